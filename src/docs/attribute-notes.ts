@@ -3,6 +3,8 @@ import { hclString } from "../samples/hcl.js";
 import { code, inline, sentence } from "./markdown.js";
 
 const MAX_LISTED_VALUES = 50;
+const ORDER_NOTE =
+  "Its order means nothing, and the state may keep another, so refer to an element by its key or value and never by index.";
 
 export function literal(value: string | number | boolean): string {
   return code(typeof value === "string" ? hclString(value) : String(value));
@@ -33,7 +35,7 @@ function shapeNotes(type: Type): string[] {
   if (type.kind !== "list" || !type.identity) return [];
   const { as, keys } = type.identity;
   if (as === "map") return [`Each key is the element's ${code(keys.join())}.`];
-  return as === "list" ? ["Its order means nothing."] : [];
+  return as === "list" ? [ORDER_NOTE] : [];
 }
 
 function limits(type: Type): string[] {

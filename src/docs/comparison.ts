@@ -26,6 +26,7 @@ const PLAIN: Record<(typeof PLAIN_RULES)[number], string> = {
   url: "the case of the scheme and the host, a default port and a lone `/` are ignored",
   base64: "encodings of the same bytes are equal",
   pem: "line lengths and text between the PEM blocks are ignored",
+  quantity: "equal amounts are equal, such as `0.5` and `500m`, or `1Gi` and `1024Mi`",
   "hex-color": "spellings of one colour are equal, such as `#F0A` and `ff00aa`",
   empty: "`null` and an empty value are equal",
 };

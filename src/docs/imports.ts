@@ -1,7 +1,7 @@
 import { runtimeAttributes } from "../definitions/attributes.js";
 import { attributeAt } from "../model/attribute-facts.js";
 import type { ResourceModel } from "../model/provider.js";
-import { addressOf } from "../runtime/http/parameters.js";
+import { addressOf, scopeOf } from "../runtime/http/parameters.js";
 import { identityName, identityOf } from "../runtime/lifecycle/identity.js";
 import { formatImportId } from "../runtime/lifecycle/import-id.js";
 import { withValueAt, type ObjectValue } from "../runtime/values/value.js";
@@ -39,7 +39,7 @@ export function importsOf(typeName: string, resource: ResourceModel): Imports {
     parts.map(([dotted, value]) => [identityName(dotted), value]),
   );
   return {
-    format: formatOf(address),
+    format: formatOf(address) + scopeNote(resource),
     byId: block({ id }),
     byIdentity: hasIdentity && block({ identity }),
     command: `terraform import ${to} '${id.replaceAll("'", "'\\''")}'\n`,
@@ -57,4 +57,11 @@ function formatOf(address: readonly string[]): string {
   if (address.length === 0) return "There is only one such object, so any id will do.";
   if (address.length === 1) return `The import id is the object's ${code(address.join())}.`;
   return `The import id is ${code(address.join("/"))}. Write \`%2F\` for a \`/\` inside a part.`;
+}
+
+function scopeNote({ attributes, operations }: ResourceModel): string {
+  const { task, ...read } = operations.read.request;
+  const scope = scopeOf(runtimeAttributes(attributes), read);
+  if (scope.length === 0) return "";
+  return ` Add ${code(`/${scope.join("/")}`)} for an object that is not in the API's default.`;
 }

@@ -63,7 +63,8 @@ export function inferProvider(
     child(extension, "globals"),
   );
   const supplied = new Set([...SUPPLIED_HEADERS, ...suppliedBy(access)]);
-  const context: Context = { reader, operations, globals: globals.names, supplied };
+  const defaults = { options: options.value?.defaults ?? {}, ref: child(extension, "defaults") };
+  const context: Context = { reader, operations, globals: globals.names, supplied, defaults };
   const { diagnostics, ...built } = buildAll(context, options.value ?? {}, extension, only);
   const description = textOf(child(root, "info", "title").node);
   return {

@@ -11,6 +11,9 @@ import type { Parameters } from "./exchange.js";
 import { fieldsOf, merged, replacedAt, scopeOf, writtenAt, type Field } from "./fields.js";
 import { inventScalar, numberFor } from "./invent.js";
 
+/** A `minItems` beyond this is not met, since those of nested lists multiply. */
+const MAX_INVENTED_ELEMENTS = 20;
+
 /** What one reply is made from, beside what was written. */
 export interface Occasion {
   readonly contract: Contract;
@@ -155,7 +158,11 @@ class Renderer {
     }
     if (type.kind === "object") return this.object(type.attributes, {}, site);
     if (type.kind === "map") return {};
-    const length = Math.min(type.minItems || Number(site.isInvented), type.maxItems ?? Infinity);
+    const length = Math.min(
+      type.minItems || Number(site.isInvented),
+      type.maxItems ?? Infinity,
+      MAX_INVENTED_ELEMENTS,
+    );
     return Array.from({ length }, (_, at) =>
       this.#invented(type.element, this.#into(site, 0, String(at))),
     );

@@ -5,6 +5,7 @@ import type { SchemaReader, SchemaRef } from "../infer/schema/index.js";
 import { lookUp } from "../infer/schema/schema-ref.js";
 
 type Schema = Record<string, unknown>;
+import { matchesPattern } from "../runtime/values/pattern.js";
 
 const TYPES = new Set<unknown>([
   "null",
@@ -24,16 +25,17 @@ const MAX_PROBLEMS = 5;
 
 /** A pattern for another engine, which ECMAScript cannot read, checks nothing. */
 const regExp = Object.assign(
-  (pattern: string): RegExp => {
-    for (const flags of ["u", ""]) {
+  (pattern: string) => ({
+    test(text: string): boolean {
       try {
-        return new RegExp(pattern, flags);
+        return matchesPattern(pattern, text);
       } catch {
-        continue;
+        return true;
       }
-    }
-    return /(?:)/;
-  },
+    },
+    // Ajv tells its patterns apart by this.
+    toString: (): string => pattern,
+  }),
   { code: "" },
 );
 

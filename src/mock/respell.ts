@@ -1,3 +1,4 @@
+import { matchesPattern } from "../runtime/values/pattern.js";
 import { isScalarType } from "../runtime/schema/attributes.js";
 import type { ScalarType, StringType, Type } from "../runtime/schema/types.js";
 import { canonicalText, isBlank, unsetWord, type Scope } from "../runtime/values/equality.js";
@@ -43,7 +44,7 @@ function respeltScalar(
 export function fitsText(type: StringType, text: string): boolean {
   const { pattern = "", minLength = 0, maxLength = Infinity } = type;
   if (text.length < minLength || text.length > maxLength) return false;
-  return (type.enum?.includes(text) ?? true) && new RegExp(pattern).test(text);
+  return (type.enum?.includes(text) ?? true) && matchesPattern(pattern, text);
 }
 
 /** A field that is cleared with a word does not take `""`. */

@@ -1,4 +1,4 @@
-import type { AttributeModel, TypeModel } from "./attribute.js";
+import type { AttributeModel, AttributeOptionsModel, TypeModel } from "./attribute.js";
 
 /** Whether a configuration may give it a value. */
 export function isSettable({ mode }: AttributeModel): boolean {
@@ -31,4 +31,46 @@ export function attributeAt(
 export function nestedAttributes(type: TypeModel): readonly AttributeModel[] {
   if (type.kind === "object") return type.attributes;
   return "element" in type ? nestedAttributes(type.element) : [];
+}
+
+/** The attributes with the one of a dotted name changed. */
+export function withAttributeAt(
+  attributes: readonly AttributeModel[],
+  dotted: string,
+  change: (attribute: AttributeModel) => AttributeModel,
+): AttributeModel[] {
+  const [name, ...below] = dotted.split(".");
+  return attributes.map((attribute) => {
+    const { type } = attribute;
+    if (attribute.name !== name) return attribute;
+    if (below.length === 0) return change(attribute);
+    if (type.kind !== "object") return attribute;
+    const inner = withAttributeAt(type.attributes, below.join("."), change);
+    return { ...attribute, type: { ...type, attributes: inner } };
+  });
+}
+
+/** The attributes with each one changed, at any depth. */
+export function mapAttributes(
+  attributes: readonly AttributeModel[],
+  change: (attribute: AttributeModel) => AttributeModel,
+): AttributeModel[] {
+  const within = (type: TypeModel): TypeModel => {
+    if (type.kind === "object")
+      return { ...type, attributes: mapAttributes(type.attributes, change) };
+    return "element" in type ? { ...type, element: within(type.element) } : type;
+  };
+  return attributes.map((attribute) => change({ ...attribute, type: within(attribute.type) }));
+}
+
+export function withOptions(
+  attribute: AttributeModel,
+  options: AttributeOptionsModel,
+  ...reasons: string[]
+): AttributeModel {
+  return {
+    ...attribute,
+    options: { ...attribute.options, ...options },
+    reasons: [...attribute.reasons, ...reasons],
+  };
 }

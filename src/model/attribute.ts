@@ -16,17 +16,26 @@ export interface AttributeOptionsModel {
   readonly description?: string;
   readonly deprecated?: true;
   readonly sensitive?: true;
+  readonly masked?: true;
+  readonly identifies?: true;
   readonly forceNew?: true;
   readonly wire?: string | false;
   readonly wirePath?: WirePath;
   readonly inline?: true;
   readonly readFrom?: WirePath;
+  readonly readEncoding?: "base64";
+  readonly updatePath?: WirePath;
   readonly returned?: false;
   readonly sentOn?: "create" | "update" | "never";
   readonly default?: Literal;
   readonly constant?: string | number | boolean;
   readonly nullable?: true;
+  readonly omitToClear?: true;
   readonly volatile?: true;
+  readonly stable?: true;
+  readonly follows?: readonly string[];
+  readonly copyOf?: string;
+  readonly lock?: true;
   readonly writeOnly?: true;
   readonly insteadOf?: string;
   readonly resend?: true;
@@ -65,6 +74,7 @@ export interface StringModel extends BaseModel {
   readonly pattern?: string;
   readonly minLength?: number;
   readonly maxLength?: number;
+  readonly intOrString?: true;
 }
 
 export interface NumberModel extends BaseModel {
@@ -84,6 +94,7 @@ export interface BoolModel extends BaseModel {
 
 export interface JsonModel extends BaseModel {
   readonly kind: "json";
+  readonly extra?: "ignore";
 }
 
 export interface ObjectModel extends BaseModel {
@@ -108,5 +119,7 @@ export interface IdentityModel {
 
 export interface MapModel extends BaseModel {
   readonly kind: "map";
+  readonly serverKeys?: string;
+  readonly extra?: "ignore";
   readonly element: TypeModel;
 }

@@ -1,5 +1,5 @@
 import type { AttributeModel } from "./attribute.js";
-import type { OperationModel } from "./operation.js";
+import type { GoneModel, OperationModel } from "./operation.js";
 
 /** The fields mean what those of the same name in `runtime/data-sources/definition.ts` do. */
 export interface DataSourceModel {
@@ -11,6 +11,7 @@ export interface DataSourceModel {
   readonly description?: string;
   readonly deprecated?: true;
   readonly operation: OperationModel;
+  readonly gone?: GoneModel;
   readonly parameters: readonly AttributeModel[];
   readonly filters: readonly AttributeModel[];
   readonly separators?: Readonly<Record<string, string>>;

@@ -16,12 +16,20 @@ export interface OperationModel {
 export interface RequestModel {
   readonly method: Method;
   readonly path: string;
+  readonly slashes?: readonly string[];
   readonly query?: Readonly<Record<string, ParameterSource>>;
   readonly headers?: Readonly<Record<string, ParameterSource>>;
   readonly mediaType?: string | false;
   readonly formLists?: "repeat" | "comma";
   readonly jsonPatch?: true;
   readonly returns?: Readonly<Record<string, WirePath>>;
+  readonly beside?: Readonly<Record<string, WirePath>>;
+  readonly existing?: number;
+  readonly updateMask?: { readonly query: string } | { readonly field: WirePath };
+  readonly omit?: readonly string[] | true;
+  readonly wait?: boolean;
+  readonly failure?: FailureModel;
+  readonly retry?: readonly number[];
   readonly bodiless?: true;
   readonly requestEnvelope?: WirePath;
   readonly envelope?: WirePath;
@@ -43,8 +51,16 @@ export interface AttributeWriteModel {
   };
 }
 
+export interface FailureModel {
+  readonly path: WirePath;
+  readonly values?: readonly Literal[];
+  readonly message?: WirePath;
+}
+
 export interface GoneModel {
   readonly statuses?: readonly number[];
+  readonly message?: string;
+  readonly empty?: true;
   readonly when?: { readonly path: WirePath; readonly values?: readonly Literal[] };
 }
 
@@ -54,6 +70,9 @@ export interface OperationsModel {
   readonly update?: OperationModel;
   readonly delete?: OperationModel;
   readonly lookup?: OperationModel;
+  readonly singleton?: true;
+  readonly adopt?: true;
+  readonly lock?: ParameterSource;
   readonly send?: "changed";
   readonly gone?: GoneModel;
   readonly ready?: ReadinessModel;

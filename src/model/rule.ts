@@ -7,6 +7,7 @@ export const PLAIN_RULES = [
   "json",
   "yaml",
   "number",
+  "quantity",
   "version",
   "duration",
   "timestamp",

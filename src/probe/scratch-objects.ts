@@ -8,7 +8,7 @@ import { addressOf } from "../runtime/http/parameters.js";
 import { ResourceApi } from "../runtime/http/resource-api.js";
 import { withTimeLimit } from "../runtime/lifecycle/deadline.js";
 import { formatImportId } from "../runtime/lifecycle/import-id.js";
-import { ProviderError, type Call } from "../runtime/lifecycle/service.js";
+import { codedError, ProviderError, type Call } from "../runtime/lifecycle/service.js";
 import { durationMs } from "../runtime/lifecycle/timeouts.js";
 import type { Attributes } from "../runtime/schema/types.js";
 import { showValue } from "../runtime/values/display.js";
@@ -235,9 +235,10 @@ export class ScratchObject {
 
   async #limited<T>(action: Action, work: Work<T>, until: "stop" | "abandon" = "stop"): Promise<T> {
     const signal = this.ledger[until];
-    if (signal.aborted) throw new ProviderError("Interrupted", "The run was stopped.");
+    if (signal.aborted) throw codedError("interrupted", "Interrupted", "The run was stopped.");
     const limit = this.target.timeouts?.[action] ?? "20m";
-    const reason = (): Error => new ProviderError("Timed out", `The ${action} took over ${limit}.`);
+    const reason = (): Error =>
+      codedError("timed-out", "Timed out", `The ${action} took over ${limit}.`);
     return withTimeLimit(signal, durationMs(limit) ?? Infinity, reason, (limited) =>
       work({ signal: limited, report: () => undefined }),
     );

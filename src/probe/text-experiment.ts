@@ -1,7 +1,8 @@
 import { runtimeType } from "../definitions/attributes.js";
 import type { Literal } from "../model/common.js";
 import { isScalarType } from "../runtime/schema/attributes.js";
-import { looksMasked, sameScalar } from "../runtime/values/equality.js";
+import { sameScalar } from "../runtime/values/equality.js";
+import { hasMaskForm } from "../runtime/values/secrecy.js";
 import { valueAt, type Path } from "../runtime/values/value.js";
 import type { Bench } from "./bench.js";
 import { type Channel, type Field, isCreateOnly, wireName } from "./fields.js";
@@ -97,7 +98,7 @@ function noteUnchanging(field: Field, anchors: TextTrial["anchors"], notes: Note
   const stored = anchors[0]?.stored ?? "";
   const isKept = anchors.every(({ sent }) => sent === stored);
   if (field.type.kind === "string" && field.type.enum?.length === 1 && isKept) return;
-  if (field.sensitive && (stored === "" || looksMasked(stored))) return;
+  if (field.sensitive && (stored === "" || hasMaskForm(stored))) return;
   if (new Set(anchors.map(({ sent }) => sent)).size < 2) {
     notes.untried("A rule needs two values to be checked. Give another under updates in --values.");
   } else {

@@ -36,7 +36,7 @@ export interface SampleOptions {
 }
 
 const NAME = /(^|_)(name|username|title|slug|key|login|label|email|identifier|id|uid|alias)$/;
-/** A `minItems` beyond this is not met. */
+/** A `minItems` is not met where it, times those of the lists around it, is beyond this. */
 const MAX_ELEMENTS = 1000;
 
 /**
@@ -95,7 +95,11 @@ function examplesOf({ name, options }: AttributeModel, outer: readonly Literal[]
 }
 
 class Sampler {
-  constructor(private readonly options: SampleOptions) {}
+  /** @param room How many elements a list may have here. */
+  constructor(
+    private readonly options: SampleOptions,
+    private readonly room = MAX_ELEMENTS,
+  ) {}
 
   object(attributes: readonly AttributeModel[], site: Site, given: HclObject = {}): HclObject {
     const sampled = this.#chosen(attributes, site, given).map((attribute) => {
@@ -174,17 +178,18 @@ class Sampler {
   }
 
   /** Only the outermost collection has several elements, or a sample would double at each level. */
-  #inner(): Sampler {
-    return new Sampler({ ...this.options, elements: Math.min(this.#size(), 1) });
+  #inner(size = 1): Sampler {
+    const room = Math.max(Math.floor(this.room / Math.max(size, 1)), 1);
+    return new Sampler({ ...this.options, elements: Math.min(this.#size(), 1) }, room);
   }
 
   #list(type: ListModel, site: Site): HclValue {
     const { element, identity, minItems = 0, maxItems = Infinity } = type;
     const wanted = isBeyondInvention(element) ? 0 : this.#size();
-    const size = Math.min(Math.max(wanted, minItems), maxItems, MAX_ELEMENTS);
+    const size = Math.min(Math.max(wanted, minItems), maxItems, this.room);
     const keys = identity?.keys ?? [];
     const examples = site.examples.flatMap((one) => (Array.isArray(one) ? (one as Literal[]) : []));
-    const inner = this.#inner();
+    const inner = this.#inner(size);
     const made = Array.from({ length: size }, (_, at) =>
       inner.value(element, { ...site, index: site.index + at, examples, keys }),
     );

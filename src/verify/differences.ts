@@ -1,6 +1,6 @@
 import type { Attributes, Type } from "../runtime/schema/types.js";
 import { showPath, showValue } from "../runtime/values/display.js";
-import { looksMasked } from "../runtime/values/equality.js";
+import { hasMaskForm } from "../runtime/values/secrecy.js";
 import { canonicalJson, type Json } from "../runtime/values/json.js";
 import { elementsOf, entriesOf, isList, isObject, member } from "../runtime/values/value.js";
 import type { Path, Value } from "../runtime/values/value.js";
@@ -63,7 +63,7 @@ function walk(type: Type, sides: Sides, site: Site): Difference[] {
     }
   }
   const [was, now] = [show(type, before, site.sensitive), show(type, after, site.sensitive)];
-  const isHidden = site.sensitive && (before === null || before === "" || looksMasked(before));
+  const isHidden = site.sensitive && (before === null || before === "" || hasMaskForm(before));
   const text = `${showPath(site.path)}: ${was} -> ${now}`;
   const sorted = (list: Value): string =>
     elementsOf(list)

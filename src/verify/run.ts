@@ -1,5 +1,6 @@
+import { kindIn } from "../runtime/lifecycle/service.js";
 import type { Interrupts } from "../sandbox/index.js";
-import { concerns, describe } from "./batch.js";
+import { concerns } from "./batch.js";
 import type { EngineDiagnostic, EngineEvent } from "./engine.js";
 import type { Instance } from "./instance.js";
 import type { Step } from "./result.js";
@@ -16,7 +17,12 @@ export interface RunOptions extends Interrupts {
 
 /** The mock answers at once, so a longer wait is one for something that will not happen. */
 const MOCK_TIMEOUT = "60s";
-const MAY_EXIST = /may exist|may have carried|import it|did not respond|not in the state/;
+/** The engine's own error for a provider that died, which has no code. */
+const PROVIDER_DIED = "Plugin did not respond";
+
+function mayHaveCreated({ summary, detail = "" }: EngineDiagnostic): boolean {
+  return summary === PROVIDER_DIED || kindIn(detail).effect !== "none";
+}
 
 /** What the steps of one run share. */
 export class Run {
@@ -51,7 +57,7 @@ export class Run {
   }
 
   noteLostCreates(errors: readonly EngineDiagnostic[]): void {
-    const doubts = errors.filter((error) => MAY_EXIST.test(describe(error)));
+    const doubts = errors.filter(mayHaveCreated);
     const state = this.workspace.state();
     for (const instance of this.instances) {
       if (state.has(instance.address) || !doubts.some((one) => concerns(one, instance))) continue;

@@ -45,7 +45,7 @@ function serverOf(shuffles: boolean): ApiClient {
 /** Create, an insertion with a removal and a reorder, an import, and an empty plan after each. */
 async function workFor(size: number, keys: string[] | undefined, make: (n: number) => Element) {
   const optional: Attribute = { type: text, mode: "optional" };
-  const id: Attribute = { type: text, mode: "computed" };
+  const id: Attribute = { type: text, mode: "computed", stable: true };
   const element = { id, zone: optional, ...mapRecord(make(0), () => optional) };
   const type: Type = {
     kind: "list",

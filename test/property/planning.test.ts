@@ -1,3 +1,4 @@
+import "../support/no-waiting.js";
 import { test } from "vitest";
 import { PROPERTIES } from "../support/lifecycle/properties.js";
 import { runScenario } from "../support/lifecycle/scenario.js";

@@ -231,6 +231,16 @@ export const SPELLINGS = [
     ],
   },
   {
+    rule: rules.quantity,
+    values: [
+      ["0.5", "500m", "5e-1"],
+      ["1Gi", "1024Mi", "1073741824"],
+      ["1.5k", "1500"],
+      ...each("1G", "1m", "1M"),
+    ],
+    unread: ["", "1 Gi", "1gi", "Mi"],
+  },
+  {
     rule: rules.hexColor,
     values: [
       ["#F0A", "ff00aa", "#FF00aa", "f0a"],

@@ -29,7 +29,8 @@ it("lists every diagnostic code once, with its level", async () => {
 
 it("lists the provider's messages by their summaries", () => {
   const source = filesIn("src/runtime", /\.ts$/).map(read).join("");
-  const summary = /(?:ProviderError\(|super\(|problem\(|warning\(|summary: |SUMMARY = )\s*"(.+?)"/g;
+  const summary =
+    /(?:ProviderError\(|codedError\(\s*"[a-z-]+",|about\(\s*\w+,|summary = |\? (?="The server ignored)|removal" : |super\(|problem\(|warning\(|summary: |SUMMARY = )\s*"(.+?)"/g;
   const listed = captures(MESSAGES, /^\| (`.+?`) +\|/gm).flatMap((cell) =>
     captures(cell, /`(.+?)`/g),
   );

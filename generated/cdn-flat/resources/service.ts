@@ -13,8 +13,8 @@ export interface ServiceModel {
 export default defineResource<ServiceModel>({
   description: "Also creates the service's empty version 1.",
   attributes: {
-    id: t.computed(t.string()),
-    name: t.required(t.string()),
+    id: t.computed(t.string(), { stable: true, copyOf: "name" }),
+    name: t.required(t.string(), { identifies: true }),
     comment: t.optional(t.string()),
   },
   operations: {

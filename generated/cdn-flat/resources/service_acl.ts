@@ -36,7 +36,7 @@ export default defineResource<ServiceAclModel>({
       wire: false,
     }),
     id: t.computed(t.string(), { description: "The import id.", importId: true }),
-    name: t.required(t.string()),
+    name: t.required(t.string(), { identifies: true }),
     entries: t.optional(entriesSet),
     revision: t.computed(t.string(), {
       description: "Changes with each write. List it in the components of service_activation.",
@@ -45,7 +45,11 @@ export default defineResource<ServiceAclModel>({
   operations: {
     create: { method: "POST", path: "/services/{service_id}/versions/{$version}/acls" },
     read: { method: "GET", path: "/services/{service_id}/versions/{$version}/acls/{name}" },
-    update: { method: "PUT", path: "/services/{service_id}/versions/{$version}/acls/{name}" },
+    update: {
+      method: "PUT",
+      path: "/services/{service_id}/versions/{$version}/acls/{name}",
+      omit: ["service_id", "version"],
+    },
     delete: { method: "DELETE", path: "/services/{service_id}/versions/{$version}/acls/{name}" },
   },
   versioning: {

@@ -32,7 +32,7 @@ export default defineResource<ServiceBackendModel>({
       wire: false,
     }),
     id: t.computed(t.string(), { description: "The import id.", importId: true }),
-    name: t.required(t.string(), { description: "It may contain a slash." }),
+    name: t.required(t.string(), { description: "It may contain a slash.", identifies: true }),
     address: t.required(dnsNameString),
     port: t.optional(t.integer(), { default: 80 }),
     timeout: t.optional(durationString, { default: "15s" }),
@@ -46,7 +46,11 @@ export default defineResource<ServiceBackendModel>({
   operations: {
     create: { method: "POST", path: "/services/{service_id}/versions/{$version}/backends" },
     read: { method: "GET", path: "/services/{service_id}/versions/{$version}/backends/{name}" },
-    update: { method: "PUT", path: "/services/{service_id}/versions/{$version}/backends/{name}" },
+    update: {
+      method: "PUT",
+      path: "/services/{service_id}/versions/{$version}/backends/{name}",
+      omit: ["service_id", "version"],
+    },
     delete: {
       method: "DELETE",
       path: "/services/{service_id}/versions/{$version}/backends/{name}",

@@ -23,7 +23,7 @@ export default defineResource<ServiceConditionModel>({
       wire: false,
     }),
     id: t.computed(t.string(), { description: "The import id.", importId: true }),
-    name: t.required(t.string()),
+    name: t.required(t.string(), { identifies: true }),
     statement: t.required(trimWhitespaceString),
     revision: t.computed(t.string(), {
       description: "Changes with each write. List it in the components of service_activation.",
@@ -32,7 +32,11 @@ export default defineResource<ServiceConditionModel>({
   operations: {
     create: { method: "POST", path: "/services/{service_id}/versions/{$version}/conditions" },
     read: { method: "GET", path: "/services/{service_id}/versions/{$version}/conditions/{name}" },
-    update: { method: "PUT", path: "/services/{service_id}/versions/{$version}/conditions/{name}" },
+    update: {
+      method: "PUT",
+      path: "/services/{service_id}/versions/{$version}/conditions/{name}",
+      omit: ["service_id", "version"],
+    },
     delete: {
       method: "DELETE",
       path: "/services/{service_id}/versions/{$version}/conditions/{name}",

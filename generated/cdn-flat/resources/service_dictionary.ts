@@ -19,8 +19,12 @@ export default defineResource<ServiceDictionaryModel>({
       forceNew: true,
       wire: false,
     }),
-    id: t.computed(t.string(), { description: "The same in every version." }),
-    name: t.required(t.string()),
+    id: t.computed(t.string(), {
+      description: "The same in every version.",
+      stable: true,
+      copyOf: "name",
+    }),
+    name: t.required(t.string(), { identifies: true }),
     revision: t.computed(t.string(), {
       description: "Changes with each write. List it in the components of service_activation.",
     }),
@@ -31,6 +35,7 @@ export default defineResource<ServiceDictionaryModel>({
     update: {
       method: "PUT",
       path: "/services/{service_id}/versions/{$version}/dictionaries/{name}",
+      omit: ["service_id", "version"],
     },
     delete: {
       method: "DELETE",

@@ -23,7 +23,7 @@ export default defineResource<ServiceDomainModel>({
       wire: false,
     }),
     id: t.computed(t.string(), { description: "The import id.", importId: true }),
-    name: t.required(dnsNameString),
+    name: t.required(dnsNameString, { identifies: true }),
     comment: t.optional(t.string()),
     revision: t.computed(t.string(), {
       description: "Changes with each write. List it in the components of service_activation.",
@@ -32,7 +32,11 @@ export default defineResource<ServiceDomainModel>({
   operations: {
     create: { method: "POST", path: "/services/{service_id}/versions/{$version}/domains" },
     read: { method: "GET", path: "/services/{service_id}/versions/{$version}/domains/{name}" },
-    update: { method: "PUT", path: "/services/{service_id}/versions/{$version}/domains/{name}" },
+    update: {
+      method: "PUT",
+      path: "/services/{service_id}/versions/{$version}/domains/{name}",
+      omit: ["service_id", "version"],
+    },
     delete: { method: "DELETE", path: "/services/{service_id}/versions/{$version}/domains/{name}" },
   },
   versioning: {

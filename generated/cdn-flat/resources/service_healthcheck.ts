@@ -24,7 +24,7 @@ export default defineResource<ServiceHealthcheckModel>({
       wire: false,
     }),
     id: t.computed(t.string(), { description: "The import id.", importId: true }),
-    name: t.required(t.string()),
+    name: t.required(t.string(), { identifies: true }),
     path: t.required(t.string()),
     expected_statuses: t.optional(expectedStatusesSet),
     revision: t.computed(t.string(), {
@@ -37,6 +37,7 @@ export default defineResource<ServiceHealthcheckModel>({
     update: {
       method: "PUT",
       path: "/services/{service_id}/versions/{$version}/healthchecks/{name}",
+      omit: ["service_id", "version"],
     },
     delete: {
       method: "DELETE",

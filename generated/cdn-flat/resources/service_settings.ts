@@ -30,7 +30,11 @@ export default defineResource<ServiceSettingsModel>({
   },
   operations: {
     read: { method: "GET", path: "/services/{service_id}/versions/{$version}/settings" },
-    update: { method: "PUT", path: "/services/{service_id}/versions/{$version}/settings" },
+    update: {
+      method: "PUT",
+      path: "/services/{service_id}/versions/{$version}/settings",
+      omit: ["service_id", "version"],
+    },
   },
   versioning: {
     role: "child",

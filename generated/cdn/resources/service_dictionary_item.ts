@@ -18,7 +18,7 @@ export default defineResource<ServiceDictionaryItemModel>({
     id: t.computed(t.string(), { description: "The import id.", importId: true }),
     service_id: t.required(t.string(), { forceNew: true, wire: false }),
     dictionary_id: t.required(t.string(), { forceNew: true, wire: false }),
-    key: t.required(t.string()),
+    key: t.required(t.string(), { identifies: true }),
     value: t.required(t.string()),
   },
   operations: {

@@ -11,7 +11,7 @@ export interface BucketModel {
 export default defineResource<BucketModel>({
   attributes: {
     id: t.computed(t.string(), { description: "The import id.", importId: true }),
-    name: t.required(t.string(), { forceNew: true, sentOn: "create" }),
+    name: t.required(t.string(), { forceNew: true, sentOn: "create", identifies: true }),
   },
   operations: {
     create: { method: "POST", path: "/buckets", task: {} },

@@ -14,7 +14,7 @@ export interface ClusterModel {
 
 export default defineResource<ClusterModel>({
   attributes: {
-    id: t.computed(t.string()),
+    id: t.computed(t.string(), { stable: true }),
     nodes: t.required(t.integer()),
     timeouts: t.optional(t.integer(), {
       description: "How many a node may have before it is replaced.",

@@ -10,7 +10,7 @@ export interface NetworkModel {
 
 export default defineResource<NetworkModel>({
   attributes: {
-    id: t.computed(t.string()),
+    id: t.computed(t.string(), { stable: true }),
     range: t.required(t.string(), { forceNew: true, sentOn: "create" }),
   },
   operations: {

@@ -12,8 +12,8 @@ export interface VolumeModel {
 export default defineResource<VolumeModel>({
   timeouts: { create: "1h" },
   attributes: {
-    id: t.computed(t.string()),
-    label: t.required(t.string()),
+    id: t.computed(t.string(), { stable: true, copyOf: "label" }),
+    label: t.required(t.string(), { identifies: true }),
     size: t.optional(t.integer()),
   },
   operations: {
@@ -52,6 +52,7 @@ export default defineResource<VolumeModel>({
         status: ["state"],
       },
     },
+    send: "changed",
     writes: {
       size: {
         operation: {

@@ -62,8 +62,8 @@ const accountObject = t.object<AccountModel>({
 const accountsSet = t.orderedSet(accountObject, { keys: ["uuid"] });
 
 const invitationObject = t.object<InvitationModel>({
-  id: t.computed(t.number()),
-  email: t.required(t.string()),
+  id: t.computed(t.number(), { stable: true }),
+  email: t.required(t.string(), { identifies: true }),
   message: t.optional(t.string()),
 });
 
@@ -73,8 +73,8 @@ const tagsSet = t.orderedSet(t.string());
 
 export default defineResource<GroupModel>({
   attributes: {
-    id: t.computed(t.string()),
-    name: t.required(t.string()),
+    id: t.computed(t.string(), { stable: true, copyOf: "name" }),
+    name: t.required(t.string(), { identifies: true }),
     description: t.optional(t.string()),
     slug: t.computed(t.string()),
     accounts: t.optional(accountsSet),

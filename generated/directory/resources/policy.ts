@@ -55,13 +55,13 @@ export interface RuleModel {
 
 const subjectObject = t.object<SubjectModel>({
   kind: t.required(t.string({ enum: ["user", "group"] })),
-  name: t.required(t.string()),
+  name: t.required(t.string(), { identifies: true }),
 });
 
 const actionsSet = t.orderedSet(t.string());
 
 const grantObject = t.object<GrantModel>({
-  id: t.computed(t.string()),
+  id: t.computed(t.string(), { stable: true }),
   subject: t.required(subjectObject),
   actions: t.required(actionsSet),
   expires_in_days: t.optional(t.integer(), { wire: "expiresInDays" }),
@@ -70,15 +70,15 @@ const grantObject = t.object<GrantModel>({
 const grantsSet = t.orderedSet(grantObject, { keys: ["subject.kind", "subject.name"], as: "set" });
 
 const quotaObject = t.object<QuotaModel>({
-  id: t.computed(t.string()),
-  name: t.required(t.string()),
+  id: t.computed(t.string(), { stable: true, copyOf: "name" }),
+  name: t.required(t.string(), { identifies: true }),
   limit: t.required(t.integer()),
 });
 
 const quotasSet = t.orderedSet(quotaObject, { keys: ["name"], as: "map" });
 
 const labelObject = t.object<LabelModel>({
-  key: t.required(t.string()),
+  key: t.required(t.string(), { identifies: true }),
   value: t.required(t.string()),
 });
 
@@ -101,8 +101,8 @@ const rulesSet = t.orderedSet(ruleObject);
 
 export default defineResource<PolicyModel>({
   attributes: {
-    id: t.computed(t.string()),
-    name: t.required(t.string()),
+    id: t.computed(t.string(), { stable: true, copyOf: "name" }),
+    name: t.required(t.string(), { identifies: true }),
     grants: t.optional(grantsSet),
     quotas: t.optional(quotasSet),
     labels: t.optional(labelsSet, { description: "Other programs add labels of their own." }),

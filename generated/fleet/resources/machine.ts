@@ -14,8 +14,8 @@ export interface MachineModel {
 export default defineResource<MachineModel>({
   description: "A machine, whose id the server chooses.",
   attributes: {
-    id: t.computed(t.number()),
-    name: t.required(t.string()),
+    id: t.computed(t.number(), { stable: true }),
+    name: t.required(t.string(), { identifies: true }),
     note: t.optional(t.string()),
     size: t.optional(t.string({ enum: ["small", "large"] })),
     twin_id: t.optional(t.integer(), { wire: "twinId" }),

@@ -13,7 +13,7 @@ export default defineResource<PoolModel>({
   description: "A pool, known by the name that it is given.",
   attributes: {
     id: t.computed(t.string(), { description: "The import id.", importId: true }),
-    name: t.required(t.string(), { forceNew: true, sentOn: "create" }),
+    name: t.required(t.string(), { forceNew: true, sentOn: "create", identifies: true }),
     note: t.optional(t.string()),
   },
   operations: {
@@ -21,5 +21,6 @@ export default defineResource<PoolModel>({
     read: { method: "GET", path: "/pools/{name}" },
     update: { method: "PATCH", path: "/pools/{name}" },
     delete: { method: "DELETE", path: "/pools/{name}" },
+    send: "changed",
   },
 });

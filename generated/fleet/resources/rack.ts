@@ -12,8 +12,8 @@ export interface RackModel {
 export default defineResource<RackModel>({
   description: "A rack. The server chooses its id, and takes no idempotency key.",
   attributes: {
-    id: t.computed(t.string()),
-    name: t.required(t.string()),
+    id: t.computed(t.string(), { stable: true, copyOf: "name" }),
+    name: t.required(t.string(), { identifies: true }),
     note: t.optional(t.string()),
   },
   operations: {

@@ -58,23 +58,23 @@ const valueString = t.string({
 });
 
 const recordObject = t.object<RecordModel>({
-  name: t.required(dnsNameString),
-  type: t.required(t.string({ enum: ["AAAA", "CNAME", "TXT"] })),
-  value: t.required(valueString),
+  name: t.required(dnsNameString, { identifies: true, resend: true }),
+  type: t.required(t.string({ enum: ["AAAA", "CNAME", "TXT"] }), { resend: true }),
+  value: t.required(valueString, { resend: true }),
 });
 
 const recordsSet = t.orderedSet(recordObject, { keys: ["name", "type"] });
 
 export default defineResource<DatabaseModel>({
   attributes: {
-    id: t.computed(t.string()),
+    id: t.computed(t.string(), { stable: true, copyOf: "name" }),
     engine_version: t.required(versionString, {
       description: "It cannot be changed.",
       forceNew: true,
       sentOn: "create",
       wire: "engineVersion",
     }),
-    name: t.required(trimLowercaseString),
+    name: t.required(trimLowercaseString, { identifies: true }),
     role: t.optional(roleString),
     region: t.optional(regionString),
     memory: t.optional(memoryString),
@@ -92,5 +92,6 @@ export default defineResource<DatabaseModel>({
     read: { method: "GET", path: "/databases/{id}" },
     update: { method: "PATCH", path: "/databases/{id}" },
     delete: { method: "DELETE", path: "/databases/{id}" },
+    send: "changed",
   },
 });

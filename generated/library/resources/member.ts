@@ -13,8 +13,8 @@ export interface MemberModel {
 
 export default defineResource<MemberModel>({
   attributes: {
-    id: t.computed(t.string()),
-    name: t.required(t.string(), { forceNew: true, sentOn: "create" }),
+    id: t.computed(t.string(), { stable: true }),
+    name: t.required(t.string(), { forceNew: true, sentOn: "create", identifies: true }),
     pin: t.optional(t.string(), { sensitive: true, forceNew: true, sentOn: "create" }),
     pin_wo: t.optional(t.string(), {
       description: "`pin`, kept out of plan and state. Set at most one of the two.",

@@ -10,8 +10,8 @@ export interface ShelfModel {
 
 export default defineResource<ShelfModel>({
   attributes: {
-    id: t.computed(t.number()),
-    name: t.required(t.string(), { forceNew: true, sentOn: "create" }),
+    id: t.computed(t.number(), { stable: true }),
+    name: t.required(t.string(), { forceNew: true, sentOn: "create", identifies: true }),
   },
   operations: {
     create: { method: "POST", path: "/shelves" },

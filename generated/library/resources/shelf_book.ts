@@ -18,7 +18,7 @@ export default defineResource<ShelfBookModel>({
     id: t.computed(t.string(), { description: "The import id.", importId: true }),
     shelf_id: t.required(t.integer(), { forceNew: true, wire: false }),
     isbn: t.required(t.string(), { forceNew: true, sentOn: "create" }),
-    title: t.required(t.string(), { forceNew: true, sentOn: "create" }),
+    title: t.required(t.string(), { forceNew: true, sentOn: "create", identifies: true }),
     author: t.optional(t.string(), { forceNew: true, sentOn: "create" }),
     text: t.optional(t.string(), { sentOn: "create", writeOnly: true }),
     text_sha256: t.computed(t.string(), {

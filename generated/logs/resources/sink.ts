@@ -35,8 +35,8 @@ const batchObject = t.object<BatchModel>({
 
 export default defineResource<SinkModel>({
   attributes: {
-    id: t.computed(t.string()),
-    name: t.required(t.string()),
+    id: t.computed(t.string(), { stable: true, copyOf: "name" }),
+    name: t.required(t.string(), { identifies: true, resend: true }),
     filter: t.optional(filterString, {
       description: 'The server refuses "", takes "none", and then gives "".',
     }),
@@ -71,5 +71,6 @@ export default defineResource<SinkModel>({
     read: { method: "GET", path: "/sinks/{id}" },
     update: { method: "PATCH", path: "/sinks/{id}" },
     delete: { method: "DELETE", path: "/sinks/{id}" },
+    send: "changed",
   },
 });

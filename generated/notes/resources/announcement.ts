@@ -11,7 +11,7 @@ export interface AnnouncementModel {
 export default defineResource<AnnouncementModel>({
   description: "A message to all readers, which cannot be changed or withdrawn.",
   attributes: {
-    id: t.computed(t.string()),
+    id: t.computed(t.string(), { stable: true }),
     message: t.required(t.string(), { forceNew: true, sentOn: "create" }),
   },
   operations: {

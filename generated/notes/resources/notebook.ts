@@ -20,7 +20,7 @@ export interface NotebookModel {
 export default defineResource<NotebookModel>({
   description: "A collection of notes.",
   attributes: {
-    name: t.required(t.string({ minLength: 1, maxLength: 40 })),
+    name: t.required(t.string({ minLength: 1, maxLength: 40 }), { identifies: true }),
     description: t.optional(t.string()),
     quota_gb: t.optional(t.number({ minimum: 0 }), {
       description: "Storage in gigabytes.",
@@ -59,7 +59,7 @@ export default defineResource<NotebookModel>({
       returned: false,
     }),
     archived: t.optional(t.bool(), { sentOn: "update" }),
-    id: t.computed(t.number()),
+    id: t.computed(t.number(), { stable: true }),
     views: t.computed(t.number(), { description: "Rises with every read." }),
   },
   operations: {
@@ -70,5 +70,6 @@ export default defineResource<NotebookModel>({
     update: { method: "PATCH", path: "/notebooks/{id}" },
     // In the spec: DELETE /notebooks/{notebook_id}
     delete: { method: "DELETE", path: "/notebooks/{id}" },
+    send: "changed",
   },
 });

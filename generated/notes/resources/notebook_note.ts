@@ -45,7 +45,7 @@ const positionObject = t.object<PositionModel>({
 });
 
 const placeObject = t.object<PlaceModel>({
-  name: t.required(t.string()),
+  name: t.required(t.string(), { identifies: true }),
   position: t.optional(positionObject),
 });
 
@@ -67,6 +67,7 @@ export default defineResource<NotebookNoteModel>({
       description: "Unique in the notebook.",
       forceNew: true,
       sentOn: "create",
+      identifies: true,
     }),
     revision: t.computed(t.number(), { volatile: true }),
     title: t.required(t.string()),
@@ -75,10 +76,10 @@ export default defineResource<NotebookNoteModel>({
     stars: t.optional(t.integer({ minimum: 1, maximum: 5 })),
     assignee: t.optional(t.string(), { nullable: true }),
     tags: t.optional(t.list(t.string(), { maxItems: 5 })),
-    labels: t.optional(t.map(t.string())),
+    labels: t.optional(t.map(t.string()), { masked: true }),
     place: t.optional(placeObject),
     checklist: t.optional(t.list(checklistObject)),
-    extra: t.optional(t.json(), { description: "Any JSON value." }),
+    extra: t.optional(t.json(), { description: "Any JSON value.", masked: true }),
     colour: t.optional(t.string(), { description: "Use a label instead.", deprecated: true }),
   },
   operations: {

@@ -14,8 +14,8 @@ export interface ProjectDatabaseModel {
 export default defineResource<ProjectDatabaseModel>({
   attributes: {
     project: t.required(t.string(), { forceNew: true, wire: false }),
-    id: t.computed(t.number()),
-    name: t.required(t.string()),
+    id: t.computed(t.number(), { stable: true }),
+    name: t.required(t.string(), { identifies: true }),
     engine: t.required(t.string(), { forceNew: true, sentOn: "create" }),
     monitoring_token: t.computed(t.string(), { sensitive: true }),
   },
@@ -24,5 +24,6 @@ export default defineResource<ProjectDatabaseModel>({
     read: { method: "GET", path: "/projects/{project}/databases/{id}" },
     update: { method: "PATCH", path: "/projects/{project}/databases/{id}" },
     delete: { method: "DELETE", path: "/projects/{project}/databases/{id}" },
+    send: "changed",
   },
 });

@@ -21,7 +21,7 @@ export interface AttachmentModel {
 const trimString = t.string({ normalize: [rules.trim] });
 
 const attachmentObject = t.object<AttachmentModel>({
-  name: t.required(t.string()),
+  name: t.required(t.string(), { identifies: true }),
   text: t.required(trimString, { description: "The server trims it.", writeOnly: true }),
   text_sha256: t.computed(t.string(), {
     description: "The SHA-256 digest of text, in hex.",
@@ -33,8 +33,8 @@ const attachmentsSet = t.orderedSet(attachmentObject, { keys: ["name"] });
 
 export default defineResource<FileModel>({
   attributes: {
-    id: t.computed(t.string()),
-    name: t.required(t.string()),
+    id: t.computed(t.string(), { stable: true, copyOf: "name" }),
+    name: t.required(t.string(), { identifies: true }),
     content: t.required(t.string(), { writeOnly: true }),
     content_sha256: t.computed(t.string(), {
       description: "The SHA-256 digest of content, in hex.",

@@ -6,8 +6,10 @@ import type { DataSourceModel } from "../../model/data-source.js";
 import { featureOperations, type ActionModel, type EphemeralModel } from "../../model/features.js";
 import type { ResourceModel } from "../../model/provider.js";
 import { count } from "../../util/count.js";
-import { operationRows } from "./operation-rows.js";
+import { habitRows, operationRows } from "./operation-rows.js";
 import { versioningRows } from "./versions.js";
+
+const FLAGS = ["sensitive", "masked", "identifies", "lock", "volatile", "stable"] as const;
 
 export function inspectionText({ provider, diagnostics }: InspectResult): string {
   const { resources, dataSources = [], unusedOperations, endpoint } = provider;
@@ -47,7 +49,7 @@ function resourceLines(resource: ResourceModel): string[] {
   const versions = resource.versioning ? versioningRows(resource.versioning, operationRows) : [];
   return [
     `resource ${resource.name}`,
-    ...table([...operationRows(resource), ...versions, ...guesses], "  "),
+    ...table([...operationRows(resource), ...habitRows(resource), ...versions, ...guesses], "  "),
     "  attributes",
     ...table(attributeRows(resource.attributes, ""), "    "),
   ];
@@ -98,7 +100,14 @@ function section(title: string, attributes: readonly AttributeModel[]): string[]
 
 function attributeRows(attributes: readonly AttributeModel[], indent: string): string[][] {
   return attributes.flatMap(({ name, type, mode, options, reasons }) => {
-    const traits = [mode, options.forceNew && "replaces", options.sensitive && "sensitive"];
+    const { forceNew, follows, copyOf } = options;
+    const traits = [
+      mode,
+      forceNew && "replaces",
+      ...FLAGS.filter((flag) => options[flag]),
+      follows && `follows ${follows.join(" and ")}`,
+      copyOf && `may be a copy of ${copyOf}`,
+    ];
     return [
       [indent + name, typeName(type), traits.filter(Boolean).join(", "), reasons.join("; ")],
       ...attributeRows(nestedAttributes(type), `${indent}  `),

@@ -1,4 +1,5 @@
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
+import { unknownOperation } from "../../diagnostics/resource-codes.js";
 import { invalidExtension } from "../../diagnostics/schema-codes.js";
 import type { WirePath } from "../../model/common.js";
 import type { OperationModel, ParameterSource } from "../../model/operation.js";
@@ -10,16 +11,19 @@ import { dotted } from "../resources/fields.js";
 import { statedField } from "../resources/object-fields.js";
 import type { Plan } from "../resources/plan.js";
 import { buildRequest } from "../resources/request.js";
-import type { Slot } from "../resources/slots.js";
+import { namesOf, type Slot } from "../resources/slots.js";
 
-/** For `unique`: the read through the create's collection that finds an object without its id. */
+/** The read that finds an object without its id. For `unique` it goes through the collection. */
 export function lookupOf(
   context: Context,
-  { draft, object }: Plan,
+  plan: Plan,
   sources: ReadonlyMap<Slot, ParameterSource>,
   nameAt: (path: WirePath) => string,
 ): OperationModel | undefined {
+  const { draft, object } = plan;
   const { create, options } = draft;
+  if (options.lookup !== undefined)
+    return statedLookup(context, plan, options.lookup, sources, nameAt);
   if (!options.unique) return undefined;
   const reject = (problem: string): DiagnosticError => {
     const place = optionPlace(context, draft, "unique");
@@ -45,4 +49,41 @@ export function lookupOf(
   });
   const parts = { envelope: elements.path, find: Object.fromEntries(find) };
   return { source: list.source, request: buildRequest(addressed, new Map(shared), parts) };
+}
+
+/** Each parameter that it needs is one of the create's, or the field of the same name. */
+function statedLookup(
+  context: Context,
+  { draft, object, bodies }: Plan,
+  text: string,
+  sources: ReadonlyMap<Slot, ParameterSource>,
+  nameAt: (path: WirePath) => string,
+): OperationModel {
+  const place = optionPlace(context, draft, "lookup");
+  const operation = context.operations.named(text);
+  if (!operation) {
+    throw new DiagnosticError([
+      unknownOperation({ text, nearest: context.operations.nearest(text) }, place),
+    ]);
+  }
+  const filled = operation.parameters.flatMap((parameter) => {
+    const { name } = parameter;
+    const [, known] =
+      [...sources].find(([slot]) => !slot.own && namesOf(slot).includes(name)) ?? [];
+    const source = known ?? (object.created.request.has(name) ? nameAt([name]) : undefined);
+    if (source === undefined && parameter.in === "path") {
+      const problem = `create sends no field for its parameter {${name}}`;
+      throw new DiagnosticError([invalidExtension({ key: "lookup", problem }, place)]);
+    }
+    const slot = {
+      parameter,
+      position: "",
+      noun: "",
+      own: false,
+      uses: new Map([[operation, name]]),
+    };
+    return source === undefined ? [] : [[slot, source] as const];
+  });
+  const request = buildRequest(operation, new Map(filled), { envelope: bodies.read.path });
+  return { source: operation.source, request };
 }

@@ -12,7 +12,7 @@ import { placeAt, type Context } from "../resources/context.js";
 import { isScalar, itemsOf } from "../resources/fields.js";
 import { attributeName, child, RESERVED_NAMES } from "../schema/index.js";
 import type { SchemaReader, SchemaRef } from "../schema/index.js";
-import { soundsSecret } from "../schema/names.js";
+import { soundsSecret } from "../schema/secrets.js";
 import { inheritedSource } from "./inherited.js";
 import type { Choice } from "./select.js";
 

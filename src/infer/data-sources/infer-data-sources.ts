@@ -7,6 +7,8 @@ import type { ResourceModel } from "../../model/provider.js";
 import { pagingParameters, type Pager } from "../paging/pager.js";
 import { placeAt, type Context } from "../resources/context.js";
 import { dotted } from "../resources/fields.js";
+import { defaultRefusals, plainGone } from "../resources/replies.js";
+import { defined } from "../schema/index.js";
 import { inferArguments } from "./arguments.js";
 import { objectAttributes } from "./object-attributes.js";
 import { replyOf } from "./reply.js";
@@ -98,6 +100,12 @@ function build(
     rename: (wanted, { kind }) =>
       outputs.has(wanted) && outputs.get(wanted) !== kind ? `${wanted}_value` : wanted,
   });
+  const { gone } = context.defaults.options;
+  const { failure, retry } = resource?.operations.read.request ?? {};
+  const refusals = {
+    ...defaultRefusals(context, read, reply.path),
+    ...defined({ failure, retry }),
+  };
   const what = reply.isList ? "list" : "object";
   const isGuessed = reply.path.length > 0 && changes.envelope === undefined;
   return {
@@ -108,8 +116,9 @@ function build(
     ...(read.deprecated && { deprecated: true }),
     operation: {
       source: read.source,
-      request: { ...request, ...envelope, ...(paging !== undefined && { paging }) },
+      request: { ...request, ...envelope, ...(paging !== undefined && { paging }), ...refusals },
     },
+    ...(!reply.isList && gone && { gone: plainGone(gone) }),
     ...inputs,
     attributes: object.attributes,
     guesses: [

@@ -53,6 +53,21 @@ export function replyOf(context: Context, choice: Choice, isPaged: boolean): Rep
   if (owner?.plan.draft.read === read && list === owner.plan.draft.listed) {
     return { ...owner.plan.bodies.read, isList: list };
   }
+  const guess = guessedReply(context, read, list, isPaged);
+  const shared = context.defaults.options.envelope;
+  const path = shared ? parseWirePath(shared) : [];
+  if (!shared || dotted(guess.path.slice(0, path.length)) === dotted(path)) return guess;
+  if (schemaAt(reader, read.reply?.schema, path)) return statedReply(context, choice, shared, list);
+  // The spec shows no envelope where the API has one.
+  return { ...guess, path: [...path, ...guess.path] };
+}
+
+function guessedReply(
+  { reader }: Context,
+  read: SpecOperation,
+  list: boolean | undefined,
+  isPaged: boolean,
+): Reply {
   const body = read.reply?.schema;
   const isItem = isParameter(read.template.segments.at(-1)) && !itemsOf(reader, body) && !isPaged;
   const found = (list ?? !isItem) ? findList(reader, read, list ?? isPaged) : undefined;

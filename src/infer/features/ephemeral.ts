@@ -1,7 +1,7 @@
 import type { EphemeralModel, RequestEphemeralModel } from "../../model/features.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Unwrapped } from "../resources/envelope.js";
-import { dotted, fieldsOf, isUndescribed } from "../resources/fields.js";
+import { dotted, fieldsOf, isUndescribed, parseWirePath, schemaAt } from "../resources/fields.js";
 import { child, type SchemaRef } from "../schema/index.js";
 import { inferFollowUp } from "./follow-up.js";
 import { replyObject } from "./guess.js";
@@ -48,7 +48,7 @@ function resultOf(scope: Scope, choice: Opened): Unwrapped {
   if (!reply) scope.refuse(choice, `the spec gives ${source} no JSON reply`, remedy);
   const { path, schema } =
     envelope === undefined
-      ? replyObject(scope, origin)
+      ? withDefaultEnvelope(scope, reply.schema, replyObject(scope, origin))
       : enveloped(scope, reply.schema, envelope, { ref, key: "envelope" });
   const hasFields = (each: SchemaRef | undefined): boolean => fieldsOf(reader, each).size > 0;
   if (body?.schema && !(hasFields(body.schema) && hasFields(schema))) {
@@ -59,4 +59,16 @@ function resultOf(scope: Scope, choice: Opened): Unwrapped {
     scope.refuse(choice, `the ${part} of ${source} ${what}`, "Give its fields with an overlay.");
   }
   return { path, schema: schema ?? { node: {}, pointer: origin.pointer } };
+}
+
+/** Where the spec shows no envelope, it describes the object itself. */
+function withDefaultEnvelope(
+  { context }: Scope,
+  body: SchemaRef | undefined,
+  guess: Unwrapped,
+): Unwrapped {
+  const { envelope } = context.defaults.options;
+  if (!envelope) return guess;
+  const path = parseWirePath(envelope);
+  return { path, schema: schemaAt(context.reader, body, path) ?? body };
 }

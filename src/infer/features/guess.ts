@@ -8,7 +8,7 @@ import { nounOf } from "../resources/families.js";
 import { fieldsOf } from "../resources/fields.js";
 import { resourceName, snakeWords } from "../resources/resource-name.js";
 import { attributeName } from "../schema/index.js";
-import { soundsSecret } from "../schema/names.js";
+import { soundsSecret } from "../schema/secrets.js";
 import { verbOf, type Scope } from "./scope.js";
 import { activationName, type Guess } from "./select.js";
 

@@ -10,6 +10,7 @@ import type { SpecOperation } from "../operations/spec-operation.js";
 import { placeAt } from "../resources/context.js";
 import type { Unwrapped } from "../resources/envelope.js";
 import { dotted, fieldsOf, parseWirePath, schemaAt } from "../resources/fields.js";
+import { defaultRefusals } from "../resources/replies.js";
 import { buildRequest } from "../resources/request.js";
 import { child, entries, inferAttributes, type SchemaRef } from "../schema/index.js";
 import type { InvocationOptions } from "./options.js";
@@ -46,7 +47,10 @@ export function inferInvocation(scope: Scope, choice: Invoked, reply?: Unwrapped
       ...inputs,
       attributes: attributesOf(scope, choice, body, reply?.schema, taken),
     },
-    operation: { source: origin.source, request: { ...plain, ...request } },
+    operation: {
+      source: origin.source,
+      request: { ...plain, ...request, ...defaultRefusals(scope.context, origin, reply?.path) },
+    },
     inPath,
   };
 }

@@ -45,6 +45,10 @@ export interface SpecOperation {
   readonly unreadableReply?: string;
   /** The successful ones. */
   readonly statuses: readonly string[];
+  readonly successes: ReadonlyMap<
+    string,
+    { readonly description: string; readonly hasBody: boolean }
+  >;
   readonly repliesWithLocation: boolean;
   /** Broken references to parameters or to the body. */
   readonly dangling: readonly DanglingRef[];
@@ -104,6 +108,12 @@ function readOperation(
     reply,
     unreadableReply: reply ? undefined : textOf(replies.flatMap(mediaTypes).join(", ")),
     statuses: successes.map(([status]) => status),
+    successes: new Map(
+      successes.map(([status, ref]) => {
+        const { description, content } = reader.resolve(ref).node;
+        return [status, { description: textOf(description) ?? "", hasBody: content !== undefined }];
+      }),
+    ),
     repliesWithLocation: replies.some((each) =>
       entries(each.field("headers")).some(([name]) => name.toLowerCase() === "location"),
     ),

@@ -5,7 +5,7 @@ import type { ParameterSource } from "../../model/operation.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import { attributeName } from "../schema/index.js";
 import { gap, type Context, type Gap } from "./context.js";
-import { creatorOf, operationsOf, optionPlace, type Draft } from "./draft.js";
+import { creatorOf, isDefaulted, operationsOf, optionPlace, type Draft } from "./draft.js";
 import { nounOf } from "./families.js";
 import { dotted, isScalar, overlap, parseWirePath, type Fields } from "./fields.js";
 import { keyField, namedField, soundsLikeId, type KeySearch } from "./key-field.js";
@@ -58,7 +58,7 @@ class Binder {
     private readonly draft: Draft,
     private readonly object: ObjectFields,
   ) {
-    this.#slots = findSlots(context, draft);
+    this.#slots = findSlots(context, draft, object);
   }
 
   bind(): Bindings | Gap {
@@ -89,7 +89,9 @@ class Binder {
     const declared = operationsOf(this.draft).flatMap(({ parameters }) => parameters);
     const known = [...this.#slots.flatMap(namesOf), ...declared.map(({ name }) => name)];
     for (const key of ["parameters", "returns"] as const) {
-      const name = Object.keys(this.draft.options[key] ?? {}).find((each) => !known.includes(each));
+      const name = Object.keys(this.draft.options[key] ?? {}).find(
+        (each) => !known.includes(each) && !isDefaulted(this.context, this.draft, key, each),
+      );
       if (name === undefined) continue;
       const place = optionPlace(this.context, this.draft, key, name);
       const nearest = nearestWord(name, known);
@@ -209,6 +211,8 @@ class Binder {
 
   #outsidePath(slot: Slot): Binding {
     const { name, in: place, schema } = slot.parameter;
+    if (slot.scopeField !== undefined)
+      return { kind: "field", path: [slot.scopeField], given: false };
     const key = place === "query" ? "query" : "headers";
     const isSetEverywhere = [...slot.uses.keys()].every((operation) =>
       (["create", "read", "update", "delete"] as const).some(

@@ -6,13 +6,15 @@ import {
   entries,
   inferAttributes,
   isRecord,
+  isShownOnce,
   type InferredAttributes,
   type SchemaRef,
 } from "../schema/index.js";
 import type { WirePath } from "../../model/common.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import type { Context } from "./context.js";
-import type { Draft, DraftWrite } from "./draft.js";
+import { creatorOf, isDefaulted, sendsChanges, type Draft, type DraftWrite } from "./draft.js";
+import { nounOf } from "./families.js";
 import {
   dotted,
   fieldsOf,
@@ -25,17 +27,24 @@ import {
 import { soundsLikeId } from "./key-field.js";
 import { attributeEntry, optionsFor } from "./options.js";
 import type { Plan } from "./plan.js";
+import { updateMaskOf } from "./update-mask.js";
 
-/** The entries of `attributes`, without the `write` key, which is no business of the schemas. */
-export function overridesOf({ reader }: Context, draft: Draft): Map<string, SchemaRef> {
-  const overrides = [...(draft.inherited ?? []), ...entries(child(draft.ref, "attributes"))];
+/** The entries of `attributes`, without `write` and `slashes`, which are no business of the schemas. */
+export function overridesOf({ reader, defaults }: Context, draft: Draft): Map<string, SchemaRef> {
+  const overrides = [
+    ...entries(child(defaults.ref, "attributes")),
+    ...(draft.inherited ?? []),
+    ...entries(child(draft.ref, "attributes")),
+  ];
   const problems = overrides.flatMap(
     ([, ref]) => checkExtension(reader.spec, attributeEntry, ref).diagnostics,
   );
   if (problems.length > 0) throw new DiagnosticError(problems);
   return new Map(
     overrides.map(([path, { node, pointer }]) => {
-      const { write, ...rest } = isRecord(node) ? node : { write: undefined };
+      const { write, slashes, ...rest } = isRecord(node)
+        ? node
+        : { write: undefined, slashes: undefined };
       return [path, { node: rest, pointer }];
     }),
   );
@@ -76,20 +85,48 @@ export function bodyAttributes(
   const hasCreate = draft.create !== undefined && draft.create !== draft.update;
   const create = hasCreate ? (bodies.create.request.schema ?? EMPTY_BODY) : undefined;
   const read = isUndescribed(reader, bodies.read.schema) ? undefined : bodies.read.schema;
+  const secrets = [...secretsBeside(context, plan, isObject)].map(
+    ([wire, { pointer }]) => [wire, { $ref: pointer }] as const,
+  );
+  const beside = { node: { properties: Object.fromEntries(secrets) }, pointer: draft.ref.pointer };
+  const created = isObject && reply.size > 0 ? bodies.create.reply.schema : undefined;
+  const mask = updateMaskOf(context, draft);
   const isBodiless = !bodies.create.request.schema && !update;
   return inferAttributes(reader, {
     create,
     update: firstWrite && allOf(firstWrite, ...otherWrites),
     read: read ?? (isBodiless ? EMPTY_BODY : undefined),
-    created: isObject && reply.size > 0 ? bodies.create.reply.schema : undefined,
+    created: secrets.length > 0 ? allOf(beside, ...(created ? [created] : [])) : created,
+    resource: { noun: nounOf(draft.item), isPartial: sendsChanges(draft) },
+    defaulted: new Set(
+      [...stated.keys()].filter(
+        (path) => !draft.inherited?.has(path) && isDefaulted(context, draft, "attributes", path),
+      ),
+    ),
     overrides: new Map([
       ...keyOverrides(context, plan),
       ...markerOverrides(context, plan),
       ...stated,
     ]),
-    omit: constantFields(plan),
+    omit: [...constantFields(plan), ...(mask && "field" in mask ? [dotted(mask.field)] : [])],
     hoist: keys,
   });
+}
+
+/** The secrets at the top of the create's reply, if that is not the object itself. */
+export function secretsBeside(
+  { reader }: Context,
+  { draft, bodies }: Plan,
+  isObject = true,
+): Map<string, SchemaRef> {
+  const [envelope] = bodies.create.reply.path;
+  if (isObject && envelope === undefined) return new Map();
+  const fields = [...fieldsOf(reader, creatorOf(draft)?.reply?.schema)];
+  return new Map(
+    fields.filter(
+      ([wire, ref]) => wire !== envelope && isShownOnce(reader, wire, reader.flatten(ref)),
+    ),
+  );
 }
 
 /** The object's fields that `fields` sets. An operation's own are named from the top of its body. */

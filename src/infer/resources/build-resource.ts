@@ -1,30 +1,34 @@
 import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
 import { writeNeedsKeys } from "../../diagnostics/resource-codes.js";
 import { invalidExtension } from "../../diagnostics/schema-codes.js";
-import { specNameOf } from "../../model/attribute-facts.js";
+import { wireOf } from "../../model/attribute-facts.js";
 import type { WirePath } from "../../model/common.js";
 import type {
   AttributeWriteModel,
-  GoneModel,
+  FailureModel,
   OperationModel,
   ParameterSource,
+  RequestModel,
 } from "../../model/operation.js";
 import type { ResourceModel } from "../../model/provider.js";
 import { lookupOf } from "../access/lookup.js";
 import { textOf, type SpecOperation } from "../operations/spec-operation.js";
-import { attributeName, withWriteOnlySecrets } from "../schema/index.js";
+import { defined, withWriteOnlySecrets } from "../schema/index.js";
 import { withWaiting } from "../waiting/index.js";
-import { writeEnvelope } from "./body-attributes.js";
+import { secretsBeside, writeEnvelope } from "./body-attributes.js";
 import { impliedFields, readExtras, writeExtras } from "./body-extras.js";
 import type { Context } from "./context.js";
-import { creatorOf, optionPlace, type DraftWrite } from "./draft.js";
+import { creatorOf, optionPlace, sendsChanges, type DraftWrite } from "./draft.js";
 import { dotted } from "./fields.js";
-import { statedField } from "./object-fields.js";
 import { optionsFor } from "./options.js";
+import { ownershipOf } from "./ownership.js";
 import { findKeys, type Plan } from "./plan.js";
+import { existingStatus, goneOf, guessFailure, refusalsOf } from "./replies.js";
 import { buildRequest, type RequestParts } from "./request.js";
 import { ResourceAttributes } from "./resource-attributes.js";
 import type { Slot } from "./slots.js";
+import { withClearing, withoutReplyOnlyFields } from "./update-body.js";
+import { updateMaskOf } from "./update-mask.js";
 
 export interface BuiltResource {
   readonly resource: ResourceModel;
@@ -40,10 +44,39 @@ export function buildResource(context: Context, plan: Plan): BuiltResource {
   const sources = new Map(
     [...bindings.bySlot].map(([slot, binding]) => [slot, attributes.sourceOf(binding)]),
   );
-  const build = (operation: SpecOperation, parts: RequestParts): OperationModel => ({
-    source: operation.source,
-    request: buildRequest(operation, sources, parts),
+  const slashes = attributes.withSlashes();
+  const flagIn = (operation: SpecOperation, envelope: WirePath = []): FailureModel | undefined =>
+    guessFailure(context, operation, (wire) => envelope.length === 0 && plan.object.all.has(wire));
+  const usualFlag = bodies.read.path.length > 0 ? flagIn(draft.read, bodies.read.path) : undefined;
+  const finish = (model: OperationModel, guess = usualFlag): OperationModel => ({
+    ...model,
+    request: {
+      ...model.request,
+      ...(slashes.length > 0 && { slashes }),
+      ...refusalsOf(options, guess),
+    },
   });
+  const build = (operation: SpecOperation, parts: RequestParts): OperationModel =>
+    finish(
+      { source: operation.source, request: buildRequest(operation, sources, parts) },
+      flagIn(operation, parts.envelope),
+    );
+  const extrasOf = (role: "create" | "update"): Partial<RequestModel> => {
+    const isCreator = draft[role] === creatorOf(draft) && (role === "create" || !draft.create);
+    const secrets = isCreator ? [...secretsBeside(context, plan).keys()] : [];
+    const beside = secrets.flatMap((wire) => {
+      const attribute = attributes.list().find((each) => wireOf(each) === wire);
+      return attribute ? [[attribute.name, [wire]] as const] : [];
+    });
+    const existing = role === "create" ? existingStatus(plan) : undefined;
+    const updateMask = role === "update" ? updateMaskOf(context, draft) : undefined;
+    return {
+      ...writeExtras(context, plan, role, sources),
+      ...(beside.length > 0 && { beside: Object.fromEntries(beside) }),
+      ...(existing !== undefined && { existing }),
+      ...(updateMask && { updateMask }),
+    };
+  };
   const write = (role: "create" | "update", operation: SpecOperation): OperationModel => {
     const own = optionsFor(options, role);
     const shared = Object.entries(options.fields ?? {}).map(
@@ -60,7 +93,7 @@ export function buildResource(context: Context, plan: Plan): BuiltResource {
       },
       requestEnvelope: bodies[role].request.path,
       envelope: bodies[role].reply.path,
-      more: writeExtras(context, plan, role, sources),
+      more: extrasOf(role),
     });
   };
   const find = findKeys(context, plan).map(({ path, binding }): [string, string] => {
@@ -84,11 +117,8 @@ export function buildResource(context: Context, plan: Plan): BuiltResource {
     return [[attribute.name, { operation, ...((each.upsert ?? each.remove) && { elements }) }]];
   });
   const lookup = lookupOf(context, plan, sources, (path) => attributes.nameAt(path));
-  const tombstone = tombstoneOf(context, plan);
-  const gone: GoneModel | undefined =
-    tombstone === undefined
-      ? goneOf(context, plan)
-      : { when: { path: [tombstone], values: [true] } };
+  const { gone, guess: goneGuess } = goneOf(context, plan);
+  const deleting = optionsFor(options, "delete");
   const description = describe(context, plan);
   const resource: ResourceModel = {
     name: draft.name,
@@ -102,74 +132,49 @@ export function buildResource(context: Context, plan: Plan): BuiltResource {
         envelope: bodies.read.path,
         find: Object.fromEntries(find),
         more: readExtras(plan),
+        isBare: true,
       }),
       ...(draft.update && { update: write("update", draft.update) }),
       ...(draft.delete && {
-        delete: build(draft.delete, { options: optionsFor(options, "delete") }),
+        delete: build(draft.delete, {
+          options: deleting,
+          isBare: true,
+          more: defined({ wait: deleting.wait }),
+        }),
       }),
-      ...(options.send === "changed" && { send: "changed" }),
-      ...(lookup && { lookup }),
+      ...(sendsChanges(draft) && { send: "changed" }),
+      ...ownershipOf(context, plan, sources),
+      ...(lookup && { lookup: finish(lookup) }),
       ...(gone && { gone }),
       ...(writes.length > 0 && { writes: Object.fromEntries(writes) }),
     },
-    attributes: withWriteOnlySecrets(attributes.list(), {
+    attributes: withWriteOnlySecrets(withClearing(context, plan, attributes.list()), {
       keys: [...sources.values(), ...find.map(([, name]) => name)].filter(
         (key) => typeof key === "string",
       ),
-      isResent: (attribute) => updateNeeds(context, plan, specNameOf(attribute)),
+      isResent: ({ options }) => !!draft.update && (!sendsChanges(draft) || !!options.resend),
     }),
     guesses: [
       ...draft.guesses,
       ...(draft.listed && !options.find ? [`It is looked up in ${draft.read.source}.`] : []),
       ...bodies.guesses,
       ...bindings.guesses,
-      ...(tombstone === undefined ? [] : [`It is gone once "${tombstone}" is true.`]),
+      ...(goneGuess ? [goneGuess] : []),
+      ...(usualFlag && options.failure === undefined
+        ? [`A reply is a refusal if "${dotted(usualFlag.path)}" is false.`]
+        : []),
     ],
   };
   return {
-    resource: withWaiting(context, plan, sources, resource),
+    resource: withWaiting(context, plan, sources, withoutReplyOnlyFields(context, plan, resource)),
     sources,
     diagnostics: [...attributes.diagnostics, ...keyless],
   };
 }
 
-/** Whether an update that leaves the field out may clear it, or be refused. */
-function updateNeeds({ reader }: Context, { draft, bodies }: Plan, wire: string): boolean {
-  const { schema } = bodies.update.request;
-  if (!draft.update || draft.options.send === "changed") return false;
-  return draft.update.method !== "PATCH" || (!!schema && reader.flatten(schema).required.has(wire));
-}
-
 function reject(context: Context, { draft }: Plan, { wire }: DraftWrite, problem: string): never {
   const place = optionPlace(context, draft, "attributes", wire, "write");
   throw new DiagnosticError([invalidExtension({ key: "write", problem }, place)]);
-}
-
-/** A flag by which a read, which still answers, says that the object was deleted. */
-function tombstoneOf({ reader }: Context, { draft, object }: Plan): string | undefined {
-  if (draft.options.gone) return undefined;
-  return [...object.read].find(
-    ([wire, schema]) =>
-      /^(is_)?deleted$/.test(attributeName(wire)) &&
-      !object.written.has(wire) &&
-      reader.flatten(schema).type === "boolean",
-  )?.[0];
-}
-
-function goneOf(context: Context, { draft, object }: Plan): GoneModel | undefined {
-  if (!draft.options.gone) return undefined;
-  const { statuses, when } = draft.options.gone;
-  if (statuses?.includes(401)) {
-    const problem = "401 means a wrong token, and would make every object look deleted";
-    const place = optionPlace(context, draft, "gone", "statuses");
-    throw new DiagnosticError([invalidExtension({ key: "statuses", problem }, place)]);
-  }
-  const path = (field: string): WirePath =>
-    statedField(context, draft, object, field, ["gone", "when", "field"]);
-  return {
-    ...(statuses && { statuses }),
-    ...(when && { when: { path: path(when.field), ...(when.values && { values: when.values }) } }),
-  };
 }
 
 function describe({ reader }: Context, { draft, bodies }: Plan): string | undefined {

@@ -1,6 +1,7 @@
 import type { Diagnostic, Place } from "../../diagnostics/diagnostic.js";
 import type { OperationIndex } from "../operations/operation-index.js";
-import type { DanglingRef, SchemaReader } from "../schema/index.js";
+import type { DanglingRef, SchemaReader, SchemaRef } from "../schema/index.js";
+import type { DefaultOptions } from "./options.js";
 
 /** What every step of resource inference reads. */
 export interface Context {
@@ -10,6 +11,8 @@ export interface Context {
   readonly globals: ReadonlyMap<string, string>;
   /** In lower case: parameters that the runtime fills itself, such as the token's header. */
   readonly supplied: ReadonlySet<string>;
+  /** `x-terraform.defaults`, and where it is written. */
+  readonly defaults: { readonly options: DefaultOptions; readonly ref: SchemaRef };
 }
 
 /** Why some operations make no resource. */

@@ -7,6 +7,7 @@ import { placeAt, type Context } from "./context.js";
 import type { Family } from "./families.js";
 import {
   optionsFor,
+  withDefaults,
   writeOptions,
   type ResourceOptions,
   type Role,
@@ -36,7 +37,7 @@ export interface Draft {
   readonly update?: SpecOperation;
   readonly delete?: SpecOperation;
   readonly writes: readonly DraftWrite[];
-  /** Empty for a resource that is only inferred. */
+  /** With the defaults. */
   readonly options: ResourceOptions;
   /** Where the options are written. */
   readonly ref: SchemaRef;
@@ -56,8 +57,15 @@ export function creatorOf(draft: Draft): SpecOperation | undefined {
   return draft.create ?? draft.update;
 }
 
-export function optionPlace({ reader }: Context, draft: Draft, ...keys: string[]): Place {
-  return placeAt(reader, child(draft.ref, ...keys).pointer);
+/** Whether the resource has this option only from `x-terraform.defaults`. */
+export function isDefaulted({ defaults }: Context, draft: Draft, ...keys: string[]): boolean {
+  const [own, shared] = [child(draft.ref, ...keys), child(defaults.ref, ...keys)];
+  return own.node === undefined && shared.node !== undefined;
+}
+
+export function optionPlace(context: Context, draft: Draft, ...keys: string[]): Place {
+  const ref = isDefaulted(context, draft, ...keys) ? context.defaults.ref : draft.ref;
+  return placeAt(context.reader, child(ref, ...keys).pointer);
 }
 
 function lookUp({ operations, reader }: Context, text: string, ref: SchemaRef): SpecOperation {
@@ -91,8 +99,8 @@ function statedWrites(context: Context, entry: Entry): DraftWrite[] {
 /** One draft for each way to create the object, best first. What an entry states overrides. */
 export function draftsOf(context: Context, family: Family, stated?: Entry): Draft[] {
   const ref = { node: undefined, pointer: family.read.pointer };
-  const entry: Entry = stated ?? { name: family.name, options: {}, ref };
-  const { options } = entry;
+  const options = withDefaults(stated?.options ?? {}, context.defaults.options);
+  const entry: Entry = { name: family.name, ref, ...stated, options };
   const choose = (role: Role, inferred?: SpecOperation): SpecOperation | undefined =>
     options[role] === false ? undefined : (statedOperation(context, entry, role) ?? inferred);
 
@@ -116,4 +124,9 @@ export function draftsOf(context: Context, family: Family, stated?: Entry): Draf
     writes,
     guesses: "guess" in creator && creator.guess !== undefined ? [creator.guess] : [],
   }));
+}
+
+/** Whether its update sends only what changes. */
+export function sendsChanges({ update, options: { send } }: Draft): boolean {
+  return update !== undefined && (send ? send === "changed" : update.method !== "PUT");
 }

@@ -2,6 +2,7 @@ import type { WirePath } from "../../model/common.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
 import { dotted, fieldsOf, isScalar, itemsOf, overlap, schemaAt, type Fields } from "./fields.js";
 import { singular } from "./resource-name.js";
+import { soundsLikeUpdateMask } from "./update-mask.js";
 
 /** The object inside a body. */
 export interface Unwrapped {
@@ -64,7 +65,7 @@ function unwrapOnce(
   const outer = fieldsOf(reader, body);
   // Whatever stands beside a request's envelope could not be set any more.
   const names = isRequest
-    ? [...outer.keys()].filter((name) => !HYPERMEDIA.test(name))
+    ? [...outer.keys()].filter((name) => !HYPERMEDIA.test(name) && !soundsLikeUpdateMask(name))
     : content(outer);
   if (names.some((name) => IDENTITY.test(attributeName(name)))) return undefined;
   if (isRequest && names.length > 1) return undefined;

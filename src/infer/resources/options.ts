@@ -3,7 +3,7 @@ import { dataSourceEntries } from "../data-sources/options.js";
 import { featureOptions } from "../features/options.js";
 import { pagingEntries } from "../paging/options.js";
 import { accessOptions, repeatOptions } from "../access/options.js";
-import { attributeOverride, later } from "../schema/extensions.js";
+import { attributeOverride, later, pattern } from "../schema/extensions.js";
 import { taskOption, waitingOptions } from "../waiting/options.js";
 
 // The root `x-terraform`. A feature adds its keys here and reads them from `Draft.options`.
@@ -23,6 +23,9 @@ const operationOptions = z.strictObject({
   query: z.record(z.string(), text).optional(),
   headers: z.record(z.string(), text).optional(),
   fields: constants.optional(),
+  existing: z.union([z.int().min(200).max(299), z.literal(false)]).optional(),
+  updateMask: z.union([z.string(), z.literal(false)]).optional(),
+  wait: z.boolean().optional(),
 });
 export type OperationOptions = z.infer<typeof operationOptions>;
 
@@ -40,7 +43,24 @@ export type WriteOptions = z.infer<typeof writeOptions>;
 /** An entry of a resource's `attributes`. */
 export const attributeEntry = attributeOverride.extend({
   write: later("write", z.unknown()).optional(),
+  slashes: z.boolean().optional(),
 });
+
+const goneOption = z.strictObject({
+  statuses: z.array(z.int().min(200).max(599)).optional(),
+  empty: z.boolean().optional(),
+  message: pattern.optional(),
+  when: z.strictObject({ field: z.string(), values: z.array(text).min(1).optional() }).optional(),
+});
+
+const failureOption = z.union([
+  z.literal(false),
+  z.strictObject({
+    field: z.string(),
+    values: z.array(text).min(1).optional(),
+    message: z.string().optional(),
+  }),
+]);
 
 const resourceOptions = z.strictObject({
   ...waitingOptions,
@@ -57,14 +77,13 @@ const resourceOptions = z.strictObject({
   fields: constants.optional(),
   find: z.array(z.string()).min(1).optional(),
   unique: z.array(z.string()).min(1).optional(),
-  gone: z
-    .strictObject({
-      statuses: z.array(z.int().min(200).max(599)).optional(),
-      when: z
-        .strictObject({ field: z.string(), values: z.array(text).min(1).optional() })
-        .optional(),
-    })
-    .optional(),
+  lookup: z.string().optional(),
+  gone: goneOption.optional(),
+  failure: failureOption.optional(),
+  retry: z.strictObject({ statuses: z.array(z.int().min(400).max(599)) }).optional(),
+  lock: z.string().optional(),
+  adopt: z.boolean().optional(),
+  clear: z.literal("omit").optional(),
   schemaVersion: z.int().min(0).optional(),
   send: z.enum(["all", "changed"]).optional(),
   /** Each entry is checked with the schemas that it applies to. */
@@ -72,7 +91,20 @@ const resourceOptions = z.strictObject({
 });
 export type ResourceOptions = z.infer<typeof resourceOptions>;
 
+/** What names one resource's operations or fields cannot hold for all. */
+const defaultOperation = operationOptions.omit({ operation: true }).optional();
+const defaultOptions = resourceOptions
+  .omit({ read: true, returns: true, find: true, unique: true, lookup: true, schemaVersion: true })
+  .extend({
+    create: defaultOperation,
+    read: defaultOperation,
+    update: defaultOperation,
+    delete: defaultOperation,
+  });
+export type DefaultOptions = z.infer<typeof defaultOptions>;
+
 export const rootOptions = z.strictObject({
+  defaults: defaultOptions.optional(),
   ...accessOptions,
   ...featureOptions,
   globals: z.array(z.string()).optional(),
@@ -91,4 +123,19 @@ export type Role = "create" | "read" | "update" | "delete";
 export function optionsFor(options: ResourceOptions, role: Role): OperationOptions {
   const given = options[role];
   return typeof given === "string" ? { operation: given } : given || {};
+}
+
+const ROLES = ["create", "read", "update", "delete"] as const;
+
+/** A resource's options, with the defaults for each key that it does not state. */
+export function withDefaults(own: ResourceOptions, defaults: DefaultOptions): ResourceOptions {
+  const operations = ROLES.flatMap((role) =>
+    defaults[role] && own[role] !== false
+      ? [[role, { ...defaults[role], ...optionsFor(own, role) }] as const]
+      : [],
+  );
+  const parameters = defaults.parameters && {
+    parameters: { ...defaults.parameters, ...own.parameters },
+  };
+  return { ...defaults, ...own, ...parameters, ...Object.fromEntries(operations) };
 }

@@ -81,13 +81,18 @@ function findMismatch(
   }
   const sent = request.schema && reader.flatten(request.schema).type;
   const addsToCollection = draft.create && !isParameter(draft.create.template.segments.at(-1));
-  if (sent === "array" && type === "object" && addsToCollection && !draft.options.create) {
+  if (
+    sent === "array" &&
+    type === "object" &&
+    addsToCollection &&
+    !optionsFor(draft.options, "create").operation
+  ) {
     return gap(
       "create takes a list of objects, and the spec does not say what one holds",
       "Describe the items of its request with an overlay.",
     );
   }
-  if (draft.options.create === undefined && isAction(draft, object)) {
+  if (optionsFor(draft.options, "create").operation === undefined && isAction(draft, object)) {
     return gap(
       "it seems to run something, not to store it",
       "If it does store, give its create operation in x-terraform.",

@@ -13,7 +13,9 @@ export interface RequestParts {
   readonly envelope?: WirePath;
   readonly find?: Readonly<Record<string, string>>;
   /** What the role adds. */
-  readonly more?: Pick<RequestModel, "returns" | "bodiless" | "fieldsFrom">;
+  readonly more?: Partial<RequestModel>;
+  /** It carries no object, whatever its method: a read or a delete. */
+  readonly isBare?: boolean;
 }
 
 type Sourced = [name: string, source: ParameterSource];
@@ -21,7 +23,7 @@ type Sourced = [name: string, source: ParameterSource];
 export function buildRequest(
   operation: SpecOperation,
   sources: ReadonlyMap<Slot, ParameterSource>,
-  { options = {}, requestEnvelope, envelope, find, more }: RequestParts,
+  { options = {}, requestEnvelope, envelope, find, more, isBare }: RequestParts,
 ): RequestModel {
   const { method, template, reply } = operation;
   const { formLists, jsonPatch } = operation.body ?? {};
@@ -47,10 +49,12 @@ export function buildRequest(
     ...options.fields,
   };
   const fieldsFrom = inBody.filter((each): each is [string, string] => typeof each[1] === "string");
-  const deleteHasBody =
-    method === "DELETE" && operation.body && (operation.bodyRequired || inBody.length > 0);
+  const hasParameterBody =
+    (method === "DELETE" || (isBare === true && method !== "GET")) &&
+    operation.body &&
+    (operation.bodyRequired || inBody.length > 0);
   const mediaType =
-    options.mediaType ?? mediaTypeOf(operation, deleteHasBody === true || isFilled(fields));
+    options.mediaType ?? mediaTypeOf(operation, hasParameterBody === true || isFilled(fields));
   return {
     method,
     path: path.startsWith("/") ? path : `/${path}`,
@@ -62,7 +66,7 @@ export function buildRequest(
     ...(isFilled(requestEnvelope) && { requestEnvelope }),
     ...(isFilled(envelope) && { envelope }),
     ...(isFilled(fields) && { fields }),
-    ...(deleteHasBody && { fieldsFrom: Object.fromEntries(fieldsFrom) }),
+    ...(hasParameterBody && { fieldsFrom: Object.fromEntries(fieldsFrom) }),
     ...(isFilled(find) && { find }),
     ...repeatsOf(operation, options),
     ...more,

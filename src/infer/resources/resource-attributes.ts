@@ -1,10 +1,10 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { danglingRef } from "../../diagnostics/resource-codes.js";
-import { wireOf } from "../../model/attribute-facts.js";
+import { isSettable, wireOf, withAttributeAt, withOptions } from "../../model/attribute-facts.js";
 import type { AttributeModel, TypeModel } from "../../model/attribute.js";
 import type { WirePath } from "../../model/common.js";
 import type { ParameterSource } from "../../model/operation.js";
-import { attributeName, inferAttributes, type SchemaRef } from "../schema/index.js";
+import { attributeName, child, inferAttributes, type SchemaRef } from "../schema/index.js";
 import type { Binding } from "./bindings.js";
 import { bodyAttributes, overridesOf } from "./body-attributes.js";
 import { placeAt, type Context } from "./context.js";
@@ -49,6 +49,26 @@ export class ResourceAttributes {
     for (const binding of bindings) {
       if (binding.kind === "field" && binding.given) this.#require(binding.path);
     }
+    for (const [slot, binding] of plan.bindings.bySlot) {
+      if (binding.kind === "field" && !binding.given) this.#fixIfImmovable(slot, binding.path);
+    }
+  }
+
+  /** The attributes whose values keep their slashes in a URL. */
+  withSlashes(): string[] {
+    const { draft, bindings } = this.plan;
+    const says = (key: string): boolean =>
+      [draft.ref, this.context.defaults.ref].some(
+        (ref) => child(ref, "attributes", key, "slashes").node === true,
+      );
+    return [...bindings.bySlot].flatMap(([slot, binding]) => {
+      const keys = [
+        ...this.#overrideKeys(slot),
+        ...("path" in binding ? [dotted(binding.path)] : []),
+      ];
+      const source = keys.some(says) ? this.sourceOf(binding) : undefined;
+      return typeof source === "string" ? [source] : [];
+    });
   }
 
   /** Ask last: `sourceOf` and `nameAt` may add attributes. */
@@ -130,7 +150,7 @@ export class ResourceAttributes {
       name,
       type: isInteger ? { kind: "number", integer: true } : { kind: "string" },
       mode: "computed",
-      options: { readFrom: path },
+      options: { readFrom: path, stable: true },
       reasons: [`computed: it holds "${dotted(path)}", by which requests address the object`],
     });
     return name;
@@ -141,7 +161,7 @@ export class ResourceAttributes {
     const name = this.nameAt(path);
     const attribute = this.#fields.find((each) => each.name === name);
     if (!attribute) return;
-    const { volatile, nullable, ...options } = attribute.options;
+    const { volatile, stable, follows, copyOf, nullable, ...options } = attribute.options;
     const inNoBody = attribute.mode === "computed" && ({ sentOn: "never" } as const);
     this.#replace(attribute, {
       ...attribute,
@@ -152,6 +172,18 @@ export class ResourceAttributes {
         "replaces: it addresses the object",
       ],
     });
+  }
+
+  /** An update can move an object only from the key in its URL to the key in its body. */
+  #fixIfImmovable({ own, uses, scopeField }: Slot, path: WirePath): void {
+    const { create, update } = this.plan.draft;
+    const isImmovable = own && update && (update === create || !uses.has(update));
+    if (scopeField === undefined && !isImmovable) return;
+    const reason = "replaces: it addresses the object";
+    const name = this.nameAt(path);
+    this.#fields = withAttributeAt(this.#fields, name, (key) =>
+      isSettable(key) && !key.options.forceNew ? withOptions(key, { forceNew: true }, reason) : key,
+    );
   }
 
   #inputName({ parameter, noun, own }: Slot): string {
@@ -215,6 +247,7 @@ export class ResourceAttributes {
     const { attributes, diagnostics } = inferAttributes(reader, {
       create: { node, pointer: schema.pointer },
       overrides: new Map(override && [[name, override]]),
+      hoist: [name],
     });
     this.diagnostics.push(...diagnostics);
     const type: TypeModel = { kind: "string" };

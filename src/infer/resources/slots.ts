@@ -1,12 +1,14 @@
-import { collectionOf, pathParameters, shapeOf } from "../../model/path-template.js";
+import { collectionOf, isParameter, pathParameters, shapeOf } from "../../model/path-template.js";
 import { isRepeatHeader } from "../access/repeats.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
-import type { SchemaReader } from "../schema/index.js";
+import { attributeName, type SchemaReader } from "../schema/index.js";
 import type { Context } from "./context.js";
 import { creatorOf, operationsOf, type Draft } from "./draft.js";
 import { isScalar } from "./fields.js";
+import type { ObjectFields } from "./object-fields.js";
 import { optionsFor } from "./options.js";
 import { singular } from "./resource-name.js";
+import { updateMaskOf } from "./update-mask.js";
 
 /** One value that requests carry outside their body, under whichever names they give it. */
 export interface Slot {
@@ -18,6 +20,8 @@ export interface Slot {
   readonly noun: string;
   /** It picks the object itself, not a parent. */
   readonly own: boolean;
+  /** For an optional parameter that says where the object is, the field that holds it. */
+  readonly scopeField?: string | undefined;
   /** Its name in each operation that has it. */
   readonly uses: Map<SpecOperation, string>;
 }
@@ -26,8 +30,8 @@ export function namesOf(slot: Slot): string[] {
   return [...new Set(slot.uses.values())];
 }
 
-export function findSlots(context: Context, draft: Draft): Slot[] {
-  return [...pathSlots(draft), ...otherSlots(context, draft)];
+export function findSlots(context: Context, draft: Draft, object: ObjectFields): Slot[] {
+  return [...pathSlots(draft), ...otherSlots(context, draft, object)];
 }
 
 function pathSlots(draft: Draft): Slot[] {
@@ -69,38 +73,89 @@ export function isGeneric(name: string): boolean {
   return /^(id|uuid|uid|sid|identifier|name|key|slug|index|number)\d*$/i.test(name);
 }
 
-/** A delete carries no object, so the fields of its body are like parameters. */
-function deleteFields(reader: SchemaReader, draft: Draft): SpecParameter[] {
-  if (!draft.delete?.body?.schema) return [];
-  const { properties, required } = reader.flatten(draft.delete.body.schema);
-  const constants = optionsFor(draft.options, "delete").fields ?? {};
-  return [...properties]
-    .filter(([name, schema]) => isScalar(reader, schema) && !Object.hasOwn(constants, name))
-    .map(([name, schema]) => ({ name, in: "body", required: required.has(name), schema }));
+/** A read or a delete carries no object, so the fields of its body are like parameters. */
+function bodyParameters(
+  reader: SchemaReader,
+  draft: Draft,
+  operation: SpecOperation,
+): SpecParameter[] {
+  const isRead = operation === draft.read && operation.method !== "GET";
+  if (!operation.body?.schema || !(isRead || operation === draft.delete)) return [];
+  const { properties, required } = reader.flatten(operation.body.schema);
+  const constants = optionsFor(draft.options, isRead ? "read" : "delete").fields ?? {};
+  const scalars = [...properties].filter(
+    ([name, schema]) => isScalar(reader, schema) && !Object.hasOwn(constants, name),
+  );
+  // Where the URL does not say which object is meant, the body must.
+  const needsKey = required.size === 0 && !operation.template.segments.some(isParameter);
+  const key = needsKey ? scalars.find(([name]) => isGeneric(name))?.[0] : undefined;
+  return scalars.map(([name, schema]) => ({
+    name,
+    in: "body",
+    required: required.has(name) || name === key,
+    schema,
+  }));
 }
 
-/** The query and header parameters that are required, or that the author gives a value. */
-function otherSlots({ reader, globals, supplied }: Context, draft: Draft): Slot[] {
-  const slots = new Map<string, Slot>();
-  for (const operation of operationsOf(draft)) {
-    const inBody = operation === draft.delete ? deleteFields(reader, draft) : [];
-    for (const parameter of [...operation.parameters, ...inBody]) {
-      const { name, in: place, required } = parameter;
-      if (!["query", "header", "body"].includes(place)) continue;
-      const stated = globals.has(name) || Object.hasOwn(draft.options.parameters ?? {}, name);
-      if (!stated && (!required || supplied.has(name.toLowerCase()))) continue;
-      if (!stated && place === "header" && isRepeatHeader(name)) continue;
-      const position = `${place} ${name}`;
-      const slot = slots.get(position) ?? {
+/**
+ * The field that an optional parameter stands for, if the read and a write of the object both take
+ * it. On the read alone it is a way to view the object.
+ */
+function scopeFieldOf(
+  reader: SchemaReader,
+  draft: Draft,
+  { written }: ObjectFields,
+  { name, in: place }: SpecParameter,
+): string | undefined {
+  const takesIt = (operation: SpecOperation | undefined): boolean =>
+    operation?.parameters.some((each) => each.name === name && each.in === place) ?? false;
+  if (!takesIt(draft.read) || !(takesIt(draft.update) || takesIt(draft.delete))) return undefined;
+  const wanted = attributeName(place === "header" ? name.replace(/^x-/i, "") : name);
+  if (/^(version|revision|rev|etag)$/.test(wanted)) return undefined;
+  return [...written].find(
+    ([wire, schema]) =>
+      attributeName(wire) === wanted &&
+      ["string", "integer"].includes(reader.flatten(schema).type ?? ""),
+  )?.[0];
+}
+
+/** The parameters outside the path that are required, address the object, or have a stated value. */
+function otherSlots(context: Context, draft: Draft, object: ObjectFields): Slot[] {
+  const { reader, globals, supplied } = context;
+  const mask = updateMaskOf(context, draft);
+  const uses = operationsOf(draft).flatMap((operation) =>
+    [...operation.parameters, ...bodyParameters(reader, draft, operation)]
+      .filter(({ in: place }) => ["query", "header", "body"].includes(place))
+      .filter(({ name }) => !(mask && "query" in mask && mask.query === name))
+      .map((parameter) => ({
+        operation,
         parameter,
-        position,
-        noun: "",
-        own: false,
-        uses: new Map(),
-      };
-      slots.set(position, slot);
-      slot.uses.set(operation, name);
-    }
+        position: `${parameter.in} ${parameter.name}`,
+      })),
+  );
+  const isStated = ({ name }: SpecParameter): boolean =>
+    globals.has(name) || Object.hasOwn(draft.options.parameters ?? {}, name);
+  const isRuntimes = ({ name, in: place }: SpecParameter): boolean =>
+    supplied.has(name.toLowerCase()) || (place === "header" && isRepeatHeader(name));
+  const isRequired = (position: string): boolean =>
+    uses.some((use) => use.position === position && use.parameter.required);
+
+  const slots = new Map<string, Slot>();
+  for (const { operation, parameter, position } of uses) {
+    const stated = isStated(parameter);
+    if (!stated && isRuntimes(parameter)) continue;
+    const field = stated ? undefined : scopeFieldOf(reader, draft, object, parameter);
+    if (!stated && !parameter.required && field === undefined) continue;
+    const slot = slots.get(position) ?? {
+      parameter,
+      position,
+      noun: "",
+      own: parameter.in === "body" && operation === draft.read,
+      scopeField: isRequired(position) ? undefined : field,
+      uses: new Map(),
+    };
+    slots.set(position, slot);
+    slot.uses.set(operation, parameter.name);
   }
   return [...slots.values()];
 }

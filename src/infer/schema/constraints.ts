@@ -17,6 +17,7 @@ export function stringType(context: Context, sides: Sides): StringModel {
     pattern: patternOf(context, sides),
     minLength: count(sides, "minLength") || undefined,
     maxLength: count(sides, "maxLength"),
+    intOrString: leadOf(sides).keywords.get("format") === "int-or-string" || undefined,
   });
 }
 

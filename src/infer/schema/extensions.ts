@@ -11,6 +11,16 @@ export function later<Schema extends z.ZodType>(as: LaterCheck, schema: Schema):
   return schema;
 }
 
+function compiles(source: string): boolean {
+  try {
+    return Boolean(new RegExp(source));
+  } catch {
+    return false;
+  }
+}
+
+export const pattern = z.string().min(1).refine(compiles, "write an ECMAScript regular expression");
+
 /** A property's `x-terraform`. */
 export const propertySettings = z.strictObject({
   name: z
@@ -27,6 +37,19 @@ export const propertySettings = z.strictObject({
   constant: z.union([z.string(), z.number(), z.boolean()]).optional(),
   volatile: z.boolean().optional(),
   returned: z.literal(false).optional(),
+  masked: z.boolean().optional(),
+  identifies: z.boolean().optional(),
+  lock: z.boolean().optional(),
+  follows: z.array(z.string()).optional(),
+  extra: z.enum(["drift", "ignore"]).optional(),
+  serverKeys: pattern.optional(),
+  readFrom: z
+    .union([
+      z.string(),
+      z.strictObject({ field: z.string(), encoding: z.literal("base64").optional() }),
+    ])
+    .optional(),
+  updateAs: z.string().min(1).optional(),
 });
 export type PropertySettings = z.infer<typeof propertySettings>;
 

@@ -1,5 +1,6 @@
 import type { Context } from "./context.js";
 import type { FlatSchema } from "./flat-schema.js";
+import { seemsLock } from "./lock.js";
 import { attributeName } from "./names.js";
 import { describeValue } from "./options.js";
 import { readBack, type ReadBack } from "./read-back.js";
@@ -22,7 +23,7 @@ import {
   type Slot,
 } from "./slot.js";
 
-type Position = Pick<Slot, "path" | "override" | "pending">;
+type Position = Pick<Slot, "path" | "override" | "pending" | "created">;
 
 type Finding = Pick<Field, "options" | "reasons">;
 
@@ -51,7 +52,9 @@ export function planField(context: Context, object: Slot, wire: string, at: Posi
     return hidden({}, "ignored by x-terraform: an update sends back what was read");
   }
 
-  if (settings.computed === true || !isWritable(inputs)) {
+  const isLock =
+    settings.lock ?? (!isStatedInput(settings) && seemsLock(context, object, wire, declared));
+  if (isLock || settings.computed === true || !isWritable(inputs)) {
     const read = declared.read ?? leadOf(declared);
     if (read.writeOnly) return [];
     // A schema of a request may be the one that says how to treat the value.
@@ -59,13 +62,26 @@ export function planField(context: Context, object: Slot, wire: string, at: Posi
     const carried = declared.update !== undefined && inputs.update !== undefined;
     const options = {
       ...describeValue(context.reader, slot, name, settings),
-      ...(carried && ({ sentOn: "update" } as const)),
+      ...((carried || isLock) && ({ sentOn: "update" } as const)),
+      ...(isLock && ({ lock: true, volatile: true } as const)),
+      ...(settings.returned === false && ({ returned: false } as const)),
+      ...statedSource(settings),
     };
-    const reasons = [whyComputed(read, settings)];
-    return [{ wire, wanted: name, namedAt, slot, mode: "computed", options, reasons }];
+    const reasons = [
+      isLock
+        ? "computed: it is a lock, which an update takes from a fresh read"
+        : whyComputed(read, settings),
+    ];
+    return [{ wire, wanted: name, namedAt, slot, mode: "computed", options, reasons, settings }];
   }
 
-  const back = readBack(context.reader, object, wire, inputs, replyOf(object, declared));
+  const back: ReadBack = settings.readFrom
+    ? {
+        sides: inputs,
+        options: statedSource(settings),
+        reasons: ["read from another field: x-terraform says so"],
+      }
+    : readBack(context.reader, object, wire, inputs, replyOf(object, declared));
   const slot = slotAt(at, back.sides);
   const first = object.create ? "create" : "update";
   const required = settings.required ?? (!!inputs[first] && leadOf(object).required.has(wire));
@@ -75,11 +91,13 @@ export function planField(context: Context, object: Slot, wire: string, at: Posi
     wanted: name,
     namedAt,
     slot,
+    settings,
     mode: required ? "required" : "optional",
     options: {
       ...describeValue(context.reader, slot, name, settings),
       ...sent.options,
       ...back.options,
+      ...(settings.updateAs !== undefined && { updatePath: stepsOf(settings.updateAs) }),
       ...(settings.returned === false && { returned: false }),
     },
     reasons: [
@@ -98,16 +116,32 @@ export function planField(context: Context, object: Slot, wire: string, at: Posi
       derived: true,
       slot: details,
       mode: "computed",
-      options: describeValue(context.reader, details, name, { sensitive: settings.sensitive }),
+      options: describeValue(context.reader, details, name, {
+        sensitive: field.options.sensitive ?? settings.sensitive,
+      }),
       reasons: [`computed: replies give ${wire} another type than requests do`],
     },
   ];
 }
 
 /** Spelt out, since two spreads in one object cost a tenth of all inference. */
-function slotAt({ path, override, pending }: Position, sides: ReadBack["sides"]): Slot {
+function slotAt({ path, override, pending, created }: Position, sides: ReadBack["sides"]): Slot {
   const { create, update, read, unordered } = sides;
-  return { path, override, pending, create, update, read, unordered };
+  return { path, override, pending, created, create, update, read, unordered };
+}
+
+function stepsOf(dotted: string): string[] {
+  return dotted.split(".").filter((step) => step !== "");
+}
+
+function statedSource({ readFrom }: Settings): Field["options"] {
+  if (readFrom === undefined) return {};
+  if (typeof readFrom === "string") return { readFrom: stepsOf(readFrom) };
+  return defined({ readFrom: stepsOf(readFrom.field), readEncoding: readFrom.encoding });
+}
+
+function isStatedInput({ computed, required, forceNew }: Settings): boolean {
+  return computed === false || required === true || forceNew !== undefined;
 }
 
 /** A nested object of one known subtype says so in its discriminator, whose default that is. */
@@ -137,7 +171,9 @@ function inputsOf(context: Context, object: Slot, declared: Sides, settings: Set
   const { create, update } = writable;
   if (!create) return { update };
   if (!update) {
-    const takesIt = object.update && (isOpen(object.update) || settings.forceNew === false);
+    const takesIt =
+      object.update &&
+      (isOpen(object.update) || settings.forceNew === false || settings.updateAs !== undefined);
     return { create, update: takesIt ? ANYTHING : undefined };
   }
   const lenient = [create, update].every(

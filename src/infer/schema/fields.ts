@@ -3,11 +3,24 @@ import type { Context } from "./context.js";
 import { planField } from "./field.js";
 import type { Overrides } from "./overrides.js";
 import { respellReply } from "./respell.js";
-import { isWritable, leadOf, schemasOf, type Field, type Slot } from "./slot.js";
+import type { SchemaRef } from "./schema-ref.js";
+import { isShownOnce } from "./secrets.js";
+import {
+  isOpen,
+  isWritable,
+  leadOf,
+  schemasOf,
+  withProperties,
+  type Field,
+  type Slot,
+} from "./slot.js";
 import { splitUnion } from "./variants.js";
 
 /** The attributes of an object: its fields in every body, and then its variants. */
-export function planFields(context: Context, overrides: Overrides, slot: Slot): Field[] {
+export function planFields(context: Context, overrides: Overrides, given: Slot): Field[] {
+  const once = onlyAtCreation(context, given);
+  const slot =
+    given.read && once.size > 0 ? { ...given, read: withProperties(given.read, once) } : given;
   const { values, pointer } = leadOf(slot);
   if (isWritable(slot) && values && context.reader.flatten(values).type) {
     context.report(droppedProperties, { path: slot.path || "the body" }, pointer);
@@ -18,14 +31,53 @@ export function planFields(context: Context, overrides: Overrides, slot: Slot): 
   const wires = [...new Set(schemasOf(common).flatMap(({ properties }) => [...properties.keys()]))];
   const own = wires.filter((wire) => !common.held?.has(wire));
   const { direct, below, unrouted } = overrides.route(slot.pending, own);
+  const fields = own.flatMap((wire) => {
+    const created = once.has(wire) ? undefined : slot.created?.properties.get(wire);
+    return planField(context, common, wire, {
+      path: slot.path === "" ? wire : `${slot.path}.${wire}`,
+      override: direct.get(wire),
+      pending: below.get(wire) ?? [],
+      created: created && context.reader.flatten(created),
+    }).map((field) => (once.has(wire) ? shownOnce(context, field) : respelt.restore(field)));
+  });
   return [
-    ...own.flatMap((wire) =>
-      planField(context, common, wire, {
-        path: slot.path === "" ? wire : `${slot.path}.${wire}`,
-        override: direct.get(wire),
-        pending: below.get(wire) ?? [],
-      }).map((field) => respelt.restore(field)),
-    ),
+    ...withoutStandIns(fields),
     ...variants.map((variant) => ({ ...variant, slot: { ...variant.slot, pending: unrouted } })),
   ];
+}
+
+/** Fields that the server shows once. Below the top, only secrets are worth an attribute. */
+function onlyAtCreation({ reader }: Context, slot: Slot): Map<string, SchemaRef> {
+  const { created, read, top } = slot;
+  if (!created || !read || isOpen(read)) return new Map();
+  const known = schemasOf(slot).map((schema) => reader.allProperties(schema));
+  return new Map(
+    [...created.properties].filter(
+      ([wire, ref]) =>
+        known.every((names) => !names.has(wire)) &&
+        (top === true || isShownOnce(reader, wire, reader.flatten(ref))),
+    ),
+  );
+}
+
+function shownOnce({ reader }: Context, field: Field): Field {
+  const schema = leadOf(field.slot);
+  const isText = schema.type === "string" && field.settings?.sensitive === undefined;
+  const isSecret = isText && isShownOnce(reader, field.wire, schema);
+  return {
+    ...field,
+    options: { ...field.options, ...(isSecret && { sensitive: true }), returned: false },
+    reasons: ["computed: only create's reply has it"],
+  };
+}
+
+/** Without the update's fields that are only another attribute's place in that body. */
+function withoutStandIns(fields: readonly Field[]): Field[] {
+  const places = fields.flatMap(({ slot, options: { updatePath } }) => {
+    if (!updatePath) return [];
+    return updatePath.length > 0 ? [updatePath[0]] : [...leadOf(slot).properties.keys()];
+  });
+  return fields.filter(
+    ({ wire, options }) => options.sentOn !== "update" || !places.includes(wire),
+  );
 }

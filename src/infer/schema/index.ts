@@ -5,6 +5,8 @@ export { inferAttributes } from "./infer-attributes.js";
 export { attributeName, RESERVED_NAMES } from "./names.js";
 export { EMPTY_BODY, type AttributeRequest, type InferredAttributes } from "./request.js";
 export { withoutWriteOnlySecrets, withWriteOnlySecrets } from "./write-only.js";
+export { isShownOnce } from "./secrets.js";
+export { defined } from "./slot.js";
 export { SchemaReader } from "./schema-reader.js";
 export {
   allOf,

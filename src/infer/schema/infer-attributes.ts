@@ -5,8 +5,15 @@ import { RESERVED_NAMES } from "./names.js";
 import { Overrides } from "./overrides.js";
 import type { AttributeRequest, InferredAttributes } from "./request.js";
 import type { SchemaReader } from "./schema-reader.js";
-import type { SchemaRef } from "./schema-ref.js";
-import { ANYTHING, isOpen, mapSides, schemasOf, shapeOf, type Sides } from "./slot.js";
+import {
+  ANYTHING,
+  isOpen,
+  mapSides,
+  schemasOf,
+  shapeOf,
+  withProperties,
+  type Sides,
+} from "./slot.js";
 import { attributesOf } from "./to-model.js";
 import { growTree } from "./tree.js";
 
@@ -17,7 +24,7 @@ export function inferAttributes(
   reader: SchemaReader,
   request: AttributeRequest,
 ): InferredAttributes {
-  const context = new Context(reader, !request.create && !request.update);
+  const context = new Context(reader, !request.create && !request.update, request.resource);
   const lifts = new Lifts(context, request.overrides);
   const overrides = new Overrides(lifts.overrides);
   const [create, update, read] = [request.create, request.update, request.read].map(
@@ -29,11 +36,11 @@ export function inferAttributes(
   const sides = whole
     ? wrapBodies(request, bodies)
     : lifts.addTo(fillBodies(reader, bodies, described));
-  const once = whole ? new Map<string, SchemaRef>() : onlyAtCreation(context, request, sides);
 
   const root = growTree(context, overrides, {
     ...sides,
-    read: withProperties(sides.read ?? ANYTHING, once),
+    read: sides.read ?? ANYTHING,
+    created: whole || !request.created ? undefined : reader.flatten(request.created),
     path: "",
     pending: overrides.all,
     top: true,
@@ -41,28 +48,18 @@ export function inferAttributes(
     hoist: new Set(request.hoist),
   });
   root.members = root.members.map(({ field, node }) => {
-    const options = {
-      ...field.options,
-      ...(whole && ({ inline: true } as const)),
-      ...(once.has(field.wire) && ({ returned: false } as const)),
-    };
-    const reasons = once.has(field.wire) ? ["computed: only create's reply has it"] : field.reasons;
-    return { field: lifts.place({ ...field, options, reasons }), node };
+    const options = { ...field.options, ...(whole && ({ inline: true } as const)) };
+    return { field: lifts.place({ ...field, options }), node };
   });
 
   const taken = new Set([...RESERVED_NAMES, ...(request.taken ?? [])]);
   const attributes = attributesOf(context, root, taken);
-  if (!request.ignoreUnmatchedOverrides) overrides.reportUnmatched(context);
+  if (!request.ignoreUnmatchedOverrides) overrides.reportUnmatched(context, request.defaulted);
   return {
     attributes,
     diagnostics: [...context.diagnostics.values()],
     dangling: [...context.dangling.values()],
   };
-}
-
-function withProperties(schema: FlatSchema, more: ReadonlyMap<string, SchemaRef>): FlatSchema {
-  if (more.size === 0) return schema;
-  return { ...schema, type: "object", properties: new Map([...schema.properties, ...more]) };
 }
 
 /** Makes each body the one field of an object. */
@@ -82,16 +79,4 @@ function fillBodies(reader: SchemaReader, bodies: Sides, described: FlatSchema):
     if (shapeOf(reader, schema) === "object" || !isOpen(schema)) return schema;
     return side === first ? { ...described, required: schema.required } : ANYTHING;
   });
-}
-
-/** Fields that the server shows once, such as a generated secret. */
-function onlyAtCreation(
-  context: Context,
-  { created }: AttributeRequest,
-  sides: Sides,
-): Map<string, SchemaRef> {
-  if (!created || !sides.read || isOpen(sides.read)) return new Map();
-  const known = schemasOf(sides).map((schema) => context.reader.allProperties(schema));
-  const fields = [...context.reader.flatten(created).properties];
-  return new Map(fields.filter(([name]) => known.every((names) => !names.has(name))));
 }

@@ -65,16 +65,6 @@ export function settleNames<Claim extends NameClaim>(
   return names;
 }
 
-const SECRET = new RegExp(
-  "(^|_)(password|passwd|passphrase|secret|token|credentials?|authorization(_header)?|" +
-    "(api|private|secret|secret_access|encryption|signing|license)_?key(_pem)?)s?$",
-);
-const NO_SECRET = /(^|_)(page|next|continuation|pagination|sync|idempotency)_token$/;
-
-export function soundsSecret(name: string): boolean {
-  return SECRET.test(name) && !NO_SECRET.test(name);
-}
-
 const VOLATILE = new RegExp(
   "(^|_)(e_?tag|revision|serial|generation|mtime|(resource|lock|row)_version|" +
     "(updated|modified|edited|changed|modification)(_(at|on|by|date|time|timestamp))?|" +

@@ -2,10 +2,10 @@ import type { AttributeOptionsModel } from "../../model/attribute.js";
 import type { Literal } from "../../model/common.js";
 import type { PropertySettings } from "./extensions.js";
 import type { FlatSchema } from "./flat-schema.js";
-import { attributeName, soundsSecret, soundsVolatile } from "./names.js";
-import { elementOf } from "./replies.js";
+import { attributeName, soundsVolatile } from "./names.js";
 import type { SchemaReader } from "./schema-reader.js";
 import { isRecord } from "./schema-ref.js";
+import { isSecret } from "./secrets.js";
 import {
   ANYTHING,
   defined,
@@ -37,35 +37,18 @@ export function describeValue(
     sensitive: (settings.sensitive ?? secret()) || undefined,
     default: writable ? defaultOf(lead, [clearing, ...schemasOf(sides)]) : undefined,
     nullable: (writable && clearing.nullable) || undefined,
-    volatile: (!writable && (settings.volatile ?? volatile())) || undefined,
+    volatile: (settings.volatile ?? (writable ? isWritableStamp(name) : volatile())) || undefined,
   });
+}
+
+/** A spec that marks nothing `readOnly` lets a modification time be written. */
+function isWritableStamp(name: string): boolean {
+  return /^(updated|modified|last_modified|last_updated)(_(at|on|date|time))?$/.test(name);
 }
 
 /** An attribute's name stays as it is, and a field's becomes the name that it had. */
 function formerName(name: string): string {
   return /^[a-z_][a-z0-9_]*$/.test(name) ? name : attributeName(name);
-}
-
-function isSecret(reader: SchemaReader, name: string, schema: FlatSchema): boolean {
-  const shape = shapeOf(reader, schema);
-  const leaf = shape === "list" || shape === "map" ? elementOf(reader, schema) : schema;
-  if (leaf.keywords.get("format") === "password") return true;
-  if (shapeOf(reader, leaf) === "json") return soundsSecret(name);
-  return (
-    leaf.type === "string" &&
-    !leaf.enum &&
-    (schema.writeOnly || leaf.writeOnly || soundsSecret(name))
-  );
-}
-
-/** Whether an object has a field that would be sensitive if it were an attribute. */
-export function holdsSecret(reader: SchemaReader, schema: FlatSchema): boolean {
-  return [...reader.allProperties(schema)].some(([wire, ref]) => {
-    const field = reader.flatten(ref);
-    const marks = field.extensions.get("x-terraform") ?? [];
-    const marked = marks.some(({ node }) => isRecord(node) && node.sensitive === true);
-    return marked || isSecret(reader, attributeName(wire), field);
-  });
 }
 
 /** A default that the attribute could not hold is a slip in the spec, and is not used. */

@@ -53,9 +53,9 @@ export class Overrides {
     return { direct, below, unrouted };
   }
 
-  reportUnmatched(context: Context): void {
+  reportUnmatched(context: Context, excused?: ReadonlySet<string>): void {
     for (const { path, ref } of this.all) {
-      if (this.#matched.has(path)) continue;
+      if (this.#matched.has(path) || excused?.has(path)) continue;
       const nearest = nearestWord(path, this.#neighbours.get(path) ?? []);
       context.report(unknownField, { user: "attributes", field: path, nearest }, ref.pointer);
     }

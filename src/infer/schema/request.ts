@@ -23,6 +23,10 @@ export interface AttributeRequest {
   readonly created?: SchemaRef | undefined;
   /** By dotted wire path: the unchecked entries of a resource's `attributes`. */
   readonly overrides?: ReadonlyMap<string, SchemaRef> | undefined;
+  /** The paths of those that `x-terraform.defaults` gives, which need not match a field. */
+  readonly defaulted?: ReadonlySet<string>;
+  /** Set for a resource, whose attributes say how they behave in an update. */
+  readonly resource?: ResourceFacts;
   /** For a data source that borrows the overrides of its resource. */
   readonly ignoreUnmatchedOverrides?: boolean;
   /** Top-level attribute names in use. A field that wants one gets `_value`. */
@@ -40,4 +44,11 @@ export interface InferredAttributes {
   readonly diagnostics: readonly Diagnostic[];
   /** The broken references that were touched. Their values are `json`. */
   readonly dangling: readonly DanglingRef[];
+}
+
+export interface ResourceFacts {
+  /** What its path calls it, in the singular. */
+  readonly noun: string;
+  /** Its update sends only what changes. */
+  readonly isPartial: boolean;
 }

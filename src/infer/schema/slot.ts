@@ -1,4 +1,5 @@
 import type { AttributeModel, AttributeOptionsModel, TypeModel } from "../../model/attribute.js";
+import type { PropertySettings } from "./extensions.js";
 import type { FlatSchema } from "./flat-schema.js";
 import type { PendingOverride } from "./overrides.js";
 import type { SchemaReader } from "./schema-reader.js";
@@ -24,6 +25,8 @@ export interface Slot extends Sides {
   readonly held?: ReadonlySet<string>;
   /** In a variant: the unions that were already decided for this value. */
   readonly decided?: ReadonlySet<string>;
+  /** As the reply to create describes it. */
+  readonly created?: FlatSchema | undefined;
   /** A list of references, whose reply is said to have no order. */
   readonly unordered?: boolean;
 }
@@ -40,6 +43,8 @@ export interface Field {
   readonly mode: AttributeModel["mode"];
   readonly options: AttributeOptionsModel;
   readonly reasons: readonly string[];
+  /** What its `x-terraform` states. */
+  readonly settings?: PropertySettings;
 }
 
 export type Shape = TypeModel["kind"];
@@ -113,6 +118,14 @@ export function isScalar(shape: Shape): boolean {
 /** It names no fields and forbids none, so any field may be in it. */
 export function isOpen({ properties, union, closed }: FlatSchema): boolean {
   return properties.size === 0 && !union && !closed;
+}
+
+export function withProperties(
+  schema: FlatSchema,
+  more: ReadonlyMap<string, SchemaRef>,
+): FlatSchema {
+  if (more.size === 0) return schema;
+  return { ...schema, type: "object", properties: new Map([...schema.properties, ...more]) };
 }
 
 export function elementRef(schema: FlatSchema): SchemaRef | undefined {

@@ -12,10 +12,11 @@ import { isHashed, withDigest } from "./digest.js";
 import { withHints } from "./hints.js";
 import { identityOf, keysOf, refuseKeys } from "./identity.js";
 import { settleNames, type NameClaim } from "./names.js";
-import { holdsSecret } from "./options.js";
 import { rulesOf, selectRules, type DeclaredRules } from "./rules.js";
+import { holdsSecret } from "./secrets.js";
 import { settingsOf } from "./settings.js";
 import { defined, leadOf, schemasOf, type Field } from "./slot.js";
+import { withTraits, type Member } from "./traits.js";
 import type { Node } from "./tree.js";
 
 const IMPLIED_RULES = new Map<unknown, "timestamp" | "ip">([
@@ -47,7 +48,7 @@ export function attributesOf(
       return [];
     }
     const passed = field.options.variant && node.shape !== "object" ? outer : undefined;
-    const type = typeOf(context, node, combine(own, passed));
+    const type = withExtra(context, field, typeOf(context, node, combine(own, passed)));
     if (type.kind !== "list" && !node.cut) refuseKeys(context, node.slot, type);
     const { wanted, wire } = field;
     return [
@@ -57,7 +58,7 @@ export function attributesOf(
   const digests = drafts.filter(({ hashed }) => hashed).map(({ wanted }) => `${wanted}_sha256`);
   const names = settleNames(drafts, new Set([...unavailable, ...digests]));
   const used = new Set([...unavailable, ...names.values()]);
-  return drafts.flatMap((draft) => {
+  const members = drafts.map((draft): Member => {
     const { field, type, wanted } = draft;
     const name = names.get(draft) ?? wanted;
     if (field.namedAt && name !== wanted) {
@@ -70,11 +71,30 @@ export function attributesOf(
     }
     const wire = field.options.inline || name === field.wire ? undefined : field.wire;
     const options = defined({ sensitive: draft.secret || undefined, ...field.options, wire });
-    const attribute = { name, type, mode: field.mode, options, reasons: field.reasons };
-    if (!draft.hashed) return [attribute];
-    const claim = { wanted: `${name}_sha256`, wire: "", rank: 0 };
+    return { field, attribute: { name, type, mode: field.mode, options, reasons: field.reasons } };
+  });
+  return withTraits(context, object.slot, members).flatMap((attribute, index) => {
+    if (!drafts[index]?.hashed) return [attribute];
+    const claim = { wanted: `${attribute.name}_sha256`, wire: "", rank: 0 };
     return withDigest(attribute, settleNames([claim], used).get(claim) ?? claim.wanted);
   });
+}
+
+/** With what `x-terraform` says of the elements or keys that were never configured. */
+function withExtra(context: Context, { settings, slot }: Field, type: TypeModel): TypeModel {
+  const { extra, serverKeys } = settings ?? {};
+  const ignored = extra === "ignore" ? extra : undefined;
+  const refuse = (key: string, problem: string): TypeModel => {
+    context.report(invalidExtension, { key, problem }, (slot.override ?? leadOf(slot)).pointer);
+    return type;
+  };
+  if (extra === undefined && serverKeys === undefined) return type;
+  if (type.kind === "map") return defined({ ...type, extra: ignored, serverKeys });
+  if (serverKeys !== undefined) return refuse("serverKeys", "it needs a map");
+  if (type.kind === "json") return defined({ ...type, extra: ignored });
+  if (type.kind === "list" && type.identity && extra)
+    return { ...type, identity: { ...type.identity, extra } };
+  return refuse("extra", "it needs a map, a free-form value, or a list with x-identifying-keys");
 }
 
 function rankOf({ namedAt, derived, mode, wanted, wire }: Field): number {

@@ -4,7 +4,7 @@ import { planFields } from "./fields.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { keysOf } from "./identity.js";
 import type { Overrides } from "./overrides.js";
-import { align } from "./replies.js";
+import { align, elementOf } from "./replies.js";
 import type { SchemaReader } from "./schema-reader.js";
 import {
   ANYTHING,
@@ -105,7 +105,8 @@ function elementSlot(context: Context, slot: Slot): Slot {
   });
   const lead = leadOf(elements);
   const sides = mapSides(elements, (schema) => align(context.reader, lead, schema) ?? ANYTHING);
+  const created = slot.created && elementOf(context.reader, slot.created);
   const keys = keysOf(context, slot, sides)?.keys ?? [];
   const hoist = new Set(keys.flatMap((key) => [key, key.replace(/\..*/, "")]));
-  return { ...sides, path: slot.path, pending: slot.pending, hoist };
+  return { ...sides, path: slot.path, pending: slot.pending, hoist, created };
 }

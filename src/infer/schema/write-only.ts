@@ -1,3 +1,4 @@
+import { nestedAttributes } from "../../model/attribute-facts.js";
 import type { AttributeModel, TypeModel } from "../../model/attribute.js";
 import { defined } from "./slot.js";
 
@@ -17,7 +18,7 @@ export function withWriteOnlySecrets(
   return attributes.flatMap((attribute): AttributeModel[] => {
     const { name, type, mode, options } = attribute;
     if (mode === "computed" || mode === "carried" || options.writeOnly) return [attribute];
-    if (type.kind === "object" || "element" in type) {
+    if (nestedAttributes(type).length > 0) {
       const inner = keys.filter((key) => key.startsWith(`${name}.`));
       const below = inner.map((key) => key.slice(name.length + 1));
       return [{ ...attribute, type: withSecretsBelow(type, below) }];
@@ -50,6 +51,13 @@ export function withoutWriteOnlySecrets(type: TypeModel): TypeModel {
   return { ...type, attributes };
 }
 
+/** The engines take no write-only set. */
+function withoutSets(type: TypeModel): TypeModel {
+  if (type.kind === "list")
+    return { ...type, identity: undefined, element: withoutSets(type.element) };
+  return type.kind === "map" ? { ...type, element: withoutSets(type.element) } : type;
+}
+
 function writeOnlyForm(secret: AttributeModel, resend: boolean): AttributeModel[] {
   const { name, type, mode } = secret;
   const { forceNew, sentOn, deprecated, renamedFrom } = secret.options;
@@ -58,7 +66,7 @@ function writeOnlyForm(secret: AttributeModel, resend: boolean): AttributeModel[
   return [
     {
       name: `${name}_wo`,
-      type,
+      type: withoutSets(type),
       mode: "optional",
       options: defined({
         description: `\`${name}\`, kept out of plan and state. Set ${choice} one of the two.`,

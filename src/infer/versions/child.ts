@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { attributeAt, wireOf } from "../../model/attribute-facts.js";
+import { attributeAt, specNameOf, wireOf } from "../../model/attribute-facts.js";
 import type { AttributeModel } from "../../model/attribute.js";
 import type { OperationModel } from "../../model/operation.js";
 import { collectionOf, type PathTemplate } from "../../model/path-template.js";
@@ -12,6 +12,7 @@ import { operationsOf } from "../resources/draft.js";
 import { fieldsOf } from "../resources/fields.js";
 import type { Plan } from "../resources/plan.js";
 import { resourceName, singular } from "../resources/resource-name.js";
+import { withOmitted } from "../resources/update-body.js";
 import { attributeName } from "../schema/index.js";
 import { addressOf } from "./attributes.js";
 import { listedIn } from "./list-envelope.js";
@@ -86,7 +87,7 @@ export function buildChild(
     .filter(({ mode }) => mode !== "computed")
     .map(({ name }) => `"${name}" is taken to repeat the path, and is dropped.`);
   const resource = {
-    ...built.resource,
+    ...withOmitted(built.resource, dropped.map(specNameOf)),
     attributes: built.resource.attributes.filter((attribute) => !dropped.includes(attribute)),
     guesses: [...built.resource.guesses, ...guesses],
   };

@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { resourceLeftOut } from "../../diagnostics/resource-codes.js";
 import { unlistedKind } from "../../diagnostics/version-codes.js";
-import { attributeAt } from "../../model/attribute-facts.js";
+import { attributeAt, specNameOf, withOptions } from "../../model/attribute-facts.js";
 import type { AttributeModel } from "../../model/attribute.js";
 import type { ResourceModel } from "../../model/provider.js";
 import type { KindModel } from "../../model/versioning.js";
@@ -9,6 +9,7 @@ import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Generated } from "../resources/candidates.js";
 import { gap, placeAt, type Context, type Gap } from "../resources/context.js";
 import type { Draft } from "../resources/draft.js";
+import { withOmitted } from "../resources/update-body.js";
 import { attributeName, RESERVED_NAMES, type SchemaRef } from "../schema/index.js";
 import { isBelow } from "./annotation.js";
 import { added, addressOf, joined, versionNumbers } from "./attributes.js";
@@ -76,9 +77,14 @@ export function nestedParent(
       ),
   );
   const sorted = attributes.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+  const follows = ["activate", ...sorted.map(({ name }) => name)];
+  const ours = status.map((one) =>
+    one.mode === "computed" ? withOptions(one, { stable: true, follows }) : one,
+  );
+  const dropped = parent.attributes.filter((one) => !fields.includes(one));
   const resource: ResourceModel = {
-    ...parent,
-    attributes: joined(fields, [...status, ...sorted]),
+    ...withOmitted(parent, dropped.map(specNameOf)),
+    attributes: joined(fields, [...ours, ...sorted]),
     guesses,
     versioning: { role: "nested", versions: scope.versions, kinds },
   };

@@ -3,6 +3,7 @@ import type { OperationModel, ParameterSource } from "../../model/operation.js";
 import { pathParameters, type Segment } from "../../model/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { gap, type Context, type Gap } from "../resources/context.js";
+import { defaultRefusals } from "../resources/replies.js";
 import { buildRequest } from "../resources/request.js";
 import { singular } from "../resources/resource-name.js";
 import { isGeneric, type Slot } from "../resources/slots.js";
@@ -92,7 +93,11 @@ export function scopedOperation(
     if (source === undefined) return unfilled(name);
     use(parameter, source);
   }
-  return { source: operation.source, request: buildRequest(operation, sources, parts) };
+  const more = defaultRefusals(context, operation, parts?.envelope);
+  return {
+    source: operation.source,
+    request: buildRequest(operation, sources, { more, ...parts }),
+  };
 }
 
 function globalSource({ globals }: Context, name: string): string | undefined {

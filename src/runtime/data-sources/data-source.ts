@@ -1,16 +1,17 @@
 import type { ResourceDefinition } from "../definitions.js";
 import type { ApiClient } from "../http/client.js";
 import type { Operation } from "../http/operation.js";
-import { addressOf } from "../http/parameters.js";
+import { addressOf, scopeOf } from "../http/parameters.js";
 import { ResourceApi } from "../http/resource-api.js";
-import { formatImportId } from "../lifecycle/import-id.js";
+import { scopedImportId } from "../lifecycle/import-id.js";
+import { withAddress } from "../lifecycle/location.js";
 import { ProviderError } from "../lifecycle/service.js";
 import type { DataSource, ManagedResource, Schema } from "../lifecycle/service.js";
 import { validateConfig } from "../lifecycle/validate.js";
 import { attributeAt } from "../schema/attributes.js";
 import type { Attributes } from "../schema/types.js";
 import { showValue } from "../values/display.js";
-import { mapRecord, own, valueAt, withValueAt, type ObjectValue } from "../values/value.js";
+import { mapRecord, own, valueAt, type ObjectValue } from "../values/value.js";
 import type { DataSourceDefinition, ListSource, ObjectSource } from "./definition.js";
 import { Listing } from "./list.js";
 import { argumentsOf, filtered, stateOf } from "./query.js";
@@ -54,7 +55,8 @@ function lookup(resource: ResourceDefinition, load: () => Promise<ManagedResourc
   const address = addressOf(resource.attributes, read).filter((name) =>
     attributeAt(resource.attributes, name),
   );
-  const attributes = readOnly(resource.attributes, address);
+  const scope = scopeOf(resource.attributes, read);
+  const attributes = readOnly(resource.attributes, address, scope);
   return dataSource(resource, attributes, async (config, call) => {
     const given = address.map((name) => [name, valueAt(config, name.split(".")) ?? null] as const);
     const [blank] = given.find(([, value]) => value === "" || value === null) ?? [];
@@ -62,20 +64,17 @@ function lookup(resource: ResourceDefinition, load: () => Promise<ManagedResourc
       throw new ProviderError("Invalid value", `${blank} cannot be empty.`, blank.split("."));
     }
     const managed = await load();
-    const imported = managed.import(formatImportId(address, config) ?? "", call);
+    const imported = managed.import(scopedImportId(address, scope, config) ?? "", call);
     const found = await managed.read(imported, call);
     if (!found) throw notFound(read, attributes, address, config);
-    return given.reduce(
-      (state, [name, value]) => withValueAt(state, name.split("."), value),
-      found.state,
-    );
+    return withAddress(found.state, [...address, ...scope], config);
   });
 }
 
 function objectSource(source: ObjectSource, { client }: Surroundings): DataSource {
   const inputs = argumentsOf(source);
   const attributes = { ...readOnly(source.attributes), ...inputs };
-  const api = new ResourceApi({ ...inputs, ...source.attributes }, client);
+  const api = new ResourceApi({ ...inputs, ...source.attributes }, client, source.gone);
   return dataSource(source, attributes, async (config, call) => {
     const found = await api.read(filtered(source.read, source, config), config, call);
     if (!found) throw notFound(source.read, inputs, Object.keys(source.parameters ?? {}), config);

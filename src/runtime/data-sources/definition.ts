@@ -1,4 +1,4 @@
-import type { Operation } from "../http/operation.js";
+import type { Gone, Operation } from "../http/operation.js";
 import type { Attributes } from "../schema/types.js";
 
 export type DataSourceDefinition = ResourceLookup | ObjectSource | ListSource;
@@ -24,6 +24,7 @@ export interface Query {
 export interface ObjectSource extends Query {
   readonly attributes: Attributes;
   readonly read: Operation;
+  readonly gone?: Gone;
 }
 
 /** The elements of every page, in `items`. */

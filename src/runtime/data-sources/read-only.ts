@@ -4,14 +4,22 @@ import { mapRecord } from "../values/value.js";
 
 /**
  * Attributes as a data source shows them: computed, without write-only content and without what no
- * read gives. Those that `required` names, with dots for nested ones, are its arguments.
+ * read gives. Those that `required` names, with dots for nested ones, are its arguments, as are the
+ * top-level ones that `optional` names.
  */
-export function readOnly(attributes: Attributes, required: readonly string[] = []): Attributes {
+export function readOnly(
+  attributes: Attributes,
+  required: readonly string[] = [],
+  optional: readonly string[] = [],
+): Attributes {
   const isShown = (attribute: Attribute, name: string): boolean =>
-    required.includes(name) || isReturned(attribute, attributes);
-  return computed(
+    [...required, ...optional].includes(name) || isReturned(attribute, attributes);
+  const shown = computed(
     mapRecord(attributes, (attribute, name) => (isShown(attribute, name) ? attribute : undefined)),
     required,
+  );
+  return mapRecord(shown, (one, name): Attribute =>
+    optional.includes(name) ? { ...one, mode: "optional" } : one,
   );
 }
 

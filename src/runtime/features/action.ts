@@ -1,6 +1,6 @@
 import type { ApiClient } from "../http/client.js";
 import { withSignal, withTimeLimit } from "../lifecycle/deadline.js";
-import { ProviderError, type Call } from "../lifecycle/service.js";
+import { codedError, ProviderError, type Call } from "../lifecycle/service.js";
 import { durationMs } from "../lifecycle/timeouts.js";
 import type { Attributes } from "../schema/types.js";
 import { mapRecord, type ObjectValue } from "../values/value.js";
@@ -37,7 +37,7 @@ export function createAction(definition: ActionDefinition, client: () => ApiClie
   }
 
   const late = (): Error =>
-    new ProviderError("Timed out", `The action took longer than ${timeout}.`);
+    codedError("timed-out", "Timed out", `The action took longer than ${timeout}.`);
   return {
     ...configurable({ ...definition, attributes }),
     invoke: (config, call) =>

@@ -35,11 +35,12 @@ function hookedOperations(name: string, operations: Operations, hooks: AnyHooks)
     intercept: (request, state, send) =>
       sendThrough(`${name}.`, hooks, { operation: role, state: toFields(state) }, request, send),
   });
-  const { create, read, update, delete: deletion, writes = {} } = operations;
+  const { create, read, lookup, update, delete: deletion, writes = {} } = operations;
   return {
     ...operations,
     ...(create && { create: intercepted("create", create) }),
     read: intercepted("read", read),
+    ...(lookup && { lookup: intercepted("read", lookup) }),
     ...(update && { update: intercepted("update", update) }),
     ...(deletion && { delete: intercepted("delete", deletion) }),
     writes: mapRecord(writes, (write) => ({

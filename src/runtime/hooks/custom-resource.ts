@@ -16,6 +16,8 @@ export interface CustomResource<Model>
   readonly address: readonly (keyof Model & string)[];
   /** Without it, every change replaces the resource. */
   readonly update?: OperationHooks<Model>["update"];
+  /** `create` runs even where `read` finds an object at the address. */
+  readonly adopt?: boolean;
   readonly validate?: Validator<Model>;
   readonly upgrades?: Upgrades<Model>;
 }
@@ -28,13 +30,33 @@ export interface CustomDefinition {
 
 /** A resource whose operations are functions. It is planned and stored like a generated one. */
 export function defineCustomResource<Model>(resource: CustomResource<Model>): CustomDefinition {
-  const { address, create, read, update, delete: remove, validate, upgrades, ...schema } = resource;
-  const attributes = mapRecord(schema.attributes as Attributes, (attribute) =>
-    !update && isWritable(attribute) ? { ...attribute, forceNew: true } : attribute,
-  );
+  const {
+    address,
+    create,
+    read,
+    update,
+    delete: remove,
+    validate,
+    upgrades,
+    adopt,
+    ...schema
+  } = resource;
+  const keys: readonly string[] = address;
+  const attributes = mapRecord(schema.attributes as Attributes, (attribute, name) => {
+    if (!isWritable(attribute))
+      return keys.includes(name) ? { stable: true, ...attribute } : attribute;
+    return update ? attribute : { ...attribute, forceNew: true };
+  });
   // Never sent. It says which steps there are, and its placeholders give the address.
-  const standIn: Operation = { method: "GET", path: address.map((name) => `/{${name}}`).join("") };
-  const operations = { create: standIn, read: standIn, update: update && standIn, delete: standIn };
+  const path = address.map((name) => `/{${name}}`).join("");
+  const standIn: Operation = { method: "GET", path };
+  const operations = {
+    create: standIn,
+    read: standIn,
+    update: update && standIn,
+    delete: standIn,
+    singleton: adopt ?? address.length === 0,
+  };
   return {
     definition: { ...schema, attributes, operations },
     hooks: { create, read, update, delete: remove, validate, upgrades } as unknown as AnyHooks,

@@ -1,3 +1,4 @@
+import { Existing } from "../http/ownership.js";
 import { ProviderError } from "../lifecycle/service.js";
 import { redact } from "../wire/secrets.js";
 
@@ -9,8 +10,9 @@ export function hookFailure(
   error: unknown,
   secrets: readonly string[] = [],
 ): ProviderError {
+  if (error instanceof Existing) return error;
   if (error instanceof ProviderError) {
-    return new ProviderError(error.summary, `${error.detail}\n\nIn the hook ${hook}.`, error.path);
+    return error.retold(`${error.detail}\n\nIn the hook ${hook}.`);
   }
   return new ProviderError(`The hook ${hook} failed`, redact(String(error), secrets));
 }

@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import { expectSuccess } from "../http/reply.js";
 import type { ResourceApi } from "../http/resource-api.js";
 import type { Steps, Write } from "../http/steps.js";
 import type { Call } from "../lifecycle/service.js";
 import { parseJson, stringifyJson, type Json } from "../values/json.js";
-import type { ObjectValue } from "../values/value.js";
+import { mapRecord, own, type ObjectValue } from "../values/value.js";
 import { decodeObject } from "../wire/decode.js";
 import { encodeValue } from "../wire/encode.js";
 import { secretsIn } from "../wire/secrets.js";
@@ -14,6 +15,24 @@ import { fromHookRequest, toHookReply } from "./wire-hooks.js";
 
 /** Hooks whose model the compiler has checked, and the runtime no longer knows. */
 export type AnyHooks = ResourceHooks<object>;
+
+/** What a hook has changed or added is sent, as if it were configured and had changed. */
+function withDesired(write: Write, desired: ObjectValue): Write {
+  if (!write.edit) return { ...write, desired };
+  const given = toFields(write.desired);
+  const added = mapRecord(desired, (value, name) =>
+    isDeepStrictEqual(value, own(given, name)) ? undefined : value,
+  );
+  const { authored, changed } = write.edit;
+  const kept = [...changed].filter(
+    (name) => own(desired, name) !== undefined || own(given, name) === undefined,
+  );
+  const edit = {
+    authored: { ...authored, ...added },
+    changed: new Set([...kept, ...Object.keys(added)]),
+  };
+  return { ...write, desired, edit };
+}
 
 /** The generated steps, with one resource's hooks around them or in their place. */
 export class HookedSteps implements Steps {
@@ -45,6 +64,10 @@ export class HookedSteps implements Steps {
     return this.write("update", write, call);
   }
 
+  correct(at: ObjectValue, call: Call): ReturnType<Steps["correct"]> {
+    return this.generated.correct(at, call);
+  }
+
   async writeAttribute(name: string, write: Write, call: Call): Promise<boolean> {
     const desired = await this.transform("beforeWrite", write.desired, call);
     return this.generated.writeAttribute(name, { ...write, desired }, call);
@@ -64,7 +87,7 @@ export class HookedSteps implements Steps {
     const replacement = this.hooks[role];
     const desired = await this.transform("beforeWrite", write.desired, call);
     const original = async (fields: object): Promise<ObjectValue> => {
-      const object = await this.generated[role]({ ...write, desired: this.checked(fields) }, call);
+      const object = await this.generated[role](withDesired(write, this.checked(fields)), call);
       write.record(object);
       return object;
     };
@@ -76,7 +99,7 @@ export class HookedSteps implements Steps {
           const more = { state: toFields(write.at), original, record };
           return this.checked(await replacement(toFields(desired), { ...context, ...more }));
         })
-      : await this.generated[role]({ ...write, desired }, call);
+      : await this.generated[role](withDesired(write, desired), call);
     return this.transform("afterRead", object, call).catch((error: unknown) => {
       write.record(object);
       throw error;

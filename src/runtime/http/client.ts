@@ -6,6 +6,7 @@ import type { Connection } from "./connection.js";
 import { deliver, type Delivery } from "./deliver.js";
 import type { WireRequest } from "./exchange.js";
 import type { Method } from "./operation.js";
+import { isPage } from "./reply.js";
 import { Transport, type Errand, type Signer } from "./transport.js";
 
 export type { Signer, WireRequest };
@@ -28,6 +29,7 @@ export interface ApiRequest {
   /** As in `Operation`. */
   readonly idempotent?: boolean;
   readonly idempotencyKey?: string;
+  readonly retry?: readonly number[];
   /**
    * For a request that is not safe to repeat: finds out whether an attempt whose reply was lost
    * took effect. If so the reply is an empty 200, and if not the request is sent again.
@@ -49,6 +51,14 @@ export interface ApiReply {
   readonly note?: string;
   /** Those of the request and of the provider block. */
   readonly secrets: readonly string[];
+  /** It answers a repeat or a redirect, so its status says nothing of what the request found. */
+  readonly isIndirect?: boolean;
+  /** An attempt whose outcome is not known went before it. */
+  readonly isInDoubt?: boolean;
+  /** The texts that the request's object held, each with the name of its attribute. */
+  readonly sent?: () => ReadonlyMap<string, string>;
+  /** What a reply says that is a refusal in spite of its status. */
+  readonly refusal?: string;
 }
 
 /** Sends requests to the API. Any status is a reply; only a failure to get one throws. */
@@ -58,13 +68,14 @@ export interface ApiClient {
 }
 
 const MAX_REDIRECTS = 5;
+const SEE_OTHER = [302, 303];
 const IDEMPOTENT_METHODS: readonly Method[] = ["GET", "PUT", "DELETE"];
 /** After Ctrl-C a create is given this long to answer, since only its reply names the object. */
 const GRACE_MS = 5000;
 const WRITE_DOUBT = "The server may have carried it out.";
 const CREATE_DOUBT = `${WRITE_DOUBT} Check that before you apply again, and import any object that it made.`;
 
-type Terms = Pick<Delivery, "repeat" | "doubt" | "wasApplied" | "signal" | "graceMs"> & {
+type Terms = Pick<Delivery, "repeat" | "doubt" | "wasApplied" | "signal" | "graceMs" | "retry"> & {
   readonly secrets: readonly string[];
 };
 
@@ -96,14 +107,23 @@ export function createClient(
     const hidden = (): string[] => [...secrets, ...terms.secrets];
     const label = redact(`${request.method} ${request.url.pathname}`, hidden());
     const errand: Errand = { ...terms, label, secrets: hidden };
-    const { status, headers, text, note } = await deliver({
+    const { kind, ...reply } = await deliver({
       ...terms,
       ...errand,
       limits: connection.limits,
       pace: transport.pace,
       attempt: () => transport[way](request, errand),
     });
-    return { url: request.url, label, status, headers, text, note, secrets: hidden() };
+    return { ...reply, url: request.url, label, secrets: hidden() };
+  }
+
+  /** A write is followed only where its method must stay (RFC 9110, 15.4). */
+  async function followed(request: WireRequest, terms: Terms, redirects = 0): Promise<ApiReply> {
+    const reply = await call(request, terms);
+    const statuses = request.method === "GET" ? [301, 302, 303, 307, 308] : [307, 308];
+    const isFollowed = statuses.includes(reply.status) && redirects < MAX_REDIRECTS;
+    const url = isFollowed ? targetOf(request, reply) : undefined;
+    return url ? followed({ ...request, url }, terms, redirects + 1) : reply;
   }
 
   return {
@@ -113,18 +133,28 @@ export function createClient(
       const isIdempotent = request.idempotent ?? IDEMPOTENT_METHODS.includes(method);
       const key = request.idempotencyKey ?? (isIdempotent ? undefined : connection.idempotencyKey);
       const signal = request.signal ? AbortSignal.any([stop, request.signal]) : stop;
-      const reading: Terms = { ...harmless, signal, secrets: request.secrets };
+      const reading: Terms = {
+        ...harmless,
+        signal,
+        secrets: request.secrets,
+        retry: request.retry,
+      };
       const writing: Terms = isIdempotent
         ? { ...reading, doubt: WRITE_DOUBT }
         : { ...reading, doubt: CREATE_DOUBT, wasApplied, graceMs: GRACE_MS, repeat: "harmful" };
-      let wire = wireRequest(connection, request, key);
-      for (let redirects = 0; ; redirects++) {
-        const terms: Terms = key === undefined ? writing : { ...writing, repeat: "keyed" };
-        const reply = await call(wire, wire.method === "GET" ? reading : terms);
-        const next = redirects < MAX_REDIRECTS ? redirected(wire, reply) : undefined;
-        if (!next) return reply;
-        wire = next;
-      }
+      const terms: Terms = key === undefined ? writing : { ...writing, repeat: "keyed" };
+      const wire = wireRequest(connection, request, key);
+      const reply = await followed(wire, method === "GET" ? reading : terms);
+      const { location } = reply.headers;
+      if (method === "GET" || !SEE_OTHER.includes(reply.status) || !location) return reply;
+
+      // The write was done. Only a POST's result is needed, and a later read can stand in for it.
+      const done = { ...reply, status: 200, text: "", isIndirect: true };
+      const url = method === "POST" ? targetOf(wire, reply) : undefined;
+      if (!url) return done;
+      const result = await followed(asRead(wire, url, key), reading).catch(() => undefined);
+      if (!result || result.status > 299 || isPage(result)) return done;
+      return { ...result, headers: { location, ...result.headers }, isIndirect: true };
     },
   };
 }
@@ -154,16 +184,16 @@ function withoutUser(url: URL): URL {
   return Object.assign(url, { username: "", password: "" });
 }
 
-/**
- * Only within one origin: without credentials, another one may call a private object missing.
- * A write is followed only where its method must stay (RFC 9110, 15.4), or to a POST's result.
- */
-function redirected(request: WireRequest, { status, headers }: ApiReply): WireRequest | undefined {
-  const { location } = headers;
+/** Only within one origin: without credentials, another one may call a private object missing. */
+function targetOf(request: WireRequest, { headers: { location } }: ApiReply): URL | undefined {
   if (location === undefined || !URL.canParse(location, request.url.href)) return undefined;
   const url = withoutUser(new URL(location, request.url));
-  if (url.origin !== request.url.origin) return undefined;
-  if (status === 303 && request.method === "POST") return { method: "GET", url, headers: {} };
-  const followed = request.method === "GET" ? [301, 302, 303, 307, 308] : [307, 308];
-  return followed.includes(status) ? { ...request, url } : undefined;
+  return url.origin === request.url.origin ? url : undefined;
+}
+
+/** A GET with those headers of a write that are not about the write itself. */
+function asRead(write: WireRequest, url: URL, keyHeader: string | undefined): WireRequest {
+  const dropped = ["content-type", "if-match", keyHeader?.toLowerCase()];
+  const headers = Object.entries(write.headers).filter(([name]) => !dropped.includes(name));
+  return { method: "GET", url, headers: Object.fromEntries(headers) };
 }

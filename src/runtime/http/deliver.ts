@@ -1,10 +1,17 @@
 import { cutShort, sleep } from "../lifecycle/deadline.js";
-import { ProviderError } from "../lifecycle/service.js";
+import { codedError, ProviderError, type Effect } from "../lifecycle/service.js";
 import { redact } from "../wire/secrets.js";
 import type { Limits } from "./connection.js";
 import type { Failure, Outcome, WireReply } from "./exchange.js";
 import type { Pace } from "./pace.js";
-import { backOffMs, isTransient, isUncertain, MAX_RETRY_AFTER_MS, retryAfterMs } from "./retry.js";
+import {
+  backOffMs,
+  isBusy,
+  isTransient,
+  isUncertain,
+  MAX_RETRY_AFTER_MS,
+  retryAfterMs,
+} from "./retry.js";
 import type { Errand } from "./transport.js";
 
 export interface Delivery extends Errand {
@@ -15,29 +22,37 @@ export interface Delivery extends Errand {
   readonly repeat: "harmless" | "keyed" | "harmful";
   /** As in `ApiRequest`. */
   readonly wasApplied?: (() => Promise<boolean>) | undefined;
-  /** The sentence for a request that may or may not have been carried out. */
+  readonly retry?: readonly number[] | undefined;
+  /** The sentence for a write that may or may not have been carried out. Empty for a read. */
   readonly doubt: string;
 }
 
 export interface Delivered extends WireReply {
   /** For the message, if this reply is an error: what happened on the way to it. */
   readonly note?: string;
+  /** As in `ApiReply`. */
+  readonly isIndirect?: boolean;
+  readonly isInDoubt?: boolean;
 }
 
-const APPLIED: WireReply = { kind: "reply", status: 200, headers: {}, text: "" };
+const APPLIED: Delivered = { kind: "reply", status: 200, headers: {}, text: "", isIndirect: true };
+/** The engines write ten objects at once, and a busy parent lets one through each time. */
+const TURNS_AT_A_BUSY_SERVER = 10;
 
 /** Repeats a request for as long as that is safe and may help. Throws if no reply came. */
 export async function deliver(delivery: Delivery): Promise<Delivered> {
   const { label, signal, limits, repeat, wasApplied } = delivery;
   let inDoubt = false;
+  let turns = 0;
+  const effect = (): Effect => (inDoubt && delivery.doubt !== "" ? "unknown" : "none");
   for (let retries = 0; ; retries++) {
     const outcome = await delivery.attempt().catch((error: unknown) => {
       if (!inDoubt || !(error instanceof ProviderError)) throw error;
-      throw new ProviderError(error.summary, `${error.detail} ${delivery.doubt}`.trim());
+      throw error.retold(`${error.detail} ${delivery.doubt}`, effect());
     });
     const { status = 0, headers = {} } = (outcome.kind === "reply" ? outcome : outcome.head) ?? {};
     const isSuccess = status >= 200 && status <= 299;
-    if (outcome.kind === "reply" && isSuccess) return outcome;
+    if (outcome.kind === "reply" && isSuccess) return { ...outcome, isIndirect: inDoubt };
 
     // After a lost reply, a conflict may be with the first arrival of this very request.
     const isOwnConflict = inDoubt && status === 409 && repeat === "keyed";
@@ -52,30 +67,47 @@ export async function deliver(delivery: Delivery): Promise<Delivered> {
     const asked = retryAfterMs(headers) ?? 0;
     const isTooLong = asked > MAX_RETRY_AFTER_MS;
     const mustLook = repeat === "harmful" && inDoubt;
-    const isWorthIt = (isTransient(outcome) || isOwnConflict) && !isTooLong && !signal.aborted;
+    const isWorthIt =
+      (isTransient(outcome, delivery.retry) || isOwnConflict) && !isTooLong && !signal.aborted;
+    if (isBusy(outcome) && limits.maxRetries > 0 && turns < TURNS_AT_A_BUSY_SERVER) turns++;
     const doubt = inDoubt ? delivery.doubt : "";
-    if (!isWorthIt || retries >= limits.maxRetries || (mustLook && !wasApplied)) {
+    if (!isWorthIt || retries - turns >= limits.maxRetries || (mustLook && !wasApplied)) {
       const notes = [
         retries > 0 ? `It was tried ${retries + 1} times.` : "",
         isTooLong ? `The server asks for a wait of ${Math.round(asked / 60_000)} minutes.` : "",
         doubt,
       ];
       const note = notes.filter(Boolean).join(" ");
-      if (outcome.kind === "reply") return { ...outcome, note };
-      throw noReply(delivery, outcome, note);
+      if (outcome.kind === "reply") return { ...outcome, note, isInDoubt: effect() === "unknown" };
+      throw noReply(delivery, outcome, note, effect());
     }
 
     if (status === 429) delivery.pace.hold(asked);
     const last = outcome.kind === "reply" ? `returned ${status}` : `failed (${outcome.cause})`;
     const waiting = `${label} ${redact(last, delivery.secrets())} and was to be tried again. ${doubt}`;
-    await sleep(asked + backOffMs(limits.retryDelayMs, retries), signal, waiting.trim());
+    await sleep(
+      asked + backOffMs(limits.retryDelayMs, retries - turns),
+      signal,
+      waiting.trim(),
+      effect(),
+    );
     if (mustLook && (await wasApplied?.())) return APPLIED;
   }
 }
 
-function noReply(delivery: Delivery, { cause, remedy }: Failure, note: string): ProviderError {
+function noReply(
+  delivery: Delivery,
+  { cause, remedy }: Failure,
+  note: string,
+  effect: Effect,
+): ProviderError {
   const { label, signal } = delivery;
-  if (signal.aborted) return cutShort(signal, `${label} was cancelled. ${note}`.trim());
+  if (signal.aborted) return cutShort(signal, `${label} was cancelled. ${note}`.trim(), effect);
   const sentences = [`${label} failed: ${redact(cause, delivery.secrets())}.`, note, remedy];
-  return new ProviderError("No reply from the API", sentences.filter(Boolean).join(" "));
+  return codedError(
+    "no-reply",
+    "No reply from the API",
+    sentences.filter(Boolean).join(" "),
+    effect,
+  );
 }

@@ -1,4 +1,4 @@
-import { formatImportId } from "../lifecycle/import-id.js";
+import { shownImportId } from "../lifecycle/import-id.js";
 import type { Call } from "../lifecycle/service.js";
 import type { Json } from "../values/json.js";
 import { mapRecord, own, type ObjectValue } from "../values/value.js";
@@ -7,19 +7,27 @@ import type { ObjectWatch } from "../waiting/object-watch.js";
 import { encodeValue } from "../wire/encode.js";
 import { attributeWriteBody } from "./attribute-write.js";
 import type { ApiReply } from "./client.js";
-import { jsonPatch } from "./json-patch.js";
-import { ETags, untilUnchanged } from "./etags.js";
 import type { Operation, Operations } from "./operation.js";
 import { addressOf } from "./parameters.js";
 import { repeatableCreate, repeatableUpdate } from "./repeatable.js";
-import { expectSuccess } from "./reply.js";
-import type { ResourceApi } from "./resource-api.js";
+import { ApiError, expectSuccess } from "./reply.js";
+import type { ResourceApi, Snapshot } from "./resource-api.js";
+import { guarded, untilUnchanged } from "./stale-write.js";
 import type { Steps, Write } from "./steps.js";
+import { UpdateRequest, type Attempt } from "./update-request.js";
+
+interface Update {
+  readonly operation: Operation;
+  readonly request: UpdateRequest;
+  readonly write: Write;
+}
 
 /** The steps as the spec's operations carry them out. A step without an operation does nothing. */
 export class HttpSteps implements Steps {
-  private readonly etags: ETags;
   private readonly completion: Completion;
+  /** A call is about one object, so these are that object's. */
+  private readonly lastRead = new WeakMap<Call, Snapshot | null>();
+  private readonly lastUpdate = new WeakMap<Call, Update>();
 
   constructor(
     private readonly api: ResourceApi,
@@ -27,21 +35,17 @@ export class HttpSteps implements Steps {
     watch: ObjectWatch,
   ) {
     this.completion = new Completion(api, operations, watch);
-    this.etags = new ETags(addressOf(api.attributes, operations.read));
   }
 
-  read(state: ObjectValue, call: Call): Promise<ObjectValue | null> {
-    return this.api.read(
-      this.etags.noting({ idempotent: true, ...this.operations.read }),
-      state,
-      call,
-    );
+  async read(state: ObjectValue, call: Call): Promise<ObjectValue | null> {
+    const snapshot = await this.api.snapshot(this.operations.read, state, call);
+    this.lastRead.set(call, snapshot);
+    return snapshot?.object ?? null;
   }
 
   async create(write: Write, call: Call): Promise<ObjectValue> {
-    const { create } = this.operations;
+    const { create, update, writes } = this.operations;
     if (!create) {
-      const { update } = this.operations;
       if (!update) return {};
       return this.completion.create(
         update,
@@ -51,7 +55,11 @@ export class HttpSteps implements Steps {
       );
     }
     const operation = repeatableCreate(this.api, { ...this.operations, create }, write, call);
-    const json = this.body(create, "create", write);
+    const inBody = mapRecord(write.desired, (value, name) =>
+      own(writes, name) ? undefined : value,
+    );
+    const type = { kind: "object", attributes: this.api.attributes } as const;
+    const json = encodeValue(type, inBody, { purpose: "create" });
     return this.completion.create(
       create,
       write,
@@ -64,7 +72,26 @@ export class HttpSteps implements Steps {
     const { update } = this.operations;
     if (!update) return {};
     const reply = await this.sendUpdate(update, write, call);
-    return this.completion.update(update, write.at, reply, call);
+    return reply ? this.completion.update(update, write.at, reply, call) : {};
+  }
+
+  async correct(at: ObjectValue, call: Call): Promise<(() => boolean) | undefined> {
+    const [update, now] = [this.lastUpdate.get(call), this.lastRead.get(call)];
+    if (!update || !now) return undefined;
+    for (let attempt = update.request.next(now); attempt; attempt = update.request.next(now)) {
+      const reply = await this.attempt(
+        { ...update, write: { ...update.write, at } },
+        attempt,
+        call,
+      );
+      if (!reply) continue;
+      await this.completion.update(update.operation, at, reply, call);
+      const { fields } = attempt;
+      return () => update.request.differ(fields, now, this.lastRead.get(call) ?? now);
+    }
+    this.lastUpdate.delete(call);
+    for (const warning of update.request.warnings(now)) call.report(warning);
+    return undefined;
   }
 
   async writeAttribute(name: string, write: Write, call: Call): Promise<boolean> {
@@ -73,20 +100,16 @@ export class HttpSteps implements Steps {
     const { desired, fresh } = write;
     const json = attributeWriteBody(attribute.type, how, own(desired, name), own(fresh, name));
     if (json === undefined) return false;
-    const reply = await this.send(
-      this.etags.guarding(repeatableUpdate(how.operation), write.at),
-      write,
-      json,
-      call,
-    );
+    const reply = await this.send(this.guarded(how.operation, call), write, json, call);
     await this.completion.update(how.operation, write.at, reply, call);
     return true;
   }
 
   async delete(state: ObjectValue, call: Call): Promise<void> {
     const { delete: operation, read } = this.operations;
+    const { attributes } = this.api;
     if (!operation) {
-      const id = formatImportId(addressOf(this.api.attributes, read), state) ?? "no id";
+      const id = shownImportId(attributes, addressOf(attributes, read), state) ?? "no id";
       // The engine does not say which resource a destroy's warning is about.
       call.report({
         severity: "warning",
@@ -95,18 +118,56 @@ export class HttpSteps implements Steps {
       });
       return;
     }
-    await untilUnchanged(operation, async () => {
+    await untilUnchanged(attributes, operation, async () => {
       if (operation.ifMatch && !(await this.read(state, call))) return;
-      const guarded = this.etags.guarding({ idempotent: true, ...operation }, state);
-      const reply = await this.api.send(guarded, state, call);
+      const reply = await this.api.send(this.guarded(operation, call), state, call);
       if (this.api.saysGone(reply)) return;
       await this.completion.delete(operation, state, expectSuccess(reply), call);
     });
   }
 
-  private sendUpdate(update: Operation, write: Write, call: Call): Promise<ApiReply> {
-    const operation = this.etags.guarding(repeatableUpdate(update), write.at);
-    return this.send(operation, write, this.body(update, "update", write), call);
+  /** Undefined if the server refused a request that the update can do without. */
+  private sendUpdate(
+    operation: Operation,
+    write: Write,
+    call: Call,
+  ): Promise<ApiReply | undefined> {
+    const { attributes } = this.api;
+    // A hook may have read the object in its own way.
+    const fresh = this.lastRead.get(call) ?? (write.fresh && { object: write.fresh, json: {} });
+    const request = new UpdateRequest(attributes, operation, this.operations, write, fresh);
+    const update = { operation, request, write };
+    this.lastUpdate.set(call, update);
+    return this.attempt(update, request.first(), call);
+  }
+
+  private async attempt(
+    update: Update,
+    attempt: Attempt,
+    call: Call,
+  ): Promise<ApiReply | undefined> {
+    const { operation, request, write } = update;
+    const { json, fields, isOptional } = attempt;
+    try {
+      return await this.send(
+        withUpdateMask(this.guarded(operation, call), fields),
+        write,
+        json,
+        call,
+      );
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      const { status, text } = error.reply;
+      const smaller = [400, 422].includes(status) && request.withoutNamedIn(text, attempt);
+      if (smaller) return this.attempt(update, smaller, call);
+      if (!isOptional) throw error;
+      request.refused();
+      return undefined;
+    }
+  }
+
+  private guarded(write: Operation, call: Call): Operation {
+    return guarded(repeatableUpdate(write), this.lastRead.get(call)?.etag);
   }
 
   private async send(
@@ -117,26 +178,13 @@ export class HttpSteps implements Steps {
   ): Promise<ApiReply> {
     return expectSuccess(await this.api.send(operation, at, call, { desired, json }));
   }
-
-  private body(
-    operation: Operation,
-    purpose: "create" | "update",
-    { desired, fresh }: Write,
-  ): Json | undefined {
-    const { attributes } = this.api;
-    const inBody = mapRecord(desired, (value, name) =>
-      own(this.operations.writes, name) ? undefined : value,
-    );
-    const before = mergesIntoObject(operation) ? fresh : undefined;
-    const type = { kind: "object", attributes } as const;
-    const json = encodeValue(type, inBody, { purpose, before });
-    if (!operation.jsonPatch) return json;
-    return jsonPatch(encodeValue(type, fresh ?? {}, { purpose }), json);
-  }
 }
 
-/** Whether the server keeps the keys of a map that the body does not name. */
-function mergesIntoObject({ mediaType, jsonPatch: isPatch, formLists }: Operation): boolean {
-  const isNestedForm = String(mediaType).includes("x-www-form-urlencoded") && !formLists;
-  return isPatch === true || isNestedForm || String(mediaType).includes("merge-patch");
+function withUpdateMask(operation: Operation, fields: readonly string[]): Operation {
+  const { updateMask: mask } = operation;
+  const value = fields.join(",");
+  if (!mask) return operation;
+  return "query" in mask
+    ? { ...operation, query: { ...operation.query, [mask.query]: { value } } }
+    : { ...operation, fields: { ...operation.fields, [mask.field.join(".")]: value } };
 }

@@ -14,6 +14,8 @@ export interface Operation {
   readonly method: Method;
   /** Each `{placeholder}` is a dotted attribute name, or `provider.NAME`. */
   readonly path: string;
+  /** The placeholders whose values keep their slashes. */
+  readonly slashes?: readonly string[];
   /** By wire name. A parameter whose attribute is null is left out. `values` repeats it. */
   readonly query?: Readonly<Record<string, ParameterSource | { readonly values: string[] }>>;
   readonly headers?: Readonly<Record<string, ParameterSource>>;
@@ -29,6 +31,19 @@ export interface Operation {
   readonly envelope?: Path;
   /** Attributes that a create's reply holds elsewhere than a read's: where, below `envelope`. */
   readonly returns?: Readonly<Record<string, Path>>;
+  /** Secrets that a create's reply holds beside its envelope: where, from the top of the reply. */
+  readonly beside?: Readonly<Record<string, Path>>;
+  /** The status by which a create says that it gives an object which was there before. */
+  readonly existing?: number;
+  /** Where an update lists the fields that it changes: in the query, or from the top of its body. */
+  readonly updateMask?: { readonly query: string } | { readonly field: Path };
+  /** Fields of a read that no attribute holds and that a full update leaves out. True for all. */
+  readonly omit?: readonly string[] | true;
+  /** Whether a delete waits until the object is gone. By default it waits for a short while. */
+  readonly wait?: boolean;
+  readonly failure?: Failure;
+  /** Further statuses after which the request is sent again. */
+  readonly retry?: readonly number[];
   /** This read may answer with no body: its status then says whether the object exists. */
   readonly bodiless?: boolean;
   /** Constants in every body, by dotted wire path from the top of the body. */
@@ -76,10 +91,23 @@ export interface AttributeWrite {
   };
 }
 
+/** How a reply with a successful status says that the request was refused. */
+export interface Failure {
+  /** From the top of the reply, as is `message`. */
+  readonly path: Path;
+  /** Without them, any value but an empty one or false. */
+  readonly values?: readonly Literal[];
+  readonly message?: Path;
+}
+
 /** How a read shows that the object no longer exists. */
 export interface Gone {
-  /** In place of the default, 404 and 410. */
+  /** In place of the default, which is a 404 or 410 that is no HTML page. */
   readonly statuses?: readonly number[];
+  /** A regular expression that is found in the reply. With `statuses`, both must hold. */
+  readonly message?: string;
+  /** A successful reply with no body, `null`, `{}` or `[]`. */
+  readonly empty?: boolean;
   /** A field of the object that has one of `values`, or without them is not null. */
   readonly when?: { readonly path: Path; readonly values?: readonly Literal[] };
 }
@@ -92,9 +120,15 @@ export interface Operations {
   readonly update?: Operation;
   /** Without it, destroy forgets the object and warns. */
   readonly delete?: Operation;
-  /** A read with `find` that needs no id, for an object whose create got no reply. */
+  /** A read that finds the object by what a create sends, without its id. */
   readonly lookup?: Operation;
-  /** What an update carries: every field of its body (the default), or the changed ones. */
+  /** There is only one such object, so a create does not look for another's. */
+  readonly singleton?: boolean;
+  /** A create takes over an object that is there already. */
+  readonly adopt?: boolean;
+  /** Of the objects that share this value, one is written at a time. */
+  readonly lock?: ParameterSource;
+  /** What an update carries: the whole object (the default), or what changed. */
   readonly send?: "all" | "changed";
   readonly gone?: Gone;
   readonly ready?: Readiness;

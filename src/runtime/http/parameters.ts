@@ -41,15 +41,39 @@ export function parameterText(
   return isScalar(value) ? String(value) : undefined;
 }
 
-function pathSegment(name: string, { method, path }: Operation, values: ParameterValues): string {
-  const text = parameterText(name, values);
-  // These would address the collection or its parent, and percent-encoding does not help.
-  if (text !== undefined && !["", ".", ".."].includes(text)) return encodeURIComponent(text);
-  const problem = text === undefined ? "has no value" : `cannot be ${JSON.stringify(text)}`;
-  throw new ProviderError(
-    "The object cannot be addressed",
-    `${method} ${path} needs ${name}, which ${problem}.`,
-  );
+/** These would address the collection or its parent, and percent-encoding does not help. */
+const NO_SEGMENTS = ["", ".", ".."];
+
+function segmentsOf(name: string, { slashes }: Operation, text: string): string[] {
+  return slashes?.includes(name) ? text.split("/") : [text];
+}
+
+function unaddressable(name: string, { method, path }: Operation, problem: string): ProviderError {
+  const detail = `${method} ${path} needs ${name}, which ${problem}.`;
+  return new ProviderError("The object cannot be addressed", detail, name.split("."));
+}
+
+/** Throws if the state holds a value that the operation's URL or headers cannot. */
+export function checkParameters(operation: Operation, state: ObjectValue): void {
+  const textOf = (name: string): string | undefined => parameterText(name, { state, globals: {} });
+  for (const name of placeholdersOf(operation)) {
+    const text = textOf(name);
+    if (text !== undefined) pathText(name, operation, text);
+  }
+  for (const source of Object.values(operation.headers ?? {})) {
+    if (typeof source === "string" && /[^\t -~\x80-\xff]/.test(textOf(source) ?? "")) {
+      throw unaddressable(source, operation, "has a character that no header can hold");
+    }
+  }
+}
+
+function pathText(name: string, operation: Operation, text: string | undefined): string {
+  if (text === undefined) throw unaddressable(name, operation, "has no value");
+  const segments = segmentsOf(name, operation, text);
+  if (segments.some((segment) => NO_SEGMENTS.includes(segment))) {
+    throw unaddressable(name, operation, 'cannot be "", "." or ".." in a URL');
+  }
+  return segments.map(encodeURIComponent).join("/");
 }
 
 /** The parts of a request that come from parameters. */
@@ -62,7 +86,7 @@ export function fillParameters(
   return {
     method: operation.method,
     path: operation.path.replace(PLACEHOLDER, (_, name: string) =>
-      pathSegment(name, operation, values),
+      pathText(name, operation, parameterText(name, values)),
     ),
     query: mapRecord(operation.query ?? {}, (source) =>
       typeof source === "object" && "values" in source ? source.values : textOf(source),
@@ -86,11 +110,22 @@ function placeholdersOf({ path }: Operation): string[] {
   return [...path.matchAll(PLACEHOLDER)].map(([, name = ""]) => name);
 }
 
+function outsidePath({ query, headers, fieldsFrom }: Operation): string[] {
+  const sources = [query, headers, fieldsFrom].flatMap((each) => Object.values(each ?? {}));
+  return sources.filter((source) => typeof source === "string");
+}
+
+/** The optional attributes that a read sends where they are set. */
+export function scopeOf(attributes: Attributes, read: Operation): string[] {
+  const needed = [...placeholdersOf(read), ...Object.values({ ...read.find, ...read.fieldsFrom })];
+  return [...new Set(outsidePath(read))].filter(
+    (name) => attributeAt(attributes, name)?.mode === "optional" && !needed.includes(name),
+  );
+}
+
 /** The attributes that a read needs, in the order of the import id. */
 export function addressOf(attributes: Attributes, read: Operation): string[] {
-  const others = Object.values({ ...read.query, ...read.headers })
-    .filter((source) => typeof source === "string")
-    .filter((name) => attributeAt(attributes, name)?.mode !== "optional");
+  const others = outsidePath(read).filter((name) => !scopeOf(attributes, read).includes(name));
   const names = [...placeholdersOf(read), ...Object.values(read.find ?? {}), ...others];
   return [...new Set(names)].filter(
     (name) => !name.startsWith(PROVIDER_PREFIX) && !name.startsWith(CONTEXT_PREFIX),

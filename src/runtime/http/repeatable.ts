@@ -1,11 +1,10 @@
-import { formatImportId } from "../lifecycle/import-id.js";
-import { ProviderError, type Call } from "../lifecycle/service.js";
+import { formatImportId, shownImportId } from "../lifecycle/import-id.js";
+import { codedError, ProviderError, type Call } from "../lifecycle/service.js";
 import { isScalarType } from "../schema/attributes.js";
 import type { Attributes } from "../schema/types.js";
 import { sameScalar } from "../values/equality.js";
 import { isScalar, own, type ObjectValue } from "../values/value.js";
 import { isSent } from "../wire/encode.js";
-import { redact, secretsIn } from "../wire/secrets.js";
 import { intercepted } from "./intercepted.js";
 import type { Operation, Operations } from "./operation.js";
 import { addressOf } from "./parameters.js";
@@ -31,15 +30,18 @@ export function repeatableCreate(
   const idFor = (finder: Operation): string | undefined =>
     formatImportId(addressOf(api.attributes, finder), write.at);
   const finder = [read, lookup].find((each) => each && idFor(each) !== undefined);
-  const wasApplied =
-    finder && (() => confirm(api, { create, read, finder, id: idFor(finder) ?? "" }, write, call));
+  const wasApplied = finder && (() => confirm(api, { create, read, finder }, write, call));
   const idempotent = create.method === "PUT" && create.path === read.path && !read.find;
 
   return intercepted({ idempotent, ...create }, async (request, _, send) => {
     const reply = await send({ ...request, wasApplied });
     const isNeeded = finder !== read && reply.status < 300 && reply.headers.location === undefined;
     if (!isNeeded || !isGarbled(reply) || (await wasApplied?.())) return reply;
-    throw notJson(reply, "The object may exist and is not in the state: if it does, import it.");
+    throw notJson(
+      reply,
+      "The object may exist and is not in the state: if it does, import it.",
+      "unknown",
+    );
   });
 }
 
@@ -47,30 +49,30 @@ interface Search {
   readonly create: Operation;
   readonly read: Operation;
   readonly finder: Operation;
-  /** What the finder looks for. */
-  readonly id: string;
 }
 
 /** Whether the object is there. If so, its address is recorded. */
 async function confirm(
   api: ResourceApi,
-  { create, read, finder, id }: Search,
+  { create, read, finder }: Search,
   { at, desired, record }: Write,
   call: Call,
 ): Promise<boolean> {
   const lost = `The reply to ${create.method} ${create.path} was lost`;
-  const name = `"${redact(id, secretsIn(api.attributes, at))}"`;
+  const name = `"${shownImportId(api.attributes, addressOf(api.attributes, finder), at) ?? ""}"`;
   const found = await api.read(finder, at, call).catch((error: unknown) => {
     if (!(error instanceof ProviderError)) throw error;
     const doubt = `${lost}, so ${name} may exist: if it does, import it.`;
-    throw new ProviderError(error.summary, `${doubt} ${error.detail}`);
+    throw error.retold(`${doubt} ${error.detail}`, "unknown");
   });
   if (!found) return false;
   const others = differences(api.attributes, desired, found);
   if (others.length > 0) {
-    throw new ProviderError(
+    throw codedError(
+      "not-ours",
       "The object may be somebody else's",
       `${lost}. ${name} exists, but differs from what was sent in ${others.join(", ")}. If it is yours, import it.`,
+      "unknown",
     );
   }
   if (finder !== read) record(found);

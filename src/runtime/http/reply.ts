@@ -1,7 +1,10 @@
-import { ProviderError } from "../lifecycle/service.js";
+import { codedError, ProviderError, type Effect } from "../lifecycle/service.js";
 import { stringifyJson, tryParseJson, type Json } from "../values/json.js";
-import { redact } from "../wire/secrets.js";
+import { redact, withoutSentValues } from "../wire/secrets.js";
 import type { ApiReply } from "./client.js";
+
+/** The statuses that mean "no such object". */
+export const MISSING: readonly number[] = [404, 410];
 
 const MAX_QUOTED = 1000;
 const STARTS_AS_JSON = /^\s*[[{]/;
@@ -30,7 +33,7 @@ function visibleText(page: string): string {
     .replace(/&(amp|lt|gt|quot|nbsp|#39);/g, (_, name: string) => ENTITIES[name] ?? "");
 }
 
-function isPage({ headers, text }: ApiReply): boolean {
+export function isPage({ headers, text }: ApiReply): boolean {
   return Boolean(headers["content-type"]?.includes("html")) || /^\s*<(!doctype )?html/i.test(text);
 }
 
@@ -45,10 +48,11 @@ function redirectAdvice({ status, headers: { location }, url, secrets }: ApiRepl
 
 /** The reply's own words, on one line, short and without secrets. */
 export function quote(reply: ApiReply): string {
-  const { text, secrets } = reply;
+  const { text, secrets, refusal, sent } = reply;
   const json = tryParseJson(text);
   const prose = isPage(reply) ? visibleText(text) : text;
-  return quoteText(json === undefined ? prose : stringifyJson(json), secrets);
+  const words = refusal ?? (json === undefined ? prose : stringifyJson(json));
+  return quoteText(withoutSentValues(redact(words, secrets), sent?.()), secrets);
 }
 
 /** A server's words on one line, short and without secrets. */
@@ -59,17 +63,36 @@ export function quoteText(text: string, secrets: readonly string[]): string {
 }
 
 export class ApiError extends ProviderError {
-  constructor(readonly reply: ApiReply) {
-    const { label, status, note = "" } = reply;
-    const outcome = `${label} returned ${String(status)}. ${note}`.trim();
-    const paragraphs = [outcome, quote(reply), ADVICE[status], redirectAdvice(reply)];
-    super("The API refused the request", paragraphs.filter(Boolean).join("\n\n"));
+  constructor(
+    readonly reply: ApiReply,
+    more = "",
+  ) {
+    const { label, status, note = "", refusal, isInDoubt } = reply;
+    const but = refusal === undefined ? "" : ", and says that it failed";
+    const outcome = `${label} returned ${String(status)}${but}. ${note}`.trim();
+    const advice = isForeign404(reply) ? foreign404Advice(status) : ADVICE[status];
+    const detail = [outcome, quote(reply), advice, redirectAdvice(reply), more].filter(Boolean);
+    const kind = { code: "refused", effect: isInDoubt ? "unknown" : "none" } as const;
+    super("The API refused the request", detail.join("\n\n"), undefined, kind);
   }
 }
 
+/** Whether a 404 or 410 is a web page, as a proxy or a wrong endpoint gives for any path. */
+export function isForeign404(reply: ApiReply): boolean {
+  return MISSING.includes(reply.status) && isPage(reply) && /^\s*</.test(reply.text);
+}
+
+function foreign404Advice(status: number): string {
+  return `That is an HTML page and not the API's answer, so it does not show that the object is gone. Check endpoint and any proxy. If the API does answer so, the provider's spec needs gone: { statuses: [${String(status)}] }.`;
+}
+
 export function expectSuccess(reply: ApiReply): ApiReply {
-  if (reply.status < 200 || reply.status > 299) throw new ApiError(reply);
+  if (!isSuccess(reply)) throw new ApiError(reply);
   return reply;
+}
+
+export function isSuccess({ status, refusal }: ApiReply): boolean {
+  return status >= 200 && status <= 299 && refusal === undefined;
 }
 
 /** The body of a successful read. It is not quoted, as it may hold secrets that we do not know. */
@@ -79,9 +102,9 @@ export function expectJson(reply: ApiReply): Json {
   throw notJson(reply);
 }
 
-export function notJson(reply: ApiReply, consequence = ""): ProviderError {
+export function notJson(reply: ApiReply, consequence = "", effect?: Effect): ProviderError {
   const detail = `${reply.label} returned ${reply.status} with ${whatItIs(reply)} ${consequence}`;
-  return new ProviderError("The API's reply is not JSON", detail.trim());
+  return codedError("bad-reply", "The API's reply is not JSON", detail.trim(), effect);
 }
 
 /** Whether the body is an HTML page, or JSON that is not whole. */

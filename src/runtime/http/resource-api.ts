@@ -1,21 +1,31 @@
-import { ProviderError, type Call, type Diagnostic } from "../lifecycle/service.js";
+import type { Call, Diagnostic } from "../lifecycle/service.js";
 import type { PageSource } from "../paging/read-pages.js";
 import { attributeAt, isScalarType } from "../schema/attributes.js";
 import type { Attributes } from "../schema/types.js";
 import { showPath } from "../values/display.js";
 import { sameScalar } from "../values/equality.js";
-import { canonicalJson, fromLiteral, tryParseJson, type Json } from "../values/json.js";
-import { isObject, isScalar, withValueAt, type ObjectValue } from "../values/value.js";
+import { tryParseJson, type Json } from "../values/json.js";
+import { elementsOf, isList, isObject, isScalar, withValueAt } from "../values/value.js";
+import type { ObjectValue, Path } from "../values/value.js";
 import { decodeObject, decodeValue } from "../wire/decode.js";
 import { jsonAt } from "../wire/json-path.js";
-import { secretsIn } from "../wire/secrets.js";
+import { secretsIn, valuesIn } from "../wire/secrets.js";
 import { encodeBody } from "./body.js";
 import type { ApiClient, ApiReply, ApiRequest } from "./client.js";
 import type { Gone, Operation } from "./operation.js";
-import { bodyFields, fillParameters, parameterText } from "./parameters.js";
+import { theOneSent } from "./ownership.js";
+import { addressOf, bodyFields, fillParameters, parameterText } from "./parameters.js";
 import { expectJson, expectSuccess } from "./reply.js";
+import { isMarkedGone, isNothing, isTheObject, judged, meansGone } from "./verdict.js";
+import { notTheObject, saysGone } from "./verdict.js";
 
-const GONE_STATUSES = [404, 410];
+/** An object as one read gave it. */
+export interface Snapshot {
+  readonly object: ObjectValue;
+  /** As the reply holds it, with what the attributes lack. */
+  readonly json: Json;
+  readonly etag?: string | undefined;
+}
 
 /** A request's object: as the lifecycle knows it, and as the body holds it. */
 export interface Payload {
@@ -37,7 +47,9 @@ export class ResourceApi {
     call: Call,
     payload?: Payload,
   ): Promise<ApiReply> {
-    return this.dispatch(operation, state, await this.request(operation, state, call, payload));
+    const request = await this.request(operation, state, call, payload);
+    const reply = await this.dispatch(operation, state, request);
+    return payload ? { ...reply, sent: () => valuesIn(this.attributes, payload.desired) } : reply;
   }
 
   private async request(
@@ -57,32 +69,66 @@ export class ResourceApi {
       ...(body && { body }),
       idempotent: operation.idempotent,
       idempotencyKey: operation.idempotencyKey,
+      retry: operation.retry,
       signal: call.signal,
       secrets: [state, payload?.desired].flatMap((object) => secretsIn(this.attributes, object)),
     };
   }
 
-  private dispatch(
+  private async dispatch(
     operation: Operation,
     state: ObjectValue,
     request: ApiRequest,
   ): Promise<ApiReply> {
     const send = (each: ApiRequest): Promise<ApiReply> => this.client().send(each);
-    return operation.intercept ? operation.intercept(request, state, send) : send(request);
+    const reply = await (operation.intercept?.(request, state, send) ?? send(request));
+    return judged(reply, operation.failure);
   }
 
   /** Null for an object that is gone. */
   async read(operation: Operation, state: ObjectValue, call: Call): Promise<ObjectValue | null> {
-    if (operation.find) return this.find(operation, state, call);
-    const reply = await this.send(operation, state, call);
-    if (this.saysGone(reply)) return null;
-    if (operation.bodiless && expectSuccess(reply).text === "") return {};
-    const json = jsonAt(expectJson(reply), operation.envelope ?? []);
-    if (json === null || this.isMarkedGone(json)) return null;
-    const isInline = Object.values(this.attributes).some((one) => one.inline ?? one.variant);
-    if (json === undefined || !(isObject(json) || isInline)) throw misplaced(operation, reply);
+    return (await this.snapshot(operation, state, call))?.object ?? null;
+  }
 
-    return this.decode([json], reply.label, call)[0] ?? null;
+  /** As `read`, with the raw reply. */
+  async snapshot(operation: Operation, state: ObjectValue, call: Call): Promise<Snapshot | null> {
+    if (operation.find) return this.find(operation, state, call);
+    const reply = await this.send({ idempotent: true, ...operation }, state, call);
+    if (this.saysGone(reply)) return null;
+    const { etag } = reply.headers;
+    const isBare = expectSuccess(reply).text.trim() === "";
+    if (operation.bodiless && isBare) return { object: {}, json: {}, etag };
+    const json = isBare ? undefined : jsonAt(expectJson(reply), operation.envelope ?? []);
+    if (isMarkedGone(this.gone, json)) return null;
+
+    const [object] = this.objectIn(operation, json, state, reply, call);
+    if (object && json !== undefined) return { object, json, etag };
+    if (meansGone(this.gone, reply, json)) return null;
+    throw notTheObject(operation, reply, json);
+  }
+
+  /** The object, or nothing if the JSON is something else. */
+  private objectIn(
+    operation: Operation,
+    json: Json | undefined,
+    state: ObjectValue,
+    { label }: ApiReply,
+    call: Call,
+  ): ObjectValue[] {
+    const { attributes } = this;
+    const isInline = Object.values(attributes).some((one) => one.inline ?? one.variant);
+    if (json === undefined || json === null || (this.gone.empty && isNothing(json))) return [];
+    if (!isObject(json) && !isInline) return [];
+    const warnings: Diagnostic[] = [];
+    const [decoded = {}] = this.decode([json], label, {
+      ...call,
+      report: (one) => warnings.push(one),
+    });
+    const address = addressOf(attributes, operation);
+    const isAnything = isInline || operation.bodiless === true;
+    if (!isAnything && !isTheObject(attributes, address, { json, decoded, state })) return [];
+    for (const warning of warnings) call.report(warning);
+    return [decoded];
   }
 
   /**
@@ -106,7 +152,7 @@ export class ResourceApi {
     };
     const { readPages } = await import("../paging/read-pages.js");
     const elements = await readPages(operation, source, call, isWanted);
-    return elements && elements.filter((element) => !this.isMarkedGone(element));
+    return elements && elements.filter((element) => !isMarkedGone(this.gone, element));
   }
 
   /** The objects of a list operation. None if what holds them is gone. */
@@ -126,40 +172,61 @@ export class ResourceApi {
     return decoded;
   }
 
-  /** The object in a successful write's reply. An empty or unreadable body says nothing. */
+  /** The object in a successful update's reply. An empty or unreadable body says nothing. */
   written(operation: Operation, reply: ApiReply): ObjectValue {
     const json = jsonAt(tryParseJson(expectSuccess(reply).text), operation.envelope ?? []);
-    if (json === undefined) return {};
-    return Object.entries(operation.returns ?? {}).reduce(
-      (object, [name, path]) => {
-        const [type, held] = [attributeAt(this.attributes, name)?.type, jsonAt(json, path)];
-        const value = type && isScalar(held) ? decodeValue(type, held) : undefined;
-        return value === undefined ? object : withValueAt(object, name.split("."), value);
-      },
-      decodeObject(this.attributes, json),
+    return json === undefined ? {} : decodeObject(this.attributes, json);
+  }
+
+  /** As `written` for a create, whose reply counts only where it holds the object that was sent. */
+  created(operation: Operation, reply: ApiReply, sent: ObjectValue): ObjectValue {
+    const whole = tryParseJson(expectSuccess(reply).text);
+    const objects = this.candidatesIn(whole, operation.envelope ?? []).map((json) =>
+      this.withValuesAt(decodeObject(this.attributes, json), operation.returns, json),
     );
+    const object = theOneSent(this.attributes, sent, objects);
+    return this.withValuesAt(object ?? {}, operation.beside, whole);
   }
 
-  saysGone({ status }: ApiReply): boolean {
-    return (this.gone.statuses ?? GONE_STATUSES).includes(status);
+  /** What lies at the envelope or, where that leads into a list, in each of its elements. */
+  private candidatesIn(whole: Json | undefined, envelope: Path): Json[] {
+    const index = envelope.findIndex((step) => typeof step === "number");
+    const found = jsonAt(whole, index < 0 ? envelope : envelope.slice(0, index));
+    const isInline = Object.values(this.attributes).some((one) => one.inline);
+    const isMany = isList(found) && (index >= 0 || !isInline);
+    const rest = index < 0 ? [] : envelope.slice(index + 1);
+    const all = isMany
+      ? elementsOf(found).map((one) => jsonAt(one as Json, rest))
+      : [jsonAt(whole, envelope)];
+    return all.filter((json) => json !== undefined);
   }
 
-  private isMarkedGone(json: Json | undefined): boolean {
-    const { when } = this.gone;
-    const mark = when && jsonAt(json, when.path);
-    if (!when || mark === undefined) return false;
-    if (!when.values) return mark !== null;
-    return when.values.some((value) => canonicalJson(fromLiteral(value)) === canonicalJson(mark));
+  private withValuesAt(
+    object: ObjectValue,
+    paths: Readonly<Record<string, Path>> = {},
+    json: Json | undefined,
+  ): ObjectValue {
+    return Object.entries(paths).reduce((filled, [name, path]) => {
+      const [type, held] = [attributeAt(this.attributes, name)?.type, jsonAt(json, path)];
+      const fits =
+        held !== undefined && held !== null && (type?.kind !== "string" || isScalar(held));
+      const value = type && fits ? decodeValue(type, held) : undefined;
+      return value === undefined ? filled : withValueAt(filled, name.split("."), value);
+    }, object);
+  }
+
+  saysGone(reply: ApiReply): boolean {
+    return saysGone(this.gone, reply);
   }
 
   private async find(
     operation: Operation,
     state: ObjectValue,
     call: Call,
-  ): Promise<ObjectValue | null> {
+  ): Promise<Snapshot | null> {
     const values = { state, globals: this.client().globals };
     const isWanted = (element: Json): boolean =>
-      !this.isMarkedGone(element) &&
+      !isMarkedGone(this.gone, element) &&
       Object.entries(operation.find ?? {}).every(([wirePath, name]) => {
         const [held, wanted] = [jsonAt(element, wirePath.split(".")), parameterText(name, values)];
         const type = attributeAt(this.attributes, name)?.type ?? { kind: "string" };
@@ -168,16 +235,10 @@ export class ResourceApi {
       });
     const found = (await this.elements(operation, state, call, isWanted))?.find(isWanted);
     if (found === undefined) return null;
-    return this.decode([found], `${operation.method} ${operation.path}`, call)[0] ?? null;
+    const [object = {}] = this.decode([found], `${operation.method} ${operation.path}`, call);
+    // The tag of a list is not that of its element.
+    return { object, json: found };
   }
-}
-
-function misplaced({ envelope = [] }: Operation, { label }: ApiReply): ProviderError {
-  const where = envelope.length > 0 ? ` at ${showPath(envelope)}` : "";
-  return new ProviderError(
-    "The API's reply has another shape than its spec",
-    `The reply to ${label} holds no object${where}. The provider's spec needs another envelope.`,
-  );
 }
 
 function misfitWarning(label: string, names: readonly string[]): Diagnostic {

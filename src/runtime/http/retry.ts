@@ -6,10 +6,16 @@ const MAX_BACK_OFF_MS = 30_000;
 /** A server that asks for a longer wait gets no retry. */
 export const MAX_RETRY_AFTER_MS = 15 * 60_000;
 
-/** Whether the same request may fare better later. */
-export function isTransient(outcome: Outcome): boolean {
+/** Whether the server says that another write is in the way, and when to come back. */
+export function isBusy(outcome: Outcome): boolean {
+  if (outcome.kind === "failure" || ![409, 423].includes(outcome.status)) return false;
+  return outcome.headers["retry-after"] !== undefined;
+}
+
+/** Whether the same request may fare better later. `stated` are further statuses that say so. */
+export function isTransient(outcome: Outcome, stated: readonly number[] = []): boolean {
   if (outcome.kind === "failure") return outcome.transient;
-  return outcome.status === 429 || GATEWAY_STATUSES.includes(outcome.status);
+  return [408, 429, ...GATEWAY_STATUSES, ...stated].includes(outcome.status) || isBusy(outcome);
 }
 
 /**

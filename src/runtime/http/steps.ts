@@ -1,3 +1,4 @@
+import type { Change } from "../lifecycle/remote.js";
 import type { Call } from "../lifecycle/service.js";
 import type { ObjectValue } from "../values/value.js";
 import type { ResourceApi } from "./resource-api.js";
@@ -10,6 +11,11 @@ export interface Steps {
   create(write: Write, call: Call): Promise<ObjectValue>;
   /** Gives what the API told of the object. */
   update(write: Write, call: Call): Promise<ObjectValue>;
+  /**
+   * Sends what the last read shows that the last update still needs, and gives a test of whether a
+   * later read shows it. If nothing is to be sent, it warns of what the server did beyond the plan.
+   */
+  correct(at: ObjectValue, call: Call): Promise<(() => boolean) | undefined>;
   /** Runs one attribute's own operation. False where there was nothing to send. */
   writeAttribute(name: string, write: Write, call: Call): Promise<boolean>;
   delete(state: ObjectValue, call: Call): Promise<void>;
@@ -21,6 +27,10 @@ export interface Write {
   readonly desired: ObjectValue;
   /** What the server holds now. */
   readonly fresh?: ObjectValue | undefined;
+  /** What an update is about. Without it, `desired` is sent as it is. */
+  readonly edit?: Pick<Change, "authored" | "changed"> | undefined;
+  /** A read has just shown that the object does not exist. */
+  readonly isAbsent?: boolean;
   /** Notes an object that must reach the state even if the step then fails. */
   readonly record: (object: ObjectValue) => void;
 }

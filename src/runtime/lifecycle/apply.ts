@@ -1,16 +1,20 @@
 import type { Attributes } from "../schema/types.js";
 import { withDigests } from "../values/digest.js";
-import { valueAt, withValueAt, type ObjectValue } from "../values/value.js";
+import { mapRecord, member, type ObjectValue } from "../values/value.js";
 import { authoredState } from "./authored.js";
 import { desiredState } from "./desired.js";
 import { formatImportId, withImportId } from "./import-id.js";
-import { returnedPart } from "./mask.js";
-import { mismatchWarnings } from "./mismatch-warnings.js";
-import { plannedChanges, recall, remember } from "./private-state.js";
+import { located, locationOf, withAddress } from "./location.js";
+import { mismatchWarnings, movedWarning } from "./mismatch-warnings.js";
+import { unchangedWithExtras } from "./plan-resource.js";
+import { planState } from "./plan.js";
+import { plannedChanges, recall, remember, type Memory } from "./private-state.js";
 import { refreshState } from "./refresh.js";
 import type { Change, Remote } from "./remote.js";
-import { reviewState } from "./review.js";
-import { toDiagnostic, type Call, type Instance, type PlannedChange } from "./service.js";
+import { reviewState, type Review } from "./review.js";
+import { withoutSecretCopies } from "./secret-copies.js";
+import { ProviderError, toDiagnostic } from "./service.js";
+import type { Call, Instance, PlannedChange } from "./service.js";
 import { mergeReplies, settleState } from "./settle.js";
 import { withoutIdleSecrets, withSecretsOf } from "./write-only.js";
 
@@ -18,74 +22,154 @@ import { withoutIdleSecrets, withSecretsOf } from "./write-only.js";
 export async function applyChange(
   attributes: Attributes,
   remote: Remote,
-  { prior, planned, config }: PlannedChange,
+  plannedChange: PlannedChange,
   call: Call,
 ): Promise<Instance | null> {
-  const memory = recall(attributes, { state: prior ?? {}, private: planned.private });
-  const authored = authoredState(attributes, withDigests(attributes, config), planned.state);
-  const changed = withSecretsOf(
-    attributes,
-    prior ? plannedChanges(planned) : Object.keys(authored),
-  );
-
-  let replies: ObjectValue | undefined;
-  const settle = (): ObjectValue => {
-    const state = settleState(attributes, planned.state, replies);
-    const identified = withImportId(attributes, remote.address, replies ?? {}, state);
-    return settleState(attributes, planned.state, identified);
-  };
-  const change: Change = {
-    planned: planned.state,
-    authored,
-    changed,
-    refreshed: (fresh) =>
-      refreshState(attributes, prior, withDigests(attributes, fresh), memory.mask).value,
-    desired: (fresh) =>
-      desiredState(attributes, {
-        authored: withoutIdleSecrets(attributes, authored, changed),
-        planned: planned.state,
-        prior: prior ?? undefined,
-        fresh: fresh && withDigests(attributes, fresh),
-        mask: memory.mask,
-      }),
-    record: (reply) => {
-      replies = mergeReplies(attributes, replies, withDigests(attributes, reply));
-      return settle();
-    },
-  };
-
-  if (prior && changed.size === 0) {
-    const state = settleState(attributes, planned.state, prior);
-    const { mask } = reviewState(attributes, state, authored, returnedPart(prior, memory.mask));
-    return remember(attributes, state, { ...memory, mask });
-  }
-
+  const { prior } = plannedChange;
+  const change = new AppliedChange(attributes, remote.address, plannedChange);
+  if (prior && change.changed.size === 0) return change.withoutRequest(prior);
   try {
     const readBack = await (prior
-      ? remote.update(change, prior, call)
+      ? remote.update(change, change.located(prior), call)
       : remote.create(change, call));
-    const state = change.record(readBack);
-    const observed = withDigests(attributes, readBack);
-    const { mask, mismatches } = reviewState(attributes, state, authored, observed);
-    for (const warning of await mismatchWarnings(mismatches)) call.report(warning);
-    return remember(attributes, state, { ...memory, mask });
+    return await change.succeeded(readBack, call);
   } catch (error) {
-    call.report(toDiagnostic(error));
-    const reached = settle();
-    const isFindable = replies && formatImportId(remote.address, reached) !== undefined;
-    if (prior) {
-      const kept = isFindable ? withAddress(prior, remote.address, reached) : prior;
-      return remember(attributes, kept, memory);
-    }
-    if (!isFindable) return null;
-    const { mask } = reviewState(attributes, reached, authored, replies);
-    return remember(attributes, reached, { ...memory, mask });
+    const isPartial = error instanceof ProviderError && error.effect === "none" && change.hasReply;
+    call.report(toDiagnostic(isPartial ? error.retold(error.detail, "applied") : error));
+    return change.failed();
   }
 }
 
-/** An update that fails after a rename keeps the old state, but must not lose the object. */
-function withAddress(state: ObjectValue, address: readonly string[], at: ObjectValue): ObjectValue {
-  return address
-    .map((name) => name.split("."))
-    .reduce((moved, path) => withValueAt(moved, path, valueAt(at, path) ?? null), state);
+class AppliedChange implements Change {
+  readonly planned: ObjectValue;
+  readonly authored: ObjectValue;
+  readonly changed: ReadonlySet<string>;
+  readonly #memory: Memory;
+  readonly #prior: ObjectValue | undefined;
+  /** The plan without the ignored extras that it holds only to show no removal. */
+  readonly #meant: ObjectValue;
+  readonly #withExtras: ObjectValue;
+  #location: Memory["location"];
+  #replies: ObjectValue | undefined;
+
+  constructor(
+    private readonly attributes: Attributes,
+    private readonly address: readonly string[],
+    { prior, planned, config: given }: PlannedChange,
+  ) {
+    const config = withDigests(attributes, given);
+    this.#prior = prior ?? undefined;
+    this.#memory = recall(attributes, { state: prior ?? {}, private: planned.private });
+    const bare = prior && planState(attributes, config, prior, this.#memory);
+    const kept = bare ? unchangedWithExtras(bare, config) : [];
+    const pick = (object?: ObjectValue): ObjectValue =>
+      mapRecord(object ?? {}, (value, name) => (kept.includes(name) ? value : undefined));
+    this.#withExtras = pick(planned.state);
+    this.#meant = { ...planned.state, ...pick(bare?.state) };
+    this.authored = authoredState(attributes, config, this.#meant);
+    const changed = prior ? plannedChanges(planned) : Object.keys(this.authored);
+    this.changed = withSecretsOf(attributes, changed);
+    this.#location = mapRecord(this.#memory.location ?? {}, (text, name) =>
+      this.changed.has(name.replace(/\..*/, "")) ? undefined : text,
+    );
+    this.planned = located(attributes, this.#meant, this.#location);
+  }
+
+  get hasReply(): boolean {
+    return this.#replies !== undefined;
+  }
+
+  readonly refreshed = (fresh: ObjectValue): ObjectValue => {
+    const observed = withDigests(this.attributes, fresh);
+    return refreshState(this.attributes, this.#prior ?? null, observed, this.#memory.mask).value;
+  };
+
+  readonly desired = (fresh: ObjectValue | undefined): ObjectValue =>
+    desiredState(this.attributes, {
+      authored: withoutIdleSecrets(this.attributes, this.authored, this.changed),
+      planned: this.#meant,
+      prior: this.#prior,
+      fresh: fresh && withDigests(this.attributes, fresh),
+      mask: this.#memory.mask,
+    });
+
+  readonly record = (reply: ObjectValue): ObjectValue => {
+    const observed = withDigests(this.attributes, reply);
+    this.#replies = mergeReplies(this.attributes, this.#replies, observed);
+    return located(this.attributes, this.#settle(this.#replies), this.#location);
+  };
+
+  readonly disown = (): void => {
+    this.#replies = undefined;
+  };
+
+  readonly foundAt = (at: ObjectValue): void => {
+    this.#location = locationOf(this.address, this.#meant, at);
+  };
+
+  readonly unmet = (observed: ObjectValue): string[] => {
+    const { mismatches } = this.#review(this.#settle(observed), observed);
+    const names = new Set(mismatches.map(({ path }) => String(path[0])));
+    return [...names].filter((name) => this.changed.has(name));
+  };
+
+  /** The prior state, at the address that the object had. */
+  located(prior: ObjectValue): ObjectValue {
+    return located(this.attributes, prior, this.#memory.location);
+  }
+
+  withoutRequest(prior: ObjectValue): Instance {
+    const state = settleState(this.attributes, this.#meant, prior);
+    return this.#stored(state, this.#review(state, undefined), this.located(prior));
+  }
+
+  async succeeded(readBack: ObjectValue, call: Call): Promise<Instance> {
+    const at = this.record(readBack);
+    const state = this.#settle(this.#replies);
+    const review = this.#review(state, readBack);
+    const moved = Object.keys(locationOf(this.address, state, at) ?? {});
+    const warnings = await mismatchWarnings(review.mismatches);
+    for (const warning of [...warnings, ...movedWarning(this.attributes, moved)]) {
+      call.report(warning);
+    }
+    return this.#stored(state, review, at);
+  }
+
+  /** A failed update keeps the old state, but must not lose an object that it has renamed. */
+  failed(): Instance | null {
+    const { attributes, address } = this;
+    const reached = located(attributes, this.#settle(this.#replies), this.#location);
+    const isFindable = this.hasReply && formatImportId(address, reached) !== undefined;
+    if (this.#prior && !isFindable) return remember(attributes, this.#prior, this.#memory);
+    if (this.#prior) {
+      const kept = withAddress(this.#prior, address, reached);
+      return remember(attributes, kept, { ...this.#memory, location: undefined });
+    }
+    return isFindable ? this.#stored(reached, this.#review(reached, this.#replies), reached) : null;
+  }
+
+  #settle(replies: ObjectValue = {}): ObjectValue {
+    const { attributes, address } = this;
+    const shown = withoutSecretCopies(attributes, address, replies, [this.authored, this.#prior]);
+    const state = settleState(attributes, this.#meant, shown);
+    return settleState(attributes, this.#meant, withImportId(attributes, address, shown, state));
+  }
+
+  #review(state: ObjectValue, observed: ObjectValue | undefined): Review {
+    return reviewState(this.attributes, {
+      state,
+      planned: this.#meant,
+      authored: this.authored,
+      observed: observed && withDigests(this.attributes, observed),
+      prior: this.#prior,
+      priorMask: this.#memory.mask,
+    });
+  }
+
+  #stored(state: ObjectValue, { mask }: Review, at: ObjectValue): Instance {
+    const location = locationOf(this.address, state, at);
+    const instance = remember(this.attributes, state, { ...this.#memory, mask, location });
+    const shown = settleState(this.attributes, this.#withExtras, this.#replies ?? this.#prior);
+    return { ...instance, state: mapRecord(state, (value, name) => member(shown, name) ?? value) };
+  }
 }

@@ -2,23 +2,15 @@ import type { ListType, NumberType, ScalarType, StringType } from "../schema/typ
 import { Decimal } from "../values/decimal.js";
 import { canonicalText, isBlank, sameScalar, type Scope } from "../values/equality.js";
 import { tryParseJson } from "../values/json.js";
+import { matchesPattern } from "../values/pattern.js";
 import type { Scalar } from "../values/value.js";
-
-/** Specs hold patterns for both dialects: `\p{L}` needs the `u` flag, and `\_` forbids it. */
-function compilePattern(pattern: string): RegExp {
-  try {
-    return new RegExp(pattern, "u");
-  } catch {
-    return new RegExp(pattern);
-  }
-}
 
 function brokenText(type: StringType, text: string): string | undefined {
   const { pattern, minLength, maxLength } = type;
   const length = (minLength ?? maxLength) === undefined ? 0 : Array.from(text).length;
   if (length < (minLength ?? 0)) return `must have at least ${String(minLength)} characters`;
   if (length > (maxLength ?? Infinity)) return `must have at most ${String(maxLength)} characters`;
-  if (pattern !== undefined && !compilePattern(pattern).test(text)) return `must match ${pattern}`;
+  if (pattern !== undefined && !matchesPattern(pattern, text)) return `must match ${pattern}`;
   return undefined;
 }
 

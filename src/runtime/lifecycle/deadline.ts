@@ -1,25 +1,30 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
-import { ProviderError, type Call } from "./service.js";
+import { codedError, ProviderError, type Call, type Effect } from "./service.js";
 
 /** A longer timer would fire at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Why calls end at Ctrl-C. */
 export function interruption(): ProviderError {
-  return new ProviderError("Interrupted", "The engine asked the provider to stop.");
+  return codedError("interrupted", "Interrupted", "The engine asked the provider to stop.");
 }
 
 /** The reason of an aborted signal, after a sentence that says what was cut short. */
-export function cutShort(signal: AbortSignal, sentence: string): ProviderError {
+export function cutShort(signal: AbortSignal, sentence: string, effect?: Effect): ProviderError {
   const reason = signal.reason instanceof ProviderError ? signal.reason : interruption();
-  return new ProviderError(reason.summary, `${sentence} ${reason.detail}`.trim());
+  return reason.retold(`${sentence} ${reason.detail}`, effect);
 }
 
-/** If the signal aborts first, throws `cutShort(signal, sentence)`. */
-export async function sleep(ms: number, signal: AbortSignal, sentence = ""): Promise<void> {
+/** If the signal aborts first, throws what `cutShort` gives. */
+export async function sleep(
+  ms: number,
+  signal: AbortSignal,
+  sentence = "",
+  effect?: Effect,
+): Promise<void> {
   await delay(Math.min(ms, MAX_TIMER_MS), undefined, { signal }).catch(() => {
-    throw cutShort(signal, sentence);
+    throw cutShort(signal, sentence, effect);
   });
 }
 

@@ -1,44 +1,51 @@
-import type { Attribute } from "../schema/types.js";
-import { textsIn } from "../values/parts.js";
-import type { Value } from "../values/value.js";
+import { hasAttribute, holdsSecret, visibleAttributes } from "../schema/attributes.js";
+import type { Attribute, Type } from "../schema/types.js";
+import { isObject, member, UNKNOWN, type Value } from "../values/value.js";
+import { hidesAny, type Mask } from "./mask.js";
 
-/** An attribute that a plan changes, with the value that it had. */
-export interface Edit {
-  readonly name: string;
-  readonly before: Value | undefined;
+/** An object that a plan changes. */
+export interface Edited {
+  readonly prior: Value | undefined;
+  /** The attributes that change. */
+  readonly names: readonly string[];
 }
 
-const ID_NAME = /^(id|uuid|uid)$/;
-
-/** Shorter text turns up inside other text by chance. */
-const MIN_EMBEDDED_LENGTH = 3;
-
-function words(text: string): string {
-  return ` ${text
-    .toLowerCase()
-    .split(/[^\p{L}\p{N}]+/u)
-    .filter(Boolean)
-    .join(" ")} `;
+function letters(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
 }
 
-/**
- * Whether a computed value may change with its edited siblings, and so cannot be planned.
- * It may if it is volatile, is named after one (`owner_details`), or holds one's old text, as a
- * URL holds a name. An id follows only a sibling that it is a copy of.
- */
-export function followsEdits(
+/** Whether an id is a name, or a path that ends in it, in whatever spelling. */
+function isCopy(id: Value | undefined, name: Value | undefined): boolean {
+  if (typeof id !== "string" || typeof name !== "string" || letters(name) === "") return false;
+  return [id, id.split(/[/:]/).at(-1) ?? ""].some((part) => letters(part) === letters(name));
+}
+
+/** Whether a value that is not configured may change with the edit, and so cannot be planned. */
+export function movesWith(
+  { prior, names }: Edited,
   name: string,
   attribute: Attribute,
-  prior: Value | undefined,
-  edits: readonly Edit[],
+  mask: Mask | undefined,
 ): boolean {
-  return edits.some(({ name: edited, before }) => {
-    const text = typeof before === "string" && words(before).trim() !== "" ? before : undefined;
-    if (text !== undefined && typeof prior === "string" && words(prior) === words(text))
-      return true;
-    if (ID_NAME.test(name)) return false;
-    if (attribute.volatile || name.startsWith(`${edited}_`)) return true;
-    if (text === undefined || text.length < MIN_EMBEDDED_LENGTH) return false;
-    return textsIn(prior).some((held) => words(held).includes(words(text)));
+  const { mode, stable, volatile, follows = [], copyOf } = attribute;
+  if (names.length === 0) return false;
+  // No read would bring back a secret that the server showed only once.
+  const isUnread = hasAttribute(attribute.type, (one) => !!one.sensitive && one.returned === false);
+  if (isUnread || (holdsSecret(attribute) && hidesAny(mask))) return false;
+  if (volatile || follows.some((sibling) => names.includes(sibling))) return true;
+  if (copyOf !== undefined && names.includes(copyOf)) {
+    return isCopy(member(prior, name), member(prior, copyOf));
+  }
+  return mode === "computed" && !stable;
+}
+
+/** A nested object of a resource that changes, with its volatile values unknown. */
+export function withoutVolatile(type: Type, planned: Value, config: Value | undefined): Value {
+  if (type.kind !== "object" || !isObject(planned)) return planned;
+  const members = visibleAttributes(type.attributes).map(([name, attribute]): [string, Value] => {
+    const given = member(config, name) ?? null;
+    if (attribute.volatile && given === null) return [name, UNKNOWN];
+    return [name, withoutVolatile(attribute.type, member(planned, name) ?? null, given)];
   });
+  return Object.fromEntries(members);
 }

@@ -1,16 +1,21 @@
-import { ignoresExtras, isScalarType, isWritable } from "../schema/attributes.js";
+import { ignoresExtras, isReservedKey, isScalarType, isWritable } from "../schema/attributes.js";
 import { secretForms } from "../schema/secret-forms.js";
-import type { Attribute, Attributes, ListType, Type } from "../schema/types.js";
-import { enter, isEmpty, isZero, looksMasked, type Scope } from "../values/equality.js";
+import type { Attribute, Attributes, ListType, MapType, Type } from "../schema/types.js";
+import { documentOf } from "../values/documents.js";
+import { enter, isEmpty, isZero, type Scope } from "../values/equality.js";
 import { fingerprint } from "../values/fingerprint.js";
+import { stringifyJson } from "../values/json.js";
 import { matchElements } from "../values/matching.js";
 import { at, unpaired } from "../values/pairing.js";
+import { textsIn } from "../values/parts.js";
+import { isMask, OPEN, secrecyOf, type Secrecy } from "../values/secrecy.js";
 import { elementsOf, isList, isObject, isScalar, mapRecord, member } from "../values/value.js";
-import { UNKNOWN, type ObjectValue, type Value } from "../values/value.js";
-import { maskAt, type Mask } from "./mask.js";
+import { own, UNKNOWN, type ObjectValue, type Value } from "../values/value.js";
+import { withServersKeys } from "./document-mask.js";
+import { isOurs, isServersKey, maskAt, type Mask } from "./mask.js";
 import { pairWithPrior } from "./pair-with-prior.js";
 import { pairWithServer } from "./refresh.js";
-import { clearingValue } from "./removal.js";
+import { clearingValue, isRemovalPlanned } from "./removal.js";
 
 /** The versions of one value that a request is made from. Each is undefined where it has none. */
 export interface Sources {
@@ -21,9 +26,8 @@ export interface Sources {
   readonly mask: Mask | undefined;
 }
 
-interface Site extends Sources {
+interface Site extends Sources, Secrecy {
   readonly scope: Scope | undefined;
-  readonly sensitive: boolean;
 }
 
 /**
@@ -31,7 +35,7 @@ interface Site extends Sources {
  * now. A missing key is not to be sent; a null one is. Computed values are there to serve as keys.
  */
 export function desiredState(attributes: Attributes, sources: Sources): ObjectValue {
-  return desiredObject(attributes, { ...sources, scope: undefined, sensitive: false });
+  return desiredObject(attributes, { ...sources, scope: undefined, ...OPEN });
 }
 
 function desiredObject(attributes: Attributes, site: Site): ObjectValue {
@@ -40,8 +44,8 @@ function desiredObject(attributes: Attributes, site: Site): ObjectValue {
     ([name, { variant }]) => variant && member(site.authored, name) !== undefined,
   );
   return mapRecord(attributes, (attribute, name) => {
-    const sensitive = site.sensitive || (attribute.sensitive ?? false);
-    const inner = { ...memberSite(site, name), scope, sensitive };
+    const inner = { ...memberSite(site, name), ...secrecyOf(attribute, site), scope };
+    if (isOutdated(attributes, name, { ...site, scope })) inner.fresh = undefined;
     const form = secretForms(attributes).get(name);
     const secret = form && member(site.authored, form.writeOnly);
     if (secret !== undefined) return secret;
@@ -50,18 +54,39 @@ function desiredObject(attributes: Attributes, site: Site): ObjectValue {
     if (version?.mask?.written && version.planned === null) return clear(attribute, inner);
     if (attribute.variant && hasVariant) return undefined;
     const isOmitted = isWritable(attribute) && version?.authored === undefined;
-    if (isOmitted && isRemoved(attribute, inner)) return clear(attribute, inner);
+    if (isOmitted && isRemovalPlanned(attribute, inner)) return clear(attribute, inner);
     if (isOmitted && isUnshownZero(attribute, inner)) return inner.planned;
     const isKnownId = attribute.mode === "computed" && isScalar(inner.planned);
     if (inner.fresh === undefined && isKnownId) return inner.planned;
-    return desired(attribute.type, inner) ?? undefined;
+    return isWithheld(attribute.type, inner)
+      ? undefined
+      : (desired(attribute.type, inner) ?? undefined);
   });
 }
 
-/** Under `ignore_changes` a removed attribute is planned as it was, and must stay. */
-function isRemoved({ type }: Attribute, { mask, planned, prior, scope }: Site): boolean {
-  if (!mask?.written || planned === undefined) return false;
-  return fingerprint(type, planned, scope) !== fingerprint(type, prior, scope);
+/** Whether what the server holds of an attribute has no place in the write. */
+function isOutdated(attributes: Attributes, name: string, site: Site): boolean {
+  const { planned, prior, scope } = site;
+  const { follows = [], variant, readEncoding } = own(attributes, name) ?? {};
+  if (readEncoding) return true;
+  if (planned === undefined || (prior ?? null) === null) return false;
+  // A reply may fit the new variant too, but its values are the old one's.
+  if (variant && member(site.authored, name) !== undefined) return member(prior, name) === null;
+  return follows.some((sibling) => {
+    const type = own(attributes, sibling)?.type;
+    const print = (object?: Value): unknown =>
+      type && fingerprint(type, member(object, sibling), scope);
+    return print(planned) !== print(prior);
+  });
+}
+
+/** What stands in for a secret must not overwrite it. */
+function isWithheld(type: Type, site: Site): boolean {
+  const { fresh, mask, scope, sensitive } = site;
+  if (isMask(site, fresh)) return true;
+  if (!sensitive || type.kind === "object") return false;
+  if (mask?.shown !== undefined || isEmpty(type, fresh, scope)) return true;
+  return textsIn(type.kind === "json" ? documentOf(fresh) : fresh).some((one) => isMask(site, one));
 }
 
 /** Removed while already clear. The reply leaves it out, and a full body would reset it. */
@@ -75,23 +100,41 @@ function isUnshownZero({ type, returned }: Attribute, site: Site): boolean {
 function clear(attribute: Attribute, site: Site): Value | undefined {
   const { type } = attribute;
   const cleared = clearingValue(attribute, site.scope);
-  if (type.kind !== "list" || !ignoresExtras(type)) return cleared;
-  return desiredList(type, { ...site, authored: elementsOf(cleared) });
+  if (!ignoresExtras(type)) return cleared;
+  const nothing = type.kind === "list" ? [] : type.kind === "map" ? {} : "{}";
+  return desired(type, { ...site, authored: cleared ?? nothing });
 }
 
 function desired(type: Type, site: Site): Value | undefined {
-  const { authored, fresh, mask, scope, sensitive } = site;
+  const { authored, fresh } = site;
   const source = authored === undefined ? fresh : authored;
   if (source === undefined || source === UNKNOWN) return undefined;
-  if (authored === undefined && (sensitive || mask?.hidden)) {
-    // What stands in for a secret must not overwrite it.
-    if (looksMasked(fresh) || isEmpty(type, fresh, scope)) return undefined;
-  }
+  if (type.kind === "json" && typeof authored === "string")
+    return desiredDocument(type, authored, site);
   if (source === null || isScalarType(type)) return source;
   if (type.kind === "list") return desiredList(type, site);
   if (type.kind === "object") return desiredObject(type.attributes, site);
-  if (!isObject(source)) return undefined;
-  return mapRecord(source, (_, key) => desired(type.element, memberSite(site, key)));
+  return isObject(source) ? desiredMap(type, source, site) : undefined;
+}
+
+function desiredDocument(type: Type, authored: string, { prior, fresh, mask }: Site): string {
+  const [ours, ignores] = [documentOf(authored), ignoresExtras(type)];
+  if (ours === undefined || (!mask?.inner && !ignores)) return authored;
+  const held = { prior: mask?.written ? documentOf(prior) : undefined, fresh: documentOf(fresh) };
+  return stringifyJson(withServersKeys(ours, held, mask, ignores));
+}
+
+function desiredMap(type: MapType, source: ObjectValue, site: Site): ObjectValue {
+  const { prior, fresh, mask } = site;
+  const isOursSoFar = (key: string): boolean => !!mask?.written && member(prior, key) !== undefined;
+  const servers = mapRecord(isObject(fresh) ? fresh : {}, (value, key) =>
+    isServersKey(mask, key, isOursSoFar(key), ignoresExtras(type) || isReservedKey(type, key))
+      ? value
+      : undefined,
+  );
+  return mapRecord({ ...servers, ...source }, (_, key) =>
+    desired(type.element, memberSite(site, key)),
+  );
 }
 
 function desiredList(type: ListType, site: Site): Value[] {
@@ -128,7 +171,7 @@ function desiredList(type: ListType, site: Site): Value[] {
       mask: maskAt(mask, inPrior[index]),
     }),
   );
-  const ours = mask?.written ? [...inFresh, ...priorInFresh] : inFresh;
+  const ours = [...inFresh, ...priorInFresh.filter((_, index) => isOurs(mask, index))];
   const extras = ignoresExtras(type) ? unpaired(ours, fresh.length) : [];
   return [...elements.map((one) => one ?? null), ...extras.map((index) => asItIs(fresh[index]))];
 }

@@ -10,7 +10,8 @@ export function configFor(attributes: Attributes, state: ObjectValue): ObjectVal
   const entries = visibleAttributes(attributes).map(([name, attribute]): [string, Value] => {
     const value = isWritable(attribute) ? (member(state, name) ?? null) : null;
     const isLeftOut =
-      attribute.mode === "optional" && (attribute.deprecated ?? isRefused(attribute.type, value));
+      attribute.mode === "optional" &&
+      (attribute.deprecated ?? attribute.volatile ?? isRefused(attribute.type, value));
     return [name, isLeftOut ? null : mapObjects(attribute.type, value, configFor)];
   });
   return Object.fromEntries(entries);

@@ -1,7 +1,7 @@
 import { attributeAt, isScalarType } from "../schema/attributes.js";
 import type { Attributes } from "../schema/types.js";
-import { isScalar, own, valueAt, withValueAt, type ObjectValue } from "../values/value.js";
-import { formatImportId } from "./import-id.js";
+import { isScalar, own, UNKNOWN, valueAt, withValueAt, type ObjectValue } from "../values/value.js";
+import { isSecretPart, scopedImportId } from "./import-id.js";
 import { ProviderError, type ManagedResource } from "./service.js";
 
 /** The parts of the import id, by name. It is always made from the state, and never read back. */
@@ -21,30 +21,33 @@ export function identityName(dotted: string): string {
 export function identityOf({
   schema,
   address = [],
-}: Pick<ManagedResource, "schema" | "address">): ResourceIdentity | undefined {
-  const parts = address.flatMap((dotted) => {
+  scope = [],
+}: Pick<ManagedResource, "schema" | "address" | "scope">): ResourceIdentity | undefined {
+  const parts = [...address, ...scope].flatMap((dotted) => {
     const [name, path] = [identityName(dotted), dotted.split(".")];
     const { type, description } = attributeAt(schema.attributes, dotted) ?? {};
-    const isSecret = path.some(
-      (_, at) => attributeAt(schema.attributes, path.slice(0, at + 1).join("."))?.sensitive,
-    );
-    if (!type || !isScalarType(type) || isSecret) return [];
-    return [{ name, path, attribute: { type, description, mode: "required" } as const }];
+    if (!type || !isScalarType(type) || isSecretPart(schema.attributes, dotted)) return [];
+    const mode = address.includes(dotted) ? "required" : "optional";
+    return [{ name, path, attribute: { type, description, mode } as const }];
   });
-  if (parts.length === 0 || parts.length < address.length) return undefined;
+  const required = parts.filter(({ attribute }) => attribute.mode === "required");
+  if (required.length === 0 || required.length < address.length) return undefined;
   return {
     attributes: Object.fromEntries(parts.map(({ name, attribute }) => [name, attribute])),
     of(state) {
       const values = parts.map(({ name, path }) => [name, valueAt(state, path) ?? null] as const);
-      return values.every(([, value]) => isScalar(value)) ? Object.fromEntries(values) : undefined;
+      const isKnown = values.every(([, value]) => value !== UNKNOWN);
+      const isWhole = required.every(({ path }) => isScalar(valueAt(state, path)));
+      return isKnown && isWhole ? Object.fromEntries(values) : undefined;
     },
     importId(identity) {
-      const state = parts.reduce<ObjectValue>((object, { name, path }) => {
+      const state = parts.reduce<ObjectValue>((object, { name, path, attribute }) => {
         const value = own(identity, name);
         if (isScalar(value) && value !== "") return withValueAt(object, path, value);
+        if (attribute.mode === "optional") return object;
         throw new ProviderError("Invalid identity", `${name} cannot be empty.`);
       }, {});
-      return formatImportId(address, state) ?? "";
+      return scopedImportId(address, scope, state) ?? "";
     },
   };
 }

@@ -1,6 +1,7 @@
 import { attributeAt, isScalarType } from "../schema/attributes.js";
 import type { Attributes } from "../schema/types.js";
 import { coerceScalar } from "../values/coerce.js";
+import { printOf } from "../values/secrecy.js";
 import { isScalar, valueAt, withValueAt, type ObjectValue } from "../values/value.js";
 import { ProviderError } from "./service.js";
 
@@ -15,23 +16,71 @@ export function formatImportId(address: readonly string[], state: ObjectValue): 
   return address.length === 0 ? SINGLETON_ID : escaped.join("/");
 }
 
-/** The attributes that an import id holds. */
+/** Whether an attribute with a dotted name is sensitive, or lies in one that is. */
+export function isSecretPart(attributes: Attributes, dotted: string): boolean {
+  const path = dotted.split(".");
+  return path.some((_, at) => attributeAt(attributes, path.slice(0, at + 1).join("."))?.sensitive);
+}
+
+/** The import id with a digest in place of each secret, since the engines print every id. */
+export function shownImportId(
+  attributes: Attributes,
+  address: readonly string[],
+  state: ObjectValue,
+): string | undefined {
+  const shown = address
+    .filter((name) => isSecretPart(attributes, name))
+    .reduce((object, name) => {
+      const part = valueAt(object, name.split("."));
+      if (!isScalar(part)) return object;
+      return withValueAt(object, name.split("."), `sha256:${printOf(String(part))}`);
+    }, state);
+  return formatImportId(address, shown);
+}
+
+/** The address, and after it the parts of the scope up to the last one that is set. */
+function scopedAddress(
+  address: readonly string[],
+  scope: readonly string[] = [],
+  state: ObjectValue = {},
+): string[] {
+  const end = scope.findLastIndex((name) => isScalar(valueAt(state, name.split("."))));
+  return [...address, ...scope.slice(0, end + 1)];
+}
+
+/** The id that imports an object. An unset part of its scope is empty. */
+export function scopedImportId(
+  address: readonly string[],
+  scope: readonly string[] | undefined,
+  state: ObjectValue,
+): string | undefined {
+  const unset = (scope ?? []).filter((name) => !isScalar(valueAt(state, name.split("."))));
+  const filled = unset.reduce((object, name) => withValueAt(object, name.split("."), ""), state);
+  return formatImportId(scopedAddress(address, scope, state), filled);
+}
+
+/** The attributes that an import id holds. The parts of `scope` may follow those of the address. */
 export function parseImportId(
   attributes: Attributes,
   address: readonly string[],
   id: string,
+  scope: readonly string[] = [],
 ): ObjectValue {
-  const parts = address.length === 1 ? [id] : id.split("/");
+  const names = [...address, ...scope];
+  const parts = names.length === 1 ? [id] : id.split("/");
+  const form = address.join("/") + scope.map((name) => `[/${name}]`).join("");
   const refuse = (problem: string): ProviderError =>
     new ProviderError(
       "Invalid import id",
-      `${JSON.stringify(id)} ${problem}. Write ${address.join("/")}, with %2F for a / inside a value.`,
+      `The id ${problem}. Write ${form}, with %2F for a / inside a value.`,
     );
-  if (address.length > 0 && (parts.length !== address.length || parts.includes(""))) {
+  const isWhole = address.every((_, index) => parts[index]) && parts.length <= names.length;
+  if (address.length > 0 && !isWhole) {
     throw refuse(`does not have ${String(address.length)} non-empty parts`);
   }
-  return address.reduce<ObjectValue>((object, name, index) => {
+  return names.reduce<ObjectValue>((object, name, index) => {
     const text = (parts[index] ?? "").replace(/%2F|%25/gi, decodeURIComponent);
+    if (text === "" || (address.length === 0 && id === SINGLETON_ID)) return object;
     const type = attributeAt(attributes, name)?.type;
     const value = type && isScalarType(type) ? coerceScalar(type, text) : undefined;
     if (value === undefined) throw refuse(`has no ${type?.kind ?? "value"} for ${name}`);
@@ -53,5 +102,5 @@ export function withImportId(
   const name = importIdAttribute(attributes);
   return name === undefined
     ? object
-    : { ...object, [name]: formatImportId(address, state) ?? null };
+    : { ...object, [name]: shownImportId(attributes, address, state) ?? null };
 }

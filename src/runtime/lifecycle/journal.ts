@@ -1,9 +1,4 @@
-import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
-import { sha256 } from "../values/digest.js";
-import { fingerprint } from "../values/fingerprint.js";
-import type { ObjectValue } from "../values/value.js";
-import { formatImportId } from "./import-id.js";
+import { notesInDataFolder } from "./notes.js";
 import type { Diagnostic, Instance, ManagedResource } from "./service.js";
 
 const FORGOTTEN: Diagnostic = {
@@ -18,19 +13,11 @@ const FORGOTTEN: Diagnostic = {
  * the sign that an attribute was removed. So a copy lies in the engine's data folder meanwhile.
  */
 export function withJournal(typeName: string, resource: ManagedResource): ManagedResource {
-  const { schema, address = [] } = resource;
-
-  /** Only the very state that a copy belongs to finds it. */
-  function fileFor(state: ObjectValue): string {
-    const values = fingerprint({ kind: "object", attributes: schema.attributes }, state, undefined);
-    const name = sha256(JSON.stringify([typeName, formatImportId(address, state), values]));
-    return join(process.env.TF_DATA_DIR ?? ".terraform", `unfinished-${name.slice(0, 32)}.json`);
-  }
+  const notes = notesInDataFolder("unfinished", typeName, resource);
 
   async function restored(instance: Instance): Promise<Instance> {
     if (instance.private.length > 0) return instance;
-    const copy = await readFile(fileFor(instance.state)).catch(() => instance.private);
-    return { ...instance, private: copy };
+    return { ...instance, private: (await notes.read(instance.state)) ?? instance.private };
   }
 
   return {
@@ -47,13 +34,9 @@ export function withJournal(typeName: string, resource: ManagedResource): Manage
 
     async apply(change, call) {
       if (!change.prior) return resource.apply(change, call);
-      const file = fileFor(change.prior);
-      // A folder that cannot be written must not stop an apply.
-      await mkdir(dirname(file), { recursive: true })
-        .then(() => writeFile(file, change.planned.private))
-        .catch(() => undefined);
+      await notes.write(change.prior, change.planned.private);
       const result = await resource.apply(change, call);
-      await rm(file, { force: true }).catch(() => undefined);
+      await notes.remove(change.prior);
       return result;
     },
   };

@@ -1,13 +1,16 @@
+import { isDeepStrictEqual } from "node:util";
 import { withDigests } from "../values/digest.js";
-import { mapRecord, member, type ObjectValue } from "../values/value.js";
+import { valueAt } from "../values/value.js";
 import { applyChange } from "./apply.js";
 import { withBlanks } from "./blanks.js";
 import { configFor } from "./generate-config.js";
 import { formatImportId, parseImportId, withImportId } from "./import-id.js";
+import { located, locationOf, withAddress } from "./location.js";
 import { planResource } from "./plan-resource.js";
 import { recall, remember } from "./private-state.js";
 import { refreshState } from "./refresh.js";
 import type { Remote } from "./remote.js";
+import { withoutSecretCopies } from "./secret-copies.js";
 import type { ManagedResource, Schema } from "./service.js";
 import { upgradeState, withVersion } from "./upgrade.js";
 import { validateConfig } from "./validate.js";
@@ -16,13 +19,14 @@ import { validateConfig } from "./validate.js";
 export function manageResource(stated: Schema, remote: Remote): ManagedResource {
   const schema = withVersion(stated);
   const { attributes } = schema;
-  const { address } = remote;
+  const { address, scope } = remote;
   /** The objects that this process has read. The process of an apply reads none. */
   const refreshed = new Set<string | undefined>();
 
   return {
     schema,
     address,
+    scope,
 
     validate(config, engine, call) {
       for (const diagnostic of validateConfig(attributes, config, engine)) call.report(diagnostic);
@@ -32,42 +36,51 @@ export function manageResource(stated: Schema, remote: Remote): ManagedResource 
 
     async read(current, call) {
       const memory = recall(attributes, current);
-      const reply = await remote.read(current.state, call);
+      const at = located(attributes, current.state, memory.location);
+      const reply = await remote.read(at, call);
       if (!reply) return null;
-      const observed = withDigests(attributes, reply);
+      const observed = withoutSecretCopies(attributes, address, withDigests(attributes, reply), [
+        at,
+      ]);
       const { value, mask } = refreshState(attributes, current.state, observed, memory.mask);
       const isUnwritten = memory.imported && !mask?.written;
       const shown = isUnwritten ? withBlanks(attributes, value) : value;
-      // A reply need not repeat the id that it was asked for.
-      const state = withImportId(attributes, address, keepAddress(shown, current.state, address));
+      // A reply need not repeat the address that it was asked for.
+      const known = [...address, ...(scope ?? [])];
+      const state = withImportId(
+        attributes,
+        address,
+        withAddress(withAddress(shown, known, at), known, shown),
+      );
       refreshed.add(formatImportId(address, state));
-      return remember(attributes, state, { ...memory, mask });
+      // The state keeps a key in the author's spelling for as long as a rule equates the two.
+      const isAsFound = (name: string): boolean =>
+        isDeepStrictEqual(valueAt(state, name.split(".")), valueAt(current.state, name.split(".")));
+      const location = locationOf(address.filter(isAsFound), state, at);
+      return remember(attributes, state, { ...memory, mask, location });
     },
 
     plan(prior, config, call) {
       const wasRead = prior !== null && refreshed.has(formatImportId(address, prior.state));
-      return Promise.resolve(planResource({ attributes, address, wasRead }, prior, config, call));
+      return Promise.resolve(planResource({ attributes, remote, wasRead }, prior, config, call));
     },
 
     apply: (change, call) => applyChange(attributes, remote, change, call),
 
-    destroy: (prior, call) => remote.delete(prior.state, call),
+    destroy(prior, call) {
+      const { location } = recall(attributes, prior);
+      return remote.delete(located(attributes, prior.state, location), call);
+    },
 
     import(id) {
-      const { value } = refreshState(attributes, null, parseImportId(attributes, address, id));
+      const { value } = refreshState(
+        attributes,
+        null,
+        parseImportId(attributes, address, id, scope),
+      );
       return remember(attributes, value, { mask: undefined, imported: true });
     },
 
     generateConfig: (state) => configFor(attributes, state),
   };
-}
-
-function keepAddress(
-  state: ObjectValue,
-  old: ObjectValue,
-  address: readonly string[],
-): ObjectValue {
-  return mapRecord(state, (value, name) =>
-    value === null && address.includes(name) ? (member(old, name) ?? null) : value,
-  );
 }

@@ -7,6 +7,16 @@ export interface Mask {
   readonly written?: boolean | undefined;
   /** The server leaves it out of replies or masks it, so that is no drift. */
   readonly hidden?: boolean | undefined;
+  /** With `hidden`: the print of the mask that the server showed for it. */
+  readonly shown?: string | undefined;
+  /** This key of a map or a document is the server's own, and stays out of the state. */
+  readonly foreign?: boolean | undefined;
+  /** The print of a create-only value that the server did not take, and would not in a new object. */
+  readonly ignored?: string | undefined;
+  /** In this list only the written elements are ours. Without it, all in the state are. */
+  readonly exact?: boolean | undefined;
+  /** The prints of elements that were removed from this list, and that the server kept. */
+  readonly lingering?: readonly string[] | undefined;
   /** By attribute name, map key or list index. */
   readonly inner?: ReadonlyMap<string | number, Mask> | undefined;
 }
@@ -24,8 +34,36 @@ export function maskAt(
 export function makeMask(flags: Mask | undefined, entries: MaskEntry[] = []): Mask | undefined {
   let inner: Map<string | number, Mask> | undefined;
   for (const [step, mask] of entries) if (mask) (inner ??= new Map()).set(step, mask);
-  const { written, hidden } = flags ?? {};
-  return written || hidden || inner ? { written, hidden, inner } : undefined;
+  const { written, hidden, shown, foreign, ignored, exact, lingering } = flags ?? {};
+  if (!written && !hidden && !foreign && !inner) return undefined;
+  return { written, hidden, shown, foreign, ignored, exact, lingering, inner };
+}
+
+/** What the last apply found out, which holds whatever the value has since become. */
+export function lasting(mask: Mask | undefined): Mask | undefined {
+  const { written, ignored, exact, lingering } = mask ?? {};
+  return { written, ignored, exact, lingering };
+}
+
+/** Whether the server hides the value, or any part of it. */
+export function hidesAny(mask: Mask | undefined): boolean {
+  return mask?.hidden === true || [...(mask?.inner?.values() ?? [])].some(hidesAny);
+}
+
+/** Whether an element of a list that ignores extras was configured at the last apply. */
+export function isOurs(list: Mask | undefined, index: number): boolean {
+  return list?.written === true && (!list.exact || maskAt(list, index)?.written === true);
+}
+
+/** Whether a key of a map or a document stays out of the state. `isInState` says that it is there. */
+export function isServersKey(
+  outer: Mask | undefined,
+  key: string,
+  isInState: boolean,
+  ignoresExtras: boolean,
+): boolean {
+  const { foreign = false, written = false } = maskAt(outer, key) ?? {};
+  return foreign || (ignoresExtras && !isInState && !written);
 }
 
 /** The value as its author wrote it: every other attribute is left out. */

@@ -1,56 +1,84 @@
-import { showPath, showValue } from "../values/display.js";
+import { attributeAt } from "../schema/attributes.js";
+import type { Attributes } from "../schema/types.js";
+import { showPath } from "../values/display.js";
 import { isEmpty } from "../values/equality.js";
-import { elementsOf, isScalar } from "../values/value.js";
+import { elementsOf, isScalar, type Value } from "../values/value.js";
 import type { Mismatch } from "./review.js";
 import type { Diagnostic } from "./service.js";
+
+// None of these shows a value, since any may have come from a sensitive variable.
 
 const MAX_WARNINGS = 10;
 
 /** What the spec would have to say for the two to be equal. */
-async function annotationFor(mismatch: Mismatch): Promise<string | undefined> {
-  const { kind, type, sent, stored, sensitive } = mismatch;
+async function annotationFor({ kind, type, sent, stored }: Mismatch): Promise<string | undefined> {
   if (kind === "order") return "x-identifying-keys: []";
   if (kind === "elements") {
-    if (type.kind !== "list" || elementsOf(sent).length > 0) return undefined;
+    if (elementsOf(sent).length > 0) return undefined;
     return "x-identifying-keys: { keys: [...], extra: ignore }";
   }
   if (isEmpty(type, sent, undefined) && isEmpty(type, stored, undefined)) {
     return "x-normalize: empty";
   }
-  if (!isScalar(sent) || (stored !== null && !isScalar(stored))) return undefined;
+  if (!isScalar(sent) || !isScalar(stored)) return undefined;
   const { suggestRule } = await import("../values/rules/suggest.js");
-  const rule = suggestRule(String(sent), String(stored ?? ""));
+  const rule = suggestRule(String(sent), String(stored));
   // A rule with arguments quotes the values.
-  if (rule === undefined || (sensitive && rule.includes("{"))) return undefined;
-  return `x-normalize: ${rule}`;
+  return rule === undefined || rule.includes("{") ? undefined : `x-normalize: ${rule}`;
 }
 
-function describe({ kind, path, type, sent, stored, sensitive }: Mismatch): string {
+function counted(elements: Value): string {
+  const { length } = elementsOf(elements);
+  return `${String(length)} ${length === 1 ? "element" : "elements"}`;
+}
+
+function describe({ kind, path, sent, stored }: Mismatch): string {
   const name = showPath(path);
-  const [asked, held] = [showValue(type, sent, sensitive), showValue(type, stored, sensitive)];
-  if (kind !== "elements") return `${name} was set to ${asked}, and the server stored ${held}.`;
-  const lost = isEmpty(type, sent, undefined) ? [] : [`dropped ${asked} from`];
-  const added = isEmpty(type, stored, undefined) ? [] : [`added ${held} to`];
+  if (kind === "value") return `The server stored another value for ${name} than was sent.`;
+  if (kind === "absent") return `${name} was sent, and the server does not show it.`;
+  if (kind === "removal") return `The server still holds what was removed from ${name}.`;
+  if (kind === "order") return `The server stored ${name} in another order.`;
+  const lost = elementsOf(sent).length > 0 ? [`dropped ${counted(sent)} from`] : [];
+  const added = elementsOf(stored).length > 0 ? [`added ${counted(stored)} to`] : [];
   return `The server ${[...lost, ...added].join(", and ")} ${name}.`;
+}
+
+async function remedyFor(mismatch: Mismatch): Promise<string> {
+  if (mismatch.kind === "removal") {
+    return "Configure the value that it should have. If the server has another way to clear it, or this is its default, the provider's spec needs an unset rule or a default.";
+  }
+  const annotation = await annotationFor(mismatch);
+  if (annotation !== undefined) {
+    return `If the two mean the same, write what the server stores, or add this to the field in the provider's spec:\n\n  ${annotation}`;
+  }
+  return mismatch.kind === "absent"
+    ? "Find out why it does not take this value. If no read ever gives the field, add this to it in the provider's spec:\n\n  x-terraform: { returned: false }"
+    : "Write what the server stores, or find out why it does not take this value.";
 }
 
 export function mismatchWarnings(mismatches: readonly Mismatch[]): Promise<Diagnostic[]> {
   const unnamed = mismatches.length - MAX_WARNINGS;
   const warnings = mismatches.slice(0, MAX_WARNINGS).map(async (mismatch, index) => {
-    const annotation = await annotationFor(mismatch);
     const paragraphs = [
       `${describe(mismatch)} The next plan will show the difference.`,
-      annotation === undefined
-        ? "Write what the server stores, or find out why it does not take this value."
-        : `If the two mean the same, write what the server stores, or add this to the field in the provider's spec:\n\n  ${annotation}`,
+      await remedyFor(mismatch),
       ...(index === 0 && unnamed > 0 ? [`${String(unnamed)} more differences are not shown.`] : []),
     ];
+    const isRemoval = mismatch.kind === "removal";
     return {
       severity: "warning" as const,
-      summary: "The server stored something else",
+      summary: isRemoval ? "The server ignored a removal" : "The server stored something else",
       detail: paragraphs.join("\n\n"),
       path: mismatch.path,
     };
   });
   return Promise.all(warnings);
+}
+
+/** For the parts of the address that are not as planned. A configured one has its own warning. */
+export function movedWarning(attributes: Attributes, moved: readonly string[]): Diagnostic[] {
+  const names = moved.filter((name) => attributeAt(attributes, name)?.mode === "computed");
+  if (names.length === 0) return [];
+  const detail = `The update gave it another ${names.join(", ")}. The provider follows it, and the next plan shows the new value and updates what refers to it. To get that in one apply, add this to the field in the provider's spec:\n\n  x-terraform: { volatile: true }`;
+  return [{ severity: "warning", summary: "The object has a new id", detail }];
 }

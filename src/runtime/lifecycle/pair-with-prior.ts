@@ -19,7 +19,8 @@ export function pairWithPrior(
   const isKnownByValue = type.identity?.keys.length === 0;
   const mayHoldExtras = ignoresExtras(type) && !mask?.written;
   const edits = !isKnownByValue && !mayHoldExtras;
-  const pairs = matchElements(type, config, elementsOf(prior), { scope, edits, rightWritten });
+  const options = { scope, edits, inherits: true, rightWritten };
+  const pairs = matchElements(type, config, elementsOf(prior), options);
   if (type.identity?.as !== "set" || !isKnownByValue) return pairs;
 
   // A new element may spell out what the server made of another, and a set cannot hold both.

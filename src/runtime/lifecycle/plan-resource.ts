@@ -1,53 +1,55 @@
 import type { Attributes } from "../schema/types.js";
 import { withDigests } from "../values/digest.js";
-import { showPath } from "../values/display.js";
-import { member, UNKNOWN, type ObjectValue } from "../values/value.js";
-import { formatImportId, importIdAttribute } from "./import-id.js";
-import { positionalDiffWarning } from "./plan-warnings.js";
+import { hasUnknown, member, UNKNOWN, type ObjectValue } from "../values/value.js";
+import { importIdAttribute, shownImportId } from "./import-id.js";
+import { planWarnings } from "./plan-warnings.js";
 import { planState, type StatePlan } from "./plan.js";
 import { recall, withChanges } from "./private-state.js";
+import type { Remote } from "./remote.js";
 import type { Call, Instance, Plan } from "./service.js";
+import { unkeptSecretsWarning } from "./unkept-secrets.js";
 
 interface PlanContext {
   readonly attributes: Attributes;
-  readonly address: readonly string[];
-  /** This process has refreshed the object, so this is not the plan that an apply makes. */
+  readonly remote: Remote;
+  /** As in `Plan`. Only then are warnings given, or each would show twice. */
   readonly wasRead: boolean;
 }
 
-/** The plan as the engine gets it: `planState`, with the private state, warnings and import id. */
+/** `planState`, with the private state, the warnings and the import id. */
 export function planResource(
-  { attributes, address, wasRead }: PlanContext,
+  { attributes, remote, wasRead }: PlanContext,
   prior: Instance | null,
   config: ObjectValue,
   call: Call,
 ): Plan {
   const memory = prior ? recall(attributes, prior) : { mask: undefined, imported: false };
   const plan = planState(attributes, withDigests(attributes, config), prior?.state, memory);
-  const planned = { state: plan.state, private: withChanges(prior, plan.changed) };
+  remote.checkAddress?.(plan.state);
+  const planned = { state: plan.state, private: withChanges(prior, plan.changed), wasRead };
   if (!prior) return { ...planned, requiresReplace: [] };
 
-  // Only the first plan may keep the prior order: the one that apply makes must match a plan
-  // that had unknowns, and so the configuration's order.
-  if (wasRead && isAsBefore(plan, prior.state)) {
-    return { ...planned, state: prior.state, requiresReplace: [] };
-  }
-
-  const warning = positionalDiffWarning(plan.listChanges);
-  if (warning && wasRead) call.report(warning);
-  if (plan.adopted.length > 0 && wasRead) {
-    call.report({
-      severity: "warning",
-      summary: "Values are adopted without a request",
-      detail: `The API does not show ${plan.adopted.map(showPath).join(", ")}, and takes them only at creation. The configured values enter the state unchecked.`,
-    });
+  if (wasRead) {
+    const isRewritten = plan.requiresReplace.length === 0 && remote.rewrites?.(plan.changed);
+    const lost = isRewritten ? unkeptSecretsWarning(attributes, prior.state, config, memory) : [];
+    for (const warning of [...planWarnings(plan), ...lost]) call.report(warning);
   }
   const idName = importIdAttribute(attributes);
-  const state: ObjectValue =
-    idName === undefined
-      ? plan.state
-      : { ...plan.state, [idName]: formatImportId(address, plan.state) ?? UNKNOWN };
-  return { ...planned, state, requiresReplace: plan.requiresReplace };
+  const id = shownImportId(attributes, remote.address, plan.state) ?? UNKNOWN;
+  const withExtras = unchangedWithExtras(plan, config);
+  return {
+    ...planned,
+    state: idName === undefined ? plan.state : { ...plan.state, [idName]: id },
+    requiresReplace: plan.requiresReplace,
+    keepable: isAsBefore(plan, prior.state) ? Object.keys(plan.state) : withExtras,
+    withExtras,
+  };
+}
+
+/** The top-level attributes that differ from their prior values only by the extras in those. */
+export function unchangedWithExtras({ extras, changed }: StatePlan, config: ObjectValue): string[] {
+  const names = new Set(extras.map(([name]) => String(name)));
+  return [...names].filter((name) => !changed.includes(name) && !hasUnknown(member(config, name)));
 }
 
 /** The engine takes no null prior for a configured value, even an equal one. */

@@ -1,5 +1,6 @@
 import { showElement, showPath } from "../values/display.js";
-import type { ListChange } from "./plan.js";
+import type { Path } from "../values/value.js";
+import type { ListChange, StatePlan } from "./plan.js";
 import type { Diagnostic } from "./service.js";
 
 const MAX_NAMED = 10;
@@ -11,15 +12,14 @@ function misleads({ type, pairs }: ListChange): boolean {
 }
 
 function describe({ path, type, sensitive, prior, planned, pairs, removed }: ListChange): string {
-  const added = planned.filter((_, index) => pairs[index] === undefined);
-  const edited = planned.filter(({ changed }, index) => changed && pairs[index] !== undefined);
+  const now = planned.map(({ value }, index) => showElement(type, value, index, sensitive));
   const groups = [
-    ["added", added.map(({ value }) => value)],
-    ["removed", removed.map((index) => prior[index])],
-    ["changed", edited.map(({ value }) => value)],
+    ["added", now.filter((_, index) => pairs[index] === undefined)],
+    ["removed", removed.map((index) => showElement(type, prior[index], index, sensitive))],
+    ["changed", now.filter((_, index) => planned[index]?.changed && pairs[index] !== undefined)],
   ] as const;
   const lines = groups.flatMap(([verb, elements]) => {
-    const named = elements.slice(0, MAX_NAMED).map((one) => showElement(type, one, sensitive));
+    const named = elements.slice(0, MAX_NAMED);
     const more = elements.length - named.length;
     return [...named, ...(more > 0 ? [`${String(more)} more`] : [])].map((n) => `  ${verb}: ${n}`);
   });
@@ -27,7 +27,7 @@ function describe({ path, type, sensitive, prior, planned, pairs, removed }: Lis
 }
 
 /** One warning that says by key what the plan shows by position. */
-export function positionalDiffWarning(changes: readonly ListChange[]): Diagnostic | undefined {
+function positionalDiffWarning(changes: readonly ListChange[]): Diagnostic | undefined {
   const misleading = changes.filter(misleads);
   const [first] = misleading;
   if (!first) return undefined;
@@ -38,4 +38,36 @@ export function positionalDiffWarning(changes: readonly ListChange[]): Diagnosti
     detail: `Lists are shown by position, but the order of these means nothing. What really changes:\n\n${lists}`,
     path: first.path,
   };
+}
+
+/** Each attribute once, whichever of its elements are meant. */
+function named(paths: readonly Path[]): string {
+  const names = paths.map((path) => showPath(path.filter((step) => typeof step === "string")));
+  return [...new Set(names)].join(", ");
+}
+
+/** What the engine's picture of a plan does not tell. */
+export function planWarnings(plan: StatePlan): Diagnostic[] {
+  const about = (paths: readonly Path[], summary: string, detail: string): Diagnostic[] =>
+    paths.length > 0 ? [{ severity: "warning", summary, detail }] : [];
+  const { adopted, staying, changed } = plan;
+  const extras = plan.extras.filter(([name]) => changed.includes(String(name)));
+  return [
+    ...[positionalDiffWarning(plan.listChanges) ?? []].flat(),
+    ...about(
+      adopted,
+      "Values are adopted without a request",
+      `The API does not show ${adopted.map(showPath).join(", ")}, and takes them only at creation. The configured values enter the state unchecked.`,
+    ),
+    ...about(
+      staying,
+      "Imported values stay as they are",
+      `The configuration omits ${named(staying)}, and the provider knows no default for them. They keep their values on the server, so a new object could differ from this one. Configure them to manage them.`,
+    ),
+    ...about(
+      extras,
+      "What was never configured stays on the server",
+      `What ${named(extras)} holds beyond the configuration leaves the state, and is not removed from the server.`,
+    ),
+  ];
 }

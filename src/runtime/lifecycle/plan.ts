@@ -8,19 +8,21 @@ import {
 } from "../schema/attributes.js";
 import { secretForms } from "../schema/secret-forms.js";
 import type { Attribute, Attributes, ListType, MapType, Type } from "../schema/types.js";
-import { dependsOnSiblings, enter, isBlank, isEmpty, sameScalar } from "../values/equality.js";
-import type { Scope } from "../values/equality.js";
+import { coversDocument, documentOf } from "../values/documents.js";
+import { dependsOnSiblings, enter, isBlank, isEmpty, isZero } from "../values/equality.js";
+import { sameScalar, type Scope } from "../values/equality.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { covers } from "../values/matching.js";
 import { at, unpaired, type Pairs } from "../values/pairing.js";
+import { OPEN, printOf } from "../values/secrecy.js";
 import { elementsOf, entriesOf, hasUnknown, isScalar, mapRecord } from "../values/value.js";
 import { member, own, UNKNOWN, type ObjectValue, type Path, type Value } from "../values/value.js";
-import { followsEdits, type Edit } from "./dependents.js";
-import { maskAt, type Mask } from "./mask.js";
+import { movesWith, withoutVolatile } from "./dependents.js";
+import { isOurs, maskAt, type Mask } from "./mask.js";
 import { pairWithPrior } from "./pair-with-prior.js";
-import type { Memory } from "./private-state.js";
+import { isJustImported, type Memory } from "./private-state.js";
 import { toState } from "./refresh.js";
-import { clearingValue } from "./removal.js";
+import { clearingValue, defaultValue } from "./removal.js";
 import { isKeptOut } from "./write-only.js";
 
 export interface Planned<T extends Value = Value> {
@@ -48,10 +50,21 @@ export interface Findings {
   readonly adopted: Path[];
   /** Secrets that leave the state for their write-only form, with the value that they had. */
   readonly unstored: Path[];
+  /** Omitted values of an imported object that stay, because no default is known for them. */
+  readonly staying: Path[];
+  /** Values that hold ignored extras in the prior state, and not in the planned one. */
+  readonly extras: Path[];
 }
 
 function noFindings(): Findings {
-  return { requiresReplace: [], listChanges: [], adopted: [], unstored: [] };
+  return {
+    requiresReplace: [],
+    listChanges: [],
+    adopted: [],
+    unstored: [],
+    staying: [],
+    extras: [],
+  };
 }
 
 export interface StatePlan extends Findings {
@@ -73,6 +86,8 @@ interface Site {
   /** Inside a value that no update can write. */
   readonly createOnly: boolean;
   readonly imported: boolean;
+  /** No apply has yet said what is configured. */
+  readonly justImported: boolean;
   readonly findings: Findings;
 }
 
@@ -84,14 +99,20 @@ export function planState(
   attributes: Attributes,
   config: ObjectValue,
   prior: ObjectValue | undefined,
-  { mask, imported }: Memory,
+  memory: Memory,
 ): StatePlan {
+  const { mask, imported } = memory;
   const findings = noFindings();
   const root = { path: [], scope: undefined, sensitive: false, createOnly: false };
-  const site = { ...root, config, prior, standIn: prior, mask, imported, findings };
+  const justImported = isJustImported(memory);
+  const site = { ...root, justImported, config, prior, standIn: prior, mask, imported, findings };
   const { value, edited } = planObject(attributes, site);
   const resent = prior && edited.length > 0 ? reinterpreted(attributes, config, prior) : [];
-  return { state: value, changed: [...new Set([...edited, ...resent])], ...findings };
+  const state = mapRecord(value, (planned, name) => {
+    const type = edited.length > 0 ? own(attributes, name)?.type : undefined;
+    return type ? withoutVolatile(type, planned, member(config, name)) : planned;
+  });
+  return { state, changed: [...new Set([...edited, ...resent])], ...findings };
 }
 
 /** Configured values whose `when` rules stop or start to apply, so that their spelling counts. */
@@ -116,7 +137,11 @@ function planValue(type: Type, site: Site): Planned {
     const equals = (other: Value | undefined): other is Value =>
       isScalar(config) && isScalar(other) && sameScalar(type, config, other, scope);
     const value = !dependsOnSiblings(type) && equals(standIn) ? standIn : config;
-    return { value, changed: !isSameBlank && !equals(prior) };
+    if (isSameBlank || equals(prior)) return { value, changed: false };
+    const mayHoldExtras = ignoresExtras(type) && !site.mask?.written;
+    if (mayHoldExtras && isScalar(prior)) site.findings.extras.push(site.path);
+    const isHeld = mayHoldExtras && coversDocument(documentOf(config), documentOf(prior), OPEN);
+    return { value, changed: !isHeld };
   }
   const { value, changed } =
     type.kind === "object"
@@ -159,14 +184,18 @@ function planObject(
   }
 
   const edited = [...authored].filter(([, { changed }]) => changed).map(([name]) => name);
-  const edits = edited.map((name): Edit => ({ name, before: member(site.prior, name) }));
   const entries = visible.map(([name, attribute]): [string, Value] => {
     if (attribute.writeOnly) return [name, null];
     const planned = authored.get(name);
-    if (planned) return [name, planned.value];
-    const prior = member(site.prior, name) ?? null;
-    const moves = isReturned(attribute, attributes) && followsEdits(name, attribute, prior, edits);
-    return [name, isNew || moves ? UNKNOWN : prior];
+    const isDecided = planned?.changed === true || (member(site.config, name) ?? null) !== null;
+    if (planned && (isNew || isDecided)) return [name, planned.value];
+    const moves =
+      isReturned(attribute, attributes) &&
+      !isKeptOut(attributes, name, site.config) &&
+      movesWith({ prior: site.prior, names: edited }, name, attribute, maskAt(site.mask, name));
+    const isDigest = attribute.digestOf !== undefined;
+    if (isNew || (moves && !isDigest)) return [name, UNKNOWN];
+    return [name, planned ? planned.value : (member(site.prior, name) ?? null)];
   });
   return { value: Object.fromEntries(entries), changed: edited.length > 0, edited };
 }
@@ -202,8 +231,30 @@ function planConfigured(attribute: Attribute, returned: boolean, site: Site): Pl
     return { ...planValue(attribute.type, { ...site, findings: noFindings() }), changed: false };
   }
   const planned = planValue(attribute.type, site);
-  if (planned.changed && attribute.forceNew) requireReplacement(site);
+  if (planned.changed && attribute.forceNew && !wasIgnored(attribute, site)) {
+    requireReplacement(site);
+  }
   return planned;
+}
+
+/** A new object would fare no better with a value that this one was created with. */
+function wasIgnored({ type }: Attribute, { config, mask, scope }: Site): boolean {
+  return mask?.ignored !== undefined && mask.ignored === printOf(fingerprint(type, config, scope));
+}
+
+/** After an import an omitted attribute gets what a create would give it, if that is known. */
+function planImported(attribute: Attribute, site: Site): Planned | undefined {
+  const { type, volatile, follows } = attribute;
+  const { prior = null, scope } = site;
+  if (prior === null || volatile || follows) return undefined;
+  const fallback = type.kind === "object" ? undefined : defaultValue(attribute);
+  if (fallback === undefined || ignoresExtras(type)) {
+    if (!isZero(type, prior, scope)) site.findings.staying.push(site.path);
+    return undefined;
+  }
+  const value = toState(type, clearingValue(attribute, scope));
+  const isDefault = covers(type, value, prior, scope) && covers(type, prior, value, scope);
+  return isDefault ? undefined : { value, changed: true };
 }
 
 function planOmitted(attribute: Attribute, returned: boolean, site: Site): Planned {
@@ -214,8 +265,9 @@ function planOmitted(attribute: Attribute, returned: boolean, site: Site): Plann
   if (prior === undefined) return { value: serversChoice, changed: false };
 
   const kept: Planned = { value: prior, changed: false };
-  const isRemoved = site.mask?.written && !site.createOnly && attribute.digestOf === undefined;
-  if (!isRemoved || prior === null) return kept;
+  if (site.createOnly || attribute.digestOf !== undefined) return kept;
+  if (site.justImported) return planImported(attribute, site) ?? kept;
+  if (!site.mask?.written || prior === null) return kept;
   const cleared = clearingValue(attribute, scope);
   if (cleared === undefined) return { value: serversChoice, changed: true };
   if (type.kind === "object" && cleared !== null) {
@@ -232,7 +284,11 @@ function planMap(type: MapType, site: Site): Planned {
     const isLookedInto = type.element.kind === "object";
     return planValue(type.element, isLookedInto ? inner : { ...inner, standIn: undefined });
   });
-  const losesKey = entriesOf(site.prior).some(([key]) => !Object.hasOwn(members, key));
+  const lost = entriesOf(site.prior).filter(([key]) => !Object.hasOwn(members, key));
+  const losesKey = lost.some(
+    ([key]) => !ignoresExtras(type) || (site.mask?.written && !maskAt(site.mask, key)?.foreign),
+  );
+  if (lost.length > 0 && !losesKey) site.findings.extras.push(site.path);
   return {
     value: mapRecord(members, ({ value }) => value),
     changed: losesKey || Object.values(members).some(({ changed }) => changed),
@@ -256,9 +312,9 @@ function planList(type: ListType, site: Site): Planned {
     return { value, changed: changed || !isInPlace };
   });
 
-  const removed = unpaired(pairs, prior.length).filter(
-    () => !ignoresExtras(type) || site.mask?.written,
-  );
+  const lost = unpaired(pairs, prior.length);
+  const removed = lost.filter((index) => !ignoresExtras(type) || isOurs(site.mask, index));
+  if (removed.length < lost.length) site.findings.extras.push(site.path);
   const changed = removed.length > 0 || planned.some((element) => element.changed);
   if (changed && type.identity && !config.some(hasUnknown)) {
     const { path, sensitive } = site;

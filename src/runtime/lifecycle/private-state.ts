@@ -4,20 +4,26 @@ import type { Mask } from "./mask.js";
 import { ProviderError, type Instance } from "./service.js";
 import { loadMask, storeMask, type StoredMask } from "./stored-mask.js";
 
-/** Raise it, and migrate in `parsePrivate`, whenever a stored field changes its meaning. */
-const FORMAT = 1;
+/** Raise it whenever a field is added or changes its meaning. Format 1 is a subset of format 2. */
+const FORMAT = 2;
 
 /** What the provider keeps beside a resource's state. */
 export interface Memory {
   readonly mask: Mask | undefined;
   /** The object was not created by this provider, so a null create-only value is just unread. */
   readonly imported: boolean;
+  /** Nothing says how the object came into the state, so what was configured is not known either. */
+  readonly unrecorded?: boolean | undefined;
+  /** By dotted name, the parts of the address that the server spells otherwise than the state. */
+  readonly location?: Readonly<Record<string, string>> | undefined;
 }
 
 interface Stored {
   readonly format: number;
   readonly mask?: StoredMask;
   readonly imported?: boolean;
+  readonly unrecorded?: boolean;
+  readonly location?: Memory["location"];
   /** Only between plan and apply: the top-level attributes that really change. */
   readonly changed?: readonly string[];
 }
@@ -27,7 +33,7 @@ const decoder = new TextDecoder();
 /** Private state that is absent, or another provider's, counts as that of an import. */
 function parsePrivate(bytes: Uint8Array): Stored {
   const parsed = JSON.parse(decoder.decode(bytes) || "{}") as Partial<Stored> | null;
-  if (parsed?.format === undefined) return { format: FORMAT, imported: true };
+  if (parsed?.format === undefined) return { format: FORMAT, imported: true, unrecorded: true };
   if (parsed.format > FORMAT) {
     throw new ProviderError(
       "State from a newer provider",
@@ -42,14 +48,26 @@ function serialize(stored: Stored): Uint8Array {
 }
 
 export function recall(attributes: Attributes, instance: Instance): Memory {
-  const { mask, imported = false } = parsePrivate(instance.private);
-  return { imported, mask: mask && loadMask({ kind: "object", attributes }, instance.state, mask) };
+  const { mask, imported = false, unrecorded, location } = parsePrivate(instance.private);
+  const loaded = mask && loadMask({ kind: "object", attributes }, instance.state, mask);
+  return { imported, unrecorded, location, mask: loaded };
 }
 
 export function remember(attributes: Attributes, state: ObjectValue, memory: Memory): Instance {
   const mask = memory.mask && storeMask({ kind: "object", attributes }, state, memory.mask);
-  const stored = { format: FORMAT, mask, ...(memory.imported && { imported: true }) };
+  const stored = {
+    format: FORMAT,
+    mask,
+    ...(memory.imported && { imported: true }),
+    ...(memory.unrecorded && !mask?.w && { unrecorded: true }),
+    location: memory.location,
+  };
   return { state, private: serialize(stored) };
+}
+
+/** Whether the object was imported, and no apply has yet said what is configured. */
+export function isJustImported({ imported, unrecorded, mask }: Memory): boolean {
+  return imported && !unrecorded && !mask?.written;
 }
 
 /** The private state of a plan: the prior one, and what the plan found changed. */

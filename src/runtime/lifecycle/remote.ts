@@ -8,6 +8,12 @@ import type { Call } from "./service.js";
 export interface Remote {
   /** The dotted attribute names that find the object, in the order of the import id. */
   readonly address: readonly string[];
+  /** Optional attributes that are part of the address where they are set. */
+  readonly scope?: readonly string[] | undefined;
+  /** Throws if no request could address an object with these values. */
+  readonly checkAddress?: ((planned: ObjectValue) => void) | undefined;
+  /** Whether a change of these top-level attributes replaces all that the server holds. */
+  readonly rewrites?: ((changed: readonly string[]) => boolean) | undefined;
   /** Null for an object that is gone. */
   read(state: ObjectValue, call: Call): Promise<ObjectValue | null>;
   /** Gives the object as read after the last write. */
@@ -34,4 +40,10 @@ export interface Change {
    * on, a created object reaches the state whatever fails later.
    */
   record(reply: ObjectValue): ObjectValue;
+  /** Takes back what was recorded, because it was another object's. */
+  disown(): void;
+  /** Notes the address at which the object was found, which may not be the planned one. */
+  foundAt(at: ObjectValue): void;
+  /** The changed top-level attributes that a read does not show as planned. */
+  unmet(observed: ObjectValue): readonly string[];
 }

@@ -1,8 +1,12 @@
+import { isWritable } from "../schema/attributes.js";
 import type { Attribute, Type } from "../schema/types.js";
-import { unsetWord, type Scope } from "../values/equality.js";
+import { isZero, unsetWord, type Scope } from "../values/equality.js";
+import { fingerprint } from "../values/fingerprint.js";
 import { fromLiteral } from "../values/json.js";
-import type { Value } from "../values/value.js";
+import { covers } from "../values/matching.js";
+import { hasUnknown, member, type Value } from "../values/value.js";
 import { decodeValue } from "../wire/decode.js";
+import { maskAt, writtenPart, type Mask } from "./mask.js";
 
 function emptyValue(type: Type): Value | undefined {
   switch (type.kind) {
@@ -34,5 +38,55 @@ export function clearingValue(attribute: Attribute, scope: Scope | undefined): V
   if (unsetWord(type, scope) !== undefined) return type.kind === "string" ? "" : null;
   const fallback = defaultValue(attribute);
   if (fallback !== undefined) return fallback;
+  if (attribute.omitToClear) return undefined;
   return attribute.nullable ? null : emptyValue(type);
+}
+
+interface Before {
+  readonly prior: Value | undefined;
+  readonly mask: Mask | undefined;
+  readonly scope: Scope | undefined;
+}
+
+/**
+ * Whether the plan clears an omitted attribute, or sets it to its default after an import.
+ * Under `ignore_changes` a removed attribute is planned as it was, and must stay.
+ */
+export function isRemovalPlanned(
+  attribute: Attribute,
+  { planned, prior, mask, scope }: Before & { readonly planned: Value | undefined },
+): boolean {
+  if (!isWritable(attribute) || planned === undefined || (prior ?? null) === null) return false;
+  if (!mask?.written && (attribute.default === undefined || hasUnknown(planned))) return false;
+  return fingerprint(attribute.type, planned, scope) !== fingerprint(attribute.type, prior, scope);
+}
+
+/** Whether the server still holds some of what a removal was to clear. */
+export function survivesRemoval(
+  attribute: Attribute,
+  { prior, observed, mask, scope }: Before & { readonly observed: Value | undefined },
+): boolean {
+  const { type } = attribute;
+  const cleared = clearingValue(attribute, scope);
+  // What a full update leaves out is reset, so the old value can only be the server's default.
+  if (cleared === undefined && attribute.omitToClear) return false;
+  if ((observed ?? null) === null || prior === undefined || prior === null) return false;
+  const isAsCleared =
+    cleared !== undefined &&
+    fingerprint(type, cleared, scope) === fingerprint(type, observed, scope);
+  if (isAsCleared || (attribute.default === undefined && isZero(type, observed, scope)))
+    return false;
+  const inner = (key: string): Parameters<typeof survivesRemoval>[1] => ({
+    prior: member(prior, key),
+    observed: member(observed, key),
+    mask: maskAt(mask, key),
+    scope,
+  });
+  if (type.kind === "object") {
+    return Object.entries(type.attributes).some(
+      ([name, one]) => maskAt(mask, name)?.written && survivesRemoval(one, inner(name)),
+    );
+  }
+  const written = writtenPart(type, prior, mask);
+  return covers(type, written, observed, scope, true) && !isZero(type, written, scope);
 }

@@ -35,6 +35,8 @@ export interface ManagedResource {
   readonly schema: Schema;
   /** The dotted attribute names of the import id, which make its identity. */
   readonly address?: readonly string[];
+  /** Optional attributes that are part of the address where they are set. */
+  readonly scope?: readonly string[] | undefined;
   validate(config: ObjectValue, engine: EngineCapabilities, call: Call): void;
   /** Reads a state file's JSON, which an older build may have written. */
   upgrade(stored: JsonObject, version: number, call: Call): ObjectValue;
@@ -65,6 +67,12 @@ export interface Instance {
 
 export interface Plan extends Instance {
   readonly requiresReplace: readonly Path[];
+  /** Top-level attributes whose prior values would do as well as the planned ones. */
+  readonly keepable?: readonly string[] | undefined;
+  /** Those of them that hold ignored extras, which the planned values would show as removed. */
+  readonly withExtras?: readonly string[] | undefined;
+  /** This process has refreshed the object, so this is not the plan that an apply makes. */
+  readonly wasRead?: boolean;
 }
 
 export interface PlannedChange {
@@ -92,26 +100,79 @@ export interface Call {
   report(diagnostic: Diagnostic): void;
 }
 
+/** What went wrong, for a caller that must decide what to do next. */
+export type ErrorCode =
+  | "failed"
+  | "refused"
+  | "no-reply"
+  | "bad-reply"
+  | "not-ours"
+  | "not-found"
+  | "interrupted"
+  | "timed-out";
+
+/** What the failed work did to the server. */
+export type Effect = "none" | "unknown" | "applied";
+
+export interface ErrorKind {
+  readonly code: ErrorCode;
+  readonly effect: Effect;
+}
+
 /** A failure that the user can act on. Any other exception is a bug in the provider. */
-export class ProviderError extends Error {
+export class ProviderError extends Error implements ErrorKind {
+  readonly code: ErrorCode;
+  readonly effect: Effect;
+
   constructor(
     readonly summary: string,
     readonly detail: string,
     readonly path?: Path,
+    { code = "failed", effect = "none" }: Partial<ErrorKind> = {},
   ) {
     super(`${summary}: ${detail}`);
+    this.code = code;
+    this.effect = effect;
   }
+
+  /** The same failure, told in other words or known to have had another effect. */
+  retold(detail: string, effect = this.effect): ProviderError {
+    return new ProviderError(this.summary, detail.trim(), this.path, { code: this.code, effect });
+  }
+}
+
+/** An error with a code, and with no attribute to point at. */
+export function codedError(
+  code: ErrorCode,
+  summary: string,
+  detail: string,
+  effect: Effect = "none",
+): ProviderError {
+  return new ProviderError(summary, detail, undefined, { code, effect });
+}
+
+/** The engines pass on only text, so the last line of an error gives its kind. */
+function kindLine({ code, effect }: ErrorKind): string {
+  return code === "failed" && effect === "none" ? "" : `\n\n(code: ${code}, effect: ${effect})`;
+}
+
+/** The kind of the error that an engine's diagnostic tells of. */
+export function kindIn(detail: string): ErrorKind {
+  const [, code = "failed", effect = "none"] =
+    /\(code: ([a-z-]+), effect: ([a-z]+)\)$/.exec(detail) ?? [];
+  return { code, effect } as ErrorKind;
 }
 
 export function toDiagnostic(error: unknown): Diagnostic {
   if (error instanceof ProviderError) {
     const { summary, detail, path } = error;
-    return { severity: "error", summary, detail, ...(path && { path }) };
+    return { severity: "error", summary, detail: detail + kindLine(error), ...(path && { path }) };
   }
   const cause = error instanceof Error ? (error.stack ?? error.message) : String(error);
+  const kind = kindLine({ code: "failed", effect: "unknown" });
   return {
     severity: "error",
     summary: "Internal provider error",
-    detail: `This is a bug in the provider. Please report it to its authors.\n\n${cause}`,
+    detail: `This is a bug in the provider. Please report it to its authors.\n\n${cause}${kind}`,
   };
 }

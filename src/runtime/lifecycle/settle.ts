@@ -1,18 +1,20 @@
-import { ignoresExtras, isScalarType } from "../schema/attributes.js";
+import { hasAttribute, ignoresExtras, isScalarType } from "../schema/attributes.js";
 import type { Attributes, ListType, Type } from "../schema/types.js";
-import { enter, isEmpty, looksMasked, type Scope } from "../values/equality.js";
+import { enter, isEmpty, type Scope } from "../values/equality.js";
 import { matchElements } from "../values/matching.js";
 import { at, unpaired, type Pairs } from "../values/pairing.js";
+import { isMask, OPEN, secrecyOf, type Secrecy } from "../values/secrecy.js";
 import { elementsOf, hasUnknown, isList, isObject, mapRecord, member } from "../values/value.js";
 import { own, UNKNOWN, type ObjectValue, type Value } from "../values/value.js";
 import { toState } from "./refresh.js";
 
-interface Site {
+interface Site extends Secrecy {
   readonly scope: Scope | undefined;
-  readonly sensitive: boolean;
+  /** The server made the value, so no configuration holds it. */
+  readonly isComputed: boolean;
 }
 
-const ROOT: Site = { scope: undefined, sensitive: false };
+const ROOT: Site = { ...OPEN, scope: undefined, isComputed: false };
 
 function withoutUnknowns(value: Value): Value {
   if (isList(value)) return value.map(withoutUnknowns);
@@ -53,14 +55,25 @@ function zipMembers(
   return mapRecord(leading, (value, key) => {
     const attribute = own(attributes, key);
     const inner = type.kind === "map" ? type.element : attribute?.type;
-    const sensitive = site.sensitive || (attribute?.sensitive ?? false);
-    return inner && combine(inner, value, member(other, key), { scope, sensitive });
+    const isComputed = site.isComputed || attribute?.mode === "computed";
+    const below = { ...secrecyOf(attribute, site), scope, isComputed };
+    return inner && combine(inner, value, member(other, key), below);
   });
+}
+
+/** A secret that the server made counts as it was first shown. Another may be cut short. */
+function isStubOf(secret: Value, shown: Value, { isComputed }: Site): boolean {
+  if (typeof secret !== "string" || typeof shown !== "string") return false;
+  return isComputed || secret.startsWith(shown) || secret.endsWith(shown);
 }
 
 function overlay(type: Type, later: Value, earlier: Value | undefined, site: Site): Value {
   if (earlier === undefined || earlier === null) return later;
-  if (site.sensitive && (looksMasked(later) || isEmpty(type, later, site.scope))) return earlier;
+  if (isMask(site, later) || (site.sensitive && isEmpty(type, later, site.scope))) return earlier;
+  if (site.sensitive && isStubOf(earlier, later, site)) return earlier;
+  if (later === null && hasAttribute(type, ({ sensitive }) => sensitive === true)) {
+    return site.isComputed ? earlier : later;
+  }
   if (type.kind === "list" && isList(later) && !isScalarType(type.element)) {
     const before = elementsOf(earlier);
     const pairs = matchElements(type, later, before, { scope: site.scope, edits: true });
@@ -68,7 +81,8 @@ function overlay(type: Type, later: Value, earlier: Value | undefined, site: Sit
   }
   if (!isObject(later) || !isObject(earlier)) return later;
   const merged = zipMembers(type, later, earlier, site, overlay);
-  return type.kind === "object" ? { ...earlier, ...merged } : merged;
+  const keepsEarlier = type.kind === "object" || (site.sensitive && site.isComputed);
+  return keepsEarlier ? { ...earlier, ...merged } : merged;
 }
 
 /** A later reply, with what only an earlier one showed, such as a new key's secret. */
@@ -84,7 +98,7 @@ export function mergeReplies(
 }
 
 function fill(type: Type, planned: Value, observed: Value | undefined, site: Site): Value {
-  if (planned === UNKNOWN) return toState(type, observed, site.sensitive);
+  if (planned === UNKNOWN) return isMask(site, observed) ? null : toState(type, observed, site);
   if (!hasUnknown(planned)) return planned;
   if (type.kind === "list" && isList(planned)) {
     const stored = elementsOf(observed);

@@ -1,7 +1,7 @@
 import type { Attributes, ListType, Type } from "../schema/types.js";
-import { sha256 } from "../values/digest.js";
 import { fingerprint, keyOf } from "../values/fingerprint.js";
 import { indexBy } from "../values/holders.js";
+import { printOf } from "../values/secrecy.js";
 import { elementsOf, member, own, type Value } from "../values/value.js";
 import { makeMask, type Mask, type MaskEntry } from "./mask.js";
 import { storedNames } from "./upgrade.js";
@@ -10,22 +10,31 @@ import { storedNames } from "./upgrade.js";
 export interface StoredMask {
   readonly w?: 1;
   readonly h?: 1;
+  readonly s?: string;
+  readonly f?: 1;
+  readonly g?: string;
+  readonly x?: 1;
+  readonly l?: readonly string[];
   readonly i?: readonly StoredEntry[];
 }
 
 /** An element has a position too, where the engine keeps the order. */
 type StoredEntry = readonly [label: string, mask: StoredMask, position?: number];
 
+/** Its keys or, where it has none, its value. */
+export function elementIdentity(type: ListType, element: Value | undefined): string {
+  return keyOf(type, element, undefined) ?? fingerprint(type.element, element, undefined);
+}
+
 /** The engine reorders sets and maps, so their elements are remembered by identity. */
 function elementLabels(type: ListType, value: Value | undefined): string[] {
   if (!type.identity) return [...elementsOf(value).keys()].map(String);
   const seen = new Map<string, number>();
   return elementsOf(value).map((element) => {
-    const identity =
-      keyOf(type, element, undefined) ?? fingerprint(type.element, element, undefined);
+    const identity = elementIdentity(type, element);
     const repeats = seen.get(identity) ?? 0;
     seen.set(identity, repeats + 1);
-    return sha256(identity + "+".repeat(repeats)).slice(0, 12);
+    return printOf(identity + "+".repeat(repeats));
   });
 }
 
@@ -34,6 +43,7 @@ function keepsOrder({ identity }: ListType): boolean {
 }
 
 function memberType(type: Type, name: string): Type | undefined {
+  if (type.kind === "json") return type;
   if (type.kind === "map") return type.element;
   return type.kind === "object" ? own(type.attributes, name)?.type : undefined;
 }
@@ -55,6 +65,11 @@ export function storeMask(type: Type, value: Value | undefined, mask: Mask): Sto
   return {
     ...(mask.written && { w: 1 }),
     ...(mask.hidden && { h: 1 }),
+    ...(mask.shown !== undefined && { s: mask.shown }),
+    ...(mask.foreign && { f: 1 }),
+    ...(mask.ignored !== undefined && { g: mask.ignored }),
+    ...(mask.exact && { x: 1 }),
+    ...(mask.lingering?.length && { l: mask.lingering }),
     ...(entries.length > 0 && { i: entries.sort(([a], [b]) => (a < b ? -1 : 1)) }),
   };
 }
@@ -64,10 +79,11 @@ export function loadMask(
   value: Value | undefined,
   stored: StoredMask,
 ): Mask | undefined {
-  const { w, h, i: entries = [] } = stored;
+  const { w, h, s: shown, f, g: ignored, x, l: lingering, i: entries = [] } = stored;
   const load = (): MaskEntry[] =>
     type.kind === "list" ? loadElements(type, value, entries) : loadMembers(type, value, entries);
-  return makeMask({ written: w === 1, hidden: h === 1 }, entries.length > 0 ? load() : []);
+  const flags = { written: w === 1, hidden: h === 1, foreign: f === 1, exact: x === 1 };
+  return makeMask({ ...flags, shown, ignored, lingering }, entries.length > 0 ? load() : []);
 }
 
 const namesByAttributes = new WeakMap<Attributes, ReadonlyMap<string, string>>();

@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Attribute, Attributes } from "../schema/types.js";
 import { duration } from "../values/rules/duration.js";
 import { entriesOf, mapRecord, member, valueAt } from "../values/value.js";
 import type { ObjectValue, Value } from "../values/value.js";
 import { withSignal, withTimeLimit } from "./deadline.js";
-import { ProviderError, type Call, type Instance, type ManagedResource } from "./service.js";
+import { codedError, type Call, type Instance, type ManagedResource } from "./service.js";
 
 type Action = "create" | "read" | "update" | "delete";
 
@@ -54,7 +55,7 @@ export function withTimeouts(resource: ManagedResource, defaults?: Timeouts): Ma
     const given = valueAt(source, [name, action]);
     const limit = typeof given === "string" ? given : limits[action];
     const detail = `The ${action} took longer than ${limit}. To wait longer, set ${action} in the resource's ${name} block.`;
-    const reason = (): Error => new ProviderError("Timed out", detail);
+    const reason = (): Error => codedError("timed-out", "Timed out", detail);
     const ms = limitsMs.get(limit) ?? durationMs(limit) ?? Infinity;
     limitsMs.set(limit, ms);
     return withTimeLimit(call.signal, ms, reason, (signal) => work(withSignal(call, signal)));
@@ -68,7 +69,7 @@ export function withTimeouts(resource: ManagedResource, defaults?: Timeouts): Ma
       resource.validate(strip(config), engine, call);
       for (const [action, limit] of entriesOf(member(config, name))) {
         if (typeof limit !== "string" || durationMs(limit) !== undefined) continue;
-        const detail = `${name}.${action} must be a duration such as "30s" or "1h30m", but is ${JSON.stringify(limit)}.`;
+        const detail = `${name}.${action} must be a duration such as "30s" or "1h30m".`;
         call.report({ severity: "error", summary: "Invalid value", detail, path: [name, action] });
       }
     },
@@ -89,7 +90,9 @@ export function withTimeouts(resource: ManagedResource, defaults?: Timeouts): Ma
       const plan = await limited("read", config, call, (each) =>
         resource.plan(prior && inner(prior), strip(config), each),
       );
-      return outer(plan, config);
+      const block = (object?: ObjectValue): Value => member(object, name) ?? null;
+      const isSame = isDeepStrictEqual(block(prior?.state), block(config));
+      return outer({ ...plan, keepable: isSame ? plan.keepable : plan.withExtras }, config);
     },
 
     async apply({ prior, planned, config }, call) {

@@ -6,7 +6,7 @@ import {
 } from "../schema/attributes.js";
 import type { Attributes, ListType, Type } from "../schema/types.js";
 import { withDigests } from "../values/digest.js";
-import { showElement, showPath, showValue } from "../values/display.js";
+import { showElement, showPath } from "../values/display.js";
 import { enter, type Scope } from "../values/equality.js";
 import { fingerprint, keyParts } from "../values/fingerprint.js";
 import { elementsOf, entriesOf, hasUnknown, isScalar, member, UNKNOWN } from "../values/value.js";
@@ -53,8 +53,7 @@ function validate(type: Type, value: Value, site: Site): Diagnostic[] {
   if (isScalarType(type)) {
     const broken = isScalar(value) ? brokenConstraint(type, value, site.scope) : undefined;
     if (broken === undefined) return [];
-    const shown = showValue(type, value, site.sensitive);
-    return [problem("Invalid value", `${showPath(site.path)} ${broken}, but is ${shown}.`, site)];
+    return [problem("Invalid value", `${showPath(site.path)} ${broken}.`, site)];
   }
   if (type.kind === "object") return validateObject(type.attributes, value, site);
   if (type.kind === "map") {
@@ -147,7 +146,7 @@ function findDuplicates(type: ListType, elements: readonly Value[], site: Site):
     firstIndexes.set(identity, first);
     if (first === index) return [];
     const where = type.identity?.as === "list" ? ` (at ${String(first)} and ${String(index)})` : "";
-    const detail = `${showPath(site.path)} holds the element ${showElement(type, element, site.sensitive)} twice${where}. The server takes them for the same one: remove one.`;
+    const detail = `${showPath(site.path)} holds ${showElement(type, element, first, site.sensitive)} twice${where}. The server takes them for the same one: remove one.`;
     return [problem("Duplicate element", detail, step(site, index))];
   });
 }

@@ -6,6 +6,8 @@ import { HttpRemote } from "../http/http-remote.js";
 import { interruption } from "../lifecycle/deadline.js";
 import { withJournal } from "../lifecycle/journal.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
+import { notesInDataFolder } from "../lifecycle/notes.js";
+import { withPriorValues } from "../lifecycle/prior-values.js";
 import { ProviderError, type ManagedResource, type ProviderService } from "../lifecycle/service.js";
 import { withTimeouts } from "../lifecycle/timeouts.js";
 import { withValidator } from "../lifecycle/with-validator.js";
@@ -50,19 +52,21 @@ export function createService(provider: ProviderDefinition): ProviderService {
     const resource = await definition(name);
     const lifecycle = withJournal(typeName, await lifecycleOf(name, resource));
     const managed = withValidator(lifecycle, resource.validate);
-    return withTimeouts(
-      plannedOffline(managed, () => hasUnknown(settings)),
-      resource.timeouts,
-    );
+    const offline = plannedOffline(managed, () => hasUnknown(settings));
+    const timed = withTimeouts(offline, resource.timeouts);
+    return withPriorValues(timed, notesInDataFolder("planned", typeName, managed));
   }
 
   async function lifecycleOf(name: string, resource: ResourceDefinition): Promise<ManagedResource> {
     const { attributes, operations, versioning } = resource;
     if (!versioning)
-      return manageResource(resource, new HttpRemote(attributes, operations, client));
+      return manageResource(
+        resource,
+        new HttpRemote(attributes, operations, client, prefix + name),
+      );
     const { versionedResource } = await import("../versions/index.js");
     const parents = await loadParents();
-    return versionedResource(name, resource, versioning, { client, parents, definition });
+    return versionedResource(name, resource, versioning, { client, parents, definition, prefix });
   }
 
   // A lifecycle of its own, so that a lookup does not count as the resource's refresh.

@@ -1,5 +1,6 @@
+import { matchesPattern } from "../values/pattern.js";
 import { own } from "../values/value.js";
-import type { Attribute, Attributes, ListType, ScalarType, Type } from "./types.js";
+import type { Attribute, Attributes, ListType, MapType, ScalarType, Type } from "./types.js";
 
 export type NamedAttribute = readonly [name: string, attribute: Attribute];
 
@@ -69,6 +70,22 @@ export function hasGeneratedKey({ element, identity }: ListType): boolean {
   return (identity?.keys ?? []).some((key) => attributeAt(attributes, key)?.mode === "computed");
 }
 
-export function ignoresExtras(type: ListType): boolean {
-  return type.identity?.extra === "ignore";
+/** Whether elements or keys that were never configured are left to the server. */
+export function ignoresExtras(type: Type): boolean {
+  if (type.kind === "list") return type.identity?.extra === "ignore";
+  return (type.kind === "map" || type.kind === "json") && type.extra === "ignore";
+}
+
+/** Whether the definition leaves a key to the server, for as long as it is not configured. */
+export function isReservedKey({ serverKeys }: MapType, key: string): boolean {
+  return serverKeys !== undefined && matchesPattern(serverKeys, key);
+}
+
+/** The attribute that people know an object by, if it has one. */
+export function identifyingName(attributes: Attributes): string | undefined {
+  return Object.keys(attributes).find((name) => attributes[name]?.identifies);
+}
+
+export function holdsSecret({ sensitive, type }: Attribute): boolean {
+  return sensitive === true || hasAttribute(type, (inner) => inner.sensitive === true);
 }

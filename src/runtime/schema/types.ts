@@ -17,6 +17,8 @@ export interface StringType extends BaseType {
   readonly pattern?: string;
   readonly minLength?: number;
   readonly maxLength?: number;
+  /** Text that is a whole number is sent as a JSON number. */
+  readonly intOrString?: boolean;
 }
 
 export interface NumberType extends BaseType {
@@ -37,6 +39,8 @@ export interface BoolType extends BaseType {
 /** Any JSON on the wire; in Terraform a string that holds it, equal to the same document. */
 export interface JsonType extends BaseType {
   readonly kind: "json";
+  /** Keys that were never configured are no drift. */
+  readonly extra?: "ignore";
 }
 
 export interface ObjectType extends BaseType {
@@ -69,6 +73,10 @@ export interface Identity {
 export interface MapType extends BaseType {
   readonly kind: "map";
   readonly element: Type;
+  /** Keys that were never configured are no drift. */
+  readonly extra?: "ignore";
+  /** A regular expression for keys that stay out of the state unless they are configured. */
+  readonly serverKeys?: string;
 }
 
 export type Attributes = Readonly<Record<string, Attribute>>;
@@ -86,6 +94,10 @@ export interface AttributeOptions {
   readonly description?: string;
   readonly deprecated?: boolean;
   readonly sensitive?: boolean;
+  /** A read may give a mask in place of any text in it, as it may for a sensitive value. */
+  readonly masked?: boolean;
+  /** People know the enclosing object by it, so an object with another value is another object. */
+  readonly identifies?: boolean;
   /** This top-level object is written as a block, and is never the server's. */
   readonly block?: boolean;
   /** A change replaces the resource. */
@@ -101,6 +113,10 @@ export interface AttributeOptions {
    * array applies to each element. A parameter is filled from there only at import.
    */
   readonly readFrom?: Path;
+  /** Replies hold its text in this encoding. Such a value is sent only as configured. */
+  readonly readEncoding?: "base64";
+  /** Where an update holds it, from the enclosing object. Empty puts its members right there. */
+  readonly updatePath?: Path;
   /** False where a read never gives it, so the state keeps what it has. */
   readonly returned?: boolean;
   /** The only body that takes it. By default both take a writable attribute, none a computed one. */
@@ -110,13 +126,23 @@ export interface AttributeOptions {
   /** On a `carried` attribute: what requests send for it, in place of what was read. */
   readonly constant?: string | number | boolean;
   readonly nullable?: boolean;
-  /** A computed value that every update of its object changes, such as a modification time. */
+  /** Without a `default`, a full update clears it by leaving it out. */
+  readonly omitToClear?: boolean;
+  /** Every update of the resource changes it, such as a modification time. */
   readonly volatile?: boolean;
+  /** A computed value that an edit of its object leaves as it is. Any other becomes unknown. */
+  readonly stable?: boolean;
+  /** Siblings that the server makes it from. Unless configured, it is unknown when one changes. */
+  readonly follows?: readonly string[];
+  /** A sibling that this stable value follows for as long as it is a copy of it. */
+  readonly copyOf?: string;
+  /** The server refuses an update unless this is as the last read gave it. */
+  readonly lock?: boolean;
   /** Never in a plan or a state. It has `insteadOf`, or a sibling's `digestOf` names it. */
   readonly writeOnly?: boolean;
   /** This write-only attribute is another way to give that sibling, a secret. */
   readonly insteadOf?: string;
-  /** With `insteadOf`, at the top level: every update sends it, not only one that changes it. */
+  /** Every update of its object sends it, not only one that changes it. */
   readonly resend?: boolean;
   /** A change of this number sends the write-only form of that sibling. */
   readonly versionOf?: string;

@@ -28,26 +28,31 @@ function spell(type: Type, value: Value | undefined): string {
   return `{ ${members.join(", ")} }`;
 }
 
-/** For a message: as HCL would write it, cut short, and without its sensitive parts. */
+/**
+ * As HCL would write it, cut short, and without its sensitive parts. A provider shows only keys
+ * with it, since any other value may have come from a sensitive variable.
+ */
 export function showValue(type: Type, value: Value | undefined, sensitive: boolean): string {
   const text = sensitive ? SENSITIVE : spell(type, value);
   return text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN)}…` : text;
 }
 
-/** Names an element by the keys that its author wrote, or else by its value. */
-export function showElement(type: ListType, value: Value | undefined, sensitive: boolean): string {
+/** Names an element by the keys that its author wrote, or else by its position. */
+export function showElement(
+  type: ListType,
+  value: Value | undefined,
+  index: number,
+  sensitive: boolean,
+): string {
   const { element, identity } = type;
-  if (element.kind !== "object" || !identity?.keys.length || hasGeneratedKey(type) || sensitive) {
-    return showValue(element, value, sensitive);
-  }
-  const isUnnamed = identity.keys.every((key) => !isScalar(valueAt(value, key.split("."))));
-  if (isUnnamed) return showValue(element, value, sensitive);
-  const keys = identity.keys.map((key) => {
-    const attribute = attributeAt(element.attributes, key);
-    const part = valueAt(value, key.split("."));
-    return `${key} = ${showValue(attribute?.type ?? element, part, attribute?.sensitive ?? false)}`;
+  const attributes = element.kind === "object" ? element.attributes : {};
+  const written = hasGeneratedKey(type) ? [] : (identity?.keys ?? []);
+  const keys = written.flatMap((key) => {
+    const [attribute, part] = [attributeAt(attributes, key), valueAt(value, key.split("."))];
+    if (sensitive || !attribute || attribute.sensitive || !isScalar(part)) return [];
+    return [`${key} = ${showValue(attribute.type, part, false)}`];
   });
-  return keys.join(", ");
+  return keys.length > 0 ? keys.join(", ") : `the element at ${String(index)}`;
 }
 
 export function showPath(path: Path): string {

@@ -119,10 +119,3 @@ export function isBlank(type: Type, value: Value | undefined, scope: Scope | und
   const equatesNull = activeRules(type.normalize, scope).some(({ kind }) => kind !== "text");
   return equatesNull && isEmpty(type, value, scope);
 }
-
-const MASKED = /\*{3}|\u2022{3}|x{8}|^\W*_*(redacted|hidden|masked|filtered|sensitive)_*\W*$/i;
-
-/** Whether it reads like what a server puts in the place of a secret. */
-export function looksMasked(value: Value | undefined): boolean {
-  return typeof value === "string" && value.length <= 4096 && MASKED.test(value);
-}

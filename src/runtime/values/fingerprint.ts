@@ -7,6 +7,7 @@ import {
 } from "../schema/attributes.js";
 import type { ListType, Type } from "../schema/types.js";
 import { canonicalText, enter, isBlank, isZero, type Scope } from "./equality.js";
+import { secrecyOf } from "./secrecy.js";
 import { elementsOf, entriesOf, hasUnknown, isScalar, member, own, UNKNOWN } from "./value.js";
 import { valueAt, type Value } from "./value.js";
 
@@ -96,7 +97,7 @@ export interface Leaf {
   readonly fact: string;
   /** False for flags, enums and sizes, which unrelated elements share by chance. */
   readonly telling: boolean;
-  /** A reply may not show it: it is zero, secret or never returned. */
+  /** A reply may not show it as it is: it is zero, secret, free-form or never returned. */
   readonly shy: boolean;
 }
 
@@ -113,13 +114,13 @@ export function leavesOf(type: Type, value: Value | undefined, scope: Scope | un
     if (part === UNKNOWN || isBlank(at, part, around)) return;
     if (isScalarType(at)) {
       const telling = at.kind !== "bool" && !("enum" in at);
-      const shy = hidden || isZero(at, part, around);
+      const shy = hidden || at.kind === "json" || isZero(at, part, around);
       leaves.push({ path, fact: `${path}=${fingerprint(at, part, around)}`, telling, shy });
     } else if (at.kind === "object") {
       const inner = enter(around, at.attributes, part);
       for (const [name, attribute] of comparedAttributes(at.attributes)) {
         const hides =
-          hidden || attribute.sensitive === true || !isReturned(attribute, at.attributes);
+          hidden || secrecyOf(attribute).masked || !isReturned(attribute, at.attributes);
         visit(attribute.type, member(part, name), `${path}.${name}`, inner, hides);
       }
     } else if (at.kind === "map") {

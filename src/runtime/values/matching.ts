@@ -1,12 +1,14 @@
 import {
   comparedAttributes,
   hasGeneratedKey,
+  identifyingName,
   ignoresExtras,
   isReturned,
   isScalarType,
 } from "../schema/attributes.js";
 import type { Attribute, Attributes, ListType, Type } from "../schema/types.js";
-import { enter, isBlank, isEmpty, isZero, looksMasked, sameScalar } from "./equality.js";
+import { enter, isBlank, isEmpty, isZero, sameScalar } from "./equality.js";
+import { coversDocument, documentOf } from "./documents.js";
 import type { Scope } from "./equality.js";
 import {
   fingerprint,
@@ -17,13 +19,16 @@ import {
   type Leaf,
 } from "./fingerprint.js";
 import { at, Pairing, type Pairs } from "./pairing.js";
-import { elementsOf, entriesOf, hasUnknown, isScalar, member, UNKNOWN } from "./value.js";
+import { isMask, secrecyOf } from "./secrecy.js";
+import { elementsOf, entriesOf, hasUnknown, isScalar, member, own, UNKNOWN } from "./value.js";
 import type { Value } from "./value.js";
 
 export interface MatchOptions {
   readonly scope: Scope | undefined;
   /** Also pair elements that differ, where one looks like an edit of the other. */
   readonly edits?: boolean;
+  /** With `edits`: the left element will take over its counterpart's values, so doubt parts them. */
+  readonly inherits?: boolean;
   /** The right side is a reply, which may leave out zero values and hide secrets. */
   readonly reply?: boolean;
   /** The same elements with only what their author wrote, where a side holds more than that. */
@@ -85,11 +90,31 @@ export function matchElements(
     reply ? unkeyed : [],
   );
   if (edits) {
-    pairing.byLikeness(leftLeaves, rightLeaves, (l, r) =>
-      keysAgree(type, left[l], right[r], scope),
+    pairing.byLikeness(
+      leftLeaves,
+      rightLeaves,
+      (l, r, share) =>
+        keysAgree(type, left[l], right[r], scope) &&
+        (!options.inherits || isSurelyEdited(type, left[l], right[r], share, scope)),
     );
   }
   return pairing.pairs;
+}
+
+/** Whether two elements that agree in `share` of their values are one element, before and after. */
+function isSurelyEdited(
+  type: ListType,
+  left: Value | undefined,
+  right: Value | undefined,
+  share: number,
+  scope: Scope | undefined,
+): boolean {
+  const attributes = type.element.kind === "object" ? type.element.attributes : {};
+  const name = identifyingName(attributes) ?? "";
+  const [named, was] = [member(left, name), member(right, name)];
+  const nameType = own(attributes, name)?.type;
+  if (nameType && isScalar(named) && isScalar(was)) return covers(nameType, named, was, scope);
+  return share > 0.5 || (type.identity?.keys.length ?? 0) > 0;
 }
 
 function keysAgree(
@@ -113,7 +138,11 @@ function mayWithhold(
 ): boolean {
   const { type, sensitive = false } = attribute;
   if (!isReturned(attribute, siblings)) return true;
-  if (sensitive && (looksMasked(shown) || isEmpty(type, shown, scope))) return true;
+  const secrecy = secrecyOf(attribute);
+  if (isMask(secrecy, shown) || (sensitive && isEmpty(type, shown, scope))) return true;
+  if (type.kind === "json" && coversDocument(documentOf(said), documentOf(shown), secrecy)) {
+    return true;
+  }
   return shown === undefined && isZero(type, said, scope);
 }
 
@@ -143,7 +172,7 @@ export function covers(
   if (type.kind === "map") {
     const entries = entriesOf(part);
     return (
-      entries.length === entriesOf(whole).length &&
+      (reply || ignoresExtras(type) || entries.length === entriesOf(whole).length) &&
       entries.every(([key, entry]) => covers(type.element, entry, member(whole, key), scope, reply))
     );
   }

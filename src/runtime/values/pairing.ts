@@ -120,7 +120,7 @@ export class Pairing {
   byLikeness(
     leftLeaves: (index: number) => readonly Leaf[],
     rightLeaves: (index: number) => readonly Leaf[],
-    allows: (left: number, right: number) => boolean,
+    allows: (left: number, right: number, share: number) => boolean,
   ): void {
     const lefts = this.freeLeft;
     if (lefts.length === 0) return;
@@ -143,7 +143,7 @@ export class Pairing {
         scores.set(right, shared);
         const share = shared / comparable.length;
         const isAlike = share === 1 || (telling && share >= 0.5);
-        return isAlike && allows(left, right) ? [{ left, right, share }] : [];
+        return isAlike && allows(left, right, share) ? [{ left, right, share }] : [];
       });
     });
     for (const { left, right } of offers.sort((a, b) => b.share - a.share)) {

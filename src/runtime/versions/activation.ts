@@ -121,7 +121,12 @@ export function activationResource(
         return plan;
       }
       const state: ObjectValue = { ...plan.state, active_version: UNKNOWN, draft_version: null };
-      return { ...plan, state, private: withChanges(prior, [...changed, "active_version"]) };
+      return {
+        ...plan,
+        state,
+        keepable: [],
+        private: withChanges(prior, [...changed, "active_version"]),
+      };
     },
   };
 }

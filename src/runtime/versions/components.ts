@@ -54,9 +54,10 @@ export function childInVersion(
   { attributes, operations }: ResourceDefinition,
   { api }: Parent,
   version: string,
+  typeName?: string,
 ): HttpRemote {
   const own = withoutAttributes(attributes, ["revision"]);
-  return new HttpRemote(own, operations, api.clientAt(version));
+  return new HttpRemote(own, operations, api.clientAt(version), typeName);
 }
 
 /** Every child in a version, of the kinds that can be listed or are singletons. */

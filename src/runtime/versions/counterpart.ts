@@ -4,7 +4,12 @@ import { ResourceApi } from "../http/resource-api.js";
 import { formatImportId, parseImportId } from "../lifecycle/import-id.js";
 import type { Change } from "../lifecycle/remote.js";
 import { ProviderError, type Call } from "../lifecycle/service.js";
-import { attributeAt, comparedAttributes, isReturned } from "../schema/attributes.js";
+import {
+  attributeAt,
+  comparedAttributes,
+  identifyingName,
+  isReturned,
+} from "../schema/attributes.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { mapRecord, member, valueAt, withValueAt, type ObjectValue } from "../values/value.js";
 import type { Parent } from "./parents.js";
@@ -15,6 +20,8 @@ export class Counterparts {
   private readonly address: readonly string[];
   private readonly generated: readonly string[];
   private readonly writable: readonly string[];
+  /** The attribute that people know a child by, or "". */
+  private readonly name: string;
 
   constructor(
     private readonly definition: ResourceDefinition,
@@ -22,6 +29,7 @@ export class Counterparts {
   ) {
     const { attributes, operations } = definition;
     this.address = addressOf(attributes, operations.read);
+    this.name = identifyingName(attributes) ?? "";
     this.generated = this.address.filter(
       (name) => attributeAt(attributes, name)?.mode === "computed",
     );
@@ -85,6 +93,8 @@ export class Counterparts {
       ...change,
       planned: this.withIdOf(at, change.planned),
       record: (reply) => this.withIdOf(at, change.record(reply)),
+      // Its id in a draft is found anew by each read.
+      foundAt: () => undefined,
     };
   }
 
@@ -108,7 +118,7 @@ export class Counterparts {
   }
 
   private nameOf(child: ObjectValue): unknown {
-    return this.writable.includes("name") ? member(child, "name") : undefined;
+    return this.writable.includes(this.name) ? member(child, this.name) : undefined;
   }
 
   private isSameChild(one: ObjectValue, other: ObjectValue): boolean {
@@ -118,7 +128,7 @@ export class Counterparts {
   /** A child with no name goes by its content. */
   private isNamesake(listed: ObjectValue, child: ObjectValue): boolean {
     const hasName = typeof this.nameOf(listed) === "string";
-    return this.isAlike(listed, child, hasName ? ["name"] : this.writable);
+    return this.isAlike(listed, child, hasName ? [this.name] : this.writable);
   }
 
   /** As far as the listing shows. */

@@ -1,5 +1,5 @@
 import type { ResourceDefinition } from "../definitions.js";
-import { objectGone, type HttpRemote } from "../http/http-remote.js";
+import { HttpRemote, objectGone } from "../http/http-remote.js";
 import { addressOf } from "../http/parameters.js";
 import { formatImportId } from "../lifecycle/import-id.js";
 import type { Change, Remote } from "../lifecycle/remote.js";
@@ -29,6 +29,8 @@ function writtenLate(draft: string): Diagnostic {
 /** Reads from the pending draft or else the live version, and writes to the parent's one draft. */
 export class FlatChildRemote implements Remote {
   readonly address: readonly string[];
+  readonly checkAddress: Remote["checkAddress"];
+  readonly rewrites: Remote["rewrites"];
 
   constructor(
     private readonly resource: string,
@@ -37,6 +39,9 @@ export class FlatChildRemote implements Remote {
     private readonly context: VersionContext,
   ) {
     this.address = addressOf(definition.attributes, definition.operations.read);
+    const anywhere = new HttpRemote(definition.attributes, definition.operations, context.client);
+    this.checkAddress = anywhere.checkAddress;
+    this.rewrites = anywhere.rewrites;
   }
 
   async read(state: ObjectValue, call: Call): Promise<ObjectValue | null> {
@@ -61,7 +66,13 @@ export class FlatChildRemote implements Remote {
       await shared.leaving.get(name)?.(opened);
       const draft = await shared.forWriting(call);
       const observed = await createOrTakeOver(
-        { definition: this.definition, parent, draft, child },
+        {
+          definition: this.definition,
+          parent,
+          draft,
+          child,
+          typeName: this.context.prefix + this.resource,
+        },
         change,
         call,
       );

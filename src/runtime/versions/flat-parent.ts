@@ -10,11 +10,12 @@ import type { Activation, FlatChild, FlatParent } from "./versioning.js";
 
 /** A parent in the flat layout: an ordinary resource that goes offline before it is deleted. */
 export function flatParentRemote(
+  name: string,
   { attributes, operations }: ResourceDefinition,
   { versions }: FlatParent,
-  { client, parents }: VersionContext,
+  { client, parents, prefix }: VersionContext,
 ): Remote {
-  const remote = new HttpRemote(attributes, operations, client);
+  const remote = new HttpRemote(attributes, operations, client, prefix + name);
   return {
     ...lockedRemote(remote, (state) => parents.find(versions, parametersOf(versions, state))),
     delete(state, call) {

@@ -11,6 +11,9 @@ export function lockedRemote(
     parentOf(state)?.lock.run(job) ?? job();
   return {
     address: remote.address,
+    scope: remote.scope,
+    checkAddress: remote.checkAddress,
+    rewrites: remote.rewrites,
     read: (state, call) => remote.read(state, call),
     create: (change, call) => locked(change.planned, () => remote.create(change, call)),
     update: (change, prior, call) => locked(prior, () => remote.update(change, prior, call)),

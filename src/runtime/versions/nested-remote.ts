@@ -27,19 +27,31 @@ function hasAny(children: ObjectValue, kind: string): boolean {
 /** A parent and its children as one object. A draft that fails is abandoned. */
 export class NestedRemote implements Remote {
   readonly address: readonly string[];
+  readonly scope: Remote["scope"];
+  readonly checkAddress: Remote["checkAddress"];
+  readonly rewrites: Remote["rewrites"];
   private readonly attributes: Attributes;
   private readonly itself: HttpRemote;
   private readonly kinds: readonly TypedKind[];
 
   constructor(
+    name: string,
     { attributes, operations }: ResourceDefinition,
     private readonly versioning: NestedParent,
     private readonly context: VersionContext,
   ) {
     const added = [...Object.keys(versioning.kinds), "activate", "active_version", "draft_version"];
     this.attributes = attributes;
-    this.itself = new HttpRemote(withoutAttributes(attributes, added), operations, context.client);
+    this.itself = new HttpRemote(
+      withoutAttributes(attributes, added),
+      operations,
+      context.client,
+      context.prefix + name,
+    );
     this.address = this.itself.address;
+    this.scope = this.itself.scope;
+    this.checkAddress = this.itself.checkAddress;
+    this.rewrites = this.itself.rewrites;
     this.kinds = Object.entries(versioning.kinds).flatMap(([name, kind]) => {
       const attribute = own(attributes, name);
       return attribute ? [{ ...kind, name, type: attribute.type }] : [];
@@ -58,13 +70,13 @@ export class NestedRemote implements Remote {
   }
 
   async create(change: Change, call: Call): Promise<ObjectValue> {
-    const state = change.record(await this.itself.create(change, call));
+    const state = change.record(await this.itself.create(this.ofParent(change), call));
     return this.parentOf(state).lock.run(() => this.writeVersion(change, state, undefined, call));
   }
 
   update(change: Change, prior: ObjectValue, call: Call): Promise<ObjectValue> {
     return this.parentOf(prior).lock.run(async () => {
-      const state = change.record(await this.itself.update(change, prior, call));
+      const state = change.record(await this.itself.update(this.ofParent(change), prior, call));
       return this.writeVersion(change, state, prior, call);
     });
   }
@@ -75,6 +87,13 @@ export class NestedRemote implements Remote {
       await api.deactivate(call);
       await this.itself.delete(state, call);
     });
+  }
+
+  /** The change as far as the parent's own reads can show it. */
+  private ofParent(change: Change): Change {
+    const isOwn = (name: string): boolean =>
+      name !== "activate" && !own(this.versioning.kinds, name);
+    return { ...change, unmet: (observed) => change.unmet(observed).filter(isOwn) };
   }
 
   private parentOf(state: ObjectValue): Parent {

@@ -8,20 +8,19 @@ import { NestedRemote } from "./nested-remote.js";
 import type { VersionContext } from "./parents.js";
 import type { NestedParent } from "./versioning.js";
 
-const NAMES_A_VERSION = /(^|_)versions?(_|$)/;
-
 function withDefaults(config: ObjectValue): ObjectValue {
   return { ...config, activate: member(config, "activate") ?? true };
 }
 
 /** A parent in the nested layout: an ordinary resource whose unconfigured kinds stay null. */
 export function nestedResource(
+  name: string,
   definition: ResourceDefinition,
   versioning: NestedParent,
   context: VersionContext,
 ): ManagedResource {
   const { attributes } = definition;
-  const plain = manageResource(definition, new NestedRemote(definition, versioning, context));
+  const plain = manageResource(definition, new NestedRemote(name, definition, versioning, context));
   const isKind = (name: string): boolean => own(versioning.kinds, name) !== undefined;
 
   return {
@@ -39,12 +38,9 @@ export function nestedResource(
     async plan(prior, config, call) {
       const plan = await plain.plan(prior, withDefaults(config), call);
       const changed = plannedChanges(plan);
-      const mayClone = [...changed].some((name) => isKind(name) || name === "activate");
       const state = mapRecord(plan.state, (value, name): Value => {
         const isLetGo = member(config, name) === null && (value === UNKNOWN || changed.has(name));
-        if (isKind(name)) return isLetGo ? null : value;
-        const isVersion = own(attributes, name)?.mode === "computed" && NAMES_A_VERSION.test(name);
-        return mayClone && isVersion ? UNKNOWN : value;
+        return isKind(name) && isLetGo ? null : value;
       });
       return { ...plan, state };
     },

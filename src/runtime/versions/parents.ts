@@ -21,6 +21,8 @@ export interface Parent {
 export interface VersionContext {
   readonly client: () => ApiClient;
   readonly parents: Parents;
+  /** What each type name starts with. */
+  readonly prefix: string;
   /** By name without the provider's prefix. */
   readonly definition: (name: string) => Promise<ResourceDefinition>;
 }

@@ -18,6 +18,7 @@ import { inWorkableOrder } from "./references.js";
 interface ChildWrite {
   readonly planned: ObjectValue;
   readonly desired: ObjectValue;
+  readonly authored: ObjectValue;
   /** The child of the same key in the version, if there is one. */
   readonly current: ObjectValue | undefined;
   readonly changed: ReadonlySet<string>;
@@ -56,7 +57,10 @@ export function findEdits(
         ? matchElements(type, desired, current, { scope: undefined })
         : desired.map(() => (current.length > 0 ? 0 : undefined));
     const writes = planned
-      .map((child, i) => toWrite(kind, child, desired[i] ?? {}, at(current, pairs[i])))
+      .map((child, i) => ({
+        ...toWrite(kind, child, desired[i] ?? {}, at(current, pairs[i])),
+        authored: childrenIn(member(change.authored, name))[i] ?? {},
+      }))
       .filter((write) => !write.current || write.changed.size > 0);
     const deletions = unpaired(pairs, current.length).map((index) => current[index] ?? {});
     return {
@@ -77,7 +81,7 @@ function toWrite(
   planned: ObjectValue,
   desired: ObjectValue,
   current: ObjectValue | undefined,
-): ChildWrite {
+): Omit<ChildWrite, "authored"> {
   const attributes = childAttributes(kind);
   const scope = enter(undefined, attributes, desired, current);
   const changed = comparedAttributes(attributes).filter(([name, { type }]) => {
@@ -175,7 +179,7 @@ function childChange(kind: TypedKind, write: ChildWrite, changed: ReadonlySet<st
   let replies: ObjectValue | undefined;
   return {
     planned,
-    authored: write.desired,
+    authored: write.authored,
     changed,
     desired: (fresh) => ({ ...(!write.current && writablePart(kind, fresh)), ...write.desired }),
     refreshed: (fresh) => fresh,
@@ -184,6 +188,10 @@ function childChange(kind: TypedKind, write: ChildWrite, changed: ReadonlySet<st
       replies = mergeReplies(attributes, replies, reply);
       return settleState(attributes, planned, replies);
     },
+    disown: () => (replies = undefined),
+    // The parent's own review compares every child after the last write.
+    foundAt: () => undefined,
+    unmet: () => [],
   };
 }
 

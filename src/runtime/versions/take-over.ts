@@ -16,6 +16,7 @@ interface NewChild {
   readonly parent: Parent;
   readonly draft: OpenDraft;
   readonly child: ChildName;
+  readonly typeName: string;
 }
 
 interface Orphan {
@@ -63,7 +64,7 @@ export async function createOrTakeOver(
   const { definition, parent, draft } = newChild;
   const { attributes, operations } = definition;
   const { planned, authored } = change;
-  const remote = childInVersion(definition, parent, draft.number);
+  const remote = childInVersion(definition, parent, draft.number, newChild.typeName);
   const orphan = operations.create && (await findOrphan(newChild, planned, call));
   if (!orphan) return remote.create(change, call);
 

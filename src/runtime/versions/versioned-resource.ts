@@ -19,15 +19,20 @@ export function versionedResource(
 ): ManagedResource {
   switch (versioning.role) {
     case "nested":
-      return nestedResource(definition, versioning, context);
+      return nestedResource(name, definition, versioning, context);
     case "parent":
-      return manageResource(definition, flatParentRemote(definition, versioning, context));
+      return manageResource(definition, flatParentRemote(name, definition, versioning, context));
     case "child":
       return flatChildResource(name, definition, versioning, context);
     case "activation":
       return activationResource(definition, versioning, context);
     case "unversioned": {
-      const remote = new HttpRemote(definition.attributes, definition.operations, context.client);
+      const remote = new HttpRemote(
+        definition.attributes,
+        definition.operations,
+        context.client,
+        context.prefix + name,
+      );
       const { versions } = versioning;
       return manageResource(
         definition,

@@ -1,6 +1,7 @@
 import type { ApiReply } from "../http/client.js";
 import type { Operation, Operations } from "../http/operation.js";
 import { addressOf, parametersInUrl } from "../http/parameters.js";
+import { Existing } from "../http/ownership.js";
 import type { ResourceApi } from "../http/resource-api.js";
 import type { Write } from "../http/steps.js";
 import { formatImportId } from "../lifecycle/import-id.js";
@@ -32,19 +33,26 @@ export class Completion {
   async create(
     operation: Operation,
     write: Write,
-    send: () => Promise<ApiReply>,
+    send: () => Promise<ApiReply | undefined>,
     call: Call,
   ): Promise<ObjectValue> {
-    // A task finds out only later that the name is taken, and we may be gone by then.
-    const existed =
-      write.fresh !== undefined ||
-      (Boolean(operation.task) && (await this.exists(write.at, call)) === true);
+    const existed = write.fresh !== undefined;
     const reply = await send();
+    if (!reply) return {};
     const started = findTask(this.api, this.operations, { operation, at: write.at, reply });
+    // What a singleton's reply holds is that singleton, whatever was sent.
+    const told = (): ObjectValue =>
+      existed
+        ? this.api.written(operation, reply)
+        : this.api.created(operation, reply, write.desired);
     let object: ObjectValue = {
       ...this.located(reply.headers.location ?? ""),
-      ...(!started?.isReply && this.api.written(operation, reply)),
+      ...(!started?.isReply && told()),
     };
+    const isOld = reply.status === operation.existing && !reply.isIndirect && !write.isAbsent;
+    if (isOld && !this.operations.adopt && !this.operations.singleton) {
+      throw new Existing({ ...write.at, ...object });
+    }
     const state = (): ObjectValue => ({ ...write.at, ...object, ...this.knownAddress(write.at) });
     try {
       const isFinished =
@@ -79,7 +87,6 @@ export class Completion {
   }
 
   async delete(operation: Operation, at: ObjectValue, reply: ApiReply, call: Call): Promise<void> {
-    if (operation.task === false) return;
     const started = findTask(this.api, this.operations, { operation, at, reply });
     let isFinished = false;
     try {
@@ -89,9 +96,13 @@ export class Completion {
       if (error instanceof TaskFailure && (await this.exists(at, call)) === false) return;
       throw error;
     }
-    // A singleton's delete only resets it.
-    const canVanish = this.operations.create !== undefined || operation.path.endsWith("}");
-    await this.watch.deleted(at, reply.status === 202 && !isFinished && canVanish, call);
+    if (operation.wait === false) return;
+    const { create, singleton } = this.operations;
+    // A singleton's delete may only reset it.
+    const canVanish = create !== undefined || operation.path.endsWith("}");
+    const isAccepted = reply.status === 202 && operation.task !== false && !isFinished && canVanish;
+    const usual = canVanish && !singleton ? "briefly" : "never";
+    await this.watch.deleted(at, (operation.wait ?? isAccepted) ? "always" : usual, reply, call);
   }
 
   private async follow(
@@ -150,5 +161,5 @@ function untracked(error: unknown): unknown {
   if (!(error instanceof ProviderError)) return error;
   const advice =
     "The API has not yet named the new object, so it is not in the state. If it appears, import or delete it.";
-  return new ProviderError(error.summary, `${error.detail}\n\n${advice}`);
+  return error.retold(`${error.detail}\n\n${advice}`, "unknown");
 }

@@ -1,7 +1,11 @@
-import { quoteText } from "../http/reply.js";
-import { ProviderError, type Call } from "../lifecycle/service.js";
+import { isDeepStrictEqual } from "node:util";
+import type { ApiReply } from "../http/client.js";
+import { ApiError, quoteText } from "../http/reply.js";
+import { NOT_ABOUT_THE_OBJECT } from "../http/verdict.js";
+import { refreshState } from "../lifecycle/refresh.js";
+import { codedError, ProviderError, type Call } from "../lifecycle/service.js";
 import type { Attributes } from "../schema/types.js";
-import { isScalar, valueAt, type ObjectValue } from "../values/value.js";
+import { isScalar, member, valueAt, type ObjectValue } from "../values/value.js";
 import { secretsIn } from "../wire/secrets.js";
 import { Pace } from "./pace.js";
 import { isAmong, meansDeleted, usualPhase, type Phase } from "./status-words.js";
@@ -24,9 +28,10 @@ export class ObjectWatch {
     state: ObjectValue,
     call: Call,
     patienceMs = VISIBLE_WITHIN_MS,
+    read = this.read,
   ): Promise<ObjectValue | null> {
     for (const pace = new Pace(call.signal); ;) {
-      const object = await this.read(state, call);
+      const object = await read(state, call);
       if (!object && pace.waitedMs >= patienceMs) return null;
       const phase = object ? this.phase(object) : "pending";
       if (object && phase === "failed") throw this.failure(object, state);
@@ -35,20 +40,52 @@ export class ObjectWatch {
     }
   }
 
-  /** Waits out a deletion that the object shows. One that `mustVanish` ends only when it is gone. */
-  async deleted(state: ObjectValue, mustVanish: boolean, call: Call): Promise<void> {
-    if (!mustVanish && !this.readiness) return;
+  /** Waits out a deletion that the object shows, and for the object to go as long as `waits` says. */
+  async deleted(
+    state: ObjectValue,
+    waits: "always" | "briefly" | "never",
+    reply: ApiReply,
+    call: Call,
+  ): Promise<void> {
+    if (waits === "never" && !this.readiness) return;
     // A failure from before the delete says nothing of the delete.
     let isOldStatus = true;
     for (const pace = new Pace(call.signal); ;) {
-      const object = await this.read(state, call);
+      const object = await this.read(state, call).catch((error: unknown) => {
+        if (confirmsDeletion(error, reply)) return null;
+        throw error;
+      });
       if (!object || meansDeleted(this.status(object))) return;
       isOldStatus &&= this.status(object) === this.status(state);
       const phase = this.phase(object);
       if (phase === "failed" && !isOldStatus) throw this.failure(object, state);
-      if (phase !== "pending" && !mustVanish) return;
+      if (phase !== "pending" && waits === "never") return;
+      if (phase !== "pending" && waits === "briefly" && pace.waitedMs >= VISIBLE_WITHIN_MS) {
+        this.judgeSurvivor(state, object, reply, call);
+        return;
+      }
       await pace.pause("The API accepted the delete, but the object was still there.");
     }
+  }
+
+  /** An object that a delete has changed is retired in some way. Any other was not deleted. */
+  private judgeSurvivor(
+    state: ObjectValue,
+    object: ObjectValue,
+    { label }: ApiReply,
+    call: Call,
+  ): void {
+    const { value } = refreshState(this.attributes, state, object);
+    const isChanged = Object.entries(this.attributes).some(
+      ([name, { sensitive }]) =>
+        !sensitive &&
+        member(object, name) !== undefined &&
+        !isDeepStrictEqual(member(value, name), member(state, name)),
+    );
+    const detail = `${label} succeeded, but the object can still be read ${String(VISIBLE_WITHIN_MS / 1000)} s later. If the API keeps deleted objects, the provider's spec needs gone: { when }. If it needs more time, the spec needs delete: { wait: true }.`;
+    const summary = "The object is still there";
+    if (!isChanged) throw codedError("failed", summary, detail, "unknown");
+    call.report({ severity: "warning", summary, detail });
   }
 
   private status(object: ObjectValue): string | undefined {
@@ -83,4 +120,15 @@ export class ObjectWatch {
     const detail = `${this.describe(object)}.\n\n${quoteText(words, secrets)}`;
     return new ProviderError("The API reports a failure", detail.trim());
   }
+}
+
+/**
+ * After a delete that the API confirmed, a read that finds no object needs no `gone` to be believed.
+ * A redirect confirms nothing, since it may lead to a sign-in page.
+ */
+function confirmsDeletion(error: unknown, deletion: ApiReply): boolean {
+  if (deletion.isIndirect) return false;
+  if (!(error instanceof ApiError))
+    return error instanceof ProviderError && error.code === "bad-reply";
+  return !NOT_ABOUT_THE_OBJECT.includes(error.reply.status);
 }

@@ -89,6 +89,13 @@ function decodeMembers(attributes: Attributes, json: Json, site: Site): ObjectVa
     if (attribute.variant && !variants.has(name)) return variants.size > 0 ? null : undefined;
     const source = sourceOf(name, attribute, json);
     if (source === undefined) return undefined;
-    return decode(attribute.type, source, { ...site, path: [...site.path, name] });
+    const plain = attribute.readEncoding ? fromBase64(source) : source;
+    return decode(attribute.type, plain, { ...site, path: [...site.path, name] });
   });
+}
+
+function fromBase64(json: Json): Json {
+  if (isList(json)) return json.map(fromBase64);
+  if (isObject(json)) return mapRecord(json, fromBase64);
+  return typeof json === "string" ? Buffer.from(json, "base64").toString() : json;
 }

@@ -1,16 +1,15 @@
 import { isScalarType } from "../schema/attributes.js";
 import type { Attribute, Attributes, ScalarType, Type } from "../schema/types.js";
 import { coerceScalar } from "../values/coerce.js";
+import { Decimal } from "../values/decimal.js";
 import { enter, isEmpty, unsetWord, type Scope } from "../values/equality.js";
-import { fromLiteral, parseJson, tryParseJson, type Json } from "../values/json.js";
+import { fromLiteral, parseJson, type Json } from "../values/json.js";
 import { elementsOf, entriesOf, isObject, isScalar, mapRecord, member } from "../values/value.js";
 import { UNKNOWN, type Path, type Scalar, type Value } from "../values/value.js";
 import { withJsonAt } from "./json-path.js";
 
 export interface EncodeOptions {
   readonly purpose: "create" | "update";
-  /** For a JSON merge patch, which needs a null for each key to remove: what the server holds. */
-  readonly before?: Value | undefined;
 }
 
 interface Site extends EncodeOptions {
@@ -37,30 +36,24 @@ function encode(type: Type, value: Value, site: Site): Json | undefined {
     return (isScalarType(type) ? coerceScalar(type, word) : undefined) ?? word;
   }
   if (value === null) return null;
-  if (isScalarType(type)) return isScalar(value) ? encodeScalar(type, value, site) : undefined;
+  if (isScalarType(type)) return isScalar(value) ? encodeScalar(type, value) : undefined;
   if (type.kind === "object") return encodeObject(type.attributes, value, site);
   if (type.kind === "list") {
     const keys = (type.identity?.keys ?? []).map((key) => key.split("."));
     return elementsOf(value)
-      .map((element) => encode(type.element, element, { ...site, keys, before: undefined }))
+      .map((element) => encode(type.element, element, { ...site, keys }))
       .filter((element) => element !== undefined);
   }
-  const entries = mapRecord(Object.fromEntries(entriesOf(value)), (entry, key) =>
-    encode(type.element, entry, { ...site, keys: [], before: member(site.before, key) }),
+  return mapRecord(Object.fromEntries(entriesOf(value)), (entry) =>
+    encode(type.element, entry, { ...site, keys: [] }),
   );
-  return { ...Object.fromEntries(entriesOf(site.before).map(([key]) => [key, null])), ...entries };
 }
 
-function encodeScalar(type: ScalarType, value: Scalar, { before }: Site): Json {
-  if (type.kind !== "json") return value;
-  const old = typeof before === "string" ? tryParseJson(before) : undefined;
-  return withRemovals(parseJson(String(value)), old);
-}
-
-function withRemovals(json: Json, before: Value | undefined): Json {
-  if (!isObject(json) || !isObject(before)) return json;
-  const kept = mapRecord(json, (part, key) => withRemovals(part, member(before, key)));
-  return { ...mapRecord(before, () => null), ...kept };
+function encodeScalar(type: ScalarType, value: Scalar): Json {
+  if (type.kind === "json") return parseJson(String(value));
+  const isWhole =
+    type.kind === "string" && type.intOrString && /^(0|-?[1-9]\d*)$/.test(String(value));
+  return isWhole ? Decimal.from(String(value)) : value;
 }
 
 function encodeObject(attributes: Attributes, object: Value, site: Site): Json {
@@ -73,14 +66,20 @@ function encodeObject(attributes: Attributes, object: Value, site: Site): Json {
       continue;
     }
     const value = member(object, name);
+    if (attribute.variant && value === null) continue;
     const keys = site.keys.filter(([first]) => first === name).map((path) => path.slice(1));
     const isKey = keys.length > 0 && attribute.wire !== false;
     if (value === undefined || !(isKey || isSent(attribute, site.purpose))) continue;
-    const before = member(site.before, name);
-    const json = encode(attribute.type, value, { ...site, scope, keys, before });
+    const json = encode(attribute.type, value, { ...site, scope, keys });
     if (json === undefined) continue;
-    if (attribute.wirePath) {
-      deeper.push([attribute.wirePath, json]);
+    const path =
+      (site.purpose === "update" ? attribute.updatePath : undefined) ?? attribute.wirePath;
+    if (path?.length === 0) {
+      fields.push(...(entriesOf(json) as [string, Json][]));
+      continue;
+    }
+    if (path) {
+      deeper.push([path, json]);
       continue;
     }
     if (!(attribute.inline ?? attribute.variant)) {

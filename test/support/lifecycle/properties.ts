@@ -91,7 +91,8 @@ export const PROPERTIES: Record<string, (scenario: Scenario) => Promise<void>> =
 function checkEdit(s: Scenario, { path, type, field, values, isCreateOnly }: Spot) {
   const [was, is, held, holding, planned, state] = values;
   if (was === undefined || is === undefined) return;
-  if (was !== null && spelling(was) === spelling(is)) {
+  const isVolatile = !path.includes("[") && hasAttribute(type, (one) => !!one.volatile);
+  if (was !== null && spelling(was) === spelling(is) && !isVolatile) {
     assert.ok(!v.hasUnknown(planned), `${path} is untouched, but unknown`);
   }
   if (path.endsWith(".id")) {

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import type { Attributes } from "../../../src/runtime/schema/types.js";
-import type { ObjectValue } from "../../../src/runtime/values/value.js";
-import { spelling } from "../engine-rules.js";
+import type { Attributes, Type } from "../../../src/runtime/schema/types.js";
+import type { ObjectValue, Path } from "../../../src/runtime/values/value.js";
+import { memberType, spelling } from "../engine-rules.js";
 import { Dice } from "./dice.js";
 import { hasTwinsInSet, holds } from "./oracle.js";
-import { randomSchema } from "./schemas.js";
+import { randomSchema, SCALARS } from "./schemas.js";
 import { Server } from "./server.js";
 import { operationsFor, SimulatedEngine } from "./simulated-engine.js";
 import { edited, randomValue } from "./values.js";
@@ -73,9 +73,15 @@ export class Scenario {
       `server ${spelling(this.server.stored)}`,
     );
     if (hasTwinsInSet(this.root, this.server.stored)) throw new Undecidable();
+    // A removal that only null could carry out, or one to a value that the server chose again.
+    const kept = this.engine.diagnostics.filter(({ summary }) => summary.endsWith("a removal"));
+    if (kept.length > 0 && kept.every(({ path }) => this.#mayStay(path!))) throw new Undecidable();
     assert.ok(holds(this.root, config, this.server.stored), "the server lacks something");
     const warnings = this.engine.diagnostics.filter(
-      ({ summary }) => !/^(The plan|Values are)/.test(summary),
+      ({ summary }) =>
+        !/^(The plan|Values are|Imported values|What was never|This update may|The server resets)/.test(
+          summary,
+        ),
     );
     assert.deepEqual(warnings, [], "a false warning");
     await this.expectEmptyPlan(config);
@@ -94,6 +100,14 @@ export class Scenario {
   /** A configuration as the engine sees it. */
   written(config: ObjectValue) {
     return inSecretForm(this.engine.root, config, this.isWriteOnly) as ObjectValue;
+  }
+
+  #mayStay(path: Path) {
+    const last = path.reduce<Type>(
+      (type, step) => (type.kind === "list" ? type.element : memberType(type, String(step))),
+      this.root,
+    );
+    return last.kind === "object" || last === SCALARS.count || last === SCALARS.choice;
   }
 
   #valid(make: () => ObjectValue) {

@@ -35,7 +35,7 @@ interface Place {
   readonly inSet: boolean;
 }
 
-const ID: Field = { type: SCALARS.text, mode: "computed" };
+const ID: Field = { type: SCALARS.text, mode: "computed", stable: true };
 
 export function randomSchema(dice: Dice): Attributes {
   const fields = randomFields(dice, { depth: 1 + dice.below(3), inSet: false });
@@ -101,7 +101,11 @@ function randomType(dice: Dice, place: Place): Type {
     element,
     identity: { keys: [], as, extra: "drift", ...identity },
   });
-  const name: Field = { type: dice.pick([SCALARS.text, SCALARS.caseless]), mode: "required" };
+  const name: Field = {
+    type: dice.pick([SCALARS.text, SCALARS.caseless]),
+    mode: "required",
+    identifies: true,
+  };
   const variant = (tag: string): Field => ({
     type: object(),
     mode: "optional",

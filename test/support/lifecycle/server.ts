@@ -24,6 +24,7 @@ export class Server implements ApiClient {
   stored: ObjectValue | undefined;
   writes = 0;
   #counter = 0;
+  #isRefused = false;
 
   constructor(
     private readonly dice: Dice,
@@ -36,7 +37,11 @@ export class Server implements ApiClient {
     if (method !== "GET") this.writes++;
     if (method === "DELETE") this.stored = undefined;
     if (body) {
+      this.#isRefused = false;
       const sent = this.#parse(this.root, parseJson(body.content as string)) as ObjectValue;
+      if (this.#isRefused) {
+        return Promise.resolve({ label: method, status: 400, headers: {}, text: "", secrets: [] });
+      }
       const old = method === "POST" ? undefined : this.stored;
       this.stored = this.#storeObject(this.root, sent, old, method === "PATCH");
     }
@@ -57,7 +62,7 @@ export class Server implements ApiClient {
 
   #parse(type: Type, json: Value, field?: Field): Value {
     if (json === null) {
-      assert.ok(field?.nullable, "null was sent");
+      this.#isRefused ||= !field?.nullable;
       return null;
     }
     assert.ok(!(type === SCALARS.unset && json === ""), "the API refuses an empty string");

@@ -3,6 +3,7 @@ import type { ApiClient } from "../../../src/runtime/http/client.js";
 import { HttpRemote } from "../../../src/runtime/http/http-remote.js";
 import type { Operations } from "../../../src/runtime/http/operation.js";
 import { manageResource } from "../../../src/runtime/lifecycle/managed-resource.js";
+import { withPriorValues } from "../../../src/runtime/lifecycle/prior-values.js";
 import type {
   Diagnostic,
   Instance,
@@ -27,9 +28,17 @@ export function operationsFor(send: "all" | "changed"): Operations {
 export class SimulatedEngine {
   readonly root: ObjectType;
   instance: Instance | null = null;
+  /** The state as the last apply gave it, before any refresh. */
+  applied: ObjectValue = {};
   /** Of the last plan or apply. */
   diagnostics: Diagnostic[] = [];
   readonly #call = { report: (diagnostic: Diagnostic) => this.diagnostics.push(diagnostic) };
+  #note: Uint8Array | undefined;
+  readonly #notes = {
+    read: async () => this.#note,
+    write: async (_: unknown, note: Uint8Array) => void (this.#note = note),
+    remove: async () => void (this.#note = undefined),
+  };
 
   constructor(
     readonly attributes: Attributes,
@@ -63,7 +72,7 @@ export class SimulatedEngine {
    * `atPlan` is what the first plan sees of the configuration. Under `ignore_changes` both plans
    * see `config`, and apply sees `atApply`.
    */
-  async apply(config: ObjectValue, { atPlan = config, atApply = config } = {}) {
+  async apply(config: ObjectValue, { atPlan = config, atApply = config, mayFail = false } = {}) {
     const first = await this.plan(atPlan);
     if (first.action === "none") return first;
     const provider = this.#launch();
@@ -80,18 +89,23 @@ export class SimulatedEngine {
       config: throughEngine(this.root, atApply),
     };
     this.instance = this.#stored(await provider.apply(change, this.#call));
-    assert.deepEqual(
-      this.diagnostics.filter(({ severity }) => severity === "error"),
-      [],
-    );
+    const errors = this.diagnostics.filter(({ severity }) => severity === "error");
+    if (mayFail && errors.length > 0) return first;
+    assert.deepEqual(errors, []);
+    this.applied = this.instance!.state;
     assert.deepEqual(incompatible(this.root, planned.state, this.instance!.state), [], "result");
     return first;
+  }
+
+  async destroy() {
+    await this.#launch().destroy(this.instance!, this.#call);
+    this.instance = null;
   }
 
   /** A new provider process. */
   #launch() {
     const remote = new HttpRemote(this.attributes, this.operations, () => this.client);
-    return manageResource({ attributes: this.attributes }, remote);
+    return withPriorValues(manageResource({ attributes: this.attributes }, remote), this.#notes);
   }
 
   #stored(instance: Instance | null) {

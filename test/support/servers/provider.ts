@@ -9,7 +9,7 @@ import type { Server } from "./server.js";
  */
 export async function providerFromServer(
   server: Server,
-  source: { name: string; specPath: string; only: string[]; layers?: string[] },
+  source: { name: string; specPath: string; only?: string[]; layers?: string[] },
 ) {
   const { name, specPath, only, layers = [] } = source;
   const spec = join(scratchDir("spec"), `${name}.json`);

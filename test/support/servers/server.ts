@@ -1,7 +1,11 @@
 import type { SpawnOptions } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import http from "node:http";
+import https from "node:https";
 import { createServer, type AddressInfo } from "node:net";
+import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseJson, type Json } from "../engine-output.js";
 import { start } from "../programs.js";
@@ -37,21 +41,24 @@ export async function launch(recipe: {
   token: string;
   headers: Record<string, string>;
   readyPath: string;
+  /** The file that holds the server's authority, once it has started. */
+  caFile?: string;
 }): Promise<Server> {
   const { endpoint, token } = recipe;
   const { child, finished } = start(recipe.program, recipe.args, recipe.options);
   const send = async (method: string, path: string, body?: unknown) => {
-    const reply = await fetch(new URL(endpoint + path), {
+    const json = "application/json";
+    const headers = { ...recipe.headers, accept: json, "content-type": json };
+    const ca = recipe.caFile && readFileSync(recipe.caFile);
+    const request = (ca ? https : http).request(endpoint + path, {
       method,
-      headers: {
-        ...recipe.headers,
-        accept: "application/json",
-        "content-type": "application/json",
-      },
-      body: JSON.stringify(body),
-      redirect: "manual",
+      headers,
+      ca,
+      agent: false,
     });
-    return { ok: reply.ok, status: reply.status, text: await reply.text() };
+    const [reply] = await once(request.end(JSON.stringify(body)), "response");
+    const status: number = reply.statusCode;
+    return { ok: status < 300, status, text: await text(reply) };
   };
   const server: Server = {
     endpoint,

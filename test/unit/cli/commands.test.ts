@@ -94,7 +94,7 @@ describe("inspect", () => {
   it("shows operations and attributes", async () => {
     const { stdout } = await cli("inspect api.json");
     expect(stdout).toMatch(/resource note\n {2}create +POST \/notes\n/);
-    expect(stdout).toMatch(/name +string +optional, replaces +\S/);
+    expect(stdout).toMatch(/name +string +optional, replaces, identifies +\S/);
   });
 
   it("prints JSON, also for a spec that it cannot read", async () => {

@@ -30,6 +30,6 @@ test("a hook that fails, or that no state can reach, is named", () => {
 
 test("a later version of the state or of the private state is refused", () => {
   expect(() => upgradeState({ attributes }, {}, 1)).toThrow(/version 1.*reads up to 0/);
-  const instance = { state: {}, private: Buffer.from('{"format":2}') };
-  expect(() => recall(attributes, instance)).toThrow(/format 2.*reads up to 1/);
+  const instance = { state: {}, private: Buffer.from('{"format":3}') };
+  expect(() => recall(attributes, instance)).toThrow(/format 3.*reads up to 2/);
 });

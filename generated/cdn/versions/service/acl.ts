@@ -24,7 +24,7 @@ const entryObject = t.object<EntryModel>({
 const entriesSet = t.orderedSet(entryObject, { keys: ["network"] });
 
 const aclObject = t.object<AclModel>({
-  name: t.required(t.string()),
+  name: t.required(t.string(), { identifies: true }),
   entries: t.optional(entriesSet),
 });
 
@@ -36,7 +36,11 @@ export default defineKind({
   operations: {
     create: { method: "POST", path: "/services/{$service_id}/versions/{$version}/acls" },
     read: { method: "GET", path: "/services/{$service_id}/versions/{$version}/acls/{name}" },
-    update: { method: "PUT", path: "/services/{$service_id}/versions/{$version}/acls/{name}" },
+    update: {
+      method: "PUT",
+      path: "/services/{$service_id}/versions/{$version}/acls/{name}",
+      omit: ["service_id", "version"],
+    },
     delete: { method: "DELETE", path: "/services/{$service_id}/versions/{$version}/acls/{name}" },
   },
 });

@@ -20,7 +20,7 @@ const durationString = t.string({ normalize: [rules.duration] });
 const timestampString = t.string({ normalize: [rules.timestamp] });
 
 const backendObject = t.object<BackendModel>({
-  name: t.required(t.string(), { description: "It may contain a slash." }),
+  name: t.required(t.string(), { description: "It may contain a slash.", identifies: true }),
   address: t.required(dnsNameString),
   port: t.optional(t.integer(), { default: 80 }),
   timeout: t.optional(durationString, { default: "15s" }),
@@ -37,7 +37,11 @@ export default defineKind({
   operations: {
     create: { method: "POST", path: "/services/{$service_id}/versions/{$version}/backends" },
     read: { method: "GET", path: "/services/{$service_id}/versions/{$version}/backends/{name}" },
-    update: { method: "PUT", path: "/services/{$service_id}/versions/{$version}/backends/{name}" },
+    update: {
+      method: "PUT",
+      path: "/services/{$service_id}/versions/{$version}/backends/{name}",
+      omit: ["service_id", "version"],
+    },
     delete: {
       method: "DELETE",
       path: "/services/{$service_id}/versions/{$version}/backends/{name}",

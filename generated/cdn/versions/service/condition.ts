@@ -11,7 +11,7 @@ export interface ConditionModel {
 const trimWhitespaceString = t.string({ normalize: [rules.trim, rules.whitespace] });
 
 const conditionObject = t.object<ConditionModel>({
-  name: t.required(t.string()),
+  name: t.required(t.string(), { identifies: true }),
   statement: t.required(trimWhitespaceString),
 });
 
@@ -26,6 +26,7 @@ export default defineKind({
     update: {
       method: "PUT",
       path: "/services/{$service_id}/versions/{$version}/conditions/{name}",
+      omit: ["service_id", "version"],
     },
     delete: {
       method: "DELETE",

@@ -9,8 +9,12 @@ export interface DictionaryModel {
 }
 
 const dictionaryObject = t.object<DictionaryModel>({
-  id: t.computed(t.string(), { description: "The same in every version." }),
-  name: t.required(t.string()),
+  id: t.computed(t.string(), {
+    description: "The same in every version.",
+    stable: true,
+    copyOf: "name",
+  }),
+  name: t.required(t.string(), { identifies: true }),
 });
 
 export default defineKind({
@@ -27,6 +31,7 @@ export default defineKind({
     update: {
       method: "PUT",
       path: "/services/{$service_id}/versions/{$version}/dictionaries/{name}",
+      omit: ["service_id", "version"],
     },
     delete: {
       method: "DELETE",

@@ -11,7 +11,7 @@ export interface DomainModel {
 const dnsNameString = t.string({ normalize: [rules.dnsName] });
 
 const domainObject = t.object<DomainModel>({
-  name: t.required(dnsNameString),
+  name: t.required(dnsNameString, { identifies: true }),
   comment: t.optional(t.string()),
 });
 
@@ -23,7 +23,11 @@ export default defineKind({
   operations: {
     create: { method: "POST", path: "/services/{$service_id}/versions/{$version}/domains" },
     read: { method: "GET", path: "/services/{$service_id}/versions/{$version}/domains/{name}" },
-    update: { method: "PUT", path: "/services/{$service_id}/versions/{$version}/domains/{name}" },
+    update: {
+      method: "PUT",
+      path: "/services/{$service_id}/versions/{$version}/domains/{name}",
+      omit: ["service_id", "version"],
+    },
     delete: {
       method: "DELETE",
       path: "/services/{$service_id}/versions/{$version}/domains/{name}",

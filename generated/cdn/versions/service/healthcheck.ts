@@ -12,7 +12,7 @@ export interface HealthcheckModel {
 const expectedStatusesSet = t.orderedSet(t.integer());
 
 const healthcheckObject = t.object<HealthcheckModel>({
-  name: t.required(t.string()),
+  name: t.required(t.string(), { identifies: true }),
   path: t.required(t.string()),
   expected_statuses: t.optional(expectedStatusesSet),
 });
@@ -31,6 +31,7 @@ export default defineKind({
     update: {
       method: "PUT",
       path: "/services/{$service_id}/versions/{$version}/healthchecks/{name}",
+      omit: ["service_id", "version"],
     },
     delete: {
       method: "DELETE",

@@ -19,6 +19,10 @@ export default defineKind({
   attribute: t.optional(settingsObject),
   operations: {
     read: { method: "GET", path: "/services/{$service_id}/versions/{$version}/settings" },
-    update: { method: "PUT", path: "/services/{$service_id}/versions/{$version}/settings" },
+    update: {
+      method: "PUT",
+      path: "/services/{$service_id}/versions/{$version}/settings",
+      omit: ["service_id", "version"],
+    },
   },
 });

@@ -15,12 +15,14 @@ const MAX_PARTS = 99;
  */
 export function encodeIdentitySchema(resource: ManagedResource): wire.IdentitySchema {
   const parts = Object.entries(identityOf(resource)?.attributes ?? {});
+  const required = parts.filter(([, { mode }]) => mode === "required");
   return {
-    version: (resource.schema.version ?? 0) * (MAX_PARTS + 1) + MAX_PARTS - parts.length,
-    attributes: parts.map(([name, { type, description }]) => ({
+    version: (resource.schema.version ?? 0) * (MAX_PARTS + 1) + MAX_PARTS - required.length,
+    attributes: parts.map(([name, { type, description, mode }]) => ({
       name,
       type: encodeType(type),
-      requiredForImport: true,
+      requiredForImport: mode === "required",
+      optionalForImport: mode === "optional",
       description: description ?? "",
     })),
   };

@@ -3,7 +3,7 @@ export { duration } from "./duration.js";
 export { base64, hexColor, pem } from "./encodings.js";
 export { json } from "./json.js";
 export { dnsName, ip } from "./network.js";
-export { number, version } from "./numbers.js";
+export { number, quantity, version } from "./numbers.js";
 export { lowercase, trim, unicode, whitespace } from "./text.js";
 export { timestamp } from "./timestamp.js";
 export { url } from "./url.js";

@@ -14,6 +14,7 @@ export const CANDIDATES: readonly TextRule[] = [
   rules.version,
   rules.number,
   rules.duration,
+  rules.quantity,
   rules.json,
   rules.lowercase,
   rules.whitespace,

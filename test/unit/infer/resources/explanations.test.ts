@@ -83,8 +83,10 @@ test("inspect gives operations, reasons and guesses", () => {
   );
   expect(text).toMatch(/create +POST \/things\n +read +GET \/things\/\{thingId\}/);
   expect(text).toMatch(/guess +The object is at "data"/);
-  expect(text).toMatch(/name +string +required, replaces +required: .*the update does not take it/);
-  expect(text).toMatch(/id +string +computed +computed: only replies have it/);
+  expect(text).toMatch(
+    /name +string +required, replaces, identifies +required: .*the update does not take it/,
+  );
+  expect(text).toMatch(/id +string +computed, stable +computed: only replies have it/);
   expect(text).toContain("DELETE /cache: no GET reads what it writes");
 });
 

@@ -348,7 +348,7 @@ test("with no update, a change replaces; with a JSON Patch it does not", () => {
 test("a field that replies spell in another case is one attribute", () => {
   const reply = object({ id: string, friendly_name: string });
   expect(infer(crud("/things/{id}", object({ FriendlyName: string }), reply)).attributes).toEqual({
-    id: { mode: "computed", kind: "string" },
+    id: { mode: "computed", kind: "string", stable: true },
     friendly_name: {
       mode: "optional",
       kind: "string",

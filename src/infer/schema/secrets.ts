@@ -1,0 +1,124 @@
+import type { FlatSchema } from "./flat-schema.js";
+import { attributeName } from "./names.js";
+import { elementOf } from "./replies.js";
+import type { SchemaReader } from "./schema-reader.js";
+import { isRecord } from "./schema-ref.js";
+import { shapeOf } from "./slot.js";
+
+// Which values are secret. A value that is hidden for nothing costs less than one that is printed.
+
+const SECRET = new RegExp(
+  "(^|_)(password|passwd|passphrase|pwd|secret|token|credentials?|authorization(_header)?|" +
+    "(api|private|secret|secret_access|encryption|signing|license)_?key(_pem)?)s?$",
+);
+const NO_SECRET = /(^|_)(page|next|continuation|pagination|sync|idempotency)_token$/;
+
+/** These may as well name something, so they are no secrets where they address an object. */
+const LIKELY_SECRET = new RegExp(
+  "_keys?(_(pem|data|material|base64|b64))?$|(^|_)(pass|pin|psk|dsn|connection_string|kubeconfig|" +
+    "(password|secret|token)_hash|hashed_password|card_number|cvc|cvv|pan|iban|ssn|security_code)$|" +
+    "(^|_)(secrets?|credentials?|secure|auth|private_key|service_account)_(json|json_data|data|config|" +
+    "settings|values?|map|env|vars|variables|params|fields|string|text|content|plaintext|binary)$",
+);
+const IDENTIFYING_KEY = new RegExp(
+  "(^|_)(public|pub|publishable|authorized|partition|sort|range|hash|shard|cluster|primary|foreign|" +
+    "unique|index|cache|idempotency|dedup|group|object|row|tag|label|field|attribute|property|" +
+    "metadata|topology|project|issue|flag|feature|environment|parent|lookup|external|request|" +
+    "response|allowed|managed)(_[a-z0-9]+)?_keys?(_|$)",
+);
+const ID = /(^|_)(id|uuid|uid|guid|slug|name)s?$/;
+const SAYS_SECRET =
+  /\b(private key|PEM[- ]encoded (\w+ )?key)\b|^(\w+ ){0,2}(secret|access) key\b/i;
+const SAYS_PUBLIC = /\b(public|ssh|gpg|pgp) keys?\b|\b(name|id|identifier|path|url) of\b/i;
+
+/** The nouns of resources that exist to hold a secret, and the fields that then hold it. */
+const HOLDER = /(^|_)(secret|key|token|credential|password)$/;
+const PUBLIC_HOLDER = /(^|_)(public|ssh|gpg|pgp|deploy)_key$/;
+const PAYLOAD = /^(value|data|string_data|content|payload|plaintext|text|key|material|code)$/;
+
+export function soundsSecret(name: string): boolean {
+  return SECRET.test(name) && !NO_SECRET.test(name);
+}
+
+export function isSecretHolder(noun: string): boolean {
+  return HOLDER.test(noun) && !PUBLIC_HOLDER.test(noun);
+}
+
+/** The schema of a value's text, if it is free text or JSON, or a collection of such. */
+function leafOf(reader: SchemaReader, schema: FlatSchema): FlatSchema | undefined {
+  const shape = shapeOf(reader, schema);
+  const leaf = shape === "list" || shape === "map" ? elementOf(reader, schema) : schema;
+  return shapeOf(reader, leaf) === "json" || (leaf.type === "string" && !leaf.enum)
+    ? leaf
+    : undefined;
+}
+
+export function isSecret(reader: SchemaReader, name: string, schema: FlatSchema): boolean {
+  const leaf = leafOf(reader, schema);
+  if ((leaf ?? schema).keywords.get("format") === "password") return true;
+  if (!leaf) return false;
+  const isWriteOnly = leaf.type === "string" && (schema.writeOnly || leaf.writeOnly);
+  const isId = ID.test(name) && !/(^|_)(secret|token)_id$/.test(name);
+  return soundsSecret(name) || (isWriteOnly && !isId);
+}
+
+/** Where a field stands, as far as that bears on whether it is a secret. */
+export interface Surroundings {
+  /** The name of the enclosing attribute, or "" at the top. */
+  readonly outer: string;
+  readonly siblings: readonly string[];
+  /** It is at the top of a resource that exists to hold a secret. */
+  readonly isInHolder: boolean;
+}
+
+/** For a field that addresses nothing. */
+export function mayBeSecret(
+  reader: SchemaReader,
+  name: string,
+  schema: FlatSchema,
+  { outer, siblings, isInHolder }: Surroundings,
+): boolean {
+  const isCardData = /(^|_)card$/.test(outer) && /^(number|code)$/.test(name);
+  if (isCardData || /^(card_number|cvc|cvv)$/.test(name))
+    return shapeOf(reader, schema) !== "object";
+  if (!leafOf(reader, schema)) return false;
+  const description = String(schema.keywords.get("description") ?? "").slice(0, 100);
+  const isKey = /(^|_)(keys?|pem)(_|$)/.test(name) && !ID.test(name);
+  if (
+    isKey &&
+    SAYS_SECRET.test(description) &&
+    !/public/.test(name) &&
+    !SAYS_PUBLIC.test(description)
+  )
+    return true;
+  if (isKey && SAYS_PUBLIC.test(description)) return false;
+  if (LIKELY_SECRET.test(name)) return !IDENTIFYING_KEY.test(name);
+  if (name === "auth") return shapeOf(reader, schema) !== "string";
+  // Beside a value, a key is its name.
+  if (name === "key" && siblings.includes("value")) return false;
+  const isBesideCertificate =
+    name === "key" && siblings.some((one) => /^cert(ificate)?$/.test(one));
+  return isBesideCertificate || ((isInHolder || isSecretHolder(outer)) && PAYLOAD.test(name));
+}
+
+/** Whether an object has a field that would be sensitive if it were an attribute. */
+export function holdsSecret(reader: SchemaReader, schema: FlatSchema): boolean {
+  return [...reader.allProperties(schema)].some(([wire, ref]) => {
+    const field = reader.flatten(ref);
+    const marks = field.extensions.get("x-terraform") ?? [];
+    const marked = marks.some(({ node }) => isRecord(node) && node.sensitive === true);
+    return marked || isSecret(reader, attributeName(wire), field);
+  });
+}
+
+/** For a field that only a create's reply has, where even a bare `key` is likely a secret. */
+export function isShownOnce(reader: SchemaReader, wire: string, schema: FlatSchema): boolean {
+  const name = attributeName(wire);
+  const around = { outer: "", siblings: [], isInHolder: /^(key|plaintext)$/.test(name) };
+  const inner = shapeOf(reader, schema) === "list" ? elementOf(reader, schema) : schema;
+  return (
+    isSecret(reader, name, schema) ||
+    mayBeSecret(reader, name, schema, around) ||
+    holdsSecret(reader, inner)
+  );
+}

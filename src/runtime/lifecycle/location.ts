@@ -1,0 +1,46 @@
+import { attributeAt, isScalarType } from "../schema/attributes.js";
+import type { Attributes } from "../schema/types.js";
+import { coerceScalar } from "../values/coerce.js";
+import { isScalar, valueAt, withValueAt, type ObjectValue } from "../values/value.js";
+import type { Memory } from "./private-state.js";
+
+// An apply must store the key that it planned, wherever the server has put the object.
+
+/** The state with the address that the object really has. */
+export function located(
+  attributes: Attributes,
+  state: ObjectValue,
+  location: Memory["location"] = {},
+): ObjectValue {
+  return Object.entries(location).reduce((moved, [name, text]) => {
+    const type = attributeAt(attributes, name)?.type;
+    const value = type && isScalarType(type) ? coerceScalar(type, text) : undefined;
+    return value === undefined ? moved : withValueAt(moved, name.split("."), value);
+  }, state);
+}
+
+/** The parts of the address in which `at` differs from the state. */
+export function locationOf(
+  address: readonly string[],
+  state: ObjectValue,
+  at: ObjectValue,
+): Memory["location"] {
+  const moved = address.flatMap((name) => {
+    const [stored, real] = [valueAt(state, name.split(".")), valueAt(at, name.split("."))];
+    const isSame = isScalar(stored) && isScalar(real) && String(stored) === String(real);
+    return isScalar(real) && !isSame ? [[name, String(real)] as const] : [];
+  });
+  return moved.length > 0 ? Object.fromEntries(moved) : undefined;
+}
+
+/** The state with each part of the address that `at` holds. */
+export function withAddress(
+  state: ObjectValue,
+  address: readonly string[],
+  at: ObjectValue | undefined,
+): ObjectValue {
+  return address.reduce((moved, name) => {
+    const part = valueAt(at, name.split("."));
+    return isScalar(part) ? withValueAt(moved, name.split("."), part) : moved;
+  }, state);
+}

@@ -1,0 +1,39 @@
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { sha256 } from "../values/digest.js";
+import { fingerprint } from "../values/fingerprint.js";
+import type { ObjectValue } from "../values/value.js";
+import { formatImportId } from "./import-id.js";
+import type { ManagedResource } from "./service.js";
+
+/** What one provider process leaves for a later one about an object. None of these can fail. */
+export interface Notes {
+  read(state: ObjectValue): Promise<Uint8Array | undefined>;
+  write(state: ObjectValue, content: Uint8Array): Promise<void>;
+  remove(state: ObjectValue): Promise<void>;
+}
+
+/** Notes in the engine's data folder. Only the very state that a note belongs to finds it. */
+export function notesInDataFolder(
+  topic: string,
+  typeName: string,
+  { schema, address = [] }: ManagedResource,
+): Notes {
+  function fileFor(state: ObjectValue): string {
+    const values = fingerprint({ kind: "object", attributes: schema.attributes }, state, undefined);
+    const name = sha256(JSON.stringify([typeName, formatImportId(address, state), values]));
+    return join(process.env.TF_DATA_DIR ?? ".terraform", `${topic}-${name.slice(0, 32)}.json`);
+  }
+  // A folder that cannot be written must not stop a run.
+  const ignore = (): undefined => undefined;
+  return {
+    read: (state) => readFile(fileFor(state)).catch(ignore),
+    write(state, content) {
+      const file = fileFor(state);
+      return mkdir(dirname(file), { recursive: true })
+        .then(() => writeFile(file, content))
+        .catch(ignore);
+    },
+    remove: (state) => rm(fileFor(state), { force: true }).catch(ignore),
+  };
+}

@@ -1,0 +1,83 @@
+import { isWritable } from "../schema/attributes.js";
+import type { Attribute, Attributes, Type } from "../schema/types.js";
+import { showPath } from "../values/display.js";
+import { documentOf } from "../values/documents.js";
+import { textsIn } from "../values/parts.js";
+import { isMask, OPEN, secrecyOf, type Secrecy } from "../values/secrecy.js";
+import { elementsOf, entriesOf, isList, member } from "../values/value.js";
+import type { ObjectValue, Value } from "../values/value.js";
+import { maskAt, type Mask } from "./mask.js";
+import { pairWithPrior } from "./pair-with-prior.js";
+import type { Memory } from "./private-state.js";
+import type { Diagnostic } from "./service.js";
+import { isKeptOut } from "./write-only.js";
+
+interface Site extends Secrecy {
+  readonly path: readonly string[];
+  readonly prior: Value | undefined;
+  readonly config: Value | undefined;
+  readonly mask: Mask | undefined;
+  readonly imported: boolean;
+}
+
+/** For an update that replaces the whole object: names the secrets that it cannot send back. */
+export function unkeptSecretsWarning(
+  attributes: Attributes,
+  prior: ObjectValue,
+  config: ObjectValue,
+  { mask, imported }: Memory,
+): Diagnostic[] {
+  const site = { ...OPEN, path: [], prior, config, mask, imported };
+  const names = [...new Set(unkeptBelow({ kind: "object", attributes }, site))].join(", ");
+  if (names === "") return [];
+  const detail = `The update replaces the whole object, and the API does not show ${names}. The request leaves that out, so the server may erase it. To keep it, configure it.`;
+  return [{ severity: "warning", summary: "This update may erase a secret", detail }];
+}
+
+function unkeptBelow(type: Type, site: Site): string[] {
+  const { prior, config, mask } = site;
+  if ((prior ?? null) === null) return [];
+  const at = (key: string): Site => ({
+    ...site,
+    prior: member(prior, key),
+    config: member(config, key),
+    mask: maskAt(mask, key),
+  });
+  if (type.kind === "map")
+    return entriesOf(prior).flatMap(([key]) => unkeptBelow(type.element, at(key)));
+  if (type.kind === "list") {
+    const elements = elementsOf(prior);
+    const pairs = isList(config)
+      ? pairWithPrior(type, config, prior, mask, undefined)
+      : [...elements.keys()];
+    return pairs.flatMap((before, now) =>
+      before === undefined
+        ? []
+        : unkeptBelow(type.element, {
+            ...site,
+            prior: elements[before],
+            config: elementsOf(config)[now],
+            mask: maskAt(mask, before),
+          }),
+    );
+  }
+  if (type.kind !== "object") return [];
+  return Object.entries(type.attributes).flatMap(([name, attribute]) => {
+    const inner = { ...at(name), ...secrecyOf(attribute, site), path: [...site.path, name] };
+    if (!isWritable(attribute) || attribute.writeOnly || attribute.sentOn === "create") return [];
+    const isGiven = (inner.config ?? null) !== null || isKeptOut(type.attributes, name, config);
+    const isRemoved = !isGiven && inner.mask?.written;
+    if (isRemoved) return [];
+    return !isGiven && isHidden(attribute, inner)
+      ? [showPath(inner.path)]
+      : unkeptBelow(attribute.type, inner);
+  });
+}
+
+function isHidden({ type, returned, wire }: Attribute, site: Site): boolean {
+  const { prior, mask, imported, sensitive, masked } = site;
+  if (!masked || wire === false || type.kind === "object") return false;
+  // In an object that this provider made, what was never configured is not there.
+  if (mask?.hidden || (sensitive && imported && returned === false)) return true;
+  return textsIn(type.kind === "json" ? documentOf(prior) : prior).some((one) => isMask(site, one));
+}

@@ -1,0 +1,41 @@
+import { canonicalJson, tryParseJson, type Json } from "./json.js";
+import { isMask, type Secrecy } from "./secrecy.js";
+import { isList, isObject, own, type Value } from "./value.js";
+
+/** The document that a `json` attribute holds. */
+export function documentOf(value: Value | undefined): Json | undefined {
+  return typeof value === "string" ? tryParseJson(value) : undefined;
+}
+
+/** The members of an object, or the elements of an array under their indexes. */
+export function partsOfDocument(json: Json | undefined): [string, Json][] {
+  return isList(json) || isObject(json) ? Object.entries(json) : [];
+}
+
+export function partOfDocument(json: Json | undefined, key: string): Json | undefined {
+  if (isList(json)) return json[Number(key)];
+  return isObject(json) ? own(json, key) : undefined;
+}
+
+/** Whether both are objects, or arrays of one length, so that their parts can be compared. */
+export function areAlikeInShape(one: Json | undefined, other: Json | undefined): boolean {
+  if (isList(one)) return isList(other) && one.length === other.length;
+  return isObject(one) && isObject(other);
+}
+
+export function sameDocument(one: Json | undefined, other: Json | undefined): boolean {
+  if (one === undefined || other === undefined) return one === other;
+  return canonicalJson(one).normalize() === canonicalJson(other).normalize();
+}
+
+/** Whether `whole` holds every key of `part`, with its value or a mask for it. */
+export function coversDocument(
+  part: Json | undefined,
+  whole: Json | undefined,
+  secrecy: Secrecy,
+): boolean {
+  if (!areAlikeInShape(part, whole)) return isMask(secrecy, whole) || sameDocument(part, whole);
+  return partsOfDocument(part).every(([key, one]) =>
+    coversDocument(one, partOfDocument(whole, key), secrecy),
+  );
+}

@@ -1,0 +1,71 @@
+import { sameDocument } from "../values/documents.js";
+import type { Json } from "../values/json.js";
+import { isList, isObject, mapRecord, own } from "../values/value.js";
+
+// Parts of a request's body. Each goes down through objects, and takes an array as one value.
+
+function part(json: Json | undefined, key: string): Json | undefined {
+  return isObject(json) ? own(json, key) : undefined;
+}
+
+function nonEmpty(object: Record<string, Json>): Json | undefined {
+  return Object.keys(object).length > 0 ? object : undefined;
+}
+
+export function isZeroJson(json: Json | undefined): boolean {
+  if (isList(json)) return json.length === 0;
+  if (isObject(json)) return Object.values(json).every(isZeroJson);
+  return json === undefined || json === null || json === false || ["", "0"].includes(String(json));
+}
+
+/** What `whole` holds at the places that `outline` has. */
+export function project(whole: Json | undefined, outline: Json | undefined): Json | undefined {
+  if (outline === undefined) return undefined;
+  if (!isObject(whole) || !isObject(outline)) return whole;
+  return mapRecord(outline, (inner, key) => project(part(whole, key), inner));
+}
+
+/** Both together. The second wins. */
+export function merged(first: Json | undefined, second: Json | undefined): Json | undefined {
+  if (second === undefined) return first;
+  if (!isObject(first) || !isObject(second)) return second;
+  return mapRecord({ ...first, ...second }, (_, key) =>
+    merged(part(first, key), part(second, key)),
+  );
+}
+
+/** A null for each key that `before` has and `after` lacks. Undefined if there is none. */
+export function removals(before: Json | undefined, after: Json | undefined): Json | undefined {
+  if (!isObject(before) || !isObject(after)) return undefined;
+  return nonEmpty(
+    mapRecord(before, (old, key) => {
+      const now = part(after, key);
+      if (now !== undefined) return removals(old, now);
+      return old === null ? undefined : null;
+    }),
+  );
+}
+
+/** Whether any place that `nulls` names holds the same as it did `before`, and that is something. */
+export function anyRemains(
+  nulls: Json | undefined,
+  before: Json | undefined,
+  now: Json | undefined,
+): boolean {
+  if (!isObject(nulls))
+    return nulls === null && now !== undefined && !isZeroJson(before) && sameDocument(before, now);
+  return Object.entries(nulls).some(([key, inner]) =>
+    anyRemains(inner, part(before, key), part(now, key)),
+  );
+}
+
+/** What `before` holds outside `known` and `now` has lost. Undefined if there is nothing. */
+export function lost(
+  before: Json | undefined,
+  known: Json | undefined,
+  now: Json | undefined,
+): Json | undefined {
+  if (known === undefined && !isZeroJson(before) && isZeroJson(now)) return before;
+  if (!isObject(before) || (known !== undefined && !isObject(known))) return undefined;
+  return nonEmpty(mapRecord(before, (old, key) => lost(old, part(known, key), part(now, key))));
+}

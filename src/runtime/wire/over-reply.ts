@@ -1,0 +1,178 @@
+import { isScalarType } from "../schema/attributes.js";
+import type { Attribute, Attributes, Type } from "../schema/types.js";
+import { documentOf, partOfDocument } from "../values/documents.js";
+import type { Json, JsonObject } from "../values/json.js";
+import { matchElements } from "../values/matching.js";
+import { at } from "../values/pairing.js";
+import { isMask, OPEN, secrecyOf, type Secrecy } from "../values/secrecy.js";
+import { elementsOf, entriesOf, isList, isObject, mapRecord, member } from "../values/value.js";
+import type { Value } from "../values/value.js";
+import { isSent } from "./encode.js";
+
+/** The versions of one value that an update's body is made from. */
+export interface Layers {
+  readonly desired: Value | undefined;
+  readonly authored: Value | undefined;
+  /** `raw`, decoded. */
+  readonly fresh: Value | undefined;
+  readonly raw: Json | undefined;
+}
+
+interface Site extends Layers, Secrecy {
+  /** Which fields that no attribute holds are left out. */
+  readonly omit?: readonly string[] | true | undefined;
+}
+
+/**
+ * An encoded update with all that the attributes cannot hold put back from the reply: fields,
+ * variants and types that the spec lacks. It holds no mask that was only read.
+ */
+export function overReply(
+  attributes: Attributes,
+  encoded: Json,
+  layers: Layers,
+  omit: Site["omit"],
+): Json {
+  return overObject(attributes, encoded, { ...layers, ...OPEN, omit });
+}
+
+function over(type: Type, encoded: Json, site: Site): Json | undefined {
+  const { desired, authored, fresh, raw } = site;
+  if (type.kind === "json") return withoutMasks(encoded, documentOf(authored), site);
+  if (isScalarType(type)) {
+    if (authored === undefined && desired === fresh && isMask(site, encoded)) return undefined;
+    // Anything can be read as text, so text that is as it was read may not have been text.
+    const isAsRead = type.kind === "string" && desired === fresh && encoded === desired;
+    return isAsRead && raw !== undefined && raw !== null ? raw : encoded;
+  }
+  if (type.kind === "object") return overObject(type.attributes, encoded, site);
+  const below = { ...site, omit: site.omit === true || undefined };
+  if (type.kind === "map") {
+    if (!isObject(encoded)) return encoded;
+    return mapRecord(encoded, (one, key) => over(type.element, one, memberSite(below, key, key)));
+  }
+  if (!isList(encoded)) return encoded;
+  const [wanted, held] = [elementsOf(desired), elementsOf(fresh)];
+  const options = { scope: undefined, reply: true, edits: true, inherits: true };
+  const pairs =
+    authored === undefined && wanted.length === held.length
+      ? [...held.keys()]
+      : matchElements(type, wanted, held, options);
+  return encoded.map((element, index) => {
+    const old = at(elementsOf(raw), pairs[index]) as Json | undefined;
+    const inner: Site = {
+      ...below,
+      desired: wanted[index],
+      authored: elementsOf(authored)[index],
+      fresh: at(held, pairs[index]),
+      raw: old,
+    };
+    // An element of another type than the spec's is read as null.
+    if (element === null) return inner.authored === undefined ? (old ?? null) : null;
+    return over(type.element, element, inner) ?? element;
+  });
+}
+
+function withoutMasks(json: Json, authored: Json | undefined, secrecy: Secrecy): Json | undefined {
+  const inner = (part: Json, key: string): Json | undefined =>
+    withoutMasks(part, partOfDocument(authored, key), secrecy);
+  if (isList(json)) return json.map((part, index) => inner(part, String(index)) ?? part);
+  if (isObject(json)) return mapRecord(json, inner);
+  return authored === undefined && isMask(secrecy, json) ? undefined : json;
+}
+
+function overObject(attributes: Attributes, encoded: Json, site: Site): Json {
+  const { desired, fresh, raw } = site;
+  const isSet = (object: Value | undefined, name: string): boolean =>
+    (member(object, name) ?? null) !== null;
+  const inline = Object.entries(attributes).filter(([, one]) => one.inline ?? one.variant);
+  const chosen = inline.filter(([name]) => isSet(desired, name));
+  const isSwitched = chosen.some(([name, { variant }]) => variant && !isSet(fresh, name));
+
+  // An object that is cleared keeps nothing.
+  const wasSet = Object.entries(attributes).some(
+    ([name, one]) => !one.sensitive && isSet(fresh, name),
+  );
+  if (wasSet && site.authored === undefined && entriesOf(desired).length === 0) return encoded;
+
+  let body = encoded;
+  for (const [name, attribute] of chosen) {
+    const inner = { ...memberSite(site, name, name), ...secrecyOf(attribute, site) };
+    const isFlat = attribute.type.kind === "object";
+    const layers = { raw: isSwitched ? undefined : raw, omit: site.omit };
+    const own = isFlat ? withoutFields(layers.raw, fieldsOf(attributes, [])) : layers.raw;
+    body = over(attribute.type, body, { ...inner, ...layers, raw: own }) ?? body;
+  }
+  // A variant that the spec lacks need not be an object.
+  if (!isObject(raw)) return inline.length > 0 && chosen.length === 0 ? (raw ?? body) : body;
+  if (!isObject(body)) return body;
+
+  const fields = new Map(Object.entries(body));
+  for (const [name, attribute] of Object.entries(attributes)) {
+    const wire = plainWire(name, attribute);
+    if (wire === undefined || !isSent(attribute, "update")) continue;
+    const inner = { ...memberSite(site, name, wire), ...secrecyOf(attribute, site) };
+    const given = fields.get(wire);
+    // A reply that is known to differ from the request is no guide to it.
+    const isEchoed =
+      !attribute.readFrom && attribute.returned !== false && !hasTwin(attributes, name, wire);
+    const layers = {
+      ...inner,
+      raw: isEchoed ? inner.raw : undefined,
+      omit: site.omit === true || undefined,
+    };
+    const isMisfit = given === undefined && inner.fresh === undefined && !inner.masked;
+    const json =
+      given === undefined
+        ? isMisfit
+          ? layers.raw
+          : undefined
+        : over(attribute.type, given, layers);
+    if (json === undefined) fields.delete(wire);
+    else fields.set(wire, json);
+  }
+  // The chosen variant has looked after the fields that are not the object's own.
+  const unlisted = chosen.length > 0 ? {} : withoutFields(raw, fieldsOf(attributes, site.omit));
+  const isKept = site.omit !== true || inline.length > 0;
+  const kept = isKept ? withoutMasks(unlisted ?? {}, undefined, { ...OPEN, masked: true }) : {};
+  return { ...(kept as JsonObject), ...Object.fromEntries(fields) };
+}
+
+/** Its field, if requests and replies have it right in the enclosing object. */
+function plainWire(name: string, attribute: Attribute): string | undefined {
+  const { wire = name, inline, variant, wirePath, updatePath, constant } = attribute;
+  const isElsewhere = [inline, variant, wirePath, updatePath, constant].some(
+    (one) => one !== undefined,
+  );
+  return wire === false || isElsewhere ? undefined : wire;
+}
+
+function hasTwin(attributes: Attributes, name: string, wire: string): boolean {
+  return Object.entries(attributes).some(
+    ([other, one]) => other !== name && (one.wire ?? other) === wire,
+  );
+}
+
+/** The fields of a reply that attributes hold, without those of variants, and with `omit`. */
+function fieldsOf(attributes: Attributes, omit: Site["omit"]): Set<unknown> {
+  const held = Object.entries(attributes).flatMap(([name, one]) =>
+    (one.inline ?? one.variant ?? one.importId)
+      ? []
+      : [one.wire ?? name, one.wirePath?.[0], one.readFrom?.[0]],
+  );
+  return new Set([...held, ...(omit === true ? [] : (omit ?? []))]);
+}
+
+function withoutFields(raw: Json | undefined, fields: ReadonlySet<unknown>): Json | undefined {
+  return isObject(raw) ? mapRecord(raw, (part, key) => (fields.has(key) ? undefined : part)) : raw;
+}
+
+function memberSite(site: Site, name: string, wire: string): Site {
+  return {
+    ...site,
+    desired: member(site.desired, name),
+    authored: member(site.authored, name),
+    fresh: member(site.fresh, name),
+    raw: member(site.raw, wire) as Json | undefined,
+  };
+}

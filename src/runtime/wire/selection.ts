@@ -1,0 +1,140 @@
+import { hasAttribute, isReturned } from "../schema/attributes.js";
+import type { Attribute, Attributes } from "../schema/types.js";
+import { isZero } from "../values/equality.js";
+import { fingerprint } from "../values/fingerprint.js";
+import { covers } from "../values/matching.js";
+import { isObject, mapRecord, member, own, type ObjectValue, type Value } from "../values/value.js";
+import { isSent } from "./encode.js";
+
+// Which values of a desired object a partial update sends.
+
+export interface Versions {
+  readonly desired: Value | undefined;
+  readonly authored: Value | undefined;
+  readonly fresh: Value | undefined;
+}
+
+function below({ desired, authored, fresh }: Versions, name: string): Versions {
+  return {
+    desired: member(desired, name),
+    authored: member(authored, name),
+    fresh: member(fresh, name),
+  };
+}
+
+function isSame({ type }: Attribute, one: Value | undefined, other: Value | undefined): boolean {
+  return fingerprint(type, one, undefined) === fingerprint(type, other, undefined);
+}
+
+function isNeeded({ resend, lock, type }: Attribute): boolean {
+  return (
+    (resend ?? lock) === true || (type.kind === "object" && hasAttribute(type, (one) => !!one.lock))
+  );
+}
+
+/**
+ * What is configured or cleared in the top-level attributes that `isChanged`, and with `needed`
+ * what every update sends. A list is one value.
+ */
+export function edits(
+  attributes: Attributes,
+  versions: Versions,
+  isChanged: (name: string) => boolean,
+  needed: boolean,
+): ObjectValue {
+  return mapRecord(attributes, (attribute, name) => {
+    const inner = below(versions, name);
+    if (inner.desired === undefined || !(isChanged(name) || (needed && isNeeded(attribute)))) {
+      return undefined;
+    }
+    const { type } = attribute;
+    if (inner.authored === undefined && (attribute.resend || !isObject(inner.desired)))
+      return inner.desired;
+    if (type.kind === "object" && isObject(inner.desired)) {
+      const isOurs = (key: string): boolean => {
+        const [one, part] = [own(type.attributes, key), below(inner, key)];
+        if (!one || (one.mode === "computed" && !one.lock)) return false;
+        return part.authored !== undefined || !isSame(one, part.desired, part.fresh);
+      };
+      return edits(type.attributes, inner, isOurs, needed);
+    }
+    // The server's own keys were only read.
+    if (type.kind === "json" && !attribute.writeOnly) return inner.authored ?? inner.desired;
+    if (type.kind !== "map" || !isObject(inner.authored) || !isObject(inner.desired))
+      return inner.desired;
+    const { authored } = inner;
+    return mapRecord(inner.desired, (entry, key) =>
+      Object.hasOwn(authored, key) ? entry : undefined,
+    );
+  });
+}
+
+/** The fresh values that an update is to remove if `desired` lacks them. */
+export function removable(
+  attributes: Attributes,
+  { desired, authored, fresh }: Versions,
+): ObjectValue {
+  return mapRecord(attributes, (attribute, name) => {
+    const { type, variant, sensitive, masked, follows, readEncoding } = attribute;
+    const inner = below({ desired, authored, fresh }, name);
+    if ((inner.fresh ?? null) === null || readEncoding) return undefined;
+    if (inner.desired !== undefined) {
+      return type.kind === "object" && inner.desired !== null
+        ? removable(type.attributes, inner)
+        : inner.fresh;
+    }
+    if (variant && type.kind === "object" && isObject(inner.fresh)) {
+      const unseen = mapRecord(type.attributes, (one) =>
+        one.returned === false && one.type.kind === "string" ? "" : undefined,
+      );
+      return { ...unseen, ...inner.fresh };
+    }
+    // These are left out on purpose, and not in order to remove them.
+    return (sensitive ?? masked ?? follows) && !variant ? undefined : inner.fresh;
+  });
+}
+
+/**
+ * The desired values that the server held before an update which was not to change them, and does
+ * not hold after it.
+ */
+export function moved(
+  attributes: Attributes,
+  versions: Versions,
+  after: Value | undefined,
+  isChanged: (name: string) => boolean,
+): ObjectValue {
+  const siblings = Object.keys(attributes).filter(isChanged);
+  return mapRecord(attributes, (attribute, name) => {
+    const { type, mode, volatile, lock, follows = [] } = attribute;
+    const [inner, now] = [below(versions, name), member(after, name)] as const;
+    const isWritten =
+      isSent(attribute, "update") && isReturned(attribute, attributes) && mode !== "computed";
+    if (!isWritten || volatile || lock || follows.some(isChanged)) return undefined;
+    if ((inner.fresh ?? null) === null || inner.desired === undefined) return undefined;
+    if (type.kind === "object" && isObject(inner.desired)) {
+      const isEdited = (part: string): boolean => {
+        const [one, { desired, fresh }] = [own(type.attributes, part), below(inner, part)];
+        return isChanged(name) && !!one && !isSame(one, desired, fresh);
+      };
+      const parts = moved(type.attributes, inner, now, isEdited);
+      return Object.keys(parts).length > 0 ? parts : undefined;
+    }
+    if (isChanged(name) || mode === "carried" || isSame(attribute, inner.fresh, now))
+      return undefined;
+    if ((now ?? null) === null && isZero(type, inner.fresh, undefined)) return undefined;
+    // What the server added to it is no loss.
+    if (type.kind === "map" && covers(type, inner.fresh ?? null, now, undefined, true))
+      return undefined;
+    // A twin of an edited field shows that field's new value, and putting it back would undo the edit.
+    const isTwin = siblings.some((other) => {
+      const sibling = own(attributes, other);
+      if (sibling?.type.kind !== type.kind || type.kind === "bool") return false;
+      return (
+        isSame(attribute, now, member(after, other)) &&
+        isSame(attribute, inner.fresh, member(versions.fresh, other))
+      );
+    });
+    return isTwin ? undefined : inner.desired;
+  });
+}
