@@ -1,7 +1,7 @@
 # For the spec that Gitea 1.25 serves at /swagger.v1.json.
 overlay: 1.0.0
 info:
-  title: Gitea organisations, repositories, teams, labels and hooks
+  title: Gitea organisations, repositories, teams, labels, hooks, milestones and variables
   version: "1"
 actions:
   - target: $
@@ -12,6 +12,10 @@ actions:
           org:
             read: GET /orgs/{org}
             parameters: { org: username }
+            # Gitea resets many of the fields that an update leaves out.
+            send: all
+            attributes:
+              email: { x-normalize: lowercase }
           repo:
             create: POST /orgs/{org}/repos
             read: GET /repos/{owner}/{repo}
@@ -32,9 +36,32 @@ actions:
               color: { x-normalize: hex-color }
           org_hook:
             read: GET /orgs/{org}/hooks/{id}
+            send: all
             attributes:
               events: { x-identifying-keys: [] }
               authorization_header: { sensitive: true }
+          repo_label:
+            read: GET /repos/{owner}/{repo}/labels/{id}
+            attributes:
+              color: { x-normalize: hex-color }
+          repo_milestone:
+            read: GET /repos/{owner}/{repo}/milestones/{id}
+            send: all
+            attributes:
+              title: { x-normalize: trim }
+              # An update moves the time to the end of its day, so only the day is kept.
+              due_on: { x-normalize: [timestamp, { replace: { pattern: "T.*", with: "" } }] }
+          org_actions_variable:
+            read: GET /orgs/{org}/actions/variables/{variablename}
+            attributes: &variable
+              name: { x-normalize: lowercase }
+              value: { readFrom: data }
+          repo_actions_variable:
+            read: GET /repos/{owner}/{repo}/actions/variables/{variablename}
+            attributes: *variable
+          user_actions_variable:
+            read: GET /user/actions/variables/{variablename}
+            attributes: *variable
 
   - description: A team that is not an administrator reads as "none", and has its access in units_map.
     target: $.definitions['CreateTeamOption', 'EditTeamOption'].properties.permission

@@ -30,7 +30,7 @@ export async function probeReset(bench: Bench, notes: Notebook): Promise<void> {
     if (lost.length === 0) return;
     notes.propose("send", "all", [
       `An update that left out ${lost.map(wireName).join(", ")} reset ${lost.length > 1 ? "them" : "it"}.`,
-      "So every update must carry all fields, as it does by default.",
+      "So every update must carry all fields.",
     ]);
   } catch (error) {
     if (!isRefusal(error)) throw error;

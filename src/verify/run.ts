@@ -20,7 +20,7 @@ const MOCK_TIMEOUT = "60s";
 /** The engine's own error for a provider that died, which has no code. */
 const PROVIDER_DIED = "Plugin did not respond";
 
-function mayHaveCreated({ summary, detail = "" }: EngineDiagnostic): boolean {
+function mayHaveCreated({ summary, detail }: EngineDiagnostic): boolean {
   return summary === PROVIDER_DIED || kindIn(detail).effect !== "none";
 }
 

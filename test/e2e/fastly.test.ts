@@ -140,7 +140,8 @@ describe.skipIf(!existsSync(spec))("Fastly's spec", () => {
       const linkId = api.live(id)!.children.resource!.store.id;
       const sent = writes();
       expect([sent[0], sent.at(-1)]).toEqual(["PUT /version/2/clone", "PUT /version/3/activate"]);
-      expect(sent.slice(1, -1).sort()).toEqual([
+      // A PUT that is refused for a field which the spec lacks is sent again without it.
+      expect([...new Set(sent.slice(1, -1))].sort()).toEqual([
         "DELETE /version/3/backend/api",
         "DELETE /version/3/condition/is%20api",
         "DELETE /version/3/domain/old.example.test",

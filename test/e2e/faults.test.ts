@@ -51,7 +51,7 @@ describe.each(engines)("faults under $name", (engine) => {
     const cases = {
       gateway: [
         { status: 502, headers: html, text: page },
-        /502. It was tried 2 times.\s+Sign in Down & out$/,
+        /502. It was tried 2 times.\s+Sign in Down & out\s+\(code: refused, effect: none\)$/,
       ],
       login: [{ headers: html, text: page }, /200 with an HTML page \("Sign in"\)/],
       half: [{ text: '{"name": "ha' }, /JSON that is cut off/],

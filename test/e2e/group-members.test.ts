@@ -47,7 +47,7 @@ describe.each(engines)("$name", (engine) => {
     const { changes } = await workspace.plan(
       written.replace("name =", `description = "All"\n name =`),
     );
-    expect(changes[GROUP]).toMatchObject({ actions: ["update"], unknown: [] });
+    expect(changes[GROUP]).toMatchObject({ actions: ["update"], unknown: ["slug"] });
     await workspace.apply();
     await workspace.expectEmptyPlan();
   });
@@ -59,7 +59,7 @@ describe.each(engines)("$name", (engine) => {
     await workspace.apply(withRole("admin"));
     const { changed, unknown } = (await workspace.plan(withRole("member"))).changes[GROUP];
     expect(changed).toEqual(["accounts.2.role"]);
-    expect(unknown.filter((path) => !path.startsWith("accounts.2."))).toEqual([]);
+    expect(unknown.filter((path) => !path.startsWith("accounts.2."))).toEqual(["slug"]);
     expect((await workspace.apply()).warnings).toEqual([]);
     const { accounts } = only(api.groups);
     expect(index(accounts, "uuid", "role")).toEqual({ a1: "owner", b2: "member", c3: "member" });

@@ -2,7 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { Refusal } from "../fakes/fake-api.js";
 import { StoreApi } from "../fakes/store-api.js";
-import { engines, Workspace, type Provider } from "../support/index.js";
+import { engines, Workspace, type Json, type Provider } from "../support/index.js";
 import { providerOf } from "../support/inline-spec.js";
 import { array, crud, object, smallSpec, string } from "../support/small-spec.js";
 
@@ -112,6 +112,22 @@ describe.each(engines)("under $name", (engine) => {
       'data "mq_health" "a" {}\nephemeral "mq_load" "b" {}',
     );
     expect(errors).toEqual(Array(2).fill(expect.stringContaining("overheated")));
+  });
+
+  test("an optional parameter of the address is an optional part of the identity", async () => {
+    const paths = crud("/queues/{id}", queue, queue);
+    const scoped = smallSpec(paths);
+    for (const item of Object.values<Json>(scoped.paths)) {
+      item.parameters = [...(item.parameters ?? []), { name: "name", in: "query", schema: string }];
+    }
+    const api = await new StoreApi().start();
+    onTestFinished(() => api.stop());
+    const workspace = new Workspace(engine, await providerOf("mq", scoped), {
+      endpoint: api.endpoint,
+    });
+    await workspace.apply('resource "mq_queue" "it" { name = "jobs" }');
+    await workspace.expectEmptyPlan();
+    expect(String(api.requests.at(-1).query)).toBe("name=jobs");
   });
 
   test("a value that breaks a rule of the spec is not printed", async () => {

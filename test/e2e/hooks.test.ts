@@ -98,7 +98,9 @@ describe.each(engines)("under $name", (engine) => {
     expect(invalid.diagnostics[0].snippet?.code).toContain("format");
 
     const { errors } = await workspace.failingApply(notebook().replace("Work", "Cursed"));
-    expect(errors).toEqual(["The hook notebook.afterRead failed: RangeError: no such luck"]);
+    expect(errors).toEqual([
+      "The hook notebook.afterRead failed: RangeError: no such luck\n\n(code: failed, effect: applied)",
+    ]);
     expect(Object.keys(workspace.state())).toEqual(["notes_notebook.work"]);
   });
 });

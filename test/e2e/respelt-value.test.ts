@@ -100,14 +100,8 @@ describe.each(engines)("$name", (engine) => {
     const { workspace } = await open();
     const { warnings } = await workspace.apply(database({ contact: "Ann@example.test" }));
     expect(warnings).toHaveLength(1);
-    for (const part of [
-      "contact",
-      "Ann@example.test",
-      "ann@example.test",
-      "x-normalize: lowercase",
-    ]) {
-      expect(warnings[0]).toContain(part);
-    }
+    expect(warnings[0]).toMatch(/for contact.*x-normalize: lowercase/s);
+    expect(warnings[0]).not.toContain("example.test");
     expect((await workspace.plan()).changes[DATABASE].changed).toEqual(["contact"]);
   });
 });

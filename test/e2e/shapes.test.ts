@@ -70,7 +70,7 @@ test.each(engines)(
 
     expect((await workspace.apply(second)).warnings).toEqual([]);
     const updates = writes();
-    expect(updates["PUT /orders/1"]).toContain("labels[a]=1&labels[b]=&labels[c/d]=3&tags=&");
+    expect(updates["PUT /orders/1"]).toContain("labels[a]=1&labels[c/d]=3&labels[b]=&tags=&");
     expect(updates).toMatchObject({
       "PUT /articles/1": '{"data":{"type":"article","attributes":{"name":"two"},"id":"1"}}',
       "PUT /disks/1": '{"size":2}',

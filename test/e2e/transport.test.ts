@@ -35,7 +35,7 @@ describe.each(engines)("auth and transport under $name", (engine) => {
     expect(output).not.toMatch(/key.(one|two|three)/);
     expect(other.requests).toEqual([]);
     const keys = api.requests.map((r) => [r.headers["x-api-key"], `${r.query}`, r.headers.cookie]);
-    expect(keys).toEqual(Array(2).fill(["key-one", "app_key=key+two", "sid=key-three"]));
+    expect(keys).toEqual([["key-one", "app_key=key+two", "sid=key-three"]]);
   });
 
   test("digest outlives stale nonces, and the password is never sent", async () => {
@@ -55,7 +55,7 @@ describe.each(engines)("auth and transport under $name", (engine) => {
     Object.assign(workspace.env, { TF_LOG: "DEBUG", TF_LOG_PATH: "engine.log" });
     await workspace.apply(pools(4));
     expect(api.pools.size).toBe(4);
-    expect(api.requests.filter(({ path }) => path === "/oauth/token")).toHaveLength(2);
+    expect(api.requests.filter(({ path }) => path === "/oauth/token")).toHaveLength(3);
 
     api.guard = ({ headers }) => ({ status: 403, body: { refused: headers.authorization } });
     const { errors, output } = await workspace.failingPlan();
@@ -73,7 +73,7 @@ describe.each(engines)("auth and transport under $name", (engine) => {
     workspace.configure({ ...settings, ca_certificate: "ca.pem" });
     workspace.env.HTTPS_PROXY = proxy.url;
     await workspace.apply(pools(1));
-    expect(api.requests.map(({ method }) => method)).toEqual(["POST", "GET"]);
+    expect(api.requests.map(({ method }) => method)).toEqual(["GET", "POST", "GET"]);
     expect(proxy.seen).toEqual([`CONNECT ${new URL(settings.endpoint).host}`]);
   });
 

@@ -13,12 +13,12 @@ const renamed = (name: string, renamedFrom: string) => ({
 });
 const members = (as?: string, more: object = {}) => ({
   type: "array",
-  items: { ...thingSchema({ name: text, role: text, pin: text, ...more }), required: ["name"] },
+  items: { ...thingSchema({ name: text, role: text, pin: unread, ...more }), required: ["name"] },
   ...(as && { "x-identifying-keys": { keys: ["name"], as } }),
 });
 const rules = (more: object) => ({
   type: "array",
-  items: { type: "object", properties: { port: { type: "integer" }, pin: text, ...more } },
+  items: { type: "object", properties: { port: { type: "integer" }, pin: unread, ...more } },
   "x-identifying-keys": [],
 });
 const specOf = (resources: Record<string, object>, settings?: object) => {

@@ -119,7 +119,7 @@ describe.each(engines)("flat children under $name", (engine) => {
     api.activate(api.service("shop"), theirs);
 
     for (const attempt of [shop(withBackends({ spare })), undefined]) {
-      expect((await workspace.failingApply(attempt)).errors.join()).toContain("spare exists");
+      expect((await workspace.failingApply(attempt)).errors.join()).toContain('id = "s1/spare"');
     }
     expect(api.live("shop")).toBe(theirs);
   });

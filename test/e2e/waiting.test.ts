@@ -71,7 +71,7 @@ describe.each(engines)("under $name", (engine) => {
       "compute_volume.half": expect.stringContaining("formatting failed"),
       "compute_volume.never": expect.stringContaining("no disks left"),
       "compute_volume.stuck": expect.stringMatching(/^Timed out.*longer than 3s/s),
-      "compute_bucket.theirs": expect.stringContaining("name unavailable"),
+      "compute_bucket.theirs": expect.stringContaining("exists already"),
       "compute_cluster.huge": expect.stringMatching(/status is "error".*quota exceeded/s),
     });
     const kept = ["compute_cluster.huge", "compute_volume.half", "compute_volume.stuck"];

@@ -95,7 +95,7 @@ describe.each(engines)("$name", (engine) => {
     await workspace.expectEmptyPlan(config("ann", "hush-2", 1));
 
     expect(await apply(config("bob", "hush-1", 1))).not.toHaveProperty("password");
-    expect(await apply(config("bob", "hush-2", 2))).toEqual({ name: "bob", password: "hush-2" });
+    expect(await apply(config("bob", "hush-2", 2))).toEqual({ password: "hush-2" });
     expect(only(api.mirrors)).toMatchObject({
       apiKey: "hush-key",
       logins: [

@@ -116,5 +116,30 @@ describe.skipIf(!giteaProgram)("values that a real Gitea reorders, respells or h
       await expectSecret("second-secret");
       await workspace.expectEmptyPlan();
     });
+
+    test("an email, a colour, a variable's name and a due date settle after an update", async () => {
+      const { workspace } = open(engine);
+      const name = `${engine.name}-respelt`;
+      const inRepo = "owner = gitea_repo.this.org\nrepo = gitea_repo.this.name";
+      const respelt = (n: number) => `
+        resource "gitea_org" "this" {\nusername = "${name}"\nemail = "Ops${n}@Example.TEST"\n}
+        resource "gitea_repo" "this" {\norg = gitea_org.this.username\nname = "site"\n}
+        resource "gitea_repo_label" "this" {\n${inRepo}\nname = "bug"\ncolor = "#F${n}A"\n}
+        resource "gitea_repo_actions_variable" "this" {\n${inRepo}\nname = "mode"\nvalue = "v${n}"\n}
+        resource "gitea_repo_milestone" "this" {
+          ${inRepo}
+          title  = "first"
+          due_on = "2031-03-0${n}T10:00:00+02:00"
+        }`;
+      for (const n of [1, 2]) {
+        expect((await workspace.apply(respelt(n))).warnings).toEqual([]);
+        await workspace.expectEmptyPlan();
+      }
+      const held = (path: string) => gitea.call("GET", `/repos/${name}/site/${path}`);
+      expect((await gitea.call("GET", `/orgs/${name}`)).email).toBe("ops2@example.test");
+      expect(await held("labels")).toMatchObject([{ color: "ff22aa" }]);
+      expect(await held("actions/variables/mode")).toMatchObject({ name: "MODE", data: "v2" });
+      expect(await held("milestones")).toMatchObject([{ due_on: "2031-03-02T23:59:59Z" }]);
+    });
   });
 });

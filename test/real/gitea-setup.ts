@@ -14,7 +14,16 @@ export function useGitea(...layers: string[]) {
       name: "gitea",
       specPath: "/../../swagger.v1.json",
       layers,
-      only: ["org", "repo", "team", "org_label", "org_hook"],
+      only: [
+        "org",
+        "repo",
+        "team",
+        "org_label",
+        "org_hook",
+        "repo_label",
+        "repo_milestone",
+        "*_variable",
+      ],
     });
   });
   afterAll(() => server?.stop());

@@ -94,7 +94,7 @@ describe.skipIf(!meilisearchProgram).each(specs)("a real Meilisearch, by $title"
       resource "meili_index" "theirs" { uid = "theirs" }`);
     expect(errors.sort()).toEqual([
       expect.stringMatching(/task failed: PATCH.*already has a primary key/s),
-      expect.stringMatching(/task failed: POST.*`theirs` already exists/s),
+      expect.stringMatching(/exists already.*id = "theirs"/s),
     ]);
     expect(workspace.state()["meili_index.books"].primary_key).toBe("id");
 

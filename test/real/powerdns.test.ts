@@ -135,7 +135,7 @@ describe.skipIf(!powerDnsProgram)("a real PowerDNS", () => {
       const { errors } = await workspace.failingApply(
         zone([rrset("example.test.", "TXT", "bare")]),
       );
-      expect(errors.join()).toMatch(/PATCH .*422.*bare/s);
+      expect(errors.join()).toMatch(/PATCH .*422.*\(content\).: Not in expected format/s);
       expect(workspace.state()[address].rrsets).toMatchObject(edited);
       await workspace.expectEmptyPlan(zone(edited));
     });

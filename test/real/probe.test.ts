@@ -32,9 +32,6 @@ const gitea = {
   falseDiff: { only: "org_label", shows: /plan is not empty.*\n +color: / },
   /** Where what is learnt is not what our overlays say. */
   otherwise: {
-    "org send": "all",
-    "org.email x-normalize": ["lowercase"],
-    "org_hook send": "all",
     "org_hook.events x-normalize": ["lowercase"],
     "org_label.color x-normalize": ["trim", "hex-color"],
     "team.units x-normalize": ["lowercase"],
@@ -142,6 +139,7 @@ for (const real of [gitea, powerdns]) {
     const values = inRepository("specs/values", `${name}.yaml`);
     const each = (flag: string, all: string[]) => all.flatMap((one) => [flag, one]);
     const inventory = () => Promise.all(real.inventory.map((path) => server.call("GET", path)));
+    const isProbed = (annotation: string) => only.includes(annotation.split(/[. ]/)[0]);
     let server: Server;
     let spec: string, learnt: string, bare: string[], before: unknown;
 
@@ -175,7 +173,7 @@ for (const real of [gitea, powerdns]) {
       expect(await inventory()).toEqual(before);
 
       const [known, found] = [Object.assign({}, ...ours.map(annotationsIn)), annotationsIn(out)];
-      expect(Object.keys(known).filter((key) => !(key in found))).toEqual([]);
+      expect(Object.keys(known).filter((key) => isProbed(key) && !(key in found))).toEqual([]);
       const others = Object.entries(found).filter(
         ([key, one]) => !isDeepStrictEqual(one, known[key]),
       );
@@ -188,7 +186,7 @@ for (const real of [gitea, powerdns]) {
       const { status, stderr, out } = await runProbe(spec, name, server.endpoint, ...flags);
       expect(status, stderr).toBe(0);
       expect(await inventory()).toEqual(before);
-      const known = Object.keys(Object.assign({}, ...ours.map(annotationsIn)));
+      const known = Object.keys(Object.assign({}, ...ours.map(annotationsIn))).filter(isProbed);
       expect(Object.keys(annotationsIn(out))).toEqual(expect.arrayContaining(known));
     });
 

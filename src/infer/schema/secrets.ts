@@ -21,10 +21,10 @@ const LIKELY_SECRET = new RegExp(
     "settings|values?|map|env|vars|variables|params|fields|string|text|content|plaintext|binary)$",
 );
 const IDENTIFYING_KEY = new RegExp(
-  "(^|_)(public|pub|publishable|authorized|partition|sort|range|hash|shard|cluster|primary|foreign|" +
+  "(^|_)((public|pub|publishable|authorized)(_[a-z0-9]+)?|partition|sort|range|hash|shard|cluster|primary|foreign|" +
     "unique|index|cache|idempotency|dedup|group|object|row|tag|label|field|attribute|property|" +
     "metadata|topology|project|issue|flag|feature|environment|parent|lookup|external|request|" +
-    "response|allowed|managed)(_[a-z0-9]+)?_keys?(_|$)",
+    "response|allowed|managed)_keys?(_|$)",
 );
 const ID = /(^|_)(id|uuid|uid|guid|slug|name)s?$/;
 const SAYS_SECRET =
@@ -82,7 +82,8 @@ export function mayBeSecret(
   if (isCardData || /^(card_number|cvc|cvv)$/.test(name))
     return shapeOf(reader, schema) !== "object";
   if (!leafOf(reader, schema)) return false;
-  const description = String(schema.keywords.get("description") ?? "").slice(0, 100);
+  const text = schema.keywords.get("description");
+  const description = typeof text === "string" ? text.slice(0, 100) : "";
   const isKey = /(^|_)(keys?|pem)(_|$)/.test(name) && !ID.test(name);
   if (
     isKey &&

@@ -102,7 +102,7 @@ function isResent({ resource }: Context, { update }: Slot, { field, attribute }:
     return false;
   if (variant) return variant.discriminator !== undefined && !variant.fixed;
   const isSent = attribute.mode === "computed" ? sentOn === "update" : sentOn !== "create";
-  return isSent && update.required.has(field.wire);
+  return isSent && (update.required.has(field.wire) || field.settings?.required === true);
 }
 
 function stability(

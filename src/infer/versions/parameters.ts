@@ -93,7 +93,7 @@ export function scopedOperation(
     if (source === undefined) return unfilled(name);
     use(parameter, source);
   }
-  const more = defaultRefusals(context, operation, parts?.envelope);
+  const more = defaultRefusals(context, operation, parts.envelope);
   return {
     source: operation.source,
     request: buildRequest(operation, sources, { more, ...parts }),

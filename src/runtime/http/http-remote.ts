@@ -50,7 +50,7 @@ export class HttpRemote implements Remote {
 
   readonly rewrites = (changed: readonly string[]): boolean => {
     const { update, send } = this.operations;
-    const isWhole = update?.method === "PUT" && send !== "changed";
+    const isWhole = update !== undefined && !update.jsonPatch && send !== "changed";
     return isWhole && changed.some((name) => this.needsUpdate(name));
   };
 
@@ -121,8 +121,15 @@ export class HttpRemote implements Remote {
     }
     const existing = singleton ? undefined : await this.lookFor(planned, call);
     if (existing && !adopt) throw new Existing(withAddress(planned, this.address, existing));
-    if (!existing || !update) return this.createNew(change, existing === null, call);
+    if (existing && update) return this.takeOver(change, existing, call);
+    return this.createNew(change, existing === null, call).catch((error: unknown) => {
+      if (adopt && error instanceof Existing) return this.takeOver(change, error.object, call);
+      throw error;
+    });
+  }
 
+  private async takeOver(change: Change, existing: ObjectValue, call: Call): Promise<ObjectValue> {
+    const { planned } = change;
     const at = withAddress(withAddress(planned, this.address, existing), this.address, planned);
     const back = this.readBack(change, call, at);
     await back.until();

@@ -147,10 +147,10 @@ export class HttpSteps implements Steps {
     call: Call,
   ): Promise<ApiReply | undefined> {
     const { operation, request, write } = update;
-    const { json, fields, isOptional } = attempt;
+    const { json, paths, isOptional } = attempt;
     try {
       return await this.send(
-        withUpdateMask(this.guarded(operation, call), fields),
+        withUpdateMask(this.guarded(operation, call), paths),
         write,
         json,
         call,

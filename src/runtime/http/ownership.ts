@@ -57,25 +57,27 @@ export function isAnother(attributes: Attributes, sent: Value, shown: Value): bo
   return isRenamed ? same <= different : same === 0 && different > 1;
 }
 
-/** Of the objects in a create's reply, the one that was sent. Undefined unless just one is. */
+/** Of the elements of a create's reply, the one that was sent. Undefined unless just one is. */
 export function theOneSent<Shown extends Value>(
   attributes: Attributes,
   sent: Value,
   objects: readonly Shown[],
 ): Shown | undefined {
-  const possible = objects.filter((object) => !isAnother(attributes, sent, object));
+  // A list may hold others' objects with our settings, so here the name must fit.
+  const possible = objects.filter(
+    (object) =>
+      !isAnother(attributes, sent, object) &&
+      !likeness(attributes, sent, object, mayBeRespelt).isRenamed,
+  );
   if (objects.length === 1) return possible[0];
   const scored = possible.map((object) => {
-    const { same, different } = likeness(
-      attributes,
-      sent,
-      object,
-      (a, b) => letters(a) === letters(b),
-    );
-    return { object, score: same - different };
+    const loose = likeness(attributes, sent, object, (a, b) => letters(a) === letters(b));
+    const exact = likeness(attributes, sent, object, () => false);
+    return { object, score: loose.same - loose.different, exact: exact.same };
   });
-  const [best, next] = scored.sort((a, b) => b.score - a.score);
-  return best && best.score > Math.max(next?.score ?? 0, 0) ? best.object : undefined;
+  const [best, next] = scored.sort((a, b) => b.score - a.score || b.exact - a.exact);
+  const isTied = best?.score === next?.score && best?.exact === next?.exact;
+  return best && best.score > 0 && !isTied ? best.object : undefined;
 }
 
 /** A create met an object that was there before. */

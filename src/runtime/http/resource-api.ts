@@ -13,7 +13,7 @@ import { secretsIn, valuesIn } from "../wire/secrets.js";
 import { encodeBody } from "./body.js";
 import type { ApiClient, ApiReply, ApiRequest } from "./client.js";
 import type { Gone, Operation } from "./operation.js";
-import { theOneSent } from "./ownership.js";
+import { isAnother, theOneSent } from "./ownership.js";
 import { addressOf, bodyFields, fillParameters, parameterText } from "./parameters.js";
 import { expectJson, expectSuccess } from "./reply.js";
 import { isMarkedGone, isNothing, isTheObject, judged, meansGone } from "./verdict.js";
@@ -48,8 +48,7 @@ export class ResourceApi {
     payload?: Payload,
   ): Promise<ApiReply> {
     const request = await this.request(operation, state, call, payload);
-    const reply = await this.dispatch(operation, state, request);
-    return payload ? { ...reply, sent: () => valuesIn(this.attributes, payload.desired) } : reply;
+    return this.dispatch(operation, state, request, payload?.desired);
   }
 
   private async request(
@@ -79,10 +78,13 @@ export class ResourceApi {
     operation: Operation,
     state: ObjectValue,
     request: ApiRequest,
+    desired?: ObjectValue,
   ): Promise<ApiReply> {
     const send = (each: ApiRequest): Promise<ApiReply> => this.client().send(each);
     const reply = await (operation.intercept?.(request, state, send) ?? send(request));
-    return judged(reply, operation.failure);
+    const sent = (): Map<string, string> =>
+      new Map([state, desired].flatMap((object) => [...valuesIn(this.attributes, object)]));
+    return { ...judged(reply, operation.failure), sent };
   }
 
   /** Null for an object that is gone. */
@@ -181,15 +183,21 @@ export class ResourceApi {
   /** As `written` for a create, whose reply counts only where it holds the object that was sent. */
   created(operation: Operation, reply: ApiReply, sent: ObjectValue): ObjectValue {
     const whole = tryParseJson(expectSuccess(reply).text);
-    const objects = this.candidatesIn(whole, operation.envelope ?? []).map((json) =>
+    const { isMany, candidates } = this.candidatesIn(whole, operation.envelope ?? []);
+    const objects = candidates.map((json) =>
       this.withValuesAt(decodeObject(this.attributes, json), operation.returns, json),
     );
-    const object = theOneSent(this.attributes, sent, objects);
+    const object = isMany
+      ? theOneSent(this.attributes, sent, objects)
+      : objects.find((one) => !isAnother(this.attributes, sent, one));
     return this.withValuesAt(object ?? {}, operation.beside, whole);
   }
 
   /** What lies at the envelope or, where that leads into a list, in each of its elements. */
-  private candidatesIn(whole: Json | undefined, envelope: Path): Json[] {
+  private candidatesIn(
+    whole: Json | undefined,
+    envelope: Path,
+  ): { isMany: boolean; candidates: Json[] } {
     const index = envelope.findIndex((step) => typeof step === "number");
     const found = jsonAt(whole, index < 0 ? envelope : envelope.slice(0, index));
     const isInline = Object.values(this.attributes).some((one) => one.inline);
@@ -198,7 +206,7 @@ export class ResourceApi {
     const all = isMany
       ? elementsOf(found).map((one) => jsonAt(one as Json, rest))
       : [jsonAt(whole, envelope)];
-    return all.filter((json) => json !== undefined);
+    return { isMany, candidates: all.filter((json) => json !== undefined) };
   }
 
   private withValuesAt(

@@ -4,11 +4,11 @@ import { showPath } from "../values/display.js";
 import { partOfDocument, sameDocument } from "../values/documents.js";
 import type { Json } from "../values/json.js";
 import { hasMaskForm } from "../values/secrecy.js";
-import { entriesOf, isObject, mapRecord, own, type ObjectValue } from "../values/value.js";
+import { entriesOf, isObject, mapRecord, member, own, type ObjectValue } from "../values/value.js";
 import { encodeValue } from "../wire/encode.js";
 import { anyRemains, lost, merged, project, removals } from "../wire/json-edits.js";
 import { overReply, type Layers } from "../wire/over-reply.js";
-import { edits, moved, removable, type Versions } from "../wire/selection.js";
+import { edits, moved, removable, unheeded, type Versions } from "../wire/selection.js";
 import { jsonPatch } from "./json-patch.js";
 import type { Operation, Operations } from "./operation.js";
 import type { Snapshot } from "./resource-api.js";
@@ -21,11 +21,20 @@ const LEFT_OVER: Diagnostic = {
     "It still holds fields of a variant or an object that the configuration gave up. No attribute shows them, so no plan will. To be rid of them, replace the resource.",
 };
 
+const NEEDS_ALL: Diagnostic = {
+  severity: "warning",
+  summary: "The server ignored a partial update",
+  detail:
+    "It took the change only in a second request, which held all that is configured. With send: all in the provider's spec, one request would do.",
+};
+
 /** One request of an update. */
 export interface Attempt {
   readonly json: Json | undefined;
   /** The top-level fields that it is meant to change. */
   readonly fields: readonly string[];
+  /** The same as dotted paths, which go as deep as the objects that it changes only in part. */
+  readonly paths: readonly string[];
   /** The server may refuse it, and the update has not failed if it does. */
   readonly isOptional: boolean;
 }
@@ -49,6 +58,8 @@ export class UpdateRequest {
   #hasTriedNulls: boolean;
   #restoration: { readonly fields: string[]; readonly before: Snapshot } | undefined;
   #hasReasserted = false;
+  /** The changed attributes that were sent again, with all that is configured beside them. */
+  #resent: readonly string[] | undefined;
   /** Fields that no attribute holds, and that the server has said it does not take. */
   readonly #unwanted = new Set<string>();
 
@@ -95,6 +106,12 @@ export class UpdateRequest {
       return { ...this.#attempt(now), isOptional: true };
     }
     if (this.#isWhole || this.#hasReasserted) return undefined;
+    const ignored = this.#resent || this.#restoration ? [] : this.#ignored(now);
+    if (ignored.length > 0) {
+      this.#resent = ignored;
+      // Some servers heed a field only beside another.
+      return { ...this.#attempt(now), isOptional: true };
+    }
     if (!this.#restoration) {
       const reset = withoutMaskForms(this.#reset(now), this.#encode(this.#versions.authored));
       const fields = entriesOf(reset).map(([field]) => field);
@@ -145,7 +162,9 @@ export class UpdateRequest {
 
   /** The last attempt was refused. */
   refused(): void {
-    if (!this.#restoration) this.#sendsNulls = false;
+    if (this.#restoration) return;
+    if (this.#resent?.length) this.#resent = [];
+    else this.#sendsNulls = false;
   }
 
   /** What the server did beyond the plan. */
@@ -163,6 +182,7 @@ export class UpdateRequest {
       remains(this.#laid(now.object, now.object, now)) && !remains(this.#encode(now.object));
     return [
       ...(isLeft ? [LEFT_OVER] : []),
+      ...(this.#resent?.length && this.#ignored(now).length === 0 ? [NEEDS_ALL] : []),
       ...about(
         restored,
         "The server resets what an update leaves out",
@@ -177,6 +197,20 @@ export class UpdateRequest {
   }
 
   readonly #isChanged = (name: string): boolean => this.#changed.has(name);
+
+  readonly #isConfigured = (name: string): boolean =>
+    this.#isChanged(name) ||
+    (member(this.#versions.authored, name) !== undefined &&
+      !own(this.attributes, name)?.follows?.some(this.#isChanged));
+
+  /** The edited attributes that read as they did before, if more than the edits can be sent. */
+  #ignored(now: Snapshot): string[] {
+    const [edited, configured] = [this.#isChanged, this.#isConfigured].map((isSent) =>
+      this.#select(isSent, true),
+    );
+    if (!this.fresh || sameDocument(edited, configured)) return [];
+    return unheeded(this.attributes, this.#versions, now.object).filter(this.#isChanged);
+  }
 
   #wireOf(name: string): string {
     return own(this.attributes, name)?.wire || name;
@@ -231,13 +265,17 @@ export class UpdateRequest {
   #attempt(now: Snapshot | undefined, more?: Json): Attempt {
     const nulls = this.#sendsNulls ? this.#nulls : undefined;
     const locks = this.#encode(lockValues(this.attributes, now?.object));
-    const body = this.#isWhole ? this.#whole : this.#select(this.#isChanged, true);
-    const json = this.#withoutUnwanted([more, nulls, locks].reduce(merged, body));
+    const isSent = this.#resent?.length ? this.#isConfigured : this.#isChanged;
+    const body = this.#isWhole ? this.#whole : this.#select(isSent, true);
+    // What an update mask names is replaced whole.
+    const kept = this.operation.updateMask && this.#serversKeys();
+    const json = this.#withoutUnwanted([body, more, nulls, locks].reduce(merged, kept));
     const meant = withoutFields([more, this.#nulls].reduce(merged, this.#edits), this.#encode({}));
     const fields = entriesOf(meant).map(([field]) => field);
-    if (!this.operation.jsonPatch) return { json, fields, isOptional: false };
+    const paths = fieldPaths(this.attributes, meant);
+    if (!this.operation.jsonPatch) return { json, fields, paths, isOptional: false };
     const held = now && this.#laid(now.object, now.object, now);
-    return { json: jsonPatch(held, json), fields, isOptional: false };
+    return { json: jsonPatch(held, json), fields, paths, isOptional: false };
   }
 }
 
@@ -252,6 +290,17 @@ function lockValues(attributes: Attributes, object: Versions["fresh"]): ObjectVa
     const { lock, type } = own(attributes, name) ?? {};
     const inner = type?.kind === "object" ? lockValues(type.attributes, value) : {};
     return lock ? value : Object.keys(inner).length > 0 ? inner : undefined;
+  });
+}
+
+function fieldPaths(attributes: Attributes, json: Json | undefined): string[] {
+  const types = new Map(
+    Object.entries(attributes).map(([name, { wire, type }]) => [wire ?? name, type]),
+  );
+  return entriesOf(json).flatMap(([field, part]) => {
+    const type = types.get(field);
+    const inner = type?.kind === "object" ? fieldPaths(type.attributes, part as Json) : [];
+    return inner.length > 0 ? inner.map((path) => `${field}.${path}`) : field;
   });
 }
 

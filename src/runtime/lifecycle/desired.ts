@@ -100,6 +100,13 @@ function isUnshownZero({ type, returned }: Attribute, site: Site): boolean {
 function clear(attribute: Attribute, site: Site): Value | undefined {
   const { type } = attribute;
   const cleared = clearingValue(attribute, site.scope);
+  if (type.kind === "object" && attribute.updatePath?.length === 0) {
+    // The update has no field for the object itself, so each member is cleared.
+    const members = mapRecord(type.attributes, (one, name) =>
+      maskAt(site.mask, name)?.written ? clearingValue(one, site.scope) : undefined,
+    );
+    return { ...desiredObject(type.attributes, { ...site, planned: undefined }), ...members };
+  }
   if (!ignoresExtras(type)) return cleared;
   const nothing = type.kind === "list" ? [] : type.kind === "map" ? {} : "{}";
   return desired(type, { ...site, authored: cleared ?? nothing });

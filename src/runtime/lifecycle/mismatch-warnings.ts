@@ -53,7 +53,7 @@ async function remedyFor(mismatch: Mismatch): Promise<string> {
   }
   return mismatch.kind === "absent"
     ? "Find out why it does not take this value. If no read ever gives the field, add this to it in the provider's spec:\n\n  x-terraform: { returned: false }"
-    : "Write what the server stores, or find out why it does not take this value.";
+    : "Write what the server stores, or find out why it does not take this value. If it takes it only beside other fields, the provider's spec needs send: all.";
 }
 
 export function mismatchWarnings(mismatches: readonly Mismatch[]): Promise<Diagnostic[]> {

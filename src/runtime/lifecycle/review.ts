@@ -9,7 +9,7 @@ import { covers, matchElements } from "../values/matching.js";
 import { at, unpaired } from "../values/pairing.js";
 import { isMask, maskPrint, OPEN, printOf, secrecyOf, type Secrecy } from "../values/secrecy.js";
 import { elementsOf, entriesOf, isList, member } from "../values/value.js";
-import type { ObjectValue, Path, Value } from "../values/value.js";
+import type { Path, Value } from "../values/value.js";
 import { asWritten, reviewDocument } from "./document-mask.js";
 import { isOurs, makeMask, maskAt, type Mask, type MaskEntry } from "./mask.js";
 import { pairWithPrior } from "./pair-with-prior.js";

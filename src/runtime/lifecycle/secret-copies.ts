@@ -1,13 +1,25 @@
+import { isWritable } from "../schema/attributes.js";
 import type { Attributes } from "../schema/types.js";
 import { mapObjects } from "../values/parts.js";
+import { hasMaskForm } from "../values/secrecy.js";
 import { isList, isObject, mapRecord, own, type ObjectValue, type Value } from "../values/value.js";
-import { redact, secretsIn } from "../wire/secrets.js";
+import { redact, REDACTED, secretsIn } from "../wire/secrets.js";
 
-/** A shorter secret may be a word that other values hold by chance, such as `postgres`. */
-const MIN_LENGTH = 12;
+/** Other values may hold a short secret or a plain word by chance, such as `postgres`. */
+function isUnmistakable(secret: string): boolean {
+  return secret.length >= 12 || (secret.length >= 8 && /[^a-z]/.test(secret));
+}
+
+/** Text without the unmistakable secrets, and without any that stands where passwords do. */
+function redacted(text: string, secrets: readonly string[]): string {
+  return redact(text, secrets.filter(isUnmistakable)).replace(
+    /(?<=:)[^:@/\s]+(?=@)|(?<=\b(?:password|pwd|secret|token)=)[^&;\s]+/gi,
+    (part) => (redact(part, secrets) === REDACTED ? REDACTED : part),
+  );
+}
 
 /**
- * A reply without the secrets that it repeats in computed attributes which the engines show.
+ * A reply without the secrets that it repeats in attributes which the engines show.
  * @param holders Versions of the object that hold its secrets.
  */
 export function withoutSecretCopies(
@@ -18,24 +30,43 @@ export function withoutSecretCopies(
 ): ObjectValue {
   const secrets = [reply, ...holders]
     .flatMap((object) => secretsIn(attributes, object))
-    .filter(({ length }) => length >= MIN_LENGTH);
+    .filter((text) => !hasMaskForm(text));
   if (secrets.length === 0) return reply;
 
-  const redacted = (value: Value): Value => {
-    if (isList(value)) return value.map(redacted);
-    if (isObject(value)) return mapRecord(value, redacted);
-    return typeof value === "string" ? redact(value, secrets) : value;
-  };
-  const visit = (level: Attributes, object: ObjectValue, prefix: string): ObjectValue =>
-    mapRecord(object, (value, name) => {
-      const attribute = own(level, name);
-      if (!attribute || attribute.sensitive || address.includes(prefix + name)) return value;
-      let { type } = attribute;
-      while (type.kind === "list" || type.kind === "map") type = type.element;
-      if (type.kind !== "object") return attribute.mode === "computed" ? redacted(value) : value;
-      return mapObjects(attribute.type, value, (inner, one) =>
-        visit(inner, one, `${prefix}${name}.`),
-      );
+  // What the author has put into an open attribute must still compare as equal.
+  const configured = new Set<string>();
+  for (const holder of holders) {
+    mapOpenTexts(attributes, holder ?? {}, "", (text, path) => {
+      if (redacted(text, secrets) !== text) configured.add(path);
+      return text;
     });
-  return visit(attributes, reply, "");
+  }
+  return mapOpenTexts(attributes, reply, "", (text, path, isSettable) =>
+    address.includes(path) || (isSettable && configured.has(path)) ? text : redacted(text, secrets),
+  );
+}
+
+function mapOpenTexts(
+  attributes: Attributes,
+  object: ObjectValue,
+  prefix: string,
+  change: (text: string, path: string, isSettable: boolean) => string,
+): ObjectValue {
+  return mapRecord(object, (value, name) => {
+    const attribute = own(attributes, name);
+    if (!attribute || attribute.sensitive || attribute.writeOnly) return value;
+    let { type } = attribute;
+    while (type.kind === "list" || type.kind === "map") type = type.element;
+    if (type.kind === "object") {
+      return mapObjects(attribute.type, value, (inner, one) =>
+        mapOpenTexts(inner, one, `${prefix}${name}.`, change),
+      );
+    }
+    const changed = (part: Value): Value => {
+      if (isList(part)) return part.map(changed);
+      if (isObject(part)) return mapRecord(part, changed);
+      return typeof part === "string" ? change(part, prefix + name, isWritable(attribute)) : part;
+    };
+    return changed(value);
+  });
 }

@@ -74,10 +74,12 @@ function unkeptBelow(type: Type, site: Site): string[] {
   });
 }
 
-function isHidden({ type, returned, wire }: Attribute, site: Site): boolean {
+function isHidden({ type, returned, wire, forceNew }: Attribute, site: Site): boolean {
   const { prior, mask, imported, sensitive, masked } = site;
   if (!masked || wire === false || type.kind === "object") return false;
+  // A create-only value also counts as hidden when it is merely absent.
+  if (mask?.hidden && (sensitive || !forceNew)) return true;
   // In an object that this provider made, what was never configured is not there.
-  if (mask?.hidden || (sensitive && imported && returned === false)) return true;
+  if (sensitive && imported && returned === false) return true;
   return textsIn(type.kind === "json" ? documentOf(prior) : prior).some((one) => isMask(site, one));
 }

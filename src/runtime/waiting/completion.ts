@@ -50,7 +50,8 @@ export class Completion {
       ...(!started?.isReply && told()),
     };
     const isOld = reply.status === operation.existing && !reply.isIndirect && !write.isAbsent;
-    if (isOld && !this.operations.adopt && !this.operations.singleton) {
+    const { adopt, singleton, update } = this.operations;
+    if (isOld && !singleton && (!adopt || update)) {
       throw new Existing({ ...write.at, ...object });
     }
     const state = (): ObjectValue => ({ ...write.at, ...object, ...this.knownAddress(write.at) });

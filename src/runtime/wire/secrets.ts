@@ -70,11 +70,13 @@ function spellingsOf(text: string): string[] {
   return [text, escaped, jsonEscaped(escaped), encodeURIComponent(text), formEncoded(text)];
 }
 
+export const REDACTED = "(redacted)";
+
 /** Hides each secret in any of its spellings. */
 export function redact(text: string, secrets: readonly string[]): string {
   return secrets
     .filter((secret) => secret !== "" && secret.length <= text.length)
     .flatMap(spellingsOf)
     .sort((a, b) => b.length - a.length)
-    .reduce((rest, secret) => rest.replaceAll(secret, "(redacted)"), text);
+    .reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text);
 }

@@ -138,3 +138,14 @@ export function moved(
     return isTwin ? undefined : inner.desired;
   });
 }
+
+/** The configured attributes that differed from the server's before an update, and have not moved. */
+export function unheeded(attributes: Attributes, versions: Versions, after: Value): string[] {
+  return Object.entries(attributes).flatMap(([name, attribute]) => {
+    const { authored, fresh } = below(versions, name);
+    if (authored === undefined || fresh === undefined || attribute.sensitive || attribute.masked)
+      return [];
+    const wasToChange = !covers(attribute.type, authored, fresh, undefined);
+    return wasToChange && isSame(attribute, fresh, member(after, name)) ? name : [];
+  });
+}

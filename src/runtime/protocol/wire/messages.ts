@@ -306,6 +306,7 @@ export interface IdentitySchemaAttribute {
     name: string;
     type: Uint8Array | undefined;
     requiredForImport: boolean;
+    optionalForImport: boolean;
     description: string;
 }
 
@@ -1326,12 +1327,13 @@ export function writeIdentitySchema(obj, pbf) {
 
 export function readIdentitySchemaAttribute(pbf: PbfReader, end?: number): IdentitySchemaAttribute;
 export function readIdentitySchemaAttribute(pbf, end) {
-    const obj = {name: "", type: undefined, requiredForImport: false, description: ""};
+    const obj = {name: "", type: undefined, requiredForImport: false, optionalForImport: false, description: ""};
     let field;
     while ((field = pbf.nextField(end))) {
         if (field === 1) obj.name = pbf.readString();
         else if (field === 2) obj.type = pbf.readBytes();
         else if (field === 3) obj.requiredForImport = pbf.readBoolean();
+        else if (field === 4) obj.optionalForImport = pbf.readBoolean();
         else if (field === 5) obj.description = pbf.readString();
     }
     return obj;
@@ -1341,6 +1343,7 @@ export function writeIdentitySchemaAttribute(obj, pbf) {
     if (obj.name) pbf.writeStringField(1, obj.name);
     if (obj.type != null) pbf.writeBytesField(2, obj.type);
     if (obj.requiredForImport) pbf.writeBooleanField(3, obj.requiredForImport);
+    if (obj.optionalForImport) pbf.writeBooleanField(4, obj.optionalForImport);
     if (obj.description) pbf.writeStringField(5, obj.description);
 }
 
