@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import { readOperations } from "../src/infer/operations/spec-operation.js";
-import { child, SchemaReader } from "../src/infer/schema/index.js";
-import { lookUp } from "../src/infer/schema/schema-ref.js";
-import { loadSpec } from "../src/load/load-spec.js";
+import { readOperations } from "../src/generator/infer/operations/spec-operation.js";
+import { child, SchemaReader } from "../src/generator/infer/schema/index.js";
+import { lookUp } from "../src/generator/infer/schema/schema-ref.js";
+import { loadSpec } from "../src/generator/load/load-spec.js";
 import type { ResourceModel } from "../src/model/provider.js";
 
 const KEY = "x-speakeasy-entity-operation";

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { build, bundleProvider } from "../../src/build/build.js";
-import { generate, type GenerateOptions } from "../../src/generate.js";
-import { singleExecutable } from "../../src/package/executable.js";
-import { readNodeBuild } from "../../src/package/node-build.js";
+import { build, bundleProvider } from "../../src/release/build/build.js";
+import { generate, type GenerateOptions } from "../../src/generator/generate.js";
+import { singleExecutable } from "../../src/release/package/executable.js";
+import { readNodeBuild } from "../../src/release/package/node-build.js";
 import { inRepository, scratchDir } from "../../test/support/paths.js";
 import { run } from "../../test/support/programs.js";
 import { type Provider, providerAt } from "../../test/support/providers.js";

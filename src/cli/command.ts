@@ -1,6 +1,6 @@
-import type { Diagnostic, Place } from "../diagnostics/diagnostic.js";
-import type { ExitStatus } from "../terminal/exit.js";
-import type { Terminal } from "../terminal/terminal.js";
+import type { Diagnostic, Place } from "../generator/diagnostics/diagnostic.js";
+import type { ExitStatus } from "./exit.js";
+import type { Terminal } from "./terminal.js";
 
 interface ValueOfType {
   string: string;

@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
-import { CONFIG_FILE } from "../config-name.js";
+import { CONFIG_FILE } from "../release/init/config-name.js";
 import {
   badConfigValue,
   repeatedConfigKey,
   unknownConfigKey,
-} from "../diagnostics/config-codes.js";
-import { type Diagnostic, DiagnosticError, type Place } from "../diagnostics/diagnostic.js";
-import { formatPointer, isObject } from "../load/pointer.js";
-import type { SourceFile } from "../load/source-file.js";
-import { nearestWord } from "../util/nearest-word.js";
+} from "../generator/diagnostics/config-codes.js";
+import { type Diagnostic, DiagnosticError, type Place } from "../generator/diagnostics/diagnostic.js";
+import { formatPointer, isObject } from "../generator/load/pointer.js";
+import type { SourceFile } from "../generator/load/source-file.js";
+import { nearestWord } from "../generator/util/nearest-word.js";
 import type { Argument, Command, Values } from "./command.js";
 
 /** Its arguments stand at the top level. Every other command has a section. */
@@ -31,7 +31,7 @@ export function configKey(command: Command, argument: string): string {
 /** Reads and checks the whole file, if there is one. Throws a `DiagnosticError`. */
 export async function readConfig(commands: readonly Command[]): Promise<Config> {
   if (!existsSync(CONFIG_FILE)) return new Map();
-  const { readSourceFile } = await import("../load/source-file.js");
+  const { readSourceFile } = await import("../generator/load/source-file.js");
   const reader = new ConfigReader(readSourceFile(CONFIG_FILE));
   const sections = commands.filter(({ name }) => name !== MAIN_COMMAND);
   const main = commands.find(({ name }) => name === MAIN_COMMAND);

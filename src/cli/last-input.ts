@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import type { InspectOptions } from "../inspect.js";
+import type { InspectOptions } from "../generator/inspect.js";
 
 // What a folder was last generated from. It is kept in the user's cache, because the output must
 // not depend on where a spec lies. Without it the spec has to be named again, so errors do not count.

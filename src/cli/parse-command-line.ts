@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import yargs, { type Argv } from "yargs";
-import { CONFIG_FILE } from "../config-name.js";
-import { UsageError } from "../terminal/exit.js";
+import { CONFIG_FILE } from "../release/init/config-name.js";
+import { UsageError } from "./exit.js";
 import type { Argument, Command, Values } from "./command.js";
 
 export type CommandLine =

@@ -1,6 +1,6 @@
-import { CONFIG_FILE } from "../config-name.js";
-import { EXIT, type ExitStatus, UsageError } from "../terminal/exit.js";
-import { type Streams, Terminal } from "../terminal/terminal.js";
+import { CONFIG_FILE } from "../release/init/config-name.js";
+import { EXIT, type ExitStatus, UsageError } from "./exit.js";
+import { type Streams, Terminal } from "./terminal.js";
 import type { Command, Values } from "./command.js";
 import { COMMANDS } from "./commands/index.js";
 import { configKey, readConfig } from "./config-file.js";

@@ -1,4 +1,4 @@
-import type { InspectOptions } from "../inspect.js";
+import type { InspectOptions } from "../generator/inspect.js";
 import type { Argument, Arguments, Values } from "./command.js";
 
 /** What every command that reads a spec takes. */

@@ -1,5 +1,5 @@
-import { unloadableRule } from "../diagnostics/mock-codes.js";
-import { DiagnosticError } from "../diagnostics/diagnostic.js";
+import { unloadableRule } from "../generator/diagnostics/mock-codes.js";
+import { DiagnosticError } from "../generator/diagnostics/diagnostic.js";
 import type { TypeModel } from "../model/attribute.js";
 import type { ProviderModel } from "../model/provider.js";
 import type { RuleModel } from "../model/rule.js";

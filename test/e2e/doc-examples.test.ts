@@ -2,7 +2,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import { generate } from "../../src/index.js";
-import { hclFile, type HclValue } from "../../src/samples/index.js";
+import { hclFile, type HclValue } from "../../src/generator/samples/index.js";
 import { exampleNames } from "../golden/examples.js";
 import { AWKWARD_TEXT, awkwardSpec } from "../support/awkward-spec.js";
 import { checkExamples, checkPages, type Documented } from "../support/doc-examples.js";

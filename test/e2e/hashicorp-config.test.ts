@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
-import { inspect } from "../../src/inspect.js";
+import { inspect } from "../../src/generator/inspect.js";
 import { LibraryApi } from "../fakes/library-api.js";
 import { startCli } from "../support/cli.js";
 import { writeFiles } from "../support/files.js";

@@ -1,8 +1,8 @@
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { isOwnNodePortable } from "../../src/package/node-build.js";
-import { THIS_MACHINE } from "../../src/package/targets.js";
+import { isOwnNodePortable } from "../../src/release/package/node-build.js";
+import { THIS_MACHINE } from "../../src/release/package/targets.js";
 import { readFiles, writeFiles } from "../support/files.js";
 import { gpgProgram, newKeyring } from "../support/gpg.js";
 import { engines, inRepository, scratchDir } from "../support/index.js";

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { assertGolden } from "../../src/testing/index.js";
+import { assertGolden } from "../../src/cli/testing/index.js";
 import { inRepository } from "../support/paths.js";
 import { start } from "../support/programs.js";
 import { exampleNames, exampleOptions } from "./examples.js";

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { block, call, Code, Commented } from "../../src/emit/code.js";
-import { formatModule, formatTypeScript } from "../../src/emit/format.js";
-import { withoutShortLines } from "../../src/emit/short-lines.js";
+import { block, call, Code, Commented } from "../../src/generator/emit/code.js";
+import { formatModule, formatTypeScript } from "../../src/generator/emit/format.js";
+import { withoutShortLines } from "../../src/generator/emit/short-lines.js";
 
 const PIECES = ['"', "'", "\\", "\n", "{", "}", "[[", ", ", "$0", "é", "名", "some words "];
 const text = fc.oneof(

@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { create } from "tar";
-import { FUSE } from "../../src/package/node-build.js";
+import { FUSE } from "../../src/release/package/node-build.js";
 import { writeFiles } from "./files.js";
 import { scratchDir } from "./paths.js";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { build } from "../../src/build/build.js";
+import { build } from "../../src/release/build/build.js";
 import { readFiles, writeFiles } from "../support/files.js";
 import { scratchDir } from "../support/paths.js";
 import { run } from "../support/programs.js";

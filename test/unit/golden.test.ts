@@ -1,8 +1,8 @@
 import { cpSync, readFileSync, rmSync } from "node:fs";
 import { afterEach, beforeAll, beforeEach, expect, it } from "vitest";
 import { generate } from "../../src/index.js";
-import { hash, MANIFEST_FILE } from "../../src/output/manifest.js";
-import { assertGolden } from "../../src/testing/index.js";
+import { hash, MANIFEST_FILE } from "../../src/generator/output/manifest.js";
+import { assertGolden } from "../../src/cli/testing/index.js";
 import { specOf, thingSchema } from "../support/cli.js";
 import { readFiles, writeFiles } from "../support/files.js";
 import { inRepository, scratchDir } from "../support/paths.js";

@@ -3,10 +3,10 @@ import { Ajv } from "ajv";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { COMMANDS } from "../../src/cli/commands/index.js";
-import { EXTENSIONS } from "../../src/infer/schema/check-extension.js";
-import { configSchema } from "../../src/json-schemas/config-schema.js";
-import { extensionsSchema } from "../../src/json-schemas/extensions-schema.js";
-import { readSourceFile } from "../../src/load/source-file.js";
+import { EXTENSIONS } from "../../src/generator/infer/schema/check-extension.js";
+import { configSchema } from "../../src/cli/json-schemas/config-schema.js";
+import { extensionsSchema } from "../../src/cli/json-schemas/extensions-schema.js";
+import { readSourceFile } from "../../src/generator/load/source-file.js";
 import { inRepository } from "../support/paths.js";
 
 const compile = (schema: object) =>

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { build, bundleProvider } from "../../src/build/build.js";
-import { rehearse } from "../../src/build/rehearse.js";
+import { build, bundleProvider } from "../../src/release/build/build.js";
+import { rehearse } from "../../src/release/build/rehearse.js";
 import { writeFiles } from "../support/files.js";
 import { scratchDir } from "../support/paths.js";
 import { run, start } from "../support/programs.js";

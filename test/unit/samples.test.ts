@@ -5,7 +5,7 @@ import type { AttributeModel, TypeModel } from "../../src/model/attribute.js";
 import { validateConfig } from "../../src/runtime/lifecycle/validate.js";
 import { parseJson } from "../../src/runtime/values/json.js";
 import type { ObjectValue } from "../../src/runtime/values/value.js";
-import { Expression, sampleAttributes, sampleValue } from "../../src/samples/index.js";
+import { Expression, sampleAttributes, sampleValue } from "../../src/generator/samples/index.js";
 import { infer, inferOne } from "./infer/schema/support.js";
 
 const attribute = (

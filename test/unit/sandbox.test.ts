@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import { describe, expect, test } from "vitest";
-import { askConsent, checkEndpoint, withInterrupts } from "../../src/sandbox/index.js";
-import { Terminal } from "../../src/terminal/terminal.js";
+import { askConsent, checkEndpoint, withInterrupts } from "../../src/lab/sandbox/index.js";
+import { Terminal } from "../../src/cli/terminal.js";
 import { refusal } from "./load/files.js";
 import { collection, id, json, object, text } from "./mock/support.js";
 import { prepare } from "./verify/support.js";

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import type { ResourceModel } from "../../src/model/provider.js";
-import { unlistedKinds, withLinkedChildren } from "../../src/verify/kinds.js";
+import { unlistedKinds, withLinkedChildren } from "../../src/lab/verify/kinds.js";
 
 const get = (path: string) => ({
   source: "",

@@ -1,4 +1,4 @@
-import { EXIT } from "../../terminal/exit.js";
+import { EXIT } from "../exit.js";
 import { defineCommand } from "../command.js";
 
 export const buildCommand = defineCommand({
@@ -14,7 +14,7 @@ export const buildCommand = defineCommand({
     out: { type: "string", describe: "The folder for terraform-provider-NAME", required: true },
   },
   async run({ dir = ".", out }, { terminal }) {
-    const { build } = await import("../../build/build.js");
+    const { build } = await import("../../release/build/build.js");
     const { executable, diagnostics } = await build({ dir, out });
     terminal.report(diagnostics);
     terminal.print(`Built ${executable}\n`);

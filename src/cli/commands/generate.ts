@@ -1,11 +1,11 @@
 import { setFlagsFromString } from "node:v8";
-import { CONFIG_FILE } from "../../config-name.js";
-import type { GenerateOptions } from "../../generate.js";
-import type { FileChange } from "../../output/plan-output.js";
-import { providerNameProblem, providerSourceProblem } from "../../provider-name.js";
-import { EXIT, type ExitStatus } from "../../terminal/exit.js";
-import type { Terminal } from "../../terminal/terminal.js";
-import { count } from "../../util/count.js";
+import { CONFIG_FILE } from "../../release/init/config-name.js";
+import type { GenerateOptions } from "../../generator/generate.js";
+import type { FileChange } from "../../generator/output/plan-output.js";
+import { providerNameProblem, providerSourceProblem } from "../../generator/provider-name.js";
+import { EXIT, type ExitStatus } from "../exit.js";
+import type { Terminal } from "../terminal.js";
+import { count } from "../../generator/util/count.js";
 import { type Arguments, defineCommand, type Values } from "../command.js";
 import { rememberInput } from "../last-input.js";
 import { SPEC_ARGUMENTS, specOptions, VALIDATE_ARGUMENT } from "../spec-arguments.js";
@@ -75,7 +75,7 @@ async function generateOnce(
   for (const file of [values.spec, ...(values.overlay ?? [])]) watchFile?.(file);
   if (values["hashicorp-config"]) watchFile?.(values["hashicorp-config"]);
   terminal.progress("Reading the spec");
-  const { generate } = await import("../../generate.js");
+  const { generate } = await import("../../generator/generate.js");
   const { provider, diagnostics, changes } = await generate({
     ...(await generateOptions(values)),
     onReferencedFile: watchFile,
@@ -87,7 +87,7 @@ async function generateOnce(
   if (!check) await rememberInput(out, specOptions(values));
 
   if (check && changes.length > 0) {
-    const { renderDiff } = await import("../../output/render-diff.js");
+    const { renderDiff } = await import("../../generator/output/render-diff.js");
     terminal.print(renderDiff(changes));
     terminal.warn(`${out} is out of date. Run generate without --check.\n`);
     return EXIT.failed;
@@ -116,7 +116,7 @@ export async function generateOptions(values: Values<typeof ARGUMENTS>): Promise
 }
 
 async function providerNameIn(hashicorpConfig: string): Promise<string> {
-  const { readHashicorpConfig } = await import("../../infer/hashicorp/config.js");
+  const { readHashicorpConfig } = await import("../../generator/infer/hashicorp/config.js");
   return readHashicorpConfig(hashicorpConfig).config.provider.name;
 }
 

@@ -1,5 +1,5 @@
-import { providerNameProblem } from "../../provider-name.js";
-import { EXIT } from "../../terminal/exit.js";
+import { providerNameProblem } from "../../generator/provider-name.js";
+import { EXIT } from "../exit.js";
 import { defineCommand } from "../command.js";
 import { SPEC_ARGUMENTS, specOptions } from "../spec-arguments.js";
 
@@ -27,7 +27,7 @@ export const initCommand = defineCommand({
     },
   },
   async run(values, { terminal }) {
-    const { init } = await import("../../init/init.js");
+    const { init } = await import("../../release/init/init.js");
     const { name, out, "provider-source": source } = values;
     const options = { ...specOptions(values), name, out, source, dir: process.cwd() };
     const { files, diagnostics } = await init(options);

@@ -1,5 +1,5 @@
-import { type Diagnostic, DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { EXIT, type ExitStatus } from "../../terminal/exit.js";
+import { type Diagnostic, DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
+import { EXIT, type ExitStatus } from "../exit.js";
 import { defineCommand } from "../command.js";
 import { inspectionJson } from "../inspection/json.js";
 import { inspectionText } from "../inspection/text.js";
@@ -14,7 +14,7 @@ export const inspectCommand = defineCommand({
     json: { type: "flag", describe: "Print JSON" },
   },
   async run(values, { terminal }) {
-    const { inspect } = await import("../../inspect.js");
+    const { inspect } = await import("../../generator/inspect.js");
     terminal.progress("Reading the spec");
     try {
       const result = await inspect({ ...specOptions(values), validate: values.validate ?? true });

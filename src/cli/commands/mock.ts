@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { EXIT } from "../../terminal/exit.js";
+import { EXIT } from "../exit.js";
 import { defineCommand } from "../command.js";
 import { SPEC_ARGUMENTS, specOptions } from "../spec-arguments.js";
 
@@ -11,7 +11,7 @@ export const mockCommand = defineCommand({
     port: { type: "number", describe: "The port on 127.0.0.1 (by default a free one)" },
   },
   async run(values, { terminal }) {
-    const { startMock } = await import("../../mock/index.js");
+    const { startMock } = await import("../../lab/mock/index.js");
     terminal.progress("Reading the spec");
     const mock = await startMock({
       ...specOptions(values),

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
-import { targetProblem } from "../../package/targets.js";
-import { versionProblem } from "../../package/version.js";
-import { EXIT } from "../../terminal/exit.js";
+import { targetProblem } from "../../release/package/targets.js";
+import { versionProblem } from "../../release/package/version.js";
+import { EXIT } from "../exit.js";
 import { defineCommand } from "../command.js";
 
 export const packageCommand = defineCommand({
@@ -37,7 +37,7 @@ export const packageCommand = defineCommand({
     },
   },
   async run(values, { terminal }) {
-    const { packageProvider } = await import("../../package/package-provider.js");
+    const { packageProvider } = await import("../../release/package/package-provider.js");
     const { files, diagnostics } = await packageProvider({
       dir: values.dir ?? ".",
       out: values.out,

@@ -22,7 +22,7 @@ export const probeCommand = defineCommand({
     ...SANDBOX_ARGUMENTS,
   },
   async run(values, { terminal }) {
-    const { runProbe } = await import("../../probe/run-probe.js");
+    const { runProbe } = await import("../../lab/probe/run-probe.js");
     return runProbe({ ...values, ...specOptions(values) }, terminal);
   },
 });

@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { CONFIG_FILE } from "../../config-name.js";
-import type { InspectOptions } from "../../inspect.js";
-import { inOutputFolder } from "../../output/file-errors.js";
-import { EXIT, UsageError } from "../../terminal/exit.js";
-import { verdictOf } from "../../verify/result.js";
+import { CONFIG_FILE } from "../../release/init/config-name.js";
+import type { InspectOptions } from "../../generator/inspect.js";
+import { inOutputFolder } from "../../generator/output/file-errors.js";
+import { EXIT, UsageError } from "../exit.js";
+import { verdictOf } from "../../lab/verify/result.js";
 import { defineCommand, type Values } from "../command.js";
 import { lastInput } from "../last-input.js";
 import { SANDBOX_ARGUMENTS } from "../sandbox-arguments.js";
@@ -35,9 +35,9 @@ export const verifyCommand = defineCommand({
   },
   async run(values, { terminal }) {
     const [{ verify }, { renderReport }, { renderJUnit }] = await Promise.all([
-      import("../../verify/verify.js"),
-      import("../../verify/report.js"),
-      import("../../verify/junit.js"),
+      import("../../lab/verify/verify.js"),
+      import("../../lab/verify/report.js"),
+      import("../../lab/verify/junit.js"),
     ]);
     const { dir = ".", junit } = values;
     const input = await inputOf(dir, values);

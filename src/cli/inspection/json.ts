@@ -1,4 +1,4 @@
-import type { InspectResult } from "../../inspect.js";
+import type { InspectResult } from "../../generator/inspect.js";
 import { featureOperations, type ActionModel, type EphemeralModel } from "../../model/features.js";
 import { operationRows } from "./operation-rows.js";
 import { versioningJson } from "./versions.js";

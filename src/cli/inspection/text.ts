@@ -1,11 +1,11 @@
-import { renderDiagnostics } from "../../diagnostics/render.js";
-import type { InspectResult } from "../../inspect.js";
+import { renderDiagnostics } from "../../generator/diagnostics/render.js";
+import type { InspectResult } from "../../generator/inspect.js";
 import { nestedAttributes } from "../../model/attribute-facts.js";
 import type { AttributeModel, TypeModel } from "../../model/attribute.js";
 import type { DataSourceModel } from "../../model/data-source.js";
 import { featureOperations, type ActionModel, type EphemeralModel } from "../../model/features.js";
 import type { ResourceModel } from "../../model/provider.js";
-import { count } from "../../util/count.js";
+import { count } from "../../generator/util/count.js";
 import { habitRows, operationRows } from "./operation-rows.js";
 import { versioningRows } from "./versions.js";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { runtimeAttributes } from "../../../src/definitions/attributes.js";
 import { withRequests } from "../../../src/definitions/requests.js";
-import { inferProvider } from "../../../src/infer/infer-provider.js";
+import { inferProvider } from "../../../src/generator/infer/infer-provider.js";
 import type { Operations } from "../../../src/runtime/http/operation.js";
 import { ProviderError } from "../../../src/runtime/lifecycle/service.js";
 import type { Json } from "../engine-output.js";

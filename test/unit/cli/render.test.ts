@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { expect, it } from "vitest";
-import { renderDiagnostics } from "../../../src/diagnostics/render.js";
-import { Terminal } from "../../../src/terminal/terminal.js";
+import { renderDiagnostics } from "../../../src/generator/diagnostics/render.js";
+import { Terminal } from "../../../src/cli/terminal.js";
 
 const warning = { code: "odd", severity: "warning", message: "Odd.", remedy: "Fix it." } as const;
 

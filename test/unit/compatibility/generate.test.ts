@@ -1,9 +1,9 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, it } from "vitest";
-import { upgradeHooksIn } from "../../../src/build/upgrade-hooks.js";
+import { upgradeHooksIn } from "../../../src/generator/hooks/upgrade-hooks.js";
 import { runCli } from "../../../src/cli/run-cli.js";
-import { parseRecord, RECORD_FILE, recordText } from "../../../src/compatibility/record-text.js";
+import { parseRecord, RECORD_FILE, recordText } from "../../../src/generator/compatibility/record-text.js";
 import { exampleNames } from "../../golden/examples.js";
 import { specOf, thingSchema } from "../../support/cli.js";
 import { readFiles, writeFiles } from "../../support/files.js";

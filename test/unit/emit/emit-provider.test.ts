@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { format } from "prettier";
 import ts from "typescript";
 import { describe, expect, it } from "vitest";
-import { emitProvider } from "../../../src/emit/emit-provider.js";
-import { commentText, identifier, stringLiteral } from "../../../src/emit/escape.js";
-import { resourceFile } from "../../../src/emit/resource-file.js";
-import { planOutput } from "../../../src/output/plan-output.js";
-import { writeOutput } from "../../../src/output/write-output.js";
+import { emitProvider } from "../../../src/generator/emit/emit-provider.js";
+import { commentText, identifier, stringLiteral } from "../../../src/generator/emit/escape.js";
+import { resourceFile } from "../../../src/generator/emit/resource-file.js";
+import { planOutput } from "../../../src/generator/output/plan-output.js";
+import { writeOutput } from "../../../src/generator/output/write-output.js";
 import { attribute, get, object, provider, resource, text } from "../../support/models.js";
 import { inRepository, scratchDir } from "../../support/paths.js";
 

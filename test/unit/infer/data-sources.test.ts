@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { inspectionJson } from "../../../src/cli/inspection/json.js";
 import { inspectionText } from "../../../src/cli/inspection/text.js";
-import { inspect } from "../../../src/inspect.js";
+import { inspect } from "../../../src/generator/inspect.js";
 import { writeFiles } from "../../support/files.js";
 import { inRepository, scratchDir } from "../../support/paths.js";
 

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { inspect } from "../../../src/inspect.js";
-import { loadSpec } from "../../../src/load/load-spec.js";
+import { inspect } from "../../../src/generator/inspect.js";
+import { loadSpec } from "../../../src/generator/load/load-spec.js";
 import type { AttributeModel, TypeModel } from "../../../src/model/attribute.js";
 import type { RequestModel } from "../../../src/model/operation.js";
 import type { Json } from "../../support/engine-output.js";

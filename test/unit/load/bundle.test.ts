@@ -4,7 +4,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { loadSpec } from "../../../src/load/load-spec.js";
+import { loadSpec } from "../../../src/generator/load/load-spec.js";
 import { folderWith, load, overlayOf, refusal, withSchemas } from "./files.js";
 
 const ref = (name: string) => ({ $ref: `#/components/schemas/${name}` });

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { isMap, isSeq, LineCounter, type Node, parseDocument, stringify } from "yaml";
-import { MAX_DEPTH, MAX_FILE_BYTES } from "../../../src/load/limits.js";
-import { formatPointer } from "../../../src/load/pointer.js";
-import { parseSourceFile, readSourceFile } from "../../../src/load/source-file.js";
+import { MAX_DEPTH, MAX_FILE_BYTES } from "../../../src/generator/load/limits.js";
+import { formatPointer } from "../../../src/generator/load/pointer.js";
+import { parseSourceFile, readSourceFile } from "../../../src/generator/load/source-file.js";
 import { folderWith, refusal } from "./files.js";
 
 const parse = (text: string | Buffer, file = "a.yaml") => parseSourceFile(Buffer.from(text), file);

@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished } from "vitest";
 import { runCli } from "../../../src/cli/run-cli.js";
-import { startMock } from "../../../src/mock/index.js";
+import { startMock } from "../../../src/lab/mock/index.js";
 import { inRepository } from "../../support/paths.js";
 
 const spec = inRepository("specs/cdn.yaml");

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { pageOf } from "../../../src/mock/paging.js";
+import { pageOf } from "../../../src/lab/mock/paging.js";
 import type { PagingModel } from "../../../src/model/paging.js";
 import { readPages, type PageSource } from "../../../src/runtime/paging/read-pages.js";
 import { stringifyJson } from "../../../src/runtime/values/json.js";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { startMock } from "../../../src/mock/index.js";
+import { startMock } from "../../../src/lab/mock/index.js";
 import { inRepository } from "../../support/paths.js";
 import { folderWith } from "../load/files.js";
 

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, it } from "vitest";
-import { MANIFEST_FILE } from "../../../src/output/manifest.js";
-import { planOutput } from "../../../src/output/plan-output.js";
-import { renderDiff } from "../../../src/output/render-diff.js";
-import { writeOutput } from "../../../src/output/write-output.js";
+import { MANIFEST_FILE } from "../../../src/generator/output/manifest.js";
+import { planOutput } from "../../../src/generator/output/plan-output.js";
+import { renderDiff } from "../../../src/generator/output/render-diff.js";
+import { writeOutput } from "../../../src/generator/output/write-output.js";
 import { readFiles, writeFiles } from "../../support/files.js";
 import { scratchDir } from "../../support/paths.js";
 

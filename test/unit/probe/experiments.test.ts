@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { inspect } from "../../../src/inspect.js";
+import { inspect } from "../../../src/generator/inspect.js";
 import { CdnApi } from "../../fakes/cdn-api.js";
 import { DeviousApi, deviousSpec } from "../../fakes/devious-api.js";
 import { DirectoryApi } from "../../fakes/directory-api.js";

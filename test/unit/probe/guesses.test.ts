@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { valuesOfferedIn } from "../../../src/infer/schema/described-values.js";
+import { valuesOfferedIn } from "../../../src/generator/infer/schema/described-values.js";
 import { FakeApi, Refusal } from "../../fakes/fake-api.js";
 import type { Json } from "../../support/engine-output.js";
 import { annotationsIn, runProbe, yamlFile } from "../../support/probe.js";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { explain } from "../../../src/probe/narrowest-rule.js";
-import { overlayText } from "../../../src/probe/overlay-text.js";
-import { neighbourOf, NOTATIONS } from "../../../src/probe/spellings.js";
+import { explain } from "../../../src/lab/probe/narrowest-rule.js";
+import { overlayText } from "../../../src/lab/probe/overlay-text.js";
+import { neighbourOf, NOTATIONS } from "../../../src/lab/probe/spellings.js";
 
 /** "a>b" was sent as a and stored as b. Without ">", it was kept. */
 const seen = (...trips: string[]) =>

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { runJob } from "../../../src/verify/batch.js";
-import type { EngineDiagnostic } from "../../../src/verify/engine.js";
-import type { Instance } from "../../../src/verify/instance.js";
-import { renderJUnit } from "../../../src/verify/junit.js";
-import type { Workspace } from "../../../src/verify/workspace.js";
+import { runJob } from "../../../src/lab/verify/batch.js";
+import type { EngineDiagnostic } from "../../../src/lab/verify/engine.js";
+import type { Instance } from "../../../src/lab/verify/instance.js";
+import { renderJUnit } from "../../../src/lab/verify/junit.js";
+import type { Workspace } from "../../../src/lab/verify/workspace.js";
 import { collection, id, object, text } from "../mock/support.js";
 import { prepare } from "./support.js";
 

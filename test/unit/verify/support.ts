@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { inspect } from "../../../src/inspect.js";
-import { chooseResources, readValues, type ChooseOptions } from "../../../src/sandbox/index.js";
-import { instancesOf } from "../../../src/verify/instance.js";
+import { inspect } from "../../../src/generator/inspect.js";
+import { chooseResources, readValues, type ChooseOptions } from "../../../src/lab/sandbox/index.js";
+import { instancesOf } from "../../../src/lab/verify/instance.js";
 import { folderWith } from "../load/files.js";
 import { specWith } from "../mock/support.js";
 

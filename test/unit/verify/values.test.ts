@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { differences } from "../../../src/verify/differences.js";
-import { equivalent } from "../../../src/verify/rewrite.js";
+import { differences } from "../../../src/lab/verify/differences.js";
+import { equivalent } from "../../../src/lab/verify/rewrite.js";
 import { collection, id, json, object, parameter, text } from "../mock/support.js";
 import { prepare } from "./support.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { resourceName } from "../../../../src/infer/resources/resource-name.js";
+import { resourceName } from "../../../../src/generator/infer/resources/resource-name.js";
 import { parsePath } from "../../../../src/model/path-template.js";
 import { crud, infer, input, thing, things } from "./support.js";
 

@@ -1,4 +1,4 @@
-import { inferProvider } from "../../../../src/infer/infer-provider.js";
+import { inferProvider } from "../../../../src/generator/infer/infer-provider.js";
 import { crud, object, smallSpec, string, type Sketch } from "../../../support/small-spec.js";
 
 export * from "../../../support/small-spec.js";

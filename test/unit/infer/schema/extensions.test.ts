@@ -5,8 +5,8 @@ import {
   SchemaReader,
   child,
   rootRef,
-} from "../../../../src/infer/schema/index.js";
-import { loadSpec } from "../../../../src/load/load-spec.js";
+} from "../../../../src/generator/infer/schema/index.js";
+import { loadSpec } from "../../../../src/generator/load/load-spec.js";
 import { writeFiles } from "../../../support/files.js";
 import { scratchDir } from "../../../support/paths.js";
 import { array, infer, inferOne, integer, object, ref, string } from "./support.js";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { EMPTY_BODY } from "../../../../src/infer/schema/index.js";
+import { EMPTY_BODY } from "../../../../src/generator/infer/schema/index.js";
 import { array, infer, inferOne, integer, object, ref, string, type Input } from "./support.js";
 
 const readOnly = { ...string, readOnly: true };

@@ -4,8 +4,8 @@ import {
   child,
   entries,
   rootRef,
-} from "../../../../src/infer/schema/index.js";
-import type { AttributeRequest } from "../../../../src/infer/schema/index.js";
+} from "../../../../src/generator/infer/schema/index.js";
+import type { AttributeRequest } from "../../../../src/generator/infer/schema/index.js";
 import type { AttributeModel, TypeModel } from "../../../../src/model/attribute.js";
 
 export const string = { type: "string" };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withWriteOnlySecrets } from "../../../../src/infer/schema/index.js";
+import { withWriteOnlySecrets } from "../../../../src/generator/infer/schema/index.js";
 import { array, infer, object, string } from "./support.js";
 
 function formsIn(properties: object, keys: string[] = []) {

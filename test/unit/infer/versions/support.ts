@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { inspect } from "../../../../src/inspect.js";
+import { inspect } from "../../../../src/generator/inspect.js";
 import type { Json } from "../../../support/engine-output.js";
 import { scratchDir } from "../../../support/paths.js";
 

@@ -1,0 +1,102 @@
+import { resolve } from "node:path";
+import {
+  acceptedChanges,
+  breakingChanges,
+  missingSchemaRecord,
+  upgradedChanges,
+} from "../diagnostics/compatibility-codes.js";
+import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
+import type { EmittedFile } from "../emit/emitted-file.js";
+import type { ProviderModel } from "../../model/provider.js";
+import { readManifest, readOutput } from "../output/manifest.js";
+import { type ChangeKind, describeChange, type SchemaChange } from "./change.js";
+import { compareRecords } from "./compare-records.js";
+import { recordProvider } from "./record-provider.js";
+import { parseRecord, RECORD_FILE, recordText } from "./record-text.js";
+import type { SchemaRecord } from "./record.js";
+
+export interface CompatibilityOptions {
+  readonly name: string;
+  readonly out: string;
+  readonly only?: readonly string[];
+  /** Go on though the provider's users must change their configurations or states. */
+  readonly acceptBreaking?: boolean;
+  /** Called for each file of hooks that decides the outcome. */
+  readonly onReferencedFile?: (file: string) => void;
+}
+
+export interface Compatibility {
+  /** The new record. */
+  readonly file: EmittedFile;
+  readonly changes: readonly SchemaChange[];
+  /** An error among them is the refusal. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Compares a provider with the record in its output folder. It writes nothing. */
+export async function checkCompatibility(
+  provider: ProviderModel,
+  options: CompatibilityOptions,
+): Promise<Compatibility> {
+  const record = await recordProvider(provider, options.name);
+  const text = recordText(record);
+  const file = { path: RECORD_FILE, input: text, render: () => Promise.resolve(text) };
+  const place = { location: { file: resolve(options.out, RECORD_FILE) } };
+  const stored = readOutput(options.out, RECORD_FILE);
+  if (stored === text) return { file, changes: [], diagnostics: [] };
+
+  const before = typeof stored === "string" && readRecord(stored, place.location.file, options);
+  if (!before) {
+    const isLost = readManifest(options.out)?.files.has(RECORD_FILE);
+    return { file, changes: [], diagnostics: isLost ? [missingSchemaRecord({}, place)] : [] };
+  }
+  const changes = await compareWithHooks(before, record, options);
+  const diagnostics = reportsOf(changes, options).map((found) => ({ ...found, ...place }));
+  return { file, changes, diagnostics };
+}
+
+function readRecord(
+  text: string,
+  file: string,
+  { acceptBreaking }: CompatibilityOptions,
+): SchemaRecord | undefined {
+  try {
+    return parseRecord(text, file);
+  } catch (error) {
+    if (acceptBreaking && error instanceof DiagnosticError) return undefined;
+    throw error;
+  }
+}
+
+/** Reading hooks needs the compiler, so that waits until one could make a difference. */
+async function compareWithHooks(
+  before: SchemaRecord,
+  after: SchemaRecord,
+  { name, out, onReferencedFile }: CompatibilityOptions,
+): Promise<SchemaChange[]> {
+  const atBest = compareRecords(before, after, () => true);
+  if (atBest.every(({ upgraded, kind }) => !upgraded || kind === "renamed")) return atBest;
+  const { upgradeHooksIn } = await import("../hooks/upgrade-hooks.js");
+  const hasHook = upgradeHooksIn(out, onReferencedFile);
+  return compareRecords(before, after, (resource, version) =>
+    hasHook(resource.slice(name.length + 1), version),
+  );
+}
+
+function reportsOf(changes: readonly SchemaChange[], options: CompatibilityOptions): Diagnostic[] {
+  const upgraded = changes.filter((change) => change.upgraded).map(describeChange);
+  const breaking = changes.filter((change) => !change.upgraded);
+  const reports = upgraded.length > 0 ? [upgradedChanges({ changes: upgraded })] : [];
+  if (breaking.length === 0) return reports;
+  const lines = breaking.map(describeChange);
+  if (options.acceptBreaking) return [...reports, acceptedChanges({ changes: lines })];
+  const has = (kind: ChangeKind): boolean =>
+    breaking.some((one) => one.kind === kind && one.block.startsWith("resource "));
+  const causes = {
+    only: has("block-gone") && Boolean(options.only?.length),
+    gone: has("gone"),
+    type: has("type"),
+    version: has("version-fell") || has("renamed"),
+  };
+  return [...reports, breakingChanges({ changes: lines, causes })];
+}

@@ -1,0 +1,84 @@
+import type { Attribute, ListType, NumberType, Type } from "../../runtime/schema/types.js";
+import { hclString } from "../samples/hcl.js";
+import { code, inline, sentence } from "./markdown.js";
+
+const MAX_LISTED_VALUES = 50;
+const ORDER_NOTE =
+  "Its order means nothing, and the state may keep another, so refer to an element by its key or value and never by index.";
+
+export function literal(value: string | number | boolean): string {
+  return code(typeof value === "string" ? hclString(value) : String(value));
+}
+
+/** Its description, and then what its schema adds: a sentence each. */
+export function attributeNotes(attribute: Attribute): string[] {
+  const { type, mode, description = "", forceNew, returned, insteadOf, versionOf } = attribute;
+  const own = [sentence(inline(description)), ...shapeNotes(type)];
+  if (mode === "computed") return own;
+  const isUnseen = returned === false && (insteadOf ?? versionOf) === undefined;
+  return [
+    ...own,
+    ...limits(type),
+    defaultNote(attribute),
+    forceNew ? "Changing it replaces the resource." : "",
+    isUnseen ? "The API never returns it, so a change made elsewhere does not show." : "",
+  ];
+}
+
+function defaultNote({ mode, default: value }: Attribute): string {
+  const isShown = mode === "optional" && value !== undefined && typeof value !== "object";
+  return isShown ? `The API's default is ${literal(value)}.` : "";
+}
+
+function shapeNotes(type: Type): string[] {
+  if (type.kind === "json") return ["JSON, as `jsonencode` writes it."];
+  if (type.kind !== "list" || !type.identity) return [];
+  const { as, keys } = type.identity;
+  if (as === "map") return [`Each key is the element's ${code(keys.join())}.`];
+  return as === "list" ? [ORDER_NOTE] : [];
+}
+
+function limits(type: Type): string[] {
+  switch (type.kind) {
+    case "string":
+      if (type.enum) return [allowed(type.enum)];
+      return [
+        size(type.minLength, type.maxLength, "character"),
+        type.pattern === undefined ? "" : `Must match ${code(type.pattern)}.`,
+      ];
+    case "number":
+      return [type.enum ? allowed(type.enum) : range(type)];
+    case "list":
+    case "map": {
+      const { minItems, maxItems } = type as Partial<ListType>;
+      const each = limits(type.element).filter(Boolean).join(" ");
+      return [size(minItems, maxItems, "element"), each && `Each element: ${each}`];
+    }
+    default:
+      return [];
+  }
+}
+
+function allowed(values: readonly (string | number)[]): string {
+  const more = values.length - MAX_LISTED_VALUES;
+  const listed = values.slice(0, MAX_LISTED_VALUES).map(literal).join(", ");
+  if (values.length === 1) return `Must be ${listed}.`;
+  return `One of ${listed}${more > 0 ? ` and ${more} more` : ""}.`;
+}
+
+function size(min: number | undefined, max: number | undefined, noun: string): string {
+  const unit = (max ?? min) === 1 ? noun : `${noun}s`;
+  if (min === undefined) return max === undefined ? "" : `At most ${max} ${unit}.`;
+  if (max === undefined) return `At least ${min} ${unit}.`;
+  return min === max ? `Exactly ${min} ${unit}.` : `From ${min} to ${max} ${unit}.`;
+}
+
+function range({ minimum, maximum, exclusiveMinimum, exclusiveMaximum }: NumberType): string {
+  const bounds = Object.entries({
+    "at least": minimum,
+    "more than": exclusiveMinimum,
+    "at most": maximum,
+    "less than": exclusiveMaximum,
+  }).flatMap(([words, bound]) => (bound === undefined ? [] : [`${words} ${bound}`]));
+  return bounds.length > 0 ? `Must be ${bounds.join(" and ")}.` : "";
+}

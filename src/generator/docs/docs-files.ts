@@ -1,0 +1,123 @@
+import { isAbsolute, posix, relative, resolve, sep } from "node:path";
+import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
+import { pageTooLarge } from "../diagnostics/docs-codes.js";
+import { outputFailed } from "../diagnostics/output-codes.js";
+import type { EmitOptions, EmittedFile } from "../emit/emitted-file.js";
+import { templateFile } from "../emit/template-file.js";
+import type { ProviderModel } from "../../model/provider.js";
+import { dataSourceTopic } from "./data-source-topic.js";
+import { actionTopic, ephemeralTopic, listTopic } from "./feature-topics.js";
+import { paragraphs, summary } from "./markdown.js";
+import { providerExample, providerPage } from "./provider-page.js";
+import { resourceTopic } from "./resource-topic.js";
+import { schemaSections } from "./schema-sections.js";
+import { KINDS, type Subject, type Topic } from "./topic.js";
+
+export interface DocsOptions {
+  /** False leaves out `docs/` and `examples/`. */
+  readonly docs?: boolean;
+  /** The folder that gets them. By default the output folder. */
+  readonly docsRoot?: string;
+  /** The provider's address, such as `acme/acme`, for `required_providers` in its example. */
+  readonly providerSource?: string;
+}
+
+export interface Docs {
+  readonly files: readonly EmittedFile[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** The Registry cuts off a longer page. */
+const MAX_PAGE_BYTES = 500_000;
+
+/** A provider's pages and examples in the Terraform Registry's layout. */
+export function docsFiles(model: ProviderModel, options: DocsOptions & EmitOptions): Docs {
+  const { name, out, docsRoot = out } = options;
+  const docsPath = docsPathOf(options);
+  if (options.docs === false) return { files: [], diagnostics: [] };
+
+  const subject = {
+    name,
+    model,
+    resources: new Map(model.resources.map((one) => [one.name, one])),
+  };
+  const example = providerExample(subject, options.providerSource);
+  const files = [
+    templateFile("docs/index.md", "docs/index.md", providerPage(subject, example)),
+    textFile("examples/provider/provider.tf", example),
+    ...topicsOf(subject).flatMap((topic) => topicFiles(name, topic)),
+  ];
+  // A page's input holds all of its text, and little else.
+  const diagnostics = files
+    .filter(({ input }) => Buffer.byteLength(input) > MAX_PAGE_BYTES)
+    .map(({ path }) => pageTooLarge({ path }, { location: { file: resolve(docsRoot, path) } }));
+  return {
+    files: files.map((file) => ({ ...file, path: posix.join(docsPath ?? "", file.path) })),
+    diagnostics,
+  };
+}
+
+/** The way from the output folder to the one that holds the docs, if that is another. */
+export function docsPathOf({ out, docsRoot = out }: DocsOptions & EmitOptions): string | undefined {
+  const root = relative(out, docsRoot);
+  if (!isAbsolute(root)) return root.replaceAll(sep, "/") || undefined;
+  throw new DiagnosticError([outputFailed({ reason: `${docsRoot} is on another drive` })]);
+}
+
+function topicsOf(subject: Subject): Topic[] {
+  const {
+    resources,
+    dataSources = [],
+    ephemeralResources = [],
+    listResources = [],
+    actions = [],
+  } = subject.model;
+  return [
+    ...resources.map((one) => resourceTopic(subject, one)),
+    ...dataSources.map((one) => dataSourceTopic(subject, one)),
+    ...ephemeralResources.map((one) => ephemeralTopic(subject, one)),
+    ...listResources.map((one) => listTopic(subject, one)),
+    ...actions.map((one) => actionTopic(subject, one)),
+  ];
+}
+
+function topicFiles(provider: string, topic: Topic): EmittedFile[] {
+  const { kind, name, description = "", example, imports, comparison } = topic;
+  const typeName = `${provider}_${name}`;
+  const page = templateFile(`docs/${kind}/${name}.md`, "docs/page.md", {
+    provider,
+    typeName,
+    kind: KINDS[kind].title,
+    summary: summary(description),
+    paragraphs: [
+      topic.deprecated ? "!> The API marks this as deprecated." : "",
+      paragraphs(description),
+      ...topic.notes,
+    ].filter(Boolean),
+    example: example.trimEnd(),
+    schema: schemaSections(topic.attributes),
+    unordered: comparison?.unordered ?? [],
+    spellings: comparison?.spellings ?? [],
+    imports: imports
+      ? {
+          format: imports.format,
+          byId: imports.byId.trimEnd(),
+          byIdentity: imports.byIdentity?.trimEnd() ?? "",
+          command: imports.command.trimEnd(),
+        }
+      : false,
+  });
+  const examples = Object.entries({
+    [KINDS[kind].example]: example,
+    "import-by-string-id.tf": imports?.byId,
+    "import-by-identity.tf": imports?.byIdentity,
+    "import.sh": imports?.command,
+  }).flatMap(([file, text]) =>
+    text ? [textFile(`examples/${kind}/${typeName}/${file}`, text)] : [],
+  );
+  return [page, ...examples];
+}
+
+function textFile(path: string, text: string): EmittedFile {
+  return { path, input: text, render: () => Promise.resolve(text) };
+}

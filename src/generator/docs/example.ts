@@ -1,0 +1,113 @@
+import type { AttributeModel, TypeModel } from "../../model/attribute.js";
+import { tryParseJson } from "../../runtime/values/json.js";
+import { mapRecord } from "../../runtime/values/value.js";
+import { Call, Expression, hclFile, isHclList, isHclObject } from "../samples/hcl.js";
+import type { HclBlock, HclObject, HclValue } from "../samples/hcl.js";
+import { sampleAttributes } from "../samples/sample.js";
+
+export const LABEL = "example";
+
+const TELLING_NAMES = ["name", "display_name", "title", "description"];
+const MAX_OPTIONAL = 4;
+
+interface Place {
+  readonly path: readonly string[];
+  readonly sensitive: boolean;
+}
+
+/** What a reader wants to see beside the required attributes. */
+function tellingAttributes(attributes: readonly AttributeModel[]): Set<AttributeModel> {
+  const optional = attributes.filter(
+    ({ mode, options }) => mode === "optional" && !options.deprecated,
+  );
+  const named = optional.filter(({ name }) => TELLING_NAMES.includes(name));
+  const keyed = optional.filter(({ type }) => type.kind === "list" && type.identity?.keys.length);
+  const body = optional.filter(({ options }) => options.wire !== false && !options.sensitive);
+  const isBare =
+    body.length > 0 &&
+    !attributes.some(({ mode, options }) => mode === "required" && options.wire !== false);
+  const scalars = isBare
+    ? body.filter(({ type }) => ["string", "number", "bool"].includes(type.kind))
+    : [];
+  const telling = named.length + keyed.length > 0 ? [...named, ...keyed] : scalars.slice(0, 2);
+  return new Set(telling.slice(0, MAX_OPTIONAL));
+}
+
+/** One example file. A secret, and a value that could not be invented, become variables. */
+export class Example {
+  readonly #variables = new Map<string, HclBlock>();
+  readonly #blocks: HclBlock[] = [];
+  readonly #unmet = new Set<string>();
+
+  add(block: HclBlock): this {
+    this.#blocks.push(block);
+    return this;
+  }
+
+  /** `isTerse` leaves out all that is optional. */
+  arguments(attributes: readonly AttributeModel[], given?: HclObject, isTerse = false): HclObject {
+    const telling = tellingAttributes(isTerse ? [] : attributes);
+    this.#unmet.clear();
+    const sample = sampleAttributes(attributes, {
+      given,
+      include: (attribute) => telling.has(attribute),
+      onUnmet: (path) => this.#unmet.add(path),
+    });
+    const dressed = Object.entries(
+      this.#dressObject(attributes, sample, { path: [], sensitive: false }),
+    );
+    const isNested = ([, value]: [string, HclValue]): number =>
+      Number(isHclList(value) || isHclObject(value));
+    return Object.fromEntries(dressed.sort((left, right) => isNested(left) - isNested(right)));
+  }
+
+  variable(wanted: string, kind: TypeModel["kind"], sensitive: boolean): Expression {
+    // The engines keep some names, such as `version` and `source`, for themselves.
+    const stem = /^(source|version|providers?|count|for_each|lifecycle|depends_on|locals)$/.test(
+      wanted,
+    )
+      ? `${wanted}_value`
+      : wanted;
+    let name = stem;
+    for (let count = 2; this.#variables.has(name); count++) name = `${stem}_${count}`;
+    const type = { string: "string", json: "string", number: "number", bool: "bool" }[
+      kind as string
+    ];
+    const attributes = { type: new Expression(type ?? "any"), ...(sensitive && { sensitive }) };
+    this.#variables.set(name, { type: "variable", labels: [name], attributes });
+    return new Expression(`var.${name}`);
+  }
+
+  text(): string {
+    return hclFile([...this.#variables.values(), ...this.#blocks]);
+  }
+
+  #dressObject(attributes: readonly AttributeModel[], object: HclObject, at: Place): HclObject {
+    return mapRecord(object, (value, name) => {
+      const attribute = attributes.find((one) => one.name === name);
+      if (!attribute) return value;
+      const sensitive = at.sensitive || attribute.options.sensitive === true;
+      return this.#dress(attribute.type, value, { path: [...at.path, name], sensitive });
+    });
+  }
+
+  #dress(type: TypeModel, value: HclValue, at: Place): HclValue {
+    if (value instanceof Expression) return value;
+    if (this.#unmet.has(at.path.join(".")))
+      return this.variable(at.path.join("_"), type.kind, at.sensitive);
+    if (type.kind === "object")
+      return isHclObject(value) ? this.#dressObject(type.attributes, value, at) : value;
+    if ("element" in type) {
+      const dress = (one: HclValue): HclValue => this.#dress(type.element, one, at);
+      return isHclList(value)
+        ? value.map(dress)
+        : isHclObject(value)
+          ? mapRecord(value, dress)
+          : value;
+    }
+    if (at.sensitive) return this.variable(at.path.join("_"), type.kind, true);
+    const json =
+      type.kind === "json" && typeof value === "string" ? tryParseJson(value) : undefined;
+    return json === undefined ? value : new Call("jsonencode", json);
+  }
+}

@@ -1,0 +1,86 @@
+import { runtimeAttributes } from "../../definitions/attributes.js";
+import type { ResourceModel } from "../../model/provider.js";
+import { timeoutsBlock, timeoutsName } from "../../runtime/lifecycle/timeouts.js";
+import { mapRecord } from "../../runtime/values/value.js";
+import { Expression, type HclObject } from "../samples/hcl.js";
+import { comparisonOf } from "./comparison.js";
+import { Example, LABEL } from "./example.js";
+import { importsOf } from "./imports.js";
+import { resourceLink, resourceNamed, type Subject, type Topic } from "./topic.js";
+
+export function resourceTopic(subject: Subject, resource: ResourceModel): Topic {
+  const { name, description, deprecated } = resource;
+  const attributes = runtimeAttributes(resource.attributes);
+  return {
+    kind: "resources",
+    name,
+    description,
+    deprecated,
+    notes: [...lifecycleNotes(resource), ...versionNotes(subject, resource)],
+    attributes: { ...attributes, [timeoutsName(attributes)]: timeoutsBlock(resource.timeouts) },
+    example: exampleOf(subject, resource),
+    comparison: comparisonOf(resource.attributes),
+    imports: importsOf(`${subject.name}_${name}`, resource),
+  };
+}
+
+function lifecycleNotes({ operations, versioning }: ResourceModel): string[] {
+  if (versioning?.role === "activation") return [];
+  return [
+    operations.create
+      ? ""
+      : "-> The object always exists. Creating this resource takes it over and updates it.",
+    operations.delete
+      ? ""
+      : "~> The API cannot delete the object. Destroying this resource only removes it from the state.",
+  ].filter(Boolean);
+}
+
+function activationOf({ model }: Subject, parent: string): ResourceModel | undefined {
+  return model.resources.find(
+    ({ versioning }) => versioning?.role === "activation" && versioning.parent === parent,
+  );
+}
+
+function versionNotes(subject: Subject, { versioning }: ResourceModel): string[] {
+  if (versioning?.role === "nested") {
+    const kinds = versioning.kinds.map(({ name }) => `\`${name}\``).join(", ");
+    const which = kinds && ` Versions hold ${kinds}.`;
+    return [
+      `An apply writes its changes to a draft version and then activates it, so they go live together.${which}`,
+    ];
+  }
+  const activation = versioning?.role === "child" && activationOf(subject, versioning.parent);
+  if (!activation) return [];
+  const link = resourceLink(subject, activation.name);
+  return [
+    `~> A change is written to a draft version. It goes live only if this resource's \`revision\` is among the \`components\` of ${link}.`,
+  ];
+}
+
+/** In the flat layout a child is of use only with its parent and the activation. */
+function exampleOf(subject: Subject, resource: ResourceModel): string {
+  const example = new Example();
+  const reference = (name: string, attribute: string): Expression =>
+    new Expression(`${subject.name}_${name}.${LABEL}.${attribute}`);
+  const add = (one: ResourceModel, given?: HclObject): Example =>
+    example.add({
+      type: "resource",
+      labels: [`${subject.name}_${one.name}`, LABEL],
+      attributes: example.arguments(one.attributes, given, one !== resource),
+    });
+
+  const { versioning } = resource;
+  if (versioning?.role !== "child" && versioning?.role !== "activation")
+    return add(resource).text();
+  const parent = mapRecord(versioning.versions.parameters, (at) =>
+    reference(versioning.parent, at),
+  );
+  const children = versioning.role === "child" ? [resource.name] : versioning.children.slice(0, 1);
+  const activation = activationOf(subject, versioning.parent);
+  add(resourceNamed(subject, versioning.parent));
+  for (const child of children) add(resourceNamed(subject, child), parent);
+  const components = children.map((child) => reference(child, "revision"));
+  if (activation) add(activation, { ...parent, components });
+  return example.text();
+}

@@ -1,0 +1,55 @@
+import type { ProviderModel, ResourceModel } from "../../model/provider.js";
+import type { Attributes } from "../../runtime/schema/types.js";
+import type { Comparison } from "./comparison.js";
+
+/** The provider that is documented. */
+export interface Subject {
+  readonly name: string;
+  readonly model: ProviderModel;
+  readonly resources: ReadonlyMap<string, ResourceModel>;
+}
+
+export const KINDS = {
+  resources: { title: "Resource", example: "resource.tf" },
+  "data-sources": { title: "Data Source", example: "data-source.tf" },
+  "ephemeral-resources": { title: "Ephemeral Resource", example: "ephemeral-resource.tf" },
+  "list-resources": { title: "List Resource", example: "list-resource.tfquery.hcl" },
+  actions: { title: "Action", example: "action.tf" },
+} as const;
+
+/** What one page is about. */
+export interface Topic {
+  /** Its folder. */
+  readonly kind: keyof typeof KINDS;
+  /** Without the provider's prefix. */
+  readonly name: string;
+  /** As the spec has it. */
+  readonly description?: string;
+  readonly deprecated?: boolean;
+  /** Paragraphs of Markdown. */
+  readonly notes: readonly string[];
+  readonly attributes: Attributes;
+  readonly example: string;
+  readonly comparison?: Comparison;
+  readonly imports?: Imports;
+}
+
+export interface Imports {
+  /** Markdown: what the id is made of. */
+  readonly format: string;
+  readonly byId: string;
+  readonly byIdentity?: string;
+  readonly command: string;
+}
+
+/** The model names only resources that it has. */
+export function resourceNamed({ resources }: Subject, name: string): ResourceModel {
+  const resource = resources.get(name);
+  if (!resource) throw new Error(`The model has no resource ${name}`);
+  return resource;
+}
+
+/** From one page to that of a resource. */
+export function resourceLink(subject: Subject, name: string): string {
+  return `[\`${subject.name}_${name}\`](../resources/${name}.md)`;
+}

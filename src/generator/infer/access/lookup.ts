@@ -1,0 +1,89 @@
+import { DiagnosticError } from "../../diagnostics/diagnostic.js";
+import { unknownOperation } from "../../diagnostics/resource-codes.js";
+import { invalidExtension } from "../../diagnostics/schema-codes.js";
+import type { WirePath } from "../../../model/common.js";
+import type { OperationModel, ParameterSource } from "../../../model/operation.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
+import type { Context } from "../resources/context.js";
+import { optionPlace } from "../resources/draft.js";
+import { unwrapList } from "../resources/envelope.js";
+import { dotted } from "../resources/fields.js";
+import { statedField } from "../resources/object-fields.js";
+import type { Plan } from "../resources/plan.js";
+import { buildRequest } from "../resources/request.js";
+import { namesOf, type Slot } from "../resources/slots.js";
+
+/** The read that finds an object without its id. For `unique` it goes through the collection. */
+export function lookupOf(
+  context: Context,
+  plan: Plan,
+  sources: ReadonlyMap<Slot, ParameterSource>,
+  nameAt: (path: WirePath) => string,
+): OperationModel | undefined {
+  const { draft, object } = plan;
+  const { create, options } = draft;
+  if (options.lookup !== undefined)
+    return statedLookup(context, plan, options.lookup, sources, nameAt);
+  if (!options.unique) return undefined;
+  const reject = (problem: string): DiagnosticError => {
+    const place = optionPlace(context, draft, "unique");
+    return new DiagnosticError([invalidExtension({ key: "unique", problem }, place)]);
+  };
+  const list = create && context.operations.at("GET", create.template.segments);
+  const elements = list && unwrapList(context.reader, list.reply?.schema);
+  if (!create || !list || !elements) throw reject("no GET on the path of create gives a list");
+
+  const find = options.unique.map((text): [string, string] => {
+    const path = statedField(context, draft, object, text, ["unique"]);
+    if (!object.created.request.has(String(path[0])))
+      throw reject(`create does not send "${text}"`);
+    return [dotted(path), nameAt(path)];
+  });
+  // The list is addressed as the create is, so it takes the same values for the same parameters.
+  const addressed: SpecOperation = { ...list, template: create.template };
+  const shared = [...sources].flatMap(([slot, source]) => {
+    const name = slot.uses.get(create);
+    const isTaken = slot.parameter.in === "path" || list.parameters.some((p) => p.name === name);
+    if (name === undefined || !isTaken) return [];
+    return [[{ ...slot, uses: new Map([[addressed, name]]) }, source] as const];
+  });
+  const parts = { envelope: elements.path, find: Object.fromEntries(find) };
+  return { source: list.source, request: buildRequest(addressed, new Map(shared), parts) };
+}
+
+/** Each parameter that it needs is one of the create's, or the field of the same name. */
+function statedLookup(
+  context: Context,
+  { draft, object, bodies }: Plan,
+  text: string,
+  sources: ReadonlyMap<Slot, ParameterSource>,
+  nameAt: (path: WirePath) => string,
+): OperationModel {
+  const place = optionPlace(context, draft, "lookup");
+  const operation = context.operations.named(text);
+  if (!operation) {
+    throw new DiagnosticError([
+      unknownOperation({ text, nearest: context.operations.nearest(text) }, place),
+    ]);
+  }
+  const filled = operation.parameters.flatMap((parameter) => {
+    const { name } = parameter;
+    const [, known] =
+      [...sources].find(([slot]) => !slot.own && namesOf(slot).includes(name)) ?? [];
+    const source = known ?? (object.created.request.has(name) ? nameAt([name]) : undefined);
+    if (source === undefined && parameter.in === "path") {
+      const problem = `create sends no field for its parameter {${name}}`;
+      throw new DiagnosticError([invalidExtension({ key: "lookup", problem }, place)]);
+    }
+    const slot = {
+      parameter,
+      position: "",
+      noun: "",
+      own: false,
+      uses: new Map([[operation, name]]),
+    };
+    return source === undefined ? [] : [[slot, source] as const];
+  });
+  const request = buildRequest(operation, new Map(filled), { envelope: bodies.read.path });
+  return { source: operation.source, request };
+}

@@ -1,0 +1,27 @@
+import type { RequestModel } from "../../../model/operation.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
+import type { RepeatOptions } from "./options.js";
+
+const IDEMPOTENCY_KEY = /idempoten(cy|ce|t)([-_]?(key|token|id))?$/i;
+const IF_MATCH = /^if-match$/i;
+
+/** Whether the runtime fills this header, so that it is no attribute. */
+export function isRepeatHeader(name: string): boolean {
+  return IDEMPOTENCY_KEY.test(name) || IF_MATCH.test(name);
+}
+
+/** What makes an operation safe to repeat, and safe from other writers. */
+export function repeatsOf(
+  { method, parameters }: SpecOperation,
+  options: RepeatOptions,
+): Pick<RequestModel, "idempotent" | "idempotencyKey" | "ifMatch"> {
+  const declared = (pattern: RegExp): string | undefined =>
+    parameters.find((each) => method !== "GET" && each.in === "header" && pattern.test(each.name))
+      ?.name;
+  const { idempotent, idempotencyKey = declared(IDEMPOTENCY_KEY) } = options;
+  return {
+    ...(idempotent !== undefined && { idempotent }),
+    ...(typeof idempotencyKey === "string" && { idempotencyKey }),
+    ...((options.ifMatch ?? declared(IF_MATCH) !== undefined) && { ifMatch: true }),
+  };
+}

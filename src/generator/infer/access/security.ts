@@ -1,0 +1,145 @@
+import type { AccessModel, TokenModel } from "../../../model/access.js";
+import { textOf, type SpecOperation } from "../operations/spec-operation.js";
+import { child, elements, entries, rootRef, type SchemaReader } from "../schema/index.js";
+import type { AuthOptions, PlacementOptions } from "./options.js";
+import { namesRealHost, relativeToServers } from "./servers.js";
+
+const BEARER: TokenModel = { in: "header", name: "Authorization", prefix: "Bearer " };
+/** With more, no one client is likely to have them all, and the server's default serves better. */
+const MAX_SCOPES = 10;
+
+/** Schemes that are needed together, each with its scopes. */
+type Requirement = ReadonlyMap<string, readonly string[]>;
+
+interface Offer {
+  readonly key: string;
+  readonly token: TokenModel;
+  /** The lowest becomes `token`. */
+  readonly rank: number;
+}
+
+/** A spec's security schemes, and where they are required. */
+export class Security {
+  private readonly schemes: readonly (readonly [key: string, Readonly<Record<string, unknown>>])[];
+  /** The alternatives of the root, then those of each operation. */
+  private readonly choices: readonly (readonly Requirement[])[];
+  private readonly offers: readonly Offer[];
+
+  constructor(
+    private readonly reader: SchemaReader,
+    operations: readonly SpecOperation[],
+    private readonly auth: AuthOptions = {},
+  ) {
+    const root = rootRef(reader.spec.document);
+    this.schemes = entries(child(root, "components", "securitySchemes")).map(
+      ([key, ref]) => [key, reader.resolve(ref).node] as const,
+    );
+    this.choices = [child(root, "security").node, ...operations.map((each) => each.security)].map(
+      (node) => elements(rootRef(node)).map((ref) => requirementOf(ref.node)),
+    );
+    const isRequired = (key: string): boolean =>
+      this.choices[0]?.some((requirement) => requirement.has(key)) ?? false;
+    this.offers = this.schemes
+      .flatMap(([key, scheme]) => {
+        const [token, order] = offerOf(scheme) ?? [];
+        return token ? [{ key, token, rank: 2 * (order ?? 0) + Number(!isRequired(key)) }] : [];
+      })
+      .sort((a, b) => a.rank - b.rank);
+  }
+
+  /** Undefined for a bearer token, which is the runtime's default. */
+  token(): TokenModel | undefined {
+    const token = placed(this.auth, this.offers[0]?.token ?? BEARER);
+    return isSamePlace(token, BEARER) && token.prefix === BEARER.prefix ? undefined : token;
+  }
+
+  /** By scheme: the keys that go together with another, and those that `token` cannot replace. */
+  keys(): [scheme: string, TokenModel][] {
+    if (this.auth.keys) {
+      return Object.entries(this.auth.keys).map(([name, key]) => [name, placed(key, BEARER)]);
+    }
+    const token = this.token() ?? BEARER;
+    const isToken = ({ token: other }: Offer): boolean => isSamePlace(token, other);
+    const tokenKeys = this.offers.filter(isToken).map(({ key }) => key);
+    const needed = new Set(
+      this.choices.flatMap((choice) => {
+        const takesToken = choice.some((each) => tokenKeys.some((key) => each.has(key)));
+        return choice.flatMap((each) => (each.size > 1 || !takesToken ? [...each.keys()] : []));
+      }),
+    );
+    // A stated place corrects the scheme that would have been the token's.
+    const isCorrected = (offer: Offer): boolean =>
+      tokenKeys.length === 0 && offer === this.offers[0];
+    return this.offers
+      .filter((offer) => needed.has(offer.key) && !isToken(offer) && !isCorrected(offer))
+      .filter(({ token: one }, i, all) => all.findIndex((o) => isSamePlace(o.token, one)) === i)
+      .map(({ key, token: place }) => [key, place]);
+  }
+
+  /** Where basic is offered too, a digest challenge is still answered. */
+  isDigestOnly(): boolean {
+    const words = this.schemes.map(([, { scheme }]) => textOf(scheme)?.toLowerCase());
+    return this.auth.digest ?? (words.includes("digest") && !words.includes("basic"));
+  }
+
+  oauth(): AccessModel["oauth"] {
+    const [key, flow] =
+      this.schemes
+        .map(
+          ([name, scheme]) => [name, child(rootRef(scheme), "flows", "clientCredentials")] as const,
+        )
+        .find(([, { node }]) => node) ?? [];
+    if (!flow && !this.auth.oauth) return undefined;
+    const written = flow && textOf(child(flow, "tokenUrl").node);
+    const url = written && relativeToServers(this.reader.spec.document, written);
+    const isUsable = url !== undefined && (namesRealHost(url) || !/^https?:|\{/i.test(url));
+    const required = new Set(this.choices.flat().flatMap((each) => each.get(key ?? "") ?? []));
+    const {
+      tokenUrl = isUsable ? url : undefined,
+      scopes = required.size <= MAX_SCOPES ? [...required].sort() : [],
+      parameters,
+    } = this.auth.oauth ?? {};
+    return {
+      ...(tokenUrl !== undefined && { tokenUrl }),
+      ...(scopes.length > 0 && { scopes }),
+      ...(parameters && { parameters }),
+    };
+  }
+}
+
+function requirementOf(node: unknown): Requirement {
+  return new Map(
+    entries(rootRef(node)).map(([key, scopes]) => [
+      key,
+      elements(scopes).flatMap((scope) => textOf(scope.node) ?? []),
+    ]),
+  );
+}
+
+function isSamePlace(one: TokenModel, other: TokenModel): boolean {
+  return one.in === other.in && one.name.toLowerCase() === other.name.toLowerCase();
+}
+
+function placed(stated: PlacementOptions, offered: TokenModel): TokenModel {
+  const place = (["header", "query", "cookie"] as const).find((each) => stated[each] !== undefined);
+  const base: TokenModel = place ? { in: place, name: stated[place] ?? "" } : offered;
+  const prefix = stated.prefix ?? base.prefix;
+  return { in: base.in, name: base.name, ...(prefix !== undefined && prefix !== "" && { prefix }) };
+}
+
+/** Where a scheme puts its token, and how well it suits `token`: the lower the better. */
+function offerOf(node: Readonly<Record<string, unknown>>): [TokenModel, number] | undefined {
+  const { type, scheme, in: place, name } = node;
+  const word = textOf(scheme)?.toLowerCase();
+  if (type === "http" && word === "bearer") return [BEARER, 0];
+  if (type === "oauth2" || type === "openIdConnect") return [BEARER, 2];
+  if (type === "http" && typeof scheme === "string" && word !== "basic" && word !== "digest") {
+    return [{ ...BEARER, prefix: `${scheme} ` }, 1];
+  }
+  if (type !== "apiKey" || typeof name !== "string") return undefined;
+  // Other headers carry a user's name, a one-time code or a request to act as someone else.
+  const isKey = /^authorization$|key|token|secret/i.test(name);
+  if (place === "header") return [{ in: place, name }, isKey ? 1 : 3];
+  if (place !== "query" && place !== "cookie") return undefined;
+  return [{ in: place, name }, place === "query" ? 4 : 5];
+}

@@ -1,0 +1,80 @@
+import picomatch from "picomatch";
+import { DiagnosticError, type Diagnostic } from "../diagnostics/diagnostic.js";
+import { unmatchedOnly } from "../diagnostics/resource-codes.js";
+import type { FeaturesModel } from "../../model/features.js";
+import type { ProviderModel, ResourceModel } from "../../model/provider.js";
+import { versionOperations } from "../../model/versioning.js";
+import { nearestWord } from "../util/nearest-word.js";
+import type { SpecOperation } from "./operations/spec-operation.js";
+import type { Candidate } from "./resources/candidates.js";
+import type { Context } from "./resources/context.js";
+import type { Draft } from "./resources/draft.js";
+import { unusedOperations } from "./resources/unused-operations.js";
+
+export type Built = Pick<
+  ProviderModel,
+  "resources" | "dataSources" | "unusedOperations" | keyof FeaturesModel
+> & {
+  readonly diagnostics: readonly Diagnostic[];
+};
+
+/** Whether `--only` keeps the name. With no glob it keeps all. */
+export function isSelected(name: string, only: readonly string[]): boolean {
+  return only.length === 0 || only.some((glob) => glob !== "" && picomatch.isMatch(name, glob));
+}
+
+/** Builds the resources that `only` keeps and those that they need, and says why the rest is unused. */
+export function buildSelected(
+  context: Context,
+  outcomes: readonly Candidate[],
+  only: readonly string[],
+  otherNames: readonly string[],
+): Built {
+  const names = [...outcomes.map(({ name }) => name), ...otherNames];
+  const diagnostics = only
+    .filter((glob) => !names.some((name) => isSelected(name, [glob])))
+    .map((glob) => unmatchedOnly({ glob, nearest: nearestWord(glob, names) }));
+  const resources: ResourceModel[] = [];
+  const generated: Draft[] = [];
+  const reasons = new Map<SpecOperation, string>();
+  const kept = new Set(
+    outcomes
+      .filter(({ name }) => isSelected(name, only))
+      .flatMap((each) => [each.name, ...(each.kind === "ready" ? (each.needs ?? []) : [])]),
+  );
+  for (const outcome of outcomes) {
+    const isWanted = kept.has(outcome.name);
+    if (outcome.kind === "left-out") {
+      for (const operation of outcome.operations) reasons.set(operation, outcome.reason);
+      diagnostics.push(
+        ...outcome.diagnostics.filter(({ severity }) => isWanted || severity === "error"),
+      );
+    } else if (!isWanted) {
+      const reason = `--only leaves out "${outcome.name}"`;
+      for (const operation of outcome.operations) reasons.set(operation, reason);
+    } else {
+      try {
+        const built = outcome.build(kept);
+        resources.push(built.resource);
+        generated.push(...built.drafts);
+        for (const [operation, reason] of built.reasons ?? []) reasons.set(operation, reason);
+        diagnostics.push(...built.diagnostics);
+      } catch (error) {
+        if (!(error instanceof DiagnosticError)) throw error;
+        diagnostics.push(...error.diagnostics);
+      }
+    }
+  }
+  resources.sort((a, b) => (a.name < b.name ? -1 : 1));
+  const ofVersions = new Set(
+    resources
+      .flatMap(({ versioning }) => (versioning ? versionOperations(versioning.versions) : []))
+      .map(([, { source }]) => source),
+  );
+  const unused = unusedOperations(context, generated, reasons);
+  return {
+    resources,
+    unusedOperations: unused.filter(({ operation }) => !ofVersions.has(operation)),
+    diagnostics,
+  };
+}

@@ -1,0 +1,185 @@
+import { DiagnosticError } from "../../diagnostics/diagnostic.js";
+import { unknownParameter } from "../../diagnostics/resource-codes.js";
+import { invalidExtension } from "../../diagnostics/schema-codes.js";
+import type { AttributeModel, TypeModel } from "../../../model/attribute.js";
+import type { ParameterSource, RequestModel } from "../../../model/operation.js";
+import { pathParameters, PLACEHOLDER } from "../../../model/path-template.js";
+import type { ResourceModel } from "../../../model/provider.js";
+import { nearestWord } from "../../util/nearest-word.js";
+import { isPlainJson } from "../operations/media-type.js";
+import type { SpecParameter } from "../operations/spec-operation.js";
+import { placeAt, type Context } from "../resources/context.js";
+import { isScalar, itemsOf } from "../resources/fields.js";
+import { attributeName, child, RESERVED_NAMES } from "../schema/index.js";
+import type { SchemaReader, SchemaRef } from "../schema/index.js";
+import { soundsSecret } from "../schema/secrets.js";
+import { inheritedSource } from "./inherited.js";
+import type { Choice } from "./select.js";
+
+/** What a configuration may set, and the request that takes it. */
+export interface Arguments {
+  readonly request: RequestModel;
+  /** What fills each parameter of the path, by its name in the spec. */
+  readonly inPath: ReadonlyMap<string, ParameterSource>;
+  readonly parameters: readonly AttributeModel[];
+  readonly filters: readonly AttributeModel[];
+  readonly separators?: Readonly<Record<string, string>>;
+  readonly guesses: readonly string[];
+}
+
+export interface Surroundings {
+  readonly resource: ResourceModel | undefined;
+  /** Query parameters that paging sets. */
+  readonly paging: readonly string[];
+  /** The name of an argument, given the one that it would like. */
+  readonly rename: (wanted: string, type: TypeModel) => string;
+}
+
+/** A longer list of values is left to the server to check. */
+const MAX_ENUM = 20;
+
+export function inferArguments(context: Context, choice: Choice, around: Surroundings): Arguments {
+  const { reader, globals, supplied } = context;
+  const { read, options = {} } = choice;
+  const own = typeof options.read === "object" ? options.read : {};
+  const stated = new Map(Object.entries(options.parameters ?? {}));
+  const { reply, template } = read;
+  const accept = reply && !isPlainJson(reply.mediaType) ? { Accept: reply.mediaType } : {};
+  const inPath = Object.fromEntries(new URLSearchParams(template.query));
+  const sources = {
+    path: new Map<string, ParameterSource>(),
+    query: constants({ ...inPath, ...own.query }),
+    header: constants({ ...accept, ...own.headers }),
+  };
+  const [parameters, filters]: [AttributeModel[], AttributeModel[]] = [[], []];
+  const separators = new Map<string, string>();
+  const guesses: string[] = [];
+  const taken = new Set(RESERVED_NAMES);
+
+  const argument = (parameter: SpecParameter, wanted: string, type: TypeModel): AttributeModel => {
+    const stem = around.rename(RESERVED_NAMES.has(wanted) ? `${wanted}_value` : wanted, type);
+    let name = stem;
+    for (let count = 2; taken.has(name); count++) name = `${stem}_${count}`;
+    taken.add(name);
+    return attributeFor(reader, parameter, name, type);
+  };
+
+  for (const parameter of parametersOf(context, choice)) {
+    const { name, in: place, required } = parameter;
+    if (place !== "path" && place !== "query" && place !== "header") continue;
+    const isSet = sources[place].has(name) || (place === "query" && around.paging.includes(name));
+    const wish = stated.get(name);
+    if (isSet || wish === false) continue;
+    const global = globals.get(name);
+    const inherited = inheritedSource(choice, around.resource, parameter);
+    const fixed = typeof wish === "object" ? { value: String(wish.value) } : undefined;
+    if (wish === undefined && place !== "path" && supplied.has(name.toLowerCase())) continue;
+    if (fixed ?? (wish === undefined && (global ?? typeof inherited === "object"))) {
+      sources[place].set(name, fixed ?? (global ? `provider.${global}` : (inherited ?? "")));
+      continue;
+    }
+    const twin = around.resource?.attributes.find((each) => each.name === inherited);
+    const wanted = attributeName(typeof wish === "string" ? wish : (twin?.name ?? name));
+    const type = twin?.type ?? typeOf(reader, parameter.schema);
+    if (place === "query" && (!required || type?.kind === "list")) {
+      if (!type) {
+        guesses.push(`The query parameter "${name}" takes an object, so it is no filter.`);
+        continue;
+      }
+      const filter = argument(parameter, wanted, type);
+      const wire = filter.name === name ? {} : { wire: name };
+      filters.push({ ...filter, options: { ...filter.options, ...wire } });
+      const { separator } = parameter;
+      if (type.kind === "list" && separator !== undefined) separators.set(filter.name, separator);
+    } else if (required || wish !== undefined) {
+      const input = argument(parameter, wanted, type ?? { kind: "string" });
+      const secret = twin?.options.sensitive && { sensitive: true as const };
+      parameters.push({ ...input, options: { ...input.options, ...secret } });
+      sources[place].set(name, input.name);
+    }
+  }
+
+  const path = template.url.replace(PLACEHOLDER, (_, name: string) => {
+    const source = sources.path.get(name) ?? name;
+    return typeof source === "string" ? `{${source}}` : encodeURIComponent(source.value);
+  });
+  return {
+    request: {
+      method: read.method,
+      path: path.startsWith("/") ? path : `/${path}`,
+      ...(sources.query.size > 0 && { query: Object.fromEntries(sources.query) }),
+      ...(sources.header.size > 0 && { headers: Object.fromEntries(sources.header) }),
+    },
+    inPath: sources.path,
+    parameters,
+    filters,
+    ...(separators.size > 0 && { separators: Object.fromEntries(separators) }),
+    guesses,
+  };
+}
+
+function constants(values: Readonly<Record<string, unknown>>): Map<string, ParameterSource> {
+  return new Map(Object.entries(values).map(([name, value]) => [name, { value: String(value) }]));
+}
+
+/** The path's first, declared or not. Checks those that the entry names. */
+function parametersOf({ reader }: Context, { read, options, ref }: Choice): SpecParameter[] {
+  const inPath = pathParameters(read.template).map(({ name }): SpecParameter => {
+    const declared = read.parameters.find((each) => each.in === "path" && each.name === name);
+    const schema = { node: undefined, pointer: read.pointer };
+    return { name, in: "path", schema, ...declared, required: true };
+  });
+  const all = [...inPath, ...read.parameters.filter((each) => each.in !== "path")];
+  const names = all.map(({ name }) => name);
+  for (const [name, wish] of Object.entries(options?.parameters ?? {})) {
+    const place = placeAt(reader, child(ref, "parameters", name).pointer);
+    if (!names.includes(name)) {
+      const nearest = nearestWord(name, names);
+      throw new DiagnosticError([unknownParameter({ name, nearest }, place)]);
+    }
+    if (wish === false && inPath.some((each) => each.name === name)) {
+      const problem = "a path parameter cannot be left out, but it can have a value";
+      throw new DiagnosticError([invalidExtension({ key: name, problem }, place)]);
+    }
+  }
+  return all;
+}
+
+function attributeFor(
+  reader: SchemaReader,
+  { name: wire, in: place, required, description, schema }: SpecParameter,
+  name: string,
+  type: TypeModel,
+): AttributeModel {
+  const isSecret =
+    reader.flatten(schema).keywords.get("format") === "password" ||
+    (type.kind === "string" && soundsSecret(name));
+  const mode = required ? "required" : "optional";
+  return {
+    name,
+    type,
+    mode,
+    options: {
+      ...(description !== undefined && { description }),
+      ...(isSecret && { sensitive: true }),
+    },
+    reasons: [`${mode}: it is the ${place} parameter "${wire}"`],
+  };
+}
+
+/** Undefined for what a query cannot hold as plain values. */
+function typeOf(reader: SchemaReader, schema: SchemaRef): TypeModel | undefined {
+  const { type, enum: values = [] } = reader.flatten(schema);
+  if (type === "array") {
+    const items = itemsOf(reader, schema);
+    if (items && !isScalar(reader, items)) return undefined;
+    return { kind: "list", element: (items && typeOf(reader, items)) ?? { kind: "string" } };
+  }
+  if (!isScalar(reader, schema)) return undefined;
+  if (type === "boolean") return { kind: "bool" };
+  if (type === "integer") return { kind: "number", integer: true };
+  if (type === "number") return { kind: "number" };
+  const words = values.filter((value) => typeof value === "string");
+  const isChecked = words.length > 0 && words.length === values.length && words.length <= MAX_ENUM;
+  return { kind: "string", ...(isChecked && { enum: words }) };
+}

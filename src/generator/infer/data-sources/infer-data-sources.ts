@@ -1,0 +1,133 @@
+import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
+import { danglingRef } from "../../diagnostics/resource-codes.js";
+import type { TypeModel } from "../../../model/attribute.js";
+import type { DataSourceModel } from "../../../model/data-source.js";
+import type { OperationModel } from "../../../model/operation.js";
+import type { ResourceModel } from "../../../model/provider.js";
+import { pagingParameters, type Pager } from "../paging/pager.js";
+import { placeAt, type Context } from "../resources/context.js";
+import { dotted } from "../resources/fields.js";
+import { defaultRefusals, plainGone } from "../resources/replies.js";
+import { defined } from "../schema/index.js";
+import { inferArguments } from "./arguments.js";
+import { objectAttributes } from "./object-attributes.js";
+import { replyOf } from "./reply.js";
+import type { Choice, Selection } from "./select.js";
+
+export interface InferredDataSources {
+  /** Sorted by name. */
+  readonly dataSources: readonly DataSourceModel[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface Scope {
+  /** Those that are generated. */
+  readonly resources: readonly ResourceModel[];
+  /** Whether `--only` keeps a name. */
+  readonly isWanted: (name: string) => boolean;
+  readonly pager: Pager;
+}
+
+export function inferDataSources(
+  context: Context,
+  { choices, clashes, errors }: Selection,
+  { resources, isWanted, pager }: Scope,
+): InferredDataSources {
+  const byName = new Map(resources.map((resource) => [resource.name, resource]));
+  const diagnostics = [
+    ...errors,
+    ...clashes.flatMap((clash) =>
+      clash.resources.some((name) => byName.has(name)) ? [clash.diagnostic] : [],
+    ),
+  ];
+  const dataSources = choices.flatMap((choice) => {
+    const resource = choice.owner && byName.get(choice.owner.plan.draft.name);
+    if (!resource && !(choice.options && isWanted(choice.name))) return [];
+    // Its list would need a version's number.
+    if (resource?.versioning?.role === "child" && choice.owner?.many && !choice.options) return [];
+    try {
+      return [build(context, choice, resource, pager, diagnostics)];
+    } catch (error) {
+      if (!(error instanceof DiagnosticError)) throw error;
+      diagnostics.push(...error.diagnostics);
+      return [];
+    }
+  });
+  return { dataSources: dataSources.sort((a, b) => (a.name < b.name ? -1 : 1)), diagnostics };
+}
+
+function build(
+  context: Context,
+  choice: Choice,
+  resource: ResourceModel | undefined,
+  pager: Pager,
+  diagnostics: Diagnostic[],
+): DataSourceModel {
+  const { name, read, owner } = choice;
+  const { read: statedRead, list, ...changes } = choice.options ?? {};
+  const isPlain = Object.keys(changes).length === 0 && typeof statedRead !== "object" && !list;
+  if (resource && !owner?.many && isPlain) {
+    const nothing = { parameters: [], filters: [], attributes: [], guesses: [] };
+    const operation = resource.operations.read;
+    return { name, kind: "lookup", resource: resource.name, operation, ...nothing };
+  }
+  if (read.danglingReply) {
+    const { target, pointer } = read.danglingReply;
+    const place = placeAt(context.reader, pointer);
+    throw new DiagnosticError([danglingRef({ name, target, leftOut: true }, place)]);
+  }
+
+  const reply = replyOf(context, choice, !owner && pager.isPaged(read));
+  const object = objectAttributes(context, choice, reply, resource);
+  diagnostics.push(...object.diagnostics);
+  const envelope = reply.path.length > 0 ? { envelope: reply.path } : {};
+  const bare: OperationModel = {
+    source: read.source,
+    request: { method: read.method, path: "", ...envelope },
+  };
+  const paged = reply.isList ? pager.list(bare) : bare;
+  const { paging } = paged.request;
+
+  // An argument stands for the object's field of its name, unless that has another type.
+  const outputs = new Map<string, TypeModel["kind"] | undefined>(
+    reply.isList
+      ? [["items", undefined]]
+      : object.attributes.map((each) => [each.name, scalarKind(each.type)]),
+  );
+  const { request, inPath, guesses, ...inputs } = inferArguments(context, choice, {
+    resource,
+    paging: pagingParameters(paged),
+    rename: (wanted, { kind }) =>
+      outputs.has(wanted) && outputs.get(wanted) !== kind ? `${wanted}_value` : wanted,
+  });
+  const { gone } = context.defaults.options;
+  const { failure, retry } = resource?.operations.read.request ?? {};
+  const refusals = {
+    ...defaultRefusals(context, read, reply.path),
+    ...defined({ failure, retry }),
+  };
+  const what = reply.isList ? "list" : "object";
+  const isGuessed = reply.path.length > 0 && changes.envelope === undefined;
+  return {
+    name,
+    kind: what,
+    ...(object.extendsResource && { resource: resource?.name }),
+    ...(read.description !== undefined && { description: read.description }),
+    ...(read.deprecated && { deprecated: true }),
+    operation: {
+      source: read.source,
+      request: { ...request, ...envelope, ...(paging !== undefined && { paging }), ...refusals },
+    },
+    ...(!reply.isList && gone && { gone: plainGone(gone) }),
+    ...inputs,
+    attributes: object.attributes,
+    guesses: [
+      ...(isGuessed ? [`The ${what} is at "${dotted(reply.path)}" in the reply.`] : []),
+      ...guesses,
+    ],
+  };
+}
+
+function scalarKind(type: TypeModel): TypeModel["kind"] | undefined {
+  return type.kind === "object" || "element" in type ? undefined : type.kind;
+}

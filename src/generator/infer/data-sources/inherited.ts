@@ -1,0 +1,77 @@
+import { nestedAttributes } from "../../../model/attribute-facts.js";
+import type { AttributeModel } from "../../../model/attribute.js";
+import type { ParameterSource } from "../../../model/operation.js";
+import { parsePath, pathParameters } from "../../../model/path-template.js";
+import type { ResourceModel } from "../../../model/provider.js";
+import type { SpecParameter } from "../operations/spec-operation.js";
+import type { Choice } from "./select.js";
+
+// What a data source takes over from the resource whose objects it reads.
+
+/** The attribute or the constant that fills the same parameter in the resource's own requests. */
+export function inheritedSource(
+  { read }: Choice,
+  resource: ResourceModel | undefined,
+  { name, in: place }: SpecParameter,
+): ParameterSource | undefined {
+  if (!resource) return undefined;
+  const { create, read: own } = resource.operations;
+  if (place !== "path") {
+    const sources = (place === "query" ? own.request.query : own.request.headers) ?? {};
+    return Object.hasOwn(sources, name) ? sources[name] : undefined;
+  }
+  const position = pathParameters(read.template).find((each) => each.name === name)?.position;
+  return [own, ...(create ? [create] : [])].flatMap(({ source, request }): ParameterSource[] => {
+    const template = parsePath(source.slice(source.indexOf(" ") + 1));
+    const same = pathParameters(template).find((each) => each.position === position);
+    const at = template.segments.findIndex(({ text }) => same && text === `{${same.name}}`);
+    const filled = parsePath(request.path).segments[at];
+    return filled ? [filled.parameters[0] ?? { value: decodeURIComponent(filled.text) }] : [];
+  })[0];
+}
+
+export function wireOf({ name, options }: AttributeModel): string | false {
+  return options.wire ?? name;
+}
+
+/** Whether any part of it is sensitive, or stays out of the state. */
+export function holdsSecret({ options, type }: AttributeModel): boolean {
+  return (
+    (options.sensitive ?? options.writeOnly ?? false) || nestedAttributes(type).some(holdsSecret)
+  );
+}
+
+/** The attribute, and its digest if it has one. */
+function withDigest(
+  resource: readonly AttributeModel[],
+  content: AttributeModel,
+): AttributeModel[] {
+  return [content, ...resource.filter(({ options }) => options.digestOf === content.name)];
+}
+
+/** The resource's hashed content among a reply's fields, each with its digest. */
+export function hashedIn(
+  resource: readonly AttributeModel[],
+  isReplied: (wire: string) => boolean,
+): AttributeModel[] {
+  return resource
+    .filter((each) => each.options.writeOnly && isReplied(wireOf(each) || ""))
+    .map((each) => withDigest(resource, each))
+    .flatMap((pair) => (pair.length > 1 ? pair : []));
+}
+
+/** A resource may know a secret by its requests alone, so its word on a field of that name counts. */
+export function withSecretsOf(
+  resource: readonly AttributeModel[],
+  attributes: readonly AttributeModel[],
+): AttributeModel[] {
+  const secrets = resource.filter(holdsSecret);
+  return attributes.flatMap((own) => {
+    const twin = secrets.find((each) => wireOf(each) === wireOf(own));
+    if (!twin) return [own];
+    const isWhole =
+      twin.options.sensitive && nestedAttributes(twin.type).length === 0 && !twin.options.writeOnly;
+    if (isWhole) return [{ ...own, options: { ...own.options, sensitive: true as const } }];
+    return withDigest(resource, twin);
+  });
+}

@@ -1,0 +1,95 @@
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { danglingRef } from "../../diagnostics/resource-codes.js";
+import type { AttributeModel } from "../../../model/attribute.js";
+import type { ResourceModel } from "../../../model/provider.js";
+import { overridesOf } from "../resources/body-attributes.js";
+import { buildResource } from "../resources/build-resource.js";
+import { placeAt, type Context } from "../resources/context.js";
+import { fieldsOf, isUndescribed, overlap } from "../resources/fields.js";
+import { child, entries, inferAttributes, type SchemaRef } from "../schema/index.js";
+import { hashedIn, holdsSecret, wireOf, withSecretsOf } from "./inherited.js";
+import type { Reply } from "./reply.js";
+import type { Choice } from "./select.js";
+
+export interface ObjectAttributes {
+  /** Whether the object has the resource's attributes, and `attributes` only adds to them. */
+  readonly extendsResource: boolean;
+  readonly attributes: readonly AttributeModel[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** The attributes of a data source's object, or of each of its elements. */
+export function objectAttributes(
+  context: Context,
+  choice: Choice,
+  reply: Reply,
+  resource: ResourceModel | undefined,
+): ObjectAttributes {
+  const { reader } = context;
+  const stated = new Map(entries(child(choice.ref, "attributes")));
+  const plan = choice.owner?.plan;
+  const mayExtend = plan && resource && reply.isList && stated.size === 0;
+  const shared = mayExtend ? sharedFields(context, reply, plan.bodies.read.schema, resource) : null;
+  if (shared === "all") return { extendsResource: true, attributes: [], diagnostics: [] };
+
+  const read: SchemaRef = reply.schema ?? { node: {}, pointer: choice.read.pointer };
+  const borrowed = plan ? overridesOf(context, plan.draft) : [];
+  const kept = shared ? (resource?.attributes ?? []) : [];
+  const own = fieldsOf(reader, read);
+  const isReplaced = (each: AttributeModel): boolean =>
+    own.has(wireOf(each) || "") && !shared?.includes(wireOf(each) || "");
+  // What is secret does not depend on whether `--only` keeps the resource.
+  const owner = (resource ?? (plan && buildResource(context, plan).resource))?.attributes ?? [];
+  const hashed = shared ? [] : hashedIn(owner, (wire) => own.has(wire) && !stated.has(wire));
+  const omit = shared ?? hashed.flatMap((each) => wireOf(each) || []);
+  const { attributes, diagnostics, dangling } = inferAttributes(reader, {
+    read,
+    overrides: new Map([...borrowed, ...stated]),
+    ignoreUnmatchedOverrides: true,
+    omit,
+    taken: [...hashed, ...kept.filter((each) => !isReplaced(each))].map(({ name }) => name),
+  });
+  // The author's own entries must match a field, and the borrowed ones need not.
+  const checked =
+    stated.size > 0
+      ? inferAttributes(reader, { read, overrides: stated, omit }).diagnostics
+      : diagnostics;
+  const broken = dangling.map(({ target, pointer }) =>
+    danglingRef({ name: choice.name, target, leftOut: false }, placeAt(reader, pointer)),
+  );
+  return {
+    extendsResource: shared !== null,
+    attributes: [...withSecretsOf(owner, attributes), ...hashed],
+    diagnostics: [...checked, ...broken],
+  };
+}
+
+/** The fields of an element that the resource can read. Null if it is another kind of object. */
+function sharedFields(
+  { reader }: Context,
+  { schema }: Reply,
+  object: SchemaRef | undefined,
+  resource: ResourceModel,
+): string[] | "all" | null {
+  if (!schema || isUndescribed(reader, schema)) return "all";
+  const flat = reader.flatten(schema);
+  if (object && flat.identity !== "" && flat.identity === reader.flatten(object).identity) {
+    return "all";
+  }
+  const [listed, known] = [fieldsOf(reader, schema), fieldsOf(reader, object)];
+  const common = overlap(listed, known);
+  if (common === 0 || 2 * common < Math.min(listed.size, known.size)) return null;
+  const kindOf = (field: SchemaRef): string => {
+    const { type, items } = reader.flatten(field);
+    const inner = items && reader.flatten(items).type;
+    return `${type ?? ""} ${inner ?? ""}`.replaceAll("integer", "number");
+  };
+  const secrets = new Set(resource.attributes.filter(holdsSecret).map(wireOf));
+  const shared = [...listed].flatMap(([name, field]) => {
+    const twin = known.get(name);
+    return secrets.has(name) || (twin && kindOf(twin) === kindOf(field)) ? [name] : [];
+  });
+  if (shared.length === listed.size) return "all";
+  // Variants cannot be added to one by one.
+  return (flat.union ?? (object && reader.flatten(object).union)) ? null : shared;
+}

@@ -1,0 +1,99 @@
+import { DiagnosticError } from "../../diagnostics/diagnostic.js";
+import { unknownField } from "../../diagnostics/schema-codes.js";
+import { isParameter } from "../../../model/path-template.js";
+import { nearestWord } from "../../util/nearest-word.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
+import { placeAt, type Context } from "../resources/context.js";
+import { unwrap, unwrapList, type Unwrapped } from "../resources/envelope.js";
+import { nounOf } from "../resources/families.js";
+import {
+  dotted,
+  fieldsOf,
+  isUndescribed,
+  itemsOf,
+  parseWirePath,
+  schemaAt,
+} from "../resources/fields.js";
+import { singular } from "../resources/resource-name.js";
+import { child, type SchemaReader } from "../schema/index.js";
+import type { Choice } from "./select.js";
+
+/** Where a reply holds the object or the array, and the schema of the object or of an element. */
+export interface Reply extends Unwrapped {
+  readonly isList: boolean;
+}
+
+const ELEMENTS = /^(item|result|data|value|record|entry|element|content)$/;
+
+/** `isExpected` says that the path is a collection's, so other fields may stand beside the array. */
+export function findList(
+  reader: SchemaReader,
+  { reply, template }: SpecOperation,
+  isExpected: boolean,
+): Unwrapped | undefined {
+  const found = unwrapList(reader, reply?.schema);
+  if (found || !isExpected) return found;
+  if (reply && isUndescribed(reader, reply.schema)) return { path: [], schema: undefined };
+  const arrays = [...fieldsOf(reader, reply?.schema)].flatMap(([name, field]) => {
+    const schema = itemsOf(reader, field);
+    return schema ? [{ path: [name], schema, word: singular(name) }] : [];
+  });
+  const noun = nounOf(template);
+  return (
+    arrays.find(({ word }) => `_${noun}`.endsWith(`_${word}`)) ??
+    arrays.find(({ word }) => ELEMENTS.test(word)) ??
+    (arrays.length === 1 ? arrays[0] : undefined)
+  );
+}
+
+export function replyOf(context: Context, choice: Choice, isPaged: boolean): Reply {
+  const { reader } = context;
+  const { read, owner, options: { envelope, list = owner?.many } = {} } = choice;
+  if (envelope !== undefined) return statedReply(context, choice, envelope, list);
+  if (owner?.plan.draft.read === read && list === owner.plan.draft.listed) {
+    return { ...owner.plan.bodies.read, isList: list };
+  }
+  const guess = guessedReply(context, read, list, isPaged);
+  const shared = context.defaults.options.envelope;
+  const path = shared ? parseWirePath(shared) : [];
+  if (!shared || dotted(guess.path.slice(0, path.length)) === dotted(path)) return guess;
+  if (schemaAt(reader, read.reply?.schema, path)) return statedReply(context, choice, shared, list);
+  // The spec shows no envelope where the API has one.
+  return { ...guess, path: [...path, ...guess.path] };
+}
+
+function guessedReply(
+  { reader }: Context,
+  read: SpecOperation,
+  list: boolean | undefined,
+  isPaged: boolean,
+): Reply {
+  const body = read.reply?.schema;
+  const isItem = isParameter(read.template.segments.at(-1)) && !itemsOf(reader, body) && !isPaged;
+  const found = (list ?? !isItem) ? findList(reader, read, list ?? isPaged) : undefined;
+  if (found ?? list) return { path: [], schema: undefined, ...found, isList: true };
+  const hints = { noun: nounOf(read.template), known: new Map(), batch: false };
+  return { ...unwrap(reader, body, hints), isList: false };
+}
+
+function statedReply(
+  { reader }: Context,
+  { read, ref }: Choice,
+  envelope: string | false,
+  list: boolean | undefined,
+): Reply {
+  const body = read.reply?.schema;
+  const fields = fieldsOf(reader, body);
+  const path = envelope === false ? [] : parseWirePath(envelope, fields);
+  const inner = schemaAt(reader, body, path);
+  if (!inner && fields.size > 0) {
+    const field = dotted(path);
+    const nearest = nearestWord(field, fields.keys());
+    const place = placeAt(reader, child(ref, "envelope").pointer);
+    throw new DiagnosticError([unknownField({ user: "envelope", field, nearest }, place)]);
+  }
+  // The spec shows no envelope where the API has one, so it describes the content itself.
+  const schema = inner ?? body;
+  const isList = list ?? (schema !== undefined && reader.flatten(schema).type === "array");
+  return { path, schema: isList ? itemsOf(reader, schema) : schema, isList };
+}

@@ -1,0 +1,74 @@
+import type { EphemeralModel, RequestEphemeralModel } from "../../../model/features.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
+import type { Unwrapped } from "../resources/envelope.js";
+import { dotted, fieldsOf, isUndescribed, parseWirePath, schemaAt } from "../resources/fields.js";
+import { child, type SchemaRef } from "../schema/index.js";
+import { inferFollowUp } from "./follow-up.js";
+import { replyObject } from "./guess.js";
+import { enveloped, inferInvocation } from "./invocation.js";
+import type { EphemeralOptions } from "./options.js";
+import type { Scope } from "./scope.js";
+import type { Choice } from "./select.js";
+
+type Opened = Choice<EphemeralOptions, SpecOperation>;
+
+export function buildEphemeral(scope: Scope, choice: Choice<EphemeralOptions>): EphemeralModel {
+  const { name, origin } = choice;
+  if (typeof origin === "string") return { kind: "lookup", name, resource: origin };
+  return requestEphemeral(scope, { ...choice, origin });
+}
+
+function requestEphemeral(scope: Scope, choice: Opened): RequestEphemeralModel {
+  const { renew, renewEvery, close, envelope } = choice.options ?? {};
+  if ((renew === undefined) !== (renewEvery === undefined)) {
+    scope.refuse(choice, "renew and renewEvery go together", "Give both, or neither.");
+  }
+  const reply = resultOf(scope, choice);
+  const opening = inferInvocation(scope, choice, reply);
+  const { model, operation } = opening;
+  const site = (key: string): Opened => ({ ...choice, ref: child(choice.ref, key) });
+  const isGuessed = envelope === undefined && reply.path.length > 0;
+  return {
+    ...model,
+    open: operation,
+    ...(renew && { renew: inferFollowUp(scope, site("renew"), renew, opening), renewEvery }),
+    ...(close && { close: inferFollowUp(scope, site("close"), close, opening) }),
+    guesses: [
+      ...model.guesses,
+      ...(isGuessed ? [`The object is at "${dotted(reply.path)}" in the reply.`] : []),
+    ],
+  };
+}
+
+function resultOf(scope: Scope, choice: Opened): Unwrapped {
+  const { reader } = scope.context;
+  const { origin, ref, options: { envelope } = {} } = choice;
+  const { source, reply, body } = origin;
+  const remedy = "Describe its JSON reply with an overlay.";
+  if (!reply) scope.refuse(choice, `the spec gives ${source} no JSON reply`, remedy);
+  const { path, schema } =
+    envelope === undefined
+      ? withDefaultEnvelope(scope, reply.schema, replyObject(scope, origin))
+      : enveloped(scope, reply.schema, envelope, { ref, key: "envelope" });
+  const hasFields = (each: SchemaRef | undefined): boolean => fieldsOf(reader, each).size > 0;
+  if (body?.schema && !(hasFields(body.schema) && hasFields(schema))) {
+    const part = hasFields(schema) ? "request" : "reply";
+    const what = isUndescribed(reader, part === "reply" ? schema : body.schema)
+      ? "is not described"
+      : "is no object with named fields";
+    scope.refuse(choice, `the ${part} of ${source} ${what}`, "Give its fields with an overlay.");
+  }
+  return { path, schema: schema ?? { node: {}, pointer: origin.pointer } };
+}
+
+/** Where the spec shows no envelope, it describes the object itself. */
+function withDefaultEnvelope(
+  { context }: Scope,
+  body: SchemaRef | undefined,
+  guess: Unwrapped,
+): Unwrapped {
+  const { envelope } = context.defaults.options;
+  if (!envelope) return guess;
+  const path = parseWirePath(envelope);
+  return { path, schema: schemaAt(context.reader, body, path) ?? body };
+}

@@ -1,0 +1,135 @@
+import { DiagnosticError } from "../../diagnostics/diagnostic.js";
+import { unknownParameter } from "../../diagnostics/resource-codes.js";
+import { unknownField } from "../../diagnostics/schema-codes.js";
+import { specNameOf } from "../../../model/attribute-facts.js";
+import type { OperationModel, ParameterSource } from "../../../model/operation.js";
+import { pathParameters } from "../../../model/path-template.js";
+import { nearestWord } from "../../util/nearest-word.js";
+import { isRepeatHeader } from "../access/repeats.js";
+import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
+import { placeAt } from "../resources/context.js";
+import { parseWirePath } from "../resources/fields.js";
+import { buildRequest } from "../resources/request.js";
+import { singular } from "../resources/resource-name.js";
+import { isGeneric, type Slot } from "../resources/slots.js";
+import { attributeName, child } from "../schema/index.js";
+import { nameAt } from "../waiting/index.js";
+import { checkSendable, type Invocation, type Invoked } from "./invocation.js";
+import type { FollowUpOptions } from "./options.js";
+import type { Scope } from "./scope.js";
+
+/** A request that renews or closes what `opening` opened. `site.ref` is where it is stated. */
+export function inferFollowUp(
+  scope: Scope,
+  site: Invoked,
+  given: string | FollowUpOptions,
+  opening: Invocation,
+): OperationModel {
+  const options = typeof given === "string" ? { operation: given } : given;
+  const operation = scope.operation(options.operation, site.ref);
+  checkSendable(scope, site, operation, options.mediaType);
+  const stated = new Map(Object.entries(options.parameters ?? {}));
+  const slots = slotsOf(scope, operation);
+  checkNames(scope, site, [...stated.keys()], slots);
+
+  const sources = new Map<Slot, ParameterSource>();
+  for (const slot of slots) {
+    const { name, required } = slot.parameter;
+    const wish = stated.get(name);
+    if (wish === undefined && (!required || isFilled(scope, slot.parameter, options))) continue;
+    const source =
+      wish === undefined
+        ? guessSource(scope, site, slot, opening)
+        : typeof wish === "string"
+          ? statedSource(scope, site, name, wish, opening)
+          : { value: String(wish.value) };
+    if (source === undefined) {
+      const reason = `nothing in ${opening.operation.source} gives "${name}" to ${operation.source}`;
+      scope.refuse(site, reason, "Name the field that holds it under parameters.");
+    }
+    sources.set(slot, source);
+  }
+  const inBody = [...sources].flatMap(([{ parameter }, source]) =>
+    parameter.in === "body" && typeof source === "string"
+      ? [[parameter.name, source] as const]
+      : [],
+  );
+  const more = operation.body ? { fieldsFrom: Object.fromEntries(inBody) } : {};
+  const request = buildRequest(operation, sources, {
+    options: { ...options, ifMatch: false },
+    more,
+  });
+  return { source: operation.source, request };
+}
+
+/** Its parameters, and the fields of its body. */
+function slotsOf({ context: { reader } }: Scope, operation: SpecOperation): Slot[] {
+  const slot = (parameter: SpecParameter, position = "", noun = ""): Slot => {
+    const uses = new Map([[operation, parameter.name]]);
+    return { parameter, position, noun: singular(noun), own: false, uses };
+  };
+  const schema = { node: undefined, pointer: operation.pointer };
+  const body = reader.flatten(operation.body?.schema ?? schema);
+  return [
+    ...pathParameters(operation.template).map(({ name, position, noun }) =>
+      slot({ name, in: "path", required: true, schema }, position, noun),
+    ),
+    ...operation.parameters.flatMap((each) => (/^(query|header)$/.test(each.in) ? slot(each) : [])),
+    ...[...body.properties].map(([name, field]) =>
+      slot({ name, in: "body", required: body.required.has(name), schema: field }),
+    ),
+  ];
+}
+
+function checkNames(scope: Scope, site: Invoked, stated: string[], slots: readonly Slot[]): void {
+  const names = slots.map(({ parameter }) => parameter.name);
+  const name = stated.find((each) => !names.includes(each));
+  if (name === undefined) return;
+  const place = placeAt(scope.context.reader, child(site.ref, "parameters", name).pointer);
+  throw new DiagnosticError([unknownParameter({ name, nearest: nearestWord(name, names) }, place)]);
+}
+
+/** By the runtime, or by a constant of the entry. */
+function isFilled({ context }: Scope, parameter: SpecParameter, options: FollowUpOptions): boolean {
+  const { name, in: place } = parameter;
+  if (place === "path") return false;
+  if (place === "body") return Object.hasOwn(options.fields ?? {}, name);
+  const constants = place === "query" ? options.query : options.headers;
+  const isSupplied = context.supplied.has(name.toLowerCase()) || isRepeatHeader(name);
+  return isSupplied || Object.hasOwn(constants ?? {}, name);
+}
+
+function guessSource(
+  scope: Scope,
+  { origin }: Invoked,
+  { parameter: { name }, position, noun }: Slot,
+  { model, inPath }: Invocation,
+): ParameterSource | undefined {
+  const global = scope.context.globals.get(name);
+  if (global !== undefined) return `provider.${global}`;
+  const shared = pathParameters(origin.template).find((each) => each.position === position);
+  if (shared) return inPath.get(shared.name);
+  const wanted = attributeName(name);
+  const field = (word: string): string | undefined =>
+    model.attributes.find(
+      (each) => each.mode !== "carried" && attributeName(specNameOf(each)) === word,
+    )?.name;
+  // The opening's own `{id}` is another object's.
+  const argument = isGeneric(name) ? undefined : inPath.get(name);
+  const bare = noun !== "" && wanted.startsWith(`${noun}_`) ? wanted.slice(noun.length + 1) : "";
+  return field(wanted) ?? argument ?? field(`${noun}_${wanted}`) ?? field(bare);
+}
+
+function statedSource(
+  scope: Scope,
+  site: Invoked,
+  name: string,
+  field: string,
+  { model, inPath }: Invocation,
+): ParameterSource {
+  const found = nameAt(model.attributes, parseWirePath(field)) ?? inPath.get(field);
+  if (found !== undefined) return found;
+  const nearest = nearestWord(field, [...model.attributes.map(specNameOf), ...inPath.keys()]);
+  const place = placeAt(scope.context.reader, child(site.ref, "parameters", name).pointer);
+  throw new DiagnosticError([unknownField({ user: name, field, nearest }, place)]);
+}

@@ -1,0 +1,139 @@
+import type { AttributeModel } from "../../../model/attribute.js";
+import { isParameter, parsePath, shapeOf } from "../../../model/path-template.js";
+import type { ResourceModel } from "../../../model/provider.js";
+import { findList } from "../data-sources/reply.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
+import { unwrap, type Unwrapped } from "../resources/envelope.js";
+import { nounOf } from "../resources/families.js";
+import { fieldsOf } from "../resources/fields.js";
+import { resourceName, snakeWords } from "../resources/resource-name.js";
+import { attributeName } from "../schema/index.js";
+import { soundsSecret } from "../schema/secrets.js";
+import { verbOf, type Scope } from "./scope.js";
+import { activationName, type Guess } from "./select.js";
+
+export interface Guesses {
+  readonly actions: readonly Guess[];
+  readonly ephemeralResources: readonly Guess[];
+  /** Why an operation that looks like an action is none. */
+  readonly reasons: ReadonlyMap<SpecOperation, string>;
+}
+
+const ONLY_ASKS =
+  /(^|_)(search|query|queries|lookup|count|find|preview|render|markdown|markup|graphql|introspect)(_|$)|^(list|get)(_|$)/;
+const ACTION_LOG = /^actions?$/;
+
+/** @param unused The operations that no resource uses, as `METHOD path`. */
+export function guessFeatures(scope: Scope, unused: ReadonlySet<string>): Guesses {
+  const { candidates, resources, dataSources } = scope.inferred;
+  const ofResources = new Set(candidates.flatMap(({ operations }) => operations));
+  const read = new Set(dataSources.map(({ operation }) => operation.source));
+  const versions = resources.flatMap(({ versioning }) =>
+    versioning ? [`${shapeOfSource(versioning.versions.list.source)}/`] : [],
+  );
+  const collections = new Set(
+    scope.context.operations.all.flatMap(({ template: { segments } }) =>
+      isParameter(segments.at(-1)) && !verbOf(segments.at(-1))
+        ? [shapeOf(segments.slice(0, -1))]
+        : [],
+    ),
+  );
+  const actions = resources.filter(hasVersions).map(activationOf);
+  const ephemeralResources = resources.filter(returnsSecret).map(lookupOf);
+  const reasons = new Map<SpecOperation, string>();
+
+  for (const origin of scope.context.operations.all) {
+    const { method, source, template } = origin;
+    const shape = shapeOf(template.segments);
+    const word = lastWord(origin);
+    if (word === "" || versions.some((path) => `${shape}/`.startsWith(path))) continue;
+    if (origin.dangling.length > 0 || origin.unwritableBody !== undefined) continue;
+    const isLog = method === "POST" && ACTION_LOG.test(word);
+    if (!isLog && (ofResources.has(origin) || collections.has(shape))) continue;
+    const name = [resourceName(template), verbOf(template.segments.at(-1)) && word]
+      .filter(Boolean)
+      .join("_");
+    if (name === "") continue;
+    if (method === "GET") {
+      const isSecret = !read.has(source) && !origin.body?.schema && secretIn(scope, origin);
+      if (isSecret && !findList(scope.context.reader, origin, false))
+        ephemeralResources.push({ name, origin });
+    } else if (method !== "DELETE" && unused.has(source) && (isLog || !isRead(scope, origin))) {
+      const reason = whyNoAction(scope, origin, word);
+      if (reason === undefined) actions.push({ name, origin });
+      else reasons.set(origin, reason);
+    }
+  }
+  return { actions, ephemeralResources, reasons };
+}
+
+function shapeOfSource(source: string): string {
+  return shapeOf(parsePath(source.slice(source.indexOf(" ") + 1)).segments);
+}
+
+/** Empty where the path ends in a parameter. */
+function lastWord({ template: { segments } }: SpecOperation): string {
+  const last = segments.at(-1);
+  return snakeWords(verbOf(last) ?? (last && !isParameter(last) ? last.text : ""));
+}
+
+function isRead({ context }: Scope, { template }: SpecOperation): boolean {
+  return context.operations.at("GET", template.segments, template.variant) !== undefined;
+}
+
+/** An action gives no result, so an operation is none if its reply is the point of it. */
+function whyNoAction(scope: Scope, operation: SpecOperation, word: string): string | undefined {
+  const secret = secretIn(scope, operation);
+  if (secret !== undefined) {
+    return `an action would lose "${secret}" of its reply; it may suit x-terraform.ephemeralResources`;
+  }
+  return (operation.reply ?? operation.unreadableReply) && ONLY_ASKS.test(word)
+    ? "it seems only to ask something, and an action gives no result"
+    : undefined;
+}
+
+/** The object in an operation's reply. */
+export function replyObject({ context }: Scope, { reply, template }: SpecOperation): Unwrapped {
+  const hints = { noun: nounOf(template), known: new Map(), batch: false };
+  return unwrap(context.reader, reply?.schema, hints);
+}
+
+/** The name of a secret that the reply holds, and that neither the request nor its resource does. */
+function secretIn(scope: Scope, operation: SpecOperation): string | undefined {
+  const { reader } = scope.context;
+  if (!operation.reply?.schema) return undefined;
+  const given = fieldsOf(reader, operation.body?.schema);
+  const stored = scope.ownerOf(operation)?.plan.object.read;
+  const fields = [...fieldsOf(reader, replyObject(scope, operation).schema)].filter(
+    ([name]) => !given.has(name) && !stored?.has(name),
+  );
+  const secret = fields.find(([name, schema]) => {
+    const { type, keywords, writeOnly } = reader.flatten(schema);
+    if (type !== "string" || writeOnly) return false;
+    return keywords.get("format") === "password" || soundsSecret(attributeName(name));
+  });
+  if (secret) return secret[0];
+  const word = lastWord(operation);
+  return fields.length > 0 && soundsSecret(word) ? word : undefined;
+}
+
+export function hasVersions({ versioning }: ResourceModel): boolean {
+  return versioning?.role === "nested" || versioning?.role === "parent";
+}
+
+function activationOf({ name }: ResourceModel): Guess {
+  return { name: activationName(name), origin: name };
+}
+
+function lookupOf({ name }: ResourceModel): Guess {
+  return { name, origin: name };
+}
+
+function returnsSecret({ attributes, versioning }: ResourceModel): boolean {
+  return !versioning && attributes.some(isReturnedSecret);
+}
+
+function isReturnedSecret({ options, mode, type }: AttributeModel): boolean {
+  if (options.returned === false || options.writeOnly || mode === "carried") return false;
+  return options.sensitive ?? (type.kind === "object" && type.attributes.some(isReturnedSecret));
+}

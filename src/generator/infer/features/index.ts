@@ -1,0 +1,92 @@
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { featureOperations, type FeaturesModel } from "../../../model/features.js";
+import type { UnusedOperationModel } from "../../../model/provider.js";
+import type { Context } from "../resources/context.js";
+import { child, type SchemaRef } from "../schema/index.js";
+import { buildAction } from "./action.js";
+import { buildEphemeral } from "./ephemeral.js";
+import { guessFeatures } from "./guess.js";
+import { inferListResources } from "./list-resources.js";
+import type { FeatureOptions } from "./options.js";
+import { Scope, type Inferred } from "./scope.js";
+import { select, type Choice, type Origin, type Selection } from "./select.js";
+
+export interface InferredFeatures extends FeaturesModel {
+  /** Without those that a feature uses. */
+  readonly unusedOperations: readonly UnusedOperationModel[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** The names of the features that have an entry, which `--only` can ask for. */
+export function statedFeatures({ actions, ephemeralResources }: FeatureOptions): string[] {
+  return [actions, ephemeralResources]
+    .flatMap((entries) => Object.entries<unknown>(entries ?? {}))
+    .flatMap(([name, entry]) => (entry === false ? [] : [name]));
+}
+
+/** `ref` is the root `x-terraform`, and `options` what it holds. */
+export function inferFeatures(
+  context: Context,
+  inferred: Inferred & Pick<InferredFeatures, "unusedOperations">,
+  options: FeatureOptions,
+  ref: SchemaRef,
+): InferredFeatures {
+  const scope = new Scope(context, inferred);
+  const unused = new Set(inferred.unusedOperations.map(({ operation }) => operation));
+  const guesses = guessFeatures(scope, unused);
+
+  const reasons = new Map<Origin, string>(guesses.reasons);
+  const buildAll = <Options, Model>(
+    selection: Selection<Options>,
+    build: (scope: Scope, choice: Choice<Options>) => Model,
+  ): Model[] => {
+    for (const [origin, reason] of selection.reasons) reasons.set(origin, reason);
+    return selection.choices.flatMap((choice) => {
+      const explain = (reason: string): void => void reasons.set(choice.origin, reason);
+      // What nobody asked for never stops generation.
+      const isInferred = choice.ref.node === undefined;
+      return scope.attempt(() => [build(scope, choice)], isInferred ? explain : undefined);
+    });
+  };
+
+  const ephemeralResources = buildAll(
+    select(
+      scope,
+      "ephemeral resource",
+      guesses.ephemeralResources,
+      options.ephemeralResources ?? {},
+      child(ref, "ephemeralResources"),
+    ),
+    buildEphemeral,
+  );
+  const leased = sourcesOf({ ephemeralResources });
+  const free = guesses.actions.filter(
+    ({ origin }) => typeof origin === "string" || !leased.has(origin.source),
+  );
+  const actions = buildAll(
+    select(scope, "action", free, options.actions ?? {}, child(ref, "actions")),
+    buildAction,
+  );
+  const lists = inferListResources(scope, options.listResources ?? {}, child(ref, "listResources"));
+
+  const used = sourcesOf({ ephemeralResources, actions });
+  const bySource = new Map(
+    [...reasons].flatMap(([origin, reason]) =>
+      typeof origin === "string" ? [] : [[origin.source, reason]],
+    ),
+  );
+  return {
+    ...(ephemeralResources.length > 0 && { ephemeralResources }),
+    ...(lists.length > 0 && { listResources: lists }),
+    ...(actions.length > 0 && { actions }),
+    unusedOperations: inferred.unusedOperations
+      .filter(({ operation }) => !used.has(operation))
+      .map(({ operation, reason }) => ({ operation, reason: bySource.get(operation) ?? reason })),
+    diagnostics: scope.diagnostics,
+  };
+}
+
+function sourcesOf({ ephemeralResources = [], actions = [] }: FeaturesModel): Set<string> {
+  const operations = [...ephemeralResources, ...actions].flatMap(featureOperations);
+  return new Set(operations.map(([, { source }]) => source));
+}

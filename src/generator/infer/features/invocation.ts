@@ -1,0 +1,133 @@
+import { DiagnosticError } from "../../diagnostics/diagnostic.js";
+import { danglingRef } from "../../diagnostics/resource-codes.js";
+import { unknownField } from "../../diagnostics/schema-codes.js";
+import type { AttributeModel } from "../../../model/attribute.js";
+import type { InvocationModel } from "../../../model/features.js";
+import type { OperationModel, ParameterSource, RequestModel } from "../../../model/operation.js";
+import { nearestWord } from "../../util/nearest-word.js";
+import { inferArguments, type Arguments } from "../data-sources/arguments.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
+import { placeAt } from "../resources/context.js";
+import type { Unwrapped } from "../resources/envelope.js";
+import { dotted, fieldsOf, parseWirePath, schemaAt } from "../resources/fields.js";
+import { defaultRefusals } from "../resources/replies.js";
+import { buildRequest } from "../resources/request.js";
+import { child, entries, inferAttributes, type SchemaRef } from "../schema/index.js";
+import type { InvocationOptions } from "./options.js";
+import type { Scope, Subject } from "./scope.js";
+import type { Choice } from "./select.js";
+
+export type Invoked = Choice<InvocationOptions, SpecOperation>;
+
+export interface Invocation {
+  readonly model: InvocationModel;
+  readonly operation: OperationModel;
+  /** What fills each parameter of the path, by its name in the spec. */
+  readonly inPath: ReadonlyMap<string, ParameterSource>;
+}
+
+/** One request, with an argument for each parameter and field. `reply` adds computed attributes. */
+export function inferInvocation(scope: Scope, choice: Invoked, reply?: Unwrapped): Invocation {
+  const { name, origin, options = {}, ref } = choice;
+  checkSendable(scope, choice, origin, options.mediaType);
+  const body = enveloped(scope, origin.body?.schema, options.requestEnvelope, {
+    ref,
+    key: "requestEnvelope",
+  });
+  const plain = requestOf(origin, options, { requestEnvelope: body.path, envelope: reply?.path });
+  const { request, inPath, ...inputs } = argumentsOf(scope, choice, plain);
+  const taken = [...inputs.parameters, ...inputs.filters].map((each) => each.name);
+  const description = options.description ?? origin.description;
+  return {
+    model: {
+      kind: "request",
+      name,
+      ...(description !== undefined && { description }),
+      ...(origin.deprecated && { deprecated: true }),
+      ...inputs,
+      attributes: attributesOf(scope, choice, body, reply?.schema, taken),
+    },
+    operation: {
+      source: origin.source,
+      request: { ...plain, ...request, ...defaultRefusals(scope.context, origin, reply?.path) },
+    },
+    inPath,
+  };
+}
+
+export function checkSendable(
+  scope: Scope,
+  subject: Subject,
+  { source, unwritableBody, dangling: [broken] }: SpecOperation,
+  mediaType: string | undefined,
+): void {
+  if (broken) scope.refuse(subject, `$ref "${broken.target}" points at nothing`, "Correct it.");
+  if (unwritableBody === undefined || mediaType !== undefined) return;
+  const reason = `${source} takes ${unwritableBody}, not JSON or a form of text fields`;
+  scope.refuse(subject, reason, "If the API takes JSON too, add that body with an overlay.");
+}
+
+/** A request whose parameters are not yet filled. */
+function requestOf(
+  operation: SpecOperation,
+  { query, headers, fields, mediaType, idempotent, idempotencyKey }: InvocationOptions,
+  envelopes: Pick<RequestModel, "requestEnvelope" | "envelope"> = {},
+): RequestModel {
+  const options = { query, headers, fields, mediaType, idempotent, idempotencyKey, ifMatch: false };
+  return buildRequest(operation, new Map(), { options, ...envelopes });
+}
+
+/** What a body holds at the path that `site.key` of an entry states. */
+export function enveloped(
+  { context: { reader } }: Scope,
+  body: SchemaRef | undefined,
+  stated: string | false | undefined,
+  site: { readonly ref: SchemaRef; readonly key: string },
+): Unwrapped {
+  const fields = fieldsOf(reader, body);
+  const path = stated ? parseWirePath(stated, fields) : [];
+  const schema = schemaAt(reader, body, path);
+  if (schema ?? fields.size === 0) return { path, schema };
+  const field = dotted(path);
+  const details = { user: site.key, field, nearest: nearestWord(field, fields.keys()) };
+  const place = placeAt(reader, child(site.ref, site.key).pointer);
+  throw new DiagnosticError([unknownField(details, place)]);
+}
+
+function argumentsOf(scope: Scope, choice: Invoked, { idempotencyKey }: RequestModel): Arguments {
+  const { name, origin, ref, options: { query, headers, parameters } = {} } = choice;
+  const isDeclared = origin.parameters.some((each) => each.name === idempotencyKey);
+  const filled = isDeclared && idempotencyKey ? { [idempotencyKey]: false as const } : {};
+  const options = { read: { query, headers }, parameters: { ...filled, ...parameters } };
+  const resource = scope.ownerOf(origin)?.resource;
+  return inferArguments(
+    scope.context,
+    { name, read: origin, options, ref },
+    { resource, paging: [], rename: (wanted) => wanted },
+  );
+}
+
+function attributesOf(
+  scope: Scope,
+  { name, ref, options }: Invoked,
+  body: Unwrapped,
+  read: SchemaRef | undefined,
+  taken: readonly string[],
+): readonly AttributeModel[] {
+  const { reader } = scope.context;
+  const overrides = new Map(entries(child(ref, "attributes")));
+  const prefix = dotted([...body.path, ""]);
+  const omit = Object.keys(options?.fields ?? {})
+    .filter((path) => path.startsWith(prefix))
+    .map((path) => path.slice(prefix.length));
+  if (!body.schema && !read && overrides.size === 0) return [];
+  // As an update, since nothing here replaces anything.
+  const found = inferAttributes(reader, { update: body.schema, read, overrides, taken, omit });
+  scope.diagnostics.push(
+    ...found.diagnostics,
+    ...found.dangling.map(({ target, pointer }) =>
+      danglingRef({ name, target, leftOut: false }, placeAt(reader, pointer)),
+    ),
+  );
+  return found.attributes;
+}

@@ -1,0 +1,30 @@
+import { nestedAttributes } from "../../../model/attribute-facts.js";
+import type { AttributeModel } from "../../../model/attribute.js";
+import type { RequestModel } from "../../../model/operation.js";
+
+/**
+ * The dotted wire path, from inside any envelope, of the field that the configuration names from
+ * the top of a body. Undefined where no attribute is there.
+ */
+export function wirePathOf(
+  location: string,
+  attributes: readonly AttributeModel[],
+  requests: readonly RequestModel[],
+): string | undefined {
+  const envelopes = requests
+    .flatMap(({ envelope, requestEnvelope }) => [envelope, requestEnvelope])
+    .flatMap((path) => (path ? [`${path.filter((it) => typeof it === "string").join(".")}.`] : []));
+  const inner = envelopes.flatMap((prefix) =>
+    location.startsWith(prefix) ? [location.slice(prefix.length)] : [],
+  );
+  return [...inner, location].find((path) => exists(path.split("."), attributes));
+}
+
+function exists([step, ...rest]: readonly string[], level: readonly AttributeModel[]): boolean {
+  if (step === undefined) return true;
+  return level.some(({ name, type, options }) => {
+    if (options.inline ?? options.variant) return exists([step, ...rest], nestedAttributes(type));
+    const isField = !options.importId && options.digestOf === undefined && !options.readFrom;
+    return isField && (options.wire ?? name) === step && exists(rest, nestedAttributes(type));
+  });
+}

@@ -1,0 +1,199 @@
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { unusedSetting } from "../../diagnostics/hashicorp-codes.js";
+import { formatPointer } from "../../load/pointer.js";
+import type { AttributeModel } from "../../../model/attribute.js";
+import type { RequestModel } from "../../../model/operation.js";
+import { pathParameters } from "../../../model/path-template.js";
+import type { ProviderModel } from "../../../model/provider.js";
+import type { OperationIndex } from "../operations/operation-index.js";
+import { unwrap } from "../resources/envelope.js";
+import { nounOf } from "../resources/families.js";
+import { fieldsOf } from "../resources/fields.js";
+import { attributeName, type SchemaReader } from "../schema/index.js";
+import { wirePathOf } from "./attribute-paths.js";
+import type { ConfigFile, ResourceConfig, SchemaConfig } from "./config.js";
+
+type Section = "resources" | "data_sources";
+type Entries = Record<string, Record<string, unknown>>;
+type Location = ResourceConfig["read"];
+
+/** What an entry gives before its `schema` settings apply. */
+interface Draft {
+  readonly attributes: readonly AttributeModel[];
+  readonly requests: readonly RequestModel[];
+}
+
+const sourceOf = ({ method, path }: Location): string => `${method.toUpperCase()} ${path}`;
+
+/** Turns the configuration's entries into those of `x-terraform`. */
+export class Translation {
+  readonly diagnostics: Diagnostic[] = [];
+
+  /** Ignores and overrides are held against `drafted`, the provider that is inferred without them. */
+  constructor(
+    private readonly file: ConfigFile,
+    private readonly reader: SchemaReader,
+    private readonly operations: OperationIndex,
+    /** Parameters that the provider block sets. */
+    private readonly globals: readonly unknown[],
+    private readonly drafted?: ProviderModel,
+  ) {}
+
+  resources(): Entries {
+    const entries = Object.entries(this.file.config.resources ?? {});
+    return Object.fromEntries(entries.map(([name, entry]) => [name, this.#resource(name, entry)]));
+  }
+
+  dataSources(): Entries {
+    const entries = Object.entries(this.file.config.data_sources ?? {});
+    return Object.fromEntries(
+      entries.map(([name, { read, schema }]) => [name, this.#dataSource(name, read, schema)]),
+    );
+  }
+
+  #resource(name: string, entry: ResourceConfig): Record<string, unknown> {
+    const { create, read, update, delete: remove, schema } = entry;
+    const model = this.drafted?.resources.find((each) => each.name === name);
+    const { operations: built } = model ?? {};
+    const requests = [built?.create, built?.read, built?.update].flatMap((it) => it?.request ?? []);
+    const needed = this.#parameters(create, read, update, remove).filter(({ needed }) => needed);
+    const isNeeded = (word: string): boolean => needed.some((each) => each.name === word);
+    const attributes = this.#attributes(
+      ["resources", name],
+      schema,
+      model && { attributes: model.attributes, requests },
+      // Optional parameters are no attributes here, so ignoring one is already done.
+      this.#parameters(create, read).map((each) => each.name),
+      isNeeded,
+    );
+    const fields = this.#fieldNames(create, read);
+    const parameters = new Map<string, string>();
+    for (const [parameter, alias] of Object.entries(schema?.attributes?.aliases ?? {})) {
+      const input = model?.attributes.find(
+        ({ name, options }) => options.wire === false && name === attributeName(parameter),
+      );
+      if (isNeeded(parameter) && fields.has(alias)) parameters.set(parameter, alias);
+      else if (input) attributes.set(parameter, { name: attributeName(alias) });
+      else if (model) {
+        const at = ["resources", name, "schema", "attributes", "aliases", parameter];
+        this.#unused(at, `The alias of "${parameter}"`, "no attribute is that parameter");
+      }
+    }
+    return {
+      create: sourceOf(create),
+      read: sourceOf(read),
+      update: update ? sourceOf(update) : false,
+      delete: remove ? sourceOf(remove) : false,
+      ...(parameters.size > 0 && { parameters: Object.fromEntries(parameters) }),
+      ...(attributes.size > 0 && { attributes: Object.fromEntries(attributes) }),
+    };
+  }
+
+  #dataSource(name: string, read: Location, schema: SchemaConfig): Record<string, unknown> {
+    const model = this.drafted?.dataSources?.find((each) => each.name === name);
+    const resource = this.drafted?.resources.find((each) => each.name === model?.resource);
+    const declared = this.#parameters(read);
+    const names = declared.map((each) => each.name);
+    const inPath = (word: string): boolean => declared.some((it) => it.name === word && it.inPath);
+    const draft: Draft | undefined = model && {
+      attributes: [...(resource?.attributes ?? []), ...model.attributes],
+      // HashiCorp's generator names a bare array after the data source.
+      requests: [model.operation.request, { method: "GET", path: "", envelope: [name] }],
+    };
+    const attributes = this.#attributes(["data_sources", name], schema, draft, names, inPath);
+    // There a data source is mapped apart from its resource, so the resource's ignores do not count.
+    for (const each of Object.values(this.file.config.resources ?? {})) {
+      if (!draft || !each.read.path.startsWith(read.path)) continue;
+      for (const location of each.schema?.ignores ?? []) {
+        const path = wirePathOf(location, draft.attributes, draft.requests);
+        if (path !== undefined) attributes.set(path, { ignore: false, ...attributes.get(path) });
+      }
+    }
+    // Nor do its aliases, so each path parameter is named here.
+    const parameters = new Map<string, string | false>(
+      names.filter((it) => inPath(it) && !this.globals.includes(it)).map((it) => [it, it]),
+    );
+    for (const [parameter, alias] of Object.entries(schema?.attributes?.aliases ?? {})) {
+      if (names.includes(parameter)) parameters.set(parameter, alias);
+      else {
+        const at = ["data_sources", name, "schema", "attributes", "aliases", parameter];
+        this.#unused(at, `The alias of "${parameter}"`, "the operation has no such parameter");
+      }
+    }
+    for (const word of schema?.ignores ?? []) {
+      if (names.includes(word) && !inPath(word)) parameters.set(word, false);
+    }
+    return {
+      read: sourceOf(read),
+      parameters: Object.fromEntries(parameters),
+      attributes: Object.fromEntries(attributes),
+    };
+  }
+
+  /** The `attributes` of an entry, from its ignores and overrides. */
+  #attributes(
+    entry: [Section, string],
+    schema: SchemaConfig,
+    draft: Draft | undefined,
+    parameters: readonly string[],
+    isNeeded: (parameter: string) => boolean,
+  ): Map<string, object> {
+    const attributes = new Map<string, object>();
+    if (!draft) return attributes;
+    const pathOf = (location: string): string | undefined =>
+      wirePathOf(location, draft.attributes, draft.requests);
+    for (const [location, override] of Object.entries(schema?.attributes?.overrides ?? {})) {
+      const [path, description] = [pathOf(location), override?.description];
+      const at = [...entry, "schema", "attributes", "overrides", location];
+      if (path === undefined)
+        this.#unused(at, `The override of "${location}"`, "no field is there");
+      else if (description) attributes.set(path, { description });
+    }
+    for (const [index, location] of (schema?.ignores ?? []).entries()) {
+      const [path, at] = [pathOf(location), [...entry, "schema", "ignores", String(index)]];
+      const setting = `Ignoring "${location}"`;
+      if (isNeeded(location)) this.#unused(at, setting, "requests cannot be sent without it");
+      else if (path !== undefined) attributes.set(path, { ignore: true });
+      else if (!parameters.includes(location)) this.#unused(at, setting, "no field is there");
+    }
+    return attributes;
+  }
+
+  #parameters(
+    ...locations: (Location | null | undefined)[]
+  ): { name: string; inPath: boolean; needed: boolean }[] {
+    return locations.flatMap((location) => {
+      const operation = location && this.operations.named(sourceOf(location));
+      if (!operation) return [];
+      return [
+        ...pathParameters(operation.template).map(({ name }) => ({
+          name,
+          inPath: true,
+          needed: true,
+        })),
+        ...operation.parameters
+          .filter((each) => each.in === "query")
+          .map(({ name, required }) => ({ name, inPath: false, needed: required })),
+      ];
+    });
+  }
+
+  /** Those of the object in any request or reply. */
+  #fieldNames(...locations: Location[]): Set<string> {
+    const names = locations.flatMap((location) => {
+      const operation = this.operations.named(sourceOf(location));
+      if (!operation) return [];
+      const hints = { noun: nounOf(operation.template), known: new Map(), batch: false };
+      return [operation.body, operation.reply].flatMap((body) => [
+        ...fieldsOf(this.reader, unwrap(this.reader, body?.schema, hints).schema).keys(),
+      ]);
+    });
+    return new Set(names);
+  }
+
+  #unused(at: readonly string[], setting: string, reason: string): void {
+    const location = this.file.source.locate(formatPointer(at));
+    const remedy = "Correct or remove it; inspect lists the attributes.";
+    this.diagnostics.push(unusedSetting({ setting, reason, remedy }, { location }));
+  }
+}

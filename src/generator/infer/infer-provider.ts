@@ -1,0 +1,116 @@
+import { DiagnosticError, type Diagnostic } from "../diagnostics/diagnostic.js";
+import type { LoadedSpec } from "../load/loaded-spec.js";
+import type { ProviderModel } from "../../model/provider.js";
+import { buildSelected, type Built, isSelected } from "./build-selected.js";
+import { inferDataSources } from "./data-sources/infer-data-sources.js";
+import { selectDataSources } from "./data-sources/select.js";
+import { inferFeatures, statedFeatures } from "./features/index.js";
+import { OperationIndex } from "./operations/operation-index.js";
+import { readOperations, textOf } from "./operations/spec-operation.js";
+import { inferSettings, suppliedBy } from "./provider-settings.js";
+import { Pager } from "./paging/pager.js";
+import { withoutRepeats, type Context } from "./resources/context.js";
+import { rootOptions, type RootOptions } from "./resources/options.js";
+import {
+  checkExtension,
+  checkExtensionNames,
+  child,
+  rootRef,
+  SchemaReader,
+  type SchemaRef,
+} from "./schema/index.js";
+import { findCandidates } from "./versions/index.js";
+
+export interface InferOptions {
+  /** Globs of resource names. Without any, every resource is kept. */
+  readonly only?: readonly string[] | undefined;
+}
+
+export interface InferredProvider {
+  /** Incomplete if any diagnostic is an error. */
+  readonly provider: ProviderModel;
+  /** Without those of the loaded spec. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+const SUPPLIED_HEADERS = [
+  "accept",
+  "authorization",
+  "content-length",
+  "content-type",
+  "host",
+  "user-agent",
+];
+
+export function inferProvider(
+  spec: LoadedSpec,
+  { only = [] }: InferOptions = {},
+): InferredProvider {
+  const reader = new SchemaReader(spec);
+  const root = rootRef(spec.document);
+  const extension = child(root, "x-terraform");
+  const options = checkExtension(spec, rootOptions.nullish(), extension);
+  const problems = [...checkExtensionNames(spec, root), ...options.diagnostics];
+  if (problems.length > 0) {
+    return { provider: { resources: [], unusedOperations: [] }, diagnostics: problems };
+  }
+
+  const operations = new OperationIndex(readOperations(reader));
+  const { access, globals } = inferSettings(
+    reader,
+    operations.all,
+    options.value ?? {},
+    child(extension, "globals"),
+  );
+  const supplied = new Set([...SUPPLIED_HEADERS, ...suppliedBy(access)]);
+  const defaults = { options: options.value?.defaults ?? {}, ref: child(extension, "defaults") };
+  const context: Context = { reader, operations, globals: globals.names, supplied, defaults };
+  const { diagnostics, ...built } = buildAll(context, options.value ?? {}, extension, only);
+  const description = textOf(child(root, "info", "title").node);
+  return {
+    provider: {
+      ...(description !== undefined && { description }),
+      ...access,
+      ...(globals.settings.size > 0 && { globals: Object.fromEntries(globals.settings) }),
+      ...built,
+    },
+    diagnostics: withoutRepeats([...globals.diagnostics, ...diagnostics]),
+  };
+}
+
+function buildAll(
+  context: Context,
+  options: RootOptions,
+  ref: SchemaRef,
+  only: readonly string[],
+): Built {
+  try {
+    const { resources: stated = {}, dataSources: entries = {}, infer = true } = options;
+    const candidates = findCandidates(context, stated, child(ref, "resources")).filter(
+      (each) => infer || Object.hasOwn(stated, (each.kind === "ready" && each.partOf) || each.name),
+    );
+    const plans = candidates.flatMap((each) => (each.kind === "ready" ? (each.plan ?? []) : []));
+    const selection = selectDataSources(context, plans, entries, child(ref, "dataSources"), infer);
+    const named = selection.choices.flatMap(({ name, options }) => (options ? [name] : []));
+    const built = buildSelected(context, candidates, only, [...named, ...statedFeatures(options)]);
+    const pager = new Pager(context, options.paging ?? {}, child(ref, "paging"));
+    const resources = built.resources.map((resource) => pager.resource(resource));
+    const isWanted = (name: string): boolean => isSelected(name, only);
+    const read = inferDataSources(context, selection, { resources, isWanted, pager });
+    const { dataSources } = read;
+    const inferred = {
+      ...built,
+      candidates,
+      resources,
+      dataSources,
+      isWanted,
+      keepsInferred: infer,
+    };
+    const features = inferFeatures(context, inferred, options, ref);
+    const diagnostics = [built, pager, read, features].flatMap((each) => each.diagnostics);
+    return { resources, dataSources, ...features, diagnostics };
+  } catch (error) {
+    if (!(error instanceof DiagnosticError)) throw error;
+    return { resources: [], unusedOperations: [], diagnostics: error.diagnostics };
+  }
+}

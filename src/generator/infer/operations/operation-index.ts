@@ -1,0 +1,46 @@
+import type { Method } from "../../../model/operation.js";
+import { shapeOf, type Segment } from "../../../model/path-template.js";
+import { groupBy } from "../../util/group-by.js";
+import { nearestWord } from "../../util/nearest-word.js";
+import type { SpecOperation } from "./spec-operation.js";
+
+/** Finds a spec's operations by the shape of their path, or as an author names them. */
+export class OperationIndex {
+  readonly #byShape: ReadonlyMap<string, readonly SpecOperation[]>;
+  readonly #byName = new Map<string, SpecOperation>();
+
+  constructor(readonly all: readonly SpecOperation[]) {
+    this.#byShape = groupBy(all, ({ method, template }) => [
+      shapeKey(method, template.segments, template.variant),
+    ]);
+    for (const operation of all) {
+      for (const name of [operation.source, operation.operationId]) {
+        if (name !== undefined && !this.#byName.has(name)) this.#byName.set(name, operation);
+      }
+    }
+  }
+
+  /** Of several paths with one shape, the one that is spelt the same wins. */
+  at(method: Method, segments: readonly Segment[], variant = ""): SpecOperation | undefined {
+    const found = this.#byShape.get(shapeKey(method, segments, variant)) ?? [];
+    const sameSpelling = ({ template }: SpecOperation): boolean =>
+      template.segments.every(({ text }, index) => text === segments[index]?.text);
+    return found.find(sameSpelling) ?? found[0];
+  }
+
+  /** By `METHOD path` or operationId. */
+  named(text: string): SpecOperation | undefined {
+    const tidy = text
+      .trim()
+      .replace(/^(\w+)\s+(?=\/)/, (_, verb: string) => `${verb.toUpperCase()} `);
+    return this.#byName.get(tidy);
+  }
+
+  nearest(text: string): string | undefined {
+    return nearestWord(text, this.#byName.keys());
+  }
+}
+
+function shapeKey(method: string, segments: readonly Segment[], variant: string): string {
+  return `${method} ${shapeOf(segments)}#${variant}`;
+}

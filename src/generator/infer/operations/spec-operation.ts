@@ -1,0 +1,151 @@
+import type { Method } from "../../../model/operation.js";
+import { parsePath, type PathTemplate } from "../../../model/path-template.js";
+import {
+  child,
+  elements,
+  entries,
+  rootRef,
+  type DanglingRef,
+  type Resolved,
+  type SchemaReader,
+  type SchemaRef,
+} from "../schema/index.js";
+import { replyMediaType } from "./media-type.js";
+import { contentOf, mediaTypes, readBody, type Content, type RequestBody } from "./request-body.js";
+
+export interface SpecParameter {
+  readonly name: string;
+  readonly in: string;
+  readonly required: boolean;
+  readonly description?: string;
+  readonly schema: SchemaRef;
+  /** What joins the elements of an array in a query. Without one, the parameter is repeated. */
+  readonly separator?: string;
+}
+
+export interface SpecOperation {
+  readonly method: Method;
+  /** `METHOD path` as the spec writes it. */
+  readonly source: string;
+  readonly template: PathTemplate;
+  readonly pointer: string;
+  readonly operationId?: string;
+  readonly description?: string;
+  readonly deprecated: boolean;
+  /** As the spec writes it. */
+  readonly security?: unknown;
+  readonly parameters: readonly SpecParameter[];
+  readonly body?: RequestBody;
+  readonly bodyRequired: boolean;
+  /** The media types of a body that the runtime cannot write. */
+  readonly unwritableBody?: string;
+  /** The first successful reply that holds JSON. */
+  readonly reply?: Content;
+  /** The media types of a reply that holds no JSON. */
+  readonly unreadableReply?: string;
+  /** The successful ones. */
+  readonly statuses: readonly string[];
+  readonly successes: ReadonlyMap<
+    string,
+    { readonly description: string; readonly hasBody: boolean }
+  >;
+  readonly repliesWithLocation: boolean;
+  /** Broken references to parameters or to the body. */
+  readonly dangling: readonly DanglingRef[];
+  readonly danglingReply?: DanglingRef;
+}
+
+const METHODS: readonly Method[] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
+
+export function textOf(node: unknown): string | undefined {
+  return typeof node === "string" && node.trim() !== "" ? node.trim() : undefined;
+}
+
+/** In the spec's order. */
+export function readOperations(reader: SchemaReader): SpecOperation[] {
+  return entries(child(rootRef(reader.spec.document), "paths")).flatMap(([path, ref]) => {
+    if (path.startsWith("x-")) return [];
+    const item = reader.resolve(ref);
+    return Object.keys(item.node).flatMap((key) => {
+      const method = METHODS.find((name) => name.toLowerCase() === key);
+      return method ? [readOperation(reader, method, path, item)] : [];
+    });
+  });
+}
+
+function readOperation(
+  reader: SchemaReader,
+  method: Method,
+  path: string,
+  item: Resolved,
+): SpecOperation {
+  const operation = reader.resolve(item.field(method.toLowerCase()));
+  const declared = [item, operation]
+    .flatMap((owner) => elements(owner.field("parameters")))
+    .map((ref) => reader.resolve(ref));
+  const request = reader.resolve(operation.field("requestBody"));
+  const body = readBody(reader, request, method === "PATCH");
+  const responses = entries(operation.field("responses"));
+  const successes = responses.filter(([status]) => status.startsWith("2"));
+  const replies = (
+    successes.length > 0 ? successes : responses.filter(([s]) => s === "default")
+  ).map(([, ref]) => reader.resolve(ref));
+  const contents = replies.flatMap((reply) => contentOf(reader, reply, replyMediaType) ?? []);
+  const reply = contents.find(({ schema }) => schema) ?? contents[0];
+  return {
+    method,
+    source: `${method} ${path}`,
+    template: parsePath(path),
+    pointer: operation.pointer,
+    operationId: textOf(operation.node.operationId),
+    description: textOf(operation.node.summary) ?? textOf(operation.node.description),
+    deprecated: operation.node.deprecated === true,
+    security: operation.node.security,
+    parameters: readParameters(declared),
+    body,
+    bodyRequired: request.node.required === true,
+    unwritableBody: body ? undefined : textOf(mediaTypes(request).join(", ")),
+    reply,
+    unreadableReply: reply ? undefined : textOf(replies.flatMap(mediaTypes).join(", ")),
+    statuses: successes.map(([status]) => status),
+    successes: new Map(
+      successes.map(([status, ref]) => {
+        const { description, content } = reader.resolve(ref).node;
+        return [status, { description: textOf(description) ?? "", hasBody: content !== undefined }];
+      }),
+    ),
+    repliesWithLocation: replies.some((each) =>
+      entries(each.field("headers")).some(([name]) => name.toLowerCase() === "location"),
+    ),
+    dangling: [operation, ...declared, request]
+      .flatMap(({ dangling }) => dangling ?? [])
+      // The path itself tells all that is needed of a parameter that it names.
+      .filter(({ target }) => !path.includes(`{${target.slice(target.lastIndexOf("/") + 1)}}`)),
+    danglingReply: reply ? undefined : replies.find(({ dangling }) => dangling)?.dangling,
+  };
+}
+
+function separatorOf({
+  node: { style = "form", explode = style === "form" },
+}: Resolved): string | undefined {
+  if (explode === true) return undefined;
+  return style === "spaceDelimited" ? " " : style === "pipeDelimited" ? "|" : ",";
+}
+
+/** An operation's parameter replaces its path's. */
+function readParameters(declared: readonly Resolved[]): SpecParameter[] {
+  const parameters = new Map<string, SpecParameter>();
+  for (const parameter of declared) {
+    const { name, in: place, required, description } = parameter.node;
+    if (typeof name !== "string" || typeof place !== "string") continue;
+    parameters.set(`${place} ${name}`, {
+      name,
+      in: place,
+      required: required === true,
+      description: textOf(description),
+      schema: parameter.field("schema"),
+      separator: separatorOf(parameter),
+    });
+  }
+  return [...parameters.values()];
+}

@@ -1,0 +1,119 @@
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { unknownParameter } from "../diagnostics/resource-codes.js";
+import { invalidExtension } from "../diagnostics/schema-codes.js";
+import type { AccessModel } from "../../model/access.js";
+import { pathParameters } from "../../model/path-template.js";
+import type { ProviderModel } from "../../model/provider.js";
+import { nearestWord } from "../util/nearest-word.js";
+import type { AccessOptions } from "./access/options.js";
+import { Security } from "./access/security.js";
+import { inferServer } from "./access/servers.js";
+import type { SpecOperation } from "./operations/spec-operation.js";
+import { placeAt } from "./resources/context.js";
+import {
+  attributeName,
+  elements,
+  RESERVED_NAMES,
+  type SchemaReader,
+  type SchemaRef,
+} from "./schema/index.js";
+
+type Global = NonNullable<ProviderModel["globals"]>[string];
+
+/** The provider block's own attributes, and Terraform's arguments there. */
+const TAKEN = [
+  ...["endpoint", "token", "username", "password", "headers"],
+  ...["ca_certificate", "client_certificate", "client_key"],
+  ...[
+    "max_retries",
+    "retry_delay",
+    "request_timeout",
+    "requests_per_second",
+    "max_reply_megabytes",
+  ],
+  ...["alias", "version", "source", ...RESERVED_NAMES],
+];
+const OAUTH_NAMES = ["client_id", "client_secret", "token_url", "scopes"];
+
+export interface Settings {
+  readonly access: AccessModel;
+  readonly globals: Globals;
+}
+
+/** What a spec adds to the provider block. `globalsRef` is the list of global parameters. */
+export function inferSettings(
+  reader: SchemaReader,
+  operations: readonly SpecOperation[],
+  { auth, idempotencyKey, requestsPerSecond }: AccessOptions,
+  globalsRef: SchemaRef,
+): Settings {
+  const security = new Security(reader, operations, auth);
+  const [token, oauth] = [security.token(), security.oauth()];
+  const taken = new Set([...TAKEN, ...(oauth ? OAUTH_NAMES : [])]);
+  const globals = inferGlobals(reader, operations, globalsRef, taken);
+  for (const name of globals.settings.keys()) taken.add(name);
+  const claim = (wanted: string, prefix: string): string => {
+    let name = attributeName(wanted);
+    while (taken.has(name)) name = `${prefix}_${name}`;
+    taken.add(name);
+    return name;
+  };
+  const keys = security.keys().map(([scheme, key]) => [claim(scheme, "auth"), key] as const);
+  const access: AccessModel = {
+    ...inferServer(reader.spec.document, (variable) => claim(variable, "server")),
+    ...(token && { token }),
+    ...(keys.length > 0 && { keys: Object.fromEntries(keys) }),
+    ...(security.isDigestOnly() && { digest: true }),
+    ...(oauth && { oauth }),
+    ...(idempotencyKey !== undefined && { idempotencyKey }),
+    ...(requestsPerSecond !== undefined && { requestsPerSecond }),
+  };
+  return { access, globals };
+}
+
+/** In lower case: the parameters that the provider block fills. */
+export function suppliedBy({ token, keys = {}, idempotencyKey }: AccessModel): string[] {
+  const names = [token?.name, idempotencyKey, ...Object.values(keys).map(({ name }) => name)];
+  return names.flatMap((name) => name?.toLowerCase() ?? []);
+}
+
+export interface Globals {
+  /** The provider attribute of each parameter. */
+  readonly names: ReadonlyMap<string, string>;
+  readonly settings: ReadonlyMap<string, Global>;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+function inferGlobals(
+  reader: SchemaReader,
+  operations: readonly SpecOperation[],
+  ref: SchemaRef,
+  taken: ReadonlySet<string>,
+): Globals {
+  const names = new Map<string, string>();
+  const settings = new Map<string, Global>();
+  const diagnostics: Diagnostic[] = [];
+  const declared = operations.flatMap(({ parameters }) => parameters);
+  const inPaths = operations.flatMap(({ template }) => pathParameters(template));
+  const known = new Set([...declared, ...inPaths].map(({ name }) => name));
+  for (const { node, pointer } of elements(ref)) {
+    const name = String(node);
+    const attribute = attributeName(name);
+    const place = placeAt(reader, pointer);
+    if (!known.has(name)) {
+      diagnostics.push(unknownParameter({ name, nearest: nearestWord(name, known) }, place));
+    } else if (taken.has(attribute)) {
+      const problem = `the provider block already has "${attribute}"`;
+      diagnostics.push(invalidExtension({ key: "globals", problem }, place));
+    } else {
+      const parameter = declared.find((each) => each.name === name);
+      const value = parameter && reader.flatten(parameter.schema).keywords.get("default");
+      names.set(name, attribute);
+      settings.set(attribute, {
+        ...(parameter?.description !== undefined && { description: parameter.description }),
+        ...((typeof value === "string" || typeof value === "number") && { default: String(value) }),
+      });
+    }
+  }
+  return { names, settings, diagnostics };
+}

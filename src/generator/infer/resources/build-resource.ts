@@ -1,0 +1,184 @@
+import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
+import { writeNeedsKeys } from "../../diagnostics/resource-codes.js";
+import { invalidExtension } from "../../diagnostics/schema-codes.js";
+import { wireOf } from "../../../model/attribute-facts.js";
+import type { WirePath } from "../../../model/common.js";
+import type {
+  AttributeWriteModel,
+  FailureModel,
+  OperationModel,
+  ParameterSource,
+  RequestModel,
+} from "../../../model/operation.js";
+import type { ResourceModel } from "../../../model/provider.js";
+import { lookupOf } from "../access/lookup.js";
+import { textOf, type SpecOperation } from "../operations/spec-operation.js";
+import { defined, withWriteOnlySecrets } from "../schema/index.js";
+import { withWaiting } from "../waiting/index.js";
+import { secretsBeside, writeEnvelope } from "./body-attributes.js";
+import { impliedFields, readExtras, writeExtras } from "./body-extras.js";
+import type { Context } from "./context.js";
+import { creatorOf, optionPlace, sendsChanges, type DraftWrite } from "./draft.js";
+import { dotted } from "./fields.js";
+import { optionsFor } from "./options.js";
+import { ownershipOf } from "./ownership.js";
+import { findKeys, type Plan } from "./plan.js";
+import { existingStatus, goneOf, guessFailure, refusalsOf } from "./replies.js";
+import { buildRequest, type RequestParts } from "./request.js";
+import { ResourceAttributes } from "./resource-attributes.js";
+import type { Slot } from "./slots.js";
+import { withClearing, withoutReplyOnlyFields } from "./update-body.js";
+import { updateMaskOf } from "./update-mask.js";
+
+export interface BuiltResource {
+  readonly resource: ResourceModel;
+  /** What fills each parameter. */
+  readonly sources: ReadonlyMap<Slot, ParameterSource>;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export function buildResource(context: Context, plan: Plan): BuiltResource {
+  const { draft, bodies, bindings } = plan;
+  const { options } = draft;
+  const attributes = new ResourceAttributes(context, plan);
+  const sources = new Map(
+    [...bindings.bySlot].map(([slot, binding]) => [slot, attributes.sourceOf(binding)]),
+  );
+  const slashes = attributes.withSlashes();
+  const flagIn = (operation: SpecOperation, envelope: WirePath = []): FailureModel | undefined =>
+    guessFailure(context, operation, (wire) => envelope.length === 0 && plan.object.all.has(wire));
+  const usualFlag = bodies.read.path.length > 0 ? flagIn(draft.read, bodies.read.path) : undefined;
+  const finish = (model: OperationModel, guess = usualFlag): OperationModel => ({
+    ...model,
+    request: {
+      ...model.request,
+      ...(slashes.length > 0 && { slashes }),
+      ...refusalsOf(options, guess),
+    },
+  });
+  const build = (operation: SpecOperation, parts: RequestParts): OperationModel =>
+    finish(
+      { source: operation.source, request: buildRequest(operation, sources, parts) },
+      flagIn(operation, parts.envelope),
+    );
+  const extrasOf = (role: "create" | "update"): Partial<RequestModel> => {
+    const isCreator = draft[role] === creatorOf(draft) && (role === "create" || !draft.create);
+    const secrets = isCreator ? [...secretsBeside(context, plan).keys()] : [];
+    const beside = secrets.flatMap((wire) => {
+      const attribute = attributes.list().find((each) => wireOf(each) === wire);
+      return attribute ? [[attribute.name, [wire]] as const] : [];
+    });
+    const existing = role === "create" ? existingStatus(plan) : undefined;
+    const updateMask = role === "update" ? updateMaskOf(context, draft) : undefined;
+    return {
+      ...writeExtras(context, plan, role, sources),
+      ...(beside.length > 0 && { beside: Object.fromEntries(beside) }),
+      ...(existing !== undefined && { existing }),
+      ...(updateMask && { updateMask }),
+    };
+  };
+  const write = (role: "create" | "update", operation: SpecOperation): OperationModel => {
+    const own = optionsFor(options, role);
+    const shared = Object.entries(options.fields ?? {}).map(
+      ([name, value]) => [dotted([...bodies[role].request.path, name]), value] as const,
+    );
+    return build(operation, {
+      options: {
+        ...own,
+        fields: {
+          ...impliedFields(context, plan, role),
+          ...Object.fromEntries(shared),
+          ...own.fields,
+        },
+      },
+      requestEnvelope: bodies[role].request.path,
+      envelope: bodies[role].reply.path,
+      more: extrasOf(role),
+    });
+  };
+  const find = findKeys(context, plan).map(({ path, binding }): [string, string] => {
+    const source = binding && attributes.sourceOf(binding);
+    return [dotted(path), typeof source === "string" ? source : attributes.nameAt(path)];
+  });
+  const keyless: Diagnostic[] = [];
+  const writes = draft.writes.flatMap((each): [string, AttributeWriteModel][] => {
+    const attribute = attributes.writeAlone(each.wire);
+    const isSet = attribute?.type.kind === "list" && attribute.type.identity !== undefined;
+    if (!attribute) reject(context, plan, each, "only a top-level attribute can have one");
+    if ((each.upsert ?? each.remove) && !isSet) {
+      if (attribute.type.kind !== "list") {
+        reject(context, plan, each, "upsert and remove need a list");
+      }
+      const place = optionPlace(context, draft, "attributes", each.wire, "write");
+      keyless.push(writeNeedsKeys({ field: each.wire }, place));
+    }
+    const operation = build(each.operation, { requestEnvelope: writeEnvelope(context, each) });
+    const elements = { upsert: each.upsert ?? {}, remove: each.remove ?? {} };
+    return [[attribute.name, { operation, ...((each.upsert ?? each.remove) && { elements }) }]];
+  });
+  const lookup = lookupOf(context, plan, sources, (path) => attributes.nameAt(path));
+  const { gone, guess: goneGuess } = goneOf(context, plan);
+  const deleting = optionsFor(options, "delete");
+  const description = describe(context, plan);
+  const resource: ResourceModel = {
+    name: draft.name,
+    ...(description !== undefined && { description }),
+    ...(creatorOf(draft)?.deprecated && { deprecated: true }),
+    ...(options.schemaVersion !== undefined && { version: options.schemaVersion }),
+    operations: {
+      ...(draft.create && { create: write("create", draft.create) }),
+      read: build(draft.read, {
+        options: optionsFor(options, "read"),
+        envelope: bodies.read.path,
+        find: Object.fromEntries(find),
+        more: readExtras(plan),
+        isBare: true,
+      }),
+      ...(draft.update && { update: write("update", draft.update) }),
+      ...(draft.delete && {
+        delete: build(draft.delete, {
+          options: deleting,
+          isBare: true,
+          more: defined({ wait: deleting.wait }),
+        }),
+      }),
+      ...(sendsChanges(draft) && { send: "changed" }),
+      ...ownershipOf(context, plan, sources),
+      ...(lookup && { lookup: finish(lookup) }),
+      ...(gone && { gone }),
+      ...(writes.length > 0 && { writes: Object.fromEntries(writes) }),
+    },
+    attributes: withWriteOnlySecrets(withClearing(context, plan, attributes.list()), {
+      keys: [...sources.values(), ...find.map(([, name]) => name)].filter(
+        (key) => typeof key === "string",
+      ),
+      isResent: ({ options }) => !!draft.update && (!sendsChanges(draft) || !!options.resend),
+    }),
+    guesses: [
+      ...draft.guesses,
+      ...(draft.listed && !options.find ? [`It is looked up in ${draft.read.source}.`] : []),
+      ...bodies.guesses,
+      ...bindings.guesses,
+      ...(goneGuess ? [goneGuess] : []),
+      ...(usualFlag && options.failure === undefined
+        ? [`A reply is a refusal if "${dotted(usualFlag.path)}" is false.`]
+        : []),
+    ],
+  };
+  return {
+    resource: withWaiting(context, plan, sources, withoutReplyOnlyFields(context, plan, resource)),
+    sources,
+    diagnostics: [...attributes.diagnostics, ...keyless],
+  };
+}
+
+function reject(context: Context, { draft }: Plan, { wire }: DraftWrite, problem: string): never {
+  const place = optionPlace(context, draft, "attributes", wire, "write");
+  throw new DiagnosticError([invalidExtension({ key: "write", problem }, place)]);
+}
+
+function describe({ reader }: Context, { draft, bodies }: Plan): string | undefined {
+  const { schema } = bodies.read;
+  const ofObject = schema && textOf(reader.flatten(schema).keywords.get("description"));
+  return ofObject ?? creatorOf(draft)?.description;
+}

@@ -1,0 +1,151 @@
+import type { WirePath } from "../../../model/common.js";
+import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
+import { dotted, fieldsOf, isScalar, itemsOf, overlap, schemaAt, type Fields } from "./fields.js";
+import { singular } from "./resource-name.js";
+import { soundsLikeUpdateMask } from "./update-mask.js";
+
+/** The object inside a body. */
+export interface Unwrapped {
+  readonly path: WirePath;
+  readonly schema: SchemaRef | undefined;
+}
+
+export interface Hints {
+  /** What the resource is called in its path, in the singular. */
+  readonly noun: string;
+  /** The object's fields as another operation shows them. */
+  readonly known: Fields;
+  /** Whether the object may be the one element of an array, as in a batch operation. */
+  readonly batch: boolean;
+  readonly isRequest?: boolean;
+}
+
+const MAX_DEPTH = 3;
+const WRAPPER = /^(data|results?|items?|response|payload|resource|entity|object|record|body)$/;
+/** Fields that speak of the call, not of the object. */
+const ABOUT_THE_CALL = new RegExp(
+  "^(success|ok|errors?|warnings?|messages?|msg|code|status(_code)?|meta(data)?|links|included|" +
+    "jsonapi|request_id|trace_id|result_info|pagination|paging|timestamp)$",
+);
+const ABOUT_THE_PAGE =
+  /^(kind|api_version|object|url|uri|start|end|has_more|size)$|count|total|page|next|prev|limit|offset|cursor/;
+const HYPERMEDIA = /^(_?links|meta|included|jsonapi)$/;
+const IDENTITY = /^(id|uuid|uid|sid|name)$/;
+
+function content(fields: Fields): string[] {
+  return [...fields.keys()].filter((name) => !ABOUT_THE_CALL.test(attributeName(name)));
+}
+
+export function unwrap(reader: SchemaReader, body: SchemaRef | undefined, hints: Hints): Unwrapped {
+  let found: Unwrapped = { path: [], schema: body };
+  for (let depth = 0; depth < MAX_DEPTH; depth++) {
+    const inner = unwrapOnce(reader, found.schema, hints);
+    if (!inner) break;
+    found = { path: [...found.path, ...inner.path], schema: inner.schema };
+  }
+  return found;
+}
+
+function unwrapOnce(
+  reader: SchemaReader,
+  body: SchemaRef | undefined,
+  { noun, known, batch, isRequest }: Hints,
+): Unwrapped | undefined {
+  const element = (schema: SchemaRef | undefined): SchemaRef | undefined => {
+    const items = batch ? itemsOf(reader, schema) : undefined;
+    const fields = fieldsOf(reader, items);
+    const shared = overlap(fields, known);
+    // Any two kinds of object may share one field, such as an id.
+    return shared > 1 || (shared === 1 && Math.min(fields.size, known.size) < 3)
+      ? items
+      : undefined;
+  };
+  if (element(body)) return { path: [0], schema: element(body) };
+
+  const outer = fieldsOf(reader, body);
+  // Whatever stands beside a request's envelope could not be set any more.
+  const names = isRequest
+    ? [...outer.keys()].filter((name) => !HYPERMEDIA.test(name) && !soundsLikeUpdateMask(name))
+    : content(outer);
+  if (names.some((name) => IDENTITY.test(attributeName(name)))) return undefined;
+  if (isRequest && names.length > 1) return undefined;
+  const candidates = [...outer].flatMap(([name, field]) => {
+    if (!names.includes(name)) return [];
+    const schema = element(field) ?? field;
+    const inner = fieldsOf(reader, schema);
+    const word = singular(name);
+    const named = WRAPPER.test(word) || WRAPPER.test(name) || `_${noun}`.endsWith(`_${word}`);
+    const alone = names.length === 1;
+    const shared = overlap(inner, known);
+    const beside = (keys: Iterable<string>): number =>
+      [...keys].filter((other) => other !== name && known.has(other)).length;
+    const resembles = shared > 1 && 2 * shared >= Math.min(known.size, inner.size);
+    const namesake = known.get(name);
+    // `{ value: { id, value } }` holds the object, where the object's own `value` is a scalar.
+    if (alone && resembles && namesake && isScalar(reader, namesake)) {
+      return [{ path: schema === field ? [name] : [name, 0], schema, score: shared }];
+    }
+    // The other operation has it among further fields, so it is a field of the object.
+    if (namesake && content(known).length > 1 && !(named && resembles)) return [];
+    const isStranger = known.size > 0 && !known.has(name) && beside(outer.keys()) === 0;
+    const wraps =
+      inner.size === 0
+        ? alone && named && isOpaque(reader, schema) && !known.has(name)
+        : (alone && (named || isStranger)) || (shared > 2 * beside(names) && (named || resembles));
+    const path = schema === field ? [name] : [name, 0];
+    return wraps ? [{ path, schema, score: shared + (schema === field ? 0.5 : 0) }] : [];
+  });
+  return candidates.sort((a, b) => b.score - a.score)[0];
+}
+
+/**
+ * Corrects the guess for a write's reply by what the read showed. The same body is wrapped the same
+ * way, and `thing` in a read may be `modified_thing` in a write.
+ */
+export function alignWithRead(
+  reader: SchemaReader,
+  body: SchemaRef | undefined,
+  guess: Unwrapped,
+  { path, schema }: Unwrapped,
+): Unwrapped {
+  const known = fieldsOf(reader, schema);
+  const asRead = { path, schema: schemaAt(reader, body, path) };
+  const there = fieldsOf(reader, asRead.schema);
+  if (known.size > 0 && there.size === known.size && overlap(there, known) === known.size) {
+    return asRead;
+  }
+  if (path.length === 0 || dotted(guess.path) !== dotted(path.slice(0, -1))) return guess;
+  const fields = fieldsOf(reader, guess.schema);
+  if (overlap(fields, known) > 0) return guess;
+  const word = attributeName(String(path.at(-1)));
+  const [name, ...others] = [...fields]
+    .filter(([name]) => `_${attributeName(name)}`.endsWith(`_${word}`))
+    .filter(([, field]) => reader.flatten(field).type === "object")
+    .map(([name]) => name);
+  if (name === undefined || others.length > 0) return guess;
+  return { path: [...guess.path, name], schema: fields.get(name) };
+}
+
+function isOpaque(reader: SchemaReader, schema: SchemaRef): boolean {
+  const { type, values } = reader.flatten(schema);
+  return (type === undefined || type === "object") && !values;
+}
+
+/** The array of objects that a reply is, or wraps, and the schema of an element. */
+export function unwrapList(
+  reader: SchemaReader,
+  reply: SchemaRef | undefined,
+  depth = 0,
+): Unwrapped | undefined {
+  if (!reply || depth > MAX_DEPTH) return undefined;
+  if (reader.flatten(reply).type === "array") return { path: [], schema: itemsOf(reader, reply) };
+  const fields = fieldsOf(reader, reply);
+  const [name, ...others] = content(fields).filter((each) => {
+    const holdsObjects = fieldsOf(reader, itemsOf(reader, fields.get(each))).size > 0;
+    return holdsObjects || !ABOUT_THE_PAGE.test(attributeName(each));
+  });
+  if (name === undefined || others.length > 0) return undefined;
+  const inner = unwrapList(reader, fields.get(name), depth + 1);
+  if (!inner || fieldsOf(reader, inner.schema).size === 0) return undefined;
+  return { path: [name, ...inner.path], schema: inner.schema };
+}

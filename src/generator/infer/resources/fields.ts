@@ -1,0 +1,61 @@
+import type { WirePath } from "../../../model/common.js";
+import type { SchemaReader, SchemaRef } from "../schema/index.js";
+
+export type Fields = ReadonlyMap<string, SchemaRef>;
+
+/** With those of every variant. */
+export function fieldsOf(reader: SchemaReader, schema: SchemaRef | undefined): Fields {
+  return schema ? reader.allProperties(reader.flatten(schema)) : new Map();
+}
+
+export function itemsOf(reader: SchemaReader, schema?: SchemaRef): SchemaRef | undefined {
+  const flat = schema && reader.flatten(schema);
+  return flat?.type === "array" ? flat.items : undefined;
+}
+
+export function isScalar(reader: SchemaReader, schema: SchemaRef): boolean {
+  const { type } = reader.flatten(schema);
+  return type !== "object" && type !== "array" && fieldsOf(reader, schema).size === 0;
+}
+
+/** Missing, an object with no word on its fields, or a stream of bytes. */
+export function isUndescribed(reader: SchemaReader, schema: SchemaRef | undefined): boolean {
+  if (!schema) return true;
+  const { identity, type = "object", keywords, dangling, union } = reader.flatten(schema);
+  if (dangling.length > 0) return false;
+  if (union && type === "object") return fieldsOf(reader, schema).size === 0;
+  return keywords.get("format") === "binary" || (identity === "" && type === "object");
+}
+
+export function schemaAt(
+  reader: SchemaReader,
+  schema: SchemaRef | undefined,
+  path: WirePath,
+): SchemaRef | undefined {
+  return path.reduce(
+    (outer, step) =>
+      typeof step === "number" ? itemsOf(reader, outer) : fieldsOf(reader, outer).get(step),
+    schema,
+  );
+}
+
+/** Reads `a.b`, `links.0.id` or `links[0].id`. A field whose own name has dots comes first. */
+export function parseWirePath(text: string, fields?: Fields): WirePath {
+  if (fields?.has(text)) return [text];
+  return text
+    .replace(/\[(\d+)\]/g, ".$1")
+    .split(".")
+    .filter((step) => step !== "")
+    .map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+}
+
+export function dotted(path: WirePath): string {
+  return path.join(".");
+}
+
+/** How many names the two share, whatever their case. */
+export function overlap(one: Fields, other: Fields): number {
+  const squash = (name: string): string => name.toLowerCase().replaceAll("_", "");
+  const names = new Set([...other.keys()].map(squash));
+  return [...one.keys()].filter((name) => names.has(squash(name))).length;
+}

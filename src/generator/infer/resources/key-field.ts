@@ -1,0 +1,187 @@
+import type { WirePath } from "../../../model/common.js";
+import type { SpecParameter } from "../operations/spec-operation.js";
+import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
+import { fieldsOf, isScalar, itemsOf, type Fields } from "./fields.js";
+
+/** The search for the field that holds a parameter. */
+export interface KeySearch {
+  readonly parameter: SpecParameter;
+  /** What the path calls the object, in the singular. */
+  readonly noun: string;
+  /** What its schema is called. */
+  readonly schemaName?: string | undefined;
+  /** The path's other parameters. */
+  readonly parents?: readonly string[];
+  readonly fields: Fields;
+  /** Of the create request. */
+  readonly written: Fields;
+}
+
+type Rule = (reader: SchemaReader, search: KeySearch) => string | WirePath | undefined;
+
+const IDS = ["id", "uuid", "uid", "guid", "sid"];
+const RARER_IDS = ["identifier", "pk", "gid", "public_id"];
+const NAMES = ["name", "username", "slug", "key", "login", "alias", "code"];
+const NUMBERS = ["number", "index", "iid"];
+const KEY_ENDING = new RegExp(`(${[...IDS, ...NAMES, ...NUMBERS].join("|")})$`);
+/** Objects that describe the object itself. In any other, an id is some other object's. */
+const ABOUT_ITSELF = /^(meta|metadata|attributes|properties|sys|links|self)$/;
+
+export function soundsLikeId(name: string): boolean {
+  return /(id|identifier|(^|_)pk)\d*$/.test(attributeName(name));
+}
+
+/** `a_b_c` gives itself, `b_c` and `c`. */
+function endingsOf(name: string): string[] {
+  return name.split("_").map((_, at, words) => words.slice(at).join("_"));
+}
+
+/** The field names that a parameter's name stands for, best first. */
+function spellings({ parameter, noun }: KeySearch): string[] {
+  const whole = attributeName(parameter.name);
+  const alternatives = whole.replace(/_for_.*|v?\d+$/, "").split("_or_");
+  const derived = alternatives.flatMap((name) => {
+    const full = name.replace(/identifier$/, "id");
+    const withoutNoun = full.startsWith(`${noun}_`) ? [full.slice(noun.length + 1)] : [];
+    const glued = KEY_ENDING.exec(full)?.[0] ?? full;
+    return [name, full, ...withoutNoun, ...endingsOf(full), glued];
+  });
+  return [whole, ...derived];
+}
+
+function isNumeric(reader: SchemaReader, schema: SchemaRef | undefined): boolean {
+  const type = schema && reader.flatten(schema).type;
+  return type === "integer" || type === "number";
+}
+
+function scalars(reader: SchemaReader, fields: Fields): [string, SchemaRef][] {
+  return [...fields].filter(
+    ([, schema]) => isScalar(reader, schema) && reader.flatten(schema).type !== "boolean",
+  );
+}
+
+/** The wire name of the first of `wanted` that is a scalar field. */
+function pick(reader: SchemaReader, fields: Fields, wanted: readonly string[]): string | undefined {
+  const squash = (name: string): string => attributeName(name).replaceAll("_", "");
+  const names = scalars(reader, fields).map(([name]) => [squash(name), name] as const);
+  const byName = new Map(names.reverse());
+  return wanted.map((name) => byName.get(squash(name))).find((name) => name !== undefined);
+}
+
+function sole(fields: readonly [string, SchemaRef][]): string | undefined {
+  return fields.length === 1 ? fields[0]?.[0] : undefined;
+}
+
+/** `{org}` in `/orgs/{org}` says what it picks, but not by what. */
+function isNoun({ parameter, noun }: KeySearch): boolean {
+  return endingsOf(noun).includes(attributeName(parameter.name));
+}
+
+/** A top-level field whose name says that it holds the parameter. */
+export function namedField(reader: SchemaReader, search: KeySearch): string | undefined {
+  return pick(reader, search.fields, spellings(search).slice(0, isNoun(search) ? 1 : undefined));
+}
+
+/** Where a reply holds `user_id` as `user.id`. */
+export function referenceIn(
+  reader: SchemaReader,
+  wire: string,
+  fields: Fields,
+): WirePath | undefined {
+  const [, owner, key = ""] = /^(.+)_([^_]+)$/.exec(attributeName(wire)) ?? [];
+  const [outer, schema] = [...fields].find(([name]) => attributeName(name) === owner) ?? [];
+  const inner = pick(reader, fieldsOf(reader, schema), [key]);
+  return outer === undefined || inner === undefined ? undefined : [outer, inner];
+}
+
+/** The one field that refers to the same component as the parameter. */
+const sameSchema: Rule = (reader, { parameter, fields }) => {
+  const { name } = reader.flatten(parameter.schema);
+  if (name === undefined) return undefined;
+  return sole(scalars(reader, fields).filter(([, schema]) => reader.flatten(schema).name === name));
+};
+
+/** `metadata.name`, or `links[0].id`. */
+const nested: Rule = (reader, search) => {
+  for (const [outer, schema] of search.fields) {
+    if (!ABOUT_ITSELF.test(attributeName(outer))) continue;
+    const items = itemsOf(reader, schema);
+    const inner = namedField(reader, { ...search, fields: fieldsOf(reader, items ?? schema) });
+    if (inner !== undefined) return items ? [outer, 0, inner] : [outer, inner];
+  }
+  return undefined;
+};
+
+/** The usual key for a parameter of this sort. */
+const customary: Rule = (reader, search) => {
+  const { parameter, noun, fields, written } = search;
+  const word = attributeName(parameter.name);
+  const id = pick(reader, fields, IDS);
+  if (NUMBERS.includes(word) || word === `${noun}_number`)
+    return pick(reader, fields, [...NUMBERS, ...IDS]);
+  if (soundsLikeId(word)) return id;
+  if (isNumeric(reader, parameter.schema)) return pick(reader, fields, [...IDS, ...NUMBERS]);
+  const name = pick(reader, written, NAMES) ?? pick(reader, fields, NAMES);
+  if (/(name|slug)$/.test(word)) return name;
+  if (!word.split("_").some((each) => noun.includes(each))) return undefined;
+  const description = parameter.description ?? "";
+  const saysName = /\bname\b/i.test(description) && !/\bid\b/i.test(description);
+  const idIsNumber = id !== undefined && isNumeric(reader, fields.get(id));
+  return saysName || idIsNumber ? (name ?? id) : (id ?? name);
+};
+
+/** `{id}` in `zone_id`, `{logsink_id}` in `sink_id`, or `{floating_ip}` in `ip`. */
+const withNoun: Rule = (reader, search) => {
+  const { parameter, noun, schemaName, fields } = search;
+  const nouns = [noun, attributeName(schemaName ?? noun)];
+  const endings = [...spellings(search), ...(soundsLikeId(parameter.name) ? IDS : [])];
+  const isAbout = (field: string, ending: string): boolean => {
+    const prefix = field.slice(0, -ending.length - 1);
+    return field.endsWith(`_${ending}`) && nouns.some((each) => each.endsWith(prefix));
+  };
+  const names = scalars(reader, fields).map(([name]) => name);
+  const found = endings.flatMap((end) => names.filter((name) => isAbout(attributeName(name), end)));
+  return found[0] ?? pick(reader, fields, spellings(search));
+};
+
+/** `{name}` in the one `…_name` that is neither deprecated nor a parent's. */
+const someName: Rule = (reader, { parameter, parents = [], fields }) => {
+  if (attributeName(parameter.name) !== "name") return undefined;
+  const ofParents = parents.map((parent) => `${attributeName(parent)}_name`);
+  return sole(
+    scalars(reader, fields).filter(([wire, schema]) => {
+      const { deprecated, keywords } = reader.flatten(schema);
+      const retired = deprecated || /^deprecated/i.test(String(keywords.get("description")));
+      const name = attributeName(wire);
+      return name.endsWith("_name") && !ofParents.includes(name) && !retired;
+    }),
+  );
+};
+
+/** An "id" under a rarer name, or that is really a name or a number. */
+const idOfAnotherKind: Rule = (reader, { parameter, fields }) => {
+  const rare = soundsLikeId(parameter.name) ? pick(reader, fields, RARER_IDS) : undefined;
+  if (rare !== undefined) return rare;
+  if (isNumeric(reader, parameter.schema)) return pick(reader, fields, NUMBERS);
+  return /\bname\b/i.test(parameter.description ?? "") ? pick(reader, fields, ["name"]) : undefined;
+};
+
+/** From the surest sign to the weakest. */
+const RULES = [namedField, sameSchema, nested, customary, withNoun, someName, idOfAnotherKind];
+
+/** The field that holds an object's own parameter. */
+export function keyField(reader: SchemaReader, search: KeySearch): WirePath | undefined {
+  const apply = (rules: readonly Rule[], fields: Fields): WirePath | undefined => {
+    for (const rule of rules) {
+      const found = rule(reader, { ...search, fields });
+      if (found !== undefined) return typeof found === "string" ? [found] : found;
+    }
+    return undefined;
+  };
+  if (!isNumeric(reader, search.parameter.schema)) return apply(RULES, search.fields);
+  // Text holds a numeric parameter only where nothing else does and its name says so.
+  const noText = [...search.fields].filter(
+    ([, schema]) => reader.flatten(schema).type !== "string",
+  );
+  return apply(RULES, new Map(noText)) ?? apply([namedField], search.fields);
+}

@@ -1,0 +1,98 @@
+import { DiagnosticError } from "../../diagnostics/diagnostic.js";
+import { unknownField } from "../../diagnostics/schema-codes.js";
+import type { WirePath } from "../../../model/common.js";
+import { parsePath } from "../../../model/path-template.js";
+import { nearestWord } from "../../util/nearest-word.js";
+import { attributeName, type SchemaRef } from "../schema/index.js";
+import type { Bodies } from "./bodies.js";
+import type { Context } from "./context.js";
+import { optionPlace, type Draft } from "./draft.js";
+import { unwrap } from "./envelope.js";
+import { fieldsOf, isScalar, itemsOf, parseWirePath, type Fields } from "./fields.js";
+import { keyField } from "./key-field.js";
+import type { Slot } from "./slots.js";
+
+/** The top-level fields of a resource's object, by where they appear. */
+export interface ObjectFields {
+  readonly read: Fields;
+  readonly created: { readonly request: Fields; readonly reply: Fields };
+  /** Those that create or update takes. */
+  readonly written: Fields;
+  readonly all: Fields;
+  /** The component that the read answers with. */
+  readonly schemaName?: string;
+}
+
+export function objectFields({ reader }: Context, bodies: Bodies): ObjectFields {
+  const inputs = (schema: SchemaRef | undefined): Fields =>
+    new Map([...fieldsOf(reader, schema)].filter(([, field]) => !reader.flatten(field).readOnly));
+  const read = fieldsOf(reader, bodies.read.schema);
+  const request = inputs(bodies.create.request.schema);
+  const reply = fieldsOf(reader, bodies.create.reply.schema);
+  return {
+    read,
+    created: { request, reply },
+    schemaName: bodies.read.schema && reader.flatten(bodies.read.schema).name,
+    written: new Map([...inputs(bodies.update.request.schema), ...request]),
+    all: new Map([...request, ...reply, ...read]),
+  };
+}
+
+/** A dotted path that the author wrote at `keys`. Below an undescribed object any is taken. */
+export function statedField(
+  context: Context,
+  draft: Draft,
+  object: ObjectFields,
+  text: string,
+  keys: readonly string[],
+): WirePath {
+  const { reader } = context;
+  if (object.read.size === 0 && text.startsWith(".")) return [text];
+  const path: (string | number)[] = [];
+  let fields = object.all;
+  let schema: SchemaRef | undefined;
+  for (const step of parseWirePath(text, fields)) {
+    const items = itemsOf(reader, schema);
+    if (items) fields = fieldsOf(reader, (schema = items));
+    // A name applied to an array means its first element.
+    if (items && typeof step === "string") path.push(0);
+    path.push(step);
+    if (typeof step === "number") continue;
+    schema = fields.get(step);
+    if (!schema && fields.size > 0 && object.read.size > 0) {
+      const nearest = nearestWord(step, fields.keys());
+      const place = optionPlace(context, draft, ...keys);
+      throw new DiagnosticError([
+        unknownField({ user: keys.join("."), field: text, nearest }, place),
+      ]);
+    }
+    fields = fieldsOf(reader, schema);
+  }
+  return path;
+}
+
+/** Where a reply names the parent that a slot picks: in `PARENT_id`, or in a copy of the parent. */
+export function parentField(
+  { reader, operations }: Context,
+  { parameter, position, noun }: Slot,
+  object: ObjectFields,
+): WirePath | undefined {
+  const flat = [...object.read].find(
+    ([name, schema]) =>
+      attributeName(name) === `${noun}_${attributeName(parameter.name)}` &&
+      isScalar(reader, schema),
+  );
+  if (flat) return [flat[0]];
+
+  const { segments } = parsePath(position.replaceAll("{}", "{_}"));
+  const hints = { noun, known: new Map(), batch: false };
+  const parent = unwrap(reader, operations.at("GET", segments)?.reply?.schema, hints).schema;
+  const fields = fieldsOf(reader, parent);
+  if (!parent || fields.size === 0) return undefined;
+  const [copy, ...others] = [...object.read].filter(
+    ([, schema]) => reader.flatten(schema).identity === reader.flatten(parent).identity,
+  );
+  const written = fieldsOf(reader, operations.at("POST", segments.slice(0, -1))?.body?.schema);
+  const key = keyField(reader, { parameter, noun, fields, written });
+  return copy && others.length === 0 && key ? [copy[0], ...key] : undefined;
+}

@@ -1,0 +1,91 @@
+import type { WirePath } from "../../../model/common.js";
+import type { ParameterSource, RequestModel } from "../../../model/operation.js";
+import { PLACEHOLDER } from "../../../model/path-template.js";
+import { repeatsOf } from "../access/repeats.js";
+import { isPlainJson } from "../operations/media-type.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
+import type { OperationOptions } from "./options.js";
+import type { Slot } from "./slots.js";
+
+export interface RequestParts {
+  readonly options?: OperationOptions;
+  readonly requestEnvelope?: WirePath;
+  readonly envelope?: WirePath;
+  readonly find?: Readonly<Record<string, string>>;
+  /** What the role adds. */
+  readonly more?: Partial<RequestModel>;
+  /** It carries no object, whatever its method: a read or a delete. */
+  readonly isBare?: boolean;
+}
+
+type Sourced = [name: string, source: ParameterSource];
+
+export function buildRequest(
+  operation: SpecOperation,
+  sources: ReadonlyMap<Slot, ParameterSource>,
+  { options = {}, requestEnvelope, envelope, find, more, isBare }: RequestParts,
+): RequestModel {
+  const { method, template, reply } = operation;
+  const { formLists, jsonPatch } = operation.body ?? {};
+  const sourced = (place: string): Sourced[] =>
+    [...sources].flatMap(([{ parameter, uses }, source]): Sourced[] => {
+      const name = uses.get(operation);
+      return name !== undefined && parameter.in === place ? [[name, source]] : [];
+    });
+  const inPath = new Map(sourced("path"));
+  const path = template.url.replace(PLACEHOLDER, (_, name: string) => {
+    const source = inPath.get(name) ?? name;
+    return typeof source === "string" ? `{${source}}` : encodeURIComponent(source.value);
+  });
+  const accept = reply && !isPlainJson(reply.mediaType) ? { Accept: reply.mediaType } : {};
+  const written = Object.fromEntries(new URLSearchParams(template.query));
+  const query = [...constants(written), ...sourced("query"), ...constants(options.query)];
+  const headers = [...constants(accept), ...sourced("header"), ...constants(options.headers)];
+  const inBody = sourced("body");
+  const fields = {
+    ...Object.fromEntries(
+      inBody.flatMap(([name, s]) => (typeof s === "string" ? [] : [[name, s.value]])),
+    ),
+    ...options.fields,
+  };
+  const fieldsFrom = inBody.filter((each): each is [string, string] => typeof each[1] === "string");
+  const hasParameterBody =
+    (method === "DELETE" || (isBare === true && method !== "GET")) &&
+    operation.body &&
+    (operation.bodyRequired || inBody.length > 0);
+  const mediaType =
+    options.mediaType ?? mediaTypeOf(operation, hasParameterBody === true || isFilled(fields));
+  return {
+    method,
+    path: path.startsWith("/") ? path : `/${path}`,
+    ...(query.length > 0 && { query: Object.fromEntries(query) }),
+    ...(headers.length > 0 && { headers: Object.fromEntries(headers) }),
+    ...(mediaType !== undefined && { mediaType }),
+    ...(formLists && { formLists }),
+    ...(jsonPatch && { jsonPatch }),
+    ...(isFilled(requestEnvelope) && { requestEnvelope }),
+    ...(isFilled(envelope) && { envelope }),
+    ...(isFilled(fields) && { fields }),
+    ...(hasParameterBody && { fieldsFrom: Object.fromEntries(fieldsFrom) }),
+    ...(isFilled(find) && { find }),
+    ...repeatsOf(operation, options),
+    ...more,
+  };
+}
+
+function isFilled(value: object | undefined): boolean {
+  return Object.keys(value ?? {}).length > 0;
+}
+
+function constants(values: Readonly<Record<string, unknown>> = {}): Sourced[] {
+  return Object.entries(values).map(([name, value]) => [name, { value: String(value) }]);
+}
+
+function mediaTypeOf(
+  { method, body }: SpecOperation,
+  hasFields: boolean,
+): string | false | undefined {
+  const carriesObject = method !== "GET" && method !== "DELETE";
+  if (!body) return carriesObject && !hasFields ? false : undefined;
+  return (carriesObject || hasFields) && !isPlainJson(body.mediaType) ? body.mediaType : undefined;
+}

@@ -1,0 +1,275 @@
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { danglingRef } from "../../diagnostics/resource-codes.js";
+import { isSettable, wireOf, withAttributeAt, withOptions } from "../../../model/attribute-facts.js";
+import type { AttributeModel, TypeModel } from "../../../model/attribute.js";
+import type { WirePath } from "../../../model/common.js";
+import type { ParameterSource } from "../../../model/operation.js";
+import { attributeName, child, inferAttributes, type SchemaRef } from "../schema/index.js";
+import type { Binding } from "./bindings.js";
+import { bodyAttributes, overridesOf } from "./body-attributes.js";
+import { placeAt, type Context } from "./context.js";
+import { creatorOf } from "./draft.js";
+import { dotted, isScalar, schemaAt } from "./fields.js";
+import type { Plan } from "./plan.js";
+import { isGeneric, namesOf, type Slot } from "./slots.js";
+
+type Input = Extract<Binding, { kind: "input" }>;
+
+/** A resource's top-level attributes: those of its bodies, joined with its parameters. */
+export class ResourceAttributes {
+  readonly diagnostics: Diagnostic[] = [];
+  readonly #overrides: ReadonlyMap<string, SchemaRef>;
+  readonly #inputs = new Map<Binding, AttributeModel>();
+  #fields: AttributeModel[];
+
+  constructor(
+    private readonly context: Context,
+    private readonly plan: Plan,
+  ) {
+    const bindings = [...new Set(plan.bindings.bySlot.values())];
+    const inputs = bindings.filter((binding) => binding.kind === "input");
+    this.#overrides = overridesOf(context, plan.draft);
+    const parameters = new Set(inputs.flatMap(({ slot }) => this.#overrideKeys(slot)));
+    const forBodies = [...this.#overrides].filter(
+      ([path]) =>
+        !parameters.has(path) || plan.object.all.has(path) || plan.object.written.has(path),
+    );
+    const { attributes, diagnostics, dangling } = bodyAttributes(context, plan, new Map(forBodies));
+    this.#fields = [...attributes];
+    this.diagnostics.push(
+      ...diagnostics,
+      ...dangling.map(({ target, pointer }) =>
+        danglingRef(
+          { name: plan.draft.name, target, leftOut: false },
+          placeAt(context.reader, pointer),
+        ),
+      ),
+    );
+    for (const input of inputs) this.#addInput(input);
+    for (const binding of bindings) {
+      if (binding.kind === "field" && binding.given) this.#require(binding.path);
+    }
+    for (const [slot, binding] of plan.bindings.bySlot) {
+      if (binding.kind === "field" && !binding.given) this.#fixIfImmovable(slot, binding.path);
+    }
+  }
+
+  /** The attributes whose values keep their slashes in a URL. */
+  withSlashes(): string[] {
+    const { draft, bindings } = this.plan;
+    const says = (key: string): boolean =>
+      [draft.ref, this.context.defaults.ref].some(
+        (ref) => child(ref, "attributes", key, "slashes").node === true,
+      );
+    return [...bindings.bySlot].flatMap(([slot, binding]) => {
+      const keys = [
+        ...this.#overrideKeys(slot),
+        ...("path" in binding ? [dotted(binding.path)] : []),
+      ];
+      const source = keys.some(says) ? this.sourceOf(binding) : undefined;
+      return typeof source === "string" ? [source] : [];
+    });
+  }
+
+  /** Ask last: `sourceOf` and `nameAt` may add attributes. */
+  list(): AttributeModel[] {
+    const attributes = [...this.#inputs.values(), ...this.#fields];
+    if (attributes.some(({ name }) => name === "id")) return attributes;
+    const options = { description: "The import id.", importId: true } as const;
+    const reasons = ["computed: the API has no id field, so it holds the import id"];
+    return [
+      { name: "id", type: { kind: "string" }, mode: "computed", options, reasons },
+      ...attributes,
+    ];
+  }
+
+  sourceOf(binding: Binding): ParameterSource {
+    if (binding.kind === "constant") return { value: binding.value };
+    if (binding.kind === "supplied") return binding.source;
+    if (binding.kind === "global") return `provider.${binding.name}`;
+    if (binding.kind === "field") return this.nameAt(binding.path);
+    return this.#inputs.get(binding)?.name ?? "";
+  }
+
+  /** The dotted name of the attribute at a wire path. One is added if the bodies give none. */
+  nameAt(path: WirePath): string {
+    const whole = this.#fields.find((each) =>
+      path.length === 0 ? each.options.inline : wireOf(each) === dotted(path),
+    );
+    // A value of no stated type would go into the URL as JSON, in quotes.
+    if (whole?.type.kind === "json" && whole.mode !== "carried") {
+      return this.#replace(whole, { ...whole, type: { kind: "string" } }).name;
+    }
+    if (whole && (whole.options.wirePath ?? whole.options.inline)) return whole.name;
+    const names: string[] = [];
+    let level: readonly AttributeModel[] = this.#fields;
+    for (const step of path) {
+      const attribute = level.find((each) => wireOf(each) === step && each.mode !== "carried");
+      if (!attribute) return this.#addKey(path);
+      names.push(attribute.name);
+      level = attribute.type.kind === "object" ? attribute.type.attributes : [];
+    }
+    return names.join(".");
+  }
+
+  /** Gives a top-level attribute an operation of its own. Returns undefined if there is none. */
+  writeAlone(wire: string): AttributeModel | undefined {
+    const attribute = this.#fields.find((each) => wireOf(each) === wire);
+    if (!attribute) return undefined;
+    const { sentOn, ...options } = attribute.options;
+    const reasons = [...attribute.reasons, "written by an operation of its own"];
+    return this.#replace(attribute, { ...attribute, options, reasons });
+  }
+
+  #replace(old: AttributeModel, next: AttributeModel): AttributeModel {
+    this.#fields = this.#fields.map((each) => (each === old ? next : each));
+    return next;
+  }
+
+  #freeName(...wanted: readonly string[]): string {
+    const taken = new Set([...this.#inputs.values(), ...this.#fields].map(({ name }) => name));
+    let name = wanted.find((each) => !taken.has(each));
+    for (let count = 2; name === undefined || taken.has(name); count++) {
+      name = `${wanted.at(-1) ?? ""}_${count}`;
+    }
+    return name;
+  }
+
+  #addKey(path: WirePath): string {
+    const known = this.#fields.find(
+      ({ options }) => dotted(options.readFrom ?? []) === dotted(path),
+    );
+    if (known) return known.name;
+    const [top = "", ...below] = path;
+    const { reader } = this.context;
+    const schema = schemaAt(reader, this.plan.object.all.get(String(top)), below);
+    const isInteger = schema && reader.flatten(schema).type === "integer";
+    const words = path.filter((step) => typeof step === "string").map(attributeName);
+    const name = this.#freeName(words.at(-1) ?? "id", words.join("_"));
+    this.#fields.unshift({
+      name,
+      type: isInteger ? { kind: "number", integer: true } : { kind: "string" },
+      mode: "computed",
+      options: { readFrom: path, stable: true },
+      reasons: [`computed: it holds "${dotted(path)}", by which requests address the object`],
+    });
+    return name;
+  }
+
+  /** URLs need the field before any reply gives it, so the author must. */
+  #require(path: WirePath): void {
+    const name = this.nameAt(path);
+    const attribute = this.#fields.find((each) => each.name === name);
+    if (!attribute) return;
+    const { volatile, stable, follows, copyOf, nullable, ...options } = attribute.options;
+    const inNoBody = attribute.mode === "computed" && ({ sentOn: "never" } as const);
+    this.#replace(attribute, {
+      ...attribute,
+      mode: "required",
+      options: { ...options, ...inNoBody, forceNew: true },
+      reasons: [
+        "required: no reply to create tells it, and URLs need it",
+        "replaces: it addresses the object",
+      ],
+    });
+  }
+
+  /** An update can move an object only from the key in its URL to the key in its body. */
+  #fixIfImmovable({ own, uses, scopeField }: Slot, path: WirePath): void {
+    const { create, update } = this.plan.draft;
+    const isImmovable = own && update && (update === create || !uses.has(update));
+    if (scopeField === undefined && !isImmovable) return;
+    const reason = "replaces: it addresses the object";
+    const name = this.nameAt(path);
+    this.#fields = withAttributeAt(this.#fields, name, (key) =>
+      isSettable(key) && !key.options.forceNew ? withOptions(key, { forceNew: true }, reason) : key,
+    );
+  }
+
+  #inputName({ parameter, noun, own }: Slot): string {
+    const name = attributeName(parameter.name);
+    const isTaken = [...this.#inputs.values()].some((each) => each.name === name);
+    const isField = [...this.plan.object.all.keys()].some((each) => attributeName(each) === name);
+    const misleads = isTaken || (!own && (name === "id" || (isGeneric(name) && isField)));
+    return misleads && noun !== "" ? attributeName(`${noun}_${name}`) : name;
+  }
+
+  #overrideKeys(slot: Slot): string[] {
+    const name = this.#inputName(slot);
+    return name === attributeName(slot.parameter.name) ? [...namesOf(slot), name] : [name];
+  }
+
+  #addInput(input: Input): void {
+    const { slot, readFrom } = input;
+    const { draft } = this.plan;
+    const attribute = this.#parameterAttribute(slot);
+    const addresses = [draft.read, creatorOf(draft)].some((each) => each && slot.uses.has(each));
+    const inImportId = [...this.plan.bindings.bySlot].some(
+      ([each, binding]) => binding === input && (each.own || each.uses.has(draft.read)),
+    );
+    const {
+      forceNew,
+      returned,
+      sentOn,
+      default: fallback,
+      nullable,
+      ...options
+    } = attribute.options;
+    const replaces = addresses || !draft.update;
+    this.#makeRoom(attribute);
+    this.#inputs.set(input, {
+      name: this.#freeName(attribute.name),
+      type: attribute.type,
+      mode: "required",
+      options: {
+        ...options,
+        ...(replaces && { forceNew: true }),
+        wire: false,
+        ...(readFrom && { readFrom }),
+        ...(!readFrom && !inImportId && { returned: false }),
+      },
+      reasons: [
+        `required: it is the ${slot.parameter.in} parameter "${slot.parameter.name}"`,
+        ...(replaces ? ["replaces: it addresses the object"] : []),
+      ],
+    });
+  }
+
+  /** Goes through the schemas' own rules, so that enums, rules and overrides apply. */
+  #parameterAttribute(slot: Slot): AttributeModel {
+    const { reader } = this.context;
+    const { schema, description } = slot.parameter;
+    const name = this.#inputName(slot);
+    const isTyped = reader.flatten(schema).type !== undefined && isScalar(reader, schema);
+    const property = { ...(isTyped ? { $ref: schema.pointer } : { type: "string" }), description };
+    const node = { properties: { [name]: property }, required: [name] };
+    const override = this.#overrideKeys(slot).flatMap((key) => this.#overrides.get(key) ?? [])[0];
+    const { attributes, diagnostics } = inferAttributes(reader, {
+      create: { node, pointer: schema.pointer },
+      overrides: new Map(override && [[name, override]]),
+      hoist: [name],
+    });
+    this.diagnostics.push(...diagnostics);
+    const type: TypeModel = { kind: "string" };
+    return attributes[0] ?? { name, type, mode: "required", options: {}, reasons: [] };
+  }
+
+  /** A reply field of the parameter's name and type is the parameter. Any other is renamed. */
+  #makeRoom({ name, type }: AttributeModel): void {
+    const rival = this.#fields.find((each) => each.name === name);
+    if (!rival) return;
+    const isReplied = rival.mode === "computed" || rival.mode === "carried";
+    const isKey = [...this.plan.bindings.bySlot.values()].some(
+      (binding) => binding.kind === "field" && binding.path[0] === wireOf(rival),
+    );
+    if (rival.mode === "computed" && rival.type.kind === type.kind && !isKey) {
+      this.#fields = this.#fields.filter((each) => each !== rival);
+      return;
+    }
+    this.#replace(rival, {
+      ...rival,
+      name: this.#freeName(`${name}_${isReplied ? "details" : "value"}`),
+      options: { ...rival.options, wire: wireOf(rival) },
+    });
+  }
+}

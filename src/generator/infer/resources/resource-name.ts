@@ -1,0 +1,48 @@
+import { snakeCase } from "change-case";
+import pluralize from "pluralize";
+import { isParameter, type PathTemplate } from "../../../model/path-template.js";
+import { memoize } from "../../util/memoize.js";
+
+/** `v1`, `v2.1`, `v1beta2`, `2.0`, `2010-04-01`. */
+const VERSION = /^(v\d+([._]\d+)*(-?(alpha|beta|p)\d*)*|\d+(\.\d+)*|\d{4}-\d\d-\d\d)$/i;
+
+// A change to either table renames people's resources.
+const UNCHANGED = new Set(
+  `aws canvas cors data dns ecs efs eks gcs https iaas ios jwks k8s kms kubernetes media metadata
+   mtls nfs ns os paas postgres qos redis saas settings sms sns sqs status tls`.split(/\s+/),
+);
+const IRREGULAR = new Map([
+  ["bases", "base"],
+  ["caches", "cache"],
+  ["cookies", "cookie"],
+  ["cpus", "cpu"],
+  ["gpus", "gpu"],
+  ["skus", "sku"],
+  ["uris", "uri"],
+]);
+
+/** Lower-case ASCII words joined by `_`. */
+export const snakeWords = memoize((text): string => {
+  return snakeCase(text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/\W/g, " "));
+});
+
+/** In snake_case, with its last word singular. */
+export const singular = memoize((text): string => {
+  return snakeWords(text).replace(/[^_]+$/, (word) =>
+    UNCHANGED.has(word) ? word : (IRREGULAR.get(word) ?? (pluralize.singular(word) || word)),
+  );
+});
+
+/** Depends on this path alone. Empty where the path has no literal to name it by. */
+export function resourceName({ segments, variant }: PathTemplate): string {
+  const firstParameter = segments.findIndex(isParameter);
+  const prefix = segments
+    .slice(0, firstParameter < 0 ? undefined : firstParameter)
+    .findLastIndex(({ text }) => text.toLowerCase() === "api" || VERSION.test(text));
+  const kept = segments.slice(prefix + 1).filter(({ text }) => !VERSION.test(text));
+  const words = kept.map((segment, at) => {
+    if (isParameter(segment)) return "";
+    return isParameter(kept[at + 1]) ? singular(segment.text) : snakeWords(segment.text);
+  });
+  return [...words, snakeWords(variant)].filter((word) => word !== "").join("_");
+}

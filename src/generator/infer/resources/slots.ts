@@ -1,0 +1,161 @@
+import { collectionOf, isParameter, pathParameters, shapeOf } from "../../../model/path-template.js";
+import { isRepeatHeader } from "../access/repeats.js";
+import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
+import { attributeName, type SchemaReader } from "../schema/index.js";
+import type { Context } from "./context.js";
+import { creatorOf, operationsOf, type Draft } from "./draft.js";
+import { isScalar } from "./fields.js";
+import type { ObjectFields } from "./object-fields.js";
+import { optionsFor } from "./options.js";
+import { singular } from "./resource-name.js";
+import { updateMaskOf } from "./update-mask.js";
+
+/** One value that requests carry outside their body, under whichever names they give it. */
+export interface Slot {
+  /** As the first operation to use it declares it. */
+  readonly parameter: SpecParameter;
+  /** For a path parameter, the shape of the path up to it. */
+  readonly position: string;
+  /** What the path calls the object that it picks, in the singular. */
+  readonly noun: string;
+  /** It picks the object itself, not a parent. */
+  readonly own: boolean;
+  /** For an optional parameter that says where the object is, the field that holds it. */
+  readonly scopeField?: string | undefined;
+  /** Its name in each operation that has it. */
+  readonly uses: Map<SpecOperation, string>;
+}
+
+export function namesOf(slot: Slot): string[] {
+  return [...new Set(slot.uses.values())];
+}
+
+export function findSlots(context: Context, draft: Draft, object: ObjectFields): Slot[] {
+  return [...pathSlots(draft), ...otherSlots(context, draft, object)];
+}
+
+function pathSlots(draft: Draft): Slot[] {
+  const slots: Slot[] = [];
+  const collection = shapeOf(collectionOf(draft.item));
+  const inItem = new Set(pathParameters(draft.item).map(({ position }) => position));
+  for (const operation of operationsOf(draft)) {
+    const parameters = pathParameters(operation.template);
+    for (const { name, position, noun } of parameters) {
+      // A create path that goes on after `{id}` means a parent's id, not the new object's.
+      const namesParent =
+        operation === creatorOf(draft) && position !== shapeOf(operation.template.segments);
+      const free = slots.filter(({ uses }) => !uses.has(operation));
+      let slot =
+        free.find((each) => each.position === position) ??
+        free.find(
+          (each) => each.parameter.name === name && !(each.own && namesParent && isGeneric(name)),
+        );
+      if (!slot) {
+        const declared = operation.parameters.find((p) => p.in === "path" && p.name === name);
+        const schema = { node: undefined, pointer: operation.pointer };
+        slot = {
+          parameter: declared ?? { name, in: "path", required: true, schema },
+          position,
+          noun: singular(noun),
+          own: inItem.has(position) && position.length > collection.length,
+          uses: new Map(),
+        };
+        slots.push(slot);
+      }
+      slot.uses.set(operation, name);
+    }
+  }
+  return slots;
+}
+
+/** A name that says nothing of which object it picks. */
+export function isGeneric(name: string): boolean {
+  return /^(id|uuid|uid|sid|identifier|name|key|slug|index|number)\d*$/i.test(name);
+}
+
+/** A read or a delete carries no object, so the fields of its body are like parameters. */
+function bodyParameters(
+  reader: SchemaReader,
+  draft: Draft,
+  operation: SpecOperation,
+): SpecParameter[] {
+  const isRead = operation === draft.read && operation.method !== "GET";
+  if (!operation.body?.schema || !(isRead || operation === draft.delete)) return [];
+  const { properties, required } = reader.flatten(operation.body.schema);
+  const constants = optionsFor(draft.options, isRead ? "read" : "delete").fields ?? {};
+  const scalars = [...properties].filter(
+    ([name, schema]) => isScalar(reader, schema) && !Object.hasOwn(constants, name),
+  );
+  // Where the URL does not say which object is meant, the body must.
+  const needsKey = required.size === 0 && !operation.template.segments.some(isParameter);
+  const key = needsKey ? scalars.find(([name]) => isGeneric(name))?.[0] : undefined;
+  return scalars.map(([name, schema]) => ({
+    name,
+    in: "body",
+    required: required.has(name) || name === key,
+    schema,
+  }));
+}
+
+/**
+ * The field that an optional parameter stands for, if the read and a write of the object both take
+ * it. On the read alone it is a way to view the object.
+ */
+function scopeFieldOf(
+  reader: SchemaReader,
+  draft: Draft,
+  { written }: ObjectFields,
+  { name, in: place }: SpecParameter,
+): string | undefined {
+  const takesIt = (operation: SpecOperation | undefined): boolean =>
+    operation?.parameters.some((each) => each.name === name && each.in === place) ?? false;
+  if (!takesIt(draft.read) || !(takesIt(draft.update) || takesIt(draft.delete))) return undefined;
+  const wanted = attributeName(place === "header" ? name.replace(/^x-/i, "") : name);
+  if (/^(version|revision|rev|etag)$/.test(wanted)) return undefined;
+  return [...written].find(
+    ([wire, schema]) =>
+      attributeName(wire) === wanted &&
+      ["string", "integer"].includes(reader.flatten(schema).type ?? ""),
+  )?.[0];
+}
+
+/** The parameters outside the path that are required, address the object, or have a stated value. */
+function otherSlots(context: Context, draft: Draft, object: ObjectFields): Slot[] {
+  const { reader, globals, supplied } = context;
+  const mask = updateMaskOf(context, draft);
+  const uses = operationsOf(draft).flatMap((operation) =>
+    [...operation.parameters, ...bodyParameters(reader, draft, operation)]
+      .filter(({ in: place }) => ["query", "header", "body"].includes(place))
+      .filter(({ name }) => !(mask && "query" in mask && mask.query === name))
+      .map((parameter) => ({
+        operation,
+        parameter,
+        position: `${parameter.in} ${parameter.name}`,
+      })),
+  );
+  const isStated = ({ name }: SpecParameter): boolean =>
+    globals.has(name) || Object.hasOwn(draft.options.parameters ?? {}, name);
+  const isRuntimes = ({ name, in: place }: SpecParameter): boolean =>
+    supplied.has(name.toLowerCase()) || (place === "header" && isRepeatHeader(name));
+  const isRequired = (position: string): boolean =>
+    uses.some((use) => use.position === position && use.parameter.required);
+
+  const slots = new Map<string, Slot>();
+  for (const { operation, parameter, position } of uses) {
+    const stated = isStated(parameter);
+    if (!stated && isRuntimes(parameter)) continue;
+    const field = stated ? undefined : scopeFieldOf(reader, draft, object, parameter);
+    if (!stated && !parameter.required && field === undefined) continue;
+    const slot = slots.get(position) ?? {
+      parameter,
+      position,
+      noun: "",
+      own: parameter.in === "body" && operation === draft.read,
+      scopeField: isRequired(position) ? undefined : field,
+      uses: new Map(),
+    };
+    slots.set(position, slot);
+    slot.uses.set(operation, parameter.name);
+  }
+  return [...slots.values()];
+}

@@ -1,0 +1,67 @@
+import { DiagnosticError } from "../../diagnostics/diagnostic.js";
+import { invalidExtension } from "../../diagnostics/schema-codes.js";
+import { mapAttributes, wireOf, withOptions } from "../../../model/attribute-facts.js";
+import type { AttributeModel } from "../../../model/attribute.js";
+import type { ResourceModel } from "../../../model/provider.js";
+import type { Context } from "./context.js";
+import { isDefaulted, optionPlace, sendsChanges } from "./draft.js";
+import type { Plan } from "./plan.js";
+
+/** The resource, with an update that does not send back these fields of a read. */
+export function withOmitted(
+  resource: ResourceModel,
+  wires: readonly string[] | true,
+): ResourceModel {
+  const { update } = resource.operations;
+  const before = update?.request.omit ?? [];
+  if (!update || before === true || (wires !== true && wires.length === 0)) return resource;
+  const omit = wires === true ? wires : [...new Set([...before, ...wires])];
+  const operations = {
+    ...resource.operations,
+    update: { ...update, request: { ...update.request, omit } },
+  };
+  return { ...resource, operations };
+}
+
+/** An update keeps the fields that the spec lacks. Those that it has and no attribute holds stay out. */
+export function withoutReplyOnlyFields(
+  { reader }: Context,
+  { bodies, object }: Plan,
+  resource: ResourceModel,
+): ResourceModel {
+  const { schema } = bodies.update.request;
+  if (schema && reader.flatten(schema).closed) return withOmitted(resource, true);
+  const held = new Set(resource.attributes.flatMap(fieldsHeldBy));
+  return withOmitted(
+    resource,
+    [...object.read.keys()].filter((wire) => !held.has(wire)),
+  );
+}
+
+function fieldsHeldBy(attribute: AttributeModel): unknown[] {
+  const { type, options } = attribute;
+  if (options.variant && type.kind === "object") {
+    return [options.variant.discriminator?.field, ...type.attributes.flatMap(fieldsHeldBy)];
+  }
+  return options.importId ? [] : [wireOf(attribute), options.readFrom?.[0], options.wirePath?.[0]];
+}
+
+/** For `clear: omit`. */
+export function withClearing(
+  context: Context,
+  { draft }: Plan,
+  attributes: readonly AttributeModel[],
+): readonly AttributeModel[] {
+  if (!draft.options.clear || !draft.update) return attributes;
+  if (sendsChanges(draft)) {
+    if (isDefaulted(context, draft, "clear")) return attributes;
+    const problem = "only an update that sends all can clear by leaving out, so add send: all";
+    const place = optionPlace(context, draft, "clear");
+    throw new DiagnosticError([invalidExtension({ key: "clear", problem }, place)]);
+  }
+  return mapAttributes(attributes, (attribute) =>
+    attribute.mode === "optional" && attribute.options.wire !== false && !attribute.options.variant
+      ? withOptions(attribute, { omitToClear: true })
+      : attribute,
+  );
+}

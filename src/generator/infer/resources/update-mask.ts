@@ -1,0 +1,29 @@
+import type { RequestModel } from "../../../model/operation.js";
+import { attributeName } from "../schema/index.js";
+import type { Context } from "./context.js";
+import type { Draft } from "./draft.js";
+import { fieldsOf, parseWirePath } from "./fields.js";
+import { optionsFor } from "./options.js";
+
+export function soundsLikeUpdateMask(name: string): boolean {
+  return /^(update|field)_mask(_field_paths)?$/.test(attributeName(name));
+}
+
+/** Where the update lists the fields that it changes. */
+export function updateMaskOf(
+  { reader }: Context,
+  { update, options }: Draft,
+): RequestModel["updateMask"] {
+  const stated = optionsFor(options, "update").updateMask;
+  if (!update || stated === false) return undefined;
+  const isIt = (name: string): boolean => (stated ? name === stated : soundsLikeUpdateMask(name));
+  const query = update.parameters.find(({ name, in: place }) => place === "query" && isIt(name));
+  if (query) return { query: query.name };
+  const fields = fieldsOf(reader, update.body?.schema);
+  const field = [...fields].find(
+    ([name, schema]) => isIt(name) && reader.flatten(schema).type === "string",
+  );
+  if (field) return { field: [field[0]] };
+  if (stated === undefined) return undefined;
+  return stated.includes(".") ? { field: parseWirePath(stated, fields) } : { query: stated };
+}

@@ -1,0 +1,95 @@
+import { droppedPattern } from "../../diagnostics/schema-codes.js";
+import { isLongInteger } from "../../load/pointer.js";
+import type { ListModel, NumberModel, StringModel } from "../../../model/attribute.js";
+import type { Context } from "./context.js";
+import { defined, isWritable, leadOf, type Sides } from "./slot.js";
+
+// Constraints are checked on input only, so a computed value has none.
+
+/** Other dialects' anchors, classes and delimiters, which ECMAScript would take for plain text. */
+const FOREIGN_SYNTAX = /(?<!\\)(\\\\)*\\[AZzhQ]|\[:[a-z]+:\]|^\/\^.*\/[a-z]*$/;
+
+export function stringType(context: Context, sides: Sides): StringModel {
+  if (!isWritable(sides)) return { kind: "string" };
+  return defined({
+    kind: "string",
+    enum: enumOf(sides, (value) => (typeof value === "string" ? value : asText(value))),
+    pattern: patternOf(context, sides),
+    minLength: count(sides, "minLength") || undefined,
+    maxLength: count(sides, "maxLength"),
+    intOrString: leadOf(sides).keywords.get("format") === "int-or-string" || undefined,
+  });
+}
+
+export function numberType(sides: Sides): NumberModel {
+  if (!isWritable(sides)) return { kind: "number" };
+  return defined({
+    kind: "number",
+    integer: leadOf(sides).type === "integer" || undefined,
+    enum: enumOf(sides, exact),
+    minimum: bound(sides, "minimum"),
+    maximum: bound(sides, "maximum"),
+    exclusiveMinimum: bound(sides, "exclusiveMinimum"),
+    exclusiveMaximum: bound(sides, "exclusiveMaximum"),
+  });
+}
+
+export function itemBounds(sides: Sides): Pick<ListModel, "minItems" | "maxItems"> {
+  if (!isWritable(sides)) return {};
+  return defined({
+    minItems: count(sides, "minItems") || undefined,
+    maxItems: count(sides, "maxItems"),
+  });
+}
+
+/** YAML reads an unquoted `1` or `true` in a list of strings as no string. */
+function asText(value: unknown): string | undefined {
+  return typeof value === "number" || typeof value === "boolean" ? String(value) : undefined;
+}
+
+/** A number that was too large to be read exactly is no use as a choice or a count. */
+function exact(value: unknown): number | undefined {
+  return typeof value === "number" && Math.abs(value) <= Number.MAX_SAFE_INTEGER
+    ? value
+    : undefined;
+}
+
+function bound(sides: Sides, keyword: string): number | string | undefined {
+  const value = leadOf(sides).keywords.get(keyword);
+  return isLongInteger(value) || Number.isFinite(value) ? (value as number | string) : undefined;
+}
+
+function count(sides: Sides, keyword: string): number | undefined {
+  const value = exact(leadOf(sides).keywords.get(keyword));
+  return value !== undefined && Number.isInteger(value) && value >= 0 ? value : undefined;
+}
+
+/** An update may take values that create does not, such as `closed`. */
+function enumOf<Value>(
+  sides: Sides,
+  convert: (value: unknown) => Value | undefined,
+): Value[] | undefined {
+  const listed = leadOf(sides).enum ?? [];
+  const values = [...new Set([...listed, ...(sides.update?.enum ?? [])].map(convert))];
+  return listed.length > 0 && values.every((value) => value !== undefined) ? values : undefined;
+}
+
+function patternOf(context: Context, sides: Sides): string | undefined {
+  const { keywords, pointer } = leadOf(sides);
+  const pattern = keywords.get("pattern");
+  if (typeof pattern !== "string") return undefined;
+  // Without the `u` flag, `\p{L}` compiles and means something else.
+  const valid = compiles(pattern, "u") || (!/\\p\{/i.test(pattern) && compiles(pattern, ""));
+  if (valid && !FOREIGN_SYNTAX.test(pattern)) return pattern;
+  context.report(droppedPattern, { pattern }, pointer);
+  return undefined;
+}
+
+function compiles(pattern: string, flags: string): boolean {
+  try {
+    new RegExp(pattern, flags);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,42 @@
+import type { TypeModel } from "../../../model/attribute.js";
+import type { Literal } from "../../../model/common.js";
+import { formatDescribedIn, valuesOfferedIn } from "./described-values.js";
+import type { FlatSchema } from "./flat-schema.js";
+import { defined, schemasOf, textOf, type Sides } from "./slot.js";
+
+/** Adds what the spec says that a value looks like. */
+export function withHints(bare: TypeModel, sides: Sides, isCut = false): TypeModel {
+  const type = withDescribed(bare, textOf(sides, "description") ?? "");
+  const format = type.kind === "string" ? textOf(sides, "format") : undefined;
+  const listed = schemasOf(sides).flatMap(({ keywords }): unknown[] => {
+    const several = keywords.get("examples");
+    return [keywords.get("example"), ...(Array.isArray(several) ? (several as unknown[]) : [])];
+  });
+  const examples = [...new Set(listed)].filter((one) => one !== undefined && one !== null);
+  const shaped =
+    (type.kind === "json" && (isCut || schemasOf(sides).some(barsObjects))) || undefined;
+  if (format === undefined && examples.length === 0 && !shaped) return type;
+  const hints = {
+    format,
+    shaped,
+    examples: examples.length > 0 ? (examples as Literal[]) : undefined,
+  };
+  return { ...type, hints: { ...type.hints, ...defined(hints) } };
+}
+
+function barsObjects({ keywords }: FlatSchema): boolean {
+  const types = keywords.get("type");
+  return Array.isArray(types) && !types.includes("object");
+}
+
+/** A list's description speaks of its elements. */
+function withDescribed(type: TypeModel, description: string): TypeModel {
+  if (type.kind === "list") return { ...type, element: withDescribed(type.element, description) };
+  if (type.kind !== "string" || type.enum || type.hints?.described) return type;
+  const described = {
+    format: formatDescribedIn(description),
+    values: valuesOfferedIn(description),
+  };
+  if (described.format === undefined && described.values.length === 0) return type;
+  return { ...type, hints: { ...type.hints, described: defined(described) } };
+}

@@ -1,0 +1,111 @@
+import { unknownField, unusableKeys } from "../../diagnostics/schema-codes.js";
+import { specNameOf } from "../../../model/attribute-facts.js";
+import type { AttributeModel, IdentityModel, TypeModel } from "../../../model/attribute.js";
+import { nearestWord } from "../../util/nearest-word.js";
+import type { Context } from "./context.js";
+import { identifyingKeys } from "./extensions.js";
+import { extensionsOf, isWritable, leadOf, schemasOf, type Sides, type Slot } from "./slot.js";
+
+const EXTENSION = "x-identifying-keys";
+
+/** As the spec writes it, with wire names. */
+export interface DeclaredKeys extends IdentityModel {
+  readonly pointer: string;
+}
+
+/** The extension on an array or on its items. Items that are arrays keep theirs. */
+export function keysOf(context: Context, list: Slot, element: Sides): DeclaredKeys | undefined {
+  if (leadOf(list).type !== "array") return undefined;
+  const onItems = leadOf(element).type === "array" ? [] : extensionsOf(element, EXTENSION);
+  const [ref] = [...extensionsOf(list, EXTENSION), ...onItems];
+  const value = ref && context.check(identifyingKeys, ref);
+  if (!ref || !value) return undefined;
+  const {
+    keys = [],
+    as = "list",
+    extra = "drift",
+  } = Array.isArray(value) ? { keys: value } : value;
+  return { keys, as, extra, pointer: ref.pointer };
+}
+
+/** For an attribute that is no array. An object's schema may serve as items elsewhere. */
+export function refuseKeys(context: Context, slot: Slot, type: TypeModel): void {
+  const shared = type.kind === "object" || type.kind === "json";
+  if (schemasOf(slot).some((schema) => schema.type === "array")) return;
+  for (const { pointer } of extensionsOf(slot, EXTENSION)) {
+    const owner = pointer.slice(0, pointer.lastIndexOf("/"));
+    if (shared && owner !== slot.override?.pointer && !/\/properties\/[^/]+$/.test(owner)) continue;
+    const remedy = "Put it on an array or on its items.";
+    context.report(unusableKeys, { path: slot.path, problem: "it is no array", remedy }, pointer);
+  }
+}
+
+export function identityOf(
+  context: Context,
+  slot: Slot,
+  declared: DeclaredKeys,
+  element: TypeModel,
+): IdentityModel | undefined {
+  const { as, extra, pointer } = declared;
+  const refuse = (problem: string, remedy: string): void => {
+    context.report(unusableKeys, { path: slot.path, problem, remedy }, pointer);
+  };
+  if (declared.keys.length > 0 && element.kind !== "object") {
+    refuse("its elements have no fields", "Use [] to identify them by their value.");
+    return undefined;
+  }
+  const chains = [...new Set(declared.keys)].map((key) => findKey(context, element, key, pointer));
+  if (!chains.every((chain) => chain !== undefined)) return undefined;
+  if (chains.flat().some(({ options }) => options.writeOnly)) {
+    refuse("a key has the rule sha256, so the state does not hold it", "Choose another key.");
+  }
+  if (as === "set" && holdsWriteOnly(element)) {
+    refuse("Terraform allows no write-only attribute in a set", "Use as: list or as: map.");
+  }
+  const [key, ...more] = chains.flat();
+  const written = key?.mode !== "computed" || !isWritable(slot);
+  if (as === "map" && (more.length > 0 || key?.type.kind !== "string" || !written)) {
+    refuse("a map needs one key, a string field that the author writes", "Use as: list.");
+  }
+  return { keys: chains.map((chain) => chain.map(({ name }) => name).join(".")), as, extra };
+}
+
+/** The attributes along a dotted wire path. A literal name is tried first. */
+function findKey(
+  context: Context,
+  element: TypeModel,
+  key: string,
+  pointer: string,
+): AttributeModel[] | undefined {
+  const chain: AttributeModel[] = [];
+  for (let rest = key, type = element; ;) {
+    const fields = (type.kind === "object" ? type.attributes : []).filter(
+      ({ mode, options }) => mode !== "carried" && !options.inline && !options.digestOf,
+    );
+    const whole = fields.find((field) => specNameOf(field) === rest);
+    if (whole) return [...chain, whole];
+    const next = fields.find(
+      (field) => field.type.kind === "object" && rest.startsWith(`${specNameOf(field)}.`),
+    );
+    if (!next) {
+      const head = key.slice(0, key.length - rest.length);
+      const nearest = nearestWord(
+        key,
+        fields.map((field) => head + specNameOf(field)),
+      );
+      context.report(unknownField, { user: EXTENSION, field: key, nearest }, pointer);
+      return undefined;
+    }
+    chain.push(next);
+    rest = rest.slice(specNameOf(next).length + 1);
+    type = next.type;
+  }
+}
+
+function holdsWriteOnly(type: TypeModel): boolean {
+  if (type.kind === "list" || type.kind === "map") return holdsWriteOnly(type.element);
+  return (
+    type.kind === "object" &&
+    type.attributes.some((inner) => inner.options.writeOnly ?? holdsWriteOnly(inner.type))
+  );
+}

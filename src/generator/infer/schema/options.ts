@@ -1,0 +1,67 @@
+import type { AttributeOptionsModel } from "../../../model/attribute.js";
+import type { Literal } from "../../../model/common.js";
+import type { PropertySettings } from "./extensions.js";
+import type { FlatSchema } from "./flat-schema.js";
+import { attributeName, soundsVolatile } from "./names.js";
+import type { SchemaReader } from "./schema-reader.js";
+import { isRecord } from "./schema-ref.js";
+import { isSecret } from "./secrets.js";
+import {
+  ANYTHING,
+  defined,
+  isWritable,
+  leadOf,
+  schemasOf,
+  shapeOf,
+  textOf,
+  type Sides,
+} from "./slot.js";
+
+/** The options that follow from a value's own schemas and name. */
+export function describeValue(
+  reader: SchemaReader,
+  sides: Sides,
+  name: string,
+  settings: PropertySettings,
+): AttributeOptionsModel {
+  const lead = leadOf(sides);
+  const writable = isWritable(sides);
+  // An update is what clears a value.
+  const clearing = sides.update && sides.update !== ANYTHING ? sides.update : lead;
+  const secret = (): boolean => schemasOf(sides).some((schema) => isSecret(reader, name, schema));
+  const volatile = (): boolean => shapeOf(reader, lead) !== "bool" && soundsVolatile(name);
+  return defined({
+    description: settings.description ?? textOf(sides, "description")?.trim(),
+    renamedFrom: settings.renamedFrom ? [settings.renamedFrom].flat().map(formerName) : undefined,
+    deprecated: lead.deprecated || undefined,
+    sensitive: (settings.sensitive ?? secret()) || undefined,
+    default: writable ? defaultOf(lead, [clearing, ...schemasOf(sides)]) : undefined,
+    nullable: (writable && clearing.nullable) || undefined,
+    volatile: (settings.volatile ?? (writable ? isWritableStamp(name) : volatile())) || undefined,
+  });
+}
+
+/** A spec that marks nothing `readOnly` lets a modification time be written. */
+function isWritableStamp(name: string): boolean {
+  return /^(updated|modified|last_modified|last_updated)(_(at|on|date|time))?$/.test(name);
+}
+
+/** An attribute's name stays as it is, and a field's becomes the name that it had. */
+function formerName(name: string): string {
+  return /^[a-z_][a-z0-9_]*$/.test(name) ? name : attributeName(name);
+}
+
+/** A default that the attribute could not hold is a slip in the spec, and is not used. */
+function defaultOf(lead: FlatSchema, schemas: readonly FlatSchema[]): Literal | undefined {
+  return schemas
+    .map(({ keywords }) => keywords.get("default"))
+    .find((value): value is Literal => value !== undefined && value !== null && fits(lead, value));
+}
+
+function fits({ type, enum: listed }: FlatSchema, value: unknown): boolean {
+  if (type === "array") return Array.isArray(value);
+  if (type === "object") return isRecord(value);
+  if (listed && !listed.includes(value)) return false;
+  if (type === "integer") return Number.isSafeInteger(value);
+  return type === "number" ? Number.isFinite(value) : type === undefined || typeof value === type;
+}

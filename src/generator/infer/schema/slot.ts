@@ -1,0 +1,154 @@
+import type { AttributeModel, AttributeOptionsModel, TypeModel } from "../../../model/attribute.js";
+import type { PropertySettings } from "./extensions.js";
+import type { FlatSchema } from "./flat-schema.js";
+import type { PendingOverride } from "./overrides.js";
+import type { SchemaReader } from "./schema-reader.js";
+import { child, type SchemaRef } from "./schema-ref.js";
+
+export type Side = "create" | "update" | "read";
+
+/** One value, as each body that holds it describes it. */
+export type Sides = Readonly<Partial<Record<Side, FlatSchema>>>;
+
+export interface Slot extends Sides {
+  /** The dotted wire path, for messages. */
+  readonly path: string;
+  /** Its entry in the resource's `attributes`. */
+  readonly override?: SchemaRef;
+  /** The entries for what lies below it. */
+  readonly pending: readonly PendingOverride[];
+  /** Its fields are those of the bodies themselves. */
+  readonly top?: boolean;
+  /** Fields that must not be left inside variants. */
+  readonly hoist?: ReadonlySet<string>;
+  /** Fields that give no attribute here, since an enclosing level has them. */
+  readonly held?: ReadonlySet<string>;
+  /** In a variant: the unions that were already decided for this value. */
+  readonly decided?: ReadonlySet<string>;
+  /** As the reply to create describes it. */
+  readonly created?: FlatSchema | undefined;
+  /** A list of references, whose reply is said to have no order. */
+  readonly unordered?: boolean;
+}
+
+/** An attribute whose type and name are not settled yet. */
+export interface Field {
+  readonly slot: Slot;
+  readonly wire: string;
+  readonly wanted: string;
+  /** Where the author chose its name. */
+  readonly namedAt?: string;
+  /** It gives way to an ordinary field that wants the same name. */
+  readonly derived?: boolean;
+  readonly mode: AttributeModel["mode"];
+  readonly options: AttributeOptionsModel;
+  readonly reasons: readonly string[];
+  /** What its `x-terraform` states. */
+  readonly settings?: PropertySettings;
+}
+
+export type Shape = TypeModel["kind"];
+
+/** A schema that allows anything, for a body that does not describe the value. */
+export const ANYTHING: FlatSchema = {
+  pointer: "#",
+  identity: "",
+  properties: new Map(),
+  required: new Set(),
+  closed: false,
+  nullable: false,
+  readOnly: false,
+  writeOnly: false,
+  deprecated: false,
+  keywords: new Map(),
+  extensions: new Map(),
+  dangling: [],
+};
+
+export function schemasOf({ create, update, read }: Sides): FlatSchema[] {
+  return [create, update, read].filter((schema) => schema !== undefined);
+}
+
+/** The schema that decides the attribute's type. */
+export function leadOf(sides: Sides): FlatSchema {
+  return sides.create ?? sides.update ?? sides.read ?? ANYTHING;
+}
+
+export function isWritable(sides: Sides): boolean {
+  return (sides.create ?? sides.update) !== undefined;
+}
+
+export function mapSides(
+  sides: Sides,
+  change: (schema: FlatSchema, side: Side) => FlatSchema | undefined,
+): Sides {
+  return {
+    create: sides.create && change(sides.create, "create"),
+    update: sides.update && change(sides.update, "update"),
+    read: sides.read && change(sides.read, "read"),
+  };
+}
+
+export function shapeOf(reader: SchemaReader, schema: FlatSchema): Shape {
+  if (schema.union) return "object";
+  switch (schema.type) {
+    case "string":
+      return "string";
+    case "integer":
+    case "number":
+      return "number";
+    case "boolean":
+      return "bool";
+    case "array":
+      return "list";
+    case "object": {
+      if (schema.properties.size > 0) return "object";
+      const values = schema.values && reader.flatten(schema.values);
+      return (values?.type ?? values?.union) ? "map" : "json";
+    }
+    case undefined:
+      return "json";
+  }
+}
+
+export function isScalar(shape: Shape): boolean {
+  return shape === "string" || shape === "number" || shape === "bool";
+}
+
+/** It names no fields and forbids none, so any field may be in it. */
+export function isOpen({ properties, union, closed }: FlatSchema): boolean {
+  return properties.size === 0 && !union && !closed;
+}
+
+export function withProperties(
+  schema: FlatSchema,
+  more: ReadonlyMap<string, SchemaRef>,
+): FlatSchema {
+  if (more.size === 0) return schema;
+  return { ...schema, type: "object", properties: new Map([...schema.properties, ...more]) };
+}
+
+export function elementRef(schema: FlatSchema): SchemaRef | undefined {
+  return schema.type === "array" ? schema.items : schema.values;
+}
+
+/** Every use of an extension on the value, the one that counts most first. */
+export function extensionsOf(slot: Sides & Pick<Slot, "override">, name: string): SchemaRef[] {
+  const overridden = slot.override && child(slot.override, name);
+  const uses = overridden?.node === undefined ? [] : [overridden];
+  for (const { extensions } of schemasOf(slot)) uses.push(...(extensions.get(name) ?? []));
+  return uses;
+}
+
+export function textOf(sides: Sides, keyword: string): string | undefined {
+  return schemasOf(sides)
+    .map(({ keywords }) => keywords.get(keyword))
+    .find((value): value is string => typeof value === "string" && value.trim() !== "");
+}
+
+/** Without the entries that are undefined. Not for an object whose keys a spec chose. */
+export function defined<Value extends object>(value: Value): Value {
+  const kept = {} as Value;
+  for (const key in value) if (value[key] !== undefined) kept[key] = value[key];
+  return kept;
+}

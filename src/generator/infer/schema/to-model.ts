@@ -1,0 +1,180 @@
+import {
+  contentLeftOut,
+  idleRule,
+  invalidExtension,
+  unusableName,
+} from "../../diagnostics/schema-codes.js";
+import type { AttributeModel, IdentityModel, TypeModel } from "../../../model/attribute.js";
+import type { RuleModel } from "../../../model/rule.js";
+import { itemBounds, numberType, stringType } from "./constraints.js";
+import type { Context } from "./context.js";
+import { isHashed, withDigest } from "./digest.js";
+import { withHints } from "./hints.js";
+import { identityOf, keysOf, refuseKeys } from "./identity.js";
+import { settleNames, type NameClaim } from "./names.js";
+import { rulesOf, selectRules, type DeclaredRules } from "./rules.js";
+import { holdsSecret } from "./secrets.js";
+import { settingsOf } from "./settings.js";
+import { defined, leadOf, schemasOf, type Field } from "./slot.js";
+import { withTraits, type Member } from "./traits.js";
+import type { Node } from "./tree.js";
+
+const IMPLIED_RULES = new Map<unknown, "timestamp" | "ip">([
+  ["date-time", "timestamp"],
+  ["ipv4", "ip"],
+  ["ipv6", "ip"],
+]);
+const BY_VALUE: IdentityModel = { keys: [], as: "list", extra: "drift" };
+
+interface Draft extends NameClaim {
+  readonly field: Field;
+  readonly type: TypeModel;
+  readonly hashed: boolean;
+  readonly secret: boolean;
+}
+
+/** `outer` are rules of the enclosing value, which pass to its variants that are no objects. */
+export function attributesOf(
+  context: Context,
+  object: Node,
+  unavailable: ReadonlySet<string> = new Set(),
+  outer?: DeclaredRules,
+): AttributeModel[] {
+  const drafts = object.members.flatMap(({ field, node }): Draft[] => {
+    const own = rulesOf(context, node);
+    const hashed = isHashed(context, node);
+    if (hashed && field.mode === "computed") {
+      context.report(contentLeftOut, { path: node.slot.path }, leadOf(node.slot).pointer);
+      return [];
+    }
+    const passed = field.options.variant && node.shape !== "object" ? outer : undefined;
+    const type = withExtra(context, field, typeOf(context, node, combine(own, passed)));
+    if (type.kind !== "list" && !node.cut) refuseKeys(context, node.slot, type);
+    const { wanted, wire } = field;
+    return [
+      { wanted, wire, rank: rankOf(field), field, type, hashed, secret: hides(context, node) },
+    ];
+  });
+  const digests = drafts.filter(({ hashed }) => hashed).map(({ wanted }) => `${wanted}_sha256`);
+  const names = settleNames(drafts, new Set([...unavailable, ...digests]));
+  const used = new Set([...unavailable, ...names.values()]);
+  const members = drafts.map((draft): Member => {
+    const { field, type, wanted } = draft;
+    const name = names.get(draft) ?? wanted;
+    if (field.namedAt && name !== wanted) {
+      context.report(unusableName, { name: wanted }, field.namedAt);
+    }
+    const kept = field.options.renamedFrom?.find((old) => old !== name && used.has(old));
+    if (kept !== undefined) {
+      const problem = `"${kept}" is still an attribute, so a state that holds it could mean either. Give that one another name, or use schemaVersion and an upgrade hook`;
+      context.report(invalidExtension, { key: "renamedFrom", problem }, leadOf(field.slot).pointer);
+    }
+    const wire = field.options.inline || name === field.wire ? undefined : field.wire;
+    const options = defined({ sensitive: draft.secret || undefined, ...field.options, wire });
+    return { field, attribute: { name, type, mode: field.mode, options, reasons: field.reasons } };
+  });
+  return withTraits(context, object.slot, members).flatMap((attribute, index) => {
+    if (!drafts[index]?.hashed) return [attribute];
+    const claim = { wanted: `${attribute.name}_sha256`, wire: "", rank: 0 };
+    return withDigest(attribute, settleNames([claim], used).get(claim) ?? claim.wanted);
+  });
+}
+
+/** With what `x-terraform` says of the elements or keys that were never configured. */
+function withExtra(context: Context, { settings, slot }: Field, type: TypeModel): TypeModel {
+  const { extra, serverKeys } = settings ?? {};
+  const ignored = extra === "ignore" ? extra : undefined;
+  const refuse = (key: string, problem: string): TypeModel => {
+    context.report(invalidExtension, { key, problem }, (slot.override ?? leadOf(slot)).pointer);
+    return type;
+  };
+  if (extra === undefined && serverKeys === undefined) return type;
+  if (type.kind === "map") return defined({ ...type, extra: ignored, serverKeys });
+  if (serverKeys !== undefined) return refuse("serverKeys", "it needs a map");
+  if (type.kind === "json") return defined({ ...type, extra: ignored });
+  if (type.kind === "list" && type.identity && extra)
+    return { ...type, identity: { ...type.identity, extra } };
+  return refuse("extra", "it needs a map, a free-form value, or a list with x-identifying-keys");
+}
+
+function rankOf({ namedAt, derived, mode, wanted, wire }: Field): number {
+  if (namedAt) return 0;
+  if (mode === "carried") return 4;
+  if (derived) return 3;
+  return wanted === wire ? 1 : 2;
+}
+
+/** Only an attribute can be sensitive, so secret elements, or a secret below a cut, make it so. */
+function hides(context: Context, node: Node): boolean {
+  const { element } = node;
+  if (element) return settingsOf(context, element.slot).sensitive ?? hides(context, element);
+  return node.cut === true && holdsSecret(context.reader, leadOf(node.slot));
+}
+
+function combine(own: DeclaredRules, outer: DeclaredRules | undefined): DeclaredRules {
+  if (!outer || outer.rules.length === 0) return own;
+  const { pointer } = own.rules.length > 0 ? own : outer;
+  return { rules: [...own.rules, ...outer.rules], pointer, hashed: own.hashed };
+}
+
+function typeOf(context: Context, node: Node, declared: DeclaredRules): TypeModel {
+  return withHints(bareTypeOf(context, node, declared), node.slot, node.cut);
+}
+
+function bareTypeOf(context: Context, node: Node, declared: DeclaredRules): TypeModel {
+  const { slot, shape, element } = node;
+  const { rules, pointer } = declared;
+  const inner = { rules: selectRules(rules, false), pointer, hashed: false };
+  if (element) {
+    const type = typeOf(context, element, combine(rulesOf(context, element), inner));
+    return withRules(collectionOf(context, node, element, type), selectRules(rules, true));
+  }
+  switch (shape) {
+    case "object": {
+      const passes = node.members.some((m) => m.field.options.variant && m.node.shape !== "object");
+      if (inner.rules.length > 0 && !passes) context.report(idleRule, { path: slot.path }, pointer);
+      const attributes = attributesOf(context, node, undefined, inner);
+      return withRules({ kind: "object", attributes }, selectRules(rules, true));
+    }
+    case "string": {
+      const name = schemasOf(slot)
+        .map(({ keywords }) => IMPLIED_RULES.get(keywords.get("format")))
+        .find(Boolean);
+      const stated = rules.some((rule) => rule.kind === "plain" && rule.name === name);
+      const implied: RuleModel[] = name && !stated ? [{ kind: "plain", name }] : [];
+      return withRules(stringType(context, slot), [...rules, ...implied]);
+    }
+    case "number":
+      return withRules(numberType(slot), rules);
+    default:
+      return withRules({ kind: shape === "bool" ? "bool" : "json" }, rules);
+  }
+}
+
+function withRules(type: TypeModel, normalize: readonly RuleModel[]): TypeModel {
+  return normalize.length > 0 ? { ...type, normalize } : type;
+}
+
+function collectionOf(context: Context, node: Node, inner: Node, type: TypeModel): TypeModel {
+  const element = wrapCollection(type, inner);
+  if (node.shape === "map") return { kind: "map", element };
+  const declared = keysOf(context, node.slot, inner.slot);
+  let identity = node.slot.unordered ? BY_VALUE : undefined;
+  // Elements that were cut have no attributes to be keys, but their order still means nothing.
+  if (declared && inner.cut) identity = { ...BY_VALUE, extra: declared.extra };
+  else if (declared) identity = identityOf(context, node.slot, declared, element);
+  return defined({ kind: "list", element, identity, ...itemBounds(node.slot) });
+}
+
+/** Terraform has no attributes in a collection of collections, unless an object lies between. */
+function wrapCollection(type: TypeModel, { slot }: Node): TypeModel {
+  if ((type.kind !== "list" && type.kind !== "map") || type.element.kind !== "object") return type;
+  const attribute: AttributeModel = {
+    name: type.kind === "list" ? "items" : "entries",
+    type,
+    mode: (slot.create ?? slot.update) ? "required" : "computed",
+    options: { inline: true },
+    reasons: ["holds the inner collection, which Terraform cannot nest directly"],
+  };
+  return { kind: "object", attributes: [attribute] };
+}

@@ -1,0 +1,155 @@
+import { unknownField } from "../../diagnostics/schema-codes.js";
+import { isSettable, withOptions } from "../../../model/attribute-facts.js";
+import type { AttributeModel, AttributeOptionsModel, TypeModel } from "../../../model/attribute.js";
+import { nearestWord } from "../../util/nearest-word.js";
+import type { Context } from "./context.js";
+import { attributeName } from "./names.js";
+import { isSecretHolder, mayBeSecret } from "./secrets.js";
+import { defined, isWritable, leadOf, schemasOf, textOf, type Field, type Slot } from "./slot.js";
+
+// What the names of an object's attributes suggest of how each behaves among the others.
+
+export interface Member {
+  readonly field: Field;
+  readonly attribute: AttributeModel;
+}
+
+/** Best first. */
+const NAMES = [
+  ...["name", "username", "user_name", "login", "user", "user_id", "email", "slug", "key"],
+  ...["hostname", "host", "domain", "url", "address", "title", "label", "display_name"],
+];
+const OWN_ID = /^(id|uuid|uid|guid|sid|gid|pk|identifier|arn|urn|crn|number|iid|node_id)$/;
+const OWNER =
+  /^(owner|creator|author|created_by|account|org|organi[sz]ation|tenant|project|workspace|team|parent|user)(_(id|uuid|uid|sid|name))?$/;
+const CREATION =
+  /^((created?|creation|inserted)(_(at|on|date|time|timestamp))?|(date|time)_created|ctime)$/;
+const LINK = /^(url|uri|href|self|self_link|links?|(html|web|api|self|resource)_ur[li])$/;
+const SAYS_MASKED = /\b(masked|redacted|obfuscated)\b/i;
+
+export function withTraits(
+  context: Context,
+  object: Slot,
+  members: readonly Member[],
+): AttributeModel[] {
+  const siblings = members.map(({ attribute }) => attribute.name);
+  const outer = attributeName(object.path.replace(/.*\./, "") || "_").replace(/^field$|s$/, "");
+  const isInHolder = object.top === true && isSecretHolder(context.resource?.noun ?? "");
+  const marked = members.map(({ field, attribute }): Member => {
+    const isOpenQuestion =
+      field.settings?.sensitive === undefined && !object.hoist?.has(field.wire);
+    const isSecret =
+      isOpenQuestion &&
+      attribute.mode !== "carried" &&
+      schemasOf(field.slot).some((schema) =>
+        mayBeSecret(context.reader, attributeName(field.wire), schema, {
+          outer,
+          siblings,
+          isInHolder,
+        }),
+      );
+    return { field, attribute: isSecret ? withOptions(attribute, { sensitive: true }) : attribute };
+  });
+  if (!context.resource || !isWritable(object)) return marked.map(({ attribute }) => attribute);
+
+  const name = identifyingName(marked);
+  return marked.map((member) => {
+    const { attribute } = member;
+    const options: AttributeOptionsModel = {
+      identifies: attribute.name === name || undefined,
+      masked: isMasked(member) || undefined,
+      resend: isResent(context, object, member) || undefined,
+      ...(attribute.mode === "computed" && stability(context, object, member, marked, name)),
+      ...statedFollows(context, member, marked),
+    };
+    return withOptions(attribute, defined(options));
+  });
+}
+
+function identifyingName(members: readonly Member[]): string | undefined {
+  const stated = members.find(({ field }) => field.settings?.identifies);
+  if (stated) return stated.attribute.name;
+  const texts = members.flatMap(({ field, attribute }) => {
+    const { name, type, options } = attribute;
+    const isText = type.kind === "string" && !type.enum && !options.sensitive;
+    return isText && isSettable(attribute) && field.settings?.identifies !== false ? [name] : [];
+  });
+  return NAMES.find((name) => texts.includes(name));
+}
+
+function holdsFreeText(type: TypeModel): boolean {
+  if (type.kind === "map") return type.element.kind === "string" || holdsFreeText(type.element);
+  return type.kind === "json" || (type.kind === "list" && holdsFreeText(type.element));
+}
+
+/** No schema says which keys of a map or a document hold secrets, so any of them may be masked. */
+function isMasked({ field, attribute }: Member): boolean {
+  if (attribute.options.sensitive || attribute.mode === "computed") return false;
+  const says =
+    attribute.type.kind === "string" && SAYS_MASKED.test(textOf(field.slot, "description") ?? "");
+  return field.settings?.masked ?? (says || holdsFreeText(attribute.type));
+}
+
+function isResent({ resource }: Context, { update }: Slot, { field, attribute }: Member): boolean {
+  const { variant, lock, constant, sentOn } = attribute.options;
+  if (
+    !resource?.isPartial ||
+    !update ||
+    lock ||
+    constant !== undefined ||
+    (field.derived && !variant)
+  )
+    return false;
+  if (variant) return variant.discriminator !== undefined && !variant.fixed;
+  const isSent = attribute.mode === "computed" ? sentOn === "update" : sentOn !== "create";
+  return isSent && (update.required.has(field.wire) || field.settings?.required === true);
+}
+
+function stability(
+  { resource }: Context,
+  object: Slot,
+  { field, attribute: { name, type, options } }: Member,
+  members: readonly Member[],
+  identifying: string | undefined,
+): AttributeOptionsModel {
+  if (options.volatile || options.returned === false) return {};
+  if (field.settings?.volatile === false) return { stable: true };
+  const editable = members.filter(
+    ({ attribute }) => isSettable(attribute) && !attribute.options.forceNew,
+  );
+  const among = (test: (member: Member) => boolean): string[] | undefined => {
+    const names = editable.filter(test).map(({ attribute }) => attribute.name);
+    return names.length > 0 ? names : undefined;
+  };
+  const isName = (member: Member): boolean => member.attribute.name === identifying;
+  const isId = OWN_ID.test(name) || (object.top === true && name === `${resource?.noun ?? ""}_id`);
+  if (isId || object.hoist?.has(field.wire)) {
+    return { stable: true, copyOf: type.kind === "string" ? among(isName)?.[0] : undefined };
+  }
+  if (LINK.test(name)) {
+    const isInUrl = (member: Member): boolean => object.hoist?.has(member.field.wire) === true;
+    return { stable: true, follows: among((member) => isName(member) || isInUrl(member)) };
+  }
+  const [, owner] = OWNER.exec(name) ?? [];
+  if (owner !== undefined) {
+    return { stable: true, follows: among(({ attribute }) => attribute.name.includes(owner)) };
+  }
+  return CREATION.test(name) ? { stable: true } : {};
+}
+
+function statedFollows(
+  context: Context,
+  { field }: Member,
+  members: readonly Member[],
+): AttributeOptionsModel {
+  const wires = field.settings?.follows;
+  if (!wires) return {};
+  const names = new Map(
+    members.map((one) => [one.field.wire, one.attribute.name]).reverse() as [string, string][],
+  );
+  for (const wire of wires.filter((one) => !names.has(one))) {
+    const details = { user: "follows", field: wire, nearest: nearestWord(wire, names.keys()) };
+    context.report(unknownField, details, (field.slot.override ?? leadOf(field.slot)).pointer);
+  }
+  return { follows: wires.flatMap((wire) => names.get(wire) ?? []) };
+}

@@ -1,0 +1,146 @@
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { attributeAt, specNameOf, wireOf } from "../../../model/attribute-facts.js";
+import type { AttributeModel } from "../../../model/attribute.js";
+import type { OperationModel } from "../../../model/operation.js";
+import { collectionOf, type PathTemplate } from "../../../model/path-template.js";
+import type { ResourceModel } from "../../../model/provider.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
+import type { Binding } from "../resources/bindings.js";
+import { buildResource } from "../resources/build-resource.js";
+import type { Context } from "../resources/context.js";
+import { operationsOf } from "../resources/draft.js";
+import { fieldsOf } from "../resources/fields.js";
+import type { Plan } from "../resources/plan.js";
+import { resourceName, singular } from "../resources/resource-name.js";
+import { withOmitted } from "../resources/update-body.js";
+import { attributeName } from "../schema/index.js";
+import { addressOf } from "./attributes.js";
+import { listedIn } from "./list-envelope.js";
+import { scopedOperation, type ScopeParameter } from "./parameters.js";
+import type { VersionedParent } from "./parent.js";
+import type { Scope } from "./versions-model.js";
+
+/** A kind of child, planned like any resource. */
+export interface PlannedChild {
+  readonly kind: string;
+  readonly plan: Plan;
+}
+
+/** A child that says nothing of its parent or its version. */
+export interface Child extends PlannedChild {
+  readonly resource: ResourceModel;
+  /** The attributes that pick it within a version. None for a singleton. */
+  readonly keys: readonly string[];
+  readonly list?: OperationModel;
+  /** The list lacks fields that a read has. */
+  readonly summarised?: true;
+  /** Why a kind that is no singleton has no list. */
+  readonly unlisted?: string;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** The naming rule, applied to the path below the version. */
+export function kindAt({ version }: VersionedParent, item: PathTemplate): string {
+  return resourceName({ ...item, segments: item.segments.slice(version.length - 1) });
+}
+
+/** For each of a kind's operations, why it is unused. */
+export function leftOutKind(
+  { kind, plan }: PlannedChild,
+  reason: string,
+): [SpecOperation, string][] {
+  return operationsOf(plan.draft).map((each) => [
+    each,
+    `the kind "${kind}" is left out: ${reason}`,
+  ]);
+}
+
+/** `parameters` say what fills the path as far as the version. */
+export function buildChild(
+  context: Context,
+  scope: Scope,
+  { kind, plan }: PlannedChild,
+  parameters: readonly ScopeParameter[],
+): Child {
+  const supplied = new Map<Binding, Binding>();
+  const wires = new Set<string>();
+  for (const [slot, binding] of plan.bindings.bySlot) {
+    const known = parameters.find(({ position }) => position === slot.position);
+    if (!known) continue;
+    supplied.set(binding, { kind: "supplied", source: known.source });
+    if (binding.kind === "field" && binding.path.length === 1) wires.add(String(binding.path[0]));
+  }
+  const bySlot = new Map([...plan.bindings.bySlot].map(([s, b]) => [s, supplied.get(b) ?? b]));
+  const built = buildResource(context, { ...plan, bindings: { ...plan.bindings, bySlot } });
+  const { read } = built.resource.operations;
+  const ofParent = new Set(parameters.map(({ source }) => source));
+  const keys = addressOf(read, built.resource.attributes).filter((name) => !ofParent.has(name));
+  const repeats = repeatsScope(scope, plan);
+  const dropped = built.resource.attributes.filter((attribute) => {
+    const wire = wireOf(attribute);
+    if (wire === false || keys.includes(attribute.name)) return false;
+    // A field that the author has renamed is the child's own.
+    const isRenamed = attribute.name !== attributeName(wire);
+    return wires.has(wire) || (!isRenamed && repeats(attribute));
+  });
+  const guesses = dropped
+    .filter(({ mode }) => mode !== "computed")
+    .map(({ name }) => `"${name}" is taken to repeat the path, and is dropped.`);
+  const resource = {
+    ...withOmitted(built.resource, dropped.map(specNameOf)),
+    attributes: built.resource.attributes.filter((attribute) => !dropped.includes(attribute)),
+    guesses: [...built.resource.guesses, ...guesses],
+  };
+  const listing = keys.length > 0 && listingOf(context, plan, resource, keys, parameters);
+  return { kind, plan, resource, keys, ...listing, diagnostics: built.diagnostics };
+}
+
+/** Tells the fields that repeat the parent's id or the version from the child's own. */
+function repeatsScope(
+  { parent, parameters }: Scope,
+  { object }: Plan,
+): (field: AttributeModel) => boolean {
+  const noun = singular(parent.item.at(-2)?.text ?? parent.name);
+  const ids = new Set([`${noun}_id`, ...parameters.slice(0, -1).map(({ name }) => name)]);
+  const word = singular(parent.version.at(-2)?.text ?? "version");
+  const versions = new Set(
+    ["version", word].flatMap((each) => [each, `${each}_id`, `${each}_number`, `${noun}_${each}`]),
+  );
+  const namesParent = [...object.all.keys()].some((wire) => ids.has(attributeName(wire)));
+  return ({ name, mode, type, options }) => {
+    if (type.kind !== "string" && type.kind !== "number") return false;
+    // A `version` that the author chooses, such as a protocol's, is the child's own.
+    const isChosen = !namesParent || type.enum !== undefined || options.default !== undefined;
+    return ids.has(name) || (versions.has(name) && (mode === "computed" || !isChosen));
+  };
+}
+
+function listingOf(
+  context: Context,
+  { draft, object }: Plan,
+  { attributes, operations }: ResourceModel,
+  keys: readonly string[],
+  parameters: readonly ScopeParameter[],
+): Pick<Child, "list" | "summarised" | "unlisted"> {
+  const collection = draft.listed
+    ? draft.read
+    : (context.operations.at("GET", collectionOf(draft.item), draft.item.variant) ??
+      (draft.create && context.operations.at("GET", draft.create.template.segments)));
+  const listed = collection && collection !== draft.read && listedIn(context.reader, collection);
+  const envelope = draft.listed ? operations.read.request.envelope : listed ? listed.path : false;
+  if (!collection || envelope === false) return { unlisted: "no operation lists them" };
+  const list = scopedOperation(context, parameters, collection, { envelope });
+  if ("kind" in list) return { unlisted: `${collection.source} lists only a part of them` };
+
+  const fields = fieldsOf(context.reader, listed ? listed.schema : undefined);
+  const isListed = (attribute: AttributeModel | undefined): boolean => {
+    const wire = attribute && (attribute.options.readFrom?.[0] ?? wireOf(attribute));
+    return typeof wire === "string" && (fields.size === 0 || fields.has(wire));
+  };
+  const hasKeys = keys.every((key) => isListed(attributeAt(attributes, key.split(".")[0] ?? "")));
+  if (!hasKeys) return { unlisted: `${collection.source} lacks their ${keys.join(" and ")}` };
+  const summarised = attributes.some(
+    (each) => object.read.has(wireOf(each) || "") && !isListed(each),
+  );
+  return { list, ...(summarised && { summarised }) };
+}

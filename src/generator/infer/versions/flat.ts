@@ -1,0 +1,93 @@
+import { DiagnosticError } from "../../diagnostics/diagnostic.js";
+import { invalidExtension } from "../../diagnostics/schema-codes.js";
+import { attributeAt } from "../../../model/attribute-facts.js";
+import type { AttributeModel, TypeModel } from "../../../model/attribute.js";
+import type { ResourceModel } from "../../../model/provider.js";
+import type { BuiltResource } from "../resources/build-resource.js";
+import { placeAt, type Context } from "../resources/context.js";
+import { child, type SchemaRef } from "../schema/index.js";
+import { added, joined, versionNumbers } from "./attributes.js";
+import { buildChild, type PlannedChild } from "./child.js";
+import { kindSettings } from "./kind-attribute.js";
+import type { Scope } from "./versions-model.js";
+
+const TEXT: TypeModel = { kind: "string" };
+
+export function activationName(parent: string): string {
+  return `${parent}_activation`;
+}
+
+/** Of what the parent's `attributes` can say of a whole kind, a resource takes only `ignore`. */
+export function isIgnored(context: Context, entry: SchemaRef | undefined): boolean {
+  const { ignore, ref, "x-terraform": inner, ...rest } = kindSettings(context, entry);
+  const [key] = Object.keys(rest);
+  if (key === undefined || !ref) return ignore === true;
+  const problem = "in the flat layout a kind is a resource, with an entry of its own in resources";
+  const place = placeAt(context.reader, child(ref, key).pointer);
+  throw new DiagnosticError([invalidExtension({ key, problem }, place)]);
+}
+
+/** The attributes by which a resource names its parent. */
+function references({ parameters }: Scope, parent: ResourceModel): AttributeModel[] {
+  return parameters.flatMap(({ name, attribute }) => {
+    if (attribute === undefined) return [];
+    const type = attributeAt(parent.attributes, attribute)?.type ?? TEXT;
+    const description = `The \`${attribute}\` of its ${parent.name}.`;
+    return [added(name, "required", type, description, { forceNew: true, wire: false })];
+  });
+}
+
+export function flatChild(
+  context: Context,
+  scope: Scope,
+  parent: ResourceModel,
+  planned: PlannedChild,
+  rank: number,
+): Pick<BuiltResource, "resource" | "diagnostics"> {
+  const parameters = scope.parameters.map((each) =>
+    each.attribute === undefined ? each : { ...each, source: each.name },
+  );
+  const { resource, list, diagnostics } = buildChild(context, scope, planned, parameters);
+  const ids = references(scope, parent);
+  const description = `Changes with each write. List it in the components of ${activationName(parent.name)}.`;
+  const all = joined(resource.attributes, [
+    ...ids,
+    added("revision", "computed", TEXT, description),
+  ]);
+  const { versions } = scope;
+  return {
+    resource: {
+      ...resource,
+      attributes: [...ids, ...all.filter((attribute) => !ids.includes(attribute))],
+      versioning: { role: "child", versions, parent: parent.name, ...(list && { list }), rank },
+    },
+    diagnostics,
+  };
+}
+
+export function activation(
+  scope: Scope,
+  parent: ResourceModel,
+  children: readonly string[],
+): ResourceModel {
+  const { versions } = scope;
+  const identity = { keys: [], as: "list", extra: "drift" } as const;
+  return {
+    name: activationName(parent.name),
+    description: `Puts the changes to the children of a ${parent.name} live, as one version.`,
+    attributes: [
+      added("id", "computed", TEXT, "The import id.", { importId: true }),
+      ...references(scope, parent),
+      added(
+        "components",
+        "optional",
+        { kind: "list", element: TEXT, identity },
+        "The revision of every child, so that the activation follows each change to one.",
+      ),
+      ...versionNumbers(scope, "The draft that the next apply activates, if a run left one."),
+    ],
+    operations: { create: versions.activate, read: versions.list, update: versions.activate },
+    guesses: [],
+    versioning: { role: "activation", versions, parent: parent.name, children },
+  };
+}

@@ -1,0 +1,141 @@
+import { z } from "zod";
+import { DiagnosticError } from "../../diagnostics/diagnostic.js";
+import { unknownField, unusableKeys } from "../../diagnostics/schema-codes.js";
+import { attributeAt, isSettable, wireOf } from "../../../model/attribute-facts.js";
+import type { AttributeModel, IdentityModel, TypeModel } from "../../../model/attribute.js";
+import { nearestWord } from "../../util/nearest-word.js";
+import { placeAt, type Context } from "../resources/context.js";
+import { identifyingKeys } from "../schema/extensions.js";
+import {
+  checkExtension,
+  child as childRef,
+  propertySettings,
+  RESERVED_NAMES,
+  withoutWriteOnlySecrets,
+  type SchemaRef,
+} from "../schema/index.js";
+import type { Child } from "./child.js";
+
+const KEYS = "x-identifying-keys";
+
+const settings = propertySettings.pick({ name: true, ignore: true, sensitive: true });
+const kindEntry = settings.extend({
+  [KEYS]: identifyingKeys.optional(),
+  "x-terraform": settings.optional(),
+});
+
+/** What the parent's `attributes` say of a whole kind. */
+export type KindSettings = z.infer<typeof kindEntry> & { readonly ref?: SchemaRef };
+
+export function kindSettings({ reader }: Context, ref: SchemaRef | undefined): KindSettings {
+  if (!ref) return {};
+  const { value, diagnostics } = checkExtension(reader.spec, kindEntry, ref);
+  if (!value) throw new DiagnosticError(diagnostics);
+  return { ...value, ...value["x-terraform"], ref };
+}
+
+/** The attribute of a nested parent that holds the children of one kind. */
+export function kindAttribute(
+  context: Context,
+  child: Child,
+  name: string,
+  stated: KindSettings,
+): AttributeModel {
+  const { resource, keys } = child;
+  const own = resource.attributes.filter(({ options }) => !options.importId);
+  const canRemake = resource.operations.create !== undefined;
+  const fields = own.map((field) => {
+    if (keys.includes(field.name)) return withoutReplacing(field, false);
+    return withoutReplacing(withPlainName(field), canRemake);
+  });
+  const identity = keys.length > 0 ? identityOf(context, child, fields, stated) : undefined;
+  const attributes = fields.map((field) =>
+    identity?.as === "map" && identity.keys.includes(field.name) ? asMapKey(field) : field,
+  );
+  const object: TypeModel = { kind: "object", attributes };
+  const element = identity?.as === "set" ? withoutWriteOnlySecrets(object) : object;
+  return {
+    name,
+    type: identity ? { kind: "list", element, identity } : element,
+    mode: "optional",
+    options: {
+      ...(resource.description !== undefined && { description: resource.description }),
+      ...(resource.deprecated && { deprecated: true }),
+      ...(stated.sensitive && { sensitive: true }),
+    },
+    reasons: ["optional: a kind that is never configured is not managed"],
+  };
+}
+
+/** Terraform reserves names only at the top of a resource. */
+function withPlainName(field: AttributeModel): AttributeModel {
+  const { wire, ...options } = field.options;
+  const wasMoved = wire && RESERVED_NAMES.has(wire) && field.name === `${wire}_value`;
+  return wasMoved && !options.writeOnly ? { ...field, name: wire, options } : field;
+}
+
+/** A change to a child never replaces the parent: the child is made anew in the draft. */
+function withoutReplacing(field: AttributeModel, remakes: boolean): AttributeModel {
+  const { forceNew, ...options } = field.options;
+  const isSent = options.wire !== false && options.digestOf === undefined;
+  const inner = (type: TypeModel): TypeModel => {
+    if ("element" in type) return { ...type, element: inner(type.element) };
+    if (type.kind !== "object") return type;
+    return { ...type, attributes: type.attributes.map((each) => withoutReplacing(each, remakes)) };
+  };
+  return {
+    ...field,
+    type: inner(field.type),
+    options: forceNew && remakes && isSent ? { sentOn: "create", ...options } : options,
+    reasons: field.reasons.map((reason) => reason.replace(/^replaces:/, "makes the child anew:")),
+  };
+}
+
+function asMapKey(field: AttributeModel): AttributeModel {
+  const { default: fallback, nullable, ...options } = field.options;
+  return { ...field, mode: "required", options, reasons: ["required: it is the map's key"] };
+}
+
+function isMapKey(field: AttributeModel | undefined): boolean {
+  if (field?.type.kind !== "string" || field.options.writeOnly) return false;
+  return isSettable(field);
+}
+
+function identityOf(
+  context: Context,
+  { keys: address, list, kind }: Child,
+  fields: readonly AttributeModel[],
+  stated: KindSettings,
+): IdentityModel {
+  const topLevel = (name: string): AttributeModel | undefined =>
+    fields.find((field) => field.name === name);
+  // An id that the server makes can be no map's key, and a clone may change it.
+  const isGenerated = address.some((key) => attributeAt(fields, key)?.mode === "computed");
+  const name = topLevel("name");
+  const goesByName = isGenerated && list && isMapKey(name) && name?.options.returned !== false;
+
+  const given = stated[KEYS];
+  const {
+    keys: wires,
+    as,
+    extra = "drift",
+  } = Array.isArray(given) ? { keys: given } : { ...given };
+  const place = placeAt(context.reader, stated.ref ? childRef(stated.ref, KEYS).pointer : "#");
+  const named = wires?.map((wire) => {
+    const field = fields.find((each) => (wireOf(each) || each.name) === wire);
+    if (field) return field.name;
+    const nearest = nearestWord(
+      wire,
+      fields.map((each) => wireOf(each) || each.name),
+    );
+    throw new DiagnosticError([unknownField({ user: KEYS, field: wire, nearest }, place)]);
+  });
+  const keys = named?.length ? named : goesByName ? ["name"] : address;
+  const canBeMap = keys.length === 1 && isMapKey(topLevel(keys[0] ?? ""));
+  if (as === "map" && !canBeMap) {
+    const problem = "a map needs one key, a string field that the author writes";
+    const remedy = "Use as: list.";
+    throw new DiagnosticError([unusableKeys({ path: kind, problem, remedy }, place)]);
+  }
+  return { keys, as: as ?? (canBeMap ? "map" : "list"), extra };
+}

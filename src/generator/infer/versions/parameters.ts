@@ -1,0 +1,114 @@
+import type { WirePath } from "../../../model/common.js";
+import type { OperationModel, ParameterSource } from "../../../model/operation.js";
+import { pathParameters, type Segment } from "../../../model/path-template.js";
+import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
+import { gap, type Context, type Gap } from "../resources/context.js";
+import { defaultRefusals } from "../resources/replies.js";
+import { buildRequest } from "../resources/request.js";
+import { singular } from "../resources/resource-name.js";
+import { isGeneric, type Slot } from "../resources/slots.js";
+import { attributeName } from "../schema/index.js";
+import type { VersionedParent } from "./parent.js";
+
+export const VERSION_SOURCE = "$version";
+
+/** A parameter in the path of a version. */
+export interface ScopeParameter {
+  readonly position: string;
+  /** As the path writes it. */
+  readonly wire: string;
+  /** What a flat child calls it, and with a `$` what requests do. */
+  readonly name: string;
+  /** The parent's attribute that holds it. Absent for the version, a global and a constant. */
+  readonly attribute?: string;
+  readonly source: ParameterSource;
+}
+
+function parametersIn(segments: readonly Segment[]): ReturnType<typeof pathParameters> {
+  return pathParameters({ segments, variant: "", url: "", query: "" });
+}
+
+/** The version's own comes last. `sources` fill the parent's requests. */
+export function scopeParameters(
+  parent: VersionedParent,
+  sources: ReadonlyMap<Slot, ParameterSource>,
+): ScopeParameter[] | Gap {
+  const all = parametersIn(parent.version);
+  const scope: ScopeParameter[] = [];
+  for (const [at, { name: wire, position, noun }] of all.entries()) {
+    if (at === all.length - 1) {
+      return [...scope, { position, wire, name: "version", source: VERSION_SOURCE }];
+    }
+    const name = attributeName(isGeneric(wire) ? `${singular(noun)}_${wire}` : wire);
+    const held = [...sources].find(([slot]) => slot.position === position)?.[1];
+    if (held === undefined) {
+      return gap(`the parent does not give {${wire}}`, `Put it on the path that has {${wire}}.`);
+    }
+    const isAttribute = typeof held === "string" && !held.startsWith("provider.");
+    const source = isAttribute ? { attribute: held, source: `$${name}` } : { source: held };
+    scope.push({ position, wire, name, ...source });
+  }
+  return scope;
+}
+
+export interface ScopedParts {
+  readonly envelope?: WirePath;
+  readonly requestEnvelope?: WirePath;
+  /** The query or header parameter that takes the version, where the path does not. */
+  readonly versionIn?: SpecParameter | undefined;
+}
+
+/** A request that needs nothing but the parent and a version. */
+export function scopedOperation(
+  context: Context,
+  scope: readonly ScopeParameter[],
+  operation: SpecOperation,
+  { versionIn, ...parts }: ScopedParts = {},
+): OperationModel | Gap {
+  const sources = new Map<Slot, ParameterSource>();
+  const use = (parameter: SpecParameter, source: ParameterSource): void => {
+    const uses = new Map([[operation, parameter.name]]);
+    sources.set({ parameter, position: "", noun: "", own: false, uses }, source);
+  };
+  const unfilled = (name: string): Gap =>
+    gap(
+      `nothing gives the parameter "${name}" of ${operation.source}`,
+      "Give it a default, or list it in the globals of x-terraform.",
+    );
+  for (const { name, position } of pathParameters(operation.template)) {
+    const known =
+      scope.find((each) => each.position === position) ?? scope.find(({ wire }) => wire === name);
+    const source = known?.source ?? globalSource(context, name);
+    if (source === undefined) return unfilled(name);
+    const schema = { node: undefined, pointer: operation.pointer };
+    use({ name, in: "path", required: true, schema }, source);
+  }
+  for (const parameter of operation.parameters) {
+    const { name, in: place, required } = parameter;
+    if (place !== "query" && place !== "header") continue;
+    const global = parameter === versionIn ? VERSION_SOURCE : globalSource(context, name);
+    if (global === undefined && (!required || context.supplied.has(name.toLowerCase()))) continue;
+    const source =
+      global ?? scope.find(({ wire }) => wire === name)?.source ?? constantOf(context, parameter);
+    if (source === undefined) return unfilled(name);
+    use(parameter, source);
+  }
+  const more = defaultRefusals(context, operation, parts.envelope);
+  return {
+    source: operation.source,
+    request: buildRequest(operation, sources, { more, ...parts }),
+  };
+}
+
+function globalSource({ globals }: Context, name: string): string | undefined {
+  const global = globals.get(name);
+  return global === undefined ? undefined : `provider.${global}`;
+}
+
+function constantOf({ reader }: Context, { schema }: SpecParameter): ParameterSource | undefined {
+  const flat = reader.flatten(schema);
+  const value = flat.enum?.length === 1 ? flat.enum[0] : flat.keywords.get("default");
+  const isText =
+    typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+  return isText ? { value: String(value) } : undefined;
+}

@@ -1,0 +1,25 @@
+import type { ResourceModel } from "../../../model/provider.js";
+import type { Context } from "../resources/context.js";
+import type { Plan } from "../resources/plan.js";
+import { attributeName } from "../schema/index.js";
+
+/** An API that keeps every version tends to keep a deleted parent too, and to date its deletion. */
+export function withSoftDelete(
+  { reader }: Context,
+  { object }: Plan,
+  resource: ResourceModel,
+): ResourceModel {
+  const [field] =
+    [...object.read].find(
+      ([wire, schema]) =>
+        /^deleted_(at|on)$/.test(attributeName(wire)) &&
+        !object.written.has(wire) &&
+        reader.flatten(schema).nullable,
+    ) ?? [];
+  if (field === undefined || resource.operations.gone) return resource;
+  return {
+    ...resource,
+    operations: { ...resource.operations, gone: { when: { path: [field] } } },
+    guesses: [...resource.guesses, `It is gone once "${field}" is not null.`],
+  };
+}

@@ -1,0 +1,124 @@
+import type { WirePath } from "../../../model/common.js";
+import { pathParameters } from "../../../model/path-template.js";
+import { plainWord } from "../../../runtime/waiting/status-words.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
+import type { Context } from "../resources/context.js";
+import type { Draft } from "../resources/draft.js";
+import { fieldsOf, type Fields } from "../resources/fields.js";
+import type { SchemaReader, SchemaRef } from "../schema/index.js";
+import { isTaskLink, leavesOf, pollersOf, statusOf, taskWordOf } from "./task-signs.js";
+import type { Leaf, Poller } from "./task-signs.js";
+
+export const PLAIN_ID = /^u?u?id$/;
+
+/** A write, and what is known of its object. */
+export interface WriteSite {
+  readonly draft: Draft;
+  readonly write: SpecOperation;
+  /** The reply that would name the task. */
+  readonly reply: SchemaRef | undefined;
+  readonly object: Fields;
+}
+
+export interface TaskAddress {
+  readonly poll?: SpecOperation | undefined;
+  readonly id?: WirePath | undefined;
+  readonly link?: WirePath | undefined;
+}
+
+export function isSameSchema(reader: SchemaReader, a?: SchemaRef, b?: SchemaRef): boolean {
+  const identity = a && reader.flatten(a).identity;
+  return Boolean(identity) && identity === (b && reader.flatten(b).identity);
+}
+
+/** Fields that a task has as well as any object. */
+const COMMON = /^(u?u?id|name|type|kind|status|state|errors?|message|href|url|links)$|(at|time)$/;
+
+/** Whether these are fields of the object, and not just such as a task has too. */
+export function showsObject(fields: Fields, object: Fields): boolean {
+  const shared = [...fields.keys()].filter((key) => object.has(key));
+  const isWhole = object.size > 0 && shared.length === object.size;
+  return isWhole || shared.some((key) => !COMMON.test(plainWord(key)));
+}
+
+const REQUEST_ID = /^(async)?(request|process)u?u?id$/;
+
+const likelyByAll = new WeakMap<readonly Poller[], readonly Poller[]>();
+
+/** The few that a guess can choose, so that no write is compared with every read of the spec. */
+function likelyPollers(context: Context): readonly Poller[] {
+  const all = pollersOf(context);
+  const likely =
+    likelyByAll.get(all) ??
+    all.filter(
+      (one) => one.isOfTasks || REQUEST_ID.test(one.parameter) || namesakeOf(one).length > 0,
+    );
+  likelyByAll.set(all, likely);
+  return likely;
+}
+
+/** How the body of a write's reply leads to its task. `stated` is the only poll to consider. */
+export function guessTask(context: Context, site: WriteSite, stated?: SpecOperation): TaskAddress {
+  const { reader, globals } = context;
+  const { draft, write, reply, object } = site;
+  const isAccepted = write.statuses.includes("202");
+  const given = pathParameters(write.template).map(({ name }) => name);
+  const pollers = (stated ? pollersOf(context) : likelyPollers(context))
+    .filter(({ operation }) => (stated ? operation === stated : operation !== draft.read))
+    .filter(({ isOfTasks }) => isOfTasks || isAccepted || stated)
+    .filter(({ otherParameters }) =>
+      otherParameters.every((p) => given.includes(p) || globals.has(p)),
+    );
+
+  if (pollers.length === 0 && !isAccepted) return {};
+
+  const isUndescribed = isAccepted && fieldsOf(reader, reply).size === 0;
+  // Outside a 202, a field of the object is a reference to something else.
+  const described = leavesOf(reader, reply).filter(
+    (leaf) => isAccepted || PLAIN_ID.test(leaf.name) || !object.has(String(leaf.path.at(-1))),
+  );
+  const ownKey = plainWord(pathParameters(draft.read.template).at(-1)?.name);
+  const leaves = (isUndescribed ? pollers.flatMap(namesakeOf) : described).filter(
+    ({ name }) => PLAIN_ID.test(name) || name !== ownKey,
+  );
+
+  const fit = (leaf: Leaf, poller: Poller): number => {
+    const word = taskWordOf(leaf);
+    const isPlain = PLAIN_ID.test(leaf.name);
+    const isNamed =
+      !isPlain && leaf.name === poller.parameter && !object.has(String(leaf.path.at(-1)));
+    const isOfTasks = poller.isOfTasks || stated !== undefined;
+    if (!isOfTasks && !(isNamed && REQUEST_ID.test(leaf.name))) return 0;
+    if (word === undefined && !isNamed && !isPlain) return 0;
+    const task = poller.operation.reply?.schema;
+    const isDescribed = fieldsOf(reader, task).size > 0;
+    if (!stated && (isDescribed ? !statusOf(reader, task) : !isAccepted)) return 0;
+    if (word !== undefined && poller.noun.includes(word)) return 5;
+    if (word !== undefined) return isAccepted && added(poller, write) <= 2 ? 2 : 0;
+    if (isNamed) return 3;
+    if (isSameSchema(reader, reply, task)) return 4;
+    const fields = fieldsOf(reader, reply);
+    const isForeign = !showsObject(fields, object) && showsObject(fields, fieldsOf(reader, task));
+    return stated || (isAccepted && isForeign) ? 1 : 0;
+  };
+  const [best] = leaves
+    .flatMap((leaf) => pollers.map((poller) => ({ leaf, poller, score: fit(leaf, poller) })))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score || added(a.poller, write) - added(b.poller, write));
+  if (best) return { poll: best.poller.operation, id: best.leaf.path };
+  return { link: isAccepted ? leaves.find(isTaskLink)?.path : undefined };
+}
+
+/** A reply that the spec does not describe may name its task as the poll does: `{task_id}`. */
+function namesakeOf({ operation, parameter }: Poller): Leaf[] {
+  const path = [pathParameters(operation.template).at(-1)?.name ?? ""];
+  const leaf = { path, name: parameter, wrapper: "" };
+  return taskWordOf(leaf) === undefined ? [] : [leaf];
+}
+
+/** How many segments of the task's path are not the write's. */
+function added({ operation }: Poller, write: SpecOperation): number {
+  const { segments } = operation.template;
+  const shared = segments.findIndex(({ text }, at) => text !== write.template.segments[at]?.text);
+  return shared < 0 ? 0 : segments.length - shared;
+}

@@ -1,0 +1,47 @@
+import { z } from "zod";
+import { durationMs } from "../../../runtime/lifecycle/timeouts.js";
+
+const values = z
+  .array(z.union([z.string(), z.number(), z.boolean()]))
+  .min(1)
+  .optional();
+const field = z.string().min(1).optional();
+
+const task = z.strictObject({
+  poll: z.string().optional(),
+  id: field,
+  link: field,
+  status: field,
+  done: values,
+  failed: values,
+  message: field,
+  result: field,
+});
+export type TaskOptions = z.infer<typeof task>;
+
+/** On the provider, a resource or one operation. */
+export const taskOption = z.union([z.literal(false), task]).optional();
+
+const ready = z
+  .strictObject({
+    status: z.string(),
+    done: values,
+    pending: values,
+    failed: values,
+    message: field,
+  })
+  .refine(({ done, pending }) => done ?? pending, "give the values that mean done, or pending");
+
+export const duration = z
+  .string()
+  .refine((text) => durationMs(text) !== undefined, "write a duration such as 30s or 1h30m")
+  .optional();
+
+/** The keys of a resource. */
+export const waitingOptions = {
+  task: taskOption,
+  ready: z.union([z.literal(false), ready]).optional(),
+  timeouts: z
+    .strictObject({ create: duration, read: duration, update: duration, delete: duration })
+    .optional(),
+};

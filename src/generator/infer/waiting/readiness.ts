@@ -1,0 +1,74 @@
+import type { WirePath } from "../../../model/common.js";
+import { meansDeleted, plainWord } from "../../../runtime/waiting/status-words.js";
+import type { Context } from "../resources/context.js";
+import { operationsOf } from "../resources/draft.js";
+import { fieldsOf, type Fields } from "../resources/fields.js";
+import type { Plan } from "../resources/plan.js";
+import type { SchemaRef } from "../schema/index.js";
+
+const STATUS_NAME = /^(provisioning|lifecycle|deployment)?(status|state|phase)$/;
+const HOLDER_NAME = /^(status|state|properties|attributes)$/;
+
+const MAKING = /^(creating|provisioning|pendingcreat(e|ion)|creat(e|ion)inprogress)$/;
+/** The server is at work, and will finish by itself. */
+const WORKING = new RegExp(
+  "^((re)?(build|configur|deploy|install|start)|updat|delet|destroy|terminat|deprovision|initiali[sz]|" +
+    "launch|modify|resiz|scal|upgrad|migrat|restor|prepar|allocat)ing$|^(update|delete)inprogress$|^pendingupdate$",
+);
+/** It may as well be waiting for a person, as an invitation does. */
+const WAITING = /^(pending|queued|inprogress|processing|accepted|new)$/;
+const READY = /^(ready|available|running)$/;
+const FAILED = /(failed|failure|error|errored)$/;
+/** For a status whose values the spec does not list. */
+const USUAL_PENDING = [
+  "pending",
+  "in_progress",
+  "creating",
+  "provisioning",
+  "updating",
+  "deleting",
+];
+
+export interface GuessedReadiness {
+  readonly path: WirePath;
+  readonly pending: readonly string[];
+  readonly failed?: readonly string[];
+  readonly deleted: readonly string[];
+}
+
+/** The status field whose values show work in progress, if the object has one. */
+export function guessReadiness(context: Context, plan: Plan): GuessedReadiness | undefined {
+  const { reader } = context;
+  const { draft, object } = plan;
+  const isAccepted = operationsOf(draft).some(({ statuses }) => statuses.includes("202"));
+  const named = (fields: Fields, outer: string[]): [string[], SchemaRef][] =>
+    [...fields]
+      .filter(
+        ([key, field]) =>
+          STATUS_NAME.test(plainWord(key)) && reader.flatten(field).type === "string",
+      )
+      .map(([key, field]) => [[...outer, key], field]);
+  const holders = [...object.read].filter(([key]) => HOLDER_NAME.test(plainWord(key)));
+  const candidates = [
+    ...named(object.read, []),
+    ...holders.flatMap(([key, field]) => named(fieldsOf(reader, field), [key])),
+  ];
+  const guesses = candidates.flatMap(([path, field]): GuessedReadiness[] => {
+    const isWritten = path.length === 1 && object.written.has(String(path[0]));
+    const values = reader.flatten(field).enum?.map(String);
+    if (!values)
+      return isAccepted && !isWritten ? [{ path, pending: USUAL_PENDING, deleted: [] }] : [];
+    const like = (pattern: RegExp): string[] =>
+      values.filter((one) => pattern.test(plainWord(one)));
+    const [making, failed] = [like(MAKING), like(FAILED)];
+    const isLifecycle =
+      isAccepted || (like(READY).length > 0 && like(/^(failed|error)$/).length > 0);
+    const waits = making.length > 0 || (isLifecycle && !isWritten);
+    const pending = [...(waits ? like(WAITING) : []), ...making, ...like(WORKING)];
+    const deleted = values.filter(meansDeleted);
+    return pending.length > 0
+      ? [{ path, pending, ...(failed.length > 0 && { failed }), deleted }]
+      : [];
+  });
+  return guesses.find(({ pending }) => pending !== USUAL_PENDING) ?? guesses[0];
+}

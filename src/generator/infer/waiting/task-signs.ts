@@ -1,0 +1,110 @@
+import { parsePointer } from "../../load/pointer.js";
+import type { WirePath } from "../../../model/common.js";
+import { pathParameters } from "../../../model/path-template.js";
+import { plainWord } from "../../../runtime/waiting/status-words.js";
+import { STATUS_FIELDS, TASK_WORDS } from "../../../runtime/waiting/usual-fields.js";
+import { replyMediaType } from "../operations/media-type.js";
+import { contentOf } from "../operations/request-body.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
+import type { Context } from "../resources/context.js";
+import { fieldsOf, isScalar } from "../resources/fields.js";
+import { child, entries, rootRef, type SchemaReader, type SchemaRef } from "../schema/index.js";
+
+const TASK = `(${TASK_WORDS.join("|")})`;
+const WRAPPER = new RegExp(`^(${TASK}|data|result)$`);
+const TASK_ID = new RegExp(`^(?:data|result|async)?${TASK}\\1?u?u?id$`);
+const TASK_LINK = new RegExp(`(${TASK}|status|poll(ing)?|monitor)(url|uri|link|href)$`);
+const TASK_NOUN = new RegExp(`^(async|background)?${TASK}s?(status|statuses|results?)?$`);
+
+/** A scalar field of a body, at the top or inside a wrapper. */
+export interface Leaf {
+  readonly path: WirePath;
+  /** Its name and that of its wrapper, as `plainWord` spells them. */
+  readonly name: string;
+  readonly wrapper: string;
+}
+
+export function leavesOf(reader: SchemaReader, schema: SchemaRef | undefined): Leaf[] {
+  const leaves = (object: SchemaRef | undefined, outer: string[]): Leaf[] =>
+    [...fieldsOf(reader, object)]
+      .filter(([, field]) => isScalar(reader, field))
+      .map(([key]) => ({ path: [...outer, key], name: plainWord(key), wrapper: plainWord(outer) }));
+  const wrappers = [...fieldsOf(reader, schema)].filter(([key]) => WRAPPER.test(plainWord(key)));
+  return [...leaves(schema, []), ...wrappers.flatMap(([key, field]) => leaves(field, [key]))];
+}
+
+/** Where a task's schema holds its status. One that wraps the task may have a status of its own. */
+export function statusOf(
+  reader: SchemaReader,
+  schema: SchemaRef | undefined,
+): WirePath | undefined {
+  const leaves = leavesOf(reader, schema).filter(({ name, path }) => {
+    const isCount = name === "done" && typeAt(reader, schema, path) !== "boolean";
+    return STATUS_FIELDS.includes(name) && !isCount;
+  });
+  const isTop = leaves.some(({ wrapper }) => wrapper === "") && hasTopLevelId(reader, schema);
+  const own = leaves.filter(({ wrapper }) => (wrapper === "") === isTop);
+  const candidates = own.length > 0 ? own : leaves;
+  return STATUS_FIELDS.flatMap((word) => candidates.filter(({ name }) => name === word))[0]?.path;
+}
+
+function hasTopLevelId(reader: SchemaReader, schema: SchemaRef | undefined): boolean {
+  return [...fieldsOf(reader, schema).keys()].some((key) => /^(u?u?id|name)$/.test(plainWord(key)));
+}
+
+function typeAt(reader: SchemaReader, schema: SchemaRef | undefined, path: WirePath): unknown {
+  const field = path.reduce((outer, key) => fieldsOf(reader, outer).get(String(key)), schema);
+  return field && reader.flatten(field).type;
+}
+
+/** The word for a task in a field such as `task_id` or `job.id`. */
+export function taskWordOf({ name, wrapper }: Leaf): string | undefined {
+  return TASK_ID.exec(wrapper + name)?.[1];
+}
+
+export function isTaskLink({ name, wrapper }: Leaf): boolean {
+  return TASK_LINK.test(wrapper + name);
+}
+
+/** The body of the 202 reply, and whether one of its headers may lead to a task. */
+export function acceptance(
+  reader: SchemaReader,
+  write: SpecOperation,
+): { readonly schema: SchemaRef | undefined; readonly hasLink: boolean } {
+  const keys = parsePointer(write.pointer);
+  const reply = reader.resolve(child(rootRef(reader.spec.document), ...keys, "responses", "202"));
+  return {
+    schema: contentOf(reader, reply, replyMediaType)?.schema,
+    hasLink: entries(reply.field("headers")).some(([name]) => /location$|operation$/i.test(name)),
+  };
+}
+
+/** A GET that may read a task by the id in its last parameter. */
+export interface Poller {
+  readonly operation: SpecOperation;
+  /** As `plainWord` spells them. */
+  readonly noun: string;
+  readonly parameter: string;
+  readonly isOfTasks: boolean;
+  readonly otherParameters: readonly string[];
+}
+
+const pollersByIndex = new WeakMap<Context["operations"], readonly Poller[]>();
+
+export function pollersOf({ operations }: Context): readonly Poller[] {
+  const known = pollersByIndex.get(operations);
+  if (known) return known;
+  const pollers = operations.all.flatMap((operation): Poller[] => {
+    const parameters = pathParameters(operation.template);
+    const last = parameters.at(-1);
+    const end = operation.template.segments.at(-1);
+    const endsWell = end?.text === "status" || Boolean(end?.parameters.length);
+    if (operation.method !== "GET" || !last || !endsWell) return [];
+    const noun = plainWord(last.noun);
+    const otherParameters = parameters.slice(0, -1).map(({ name }) => name);
+    const isOfTasks = TASK_NOUN.test(noun);
+    return [{ operation, noun, parameter: plainWord(last.name), isOfTasks, otherParameters }];
+  });
+  pollersByIndex.set(operations, pollers);
+  return pollers;
+}

@@ -1,0 +1,198 @@
+import { DiagnosticError } from "../../diagnostics/diagnostic.js";
+import { unknownOperation } from "../../diagnostics/resource-codes.js";
+import { invalidExtension, unknownField } from "../../diagnostics/schema-codes.js";
+import type { WirePath } from "../../../model/common.js";
+import type { OperationModel } from "../../../model/operation.js";
+import { pathParameters, PLACEHOLDER } from "../../../model/path-template.js";
+import type { TaskModel } from "../../../model/waiting.js";
+import { plainWord } from "../../../runtime/waiting/status-words.js";
+import { nearestWord } from "../../util/nearest-word.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
+import { placeAt, type Context } from "../resources/context.js";
+import type { Draft } from "../resources/draft.js";
+import { nounOf } from "../resources/families.js";
+import { fieldsOf, parseWirePath, schemaAt, type Fields } from "../resources/fields.js";
+import { optionsFor } from "../resources/options.js";
+import { child, rootRef, type SchemaRef } from "../schema/index.js";
+import { guessTask, isSameSchema, PLAIN_ID, showsObject, type WriteSite } from "./guess-task.js";
+import { taskOption, type TaskOptions } from "./options.js";
+import { acceptance, leavesOf, statusOf, taskWordOf } from "./task-signs.js";
+
+/** A task whose poll still lacks its parameters. */
+export type DraftTask = Omit<TaskModel, "poll"> & { readonly poll?: SpecOperation };
+
+interface Stated {
+  readonly options: TaskOptions | false | undefined;
+  readonly ref: SchemaRef;
+  readonly isOfProvider?: boolean;
+}
+
+/** The nearest `task` key: the operation's, the resource's, or the provider's. */
+function statedFor({ reader }: Context, draft: Draft, write: SpecOperation): Stated {
+  const role = (["create", "update", "delete"] as const).find((each) => draft[each] === write);
+  const own = role && optionsFor(draft.options, role).task;
+  if (role && own !== undefined) return { options: own, ref: child(draft.ref, role, "task") };
+  const { task } = draft.options;
+  if (task !== undefined) return { options: task, ref: child(draft.ref, "task") };
+  const ref = child(rootRef(reader.spec.document), "x-terraform", "task");
+  return { options: taskOption.parse(ref.node), ref, isOfProvider: true };
+}
+
+/** The task that a write starts: false where the author says none, undefined where none shows. */
+export function taskOf(
+  context: Context,
+  draft: Draft,
+  write: SpecOperation,
+  object: Fields,
+): DraftTask | false | undefined {
+  const { reader } = context;
+  const { options: given, ref, isOfProvider } = statedFor(context, draft, write);
+  if (given === false) return false;
+  const options = given ?? {};
+  const isAccepted = write.statuses.includes("202");
+  const accepted = acceptance(reader, write);
+  const reply = isAccepted ? accepted.schema : write.reply?.schema;
+  const site = { draft, write, reply, object };
+
+  const stated = options.poll === undefined ? undefined : lookUp(context, options.poll, ref);
+  const isRequired = given !== undefined && !isOfProvider;
+  const guess = guessTask(context, site, isAccepted || isRequired ? stated : undefined);
+  const id = options.id === undefined ? guess.id : parseWirePath(options.id);
+  const link = options.link === undefined ? guess.link : parseWirePath(options.link);
+  const poll = options.link === undefined ? (stated ?? guess.poll) : undefined;
+  const showsId = id && !PLAIN_ID.test(plainWord(id)) && schemaAt(reader, reply, id) !== undefined;
+  if (!isAccepted && !isRequired && !guess.poll && !(poll && showsId)) return undefined;
+
+  const schema = poll?.reply?.schema;
+  const inTask = (key: "status" | "message" | "result"): WirePath | undefined =>
+    statedPath(context, options[key], schema, child(ref, key), key);
+  const hasChoice = isAccepted && write.statuses.length > 1;
+  const task: DraftTask = {
+    poll: id && poll,
+    id: poll && id,
+    link,
+    only202: hasChoice && !showsId ? true : undefined,
+    reply: replyKind(context, site, poll && id, schema),
+    status: inTask("status") ?? statusOf(reader, schema),
+    done: options.done,
+    failed: options.failed,
+    message: inTask("message"),
+    result:
+      write === draft.create
+        ? options.result === undefined
+          ? resultOf(context, draft, [reply, schema])
+          : parseWirePath(options.result)
+        : undefined,
+  };
+  if (stated && !id && isAccepted && !accepted.hasLink && !link) {
+    const problem = `give id, the field of the reply to ${write.source} that names the task`;
+    throw new DiagnosticError([
+      invalidExtension({ key: "task", problem }, placeAt(reader, ref.pointer)),
+    ]);
+  }
+  if (task.poll) checkParameters(context, task.poll, write, ref);
+  const isTraceable = task.poll ?? task.link ?? (accepted.hasLink || isRequired);
+  if (!isTraceable && task.reply !== "task") return undefined;
+  const filled = Object.entries<unknown>({ ...task }).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(filled);
+}
+
+function lookUp({ operations, reader }: Context, text: string, task: SchemaRef): SpecOperation {
+  const found = operations.named(text);
+  if (found) return found;
+  const place = placeAt(reader, child(task, "poll").pointer);
+  throw new DiagnosticError([unknownOperation({ text, nearest: operations.nearest(text) }, place)]);
+}
+
+/** Below an undescribed object any path is taken. */
+function statedPath(
+  { reader }: Context,
+  text: string | undefined,
+  schema: SchemaRef | undefined,
+  ref: SchemaRef,
+  key: string,
+): WirePath | undefined {
+  const path = text === undefined ? undefined : parseWirePath(text, fieldsOf(reader, schema));
+  for (const [at, step] of (path ?? []).entries()) {
+    const fields = fieldsOf(reader, schemaAt(reader, schema, path?.slice(0, at) ?? []));
+    if (fields.size === 0 || fields.has(String(step))) continue;
+    const details = {
+      user: `task.${key}`,
+      field: text ?? "",
+      nearest: nearestWord(String(step), fields.keys()),
+    };
+    throw new DiagnosticError([unknownField(details, placeAt(reader, ref.pointer))]);
+  }
+  return path;
+}
+
+function checkParameters(
+  context: Context,
+  poll: SpecOperation,
+  write: SpecOperation,
+  ref: SchemaRef,
+): void {
+  const given = pathParameters(write.template).map(({ name }) => name);
+  const open = pathParameters(poll.template).filter(
+    ({ name }, at, all) =>
+      at === all.length - 1 || !(given.includes(name) || context.globals.has(name)),
+  );
+  if (open.length === 1) return;
+  const problem = `the path of poll must end its parameters with the task's id, and share any others with ${write.source}`;
+  throw new DiagnosticError([
+    invalidExtension({ key: "task", problem }, placeAt(context.reader, ref.pointer)),
+  ]);
+}
+
+/** Undefined where the spec does not show it. */
+function replyKind(
+  { reader }: Context,
+  { reply, object }: WriteSite,
+  id: WirePath | undefined,
+  task: SchemaRef | undefined,
+): TaskModel["reply"] {
+  const fields = fieldsOf(reader, reply);
+  if (fields.size === 0) return undefined;
+  if (isSameSchema(reader, reply, task)) return "task";
+  const leaves = leavesOf(reader, reply);
+  const ids = leaves.filter((leaf) => PLAIN_ID.test(leaf.name) && taskWordOf(leaf) === undefined);
+  if (id && ids.some(({ path }) => String(path) === String(id))) return "task";
+  const inside = [...fields]
+    .filter(([key]) => key !== id?.[0])
+    .map(([, field]) => fieldsOf(reader, field));
+  if ([fields, ...inside].some((each) => showsObject(each, object))) return "object";
+  if (ids.length === 0) return "task";
+  // An id beside the task's own is the object's.
+  return id || leaves.some((leaf) => taskWordOf(leaf)) ? "object" : undefined;
+}
+
+/** A field such as `server_id` or `server` in the task of a server's create. */
+function resultOf(
+  { reader }: Context,
+  draft: Draft,
+  schemas: readonly (SchemaRef | undefined)[],
+): WirePath | undefined {
+  const noun = plainWord(nounOf(draft.item));
+  const isKey = (name: string): boolean =>
+    name.startsWith(noun) && PLAIN_ID.test(name.slice(noun.length));
+  const key = schemas.flatMap((each) => leavesOf(reader, each)).find(({ name }) => isKey(name));
+  const whole = [...fieldsOf(reader, schemas.at(-1)).keys()].find(
+    (name) => plainWord(name) === noun,
+  );
+  return key?.path ?? (whole === undefined ? undefined : [whole]);
+}
+
+/** @param sources What fills each parameter of the write's path, as its request spells it. */
+export function taskModel(
+  { globals }: Context,
+  { poll, ...task }: DraftTask,
+  sources: ReadonlyMap<string, string>,
+): TaskModel {
+  if (!poll) return task;
+  const last = pathParameters(poll.template).at(-1)?.name;
+  const path = poll.template.url.replace(PLACEHOLDER, (_, name: string) =>
+    name === last ? "{$task}" : (sources.get(name) ?? `{provider.${globals.get(name) ?? name}}`),
+  );
+  const operation: OperationModel = { source: poll.source, request: { method: poll.method, path } };
+  return { poll: operation, ...task };
+}

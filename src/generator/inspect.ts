@@ -1,0 +1,55 @@
+import type { Diagnostic } from "./diagnostics/diagnostic.js";
+import type { LoadedSpec, LoadOptions } from "./load/loaded-spec.js";
+import { operationUsers } from "../model/operation-users.js";
+import type { ProviderModel } from "../model/provider.js";
+
+export interface InspectOptions extends LoadOptions {
+  /** Globs for the resources to keep, without the provider's prefix. By default all. */
+  readonly only?: readonly string[];
+  /** A `generator_config.yml` of HashiCorp's generator, which names all that is generated. */
+  readonly hashicorpConfig?: string;
+  /** Note what is not valid OpenAPI in the parts of the spec that the provider is made from. */
+  readonly validate?: boolean;
+}
+
+export interface InspectResult {
+  readonly provider: ProviderModel;
+  /** Errors too: the provider is then what could be inferred in spite of them. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Says what would be generated. Throws a `DiagnosticError` if the spec cannot be read at all. */
+export async function inspect(options: InspectOptions): Promise<InspectResult> {
+  const { provider, diagnostics } = await readProvider(options);
+  return { provider, diagnostics };
+}
+
+/** As `inspect`, with the spec that the provider was inferred from. */
+export async function readProvider(
+  options: InspectOptions,
+): Promise<InspectResult & { readonly spec: LoadedSpec }> {
+  const [{ loadSpec }, { inferProvider }, { checkOwnServers }] = await Promise.all([
+    import("./load/load-spec.js"),
+    import("./infer/infer-provider.js"),
+    import("./load/own-servers.js"),
+  ]);
+  let spec = await loadSpec(options);
+  if (options.hashicorpConfig !== undefined) {
+    const { withHashicorpConfig } = await import("./infer/hashicorp/index.js");
+    spec = withHashicorpConfig(spec, options.hashicorpConfig);
+  }
+  const { provider, diagnostics } = inferProvider(spec, { only: options.only });
+  const servers = checkOwnServers(spec, operationUsers(provider));
+  const invalid = options.validate ? await validationNotes(spec, provider) : [];
+  const found = [...spec.diagnostics, ...diagnostics, ...servers, ...invalid];
+  return { spec, provider, diagnostics: [...new Set(found)] };
+}
+
+/** What the option `validate` adds. None of it stops a run. */
+export async function validationNotes(
+  spec: LoadedSpec,
+  provider: ProviderModel,
+): Promise<Diagnostic[]> {
+  const { validateUsed } = await import("./load/validate.js");
+  return validateUsed(spec, operationUsers(provider));
+}

@@ -1,0 +1,233 @@
+import { isSettable } from "../../model/attribute-facts.js";
+import type { AttributeModel, ListModel, MapModel, TypeModel } from "../../model/attribute.js";
+import type { Literal } from "../../model/common.js";
+import { own } from "../../runtime/values/value.js";
+import { isHclObject, type HclObject, type HclValue } from "./hcl.js";
+import { mayRefer } from "./references.js";
+import { sampleScalar } from "./scalars.js";
+import type { Site } from "./site.js";
+
+export interface SampleOptions {
+  /**
+   * `required` by default. `full` adds what is optional and not deprecated, with secrets in their
+   * ordinary form. `reply` adds computed and carried attributes too, as a server would hold them.
+   */
+  readonly fill?: "required" | "full" | "reply";
+  /** Whether to add this optional attribute to a `required` sample. */
+  readonly include?: (attribute: AttributeModel, path: readonly string[]) => boolean;
+  /** Each number gives other values, where a type has several. Keys of list elements stay. */
+  readonly variation?: number;
+  /** The variation leaves alone what no update can change. */
+  readonly inPlace?: boolean;
+  /** Which alternative of each union to take, from 0. */
+  readonly alternative?: number;
+  /** The size of a collection, where its limits and its keys allow. 1 or, unless `required`, 2. */
+  readonly elements?: number;
+  /**
+   * Lower-case letters and digits that make top-level names unique to a run against a server.
+   * With it, invented hosts end in `.test`, no example that names a host is used, and a
+   * field that may refer to an object gets a value that none has.
+   */
+  readonly suffix?: string;
+  /** These win. An object is merged with the sample, all else replaces it, and null removes it. */
+  readonly given?: HclObject;
+  /** Is told the dotted path of each value for which nothing valid was found. */
+  readonly onUnmet?: (path: string) => void;
+}
+
+const NAME = /(^|_)(name|username|title|slug|key|login|label|email|identifier|id|uid|alias)$/;
+/** A `minItems` is not met where it, times those of the lists around it, is beyond this. */
+const MAX_ELEMENTS = 1000;
+
+/**
+ * Valid values as a configuration holds them: by attribute name, JSON as its text, and a list
+ * that is shown as a map as an object. The same arguments always give the same values.
+ */
+export function sampleAttributes(
+  attributes: readonly AttributeModel[],
+  options: SampleOptions = {},
+): HclObject {
+  return new Sampler(options).object(attributes, rootSite(options), options.given);
+}
+
+/** As `sampleAttributes`, for one value. Its name says what sort of text suits it. */
+export function sampleValue(type: TypeModel, name: string, options: SampleOptions = {}): HclValue {
+  const suffix = NAME.test(name) || mayRefer(name) ? options.suffix : undefined;
+  return new Sampler(options).value(type, { ...rootSite(options), path: [name], suffix });
+}
+
+function rootSite({ variation = 0, suffix }: SampleOptions): Site {
+  const live = suffix !== undefined;
+  return { path: [], index: 0, variation, examples: [], sensitive: false, keys: [], live };
+}
+
+function isFixed(
+  { options }: AttributeModel,
+  siblings: readonly AttributeModel[],
+  name: string,
+): boolean {
+  const digest = options.writeOnly && siblings.find((one) => one.options.digestOf === name);
+  if (options.forceNew || (digest && digest.options.forceNew)) return true;
+  return options.sentOn === "create" || options.sentOn === "never";
+}
+
+/** A list that the server fills, although the spec lets it be set: the id is in `links[0].id`. */
+function holdsServerValue(
+  { name, type, options }: AttributeModel,
+  siblings: readonly AttributeModel[],
+): boolean {
+  const isReadFromIt = (one: AttributeModel): boolean =>
+    one.mode === "computed" && one.options.readFrom?.[0] === (options.wire ?? name);
+  return type.kind === "list" && !options.readFrom && siblings.some(isReadFromIt);
+}
+
+/** JSON of a shape that the model does not hold, so that an invented document would be refused. */
+function isBeyondInvention(type: TypeModel): boolean {
+  return "element" in type ? isBeyondInvention(type.element) : type.hints?.shaped === true;
+}
+
+function examplesOf({ name, options }: AttributeModel, outer: readonly Literal[]): Literal[] {
+  if (options.inline ?? options.variant) return [...outer];
+  return outer.flatMap((example) => {
+    const field = isHclObject(example) ? own(example, options.wire || name) : undefined;
+    return field === undefined || field === null ? [] : [field as Literal];
+  });
+}
+
+class Sampler {
+  /** @param room How many elements a list may have here. */
+  constructor(
+    private readonly options: SampleOptions,
+    private readonly room = MAX_ELEMENTS,
+  ) {}
+
+  object(attributes: readonly AttributeModel[], site: Site, given: HclObject = {}): HclObject {
+    const sampled = this.#chosen(attributes, site, given).map((attribute) => {
+      const { name, type } = attribute;
+      const stated = own(given, name);
+      const below = this.#enter(attribute, attributes, site);
+      if (type.kind === "object" && isHclObject(stated)) {
+        return [name, this.object(type.attributes, below, stated)] as const;
+      }
+      const isOptional = attribute.mode === "optional" && !attribute.options.variant;
+      const value = stated ?? this.value(type, below, attribute.options.default, isOptional);
+      return [name, value] as const;
+    });
+    const chosen = new Set(sampled.map(([name]) => name));
+    const others = Object.entries(given).filter(([name]) => !chosen.has(name));
+    return Object.fromEntries([...sampled, ...others].filter(([, value]) => value !== null));
+  }
+
+  /** Null for an optional scalar that has no valid value. */
+  value(type: TypeModel, outer: Site, fallback?: Literal, isOptional = false): HclValue {
+    const defaults = fallback === undefined || fallback === null ? [] : [fallback];
+    const examples = [...(type.hints?.examples ?? []), ...outer.examples, ...defaults];
+    const site = { ...outer, examples };
+    if (type.kind === "object") return this.object(type.attributes, site);
+    if (type.kind === "list") return this.#list(type, site);
+    if (type.kind === "map") return this.#map(type, site);
+    const value = sampleScalar(type, site);
+    if (value !== undefined || isOptional) return value ?? null;
+    this.options.onUnmet?.(site.path.join("."));
+    return type.kind === "number" ? 1 : "example";
+  }
+
+  #chosen(attributes: readonly AttributeModel[], site: Site, given: HclObject): AttributeModel[] {
+    const { fill = "required", include, alternative = 0 } = this.options;
+    const isGiven = ({ name }: AttributeModel): boolean => (own(given, name) ?? null) !== null;
+    const offered = attributes.filter(
+      (one) => own(given, one.name) !== null && (fill === "reply" || isSettable(one)),
+    );
+    const variants = offered.filter(({ options }) => options.variant);
+    const variant = variants.find(isGiven) ?? variants[alternative % variants.length];
+    const replaced = new Set(offered.filter(isGiven).map(({ options }) => options.insteadOf));
+    return offered.filter((attribute) => {
+      const { name, mode, options } = attribute;
+      if (isGiven(attribute)) return true;
+      if (options.variant) return attribute === variant;
+      if (replaced.has(name) || (options.insteadOf ?? options.versionOf)) return false;
+      if (mode === "required" || site.keys.some((key) => key.split(".")[0] === name)) return true;
+      if (fill === "required") return include?.(attribute, [...site.path, name]) ?? false;
+      if (fill === "reply") return true;
+      if (isBeyondInvention(attribute.type)) return false;
+      return !(options.deprecated ?? holdsServerValue(attribute, attributes));
+    });
+  }
+
+  #enter(attribute: AttributeModel, siblings: readonly AttributeModel[], site: Site): Site {
+    const { name, options } = attribute;
+    const stays =
+      site.keys.includes(name) || (this.options.inPlace && isFixed(attribute, siblings, name));
+    const isTop = site.path.length === 0;
+    return {
+      ...site,
+      path: [...site.path, name],
+      variation: stays ? 0 : site.variation,
+      examples: examplesOf(attribute, site.examples),
+      sensitive: site.sensitive || options.sensitive === true,
+      keys: site.keys.flatMap((key) =>
+        key.startsWith(`${name}.`) ? [key.slice(name.length + 1)] : [],
+      ),
+      suffix: (isTop && NAME.test(name)) || mayRefer(name) ? this.options.suffix : undefined,
+    };
+  }
+
+  #size(): number {
+    const { elements, fill = "required" } = this.options;
+    return elements ?? (fill === "required" ? 1 : 2);
+  }
+
+  /** Only the outermost collection has several elements, or a sample would double at each level. */
+  #inner(size = 1): Sampler {
+    const room = Math.max(Math.floor(this.room / Math.max(size, 1)), 1);
+    return new Sampler({ ...this.options, elements: Math.min(this.#size(), 1) }, room);
+  }
+
+  #list(type: ListModel, site: Site): HclValue {
+    const { element, identity, minItems = 0, maxItems = Infinity } = type;
+    const wanted = isBeyondInvention(element) ? 0 : this.#size();
+    const size = Math.min(Math.max(wanted, minItems), maxItems, this.room);
+    const keys = identity?.keys ?? [];
+    const examples = site.examples.flatMap((one) => (Array.isArray(one) ? (one as Literal[]) : []));
+    const inner = this.#inner(size);
+    const made = Array.from({ length: size }, (_, at) =>
+      inner.value(element, { ...site, index: site.index + at, examples, keys }),
+    );
+    const distinct = [...new Map(made.map((one) => [identityOf(one, keys), one])).values()];
+    const elements = !identity && distinct.length < minItems ? made : distinct;
+    if (elements.length < minItems) this.options.onUnmet?.(site.path.join("."));
+    return identity?.as === "map" ? byKey(elements, keys[0] ?? "") : elements;
+  }
+
+  #map({ element }: MapModel, site: Site): HclValue {
+    const stated = site.examples
+      .filter((one) => isHclObject(one))
+      .flatMap((one) => Object.entries(one as Record<string, Literal>));
+    const names = [...new Set(stated.map(([name]) => name))];
+    const entries = Array.from({ length: this.#size() }, (_, at) => {
+      const name = names[at] ?? (at === 0 ? "key" : `key${at + 1}`);
+      const examples = stated.flatMap(([key, value]) => (key === name ? [value] : []));
+      return [name, this.#inner().value(element, { ...site, examples, keys: [] })] as const;
+    });
+    return Object.fromEntries(entries);
+  }
+}
+
+/** Its keys or, where the server makes one of them, all of it. */
+function identityOf(element: HclValue, keys: readonly string[]): string {
+  const parts = keys.map((key) =>
+    key
+      .split(".")
+      .reduce<HclValue | undefined>(
+        (at, name) => (isHclObject(at) ? own(at, name) : undefined),
+        element,
+      ),
+  );
+  return JSON.stringify(parts.length > 0 && !parts.includes(undefined) ? parts : element);
+}
+
+function byKey(elements: readonly HclValue[], key: string): HclObject {
+  return Object.fromEntries(
+    elements.filter(isHclObject).map(({ [key]: name, ...rest }) => [name as string, rest]),
+  );
+}

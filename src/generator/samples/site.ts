@@ -1,0 +1,24 @@
+import type { Literal } from "../../model/common.js";
+
+/** Where a value stands, and what is known of it from around it. */
+export interface Site {
+  /** Attribute names from the top. */
+  readonly path: readonly string[];
+  /** Which of the possible values to take, before `variation` is added. */
+  readonly index: number;
+  readonly variation: number;
+  /** From the examples and defaults of what encloses it, in wire form. */
+  readonly examples: readonly Literal[];
+  readonly sensitive: boolean;
+  /** Dotted paths from here to the keys of the enclosing element. */
+  readonly keys: readonly string[];
+  /** Set where this value must be unique to a run. */
+  readonly suffix?: string;
+  /** The value goes to a real server, so it must name no host that exists. */
+  readonly live: boolean;
+}
+
+/** How many values of one sort are tried before the next sort gets its turn. */
+export function attemptsFor({ index, variation }: Site): number {
+  return index + variation + 2;
+}

@@ -1,0 +1,78 @@
+import type { StringModel } from "../../model/attribute.js";
+import { matchingTexts } from "./pattern.js";
+import { attemptsFor, type Site } from "./site.js";
+import { textFormOf } from "./text-forms.js";
+
+/** Longer examples, such as certificates, would drown a configuration. */
+const MAX_EXAMPLE = 200;
+/** A `minLength` beyond this is not met. */
+const MAX_TEXT = 100_000;
+/** A URL, an address or a host name. */
+const NAMES_HOST = /:\/\/|@|\d\.\d+\.\d+\.\d|[\da-f]*:[\da-f]*:|\w\.[a-z]{2,}|localhost/i;
+
+const USUAL_WORDS: readonly (readonly [RegExp, readonly string[]])[] = [
+  [/(^|_)(events|event_types|triggers|actions|operations)$/, ["create", "delete", "update"]],
+  [/(^|_)(permissions|scopes)$/, ["read", "write"]],
+  [/(^|_)methods$/, ["GET", "POST", "PUT"]],
+];
+
+/** Texts that may fit, the most natural first. The caller checks them. */
+export function* textCandidates(type: StringModel, site: Site): Generator<string> {
+  const examples = examplesAt({ ...site, examples: [...site.examples, ...guessesAt(type, site)] });
+  if (type.enum) return yield* [...examples, ...type.enum.filter(Boolean), ...type.enum];
+  const { suffix = "" } = site;
+  const invented = Array.from({ length: attemptsFor(site) }, (_, at) =>
+    inventedText(type, site, at),
+  );
+  // An example is the same in every run, so it is the last resort for a unique value.
+  if (!suffix) yield* examples;
+  yield* invented.map(({ text }) => text);
+  const fitted = invented.map(({ word }) => fitLength(word, type));
+  yield* fitted;
+  if (type.pattern !== undefined) {
+    yield* fitted.map((word) => word.toUpperCase());
+    const range = { min: type.minLength ?? 0, max: type.maxLength ?? Infinity };
+    yield* matchingTexts(type.pattern, range, suffix, attemptsFor(site));
+  }
+  yield* [...examples, ""];
+}
+
+/** The text at this place in the row of invented ones, and the word that it is made from. */
+export function inventedText(
+  type: StringModel,
+  site: Site,
+  at: number,
+): { word: string; text: string } {
+  const word = `example${site.suffix ?? ""}${at === 0 ? "" : String(at + 1)}`;
+  const domain = site.live ? "example.test" : "example.com";
+  return { word, text: textFormOf(type, site)?.({ n: at + 1, word, domain }) ?? word };
+}
+
+/** A server may know only some words, where its spec allows any text. */
+function guessesAt({ hints }: StringModel, { live, path }: Site): readonly string[] {
+  if (!live) return [];
+  const described = hints?.described?.values ?? [];
+  if (described.length > 0) return described;
+  return USUAL_WORDS.find(([name]) => name.test(path.at(-1) ?? ""))?.[1] ?? [];
+}
+
+function examplesAt({ examples, live, sensitive }: Site): string[] {
+  if (sensitive) return [];
+  const texts = examples
+    .flatMap((one) => (typeof one === "string" || typeof one === "number" ? [String(one)] : []))
+    .filter((text) => text.trim() !== "" && text !== "string" && text.length <= MAX_EXAMPLE);
+  return !live || isVocabulary(texts) ? texts : texts.filter((text) => !NAMES_HOST.test(text));
+}
+
+/** Words such as `order.paid` are no hosts: those would share an ending, or have a short one. */
+function isVocabulary(texts: readonly string[]): boolean {
+  const endings = texts.map((text) => /^[a-z_]+\.([a-z_]{4,})$/i.exec(text)?.[1]);
+  return !endings.includes(undefined) && new Set(endings).size >= 3;
+}
+
+/** The end of a word is what tells it from others, so the start is cut. */
+function fitLength(word: string, { minLength = 0, maxLength = Infinity }: StringModel): string {
+  if (word.length <= maxLength) return word.padEnd(Math.min(minLength, MAX_TEXT), "x");
+  const end = word.slice(word.length - maxLength);
+  return maxLength > 1 ? `e${end.slice(1)}` : end;
+}

@@ -1,0 +1,99 @@
+import type { OperationModel, OperationsModel } from "../../model/operation.js";
+import { placeholdersIn } from "../../model/path-template.js";
+import { attributeAt, isScalarType } from "../../runtime/schema/attributes.js";
+import type { Attributes, ScalarType } from "../../runtime/schema/types.js";
+import { canonicalText } from "../../runtime/values/equality.js";
+import type { Json } from "../../runtime/values/json.js";
+import { isScalar, own } from "../../runtime/values/value.js";
+import type { Parameters } from "./exchange.js";
+import { writtenAt } from "./fields.js";
+
+export interface Stored {
+  readonly serial: number;
+  readonly revision: number;
+  /** All that requests know it by. */
+  readonly parameters: Parameters;
+  /** In the form of a request's object. */
+  readonly written: Json;
+  /** How many more reads show it as not ready. */
+  busyReads?: number;
+  /** Replies still show it, with the mark of a deleted object. */
+  readonly isDeleted?: boolean;
+}
+
+/** The objects of one resource, or of one kind of versioned child. */
+export class Collection {
+  /** The parameters that tell one object from another. */
+  readonly keyNames: readonly string[];
+  /** With those by which other operations name an object. */
+  readonly addressNames: readonly string[];
+  readonly #objects = new Map<string, Stored>();
+
+  constructor(
+    readonly name: string,
+    readonly attributes: Attributes,
+    readonly operations: OperationsModel,
+  ) {
+    const { read, update, delete: deletion, writes = {} } = operations;
+    const others = [update, deletion, ...Object.values(writes).map(({ operation }) => operation)];
+    this.keyNames = this.#namesIn(read);
+    const names = others.flatMap((operation) => (operation ? this.#namesIn(operation) : []));
+    this.addressNames = [...new Set([...this.keyNames, ...names])];
+  }
+
+  /** By the key where the parameters give all of it. */
+  find(parameters: Parameters): Stored | undefined {
+    const isKey = this.keyNames.every((name) => own(parameters, name) !== undefined);
+    if (isKey) return this.#objects.get(this.#keyOf(parameters));
+    return this.within(parameters).find(({ isDeleted }) => !isDeleted);
+  }
+
+  /** Those that agree with each of the parameters that is part of an address. Oldest first. */
+  within(parameters: Parameters): Stored[] {
+    const names = this.addressNames.filter((name) => own(parameters, name) !== undefined);
+    const wanted = this.#keyOf(parameters, names);
+    return [...this.#objects.values()].filter(
+      (stored) => this.#keyOf(stored.parameters, names) === wanted,
+    );
+  }
+
+  put(stored: Stored): void {
+    this.#objects.set(this.#keyOf(stored.parameters), stored);
+  }
+
+  remove(stored: Stored): void {
+    this.#objects.delete(this.#keyOf(stored.parameters));
+  }
+
+  /** The part of an address that a request's object holds. */
+  addressIn(object: Json): Parameters {
+    return Object.fromEntries(
+      this.addressNames.flatMap((name) => {
+        const value = writtenAt(this.attributes, object, name);
+        return isScalar(value) && value !== "" ? [[name, String(value)]] : [];
+      }),
+    );
+  }
+
+  typeOf(name: string): ScalarType {
+    const type = attributeAt(this.attributes, name)?.type;
+    return type && isScalarType(type) ? type : { kind: "string" };
+  }
+
+  #keyOf(parameters: Parameters, names = this.keyNames): string {
+    const text = (name: string): string =>
+      canonicalText(this.typeOf(name), own(parameters, name) ?? "", undefined);
+    return JSON.stringify(names.map(text));
+  }
+
+  #namesIn({ request }: OperationModel): string[] {
+    const { path, find, query, headers, fieldsFrom } = request;
+    const others = Object.values({ ...query, ...headers, ...fieldsFrom })
+      .filter((source) => typeof source === "string")
+      .filter((name) => {
+        const mode = attributeAt(this.attributes, name)?.mode;
+        return mode !== undefined && mode !== "optional";
+      });
+    return [...new Set([...placeholdersIn(path), ...Object.values(find ?? {}), ...others])];
+  }
+}

@@ -1,0 +1,144 @@
+import { OperationIndex } from "../../generator/infer/operations/operation-index.js";
+import { readOperations } from "../../generator/infer/operations/spec-operation.js";
+import type { SpecOperation, SpecParameter } from "../../generator/infer/operations/spec-operation.js";
+import { child, entries, SchemaReader, type SchemaRef } from "../../generator/infer/schema/index.js";
+import { lookUp } from "../../generator/infer/schema/schema-ref.js";
+import type { LoadedSpec } from "../../generator/load/loaded-spec.js";
+import type { OperationModel } from "../../model/operation.js";
+import { placeholdersIn } from "../../model/path-template.js";
+import { stringifyJson, type Json } from "../../runtime/values/json.js";
+import { isList, isObject, mapRecord, type Path } from "../../runtime/values/value.js";
+import { Refusal, type Call, type Route } from "./exchange.js";
+import { bareMediaType, isForm, typed } from "./read-body.js";
+import { RequestSchemas } from "./request-schemas.js";
+
+/** OpenAPI says to ignore parameters with these names. */
+const RESERVED_HEADERS = ["accept", "content-type", "authorization"];
+
+/** What the spec itself says of the model's operations. */
+export class Contract {
+  readonly reader: SchemaReader;
+  readonly #operations: OperationIndex;
+  readonly #schemas: RequestSchemas;
+
+  constructor(spec: LoadedSpec) {
+    this.reader = new SchemaReader(spec);
+    this.#operations = new OperationIndex(readOperations(this.reader));
+    this.#schemas = new RequestSchemas(this.reader);
+  }
+
+  of({ source }: OperationModel): SpecOperation | undefined {
+    return this.#operations.named(source);
+  }
+
+  /** Throws a `Refusal` for a request that the spec does not allow. */
+  check(route: Route, call: Call): void {
+    const declared = this.of(route.operation);
+    if (!declared) return;
+    const problems = declared.parameters.flatMap((parameter) => {
+      const texts = this.#texts(route.operation, parameter, call);
+      return (texts && this.#parameterProblem(parameter, texts)) ?? [];
+    });
+    if (problems.length > 0) throw refusal(400, declared, problems.join("; "));
+    this.#checkMediaType(declared, call);
+    const problem = this.bodyProblem(route, call);
+    if (problem !== undefined) throw refusal(422, declared, problem);
+  }
+
+  bodyProblem({ operation, understood }: Route, call: Call): string | undefined {
+    const { body, bodyRequired } = this.of(operation) ?? {};
+    if (call.body === undefined) return body && bodyRequired ? "it needs a body" : undefined;
+    const { schema } = body ?? {};
+    if (!schema) return undefined;
+    // An empty field of a form and a null in a merge patch are no values: they remove one.
+    const removals = isForm(call) ? ["", null] : isMergePatch(call) ? [null] : [];
+    const problemOf = (json: Json): string | undefined =>
+      this.#schemas.problem(schema, plain(without(removals, json)), "body");
+    const problem = problemOf(call.body);
+    return problem !== undefined && understood ? problemOf(understood(call.body)) : problem;
+  }
+
+  /** Whether this text may fill the placeholder `name`. */
+  takes(operation: OperationModel, name: string, text: string): boolean {
+    const declared = this.of(operation);
+    const index = placeholdersIn(operation.request.path).indexOf(name);
+    const specName = placeholdersIn(declared?.template.url ?? "")[index];
+    const parameter = declared?.parameters.find((p) => p.in === "path" && p.name === specName);
+    return !parameter || this.#parameterProblem(parameter, [text]) === undefined;
+  }
+
+  /** The schema of what an operation's reply holds in its envelope. */
+  replySchema(operation: OperationModel): SchemaRef | undefined {
+    return this.below(this.of(operation)?.reply?.schema, operation.request.envelope ?? []);
+  }
+
+  /** A number stands for an array's elements. */
+  below(schema: SchemaRef | undefined, [step, ...rest]: Path): SchemaRef | undefined {
+    if (!schema || step === undefined) return schema;
+    const flat = this.reader.flatten(schema);
+    if (typeof step === "number") return this.below(flat.items, rest);
+    return this.below(this.reader.allProperties(flat).get(step) ?? flat.values, rest);
+  }
+
+  /** The values that a schema lists, or both booleans. */
+  words(schema: SchemaRef | undefined): (string | number | boolean)[] {
+    const flat = schema && this.reader.flatten(schema);
+    const listed = flat?.enum ?? (flat?.type === "boolean" ? [true, false] : []);
+    return listed.filter((word): word is string | number | boolean => typeof word !== "object");
+  }
+
+  /** Undefined for a parameter that is not checked. */
+  #texts(operation: OperationModel, parameter: SpecParameter, call: Call): string[] | undefined {
+    const { name, in: place } = parameter;
+    if (place === "query") {
+      const isDeep = [...call.url.searchParams.keys()].some((key) => key.startsWith(`${name}[`));
+      return isDeep ? undefined : call.url.searchParams.getAll(name);
+    }
+    if (place === "header" && !RESERVED_HEADERS.includes(name.toLowerCase())) {
+      return [call.headers[name.toLowerCase()] ?? []].flat();
+    }
+    const inSpec = placeholdersIn(this.of(operation)?.template.url ?? "");
+    const inModel = placeholdersIn(operation.request.path);
+    if (place !== "path" || inSpec.length !== inModel.length) return undefined;
+    const text = call.parameters[inModel[inSpec.indexOf(name)] ?? ""];
+    return text === undefined ? undefined : [text];
+  }
+
+  #parameterProblem(parameter: SpecParameter, texts: readonly string[]): string | undefined {
+    const { schema, separator, required } = parameter;
+    const name = `the ${parameter.in} parameter ${parameter.name}`;
+    const [first] = texts;
+    if (first === undefined) return required ? `${name} is missing` : undefined;
+    const value = typed(this.reader, schema, texts.length > 1 ? texts : first, separator);
+    return this.#schemas.problem(schema, plain(value), name);
+  }
+
+  #checkMediaType(declared: SpecOperation, { headers, content }: Call): void {
+    const operation = lookUp(this.reader.spec.document, declared.pointer);
+    if (!operation || content.length === 0) return;
+    const request = this.reader.resolve(child(operation, "requestBody"));
+    const offered = entries(request.field("content")).map(([type]) => bareMediaType(type));
+    const sent = bareMediaType(headers["content-type"]);
+    if (offered.length === 0 || offered.some((type) => type === sent || type.includes("*"))) return;
+    throw refusal(415, declared, `the body must be ${offered.join(" or ")}`);
+  }
+}
+
+export function isMergePatch({ headers }: Call): boolean {
+  return bareMediaType(headers["content-type"]).includes("merge-patch");
+}
+
+function refusal(status: number, { source }: SpecOperation, problem: string): Refusal {
+  return new Refusal(status, `The spec of ${source} does not allow this request: ${problem}.`);
+}
+
+function plain(json: Json): unknown {
+  return JSON.parse(stringifyJson(json));
+}
+
+function without(removals: readonly Json[], json: Json): Json {
+  if (removals.length === 0) return json;
+  if (isList(json)) return json.map((one) => without(removals, one));
+  if (!isObject(json)) return json;
+  return mapRecord(json, (one) => (removals.includes(one) ? undefined : without(removals, one)));
+}

@@ -1,0 +1,45 @@
+import type { IncomingHttpHeaders } from "node:http";
+import type { OperationModel } from "../../model/operation.js";
+import type { Json } from "../../runtime/values/json.js";
+
+export interface MockRequest {
+  readonly method: string;
+  readonly url: URL;
+  readonly headers: IncomingHttpHeaders;
+  readonly content: Buffer;
+}
+
+export interface MockReply {
+  readonly status: number;
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly body?: Json | undefined;
+}
+
+/** The texts of parameters, by the names that the model's operations give them. */
+export type Parameters = Readonly<Record<string, string>>;
+
+/** A request, as one operation reads it. */
+export interface Call extends MockRequest {
+  readonly parameters: Parameters;
+  /** A form has the types that its schema gives it. */
+  readonly body: Json | undefined;
+}
+
+export interface Route {
+  readonly operation: OperationModel;
+  /** Of the routes that share a method and a URL, the one that fits best answers. 0 by default. */
+  readonly fit?: (call: Call) => number;
+  /** The body as the server understands it. Either this or the body as sent must be valid. */
+  readonly understood?: (body: Json) => Json;
+  readonly serve: (call: Call) => MockReply;
+}
+
+/** Thrown to answer with an error. The message never quotes a value from a body. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,75 @@
+import type { Attribute, Attributes } from "../../runtime/schema/types.js";
+import { enter, type Scope } from "../../runtime/values/equality.js";
+import type { Json } from "../../runtime/values/json.js";
+import { isList, isObject, mapRecord, own, type Path } from "../../runtime/values/value.js";
+import { jsonAt, withJsonAt } from "../../runtime/wire/json-path.js";
+import { likeliestVariants } from "../../runtime/wire/variants.js";
+
+export interface Field {
+  readonly name: string;
+  readonly attribute: Attribute;
+  /** Where requests hold it. */
+  readonly path: Path;
+  readonly value: Json | undefined;
+}
+
+/** Where requests hold an attribute, from its object. Undefined for one that is in no body. */
+export function wirePathOf(name: string, attribute: Attribute): Path | undefined {
+  const { wire, wirePath, inline, variant, digestOf, importId, versionOf, insteadOf } = attribute;
+  if (wire === false || (digestOf ?? importId ?? versionOf ?? insteadOf)) return undefined;
+  return (inline ?? variant) ? [] : (wirePath ?? [wire ?? name]);
+}
+
+/** The attributes that an object in a request's form has room for. Of its variants, only one. */
+export function fieldsOf(attributes: Attributes, object: Json | undefined): Field[] {
+  const [likeliest] = likeliestVariants(attributes, object ?? {});
+  const variant = likeliest ?? Object.keys(attributes).find((name) => attributes[name]?.variant);
+  return Object.entries(attributes).flatMap(([name, attribute]) => {
+    const path = wirePathOf(name, attribute);
+    if (!path || (attribute.variant && name !== variant)) return [];
+    return [{ name, attribute, path, value: jsonAt(object, path) }];
+  });
+}
+
+/** The scope in which `when` rules find an object's fields. */
+export function scopeOf(
+  outer: Scope | undefined,
+  attributes: Attributes,
+  fields: readonly Field[],
+): Scope {
+  const values = fields.map(({ name, value }) => [name, value ?? null] as const);
+  return enter(outer, attributes, Object.fromEntries(values));
+}
+
+/** The value of the attribute with a dotted name. */
+export function writtenAt(
+  attributes: Attributes,
+  object: Json | undefined,
+  dotted: string,
+): Json | undefined {
+  const [name = "", ...rest] = dotted.split(".");
+  const attribute = own(attributes, name);
+  const path = attribute && wirePathOf(name, attribute);
+  const value = path && jsonAt(object, path);
+  if (rest.length === 0) return value;
+  if (attribute?.type.kind !== "object") return undefined;
+  return writtenAt(attribute.type.attributes, value, rest.join("."));
+}
+
+/** Like `withJsonAt`, but undefined removes what is at the path. */
+export function replacedAt(json: Json, path: Path, value: Json | undefined): Json {
+  if (value !== undefined) return withJsonAt(json, path, value);
+  const [step, ...rest] = path;
+  const inner = (one: Json): Json | undefined =>
+    rest.length === 0 ? undefined : replacedAt(one, rest, undefined);
+  if (isList(json)) {
+    return json.map((one, at) => (at === step ? inner(one) : one)).filter((v) => v !== undefined);
+  }
+  return isObject(json) ? mapRecord(json, (one, key) => (key === step ? inner(one) : one)) : json;
+}
+
+/** Objects are merged at every depth. Of other values the later wins. */
+export function merged(earlier: Json | undefined, later: Json): Json {
+  if (!isObject(earlier) || !isObject(later)) return later;
+  return { ...earlier, ...mapRecord(later, (one, key) => merged(own(earlier, key), one)) };
+}

@@ -1,0 +1,36 @@
+import { loadCustomRules } from "../../definitions/custom-rules.js";
+import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
+import { readProvider, type InspectOptions } from "../../generator/inspect.js";
+import type { LoadedSpec } from "../../generator/load/loaded-spec.js";
+import type { ProviderModel } from "../../model/provider.js";
+import { Contract } from "./contract.js";
+import { Router } from "./router.js";
+import { routesOf } from "./routes.js";
+import { listen, type RunningMock, type ServerOptions } from "./server.js";
+import { World } from "./world.js";
+
+export type { AnsweredRequest, RunningMock } from "./server.js";
+
+export interface MockOptions extends InspectOptions, ServerOptions {}
+
+/** Serves a spec's API on loopback, with no objects yet. On bad input it throws a `DiagnosticError`. */
+export async function startMock(options: MockOptions): Promise<RunningMock> {
+  const { spec, provider, diagnostics } = await readProvider(options);
+  if (diagnostics.some(({ severity }) => severity === "error")) {
+    throw new DiagnosticError(diagnostics);
+  }
+  return serveMock({ spec, provider }, options);
+}
+
+/** As `startMock`, for a caller that has read the spec with `readProvider`. */
+export async function serveMock(
+  { spec, provider }: { readonly spec: LoadedSpec; readonly provider: ProviderModel },
+  options: ServerOptions = {},
+): Promise<RunningMock> {
+  const world = new World(new Contract(spec), await loadCustomRules(provider));
+  const router = new Router(world.contract, routesOf(provider, world));
+  return listen((request) => {
+    world.tasks.settle();
+    return router.answer(request);
+  }, options);
+}

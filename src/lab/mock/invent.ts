@@ -1,0 +1,50 @@
+import { createHash } from "node:crypto";
+import { modelOf } from "../../definitions/attributes.js";
+import type { ScalarType } from "../../runtime/schema/types.js";
+import { Decimal } from "../../runtime/values/decimal.js";
+import { tryParseJson, type Json } from "../../runtime/values/json.js";
+import { isScalar } from "../../runtime/values/value.js";
+import { sampleValue } from "../../generator/samples/index.js";
+import { fitsText } from "./respell.js";
+
+const samples = new WeakMap<ScalarType, Map<number, Json>>();
+
+/** A valid value of the server's own. Another `variation` gives another, if the type has one. */
+export function inventScalar(type: ScalarType, name: string, variation: number): Json {
+  const known = samples.get(type) ?? new Map<number, Json>();
+  samples.set(type, known);
+  if (!known.has(variation)) known.set(variation, sample(type, name, variation));
+  return known.get(variation) ?? null;
+}
+
+function sample(type: ScalarType, name: string, variation: number): Json {
+  const value = sampleValue(modelOf(type), name, { variation });
+  if (type.kind === "json") return (typeof value === "string" && tryParseJson(value)) || {};
+  if (typeof value === "number") return Decimal.from(value);
+  return isScalar(value) ? value : null;
+}
+
+/** An id that no other `serial` gives, if the type and `isAllowed` leave room for one. */
+export function inventId(
+  type: ScalarType,
+  serial: number,
+  isAllowed: (text: string) => boolean,
+): string {
+  const hex = createHash("sha256").update(String(serial)).digest("hex");
+  const uuid = hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5");
+  const sampled = (): string => {
+    const value = inventScalar(type, "id", serial);
+    return isScalar(value) ? String(value) : String(serial);
+  };
+  if (type.kind === "number") return [String(serial)].find(isAllowed) ?? sampled();
+  const format = modelOf(type).hints?.format;
+  const usual = format === undefined ? [`id${serial}`, String(serial), uuid] : [];
+  const fits = (text: string): boolean =>
+    (type.kind !== "string" || fitsText(type, text)) && isAllowed(text);
+  return (format === "uuid" ? [uuid] : usual).find(fits) ?? sampled();
+}
+
+/** A small number that stands for the text. */
+export function numberFor(text: string): number {
+  return createHash("sha256").update(text).digest().readUInt16BE();
+}

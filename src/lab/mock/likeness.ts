@@ -1,0 +1,35 @@
+import type { RequestModel } from "../../model/operation.js";
+import type { Attribute, Attributes } from "../../runtime/schema/types.js";
+import { canonicalJson, fromLiteral, type Json, type Literal } from "../../runtime/values/json.js";
+import { jsonAt } from "../../runtime/wire/json-path.js";
+import { fieldsOf } from "./fields.js";
+import { objectIn } from "./writing.js";
+
+/**
+ * How well a create's body suits one of several resources that share a URL. From 0 towards 1 for
+ * each of the resource's constants, and below 0 if the body contradicts one.
+ */
+export function likeness(
+  attributes: Attributes,
+  request: RequestModel,
+  body: Json | undefined,
+): number {
+  const pairs = [
+    ...Object.entries(request.fields ?? {}).map(
+      ([dotted, wanted]) => [jsonAt(body, dotted.split(".")), wanted] as const,
+    ),
+    ...fieldsOf(attributes, objectIn(request, body)).map(
+      ({ attribute, value }) => [value, onlyValueOf(attribute)] as const,
+    ),
+  ];
+  const agreements = pairs.flatMap(([given, wanted]) =>
+    given === undefined || wanted === undefined
+      ? []
+      : [canonicalJson(given) === canonicalJson(fromLiteral(wanted))],
+  );
+  return agreements.every(Boolean) ? 1 - 1 / (agreements.length + 1) : -0.5;
+}
+
+function onlyValueOf({ constant, type }: Attribute): Literal | undefined {
+  return constant ?? (type.kind === "string" && type.enum?.length === 1 ? type.enum[0] : undefined);
+}

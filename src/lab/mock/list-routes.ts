@@ -1,0 +1,101 @@
+import type { OperationModel } from "../../model/operation.js";
+import { parsePath, placeholdersIn, shapeOf } from "../../model/path-template.js";
+import type { Json } from "../../runtime/values/json.js";
+import { isObject, isScalar, member } from "../../runtime/values/value.js";
+import type { Collection, Stored } from "./collection.js";
+import type { Call, Parameters, Route } from "./exchange.js";
+import { pageOf } from "./paging.js";
+import type { Versions } from "./versions.js";
+import type { World } from "./world.js";
+
+/** An operation that lists the objects of a collection. */
+export interface Listing {
+  readonly operation: OperationModel;
+  readonly collection: Collection;
+  readonly versions?: Versions | undefined;
+}
+
+interface Element {
+  readonly listing: Listing;
+  readonly stored: Stored;
+}
+
+/** One route for each operation, which gives the objects of all the collections that it lists. */
+export function listRoutes(world: World, listings: readonly Listing[]): Route[] {
+  const bySource = new Map<string, Listing[]>();
+  for (const listing of listings) {
+    const others = bySource.get(listing.operation.source) ?? [];
+    if (others.some(({ collection }) => collection === listing.collection)) continue;
+    bySource.set(listing.operation.source, [...others, listing]);
+  }
+  return [...bySource.values()].flatMap(([first, ...rest]) =>
+    first ? [listRoute(world, first.operation, [first, ...rest])] : [],
+  );
+}
+
+function listRoute(world: World, operation: OperationModel, listings: readonly Listing[]): Route {
+  const show = ({ listing, stored }: Element): Json => {
+    const { collection } = listing;
+    if (collection.operations.read.source === operation.source) {
+      const json = world.replies.object(collection, stored);
+      stored.busyReads = 0;
+      return json;
+    }
+    const schema = world.contract.below(world.contract.replySchema(operation), [0]);
+    return world.replies.summary(collection, stored, schema);
+  };
+  const elementsFor = (call: Call): Element[] =>
+    listings.flatMap((listing) => {
+      const parameters = translated(operation, listing, call.parameters);
+      listing.versions?.admit(parameters, false);
+      const isShown = listing.collection.operations.gone?.when !== undefined;
+      return listing.collection
+        .within(parameters)
+        .filter(({ isDeleted }) => isShown || !isDeleted)
+        .map((stored) => ({ listing, stored }));
+    });
+  return {
+    operation,
+    serve: (call) => {
+      world.requireParents(operation, call.parameters);
+      const filters = filtersIn(operation, call);
+      const wanted = elementsFor(call).filter(
+        (element) => filters.length === 0 || passes(show(element), filters),
+      );
+      // Newest first, which is seldom the order of a configuration.
+      return pageOf(operation, call.url, wanted.reverse(), show);
+    },
+  };
+}
+
+/** A data source has its own names for the parameters of the path that creates an object. */
+function translated(asked: OperationModel, listing: Listing, given: Parameters): Parameters {
+  const { create, read } = listing.collection.operations;
+  const shape = ({ request }: OperationModel): string => shapeOf(parsePath(request.path).segments);
+  const model = [create, read].find(
+    (one) => one && `${shape(one)}/`.startsWith(`${shape(asked)}/`),
+  );
+  const names = placeholdersIn((model ?? listing.operation).request.path);
+  const inPath = placeholdersIn(asked.request.path);
+  const renamed = Object.entries(given).map(
+    ([name, text]) => [names[inPath.indexOf(name)] ?? name, text] as const,
+  );
+  return Object.fromEntries(renamed);
+}
+
+type Filter = readonly [field: string, texts: readonly string[]];
+
+function filtersIn({ request }: OperationModel, { url }: Call): Filter[] {
+  const ofPaging = new Set<unknown>(Object.values(request.paging || {}));
+  const names = [...new Set(url.searchParams.keys())].filter((name) => !ofPaging.has(name));
+  return names.map((name) => [name, url.searchParams.getAll(name)]);
+}
+
+/** A query parameter that has the name of a scalar field must equal it. */
+function passes(element: Json, filters: readonly Filter[]): boolean {
+  return filters.every(([field, texts]) => {
+    const value = isObject(element) ? member(element, field) : undefined;
+    if (!isScalar(value)) return true;
+    return texts.some((text) => [text, ...text.split(",")].includes(String(value)));
+  });
+}

@@ -1,0 +1,242 @@
+import type { AttributeWriteModel, OperationModel } from "../../model/operation.js";
+import { PLACEHOLDER } from "../../model/path-template.js";
+import type { ObjectType, Type } from "../../runtime/schema/types.js";
+import type { Json } from "../../runtime/values/json.js";
+import { own } from "../../runtime/values/value.js";
+import { jsonAt } from "../../runtime/wire/json-path.js";
+import type { Collection, Stored } from "./collection.js";
+import { Refusal, type Call, type MockReply, type Parameters, type Route } from "./exchange.js";
+import { replacedAt, wirePathOf } from "./fields.js";
+import { inventId } from "./invent.js";
+import { likeness } from "./likeness.js";
+import { addressValue } from "./replies.js";
+import { refuseEmptyTexts, respelt } from "./respell.js";
+import type { Versions } from "./versions.js";
+import type { World } from "./world.js";
+import { accepted, afterOwnWrite, objectIn, updated } from "./writing.js";
+
+/** The versions that a collection's objects have, or that they belong to. */
+export interface Versioning {
+  readonly own?: Versions | undefined;
+  readonly parent?: Versions | undefined;
+}
+
+/** Creates, reads, updates and deletes the objects of one collection. */
+export class ObjectRoutes {
+  readonly #type: ObjectType;
+
+  constructor(
+    private readonly world: World,
+    private readonly collection: Collection,
+    private readonly versioning: Versioning,
+  ) {
+    this.#type = { kind: "object", attributes: collection.attributes };
+  }
+
+  all(): Route[] {
+    const { create, read, update, delete: deletion, writes = {} } = this.collection.operations;
+    const routes = [
+      create && {
+        ...this.#route(create, (call) => this.#create(create, call), this.#type),
+        fit: (call: Call) => likeness(this.collection.attributes, create.request, call.body),
+      },
+      !read.request.find && this.#route(read, (call) => this.#read(read, call)),
+      update && this.#route(update, (call) => this.#update(update, call), this.#type),
+      deletion && this.#route(deletion, (call) => this.#delete(deletion, call)),
+      ...Object.entries(writes).map(([name, write]) => this.#writeRoute(name, write)),
+    ];
+    return routes.filter((route) => route !== undefined && route !== false);
+  }
+
+  /** `type` is that of the value in the request's envelope. */
+  #route(operation: OperationModel, serve: Route["serve"], type?: Type): Route {
+    const { method, requestEnvelope = [], jsonPatch } = operation.request;
+    const valueIn = (body: Json | undefined): Json | undefined =>
+      type && !jsonPatch ? jsonAt(body, requestEnvelope) : undefined;
+    return {
+      operation,
+      fit: (call) => (this.#found(operation, call)?.isDeleted === false ? 1 : -1),
+      understood: (body) => {
+        const value = valueIn(body);
+        if (!type || value === undefined) return body;
+        return replacedAt(body, requestEnvelope, respelt(type, value) ?? value);
+      },
+      serve: (call) => {
+        this.world.requireParents(operation, call.parameters, this.collection);
+        this.versioning.parent?.admit(
+          call.parameters,
+          operation !== this.collection.operations.read && method !== "GET",
+        );
+        if (type) refuseEmptyTexts(type, valueIn(call.body));
+        return serve(call);
+      },
+    };
+  }
+
+  /** The body may name the object where the URL does not. */
+  #addressOf({ request }: OperationModel, { parameters, body }: Call): Parameters {
+    return { ...this.collection.addressIn(objectIn(request, body)), ...parameters };
+  }
+
+  #found(operation: OperationModel, call: Call): Stored | undefined {
+    return this.collection.find(this.#addressOf(operation, call));
+  }
+
+  /** An object that nothing creates is there from the start. */
+  #existing(operation: OperationModel, call: Call): Stored {
+    const { collection } = this;
+    const { create, read, gone } = collection.operations;
+    const found = this.#found(operation, call);
+    if (found && (!found.isDeleted || (operation === read && gone?.when))) return found;
+    if (create ?? (found && operation === read)) {
+      throw new Refusal(gone?.statuses?.[0] ?? 404, `There is no such ${collection.name}.`);
+    }
+    const stored = this.#fresh(call.parameters, {});
+    collection.put(stored);
+    return stored;
+  }
+
+  #fresh(given: Parameters, written: Json): Stored {
+    const { collection, world } = this;
+    const serial = world.nextSerial();
+    const { read, update, delete: deletion } = collection.operations;
+    const known = { ...given, ...collection.addressIn(written) };
+    const ids = collection.addressNames
+      .filter((name) => own(known, name) === undefined)
+      .map((name) => {
+        const isAllowed = (text: string): boolean =>
+          [read, update, deletion].every((one) => !one || world.contract.takes(one, name, text));
+        return [name, inventId(collection.typeOf(name), serial, isAllowed)] as const;
+      });
+    const parameters = { ...known, ...Object.fromEntries(ids) };
+    return { serial, revision: 0, parameters, written, isDeleted: false };
+  }
+
+  #create(operation: OperationModel, call: Call): MockReply {
+    const { collection, world } = this;
+    const given = accepted(collection.attributes, objectIn(operation.request, call.body), "create");
+    const stored = this.#fresh(call.parameters, respelt(this.#type, given) ?? {});
+    stored.busyReads = 1;
+    if (operation.request.method !== "PUT" || !operation.request.path.includes("{")) {
+      this.#refuseTaken(stored);
+    }
+    const key = collection.keyNames.at(-1) ?? "";
+    const url = call.url.origin + this.#pathOf(stored);
+    const reply = world.replies.reply(
+      operation,
+      world.replies.written(collection, stored, operation),
+    );
+    const isLocated = reply.body === undefined || world.contract.of(operation)?.repliesWithLocation;
+    return world.tasks.run(operation, call, {
+      effect: () => {
+        collection.put(stored);
+      },
+      reply: isLocated ? { ...reply, headers: { location: url } } : reply,
+      result: {
+        id: addressValue(collection, stored, key),
+        url,
+        object: world.replies.object(collection, stored),
+      },
+    });
+  }
+
+  #read(operation: OperationModel, call: Call): MockReply {
+    const stored = this.#existing(operation, call);
+    const json = this.world.replies.object(this.collection, stored);
+    stored.busyReads = 0;
+    return { ...this.world.replies.reply(operation, json), headers: { etag: etagOf(stored) } };
+  }
+
+  #update(operation: OperationModel, call: Call): MockReply {
+    const { attributes, operations } = this.collection;
+    return this.#change(operation, call, (held) => {
+      // A JSON Patch speaks of the object as it was read.
+      const base = operation.request.jsonPatch
+        ? this.world.replies.object(this.collection, held)
+        : held.written;
+      return updated(attributes, operations, base, call);
+    });
+  }
+
+  #writeRoute(name: string, write: AttributeWriteModel): Route | undefined {
+    const { operation } = write;
+    const attribute = own(this.collection.attributes, name);
+    if (!attribute) return undefined;
+    const path = wirePathOf(name, attribute) ?? [name];
+    const givenIn = ({ body }: Call): Json | undefined =>
+      jsonAt(body, operation.request.requestEnvelope ?? []);
+    const serve = (call: Call): MockReply =>
+      this.#change(operation, call, ({ written }) => {
+        const value = afterOwnWrite(
+          attribute.type,
+          write,
+          jsonAt(written, path),
+          givenIn(call) ?? null,
+        );
+        return replacedAt(written, path, value);
+      });
+    const route = this.#route(operation, serve, attribute.type);
+    // It may share its URL with the update, whose body lacks the attribute.
+    const fit = (call: Call): number =>
+      (route.fit?.(call) ?? 0) + (givenIn(call) === undefined ? -1 : 1);
+    return { ...route, fit };
+  }
+
+  #change(operation: OperationModel, call: Call, edit: (held: Stored) => Json): MockReply {
+    const { collection, world } = this;
+    const held = this.#unchanged(operation, call);
+    const written = respelt(this.#type, edit(held)) ?? {};
+    const parameters = { ...held.parameters, ...call.parameters, ...collection.addressIn(written) };
+    const stored = { ...held, written, parameters, revision: held.revision + 1, busyReads: 1 };
+    this.#refuseTaken(stored);
+    return world.tasks.run(operation, call, {
+      effect: () => {
+        if (collection.find(parameters) !== held) collection.remove(held);
+        collection.put(stored);
+      },
+      reply: world.replies.reply(operation, world.replies.written(collection, stored, operation)),
+    });
+  }
+
+  #delete(operation: OperationModel, call: Call): MockReply {
+    const { collection, world } = this;
+    const { create, gone } = collection.operations;
+    const held = this.#unchanged(operation, call);
+    this.versioning.own?.admitDeletion(held.serial);
+    // An object that nothing creates is reset, unless it has an id of its own.
+    const leavesTrace = gone?.when ?? (!create && operation.request.path.endsWith("}"));
+    return world.tasks.run(operation, call, {
+      effect: () => {
+        if (leavesTrace) collection.put({ ...held, isDeleted: true });
+        else collection.remove(held);
+      },
+      reply: world.replies.reply(operation, {}),
+    });
+  }
+
+  /** The object, unless it has changed since the read that `If-Match` names. */
+  #unchanged(operation: OperationModel, call: Call): Stored {
+    const held = this.#existing(operation, call);
+    const tag = call.headers["if-match"];
+    if (!operation.request.ifMatch || [undefined, "*", etagOf(held)].includes(tag)) return held;
+    throw new Refusal(412, `The ${this.collection.name} has changed since it was read.`);
+  }
+
+  #refuseTaken({ parameters, serial }: Stored): void {
+    const other = this.collection.find(parameters);
+    if (!other || other.isDeleted || other.serial === serial) return;
+    throw new Refusal(409, `Such a ${this.collection.name} already exists.`);
+  }
+
+  #pathOf({ parameters }: Stored): string {
+    const { read, update, delete: deletion } = this.collection.operations;
+    const { path } = (read.request.find ? (deletion ?? update ?? read) : read).request;
+    return path.replace(PLACEHOLDER, (_, name: string) =>
+      encodeURIComponent(own(parameters, name) ?? ""),
+    );
+  }
+}
+
+function etagOf({ serial, revision }: Stored): string {
+  return `"${serial}-${revision}"`;
+}

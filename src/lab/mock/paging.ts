@@ -1,0 +1,79 @@
+import type { OperationModel } from "../../model/operation.js";
+import type { PagingModel } from "../../model/paging.js";
+import { Decimal } from "../../runtime/values/decimal.js";
+import type { Json } from "../../runtime/values/json.js";
+import { isScalar, type Path } from "../../runtime/values/value.js";
+import { jsonAt, withJsonAt } from "../../runtime/wire/json-path.js";
+import { Refusal, type MockReply } from "./exchange.js";
+
+/** Whatever size is asked for, so that a few objects already fill several pages. */
+const MAX_PAGE_SIZE = 2;
+
+/** The page of a list that a URL asks for. `show` makes an element. */
+export function pageOf<Element>(
+  { request }: OperationModel,
+  url: URL,
+  all: readonly Element[],
+  show: (element: Element) => Json,
+): MockReply {
+  const paging = request.paging || {};
+  const { page, offset, cursor, nextUrl } = paging;
+  const canTurn = (page ?? offset ?? cursor ?? nextUrl) !== undefined;
+  const size = canTurn ? Math.min(numberIn(url, paging.size) || Infinity, MAX_PAGE_SIZE) : Infinity;
+  const start = canTurn ? startOf(paging, url, size, () => all.map(show)) : 0;
+  const elements = all.slice(start, start + size).map(show);
+  const end = start + elements.length;
+  const hasMore = end < all.length;
+  const next = nextQuery(paging, end, size, elements.at(-1));
+  const link = new URL(url);
+  link.searchParams.set(next.name, next.value);
+  const facts: [Path | undefined, Json][] = [
+    [paging.total, Decimal.from(all.length)],
+    [paging.more, hasMore],
+    [paging.nextCursor, hasMore ? (cursor ? next.value : link.href) : null],
+    [nextUrl, hasMore ? link.href : null],
+  ];
+  const body = facts.reduce(
+    (json, [path, value]) => (path ? withJsonAt(json, path, value) : json),
+    withJsonAt(undefined, request.envelope ?? [], elements),
+  );
+  return { status: 200, body };
+}
+
+/** What a link takes where the spec names no parameter. */
+const OWN_CURSOR = "after";
+
+function numberIn(url: URL, name: string | undefined): number | undefined {
+  const text = name === undefined ? null : url.searchParams.get(name);
+  if (text === null) return undefined;
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new Refusal(400, `The query parameter ${name ?? ""} names no place in the list.`);
+}
+
+function cursorOf({ elementCursor }: PagingModel, element: Json | undefined): string | undefined {
+  const value = elementCursor && jsonAt(element, elementCursor);
+  return isScalar(value) ? String(value) : undefined;
+}
+
+function startOf(paging: PagingModel, url: URL, size: number, shown: () => Json[]): number {
+  const { page, offset, cursor = OWN_CURSOR, firstPage = 1 } = paging;
+  const given = url.searchParams.get(cursor);
+  if (given !== null && paging.elementCursor && !paging.nextCursor) {
+    return shown().findIndex((element) => cursorOf(paging, element) === given) + 1;
+  }
+  const pagesBefore = Math.max((numberIn(url, page) ?? firstPage) - firstPage, 0);
+  return numberIn(url, cursor) ?? numberIn(url, offset) ?? pagesBefore * size;
+}
+
+function nextQuery(
+  paging: PagingModel,
+  end: number,
+  size: number,
+  last: Json | undefined,
+): { name: string; value: string } {
+  const { page, offset, cursor, nextCursor, firstPage = 1 } = paging;
+  if (cursor && nextCursor) return { name: cursor, value: String(end) };
+  if (page) return { name: page, value: String(firstPage + Math.ceil(end / size)) };
+  if (offset) return { name: offset, value: String(end) };
+  return { name: cursor ?? OWN_CURSOR, value: cursorOf(paging, last) ?? String(end) };
+}

@@ -1,0 +1,222 @@
+import type { SchemaRef } from "../../generator/infer/schema/index.js";
+import { isScalarType, isWritable } from "../../runtime/schema/attributes.js";
+import type { Attribute, Attributes, ListType, Type } from "../../runtime/schema/types.js";
+import { coerceScalar } from "../../runtime/values/coerce.js";
+import { unsetWord, type Scope } from "../../runtime/values/equality.js";
+import { canonicalJson, fromLiteral, type Json } from "../../runtime/values/json.js";
+import { isList, isObject, mapRecord, member, own, type Path } from "../../runtime/values/value.js";
+import { jsonAt, withJsonAt } from "../../runtime/wire/json-path.js";
+import type { Contract } from "./contract.js";
+import type { Parameters } from "./exchange.js";
+import { fieldsOf, merged, replacedAt, scopeOf, writtenAt, type Field } from "./fields.js";
+import { inventScalar, numberFor } from "./invent.js";
+
+/** A `minItems` beyond this is not met, since those of nested lists multiply. */
+const MAX_INVENTED_ELEMENTS = 20;
+
+/** What one reply is made from, beside what was written. */
+export interface Occasion {
+  readonly contract: Contract;
+  /** By dotted attribute name: the values that address the object. */
+  readonly parameters: Parameters;
+  /** Steady for one object. */
+  readonly serial: number;
+  /** Grows with each write. */
+  readonly revision: number;
+  /** Grows with each reply. */
+  readonly turn: number;
+}
+
+interface Site {
+  /** Dotted attribute names. */
+  readonly name: string;
+  /** The reply's schema here, if the spec has one. */
+  readonly schema: SchemaRef | undefined;
+  readonly scope?: Scope;
+  readonly variation: number;
+  /** Nothing here was written: the server makes it all. */
+  readonly isInvented: boolean;
+}
+
+/** The same elements in another order at each turn. */
+function shuffled<Element>(elements: readonly Element[], turn: number): Element[] {
+  const cut = turn % Math.max(elements.length, 1);
+  return [...elements.slice(cut), ...elements.slice(0, cut)].reverse();
+}
+
+/** An object as a reply holds it. With nothing `written`, the whole of it is invented. */
+export function render(
+  attributes: Attributes,
+  written: Json | undefined,
+  schema: SchemaRef | undefined,
+  occasion: Occasion,
+): Json {
+  const site = { name: "", schema, variation: occasion.serial, isInvented: written === undefined };
+  return new Renderer(occasion).object(attributes, written ?? {}, site);
+}
+
+class Renderer {
+  constructor(private readonly occasion: Occasion) {}
+
+  object(attributes: Attributes, written: Json, outer: Site): Json {
+    const fields = fieldsOf(attributes, written);
+    const site = { ...outer, scope: scopeOf(outer.scope, attributes, fields) };
+    const isWhole = fields.some(({ path }) => path.length === 0);
+    const rest = fields.reduce((json, { path }) => replacedAt(json, path, undefined), written);
+    const parameters = Object.entries(attributes)
+      .filter(([, { wire, readFrom }]) => wire === false && readFrom)
+      .map(([name, attribute]) => ({ name, attribute, path: [], value: undefined }));
+    const ordered = [...fields, ...parameters].sort((a, b) => rank(a) - rank(b));
+    return ordered.reduce(
+      (reply, field) => this.#withField(reply, field, site),
+      isWhole ? {} : rest,
+    );
+  }
+
+  #withField(reply: Json, field: Field, outer: Site): Json {
+    const { name, attribute } = field;
+    if (attribute.returned === false && isWritable(attribute)) return reply;
+    const path = attribute.readFrom ?? field.path;
+    const site: Site = {
+      ...outer,
+      name: outer.name === "" ? name : `${outer.name}.${name}`,
+      schema: this.occasion.contract.below(outer.schema, path),
+      variation: outer.variation + (attribute.volatile ? this.occasion.revision : 0),
+      isInvented: outer.isInvented || attribute.mode === "computed",
+    };
+    const value = this.#field(field, site, this.#isPromised(outer.schema, path, attribute));
+    if (value === undefined) return reply;
+    const { field: tag, values: [word] = [] } = attribute.variant?.discriminator ?? {};
+    const isUntagged = tag !== undefined && word !== undefined && member(value, tag) === undefined;
+    const tagged = isUntagged && isObject(value) ? { ...value, [tag]: word } : value;
+    return this.#placed(reply, path, tagged, outer.schema);
+  }
+
+  #field({ attribute, value, path }: Field, site: Site, isPromised: boolean): Json | undefined {
+    const { type, mode } = attribute;
+    const { parameters } = this.occasion;
+    const address = own(parameters, site.name);
+    const hasValue = value !== undefined && value !== null;
+    if (!hasValue && address !== undefined && isScalarType(type)) {
+      return coerceScalar(type, address) ?? address;
+    }
+    if (hasValue) return this.#value(type, value, site);
+    if (unsetWord(type, site.scope) !== undefined) return "";
+    if (value === null && attribute.nullable) return null;
+    const stated = attribute.constant ?? attribute.default;
+    if (stated !== undefined) return fromLiteral(stated);
+    if (attribute.wire === false && path.length === 0) return undefined;
+    if (site.isInvented || mode !== "optional" || isPromised) return this.#invented(type, site);
+    const holdsAddress = Object.keys(parameters).some((key) => key.startsWith(`${site.name}.`));
+    if (holdsAddress) return this.#value(type, {}, site);
+    if (type.normalize?.some(({ kind }) => kind === "empty")) return emptyOf(type);
+    return attribute.nullable ? null : undefined;
+  }
+
+  /** Whether the reply's schema requires a value, which the server must then supply. */
+  #isPromised(schema: SchemaRef | undefined, [step]: Path, { nullable }: Attribute): boolean {
+    if (!schema || nullable) return false;
+    return this.occasion.contract.reader.flatten(schema).required.has(String(step));
+  }
+
+  #value(type: Type, json: Json, site: Site): Json {
+    if (json === null || isScalarType(type)) return json;
+    if (type.kind === "object") return this.object(type.attributes, json, site);
+    if (type.kind === "list") return isList(json) ? this.#list(type, json, site) : json;
+    if (!isObject(json)) return json;
+    return mapRecord(json, (one, key) =>
+      this.#value(type.element, one, this.#into(site, key, key)),
+    );
+  }
+
+  #list(type: ListType, written: readonly Json[], site: Site): Json {
+    const { element, identity } = type;
+    const elements = written.map((one, index) => {
+      const label = identity ? identityOf(type, one) : String(index);
+      return this.#value(element, one, this.#into(site, 0, label));
+    });
+    if (!identity) return elements;
+    const extras = identity.extra === "ignore" ? this.#extras(type, elements, site) : [];
+    return shuffled([...elements, ...extras], this.occasion.turn);
+  }
+
+  /** An element that nobody wrote, and that is the same at each read. */
+  #extras(type: ListType, elements: readonly Json[], site: Site): Json[] {
+    const extra = this.#invented(type.element, this.#into(site, 0, "extra"));
+    const isTaken = elements.some((one) => identityOf(type, one) === identityOf(type, extra));
+    return isTaken || elements.length >= (type.maxItems ?? Infinity) ? [] : [extra];
+  }
+
+  #invented(type: Type, site: Site): Json {
+    if (isScalarType(type)) {
+      // The model keeps no enum for a computed attribute.
+      const words = site.isInvented ? this.occasion.contract.words(site.schema) : [];
+      const word =
+        type.kind === "string" && !type.enum ? words[site.variation % words.length] : undefined;
+      if (word !== undefined) return fromLiteral(word);
+      return inventScalar(type, site.name.replace(/.*\./, ""), site.variation);
+    }
+    if (type.kind === "object") return this.object(type.attributes, {}, site);
+    if (type.kind === "map") return {};
+    const length = Math.min(
+      type.minItems || Number(site.isInvented),
+      type.maxItems ?? Infinity,
+      MAX_INVENTED_ELEMENTS,
+    );
+    return Array.from({ length }, (_, at) =>
+      this.#invented(type.element, this.#into(site, 0, String(at))),
+    );
+  }
+
+  /** What the server adds to an element follows its `label`, wherever the element moves. */
+  #into(site: Site, step: string | number, label: string): Site {
+    return {
+      ...site,
+      name: `${site.name}[]`,
+      schema: this.occasion.contract.below(site.schema, [step]),
+      variation: numberFor(`${site.variation} ${label}`),
+    };
+  }
+
+  /** As a read finds it again: where the schema has an array, a name applies to each element. */
+  #placed(json: Json | undefined, path: Path, value: Json, schema: SchemaRef | undefined): Json {
+    const [step, ...rest] = path;
+    if (step === undefined) return merged(json, value);
+    if (value === null && rest.length > 0) return withJsonAt(json, [step], null);
+    const { contract } = this.occasion;
+    const items = contract.below(schema, [0]);
+    if (typeof step === "string" && items && isList(value)) {
+      const template = isList(json) ? json[0] : undefined;
+      return value.map((one) => this.#placed(template, path, one, items));
+    }
+    const held = isList(json) && typeof step === "string" ? undefined : jsonAt(json, [step]);
+    return withJsonAt(
+      json,
+      [step],
+      this.#placed(held, rest, value, contract.below(schema, [step])),
+    );
+  }
+}
+
+/** A value that a reply holds inside another is placed after that one. */
+function rank({ attribute, path }: Field): number {
+  return (attribute.readFrom ?? path).length * 2 + (attribute.mode === "computed" ? 0 : 1);
+}
+
+function emptyOf(type: Type): Json | undefined {
+  return type.kind === "list"
+    ? []
+    : type.kind === "map"
+      ? {}
+      : type.kind === "string"
+        ? ""
+        : undefined;
+}
+
+/** Equal for two versions of one element. */
+export function identityOf({ element, identity }: ListType, json: Json): string {
+  const keys = identity?.keys ?? [];
+  if (element.kind !== "object" || keys.length === 0) return canonicalJson(json);
+  const values = keys.map((key) => writtenAt(element.attributes, json, key) ?? null);
+  return canonicalJson(values.includes(null) ? json : values);
+}

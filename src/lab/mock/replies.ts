@@ -1,0 +1,123 @@
+import type { SchemaRef } from "../../generator/infer/schema/index.js";
+import type { OperationModel } from "../../model/operation.js";
+import { attributeAt } from "../../runtime/schema/attributes.js";
+import type { Attributes } from "../../runtime/schema/types.js";
+import { coerceScalar } from "../../runtime/values/coerce.js";
+import { canonicalJson, fromLiteral, type Json } from "../../runtime/values/json.js";
+import { isObject, mapRecord, own, type Path } from "../../runtime/values/value.js";
+import { meansDeleted, usualPhase } from "../../runtime/waiting/status-words.js";
+import { jsonAt, withJsonAt } from "../../runtime/wire/json-path.js";
+import type { Collection, Stored } from "./collection.js";
+import type { Contract } from "./contract.js";
+import type { MockReply } from "./exchange.js";
+import { replacedAt, wirePathOf } from "./fields.js";
+import { render } from "./render.js";
+
+const DELETED_AT = "2030-01-01T00:00:00Z";
+
+/** Shows stored objects as the replies of the spec's operations hold them. */
+export class Replies {
+  #turn = 0;
+
+  constructor(private readonly contract: Contract) {}
+
+  /** The first successful status that the spec gives the operation. */
+  status(operation: OperationModel): number {
+    const statuses = this.contract.of(operation)?.statuses.map(Number) ?? [];
+    return statuses.find(Number.isInteger) ?? 200;
+  }
+
+  /** A successful reply with `json` in its envelope, or with no body if the spec gives it none. */
+  reply(operation: OperationModel, json: Json | undefined): MockReply {
+    const { method, envelope = [], bodiless } = operation.request;
+    const hasBody = this.contract.of(operation)?.reply !== undefined;
+    const status = this.status(operation);
+    if (json === undefined || bodiless || (!hasBody && method !== "GET")) return { status };
+    return { status: status === 204 ? 200 : status, body: withJsonAt(undefined, envelope, json) };
+  }
+
+  /** An object that nobody wrote. */
+  invented(attributes: Attributes, schema: SchemaRef | undefined): Json {
+    const occasion = { contract: this.contract, parameters: {}, serial: 0, revision: 0, turn: 0 };
+    return render(attributes, undefined, schema, occasion);
+  }
+
+  /** As the object's read gives it. */
+  object(collection: Collection, stored: Stored): Json {
+    const { attributes, operations } = collection;
+    const { read } = operations;
+    const whole = this.contract.replySchema(read);
+    const schema = read.request.find ? this.contract.below(whole, [0]) : whole;
+    const occasion = { ...stored, contract: this.contract, turn: this.#turn++ };
+    const json = render(attributes, stored.written, schema, occasion);
+    const findable = Object.entries(read.request.find ?? {}).reduce((object, [dotted, name]) => {
+      const isThere = jsonAt(object, dotted.split(".")) !== undefined;
+      return isThere
+        ? object
+        : withJsonAt(object, dotted.split("."), addressValue(collection, stored, name));
+    }, json);
+    return withGoneMark(
+      collection,
+      stored,
+      this.#withReadiness(collection, stored, findable, schema),
+    );
+  }
+
+  /** As another operation gives it, whose `schema` may have fewer fields than the read's. */
+  summary(collection: Collection, stored: Stored, schema: SchemaRef | undefined): Json {
+    const json = this.object(collection, stored);
+    const { reader } = this.contract;
+    const properties = schema && reader.allProperties(reader.flatten(schema));
+    if (!properties?.size || !isObject(json)) return json;
+    return mapRecord(json, (value, name) => (properties.has(name) ? value : undefined));
+  }
+
+  /** The object in the reply to a write. */
+  written(collection: Collection, stored: Stored, operation: OperationModel): Json {
+    return Object.entries(operation.request.returns ?? {}).reduce(
+      (json, [name, path]) => withJsonAt(json, path, addressValue(collection, stored, name)),
+      this.summary(collection, stored, this.contract.replySchema(operation)),
+    );
+  }
+
+  #withReadiness(
+    collection: Collection,
+    stored: Stored,
+    json: Json,
+    schema: SchemaRef | undefined,
+  ): Json {
+    const { ready } = collection.operations;
+    if (!ready) return json;
+    const { status, done = [], pending = [], failed = [] } = ready;
+    const path = readPathOf(collection.attributes, status);
+    const listed = this.contract.words(this.contract.below(schema, path));
+    const others = listed.filter((word) => ![...done, ...pending, ...failed].includes(word));
+    const busy = pending[0] ?? others[0] ?? "pending";
+    const isGood = (word: unknown): boolean => usualPhase(word) !== "failed" && !meansDeleted(word);
+    const settled = done[0] ?? others.find(isGood) ?? "ready";
+    return withJsonAt(json, path, fromLiteral(stored.busyReads ? busy : settled));
+  }
+}
+
+export function addressValue(collection: Collection, stored: Stored, name: string): Json {
+  const text = own(stored.parameters, name);
+  return text === undefined ? null : (coerceScalar(collection.typeOf(name), text) ?? text);
+}
+
+/** Where a reply holds the attribute with a dotted name. */
+function readPathOf(attributes: Attributes, dotted: string): Path {
+  return dotted.split(".").flatMap((name, depth, names) => {
+    const attribute = attributeAt(attributes, names.slice(0, depth + 1).join("."));
+    return attribute ? (attribute.readFrom ?? wirePathOf(name, attribute) ?? []) : [name];
+  });
+}
+
+function withGoneMark({ operations }: Collection, { isDeleted }: Stored, json: Json): Json {
+  const { path, values } = operations.gone?.when ?? {};
+  if (!path) return json;
+  if (isDeleted) return withJsonAt(json, path, fromLiteral(values?.[0] ?? DELETED_AT));
+  if (!values) return withJsonAt(json, path, null);
+  const held = jsonAt(json, path) ?? null;
+  const isMarked = values.some((one) => canonicalJson(fromLiteral(one)) === canonicalJson(held));
+  return isMarked ? replacedAt(json, path, typeof held === "boolean" ? !held : undefined) : json;
+}

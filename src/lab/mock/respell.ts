@@ -1,0 +1,65 @@
+import { matchesPattern } from "../../runtime/values/pattern.js";
+import { isScalarType } from "../../runtime/schema/attributes.js";
+import type { ScalarType, StringType, Type } from "../../runtime/schema/types.js";
+import { canonicalText, isBlank, unsetWord, type Scope } from "../../runtime/values/equality.js";
+import type { Json } from "../../runtime/values/json.js";
+import { isList, isObject, isScalar, mapRecord } from "../../runtime/values/value.js";
+import { Refusal } from "./exchange.js";
+import { fieldsOf, replacedAt, scopeOf } from "./fields.js";
+
+/**
+ * A written value as the server keeps it: in the normal form of its `x-normalize` rules.
+ * Undefined where a rule makes it the same as no value.
+ */
+export function respelt(type: Type, json: Json, scope?: Scope): Json | undefined {
+  if (json === null) return null;
+  if (isScalarType(type)) return isScalar(json) ? respeltScalar(type, json, scope) : json;
+  if (type.kind === "object") {
+    const fields = fieldsOf(type.attributes, json);
+    const inner = scopeOf(scope, type.attributes, fields);
+    return fields.reduce<Json>((object, { attribute, path, value }) => {
+      const kept = value === undefined ? value : respelt(attribute.type, value, inner);
+      return kept === value ? object : replacedAt(object, path, kept);
+    }, json);
+  }
+  if (isBlank(type, json, scope)) return undefined;
+  const element = (one: Json): Json => respelt(type.element, one, scope) ?? one;
+  if (isList(json)) return json.map(element);
+  return isObject(json) ? mapRecord(json, element) : json;
+}
+
+function respeltScalar(
+  type: ScalarType,
+  value: Json & {},
+  scope: Scope | undefined,
+): Json | undefined {
+  if (!type.normalize) return value;
+  if (isBlank(type, value, scope)) return undefined;
+  if (type.kind !== "string" || typeof value !== "string") return value;
+  const normal = canonicalText(type, value, scope);
+  const listed = type.enum?.find((word) => canonicalText(type, word, scope) === normal);
+  return listed ?? (fitsText(type, normal) ? normal : value);
+}
+
+export function fitsText(type: StringType, text: string): boolean {
+  const { pattern = "", minLength = 0, maxLength = Infinity } = type;
+  if (text.length < minLength || text.length > maxLength) return false;
+  return (type.enum?.includes(text) ?? true) && matchesPattern(pattern, text);
+}
+
+/** A field that is cleared with a word does not take `""`. */
+export function refuseEmptyTexts(type: Type, json: Json | undefined, scope?: Scope): void {
+  if (type.kind === "list" && isList(json)) {
+    for (const one of json) refuseEmptyTexts(type.element, one, scope);
+  }
+  if (type.kind !== "object" || !isObject(json)) return;
+  const fields = fieldsOf(type.attributes, json);
+  const inner = scopeOf(scope, type.attributes, fields);
+  for (const { attribute, path, value } of fields) {
+    const word = unsetWord(attribute.type, inner);
+    if (word !== undefined && word !== "" && value === "") {
+      throw new Refusal(422, `${path.join(".")} cannot be empty. ${word} clears it.`);
+    }
+    refuseEmptyTexts(attribute.type, value, inner);
+  }
+}

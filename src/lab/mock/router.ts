@@ -1,0 +1,121 @@
+import type { RequestModel } from "../../model/operation.js";
+import { PLACEHOLDER, placeholdersIn } from "../../model/path-template.js";
+import type { Json } from "../../runtime/values/json.js";
+import { isScalar } from "../../runtime/values/value.js";
+import { jsonAt } from "../../runtime/wire/json-path.js";
+import type { Contract } from "./contract.js";
+import { Refusal } from "./exchange.js";
+import type { Call, MockReply, MockRequest, Parameters, Route } from "./exchange.js";
+import { isForm, parseBody, typedForm } from "./read-body.js";
+
+interface Entry {
+  readonly route: Route;
+  readonly pattern: RegExp;
+  /** Sorts paths that match one URL: a literal segment beats a parameter, from the left. */
+  readonly precision: string;
+}
+
+/** Gives each request to the route that it is meant for, once the spec has allowed it. */
+export class Router {
+  readonly #entries: readonly Entry[];
+
+  constructor(
+    private readonly contract: Contract,
+    routes: readonly Route[],
+  ) {
+    this.#entries = routes.map((route) => {
+      const { path } = route.operation.request;
+      return { route, pattern: patternOf(path), precision: precisionOf(path) };
+    });
+  }
+
+  async answer(request: MockRequest): Promise<MockReply> {
+    const entries = this.#matching(request);
+    const body = await parseBody(request);
+    const offers = entries.map((entry) => {
+      const call = this.#callOf(entry, request, body);
+      const { route } = entry;
+      return { route, call, fit: entries.length > 1 ? fitOf(route, call) : 0 };
+    });
+    const best = Math.max(...offers.map(({ fit }) => fit));
+    const tied = offers.filter(({ fit }) => fit === best);
+    const isValid = ({ route, call }: (typeof tied)[number]): boolean =>
+      this.contract.bodyProblem(route, call) === undefined;
+    const chosen = (tied.length > 1 ? tied.find(isValid) : undefined) ?? tied[0];
+    if (!chosen) {
+      // Not 404, which a provider would take to mean that an object is gone.
+      const asked = `${request.method} ${request.url.pathname}`;
+      throw new Refusal(501, `The mock serves what the provider uses, and ${asked} is not that.`);
+    }
+    this.contract.check(chosen.route, chosen.call);
+    return chosen.route.serve(chosen.call);
+  }
+
+  #matching({ method, url }: MockRequest): Entry[] {
+    const entries = this.#entries.filter(
+      ({ route, pattern }) =>
+        route.operation.request.method === method && pattern.test(url.pathname),
+    );
+    const best = entries.map(({ precision }) => precision).sort();
+    return entries.filter(({ precision }) => precision === best.at(-1));
+  }
+
+  #callOf({ route, pattern }: Entry, request: MockRequest, parsed: Json | undefined): Call {
+    const declared = this.contract.of(route.operation);
+    const needsTypes = declared && parsed !== undefined && isForm(request);
+    const body = needsTypes ? typedForm(this.contract.reader, declared, parsed) : parsed;
+    const texts = pattern.exec(request.url.pathname)?.slice(1).map(decodeSegment) ?? [];
+    const { request: model } = route.operation;
+    const inPath = placeholdersIn(model.path).map((name, at) => [name, texts[at] ?? ""] as const);
+    const parameters = { ...otherParameters(model, request, body), ...Object.fromEntries(inPath) };
+    return { ...request, parameters, body };
+  }
+}
+
+function patternOf(path: string): RegExp {
+  const parts = path.split(PLACEHOLDER).map((part, index) => {
+    if (index % 2) return "([^/]+)";
+    return new URL(`http://host/x${part}x`).pathname.slice(2, -1).replace(/[^\w/]/g, "\\$&");
+  });
+  return new RegExp(`^${parts.join("")}$`);
+}
+
+function precisionOf(path: string): string {
+  const rank = (segment: string): number =>
+    !segment.includes("{") ? 2 : segment.replace(PLACEHOLDER, "") === "" ? 0 : 1;
+  return path.split("/").map(rank).join("");
+}
+
+function decodeSegment(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    throw new Refusal(400, "The path has a % that starts no character.");
+  }
+}
+
+/** A route whose constant in the query is missing fits less than any other. */
+function fitOf(route: Route, call: Call): number {
+  const isMissed = Object.entries(route.operation.request.query ?? {}).some(
+    ([name, source]) =>
+      typeof source !== "string" && call.url.searchParams.get(name) !== source.value,
+  );
+  return isMissed ? -Infinity : (route.fit?.(call) ?? 0);
+}
+
+function otherParameters(
+  { query = {}, headers = {}, fieldsFrom = {} }: RequestModel,
+  request: MockRequest,
+  body: Json | undefined,
+): Parameters {
+  const given = [
+    ...Object.entries(query).map(([key, name]) => [name, request.url.searchParams.get(key)]),
+    ...Object.entries(headers).map(([key, name]) => [name, request.headers[key.toLowerCase()]]),
+    ...Object.entries(fieldsFrom).map(([key, name]) => [name, jsonAt(body, key.split("."))]),
+  ];
+  return Object.fromEntries(
+    given.flatMap(([name, value]) =>
+      typeof name === "string" && isScalar(value) ? [[name, String(value)]] : [],
+    ),
+  );
+}

@@ -1,0 +1,151 @@
+import type { OperationModel } from "../../model/operation.js";
+import type { TaskModel } from "../../model/waiting.js";
+import { Decimal } from "../../runtime/values/decimal.js";
+import { fromLiteral, type Json } from "../../runtime/values/json.js";
+import { isObject, type Path } from "../../runtime/values/value.js";
+import { withJsonAt } from "../../runtime/wire/json-path.js";
+import { plainWord, usualPhase } from "../../runtime/waiting/status-words.js";
+import {
+  RESULT_FIELDS,
+  RESULT_ID_FIELDS,
+  RESULT_LINK_FIELDS,
+} from "../../runtime/waiting/usual-fields.js";
+import type { Contract } from "./contract.js";
+import { Refusal, type Call, type MockReply, type Route } from "./exchange.js";
+import { inventId } from "./invent.js";
+import type { Replies } from "./replies.js";
+
+/** A task ends at its second poll, or after this long. */
+const DURATION_MS = 1000;
+const TASK_ID = "$task";
+const OWN_POLL: OperationModel = {
+  source: "",
+  request: { method: "GET", path: `/mock-tasks/{${TASK_ID}}` },
+};
+
+/** A write whose effect may have to wait. */
+export interface Work {
+  readonly effect: () => void;
+  /** What the reply holds if there is no task. */
+  readonly reply: MockReply;
+  /** The new object, with its id and its URL. */
+  readonly result?: { readonly id: Json; readonly url: string; readonly object: Json };
+}
+
+interface Task extends Work {
+  readonly model: TaskModel;
+  readonly id: Json;
+  readonly endsAt: number;
+  polls: number;
+}
+
+/** Holds back the effect of a write until its task has ended. */
+export class Tasks {
+  readonly #all = new Map<string, Task>();
+  readonly #running = new Set<Task>();
+
+  constructor(
+    private readonly contract: Contract,
+    private readonly replies: Replies,
+  ) {}
+
+  /** The routes that poll the tasks of these operations. */
+  routes(operations: readonly OperationModel[]): Route[] {
+    const polls = operations.flatMap(({ request: { task } }) =>
+      task ? (task.poll ?? OWN_POLL) : [],
+    );
+    return polls.map((operation) => ({
+      operation,
+      fit: ({ parameters }) => (this.#all.has(parameters[TASK_ID] ?? "") ? 2 : -2),
+      serve: (call) => this.#poll(operation, call),
+    }));
+  }
+
+  /** Does the work at once, or starts the operation's task. */
+  run(operation: OperationModel, call: Call, work: Work): MockReply {
+    const { task: model } = operation.request;
+    if (!model) {
+      work.effect();
+      return work.reply;
+    }
+    const poll = model.poll ?? OWN_POLL;
+    const isAllowed = (text: string): boolean => this.contract.takes(poll, TASK_ID, text);
+    const text = inventId({ kind: "string" }, this.#all.size + 1, isAllowed);
+    const id = /^\d+$/.test(text) ? Decimal.from(text) : text;
+    const task = { ...work, model, id, endsAt: Date.now() + DURATION_MS, polls: 0 };
+    this.#all.set(text, task);
+    this.#running.add(task);
+
+    const link = `${call.url.origin}/mock-tasks/${text}`;
+    const isTask =
+      model.reply === "task" || (!model.reply && /^u?u?id$/i.test(String(model.id?.at(-1))));
+    const body = withAll(isTask ? {} : work.reply.body, [
+      [model.id, id],
+      [model.link, link],
+    ]);
+    const statuses = this.contract.of(operation)?.statuses ?? [];
+    const isAccepted = model.only202 ?? (statuses.includes("202") || work.reply.status === 204);
+    return {
+      status: isAccepted ? 202 : work.reply.status,
+      headers: (model.poll ?? model.link) ? {} : { "operation-location": link },
+      body,
+    };
+  }
+
+  /** Ends the tasks whose time has come. */
+  settle(): void {
+    for (const task of this.#running) if (task.endsAt <= Date.now()) this.#end(task);
+  }
+
+  #end(task: Task): void {
+    if (this.#running.delete(task)) task.effect();
+  }
+
+  #poll(operation: OperationModel, { parameters }: Call): MockReply {
+    const task = this.#all.get(parameters[TASK_ID] ?? "");
+    if (!task) throw new Refusal(404, "There is no such task.");
+    if (++task.polls > 1) this.#end(task);
+    const { status = ["status"] } = task.model;
+    const isDone = !this.#running.has(task);
+    const body = withAll({}, [
+      [status, this.#word(operation, task.model, isDone)],
+      ...(isDone ? this.#results(operation, task) : []),
+    ]);
+    return { status: this.replies.status(operation), body };
+  }
+
+  /** A task names the new object only where its schema has a place for it, or it has no schema. */
+  #results(poll: OperationModel, { model, result }: Task): [Path, Json][] {
+    if (!result) return [];
+    if (model.result) return [[model.result, result.id]];
+    const { contract } = this;
+    const holder = model.status?.slice(0, -1) ?? [];
+    const schema = contract.below(contract.of(poll)?.reply?.schema, holder);
+    const declared = schema && contract.reader.allProperties(contract.reader.flatten(schema));
+    const names = declared?.size ? [...declared.keys()] : ["resource_url"];
+    return names.flatMap((name): [Path, Json][] => {
+      const word = plainWord(name);
+      if (RESULT_ID_FIELDS.includes(word)) return [[[...holder, name], result.id]];
+      if (RESULT_FIELDS.includes(word)) return [[[...holder, name], result.object]];
+      return RESULT_LINK_FIELDS.includes(word) ? [[[...holder, name], result.url]] : [];
+    });
+  }
+
+  /** From the task's own words where it has any. */
+  #word(poll: OperationModel, model: TaskModel, isDone: boolean): Json {
+    const { status = ["status"], done, failed = [] } = model;
+    const schema = this.contract.below(this.contract.of(poll)?.reply?.schema, status);
+    const words = this.contract.words(schema).filter((word) => !failed.includes(word));
+    if (isDone)
+      return fromLiteral(done?.[0] ?? words.find((w) => usualPhase(w) === "done") ?? "done");
+    const pending = words.find((word) => usualPhase(word) === "pending" && !done?.includes(word));
+    return fromLiteral(pending ?? "running");
+  }
+}
+
+function withAll(json: Json | undefined, facts: [Path | undefined, Json][]): Json {
+  return facts.reduce<Json>(
+    (body, [path, value]) => (path ? withJsonAt(body, path, value) : body),
+    isObject(json) ? json : {},
+  );
+}

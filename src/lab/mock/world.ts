@@ -1,0 +1,57 @@
+import type { CustomRules } from "../../definitions/custom-rules.js";
+import type { OperationModel } from "../../model/operation.js";
+import { parsePath, placeholdersIn, shapeOf } from "../../model/path-template.js";
+import type { Collection } from "./collection.js";
+import type { Contract } from "./contract.js";
+import { Refusal, type Parameters } from "./exchange.js";
+import { Replies } from "./replies.js";
+import { Tasks } from "./tasks.js";
+
+/** What the routes of one mock share. */
+export class World {
+  readonly replies: Replies;
+  readonly tasks: Tasks;
+  /** By the shape of the path that reads one object. */
+  readonly #parents = new Map<string, Collection[]>();
+  #serial = 100;
+
+  constructor(
+    readonly contract: Contract,
+    readonly customRules: CustomRules,
+  ) {
+    this.replies = new Replies(contract);
+    this.tasks = new Tasks(contract, this.replies);
+  }
+
+  nextSerial(): number {
+    return ++this.#serial;
+  }
+
+  /** From now on, a path below one of its objects needs that object. */
+  register(collection: Collection): void {
+    const { read, create } = collection.operations;
+    const { segments } = parsePath(read.request.path);
+    if (!create || read.request.find || !segments.at(-1)?.parameters.length) return;
+    const shape = shapeOf(segments);
+    this.#parents.set(shape, [...(this.#parents.get(shape) ?? []), collection]);
+  }
+
+  /** Refuses a request below an object that does not exist. */
+  requireParents({ request }: OperationModel, parameters: Parameters, asker?: Collection): void {
+    const { segments } = parsePath(request.path);
+    const texts = placeholdersIn(request.path).map((name) => parameters[name] ?? "");
+    for (let length = 1; length < segments.length; length++) {
+      const candidates = this.#parents.get(shapeOf(segments.slice(0, length))) ?? [];
+      const [first] = candidates;
+      if (!first || (asker && candidates.includes(asker))) continue;
+      if (candidates.some((parents) => holds(parents, texts))) continue;
+      throw new Refusal(404, `There is no such ${first.name}.`);
+    }
+  }
+}
+
+function holds(parents: Collection, texts: readonly string[]): boolean {
+  const names = placeholdersIn(parents.operations.read.request.path);
+  const parent = parents.find(Object.fromEntries(names.map((name, at) => [name, texts[at] ?? ""])));
+  return parent !== undefined && !parent.isDeleted;
+}

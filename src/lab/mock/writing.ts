@@ -1,0 +1,112 @@
+import { jsonpatch, type JSONValue } from "json-p3";
+import type { AttributeWriteModel, OperationsModel, RequestModel } from "../../model/operation.js";
+import type { Attribute, Attributes, Type } from "../../runtime/schema/types.js";
+import { canonicalJson, fromLiteral, stringifyJson, type Json } from "../../runtime/values/json.js";
+import type { Literal } from "../../runtime/values/json.js";
+import { isList, isObject, mapRecord, member, own } from "../../runtime/values/value.js";
+import { isSent } from "../../runtime/wire/encode.js";
+import { jsonAt } from "../../runtime/wire/json-path.js";
+import { isMergePatch } from "./contract.js";
+import { Refusal, type Call } from "./exchange.js";
+import { fieldsOf, merged, replacedAt } from "./fields.js";
+import { isForm } from "./read-body.js";
+import { identityOf } from "./render.js";
+import { respelt } from "./respell.js";
+
+export function objectIn({ requestEnvelope = [] }: RequestModel, body: Json | undefined): Json {
+  return jsonAt(body, requestEnvelope) ?? {};
+}
+
+/** Without the fields that this kind of request does not set, such as computed ones. */
+export function accepted(attributes: Attributes, json: Json, purpose: "create" | "update"): Json {
+  const fields = fieldsOf(attributes, json);
+  const isSet = ({ attribute }: (typeof fields)[number]): boolean => isSent(attribute, purpose);
+  const set = new Set(fields.filter(isSet).map(({ path }) => path[0]));
+  return fields
+    .filter(({ path }) => path.length > 0 && !set.has(path[0]))
+    .reduce((object, { path }) => replacedAt(object, path, undefined), json);
+}
+
+/** What an update leaves of an object. A PUT resets what it omits, and all else keeps it. */
+export function updated(
+  attributes: Attributes,
+  { update, send, writes }: OperationsModel,
+  held: Json,
+  call: Call,
+): Json {
+  if (!update) return held;
+  const { request } = update;
+  if (request.jsonPatch) return patched(held, call.body);
+  const given = accepted(attributes, objectIn(request, call.body), "update");
+  if (isMergePatch(call) || (isForm(call) && !request.formLists && request.method !== "PUT")) {
+    return mergePatched(held, given, isForm(call));
+  }
+  if (!isObject(held) || !isObject(given)) return given;
+  if (request.method !== "PUT" || send === "changed") {
+    return merged(unwritable({ kind: "object", attributes }, held), { ...held, ...given });
+  }
+  const kept = mapRecord(attributes, (attribute, name): Attribute => {
+    return own(writes, name) ? { ...attribute, sentOn: "never" } : attribute;
+  });
+  return merged(unwritable({ kind: "object", attributes: kept }, held), given);
+}
+
+/** The parts of an object that no update can touch. */
+function unwritable(type: Type, held: Json): Json | undefined {
+  if (type.kind !== "object" || !isObject(held)) return undefined;
+  const parts = fieldsOf(type.attributes, held).flatMap(({ attribute, path, value }) => {
+    if (value === undefined) return [];
+    const part = isSent(attribute, "update") ? unwritable(attribute.type, value) : value;
+    const { field } = attribute.variant?.fixed ? (attribute.variant.discriminator ?? {}) : {};
+    const tag = field === undefined ? [] : [replacedAt({}, [field], jsonAt(held, [field]))];
+    return [...tag, ...(part === undefined ? [] : [replacedAt({}, path, part)])];
+  });
+  return parts.length === 0 ? undefined : parts.reduce(merged);
+}
+
+/** RFC 7396. In a form, an empty field removes a key below the top. */
+function mergePatched(held: Json | undefined, patch: Json, isFromForm: boolean, depth = 0): Json {
+  if (!isObject(patch)) return patch;
+  if (isFromForm && depth > 0 && Object.keys(patch).length === 0) return {};
+  const before = isObject(held) ? held : {};
+  return mapRecord({ ...before, ...patch }, (value: Json, key) => {
+    if (own(patch, key) === undefined) return value;
+    if (value === null || (isFromForm && depth > 0 && value === "")) return undefined;
+    return mergePatched(own(before, key), value, isFromForm, depth + 1);
+  });
+}
+
+function patched(held: Json, patch: Json | undefined): Json {
+  const plain = (json: Json): unknown => JSON.parse(stringifyJson(json));
+  try {
+    const edits = plain(patch ?? []) as jsonpatch.OpObject[];
+    return fromLiteral(jsonpatch.apply(edits, plain(held) as JSONValue) as Literal);
+  } catch {
+    throw new Refusal(422, "The JSON Patch does not apply to the object.");
+  }
+}
+
+/** The value of an attribute after its own write operation. */
+export function afterOwnWrite(
+  type: Type,
+  { elements: markers }: AttributeWriteModel,
+  held: Json | undefined,
+  given: Json,
+): Json {
+  if (!markers || type.kind !== "list" || !isList(given)) return given;
+  const keyOf = (one: Json): string => identityOf(type, respelt(type.element, one) ?? one);
+  const byKey = new Map((isList(held) ? held : []).map((one) => [keyOf(one), one]));
+  const marks = [...Object.keys(markers.upsert), ...Object.keys(markers.remove)];
+  for (const edit of given) {
+    const has = (marker: Readonly<Record<string, Literal>>): boolean =>
+      Object.entries(marker).every(
+        ([key, value]) =>
+          canonicalJson((member(edit, key) ?? null) as Json) === canonicalJson(fromLiteral(value)),
+      );
+    const element = marks.reduce((one, key) => replacedAt(one, [key], undefined), edit);
+    if (has(markers.remove)) byKey.delete(keyOf(element));
+    else if (has(markers.upsert)) byKey.set(keyOf(element), element);
+    else throw new Refusal(422, `Each element must say what to do with it, in ${marks[0] ?? ""}.`);
+  }
+  return [...byKey.values()];
+}

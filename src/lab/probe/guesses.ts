@@ -1,0 +1,94 @@
+import { valuesOfferedIn } from "../../generator/infer/schema/described-values.js";
+import type { AttributeModel } from "../../model/attribute.js";
+import { mapRecord, member, type ObjectValue, type Value } from "../../runtime/values/value.js";
+import { sampleValue } from "../../generator/samples/index.js";
+import { isReference, isWritable, wireName } from "./fields.js";
+import { asState } from "./settings.js";
+import type { Target } from "./targets.js";
+
+const MAX_TRIES = 10;
+const OWN_NAME = /^(name|title|slug)$/;
+
+/** Gives a value, with the mark of the object that it is for. */
+type Guess = (suffix: string) => Value;
+
+/** Looks for the values that a server requires although its spec does not say so. */
+export class Guesses {
+  readonly #chosen = new Map<string, Guess>();
+  readonly #offered = new Map<string, readonly string[]>();
+  readonly #tried = new Set<string>();
+  readonly #open: readonly AttributeModel[];
+  #hasExamples = true;
+  #tries = 0;
+
+  constructor({ attributes, given, operations }: Target) {
+    const isOpen = (one: AttributeModel): boolean =>
+      isWritable(one) &&
+      !isReference(one) &&
+      !one.options.variant &&
+      one.options.sentOn !== "update" &&
+      member(given, one.name) === undefined;
+    this.#open = operations.create ? attributes.filter(isOpen) : [];
+  }
+
+  /** At first these are the lists for which the spec has an example. */
+  values(suffix: string): ObjectValue {
+    const lists = this.#open.filter((one) => this.#hasExamples && isExampleList(one));
+    const guesses = [...lists.map((one) => [one.name, sampled(one)] as const), ...this.#chosen];
+    return mapRecord(Object.fromEntries(guesses), (guess) => guess(suffix));
+  }
+
+  /** The words that the server offered for an attribute. Undefined unless it asked for a value. */
+  wordsFor(name: string): readonly string[] | undefined {
+    return this.#chosen.has(name) ? (this.#offered.get(name) ?? []) : undefined;
+  }
+
+  /** After a create was refused in these words. False if there is nothing left to try. */
+  revise(refusal: string): boolean {
+    if (++this.#tries > MAX_TRIES) return false;
+    const words = new Set(refusal.split(/[^\w-]+/).map(plain));
+    const named = this.#open.filter((one) => words.has(plain(wireName(one))));
+    const offered = valuesOfferedIn(refusal.replaceAll('\\"', "'"));
+    if (named.some((one) => this.#advance(one, offered))) return true;
+    if (this.#hasExamples && this.#open.some(isExampleList)) {
+      this.#hasExamples = false;
+      return true;
+    }
+    const likely = this.#open.filter(
+      ({ name, type }) => type.kind === "string" && (OWN_NAME.test(name) || type.enum),
+    );
+    return likely.some((one) => !this.#chosen.has(one.name) && this.#advance(one, []));
+  }
+
+  /** Moves an attribute on to a value that it has not had. */
+  #advance(attribute: AttributeModel, offered: readonly string[]): boolean {
+    const { name, type, mode } = attribute;
+    const words = type.kind === "string" && !OWN_NAME.test(name) ? offered.slice(0, 2) : [];
+    const guesses: Guess[] = [
+      ...words.map((word) => () => word),
+      ...(mode === "optional" ? [sampled(attribute)] : []),
+    ];
+    const labelOf = (guess: Guess): string => `${name} ${JSON.stringify(guess("x"))}`;
+    const next = guesses.find((guess) => !this.#tried.has(labelOf(guess)));
+    if (!next) return false;
+    this.#tried.add(labelOf(next));
+    this.#chosen.set(name, next);
+    if (words.length > 0) this.#offered.set(name, words);
+    return true;
+  }
+}
+
+function plain(word: string): string {
+  return word.toLowerCase().replace(/[_-]/g, "");
+}
+
+function isExampleList({ type, mode }: AttributeModel): boolean {
+  const isOfTexts = type.kind === "list" && type.element.kind === "string";
+  return mode === "optional" && isOfTexts && type.hints?.examples !== undefined;
+}
+
+function sampled(attribute: AttributeModel): Guess {
+  const { name, type } = attribute;
+  return (suffix) =>
+    asState([attribute], { [name]: sampleValue(type, name, { suffix }) })[name] ?? null;
+}

@@ -1,0 +1,134 @@
+import type { AttributeModel, ListModel } from "../../model/attribute.js";
+import { Decimal } from "../../runtime/values/decimal.js";
+import { elementsOf, isScalar, member, valueAt, type Value } from "../../runtime/values/value.js";
+import type { Bench } from "./bench.js";
+import { type Channel, type Field, isReference, isWritable, wireName } from "./fields.js";
+import { likeness, origins } from "./likeness.js";
+import { isPlainScalar, partOf, replaced, type Setting, withPart } from "./settings.js";
+import { neighbourOf } from "./spellings.js";
+
+type Written = Field & { readonly type: ListModel; readonly channel: Channel };
+
+/** An element as it was sent, and as a read gave it. */
+export interface Sample {
+  readonly sent: Value;
+  readonly stored: Value | undefined;
+}
+
+/** What becomes of two elements that differ only in one field. */
+type Verdict = "two" | "one" | "unknown";
+
+/**
+ * A field is left out of the key only where the server takes two elements that differ in nothing
+ * else for one: it refuses the pair, merges it, or gives both the same id.
+ */
+export async function findKeys(
+  bench: Bench,
+  field: Written,
+  setting: Setting,
+  sample: Sample,
+): Promise<{ keys: string[]; evidence: string[] }> {
+  const { element } = field.type;
+  if (element.kind !== "object") return { keys: [], evidence: [] };
+  const ids = element.attributes.filter((one) => one.mode === "computed" && isReference(one));
+  const twins = new Twins(bench, field, setting, sample, ids);
+  const found: Record<Verdict, string[]> = { two: [], one: [], unknown: [] };
+  const keys: string[] = [];
+  for (const chain of scalarsIn(element.attributes)) {
+    const verdict = await twins.differingIn(chain);
+    if (verdict === "unknown" && !chain.every(({ mode }) => mode === "required")) continue;
+    const wire = chain.map(wireName).join(".");
+    found[verdict].push(wire);
+    if (verdict !== "one") keys.push(wire);
+  }
+  if (found.one.length === 0 || keys.length === 0) {
+    const evidence = "No field was seen to make an element unique, so each is known by its value.";
+    return { keys: [], evidence: [evidence] };
+  }
+  const sentences = {
+    two: (names: string) => `Two elements that differ only in ${names} are two to the server.`,
+    one: (names: string) => `Two that differ only in ${names} are one to it.`,
+    unknown: (names: string) => `No element could differ only in ${names}, which stays in the key.`,
+  };
+  const evidence = (["two", "one", "unknown"] as const)
+    .filter((verdict) => found[verdict].length > 0)
+    .map((verdict) => sentences[verdict](found[verdict].join(" or ")));
+  return { keys, evidence };
+}
+
+/** The attributes along the way to each scalar that could be a key. */
+function scalarsIn(attributes: readonly AttributeModel[]): AttributeModel[][] {
+  return attributes.filter(isWritable).flatMap((attribute) => {
+    const { type, options } = attribute;
+    if (options.inline ?? options.variant ?? options.sensitive ?? options.writeOnly) return [];
+    if (options.returned === false) return [];
+    if (type.kind === "object") return scalarsIn(type.attributes).map((to) => [attribute, ...to]);
+    return ["string", "number", "bool"].includes(type.kind) ? [[attribute]] : [];
+  });
+}
+
+class Twins {
+  constructor(
+    private readonly bench: Bench,
+    private readonly field: Written,
+    private readonly setting: Setting,
+    private readonly sample: Sample,
+    private readonly ids: readonly AttributeModel[],
+  ) {}
+
+  async differingIn(chain: readonly AttributeModel[]): Promise<Verdict> {
+    const path = chain.map(({ name }) => name);
+    const { sent, stored } = this.sample;
+    for (const other of this.#otherValues(chain).slice(0, 2)) {
+      const twin = replaced(sent, path, other);
+      const alone = await this.#write([twin]);
+      const held = alone?.[origins([twin], alone).indexOf(0)] ?? alone?.[0];
+      if (!alone || likeness(valueAt(held, path), valueAt(stored, path)) > 0) continue;
+      const pair = await this.#write([sent, twin]);
+      if (!pair || pair.length <= alone.length) return "one";
+      return (await this.#shareAnId([sent, twin], pair)) ? "one" : "two";
+    }
+    return "unknown";
+  }
+
+  /** An id that all elements share, such as their parent's, tells nothing. */
+  async #shareAnId(twins: readonly Value[], pair: readonly Value[]): Promise<boolean> {
+    const shared = this.ids.filter(({ name }) => distinctIds(twins, pair, name) === 1);
+    if (shared.length === 0) return false;
+    const elements = elementsOf(partOf(this.setting));
+    const all = (await this.#write(elements)) ?? [];
+    return shared.some(({ name }) => distinctIds(elements, all, name) === elements.length);
+  }
+
+  /** Those of the list's other elements, and then one made up. */
+  #otherValues(chain: readonly AttributeModel[]): Value[] {
+    const path = chain.map(({ name }) => name);
+    const own = valueAt(this.sample.sent, path) ?? valueAt(this.sample.stored, path);
+    const last = chain.at(-1);
+    if (!isScalar(own) || !last) return [];
+    const others: (Value | undefined)[] = elementsOf(partOf(this.setting)).map((one) =>
+      valueAt(one, path),
+    );
+    const words = last.type.kind === "string" ? last.type.enum : undefined;
+    const madeUp: readonly Value[] = words ?? (isPlainScalar(last) ? [changed(own)] : []);
+    const isOther = (one: Value | undefined): one is Value =>
+      isScalar(one) && likeness(one, own) === 0;
+    return [...others.filter(isOther).slice(0, 1), ...madeUp.filter(isOther)];
+  }
+
+  async #write(elements: readonly Value[]): Promise<readonly Value[] | undefined> {
+    const outcome = await this.bench.attempt(withPart(this.setting, elements), this.field.channel);
+    return outcome.kind === "stored" ? elementsOf(outcome.stored) : undefined;
+  }
+}
+
+function distinctIds(sent: readonly Value[], stored: readonly Value[], name: string): number {
+  const from = origins(sent, stored);
+  const ids = stored.filter((_, at) => from[at] !== undefined).map((one) => member(one, name));
+  return ids.length === sent.length && ids.every(isScalar) ? new Set(ids.map(String)).size : 0;
+}
+
+function changed(value: string | boolean | Decimal): Value {
+  if (typeof value === "boolean") return !value;
+  return typeof value === "string" ? neighbourOf(value) : Decimal.from(Number(value) + 1);
+}

@@ -1,0 +1,256 @@
+import { runtimeType } from "../../definitions/attributes.js";
+import type { ListModel } from "../../model/attribute.js";
+import { Decimal } from "../../runtime/values/decimal.js";
+import { showValue } from "../../runtime/values/display.js";
+import { canonicalJson, type Json } from "../../runtime/values/json.js";
+import { elementsOf, entriesOf, isList, member, type Value } from "../../runtime/values/value.js";
+import type { Bench, Outcome } from "./bench.js";
+import { attributesOn, type Channel, type Field } from "./fields.js";
+import type { Notebook } from "./findings.js";
+import { findKeys, type Sample } from "./keys-experiment.js";
+import { likeness, origins } from "./likeness.js";
+import { partOf, type Setting, withPart } from "./settings.js";
+import { noteNeverReturned } from "./text-experiment.js";
+
+export type ListField = Field & { readonly type: ListModel };
+
+/** One read of a list. Elements are named by their index in the trial's own list. */
+interface Reading {
+  readonly sent: readonly number[];
+  readonly order: readonly number[];
+  readonly stored: ReadonlyMap<number, Value>;
+  readonly extras: readonly Value[];
+}
+
+/** A server that shuffles may give the same order a few times by chance. */
+const REREADS = 3;
+const MAX_SETTINGS = 6;
+const SURELY_SAME = 0.7;
+
+/** Finds whether the server keeps a list's order, what identifies an element, and what it adds. */
+export async function probeList(
+  bench: Bench,
+  field: ListField & { readonly channel: Channel },
+  settings: readonly Setting[],
+  notes: Notebook,
+): Promise<void> {
+  const size = (setting: Setting): number => elementsOf(partOf(setting)).length;
+  let reason = "";
+  for (const setting of settings.toSorted((a, b) => size(b) - size(a)).slice(0, MAX_SETTINGS)) {
+    const outcome = await bench.attempt(setting, field.channel);
+    if (outcome.kind === "stored") {
+      return new ListTrial(bench, field, setting, notes).run(outcome.stored);
+    }
+    reason ||= outcome.reason;
+  }
+  notes.untried(`No elements were accepted. Give some with --values. ${reason}`);
+}
+
+/** A list that only the server writes is unordered if two reads differ in nothing but order. */
+export async function probeComputedList(
+  bench: Bench,
+  field: ListField,
+  notes: Notebook,
+): Promise<void> {
+  const path = attributesOn(field).map(({ name }) => name);
+  if (field.type.identity || path.length < field.steps.length) return;
+  const { object } = await bench.subject();
+  const spelt = (): string[] =>
+    elementsOf(path.reduce<Value | undefined>(member, object.state)).map((one) =>
+      canonicalJson(one as Json),
+    );
+  const first = spelt();
+  for (let reads = 0; first.length > 1 && reads < REREADS; reads++) {
+    await object.read();
+    const next = spelt();
+    if (next.join() === first.join() || next.toSorted().join() !== first.toSorted().join())
+      continue;
+    const evidence = "Two reads with no write between gave the same elements in another order.";
+    notes.propose("x-identifying-keys", [], [evidence]);
+    return;
+  }
+}
+
+class ListTrial {
+  readonly #elements: readonly Value[];
+
+  constructor(
+    private readonly bench: Bench,
+    private readonly field: ListField & { readonly channel: Channel },
+    private readonly setting: Setting,
+    private readonly notes: Notebook,
+  ) {
+    this.#elements = elementsOf(partOf(setting));
+  }
+
+  async run(stored: Value | undefined): Promise<void> {
+    const all = [...this.#elements.keys()];
+    if (stored === undefined) return this.#confirmAbsent();
+    const first = this.#reading(all, stored);
+    if (first.order.length < 2) {
+      if (this.field.type.maxItems === 1) return;
+      const counts = `${first.order.length} of ${all.length} came back`;
+      this.notes.untried(`Its order needs two elements, and ${counts}. Give some with --values.`);
+      return;
+    }
+    if (first.order.length < all.length) {
+      const lost = all.filter((index) => !first.order.includes(index));
+      this.notes.unexplained(`The server dropped ${this.#show(lost)}.`);
+    }
+    if (this.setting.path.length === 1 && this.field.channel === "update") {
+      this.bench.accepted.set(String(this.setting.path[0]), this.#elements);
+    }
+    const kept = all.filter((index) => first.order.includes(index));
+    await this.#conclude(kept, first);
+  }
+
+  async #conclude(kept: readonly number[], first: Reading): Promise<void> {
+    const { field, notes } = this;
+    const { identity } = field.type;
+    const disorder = identity ? undefined : await this.#findDisorder(kept);
+    // The server now holds all of them, and the search for extras may make a new object.
+    const fewer = disorder === undefined ? undefined : await this.#write(kept.slice(1));
+    const added = identity?.extra === "ignore" ? undefined : await this.#findExtras(kept, first);
+    if (disorder === undefined) {
+      if (added) notes.unexplained(`${added} Ignoring them takes x-identifying-keys with extra.`);
+      return;
+    }
+
+    if (!fewer || fewer.order.length !== kept.length - 1 || fewer.order.includes(kept[0] ?? 0)) {
+      notes.unexplained(`${disorder} But taking an element out had no such effect.`);
+      return;
+    }
+    const [index = 0] = kept;
+    const sample: Sample = { sent: this.#elements[index] ?? null, stored: first.stored.get(index) };
+    const { keys, evidence } = await findKeys(this.bench, field, this.setting, sample);
+    notes.propose("x-identifying-keys", added ? { keys, extra: "ignore" } : keys, [
+      disorder,
+      "A real change stays visible: an element that was taken out was gone from the next read.",
+      ...evidence,
+      ...(added ? [added, "With extra: ignore, an element added outside is no drift either."] : []),
+    ]);
+  }
+
+  /** What shows that a read says nothing of the order that was sent, if anything does. */
+  async #findDisorder(kept: readonly number[]): Promise<string | undefined> {
+    const reversed = kept.toReversed();
+    const readings = [...(await this.#readings(kept)), ...(await this.#readings(reversed))];
+    const isMoved = ({ sent, order }: Reading): boolean => sent.join() !== order.join();
+    if (readings.some(isMoved)) readings.push(...(await this.#readings(kept)));
+    const moved = readings.find(isMoved);
+    if (!moved) return undefined;
+    const trip = `${this.#show(moved.sent)} came back as ${this.#show(moved.order)}`;
+    const other = readings.find(
+      ({ sent, order }) =>
+        (sent.join() === moved.sent.join()) !== (order.join() === moved.order.join()),
+    );
+    if (other && !numbersByPosition(readings, kept)) {
+      const isSame = other.sent.join() === moved.sent.join();
+      const shown = this.#show(isSame ? other.order : other.sent);
+      return `${trip}, and ${isSame ? "also as" : "so did"} ${shown}.`;
+    }
+    this.notes.unexplained(`${trip}, but the server seems to remember the order that was sent.`);
+    return undefined;
+  }
+
+  /** What shows that the server adds the same elements to any list, if it does. */
+  async #findExtras(kept: readonly number[], first: Reading): Promise<string | undefined> {
+    const { field, bench } = this;
+    const top = attributesOn(field)[0];
+    const isInCreate = attributesOn(field).every(({ options }) => options.sentOn !== "update");
+    const hasOwnWrite = Object.hasOwn(bench.target.operations.writes ?? {}, top?.name ?? "");
+    const isAlsoCreated = field.channel === "update" && isInCreate && !hasOwnWrite;
+    const channel =
+      !first.extras.length && isAlsoCreated && bench.canRecreate ? "create" : field.channel;
+    const whole = channel === field.channel ? first : await this.#write(kept, channel);
+    let constant = whole?.extras ?? [];
+    if (constant.length === 0) return undefined;
+    for (const index of kept.slice(0, 2)) {
+      const extras = (await this.#write([index], channel))?.extras ?? [];
+      constant = constant.filter((_, at) => origins(constant, extras).includes(at));
+    }
+    if (constant.length > 0) return `To any list the server adds ${this.#spell(constant)}.`;
+    const extras = this.#spell(whole?.extras ?? []);
+    this.notes.unexplained(
+      `To ${this.#show(kept)} the server adds ${extras}, but not to any list.`,
+    );
+    return undefined;
+  }
+
+  async #confirmAbsent(): Promise<void> {
+    const fewer = withPart(this.setting, this.#elements.slice(0, 1));
+    const outcome = await this.bench.attempt(fewer, this.field.channel);
+    const isAbsent = outcome.kind === "stored" && outcome.stored === undefined;
+    noteNeverReturned(this.field, isAbsent && this.#elements.length > 1 ? 2 : 1, this.notes);
+  }
+
+  /** Those reads after one write that hold just the elements that were sent. */
+  async #readings(sent: readonly number[]): Promise<Reading[]> {
+    const readings = [await this.#write(sent)];
+    const isLive = readings[0] && this.field.channel === "update";
+    for (let reads = 0; isLive && reads < REREADS; reads++) {
+      readings.push(this.#toReading(sent, await this.bench.reread(this.#settingOf(sent))));
+    }
+    return readings.filter((one): one is Reading => one?.order.length === sent.length);
+  }
+
+  async #write(
+    sent: readonly number[],
+    channel = this.field.channel,
+  ): Promise<Reading | undefined> {
+    return this.#toReading(sent, await this.bench.attempt(this.#settingOf(sent), channel));
+  }
+
+  #settingOf(sent: readonly number[]): Setting {
+    return withPart(this.setting, this.#pick(sent));
+  }
+
+  #toReading(sent: readonly number[], outcome: Outcome): Reading | undefined {
+    const isRead = outcome.kind === "stored" && isList(outcome.stored);
+    return isRead ? this.#reading(sent, outcome.stored) : undefined;
+  }
+
+  #reading(sent: readonly number[], list: Value | undefined): Reading {
+    const held = elementsOf(list);
+    // What the server adds may resemble an element that was not sent this time.
+    const from = origins(this.#elements, held).map((index, at) => {
+      const isLeftOut = index !== undefined && !sent.includes(index);
+      return isLeftOut && likeness(this.#elements[index], held[at]) < SURELY_SAME
+        ? undefined
+        : index;
+    });
+    const pairs = from.flatMap((index, at) =>
+      index === undefined ? [] : [[index, held[at] ?? null] as const],
+    );
+    const extras = held.filter((_, at) => from[at] === undefined);
+    return { sent, order: pairs.map(([index]) => index), stored: new Map(pairs), extras };
+  }
+
+  #pick(indexes: readonly number[]): Value[] {
+    return indexes.map((index) => this.#elements[index] ?? null);
+  }
+
+  #show(indexes: readonly number[]): string {
+    const isShort = !this.field.sensitive && this.field.type.element.kind !== "object";
+    if (isShort) return this.#spell(this.#pick(indexes));
+    return `[${indexes.map((index) => `#${index + 1}`).join(", ")}]`;
+  }
+
+  #spell(elements: readonly Value[]): string {
+    return showValue(runtimeType(this.field.type), elements, this.field.sensitive);
+  }
+}
+
+/** Whether the first and the last element swap a number when they swap places, as a rank would. */
+function numbersByPosition(readings: readonly Reading[], kept: readonly number[]): boolean {
+  const [head = 0, tail = 0] = [kept[0], kept.at(-1)];
+  const forth = readings.find(({ sent }) => sent[0] === head)?.stored;
+  const back = readings.find(({ sent }) => sent[0] === tail)?.stored;
+  return entriesOf(forth?.get(head)).some(([name, rank]) => {
+    const isSame = (element: Value | undefined): boolean => {
+      const other = member(element, name);
+      return rank instanceof Decimal && other instanceof Decimal && rank.compare(other) === 0;
+    };
+    return isSame(back?.get(tail)) && !isSame(forth?.get(tail));
+  });
+}

@@ -1,0 +1,27 @@
+import { ApiError } from "../../runtime/http/reply.js";
+import { ProviderError, type ErrorCode } from "../../runtime/lifecycle/service.js";
+
+const FATAL_STATUSES = [401, 407, 429, 502, 503, 504];
+const FATAL_CODES: readonly ErrorCode[] = ["no-reply", "interrupted", "timed-out"];
+
+/** An object that was written and is not where it should be. */
+export class Vanished extends ProviderError {
+  constructor(id: string) {
+    super("It is gone", `${id} cannot be read back.`, undefined, { code: "not-found" });
+  }
+}
+
+/** Whether the server turned down these values, so that others may fare better. */
+export function isRefusal(error: unknown): error is ProviderError {
+  if (error instanceof ApiError) return !FATAL_STATUSES.includes(error.reply.status);
+  return error instanceof ProviderError && !FATAL_CODES.includes(error.code);
+}
+
+export function reasonOf({ detail }: ProviderError): string {
+  return detail.replace(/\s+/g, " ");
+}
+
+/** Whether a create that failed in this way may have made an object. */
+export function isInDoubt(error: unknown): error is ProviderError {
+  return error instanceof ProviderError && error.effect !== "none";
+}

@@ -1,0 +1,39 @@
+import { mapRecord, member, own } from "../../runtime/values/value.js";
+import type { Bench } from "./bench.js";
+import { wireName } from "./fields.js";
+import type { Notebook } from "./findings.js";
+import { likeness } from "./likeness.js";
+import { isRefusal, reasonOf } from "./refusals.js";
+
+/** Finds whether an update loses the fields that it leaves out. */
+export async function probeReset(bench: Bench, notes: Notebook): Promise<void> {
+  const { attributes, operations } = bench.target;
+  const optional = attributes.filter(
+    ({ name, mode }) =>
+      mode === "optional" &&
+      !bench.guesses.wordsFor(name) &&
+      bench.accepted.has(name) &&
+      !own(operations.writes, name),
+  );
+  if (!operations.update || operations.update.request.jsonPatch || optional.length === 0) return;
+  const isOmitted = (name: string): boolean => optional.some((one) => one.name === name);
+  const values = Object.fromEntries([...bench.accepted].filter(([name]) => isOmitted(name)));
+  const { object, usual } = await bench.subject();
+  try {
+    const before = await bench.update(values);
+    await object.update(mapRecord(usual, (value, name) => (isOmitted(name) ? undefined : value)));
+    const after = await object.read();
+    const lost = optional.filter(({ name }) => {
+      const held = member(before, name);
+      return likeness(values[name], held) > 0 && likeness(held, member(after, name)) < 0.5;
+    });
+    if (lost.length === 0) return;
+    notes.propose("send", "all", [
+      `An update that left out ${lost.map(wireName).join(", ")} reset ${lost.length > 1 ? "them" : "it"}.`,
+      "So every update must carry all fields.",
+    ]);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    notes.untried(`An update that leaves fields out was refused. ${reasonOf(error)}`);
+  }
+}

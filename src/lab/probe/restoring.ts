@@ -1,0 +1,43 @@
+import { desiredState } from "../../runtime/lifecycle/desired.js";
+import { clearingValue } from "../../runtime/lifecycle/removal.js";
+import { isAuthored } from "../../runtime/schema/attributes.js";
+import type { Attributes } from "../../runtime/schema/types.js";
+import { isEmpty } from "../../runtime/values/equality.js";
+import { fingerprint } from "../../runtime/values/fingerprint.js";
+import { mapRecord, own, type ObjectValue } from "../../runtime/values/value.js";
+
+/** What to send so that these top-level values take the place of those in `held`, and no others. */
+export function writtenOver(
+  attributes: Attributes,
+  held: ObjectValue | undefined,
+  authored: ObjectValue,
+): ObjectValue {
+  const fresh = held && mapRecord(held, (value, name) => (name in authored ? undefined : value));
+  const sources = { authored, planned: authored, fresh, prior: undefined, mask: undefined };
+  return desiredState(attributes, sources);
+}
+
+/** What to send so that an object is as it was. What it lacked before is cleared. */
+export function asItWas(
+  attributes: Attributes,
+  before: ObjectValue,
+  now: ObjectValue,
+): ObjectValue {
+  const changed = changedAttributes(attributes, before, now);
+  const cleared = mapRecord(attributes, (attribute, name) =>
+    changed.includes(name) && (own(before, name) ?? null) === null
+      ? clearingValue(attribute, undefined)
+      : undefined,
+  );
+  return { ...writtenOver(attributes, before, {}), ...cleared };
+}
+
+export function changedAttributes(attributes: Attributes, ...states: ObjectValue[]): string[] {
+  return Object.entries(attributes).flatMap(([name, attribute]) => {
+    const { type } = attribute;
+    const prints = states
+      .map((state) => own(state, name))
+      .map((value) => (isEmpty(type, value, undefined) ? "" : fingerprint(type, value, undefined)));
+    return isAuthored(attribute) && new Set(prints).size > 1 ? [name] : [];
+  });
+}

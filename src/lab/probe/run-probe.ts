@@ -1,0 +1,128 @@
+import { accessSync, constants, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
+import { notProbeOutput, probeFailed } from "../../generator/diagnostics/probe-codes.js";
+import { writeNeedsKeys } from "../../generator/diagnostics/resource-codes.js";
+import { inspect, type InspectOptions } from "../../generator/inspect.js";
+import type { ProviderModel } from "../../model/provider.js";
+import { inOutputFolder } from "../../generator/output/file-errors.js";
+import { checkProviderName } from "../../generator/provider-name.js";
+import { createClient } from "../../runtime/http/client.js";
+import type { Connection } from "../../runtime/http/connection.js";
+import { ProviderError } from "../../runtime/lifecycle/service.js";
+import { connectionFor } from "../../runtime/provider/settings.js";
+import { fromLiteral, type JsonObject } from "../../runtime/values/json.js";
+import { askConsent, checkEndpoint, chooseResources, readValues } from "../sandbox/index.js";
+import { renderLeftovers, runSuffix, withInterrupts } from "../sandbox/index.js";
+import type { Chosen, GivenValues } from "../sandbox/index.js";
+import { EXIT, type ExitStatus } from "../../cli/exit.js";
+import type { Terminal } from "../../cli/terminal.js";
+import { count } from "../../generator/util/count.js";
+import { flow, HEADER, overlayText, placeOf, remarkLines } from "./overlay-text.js";
+import { probe, type ProbeResult } from "./probe.js";
+import { reasonOf } from "./refusals.js";
+
+export interface RunProbeOptions extends InspectOptions {
+  readonly name: string;
+  readonly endpoint: string;
+  /** The overlay to write. */
+  readonly out: string;
+  readonly values?: string;
+  readonly yes?: boolean;
+  readonly singletons?: boolean;
+  readonly undeletable?: boolean;
+}
+
+/** The whole command. Bad input is refused before the first request. */
+export async function runProbe(options: RunProbeOptions, terminal: Terminal): Promise<ExitStatus> {
+  const { name, endpoint, out, yes } = options;
+  checkProviderName(name);
+  checkEndpoint(endpoint);
+  terminal.progress("Reading the spec");
+  const provider = await readProvider(options);
+  const suffix = runSuffix();
+  const values = readValues(options.values, provider, suffix);
+  const choice = chooseResources(provider, { ...options, values, refuse });
+  const connection = connect(provider, options, values.provider);
+  checkOutput(out);
+  if (!(await askConsent(terminal, { endpoint, choice, yes }))) return EXIT.failed;
+
+  const result = await withInterrupts(terminal, (interrupts) =>
+    probe({
+      ...interrupts,
+      choice,
+      values,
+      suffix,
+      client: createClient(connection, interrupts.abandon),
+      onProgress: (place) => {
+        terminal.progress(`Trying ${place}`);
+      },
+    }),
+  );
+  terminal.print(summaryOf(result));
+  terminal.warn(renderLeftovers(result.leftovers));
+  if (result.failure !== undefined) throw asDiagnostic(result.failure);
+  if (result.probed.length === 0) {
+    const reason = "No resource could be tried.";
+    throw new DiagnosticError([probeFailed({ reason })]);
+  }
+  inOutputFolder(dirname(out), () => {
+    writeFileSync(out, overlayText(result, name));
+  });
+  terminal.print(`Wrote ${out}, with the evidence. Review it, and add it with --overlay.\n`);
+  return result.leftovers.every(({ isExpected }) => isExpected) ? EXIT.done : EXIT.failed;
+}
+
+/** The whole model, since a chosen resource needs its parents. What was learnt is learnt anew. */
+async function readProvider(options: RunProbeOptions): Promise<ProviderModel> {
+  const overlays = options.overlays?.filter((file) => resolve(file) !== resolve(options.out));
+  const { provider, diagnostics } = await inspect({ ...options, overlays, only: undefined });
+  const errors = diagnostics.filter(
+    ({ severity, code }) => severity === "error" && code !== writeNeedsKeys.code,
+  );
+  if (errors.length > 0) throw new DiagnosticError(errors);
+  return provider;
+}
+
+function refuse({ resource: { versioning }, links }: Chosen): string | undefined {
+  if (versioning?.role === "activation") return "probe puts no version live";
+  const isForeign =
+    versioning?.role === "child" && !links.some(({ parent }) => parent === versioning.parent);
+  return isForeign
+    ? `probe writes to no draft but that of its own ${versioning.parent}`
+    : undefined;
+}
+
+function connect(model: ProviderModel, options: RunProbeOptions, given: GivenValues): Connection {
+  const { token, keys, digest, oauth, idempotencyKey, requestsPerSecond, globals } = model;
+  const access = { token, keys, digest, oauth, idempotencyKey, requestsPerSecond, globals };
+  const settings = fromLiteral({ ...given, endpoint: options.endpoint }) as JsonObject;
+  try {
+    return connectionFor({ ...access, name: options.name, resources: {} }, settings);
+  } catch (error) {
+    throw asDiagnostic(error);
+  }
+}
+
+/** A long run must not end at a file that cannot be written, nor replace the author's own. */
+function checkOutput(out: string): void {
+  inOutputFolder(dirname(out), () => {
+    mkdirSync(dirname(out), { recursive: true });
+    accessSync(existsSync(out) ? out : dirname(out), constants.W_OK);
+    const text = existsSync(out) ? readFileSync(out, "utf8").trim() : "";
+    if (text === "" || text.startsWith(HEADER)) return;
+    throw new DiagnosticError([notProbeOutput({}, { location: { file: resolve(out) } })]);
+  });
+}
+
+function asDiagnostic(error: unknown): unknown {
+  if (!(error instanceof ProviderError)) return error;
+  return new DiagnosticError([probeFailed({ reason: `${error.summary}. ${reasonOf(error)}` })]);
+}
+
+function summaryOf({ proposals, remarks, probed, writes }: ProbeResult): string {
+  const rows = proposals.map((one) => `  ${placeOf(one)}: ${one.key}: ${flow(one.value)}`);
+  const effort = `${count(writes, "write")} to ${count(probed.length, "resource")}`;
+  const title = `${effort} gave ${count(rows.length, "annotation")}${rows.length > 0 ? ":" : "."}`;
+  return `${[title, ...rows, ...remarkLines(remarks)].join("\n")}\n`;
+}

@@ -1,0 +1,202 @@
+import type { AttributeModel, TypeModel } from "../../model/attribute.js";
+import { coerceScalar } from "../../runtime/values/coerce.js";
+import { fromLiteral, stringifyJson, type Json, type Literal } from "../../runtime/values/json.js";
+import { elementsOf, entriesOf, isList, isObject, isScalar } from "../../runtime/values/value.js";
+import { mapRecord, member, valueAt } from "../../runtime/values/value.js";
+import type { ObjectValue, Path, Value } from "../../runtime/values/value.js";
+import { sampleAttributes, sampleValue, type SampleOptions } from "../../generator/samples/index.js";
+import { attributesOn, type Field, isReference, type Step } from "./fields.js";
+import type { Target } from "./targets.js";
+
+/** Values to write, and the place in them that an experiment varies. */
+export interface Setting {
+  /** Top-level attributes. The object's others keep their usual values. */
+  readonly values: ObjectValue;
+  readonly path: Path;
+  /** The author supplied what stands there. */
+  readonly isGiven: boolean;
+}
+
+const LIST_SIZE = 3;
+const MAX_ALTERNATIVES = 8;
+
+/** Values as a configuration holds them, in the shape of a state. */
+export function asState(attributes: readonly AttributeModel[], written: object): ObjectValue {
+  const state = shaped({ kind: "object", attributes }, fromLiteral(written as Literal));
+  return isObject(state) ? state : {};
+}
+
+function shaped(type: TypeModel, json: Json): Value {
+  if (json === null) return null;
+  if (type.kind === "json") return typeof json === "string" ? json : stringifyJson(json);
+  if (type.kind === "list") {
+    const key = type.identity?.keys[0] ?? "";
+    const keyed = entriesOf(json).map(([name, rest]) => ({ ...(rest as object), [key]: name }));
+    return (isList(json) ? json : keyed).map((one) => shaped(type.element, one));
+  }
+  if (type.kind !== "object" && type.kind !== "map") {
+    return (isScalar(json) ? coerceScalar({ kind: type.kind }, json) : undefined) ?? json;
+  }
+  if (!isObject(json)) return json;
+  return mapRecord(json, (part, name) => {
+    const inner = type.kind === "map" ? type.element : type.attributes.find(named(name))?.type;
+    return inner ? shaped(inner, part) : part;
+  });
+}
+
+function named(name: string): (attribute: AttributeModel) => boolean {
+  return (attribute) => attribute.name === name;
+}
+
+/** `given` wins, object by object, and its nulls leave an attribute out. */
+function merged(sample: Value | undefined, given: ObjectValue): ObjectValue {
+  const parts = mapRecord(given, (part, name) =>
+    isObject(part) ? merged(member(sample, name), part) : part,
+  );
+  return mapRecord({ ...(isObject(sample) && sample), ...parts }, (part) => part ?? undefined);
+}
+
+/** What a create needs, and what the author gave. */
+export function usualValues({ attributes, given }: Target, suffix: string): ObjectValue {
+  // The keys tell the sampler which alternative of a union the author chose.
+  const chosen = mapRecord(given, (value) => (isObject(value) ? {} : undefined));
+  return merged(
+    asState(attributes, sampleAttributes(attributes, { suffix, given: chosen })),
+    given,
+  );
+}
+
+/** A copy with `part` at the path. */
+export function replaced(value: Value | undefined, [step, ...rest]: Path, part: Value): Value {
+  if (step === undefined) return part;
+  if (typeof step === "number") {
+    return elementsOf(value).map((one, at) => (at === step ? replaced(one, rest, part) : one));
+  }
+  return { ...(isObject(value) && value), [step]: replaced(member(value, step), rest, part) };
+}
+
+export function withPart(setting: Setting, part: Value, path = setting.path): Setting {
+  return { ...setting, values: replaced(setting.values, path, part) as ObjectValue };
+}
+
+export function partOf({ values, path }: Setting): Value | undefined {
+  return valueAt(values, path);
+}
+
+/** The ways to reach a field: in the author's values if they hold it, or else in invented ones. */
+export function settingsFor(target: Target, field: Field, suffix: string): Setting[] {
+  const chain = attributesOn(field);
+  const top = chain[0]?.name ?? "";
+  const usual = member(usualValues(target, suffix), top);
+  const second = merged({ [top]: usual ?? null }, target.updates)[top];
+  const reach = (value: Value | undefined, isGiven: boolean): Setting[] =>
+    narrowed({ [top]: value ?? null }, field.steps).map((found) => ({
+      values: found.value as ObjectValue,
+      path: found.path,
+      isGiven,
+    }));
+  const holds = (values: ObjectValue): boolean => narrowed(values, field.steps).length > 0;
+  const given = [
+    ...(holds(target.given) ? reach(usual, true) : []),
+    ...(holds(target.updates) ? reach(second, true) : []),
+  ];
+  if (given.length > 0) return given;
+  const names = chain.map(({ name }) => name);
+  const isLeftOut = names.some((_, at) => valueAt(target.given, names.slice(0, at + 1)) === null);
+  if (isLeftOut || chain.some((one) => isReference(one) && one.mode !== "required")) return [];
+  // Beside the author's values, an invented part has the best chance of being accepted.
+  const samples = [true, false].flatMap((isRich): (Value | undefined)[] => [
+    member(target.given, top) === undefined ? undefined : grafted(usual, field, suffix, isRich),
+    invented(field, suffix, isRich),
+  ]);
+  return samples.flatMap((value) => reach(value, false));
+}
+
+/** The top-level attribute with a sample wherever the way to the field ends early. */
+function grafted(
+  top: Value | undefined,
+  field: Field,
+  suffix: string,
+  isRich: boolean,
+): Value | undefined {
+  const graft = (value: Value | undefined, [step, ...rest]: readonly Step[]): Value | undefined => {
+    if (step === undefined || value === undefined) return value;
+    if (step === "list") return elementsOf(value).map((one) => graft(one, rest) ?? null);
+    if (!isObject(value)) return value;
+    if (step === "map") return mapRecord(value, (one) => graft(one, rest));
+    const held = member(value, step.name);
+    const part = held === undefined ? sampleOf(step, field, { suffix }, isRich) : graft(held, rest);
+    return { ...value, [step.name]: part ?? null };
+  };
+  return graft(top, field.steps.slice(1));
+}
+
+/** A value of the top-level attribute, in the first alternative of a union that has the field. */
+function invented(field: Field, suffix: string, isRich: boolean): Value | undefined {
+  const [top] = attributesOn(field);
+  for (let alternative = 0; top && alternative < MAX_ALTERNATIVES; alternative++) {
+    const sample = sampleOf(top, field, { suffix, alternative }, isRich);
+    if (pathsTo({ [top.name]: sample }, field.steps).length > 0) return sample;
+  }
+  return undefined;
+}
+
+/** A rich one also has the optional texts around the field, which a server may in fact require. */
+function sampleOf(
+  from: AttributeModel,
+  field: Field,
+  basis: SampleOptions,
+  isRich: boolean,
+): Value {
+  const chain = attributesOn(field);
+  const element = field.type.kind === "list" ? field.type.element : undefined;
+  const include = (one: AttributeModel): boolean =>
+    chain.includes(one) || (isRich && one.type.kind === "string" && isPlainScalar(one));
+  const options = { ...basis, include, elements: LIST_SIZE };
+  const sample = asState([from], { [from.name]: sampleValue(from.type, from.name, options) });
+  const last = chain.at(-1);
+  if (!element || !last || last === from || field.steps.at(-1) !== last) {
+    return sample[from.name] ?? null;
+  }
+  // Only the outermost list of a sample has several elements.
+  const list = sampleOf(last, field, basis, isRich);
+  const paths = pathsTo(sample, field.steps.slice(field.steps.indexOf(from)));
+  const filled = paths.reduce<Value>((whole, path) => replaced(whole, path, list), sample);
+  return member(filled, from.name) ?? null;
+}
+
+export function isPlainScalar(attribute: AttributeModel): boolean {
+  const { type, options } = attribute;
+  const isSpecial = options.sensitive ?? options.deprecated ?? isReference(attribute);
+  return ["string", "number", "bool"].includes(type.kind) && !isSpecial && options.wire !== false;
+}
+
+function pathsTo(value: Value | undefined, [step, ...rest]: readonly Step[]): Path[] {
+  if (value === undefined || value === null) return [];
+  if (step === undefined) return [[]];
+  const parts: [string | number, Value | undefined][] =
+    step === "list"
+      ? [...elementsOf(value).entries()]
+      : step === "map"
+        ? entriesOf(value)
+        : [[step.name, member(value, step.name)]];
+  return parts.flatMap(([key, part]) => pathsTo(part, rest).map((path) => [key, ...path]));
+}
+
+/** For each place where the field stands, the value with only that element in each list on the way. */
+function narrowed(value: Value, steps: readonly Step[]): { value: Value; path: Path }[] {
+  return pathsTo(value, steps).map((whole) => {
+    const path = [...whole];
+    let cut = value;
+    for (const [depth, index] of whole.entries()) {
+      const holder = steps[depth - 1];
+      const type = typeof holder === "object" ? holder.type : undefined;
+      if (typeof index !== "number" || (type?.kind === "list" && (type.minItems ?? 0) > 1))
+        continue;
+      const list = path.slice(0, depth);
+      cut = replaced(cut, list, [valueAt(cut, [...list, index]) ?? null]);
+      path[depth] = 0;
+    }
+    return { value: cut, path };
+  });
+}

@@ -1,0 +1,64 @@
+import type { AttributeModel } from "../../model/attribute.js";
+import { childAttributes, kindsOf } from "../../model/kinds.js";
+import type { OperationsModel } from "../../model/operation.js";
+import type { ResourceModel } from "../../model/provider.js";
+import type { KindModel } from "../../model/versioning.js";
+import type { ApiClient } from "../../runtime/http/client.js";
+import { isObject, member, own, type ObjectValue, type Value } from "../../runtime/values/value.js";
+import { elementsOf } from "../../runtime/values/value.js";
+
+/** A sort of object to experiment on: a resource, or a kind of child of a versioned one. */
+export interface Target {
+  /** The resource under whose entry its findings go. */
+  readonly resource: string;
+  readonly kind?: string;
+  readonly attributes: readonly AttributeModel[];
+  readonly operations: OperationsModel;
+  readonly timeouts?: ResourceModel["timeouts"];
+  readonly client: ApiClient;
+  /** The author's values, and those that come from parents. */
+  readonly given: ObjectValue;
+  /** The author's second values. */
+  readonly updates: ObjectValue;
+  /** Dotted names of the attributes that come from parents. */
+  readonly linked: readonly string[];
+  /** It lies in a draft that is deleted with its parent. */
+  readonly isInDraft: boolean;
+}
+
+const VERSION_ATTRIBUTES = ["activate", "active_version", "draft_version"];
+
+export function labelOf({ resource, kind }: Target): string {
+  return kind ? `${resource}.${kind}` : resource;
+}
+
+/** Those that the resource's own operations read and write. */
+export function ownAttributes(resource: ResourceModel): AttributeModel[] {
+  const kinds = kindsOf(resource).map(({ name }) => name);
+  const added = resource.versioning?.role === "nested" ? [...kinds, ...VERSION_ATTRIBUTES] : [];
+  return resource.attributes.filter(({ name }) => !added.includes(name));
+}
+
+/** The first child that the author gave of this kind supplies its values. */
+export function kindTarget(
+  parent: Target,
+  resource: ResourceModel,
+  { name, operations }: KindModel,
+  client: ApiClient,
+): Target | undefined {
+  const attributes = childAttributes(resource, name);
+  if (attributes.length === 0 || own(parent.given, name) === null) return undefined;
+  const first = (value: Value | undefined): ObjectValue =>
+    isObject(value) ? value : (elementsOf(value).find(isObject) ?? {});
+  return {
+    resource: parent.resource,
+    kind: name,
+    attributes,
+    operations,
+    client,
+    given: first(member(parent.given, name)),
+    updates: first(member(parent.updates, name)),
+    linked: [],
+    isInDraft: true,
+  };
+}

@@ -1,0 +1,165 @@
+import { runtimeType } from "../../definitions/attributes.js";
+import type { Literal } from "../../model/common.js";
+import { isScalarType } from "../../runtime/schema/attributes.js";
+import { sameScalar } from "../../runtime/values/equality.js";
+import { hasMaskForm } from "../../runtime/values/secrecy.js";
+import { valueAt, type Path } from "../../runtime/values/value.js";
+import type { Bench } from "./bench.js";
+import { type Channel, type Field, isCreateOnly, wireName } from "./fields.js";
+import { type Notebook, quoted } from "./findings.js";
+import { describe, explain, type Explanation, isRespelt } from "./narrowest-rule.js";
+import type { Observation } from "./narrowest-rule.js";
+import { type Setting, withPart } from "./settings.js";
+import { TextTrial } from "./text-trial.js";
+
+/** By the value of the field's selector, or `""` where it has none. */
+type Trials = Map<string, TextTrial>;
+
+const MAX_SORTS = 6;
+const MAX_EXAMPLES = 3;
+
+/** Finds how the server respells a text field, or that it never returns it. */
+export async function probeText(
+  bench: Bench,
+  field: Field & { readonly channel: Channel },
+  settings: readonly Setting[],
+  notes: Notebook,
+): Promise<void> {
+  const all = await runTrials(bench, field, settings);
+  const trials: Trials = new Map([...all].filter(([, { anchors }]) => anchors.length > 0));
+  const anchors = [...trials.values()].flatMap((trial) => trial.anchors);
+  const [first] = anchors;
+  if (!first) {
+    const reason = [...all.values()][0]?.refusal ?? "";
+    notes.untried(`No value was accepted. Give one with --values. ${reason}`.trim());
+  } else if (anchors.every(({ stored }) => stored === undefined)) {
+    noteNeverReturned(field, anchors.length, notes);
+  } else if (![...trials.values()].some((trial) => trial.showsChanges)) {
+    noteUnchanging(field, anchors, notes);
+  } else if (!field.sensitive) {
+    if (field.channel === "update" && first.setting.path.length === 1 && first.stored) {
+      bench.accepted.set(String(first.setting.path[0]), first.sent);
+    }
+    if (field.steps.at(-1) === "list") {
+      bench.elements.set(field.wire, [
+        ...new Map(anchors.map((one) => [one.stored, one.sent])).values(),
+      ]);
+    }
+    conclude(field, trials, notes);
+  }
+}
+
+/** A rule that holds for one sort of object may hide a change in another, so those are tried too. */
+async function runTrials(
+  bench: Bench,
+  field: Field & { readonly channel: Channel },
+  settings: readonly Setting[],
+): Promise<Trials> {
+  const { selector } = field;
+  const selectorPath = ({ path }: Setting): Path =>
+    selector ? [...path.slice(0, selector.depth), selector.attribute.name] : [];
+  const { usual } = await bench.subject();
+  const sortOf = (setting: Setting): string => {
+    const sort = valueAt({ ...usual, ...setting.values }, selectorPath(setting));
+    return typeof sort === "string" ? sort : "";
+  };
+  const trials: Trials = new Map();
+  for (const sort of [...new Set(settings.map(sortOf))].slice(0, MAX_SORTS)) {
+    const ofSort = settings.filter((setting) => sortOf(setting) === sort);
+    trials.set(sort, await new TextTrial(bench, field, ofSort, field.channel).run());
+  }
+
+  const telling = [...trials.values()].find(({ seen }) => seen.some(isRespelt));
+  if (selector?.attribute.type.kind !== "string" || !telling || field.hasRules) return trials;
+  const channel = isCreateOnly(selector.attribute) ? "create" : field.channel;
+  if (channel === "create" && !bench.canRecreate) return trials;
+  for (const sort of selector.attribute.type.enum ?? []) {
+    if (trials.has(sort) || trials.size >= MAX_SORTS) continue;
+    const varied = telling.settings.map((one) => withPart(one, sort, selectorPath(one)));
+    trials.set(sort, await new TextTrial(bench, field, varied, channel).run());
+  }
+  return trials;
+}
+
+export function noteNeverReturned(field: Field, writes: number, notes: Notebook): void {
+  const seen = `Of ${writes} values that the server accepted, no read held the field.`;
+  if (typeof field.steps.at(-1) === "string") {
+    notes.unexplained("An entry that the server accepted was not in the next read.");
+  } else if (writes < 2) {
+    notes.unexplained("One value was accepted, and the next read did not hold the field.");
+  } else if (field.selector && !field.sensitive) {
+    notes.unexplained(`${seen} It may belong to another ${wireName(field.selector.attribute)}.`);
+  } else {
+    notes.propose("returned", false, [seen, "A change to it outside Terraform cannot be seen."]);
+  }
+}
+
+function noteUnchanging(field: Field, anchors: TextTrial["anchors"], notes: Notebook): void {
+  const stored = anchors[0]?.stored ?? "";
+  const isKept = anchors.every(({ sent }) => sent === stored);
+  if (field.type.kind === "string" && field.type.enum?.length === 1 && isKept) return;
+  if (field.sensitive && (stored === "" || hasMaskForm(stored))) return;
+  if (new Set(anchors.map(({ sent }) => sent)).size < 2) {
+    notes.untried("A rule needs two values to be checked. Give another under updates in --values.");
+  } else {
+    const shown = field.sensitive ? "the same" : `as ${quoted(stored)}`;
+    notes.unexplained(`It reads ${shown} whatever the ${field.channel} sends.`);
+  }
+}
+
+function conclude(field: Field, trials: Trials, notes: Notebook): void {
+  const seen = [...trials.values()].flatMap((trial) => trial.seen);
+  if (field.hasRules) {
+    noteExamples("The spec's rule does not explain that", beyondDeclared(field, seen), notes);
+    return;
+  }
+  const bySort = new Map([...trials].map(([sort, trial]) => [sort, explain(trial.seen)]));
+  const explanations = [...bySort.values()];
+  const byRules = new Map(explanations.toReversed().map((one) => [JSON.stringify(one.rules), one]));
+  const evidence = [...byRules.values()].flatMap((one) => one.evidence);
+  if (field.selector && !bySort.has("")) {
+    const sorts = [...bySort.keys()].map(quoted).join(", ");
+    evidence.push(`It was tried where ${wireName(field.selector.attribute)} is ${sorts}.`);
+  }
+  const rules = rulesFor(field, bySort);
+  const [word, ...others] = new Set([...trials.values()].map((trial) => trial.clearingWord));
+  if (word !== undefined && others.length === 0) {
+    rules.push({ unset: word });
+    evidence.push(`${quoted(word)} cleared the field, and "" did not.`);
+  }
+  if (rules.length > 0) notes.propose("x-normalize", rules, [...new Set(evidence)]);
+  const unexplained = explanations.flatMap((one) => one.unexplained);
+  noteExamples("No safe rule explains that", unexplained, notes);
+}
+
+/** Without a condition only where every sort that was tried, and more than one, asks for the same. */
+function rulesFor({ selector }: Field, bySort: ReadonlyMap<string, Explanation>): Literal[] {
+  const groups = new Map<string, { sorts: string[]; rules: readonly Literal[] }>();
+  for (const [sort, { rules }] of bySort) {
+    const key = JSON.stringify(rules);
+    groups.set(key, { sorts: [...(groups.get(key)?.sorts ?? []), sort], rules });
+  }
+  const isGeneral = groups.size === 1 && (bySort.size > 1 || bySort.has(""));
+  return [...groups.values()].flatMap(({ sorts, rules }): readonly Literal[] => {
+    if (!selector || isGeneral) return rules;
+    const named = sorts.filter(Boolean);
+    if (rules.length === 0 || named.length === 0) return [];
+    return [{ when: { [wireName(selector.attribute)]: named }, then: rules }];
+  });
+}
+
+/** A rule that needs other fields or the author's code is taken on trust. */
+function beyondDeclared(field: Field, seen: readonly Observation[]): Observation[] {
+  const type = runtimeType(field.type);
+  const isOpaque = field.type.normalize?.some(({ kind }) => kind === "custom" || kind === "when");
+  if (isOpaque || !isScalarType(type)) return [];
+  return seen.filter(({ sent, stored }) => !sameScalar(type, sent, stored, undefined));
+}
+
+function noteExamples(lead: string, seen: readonly Observation[], notes: Notebook): void {
+  const examples = [...new Set(seen.map(describe))];
+  if (examples.length === 0) return;
+  const more = examples.length - MAX_EXAMPLES;
+  const shown = [...examples.slice(0, MAX_EXAMPLES), ...(more > 0 ? [`and ${more} more`] : [])];
+  notes.unexplained(`${lead} ${shown.join(", ")}.`);
+}

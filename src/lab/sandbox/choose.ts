@@ -1,0 +1,194 @@
+import picomatch from "picomatch";
+import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
+import { unmatchedOnly } from "../../generator/diagnostics/resource-codes.js";
+import type { Literal } from "../../model/common.js";
+import type { ProviderModel, ResourceModel } from "../../model/provider.js";
+import { nearestWord } from "../../generator/util/nearest-word.js";
+import { zoneValues } from "./dns-records.js";
+import { addressAttributes, type Link, pathLinks } from "./parents.js";
+import { harmlessValue, type Reference, referencesOf } from "./references.js";
+import type { AuthorValues, GivenValues } from "./values-file.js";
+
+export interface ChooseOptions {
+  /** Globs of resource names. Parents come along. By default all. */
+  readonly only?: readonly string[];
+  /** Also take resources that exist once, and are changed instead of created. */
+  readonly singletons?: boolean;
+  /** Also take resources that cannot be deleted. */
+  readonly undeletable?: boolean;
+  readonly values: AuthorValues;
+  /** The API takes any address, as a mock does, so a parent that is no resource can be invented. */
+  readonly inventParents?: boolean;
+  /** A further reason to leave a resource alone, and so its children. */
+  readonly refuse?: (candidate: Chosen) => string | undefined;
+}
+
+export interface Chosen {
+  readonly resource: ResourceModel;
+  /** False for a parent that is only there for its children. */
+  readonly wanted: boolean;
+  readonly links: readonly Link[];
+  /** The author's values. */
+  readonly given: GivenValues;
+}
+
+export interface Choice {
+  /** Parents first: delete in the reverse order. */
+  readonly chosen: readonly Chosen[];
+  readonly skipped: readonly { readonly name: string; readonly reason: string }[];
+}
+
+export function isSingleton({ operations }: ResourceModel): boolean {
+  return !operations.create;
+}
+
+/** An activation is undone by deactivating, or goes with its parent. */
+export function isUndeletable({ operations, versioning }: ResourceModel): boolean {
+  return !operations.delete && versioning?.role !== "activation";
+}
+
+/** Throws a `DiagnosticError` if a glob matches nothing. */
+export function chooseResources({ resources }: ProviderModel, options: ChooseOptions): Choice {
+  const wanted = matching(resources, options.only ?? []);
+  const chooser = new Chooser(resources, wanted, options);
+  const skipped = [...wanted].flatMap((name) => {
+    const reason = chooser.refusal(name);
+    return reason === undefined ? [] : [{ name, reason }];
+  });
+  const chosen = new Map<string, Chosen>();
+  const take = (name: string): void => {
+    if (chosen.has(name)) return;
+    const candidate = chooser.candidate(name);
+    for (const { parent } of candidate.links) take(parent);
+    chosen.set(name, candidate);
+  };
+  for (const name of wanted) if (chooser.refusal(name) === undefined) take(name);
+  return { chosen: [...chosen.values()], skipped };
+}
+
+function matching(resources: readonly ResourceModel[], globs: readonly string[]): Set<string> {
+  const names = resources.map(({ name }) => name);
+  const found = globs.map((glob) =>
+    glob ? names.filter((one) => picomatch.isMatch(one, glob)) : [],
+  );
+  const problems = globs
+    .filter((_, at) => found[at]?.length === 0)
+    .map((glob) => unmatchedOnly({ glob, nearest: nearestWord(glob, names, 3) }));
+  if (problems.length > 0) throw new DiagnosticError(problems);
+  const matched = new Set(found.flat());
+  return new Set(names.filter((name) => globs.length === 0 || matched.has(name)));
+}
+
+/** The author's, or for a server those of a DNS zone, unless the author has given a part of them. */
+function valuesFor({ name, attributes }: ResourceModel, options: ChooseOptions): GivenValues {
+  const { resources, links, suffix } = options.values;
+  const given = resources.get(name) ?? {};
+  const zone = options.inventParents || links.has(name) ? {} : zoneValues(attributes, suffix);
+  return Object.keys(zone).some((key) => key in given) ? given : { ...given, ...zone };
+}
+
+function isGiven(given: GivenValues, dotted: string): boolean {
+  const value = dotted
+    .split(".")
+    .reduce<Literal | undefined>((at, name) => (at as GivenValues | undefined)?.[name], given);
+  return value !== undefined;
+}
+
+class Chooser {
+  readonly #candidates: Map<string, Chosen>;
+  readonly #refusals = new Map<string, string | undefined>();
+
+  constructor(
+    resources: readonly ResourceModel[],
+    wanted: ReadonlySet<string>,
+    private readonly options: ChooseOptions,
+  ) {
+    const fromPaths = pathLinks(resources);
+    const candidates = resources.map((resource): [string, Chosen] => {
+      const { name } = resource;
+      const given = valuesFor(resource, options);
+      const stated = options.values.links.get(name) ?? [];
+      const found = (fromPaths.get(name) ?? []).filter(
+        ({ attribute }) =>
+          !isGiven(given, attribute) && !stated.some((link) => link.attribute === attribute),
+      );
+      return [name, { resource, wanted: wanted.has(name), links: [...found, ...stated], given }];
+    });
+    this.#candidates = new Map(candidates);
+    if (options.inventParents) return;
+    for (const resource of resources) {
+      for (const reference of referencesOf(resource, resources)) this.#settle(resource, reference);
+    }
+    this.#refusals.clear();
+  }
+
+  /** Points a required reference at an object of the run's own, or else any reference at none. */
+  #settle({ name }: ResourceModel, { attribute, links: possible }: Reference): void {
+    const candidate = this.candidate(name);
+    const { given, links } = candidate;
+    const isLinked = links.some((link) => link.attribute.split(".")[0] === attribute.name);
+    if (isLinked || isGiven(given, attribute.name)) return;
+    const [link, ...others] = possible.filter(
+      ({ parent }) => this.refusal(parent) === undefined && !this.#needs(parent, name),
+    );
+    if (attribute.mode === "required" && link && others.length === 0) {
+      this.#candidates.set(name, { ...candidate, links: [...links, link] });
+      return;
+    }
+    const value = harmlessValue(attribute);
+    if (value === undefined) return;
+    this.#candidates.set(name, { ...candidate, given: { ...given, [attribute.name]: value } });
+  }
+
+  #needs(name: string, other: string): boolean {
+    return (
+      name === other || this.candidate(name).links.some((one) => this.#needs(one.parent, other))
+    );
+  }
+
+  candidate(name: string): Chosen {
+    const candidate = this.#candidates.get(name);
+    if (!candidate) throw new Error(`There is no resource ${name}.`);
+    return candidate;
+  }
+
+  refusal(name: string): string | undefined {
+    if (!this.#refusals.has(name)) {
+      this.#refusals.set(name, "it needs itself, through its parents");
+      const candidate = this.candidate(name);
+      this.#refusals.set(name, this.#ownRefusal(candidate) ?? this.#parentRefusal(candidate));
+    }
+    return this.#refusals.get(name);
+  }
+
+  #ownRefusal(candidate: Chosen): string | undefined {
+    const { singletons, undeletable, inventParents, refuse } = this.options;
+    if (isSingleton(candidate.resource)) {
+      if (!singletons) return "it is a singleton, which would be changed for good (--singletons)";
+    } else if (isUndeletable(candidate.resource) && !undeletable) {
+      return "it has no delete, so it would stay (--undeletable)";
+    }
+    const missing = inventParents ? [] : missingParents(candidate);
+    if (missing.length > 0) return `it needs an existing ${missing.join(" and ")} (--values)`;
+    return refuse?.(candidate);
+  }
+
+  #parentRefusal({ links }: Chosen): string | undefined {
+    for (const { parent } of links) {
+      const reason = this.refusal(parent);
+      if (reason !== undefined) return `it needs ${parent}: ${reason}`;
+    }
+    return undefined;
+  }
+}
+
+/** The parts of its address that name something else, which nothing creates and nobody gave. */
+function missingParents({ resource, links, given }: Chosen): string[] {
+  const path = resource.operations.create?.request.path.replace(/(\.json|\/)$/, "");
+  return addressAttributes(resource).filter(
+    (name) =>
+      !path?.endsWith(`{${name}}`) &&
+      !isGiven(given, name) &&
+      !links.some(({ attribute }) => attribute === name),
+  );
+}

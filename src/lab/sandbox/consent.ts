@@ -1,0 +1,68 @@
+import { createInterface } from "node:readline/promises";
+import { UsageError } from "../../cli/exit.js";
+import type { Terminal } from "../../cli/terminal.js";
+import { count } from "../../generator/util/count.js";
+import { type Choice, type Chosen, isSingleton, isUndeletable } from "./choose.js";
+
+export interface ConsentOptions {
+  readonly endpoint: string;
+  readonly choice: Choice;
+  /** Ask nothing. */
+  readonly yes?: boolean;
+  readonly input?: NodeJS.ReadableStream & { readonly isTTY?: boolean };
+}
+
+/** Throws a `UsageError` unless it is a base URL that is safe to print. */
+export function checkEndpoint(endpoint: string): void {
+  const url = URL.parse(endpoint);
+  if (!url || !["http:", "https:"].includes(url.protocol)) {
+    throw new UsageError("--endpoint must be a whole base URL, such as http://127.0.0.1:3000/v1.");
+  }
+  if (url.username || url.password) {
+    throw new UsageError(
+      "--endpoint must hold no credentials: set the provider's environment variables.",
+    );
+  }
+}
+
+/** Shows what will be done to the server, and says whether the author agrees. */
+export async function askConsent(terminal: Terminal, options: ConsentOptions): Promise<boolean> {
+  const { yes, input = process.stdin } = options;
+  terminal.warn(describeChoice(options));
+  if (yes) return true;
+  if (!input.isTTY) {
+    throw new UsageError("Nothing was done, because nobody can be asked here. Add --yes to go on.");
+  }
+  terminal.warn('Type "yes" to go on: ');
+  for await (const answer of createInterface({ input })) {
+    if (/^y(es)?$/i.test(answer.trim())) return true;
+    break;
+  }
+  terminal.warn("Nothing was done.\n");
+  return false;
+}
+
+function describeChoice({ endpoint, choice: { chosen, skipped } }: ConsentOptions): string {
+  const names = [
+    ...chosen.map(({ resource }) => resource.name),
+    ...skipped.map(({ name }) => name),
+  ];
+  const width = Math.max(...names.map(({ length }) => length));
+  const row = (name: string, text: string): string => `  ${name.padEnd(width)}  ${text}\n`;
+  return [
+    `At ${endpoint}, objects of ${count(chosen.length, "resource")} will be created, changed and deleted:\n`,
+    ...chosen.map((one) => row(one.resource.name, describeChosen(one))),
+    skipped.length > 0 ? "Left alone:\n" : "",
+    ...skipped.map(({ name, reason }) => row(name, reason)),
+  ].join("");
+}
+
+function describeChosen({ resource, wanted }: Chosen): string {
+  const { create, update, read } = resource.operations;
+  const notes = [
+    wanted ? [] : "as a parent",
+    isSingleton(resource) ? "a singleton: its present values will be lost" : [],
+    !isSingleton(resource) && isUndeletable(resource) ? "no delete: it will stay" : [],
+  ].flat();
+  return [(create ?? update ?? read).source, ...notes.map((note) => `(${note})`)].join(" ");
+}

@@ -1,0 +1,32 @@
+import type { Terminal } from "../../cli/terminal.js";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+export interface Interrupts {
+  /** At the first Ctrl-C: start nothing new, and clean up. */
+  readonly stop: AbortSignal;
+  /** At the second: give up cleaning, and name what is left. */
+  readonly abandon: AbortSignal;
+}
+
+/** Keeps Ctrl-C from ending the process while `work` runs. */
+export async function withInterrupts<T>(
+  terminal: Terminal,
+  work: (interrupts: Interrupts) => Promise<T>,
+): Promise<T> {
+  const [stop, abandon] = [new AbortController(), new AbortController()];
+  const onSignal = (): void => {
+    if (stop.signal.aborted) {
+      abandon.abort();
+    } else {
+      terminal.warn("Stopping, and deleting what was created. Press Ctrl-C again to leave it.\n");
+      stop.abort();
+    }
+  };
+  for (const signal of SIGNALS) process.on(signal, onSignal);
+  try {
+    return await work({ stop: stop.signal, abandon: abandon.signal });
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, onSignal);
+  }
+}

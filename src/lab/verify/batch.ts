@@ -1,0 +1,79 @@
+import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
+import { providerUnusable } from "../../generator/diagnostics/verify-codes.js";
+import type { EngineDiagnostic, EngineEvent } from "./engine.js";
+import type { Instance } from "./instance.js";
+import { type Outcome, PROVIDER_FILE, type Workspace } from "./workspace.js";
+
+/** One engine command over many objects. */
+export interface Job {
+  readonly workspace: Workspace;
+  readonly signal: AbortSignal;
+  /** The command and its flags. */
+  readonly args: (isRepeat: boolean) => readonly string[];
+  /** The text of each file by address, for these members. */
+  readonly config: (members: readonly Instance[]) => ReadonlyMap<string, string>;
+  /** Takes an object's errors. Unless it is still `pending` then, it is in no further run. */
+  readonly blame: (instance: Instance, errors: readonly EngineDiagnostic[]) => void;
+  readonly pending: (instance: Instance) => boolean;
+  /** Sees every run, also one with errors. */
+  readonly observe?: (outcome: Outcome) => void;
+  /** Takes a run that had no errors. */
+  readonly finish?: (members: readonly Instance[], outcome: Outcome) => Promise<void> | void;
+  readonly onEvent?: (event: EngineEvent) => void;
+}
+
+export function describe({ summary, detail }: EngineDiagnostic): string {
+  return detail ? `${summary}: ${detail.trim()}` : summary;
+}
+
+/** Each object has a file of its own, so a place in the configuration names one too. */
+export function concerns(diagnostic: EngineDiagnostic, { address }: Instance): boolean {
+  const { address: stated, range, detail } = diagnostic;
+  if (stated !== undefined || range)
+    return stated === address || range?.filename === `${address}.tf`;
+  return detail.includes(address);
+}
+
+/**
+ * One error stops the engine for all, so the command is repeated without those to blame until it
+ * succeeds. An error that names nobody is found by halving.
+ */
+export async function runJob(job: Job, all: readonly Instance[], isRepeat = false): Promise<void> {
+  const { workspace, signal } = job;
+  const members = all.filter(job.pending);
+  if (members.length === 0 || isAborted(signal)) return;
+  workspace.configure(job.config(members));
+  const targets = members.map(({ address }) => `-target=${address}`);
+  const outcome = await workspace.run([...job.args(isRepeat), ...targets], signal, job.onEvent);
+  job.observe?.(outcome);
+  if (isAborted(signal)) return;
+  if (outcome.errors.length === 0) return job.finish?.(members, outcome);
+
+  const blamed = [...new Set(members.flatMap((member) => member.lineage()))]
+    .map((one) => [one, outcome.errors.filter((error) => concerns(error, one))] as const)
+    .filter(([, errors]) => errors.length > 0);
+  for (const [instance, errors] of blamed) job.blame(instance, errors);
+  if (blamed.length > 0) return runJob(job, members, true);
+
+  await checkProvider(job, outcome);
+  const [first, second] = members;
+  if (first && !second) {
+    job.blame(first, outcome.errors);
+    return runJob(job, members, true);
+  }
+  const half = Math.ceil(members.length / 2);
+  await runJob(job, members.slice(0, half), true);
+  await runJob(job, members.slice(half), true);
+}
+
+function isAborted(signal: AbortSignal): boolean {
+  return signal.aborted;
+}
+
+/** Throws where the fault is no resource's. */
+async function checkProvider({ workspace, signal }: Job, { errors }: Outcome): Promise<void> {
+  const ofSettings = errors.find(({ range }) => range?.filename === PROVIDER_FILE);
+  const reason = ofSettings ? describe(ofSettings) : await workspace.startupError(signal);
+  if (reason === undefined || signal.aborted) return;
+  throw new DiagnosticError([providerUnusable({ reason })]);
+}

@@ -1,0 +1,136 @@
+import type { ObjectValue } from "../../runtime/values/value.js";
+import { isSingleton, type Leftover } from "../sandbox/index.js";
+import { describe, type Job, runJob } from "./batch.js";
+import type { Instance } from "./instance.js";
+import type { Run } from "./run.js";
+import type { Workspace } from "./workspace.js";
+
+/** A singleton's delete only resets it. */
+function vanishes({ chosen: { resource } }: Instance): boolean {
+  return resource.operations.delete !== undefined && !isSingleton(resource);
+}
+
+/** Deletes all that the run made, whatever became of it, and checks that the subjects are gone. */
+export class Destroyer {
+  readonly #state: ReadonlyMap<string, ObjectValue>;
+  /** Why each object that is not known to be gone may still be there. */
+  readonly #left = new Map<Instance, string>();
+  /** A copy of the state from before, by which the objects can still be read. */
+  readonly #before: Workspace;
+
+  constructor(private readonly run: Run) {
+    this.#state = run.workspace.state();
+    this.#before = run.workspace.fork("destroyed", () => true);
+    for (const one of run.instances) {
+      if (this.#state.has(one.address)) this.#left.set(one, "it was not deleted");
+    }
+  }
+
+  /** Subjects go first, or a parent's deletion could hide that theirs does nothing. */
+  async all(): Promise<void> {
+    const existing = [...this.#left.keys()];
+    const subjects = existing.filter(({ role }) => role === "subject");
+    const deleted = await this.#destroy(subjects);
+    for (const one of deleted.filter((it) => !vanishes(it))) {
+      const { resource } = one.chosen;
+      one.steps.destroy = resource.operations.delete
+        ? { status: "passed" }
+        : { status: "empty", message: "It has no delete." };
+      this.#left.set(
+        one,
+        isSingleton(resource) ? "its earlier values are lost" : "it has no delete",
+      );
+    }
+    await this.#expectGone(deleted.filter(vanishes));
+
+    const parents = await this.#destroy(existing.filter(({ role }) => role === "parent"));
+    for (const one of parents) {
+      if (vanishes(one)) this.#left.delete(one);
+      else this.#left.set(one, "it has no delete");
+    }
+    // What could not be deleted by itself has often gone with its parent.
+    const orphans = [...this.#left.keys()].filter((one) => one.parents.length > 0);
+    if (!this.run.isMock) await this.#read(orphans, () => undefined);
+  }
+
+  leftovers(): Leftover[] {
+    const stored = [...this.#left].map(([one, reason]) => ({
+      resource: one.chosen.resource.name,
+      id: one.importId(this.#state.get(one.address) ?? {}) ?? "(no id)",
+      reason,
+      isExpected: !vanishes(one),
+    }));
+    const lost = [...this.run.doubtful].map((instance) => ({
+      resource: instance.chosen.resource.name,
+      id: `(named with ${instance.suffix})`,
+      reason: "its create gave no id, so it may exist",
+    }));
+    return [...stored, ...lost];
+  }
+
+  /** Gives those that the provider let go without an error. */
+  async #destroy(members: readonly Instance[]): Promise<Instance[]> {
+    const { workspace } = this.run;
+    const refused = new Set<Instance>();
+    const job: Job = {
+      ...this.#job(workspace, ["destroy", "-refresh=false"]),
+      pending: (one) => !refused.has(one),
+      blame: (one, errors) => {
+        refused.add(one);
+        // In the state it would hold up its parents.
+        workspace.forget([one.address]);
+        this.#left.set(one, "its delete failed");
+        this.#fail(one, errors.map(describe).join("\n\n"));
+      },
+      onEvent: members[0]?.role === "subject" ? this.run.progress("destroy", members) : undefined,
+    };
+    await runJob(job, members);
+    const remaining = workspace.state();
+    return members.filter((one) => !refused.has(one) && !remaining.has(one.address));
+  }
+
+  async #expectGone(members: readonly Instance[]): Promise<void> {
+    await this.#read(members, (one, problem) => {
+      this.#left.set(one, "it was deleted, but is not seen to be gone");
+      this.#fail(one, problem);
+    });
+    for (const one of members) {
+      if (!this.#left.has(one)) one.steps.destroy = { status: "passed" };
+    }
+  }
+
+  /** With no configuration, the plan deletes exactly the objects that a read still finds. */
+  async #read(
+    members: readonly Instance[],
+    onProblem: (instance: Instance, problem: string) => void,
+  ): Promise<void> {
+    const unreadable = new Set<Instance>();
+    const wanted = new Set(members.map(({ address }) => address));
+    const workspace = this.#before.fork("read", (address) => wanted.has(address));
+    const job: Job = {
+      ...this.#job(workspace, ["plan"]),
+      pending: (one) => !unreadable.has(one),
+      blame(one, errors) {
+        unreadable.add(one);
+        const reason = errors.map(describe).join("\n\n");
+        onProblem(one, `After the delete, a read fails and does not say "gone". ${reason}`);
+      },
+      finish: (some, { actions }) => {
+        for (const one of some) {
+          if (actions.has(one.address)) onProblem(one, "After the delete, a read still finds it.");
+          else this.#left.delete(one);
+        }
+      },
+    };
+    await runJob(job, members);
+  }
+
+  /** A parent that stays is a leftover, and no fault of the subjects inside it. */
+  #fail(one: Instance, message: string): void {
+    one.steps.destroy = { status: "failed", message };
+  }
+
+  #job(workspace: Workspace, args: readonly string[]): Omit<Job, "blame" | "pending"> {
+    return { workspace, signal: this.run.abandon, args: () => args, config: () => new Map() };
+  }
+}

@@ -1,0 +1,92 @@
+import type { Attributes, Type } from "../../runtime/schema/types.js";
+import { showPath, showValue } from "../../runtime/values/display.js";
+import { hasMaskForm } from "../../runtime/values/secrecy.js";
+import { canonicalJson, type Json } from "../../runtime/values/json.js";
+import { elementsOf, entriesOf, isList, isObject, member } from "../../runtime/values/value.js";
+import type { Path, Value } from "../../runtime/values/value.js";
+import { isUnreadable } from "./rewrite.js";
+import type { PlannedChange } from "./workspace.js";
+
+export interface Difference {
+  /** `path: before -> after`, without secrets. */
+  readonly text: string;
+  /** No read gives this value, so it differs after any import. */
+  readonly unreadable: boolean;
+  /** An ordered set in another order, which a plan shows only beside a real change. */
+  readonly isReorder: boolean;
+}
+
+interface Sides {
+  readonly before: Value;
+  readonly after: Value;
+  readonly unknown: Value;
+}
+
+interface Site {
+  readonly path: Path;
+  readonly sensitive: boolean;
+  readonly unreadable: boolean;
+}
+
+/** The known values that a plan changes. */
+export function differences(attributes: Attributes, change: PlannedChange): Difference[] {
+  const sides = { before: change.before, after: change.after, unknown: change.after_unknown };
+  const root = { path: [], sensitive: false, unreadable: false };
+  return walk({ kind: "object", attributes }, sides, root);
+}
+
+function below(sides: Sides, key: string | number): Sides {
+  const at = (value: Value): Value =>
+    (typeof key === "number" ? elementsOf(value)[key] : member(value, key)) ?? null;
+  return { before: at(sides.before), after: at(sides.after), unknown: at(sides.unknown) };
+}
+
+function walk(type: Type, sides: Sides, site: Site): Difference[] {
+  const { before, after, unknown } = sides;
+  if (unknown === true || canonicalJson(before as Json) === canonicalJson(after as Json)) return [];
+  if (type.kind === "object" && isObject(after)) {
+    return Object.entries(type.attributes).flatMap(([name, attribute]) =>
+      walk(attribute.type, below(sides, name), {
+        path: [...site.path, name],
+        sensitive: site.sensitive || attribute.sensitive === true,
+        unreadable: site.unreadable || isUnreadable(attribute, type.attributes),
+      }),
+    );
+  }
+  if (type.kind === "list" || type.kind === "map") {
+    const keys = sharedKeys(before, after);
+    const isShownWhole = site.sensitive || (isList(after) && type.element.kind !== "object");
+    if (keys && !isShownWhole) {
+      return keys.flatMap((key) =>
+        walk(type.element, below(sides, key), { ...site, path: [...site.path, key] }),
+      );
+    }
+  }
+  const [was, now] = [show(type, before, site.sensitive), show(type, after, site.sensitive)];
+  const isHidden = site.sensitive && (before === null || before === "" || hasMaskForm(before));
+  const text = `${showPath(site.path)}: ${was} -> ${now}`;
+  const sorted = (list: Value): string =>
+    elementsOf(list)
+      .map((one) => canonicalJson(one as Json))
+      .sort()
+      .join();
+  const isSet =
+    type.kind === "list" && type.identity !== undefined && isList(before) && isList(after);
+  const isReorder = isSet && sorted(before) === sorted(after);
+  return [{ text, unreadable: site.unreadable || isHidden, isReorder }];
+}
+
+/** The engine holds a list that is shown as a map as an object. */
+function show(type: Type, value: Value, sensitive: boolean): string {
+  const asMap = type.kind === "list" && isObject(value);
+  return showValue(asMap ? { kind: "map", element: type.element } : type, value, sensitive);
+}
+
+/** Undefined unless both have the same members. */
+function sharedKeys(before: Value, after: Value): (string | number)[] | undefined {
+  const keysOf = (value: Value): (string | number)[] =>
+    isList(value) ? [...value.keys()] : entriesOf(value).map(([key]) => key);
+  const [left, right] = [keysOf(before), keysOf(after)];
+  const isSame = before !== null && after !== null && left.join("\n") === right.join("\n");
+  return isSame ? left : undefined;
+}

@@ -1,0 +1,139 @@
+import type { CustomRules } from "../../definitions/custom-rules.js";
+import { formatImportId, importIdAttribute } from "../../runtime/lifecycle/import-id.js";
+import { timeoutsName } from "../../runtime/lifecycle/timeouts.js";
+import { isScalar, own, type ObjectValue } from "../../runtime/values/value.js";
+import { Expression, type HclBlock, type HclObject, type HclValue } from "../../generator/samples/index.js";
+import { addressAttributes, isSingleton } from "../sandbox/index.js";
+import type { AuthorValues, Chosen, GivenValues, Link } from "../sandbox/index.js";
+import type { Step, StepResult } from "./result.js";
+import { merge, ObjectValues, type ValuesOptions } from "./values.js";
+
+export interface InstanceOptions {
+  /** The provider's name. */
+  readonly provider: string;
+  readonly values: AuthorValues;
+  readonly custom: CustomRules;
+  /** The run's, as `values` holds it. */
+  readonly suffix: string;
+}
+
+/**
+ * One object of a run. A subject goes through every step. A parent only holds the subjects of
+ * other resources, so that nothing done to a subject can disturb another.
+ */
+export class Instance {
+  readonly address: string;
+  /** In its invented names. */
+  readonly suffix: string;
+  readonly values: ObjectValues;
+  readonly steps: Partial<Record<Step, StepResult>> = {};
+  readonly parents: { readonly link: Link; readonly instance: Instance }[] = [];
+  /** Of an activation: the subjects that it puts live. */
+  readonly components: Instance[] = [];
+  /** What the provider warned of at the last apply. */
+  warnings: readonly string[] = [];
+  /** Its configuration as the engine last saw it. */
+  config = "";
+
+  constructor(
+    readonly chosen: Chosen,
+    readonly role: ValuesOptions["role"],
+    serial: number,
+    private readonly options: InstanceOptions,
+  ) {
+    const { name } = chosen.resource;
+    // Of equal length, so that none is the start of another.
+    const suffix = options.suffix + serial.toString(36).padStart(3, "0");
+    const personal = (given: GivenValues = {}): GivenValues =>
+      JSON.parse(JSON.stringify(given).replaceAll(options.suffix, suffix)) as GivenValues;
+    this.suffix = suffix;
+    this.address = `${options.provider}_${name}.${role}`;
+    this.values = new ObjectValues(chosen, {
+      role,
+      suffix,
+      custom: options.custom,
+      given: personal(chosen.given),
+      updates: personal(options.values.updates.get(name)),
+    });
+  }
+
+  get hasFailed(): boolean {
+    return Object.values(this.steps).some(({ status }) => status === "failed");
+  }
+
+  /** Whether its create cannot hit an object that is there already. Many a create is an upsert. */
+  isSurelyNew(): boolean {
+    const { resource, links } = this.chosen;
+    const path = addressAttributes(resource);
+    const isInOwnParent = links.some(({ attribute }) => path.includes(attribute));
+    return isSingleton(resource) || isInOwnParent || this.values.hasOwnKey();
+  }
+
+  /** It, and the parents that it needs. */
+  lineage(): Instance[] {
+    return [...new Set([...this.parents.flatMap(({ instance }) => instance.lineage()), this])];
+  }
+
+  /** @param present The instances that the configuration has. */
+  block(values: HclObject, present: ReadonlySet<Instance>, timeout?: string): HclBlock {
+    const linked = this.parents.reduce((all, { link, instance }) => {
+      const reference = new Expression(`${instance.address}.${link.from}`);
+      const nested = link.attribute
+        .split(".")
+        .reduceRight<HclValue>((inner, name) => ({ [name]: inner }), reference);
+      return merge(all, nested as HclObject);
+    }, values);
+    const revisions = this.components
+      .filter((one) => present.has(one))
+      .map(({ address }) => new Expression(`${address}.revision`));
+    const isActivation = this.chosen.resource.versioning?.role === "activation";
+    const blocks: HclBlock[] = [];
+    if (timeout !== undefined) {
+      const attributes = { create: timeout, read: timeout, update: timeout, delete: timeout };
+      blocks.push({ type: timeoutsName(this.values.attributes), attributes });
+    }
+    if (this.role === "parent") {
+      blocks.push({ type: "lifecycle", attributes: { ignore_changes: new Expression("all") } });
+    }
+    return {
+      type: "resource",
+      labels: [`${this.options.provider}_${this.chosen.resource.name}`, this.role],
+      attributes: isActivation ? { ...linked, components: revisions } : linked,
+      blocks,
+    };
+  }
+
+  importId(state: ObjectValue): string | undefined {
+    const { attributes, address } = this.values;
+    const stated = own(state, importIdAttribute(attributes) ?? "");
+    return isScalar(stated) ? String(stated) : formatImportId(address, state);
+  }
+}
+
+/** A subject for each wanted resource, and a parent for each that another needs. Parents first. */
+export function instancesOf(chosen: readonly Chosen[], options: InstanceOptions): Instance[] {
+  const needed = new Set(chosen.flatMap(({ links }) => links.map(({ parent }) => parent)));
+  const parents = new Map<string, Instance>();
+  const instances: Instance[] = [];
+  const add = (one: Chosen, role: Instance["role"]): Instance => {
+    const instance = new Instance(one, role, instances.length, options);
+    for (const link of one.links) {
+      const parent = parents.get(link.parent);
+      if (parent) instance.parents.push({ link, instance: parent });
+    }
+    instances.push(instance);
+    return instance;
+  };
+  for (const one of chosen) {
+    if (needed.has(one.resource.name)) parents.set(one.resource.name, add(one, "parent"));
+    if (one.wanted) add(one, "subject");
+  }
+  for (const { chosen: one, components } of instances) {
+    const { versioning } = one.resource;
+    if (versioning?.role !== "activation") continue;
+    const isChild = (other: Instance): boolean =>
+      other.role === "subject" && versioning.children.includes(other.chosen.resource.name);
+    components.push(...instances.filter(isChild));
+  }
+  return instances;
+}

@@ -1,0 +1,47 @@
+import { kindsOf } from "../../model/kinds.js";
+import { parsePath, shapeOf } from "../../model/path-template.js";
+import type { ResourceModel } from "../../model/provider.js";
+import type { KindModel } from "../../model/versioning.js";
+import { own } from "../../runtime/values/value.js";
+import { type HclObject, type HclValue, isHclList, isHclObject } from "../../generator/samples/hcl.js";
+
+/** The kinds of child that no operation lists, so that an import of their parent finds none. */
+export function unlistedKinds(resource: ResourceModel): string[] {
+  const isList = (name: string): boolean =>
+    resource.attributes.some((one) => one.name === name && one.type.kind === "list");
+  return kindsOf(resource).flatMap(({ name, list }) => (!list && isList(name) ? [name] : []));
+}
+
+/** An import reads the live version, so a parent that holds its children must put them live. */
+export function goingLive({ versioning }: ResourceModel): HclObject {
+  return versioning?.role === "nested" ? { activate: true } : {};
+}
+
+/** Makes each child whose path lies below that of another kind name a child that exists. */
+export function withLinkedChildren(resource: ResourceModel, values: HclObject): HclObject {
+  const kinds = kindsOf(resource);
+  const linked = kinds.flatMap((kind) => {
+    const children = own(values, kind.name);
+    const keys = kinds.flatMap((above) =>
+      above === kind ? [] : keysFrom(above, kind, own(values, above.name)),
+    );
+    if (keys.length === 0 || !isHclList(children)) return [];
+    const named = children.map((child, at) =>
+      isHclObject(child) ? { ...child, ...keys[at % keys.length] } : child,
+    );
+    return [[kind.name, named] as const];
+  });
+  return { ...values, ...Object.fromEntries(linked) };
+}
+
+/** For each of the `children` of `above`, the attributes by which one of `below` names it. */
+function keysFrom(above: KindModel, below: KindModel, children: HclValue | undefined): HclObject[] {
+  const outer = parsePath(above.operations.read.request.path).segments;
+  const inner = parsePath(below.operations.read.request.path).segments.slice(0, outer.length);
+  const [from, to] = [outer, inner].map((segments) => segments.at(-1)?.parameters[0]);
+  if (shapeOf(outer) !== shapeOf(inner) || from === undefined || to === undefined) return [];
+  const keys = isHclList(children)
+    ? children.map((child) => (isHclObject(child) ? own(child, from) : undefined))
+    : Object.keys(isHclObject(children) ? children : {});
+  return keys.flatMap((key) => (key === undefined ? [] : [{ [to]: key }]));
+}

@@ -1,0 +1,113 @@
+import { hasAttribute, isReturned } from "../../runtime/schema/attributes.js";
+import type { Attribute, Attributes, ListType, ScalarType, Type } from "../../runtime/schema/types.js";
+import { brokenConstraint } from "../../runtime/lifecycle/constraints.js";
+import { canonicalText, enter, type Scope } from "../../runtime/values/equality.js";
+import { mapRecord, own, type Value } from "../../runtime/values/value.js";
+import { type HclObject, type HclValue, isHclList, isHclObject } from "../../generator/samples/hcl.js";
+import { otherSpellings } from "./spellings.js";
+
+interface Rewriter {
+  readonly text?: (text: string, type: ScalarType, scope: Scope) => string;
+  readonly reverses?: (type: ListType) => boolean;
+  /** Takes over below an attribute that no update can change. */
+  readonly belowFixed?: Rewriter;
+  readonly drops?: (attribute: Attribute, siblings: Attributes) => boolean;
+}
+
+/** The same configuration to the provider: ordered sets reversed, and each rule's other spelling. */
+export function equivalent(attributes: Attributes, values: HclObject): HclObject {
+  return rewriteObject(attributes, values, undefined, {
+    reverses: ({ identity }) => identity !== undefined,
+    text: (text, type, scope) =>
+      otherSpellings(text, type, scope).find(
+        (other) =>
+          other !== text &&
+          canonicalText(type, other, scope) === canonicalText(type, text, scope) &&
+          brokenConstraint(type, other, scope) === undefined,
+      ) ?? text,
+  });
+}
+
+export function reversed(attributes: Attributes, values: HclObject): HclObject {
+  return rewriteObject(attributes, values, undefined, { reverses: () => true });
+}
+
+function isFixed({ forceNew, sentOn }: Attribute): boolean {
+  return forceNew === true || sentOn === "create";
+}
+
+/** Reverses either the lists that an update can reorder, or the others. */
+export function reversedWhere(
+  which: "movable" | "fixed",
+  attributes: Attributes,
+  values: HclObject,
+): HclObject {
+  const wantsFixed = which === "fixed";
+  return rewriteObject(attributes, values, undefined, {
+    reverses: (type) => hasAttribute(type, isFixed) === wantsFixed,
+    belowFixed: { reverses: () => wantsFixed },
+  });
+}
+
+/**
+ * Invented text with capitals, where the schema allows them. A sample is in the form that a server
+ * would store, so it could show no respelling.
+ */
+export function capitalised(attributes: Attributes, values: HclObject): HclObject {
+  return rewriteObject(attributes, values, undefined, {
+    text(text, type, scope) {
+      if (type.kind !== "string" || type.enum) return text;
+      const isHex = /^#[\da-f]{6}$|^2001:db8:/.test(text);
+      const other = isHex ? text.toUpperCase() : text.replaceAll("example", "Example");
+      return brokenConstraint({ ...type, normalize: [] }, other, scope) ? text : other;
+    },
+  });
+}
+
+/** Whether an import cannot learn its value, by the schema. */
+export function isUnreadable(attribute: Attribute, siblings: Attributes): boolean {
+  const { writeOnly, versionOf, digestOf } = attribute;
+  const isContent = Object.values(siblings).some(
+    (one) => siblings[one.digestOf ?? ""] === attribute,
+  );
+  if (digestOf !== undefined || isContent) return !isReturned(attribute, siblings);
+  return !isReturned(attribute, siblings) || writeOnly === true || versionOf !== undefined;
+}
+
+/** Without the optional attributes that an import cannot learn. */
+export function readable(attributes: Attributes, values: HclObject): HclObject {
+  return rewriteObject(attributes, values, undefined, {
+    drops: (attribute, siblings) =>
+      attribute.mode === "optional" && !attribute.variant && isUnreadable(attribute, siblings),
+  });
+}
+
+function rewriteObject(
+  attributes: Attributes,
+  object: HclObject,
+  outer: Scope | undefined,
+  rewriter: Rewriter,
+): HclObject {
+  const scope = enter(outer, attributes, object as Value);
+  return mapRecord(object, (value, name) => {
+    const attribute = own(attributes, name);
+    if (!attribute) return value;
+    if (rewriter.drops?.(attribute, attributes)) return undefined;
+    const inner = (isFixed(attribute) ? rewriter.belowFixed : undefined) ?? rewriter;
+    return rewrite(attribute.type, value, scope, inner);
+  });
+}
+
+function rewrite(type: Type, value: HclValue, scope: Scope, rewriter: Rewriter): HclValue {
+  if (type.kind === "object") {
+    return isHclObject(value) ? rewriteObject(type.attributes, value, scope, rewriter) : value;
+  }
+  if (type.kind !== "list" && type.kind !== "map") {
+    return typeof value === "string" ? (rewriter.text?.(value, type, scope) ?? value) : value;
+  }
+  const inner = (element: HclValue): HclValue => rewrite(type.element, element, scope, rewriter);
+  if (isHclObject(value)) return mapRecord(value, inner);
+  if (!isHclList(value)) return value;
+  const elements = value.map(inner);
+  return type.kind === "list" && rewriter.reverses?.(type) ? elements.reverse() : elements;
+}

@@ -1,0 +1,211 @@
+import { runtimeAttributes } from "../../definitions/attributes.js";
+import type { CustomRules } from "../../definitions/custom-rules.js";
+import { addressOf } from "../../runtime/http/parameters.js";
+import { valuesOfferedIn } from "../../generator/infer/schema/described-values.js";
+import type { AttributeModel } from "../../model/attribute.js";
+import type { Attributes } from "../../runtime/schema/types.js";
+import { mapRecord, own } from "../../runtime/values/value.js";
+import { isHclObject } from "../../generator/samples/hcl.js";
+import { type HclObject, sampleAttributes, sampleValue } from "../../generator/samples/index.js";
+import type { SampleOptions } from "../../generator/samples/index.js";
+import type { Chosen, GivenValues } from "../sandbox/index.js";
+import { goingLive, unlistedKinds, withLinkedChildren } from "./kinds.js";
+import { capitalised, reversed, reversedWhere } from "./rewrite.js";
+
+/** Which optional attributes get values: all, those that any server is likely to take, or none. */
+type Breadth = "full" | "modest" | "required";
+
+interface Level {
+  readonly breadth: Breadth;
+  readonly capitals: boolean;
+}
+
+/** A real server may refuse values that the schema allows. Each level asks less of it. */
+const SUBJECT_LEVELS: readonly Level[] = [
+  { breadth: "full", capitals: true },
+  { breadth: "full", capitals: false },
+  { breadth: "modest", capitals: true },
+  { breadth: "required", capitals: false },
+];
+const PARENT_LEVELS: readonly Level[] = [
+  { breadth: "required", capitals: false },
+  { breadth: "full", capitals: false },
+];
+const MAX_DROPS = 3;
+const FREE_TEXT = /(^|_)(description|comments?|notes?|summary|display_name|full_name|colou?r)$/;
+
+export interface ValuesOptions {
+  readonly role: "subject" | "parent";
+  /** Unique to this object. */
+  readonly suffix: string;
+  readonly given: GivenValues;
+  readonly updates: GivenValues;
+  readonly custom: CustomRules;
+}
+
+function isFreeText({ name, type }: AttributeModel): boolean {
+  return type.kind === "string" && FREE_TEXT.test(name);
+}
+
+function isModest(attribute: AttributeModel): boolean {
+  const { type } = attribute;
+  const isChoiceList = type.kind === "list" && "enum" in type.element;
+  return isFreeText(attribute) || isChoiceList;
+}
+
+/** The values of one object, without its links to parents. */
+export class ObjectValues {
+  readonly attributes: Attributes;
+  /** The attributes of the import id. */
+  readonly address: readonly string[];
+  readonly #levels: readonly Level[];
+  #level = 0;
+  #drops = 0;
+  readonly #dropped = new Set<string>();
+  readonly #offered = new Map<string, readonly string[]>();
+  #updatesTextOnly = false;
+
+  constructor(
+    private readonly chosen: Chosen,
+    private readonly options: ValuesOptions,
+  ) {
+    this.attributes = runtimeAttributes(chosen.resource.attributes, options.custom);
+    const read = { ...chosen.resource.operations.read.request, task: undefined };
+    this.address = addressOf(this.attributes, read);
+    this.#levels = options.role === "parent" ? PARENT_LEVELS : SUBJECT_LEVELS;
+  }
+
+  /** Invented lists are in falling order, so that a server that sorts them is seen to. */
+  created(): HclObject {
+    const { given } = this.options;
+    const sample = reversed(this.attributes, this.#sample(this.options.role === "parent" ? 2 : 0));
+    return merge(sample, given);
+  }
+
+  /** Each list that can move is now in the other order. The address stays. */
+  updated(): HclObject {
+    const created = this.created();
+    const { given, updates } = this.options;
+    const varied = merge(
+      reversedWhere("fixed", this.attributes, this.#sample(1)),
+      reversedWhere("movable", this.attributes, given),
+    );
+    const changed = mapRecord(created, (value, name) => {
+      const model = this.chosen.resource.attributes.find((one) => one.name === name);
+      if (!model || this.address.some((part) => part.split(".")[0] === name)) return value;
+      if (model.options.forceNew || (this.#updatesTextOnly && !isFreeText(model))) return value;
+      return own(varied, name) ?? value;
+    });
+    return merge(changed, updates);
+  }
+
+  /** After the server refused a create in these words. False if there is nothing left to try. */
+  easeCreate(refusal: string): boolean {
+    const before = JSON.stringify(this.created());
+    const named = this.#namedIn(refusal);
+    if (this.#takeOffer(named, valuesOfferedIn(refusal))) return true;
+    if (named.length > 0 && this.#drops++ < MAX_DROPS) {
+      for (const name of named) this.#dropped.add(name);
+      return true;
+    }
+    while (this.#level + 1 < this.#levels.length) {
+      this.#level++;
+      if (JSON.stringify(this.created()) !== before) return true;
+    }
+    return false;
+  }
+
+  easeUpdate(): boolean {
+    const before = JSON.stringify(this.updated());
+    this.#updatesTextOnly = true;
+    return JSON.stringify(this.updated()) !== before;
+  }
+
+  /** What went untested. */
+  notes(): string[] {
+    const created = this.created();
+    const first = new ObjectValues(this.chosen, this.options).created();
+    const lost = Object.keys(first).filter((name) => !(name in created));
+    return [
+      ...(lost.length > 0
+        ? [`Refused with invented values, so left out: ${lost.join(", ")}.`]
+        : []),
+      ...unlistedKinds(this.chosen.resource).map(
+        (kind) => `No operation lists ${kind}, so an import finds none.`,
+      ),
+      ...(this.#updatesTextOnly ? ["The full update was refused, so less was changed."] : []),
+    ];
+  }
+
+  /** Whether no other object can have its address, by the last part of it. */
+  hasOwnKey(): boolean {
+    const key = this.address.at(-1) ?? "";
+    const value = own(this.created(), key);
+    const isInvented = value !== undefined && own(this.options.given, key) === undefined;
+    return !isInvented || JSON.stringify(value).toLowerCase().includes(this.options.suffix);
+  }
+
+  #sample(variation: number): HclObject {
+    const { breadth, capitals } = this.#levels[this.#level] ?? { breadth: "required" };
+    const { suffix, given, role } = this.options;
+    // It says what the provider does, and is no value of the object.
+    const controls = this.chosen.resource.versioning?.role === "nested" ? ["activate"] : [];
+    const nulls = [...this.#dropped, ...controls].map((name) => [name, null] as const);
+    const words = [...this.#offered].map(
+      ([name, offered]) => [name, offered[variation % offered.length] ?? null] as const,
+    );
+    const options: SampleOptions = {
+      fill: breadth === "full" ? "full" : "required",
+      include: (attribute) => breadth === "modest" && isModest(attribute),
+      elements: role === "parent" ? 1 : 2,
+      inPlace: role === "subject",
+      variation,
+      suffix,
+      given: { ...this.#uniqueKey(), ...Object.fromEntries([...words, ...nulls]), ...given },
+    };
+    const { resource } = this.chosen;
+    const sample = sampleAttributes(resource.attributes, options);
+    const spelt = capitals ? capitalised(this.attributes, sample) : sample;
+    return withLinkedChildren(resource, { ...spelt, ...goingLive(resource) });
+  }
+
+  /** Where a refusal names one text and the words that it may hold, those are tried once. */
+  #takeOffer([name, ...others]: readonly string[], words: readonly string[]): boolean {
+    if (name === undefined || others.length > 0 || words.length === 0) return false;
+    if (this.#offered.has(name) || own(this.attributes, name)?.type.kind !== "string") return false;
+    this.#offered.set(name, words);
+    return true;
+  }
+
+  /** A key that the author chooses holds the suffix, whatever its name. */
+  #uniqueKey(): HclObject {
+    const { suffix } = this.options;
+    const key = this.chosen.resource.attributes.find(({ name }) => name === this.address.at(-1));
+    if (key?.type.kind !== "string" || !["required", "optional"].includes(key.mode)) return {};
+    const candidates = [key.name, "name"].map((name) => sampleValue(key.type, name, { suffix }));
+    const unique = candidates.find((one) => JSON.stringify(one).includes(suffix));
+    return unique === undefined ? {} : { [key.name]: unique };
+  }
+
+  /** The invented optional attributes that the server's words mention. */
+  #namedIn(refusal: string): string[] {
+    const plain = (name: string): string => name.toLowerCase().replace(/[_-]/g, "");
+    const words = new Set(refusal.split(/[^\w-]+/).map(plain));
+    return Object.keys(this.created()).filter(
+      (name) =>
+        own(this.attributes, name)?.mode === "optional" &&
+        own(this.options.given, name) === undefined &&
+        !this.address.includes(name) &&
+        words.has(plain(name)),
+    );
+  }
+}
+
+/** Objects are merged, anything else is replaced, and null removes. */
+export function merge(base: HclObject, over: HclObject): HclObject {
+  return mapRecord({ ...base, ...over }, (value, name) => {
+    const under = own(base, name);
+    if (isHclObject(value) && isHclObject(under) && value !== under) return merge(under, value);
+    return value ?? undefined;
+  });
+}

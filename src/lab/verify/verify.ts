@@ -1,0 +1,156 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { build } from "../../release/build/build.js";
+import { loadCustomRules } from "../../definitions/custom-rules.js";
+import type { InspectOptions } from "../../generator/inspect.js";
+import { askConsent, checkEndpoint, chooseResources, readValues } from "../sandbox/index.js";
+import { renderLeftovers, runSuffix, withInterrupts } from "../sandbox/index.js";
+import type { Choice, ChooseOptions, Interrupts, Leftover } from "../sandbox/index.js";
+import type { Terminal } from "../../cli/terminal.js";
+import { count } from "../../generator/util/count.js";
+import { Destroyer } from "./destroy.js";
+import { findEngine } from "./engine.js";
+import { type Generated, readGenerated } from "./generated.js";
+import { Instance, type InstanceOptions, instancesOf } from "./instance.js";
+import { type ResourceResult, STEPS, type VerifyResult } from "./result.js";
+import { type OnProgress, Run } from "./run.js";
+import { Steps } from "./steps.js";
+import { mockTarget, serverTarget } from "./target.js";
+import { Workspace } from "./workspace.js";
+
+export interface VerifyOptions extends InspectOptions {
+  /** What `generate` wrote. */
+  readonly dir: string;
+  /** By default a mock of the spec. */
+  readonly endpoint?: string;
+  readonly engine?: string;
+  /** The author's values file. */
+  readonly values?: string;
+  readonly yes?: boolean;
+  readonly singletons?: boolean;
+  readonly undeletable?: boolean;
+  /** Keep the working folder. */
+  readonly keep?: boolean;
+}
+
+/** The same in every run, so that a failure against the mock can be repeated. */
+const MOCK_SUFFIX = "tmock";
+
+/** Undefined if the author declines. Throws a `DiagnosticError` on bad input. */
+export async function verify(
+  options: VerifyOptions,
+  terminal: Terminal,
+): Promise<VerifyResult | undefined> {
+  const { endpoint, yes } = options;
+  const isMock = endpoint === undefined;
+  if (!isMock) checkEndpoint(endpoint);
+  const engine = findEngine(options.engine);
+  terminal.progress("Reading the spec");
+  const generated = await readGenerated(options.dir, options);
+  terminal.report(generated.diagnostics);
+
+  const { name } = generated;
+  const suffix = isMock ? MOCK_SUFFIX : runSuffix();
+  const values = readValues(options.values, generated.provider, suffix);
+  const custom = await loadCustomRules(generated.provider);
+  const naming = { provider: name, values, suffix, custom };
+  const choice = choose(generated, options, naming);
+  const isIdle = choice.chosen.length === 0;
+  if (!isMock && !isIdle && !(await askConsent(terminal, { endpoint, choice, yes }))) return;
+  const instances = instancesOf(choice.chosen, naming);
+  const amount = count(choice.chosen.filter(({ wanted }) => wanted).length, "resource");
+  terminal.warn(
+    `Verifying ${amount} under ${engine.version}, against ${endpoint ?? "the mock"}.\n`,
+  );
+
+  return withInterrupts(terminal, async (interrupts) => {
+    const folder = mkdtempSync(join(tmpdir(), "openapi-to-provider-verify-"));
+    const leftovers: Leftover[] = [];
+    const target = isMock
+      ? await mockTarget(generated, values.provider)
+      : serverTarget(endpoint, values.provider);
+    try {
+      const { executable } = await build({ dir: generated.dir, out: join(folder, "bin") });
+      const setup = { ...target, engine, name, executable, abandon: interrupts.abandon };
+      const workspace = new Workspace(join(folder, "run"), setup);
+      const onProgress = progressOn(terminal);
+      await test(new Run({ ...interrupts, workspace, instances, isMock, onProgress }), leftovers);
+      return resultOf(name, choice, instances, { leftovers, interrupts });
+    } finally {
+      await target.close();
+      terminal.warn(renderLeftovers(leftovers));
+      if (options.keep) keep(folder, instances, terminal);
+      else rmSync(folder, { recursive: true, force: true });
+    }
+  });
+}
+
+function choose(generated: Generated, options: VerifyOptions, naming: InstanceOptions): Choice {
+  const { only, singletons, undeletable } = options;
+  const limits: Partial<ChooseOptions> =
+    options.endpoint === undefined
+      ? { singletons: true, undeletable: true, inventParents: true }
+      : {
+          singletons,
+          undeletable,
+          refuse: (candidate) =>
+            new Instance(candidate, "subject", 0, naming).isSurelyNew()
+              ? undefined
+              : "no unique key can be invented, so it could overwrite an object (--values)",
+        };
+  return chooseResources(generated.provider, { ...limits, only, values: naming.values });
+}
+
+/** Cleans up, and adds to `leftovers`, also when a step throws. */
+async function test(run: Run, leftovers: Leftover[]): Promise<void> {
+  try {
+    await new Steps(run).all();
+  } finally {
+    const destroyer = new Destroyer(run);
+    await destroyer.all().finally(() => {
+      if (!run.isMock) leftovers.push(...destroyer.leftovers());
+    });
+  }
+}
+
+/** A line for each step, and at a terminal a count within it. */
+function progressOn(terminal: Terminal): OnProgress {
+  let current = "";
+  return (step, done, total) => {
+    const label = `[${STEPS.indexOf(step) + 1}/${STEPS.length}] ${step}`;
+    if (step !== current) terminal.warn(`${label}: ${count(total, "resource")}\n`);
+    current = step;
+    terminal.progress(`  ${done} of ${total}`);
+  };
+}
+
+function keep(folder: string, instances: readonly Instance[], terminal: Terminal): void {
+  const configs = join(folder, "configurations");
+  mkdirSync(configs);
+  for (const { address, config } of instances) {
+    writeFileSync(join(configs, `${address}.tf`), config);
+  }
+  terminal.warn(`The last configuration of each object is in ${configs}\n`);
+}
+
+function resultOf(
+  provider: string,
+  { skipped }: Choice,
+  instances: readonly Instance[],
+  { leftovers, interrupts }: { leftovers: readonly Leftover[]; interrupts: Interrupts },
+): VerifyResult {
+  const tested = instances
+    .filter(({ role }) => role === "subject")
+    .map(({ chosen, steps, values }) => ({
+      name: chosen.resource.name,
+      steps,
+      notes: steps.create?.status === "passed" ? values.notes() : [],
+    }));
+  const resources: ResourceResult[] = [
+    ...tested,
+    ...skipped.map(({ name, reason }) => ({ name, steps: {}, skipped: reason, notes: [] })),
+  ];
+  resources.sort((left, right) => (left.name < right.name ? -1 : 1));
+  return { provider, resources, leftovers, interrupted: interrupts.stop.aborted };
+}

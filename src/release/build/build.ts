@@ -1,0 +1,68 @@
+import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { type Diagnostic, DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
+import { notGenerated } from "../../generator/diagnostics/output-codes.js";
+import { inOutputFolder } from "../../generator/output/file-errors.js";
+import { MANIFEST_FILE, readManifest } from "../../generator/output/manifest.js";
+import { checkProviderName } from "../../generator/provider-name.js";
+import type { Bundle } from "./bundle.js";
+import { findHooks } from "../../generator/hooks/find-hooks.js";
+import { withLauncher } from "./launcher.js";
+import { rehearse } from "./rehearse.js";
+
+const ENTRY = "main.ts";
+
+export interface BuildOptions {
+  /** What `generate` wrote. */
+  readonly dir: string;
+  /** The folder for the executable. */
+  readonly out: string;
+  /** For a provider written by hand. By default the name that it was generated with. */
+  readonly name?: string;
+}
+
+export interface BuildResult {
+  /** The absolute path of `terraform-provider-NAME`. */
+  readonly executable: string;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Checks the hooks, and makes the script that both `build` and `package` wrap. */
+export async function bundleProvider(options: BuildOptions): Promise<Bundle & { name: string }> {
+  const { dir } = options;
+  const missing = (file: string): DiagnosticError =>
+    new DiagnosticError([notGenerated({ missing: file }, { location: { file: resolve(dir) } })]);
+  if (!existsSync(resolve(dir, ENTRY))) throw missing(ENTRY);
+  const name = options.name ?? readManifest(dir)?.name;
+  if (name === undefined) throw missing(MANIFEST_FILE);
+  checkProviderName(name);
+
+  const { bundle, RUNTIME } = await import("./bundle.js");
+  const hooks = findHooks(dir);
+  if (hooks !== undefined) {
+    const { checkHooks } = await import("./check-hooks.js");
+    const errors = checkHooks(dir, hooks, RUNTIME);
+    if (errors.length > 0) throw new DiagnosticError(errors);
+  }
+  return { name, ...(await bundle(resolve(dir, ENTRY), hooks)) };
+}
+
+/** Bundles a provider into one executable script. Throws a `DiagnosticError` on bad input. */
+export async function build(options: BuildOptions): Promise<BuildResult> {
+  const { out } = options;
+  const { name, script, diagnostics } = await bundleProvider(options);
+  const launcher = withLauncher(script, rehearse(script, process.execPath));
+  const executable = resolve(out, `terraform-provider-${name}`);
+  inOutputFolder(out, () => {
+    mkdirSync(out, { recursive: true });
+    // An engine that starts meanwhile sees the old executable or the new one, never a part.
+    const staged = resolve(out, `.staging-${String(process.pid)}-${name}`);
+    try {
+      writeFileSync(staged, `#!/usr/bin/env node\n${launcher}`, { mode: 0o755 });
+      renameSync(staged, executable);
+    } finally {
+      rmSync(staged, { force: true });
+    }
+  });
+  return { executable, diagnostics };
+}

@@ -1,0 +1,42 @@
+import { posix, resolve } from "node:path";
+import { dump } from "js-yaml";
+import { CONFIG_FILE } from "./config-name.js";
+import type { EmittedFile } from "../../generator/emit/emitted-file.js";
+import { templateFile } from "../../generator/emit/template-file.js";
+import { findHooks } from "../../generator/hooks/find-hooks.js";
+
+export const STARTER_OVERLAY = "overlay.yaml";
+
+/** The top level of the configuration file. Paths are relative to the repository. */
+export interface Settings {
+  readonly name: string;
+  readonly out: string;
+  readonly [key: string]: unknown;
+}
+
+/** Every file of a new repository but package.json. */
+export function scaffold(dir: string, settings: Settings, source: string): EmittedFile[] {
+  const { name, out } = settings;
+  const data = {
+    name,
+    source,
+    settings: dump(settings, { lineWidth: -1 }).trimEnd(),
+    outLiteral: JSON.stringify(out),
+    binLiteral: JSON.stringify(resolve(dir, "bin")),
+    nodeMajor: parseInt(process.versions.node),
+  };
+  // A new hooks.ts would hide hooks/index.ts.
+  const hasHooks = findHooks(resolve(dir, out))?.endsWith("index.ts");
+  return [
+    CONFIG_FILE,
+    STARTER_OVERLAY,
+    ...(hasHooks ? [] : [posix.join(out, "hooks.ts")]),
+    "test/golden.test.mjs",
+    "tsconfig.json",
+    "dev.tfrc",
+    "README.md",
+    ".gitignore",
+    ".github/workflows/ci.yml",
+    ".github/workflows/release.yml",
+  ].map((path) => templateFile(path, `init/${posix.basename(path).replace(/^\./, "")}`, data));
+}
