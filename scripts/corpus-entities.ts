@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
+import type { ResourceDefinition } from "../src/definition/provider.js";
 import { readOperations } from "../src/generator/infer/operations/spec-operation.js";
 import { child, SchemaReader } from "../src/generator/infer/schema/index.js";
 import { lookUp } from "../src/generator/infer/schema/schema-ref.js";
 import { loadSpec } from "../src/generator/load/load-spec.js";
-import type { ResourceModel } from "../src/model/provider.js";
 
 const KEY = "x-speakeasy-entity-operation";
 const ROLES = ["create", "read", "update", "delete"] as const;
@@ -29,7 +29,7 @@ async function entitiesOf(file: string): Promise<Map<string, Entity>> {
 /** How many of the vendor's entities are resources with the same operations, if it names any. */
 export async function compareEntities(
   file: string,
-  resources: readonly ResourceModel[],
+  resources: readonly ResourceDefinition[],
 ): Promise<string | undefined> {
   if (!readFileSync(file, "utf8").includes(KEY)) return undefined;
   const entities = await entitiesOf(file);

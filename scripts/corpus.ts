@@ -1,8 +1,8 @@
 // npm run corpus -- FOLDER [NAME…]: checks each spec of a folder, with no overlay. See docs/corpus.md.
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
+import type { ResourceDefinition } from "../src/definition/provider.js";
 import { build, generate } from "../src/index.js";
-import type { ResourceModel } from "../src/model/provider.js";
 import { checkDocs } from "../test/support/doc-examples.js";
 import { engines } from "../test/support/engines.js";
 import { inRepository, scratchDir } from "../test/support/paths.js";
@@ -39,7 +39,7 @@ async function compile(dir: string): Promise<void> {
 /** The engine must list every resource. The provider is never configured, so it calls nothing. */
 async function loadSchema(
   workspace: Workspace,
-  resources: readonly ResourceModel[],
+  resources: readonly ResourceDefinition[],
 ): Promise<void> {
   const { status, stdout, stderr } = await workspace.run("providers", "schema", "-json");
   rmSync(workspace.dir, { recursive: true });

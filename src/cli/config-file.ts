@@ -5,7 +5,11 @@ import {
   repeatedConfigKey,
   unknownConfigKey,
 } from "../generator/diagnostics/config-codes.js";
-import { type Diagnostic, DiagnosticError, type Place } from "../generator/diagnostics/diagnostic.js";
+import {
+  type Diagnostic,
+  DiagnosticError,
+  type Place,
+} from "../generator/diagnostics/diagnostic.js";
 import { formatPointer, isObject } from "../generator/load/pointer.js";
 import type { SourceFile } from "../generator/load/source-file.js";
 import { nearestWord } from "../generator/util/nearest-word.js";

@@ -42,7 +42,10 @@ export interface GenerateResult extends InspectResult {
 /** Writes a provider. On bad input it throws a `DiagnosticError`, and has changed nothing. */
 export async function generate(options: GenerateOptions): Promise<GenerateResult> {
   checkProviderName(options.name);
-  const { spec, provider, ...read } = await readProvider({ ...options, validate: false });
+  const { spec, provider, explanations, ...read } = await readProvider({
+    ...options,
+    validate: false,
+  });
   const diagnostics = [...read.diagnostics];
   const notes = async (): Promise<Diagnostic[]> =>
     options.validate ? validationNotes(spec, provider) : [];
@@ -56,7 +59,7 @@ export async function generate(options: GenerateOptions): Promise<GenerateResult
 
   // The code comes first, so that Prettier's thread works on it while this one does the rest.
   function* files(): Generator<EmittedFile> {
-    yield* emitProvider(provider, options);
+    yield* emitProvider(provider, options, explanations);
     yield compatibility.file;
     const docs = docsFiles(provider, options);
     diagnostics.push(...docs.diagnostics);
@@ -68,13 +71,19 @@ export async function generate(options: GenerateOptions): Promise<GenerateResult
     notes(),
   ]);
   diagnostics.push(...invalid, ...plan.diagnostics);
-  if (provider.resources.length === 0 && !provider.dataSources?.length)
+  if (Object.keys(provider.resources).length === 0 && !provider.dataSources)
     diagnostics.push(noResources(options));
   stopIfFailed(diagnostics, options);
 
   if (!options.check) writeOutput(options.out, plan.changes);
   diagnostics.push(...compatibility.diagnostics);
-  return { provider, diagnostics, schemaChanges: compatibility.changes, changes: plan.changes };
+  return {
+    provider,
+    explanations,
+    diagnostics,
+    schemaChanges: compatibility.changes,
+    changes: plan.changes,
+  };
 }
 
 function hasFailed(diagnostics: readonly Diagnostic[], { strict }: GenerateOptions): boolean {

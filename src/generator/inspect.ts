@@ -1,7 +1,9 @@
+import type { Explanations } from "../definition/explanations.js";
+import { sourceOf } from "../definition/operation.js";
+import type { ProviderDefinition } from "../definition/provider.js";
+import { blocksOf, operationsIn } from "../definition/visit.js";
 import type { Diagnostic } from "./diagnostics/diagnostic.js";
 import type { LoadedSpec, LoadOptions } from "./load/loaded-spec.js";
-import { operationUsers } from "../model/operation-users.js";
-import type { ProviderModel } from "../model/provider.js";
 
 export interface InspectOptions extends LoadOptions {
   /** Globs for the resources to keep, without the provider's prefix. By default all. */
@@ -13,15 +15,16 @@ export interface InspectOptions extends LoadOptions {
 }
 
 export interface InspectResult {
-  readonly provider: ProviderModel;
+  readonly provider: ProviderDefinition;
+  readonly explanations: Explanations;
   /** Errors too: the provider is then what could be inferred in spite of them. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
 /** Says what would be generated. Throws a `DiagnosticError` if the spec cannot be read at all. */
 export async function inspect(options: InspectOptions): Promise<InspectResult> {
-  const { provider, diagnostics } = await readProvider(options);
-  return { provider, diagnostics };
+  const { spec, ...result } = await readProvider(options);
+  return result;
 }
 
 /** As `inspect`, with the spec that the provider was inferred from. */
@@ -38,18 +41,29 @@ export async function readProvider(
     const { withHashicorpConfig } = await import("./infer/hashicorp/index.js");
     spec = withHashicorpConfig(spec, options.hashicorpConfig);
   }
-  const { provider, diagnostics } = inferProvider(spec, { only: options.only });
+  const { provider, explanations, diagnostics } = inferProvider(spec, { only: options.only });
   const servers = checkOwnServers(spec, operationUsers(provider));
   const invalid = options.validate ? await validationNotes(spec, provider) : [];
   const found = [...spec.diagnostics, ...diagnostics, ...servers, ...invalid];
-  return { spec, provider, diagnostics: [...new Set(found)] };
+  return { spec, provider, explanations, diagnostics: [...new Set(found)] };
 }
 
 /** What the option `validate` adds. None of it stops a run. */
 export async function validationNotes(
   spec: LoadedSpec,
-  provider: ProviderModel,
+  provider: ProviderDefinition,
 ): Promise<Diagnostic[]> {
   const { validateUsed } = await import("./load/validate.js");
   return validateUsed(spec, operationUsers(provider));
+}
+
+/** By `METHOD path`, the names of the blocks that call an operation. */
+function operationUsers(provider: ProviderDefinition): Map<string, Set<string>> {
+  const users = new Map<string, Set<string>>();
+  for (const [name, block] of blocksOf(provider)) {
+    for (const source of operationsIn(block).map(sourceOf)) {
+      users.set(source, (users.get(source) ?? new Set<string>()).add(name));
+    }
+  }
+  return users;
 }

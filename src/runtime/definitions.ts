@@ -1,64 +1,52 @@
-import type { DataSourceDefinition, ResourceLookup } from "./data-sources/definition.js";
+import type { DataSourceDefinition, ResourceLookup } from "../definition/data-source.js";
 import type {
   ActionDefinition,
   EphemeralDefinition,
   VersionActivation,
-} from "./features/definitions.js";
+} from "../definition/features.js";
+import type {
+  ProviderDefinition,
+  ProviderSettings,
+  ResourceDefinition,
+} from "../definition/provider.js";
+import type { Kind, Versioning, Versions } from "../definition/versioning.js";
+import type { AttributeOf, AttributesOf } from "./builders.js";
 import type { ApiClient, Signer } from "./http/client.js";
-import type { Operations } from "./http/operation.js";
+import type { HookedOperations } from "./http/steps.js";
 import type { Call, StateUpgrade } from "./lifecycle/service.js";
-import type { Access } from "./provider/access.js";
-import type { Timeouts } from "./lifecycle/timeouts.js";
-import type { AttributeOf, AttributesOf } from "./schema/builders.js";
-import type { Attributes } from "./schema/types.js";
 import type { ObjectValue } from "./values/value.js";
-import type { Kind, Versioning, Versions } from "./versions/versioning.js";
 
-export interface ResourceDefinition {
-  readonly description?: string;
-  readonly deprecated?: boolean;
-  /** Of its stored state, by default the number of renames. A later one is refused. */
-  readonly version?: number;
-  /** Set by hooks: by the older version that each one reads. */
+// Generated code gives the definition to the runtime in modules, to which hooks add functions.
+
+export interface ResourceModule extends ResourceDefinition {
+  readonly operations: HookedOperations;
+  /** By the older version that each one reads. */
   readonly upgrades?: Readonly<Record<number, StateUpgrade>>;
-  readonly attributes: Attributes;
-  readonly operations: Operations;
-  /** The defaults of its `timeouts` block. */
-  readonly timeouts?: Timeouts;
-  /** Its part in the versions of an `x-versioned-parent`. */
-  readonly versioning?: Versioning;
-  /** Set by hooks: runs after the schema's own checks. */
+  /** It runs after the schema's own checks. */
   readonly validate?: (config: ObjectValue, call: Call) => void;
 }
 
 declare const model: unique symbol;
 
 /** Carries a resource's model to its hooks. It exists only at compile time. */
-export interface ResourceOf<Model> extends ResourceDefinition {
+export interface ResourceOf<Model> extends ResourceModule {
   readonly [model]?: Model;
 }
 
 /** A module is loaded when the engine first asks about it. */
 export type Lazy<Definition> = () => Promise<{ readonly default: Definition }>;
 
-export interface ProviderDefinition extends Access {
+export interface ProviderModule
+  extends ProviderSettings, Pick<ProviderDefinition, "listResources"> {
   /** The prefix of every type name, and of the environment variables. */
   readonly name: string;
-  readonly description?: string;
-  /** Parameters that the provider block sets for every resource. */
-  readonly globals?: Readonly<
-    Record<string, { readonly description?: string; readonly default?: string }>
-  >;
-  /** By name without the provider's prefix. */
-  readonly resources: Readonly<Record<string, Lazy<ResourceDefinition>>>;
+  readonly resources: Readonly<Record<string, Lazy<ResourceModule>>>;
   readonly dataSources?: Readonly<
     Record<string, DataSourceDefinition | Lazy<DataSourceDefinition>>
   >;
   readonly ephemeralResources?: Readonly<
     Record<string, ResourceLookup | Lazy<EphemeralDefinition>>
   >;
-  /** For each resource that a query can find, the list data source that gives its objects. */
-  readonly listResources?: Readonly<Record<string, string>>;
   readonly actions?: Readonly<Record<string, VersionActivation | Lazy<ActionDefinition>>>;
   /** Set by hooks. */
   readonly sign?: Signer;
@@ -67,9 +55,18 @@ export interface ProviderDefinition extends Access {
 
 /** Checks at compile time that the attributes match the model. */
 export function defineResource<Model>(
-  definition: Omit<ResourceDefinition, "attributes"> & { readonly attributes: AttributesOf<Model> },
+  definition: Omit<ResourceModule, "attributes"> & { readonly attributes: AttributesOf<Model> },
 ): ResourceOf<Model> {
   return definition;
+}
+
+/** The resource that puts the changes of flat children live. It works through their versions. */
+export function defineActivation<Model>(
+  definition: Omit<Parameters<typeof defineResource<Model>>[0], "operations"> & {
+    readonly versioning: Versioning;
+  },
+): ResourceOf<Model> {
+  return { ...definition, operations: { read: definition.versioning.versions.list } };
 }
 
 /** A kind of child, with the attribute of its parent that holds the children. */
@@ -79,14 +76,26 @@ export function defineKind<Value>(
   return kind;
 }
 
+export function defineDataSource(definition: DataSourceDefinition): DataSourceDefinition {
+  return definition;
+}
+
+export function defineAction(definition: ActionDefinition): ActionDefinition {
+  return definition;
+}
+
+export function defineEphemeralResource(definition: EphemeralDefinition): EphemeralDefinition {
+  return definition;
+}
+
 export function defineVersions(versions: Versions): Versions {
   return versions;
 }
 
 /** Keeps the types of the resources, by which hooks are checked. */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- `typeof` uses it.
-export function defineProvider<Resources extends ProviderDefinition["resources"]>(
-  definition: Omit<ProviderDefinition, "resources"> & { readonly resources: Resources },
+export function defineProvider<Resources extends ProviderModule["resources"]>(
+  definition: Omit<ProviderModule, "resources"> & { readonly resources: Resources },
 ): typeof definition {
   return definition;
 }

@@ -1,14 +1,20 @@
 /// <reference types="node" preserve="true" />
-export { defineKind, defineProvider, defineResource, defineVersions } from "./definitions.js";
-export type { ProviderDefinition, ResourceDefinition } from "./definitions.js";
-export { defineDataSource, type DataSourceDefinition } from "./data-sources/definition.js";
-export { defineAction, defineEphemeralResource } from "./features/definitions.js";
-export * as t from "./schema/builders.js";
+export {
+  defineAction,
+  defineDataSource,
+  defineEphemeralResource,
+  defineKind,
+} from "./definitions.js";
+export { defineActivation, defineProvider, defineResource, defineVersions } from "./definitions.js";
+export type { ProviderModule as ProviderDefinition } from "./definitions.js";
+export type { ResourceModule as ResourceDefinition } from "./definitions.js";
+export type { DataSourceDefinition } from "../definition/data-source.js";
+export * as t from "./builders.js";
 export { Decimal } from "./values/decimal.js";
-export type { Rule } from "./values/rule.js";
+export type { Rule } from "../definition/rule.js";
 export * as rules from "./values/rules/index.js";
 export { serve } from "./provider/serve.js";
-export type { Kind, Versions } from "./versions/versioning.js";
+export type { Kind, Versions } from "../definition/versioning.js";
 export { defineCustomResource } from "./hooks/custom-resource.js";
 export type { Fields, HookContext, HookReply, HookRequest, ResourceHooks } from "./hooks/types.js";
 export { withHooks } from "./hooks/with-hooks.js";

@@ -3,7 +3,7 @@ import { ProviderError } from "../../src/runtime/lifecycle/service.js";
 import type { DataSource, ManagedResource } from "../../src/runtime/lifecycle/service.js";
 import { upgradeState } from "../../src/runtime/lifecycle/upgrade.js";
 import { servePlugin } from "../../src/runtime/protocol/serve-plugin.js";
-import * as t from "../../src/runtime/schema/builders.js";
+import * as t from "../../src/runtime/builders.js";
 import { elementsOf, member, UNKNOWN } from "../../src/runtime/values/value.js";
 import type { ObjectValue } from "../../src/runtime/values/value.js";
 

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import ts from "typescript";
 import { expect, it } from "vitest";
 import { emitProvider } from "../../src/generator/emit/emit-provider.js";
-import * as t from "../../src/runtime/schema/builders.js";
+import * as t from "../../src/runtime/builders.js";
 import { attribute, get, object, provider, resource } from "../support/models.js";
 
 const PIECES = [

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import type { Attribute, Attributes, Type } from "../../src/definition/attribute.js";
+import { mapRecord } from "../../src/definition/records.js";
+import type { Rule } from "../../src/definition/rule.js";
 import type { ApiClient } from "../../src/runtime/http/client.js";
-import type { Attribute, Attributes, Type } from "../../src/runtime/schema/types.js";
-import type { Rule } from "../../src/runtime/values/rule.js";
-import { mapRecord } from "../../src/runtime/values/value.js";
 import { Dice } from "../support/lifecycle/dice.js";
 import { SimulatedEngine } from "../support/lifecycle/simulated-engine.js";
 

@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decodeObject } from "../../src/runtime/protocol/codec/decode-value.js";
 import { encodeObject } from "../../src/runtime/protocol/codec/encode-value.js";
-import * as t from "../../src/runtime/schema/builders.js";
-import type { Type } from "../../src/runtime/schema/types.js";
+import * as t from "../../src/runtime/builders.js";
+import type { Type } from "../../src/definition/attribute.js";
 import { Decimal } from "../../src/runtime/values/decimal.js";
 import { isList, isObject, UNKNOWN, type Value } from "../../src/runtime/values/value.js";
 

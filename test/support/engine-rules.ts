@@ -1,6 +1,6 @@
 // What Terraform and OpenTofu demand of a provider. Each check gives the paths that break a rule.
-import { isScalarType, visibleAttributes } from "../../src/runtime/schema/attributes.js";
-import type { Attribute, Attributes, ListType, Type } from "../../src/runtime/schema/types.js";
+import { isScalarType, visibleAttributes } from "../../src/definition/attribute-facts.js";
+import type { Attribute, Attributes, ListType, Type } from "../../src/definition/attribute.js";
 import * as v from "../../src/runtime/values/value.js";
 import { UNKNOWN, type Value } from "../../src/runtime/values/value.js";
 

@@ -1,33 +1,33 @@
-import type { AttributeModel, TypeModel } from "../../src/model/attribute.js";
-import type { OperationModel } from "../../src/model/operation.js";
-import type { ProviderModel, ResourceModel } from "../../src/model/provider.js";
+import type { Attribute, Type } from "../../src/definition/attribute.js";
+import type { Operation } from "../../src/definition/operation.js";
+import type { ProviderDefinition, ResourceDefinition } from "../../src/definition/provider.js";
 
-export const text: TypeModel = { kind: "string" };
+export const text: Type = { kind: "string" };
 
 export function attribute(
   name: string,
-  type = text as TypeModel,
-  rest: Partial<AttributeModel> = {},
-): AttributeModel {
+  type = text as Type,
+  rest: Partial<Attribute> = {},
+): Attribute {
   return { name, type, mode: "optional", options: {}, reasons: [], ...rest };
 }
 
-export function object(...attributes: AttributeModel[]): TypeModel {
+export function object(...attributes: Attribute[]): Type {
   return { kind: "object", attributes };
 }
 
-export function get(path: string, written = path): OperationModel {
+export function get(path: string, written = path): Operation {
   return { source: `GET ${written}`, request: { method: "GET", path } };
 }
 
 export function resource(
   name: string,
   attributes = [attribute("id")],
-  rest: Partial<ResourceModel> = {},
-): ResourceModel {
+  rest: Partial<ResourceDefinition> = {},
+): ResourceDefinition {
   return { name, attributes, operations: { read: get("/things/{id}") }, guesses: [], ...rest };
 }
 
-export function provider(...resources: ResourceModel[]): ProviderModel {
+export function provider(...resources: ResourceDefinition[]): ProviderDefinition {
   return { resources, unusedOperations: [] };
 }

@@ -1,21 +1,21 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import type { Attribute, Type } from "../../src/definition/attribute.js";
 import { runtimeAttributes } from "../../src/definitions/attributes.js";
-import type { AttributeModel, TypeModel } from "../../src/model/attribute.js";
+import { Expression, sampleAttributes, sampleValue } from "../../src/generator/samples/index.js";
 import { validateConfig } from "../../src/runtime/lifecycle/validate.js";
 import { parseJson } from "../../src/runtime/values/json.js";
 import type { ObjectValue } from "../../src/runtime/values/value.js";
-import { Expression, sampleAttributes, sampleValue } from "../../src/generator/samples/index.js";
 import { infer, inferOne } from "./infer/schema/support.js";
 
 const attribute = (
   name: string,
-  type: TypeModel,
-  mode: AttributeModel["mode"] = "required",
-  options: AttributeModel["options"] = {},
-) => ({ name, type, mode, options, reasons: [] }) satisfies AttributeModel;
+  type: Type,
+  mode: Attribute["mode"] = "required",
+  options: Attribute["options"] = {},
+) => ({ name, type, mode, options, reasons: [] }) satisfies Attribute;
 const text = { kind: "string" } as const;
-const object = (...attributes: AttributeModel[]) => ({ kind: "object", attributes }) as const;
+const object = (...attributes: Attribute[]) => ({ kind: "object", attributes }) as const;
 const keyed = (as: "list" | "map") =>
   ({
     kind: "list",
@@ -23,7 +23,7 @@ const keyed = (as: "list" | "map") =>
     identity: { keys: ["key"], as, extra: "drift" },
   }) as const;
 
-function problems(attributes: AttributeModel[], values: object) {
+function problems(attributes: Attribute[], values: object) {
   const config = parseJson(JSON.stringify(values)) as ObjectValue;
   return validateConfig(runtimeAttributes(attributes), config, { writeOnly: true }).map(
     ({ detail }) => detail,
@@ -48,7 +48,7 @@ describe("one value", () => {
     [{ type: "object", example: { a: 1 } }, '{"a":1}', '{"key":"value"}'],
     [{ type: "array", items: { type: "string" }, example: ["x", "y"] }, ["x"], ["y"]],
   ])("%j", (schema, first, second) => {
-    const type = inferOne(schema).type("a") as TypeModel;
+    const type = inferOne(schema).type("a") as Type;
     expect([0, 1].map((variation) => sampleValue(type, "a", { variation }))).toEqual([
       first,
       second,
@@ -90,18 +90,18 @@ describe("one value", () => {
   });
 
   test("any range or length that can be met is met", () => {
-    const numbers = fc.tuple(fc.integer(), fc.nat(5)).map(([minimum, span]): TypeModel => ({
+    const numbers = fc.tuple(fc.integer(), fc.nat(5)).map(([minimum, span]): Type => ({
       kind: "number",
       integer: true,
       minimum,
       maximum: minimum + span,
     }));
-    const texts = fc.tuple(fc.nat(40), fc.nat(3)).map(([minLength, span]): TypeModel => ({
+    const texts = fc.tuple(fc.nat(40), fc.nat(3)).map(([minLength, span]): Type => ({
       kind: "string",
       minLength,
       maxLength: minLength + span,
     }));
-    const check = (type: TypeModel, variation: number) => {
+    const check = (type: Type, variation: number) => {
       const attributes = [attribute("name", type)];
       expect(
         problems(attributes, sampleAttributes(attributes, { variation, suffix: "k3" })),

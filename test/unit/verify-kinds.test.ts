@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import type { ResourceModel } from "../../src/model/provider.js";
+import type { ResourceDefinition } from "../../src/definition/provider.js";
 import { unlistedKinds, withLinkedChildren } from "../../src/lab/verify/kinds.js";
 
 const get = (path: string) => ({
@@ -21,7 +21,7 @@ const service = {
       { name: "settings", operations: { read: get("/settings") } },
     ],
   },
-} as unknown as ResourceModel;
+} as unknown as ResourceDefinition;
 
 it.each([[{ a: {}, b: {} }], [[{ name: "a" }, { name: "b" }]]])(
   "puts invented children below the invented children %j",

@@ -10,6 +10,7 @@ export interface ServiceModel {
   readonly comment?: string;
 }
 
+// Guess: "id" holds the parameter {service_id}.
 export default defineResource<ServiceModel>({
   description: "Also creates the service's empty version 1.",
   attributes: {
@@ -26,8 +27,5 @@ export default defineResource<ServiceModel>({
     // In the spec: DELETE /services/{service_id}
     delete: { method: "DELETE", path: "/services/{id}" },
   },
-  versioning: {
-    role: "parent",
-    versions: serviceVersions,
-  },
+  versioning: { role: "parent", versions: serviceVersions },
 });

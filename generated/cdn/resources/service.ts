@@ -27,6 +27,7 @@ export interface ServiceModel {
   readonly settings?: SettingsModel;
 }
 
+// Guess: "id" holds the parameter {service_id}.
 export default defineResource<ServiceModel>({
   description: "Also creates the service's empty version 1.",
   attributes: {
@@ -82,7 +83,7 @@ export default defineResource<ServiceModel>({
   versioning: {
     role: "nested",
     versions: serviceVersions,
-    // In the order of writing.
+    // The kinds are written in this order.
     kinds: {
       condition: conditionKind,
       healthcheck: healthcheckKind,

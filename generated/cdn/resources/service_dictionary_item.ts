@@ -36,9 +36,5 @@ export default defineResource<ServiceDictionaryItemModel>({
       path: "/services/{service_id}/dictionaries/{dictionary_id}/items/{key}",
     },
   },
-  versioning: {
-    role: "unversioned",
-    versions: serviceVersions,
-    parent: "service",
-  },
+  versioning: { role: "unversioned", versions: serviceVersions, parent: "service" },
 });

@@ -12,6 +12,8 @@ export interface ClusterModel {
   readonly status_message?: string;
 }
 
+// Guess: A write is awaited while "status" is one of pending, provisioning, updating, deleting.
+// Guess: It is gone once "status" is deleted.
 export default defineResource<ClusterModel>({
   attributes: {
     id: t.computed(t.string(), { stable: true }),

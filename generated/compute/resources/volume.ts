@@ -9,6 +9,18 @@ export interface VolumeModel {
   readonly size?: Decimal;
 }
 
+const writeTask = {
+  // In the spec: GET /jobs/{id}
+  poll: { method: "GET", path: "/jobs/{$task}" },
+  id: ["id"],
+  reply: "task",
+  status: ["state"],
+} as const;
+
+// Guess: POST /volumes/{id}/resize is awaited at GET /jobs/{id}.
+// Guess: POST /volumes is awaited at GET /jobs/{id}.
+// Guess: PATCH /volumes/{id} is awaited at GET /jobs/{id}.
+// Guess: DELETE /volumes/{id} is awaited at GET /jobs/{id}.
 export default defineResource<VolumeModel>({
   timeouts: { create: "1h" },
   attributes: {
@@ -30,28 +42,8 @@ export default defineResource<VolumeModel>({
       },
     },
     read: { method: "GET", path: "/volumes/{id}" },
-    update: {
-      method: "PATCH",
-      path: "/volumes/{id}",
-      task: {
-        // In the spec: GET /jobs/{id}
-        poll: { method: "GET", path: "/jobs/{$task}" },
-        id: ["id"],
-        reply: "task",
-        status: ["state"],
-      },
-    },
-    delete: {
-      method: "DELETE",
-      path: "/volumes/{id}",
-      task: {
-        // In the spec: GET /jobs/{id}
-        poll: { method: "GET", path: "/jobs/{$task}" },
-        id: ["id"],
-        reply: "task",
-        status: ["state"],
-      },
-    },
+    update: { method: "PATCH", path: "/volumes/{id}", task: writeTask },
+    delete: { method: "DELETE", path: "/volumes/{id}", task: writeTask },
     send: "changed",
     writes: {
       size: {
@@ -59,13 +51,7 @@ export default defineResource<VolumeModel>({
           method: "POST",
           path: "/volumes/{id}/resize",
           requestEnvelope: ["size"],
-          task: {
-            // In the spec: GET /jobs/{id}
-            poll: { method: "GET", path: "/jobs/{$task}" },
-            id: ["id"],
-            reply: "task",
-            status: ["state"],
-          },
+          task: writeTask,
         },
       },
     },

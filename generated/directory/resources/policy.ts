@@ -84,9 +84,11 @@ const labelObject = t.object<LabelModel>({
 
 const labelsSet = t.orderedSet(labelObject, { keys: ["key"], extra: "ignore" });
 
+const valuesSet = t.orderedSet(t.string());
+
 const conditionObject = t.object<ConditionModel>({
   field: t.required(t.string()),
-  values: t.required(actionsSet),
+  values: t.required(valuesSet),
 });
 
 const conditionsSet = t.orderedSet(conditionObject);

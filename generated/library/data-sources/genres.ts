@@ -2,6 +2,7 @@
 
 import { defineDataSource, t } from "openapi-to-provider/runtime";
 
+// Guess: The list is at "genres" in the reply.
 export default defineDataSource({
   attributes: {
     value: t.computed(t.string(), { inline: true }),

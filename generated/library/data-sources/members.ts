@@ -2,9 +2,10 @@
 
 import { defineDataSource } from "openapi-to-provider/runtime";
 
+// Guess: The list is at "data" in the reply.
 export default defineDataSource({
-  resource: "member",
   description: "Every member. There is no other way to read one.",
+  resource: "member",
   list: {
     method: "GET",
     path: "/members",

@@ -2,8 +2,8 @@
 
 import { defineDataSource, t } from "openapi-to-provider/runtime";
 
+// Guess: The list is at "books" in the reply.
 export default defineDataSource({
-  resource: "shelf_book",
   description: "The books on a shelf.",
   parameters: {
     shelf_id: t.required(t.integer()),
@@ -13,10 +13,11 @@ export default defineDataSource({
     author: t.optional(t.list(t.string()), { description: "Books by any of these." }),
     years: t.optional(t.list(t.integer())),
   },
-  separators: { years: "," },
   attributes: {
     position: t.computed(t.number()),
   },
+  resource: "shelf_book",
+  separators: { years: "," },
   list: {
     method: "GET",
     path: "/shelves/{shelf_id}/books",

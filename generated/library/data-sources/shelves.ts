@@ -3,7 +3,7 @@
 import { defineDataSource } from "openapi-to-provider/runtime";
 
 export default defineDataSource({
-  resource: "shelf",
   description: "Every shelf. The server pages them with a Link header.",
+  resource: "shelf",
   list: { method: "GET", path: "/shelves" },
 });

@@ -11,6 +11,8 @@ export interface MemberModel {
   readonly pin_wo_version?: Decimal;
 }
 
+// Guess: It is looked up in GET /members.
+// Guess: The object is at "data" in the reply to read.
 export default defineResource<MemberModel>({
   attributes: {
     id: t.computed(t.string(), { stable: true }),

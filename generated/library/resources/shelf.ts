@@ -8,6 +8,7 @@ export interface ShelfModel {
   readonly name: string;
 }
 
+// Guess: "id" holds the parameter {shelf_id}.
 export default defineResource<ShelfModel>({
   attributes: {
     id: t.computed(t.number(), { stable: true }),

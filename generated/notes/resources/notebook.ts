@@ -17,6 +17,7 @@ export interface NotebookModel {
   readonly views?: Decimal;
 }
 
+// Guess: "id" holds the parameter {notebook_id}.
 export default defineResource<NotebookModel>({
   description: "A collection of notes.",
   attributes: {

@@ -2,6 +2,7 @@
 
 import { defineAction, t } from "openapi-to-provider/runtime";
 
+// Guess: It is awaited at GET /jobs/{job_id}.
 export default defineAction({
   description: "Restores a database from a backup.",
   parameters: {

@@ -3,12 +3,12 @@
 import { defineDataSource, t } from "openapi-to-provider/runtime";
 
 export default defineDataSource({
-  resource: "project_database",
   parameters: {
     project: t.required(t.string()),
   },
   filters: {
     engine: t.optional(t.string()),
   },
+  resource: "project_database",
   list: { method: "GET", path: "/projects/{project}/databases", paging: { page: "page" } },
 });

@@ -2,6 +2,7 @@
 
 import { defineEphemeralResource, t } from "openapi-to-provider/runtime";
 
+// Guess: The object is at "data" in the reply.
 export default defineEphemeralResource({
   description: "The administrator's credentials.",
   parameters: {

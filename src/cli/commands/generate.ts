@@ -93,7 +93,7 @@ async function generateOnce(
     return EXIT.failed;
   }
   terminal.print(
-    `${count(provider.resources.length, "resource")} in ${out}: ${summary(changes)}.\n`,
+    `${count(Object.keys(provider.resources).length, "resource")} in ${out}: ${summary(changes)}.\n`,
   );
   return EXIT.done;
 }

@@ -1,6 +1,7 @@
+import { NO_EXPLANATIONS } from "../../definition/explanations.js";
 import { type Diagnostic, DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
-import { EXIT, type ExitStatus } from "../exit.js";
 import { defineCommand } from "../command.js";
+import { EXIT, type ExitStatus } from "../exit.js";
 import { inspectionJson } from "../inspection/json.js";
 import { inspectionText } from "../inspection/text.js";
 import { SPEC_ARGUMENTS, specOptions, VALIDATE_ARGUMENT } from "../spec-arguments.js";
@@ -23,8 +24,8 @@ export const inspectCommand = defineCommand({
     } catch (error) {
       // A script that reads the JSON gets it also when the spec cannot be read.
       if (values.json && error instanceof DiagnosticError) {
-        const provider = { resources: [], unusedOperations: [] };
-        terminal.print(inspectionJson({ provider, diagnostics: error.diagnostics }));
+        const nothing = { provider: { resources: {} }, explanations: NO_EXPLANATIONS };
+        terminal.print(inspectionJson({ ...nothing, diagnostics: error.diagnostics }));
       }
       throw error;
     }

@@ -1,38 +1,125 @@
+import type { Attributes, Type } from "../../definition/attribute.js";
+import type { Explanation } from "../../definition/explanations.js";
+import type { Invocation } from "../../definition/features.js";
+import { sourceOf, type Operation } from "../../definition/operation.js";
+import type { ProviderDefinition } from "../../definition/provider.js";
+import { own } from "../../definition/records.js";
+import type { Versioning } from "../../definition/versioning.js";
+import { operationsByRole } from "../../definition/visit.js";
 import type { InspectResult } from "../../generator/inspect.js";
-import { featureOperations, type ActionModel, type EphemeralModel } from "../../model/features.js";
-import { operationRows } from "./operation-rows.js";
-import { versioningJson } from "./versions.js";
 
-export function inspectionJson({ provider, diagnostics }: InspectResult): string {
-  const resources = provider.resources.map((resource) => ({
-    name: resource.name,
-    operations: Object.fromEntries(operationRows(resource)),
-    versioning: resource.versioning && versioningJson(resource.versioning, operationRows),
-    guesses: resource.guesses,
-    attributes: resource.attributes,
-  }));
-  const dataSources = (provider.dataSources ?? []).map(({ operation, ...source }) => ({
-    ...source,
-    operations: { read: operation.source },
-    paging: operation.request.paging,
-  }));
-  const features = {
-    ephemeralResources: (provider.ephemeralResources ?? []).map(featureJson),
-    listResources: provider.listResources ?? [],
-    actions: (provider.actions ?? []).map(featureJson),
+export function inspectionJson({ provider, explanations, diagnostics }: InspectResult): string {
+  const {
+    resources,
+    dataSources = {},
+    ephemeralResources = {},
+    listResources = {},
+    actions = {},
+  } = provider;
+  const report = {
+    ...provider,
+    resources: Object.entries(resources).map(([name, { attributes, operations, versioning }]) => {
+      const why = own(explanations.resources, name);
+      return {
+        name,
+        operations: sourcesOf(operations),
+        versioning: versioning && versioningJson(versioning),
+        guesses: guessesOf(why),
+        attributes: attributesJson(attributes, why),
+      };
+    }),
+    dataSources: Object.entries(dataSources).map(([name, source]) => {
+      const read =
+        "list" in source
+          ? source.list
+          : "read" in source
+            ? source.read
+            : readOf(provider, source.resource);
+      return {
+        name,
+        kind: "list" in source ? "list" : "read" in source ? "object" : "lookup",
+        ...queryJson(source, own(explanations.dataSources, name)),
+        operations: { read: read && sourceOf(read) },
+        paging: read?.paging,
+      };
+    }),
+    ephemeralResources: Object.entries(ephemeralResources).map(([name, one]) =>
+      "open" in one
+        ? { name, kind: "request", ...queryJson(one, own(explanations.ephemeralResources, name)) }
+        : { name, kind: "lookup", ...one, operations: {} },
+    ),
+    listResources: Object.entries(listResources).map(([name, dataSource]) => ({
+      name,
+      dataSource,
+    })),
+    actions: Object.entries(actions).map(([name, one]) =>
+      "invoke" in one
+        ? { name, kind: "request", ...queryJson(one, own(explanations.actions, name)) }
+        : { name, kind: "activation", resource: one.activates, operations: {} },
+    ),
+    unusedOperations: explanations.unusedOperations,
+    diagnostics,
   };
-  const report = { ...provider, resources, dataSources, ...features, diagnostics };
   // JSON.stringify leaves these control characters as they are, and the terminal would not.
   const escape = (character: string): string => `\\u00${character.charCodeAt(0).toString(16)}`;
   return `${JSON.stringify(report, null, 2).replace(/[\x7f-\x9f]/g, escape)}\n`;
 }
 
-function featureJson(feature: ActionModel | EphemeralModel): object {
-  const operations = featureOperations(feature).map(
-    ([role, { source }]) => [role, source] as const,
-  );
-  const rest = Object.entries(feature).filter(
-    ([key]) => !operations.some(([role]) => role === key),
-  );
-  return { ...Object.fromEntries(rest), operations: Object.fromEntries(operations) };
+function readOf({ resources }: ProviderDefinition, resource: string): Operation | undefined {
+  return own(resources, resource)?.operations.read;
+}
+
+function sourcesOf(holder: object): Record<string, string> {
+  return Object.fromEntries(operationsByRole(holder).map(([role, one]) => [role, sourceOf(one)]));
+}
+
+function guessesOf(why: Explanation | undefined): string[] {
+  return why?.guesses.map(({ text }) => text) ?? [];
+}
+
+function queryJson(
+  query: Invocation & { readonly resource?: string },
+  why: Explanation | undefined,
+): object {
+  const operations = sourcesOf(query);
+  return {
+    ...Object.fromEntries(Object.entries(query).filter(([key]) => !Object.hasOwn(operations, key))),
+    parameters: attributesJson(query.parameters, why),
+    filters: attributesJson(query.filters, why),
+    attributes: attributesJson(query.attributes, why),
+    guesses: guessesOf(why),
+    operations,
+  };
+}
+
+function attributesJson(attributes: Attributes = {}, why?: Explanation, prefix = ""): object[] {
+  return Object.entries(attributes).map(([name, { type, mode, ...options }]) => {
+    const typeJson = (one: Type): object => ({
+      ...one,
+      ...(one.kind === "object" && {
+        attributes: attributesJson(one.attributes, why, `${prefix}${name}.`),
+      }),
+      ...("element" in one && { element: typeJson(one.element) }),
+    });
+    return {
+      name,
+      type: typeJson(type),
+      mode,
+      options,
+      reasons: own(why?.reasons, prefix + name) ?? [],
+    };
+  });
+}
+
+function versioningJson(versioning: Versioning): object {
+  const { role, versions } = versioning;
+  if ("parent" in versioning) return { role, parent: versioning.parent };
+  const kinds =
+    versioning.role === "nested"
+      ? Object.entries(versioning.kinds).map(([name, kind]) => ({
+          name,
+          operations: { ...sourcesOf(kind), ...sourcesOf(kind.operations) },
+        }))
+      : undefined;
+  return { role, operations: sourcesOf(versions), fields: versions.fields, kinds };
 }

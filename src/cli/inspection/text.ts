@@ -1,41 +1,62 @@
+import { nestedAttributes } from "../../definition/attribute-facts.js";
+import type { Attributes, Type } from "../../definition/attribute.js";
+import { argumentsOf, type DataSourceDefinition } from "../../definition/data-source.js";
+import type { Explanation } from "../../definition/explanations.js";
+import { invocationAttributes, type Invocation } from "../../definition/features.js";
+import { sourceOf, type Operations } from "../../definition/operation.js";
+import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
+import { own } from "../../definition/records.js";
+import { kindsOf, type Versioning } from "../../definition/versioning.js";
+import { operationsByRole } from "../../definition/visit.js";
 import { renderDiagnostics } from "../../generator/diagnostics/render.js";
 import type { InspectResult } from "../../generator/inspect.js";
-import { nestedAttributes } from "../../model/attribute-facts.js";
-import type { AttributeModel, TypeModel } from "../../model/attribute.js";
-import type { DataSourceModel } from "../../model/data-source.js";
-import { featureOperations, type ActionModel, type EphemeralModel } from "../../model/features.js";
-import type { ResourceModel } from "../../model/provider.js";
 import { count } from "../../generator/util/count.js";
-import { habitRows, operationRows } from "./operation-rows.js";
-import { versioningRows } from "./versions.js";
+
+type Row = readonly string[];
 
 const FLAGS = ["sensitive", "masked", "identifies", "lock", "volatile", "stable"] as const;
 
-export function inspectionText({ provider, diagnostics }: InspectResult): string {
-  const { resources, dataSources = [], unusedOperations, endpoint } = provider;
-  const { ephemeralResources = [], listResources = [], actions = [] } = provider;
-  const unused = unusedOperations.map(({ operation, reason }) => `  ${operation}: ${reason}`);
-  const sections = [
-    [`endpoint: ${endpoint ?? "none in the spec, so the provider block must set it"}`],
-    ...resources.map(resourceLines),
-    ...dataSources.map(dataSourceLines),
-    ...ephemeralResources.map((each) => featureLines("ephemeral resource", each)),
-    ...listResources.map(({ name, dataSource }) => [
-      `list resource ${name}`,
-      `  arguments of  data source ${dataSource}`,
+export function inspectionText({ provider, explanations, diagnostics }: InspectResult): string {
+  const each = <Block>(
+    noun: string,
+    blocks: Readonly<Record<string, Block>> = {},
+    lines: (block: Block, name: string) => string[],
+  ): [string, string[][]] => [
+    noun,
+    Object.entries(blocks).map(([name, block]) => [`${noun} ${name}`, ...lines(block, name)]),
+  ];
+  const groups = [
+    each("resource", provider.resources, (one, name) =>
+      resourceLines(one, own(explanations.resources, name)),
+    ),
+    each("data source", provider.dataSources, (one, name) =>
+      dataSourceLines(provider, one, own(explanations.dataSources, name)),
+    ),
+    each("ephemeral resource", provider.ephemeralResources, (one, name) =>
+      "open" in one
+        ? invocationLines(one, own(explanations.ephemeralResources, name))
+        : [`  reads an object of  resource ${one.resource}`],
+    ),
+    each("list resource", provider.listResources, (source) => [
+      `  arguments of  data source ${source}`,
     ]),
-    ...actions.map((each) => featureLines("action", each)),
+    each("action", provider.actions, (one, name) =>
+      "invoke" in one
+        ? invocationLines(one, own(explanations.actions, name))
+        : [`  activates a version of  resource ${one.activates}`],
+    ),
+  ];
+  const unused = explanations.unusedOperations.map(
+    ({ operation, reason }) => `  ${operation}: ${reason}`,
+  );
+  const sections = [
+    [`endpoint: ${provider.endpoint ?? "none in the spec, so the provider block must set it"}`],
+    ...groups.flatMap(([, all]) => all),
     ...(unused.length > 0 ? [["Operations that no resource uses", ...unused]] : []),
   ];
   const totals = [
-    count(resources.length, "resource"),
-    count(dataSources.length, "data source"),
-    ...Object.entries({
-      "ephemeral resource": ephemeralResources,
-      "list resource": listResources,
-      action: actions,
-    })
-      .filter(([, all]) => all.length > 0)
+    ...groups
+      .filter(([, all], index) => index < 2 || all.length > 0)
       .map(([noun, all]) => count(all.length, noun)),
     count(unused.length, "unused operation"),
     count(diagnostics.length, "diagnostic"),
@@ -44,78 +65,116 @@ export function inspectionText({ provider, diagnostics }: InspectResult): string
   return `${body}${renderDiagnostics(diagnostics)}${totals.join(", ")}.\n`;
 }
 
-function resourceLines(resource: ResourceModel): string[] {
-  const guesses = resource.guesses.map((guess) => ["guess", guess]);
-  const versions = resource.versioning ? versioningRows(resource.versioning, operationRows) : [];
+function resourceLines(
+  { attributes, operations, versioning }: ResourceDefinition,
+  why?: Explanation,
+): string[] {
+  const rows = [
+    ...operationRows(operations),
+    ...habitRows(operations),
+    ...(versioning ? versioningRows(versioning) : []),
+    ...guessRows(why),
+  ];
+  return [...table(rows, "  "), ...section("attributes", attributes, why)];
+}
+
+function operationRows(holder: object, indent = ""): Row[] {
+  return operationsByRole(holder).map(([role, one]) => [indent + role, sourceOf(one)]);
+}
+
+function guessRows(why?: Explanation): Row[] {
+  return why?.guesses.map(({ text }) => ["guess", text]) ?? [];
+}
+
+/** How the operations are used, where that is not plain from their methods. */
+function habitRows({ create, update, send, singleton, adopt }: Operations): Row[] {
+  const mask = update?.updateMask;
+  const named = mask && `, named in ${"query" in mask ? mask.query : mask.field.join(".")}`;
+  const existing = create?.existing;
+  const rows = {
+    sends: update && (send === "changed" ? `what changed${named ?? ""}` : "the whole object"),
+    adopts: (singleton ?? adopt) && "an object that exists already",
+    refuses: existing !== undefined && `a ${String(existing)} from create, as another's object`,
+  };
+  return Object.entries(rows).flatMap(([label, text]) => (text ? [[label, text]] : []));
+}
+
+/** Kinds are in the order of writing. */
+function versioningRows(versioning: Versioning): Row[] {
+  if ("parent" in versioning) {
+    return [...operationRows(versioning), ["parent", `${versioning.parent} (${versioning.role})`]];
+  }
   return [
-    `resource ${resource.name}`,
-    ...table([...operationRows(resource), ...habitRows(resource), ...versions, ...guesses], "  "),
-    "  attributes",
-    ...table(attributeRows(resource.attributes, ""), "    "),
+    ["versions", versioning.role === "nested" ? "nested" : "flat"],
+    ...operationRows(versioning.versions, "  "),
+    ...Object.entries(kindsOf(versioning)).flatMap(([name, kind]) => [
+      ["kind", name],
+      ...operationRows(kind, "  "),
+      ...operationRows(kind.operations, "  "),
+    ]),
   ];
 }
 
-function dataSourceLines(source: DataSourceModel): string[] {
-  const { name, kind, resource, operation, parameters, filters, attributes, guesses } = source;
-  const paging = Object.entries(operation.request.paging || {}).map(
+function dataSourceLines(
+  { resources }: ProviderDefinition,
+  source: DataSourceDefinition,
+  why?: Explanation,
+): string[] {
+  const query = "list" in source || "read" in source ? source : undefined;
+  const resource = "resource" in source ? source.resource : undefined;
+  const holder = query ?? { read: own(resources, resource ?? "")?.operations.read };
+  const paging = Object.entries(operationsByRole(holder)[0]?.[1].paging || {}).map(
     ([key, value]) => `${key}: ${[value].flat().join(".")}`,
   );
   const rows = [
-    [kind === "list" ? "list" : "read", operation.source],
+    ...operationRows(holder),
     ...(resource === undefined ? [] : [["attributes of", `resource ${resource}`]]),
     ...(paging.length > 0 ? [["paging", paging.join(", ")]] : []),
-    ...guesses.map((guess) => ["guess", guess]),
+    ...guessRows(why),
   ];
   return [
-    `data source ${name}`,
     ...table(rows, "  "),
-    ...section("arguments", [...parameters, ...filters]),
-    ...section(kind === "list" ? "items" : "attributes", attributes),
+    ...section("arguments", argumentsOf(query ?? {}), why),
+    ...section("list" in source ? "items" : "attributes", query?.attributes ?? {}, why),
   ];
 }
 
-function featureLines(noun: string, feature: ActionModel | EphemeralModel): string[] {
-  const title = `${noun} ${feature.name}`;
-  if (feature.kind !== "request") {
-    const what = feature.kind === "lookup" ? "reads an object of" : "activates a version of";
-    return [title, `  ${what}  resource ${feature.resource}`];
-  }
-  const { parameters, filters, attributes, guesses } = feature;
-  const rows = [
-    ...featureOperations(feature).map(([role, { source }]) => [role, source]),
-    ...guesses.map((guess) => ["guess", guess]),
-  ];
+function invocationLines(invocation: Invocation, why?: Explanation): string[] {
   return [
-    title,
-    ...table(rows, "  "),
-    ...section("attributes", [...parameters, ...filters, ...attributes]),
+    ...table([...operationRows(invocation), ...guessRows(why)], "  "),
+    ...section("attributes", invocationAttributes(invocation), why),
   ];
 }
 
-function section(title: string, attributes: readonly AttributeModel[]): string[] {
-  return attributes.length > 0
-    ? [`  ${title}`, ...table(attributeRows(attributes, ""), "    ")]
-    : [];
+function section(title: string, attributes: Attributes, why?: Explanation): string[] {
+  const rows = attributeRows(attributes, [], why);
+  return rows.length > 0 ? [`  ${title}`, ...table(rows, "    ")] : [];
 }
 
-function attributeRows(attributes: readonly AttributeModel[], indent: string): string[][] {
-  return attributes.flatMap(({ name, type, mode, options, reasons }) => {
-    const { forceNew, follows, copyOf } = options;
+function attributeRows(attributes: Attributes, path: readonly string[], why?: Explanation): Row[] {
+  return Object.entries(attributes).flatMap(([name, attribute]) => {
+    const { type, mode, forceNew, follows, copyOf } = attribute;
     const traits = [
       mode,
       forceNew && "replaces",
-      ...FLAGS.filter((flag) => options[flag]),
+      ...FLAGS.filter((flag) => attribute[flag]),
       follows && `follows ${follows.join(" and ")}`,
       copyOf && `may be a copy of ${copyOf}`,
     ];
+    const reasons = own(why?.reasons, [...path, name].join(".")) ?? [];
     return [
-      [indent + name, typeName(type), traits.filter(Boolean).join(", "), reasons.join("; ")],
-      ...attributeRows(nestedAttributes(type), `${indent}  `),
+      [
+        "  ".repeat(path.length) + name,
+        typeName(type),
+        traits.filter(Boolean).join(", "),
+        reasons.join("; "),
+      ],
+      ...attributeRows(nestedAttributes(type), [...path, name], why),
     ];
   });
 }
 
-function typeName(type: TypeModel): string {
+function typeName(type: Type): string {
   const rules = type.normalize?.map((rule) => (rule.kind === "plain" ? rule.name : rule.kind));
   const suffix = rules?.length ? ` (${rules.join(", ")})` : "";
   if (!("element" in type)) return type.kind + suffix;

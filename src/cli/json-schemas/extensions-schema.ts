@@ -1,8 +1,16 @@
 import { z } from "zod";
-import { attributeEntry, rootOptions, writeOptions } from "../../generator/infer/resources/options.js";
+import {
+  attributeEntry,
+  rootOptions,
+  writeOptions,
+} from "../../generator/infer/resources/options.js";
 import { EXTENSIONS } from "../../generator/infer/schema/check-extension.js";
 import { checkedLater, type LaterCheck } from "../../generator/infer/schema/extensions.js";
-import { identifyingKeys, normalizeRule, propertySettings } from "../../generator/infer/schema/extensions.js";
+import {
+  identifyingKeys,
+  normalizeRule,
+  propertySettings,
+} from "../../generator/infer/schema/extensions.js";
 import { versionedParent } from "../../generator/infer/versions/annotation.js";
 
 const DEFINITIONS: Readonly<Record<LaterCheck | "root" | "versionedParent", z.ZodType>> = {

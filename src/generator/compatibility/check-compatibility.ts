@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import type { ProviderDefinition } from "../../definition/provider.js";
 import {
   acceptedChanges,
   breakingChanges,
@@ -7,7 +8,6 @@ import {
 } from "../diagnostics/compatibility-codes.js";
 import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
 import type { EmittedFile } from "../emit/emitted-file.js";
-import type { ProviderModel } from "../../model/provider.js";
 import { readManifest, readOutput } from "../output/manifest.js";
 import { type ChangeKind, describeChange, type SchemaChange } from "./change.js";
 import { compareRecords } from "./compare-records.js";
@@ -35,10 +35,10 @@ export interface Compatibility {
 
 /** Compares a provider with the record in its output folder. It writes nothing. */
 export async function checkCompatibility(
-  provider: ProviderModel,
+  provider: ProviderDefinition,
   options: CompatibilityOptions,
 ): Promise<Compatibility> {
-  const record = await recordProvider(provider, options.name);
+  const record = recordProvider(provider, options.name);
   const text = recordText(record);
   const file = { path: RECORD_FILE, input: text, render: () => Promise.resolve(text) };
   const place = { location: { file: resolve(options.out, RECORD_FILE) } };

@@ -1,7 +1,14 @@
-import { Decimal } from "../../runtime/values/decimal.js";
+import { Decimal } from "../../runtime/values/index.js";
 import type { ChangeKind } from "./change.js";
-import type { AttributeRecord, AttributeRecords, Bound, Details, Flag } from "./record.js";
-import { LOWER_BOUNDS, UPPER_BOUNDS } from "./record.js";
+import {
+  type AttributeRecord,
+  type AttributeRecords,
+  type Bound,
+  type Details,
+  type Flag,
+  LOWER_BOUNDS,
+  UPPER_BOUNDS,
+} from "./record.js";
 
 export interface AttributeChange {
   readonly kind: ChangeKind;

@@ -1,6 +1,6 @@
-import { mapFormOf } from "../../runtime/protocol/codec/shape.js";
-import { isWritable, visibleAttributes } from "../../runtime/schema/attributes.js";
-import type { Attribute, Attributes, Type } from "../../runtime/schema/types.js";
+import { mapFormOf } from "../../definition/map-form.js";
+import { isWritable, visibleAttributes } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
 import type { AttributeRecord, AttributeRecords, Details, Flag } from "./record.js";
 import { FLAGS, LOWER_BOUNDS, UPPER_BOUNDS } from "./record.js";
 

@@ -1,4 +1,4 @@
-import type { Attribute, ListType, NumberType, Type } from "../../runtime/schema/types.js";
+import type { Attribute, ListType, NumberType, Type } from "../../definition/attribute.js";
 import { hclString } from "../samples/hcl.js";
 import { code, inline, sentence } from "./markdown.js";
 

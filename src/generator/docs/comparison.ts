@@ -1,6 +1,6 @@
-import { isSettable } from "../../model/attribute-facts.js";
-import type { AttributeModel, IdentityModel, TypeModel } from "../../model/attribute.js";
-import type { PLAIN_RULES, RuleModel } from "../../model/rule.js";
+import { isWritable } from "../../definition/attribute-facts.js";
+import type { Attributes, Identity, Type } from "../../definition/attribute.js";
+import type { PLAIN_RULES, Rule } from "../../definition/rule.js";
 import { literal } from "./attribute-notes.js";
 import { code } from "./markdown.js";
 
@@ -31,11 +31,11 @@ const PLAIN: Record<(typeof PLAIN_RULES)[number], string> = {
   empty: "`null` and an empty value are equal",
 };
 
-export function comparisonOf(attributes: readonly AttributeModel[]): Comparison {
+export function comparisonOf(attributes: Attributes): Comparison {
   const unordered: string[] = [];
   const spellings: string[] = [];
 
-  function visitType(type: TypeModel, path: string, scopes: Scopes): void {
+  function visitType(type: Type, path: string, scopes: Scopes): void {
     const rules = (type.normalize ?? []).map((rule) => explain(rule, scopes));
     if (type.kind === "json") rules.unshift(PLAIN.json);
     if (rules.length > 0) spellings.push(`${code(path)}: ${[...new Set(rules)].join("; ")}.`);
@@ -45,9 +45,9 @@ export function comparisonOf(attributes: readonly AttributeModel[]): Comparison 
     else if ("element" in type) visitType(type.element, `${path}[*]`, scopes);
   }
 
-  function visit(members: readonly AttributeModel[], prefix: string, outer: Scopes): void {
-    for (const { name, type } of members.filter(isSettable)) {
-      visitType(type, prefix + name, [members, ...outer]);
+  function visit(members: Attributes, prefix: string, outer: Scopes): void {
+    for (const [name, attribute] of Object.entries(members)) {
+      if (isWritable(attribute)) visitType(attribute.type, prefix + name, [members, ...outer]);
     }
   }
 
@@ -56,15 +56,15 @@ export function comparisonOf(attributes: readonly AttributeModel[]): Comparison 
 }
 
 /** The attributes of the enclosing objects, the nearest first. */
-type Scopes = readonly (readonly AttributeModel[])[];
+type Scopes = readonly Attributes[];
 
-function matching({ keys, extra }: IdentityModel): string {
+function matching({ keys, extra }: Identity): string {
   const known = keys.length > 0 ? keys.map(code).join(" and ") : "value";
   const others = extra === "ignore" ? " Elements that you never configured are left alone." : "";
   return `an element is known by its ${known}.${others}`;
 }
 
-function explain(rule: RuleModel, scopes: Scopes): string {
+function explain(rule: Rule, scopes: Scopes): string {
   switch (rule.kind) {
     case "plain":
       return PLAIN[rule.name];
@@ -82,8 +82,10 @@ function explain(rule: RuleModel, scopes: Scopes): string {
       return "spellings that the API takes for the same value are equal";
     case "when": {
       const conditions = Object.entries(rule.fields).map(([wire, values]) => {
-        const field = scopes.flat().find(({ name, options }) => (options.wire ?? name) === wire);
-        return `${code(field?.name ?? wire)} is ${values.map(literal).join(" or ")}`;
+        const field = scopes
+          .flatMap((all) => Object.entries(all))
+          .find(([name, one]) => (one.wire ?? name) === wire);
+        return `${code(field?.[0] ?? wire)} is ${values.map(literal).join(" or ")}`;
       });
       const then = rule.then.map((inner) => explain(inner, scopes));
       return `where ${conditions.join(" and ")}, ${then.join(", and ")}`;

@@ -1,14 +1,14 @@
 import { isAbsolute, posix, relative, resolve, sep } from "node:path";
+import type { ProviderDefinition } from "../../definition/provider.js";
+import { schemasOf } from "../../runtime/schemas.js";
 import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
 import { pageTooLarge } from "../diagnostics/docs-codes.js";
 import { outputFailed } from "../diagnostics/output-codes.js";
 import type { EmitOptions, EmittedFile } from "../emit/emitted-file.js";
 import { templateFile } from "../emit/template-file.js";
-import type { ProviderModel } from "../../model/provider.js";
-import { dataSourceTopic } from "./data-source-topic.js";
-import { actionTopic, ephemeralTopic, listTopic } from "./feature-topics.js";
 import { paragraphs, summary } from "./markdown.js";
 import { providerExample, providerPage } from "./provider-page.js";
+import { actionTopic, dataSourceTopic, ephemeralTopic, listTopic } from "./query-topics.js";
 import { resourceTopic } from "./resource-topic.js";
 import { schemaSections } from "./schema-sections.js";
 import { KINDS, type Subject, type Topic } from "./topic.js";
@@ -31,16 +31,12 @@ export interface Docs {
 const MAX_PAGE_BYTES = 500_000;
 
 /** A provider's pages and examples in the Terraform Registry's layout. */
-export function docsFiles(model: ProviderModel, options: DocsOptions & EmitOptions): Docs {
+export function docsFiles(provider: ProviderDefinition, options: DocsOptions & EmitOptions): Docs {
   const { name, out, docsRoot = out } = options;
   const docsPath = docsPathOf(options);
   if (options.docs === false) return { files: [], diagnostics: [] };
 
-  const subject = {
-    name,
-    model,
-    resources: new Map(model.resources.map((one) => [one.name, one])),
-  };
+  const subject = { name, provider, schemas: schemasOf(provider) };
   const example = providerExample(subject, options.providerSource);
   const files = [
     templateFile("docs/index.md", "docs/index.md", providerPage(subject, example)),
@@ -65,19 +61,17 @@ export function docsPathOf({ out, docsRoot = out }: DocsOptions & EmitOptions): 
 }
 
 function topicsOf(subject: Subject): Topic[] {
-  const {
-    resources,
-    dataSources = [],
-    ephemeralResources = [],
-    listResources = [],
-    actions = [],
-  } = subject.model;
+  const { provider, schemas } = subject;
   return [
-    ...resources.map((one) => resourceTopic(subject, one)),
-    ...dataSources.map((one) => dataSourceTopic(subject, one)),
-    ...ephemeralResources.map((one) => ephemeralTopic(subject, one)),
-    ...listResources.map((one) => listTopic(subject, one)),
-    ...actions.map((one) => actionTopic(subject, one)),
+    ...Object.entries(provider.resources).map(([name, one]) => resourceTopic(subject, name, one)),
+    ...Object.entries(schemas.dataSources).map(([name, one]) =>
+      dataSourceTopic(subject, name, one),
+    ),
+    ...Object.entries(schemas.ephemeralResources).map(([name, one]) =>
+      ephemeralTopic(subject, name, one),
+    ),
+    ...Object.entries(schemas.listResources).map(([name, one]) => listTopic(subject, name, one)),
+    ...Object.entries(schemas.actions).map(([name, one]) => actionTopic(subject, name, one)),
   ];
 }
 

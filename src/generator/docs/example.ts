@@ -1,8 +1,16 @@
-import type { AttributeModel, TypeModel } from "../../model/attribute.js";
-import { tryParseJson } from "../../runtime/values/json.js";
-import { mapRecord } from "../../runtime/values/value.js";
-import { Call, Expression, hclFile, isHclList, isHclObject } from "../samples/hcl.js";
-import type { HclBlock, HclObject, HclValue } from "../samples/hcl.js";
+import type { Attributes, Type } from "../../definition/attribute.js";
+import { mapRecord, own } from "../../definition/records.js";
+import { tryParseJson } from "../../runtime/values/index.js";
+import {
+  Call,
+  Expression,
+  type HclBlock,
+  hclFile,
+  type HclObject,
+  type HclValue,
+  isHclList,
+  isHclObject,
+} from "../samples/hcl.js";
 import { sampleAttributes } from "../samples/sample.js";
 
 export const LABEL = "example";
@@ -16,21 +24,23 @@ interface Place {
 }
 
 /** What a reader wants to see beside the required attributes. */
-function tellingAttributes(attributes: readonly AttributeModel[]): Set<AttributeModel> {
-  const optional = attributes.filter(
-    ({ mode, options }) => mode === "optional" && !options.deprecated,
+function tellingAttributes(attributes: Attributes): Set<string> {
+  const optional = Object.entries(attributes).filter(
+    ([, one]) => one.mode === "optional" && !one.deprecated,
   );
-  const named = optional.filter(({ name }) => TELLING_NAMES.includes(name));
-  const keyed = optional.filter(({ type }) => type.kind === "list" && type.identity?.keys.length);
-  const body = optional.filter(({ options }) => options.wire !== false && !options.sensitive);
-  const isBare =
-    body.length > 0 &&
-    !attributes.some(({ mode, options }) => mode === "required" && options.wire !== false);
-  const scalars = isBare
-    ? body.filter(({ type }) => ["string", "number", "bool"].includes(type.kind))
-    : [];
+  const named = optional.filter(([name]) => TELLING_NAMES.includes(name));
+  const keyed = optional.filter(
+    ([, { type }]) => type.kind === "list" && type.identity?.keys.length,
+  );
+  const isBare = !Object.values(attributes).some(
+    ({ mode, wire }) => mode === "required" && wire !== false,
+  );
+  const scalars = optional.filter(
+    ([, { wire, sensitive, type }]) =>
+      isBare && wire !== false && !sensitive && ["string", "number", "bool"].includes(type.kind),
+  );
   const telling = named.length + keyed.length > 0 ? [...named, ...keyed] : scalars.slice(0, 2);
-  return new Set(telling.slice(0, MAX_OPTIONAL));
+  return new Set(telling.slice(0, MAX_OPTIONAL).map(([name]) => name));
 }
 
 /** One example file. A secret, and a value that could not be invented, become variables. */
@@ -45,12 +55,12 @@ export class Example {
   }
 
   /** `isTerse` leaves out all that is optional. */
-  arguments(attributes: readonly AttributeModel[], given?: HclObject, isTerse = false): HclObject {
-    const telling = tellingAttributes(isTerse ? [] : attributes);
+  arguments(attributes: Attributes, given?: HclObject, isTerse = false): HclObject {
+    const telling = tellingAttributes(isTerse ? {} : attributes);
     this.#unmet.clear();
     const sample = sampleAttributes(attributes, {
       given,
-      include: (attribute) => telling.has(attribute),
+      include: (_, path) => telling.has(path.join(".")),
       onUnmet: (path) => this.#unmet.add(path),
     });
     const dressed = Object.entries(
@@ -61,7 +71,7 @@ export class Example {
     return Object.fromEntries(dressed.sort((left, right) => isNested(left) - isNested(right)));
   }
 
-  variable(wanted: string, kind: TypeModel["kind"], sensitive: boolean): Expression {
+  variable(wanted: string, kind: Type["kind"], sensitive: boolean): Expression {
     // The engines keep some names, such as `version` and `source`, for themselves.
     const stem = /^(source|version|providers?|count|for_each|lifecycle|depends_on|locals)$/.test(
       wanted,
@@ -82,16 +92,16 @@ export class Example {
     return hclFile([...this.#variables.values(), ...this.#blocks]);
   }
 
-  #dressObject(attributes: readonly AttributeModel[], object: HclObject, at: Place): HclObject {
+  #dressObject(attributes: Attributes, object: HclObject, at: Place): HclObject {
     return mapRecord(object, (value, name) => {
-      const attribute = attributes.find((one) => one.name === name);
+      const attribute = own(attributes, name);
       if (!attribute) return value;
-      const sensitive = at.sensitive || attribute.options.sensitive === true;
+      const sensitive = at.sensitive || attribute.sensitive === true;
       return this.#dress(attribute.type, value, { path: [...at.path, name], sensitive });
     });
   }
 
-  #dress(type: TypeModel, value: HclValue, at: Place): HclValue {
+  #dress(type: Type, value: HclValue, at: Place): HclValue {
     if (value instanceof Expression) return value;
     if (this.#unmet.has(at.path.join(".")))
       return this.variable(at.path.join("_"), type.kind, at.sensitive);

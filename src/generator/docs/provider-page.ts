@@ -1,6 +1,5 @@
-import { variableFor } from "../../runtime/provider/setting-values.js";
-import { settingsSchema } from "../../runtime/provider/settings.js";
-import { mapRecord } from "../../runtime/values/value.js";
+import { mapRecord } from "../../definition/records.js";
+import { settingsSchema, variableFor } from "../../runtime/schemas.js";
 import type { HclObject } from "../samples/hcl.js";
 import { Example } from "./example.js";
 import { paragraphs, summary } from "./markdown.js";
@@ -8,7 +7,7 @@ import { schemaSections } from "./schema-sections.js";
 import type { Subject } from "./topic.js";
 
 /** `source` is the provider's address in a registry. */
-export function providerExample({ name, model }: Subject, source: string | undefined): string {
+export function providerExample({ name, provider }: Subject, source: string | undefined): string {
   const example = new Example();
   if (source !== undefined) {
     const required = { type: "required_providers", attributes: { [name]: { source } } };
@@ -16,40 +15,30 @@ export function providerExample({ name, model }: Subject, source: string | undef
   }
   const secret = (setting: string): ReturnType<Example["variable"]> =>
     example.variable(variableFor(name, setting).toLowerCase(), "string", true);
-  const credentials: HclObject = model.oauth
+  const credentials: HclObject = provider.oauth
     ? { client_id: "example", client_secret: secret("client_secret") }
-    : model.digest && !model.token
+    : provider.digest && !provider.token
       ? { username: "example", password: secret("password") }
       : { token: secret("token") };
   const attributes = {
-    ...(model.endpoint === undefined && { endpoint: "https://api.example.com" }),
-    ...mapRecord(model.globals ?? {}, (global) =>
+    ...(provider.endpoint === undefined && { endpoint: "https://api.example.com" }),
+    ...mapRecord(provider.globals ?? {}, (global) =>
       global.default === undefined ? "example" : undefined,
     ),
     ...credentials,
-    ...mapRecord(model.keys ?? {}, (_, setting) => secret(setting)),
+    ...mapRecord(provider.keys ?? {}, (_, setting) => secret(setting)),
   };
   return example.add({ type: "provider", labels: [name], attributes }).text();
 }
 
 /** The values of `templates/docs/index.md.hbs`. */
-export function providerPage({ name, model }: Subject, example: string): object {
-  const {
-    endpoint,
-    server,
-    token,
-    keys,
-    oauth,
-    requestsPerSecond,
-    globals,
-    description = "",
-  } = model;
-  const access = { endpoint, server, token, keys, oauth, requestsPerSecond, globals };
+export function providerPage({ name, provider }: Subject, example: string): object {
+  const { description = "" } = provider;
   return {
     name,
     summary: summary(description),
     description: paragraphs(description),
     example: example.trimEnd(),
-    schema: schemaSections(settingsSchema({ name, ...access, resources: {} })),
+    schema: schemaSections(settingsSchema({ ...provider, name })),
   };
 }

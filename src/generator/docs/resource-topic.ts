@@ -1,16 +1,14 @@
-import { runtimeAttributes } from "../../definitions/attributes.js";
-import type { ResourceModel } from "../../model/provider.js";
-import { timeoutsBlock, timeoutsName } from "../../runtime/lifecycle/timeouts.js";
-import { mapRecord } from "../../runtime/values/value.js";
+import type { ResourceDefinition } from "../../definition/provider.js";
+import { mapRecord } from "../../definition/records.js";
+import { timeoutsBlock, timeoutsName } from "../../runtime/schemas.js";
 import { Expression, type HclObject } from "../samples/hcl.js";
 import { comparisonOf } from "./comparison.js";
 import { Example, LABEL } from "./example.js";
 import { importsOf } from "./imports.js";
 import { resourceLink, resourceNamed, type Subject, type Topic } from "./topic.js";
 
-export function resourceTopic(subject: Subject, resource: ResourceModel): Topic {
-  const { name, description, deprecated } = resource;
-  const attributes = runtimeAttributes(resource.attributes);
+export function resourceTopic(subject: Subject, name: string, resource: ResourceDefinition): Topic {
+  const { attributes, description, deprecated } = resource;
   return {
     kind: "resources",
     name,
@@ -18,13 +16,13 @@ export function resourceTopic(subject: Subject, resource: ResourceModel): Topic 
     deprecated,
     notes: [...lifecycleNotes(resource), ...versionNotes(subject, resource)],
     attributes: { ...attributes, [timeoutsName(attributes)]: timeoutsBlock(resource.timeouts) },
-    example: exampleOf(subject, resource),
+    example: exampleOf(subject, name),
     comparison: comparisonOf(resource.attributes),
     imports: importsOf(`${subject.name}_${name}`, resource),
   };
 }
 
-function lifecycleNotes({ operations, versioning }: ResourceModel): string[] {
+function lifecycleNotes({ operations, versioning }: ResourceDefinition): string[] {
   if (versioning?.role === "activation") return [];
   return [
     operations.create
@@ -36,15 +34,17 @@ function lifecycleNotes({ operations, versioning }: ResourceModel): string[] {
   ].filter(Boolean);
 }
 
-function activationOf({ model }: Subject, parent: string): ResourceModel | undefined {
-  return model.resources.find(
-    ({ versioning }) => versioning?.role === "activation" && versioning.parent === parent,
-  );
+function activationOf({ provider }: Subject, parent: string): string | undefined {
+  return Object.entries(provider.resources).find(
+    ([, { versioning }]) => versioning?.role === "activation" && versioning.parent === parent,
+  )?.[0];
 }
 
-function versionNotes(subject: Subject, { versioning }: ResourceModel): string[] {
+function versionNotes(subject: Subject, { versioning }: ResourceDefinition): string[] {
   if (versioning?.role === "nested") {
-    const kinds = versioning.kinds.map(({ name }) => `\`${name}\``).join(", ");
+    const kinds = Object.keys(versioning.kinds)
+      .map((name) => `\`${name}\``)
+      .join(", ");
     const which = kinds && ` Versions hold ${kinds}.`;
     return [
       `An apply writes its changes to a draft version and then activates it, so they go live together.${which}`,
@@ -52,34 +52,38 @@ function versionNotes(subject: Subject, { versioning }: ResourceModel): string[]
   }
   const activation = versioning?.role === "child" && activationOf(subject, versioning.parent);
   if (!activation) return [];
-  const link = resourceLink(subject, activation.name);
+  const link = resourceLink(subject, activation);
   return [
     `~> A change is written to a draft version. It goes live only if this resource's \`revision\` is among the \`components\` of ${link}.`,
   ];
 }
 
 /** In the flat layout a child is of use only with its parent and the activation. */
-function exampleOf(subject: Subject, resource: ResourceModel): string {
+function exampleOf(subject: Subject, resource: string): string {
   const example = new Example();
   const reference = (name: string, attribute: string): Expression =>
     new Expression(`${subject.name}_${name}.${LABEL}.${attribute}`);
-  const add = (one: ResourceModel, given?: HclObject): Example =>
+  const add = (one: string, given?: HclObject): Example =>
     example.add({
       type: "resource",
-      labels: [`${subject.name}_${one.name}`, LABEL],
-      attributes: example.arguments(one.attributes, given, one !== resource),
+      labels: [`${subject.name}_${one}`, LABEL],
+      attributes: example.arguments(
+        resourceNamed(subject, one).attributes,
+        given,
+        one !== resource,
+      ),
     });
 
-  const { versioning } = resource;
+  const { versioning } = resourceNamed(subject, resource);
   if (versioning?.role !== "child" && versioning?.role !== "activation")
     return add(resource).text();
   const parent = mapRecord(versioning.versions.parameters, (at) =>
     reference(versioning.parent, at),
   );
-  const children = versioning.role === "child" ? [resource.name] : versioning.children.slice(0, 1);
+  const children = versioning.role === "child" ? [resource] : versioning.children.slice(0, 1);
   const activation = activationOf(subject, versioning.parent);
-  add(resourceNamed(subject, versioning.parent));
-  for (const child of children) add(resourceNamed(subject, child), parent);
+  add(versioning.parent);
+  for (const child of children) add(child, parent);
   const components = children.map((child) => reference(child, "revision"));
   if (activation) add(activation, { ...parent, components });
   return example.text();

@@ -1,7 +1,7 @@
-import { mapFormOf } from "../../runtime/protocol/codec/shape.js";
-import { visibleAttributes } from "../../runtime/schema/attributes.js";
-import { secretForms } from "../../runtime/schema/secret-forms.js";
-import type { Attribute, Attributes, ObjectType, Type } from "../../runtime/schema/types.js";
+import { mapFormOf } from "../../definition/map-form.js";
+import { visibleAttributes } from "../../definition/attribute-facts.js";
+import { secretForms } from "../../definition/secret-forms.js";
+import type { Attribute, Attributes, ObjectType, Type } from "../../definition/attribute.js";
 import { attributeNotes } from "./attribute-notes.js";
 import { code } from "./markdown.js";
 

@@ -1,12 +1,14 @@
-import type { ProviderModel, ResourceModel } from "../../model/provider.js";
-import type { Attributes } from "../../runtime/schema/types.js";
+import type { Attributes } from "../../definition/attribute.js";
+import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
+import { own } from "../../definition/records.js";
+import type { schemasOf } from "../../runtime/schemas.js";
 import type { Comparison } from "./comparison.js";
 
 /** The provider that is documented. */
 export interface Subject {
   readonly name: string;
-  readonly model: ProviderModel;
-  readonly resources: ReadonlyMap<string, ResourceModel>;
+  readonly provider: ProviderDefinition;
+  readonly schemas: ReturnType<typeof schemasOf>;
 }
 
 export const KINDS = {
@@ -42,10 +44,10 @@ export interface Imports {
   readonly command: string;
 }
 
-/** The model names only resources that it has. */
-export function resourceNamed({ resources }: Subject, name: string): ResourceModel {
-  const resource = resources.get(name);
-  if (!resource) throw new Error(`The model has no resource ${name}`);
+/** The definition names only resources that it has. */
+export function resourceNamed({ provider }: Subject, name: string): ResourceDefinition {
+  const resource = own(provider.resources, name);
+  if (!resource) throw new Error(`The definition has no resource ${name}`);
   return resource;
 }
 

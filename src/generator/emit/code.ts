@@ -1,3 +1,4 @@
+import { own } from "../../definition/records.js";
 import { commentText, propertyKey, stringLiteral } from "./escape.js";
 
 /** Source text that the emitter made. Everything else that is printed is data, and is escaped. */
@@ -5,26 +6,33 @@ export class Code {
   constructor(readonly text: string) {}
 }
 
-/** A property's value, with a comment on the line above the property. */
-export class Commented {
+/** An object literal with one property a line, however short it is. */
+export class Multiline {
   constructor(
-    readonly comment: string,
-    readonly value: unknown,
+    readonly properties: Readonly<Record<string, unknown>>,
+    /** By key, the lines of comment above a property. */
+    readonly comments: ReadonlyMap<string, readonly string[]> = new Map(),
   ) {}
+
+  /** Puts a comment above the deepest property on the path that has a line of its own. */
+  withComment([key, ...below]: readonly string[], text: string): Multiline | undefined {
+    const value = key === undefined ? undefined : own(this.properties, key);
+    if (key === undefined || value === undefined) return undefined;
+    const inner = value instanceof Multiline ? value.withComment(below, text) : undefined;
+    if (inner) return new Multiline({ ...this.properties, [key]: inner }, this.comments);
+    const lines = [...(this.comments.get(key) ?? []), text];
+    return new Multiline(this.properties, new Map(this.comments).set(key, lines));
+  }
 }
 
-/** Prints JSON-like data, in which `Code` may stand anywhere, as an expression. */
-function print(value: unknown): string {
+/** Prints JSON-like data, in which `Code` and `Multiline` may stand anywhere, as an expression. */
+export function print(value: unknown): string {
   if (value instanceof Code) return value.text;
   if (typeof value === "string") return stringLiteral(value);
   if (Array.isArray(value)) return `[${value.map(print).join(", ")}]`;
-  if (typeof value === "object" && value !== null) return `{${properties(value).join(", ")}}`;
-  return String(value);
-}
-
-/** An object literal with one property a line, however short it is. */
-export function block(value: object): Code {
-  return new Code(`{\n${properties(value).join(",\n")}\n}`);
+  if (value instanceof Multiline) return `{\n${properties(value).join(",\n")}\n}`;
+  if (typeof value !== "object" || value === null) return String(value);
+  return `{${properties(new Multiline({ ...value })).join(", ")}}`;
 }
 
 export function call(callee: string, ...args: readonly unknown[]): Code {
@@ -36,12 +44,14 @@ export function optionalArgument(options: object): readonly object[] {
   return Object.values(options).some((value) => value !== undefined) ? [options] : [];
 }
 
-function properties(object: object): string[] {
-  return Object.entries(object)
+export function commentLines(texts: readonly string[] = []): string {
+  return texts.map((text) => `// ${commentText(text)}\n`).join("");
+}
+
+function properties({ properties: all, comments }: Multiline): string[] {
+  return Object.entries(all)
     .filter(([, value]) => value !== undefined)
-    .map(([name, value]: [string, unknown]) =>
-      value instanceof Commented
-        ? `// ${commentText(value.comment)}\n${propertyKey(name)}: ${print(value.value)}`
-        : `${propertyKey(name)}: ${print(value)}`,
+    .map(
+      ([key, value]) => `${commentLines(comments.get(key))}${propertyKey(key)}: ${print(value)}`,
     );
 }

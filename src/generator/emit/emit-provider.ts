@@ -1,42 +1,98 @@
-import type { ProviderModel } from "../../model/provider.js";
-import { block, type Code } from "./code.js";
-import { dataSourceEntries, dataSourceFiles } from "./data-source-file.js";
-import { definitionData } from "./definition-data.js";
+import { nestedAttributes } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
+import { NO_EXPLANATIONS, type Explanations } from "../../definition/explanations.js";
+import { invocationAttributes, type Invocation } from "../../definition/features.js";
+import type { ProviderDefinition } from "../../definition/provider.js";
+import { mapRecord, own } from "../../definition/records.js";
+import { kindsOf } from "../../definition/versioning.js";
+import { blocksOf, operationsIn, type Block } from "../../definition/visit.js";
+import { queryFile, resourceFile, sharedSchemaFile, type BlockModule } from "./block-files.js";
+import { call, Code, Multiline, print } from "./code.js";
 import type { EmitOptions, EmittedFile } from "./emitted-file.js";
-import { featureEntries, featureFiles } from "./feature-files.js";
-import { lazyModule } from "./query-file.js";
-import { resourceFile } from "./resource-file.js";
+import { modulePath } from "./module-scope.js";
+import { findSharedSchemas } from "./shared-schemas.js";
 import { templateFile } from "./template-file.js";
 import { versioningFiles } from "./versioning.js";
 
+const FOLDERS = {
+  resources: "resources",
+  dataSources: "data-sources",
+  ephemeralResources: "ephemeral-resources",
+  actions: "actions",
+} as const;
+
+type BlockKey = keyof typeof FOLDERS;
+
+/** A block that the runtime makes from a resource needs no module: its entry says all. */
+function hasModule(block: Block): boolean {
+  return operationsIn(block).length > 0;
+}
+
 /** Every file of a provider. Nothing is rendered yet. */
-export function emitProvider(provider: ProviderModel, options: EmitOptions): EmittedFile[] {
-  const {
-    resources,
-    dataSources = [],
-    ephemeralResources,
-    listResources,
-    actions,
-    ...settings
-  } = provider;
-  const definition = block({
+export function emitProvider(
+  provider: ProviderDefinition,
+  options: EmitOptions,
+  explanations: Explanations = NO_EXPLANATIONS,
+): EmittedFile[] {
+  const { resources, dataSources, ephemeralResources, listResources, actions, ...settings } =
+    provider;
+  const shared = findSharedSchemas(blocksOf(provider).flatMap(([, block]) => declaredBy(block)));
+  const context = { name: options.name, out: options.out, shared };
+
+  const entries = (key: BlockKey): Multiline | undefined => {
+    const lazy = (name: string): Code =>
+      new Code(`() => ${call("import", `./${modulePath(FOLDERS[key], name)}.js`).text}`);
+    const blocks = provider[key];
+    return (
+      blocks &&
+      new Multiline(
+        mapRecord<Block, unknown>(blocks, (one, name) => (hasModule(one) ? lazy(name) : one)),
+      )
+    );
+  };
+  const modules = <Definition extends Block>(
+    key: BlockKey,
+    blocks: Readonly<Record<string, Definition>> = {},
+  ): BlockModule<Definition>[] =>
+    Object.entries(blocks)
+      .filter(([, definition]) => hasModule(definition))
+      .map(([name, definition]) => ({
+        name,
+        definition,
+        path: `${modulePath(FOLDERS[key], name)}.ts`,
+        guesses: own(explanations[key], name)?.guesses ?? [],
+      }));
+
+  const definition = new Multiline({
     name: options.name,
-    ...definitionData(settings),
-    resources: lazyModules("resources", resources),
-    dataSources: dataSourceEntries(dataSources),
-    ...featureEntries({ ephemeralResources, listResources, actions }),
+    ...settings,
+    resources: entries("resources"),
+    dataSources: entries("dataSources"),
+    ephemeralResources: entries("ephemeralResources"),
+    listResources: listResources && new Multiline(listResources),
+    actions: entries("actions"),
   });
   return [
     templateFile("main.ts", "main.ts"),
-    templateFile("provider.ts", "provider.ts", { definition: definition.text }),
-    ...resources.map((resource) => resourceFile(resource, options)),
-    ...dataSourceFiles(dataSources, options),
-    ...featureFiles(provider, options),
-    ...versioningFiles(resources, options),
+    templateFile("provider.ts", "provider.ts", { definition: print(definition) }),
+    ...modules("resources", resources).map((one) => resourceFile(one, context)),
+    ...modules("dataSources", dataSources).map((one) =>
+      queryFile(one, "defineDataSource", context),
+    ),
+    ...modules("ephemeralResources", ephemeralResources).map((one) =>
+      queryFile(one, "defineEphemeralResource", context),
+    ),
+    ...modules("actions", actions).map((one) => queryFile(one, "defineAction", context)),
+    ...versioningFiles(resources, context),
+    ...[...new Set(shared.values())].map((one) => sharedSchemaFile(one, context)),
   ];
 }
 
-function lazyModules(folder: string, models: readonly { readonly name: string }[]): Code {
-  const entries = models.map(({ name }) => [name, lazyModule(folder, name)] as const);
-  return block(Object.fromEntries(entries));
+/** The attributes that each module of a block declares. A nested kind has a module of its own. */
+function declaredBy(block: Block): Attributes[] {
+  if (!("operations" in block)) return [invocationAttributes(block as Invocation)];
+  const isKind = (name: string): boolean => own(kindsOf(block.versioning), name) !== undefined;
+  const kinds = Object.entries(block.attributes).filter(([name]) => isKind(name));
+  const others = mapRecord(block.attributes, (one, name) => (isKind(name) ? undefined : one));
+  return [others, ...kinds.map(([, { type }]) => nestedAttributes(type))];
 }

@@ -1,8 +1,18 @@
 import { dirname, relative, sep } from "node:path";
-import { Code } from "./code.js";
+import { Code, commentLines } from "./code.js";
 import { RUNTIME_MODULE } from "./emitted-file.js";
-import { commentText, identifier, memberName, stringLiteral } from "./escape.js";
-import type { Declaration, ImportedName, Member, ModuleOutline } from "./module-file.js";
+import { commentText, identifier, memberName } from "./escape.js";
+import type { ModuleImport, ModuleOutline } from "./module-file.js";
+
+/** A property of an interface. Both texts are source code. */
+export interface Member {
+  readonly name: string;
+  readonly type: string;
+  readonly hasQuestionToken: boolean;
+}
+
+/** The runtime's type of numbers. An interface that has it imports it. */
+export const DECIMAL = "Decimal";
 
 /** What to name a declaration after: as few of the last words as make the name unique. */
 export type NameHint = readonly string[];
@@ -15,10 +25,10 @@ export function modulePath(folder: string, name: string): string {
 
 /** Collects the imports and declarations of one module. Equal declarations are made once. */
 export class ModuleScope {
-  private readonly runtimeNames = new Map<string, ImportedName>();
-  private readonly fileImports = new Map<string, ImportedName[]>();
-  private readonly interfaces: Declaration[] = [];
-  private readonly constants: Declaration[] = [];
+  private readonly imports = new Map<string, ModuleImport>();
+  private readonly runtimeNames = new Set<string>();
+  private readonly interfaces: ModuleOutline["interfaces"][number][] = [];
+  private readonly constants: ModuleOutline["constants"][number][] = [];
   private readonly namesByContent = new Map<string, string>();
   /** Each taken name, with the last number that was put after it. */
   private readonly taken = new Map<string, number>();
@@ -28,84 +38,107 @@ export class ModuleScope {
 
   /** Imports a value of the runtime. */
   runtime(name: string): string {
-    this.runtimeNames.set(name, { name });
-    return name;
-  }
-
-  runtimeType(name: string): string {
-    this.runtimeNames.set(name, { name, isTypeOnly: true });
+    this.runtimeNames.add(name);
     return name;
   }
 
   /** Imports an export of one of the author's own files. */
   authorExport(file: string, exportName: string, suffix: string): Code {
-    const from = stringLiteral(this.specifier(file));
     // Half a surrogate pair is a syntax error in an export's name, even in quotes.
     const name = memberName(exportName.replace(/\p{Cs}/gu, "\ufffd"));
     const create = (): string => {
       const alias = this.claim([exportName], suffix, "value");
-      this.addImport(file, { name, alias });
+      this.importFrom(file).namedImports.push({ name, alias });
       return alias;
     };
-    return new Code(this.once(`import ${name} ${from}`, create));
+    return new Code(this.once(`import ${name} ${file}`, create));
   }
 
   /** Imports what another generated module defines. */
   defaultImport(file: string, words: string, suffix: string): Code {
-    const alias = this.claim([words], suffix, "value");
-    this.addImport(file, { name: "default", alias });
-    return new Code(alias);
+    return new Code((this.importFrom(file).defaultImport ??= this.claim([words], suffix, "value")));
   }
 
   /** Imports the `mainInterface` that another generated module has named after `words`. */
   mainInterfaceImport(file: string, words: string): string {
-    const name = identifier(words, "Model", "type");
-    const alias = this.claim([words], "Model", "type");
-    this.addImport(file, { name, ...(alias !== name && { alias }), isTypeOnly: true });
-    return alias;
+    return this.once(`import type ${file}`, () => {
+      const name = identifier(words, "Model", "type");
+      const alias = this.claim([words], "Model", "type");
+      this.importFrom(file).namedImports.push({
+        name,
+        ...(alias !== name && { alias }),
+        isTypeOnly: true,
+      });
+      return alias;
+    });
   }
 
-  constant(hint: NameHint, suffix: string, { text: value }: Code): Code {
+  constant(hint: NameHint, suffix: string, { text: initializer }: Code): Code {
     const create = (): string => {
       const name = this.claim(hint, suffix, "value");
-      this.constants.push({ kind: "constant", name, value });
+      this.constants.push({ name, initializer });
       return name;
     };
-    return new Code(this.once(`const ${value}`, create));
+    return new Code(this.once(`const ${hint.at(-1) ?? ""} ${initializer}`, create));
   }
 
   /** Keeps a name for the module's main interface, which is made last but stands first. */
   mainInterface(words: string, doc: string): (members: readonly Member[]) => string {
     const name = this.claim([words], "Model", "type");
     return (members) => {
-      this.interfaces.unshift({ kind: "interface", name, doc: commentText(doc), members });
+      this.interfaces.unshift(this.declare(name, doc, members));
       return name;
     };
   }
 
   interface(hint: NameHint, doc: string, members: readonly Member[]): string {
-    return this.once(`interface ${JSON.stringify(members)}`, () => {
+    return this.once(`interface ${hint.at(-1) ?? ""} ${JSON.stringify(members)}`, () => {
       const name = this.claim(hint, "Model", "type");
-      this.interfaces.push({ kind: "interface", name, doc: commentText(doc), members });
+      this.interfaces.push(this.declare(name, doc, members));
       return name;
     });
   }
 
-  outline(defaultExport: Code): ModuleOutline {
-    const names = [...this.runtimeNames.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+  outline({ text: expression }: Code, comments?: readonly string[]): ModuleOutline {
+    // A block without an interface of its own has no use for the types of its top-level attributes.
+    const used = new Set(
+      this.interfaces.flatMap(({ properties = [] }) =>
+        properties.flatMap(({ type }) => String(type).split(/\W+/)),
+      ),
+    );
+    const others = [...this.imports.values()].map((one) => ({
+      ...one,
+      namedImports: one.namedImports.filter(
+        ({ name, alias = name, isTypeOnly }) => !isTypeOnly || used.has(alias),
+      ),
+    }));
+    const namedImports = [...this.runtimeNames, ...(used.has(DECIMAL) ? [DECIMAL] : [])]
+      .sort()
+      .map((name) => ({ name, isTypeOnly: name === DECIMAL }));
     return {
-      imports: [
-        { from: stringLiteral(RUNTIME_MODULE), names },
-        ...[...this.fileImports].map(([from, names]) => ({ from, names })),
-      ],
-      declarations: [...this.interfaces, ...this.constants],
-      defaultExport: defaultExport.text,
+      imports: [{ moduleSpecifier: RUNTIME_MODULE, namedImports }, ...others],
+      interfaces: this.interfaces,
+      constants: this.constants,
+      defaultExport: { comment: commentLines(comments), expression },
     };
   }
 
-  private addImport(file: string, name: ImportedName): void {
-    const from = stringLiteral(this.specifier(file));
-    this.fileImports.set(from, [...(this.fileImports.get(from) ?? []), name]);
+  private declare(
+    name: string,
+    doc: string,
+    members: readonly Member[],
+  ): ModuleOutline["interfaces"][number] {
+    const properties = members.map((member) => ({ ...member, isReadonly: true }));
+    return { name, docs: [commentText(doc)], properties };
+  }
+
+  private importFrom(file: string): ModuleImport {
+    const known = this.imports.get(file) ?? {
+      moduleSpecifier: this.specifier(file),
+      namedImports: [],
+    };
+    this.imports.set(file, known);
+    return known;
   }
 
   private once(content: string, create: () => string): string {

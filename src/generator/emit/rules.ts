@@ -1,9 +1,9 @@
 import { camelCase } from "change-case";
-import type { RuleModel } from "../../model/rule.js";
+import type { Rule } from "../../definition/rule.js";
 import { call, Code } from "./code.js";
 import type { ModuleScope } from "./module-scope.js";
 
-export function ruleCode(rule: RuleModel, scope: ModuleScope): Code {
+export function ruleCode(rule: Rule, scope: ModuleScope): Code {
   const rules = scope.runtime("rules");
   switch (rule.kind) {
     case "plain":
@@ -19,7 +19,7 @@ export function ruleCode(rule: RuleModel, scope: ModuleScope): Code {
       return call(`${rules}.when`, rule.fields, then);
     }
     case "custom": {
-      const normalizer = scope.authorExport(rule.file, rule.exportName, "Rule");
+      const normalizer = scope.authorExport(rule.file ?? "", rule.exportName, "Rule");
       return call(`${rules}.custom`, rule.exportName, normalizer);
     }
   }

@@ -1,13 +1,33 @@
+import { resolve } from "node:path";
 import { pascalCase } from "change-case";
 import pluralize from "pluralize";
-import type { AttributeModel, ListModel, MapModel, ObjectModel } from "../../model/attribute.js";
-import type { IdentityModel, TypeModel } from "../../model/attribute.js";
+import type {
+  Attributes,
+  Identity,
+  ListType,
+  MapType,
+  ObjectType,
+  ScalarType,
+  Type,
+} from "../../definition/attribute.js";
 import { memoize } from "../util/memoize.js";
-import { block, call, type Code, optionalArgument } from "./code.js";
+import { call, type Code, Multiline, optionalArgument } from "./code.js";
+import type { EmitOptions } from "./emitted-file.js";
 import { memberName } from "./escape.js";
-import type { Member } from "./module-file.js";
-import type { ModuleScope, NameHint } from "./module-scope.js";
+import {
+  DECIMAL,
+  modulePath,
+  type Member,
+  type ModuleScope,
+  type NameHint,
+} from "./module-scope.js";
 import { ruleCode } from "./rules.js";
+import type { SharedSchemas } from "./shared-schemas.js";
+
+/** What all modules of one provider are made with. */
+export interface EmitContext extends EmitOptions {
+  readonly shared: SharedSchemas;
+}
 
 /** A schema, and the TypeScript type of its values. */
 export interface EmittedType {
@@ -16,12 +36,13 @@ export interface EmittedType {
 }
 
 export interface EmittedAttributes {
-  readonly schema: Code;
+  readonly schema: Multiline;
   readonly members: readonly Member[];
 }
 
 interface Position {
   readonly scope: ModuleScope;
+  readonly context: EmitContext;
   /** Attribute names from the top level. */
   readonly path: readonly string[];
   /** The same, with the singular for an element. */
@@ -33,30 +54,48 @@ interface Position {
 
 const singular = memoize((word) => pluralize.singular(word));
 
-type ScalarModel = Exclude<TypeModel, ObjectModel | ListModel | MapModel>;
+export function sharedSchemaPath(name: string): string {
+  return `${modulePath("schemas", name)}.ts`;
+}
 
 /**
  * Declares in `scope` the nested objects, ordered sets and semantic types that they use.
  * `imported` are the attributes that other modules define.
  */
 export function emitAttributes(
-  attributes: readonly AttributeModel[],
+  attributes: Attributes,
   scope: ModuleScope,
+  context: EmitContext,
   imported?: ReadonlyMap<string, EmittedType>,
 ): EmittedAttributes {
-  const nesting = attributes.filter(({ type }) => type.kind === "object" || "element" in type);
-  const reserved = new Set(nesting.map(({ name }) => name));
-  return attributesAt(attributes, { scope, path: [], hint: [], reserved }, imported);
+  const nesting = Object.entries(attributes).filter(
+    ([, { type }]) => type.kind === "object" || "element" in type,
+  );
+  const reserved = new Set(nesting.map(([name]) => name));
+  return attributesAt(attributes, { scope, context, path: [], hint: [], reserved }, imported);
+}
+
+/** Declares an object as the main interface of its module. */
+export function emitMainObject(
+  type: ObjectType,
+  { name, doc }: { readonly name: string; readonly doc: string },
+  scope: ModuleScope,
+  context: EmitContext,
+): Code {
+  const declareModel = scope.mainInterface(name, doc);
+  const { schema, members } = emitAttributes(type.attributes, scope, context);
+  const options = optionalArgument(optionsOf(type, scope));
+  return call(`${scope.runtime("t")}.object<${declareModel(members)}>`, schema, ...options);
 }
 
 function attributesAt(
-  attributes: readonly AttributeModel[],
+  attributes: Attributes,
   at: Position,
   imported?: ReadonlyMap<string, EmittedType>,
 ): EmittedAttributes {
-  const emitted = attributes.map(({ name, type: model, mode, options }) => {
+  const emitted = Object.entries(attributes).map(([name, { type: declared, mode, ...options }]) => {
     const whole = imported?.get(name);
-    const { schema, type } = whole ?? typeAt(model, enter(at, name));
+    const { schema, type } = whole ?? typeAt(declared, enter(at, name));
     const attribute = whole
       ? schema
       : call(builder(mode, at), schema, ...optionalArgument(options));
@@ -66,7 +105,7 @@ function attributesAt(
     };
   });
   return {
-    schema: block(Object.fromEntries(emitted.map(({ entry }) => entry))),
+    schema: new Multiline(Object.fromEntries(emitted.map(({ entry }) => entry))),
     members: emitted.map(({ member }) => member),
   };
 }
@@ -78,45 +117,51 @@ function enter(at: Position, name: string): Position {
   return { ...at, path: [...at.path, name], hint, isElement: false };
 }
 
-function typeAt(model: TypeModel, at: Position): EmittedType {
-  switch (model.kind) {
+function typeAt(declared: Type, at: Position): EmittedType {
+  switch (declared.kind) {
     case "object":
-      return objectAt(model, at);
+      return objectAt(declared, at);
     case "list":
     case "map":
-      return collectionAt(model, at);
+      return collectionAt(declared, at);
     default:
-      return scalarAt(model, at);
+      return scalarAt(declared, at);
   }
 }
 
-function objectAt(model: ObjectModel, at: Position): EmittedType {
-  const { schema, members } = attributesAt(model.attributes, at);
+function objectAt(declared: ObjectType, at: Position): EmittedType {
+  const shared = at.context.shared.get(declared);
+  if (shared) {
+    const file = resolve(at.context.out, sharedSchemaPath(shared.name));
+    const schema = at.scope.defaultImport(file, shared.name, "Object");
+    return { schema, type: at.scope.mainInterfaceImport(file, shared.name) };
+  }
+  const { schema, members } = attributesAt(declared.attributes, at);
   const doc = `${at.isElement ? "An element" : "The value"} of \`${at.path.join(".")}\`.`;
   const type = at.scope.interface(at.hint, doc, members);
-  const options = optionalArgument(optionsOf(model, at));
+  const options = optionalArgument(optionsOf(declared, at.scope));
   const object = call(`${builder("object", at)}<${type}>`, schema, ...options);
   return { schema: at.scope.constant(at.hint, "Object", object), type };
 }
 
-function collectionAt(model: ListModel | MapModel, at: Position): EmittedType {
+function collectionAt(declared: ListType | MapType, at: Position): EmittedType {
   const hint = [...at.hint.slice(0, -1), singular(at.hint.at(-1) ?? "")];
-  const element = typeAt(model.element, { ...at, hint, isElement: true });
-  const options = optionsOf(model, at);
+  const element = typeAt(declared.element, { ...at, hint, isElement: true });
+  const options = optionsOf(declared, at.scope);
   const build = (name: string, all: object): Code =>
     call(builder(name, at), element.schema, ...optionalArgument(all));
 
-  if (model.kind === "map") {
+  if (declared.kind === "map") {
     return { schema: build("map", options), type: `Readonly<Record<string, ${element.type}>>` };
   }
   const type = `readonly (${element.type})[]`;
-  if (!model.identity) return { schema: build("list", options), type };
-  const set = build("orderedSet", { ...identityOptions(model.identity), ...options });
+  if (!declared.identity) return { schema: build("list", options), type };
+  const set = build("orderedSet", { ...identityOptions(declared.identity), ...options });
   return { schema: at.scope.constant(at.hint, "Set", set), type };
 }
 
 /** Without the runtime's defaults. */
-export function identityOptions({ keys, as, extra, ...rest }: IdentityModel): object {
+export function identityOptions({ keys, as, extra, ...rest }: Identity): object {
   return {
     keys: keys.length > 0 ? keys : undefined,
     as: as === "list" ? undefined : as,
@@ -125,35 +170,34 @@ export function identityOptions({ keys, as, extra, ...rest }: IdentityModel): ob
   };
 }
 
-function scalarAt(model: ScalarModel, at: Position): EmittedType {
-  const options = optionsOf(model, at);
-  const name = model.kind === "number" && model.integer ? "integer" : model.kind;
+function scalarAt(declared: ScalarType, at: Position): EmittedType {
+  const options = optionsOf(declared, at.scope);
+  const name = declared.kind === "number" && declared.integer ? "integer" : declared.kind;
   const schema = call(builder(name, at), ...optionalArgument(options));
-  const type = scalarType(model, at.scope);
-  if (!model.normalize?.length) return { schema, type };
+  const type = SCALAR_TYPES[declared.kind];
+  if (!declared.normalize?.length) return { schema, type };
 
   // A semantic type is named after its rules where they say everything about it.
-  const ruleNames = model.normalize.flatMap((rule) => (rule.kind === "plain" ? [rule.name] : []));
+  const ruleNames = declared.normalize.flatMap((rule) =>
+    rule.kind === "plain" ? [rule.name] : [],
+  );
   const onlyRules =
-    ruleNames.length === model.normalize.length && Object.keys(options).length === 1;
+    ruleNames.length === declared.normalize.length && Object.keys(options).length === 1;
   const hint = onlyRules ? [ruleNames.join(" ")] : at.hint;
   return { schema: at.scope.constant(hint, pascalCase(name), schema), type };
 }
 
-function scalarType({ kind }: ScalarModel, scope: ModuleScope): string {
-  if (kind === "number") return scope.runtimeType("Decimal");
-  return kind === "bool" ? "boolean" : "string";
-}
+const SCALAR_TYPES = { string: "string", json: "string", number: DECIMAL, bool: "boolean" };
 
 /** What the choice of builder or its first argument says. Any other field is an option. */
 const STRUCTURE = new Set(["kind", "integer", "attributes", "element", "identity", "normalize"]);
 const NOT_EMITTED = "hints";
 
-function optionsOf(model: TypeModel, { scope }: Position): object {
-  const options = Object.entries(model).filter(
+function optionsOf(declared: Type, scope: ModuleScope): object {
+  const options = Object.entries(declared).filter(
     ([key]) => !STRUCTURE.has(key) && key !== NOT_EMITTED,
   );
-  const normalize = (model.normalize ?? []).map((rule) => ruleCode(rule, scope));
+  const normalize = (declared.normalize ?? []).map((rule) => ruleCode(rule, scope));
   return { ...Object.fromEntries(options), ...(normalize.length > 0 && { normalize }) };
 }
 

@@ -1,41 +1,30 @@
 import { resolve } from "node:path";
-import type { AttributeModel } from "../../model/attribute.js";
-import { kindsOf } from "../../model/kinds.js";
-import type { ResourceModel } from "../../model/provider.js";
-import type { KindModel, VersioningModel } from "../../model/versioning.js";
-import { block, call, Code, Commented, optionalArgument } from "./code.js";
-import { definitionData } from "./definition-data.js";
-import type { EmitOptions, EmittedFile } from "./emitted-file.js";
+import { nestedAttributes } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes } from "../../definition/attribute.js";
+import type { Operation } from "../../definition/operation.js";
+import type { ProviderDefinition } from "../../definition/provider.js";
+import { mapRecord, own } from "../../definition/records.js";
+import { kindsOf, type Kind, type Versioning } from "../../definition/versioning.js";
+import { operationsIn } from "../../definition/visit.js";
+import { call, Code, Multiline, optionalArgument } from "./code.js";
+import { definitionCode } from "./definition-code.js";
+import type { EmittedFile } from "./emitted-file.js";
 import { moduleFile } from "./module-file.js";
 import { modulePath, ModuleScope } from "./module-scope.js";
-import { emitAttributes, identityOptions, type EmittedType } from "./schema.js";
+import { emitMainObject, identityOptions, type EmitContext, type EmittedType } from "./schema.js";
 
 /** What a resource's module takes from the modules of its parent's versions and of its kinds. */
 export interface VersioningImports {
-  readonly versioning: Code;
+  /** Its `versioning`, with the imported names in it. */
+  readonly fields: object;
   /** The attribute for each kind, by name. */
   readonly attributes: ReadonlyMap<string, EmittedType>;
 }
 
-/** For the reader of the generated code: what its values do not say by themselves. */
-const NOTES = {
-  kinds: "In the order of writing.",
-  rank: "Of children that wait together, lower ranks are written first and deleted last.",
-  parameters:
-    "In a path, {$NAME} is this attribute of the parent, and {$version} a version's number.",
-};
+const PLACEHOLDERS_NOTE =
+  "In a path, {$NAME} is this attribute of the parent, and {$version} a version's number.";
 
-function withNotes(data: object): object {
-  const notes = new Map(Object.entries(NOTES));
-  return Object.fromEntries(
-    Object.entries(data).map(([key, value]: [string, unknown]) => {
-      const note = notes.get(key);
-      return [key, note ? new Commented(note, value) : value];
-    }),
-  );
-}
-
-function parentOf(name: string, versioning: VersioningModel): string {
+function parentOf(name: string, versioning: Versioning): string {
   return "parent" in versioning ? versioning.parent : name;
 }
 
@@ -48,53 +37,54 @@ function kindPath(parent: string, kind: string): string {
 }
 
 export function importVersioning(
-  { name, attributes }: ResourceModel,
-  versioning: VersioningModel,
+  name: string,
+  attributes: Attributes,
+  versioning: Versioning,
   scope: ModuleScope,
-  { out }: EmitOptions,
+  { out }: EmitContext,
 ): VersioningImports {
-  const { role, versions, ...rest } = versioning;
-  const file = resolve(out, versionsPath(parentOf(name, versioning)));
-  const common = {
-    role,
-    versions: scope.defaultImport(file, parentOf(name, versioning), "Versions"),
-  };
-  if (versioning.role !== "nested") {
-    const data = withNotes(definitionData(rest));
-    return { versioning: block({ ...common, ...data }), attributes: new Map() };
-  }
-  const kinds = versioning.kinds.map((kind) => {
-    const module = resolve(out, kindPath(name, kind.name));
-    const value = scope.defaultImport(module, kind.name, "Kind");
-    const model = scope.mainInterfaceImport(module, kind.name);
-    const isList = attributes.find((each) => each.name === kind.name)?.type.kind === "list";
-    const schema = new Code(`${value.text}.attribute`);
-    return { name: kind.name, value, schema, type: isList ? `readonly ${model}[]` : model };
+  const parent = parentOf(name, versioning);
+  const versions = scope.defaultImport(resolve(out, versionsPath(parent)), parent, "Versions");
+  const imported = new Map<string, EmittedType>();
+  const kinds = mapRecord(kindsOf(versioning), (_, kind) => {
+    const module = resolve(out, kindPath(name, kind));
+    const value = scope.defaultImport(module, kind, "Kind");
+    const model = scope.mainInterfaceImport(module, kind);
+    const type = own(attributes, kind)?.type.kind === "list" ? `readonly ${model}[]` : model;
+    imported.set(kind, { schema: new Code(`${value.text}.attribute`), type });
+    return value;
   });
-  const byName = block(Object.fromEntries(kinds.map((kind) => [kind.name, kind.value])));
-  return {
-    versioning: block(withNotes({ ...common, kinds: byName })),
-    attributes: new Map(kinds.map((kind) => [kind.name, kind])),
+  const fields = {
+    ...versioning,
+    versions,
+    ...(versioning.role === "nested" && { kinds: new Multiline(kinds) }),
   };
+  return { fields, attributes: imported };
 }
 
 /** One module for each parent's versions, and one for each nested kind. */
 export function versioningFiles(
-  resources: readonly ResourceModel[],
-  options: EmitOptions,
+  resources: ProviderDefinition["resources"],
+  context: EmitContext,
 ): EmittedFile[] {
   const files = new Map<string, EmittedFile>();
-  for (const { name, attributes, versioning } of resources) {
+  for (const [name, resource] of Object.entries(resources)) {
+    const { attributes, versioning } = resource;
     if (!versioning) continue;
+    const operations = operationsIn(resource);
     const path = versionsPath(parentOf(name, versioning));
     if (!files.has(path)) {
-      const scope = new ModuleScope(resolve(options.out, path));
-      const data = block(withNotes(definitionData(versioning.versions)));
-      files.set(path, moduleFile(path, scope.outline(call(scope.runtime("defineVersions"), data))));
+      const scope = new ModuleScope(resolve(context.out, path));
+      const code = definitionCode(versioning.versions, operations, scope).withComment(
+        ["parameters"],
+        PLACEHOLDERS_NOTE,
+      );
+      files.set(path, moduleFile(path, scope.outline(call(scope.runtime("defineVersions"), code))));
     }
-    for (const kind of kindsOf({ versioning })) {
-      const attribute = attributes.find((each) => each.name === kind.name);
-      const file = attribute && kindFile(name, kind, attribute, options);
+    for (const [kindName, kind] of Object.entries(kindsOf(versioning))) {
+      const attribute = own(attributes, kindName);
+      const file =
+        attribute && kindFile([name, kindName], { attribute, kind, operations }, context);
       if (file) files.set(file.path, file);
     }
   }
@@ -102,24 +92,32 @@ export function versioningFiles(
 }
 
 function kindFile(
-  parent: string,
-  { name, ...operations }: KindModel,
-  { type, options: attributeOptions }: AttributeModel,
-  options: EmitOptions,
+  [parent, name]: readonly [string, string],
+  {
+    attribute,
+    kind,
+    operations,
+  }: { attribute: Attribute; kind: Kind; operations: readonly Operation[] },
+  context: EmitContext,
 ): EmittedFile {
+  const { type, mode, ...options } = attribute;
   const path = kindPath(parent, name);
-  const scope = new ModuleScope(resolve(options.out, path));
-  const what = type.kind === "list" ? "An element" : "The value";
-  const doc = `${what} of \`${options.name}_${parent}.${name}\`.`;
-  const declareModel = scope.mainInterface(name, doc);
-  const element = type.kind === "list" ? type.element : type;
-  const fields = emitAttributes(element.kind === "object" ? element.attributes : [], scope);
-  const t = scope.runtime("t");
-  const object = call(`${t}.object<${declareModel(fields.members)}>`, fields.schema);
+  const scope = new ModuleScope(resolve(context.out, path));
+  const doc = `${type.kind === "list" ? "An element" : "The value"} of \`${context.name}_${parent}.${name}\`.`;
+  const object = emitMainObject(
+    { kind: "object", attributes: nestedAttributes(type) },
+    { name, doc },
+    scope,
+    context,
+  );
   const child = scope.constant([name], "Object", object);
+  const t = scope.runtime("t");
   const identity = type.kind === "list" ? type.identity : undefined;
   const children = identity ? call(`${t}.orderedSet`, child, identityOptions(identity)) : child;
-  const attribute = call(`${t}.optional`, children, ...optionalArgument(attributeOptions));
-  const definition = block({ attribute, ...definitionData(operations) });
-  return moduleFile(path, scope.outline(call(scope.runtime("defineKind"), definition)));
+  const fields = {
+    attribute: call(`${t}.${mode}`, children, ...optionalArgument(options)),
+    ...kind,
+  };
+  const code = definitionCode(fields, operations, scope);
+  return moduleFile(path, scope.outline(call(scope.runtime("defineKind"), code)));
 }

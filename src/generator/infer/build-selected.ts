@@ -1,22 +1,21 @@
-import picomatch from "picomatch";
-import { DiagnosticError, type Diagnostic } from "../diagnostics/diagnostic.js";
+import type { UnusedOperation } from "../../definition/explanations.js";
+import { sourceOf } from "../../definition/operation.js";
+import { operationsByRole } from "../../definition/visit.js";
+import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
 import { unmatchedOnly } from "../diagnostics/resource-codes.js";
-import type { FeaturesModel } from "../../model/features.js";
-import type { ProviderModel, ResourceModel } from "../../model/provider.js";
-import { versionOperations } from "../../model/versioning.js";
 import { nearestWord } from "../util/nearest-word.js";
+import type { InferredBlocks, InferredResource } from "./inferred-provider.js";
 import type { SpecOperation } from "./operations/spec-operation.js";
 import type { Candidate } from "./resources/candidates.js";
 import type { Context } from "./resources/context.js";
 import type { Draft } from "./resources/draft.js";
 import { unusedOperations } from "./resources/unused-operations.js";
+import picomatch from "picomatch";
 
-export type Built = Pick<
-  ProviderModel,
-  "resources" | "dataSources" | "unusedOperations" | keyof FeaturesModel
-> & {
+export interface Built extends InferredBlocks {
+  readonly unusedOperations: readonly UnusedOperation[];
   readonly diagnostics: readonly Diagnostic[];
-};
+}
 
 /** Whether `--only` keeps the name. With no glob it keeps all. */
 export function isSelected(name: string, only: readonly string[]): boolean {
@@ -34,7 +33,7 @@ export function buildSelected(
   const diagnostics = only
     .filter((glob) => !names.some((name) => isSelected(name, [glob])))
     .map((glob) => unmatchedOnly({ glob, nearest: nearestWord(glob, names) }));
-  const resources: ResourceModel[] = [];
+  const resources: InferredResource[] = [];
   const generated: Draft[] = [];
   const reasons = new Map<SpecOperation, string>();
   const kept = new Set(
@@ -68,8 +67,8 @@ export function buildSelected(
   resources.sort((a, b) => (a.name < b.name ? -1 : 1));
   const ofVersions = new Set(
     resources
-      .flatMap(({ versioning }) => (versioning ? versionOperations(versioning.versions) : []))
-      .map(([, { source }]) => source),
+      .flatMap(({ versioning }) => (versioning ? operationsByRole(versioning.versions) : []))
+      .map(([, operation]) => sourceOf(operation)),
   );
   const unused = unusedOperations(context, generated, reasons);
   return {

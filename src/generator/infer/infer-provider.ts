@@ -1,15 +1,18 @@
-import { DiagnosticError, type Diagnostic } from "../diagnostics/diagnostic.js";
+import type { Explanations } from "../../definition/explanations.js";
+import type { ProviderDefinition, ProviderSettings } from "../../definition/provider.js";
+import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
 import type { LoadedSpec } from "../load/loaded-spec.js";
-import type { ProviderModel } from "../../model/provider.js";
 import { buildSelected, type Built, isSelected } from "./build-selected.js";
 import { inferDataSources } from "./data-sources/infer-data-sources.js";
 import { selectDataSources } from "./data-sources/select.js";
 import { inferFeatures, statedFeatures } from "./features/index.js";
+import { explainBlocks, finishBlocks } from "./finish.js";
+import type { InferredBlocks } from "./inferred-provider.js";
 import { OperationIndex } from "./operations/operation-index.js";
 import { readOperations, textOf } from "./operations/spec-operation.js";
-import { inferSettings, suppliedBy } from "./provider-settings.js";
 import { Pager } from "./paging/pager.js";
-import { withoutRepeats, type Context } from "./resources/context.js";
+import { inferSettings, suppliedBy } from "./provider-settings.js";
+import { type Context, withoutRepeats } from "./resources/context.js";
 import { rootOptions, type RootOptions } from "./resources/options.js";
 import {
   checkExtension,
@@ -28,7 +31,10 @@ export interface InferOptions {
 
 export interface InferredProvider {
   /** Incomplete if any diagnostic is an error. */
-  readonly provider: ProviderModel;
+  readonly provider: ProviderDefinition;
+  readonly explanations: Explanations;
+  /** The provider's blocks before they were finished. */
+  readonly blocks: InferredBlocks;
   /** Without those of the loaded spec. */
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -52,7 +58,7 @@ export function inferProvider(
   const options = checkExtension(spec, rootOptions.nullish(), extension);
   const problems = [...checkExtensionNames(spec, root), ...options.diagnostics];
   if (problems.length > 0) {
-    return { provider: { resources: [], unusedOperations: [] }, diagnostics: problems };
+    return finish({}, { resources: [], unusedOperations: [], diagnostics: problems });
   }
 
   const operations = new OperationIndex(readOperations(reader));
@@ -67,15 +73,23 @@ export function inferProvider(
   const context: Context = { reader, operations, globals: globals.names, supplied, defaults };
   const { diagnostics, ...built } = buildAll(context, options.value ?? {}, extension, only);
   const description = textOf(child(root, "info", "title").node);
-  return {
-    provider: {
-      ...(description !== undefined && { description }),
-      ...access,
-      ...(globals.settings.size > 0 && { globals: Object.fromEntries(globals.settings) }),
-      ...built,
-    },
-    diagnostics: withoutRepeats([...globals.diagnostics, ...diagnostics]),
+  const settings = {
+    ...(description !== undefined && { description }),
+    ...access,
+    ...(globals.settings.size > 0 && { globals: Object.fromEntries(globals.settings) }),
   };
+  return finish(settings, {
+    ...built,
+    diagnostics: withoutRepeats([...globals.diagnostics, ...diagnostics]),
+  });
+}
+
+function finish(
+  settings: ProviderSettings,
+  { unusedOperations, diagnostics, ...blocks }: Built,
+): InferredProvider {
+  const explanations = { ...explainBlocks(blocks), unusedOperations };
+  return { provider: { ...settings, ...finishBlocks(blocks) }, explanations, blocks, diagnostics };
 }
 
 function buildAll(

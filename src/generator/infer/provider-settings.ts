@@ -1,13 +1,13 @@
+import type { Access } from "../../definition/access.js";
+import type { ProviderDefinition } from "../../definition/provider.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { unknownParameter } from "../diagnostics/resource-codes.js";
 import { invalidExtension } from "../diagnostics/schema-codes.js";
-import type { AccessModel } from "../../model/access.js";
-import { pathParameters } from "../../model/path-template.js";
-import type { ProviderModel } from "../../model/provider.js";
 import { nearestWord } from "../util/nearest-word.js";
 import type { AccessOptions } from "./access/options.js";
 import { Security } from "./access/security.js";
 import { inferServer } from "./access/servers.js";
+import { pathParameters } from "./operations/path-template.js";
 import type { SpecOperation } from "./operations/spec-operation.js";
 import { placeAt } from "./resources/context.js";
 import {
@@ -18,7 +18,7 @@ import {
   type SchemaRef,
 } from "./schema/index.js";
 
-type Global = NonNullable<ProviderModel["globals"]>[string];
+type Global = NonNullable<ProviderDefinition["globals"]>[string];
 
 /** The provider block's own attributes, and Terraform's arguments there. */
 const TAKEN = [
@@ -36,7 +36,7 @@ const TAKEN = [
 const OAUTH_NAMES = ["client_id", "client_secret", "token_url", "scopes"];
 
 export interface Settings {
-  readonly access: AccessModel;
+  readonly access: Access;
   readonly globals: Globals;
 }
 
@@ -59,7 +59,7 @@ export function inferSettings(
     return name;
   };
   const keys = security.keys().map(([scheme, key]) => [claim(scheme, "auth"), key] as const);
-  const access: AccessModel = {
+  const access: Access = {
     ...inferServer(reader.spec.document, (variable) => claim(variable, "server")),
     ...(token && { token }),
     ...(keys.length > 0 && { keys: Object.fromEntries(keys) }),
@@ -72,7 +72,7 @@ export function inferSettings(
 }
 
 /** In lower case: the parameters that the provider block fills. */
-export function suppliedBy({ token, keys = {}, idempotencyKey }: AccessModel): string[] {
+export function suppliedBy({ token, keys = {}, idempotencyKey }: Access): string[] {
   const names = [token?.name, idempotencyKey, ...Object.values(keys).map(({ name }) => name)];
   return names.flatMap((name) => name?.toLowerCase() ?? []);
 }

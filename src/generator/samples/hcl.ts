@@ -1,4 +1,4 @@
-import { Decimal } from "../../runtime/values/decimal.js";
+import { Decimal } from "../../runtime/values/index.js";
 
 /** HCL source of one line, such as a reference. It is written as it is: never put spec text in it. */
 export class Expression {

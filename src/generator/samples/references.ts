@@ -1,4 +1,4 @@
-import type { NumberModel } from "../../model/attribute.js";
+import type { NumberType } from "../../definition/attribute.js";
 
 const REFERENCE = /(^|_)(ids?|uuids|arns?)$/;
 const PARTY =
@@ -20,7 +20,7 @@ export function unusedId({
   maximum,
   exclusiveMaximum,
   enum: listed,
-}: NumberModel): number | undefined {
+}: NumberType): number | undefined {
   const high = Number(maximum ?? exclusiveMaximum ?? Infinity);
   return listed || high <= UNUSED_ID ? undefined : UNUSED_ID;
 }

@@ -1,8 +1,8 @@
-import { isSettable } from "../../model/attribute-facts.js";
-import type { AttributeModel, ListModel, MapModel, TypeModel } from "../../model/attribute.js";
-import type { Literal } from "../../model/common.js";
-import { own } from "../../runtime/values/value.js";
-import { isHclObject, type HclObject, type HclValue } from "./hcl.js";
+import { isWritable, type NamedAttribute } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, ListType, MapType, Type } from "../../definition/attribute.js";
+import type { Literal } from "../../definition/json.js";
+import { own } from "../../definition/records.js";
+import { type HclObject, type HclValue, isHclObject } from "./hcl.js";
 import { mayRefer } from "./references.js";
 import { sampleScalar } from "./scalars.js";
 import type { Site } from "./site.js";
@@ -14,7 +14,7 @@ export interface SampleOptions {
    */
   readonly fill?: "required" | "full" | "reply";
   /** Whether to add this optional attribute to a `required` sample. */
-  readonly include?: (attribute: AttributeModel, path: readonly string[]) => boolean;
+  readonly include?: (attribute: Attribute, path: readonly string[]) => boolean;
   /** Each number gives other values, where a type has several. Keys of list elements stay. */
   readonly variation?: number;
   /** The variation leaves alone what no update can change. */
@@ -43,15 +43,12 @@ const MAX_ELEMENTS = 1000;
  * Valid values as a configuration holds them: by attribute name, JSON as its text, and a list
  * that is shown as a map as an object. The same arguments always give the same values.
  */
-export function sampleAttributes(
-  attributes: readonly AttributeModel[],
-  options: SampleOptions = {},
-): HclObject {
+export function sampleAttributes(attributes: Attributes, options: SampleOptions = {}): HclObject {
   return new Sampler(options).object(attributes, rootSite(options), options.given);
 }
 
 /** As `sampleAttributes`, for one value. Its name says what sort of text suits it. */
-export function sampleValue(type: TypeModel, name: string, options: SampleOptions = {}): HclValue {
+export function sampleValue(type: Type, name: string, options: SampleOptions = {}): HclValue {
   const suffix = NAME.test(name) || mayRefer(name) ? options.suffix : undefined;
   return new Sampler(options).value(type, { ...rootSite(options), path: [name], suffix });
 }
@@ -62,34 +59,37 @@ function rootSite({ variation = 0, suffix }: SampleOptions): Site {
 }
 
 function isFixed(
-  { options }: AttributeModel,
-  siblings: readonly AttributeModel[],
-  name: string,
+  [name, { forceNew, writeOnly, sentOn }]: NamedAttribute,
+  siblings: Attributes,
 ): boolean {
-  const digest = options.writeOnly && siblings.find((one) => one.options.digestOf === name);
-  if (options.forceNew || (digest && digest.options.forceNew)) return true;
-  return options.sentOn === "create" || options.sentOn === "never";
+  const digest = writeOnly
+    ? Object.values(siblings).find((one) => one.digestOf === name)
+    : undefined;
+  return (forceNew ?? digest?.forceNew) === true || sentOn === "create" || sentOn === "never";
 }
 
 /** A list that the server fills, although the spec lets it be set: the id is in `links[0].id`. */
 function holdsServerValue(
-  { name, type, options }: AttributeModel,
-  siblings: readonly AttributeModel[],
+  [name, { type, wire, readFrom }]: NamedAttribute,
+  siblings: Attributes,
 ): boolean {
-  const isReadFromIt = (one: AttributeModel): boolean =>
-    one.mode === "computed" && one.options.readFrom?.[0] === (options.wire ?? name);
-  return type.kind === "list" && !options.readFrom && siblings.some(isReadFromIt);
+  const isReadFromIt = (one: Attribute): boolean =>
+    one.mode === "computed" && one.readFrom?.[0] === (wire ?? name);
+  return type.kind === "list" && !readFrom && Object.values(siblings).some(isReadFromIt);
 }
 
-/** JSON of a shape that the model does not hold, so that an invented document would be refused. */
-function isBeyondInvention(type: TypeModel): boolean {
+/** JSON of a shape that the definition does not hold, so that an invented document would be refused. */
+function isBeyondInvention(type: Type): boolean {
   return "element" in type ? isBeyondInvention(type.element) : type.hints?.shaped === true;
 }
 
-function examplesOf({ name, options }: AttributeModel, outer: readonly Literal[]): Literal[] {
-  if (options.inline ?? options.variant) return [...outer];
+function examplesOf(
+  [name, { inline, variant, wire }]: NamedAttribute,
+  outer: readonly Literal[],
+): Literal[] {
+  if (inline ?? variant) return [...outer];
   return outer.flatMap((example) => {
-    const field = isHclObject(example) ? own(example, options.wire || name) : undefined;
+    const field = isHclObject(example) ? own(example, wire || name) : undefined;
     return field === undefined || field === null ? [] : [field as Literal];
   });
 }
@@ -101,16 +101,16 @@ class Sampler {
     private readonly room = MAX_ELEMENTS,
   ) {}
 
-  object(attributes: readonly AttributeModel[], site: Site, given: HclObject = {}): HclObject {
-    const sampled = this.#chosen(attributes, site, given).map((attribute) => {
-      const { name, type } = attribute;
+  object(attributes: Attributes, site: Site, given: HclObject = {}): HclObject {
+    const sampled = this.#chosen(attributes, site, given).map(([name, attribute]) => {
+      const { type } = attribute;
       const stated = own(given, name);
-      const below = this.#enter(attribute, attributes, site);
+      const below = this.#enter([name, attribute], attributes, site);
       if (type.kind === "object" && isHclObject(stated)) {
         return [name, this.object(type.attributes, below, stated)] as const;
       }
-      const isOptional = attribute.mode === "optional" && !attribute.options.variant;
-      const value = stated ?? this.value(type, below, attribute.options.default, isOptional);
+      const isOptional = attribute.mode === "optional" && !attribute.variant;
+      const value = stated ?? this.value(type, below, attribute.default, isOptional);
       return [name, value] as const;
     });
     const chosen = new Set(sampled.map(([name]) => name));
@@ -119,7 +119,7 @@ class Sampler {
   }
 
   /** Null for an optional scalar that has no valid value. */
-  value(type: TypeModel, outer: Site, fallback?: Literal, isOptional = false): HclValue {
+  value(type: Type, outer: Site, fallback?: Literal, isOptional = false): HclValue {
     const defaults = fallback === undefined || fallback === null ? [] : [fallback];
     const examples = [...(type.hints?.examples ?? []), ...outer.examples, ...defaults];
     const site = { ...outer, examples };
@@ -132,39 +132,39 @@ class Sampler {
     return type.kind === "number" ? 1 : "example";
   }
 
-  #chosen(attributes: readonly AttributeModel[], site: Site, given: HclObject): AttributeModel[] {
+  #chosen(attributes: Attributes, site: Site, given: HclObject): NamedAttribute[] {
     const { fill = "required", include, alternative = 0 } = this.options;
-    const isGiven = ({ name }: AttributeModel): boolean => (own(given, name) ?? null) !== null;
-    const offered = attributes.filter(
-      (one) => own(given, one.name) !== null && (fill === "reply" || isSettable(one)),
+    const isGiven = ([name]: NamedAttribute): boolean => (own(given, name) ?? null) !== null;
+    const offered = Object.entries(attributes).filter(
+      ([name, one]) => own(given, name) !== null && (fill === "reply" || isWritable(one)),
     );
-    const variants = offered.filter(({ options }) => options.variant);
+    const variants = offered.filter(([, { variant }]) => variant);
     const variant = variants.find(isGiven) ?? variants[alternative % variants.length];
-    const replaced = new Set(offered.filter(isGiven).map(({ options }) => options.insteadOf));
-    return offered.filter((attribute) => {
-      const { name, mode, options } = attribute;
-      if (isGiven(attribute)) return true;
-      if (options.variant) return attribute === variant;
-      if (replaced.has(name) || (options.insteadOf ?? options.versionOf)) return false;
-      if (mode === "required" || site.keys.some((key) => key.split(".")[0] === name)) return true;
+    const replaced = new Set(offered.filter(isGiven).map(([, { insteadOf }]) => insteadOf));
+    return offered.filter((named) => {
+      const [name, attribute] = named;
+      if (isGiven(named)) return true;
+      if (attribute.variant) return named === variant;
+      if (replaced.has(name) || (attribute.insteadOf ?? attribute.versionOf)) return false;
+      if (attribute.mode === "required" || site.keys.some((key) => key.split(".")[0] === name))
+        return true;
       if (fill === "required") return include?.(attribute, [...site.path, name]) ?? false;
       if (fill === "reply") return true;
       if (isBeyondInvention(attribute.type)) return false;
-      return !(options.deprecated ?? holdsServerValue(attribute, attributes));
+      return !(attribute.deprecated ?? holdsServerValue(named, attributes));
     });
   }
 
-  #enter(attribute: AttributeModel, siblings: readonly AttributeModel[], site: Site): Site {
-    const { name, options } = attribute;
-    const stays =
-      site.keys.includes(name) || (this.options.inPlace && isFixed(attribute, siblings, name));
+  #enter(named: NamedAttribute, siblings: Attributes, site: Site): Site {
+    const [name, { sensitive }] = named;
+    const stays = site.keys.includes(name) || (this.options.inPlace && isFixed(named, siblings));
     const isTop = site.path.length === 0;
     return {
       ...site,
       path: [...site.path, name],
       variation: stays ? 0 : site.variation,
-      examples: examplesOf(attribute, site.examples),
-      sensitive: site.sensitive || options.sensitive === true,
+      examples: examplesOf(named, site.examples),
+      sensitive: site.sensitive || sensitive === true,
       keys: site.keys.flatMap((key) =>
         key.startsWith(`${name}.`) ? [key.slice(name.length + 1)] : [],
       ),
@@ -183,7 +183,7 @@ class Sampler {
     return new Sampler({ ...this.options, elements: Math.min(this.#size(), 1) }, room);
   }
 
-  #list(type: ListModel, site: Site): HclValue {
+  #list(type: ListType, site: Site): HclValue {
     const { element, identity, minItems = 0, maxItems = Infinity } = type;
     const wanted = isBeyondInvention(element) ? 0 : this.#size();
     const size = Math.min(Math.max(wanted, minItems), maxItems, this.room);
@@ -199,7 +199,7 @@ class Sampler {
     return identity?.as === "map" ? byKey(elements, keys[0] ?? "") : elements;
   }
 
-  #map({ element }: MapModel, site: Site): HclValue {
+  #map({ element }: MapType, site: Site): HclValue {
     const stated = site.examples
       .filter((one) => isHclObject(one))
       .flatMap((one) => Object.entries(one as Record<string, Literal>));

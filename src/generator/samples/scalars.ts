@@ -1,13 +1,11 @@
 import { type Context, createContext, runInContext } from "node:vm";
-import type { NumberModel, StringModel, TypeModel } from "../../model/attribute.js";
-import type { Literal } from "../../model/common.js";
-import { brokenConstraint } from "../../runtime/lifecycle/constraints.js";
-import { Decimal } from "../../runtime/values/decimal.js";
+import type { NumberType, ScalarType, StringType } from "../../definition/attribute.js";
+import type { Literal } from "../../definition/json.js";
+import { brokenConstraint, Decimal } from "../../runtime/values/index.js";
 import { mayRefer, unusedId } from "./references.js";
 import { attemptsFor, type Site } from "./site.js";
 import { inventedText, textCandidates } from "./text.js";
 
-export type ScalarModel = Exclude<TypeModel, { kind: "object" | "list" | "map" }>;
 type Scalar = string | number | boolean;
 
 const HARMLESS_LENGTH = 12;
@@ -27,7 +25,7 @@ const USUAL_NUMBERS: readonly (readonly [RegExp, number])[] = [
 ];
 
 /** The site's pick of the valid values, from the start again if they run out. Undefined with none. */
-export function sampleScalar(type: ScalarModel, site: Site): Scalar | undefined {
+export function sampleScalar(type: ScalarType, site: Site): Scalar | undefined {
   const wanted = site.index + site.variation;
   if (wanted >= MAX_COUNTED) {
     const near = { ...site, index: 0, variation: wanted % MAX_COUNTED };
@@ -48,14 +46,14 @@ export function sampleScalar(type: ScalarModel, site: Site): Scalar | undefined 
 }
 
 /** A value from far along, in one step. Undefined where the type does not allow it. */
-function farScalar(type: ScalarModel, site: Site, wanted: number): Scalar | undefined {
+function farScalar(type: ScalarType, site: Site, wanted: number): Scalar | undefined {
   if (type.kind === "bool" || type.kind === "json") return undefined;
   const value = type.kind === "number" ? wanted + 1 : inventedText(type, site, wanted).text;
   return isValidInTime(type, value) ? value : undefined;
 }
 
 /** Undefined where a pattern backtracks without end, as many do on a long text that fails. */
-function isValidInTime(type: ScalarModel, value: Scalar): boolean | undefined {
+function isValidInTime(type: ScalarType, value: Scalar): boolean | undefined {
   const check = (): boolean => isValid(type, value);
   const repeatsGroup = type.kind === "string" && /\)[*+{]/.test(type.pattern ?? "");
   if (!repeatsGroup || String(value).length <= HARMLESS_LENGTH) return check();
@@ -68,14 +66,13 @@ function isValidInTime(type: ScalarModel, value: Scalar): boolean | undefined {
   }
 }
 
-function isValid(type: ScalarModel, value: Scalar): boolean {
+function isValid(type: ScalarType, value: Scalar): boolean {
   if (type.kind === "bool" || type.kind === "json") return true;
-  const { normalize, ...constraints }: StringModel | NumberModel = type;
   const checked = typeof value === "number" ? Decimal.from(value) : value;
-  return brokenConstraint(constraints, checked, undefined) === undefined;
+  return brokenConstraint({ ...type, normalize: undefined }, checked, undefined) === undefined;
 }
 
-function* candidates(type: ScalarModel, site: Site): Generator<Scalar> {
+function* candidates(type: ScalarType, site: Site): Generator<Scalar> {
   switch (type.kind) {
     case "string":
       yield* textCandidates(type, site);
@@ -100,7 +97,7 @@ function isExact(value: Literal): value is number {
   return typeof value === "number" && Math.abs(value) <= Number.MAX_SAFE_INTEGER;
 }
 
-function* numberCandidates(type: NumberModel, site: Site): Generator<number> {
+function* numberCandidates(type: NumberType, site: Site): Generator<number> {
   const unused = site.live && mayRefer(site.path.at(-1) ?? "") ? unusedId(type) : undefined;
   for (let step = 0; unused && step <= attemptsFor(site); step++) yield unused + step;
   yield* site.examples.filter(isExact);

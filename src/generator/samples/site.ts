@@ -1,4 +1,4 @@
-import type { Literal } from "../../model/common.js";
+import type { Literal } from "../../definition/json.js";
 
 /** Where a value stands, and what is known of it from around it. */
 export interface Site {

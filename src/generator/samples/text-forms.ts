@@ -1,5 +1,5 @@
-import type { StringModel } from "../../model/attribute.js";
-import type { RuleModel } from "../../model/rule.js";
+import type { StringType } from "../../definition/attribute.js";
+import type { Rule } from "../../definition/rule.js";
 import type { Site } from "./site.js";
 
 interface Parts {
@@ -78,12 +78,12 @@ const BY_NAME: readonly (readonly [RegExp, Form])[] = [
   [/(^|_)time_?zone$/, ({ n }) => (n === 1 ? "UTC" : `Etc/GMT+${n - 1}`)],
 ];
 
-function ruleNames(rules: readonly RuleModel[] = []): string[] {
+function ruleNames(rules: readonly Rule[] = []): string[] {
   return rules.flatMap((rule) => (rule.kind === "plain" ? [rule.name] : []));
 }
 
 /** How to write the sort of text that its format, its rules or its name ask for. */
-export function textFormOf(type: StringModel, { path, live }: Site): Form | undefined {
+export function textFormOf(type: StringType, { path, live }: Site): Form | undefined {
   const described = live ? type.hints?.described?.format : undefined;
   const stated = [type.hints?.format ?? described ?? "", ...ruleNames(type.normalize)];
   // The format means ISO 8601. Servers that need the rule mostly take Go's notation.

@@ -1,4 +1,4 @@
-import type { StringModel } from "../../model/attribute.js";
+import type { StringType } from "../../definition/attribute.js";
 import { matchingTexts } from "./pattern.js";
 import { attemptsFor, type Site } from "./site.js";
 import { textFormOf } from "./text-forms.js";
@@ -17,7 +17,7 @@ const USUAL_WORDS: readonly (readonly [RegExp, readonly string[]])[] = [
 ];
 
 /** Texts that may fit, the most natural first. The caller checks them. */
-export function* textCandidates(type: StringModel, site: Site): Generator<string> {
+export function* textCandidates(type: StringType, site: Site): Generator<string> {
   const examples = examplesAt({ ...site, examples: [...site.examples, ...guessesAt(type, site)] });
   if (type.enum) return yield* [...examples, ...type.enum.filter(Boolean), ...type.enum];
   const { suffix = "" } = site;
@@ -39,7 +39,7 @@ export function* textCandidates(type: StringModel, site: Site): Generator<string
 
 /** The text at this place in the row of invented ones, and the word that it is made from. */
 export function inventedText(
-  type: StringModel,
+  type: StringType,
   site: Site,
   at: number,
 ): { word: string; text: string } {
@@ -49,7 +49,7 @@ export function inventedText(
 }
 
 /** A server may know only some words, where its spec allows any text. */
-function guessesAt({ hints }: StringModel, { live, path }: Site): readonly string[] {
+function guessesAt({ hints }: StringType, { live, path }: Site): readonly string[] {
   if (!live) return [];
   const described = hints?.described?.values ?? [];
   if (described.length > 0) return described;
@@ -71,7 +71,7 @@ function isVocabulary(texts: readonly string[]): boolean {
 }
 
 /** The end of a word is what tells it from others, so the start is cut. */
-function fitLength(word: string, { minLength = 0, maxLength = Infinity }: StringModel): string {
+function fitLength(word: string, { minLength = 0, maxLength = Infinity }: StringType): string {
   if (word.length <= maxLength) return word.padEnd(Math.min(minLength, MAX_TEXT), "x");
   const end = word.slice(word.length - maxLength);
   return maxLength > 1 ? `e${end.slice(1)}` : end;

@@ -1,10 +1,11 @@
-import type { OperationModel, OperationsModel } from "../../model/operation.js";
-import { placeholdersIn } from "../../model/path-template.js";
-import { attributeAt, isScalarType } from "../../runtime/schema/attributes.js";
-import type { Attributes, ScalarType } from "../../runtime/schema/types.js";
+import { placeholdersIn } from "../../definition/address.js";
+import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
+import type { Attributes, ScalarType } from "../../definition/attribute.js";
+import type { Operation, Operations } from "../../definition/operation.js";
+import { own } from "../../definition/records.js";
 import { canonicalText } from "../../runtime/values/equality.js";
 import type { Json } from "../../runtime/values/json.js";
-import { isScalar, own } from "../../runtime/values/value.js";
+import { isScalar } from "../../runtime/values/value.js";
 import type { Parameters } from "./exchange.js";
 import { writtenAt } from "./fields.js";
 
@@ -32,7 +33,7 @@ export class Collection {
   constructor(
     readonly name: string,
     readonly attributes: Attributes,
-    readonly operations: OperationsModel,
+    readonly operations: Operations,
   ) {
     const { read, update, delete: deletion, writes = {} } = operations;
     const others = [update, deletion, ...Object.values(writes).map(({ operation }) => operation)];
@@ -86,7 +87,7 @@ export class Collection {
     return JSON.stringify(names.map(text));
   }
 
-  #namesIn({ request }: OperationModel): string[] {
+  #namesIn({ request }: Operation): string[] {
     const { path, find, query, headers, fieldsFrom } = request;
     const others = Object.values({ ...query, ...headers, ...fieldsFrom })
       .filter((source) => typeof source === "string")

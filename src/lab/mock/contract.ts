@@ -1,14 +1,24 @@
+import { placeholdersIn } from "../../definition/address.js";
+import type { Path } from "../../definition/json.js";
+import type { Operation } from "../../definition/operation.js";
+import { mapRecord } from "../../definition/records.js";
 import { OperationIndex } from "../../generator/infer/operations/operation-index.js";
-import { readOperations } from "../../generator/infer/operations/spec-operation.js";
-import type { SpecOperation, SpecParameter } from "../../generator/infer/operations/spec-operation.js";
-import { child, entries, SchemaReader, type SchemaRef } from "../../generator/infer/schema/index.js";
+import {
+  readOperations,
+  type SpecOperation,
+  type SpecParameter,
+} from "../../generator/infer/operations/spec-operation.js";
+import {
+  child,
+  entries,
+  SchemaReader,
+  type SchemaRef,
+} from "../../generator/infer/schema/index.js";
 import { lookUp } from "../../generator/infer/schema/schema-ref.js";
 import type { LoadedSpec } from "../../generator/load/loaded-spec.js";
-import type { OperationModel } from "../../model/operation.js";
-import { placeholdersIn } from "../../model/path-template.js";
-import { stringifyJson, type Json } from "../../runtime/values/json.js";
-import { isList, isObject, mapRecord, type Path } from "../../runtime/values/value.js";
-import { Refusal, type Call, type Route } from "./exchange.js";
+import { type Json, stringifyJson } from "../../runtime/values/json.js";
+import { isList, isObject } from "../../runtime/values/value.js";
+import { type Call, Refusal, type Route } from "./exchange.js";
 import { bareMediaType, isForm, typed } from "./read-body.js";
 import { RequestSchemas } from "./request-schemas.js";
 
@@ -27,7 +37,7 @@ export class Contract {
     this.#schemas = new RequestSchemas(this.reader);
   }
 
-  of({ source }: OperationModel): SpecOperation | undefined {
+  of({ source }: Operation): SpecOperation | undefined {
     return this.#operations.named(source);
   }
 
@@ -59,7 +69,7 @@ export class Contract {
   }
 
   /** Whether this text may fill the placeholder `name`. */
-  takes(operation: OperationModel, name: string, text: string): boolean {
+  takes(operation: Operation, name: string, text: string): boolean {
     const declared = this.of(operation);
     const index = placeholdersIn(operation.request.path).indexOf(name);
     const specName = placeholdersIn(declared?.template.url ?? "")[index];
@@ -68,7 +78,7 @@ export class Contract {
   }
 
   /** The schema of what an operation's reply holds in its envelope. */
-  replySchema(operation: OperationModel): SchemaRef | undefined {
+  replySchema(operation: Operation): SchemaRef | undefined {
     return this.below(this.of(operation)?.reply?.schema, operation.request.envelope ?? []);
   }
 
@@ -88,7 +98,7 @@ export class Contract {
   }
 
   /** Undefined for a parameter that is not checked. */
-  #texts(operation: OperationModel, parameter: SpecParameter, call: Call): string[] | undefined {
+  #texts(operation: Operation, parameter: SpecParameter, call: Call): string[] | undefined {
     const { name, in: place } = parameter;
     if (place === "query") {
       const isDeep = [...call.url.searchParams.keys()].some((key) => key.startsWith(`${name}[`));

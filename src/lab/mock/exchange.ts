@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
-import type { OperationModel } from "../../model/operation.js";
+import type { Operation } from "../../definition/operation.js";
 import type { Json } from "../../runtime/values/json.js";
 
 export interface MockRequest {
@@ -26,7 +26,7 @@ export interface Call extends MockRequest {
 }
 
 export interface Route {
-  readonly operation: OperationModel;
+  readonly operation: Operation;
   /** Of the routes that share a method and a URL, the one that fits best answers. 0 by default. */
   readonly fit?: (call: Call) => number;
   /** The body as the server understands it. Either this or the body as sent must be valid. */

@@ -1,7 +1,9 @@
-import type { Attribute, Attributes } from "../../runtime/schema/types.js";
+import type { Attribute, Attributes } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { enter, type Scope } from "../../runtime/values/equality.js";
 import type { Json } from "../../runtime/values/json.js";
-import { isList, isObject, mapRecord, own, type Path } from "../../runtime/values/value.js";
+import { isList, isObject } from "../../runtime/values/value.js";
 import { jsonAt, withJsonAt } from "../../runtime/wire/json-path.js";
 import { likeliestVariants } from "../../runtime/wire/variants.js";
 

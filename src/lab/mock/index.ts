@@ -1,8 +1,8 @@
-import { loadCustomRules } from "../../definitions/custom-rules.js";
+import type { ProviderDefinition } from "../../definition/provider.js";
 import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
-import { readProvider, type InspectOptions } from "../../generator/inspect.js";
+import { type InspectOptions, readProvider } from "../../generator/inspect.js";
 import type { LoadedSpec } from "../../generator/load/loaded-spec.js";
-import type { ProviderModel } from "../../model/provider.js";
+import { loadCustomRules } from "../custom-rules.js";
 import { Contract } from "./contract.js";
 import { Router } from "./router.js";
 import { routesOf } from "./routes.js";
@@ -24,7 +24,7 @@ export async function startMock(options: MockOptions): Promise<RunningMock> {
 
 /** As `startMock`, for a caller that has read the spec with `readProvider`. */
 export async function serveMock(
-  { spec, provider }: { readonly spec: LoadedSpec; readonly provider: ProviderModel },
+  { spec, provider }: { readonly spec: LoadedSpec; readonly provider: ProviderDefinition },
   options: ServerOptions = {},
 ): Promise<RunningMock> {
   const world = new World(new Contract(spec), await loadCustomRules(provider));

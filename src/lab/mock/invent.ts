@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { modelOf } from "../../definitions/attributes.js";
-import type { ScalarType } from "../../runtime/schema/types.js";
+import type { ScalarType } from "../../definition/attribute.js";
 import { Decimal } from "../../runtime/values/decimal.js";
 import { tryParseJson, type Json } from "../../runtime/values/json.js";
 import { isScalar } from "../../runtime/values/value.js";

@@ -1,7 +1,7 @@
+import type { Attribute } from "../../definition/attribute.js";
+import type { Operation } from "../../definition/operation.js";
+import type { ProviderDefinition } from "../../definition/provider.js";
 import { runtimeAttributes } from "../../definitions/attributes.js";
-import type { AttributeModel } from "../../model/attribute.js";
-import type { OperationModel } from "../../model/operation.js";
-import type { ProviderModel } from "../../model/provider.js";
 import type { Json } from "../../runtime/values/json.js";
 import type { Route } from "./exchange.js";
 import { pageOf } from "./paging.js";
@@ -11,11 +11,11 @@ import type { World } from "./world.js";
 const LAST_RESORT = -10;
 
 /** For what no resource writes: other data sources, ephemeral resources and actions. */
-export function inventedRoutes(provider: ProviderModel, world: World): Route[] {
+export function inventedRoutes(provider: ProviderDefinition, world: World): Route[] {
   const { dataSources = [], ephemeralResources = [], actions = [] } = provider;
   const route = (
-    operation: OperationModel | undefined,
-    attributes: readonly AttributeModel[] = [],
+    operation: Operation | undefined,
+    attributes: readonly Attribute[] = [],
   ): Route[] => (operation ? [inventedRoute(world, operation, attributes, false)] : []);
   return [
     ...dataSources
@@ -32,8 +32,8 @@ export function inventedRoutes(provider: ProviderModel, world: World): Route[] {
 
 function inventedRoute(
   world: World,
-  operation: OperationModel,
-  attributes: readonly AttributeModel[],
+  operation: Operation,
+  attributes: readonly Attribute[],
   isList: boolean,
 ): Route {
   const { contract, replies, tasks } = world;

@@ -1,6 +1,7 @@
-import type { RequestModel } from "../../model/operation.js";
-import type { Attribute, Attributes } from "../../runtime/schema/types.js";
-import { canonicalJson, fromLiteral, type Json, type Literal } from "../../runtime/values/json.js";
+import type { Attribute, Attributes } from "../../definition/attribute.js";
+import type { Literal } from "../../definition/json.js";
+import type { Operation } from "../../definition/operation.js";
+import { canonicalJson, fromLiteral, type Json } from "../../runtime/values/json.js";
 import { jsonAt } from "../../runtime/wire/json-path.js";
 import { fieldsOf } from "./fields.js";
 import { objectIn } from "./writing.js";
@@ -11,7 +12,7 @@ import { objectIn } from "./writing.js";
  */
 export function likeness(
   attributes: Attributes,
-  request: RequestModel,
+  request: Operation,
   body: Json | undefined,
 ): number {
   const pairs = [

@@ -1,5 +1,6 @@
-import type { OperationModel } from "../../model/operation.js";
-import { parsePath, placeholdersIn, shapeOf } from "../../model/path-template.js";
+import { placeholdersIn } from "../../definition/address.js";
+import type { Operation } from "../../definition/operation.js";
+import { parsePath, shapeOf } from "../../generator/infer/operations/path-template.js";
 import type { Json } from "../../runtime/values/json.js";
 import { isObject, isScalar, member } from "../../runtime/values/value.js";
 import type { Collection, Stored } from "./collection.js";
@@ -10,7 +11,7 @@ import type { World } from "./world.js";
 
 /** An operation that lists the objects of a collection. */
 export interface Listing {
-  readonly operation: OperationModel;
+  readonly operation: Operation;
   readonly collection: Collection;
   readonly versions?: Versions | undefined;
 }
@@ -33,7 +34,7 @@ export function listRoutes(world: World, listings: readonly Listing[]): Route[] 
   );
 }
 
-function listRoute(world: World, operation: OperationModel, listings: readonly Listing[]): Route {
+function listRoute(world: World, operation: Operation, listings: readonly Listing[]): Route {
   const show = ({ listing, stored }: Element): Json => {
     const { collection } = listing;
     if (collection.operations.read.source === operation.source) {
@@ -69,9 +70,9 @@ function listRoute(world: World, operation: OperationModel, listings: readonly L
 }
 
 /** A data source has its own names for the parameters of the path that creates an object. */
-function translated(asked: OperationModel, listing: Listing, given: Parameters): Parameters {
+function translated(asked: Operation, listing: Listing, given: Parameters): Parameters {
   const { create, read } = listing.collection.operations;
-  const shape = ({ request }: OperationModel): string => shapeOf(parsePath(request.path).segments);
+  const shape = ({ request }: Operation): string => shapeOf(parsePath(request.path).segments);
   const model = [create, read].find(
     (one) => one && `${shape(one)}/`.startsWith(`${shape(asked)}/`),
   );
@@ -85,7 +86,7 @@ function translated(asked: OperationModel, listing: Listing, given: Parameters):
 
 type Filter = readonly [field: string, texts: readonly string[]];
 
-function filtersIn({ request }: OperationModel, { url }: Call): Filter[] {
+function filtersIn({ request }: Operation, { url }: Call): Filter[] {
   const ofPaging = new Set<unknown>(Object.values(request.paging || {}));
   const names = [...new Set(url.searchParams.keys())].filter((name) => !ofPaging.has(name));
   return names.map((name) => [name, url.searchParams.getAll(name)]);

@@ -1,11 +1,11 @@
-import type { AttributeWriteModel, OperationModel } from "../../model/operation.js";
-import { PLACEHOLDER } from "../../model/path-template.js";
-import type { ObjectType, Type } from "../../runtime/schema/types.js";
+import { PLACEHOLDER } from "../../definition/address.js";
+import type { ObjectType, Type } from "../../definition/attribute.js";
+import type { AttributeWrite, Operation } from "../../definition/operation.js";
+import { own } from "../../definition/records.js";
 import type { Json } from "../../runtime/values/json.js";
-import { own } from "../../runtime/values/value.js";
 import { jsonAt } from "../../runtime/wire/json-path.js";
 import type { Collection, Stored } from "./collection.js";
-import { Refusal, type Call, type MockReply, type Parameters, type Route } from "./exchange.js";
+import { type Call, type MockReply, type Parameters, Refusal, type Route } from "./exchange.js";
 import { replacedAt, wirePathOf } from "./fields.js";
 import { inventId } from "./invent.js";
 import { likeness } from "./likeness.js";
@@ -49,7 +49,7 @@ export class ObjectRoutes {
   }
 
   /** `type` is that of the value in the request's envelope. */
-  #route(operation: OperationModel, serve: Route["serve"], type?: Type): Route {
+  #route(operation: Operation, serve: Route["serve"], type?: Type): Route {
     const { method, requestEnvelope = [], jsonPatch } = operation.request;
     const valueIn = (body: Json | undefined): Json | undefined =>
       type && !jsonPatch ? jsonAt(body, requestEnvelope) : undefined;
@@ -74,16 +74,16 @@ export class ObjectRoutes {
   }
 
   /** The body may name the object where the URL does not. */
-  #addressOf({ request }: OperationModel, { parameters, body }: Call): Parameters {
+  #addressOf({ request }: Operation, { parameters, body }: Call): Parameters {
     return { ...this.collection.addressIn(objectIn(request, body)), ...parameters };
   }
 
-  #found(operation: OperationModel, call: Call): Stored | undefined {
+  #found(operation: Operation, call: Call): Stored | undefined {
     return this.collection.find(this.#addressOf(operation, call));
   }
 
   /** An object that nothing creates is there from the start. */
-  #existing(operation: OperationModel, call: Call): Stored {
+  #existing(operation: Operation, call: Call): Stored {
     const { collection } = this;
     const { create, read, gone } = collection.operations;
     const found = this.#found(operation, call);
@@ -112,7 +112,7 @@ export class ObjectRoutes {
     return { serial, revision: 0, parameters, written, isDeleted: false };
   }
 
-  #create(operation: OperationModel, call: Call): MockReply {
+  #create(operation: Operation, call: Call): MockReply {
     const { collection, world } = this;
     const given = accepted(collection.attributes, objectIn(operation.request, call.body), "create");
     const stored = this.#fresh(call.parameters, respelt(this.#type, given) ?? {});
@@ -140,14 +140,14 @@ export class ObjectRoutes {
     });
   }
 
-  #read(operation: OperationModel, call: Call): MockReply {
+  #read(operation: Operation, call: Call): MockReply {
     const stored = this.#existing(operation, call);
     const json = this.world.replies.object(this.collection, stored);
     stored.busyReads = 0;
     return { ...this.world.replies.reply(operation, json), headers: { etag: etagOf(stored) } };
   }
 
-  #update(operation: OperationModel, call: Call): MockReply {
+  #update(operation: Operation, call: Call): MockReply {
     const { attributes, operations } = this.collection;
     return this.#change(operation, call, (held) => {
       // A JSON Patch speaks of the object as it was read.
@@ -158,7 +158,7 @@ export class ObjectRoutes {
     });
   }
 
-  #writeRoute(name: string, write: AttributeWriteModel): Route | undefined {
+  #writeRoute(name: string, write: AttributeWrite): Route | undefined {
     const { operation } = write;
     const attribute = own(this.collection.attributes, name);
     if (!attribute) return undefined;
@@ -182,7 +182,7 @@ export class ObjectRoutes {
     return { ...route, fit };
   }
 
-  #change(operation: OperationModel, call: Call, edit: (held: Stored) => Json): MockReply {
+  #change(operation: Operation, call: Call, edit: (held: Stored) => Json): MockReply {
     const { collection, world } = this;
     const held = this.#unchanged(operation, call);
     const written = respelt(this.#type, edit(held)) ?? {};
@@ -198,7 +198,7 @@ export class ObjectRoutes {
     });
   }
 
-  #delete(operation: OperationModel, call: Call): MockReply {
+  #delete(operation: Operation, call: Call): MockReply {
     const { collection, world } = this;
     const { create, gone } = collection.operations;
     const held = this.#unchanged(operation, call);
@@ -215,7 +215,7 @@ export class ObjectRoutes {
   }
 
   /** The object, unless it has changed since the read that `If-Match` names. */
-  #unchanged(operation: OperationModel, call: Call): Stored {
+  #unchanged(operation: Operation, call: Call): Stored {
     const held = this.#existing(operation, call);
     const tag = call.headers["if-match"];
     if (!operation.request.ifMatch || [undefined, "*", etagOf(held)].includes(tag)) return held;

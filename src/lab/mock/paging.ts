@@ -1,17 +1,18 @@
-import type { OperationModel } from "../../model/operation.js";
-import type { PagingModel } from "../../model/paging.js";
+import type { Path } from "../../definition/json.js";
+import type { Operation } from "../../definition/operation.js";
+import type { Paging } from "../../definition/paging.js";
 import { Decimal } from "../../runtime/values/decimal.js";
 import type { Json } from "../../runtime/values/json.js";
-import { isScalar, type Path } from "../../runtime/values/value.js";
+import { isScalar } from "../../runtime/values/value.js";
 import { jsonAt, withJsonAt } from "../../runtime/wire/json-path.js";
-import { Refusal, type MockReply } from "./exchange.js";
+import { type MockReply, Refusal } from "./exchange.js";
 
 /** Whatever size is asked for, so that a few objects already fill several pages. */
 const MAX_PAGE_SIZE = 2;
 
 /** The page of a list that a URL asks for. `show` makes an element. */
 export function pageOf<Element>(
-  { request }: OperationModel,
+  { request }: Operation,
   url: URL,
   all: readonly Element[],
   show: (element: Element) => Json,
@@ -50,12 +51,12 @@ function numberIn(url: URL, name: string | undefined): number | undefined {
   throw new Refusal(400, `The query parameter ${name ?? ""} names no place in the list.`);
 }
 
-function cursorOf({ elementCursor }: PagingModel, element: Json | undefined): string | undefined {
+function cursorOf({ elementCursor }: Paging, element: Json | undefined): string | undefined {
   const value = elementCursor && jsonAt(element, elementCursor);
   return isScalar(value) ? String(value) : undefined;
 }
 
-function startOf(paging: PagingModel, url: URL, size: number, shown: () => Json[]): number {
+function startOf(paging: Paging, url: URL, size: number, shown: () => Json[]): number {
   const { page, offset, cursor = OWN_CURSOR, firstPage = 1 } = paging;
   const given = url.searchParams.get(cursor);
   if (given !== null && paging.elementCursor && !paging.nextCursor) {
@@ -66,7 +67,7 @@ function startOf(paging: PagingModel, url: URL, size: number, shown: () => Json[
 }
 
 function nextQuery(
-  paging: PagingModel,
+  paging: Paging,
   end: number,
   size: number,
   last: Json | undefined,

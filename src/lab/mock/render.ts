@@ -1,14 +1,16 @@
+import { isScalarType, isWritable } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, ListType, Type } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
+import { mapRecord, own } from "../../definition/records.js";
 import type { SchemaRef } from "../../generator/infer/schema/index.js";
-import { isScalarType, isWritable } from "../../runtime/schema/attributes.js";
-import type { Attribute, Attributes, ListType, Type } from "../../runtime/schema/types.js";
 import { coerceScalar } from "../../runtime/values/coerce.js";
-import { unsetWord, type Scope } from "../../runtime/values/equality.js";
+import { type Scope, unsetWord } from "../../runtime/values/equality.js";
 import { canonicalJson, fromLiteral, type Json } from "../../runtime/values/json.js";
-import { isList, isObject, mapRecord, member, own, type Path } from "../../runtime/values/value.js";
+import { isList, isObject, member } from "../../runtime/values/value.js";
 import { jsonAt, withJsonAt } from "../../runtime/wire/json-path.js";
 import type { Contract } from "./contract.js";
 import type { Parameters } from "./exchange.js";
-import { fieldsOf, merged, replacedAt, scopeOf, writtenAt, type Field } from "./fields.js";
+import { type Field, fieldsOf, merged, replacedAt, scopeOf, writtenAt } from "./fields.js";
 import { inventScalar, numberFor } from "./invent.js";
 
 /** A `minItems` beyond this is not met, since those of nested lists multiply. */

@@ -1,10 +1,12 @@
+import { attributeAt } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
+import type { Operation } from "../../definition/operation.js";
+import { mapRecord, own } from "../../definition/records.js";
 import type { SchemaRef } from "../../generator/infer/schema/index.js";
-import type { OperationModel } from "../../model/operation.js";
-import { attributeAt } from "../../runtime/schema/attributes.js";
-import type { Attributes } from "../../runtime/schema/types.js";
 import { coerceScalar } from "../../runtime/values/coerce.js";
 import { canonicalJson, fromLiteral, type Json } from "../../runtime/values/json.js";
-import { isObject, mapRecord, own, type Path } from "../../runtime/values/value.js";
+import { isObject } from "../../runtime/values/value.js";
 import { meansDeleted, usualPhase } from "../../runtime/waiting/status-words.js";
 import { jsonAt, withJsonAt } from "../../runtime/wire/json-path.js";
 import type { Collection, Stored } from "./collection.js";
@@ -22,13 +24,13 @@ export class Replies {
   constructor(private readonly contract: Contract) {}
 
   /** The first successful status that the spec gives the operation. */
-  status(operation: OperationModel): number {
+  status(operation: Operation): number {
     const statuses = this.contract.of(operation)?.statuses.map(Number) ?? [];
     return statuses.find(Number.isInteger) ?? 200;
   }
 
   /** A successful reply with `json` in its envelope, or with no body if the spec gives it none. */
-  reply(operation: OperationModel, json: Json | undefined): MockReply {
+  reply(operation: Operation, json: Json | undefined): MockReply {
     const { method, envelope = [], bodiless } = operation.request;
     const hasBody = this.contract.of(operation)?.reply !== undefined;
     const status = this.status(operation);
@@ -73,7 +75,7 @@ export class Replies {
   }
 
   /** The object in the reply to a write. */
-  written(collection: Collection, stored: Stored, operation: OperationModel): Json {
+  written(collection: Collection, stored: Stored, operation: Operation): Json {
     return Object.entries(operation.request.returns ?? {}).reduce(
       (json, [name, path]) => withJsonAt(json, path, addressValue(collection, stored, name)),
       this.summary(collection, stored, this.contract.replySchema(operation)),

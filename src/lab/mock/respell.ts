@@ -1,9 +1,10 @@
-import { matchesPattern } from "../../runtime/values/pattern.js";
-import { isScalarType } from "../../runtime/schema/attributes.js";
-import type { ScalarType, StringType, Type } from "../../runtime/schema/types.js";
-import { canonicalText, isBlank, unsetWord, type Scope } from "../../runtime/values/equality.js";
+import { isScalarType } from "../../definition/attribute-facts.js";
+import type { ScalarType, StringType, Type } from "../../definition/attribute.js";
+import { mapRecord } from "../../definition/records.js";
+import { canonicalText, isBlank, type Scope, unsetWord } from "../../runtime/values/equality.js";
 import type { Json } from "../../runtime/values/json.js";
-import { isList, isObject, isScalar, mapRecord } from "../../runtime/values/value.js";
+import { matchesPattern } from "../../runtime/values/pattern.js";
+import { isList, isObject, isScalar } from "../../runtime/values/value.js";
 import { Refusal } from "./exchange.js";
 import { fieldsOf, replacedAt, scopeOf } from "./fields.js";
 

@@ -1,11 +1,17 @@
-import type { RequestModel } from "../../model/operation.js";
-import { PLACEHOLDER, placeholdersIn } from "../../model/path-template.js";
+import { PLACEHOLDER, placeholdersIn } from "../../definition/address.js";
+import type { Operation } from "../../definition/operation.js";
 import type { Json } from "../../runtime/values/json.js";
 import { isScalar } from "../../runtime/values/value.js";
 import { jsonAt } from "../../runtime/wire/json-path.js";
 import type { Contract } from "./contract.js";
-import { Refusal } from "./exchange.js";
-import type { Call, MockReply, MockRequest, Parameters, Route } from "./exchange.js";
+import {
+  type Call,
+  type MockReply,
+  type MockRequest,
+  type Parameters,
+  Refusal,
+  type Route,
+} from "./exchange.js";
 import { isForm, parseBody, typedForm } from "./read-body.js";
 
 interface Entry {
@@ -104,7 +110,7 @@ function fitOf(route: Route, call: Call): number {
 }
 
 function otherParameters(
-  { query = {}, headers = {}, fieldsFrom = {} }: RequestModel,
+  { query = {}, headers = {}, fieldsFrom = {} }: Operation,
   request: MockRequest,
   body: Json | undefined,
 ): Parameters {

@@ -1,12 +1,13 @@
+import type { Attribute } from "../../definition/attribute.js";
+import type { Operation, Operations } from "../../definition/operation.js";
+import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
+import { kindsOf } from "../../definition/versioning.js";
 import { runtimeAttributes } from "../../definitions/attributes.js";
-import type { AttributeModel } from "../../model/attribute.js";
-import { childAttributes, kindsOf } from "../../model/kinds.js";
-import type { OperationModel, OperationsModel } from "../../model/operation.js";
-import type { ProviderModel, ResourceModel } from "../../model/provider.js";
+import { childAttributes } from "../../model/kinds.js";
 import { Collection } from "./collection.js";
 import type { Route } from "./exchange.js";
 import { inventedRoutes } from "./invented-routes.js";
-import { listRoutes, type Listing } from "./list-routes.js";
+import { type Listing, listRoutes } from "./list-routes.js";
 import { ObjectRoutes, type Versioning } from "./object-routes.js";
 import { Versions } from "./versions.js";
 import type { World } from "./world.js";
@@ -19,14 +20,15 @@ const PROVIDERS_OWN: Readonly<Record<string, readonly string[]>> = {
 
 interface Served extends Versioning {
   readonly collection: Collection;
-  readonly list?: OperationModel | undefined;
+  readonly list?: Operation | undefined;
 }
 
 /** A route for each operation that the provider uses. */
-export function routesOf(provider: ProviderModel, world: World): Route[] {
+export function routesOf(provider: ProviderDefinition, world: World): Route[] {
   const byName = new Map<string, Served>();
   const served: Served[] = [];
-  const isChild = ({ versioning }: ResourceModel): number => Number(versioning?.role === "child");
+  const isChild = ({ versioning }: ResourceDefinition): number =>
+    Number(versioning?.role === "child");
   for (const resource of provider.resources.toSorted((a, b) => isChild(a) - isChild(b))) {
     const [first, ...kinds] = serve(resource, byName, world);
     if (!first) continue;
@@ -48,7 +50,7 @@ export function routesOf(provider: ProviderModel, world: World): Route[] {
 
 /** The resource's own collection, then one for each kind of child that it holds. */
 function serve(
-  resource: ResourceModel,
+  resource: ResourceDefinition,
   known: ReadonlyMap<string, Served>,
   world: World,
 ): Served[] {
@@ -79,8 +81,8 @@ function serve(
 function collectionOf(
   { customRules }: World,
   name: string,
-  attributes: readonly AttributeModel[],
-  operations: OperationsModel,
+  attributes: readonly Attribute[],
+  operations: Operations,
 ): Collection {
   return new Collection(name, runtimeAttributes(attributes, customRules), operations);
 }
@@ -93,7 +95,7 @@ function listingsOf({ collection, list, parent }: Served): Listing[] {
 }
 
 function dataSourceListings(
-  provider: ProviderModel,
+  provider: ProviderDefinition,
   known: ReadonlyMap<string, Served>,
 ): Listing[] {
   return (provider.dataSources ?? []).flatMap(({ kind, resource, operation }) => {

@@ -1,24 +1,25 @@
-import type { OperationModel } from "../../model/operation.js";
-import type { TaskModel } from "../../model/waiting.js";
+import type { Path } from "../../definition/json.js";
+import type { Operation } from "../../definition/operation.js";
+import type { Task } from "../../definition/waiting.js";
 import { Decimal } from "../../runtime/values/decimal.js";
 import { fromLiteral, type Json } from "../../runtime/values/json.js";
-import { isObject, type Path } from "../../runtime/values/value.js";
-import { withJsonAt } from "../../runtime/wire/json-path.js";
+import { isObject } from "../../runtime/values/value.js";
 import { plainWord, usualPhase } from "../../runtime/waiting/status-words.js";
 import {
   RESULT_FIELDS,
   RESULT_ID_FIELDS,
   RESULT_LINK_FIELDS,
 } from "../../runtime/waiting/usual-fields.js";
+import { withJsonAt } from "../../runtime/wire/json-path.js";
 import type { Contract } from "./contract.js";
-import { Refusal, type Call, type MockReply, type Route } from "./exchange.js";
+import { type Call, type MockReply, Refusal, type Route } from "./exchange.js";
 import { inventId } from "./invent.js";
 import type { Replies } from "./replies.js";
 
 /** A task ends at its second poll, or after this long. */
 const DURATION_MS = 1000;
 const TASK_ID = "$task";
-const OWN_POLL: OperationModel = {
+const OWN_POLL: Operation = {
   source: "",
   request: { method: "GET", path: `/mock-tasks/{${TASK_ID}}` },
 };
@@ -33,7 +34,7 @@ export interface Work {
 }
 
 interface Task extends Work {
-  readonly model: TaskModel;
+  readonly model: Task;
   readonly id: Json;
   readonly endsAt: number;
   polls: number;
@@ -50,7 +51,7 @@ export class Tasks {
   ) {}
 
   /** The routes that poll the tasks of these operations. */
-  routes(operations: readonly OperationModel[]): Route[] {
+  routes(operations: readonly Operation[]): Route[] {
     const polls = operations.flatMap(({ request: { task } }) =>
       task ? (task.poll ?? OWN_POLL) : [],
     );
@@ -62,7 +63,7 @@ export class Tasks {
   }
 
   /** Does the work at once, or starts the operation's task. */
-  run(operation: OperationModel, call: Call, work: Work): MockReply {
+  run(operation: Operation, call: Call, work: Work): MockReply {
     const { task: model } = operation.request;
     if (!model) {
       work.effect();
@@ -101,7 +102,7 @@ export class Tasks {
     if (this.#running.delete(task)) task.effect();
   }
 
-  #poll(operation: OperationModel, { parameters }: Call): MockReply {
+  #poll(operation: Operation, { parameters }: Call): MockReply {
     const task = this.#all.get(parameters[TASK_ID] ?? "");
     if (!task) throw new Refusal(404, "There is no such task.");
     if (++task.polls > 1) this.#end(task);
@@ -115,7 +116,7 @@ export class Tasks {
   }
 
   /** A task names the new object only where its schema has a place for it, or it has no schema. */
-  #results(poll: OperationModel, { model, result }: Task): [Path, Json][] {
+  #results(poll: Operation, { model, result }: Task): [Path, Json][] {
     if (!result) return [];
     if (model.result) return [[model.result, result.id]];
     const { contract } = this;
@@ -132,7 +133,7 @@ export class Tasks {
   }
 
   /** From the task's own words where it has any. */
-  #word(poll: OperationModel, model: TaskModel, isDone: boolean): Json {
+  #word(poll: Operation, model: Task, isDone: boolean): Json {
     const { status = ["status"], done, failed = [] } = model;
     const schema = this.contract.below(this.contract.of(poll)?.reply?.schema, status);
     const words = this.contract.words(schema).filter((word) => !failed.includes(word));

@@ -1,11 +1,12 @@
-import type { OperationModel } from "../../model/operation.js";
-import type { VersionsModel } from "../../model/versioning.js";
+import type { Operation } from "../../definition/operation.js";
+import { mapRecord, own } from "../../definition/records.js";
+import type { Versions } from "../../definition/versioning.js";
 import { Decimal } from "../../runtime/values/decimal.js";
 import { fromLiteral, type Json } from "../../runtime/values/json.js";
-import { isScalar, mapRecord, own } from "../../runtime/values/value.js";
+import { isScalar } from "../../runtime/values/value.js";
 import { jsonAt, withJsonAt } from "../../runtime/wire/json-path.js";
 import type { Collection } from "./collection.js";
-import { Refusal, type Call, type MockReply, type Parameters, type Route } from "./exchange.js";
+import { type Call, type MockReply, type Parameters, Refusal, type Route } from "./exchange.js";
 import { pageOf } from "./paging.js";
 import type { Replies } from "./replies.js";
 import { objectIn } from "./writing.js";
@@ -28,14 +29,14 @@ export class Versions {
   readonly #histories = new Map<number, Version[]>();
 
   constructor(
-    private readonly model: VersionsModel,
+    private readonly model: Versions,
     private readonly parents: Collection,
     private readonly replies: Replies,
   ) {}
 
   routes(): Route[] {
     const { list, clone, update, validate, activate, deactivate } = this.model;
-    const route = (operation: OperationModel | undefined, act: (call: Call) => Json): Route[] =>
+    const route = (operation: Operation | undefined, act: (call: Call) => Json): Route[] =>
       operation ? [{ operation, serve: (call) => this.#reply(operation, act(call)) }] : [];
     const show = (version: Version): Json => this.#show(version);
     return [
@@ -66,13 +67,13 @@ export class Versions {
     }
   }
 
-  #reply(operation: OperationModel, json: Json): MockReply {
+  #reply(operation: Operation, json: Json): MockReply {
     const status = this.replies.status(operation);
     const body = withJsonAt(undefined, operation.request.envelope ?? [], json);
     return { status, body };
   }
 
-  /** The texts that find the parent, by the names that `VersionsModel.parameters` has. */
+  /** The texts that find the parent, by the names that `Versions.parameters` has. */
   #parentIn(parameters: Parameters): Parameters {
     const text = (name: string): string | undefined =>
       own(parameters, `$${name}`) ?? own(parameters, name);

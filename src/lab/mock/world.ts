@@ -1,9 +1,10 @@
-import type { CustomRules } from "../../definitions/custom-rules.js";
-import type { OperationModel } from "../../model/operation.js";
-import { parsePath, placeholdersIn, shapeOf } from "../../model/path-template.js";
+import { placeholdersIn } from "../../definition/address.js";
+import type { Operation } from "../../definition/operation.js";
+import { parsePath, shapeOf } from "../../generator/infer/operations/path-template.js";
+import type { CustomRules } from "../custom-rules.js";
 import type { Collection } from "./collection.js";
 import type { Contract } from "./contract.js";
-import { Refusal, type Parameters } from "./exchange.js";
+import { type Parameters, Refusal } from "./exchange.js";
 import { Replies } from "./replies.js";
 import { Tasks } from "./tasks.js";
 
@@ -37,7 +38,7 @@ export class World {
   }
 
   /** Refuses a request below an object that does not exist. */
-  requireParents({ request }: OperationModel, parameters: Parameters, asker?: Collection): void {
+  requireParents({ request }: Operation, parameters: Parameters, asker?: Collection): void {
     const { segments } = parsePath(request.path);
     const texts = placeholdersIn(request.path).map((name) => parameters[name] ?? "");
     for (let length = 1; length < segments.length; length++) {

@@ -1,19 +1,20 @@
 import { jsonpatch, type JSONValue } from "json-p3";
-import type { AttributeWriteModel, OperationsModel, RequestModel } from "../../model/operation.js";
-import type { Attribute, Attributes, Type } from "../../runtime/schema/types.js";
-import { canonicalJson, fromLiteral, stringifyJson, type Json } from "../../runtime/values/json.js";
-import type { Literal } from "../../runtime/values/json.js";
-import { isList, isObject, mapRecord, member, own } from "../../runtime/values/value.js";
+import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
+import type { Literal } from "../../definition/json.js";
+import type { AttributeWrite, Operation, Operations } from "../../definition/operation.js";
+import { mapRecord, own } from "../../definition/records.js";
+import { canonicalJson, fromLiteral, type Json, stringifyJson } from "../../runtime/values/json.js";
+import { isList, isObject, member } from "../../runtime/values/value.js";
 import { isSent } from "../../runtime/wire/encode.js";
 import { jsonAt } from "../../runtime/wire/json-path.js";
 import { isMergePatch } from "./contract.js";
-import { Refusal, type Call } from "./exchange.js";
+import { type Call, Refusal } from "./exchange.js";
 import { fieldsOf, merged, replacedAt } from "./fields.js";
 import { isForm } from "./read-body.js";
 import { identityOf } from "./render.js";
 import { respelt } from "./respell.js";
 
-export function objectIn({ requestEnvelope = [] }: RequestModel, body: Json | undefined): Json {
+export function objectIn({ requestEnvelope = [] }: Operation, body: Json | undefined): Json {
   return jsonAt(body, requestEnvelope) ?? {};
 }
 
@@ -30,7 +31,7 @@ export function accepted(attributes: Attributes, json: Json, purpose: "create" |
 /** What an update leaves of an object. A PUT resets what it omits, and all else keeps it. */
 export function updated(
   attributes: Attributes,
-  { update, send, writes }: OperationsModel,
+  { update, send, writes }: Operations,
   held: Json,
   call: Call,
 ): Json {
@@ -89,7 +90,7 @@ function patched(held: Json, patch: Json | undefined): Json {
 /** The value of an attribute after its own write operation. */
 export function afterOwnWrite(
   type: Type,
-  { elements: markers }: AttributeWriteModel,
+  { elements: markers }: AttributeWrite,
   held: Json | undefined,
   given: Json,
 ): Json {

@@ -1,6 +1,7 @@
+import { mapRecord, own } from "../../definition/records.js";
 import { ApiError, quote } from "../../runtime/http/reply.js";
 import { ProviderError } from "../../runtime/lifecycle/service.js";
-import { mapRecord, own, type ObjectValue, type Value } from "../../runtime/values/value.js";
+import type { ObjectValue, Value } from "../../runtime/values/value.js";
 import type { Channel } from "./fields.js";
 import { Guesses } from "./guesses.js";
 import { counterpart, LOST } from "./likeness.js";

@@ -1,5 +1,6 @@
-import { isSettable, specNameOf } from "../../model/attribute-facts.js";
-import type { AttributeModel, TypeModel } from "../../model/attribute.js";
+import { isWritable } from "../../definition/attribute-facts.js";
+import type { Attribute, Type } from "../../definition/attribute.js";
+import { specNameOf } from "../../generator/infer/attribute-edits.js";
 import { isIdName } from "../../generator/samples/index.js";
 import type { Target } from "./targets.js";
 
@@ -7,12 +8,12 @@ import type { Target } from "./targets.js";
 export type Channel = "create" | "update";
 
 /** A step from a value to a part of it: an attribute, or any element of a list or a map. */
-export type Step = AttributeModel | "list" | "map";
+export type Step = Attribute | "list" | "map";
 
 /** A place in an object's schema. */
 export interface Field {
   readonly steps: readonly Step[];
-  readonly type: TypeModel;
+  readonly type: Type;
   /** The dotted wire path, as an overlay names it. */
   readonly wire: string;
   /** Undefined where the author cannot write it. */
@@ -27,33 +28,33 @@ export interface Field {
 }
 
 export interface Selector {
-  readonly attribute: AttributeModel;
+  readonly attribute: Attribute;
   /** How many steps lead to the object that has it. */
   readonly depth: number;
 }
 
 const SELECTOR = /(^|_)(type|kind)$/;
 
-export function isWritable(attribute: AttributeModel): boolean {
+export function isWritable(attribute: Attribute): boolean {
   const { options } = attribute;
   const isTerraformOnly = options.wire === false || options.sentOn === "never";
-  return isSettable(attribute) && !isTerraformOnly;
+  return isWritable(attribute) && !isTerraformOnly;
 }
 
 /** A made-up value for it might name an object that exists. */
-export function isReference({ name, options }: AttributeModel): boolean {
+export function isReference({ name, options }: Attribute): boolean {
   return !options.variant && isIdName(name);
 }
 
-export function attributesOn({ steps }: Pick<Field, "steps">): AttributeModel[] {
+export function attributesOn({ steps }: Pick<Field, "steps">): Attribute[] {
   return steps.filter((step) => typeof step !== "string");
 }
 
-export function wireName(attribute: AttributeModel): string {
+export function wireName(attribute: Attribute): string {
   return attribute.options.wirePath?.join(".") ?? specNameOf(attribute);
 }
 
-export function isCreateOnly({ options }: AttributeModel): boolean {
+export function isCreateOnly({ options }: Attribute): boolean {
   return options.forceNew === true || options.sentOn === "create";
 }
 
@@ -63,7 +64,7 @@ export function fieldsOf(target: Target, address: readonly string[]): Field[] {
   const parents = [...(create?.request.path ?? "").matchAll(/\{([^{}]+)\}(?=\/.)/g)];
   const fixed = [...target.linked, ...parents.map(([, name]) => name)];
 
-  const fieldAt = (steps: Step[], type: TypeModel, selector: Selector | undefined): Field => {
+  const fieldAt = (steps: Step[], type: Type, selector: Selector | undefined): Field => {
     const attributes = attributesOn({ steps });
     const named = attributes.filter(({ options }) => !(options.inline ?? options.variant));
     const isAddress = address.includes(dottedName(steps));
@@ -80,7 +81,7 @@ export function fieldsOf(target: Target, address: readonly string[]): Field[] {
       hasRules: [type, attributes.at(-1)?.type].some((one) => one?.normalize?.length),
     };
   };
-  const inObject = (all: readonly AttributeModel[], steps: Step[], outer?: Selector): Field[] =>
+  const inObject = (all: readonly Attribute[], steps: Step[], outer?: Selector): Field[] =>
     all.flatMap((attribute) => {
       const below = [...steps, attribute];
       const isHidden = attribute.mode === "carried" || attribute.options.wire === false;
@@ -89,7 +90,7 @@ export function fieldsOf(target: Target, address: readonly string[]): Field[] {
       const selector = sibling ? { attribute: sibling, depth: steps.length } : outer;
       return within(attribute.type, below, selector);
     });
-  const within = (type: TypeModel, steps: Step[], selector: Selector | undefined): Field[] => {
+  const within = (type: Type, steps: Step[], selector: Selector | undefined): Field[] => {
     const field = fieldAt(steps, type, selector);
     if (type.kind === "object") return inObject(type.attributes, steps, selector);
     if (type.kind !== "list" && type.kind !== "map") return [field];
@@ -98,7 +99,7 @@ export function fieldsOf(target: Target, address: readonly string[]): Field[] {
   return inObject(target.attributes, []);
 }
 
-function isSelector(attribute: AttributeModel): boolean {
+function isSelector(attribute: Attribute): boolean {
   const { type, mode, name } = attribute;
   if (type.kind !== "string" || !isWritable(attribute) || !SELECTOR.test(name)) return false;
   return mode === "required" || (type.enum?.length ?? 0) > 1;

@@ -1,4 +1,4 @@
-import type { Literal } from "../../model/common.js";
+import type { Literal } from "../../definition/json.js";
 
 /** Something to add to the spec, and what was seen that calls for it. */
 export interface Proposal {

@@ -1,7 +1,8 @@
+import type { Attribute } from "../../definition/attribute.js";
+import { mapRecord } from "../../definition/records.js";
 import { valuesOfferedIn } from "../../generator/infer/schema/described-values.js";
-import type { AttributeModel } from "../../model/attribute.js";
-import { mapRecord, member, type ObjectValue, type Value } from "../../runtime/values/value.js";
 import { sampleValue } from "../../generator/samples/index.js";
+import { member, type ObjectValue, type Value } from "../../runtime/values/value.js";
 import { isReference, isWritable, wireName } from "./fields.js";
 import { asState } from "./settings.js";
 import type { Target } from "./targets.js";
@@ -17,12 +18,12 @@ export class Guesses {
   readonly #chosen = new Map<string, Guess>();
   readonly #offered = new Map<string, readonly string[]>();
   readonly #tried = new Set<string>();
-  readonly #open: readonly AttributeModel[];
+  readonly #open: readonly Attribute[];
   #hasExamples = true;
   #tries = 0;
 
   constructor({ attributes, given, operations }: Target) {
-    const isOpen = (one: AttributeModel): boolean =>
+    const isOpen = (one: Attribute): boolean =>
       isWritable(one) &&
       !isReference(one) &&
       !one.options.variant &&
@@ -61,7 +62,7 @@ export class Guesses {
   }
 
   /** Moves an attribute on to a value that it has not had. */
-  #advance(attribute: AttributeModel, offered: readonly string[]): boolean {
+  #advance(attribute: Attribute, offered: readonly string[]): boolean {
     const { name, type, mode } = attribute;
     const words = type.kind === "string" && !OWN_NAME.test(name) ? offered.slice(0, 2) : [];
     const guesses: Guess[] = [
@@ -82,12 +83,12 @@ function plain(word: string): string {
   return word.toLowerCase().replace(/[_-]/g, "");
 }
 
-function isExampleList({ type, mode }: AttributeModel): boolean {
+function isExampleList({ type, mode }: Attribute): boolean {
   const isOfTexts = type.kind === "list" && type.element.kind === "string";
   return mode === "optional" && isOfTexts && type.hints?.examples !== undefined;
 }
 
-function sampled(attribute: AttributeModel): Guess {
+function sampled(attribute: Attribute): Guess {
   const { name, type } = attribute;
   return (suffix) =>
     asState([attribute], { [name]: sampleValue(type, name, { suffix }) })[name] ?? null;

@@ -1,13 +1,13 @@
-import type { AttributeModel, ListModel } from "../../model/attribute.js";
+import type { Attribute, ListType } from "../../definition/attribute.js";
 import { Decimal } from "../../runtime/values/decimal.js";
-import { elementsOf, isScalar, member, valueAt, type Value } from "../../runtime/values/value.js";
+import { elementsOf, isScalar, member, type Value, valueAt } from "../../runtime/values/value.js";
 import type { Bench } from "./bench.js";
 import { type Channel, type Field, isReference, isWritable, wireName } from "./fields.js";
 import { likeness, origins } from "./likeness.js";
 import { isPlainScalar, partOf, replaced, type Setting, withPart } from "./settings.js";
 import { neighbourOf } from "./spellings.js";
 
-type Written = Field & { readonly type: ListModel; readonly channel: Channel };
+type Written = Field & { readonly type: ListType; readonly channel: Channel };
 
 /** An element as it was sent, and as a read gave it. */
 export interface Sample {
@@ -57,7 +57,7 @@ export async function findKeys(
 }
 
 /** The attributes along the way to each scalar that could be a key. */
-function scalarsIn(attributes: readonly AttributeModel[]): AttributeModel[][] {
+function scalarsIn(attributes: readonly Attribute[]): Attribute[][] {
   return attributes.filter(isWritable).flatMap((attribute) => {
     const { type, options } = attribute;
     if (options.inline ?? options.variant ?? options.sensitive ?? options.writeOnly) return [];
@@ -73,10 +73,10 @@ class Twins {
     private readonly field: Written,
     private readonly setting: Setting,
     private readonly sample: Sample,
-    private readonly ids: readonly AttributeModel[],
+    private readonly ids: readonly Attribute[],
   ) {}
 
-  async differingIn(chain: readonly AttributeModel[]): Promise<Verdict> {
+  async differingIn(chain: readonly Attribute[]): Promise<Verdict> {
     const path = chain.map(({ name }) => name);
     const { sent, stored } = this.sample;
     for (const other of this.#otherValues(chain).slice(0, 2)) {
@@ -101,7 +101,7 @@ class Twins {
   }
 
   /** Those of the list's other elements, and then one made up. */
-  #otherValues(chain: readonly AttributeModel[]): Value[] {
+  #otherValues(chain: readonly Attribute[]): Value[] {
     const path = chain.map(({ name }) => name);
     const own = valueAt(this.sample.sent, path) ?? valueAt(this.sample.stored, path);
     const last = chain.at(-1);

@@ -1,6 +1,14 @@
+import type { Path } from "../../definition/json.js";
 import { suggestRule } from "../../runtime/values/rules/suggest.js";
-import { elementsOf, entriesOf, isList, isObject, isScalar } from "../../runtime/values/value.js";
-import { member, type Path, type Value } from "../../runtime/values/value.js";
+import {
+  elementsOf,
+  entriesOf,
+  isList,
+  isObject,
+  isScalar,
+  member,
+  type Value,
+} from "../../runtime/values/value.js";
 
 // Finding what was sent in what came back, before any key or rule is known.
 

@@ -1,5 +1,5 @@
+import type { ListType } from "../../definition/attribute.js";
 import { runtimeType } from "../../definitions/attributes.js";
-import type { ListModel } from "../../model/attribute.js";
 import { Decimal } from "../../runtime/values/decimal.js";
 import { showValue } from "../../runtime/values/display.js";
 import { canonicalJson, type Json } from "../../runtime/values/json.js";
@@ -12,7 +12,7 @@ import { likeness, origins } from "./likeness.js";
 import { partOf, type Setting, withPart } from "./settings.js";
 import { noteNeverReturned } from "./text-experiment.js";
 
-export type ListField = Field & { readonly type: ListModel };
+export type ListField = Field & { readonly type: ListType };
 
 /** One read of a list. Elements are named by their index in the trial's own list. */
 interface Reading {

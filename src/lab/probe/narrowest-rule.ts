@@ -1,9 +1,9 @@
 import { distance } from "fastest-levenshtein";
-import type { Literal } from "../../model/common.js";
-import type { TextRule } from "../../runtime/values/rule.js";
-import * as rules from "../../runtime/values/rules/index.js";
+import type { Literal } from "../../definition/json.js";
+import type { TextRule } from "../../runtime/values/rules/text-rule.js";
 import { quoted } from "./findings.js";
 import { type Notation, NOTATIONS, notationsOf } from "./spellings.js";
+import * as rules from "../../runtime/values/rules/index.js";
 
 /** A text that the server accepted, and what a read then gave. */
 export interface Observation {

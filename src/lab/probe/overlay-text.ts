@@ -1,5 +1,5 @@
 import { Document, visit } from "yaml";
-import type { Literal } from "../../model/common.js";
+import type { Literal } from "../../definition/json.js";
 import type { Findings, Proposal, Remark } from "./findings.js";
 
 /** The first line of every overlay that `probe` writes. */

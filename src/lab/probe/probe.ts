@@ -1,11 +1,10 @@
+import type { ResourceDefinition } from "../../definition/provider.js";
+import { kindsOf, type Versions } from "../../definition/versioning.js";
 import { withRequests } from "../../definitions/requests.js";
-import { kindsOf } from "../../model/kinds.js";
-import type { ResourceModel } from "../../model/provider.js";
 import type { ApiClient } from "../../runtime/http/client.js";
 import { ProviderError } from "../../runtime/lifecycle/service.js";
-import { valueAt, withValueAt, type ObjectValue } from "../../runtime/values/value.js";
-import { Parents, parametersOf } from "../../runtime/versions/parents.js";
-import type { Versions } from "../../runtime/versions/versioning.js";
+import { type ObjectValue, valueAt, withValueAt } from "../../runtime/values/value.js";
+import { parametersOf, Parents } from "../../runtime/versions/parents.js";
 import { redact } from "../../runtime/wire/secrets.js";
 import type { AuthorValues, Choice, Chosen, Interrupts, Leftover } from "../sandbox/index.js";
 import { Bench } from "./bench.js";
@@ -160,7 +159,7 @@ class Run {
   }
 
   /** A client for the draft that a new parent starts with. Nothing is ever activated. */
-  async #inDraft({ versioning }: ResourceModel, parent: string): Promise<ApiClient> {
+  async #inDraft({ versioning }: ResourceDefinition, parent: string): Promise<ApiClient> {
     const { client, stop } = this.options;
     const versions = withRequests(versioning?.versions) as Versions;
     const holder = parametersOf(versions, await this.#parent(parent));

@@ -1,4 +1,5 @@
-import { mapRecord, member, own } from "../../runtime/values/value.js";
+import { mapRecord, own } from "../../definition/records.js";
+import { member } from "../../runtime/values/value.js";
 import type { Bench } from "./bench.js";
 import { wireName } from "./fields.js";
 import type { Notebook } from "./findings.js";

@@ -1,23 +1,31 @@
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { EXIT, type ExitStatus } from "../../cli/exit.js";
+import type { Terminal } from "../../cli/terminal.js";
+import type { ProviderDefinition } from "../../definition/provider.js";
 import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { notProbeOutput, probeFailed } from "../../generator/diagnostics/probe-codes.js";
 import { writeNeedsKeys } from "../../generator/diagnostics/resource-codes.js";
 import { inspect, type InspectOptions } from "../../generator/inspect.js";
-import type { ProviderModel } from "../../model/provider.js";
 import { inOutputFolder } from "../../generator/output/file-errors.js";
 import { checkProviderName } from "../../generator/provider-name.js";
+import { count } from "../../generator/util/count.js";
 import { createClient } from "../../runtime/http/client.js";
 import type { Connection } from "../../runtime/http/connection.js";
 import { ProviderError } from "../../runtime/lifecycle/service.js";
 import { connectionFor } from "../../runtime/provider/settings.js";
 import { fromLiteral, type JsonObject } from "../../runtime/values/json.js";
-import { askConsent, checkEndpoint, chooseResources, readValues } from "../sandbox/index.js";
-import { renderLeftovers, runSuffix, withInterrupts } from "../sandbox/index.js";
-import type { Chosen, GivenValues } from "../sandbox/index.js";
-import { EXIT, type ExitStatus } from "../../cli/exit.js";
-import type { Terminal } from "../../cli/terminal.js";
-import { count } from "../../generator/util/count.js";
+import {
+  askConsent,
+  checkEndpoint,
+  chooseResources,
+  type Chosen,
+  type GivenValues,
+  readValues,
+  renderLeftovers,
+  runSuffix,
+  withInterrupts,
+} from "../sandbox/index.js";
 import { flow, HEADER, overlayText, placeOf, remarkLines } from "./overlay-text.js";
 import { probe, type ProbeResult } from "./probe.js";
 import { reasonOf } from "./refusals.js";
@@ -74,7 +82,7 @@ export async function runProbe(options: RunProbeOptions, terminal: Terminal): Pr
 }
 
 /** The whole model, since a chosen resource needs its parents. What was learnt is learnt anew. */
-async function readProvider(options: RunProbeOptions): Promise<ProviderModel> {
+async function readProvider(options: RunProbeOptions): Promise<ProviderDefinition> {
   const overlays = options.overlays?.filter((file) => resolve(file) !== resolve(options.out));
   const { provider, diagnostics } = await inspect({ ...options, overlays, only: undefined });
   const errors = diagnostics.filter(
@@ -93,7 +101,11 @@ function refuse({ resource: { versioning }, links }: Chosen): string | undefined
     : undefined;
 }
 
-function connect(model: ProviderModel, options: RunProbeOptions, given: GivenValues): Connection {
+function connect(
+  model: ProviderDefinition,
+  options: RunProbeOptions,
+  given: GivenValues,
+): Connection {
   const { token, keys, digest, oauth, idempotencyKey, requestsPerSecond, globals } = model;
   const access = { token, keys, digest, oauth, idempotencyKey, requestsPerSecond, globals };
   const settings = fromLiteral({ ...given, endpoint: options.endpoint }) as JsonObject;

@@ -1,21 +1,19 @@
+import { addressOf } from "../../definition/address.js";
+import type { Attributes } from "../../definition/attribute.js";
+import type { Operations } from "../../definition/operation.js";
 import { runtimeAttributes } from "../../definitions/attributes.js";
 import { withRequests } from "../../definitions/requests.js";
-import type { Leftover } from "../sandbox/index.js";
 import { HttpSteps } from "../../runtime/http/http-steps.js";
-import type { Operations } from "../../runtime/http/operation.js";
-import { addressOf } from "../../runtime/http/parameters.js";
-
 import { ResourceApi } from "../../runtime/http/resource-api.js";
 import { withTimeLimit } from "../../runtime/lifecycle/deadline.js";
 import { formatImportId } from "../../runtime/lifecycle/import-id.js";
-import { codedError, ProviderError, type Call } from "../../runtime/lifecycle/service.js";
+import { type Call, codedError, ProviderError } from "../../runtime/lifecycle/service.js";
 import { durationMs } from "../../runtime/lifecycle/timeouts.js";
-import type { Attributes } from "../../runtime/schema/types.js";
 import { showValue } from "../../runtime/values/display.js";
-
-import { isScalar, valueAt, withValueAt, type ObjectValue } from "../../runtime/values/value.js";
+import { isScalar, type ObjectValue, valueAt, withValueAt } from "../../runtime/values/value.js";
 import { ObjectWatch } from "../../runtime/waiting/object-watch.js";
 import { secretsIn } from "../../runtime/wire/secrets.js";
+import type { Leftover } from "../sandbox/index.js";
 import { isInDoubt, reasonOf, Vanished } from "./refusals.js";
 import { asItWas, changedAttributes, writtenOver } from "./restoring.js";
 import { labelOf, type Target } from "./targets.js";

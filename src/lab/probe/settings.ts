@@ -1,10 +1,24 @@
-import type { AttributeModel, TypeModel } from "../../model/attribute.js";
+import type { Attribute, Type } from "../../definition/attribute.js";
+import type { Literal, Path } from "../../definition/json.js";
+import { mapRecord } from "../../definition/records.js";
+import {
+  sampleAttributes,
+  type SampleOptions,
+  sampleValue,
+} from "../../generator/samples/index.js";
 import { coerceScalar } from "../../runtime/values/coerce.js";
-import { fromLiteral, stringifyJson, type Json, type Literal } from "../../runtime/values/json.js";
-import { elementsOf, entriesOf, isList, isObject, isScalar } from "../../runtime/values/value.js";
-import { mapRecord, member, valueAt } from "../../runtime/values/value.js";
-import type { ObjectValue, Path, Value } from "../../runtime/values/value.js";
-import { sampleAttributes, sampleValue, type SampleOptions } from "../../generator/samples/index.js";
+import { fromLiteral, type Json, stringifyJson } from "../../runtime/values/json.js";
+import {
+  elementsOf,
+  entriesOf,
+  isList,
+  isObject,
+  isScalar,
+  member,
+  type ObjectValue,
+  type Value,
+  valueAt,
+} from "../../runtime/values/value.js";
 import { attributesOn, type Field, isReference, type Step } from "./fields.js";
 import type { Target } from "./targets.js";
 
@@ -21,12 +35,12 @@ const LIST_SIZE = 3;
 const MAX_ALTERNATIVES = 8;
 
 /** Values as a configuration holds them, in the shape of a state. */
-export function asState(attributes: readonly AttributeModel[], written: object): ObjectValue {
+export function asState(attributes: readonly Attribute[], written: object): ObjectValue {
   const state = shaped({ kind: "object", attributes }, fromLiteral(written as Literal));
   return isObject(state) ? state : {};
 }
 
-function shaped(type: TypeModel, json: Json): Value {
+function shaped(type: Type, json: Json): Value {
   if (json === null) return null;
   if (type.kind === "json") return typeof json === "string" ? json : stringifyJson(json);
   if (type.kind === "list") {
@@ -44,7 +58,7 @@ function shaped(type: TypeModel, json: Json): Value {
   });
 }
 
-function named(name: string): (attribute: AttributeModel) => boolean {
+function named(name: string): (attribute: Attribute) => boolean {
   return (attribute) => attribute.name === name;
 }
 
@@ -142,15 +156,10 @@ function invented(field: Field, suffix: string, isRich: boolean): Value | undefi
 }
 
 /** A rich one also has the optional texts around the field, which a server may in fact require. */
-function sampleOf(
-  from: AttributeModel,
-  field: Field,
-  basis: SampleOptions,
-  isRich: boolean,
-): Value {
+function sampleOf(from: Attribute, field: Field, basis: SampleOptions, isRich: boolean): Value {
   const chain = attributesOn(field);
   const element = field.type.kind === "list" ? field.type.element : undefined;
-  const include = (one: AttributeModel): boolean =>
+  const include = (one: Attribute): boolean =>
     chain.includes(one) || (isRich && one.type.kind === "string" && isPlainScalar(one));
   const options = { ...basis, include, elements: LIST_SIZE };
   const sample = asState([from], { [from.name]: sampleValue(from.type, from.name, options) });
@@ -165,7 +174,7 @@ function sampleOf(
   return member(filled, from.name) ?? null;
 }
 
-export function isPlainScalar(attribute: AttributeModel): boolean {
+export function isPlainScalar(attribute: Attribute): boolean {
   const { type, options } = attribute;
   const isSpecial = options.sensitive ?? options.deprecated ?? isReference(attribute);
   return ["string", "number", "bool"].includes(type.kind) && !isSpecial && options.wire !== false;

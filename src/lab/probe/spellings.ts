@@ -1,4 +1,4 @@
-import type { TextRule } from "../../runtime/values/rule.js";
+import type { TextRule } from "../../runtime/values/rules/text-rule.js";
 import * as rules from "../../runtime/values/rules/index.js";
 
 /** Writes a text another way. */

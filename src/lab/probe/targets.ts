@@ -1,20 +1,26 @@
-import type { AttributeModel } from "../../model/attribute.js";
-import { childAttributes, kindsOf } from "../../model/kinds.js";
-import type { OperationsModel } from "../../model/operation.js";
-import type { ResourceModel } from "../../model/provider.js";
-import type { KindModel } from "../../model/versioning.js";
+import type { Attribute } from "../../definition/attribute.js";
+import type { Operations } from "../../definition/operation.js";
+import type { ResourceDefinition } from "../../definition/provider.js";
+import { own } from "../../definition/records.js";
+import { type Kind, kindsOf } from "../../definition/versioning.js";
+import { childAttributes } from "../../model/kinds.js";
 import type { ApiClient } from "../../runtime/http/client.js";
-import { isObject, member, own, type ObjectValue, type Value } from "../../runtime/values/value.js";
-import { elementsOf } from "../../runtime/values/value.js";
+import {
+  elementsOf,
+  isObject,
+  member,
+  type ObjectValue,
+  type Value,
+} from "../../runtime/values/value.js";
 
 /** A sort of object to experiment on: a resource, or a kind of child of a versioned one. */
 export interface Target {
   /** The resource under whose entry its findings go. */
   readonly resource: string;
   readonly kind?: string;
-  readonly attributes: readonly AttributeModel[];
-  readonly operations: OperationsModel;
-  readonly timeouts?: ResourceModel["timeouts"];
+  readonly attributes: readonly Attribute[];
+  readonly operations: Operations;
+  readonly timeouts?: ResourceDefinition["timeouts"];
   readonly client: ApiClient;
   /** The author's values, and those that come from parents. */
   readonly given: ObjectValue;
@@ -33,7 +39,7 @@ export function labelOf({ resource, kind }: Target): string {
 }
 
 /** Those that the resource's own operations read and write. */
-export function ownAttributes(resource: ResourceModel): AttributeModel[] {
+export function ownAttributes(resource: ResourceDefinition): Attribute[] {
   const kinds = kindsOf(resource).map(({ name }) => name);
   const added = resource.versioning?.role === "nested" ? [...kinds, ...VERSION_ATTRIBUTES] : [];
   return resource.attributes.filter(({ name }) => !added.includes(name));
@@ -42,8 +48,8 @@ export function ownAttributes(resource: ResourceModel): AttributeModel[] {
 /** The first child that the author gave of this kind supplies its values. */
 export function kindTarget(
   parent: Target,
-  resource: ResourceModel,
-  { name, operations }: KindModel,
+  resource: ResourceDefinition,
+  { name, operations }: Kind,
   client: ApiClient,
 ): Target | undefined {
   const attributes = childAttributes(resource, name);

@@ -1,14 +1,19 @@
+import { isScalarType } from "../../definition/attribute-facts.js";
+import type { Literal, Path } from "../../definition/json.js";
 import { runtimeType } from "../../definitions/attributes.js";
-import type { Literal } from "../../model/common.js";
-import { isScalarType } from "../../runtime/schema/attributes.js";
 import { sameScalar } from "../../runtime/values/equality.js";
 import { hasMaskForm } from "../../runtime/values/secrecy.js";
-import { valueAt, type Path } from "../../runtime/values/value.js";
+import { valueAt } from "../../runtime/values/value.js";
 import type { Bench } from "./bench.js";
 import { type Channel, type Field, isCreateOnly, wireName } from "./fields.js";
 import { type Notebook, quoted } from "./findings.js";
-import { describe, explain, type Explanation, isRespelt } from "./narrowest-rule.js";
-import type { Observation } from "./narrowest-rule.js";
+import {
+  describe,
+  explain,
+  type Explanation,
+  isRespelt,
+  type Observation,
+} from "./narrowest-rule.js";
 import { type Setting, withPart } from "./settings.js";
 import { TextTrial } from "./text-trial.js";
 

@@ -1,8 +1,8 @@
 import picomatch from "picomatch";
+import type { Literal } from "../../definition/json.js";
+import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
 import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { unmatchedOnly } from "../../generator/diagnostics/resource-codes.js";
-import type { Literal } from "../../model/common.js";
-import type { ProviderModel, ResourceModel } from "../../model/provider.js";
 import { nearestWord } from "../../generator/util/nearest-word.js";
 import { zoneValues } from "./dns-records.js";
 import { addressAttributes, type Link, pathLinks } from "./parents.js";
@@ -24,7 +24,7 @@ export interface ChooseOptions {
 }
 
 export interface Chosen {
-  readonly resource: ResourceModel;
+  readonly resource: ResourceDefinition;
   /** False for a parent that is only there for its children. */
   readonly wanted: boolean;
   readonly links: readonly Link[];
@@ -38,17 +38,17 @@ export interface Choice {
   readonly skipped: readonly { readonly name: string; readonly reason: string }[];
 }
 
-export function isSingleton({ operations }: ResourceModel): boolean {
+export function isSingleton({ operations }: ResourceDefinition): boolean {
   return !operations.create;
 }
 
 /** An activation is undone by deactivating, or goes with its parent. */
-export function isUndeletable({ operations, versioning }: ResourceModel): boolean {
+export function isUndeletable({ operations, versioning }: ResourceDefinition): boolean {
   return !operations.delete && versioning?.role !== "activation";
 }
 
 /** Throws a `DiagnosticError` if a glob matches nothing. */
-export function chooseResources({ resources }: ProviderModel, options: ChooseOptions): Choice {
+export function chooseResources({ resources }: ProviderDefinition, options: ChooseOptions): Choice {
   const wanted = matching(resources, options.only ?? []);
   const chooser = new Chooser(resources, wanted, options);
   const skipped = [...wanted].flatMap((name) => {
@@ -66,7 +66,7 @@ export function chooseResources({ resources }: ProviderModel, options: ChooseOpt
   return { chosen: [...chosen.values()], skipped };
 }
 
-function matching(resources: readonly ResourceModel[], globs: readonly string[]): Set<string> {
+function matching(resources: readonly ResourceDefinition[], globs: readonly string[]): Set<string> {
   const names = resources.map(({ name }) => name);
   const found = globs.map((glob) =>
     glob ? names.filter((one) => picomatch.isMatch(one, glob)) : [],
@@ -80,7 +80,7 @@ function matching(resources: readonly ResourceModel[], globs: readonly string[])
 }
 
 /** The author's, or for a server those of a DNS zone, unless the author has given a part of them. */
-function valuesFor({ name, attributes }: ResourceModel, options: ChooseOptions): GivenValues {
+function valuesFor({ name, attributes }: ResourceDefinition, options: ChooseOptions): GivenValues {
   const { resources, links, suffix } = options.values;
   const given = resources.get(name) ?? {};
   const zone = options.inventParents || links.has(name) ? {} : zoneValues(attributes, suffix);
@@ -99,7 +99,7 @@ class Chooser {
   readonly #refusals = new Map<string, string | undefined>();
 
   constructor(
-    resources: readonly ResourceModel[],
+    resources: readonly ResourceDefinition[],
     wanted: ReadonlySet<string>,
     private readonly options: ChooseOptions,
   ) {
@@ -123,7 +123,7 @@ class Chooser {
   }
 
   /** Points a required reference at an object of the run's own, or else any reference at none. */
-  #settle({ name }: ResourceModel, { attribute, links: possible }: Reference): void {
+  #settle({ name }: ResourceDefinition, { attribute, links: possible }: Reference): void {
     const candidate = this.candidate(name);
     const { given, links } = candidate;
     const isLinked = links.some((link) => link.attribute.split(".")[0] === attribute.name);

@@ -1,6 +1,6 @@
-import { isSettable } from "../../model/attribute-facts.js";
-import type { AttributeModel, TypeModel } from "../../model/attribute.js";
-import type { Literal } from "../../model/common.js";
+import { isWritable } from "../../definition/attribute-facts.js";
+import type { Attribute, Type } from "../../definition/attribute.js";
+import type { Literal } from "../../definition/json.js";
 import { type HclObject, sampleAttributes } from "../../generator/samples/index.js";
 import type { GivenValues } from "./values-file.js";
 
@@ -17,11 +17,11 @@ const RECORDS = [
  * Values for a DNS zone that holds its records, and none for anything else. Sampling field by field
  * cannot give them: a record's name must lie in the zone, and its data must suit its type.
  */
-export function zoneValues(attributes: readonly AttributeModel[], suffix: string): GivenValues {
+export function zoneValues(attributes: readonly Attribute[], suffix: string): GivenValues {
   const name = settable(attributes, /^name$/)?.type;
   if (name?.kind !== "string") return {};
   const zone = `${suffix}.example.test${name.hints?.described?.format === "fqdn" ? "." : ""}`;
-  for (const { name: list, type } of attributes.filter(isSettable)) {
+  for (const { name: list, type } of attributes.filter(isWritable)) {
     if (type.kind !== "list" || type.element.kind !== "object") continue;
     const fields = type.element.attributes;
     const data = settable(fields, DATA);
@@ -36,18 +36,18 @@ export function zoneValues(attributes: readonly AttributeModel[], suffix: string
   return {};
 }
 
-function settable(all: readonly AttributeModel[], name: RegExp): AttributeModel | undefined {
-  return all.find((one) => isSettable(one) && name.test(one.name));
+function settable(all: readonly Attribute[], name: RegExp): Attribute | undefined {
+  return all.find((one) => isWritable(one) && name.test(one.name));
 }
 
-function isRecordType(attribute: AttributeModel | undefined): boolean {
+function isRecordType(attribute: Attribute | undefined): boolean {
   if (attribute?.type.kind !== "string") return false;
   const words = attribute.type.enum ?? attribute.type.hints?.described?.values ?? [];
   return words.includes("A") && words.some((word) => /^(AAAA|CNAME|MX|TXT)$/.test(word));
 }
 
 /** The data as one text, as a list of texts, or as a list of objects that each hold one. */
-function holding(type: TypeModel, data: readonly string[]): Literal {
+function holding(type: Type, data: readonly string[]): Literal {
   if (type.kind === "list") return data.map((one) => holding(type.element, [one]));
   const inner = type.kind === "object" ? settable(type.attributes, DATA) : undefined;
   return inner ? { [inner.name]: holding(inner.type, data) } : (data[0] ?? "");

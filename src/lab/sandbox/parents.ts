@@ -1,7 +1,7 @@
-import { isSettable } from "../../model/attribute-facts.js";
-import type { OperationModel } from "../../model/operation.js";
-import { parsePath, shapeOf } from "../../model/path-template.js";
-import type { ResourceModel } from "../../model/provider.js";
+import { isWritable } from "../../definition/attribute-facts.js";
+import type { Operation } from "../../definition/operation.js";
+import type { ResourceDefinition } from "../../definition/provider.js";
+import { parsePath, shapeOf } from "../../generator/infer/operations/path-template.js";
 
 /** An attribute whose value comes from an object of another resource. */
 export interface Link {
@@ -18,15 +18,15 @@ interface Item {
 }
 
 /** For each resource, the links that its path shows: `/orgs/{org}/teams` lies in `/orgs/{name}`. */
-export function pathLinks(resources: readonly ResourceModel[]): Map<string, Link[]> {
+export function pathLinks(resources: readonly ResourceDefinition[]): Map<string, Link[]> {
   const items = itemsByShape(resources);
   return new Map(resources.map((resource) => [resource.name, linksOf(resource, items)]));
 }
 
 /** The attributes that the author sets and that go into the path of the create. */
-export function addressAttributes({ attributes, operations }: ResourceModel): string[] {
+export function addressAttributes({ attributes, operations }: ResourceDefinition): string[] {
   const { request } = operations.create ?? operations.update ?? operations.read;
-  const settable = attributes.filter(isSettable);
+  const settable = attributes.filter(isWritable);
   return parsePath(request.path)
     .segments.flatMap(({ parameters }) => parameters.map(attributeName))
     .filter((name) => settable.some((one) => one.name === name.split(".")[0]));
@@ -37,9 +37,9 @@ function attributeName(placeholder: string): string {
   return placeholder.replace(/^\$/, "");
 }
 
-function itemsByShape(resources: readonly ResourceModel[]): Map<string, Item> {
+function itemsByShape(resources: readonly ResourceDefinition[]): Map<string, Item> {
   const items = new Map<string, Item>();
-  const add = (resource: string, operation: OperationModel | undefined): void => {
+  const add = (resource: string, operation: Operation | undefined): void => {
     const { segments } = parsePath(operation?.request.path ?? "");
     const shape = shapeOf(segments);
     if (!segments.at(-1)?.parameters.length || items.has(shape)) return;
@@ -53,7 +53,7 @@ function itemsByShape(resources: readonly ResourceModel[]): Map<string, Item> {
 }
 
 /** The innermost parent gives every part of the address that it has, so the parts agree. */
-function linksOf(resource: ResourceModel, items: ReadonlyMap<string, Item>): Link[] {
+function linksOf(resource: ResourceDefinition, items: ReadonlyMap<string, Item>): Link[] {
   const { create, update, read } = resource.operations;
   const { segments } = parsePath((create ?? update ?? read).request.path);
   const settable = addressAttributes(resource);

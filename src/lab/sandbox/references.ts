@@ -1,23 +1,26 @@
+import { placeholdersIn } from "../../definition/address.js";
+import { attributeAt, isWritable } from "../../definition/attribute-facts.js";
+import type { Attribute, Type } from "../../definition/attribute.js";
+import type { Literal } from "../../definition/json.js";
+import type { ResourceDefinition } from "../../definition/provider.js";
 import { singular } from "../../generator/infer/resources/resource-name.js";
-import type { AttributeModel, TypeModel } from "../../model/attribute.js";
-import { attributeAt, isSettable } from "../../model/attribute-facts.js";
-import type { Literal } from "../../model/common.js";
-import { placeholdersIn } from "../../model/path-template.js";
-import type { ResourceModel } from "../../model/provider.js";
 import { isIdName, unusedId } from "../../generator/samples/index.js";
 import { addressAttributes, type Link } from "./parents.js";
 
 /** A field of a body that is named after a resource: `site_id`, or `site`. */
 export interface Reference {
-  readonly attribute: AttributeModel;
+  readonly attribute: Attribute;
   /** To each resource that it may mean. */
   readonly links: readonly Link[];
 }
 
-export function referencesOf(resource: ResourceModel, all: readonly ResourceModel[]): Reference[] {
+export function referencesOf(
+  resource: ResourceDefinition,
+  all: readonly ResourceDefinition[],
+): Reference[] {
   const address = [...addressAttributes(resource), keyOf(resource)];
   return resource.attributes
-    .filter((one) => isSettable(one) && one.options.wire !== false && !address.includes(one.name))
+    .filter((one) => isWritable(one) && one.options.wire !== false && !address.includes(one.name))
     .flatMap((attribute) => {
       const meant = resourcesMeantBy(attribute, all);
       const links = meant.flatMap((parent) => linkTo(parent, attribute) ?? []);
@@ -26,7 +29,7 @@ export function referencesOf(resource: ResourceModel, all: readonly ResourceMode
 }
 
 /** For a reference that gets no object of the run's own. Undefined: the invented value is safe. */
-export function harmlessValue({ name, type, mode }: AttributeModel): Literal | undefined {
+export function harmlessValue({ name, type, mode }: Attribute): Literal | undefined {
   const scalar = scalarOf(type);
   const id = scalar.kind === "number" && !isIdName(name) ? unusedId(scalar) : undefined;
   if (id === undefined) return undefined;
@@ -35,16 +38,16 @@ export function harmlessValue({ name, type, mode }: AttributeModel): Literal | u
 }
 
 /** Of a list its element, and of a union its first alternative. */
-function scalarOf(type: TypeModel): TypeModel {
+function scalarOf(type: Type): Type {
   if (type.kind === "list") return scalarOf(type.element);
   const [first] = type.kind === "object" ? type.attributes : [];
   return first?.options.variant ? first.type : type;
 }
 
 function resourcesMeantBy(
-  { name, type }: AttributeModel,
-  all: readonly ResourceModel[],
-): ResourceModel[] {
+  { name, type }: Attribute,
+  all: readonly ResourceDefinition[],
+): ResourceDefinition[] {
   const scalar = scalarOf(type);
   if ((scalar.kind !== "string" && scalar.kind !== "number") || scalar.enum) return [];
   const noun = singular(name.replace(/_(ids?|uuid)$/, ""));
@@ -54,11 +57,11 @@ function resourcesMeantBy(
   return exact.length > 0 || !isLikely ? exact : all.filter((one) => one.name.endsWith(`_${noun}`));
 }
 
-function keyOf({ operations }: ResourceModel): string | undefined {
+function keyOf({ operations }: ResourceDefinition): string | undefined {
   return placeholdersIn(operations.read.request.path).at(-1);
 }
 
-function linkTo(parent: ResourceModel, { name, type }: AttributeModel): Link | undefined {
+function linkTo(parent: ResourceDefinition, { name, type }: Attribute): Link | undefined {
   const [variant] = type.kind === "object" ? type.attributes : [];
   const { kind } = variant?.type ?? type;
   const from = (isIdName(name) ? ["id", keyOf(parent)] : [keyOf(parent), "id"]).find((one) => {

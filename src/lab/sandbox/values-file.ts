@@ -1,13 +1,13 @@
 import { randomBytes } from "node:crypto";
+import { isWritable } from "../../definition/attribute-facts.js";
+import type { Attribute } from "../../definition/attribute.js";
+import type { Literal } from "../../definition/json.js";
+import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
 import { type Diagnostic, DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { badValuesFile } from "../../generator/diagnostics/sandbox-codes.js";
 import { suggest } from "../../generator/diagnostics/wording.js";
 import { formatPointer, isObject } from "../../generator/load/pointer.js";
 import { readSourceFile, type SourceFile } from "../../generator/load/source-file.js";
-import { isSettable } from "../../model/attribute-facts.js";
-import type { AttributeModel } from "../../model/attribute.js";
-import type { Literal } from "../../model/common.js";
-import type { ProviderModel, ResourceModel } from "../../model/provider.js";
 import { nearestWord } from "../../generator/util/nearest-word.js";
 import type { Link } from "./parents.js";
 
@@ -39,7 +39,7 @@ export function runSuffix(): string {
 /** `${unique}` in a text becomes `suffix`. Throws a `DiagnosticError` on a name that is unknown. */
 export function readValues(
   file: string | undefined,
-  provider: ProviderModel,
+  provider: ProviderDefinition,
   suffix: string,
 ): AuthorValues {
   if (file === undefined) {
@@ -54,7 +54,7 @@ class ValuesReader {
 
   constructor(
     private readonly source: SourceFile,
-    private readonly resources: readonly ResourceModel[],
+    private readonly resources: readonly ResourceDefinition[],
     private readonly suffix: string,
   ) {
     // Of a repeated key one value would be lost.
@@ -90,10 +90,10 @@ class ValuesReader {
   /** Checks the names, and takes the references out. */
   #attributes(
     given: GivenValues,
-    attributes: readonly AttributeModel[],
+    attributes: readonly Attribute[],
     path: readonly string[],
   ): GivenValues {
-    const settable = attributes.filter(isSettable);
+    const settable = attributes.filter(isWritable);
     const names = settable.map(({ name }) => name);
     const entries = Object.entries(given).flatMap(([name, value]): [string, Literal][] => {
       const inner = [...path, name];
@@ -137,7 +137,7 @@ class ValuesReader {
     this.#refuse("A reference cannot stand here.", remedy, path);
   }
 
-  #resource(name: string, path: readonly string[]): ResourceModel | undefined {
+  #resource(name: string, path: readonly string[]): ResourceDefinition | undefined {
     const names = this.resources.map((one) => one.name);
     this.#known(name, names, "resource", path);
     return this.resources.find((one) => one.name === name);

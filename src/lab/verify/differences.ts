@@ -1,9 +1,16 @@
-import type { Attributes, Type } from "../../runtime/schema/types.js";
+import type { Attributes, Type } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
 import { showPath, showValue } from "../../runtime/values/display.js";
-import { hasMaskForm } from "../../runtime/values/secrecy.js";
 import { canonicalJson, type Json } from "../../runtime/values/json.js";
-import { elementsOf, entriesOf, isList, isObject, member } from "../../runtime/values/value.js";
-import type { Path, Value } from "../../runtime/values/value.js";
+import { hasMaskForm } from "../../runtime/values/secrecy.js";
+import {
+  elementsOf,
+  entriesOf,
+  isList,
+  isObject,
+  member,
+  type Value,
+} from "../../runtime/values/value.js";
 import { isUnreadable } from "./rewrite.js";
 import type { PlannedChange } from "./workspace.js";
 

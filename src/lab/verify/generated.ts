@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import type { ProviderDefinition } from "../../definition/provider.js";
 import { type Diagnostic, DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { notGenerated } from "../../generator/diagnostics/output-codes.js";
 import { staleProvider, unknownResources } from "../../generator/diagnostics/verify-codes.js";
@@ -6,7 +7,6 @@ import { modulePath } from "../../generator/emit/module-scope.js";
 import { resourceFile } from "../../generator/emit/resource-file.js";
 import { type InspectOptions, readProvider } from "../../generator/inspect.js";
 import type { LoadedSpec } from "../../generator/load/loaded-spec.js";
-import type { ProviderModel } from "../../model/provider.js";
 import { MANIFEST_FILE, readManifest } from "../../generator/output/manifest.js";
 import { planOutput } from "../../generator/output/plan-output.js";
 
@@ -16,7 +16,7 @@ export interface Generated {
   readonly name: string;
   readonly spec: LoadedSpec;
   /** With only the resources that the folder has. */
-  readonly provider: ProviderModel;
+  readonly provider: ProviderDefinition;
   readonly diagnostics: readonly Diagnostic[];
 }
 

@@ -1,10 +1,22 @@
-import type { CustomRules } from "../../definitions/custom-rules.js";
+import { own } from "../../definition/records.js";
+import {
+  Expression,
+  type HclBlock,
+  type HclObject,
+  type HclValue,
+} from "../../generator/samples/index.js";
 import { formatImportId, importIdAttribute } from "../../runtime/lifecycle/import-id.js";
 import { timeoutsName } from "../../runtime/lifecycle/timeouts.js";
-import { isScalar, own, type ObjectValue } from "../../runtime/values/value.js";
-import { Expression, type HclBlock, type HclObject, type HclValue } from "../../generator/samples/index.js";
-import { addressAttributes, isSingleton } from "../sandbox/index.js";
-import type { AuthorValues, Chosen, GivenValues, Link } from "../sandbox/index.js";
+import { isScalar, type ObjectValue } from "../../runtime/values/value.js";
+import type { CustomRules } from "../custom-rules.js";
+import {
+  addressAttributes,
+  type AuthorValues,
+  type Chosen,
+  type GivenValues,
+  isSingleton,
+  type Link,
+} from "../sandbox/index.js";
 import type { Step, StepResult } from "./result.js";
 import { merge, ObjectValues, type ValuesOptions } from "./values.js";
 

@@ -1,24 +1,28 @@
-import { kindsOf } from "../../model/kinds.js";
-import { parsePath, shapeOf } from "../../model/path-template.js";
-import type { ResourceModel } from "../../model/provider.js";
-import type { KindModel } from "../../model/versioning.js";
-import { own } from "../../runtime/values/value.js";
-import { type HclObject, type HclValue, isHclList, isHclObject } from "../../generator/samples/hcl.js";
+import type { ResourceDefinition } from "../../definition/provider.js";
+import { own } from "../../definition/records.js";
+import { type Kind, kindsOf } from "../../definition/versioning.js";
+import { parsePath, shapeOf } from "../../generator/infer/operations/path-template.js";
+import {
+  type HclObject,
+  type HclValue,
+  isHclList,
+  isHclObject,
+} from "../../generator/samples/hcl.js";
 
 /** The kinds of child that no operation lists, so that an import of their parent finds none. */
-export function unlistedKinds(resource: ResourceModel): string[] {
+export function unlistedKinds(resource: ResourceDefinition): string[] {
   const isList = (name: string): boolean =>
     resource.attributes.some((one) => one.name === name && one.type.kind === "list");
   return kindsOf(resource).flatMap(({ name, list }) => (!list && isList(name) ? [name] : []));
 }
 
 /** An import reads the live version, so a parent that holds its children must put them live. */
-export function goingLive({ versioning }: ResourceModel): HclObject {
+export function goingLive({ versioning }: ResourceDefinition): HclObject {
   return versioning?.role === "nested" ? { activate: true } : {};
 }
 
 /** Makes each child whose path lies below that of another kind name a child that exists. */
-export function withLinkedChildren(resource: ResourceModel, values: HclObject): HclObject {
+export function withLinkedChildren(resource: ResourceDefinition, values: HclObject): HclObject {
   const kinds = kindsOf(resource);
   const linked = kinds.flatMap((kind) => {
     const children = own(values, kind.name);
@@ -35,7 +39,7 @@ export function withLinkedChildren(resource: ResourceModel, values: HclObject): 
 }
 
 /** For each of the `children` of `above`, the attributes by which one of `below` names it. */
-function keysFrom(above: KindModel, below: KindModel, children: HclValue | undefined): HclObject[] {
+function keysFrom(above: Kind, below: Kind, children: HclValue | undefined): HclObject[] {
   const outer = parsePath(above.operations.read.request.path).segments;
   const inner = parsePath(below.operations.read.request.path).segments.slice(0, outer.length);
   const [from, to] = [outer, inner].map((segments) => segments.at(-1)?.parameters[0]);

@@ -1,9 +1,21 @@
-import { hasAttribute, isReturned } from "../../runtime/schema/attributes.js";
-import type { Attribute, Attributes, ListType, ScalarType, Type } from "../../runtime/schema/types.js";
+import { hasAttribute, isReturned } from "../../definition/attribute-facts.js";
+import type {
+  Attribute,
+  Attributes,
+  ListType,
+  ScalarType,
+  Type,
+} from "../../definition/attribute.js";
+import { mapRecord, own } from "../../definition/records.js";
+import {
+  type HclObject,
+  type HclValue,
+  isHclList,
+  isHclObject,
+} from "../../generator/samples/hcl.js";
 import { brokenConstraint } from "../../runtime/lifecycle/constraints.js";
 import { canonicalText, enter, type Scope } from "../../runtime/values/equality.js";
-import { mapRecord, own, type Value } from "../../runtime/values/value.js";
-import { type HclObject, type HclValue, isHclList, isHclObject } from "../../generator/samples/hcl.js";
+import type { Value } from "../../runtime/values/value.js";
 import { otherSpellings } from "./spellings.js";
 
 interface Rewriter {

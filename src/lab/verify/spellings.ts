@@ -1,4 +1,4 @@
-import type { ScalarType } from "../../runtime/schema/types.js";
+import type { ScalarType } from "../../definition/attribute.js";
 import { canonicalText, type Scope } from "../../runtime/values/equality.js";
 
 /** Texts that some rule may take for the same value. The caller keeps those that its rules do. */

@@ -1,6 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import { mapRecord } from "../../runtime/values/value.js";
-import { Expression, hclFile, type HclBlock, type HclObject } from "../../generator/samples/index.js";
+import { mapRecord } from "../../definition/records.js";
+import {
+  Expression,
+  type HclBlock,
+  hclFile,
+  type HclObject,
+} from "../../generator/samples/index.js";
 import { isUndeletable } from "../sandbox/index.js";
 import { concerns, describe, type Job, runJob } from "./batch.js";
 import { differences } from "./differences.js";

@@ -1,7 +1,7 @@
-import { serveMock } from "../mock/index.js";
-import { variableFor } from "../../runtime/provider/setting-values.js";
-import { mapRecord } from "../../runtime/values/value.js";
+import { mapRecord } from "../../definition/records.js";
 import type { HclObject } from "../../generator/samples/index.js";
+import { variableFor } from "../../runtime/provider/setting-values.js";
+import { serveMock } from "../mock/index.js";
 import type { GivenValues } from "../sandbox/index.js";
 import type { Generated } from "./generated.js";
 

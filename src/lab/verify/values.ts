@@ -1,13 +1,16 @@
+import { addressOf } from "../../definition/address.js";
+import type { Attribute, Attributes } from "../../definition/attribute.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { runtimeAttributes } from "../../definitions/attributes.js";
-import type { CustomRules } from "../../definitions/custom-rules.js";
-import { addressOf } from "../../runtime/http/parameters.js";
 import { valuesOfferedIn } from "../../generator/infer/schema/described-values.js";
-import type { AttributeModel } from "../../model/attribute.js";
-import type { Attributes } from "../../runtime/schema/types.js";
-import { mapRecord, own } from "../../runtime/values/value.js";
 import { isHclObject } from "../../generator/samples/hcl.js";
-import { type HclObject, sampleAttributes, sampleValue } from "../../generator/samples/index.js";
-import type { SampleOptions } from "../../generator/samples/index.js";
+import {
+  type HclObject,
+  sampleAttributes,
+  type SampleOptions,
+  sampleValue,
+} from "../../generator/samples/index.js";
+import type { CustomRules } from "../custom-rules.js";
 import type { Chosen, GivenValues } from "../sandbox/index.js";
 import { goingLive, unlistedKinds, withLinkedChildren } from "./kinds.js";
 import { capitalised, reversed, reversedWhere } from "./rewrite.js";
@@ -43,11 +46,11 @@ export interface ValuesOptions {
   readonly custom: CustomRules;
 }
 
-function isFreeText({ name, type }: AttributeModel): boolean {
+function isFreeText({ name, type }: Attribute): boolean {
   return type.kind === "string" && FREE_TEXT.test(name);
 }
 
-function isModest(attribute: AttributeModel): boolean {
+function isModest(attribute: Attribute): boolean {
   const { type } = attribute;
   const isChoiceList = type.kind === "list" && "enum" in type.element;
   return isFreeText(attribute) || isChoiceList;

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "../../release/build/build.js";
-import { loadCustomRules } from "../../definitions/custom-rules.js";
+import { loadCustomRules } from "../custom-rules.js";
 import type { InspectOptions } from "../../generator/inspect.js";
 import { askConsent, checkEndpoint, chooseResources, readValues } from "../sandbox/index.js";
 import { renderLeftovers, runSuffix, withInterrupts } from "../sandbox/index.js";

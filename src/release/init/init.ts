@@ -2,7 +2,12 @@ import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { CONFIG_FILE } from "./config-name.js";
 import { type Diagnostic, DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
-import { badSource, configKept, initFailed, inputOutside } from "../../generator/diagnostics/init-codes.js";
+import {
+  badSource,
+  configKept,
+  initFailed,
+  inputOutside,
+} from "../../generator/diagnostics/init-codes.js";
 import { inspect, type InspectOptions } from "../../generator/inspect.js";
 import { own } from "../../generator/load/pointer.js";
 import { readSourceFile } from "../../generator/load/source-file.js";

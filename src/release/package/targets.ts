@@ -1,4 +1,8 @@
-import { type Diagnostic, DiagnosticError, type Place } from "../../generator/diagnostics/diagnostic.js";
+import {
+  type Diagnostic,
+  DiagnosticError,
+  type Place,
+} from "../../generator/diagnostics/diagnostic.js";
 import { unknownTarget } from "../../generator/diagnostics/package-codes.js";
 
 /** The engines' name for each platform, and how Node's archive for it ends. */

@@ -1,26 +1,36 @@
-import type { ResourceDefinition } from "../definitions.js";
+import { importIdParts } from "../../definition/address.js";
+import { attributeAt } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
+import {
+  argumentsOf,
+  type DataSourceDefinition,
+  type ListSource,
+  type ObjectSource,
+} from "../../definition/data-source.js";
+import type { Operation } from "../../definition/operation.js";
+import { mapRecord, own } from "../../definition/records.js";
+import type { ResourceModule } from "../definitions.js";
 import type { ApiClient } from "../http/client.js";
-import type { Operation } from "../http/operation.js";
-import { addressOf, scopeOf } from "../http/parameters.js";
 import { ResourceApi } from "../http/resource-api.js";
 import { scopedImportId } from "../lifecycle/import-id.js";
 import { withAddress } from "../lifecycle/location.js";
-import { ProviderError } from "../lifecycle/service.js";
-import type { DataSource, ManagedResource, Schema } from "../lifecycle/service.js";
+import {
+  type DataSource,
+  type ManagedResource,
+  ProviderError,
+  type Schema,
+} from "../lifecycle/service.js";
 import { validateConfig } from "../lifecycle/validate.js";
-import { attributeAt } from "../schema/attributes.js";
-import type { Attributes } from "../schema/types.js";
 import { showValue } from "../values/display.js";
-import { mapRecord, own, valueAt, type ObjectValue } from "../values/value.js";
-import type { DataSourceDefinition, ListSource, ObjectSource } from "./definition.js";
+import { type ObjectValue, valueAt } from "../values/value.js";
 import { Listing } from "./list.js";
-import { argumentsOf, filtered, stateOf } from "./query.js";
-import { readOnly } from "./read-only.js";
+import { filtered, stateOf } from "./query.js";
+import { listSchema, lookupSchema, objectSchema } from "./schemas.js";
 
 /** The rest of the provider. Names carry no prefix. */
 export interface Surroundings {
   readonly client: () => ApiClient;
-  definition(resource: string): Promise<ResourceDefinition>;
+  definition(resource: string): Promise<ResourceModule>;
   managed(resource: string): Promise<ManagedResource>;
 }
 
@@ -33,13 +43,10 @@ export async function createDataSource(
   return lookup(await around.definition(source.resource), () => around.managed(source.resource));
 }
 
-function dataSource(
-  { description, deprecated }: Omit<Schema, "attributes">,
-  attributes: Attributes,
-  read: DataSource["read"],
-): DataSource {
+function dataSource(schema: Schema, read: DataSource["read"]): DataSource {
+  const { attributes } = schema;
   return {
-    schema: { description, deprecated, attributes },
+    schema,
     validate(config, call) {
       for (const found of validateConfig(attributes, config, { writeOnly: false })) {
         call.report(found);
@@ -50,14 +57,11 @@ function dataSource(
 }
 
 /** Reads the object as an import would, so that the two always agree. */
-function lookup(resource: ResourceDefinition, load: () => Promise<ManagedResource>): DataSource {
+function lookup(resource: ResourceModule, load: () => Promise<ManagedResource>): DataSource {
   const { read } = resource.operations;
-  const address = addressOf(resource.attributes, read).filter((name) =>
-    attributeAt(resource.attributes, name),
-  );
-  const scope = scopeOf(resource.attributes, read);
-  const attributes = readOnly(resource.attributes, address, scope);
-  return dataSource(resource, attributes, async (config, call) => {
+  const { address, scope } = importIdParts(resource);
+  const schema = lookupSchema(resource);
+  return dataSource(schema, async (config, call) => {
     const given = address.map((name) => [name, valueAt(config, name.split(".")) ?? null] as const);
     const [blank] = given.find(([, value]) => value === "" || value === null) ?? [];
     if (blank !== undefined) {
@@ -66,16 +70,15 @@ function lookup(resource: ResourceDefinition, load: () => Promise<ManagedResourc
     const managed = await load();
     const imported = managed.import(scopedImportId(address, scope, config) ?? "", call);
     const found = await managed.read(imported, call);
-    if (!found) throw notFound(read, attributes, address, config);
+    if (!found) throw notFound(read, schema.attributes, address, config);
     return withAddress(found.state, [...address, ...scope], config);
   });
 }
 
 function objectSource(source: ObjectSource, { client }: Surroundings): DataSource {
   const inputs = argumentsOf(source);
-  const attributes = { ...readOnly(source.attributes), ...inputs };
   const api = new ResourceApi({ ...inputs, ...source.attributes }, client, source.gone);
-  return dataSource(source, attributes, async (config, call) => {
+  return dataSource(objectSchema(source), async (config, call) => {
     const found = await api.read(filtered(source.read, source, config), config, call);
     if (!found) throw notFound(source.read, inputs, Object.keys(source.parameters ?? {}), config);
     const given = mapRecord(inputs, (_, name) => own(config, name) ?? undefined);
@@ -87,8 +90,7 @@ async function listSource(source: ListSource, around: Surroundings): Promise<Dat
   const resource =
     source.resource === undefined ? undefined : await around.definition(source.resource);
   const listing = new Listing(source, resource, around.client);
-  const attributes = { ...argumentsOf(source), items: listing.schema() };
-  return dataSource(source, attributes, async (config, call) => ({
+  return dataSource(listSchema(source, resource), async (config, call) => ({
     ...config,
     items: await listing.items(config, call),
   }));

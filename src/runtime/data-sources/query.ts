@@ -1,13 +1,10 @@
-import type { Operation } from "../http/operation.js";
+import type { Attributes } from "../../definition/attribute.js";
+import type { Query } from "../../definition/data-source.js";
+import type { Operation } from "../../definition/operation.js";
+import { own } from "../../definition/records.js";
 import { refreshState } from "../lifecycle/refresh.js";
-import type { Attributes } from "../schema/types.js";
 import { withDigests } from "../values/digest.js";
-import { isList, isScalar, own, type ObjectValue } from "../values/value.js";
-import type { Query } from "./definition.js";
-
-export function argumentsOf({ parameters, filters }: Query): Attributes {
-  return { ...parameters, ...filters };
-}
+import { isList, isScalar, type ObjectValue } from "../values/value.js";
 
 /** The operation with the filters that a configuration sets. */
 export function filtered(operation: Operation, query: Query, config: ObjectValue): Operation {

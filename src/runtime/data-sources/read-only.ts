@@ -1,6 +1,6 @@
-import { isReturned, isScalarType } from "../schema/attributes.js";
-import type { Attribute, Attributes, Type } from "../schema/types.js";
-import { mapRecord } from "../values/value.js";
+import { isReturned, isScalarType } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
+import { mapRecord } from "../../definition/records.js";
 
 /**
  * Attributes as a data source shows them: computed, without write-only content and without what no

@@ -1,12 +1,13 @@
+import type { Attributes } from "../../definition/attribute.js";
+import type { ActionDefinition } from "../../definition/features.js";
+import { mapRecord } from "../../definition/records.js";
 import type { ApiClient } from "../http/client.js";
 import { withSignal, withTimeLimit } from "../lifecycle/deadline.js";
-import { codedError, ProviderError, type Call } from "../lifecycle/service.js";
+import { type Call, codedError, ProviderError } from "../lifecycle/service.js";
 import { durationMs } from "../lifecycle/timeouts.js";
-import type { Attributes } from "../schema/types.js";
-import { mapRecord, type ObjectValue } from "../values/value.js";
+import type { ObjectValue } from "../values/value.js";
 import { findTask } from "../waiting/find-task.js";
 import { followTask } from "../waiting/follow-task.js";
-import type { ActionDefinition } from "./definitions.js";
 import { apiFor, configurable, sendConfigured } from "./invocation.js";
 import type { Action } from "./types.js";
 

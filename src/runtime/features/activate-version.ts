@@ -1,8 +1,9 @@
+import type { Attribute } from "../../definition/attribute.js";
+import { mapRecord } from "../../definition/records.js";
+import type { Versions } from "../../definition/versioning.js";
 import { ProviderError, type Schema } from "../lifecycle/service.js";
-import type { Attribute } from "../schema/types.js";
-import { isScalar, mapRecord, member } from "../values/value.js";
+import { isScalar, member } from "../values/value.js";
 import type { Parents } from "../versions/parents.js";
-import type { Versions } from "../versions/versioning.js";
 import { configurable } from "./invocation.js";
 import type { Action } from "./types.js";
 

@@ -1,13 +1,13 @@
+import type { EphemeralDefinition } from "../../definition/features.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { stateOf } from "../data-sources/query.js";
 import type { ApiClient } from "../http/client.js";
 import { expectJson, expectSuccess } from "../http/reply.js";
 import { ResourceApi } from "../http/resource-api.js";
-import { ProviderError, type DataSource } from "../lifecycle/service.js";
+import { type DataSource, ProviderError } from "../lifecycle/service.js";
 import { durationMs } from "../lifecycle/timeouts.js";
-import { parseJson, stringifyJson, type JsonObject } from "../values/json.js";
-import { mapRecord, own } from "../values/value.js";
+import { type JsonObject, parseJson, stringifyJson } from "../values/json.js";
 import { jsonAt } from "../wire/json-path.js";
-import type { EphemeralDefinition } from "./definitions.js";
 import { apiFor, configurable, sendConfigured } from "./invocation.js";
 import type { EphemeralResource } from "./types.js";
 

@@ -1,13 +1,15 @@
-import { argumentsOf, filtered } from "../data-sources/query.js";
+import { argumentsOf } from "../../definition/data-source.js";
+import type { Invocation } from "../../definition/features.js";
+import type { Operation } from "../../definition/operation.js";
+import { mapRecord } from "../../definition/records.js";
+import { filtered } from "../data-sources/query.js";
 import type { ApiClient, ApiReply } from "../http/client.js";
-import type { Operation } from "../http/operation.js";
 import { expectSuccess } from "../http/reply.js";
 import { ResourceApi } from "../http/resource-api.js";
 import type { Call, Schema } from "../lifecycle/service.js";
 import { validateConfig } from "../lifecycle/validate.js";
-import { isList, isObject, mapRecord, type ObjectValue, type Value } from "../values/value.js";
+import { isList, isObject, type ObjectValue, type Value } from "../values/value.js";
 import { encodeValue } from "../wire/encode.js";
-import type { Invocation } from "./definitions.js";
 import type { Configurable } from "./types.js";
 
 export function configurable({ description, deprecated, attributes }: Schema): Configurable {

@@ -1,11 +1,11 @@
+import type { Attributes } from "../../definition/attribute.js";
+import { argumentsOf, type ListSource } from "../../definition/data-source.js";
+import { own } from "../../definition/records.js";
 import type { Surroundings } from "../data-sources/data-source.js";
-import type { ListSource } from "../data-sources/definition.js";
 import { Listing } from "../data-sources/list.js";
-import { argumentsOf } from "../data-sources/query.js";
 import { formatImportId } from "../lifecycle/import-id.js";
-import { ProviderError, type Call, type ManagedResource } from "../lifecycle/service.js";
-import type { Attributes } from "../schema/types.js";
-import { own, type ObjectValue } from "../values/value.js";
+import { type Call, type ManagedResource, ProviderError } from "../lifecycle/service.js";
+import type { ObjectValue } from "../values/value.js";
 import { configurable } from "./invocation.js";
 import type { Listed, ListResource } from "./types.js";
 

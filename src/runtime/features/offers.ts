@@ -1,12 +1,12 @@
+import { own } from "../../definition/records.js";
 import type { Surroundings } from "../data-sources/data-source.js";
-import type { ProviderDefinition } from "../definitions.js";
-import { own } from "../values/value.js";
+import type { ProviderModule } from "../definitions.js";
 import type { Parents } from "../versions/parents.js";
 import type { Features, Offers } from "./types.js";
 
 /** Nothing is loaded until the engine asks for it. */
 export function featuresOf(
-  provider: ProviderDefinition,
+  provider: ProviderModule,
   around: Surroundings & { parents(): Promise<Parents> },
 ): Features {
   const offers = <Entry, Offer>(

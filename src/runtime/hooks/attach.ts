@@ -1,9 +1,11 @@
-import type { ResourceDefinition } from "../definitions.js";
-import type { Operation, Operations } from "../http/operation.js";
-import { mapRecord } from "../values/value.js";
+import type { Operation, Operations } from "../../definition/operation.js";
+import { mapRecord } from "../../definition/records.js";
+import type { ResourceModule } from "../definitions.js";
+import type { InterceptedOperation } from "../http/intercepted.js";
+import type { HookedOperations } from "../http/steps.js";
 import { secretsIn } from "../wire/secrets.js";
 import { toFields } from "./fields.js";
-import { HookedSteps, type AnyHooks } from "./hooked-steps.js";
+import { type AnyHooks, HookedSteps } from "./hooked-steps.js";
 import type { Role } from "./types.js";
 import { guardedUpgrades } from "./upgrades.js";
 import { runValidator } from "./validator.js";
@@ -12,9 +14,9 @@ import { sendThrough } from "./wire-hooks.js";
 /** The definition with its hooks at work. Each kind of hook is plugged in here. */
 export function attachHooks(
   name: string,
-  definition: ResourceDefinition,
+  definition: ResourceModule,
   hooks: AnyHooks,
-): ResourceDefinition {
+): ResourceModule {
   const { validate, upgrades } = hooks;
   return {
     ...definition,
@@ -29,8 +31,8 @@ export function attachHooks(
   };
 }
 
-function hookedOperations(name: string, operations: Operations, hooks: AnyHooks): Operations {
-  const intercepted = (role: Role, operation: Operation): Operation => ({
+function hookedOperations(name: string, operations: Operations, hooks: AnyHooks): HookedOperations {
+  const intercepted = (role: Role, operation: Operation): InterceptedOperation => ({
     ...operation,
     intercept: (request, state, send) =>
       sendThrough(`${name}.`, hooks, { operation: role, state: toFields(state) }, request, send),

@@ -1,15 +1,15 @@
-import type { ResourceDefinition } from "../definitions.js";
-import type { Operation } from "../http/operation.js";
-import { isWritable } from "../schema/attributes.js";
-import type { AttributesOf } from "../schema/builders.js";
-import type { Attributes } from "../schema/types.js";
-import { mapRecord } from "../values/value.js";
+import { isWritable } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
+import type { Operation } from "../../definition/operation.js";
+import { mapRecord } from "../../definition/records.js";
+import type { AttributesOf } from "../builders.js";
+import type { ResourceModule } from "../definitions.js";
 import type { AnyHooks } from "./hooked-steps.js";
 import type { OperationHooks, Upgrades, Validator } from "./types.js";
 
 export interface CustomResource<Model>
   extends
-    Pick<ResourceDefinition, "description" | "deprecated" | "timeouts" | "version">,
+    Pick<ResourceModule, "description" | "deprecated" | "timeouts" | "version">,
     Omit<OperationHooks<Model>, "update"> {
   readonly attributes: AttributesOf<Model>;
   /** The attributes that `read` needs to find the object. They make the import id. */
@@ -24,7 +24,7 @@ export interface CustomResource<Model>
 
 /** A definition whose operations are all in its hooks. Only `withHooks` can run it. */
 export interface CustomDefinition {
-  readonly definition: ResourceDefinition;
+  readonly definition: ResourceModule;
   readonly hooks: AnyHooks;
 }
 

@@ -1,9 +1,10 @@
-import { isScalarType } from "../schema/attributes.js";
-import type { Attributes, ScalarType, Type } from "../schema/types.js";
+import { isScalarType } from "../../definition/attribute-facts.js";
+import type { Attributes, ScalarType, Type } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { Decimal } from "../values/decimal.js";
 import { showPath } from "../values/display.js";
-import { isList, isObject, mapRecord, own, UNKNOWN } from "../values/value.js";
-import type { ObjectValue, Path, Value } from "../values/value.js";
+import { isList, isObject, type ObjectValue, UNKNOWN, type Value } from "../values/value.js";
 
 /** An object as a hook sees it: what is not yet known is missing. */
 export function toFields(object: ObjectValue): ObjectValue {

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
+import { mapRecord, own } from "../../definition/records.js";
 import { expectSuccess } from "../http/reply.js";
 import type { ResourceApi } from "../http/resource-api.js";
 import type { Steps, Write } from "../http/steps.js";
 import type { Call } from "../lifecycle/service.js";
-import { parseJson, stringifyJson, type Json } from "../values/json.js";
-import { mapRecord, own, type ObjectValue } from "../values/value.js";
+import { type Json, parseJson, stringifyJson } from "../values/json.js";
+import type { ObjectValue } from "../values/value.js";
 import { decodeObject } from "../wire/decode.js";
 import { encodeValue } from "../wire/encode.js";
 import { secretsIn } from "../wire/secrets.js";

@@ -1,5 +1,5 @@
 import type { ApiReply, Signer } from "../http/client.js";
-import type { Method } from "../http/operation.js";
+import type { Method } from "../../definition/operation.js";
 import type { Decimal } from "../values/decimal.js";
 
 type Awaitable<T> = T | Promise<T>;

@@ -1,6 +1,7 @@
+import { mapRecord } from "../../definition/records.js";
 import type { StateUpgrade } from "../lifecycle/service.js";
-import { parseJson, stringifyJson, type Json } from "../values/json.js";
-import { isObject, mapRecord } from "../values/value.js";
+import { type Json, parseJson, stringifyJson } from "../values/json.js";
+import { isObject } from "../values/value.js";
 import { hookFailure } from "./guard.js";
 import type { Upgrades } from "./types.js";
 

@@ -1,6 +1,6 @@
-import type { Lazy, ProviderDefinition, ResourceDefinition, ResourceOf } from "../definitions.js";
+import { mapRecord, own } from "../../definition/records.js";
+import type { Lazy, ProviderModule, ResourceModule, ResourceOf } from "../definitions.js";
 import type { Signer } from "../http/client.js";
-import { mapRecord, own } from "../values/value.js";
 import type { CustomDefinition } from "./custom-resource.js";
 import { runHook } from "./guard.js";
 import type { AnyHooks } from "./hooked-steps.js";
@@ -15,19 +15,19 @@ export interface Hooks<Resources> extends ProviderHooks {
     readonly [Name in keyof Resources]?: ResourceHooks<ModelOf<Resources[Name]>>;
   };
   /** Hand-written resources, under names that the spec does not give. */
-  readonly add?: Readonly<Record<string, Lazy<ResourceDefinition | CustomDefinition>>> & {
+  readonly add?: Readonly<Record<string, Lazy<ResourceModule | CustomDefinition>>> & {
     readonly [Name in keyof Resources]?: never;
   };
 }
 
 /** The provider with the author's hooks. It loads no resource. */
-export function withHooks<Provider extends ProviderDefinition>(
+export function withHooks<Provider extends ProviderModule>(
   provider: Provider,
   hooks: Hooks<NoInfer<Provider>["resources"]>,
-): ProviderDefinition {
+): ProviderModule {
   const { request, reply, sign, add } = hooks;
   const byName = hooks.resources as Readonly<Record<string, AnyHooks>> | undefined;
-  const loaders: Record<string, Lazy<ResourceDefinition | CustomDefinition>> = {
+  const loaders: Record<string, Lazy<ResourceModule | CustomDefinition>> = {
     ...provider.resources,
     ...add,
   };
@@ -48,9 +48,9 @@ export function withHooks<Provider extends ProviderDefinition>(
 
 async function hooked(
   name: string,
-  loaded: ResourceDefinition | CustomDefinition,
+  loaded: ResourceModule | CustomDefinition,
   given: AnyHooks | undefined,
-): Promise<ResourceDefinition> {
+): Promise<ResourceModule> {
   const { definition, hooks } = "hooks" in loaded ? loaded : { definition: loaded, hooks: given };
   if (!hooks) return definition;
   const { attachHooks } = await import("./attach.js");

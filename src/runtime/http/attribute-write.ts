@@ -1,11 +1,12 @@
-import type { ListType, Type } from "../schema/types.js";
+import type { ListType, Type } from "../../definition/attribute.js";
+import type { Literal } from "../../definition/json.js";
+import type { AttributeWrite } from "../../definition/operation.js";
 import { fingerprint } from "../values/fingerprint.js";
-import { fromLiteral, type Json, type JsonObject, type Literal } from "../values/json.js";
+import { fromLiteral, type Json, type JsonObject } from "../values/json.js";
 import { matchElements } from "../values/matching.js";
 import { at, unpaired } from "../values/pairing.js";
-import { elementsOf, isObject, valueAt, withValueAt, type Value } from "../values/value.js";
+import { elementsOf, isObject, type Value, valueAt, withValueAt } from "../values/value.js";
 import { encodeValue } from "../wire/encode.js";
-import type { AttributeWrite } from "./operation.js";
 
 /** The body of an attribute's own write operation. Undefined where there is nothing to send. */
 export function attributeWriteBody(

@@ -3,7 +3,7 @@ import { fromLiteral, stringifyJson, type Json } from "../values/json.js";
 import { entriesOf, isList, isObject, isScalar, type Value } from "../values/value.js";
 import { withJsonAt } from "../wire/json-path.js";
 import type { ApiRequest } from "./client.js";
-import type { Operation } from "./operation.js";
+import type { Operation } from "../../definition/operation.js";
 
 type Body = ApiRequest["body"];
 

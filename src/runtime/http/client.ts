@@ -5,7 +5,7 @@ import type { Authenticator } from "./auth/authenticator.js";
 import type { Connection } from "./connection.js";
 import { deliver, type Delivery } from "./deliver.js";
 import type { WireRequest } from "./exchange.js";
-import type { Method } from "./operation.js";
+import type { Method } from "../../definition/operation.js";
 import { isPage } from "./reply.js";
 import { Transport, type Errand, type Signer } from "./transport.js";
 

@@ -1,6 +1,6 @@
 import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { Limits } from "./connection.js";
-import type { Method } from "./operation.js";
+import type { Method } from "../../definition/operation.js";
 import type { Route } from "./route.js";
 
 /** A request as it goes out. Header names are in lower case. */

@@ -1,23 +1,24 @@
+import { addressOf, scopeOf } from "../../definition/address.js";
+import type { Attributes } from "../../definition/attribute.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { formatImportId, isSecretPart, scopedImportId } from "../lifecycle/import-id.js";
 import { withAddress } from "../lifecycle/location.js";
 import type { Change, Remote } from "../lifecycle/remote.js";
-import { codedError, ProviderError, type Call } from "../lifecycle/service.js";
-import type { Attributes } from "../schema/types.js";
+import { type Call, codedError, ProviderError } from "../lifecycle/service.js";
 import { partsOf } from "../values/parts.js";
-import { isScalar, mapRecord, member, own, type ObjectValue } from "../values/value.js";
+import { isScalar, member, type ObjectValue } from "../values/value.js";
 import { ObjectWatch } from "../waiting/object-watch.js";
 import { isSent } from "../wire/encode.js";
 import type { ApiClient } from "./client.js";
-import type { Operations } from "./operation.js";
+import { HttpSteps } from "./http-steps.js";
 import { Existing, existsAlready, isAnother, keyIsTaken, unfindable } from "./ownership.js";
-import { addressOf, checkParameters, parameterText, scopeOf } from "./parameters.js";
+import { checkParameters, parameterText } from "./parameters.js";
 import { inTurn } from "./parent-lock.js";
 import { ReadBack } from "./read-back.js";
 import { ApiError } from "./reply.js";
 import { ResourceApi } from "./resource-api.js";
 import { untilUnchanged } from "./stale-write.js";
-import type { Steps } from "./steps.js";
-import { HttpSteps } from "./http-steps.js";
+import type { HookedOperations, Steps } from "./steps.js";
 import { NOT_ABOUT_THE_OBJECT } from "./verdict.js";
 
 /** Creates, reads, updates and deletes an object through its operations, and checks each result. */
@@ -31,7 +32,7 @@ export class HttpRemote implements Remote {
   /** @param typeName For the import block in a message. */
   constructor(
     private readonly attributes: Attributes,
-    private readonly operations: Operations,
+    private readonly operations: HookedOperations,
     client: () => ApiClient,
     private readonly typeName = "TYPE",
   ) {

@@ -1,20 +1,21 @@
+import { addressOf } from "../../definition/address.js";
+import type { Operation, Operations } from "../../definition/operation.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { shownImportId } from "../lifecycle/import-id.js";
 import type { Call } from "../lifecycle/service.js";
 import type { Json } from "../values/json.js";
-import { mapRecord, own, type ObjectValue } from "../values/value.js";
+import type { ObjectValue } from "../values/value.js";
 import { Completion } from "../waiting/completion.js";
 import type { ObjectWatch } from "../waiting/object-watch.js";
 import { encodeValue } from "../wire/encode.js";
 import { attributeWriteBody } from "./attribute-write.js";
 import type { ApiReply } from "./client.js";
-import type { Operation, Operations } from "./operation.js";
-import { addressOf } from "./parameters.js";
 import { repeatableCreate, repeatableUpdate } from "./repeatable.js";
 import { ApiError, expectSuccess } from "./reply.js";
 import type { ResourceApi, Snapshot } from "./resource-api.js";
 import { guarded, untilUnchanged } from "./stale-write.js";
 import type { Steps, Write } from "./steps.js";
-import { UpdateRequest, type Attempt } from "./update-request.js";
+import { type Attempt, UpdateRequest } from "./update-request.js";
 
 interface Update {
   readonly operation: Operation;

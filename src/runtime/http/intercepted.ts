@@ -1,11 +1,24 @@
-import type { Operation } from "./operation.js";
+import type { Operation } from "../../definition/operation.js";
+import type { ObjectValue } from "../values/value.js";
+import type { ApiReply, ApiRequest } from "./client.js";
 
-/** The operation with `inner` between the hooks' own interceptor and the client. */
+/** It stands between a request and `send`. */
+type Interceptor = (
+  request: ApiRequest,
+  state: ObjectValue,
+  send: (request: ApiRequest) => Promise<ApiReply>,
+) => Promise<ApiReply>;
+
+export interface InterceptedOperation extends Operation {
+  readonly intercept?: Interceptor;
+}
+
+/** The operation with `inner` between its own interceptor and the client. */
 export function intercepted(
-  operation: Operation,
-  inner: NonNullable<Operation["intercept"]>,
-): Operation {
-  const outer: typeof inner = operation.intercept ?? ((request, _, send) => send(request));
+  operation: InterceptedOperation,
+  inner: Interceptor,
+): InterceptedOperation {
+  const outer: Interceptor = operation.intercept ?? ((request, _, send) => send(request));
   return {
     ...operation,
     intercept: (request, state, send) => outer(request, state, (each) => inner(each, state, send)),

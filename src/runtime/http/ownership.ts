@@ -1,6 +1,6 @@
 import { codedError, ProviderError } from "../lifecycle/service.js";
-import { isScalarType } from "../schema/attributes.js";
-import type { Attributes } from "../schema/types.js";
+import { isScalarType } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
 import { sameScalar } from "../values/equality.js";
 import { secrecyOf } from "../values/secrecy.js";
 import { member, type ObjectValue, type Value } from "../values/value.js";

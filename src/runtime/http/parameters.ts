@@ -1,14 +1,15 @@
+import {
+  CONTEXT_PREFIX,
+  PLACEHOLDER,
+  placeholdersIn,
+  PROVIDER_PREFIX,
+} from "../../definition/address.js";
+import type { Operation, ParameterSource } from "../../definition/operation.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { ProviderError } from "../lifecycle/service.js";
-import { attributeAt } from "../schema/attributes.js";
-import type { Attributes } from "../schema/types.js";
 import type { Json } from "../values/json.js";
-import { isList, isScalar, mapRecord, own, valueAt, type ObjectValue } from "../values/value.js";
+import { isList, isScalar, type ObjectValue, valueAt } from "../values/value.js";
 import type { ApiClient, ApiRequest } from "./client.js";
-import type { Operation, ParameterSource } from "./operation.js";
-
-const PLACEHOLDER = /\{([^{}]+)\}/g;
-const PROVIDER_PREFIX = "provider.";
-const CONTEXT_PREFIX = "$";
 
 /** Where parameters get their values. */
 export interface ParameterValues {
@@ -56,7 +57,7 @@ function unaddressable(name: string, { method, path }: Operation, problem: strin
 /** Throws if the state holds a value that the operation's URL or headers cannot. */
 export function checkParameters(operation: Operation, state: ObjectValue): void {
   const textOf = (name: string): string | undefined => parameterText(name, { state, globals: {} });
-  for (const name of placeholdersOf(operation)) {
+  for (const name of placeholdersIn(operation.path)) {
     const text = textOf(name);
     if (text !== undefined) pathText(name, operation, text);
   }
@@ -106,32 +107,6 @@ export function bodyFields({ fieldsFrom }: Operation, values: ParameterValues): 
   );
 }
 
-function placeholdersOf({ path }: Operation): string[] {
-  return [...path.matchAll(PLACEHOLDER)].map(([, name = ""]) => name);
-}
-
-function outsidePath({ query, headers, fieldsFrom }: Operation): string[] {
-  const sources = [query, headers, fieldsFrom].flatMap((each) => Object.values(each ?? {}));
-  return sources.filter((source) => typeof source === "string");
-}
-
-/** The optional attributes that a read sends where they are set. */
-export function scopeOf(attributes: Attributes, read: Operation): string[] {
-  const needed = [...placeholdersOf(read), ...Object.values({ ...read.find, ...read.fieldsFrom })];
-  return [...new Set(outsidePath(read))].filter(
-    (name) => attributeAt(attributes, name)?.mode === "optional" && !needed.includes(name),
-  );
-}
-
-/** The attributes that a read needs, in the order of the import id. */
-export function addressOf(attributes: Attributes, read: Operation): string[] {
-  const others = outsidePath(read).filter((name) => !scopeOf(attributes, read).includes(name));
-  const names = [...placeholdersOf(read), ...Object.values(read.find ?? {}), ...others];
-  return [...new Set(names)].filter(
-    (name) => !name.startsWith(PROVIDER_PREFIX) && !name.startsWith(CONTEXT_PREFIX),
-  );
-}
-
 /** The values of a path's placeholders, read from the end of a URL such as a `Location`. */
 export function parametersInUrl(operation: Operation, url: string): Record<string, string> {
   const pattern = operation.path
@@ -140,6 +115,6 @@ export function parametersInUrl(operation: Operation, url: string): Record<strin
     .map((part, index) => (index % 2 ? "([^/?#]+)" : part.replace(/[^\w/]/g, "\\$&")))
     .join("");
   const values = new RegExp(`${pattern}/?(?:[?#]|$)`).exec(url)?.slice(1) ?? [];
-  const names = placeholdersOf(operation);
+  const names = placeholdersIn(operation.path);
   return Object.fromEntries(values.map((text, i) => [names[i] ?? "", decodeURIComponent(text)]));
 }

@@ -1,14 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
+import { isReturned, isWritable } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
+import type { Operation } from "../../definition/operation.js";
+import { own } from "../../definition/records.js";
 import { formatImportId } from "../lifecycle/import-id.js";
 import type { Change } from "../lifecycle/remote.js";
-import { codedError, ProviderError, type Call } from "../lifecycle/service.js";
-import { isReturned, isWritable } from "../schema/attributes.js";
-import type { Attributes } from "../schema/types.js";
+import { type Call, codedError, ProviderError } from "../lifecycle/service.js";
 import { fingerprint } from "../values/fingerprint.js";
-import { member, own, type ObjectValue } from "../values/value.js";
+import { member, type ObjectValue } from "../values/value.js";
 import type { ObjectWatch } from "../waiting/object-watch.js";
 import { Pace } from "../waiting/pace.js";
-import type { Operation } from "./operation.js";
 import { isAnother } from "./ownership.js";
 
 /** How long reads may lag behind a write. */

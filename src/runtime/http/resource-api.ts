@@ -1,23 +1,39 @@
+import { addressOf } from "../../definition/address.js";
+import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
+import type { Gone, Operation } from "../../definition/operation.js";
 import type { Call, Diagnostic } from "../lifecycle/service.js";
 import type { PageSource } from "../paging/read-pages.js";
-import { attributeAt, isScalarType } from "../schema/attributes.js";
-import type { Attributes } from "../schema/types.js";
 import { showPath } from "../values/display.js";
 import { sameScalar } from "../values/equality.js";
-import { tryParseJson, type Json } from "../values/json.js";
-import { elementsOf, isList, isObject, isScalar, withValueAt } from "../values/value.js";
-import type { ObjectValue, Path } from "../values/value.js";
+import { type Json, tryParseJson } from "../values/json.js";
+import {
+  elementsOf,
+  isList,
+  isObject,
+  isScalar,
+  type ObjectValue,
+  withValueAt,
+} from "../values/value.js";
 import { decodeObject, decodeValue } from "../wire/decode.js";
 import { jsonAt } from "../wire/json-path.js";
 import { secretsIn, valuesIn } from "../wire/secrets.js";
 import { encodeBody } from "./body.js";
 import type { ApiClient, ApiReply, ApiRequest } from "./client.js";
-import type { Gone, Operation } from "./operation.js";
+import type { InterceptedOperation } from "./intercepted.js";
 import { isAnother, theOneSent } from "./ownership.js";
-import { addressOf, bodyFields, fillParameters, parameterText } from "./parameters.js";
+import { bodyFields, fillParameters, parameterText } from "./parameters.js";
 import { expectJson, expectSuccess } from "./reply.js";
-import { isMarkedGone, isNothing, isTheObject, judged, meansGone } from "./verdict.js";
-import { notTheObject, saysGone } from "./verdict.js";
+import {
+  isMarkedGone,
+  isNothing,
+  isTheObject,
+  judged,
+  meansGone,
+  notTheObject,
+  saysGone,
+} from "./verdict.js";
 
 /** An object as one read gave it. */
 export interface Snapshot {
@@ -75,7 +91,7 @@ export class ResourceApi {
   }
 
   private async dispatch(
-    operation: Operation,
+    operation: InterceptedOperation,
     state: ObjectValue,
     request: ApiRequest,
     desired?: ObjectValue,

@@ -1,6 +1,6 @@
-import { hasAttribute } from "../schema/attributes.js";
-import type { Attributes } from "../schema/types.js";
-import type { Operation } from "./operation.js";
+import { hasAttribute } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
+import type { Operation } from "../../definition/operation.js";
 import { ApiError } from "./reply.js";
 
 const MAX_TRIES = 3;

@@ -1,3 +1,4 @@
+import type { Operations } from "../../definition/operation.js";
 import type { Change } from "../lifecycle/remote.js";
 import type { Call } from "../lifecycle/service.js";
 import type { ObjectValue } from "../values/value.js";
@@ -35,5 +36,7 @@ export interface Write {
   readonly record: (object: ObjectValue) => void;
 }
 
-/** Gives the steps to use in place of the generated ones. */
-export type StepsAdapter = (generated: Steps, api: ResourceApi) => Steps;
+export interface HookedOperations extends Operations {
+  /** Gives the steps to use in place of the generated ones. */
+  readonly adapt?: (generated: Steps, api: ResourceApi) => Steps;
+}

@@ -1,16 +1,17 @@
+import type { Attributes, ObjectType } from "../../definition/attribute.js";
+import type { Operation, Operations } from "../../definition/operation.js";
+import { mapRecord, own } from "../../definition/records.js";
 import type { Diagnostic } from "../lifecycle/service.js";
-import type { Attributes, ObjectType } from "../schema/types.js";
 import { showPath } from "../values/display.js";
 import { partOfDocument, sameDocument } from "../values/documents.js";
 import type { Json } from "../values/json.js";
 import { hasMaskForm } from "../values/secrecy.js";
-import { entriesOf, isObject, mapRecord, member, own, type ObjectValue } from "../values/value.js";
+import { entriesOf, isObject, member, type ObjectValue } from "../values/value.js";
 import { encodeValue } from "../wire/encode.js";
 import { anyRemains, lost, merged, project, removals } from "../wire/json-edits.js";
-import { overReply, type Layers } from "../wire/over-reply.js";
+import { type Layers, overReply } from "../wire/over-reply.js";
 import { edits, moved, removable, unheeded, type Versions } from "../wire/selection.js";
 import { jsonPatch } from "./json-patch.js";
-import type { Operation, Operations } from "./operation.js";
 import type { Snapshot } from "./resource-api.js";
 import type { Write } from "./steps.js";
 

@@ -1,16 +1,28 @@
+import { isReturned } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes } from "../../definition/attribute.js";
+import type { Literal } from "../../definition/json.js";
+import type { Failure, Gone, Operation } from "../../definition/operation.js";
 import { codedError, type ProviderError } from "../lifecycle/service.js";
-import { isReturned } from "../schema/attributes.js";
-import type { Attribute, Attributes } from "../schema/types.js";
 import { showPath } from "../values/display.js";
-import { canonicalJson, fromLiteral, stringifyJson, tryParseJson } from "../values/json.js";
-import type { Json, Literal } from "../values/json.js";
+import {
+  canonicalJson,
+  fromLiteral,
+  type Json,
+  stringifyJson,
+  tryParseJson,
+} from "../values/json.js";
 import { matchesPattern } from "../values/pattern.js";
-import { entriesOf, isList, isObject, isScalar, member } from "../values/value.js";
-import type { ObjectValue } from "../values/value.js";
+import {
+  entriesOf,
+  isList,
+  isObject,
+  isScalar,
+  member,
+  type ObjectValue,
+} from "../values/value.js";
 import { messageIn } from "../waiting/usual-fields.js";
 import { jsonAt } from "../wire/json-path.js";
 import type { ApiReply } from "./client.js";
-import type { Failure, Gone, Operation } from "./operation.js";
 import { isForeign404, isSuccess, MISSING } from "./reply.js";
 
 // What a reply says of the request and of the object, whatever its status suggests.

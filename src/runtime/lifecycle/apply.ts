@@ -1,6 +1,7 @@
-import type { Attributes } from "../schema/types.js";
+import type { Attributes } from "../../definition/attribute.js";
+import { mapRecord } from "../../definition/records.js";
 import { withDigests } from "../values/digest.js";
-import { mapRecord, member, type ObjectValue } from "../values/value.js";
+import { member, type ObjectValue } from "../values/value.js";
 import { authoredState } from "./authored.js";
 import { desiredState } from "./desired.js";
 import { formatImportId, withImportId } from "./import-id.js";
@@ -8,13 +9,18 @@ import { located, locationOf, withAddress } from "./location.js";
 import { mismatchWarnings, movedWarning } from "./mismatch-warnings.js";
 import { unchangedWithExtras } from "./plan-resource.js";
 import { planState } from "./plan.js";
-import { plannedChanges, recall, remember, type Memory } from "./private-state.js";
+import { type Memory, plannedChanges, recall, remember } from "./private-state.js";
 import { refreshState } from "./refresh.js";
 import type { Change, Remote } from "./remote.js";
-import { reviewState, type Review } from "./review.js";
+import { type Review, reviewState } from "./review.js";
 import { withoutSecretCopies } from "./secret-copies.js";
-import { ProviderError, toDiagnostic } from "./service.js";
-import type { Call, Instance, PlannedChange } from "./service.js";
+import {
+  type Call,
+  type Instance,
+  type PlannedChange,
+  ProviderError,
+  toDiagnostic,
+} from "./service.js";
 import { mergeReplies, settleState } from "./settle.js";
 import { withoutIdleSecrets, withSecretsOf } from "./write-only.js";
 

@@ -1,10 +1,19 @@
-import { isAuthored, isScalarType } from "../schema/attributes.js";
-import type { Attributes, Type } from "../schema/types.js";
+import { isAuthored, isScalarType } from "../../definition/attribute-facts.js";
+import type { Attributes, Type } from "../../definition/attribute.js";
+import { mapRecord } from "../../definition/records.js";
 import { enter, sameScalar, type Scope } from "../values/equality.js";
 import { matchElements } from "../values/matching.js";
 import { at } from "../values/pairing.js";
-import { elementsOf, isList, isObject, isScalar, mapRecord, member } from "../values/value.js";
-import { UNKNOWN, type ObjectValue, type Value } from "../values/value.js";
+import {
+  elementsOf,
+  isList,
+  isObject,
+  isScalar,
+  member,
+  type ObjectValue,
+  UNKNOWN,
+  type Value,
+} from "../values/value.js";
 
 /**
  * The configured part of a planned state, in the plan's order and the author's spelling, with

@@ -1,8 +1,9 @@
-import { isReturned, isWritable } from "../schema/attributes.js";
-import type { Attribute, Attributes, Type } from "../schema/types.js";
+import { isReturned, isWritable } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { enter, isBlank, type Scope } from "../values/equality.js";
 import { mapObjects } from "../values/parts.js";
-import { mapRecord, own, type ObjectValue, type Value } from "../values/value.js";
+import type { ObjectValue, Value } from "../values/value.js";
 
 const EMPTY: Partial<Record<Type["kind"], Value>> = { string: "", list: [], map: {} };
 

@@ -1,4 +1,4 @@
-import type { ListType, NumberType, ScalarType, StringType } from "../schema/types.js";
+import type { ListType, NumberType, ScalarType, StringType } from "../../definition/attribute.js";
 import { Decimal } from "../values/decimal.js";
 import { canonicalText, isBlank, sameScalar, type Scope } from "../values/equality.js";
 import { tryParseJson } from "../values/json.js";

@@ -1,5 +1,5 @@
-import { hasAttribute, holdsSecret, visibleAttributes } from "../schema/attributes.js";
-import type { Attribute, Type } from "../schema/types.js";
+import { hasAttribute, holdsSecret, visibleAttributes } from "../../definition/attribute-facts.js";
+import type { Attribute, Type } from "../../definition/attribute.js";
 import { isObject, member, UNKNOWN, type Value } from "../values/value.js";
 import { hidesAny, type Mask } from "./mask.js";
 

@@ -1,6 +1,7 @@
-import { ignoresExtras, isReservedKey, isScalarType, isWritable } from "../schema/attributes.js";
-import { secretForms } from "../schema/secret-forms.js";
-import type { Attribute, Attributes, ListType, MapType, Type } from "../schema/types.js";
+import { ignoresExtras, isScalarType, isWritable } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, ListType, MapType, Type } from "../../definition/attribute.js";
+import { mapRecord, own } from "../../definition/records.js";
+import { secretForms } from "../../definition/secret-forms.js";
 import { documentOf } from "../values/documents.js";
 import { enter, isEmpty, isZero, type Scope } from "../values/equality.js";
 import { fingerprint } from "../values/fingerprint.js";
@@ -8,11 +9,19 @@ import { stringifyJson } from "../values/json.js";
 import { matchElements } from "../values/matching.js";
 import { at, unpaired } from "../values/pairing.js";
 import { textsIn } from "../values/parts.js";
-import { isMask, OPEN, secrecyOf, type Secrecy } from "../values/secrecy.js";
-import { elementsOf, isList, isObject, isScalar, mapRecord, member } from "../values/value.js";
-import { own, UNKNOWN, type ObjectValue, type Value } from "../values/value.js";
+import { isMask, OPEN, type Secrecy, secrecyOf } from "../values/secrecy.js";
+import {
+  elementsOf,
+  isList,
+  isObject,
+  isScalar,
+  member,
+  type ObjectValue,
+  UNKNOWN,
+  type Value,
+} from "../values/value.js";
 import { withServersKeys } from "./document-mask.js";
-import { isOurs, isServersKey, maskAt, type Mask } from "./mask.js";
+import { isOurs, isReservedKey, isServersKey, type Mask, maskAt } from "./mask.js";
 import { pairWithPrior } from "./pair-with-prior.js";
 import { pairWithServer } from "./refresh.js";
 import { clearingValue, isRemovalPlanned } from "./removal.js";

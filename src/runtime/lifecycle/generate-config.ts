@@ -1,5 +1,5 @@
-import { isScalarType, isWritable, visibleAttributes } from "../schema/attributes.js";
-import type { Attributes, Type } from "../schema/types.js";
+import { isScalarType, isWritable, visibleAttributes } from "../../definition/attribute-facts.js";
+import type { Attributes, Type } from "../../definition/attribute.js";
 import { mapObjects } from "../values/parts.js";
 import { elementsOf, isScalar, member } from "../values/value.js";
 import type { ObjectValue, Value } from "../values/value.js";

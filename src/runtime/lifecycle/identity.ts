@@ -1,8 +1,9 @@
-import { attributeAt, isScalarType } from "../schema/attributes.js";
-import type { Attributes } from "../schema/types.js";
-import { isScalar, own, UNKNOWN, valueAt, withValueAt, type ObjectValue } from "../values/value.js";
+import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
+import { own } from "../../definition/records.js";
+import { isScalar, type ObjectValue, UNKNOWN, valueAt, withValueAt } from "../values/value.js";
 import { isSecretPart, scopedImportId } from "./import-id.js";
-import { ProviderError, type ManagedResource } from "./service.js";
+import { type ManagedResource, ProviderError } from "./service.js";
 
 /** The parts of the import id, by name. It is always made from the state, and never read back. */
 export interface ResourceIdentity {

@@ -1,5 +1,5 @@
-import { attributeAt, isScalarType } from "../schema/attributes.js";
-import type { Attributes } from "../schema/types.js";
+import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
 import { coerceScalar } from "../values/coerce.js";
 import { printOf } from "../values/secrecy.js";
 import { isScalar, valueAt, withValueAt, type ObjectValue } from "../values/value.js";

@@ -1,5 +1,7 @@
-import type { Type } from "../schema/types.js";
-import { isList, isObject, mapRecord, own, type Value } from "../values/value.js";
+import type { MapType, Type } from "../../definition/attribute.js";
+import { mapRecord, own } from "../../definition/records.js";
+import { matchesPattern } from "../values/pattern.js";
+import { isList, isObject, type Value } from "../values/value.js";
 
 /** What the provider remembers about a value in the state. It has the value's shape. */
 export interface Mask {
@@ -90,4 +92,9 @@ export function returnedPart(value: Value, mask: Mask | undefined): Value {
     const inner = maskAt(mask, name);
     return inner?.hidden ? undefined : returnedPart(part, inner);
   });
+}
+
+/** Whether the definition leaves a key to the server, for as long as it is not configured. */
+export function isReservedKey({ serverKeys }: MapType, key: string): boolean {
+  return serverKeys !== undefined && matchesPattern(serverKeys, key);
 }

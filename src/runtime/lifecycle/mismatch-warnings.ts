@@ -1,5 +1,5 @@
-import { attributeAt } from "../schema/attributes.js";
-import type { Attributes } from "../schema/types.js";
+import { attributeAt } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
 import { showPath } from "../values/display.js";
 import { isEmpty } from "../values/equality.js";
 import { elementsOf, isScalar, type Value } from "../values/value.js";

@@ -1,5 +1,5 @@
-import { ignoresExtras } from "../schema/attributes.js";
-import type { ListType } from "../schema/types.js";
+import { ignoresExtras } from "../../definition/attribute-facts.js";
+import type { ListType } from "../../definition/attribute.js";
 import type { Scope } from "../values/equality.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { matchElements } from "../values/matching.js";

@@ -1,4 +1,4 @@
-import type { Attributes } from "../schema/types.js";
+import type { Attributes } from "../../definition/attribute.js";
 import { withDigests } from "../values/digest.js";
 import { hasUnknown, member, UNKNOWN, type ObjectValue } from "../values/value.js";
 import { importIdAttribute, shownImportId } from "./import-id.js";

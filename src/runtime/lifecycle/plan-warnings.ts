@@ -1,5 +1,5 @@
+import type { Path } from "../../definition/json.js";
 import { showElement, showPath } from "../values/display.js";
-import type { Path } from "../values/value.js";
 import type { ListChange, StatePlan } from "./plan.js";
 import type { Diagnostic } from "./service.js";
 

@@ -5,20 +5,37 @@ import {
   isReturned,
   isScalarType,
   visibleAttributes,
-} from "../schema/attributes.js";
-import { secretForms } from "../schema/secret-forms.js";
-import type { Attribute, Attributes, ListType, MapType, Type } from "../schema/types.js";
+} from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, ListType, MapType, Type } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
+import { mapRecord, own } from "../../definition/records.js";
+import { secretForms } from "../../definition/secret-forms.js";
 import { coversDocument, documentOf } from "../values/documents.js";
-import { dependsOnSiblings, enter, isBlank, isEmpty, isZero } from "../values/equality.js";
-import { sameScalar, type Scope } from "../values/equality.js";
+import {
+  dependsOnSiblings,
+  enter,
+  isBlank,
+  isEmpty,
+  isZero,
+  sameScalar,
+  type Scope,
+} from "../values/equality.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { covers } from "../values/matching.js";
-import { at, unpaired, type Pairs } from "../values/pairing.js";
+import { at, type Pairs, unpaired } from "../values/pairing.js";
 import { OPEN, printOf } from "../values/secrecy.js";
-import { elementsOf, entriesOf, hasUnknown, isScalar, mapRecord } from "../values/value.js";
-import { member, own, UNKNOWN, type ObjectValue, type Path, type Value } from "../values/value.js";
+import {
+  elementsOf,
+  entriesOf,
+  hasUnknown,
+  isScalar,
+  member,
+  type ObjectValue,
+  UNKNOWN,
+  type Value,
+} from "../values/value.js";
 import { movesWith, withoutVolatile } from "./dependents.js";
-import { isOurs, maskAt, type Mask } from "./mask.js";
+import { isOurs, type Mask, maskAt } from "./mask.js";
 import { pairWithPrior } from "./pair-with-prior.js";
 import { isJustImported, type Memory } from "./private-state.js";
 import { toState } from "./refresh.js";

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { hasUnknown, mapRecord, member } from "../values/value.js";
-import type { ObjectValue } from "../values/value.js";
+import { mapRecord } from "../../definition/records.js";
+import { hasUnknown, member, type ObjectValue } from "../values/value.js";
 import type { Notes } from "./notes.js";
 import { isJustImported, recall } from "./private-state.js";
 import type { ManagedResource, Plan } from "./service.js";

@@ -1,4 +1,4 @@
-import type { Attributes } from "../schema/types.js";
+import type { Attributes } from "../../definition/attribute.js";
 import type { ObjectValue } from "../values/value.js";
 import type { Mask } from "./mask.js";
 import { ProviderError, type Instance } from "./service.js";

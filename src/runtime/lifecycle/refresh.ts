@@ -1,23 +1,39 @@
 import {
   holdsSecret,
   ignoresExtras,
-  isReservedKey,
   isReturned,
   isScalarType,
-} from "../schema/attributes.js";
-import { visibleAttributes } from "../schema/attributes.js";
-import type { Attribute, Attributes, ListType, MapType, Type } from "../schema/types.js";
+  visibleAttributes,
+} from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, ListType, MapType, Type } from "../../definition/attribute.js";
 import { documentOf } from "../values/documents.js";
 import { enter, isBlank, isEmpty, isZero, sameScalar, type Scope } from "../values/equality.js";
 import { canonicalJson } from "../values/json.js";
 import { matchElements } from "../values/matching.js";
-import { at, unpaired, type Pairs } from "../values/pairing.js";
-import { isMask, maskPrint, OPEN, printOf, secrecyOf, type Secrecy } from "../values/secrecy.js";
-import { elementsOf, entriesOf, isScalar, member } from "../values/value.js";
-import type { ObjectValue, Value } from "../values/value.js";
+import { at, type Pairs, unpaired } from "../values/pairing.js";
+import { isMask, maskPrint, OPEN, printOf, type Secrecy, secrecyOf } from "../values/secrecy.js";
+import {
+  elementsOf,
+  entriesOf,
+  isScalar,
+  member,
+  type ObjectValue,
+  type Value,
+} from "../values/value.js";
 import { asWritten } from "./document-mask.js";
-import { hidesAny, isOurs, isServersKey, lasting, makeMask, maskAt, returnedPart } from "./mask.js";
-import { writtenPart, type Mask, type MaskEntry } from "./mask.js";
+import {
+  hidesAny,
+  isOurs,
+  isReservedKey,
+  isServersKey,
+  lasting,
+  makeMask,
+  type Mask,
+  maskAt,
+  type MaskEntry,
+  returnedPart,
+  writtenPart,
+} from "./mask.js";
 import { elementIdentity } from "./stored-mask.js";
 import { isKeptOut } from "./write-only.js";
 

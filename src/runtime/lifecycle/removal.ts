@@ -1,5 +1,5 @@
-import { isWritable } from "../schema/attributes.js";
-import type { Attribute, Type } from "../schema/types.js";
+import { isWritable } from "../../definition/attribute-facts.js";
+import type { Attribute, Type } from "../../definition/attribute.js";
 import { isZero, unsetWord, type Scope } from "../values/equality.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { fromLiteral } from "../values/json.js";

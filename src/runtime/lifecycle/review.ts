@@ -1,17 +1,21 @@
-import { ignoresExtras, isReturned, isScalarType } from "../schema/attributes.js";
-import { visibleAttributes } from "../schema/attributes.js";
-import type { Attribute, Attributes, ListType, MapType, Type } from "../schema/types.js";
+import {
+  ignoresExtras,
+  isReturned,
+  isScalarType,
+  visibleAttributes,
+} from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, ListType, MapType, Type } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
 import { documentOf } from "../values/documents.js";
 import { enter, isEmpty, isZero, type Scope } from "../values/equality.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { canonicalJson } from "../values/json.js";
 import { covers, matchElements } from "../values/matching.js";
 import { at, unpaired } from "../values/pairing.js";
-import { isMask, maskPrint, OPEN, printOf, secrecyOf, type Secrecy } from "../values/secrecy.js";
-import { elementsOf, entriesOf, isList, member } from "../values/value.js";
-import type { Path, Value } from "../values/value.js";
+import { isMask, maskPrint, OPEN, printOf, type Secrecy, secrecyOf } from "../values/secrecy.js";
+import { elementsOf, entriesOf, isList, member, type Value } from "../values/value.js";
 import { asWritten, reviewDocument } from "./document-mask.js";
-import { isOurs, makeMask, maskAt, type Mask, type MaskEntry } from "./mask.js";
+import { isOurs, makeMask, type Mask, maskAt, type MaskEntry } from "./mask.js";
 import { pairWithPrior } from "./pair-with-prior.js";
 import { shownText } from "./refresh.js";
 import { isRemovalPlanned, survivesRemoval } from "./removal.js";

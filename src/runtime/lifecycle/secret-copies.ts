@@ -1,8 +1,9 @@
-import { isWritable } from "../schema/attributes.js";
-import type { Attributes } from "../schema/types.js";
+import { isWritable } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { mapObjects } from "../values/parts.js";
 import { hasMaskForm } from "../values/secrecy.js";
-import { isList, isObject, mapRecord, own, type ObjectValue, type Value } from "../values/value.js";
+import { isList, isObject, type ObjectValue, type Value } from "../values/value.js";
 import { redact, REDACTED, secretsIn } from "../wire/secrets.js";
 
 /** Other values may hold a short secret or a plain word by chance, such as `postgres`. */

@@ -1,7 +1,8 @@
+import type { Attributes } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
 import type { Features } from "../features/types.js";
-import type { Attributes } from "../schema/types.js";
 import type { JsonObject } from "../values/json.js";
-import type { ObjectValue, Path } from "../values/value.js";
+import type { ObjectValue } from "../values/value.js";
 
 /** What a provider offers an engine, free of wire types. */
 export interface ProviderService extends Partial<Features> {

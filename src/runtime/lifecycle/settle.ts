@@ -1,11 +1,20 @@
-import { hasAttribute, ignoresExtras, isScalarType } from "../schema/attributes.js";
-import type { Attributes, ListType, Type } from "../schema/types.js";
+import { hasAttribute, ignoresExtras, isScalarType } from "../../definition/attribute-facts.js";
+import type { Attributes, ListType, Type } from "../../definition/attribute.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { enter, isEmpty, type Scope } from "../values/equality.js";
 import { matchElements } from "../values/matching.js";
-import { at, unpaired, type Pairs } from "../values/pairing.js";
-import { isMask, OPEN, secrecyOf, type Secrecy } from "../values/secrecy.js";
-import { elementsOf, hasUnknown, isList, isObject, mapRecord, member } from "../values/value.js";
-import { own, UNKNOWN, type ObjectValue, type Value } from "../values/value.js";
+import { at, type Pairs, unpaired } from "../values/pairing.js";
+import { isMask, OPEN, type Secrecy, secrecyOf } from "../values/secrecy.js";
+import {
+  elementsOf,
+  hasUnknown,
+  isList,
+  isObject,
+  member,
+  type ObjectValue,
+  UNKNOWN,
+  type Value,
+} from "../values/value.js";
 import { toState } from "./refresh.js";
 
 interface Site extends Secrecy {

@@ -1,8 +1,9 @@
-import type { Attributes, ListType, Type } from "../schema/types.js";
+import type { Attributes, ListType, Type } from "../../definition/attribute.js";
+import { own } from "../../definition/records.js";
 import { fingerprint, keyOf } from "../values/fingerprint.js";
 import { indexBy } from "../values/holders.js";
 import { printOf } from "../values/secrecy.js";
-import { elementsOf, member, own, type Value } from "../values/value.js";
+import { elementsOf, member, type Value } from "../values/value.js";
 import { makeMask, type Mask, type MaskEntry } from "./mask.js";
 import { storedNames } from "./upgrade.js";
 

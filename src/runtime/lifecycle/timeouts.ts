@@ -1,15 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Attribute, Attributes } from "../schema/types.js";
+import type { Attribute, Attributes } from "../../definition/attribute.js";
+import type { Timeouts } from "../../definition/provider.js";
+import { mapRecord } from "../../definition/records.js";
 import { duration } from "../values/rules/duration.js";
-import { entriesOf, mapRecord, member, valueAt } from "../values/value.js";
-import type { ObjectValue, Value } from "../values/value.js";
+import { entriesOf, member, type ObjectValue, type Value, valueAt } from "../values/value.js";
 import { withSignal, withTimeLimit } from "./deadline.js";
-import { codedError, type Call, type Instance, type ManagedResource } from "./service.js";
+import { type Call, codedError, type Instance, type ManagedResource } from "./service.js";
 
-type Action = "create" | "read" | "update" | "delete";
-
-/** Durations such as `"30s"` or `"1h30m"`. */
-export type Timeouts = Readonly<Partial<Record<Action, string>>>;
+type Action = keyof Timeouts;
 
 const DEFAULTS = { create: "20m", read: "20m", update: "20m", delete: "20m" };
 

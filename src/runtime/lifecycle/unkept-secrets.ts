@@ -1,5 +1,5 @@
-import { isWritable } from "../schema/attributes.js";
-import type { Attribute, Attributes, Type } from "../schema/types.js";
+import { isWritable } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
 import { showPath } from "../values/display.js";
 import { documentOf } from "../values/documents.js";
 import { textsIn } from "../values/parts.js";

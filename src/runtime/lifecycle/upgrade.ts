@@ -1,11 +1,20 @@
-import { isScalarType, visibleAttributes } from "../schema/attributes.js";
-import type { Attribute, Attributes, ListType, Type } from "../schema/types.js";
+import { isScalarType, visibleAttributes } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, ListType, Type } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { coerceScalar } from "../values/coerce.js";
 import { withDigests } from "../values/digest.js";
 import { showPath } from "../values/display.js";
 import type { JsonObject } from "../values/json.js";
-import { entriesOf, isList, isObject, isScalar, mapRecord, member, own } from "../values/value.js";
-import type { ObjectValue, Path, Value } from "../values/value.js";
+import {
+  entriesOf,
+  isList,
+  isObject,
+  isScalar,
+  member,
+  type ObjectValue,
+  type Value,
+} from "../values/value.js";
 import { ProviderError, type Schema } from "./service.js";
 
 function countRenames(type: Type): number {

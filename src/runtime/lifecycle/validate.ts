@@ -3,20 +3,25 @@ import {
   hasGeneratedKey,
   isScalarType,
   isWritable,
-} from "../schema/attributes.js";
-import type { Attributes, ListType, Type } from "../schema/types.js";
+} from "../../definition/attribute-facts.js";
+import type { Attributes, ListType, Type } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
+import { mapRecord } from "../../definition/records.js";
 import { withDigests } from "../values/digest.js";
 import { showElement, showPath } from "../values/display.js";
 import { enter, type Scope } from "../values/equality.js";
 import { fingerprint, keyParts } from "../values/fingerprint.js";
-import { elementsOf, entriesOf, hasUnknown, isScalar, member, UNKNOWN } from "../values/value.js";
 import {
+  elementsOf,
+  entriesOf,
+  hasUnknown,
   isObject,
-  mapRecord,
-  valueAt,
+  isScalar,
+  member,
   type ObjectValue,
-  type Path,
+  UNKNOWN,
   type Value,
+  valueAt,
 } from "../values/value.js";
 import { brokenConstraint, brokenSize } from "./constraints.js";
 import { defaultValue } from "./removal.js";

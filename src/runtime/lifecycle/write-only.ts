@@ -1,6 +1,7 @@
-import { secretForms } from "../schema/secret-forms.js";
-import type { Attributes } from "../schema/types.js";
-import { mapRecord, member, own, UNKNOWN, type ObjectValue, type Value } from "../values/value.js";
+import type { Attributes } from "../../definition/attribute.js";
+import { mapRecord, own } from "../../definition/records.js";
+import { secretForms } from "../../definition/secret-forms.js";
+import { member, type ObjectValue, UNKNOWN, type Value } from "../values/value.js";
 
 function isSet(object: Value | undefined, name: string): boolean {
   return (member(object, name) ?? null) !== null;

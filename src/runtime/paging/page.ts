@@ -1,12 +1,13 @@
+import type { Path } from "../../definition/json.js";
+import type { Paging } from "../../definition/paging.js";
 import type { ApiReply } from "../http/client.js";
 import { expectJson } from "../http/reply.js";
 import { ProviderError } from "../lifecycle/service.js";
 import { showPath } from "../values/display.js";
 import type { Json } from "../values/json.js";
-import { isList, isObject, isScalar, type Path } from "../values/value.js";
+import { isList, isObject, isScalar } from "../values/value.js";
 import { jsonAt } from "../wire/json-path.js";
 import { parseLinks } from "./link-header.js";
-import type { Paging } from "./paging.js";
 
 /** One reply to a list operation, and what it says of the rest of the list. */
 export interface Page {

@@ -2,7 +2,7 @@ import { canonicalJson, type Json } from "../values/json.js";
 import { member } from "../values/value.js";
 import { jsonAt } from "../wire/json-path.js";
 import { textOf, type Page } from "./page.js";
-import type { Paging } from "./paging.js";
+import type { Paging } from "../../definition/paging.js";
 
 /** How to ask for one page. */
 export interface Step {

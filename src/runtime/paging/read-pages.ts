@@ -1,9 +1,9 @@
 import type { ApiReply } from "../http/client.js";
-import type { Operation } from "../http/operation.js";
+import type { Operation } from "../../definition/operation.js";
 import { ProviderError, type Call } from "../lifecycle/service.js";
 import type { Json } from "../values/json.js";
 import { readPage, type Page } from "./page.js";
-import { MAX_PAGES, type Paging } from "./paging.js";
+import { MAX_PAGES, type Paging } from "../../definition/paging.js";
 import { Progress, type Step } from "./progress.js";
 
 /** How servers refuse a page size, or a page past the end. */

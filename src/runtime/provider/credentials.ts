@@ -1,5 +1,5 @@
 import type { Connection, OAuthClient, User } from "../http/connection.js";
-import type { Access, TokenPlacement } from "./access.js";
+import type { Access, TokenPlacement } from "../../definition/access.js";
 import type { SettingValues } from "./setting-values.js";
 
 type Credentials = Pick<Connection, "headers" | "query" | "user" | "oauth" | "secrets">;

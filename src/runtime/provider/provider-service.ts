@@ -1,17 +1,18 @@
 import { setMaxListeners } from "node:events";
-import type { ProviderDefinition, ResourceDefinition } from "../definitions.js";
+import { own } from "../../definition/records.js";
+import type { ProviderModule, ResourceModule } from "../definitions.js";
 import { featuresOf } from "../features/offers.js";
-import { createClient, type ApiClient } from "../http/client.js";
+import { type ApiClient, createClient } from "../http/client.js";
 import { HttpRemote } from "../http/http-remote.js";
 import { interruption } from "../lifecycle/deadline.js";
 import { withJournal } from "../lifecycle/journal.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import { notesInDataFolder } from "../lifecycle/notes.js";
 import { withPriorValues } from "../lifecycle/prior-values.js";
-import { ProviderError, type ManagedResource, type ProviderService } from "../lifecycle/service.js";
+import { type ManagedResource, ProviderError, type ProviderService } from "../lifecycle/service.js";
 import { withTimeouts } from "../lifecycle/timeouts.js";
 import { withValidator } from "../lifecycle/with-validator.js";
-import { hasUnknown, own, type ObjectValue } from "../values/value.js";
+import { hasUnknown, type ObjectValue } from "../values/value.js";
 import type { Parents } from "../versions/parents.js";
 import { connectionFor, settingsSchema } from "./settings.js";
 import { plannedOffline } from "./unknown-settings.js";
@@ -21,7 +22,7 @@ function unknownType(typeName: string): ProviderError {
 }
 
 /** Joins a provider's definitions to the lifecycle and to its API. */
-export function createService(provider: ProviderDefinition): ProviderService {
+export function createService(provider: ProviderModule): ProviderService {
   const prefix = `${provider.name}_`;
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
@@ -41,7 +42,7 @@ export function createService(provider: ProviderDefinition): ProviderService {
     return (knownParents ??= new Parents(client));
   }
 
-  async function definition(name: string): Promise<ResourceDefinition> {
+  async function definition(name: string): Promise<ResourceModule> {
     const load = own(provider.resources, name);
     if (!load) throw unknownType(prefix + name);
     return (await load()).default;
@@ -57,7 +58,7 @@ export function createService(provider: ProviderDefinition): ProviderService {
     return withPriorValues(timed, notesInDataFolder("planned", typeName, managed));
   }
 
-  async function lifecycleOf(name: string, resource: ResourceDefinition): Promise<ManagedResource> {
+  async function lifecycleOf(name: string, resource: ResourceModule): Promise<ManagedResource> {
     const { attributes, operations, versioning } = resource;
     if (!versioning)
       return manageResource(

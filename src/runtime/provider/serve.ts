@@ -1,8 +1,8 @@
-import type { ProviderDefinition } from "../definitions.js";
+import type { ProviderModule } from "../definitions.js";
 import { servePlugin } from "../protocol/serve-plugin.js";
 import { createService } from "./provider-service.js";
 
 /** Runs the provider for the engine that launched this process. */
-export function serve(provider: ProviderDefinition): Promise<void> {
+export function serve(provider: ProviderModule): Promise<void> {
   return servePlugin(createService(provider));
 }

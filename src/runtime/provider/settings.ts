@@ -1,17 +1,20 @@
-import type { ProviderDefinition } from "../definitions.js";
+import type { Access } from "../../definition/access.js";
+import type { Attribute, Attributes } from "../../definition/attribute.js";
+import type { ProviderSettings } from "../../definition/provider.js";
+import { mapRecord, own } from "../../definition/records.js";
 import type { Connection, Limits } from "../http/connection.js";
-import type { Attribute, Attributes } from "../schema/types.js";
-import { hasUnknown, mapRecord, own, type ObjectValue } from "../values/value.js";
-import type { Access } from "./access.js";
+import { hasUnknown, type ObjectValue } from "../values/value.js";
 import { tlsFor } from "./certificates.js";
 import { credentialsFor } from "./credentials.js";
 import { SettingValues, variableFor } from "./setting-values.js";
 import { UnknownSettings } from "./unknown-settings.js";
 
+type NamedSettings = ProviderSettings & { readonly name: string };
+
 const DEFAULTS = { maxRetries: 6, retryDelay: "250ms", requestTimeout: "60s", replyMegabytes: 100 };
 
 /** The attributes of the provider block. */
-export function settingsSchema(provider: ProviderDefinition): Attributes {
+export function settingsSchema(provider: NamedSettings): Attributes {
   const { oauth, server } = provider;
   const text = (name: string, meaning = "", byDefault?: string | number): Attribute => ({
     type: { kind: "string" },
@@ -79,7 +82,7 @@ export function settingsSchema(provider: ProviderDefinition): Attributes {
 }
 
 /** Throws where the provider block and the environment do not say enough. */
-export function connectionFor(provider: ProviderDefinition, config: ObjectValue): Connection {
+export function connectionFor(provider: NamedSettings, config: ObjectValue): Connection {
   if (hasUnknown(config)) throw new UnknownSettings();
   const values = new SettingValues(provider.name, config);
   const endpoint = values.httpUrl("endpoint", endpointFor(provider, values));

@@ -1,4 +1,4 @@
-import type { ScalarType } from "../schema/types.js";
+import type { ScalarType } from "../../definition/attribute.js";
 import { Decimal } from "./decimal.js";
 import type { Scalar } from "./value.js";
 

@@ -1,13 +1,13 @@
 import { hash } from "node:crypto";
-import { hasAttribute, isScalarType } from "../schema/attributes.js";
-import { secretForms } from "../schema/secret-forms.js";
-import type { Attribute, Attributes, Type } from "../schema/types.js";
+import { hasAttribute, isScalarType } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
+import { mapRecord, own } from "../../definition/records.js";
+import { secretForms } from "../../definition/secret-forms.js";
 import { Decimal } from "./decimal.js";
 import { canonicalText, enter, type Scope } from "./equality.js";
 import { fingerprint } from "./fingerprint.js";
 import { mapObjects } from "./parts.js";
-import { hasUnknown, isScalar, mapRecord, own, UNKNOWN } from "./value.js";
-import type { ObjectValue, Value } from "./value.js";
+import { hasUnknown, isScalar, type ObjectValue, UNKNOWN, type Value } from "./value.js";
 
 export function sha256(text: string): string {
   return hash("sha256", text);

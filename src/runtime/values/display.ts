@@ -1,7 +1,11 @@
-import { attributeAt, comparedAttributes, hasGeneratedKey } from "../schema/attributes.js";
-import type { ListType, Type } from "../schema/types.js";
-import { elementsOf, entriesOf, isScalar, member, UNKNOWN, valueAt } from "./value.js";
-import type { Path, Value } from "./value.js";
+import {
+  attributeAt,
+  comparedAttributes,
+  hasGeneratedKey,
+} from "../../definition/attribute-facts.js";
+import type { ListType, Type } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
+import { elementsOf, entriesOf, isScalar, member, UNKNOWN, type Value, valueAt } from "./value.js";
 
 const MAX_SHOWN = 200;
 const SENSITIVE = "(sensitive value)";

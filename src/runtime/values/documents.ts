@@ -1,6 +1,7 @@
-import { canonicalJson, tryParseJson, type Json } from "./json.js";
+import { own } from "../../definition/records.js";
+import { canonicalJson, type Json, tryParseJson } from "./json.js";
 import { isMask, type Secrecy } from "./secrecy.js";
-import { isList, isObject, own, type Value } from "./value.js";
+import { isList, isObject, type Value } from "./value.js";
 
 /** The document that a `json` attribute holds. */
 export function documentOf(value: Value | undefined): Json | undefined {

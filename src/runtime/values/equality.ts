@@ -1,10 +1,10 @@
-import { isScalarType } from "../schema/attributes.js";
-import type { Attributes, ScalarType, Type } from "../schema/types.js";
+import { isScalarType } from "../../definition/attribute-facts.js";
+import type { Attributes, ScalarType, Type } from "../../definition/attribute.js";
+import type { Rule, WhenRule } from "../../definition/rule.js";
 import { Decimal } from "./decimal.js";
 import { canonicalJson, tryParseJson } from "./json.js";
-import type { Rule, WhenRule } from "./rule.js";
-import { isList, isObject, isScalar, member, UNKNOWN } from "./value.js";
-import type { Scalar, Value } from "./value.js";
+import { applyRules, type UnconditionalRule } from "./rules/apply-rules.js";
+import { isList, isObject, isScalar, member, type Scalar, UNKNOWN, type Value } from "./value.js";
 
 /** The objects around a value, innermost first. `when` rules look their fields up here. */
 export interface Scope {
@@ -36,10 +36,7 @@ function applies({ fields }: WhenRule, scope: Scope | undefined): boolean {
   return Object.entries(fields).every(([wire, words]) => fieldIsOneOf(scope, wire, words));
 }
 
-function activeRules(
-  rules: readonly Rule[] = [],
-  scope?: Scope,
-): readonly Exclude<Rule, WhenRule>[] {
+function activeRules(rules: readonly Rule[] = [], scope?: Scope): readonly UnconditionalRule[] {
   // Every comparison comes through here, and `flatMap` is slow.
   if (rules.every((rule) => rule.kind !== "when")) return rules;
   return rules.flatMap((rule) => {
@@ -62,17 +59,7 @@ export function canonicalText(type: ScalarType, value: Scalar, scope: Scope | un
   let text = String(value).normalize("NFC");
   const document = type.kind === "json" ? tryParseJson(text) : undefined;
   if (document !== undefined) text = canonicalJson(document);
-  return through(activeRules(type.normalize, scope), text);
-}
-
-/** The words that a rule names pass the rules before it, as the text has. */
-function through(rules: readonly Exclude<Rule, WhenRule>[], written: string): string {
-  return rules.reduce((text, rule, index) => {
-    if (rule.kind === "empty") return text;
-    const respell = (word: string): string => through(rules.slice(0, index), word);
-    if (rule.kind === "unset") return text === respell(rule.word) ? "" : text;
-    return (index > 0 && rule.after ? rule.after(respell) : rule).canonical(text);
-  }, written);
+  return applyRules(activeRules(type.normalize, scope), text);
 }
 
 export function sameScalar(
@@ -116,6 +103,8 @@ export function isZero(type: Type, value: Value | undefined, scope: Scope | unde
 /** Null, or equal to null by `empty` or `unset`. */
 export function isBlank(type: Type, value: Value | undefined, scope: Scope | undefined): boolean {
   if (value === null || value === undefined) return true;
-  const equatesNull = activeRules(type.normalize, scope).some(({ kind }) => kind !== "text");
+  const equatesNull = activeRules(type.normalize, scope).some(
+    (rule) => rule.kind === "unset" || (rule.kind === "plain" && rule.name === "empty"),
+  );
   return equatesNull && isEmpty(type, value, scope);
 }

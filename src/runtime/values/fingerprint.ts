@@ -4,12 +4,21 @@ import {
   ignoresExtras,
   isReturned,
   isScalarType,
-} from "../schema/attributes.js";
-import type { ListType, Type } from "../schema/types.js";
+} from "../../definition/attribute-facts.js";
+import type { ListType, Type } from "../../definition/attribute.js";
+import { own } from "../../definition/records.js";
 import { canonicalText, enter, isBlank, isZero, type Scope } from "./equality.js";
 import { secrecyOf } from "./secrecy.js";
-import { elementsOf, entriesOf, hasUnknown, isScalar, member, own, UNKNOWN } from "./value.js";
-import { valueAt, type Value } from "./value.js";
+import {
+  elementsOf,
+  entriesOf,
+  hasUnknown,
+  isScalar,
+  member,
+  UNKNOWN,
+  type Value,
+  valueAt,
+} from "./value.js";
 
 /** The same text for values that are equal in all that an author can write. */
 export function fingerprint(

@@ -1,4 +1,5 @@
 import { stringify } from "lossless-json";
+import type { Literal } from "../../definition/json.js";
 import { Decimal } from "./decimal.js";
 import type { Scalar } from "./value.js";
 
@@ -8,10 +9,6 @@ export type Json = null | Scalar | readonly Json[] | JsonObject;
 export interface JsonObject {
   readonly [name: string]: Json;
 }
-
-/** JSON as it is written in TypeScript source. */
-export type Literal =
-  null | string | number | boolean | readonly Literal[] | { readonly [name: string]: Literal };
 
 const DECIMALS = [{ test: (value: unknown) => value instanceof Decimal, stringify: String }];
 

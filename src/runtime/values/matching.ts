@@ -5,23 +5,30 @@ import {
   ignoresExtras,
   isReturned,
   isScalarType,
-} from "../schema/attributes.js";
-import type { Attribute, Attributes, ListType, Type } from "../schema/types.js";
-import { enter, isBlank, isEmpty, isZero, sameScalar } from "./equality.js";
+} from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, ListType, Type } from "../../definition/attribute.js";
+import { own } from "../../definition/records.js";
 import { coversDocument, documentOf } from "./documents.js";
-import type { Scope } from "./equality.js";
+import { enter, isBlank, isEmpty, isZero, sameScalar, type Scope } from "./equality.js";
 import {
   fingerprint,
   keyOf,
   keyParts,
   keyWithoutZeros,
-  leavesOf,
   type Leaf,
+  leavesOf,
 } from "./fingerprint.js";
 import { at, Pairing, type Pairs } from "./pairing.js";
 import { isMask, secrecyOf } from "./secrecy.js";
-import { elementsOf, entriesOf, hasUnknown, isScalar, member, own, UNKNOWN } from "./value.js";
-import type { Value } from "./value.js";
+import {
+  elementsOf,
+  entriesOf,
+  hasUnknown,
+  isScalar,
+  member,
+  UNKNOWN,
+  type Value,
+} from "./value.js";
 
 export interface MatchOptions {
   readonly scope: Scope | undefined;

@@ -1,5 +1,6 @@
-import type { Attribute, Attributes, Type } from "../schema/types.js";
-import { isList, isObject, mapRecord, member, type ObjectValue, type Value } from "./value.js";
+import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
+import { mapRecord } from "../../definition/records.js";
+import { isList, isObject, member, type ObjectValue, type Value } from "./value.js";
 
 export interface Part {
   readonly attribute: Attribute;

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { Attribute } from "../schema/types.js";
+import type { Attribute } from "../../definition/attribute.js";
 import type { Value } from "./value.js";
 
 /** What the definition lets a read hide of a value. Both hold for all that lies below it. */

@@ -1,3 +1,5 @@
+import type { Path } from "../../definition/json.js";
+import { own } from "../../definition/records.js";
 import { Decimal } from "./decimal.js";
 
 /** A value that the engine learns only at apply. */
@@ -15,9 +17,6 @@ export interface ObjectValue {
   readonly [name: string]: Value;
 }
 
-/** Attribute names, map keys and list indexes, from the resource down. */
-export type Path = readonly (string | number)[];
-
 export function isScalar(value: unknown): value is Scalar {
   return typeof value === "string" || typeof value === "boolean" || value instanceof Decimal;
 }
@@ -28,14 +27,6 @@ export function isList(value: Value | undefined): value is readonly Value[] {
 
 export function isObject(value: Value | undefined): value is ObjectValue {
   return typeof value === "object" && value !== null && !isList(value) && !isScalar(value);
-}
-
-/** An own property, so that a key such as `constructor` is data like any other. */
-export function own<T>(
-  record: Readonly<Record<string, T>> | undefined,
-  key: string,
-): T | undefined {
-  return record && Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
 /** Undefined where `value` is no object or lacks the key. */
@@ -64,22 +55,6 @@ export function valueAt(value: Value | undefined, path: Path): Value | undefined
 export function hasUnknown(value: Value | undefined): boolean {
   if (isList(value)) return value.some(hasUnknown);
   return isObject(value) ? Object.values(value).some(hasUnknown) : value === UNKNOWN;
-}
-
-/** Maps a record's values, leaving out those that become undefined. */
-export function mapRecord<From, To>(
-  record: Readonly<Record<string, From>>,
-  transform: (value: From, key: string) => To | undefined,
-): Record<string, To> {
-  let mapped: Record<string, To> = {};
-  for (const key of Object.keys(record)) {
-    const result = transform(record[key] as From, key);
-    if (result === undefined) continue;
-    // Assigning is much faster than `Object.fromEntries`, but would set the prototype for this key.
-    if (key === "__proto__") mapped = { ...mapped, [key]: result };
-    else mapped[key] = result;
-  }
-  return mapped;
 }
 
 /** A copy with `value` at the path of names, making the objects on the way. */

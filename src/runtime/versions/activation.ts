@@ -1,12 +1,13 @@
-import type { ResourceDefinition } from "../definitions.js";
+import type { Activation } from "../../definition/versioning.js";
+import type { ResourceModule } from "../definitions.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import { plannedChanges, withChanges } from "../lifecycle/private-state.js";
 import type { Remote } from "../lifecycle/remote.js";
 import type { Call, Diagnostic, ManagedResource } from "../lifecycle/service.js";
 import { unlessOffline } from "../provider/unknown-settings.js";
 import { textsIn } from "../values/parts.js";
-import { member, UNKNOWN, type ObjectValue } from "../values/value.js";
-import { componentsOf, draftDifferences, familyOf, showChild, type Family } from "./components.js";
+import { member, type ObjectValue, UNKNOWN } from "../values/value.js";
+import { componentsOf, draftDifferences, type Family, familyOf, showChild } from "./components.js";
 import { NOT_A_COMPONENT } from "./flat-child.js";
 import { parentHistory } from "./flat-parent.js";
 import type { VersionContext } from "./parents.js";
@@ -14,7 +15,6 @@ import { finishRemovals, formerComponentsIn } from "./removals.js";
 import { formatRevision } from "./revision.js";
 import { restingVersion } from "./shared-draft.js";
 import { versionAttributes } from "./version-attributes.js";
-import type { Activation } from "./versioning.js";
 import { turns } from "./write-lock.js";
 
 function warning(summary: string, lead: string, lines: readonly string[] = []): Diagnostic {
@@ -23,7 +23,7 @@ function warning(summary: string, lead: string, lines: readonly string[] = []): 
 }
 
 function activationRemote(
-  { attributes }: ResourceDefinition,
+  { attributes }: ResourceModule,
   activation: Activation,
   context: VersionContext,
 ): Remote {
@@ -100,7 +100,7 @@ async function hasBacklog(family: Family, call: Call): Promise<boolean> {
 
 /** The resource that puts a flat parent's draft live, after the children in its `components`. */
 export function activationResource(
-  definition: ResourceDefinition,
+  definition: ResourceModule,
   activation: Activation,
   context: VersionContext,
 ): ManagedResource {

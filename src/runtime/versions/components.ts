@@ -1,19 +1,20 @@
-import type { ResourceDefinition } from "../definitions.js";
+import { addressOf } from "../../definition/address.js";
+import type { Attributes } from "../../definition/attribute.js";
+import { mapRecord } from "../../definition/records.js";
+import type { Activation } from "../../definition/versioning.js";
+import type { ResourceModule } from "../definitions.js";
 import { HttpRemote } from "../http/http-remote.js";
-import { addressOf } from "../http/parameters.js";
 import { ResourceApi } from "../http/resource-api.js";
 import { formatImportId } from "../lifecycle/import-id.js";
 import type { Call } from "../lifecycle/service.js";
-import type { Attributes } from "../schema/types.js";
 import { withDigests } from "../values/digest.js";
 import { fingerprint } from "../values/fingerprint.js";
-import { mapRecord, member, type ObjectValue } from "../values/value.js";
+import { member, type ObjectValue } from "../values/value.js";
 import { Counterparts } from "./counterpart.js";
 import type { Marker } from "./marker.js";
 import type { Parent, VersionContext } from "./parents.js";
-import { formatName, type ChildName, type Revision } from "./revision.js";
+import { type ChildName, formatName, type Revision } from "./revision.js";
 import { withoutAttributes } from "./version-attributes.js";
-import type { Activation } from "./versioning.js";
 
 /** A parent as its activation sees it. `state` holds the parameters that find it. */
 export interface Family {
@@ -51,7 +52,7 @@ export function showChild({ resource, importId }: ChildName): string {
 
 /** A child's calls, in one version of its parent. */
 export function childInVersion(
-  { attributes, operations }: ResourceDefinition,
+  { attributes, operations }: ResourceModule,
   { api }: Parent,
   version: string,
   typeName?: string,

@@ -1,17 +1,18 @@
-import type { ResourceDefinition } from "../definitions.js";
-import { addressOf } from "../http/parameters.js";
-import { ResourceApi } from "../http/resource-api.js";
-import { formatImportId, parseImportId } from "../lifecycle/import-id.js";
-import type { Change } from "../lifecycle/remote.js";
-import { ProviderError, type Call } from "../lifecycle/service.js";
+import { addressOf } from "../../definition/address.js";
 import {
   attributeAt,
   comparedAttributes,
   identifyingName,
   isReturned,
-} from "../schema/attributes.js";
+} from "../../definition/attribute-facts.js";
+import { mapRecord } from "../../definition/records.js";
+import type { ResourceModule } from "../definitions.js";
+import { ResourceApi } from "../http/resource-api.js";
+import { formatImportId, parseImportId } from "../lifecycle/import-id.js";
+import type { Change } from "../lifecycle/remote.js";
+import { type Call, ProviderError } from "../lifecycle/service.js";
 import { fingerprint } from "../values/fingerprint.js";
-import { mapRecord, member, valueAt, withValueAt, type ObjectValue } from "../values/value.js";
+import { member, type ObjectValue, valueAt, withValueAt } from "../values/value.js";
 import type { Parent } from "./parents.js";
 import type { Revision } from "./revision.js";
 
@@ -24,7 +25,7 @@ export class Counterparts {
   private readonly name: string;
 
   constructor(
-    private readonly definition: ResourceDefinition,
+    private readonly definition: ResourceModule,
     private readonly parent: Parent,
   ) {
     const { attributes, operations } = definition;

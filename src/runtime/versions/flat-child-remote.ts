@@ -1,22 +1,23 @@
-import type { ResourceDefinition } from "../definitions.js";
+import { addressOf } from "../../definition/address.js";
+import { mapRecord } from "../../definition/records.js";
+import type { FlatChild } from "../../definition/versioning.js";
+import type { ResourceModule } from "../definitions.js";
 import { HttpRemote, objectGone } from "../http/http-remote.js";
-import { addressOf } from "../http/parameters.js";
 import { formatImportId } from "../lifecycle/import-id.js";
 import type { Change, Remote } from "../lifecycle/remote.js";
 import type { Call, Diagnostic } from "../lifecycle/service.js";
 import { textsIn } from "../values/parts.js";
-import { mapRecord, member, type ObjectValue } from "../values/value.js";
+import { member, type ObjectValue } from "../values/value.js";
 import { childInVersion, familyOf } from "./components.js";
 import { Counterparts } from "./counterpart.js";
 import { parentHistory } from "./flat-parent.js";
 import type { Parent, VersionContext } from "./parents.js";
 import { afterNamedSiblings, isRefusal, keysOf } from "./references.js";
 import { isReferenced } from "./removals.js";
-import { formatName, formatRevision, parseRevision, type ChildName } from "./revision.js";
+import { type ChildName, formatName, formatRevision, parseRevision } from "./revision.js";
 import type { OpenDraft } from "./shared-draft.js";
 import { createOrTakeOver } from "./take-over.js";
-import type { FlatChild } from "./versioning.js";
-import { turns, type Turn } from "./write-lock.js";
+import { type Turn, turns } from "./write-lock.js";
 
 function writtenLate(draft: string): Diagnostic {
   return {
@@ -34,7 +35,7 @@ export class FlatChildRemote implements Remote {
 
   constructor(
     private readonly resource: string,
-    private readonly definition: ResourceDefinition,
+    private readonly definition: ResourceModule,
     private readonly versioning: FlatChild,
     private readonly context: VersionContext,
   ) {

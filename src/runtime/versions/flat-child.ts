@@ -1,11 +1,11 @@
-import type { ResourceDefinition } from "../definitions.js";
+import type { FlatChild } from "../../definition/versioning.js";
+import type { ResourceModule } from "../definitions.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import { plannedChanges } from "../lifecycle/private-state.js";
 import type { Diagnostic, ManagedResource } from "../lifecycle/service.js";
-import { UNKNOWN, type ObjectValue } from "../values/value.js";
+import { type ObjectValue, UNKNOWN } from "../values/value.js";
 import { FlatChildRemote } from "./flat-child-remote.js";
 import type { VersionContext } from "./parents.js";
-import type { FlatChild } from "./versioning.js";
 
 export const NOT_A_COMPONENT: Diagnostic = {
   severity: "warning",
@@ -17,7 +17,7 @@ export const NOT_A_COMPONENT: Diagnostic = {
 /** A child in the flat layout: an ordinary resource whose `revision` moves with each write. */
 export function flatChildResource(
   name: string,
-  definition: ResourceDefinition,
+  definition: ResourceModule,
   versioning: FlatChild,
   context: VersionContext,
 ): ManagedResource {

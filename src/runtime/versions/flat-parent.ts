@@ -1,17 +1,17 @@
-import type { ResourceDefinition } from "../definitions.js";
+import type { Activation, FlatChild, FlatParent } from "../../definition/versioning.js";
+import type { ResourceModule } from "../definitions.js";
 import { HttpRemote } from "../http/http-remote.js";
 import type { Remote } from "../lifecycle/remote.js";
 import type { Call } from "../lifecycle/service.js";
-import { member, withValueAt, type ObjectValue } from "../values/value.js";
+import { member, type ObjectValue, withValueAt } from "../values/value.js";
 import type { History } from "./history.js";
 import { lockedRemote } from "./locked-remote.js";
 import { parametersOf, type VersionContext } from "./parents.js";
-import type { Activation, FlatChild, FlatParent } from "./versioning.js";
 
 /** A parent in the flat layout: an ordinary resource that goes offline before it is deleted. */
 export function flatParentRemote(
   name: string,
-  { attributes, operations }: ResourceDefinition,
+  { attributes, operations }: ResourceModule,
   { versions }: FlatParent,
   { client, parents, prefix }: VersionContext,
 ): Remote {

@@ -2,10 +2,10 @@ import type { ApiClient } from "../http/client.js";
 import { HttpRemote } from "../http/http-remote.js";
 import { ResourceApi } from "../http/resource-api.js";
 import type { Call } from "../lifecycle/service.js";
-import type { Attributes, Type } from "../schema/types.js";
+import type { Attributes, Type } from "../../definition/attribute.js";
 import { keyOf } from "../values/fingerprint.js";
 import { isList, isObject, type ObjectValue, type Value } from "../values/value.js";
-import type { Kind } from "./versioning.js";
+import type { Kind } from "../../definition/versioning.js";
 
 /** A kind together with its attribute in the parent. */
 export interface TypedKind extends Kind {

@@ -1,17 +1,22 @@
-import type { ResourceDefinition } from "../definitions.js";
+import type { Attributes } from "../../definition/attribute.js";
+import { own } from "../../definition/records.js";
+import type { NestedParent } from "../../definition/versioning.js";
+import type { ResourceModule } from "../definitions.js";
 import { HttpRemote } from "../http/http-remote.js";
 import type { Change, Remote } from "../lifecycle/remote.js";
 import type { Call } from "../lifecycle/service.js";
-import type { Attributes } from "../schema/types.js";
-import { member, own, type ObjectValue } from "../values/value.js";
+import { member, type ObjectValue } from "../values/value.js";
 import type { History } from "./history.js";
 import { childRemote, childrenIn, isBelowAnother, readKind, type TypedKind } from "./kinds.js";
 import { parametersOf, type Parent, type VersionContext } from "./parents.js";
 import { applyEdits, findEdits, isForgotten, onlyCreations } from "./reconcile.js";
 import { untilVisible } from "./version-api.js";
-import { versionAttributes, versionNumbersIn, withoutAttributes } from "./version-attributes.js";
-import type { VersionNumbers } from "./version-attributes.js";
-import type { NestedParent } from "./versioning.js";
+import {
+  versionAttributes,
+  type VersionNumbers,
+  versionNumbersIn,
+  withoutAttributes,
+} from "./version-attributes.js";
 
 /** The draft that `activate = false` left, for as long as it builds on what is live. */
 function draftInReview(history: History, state: ObjectValue | undefined): string | undefined {
@@ -36,7 +41,7 @@ export class NestedRemote implements Remote {
 
   constructor(
     name: string,
-    { attributes, operations }: ResourceDefinition,
+    { attributes, operations }: ResourceModule,
     private readonly versioning: NestedParent,
     private readonly context: VersionContext,
   ) {

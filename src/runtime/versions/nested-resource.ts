@@ -1,12 +1,13 @@
-import type { ResourceDefinition } from "../definitions.js";
+import { mapRecord, own } from "../../definition/records.js";
+import type { NestedParent } from "../../definition/versioning.js";
+import type { ResourceModule } from "../definitions.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import { maskAt } from "../lifecycle/mask.js";
 import { plannedChanges, recall } from "../lifecycle/private-state.js";
 import type { ManagedResource } from "../lifecycle/service.js";
-import { mapRecord, member, own, UNKNOWN, type ObjectValue, type Value } from "../values/value.js";
+import { member, type ObjectValue, UNKNOWN, type Value } from "../values/value.js";
 import { NestedRemote } from "./nested-remote.js";
 import type { VersionContext } from "./parents.js";
-import type { NestedParent } from "./versioning.js";
 
 function withDefaults(config: ObjectValue): ObjectValue {
   return { ...config, activate: member(config, "activate") ?? true };
@@ -15,7 +16,7 @@ function withDefaults(config: ObjectValue): ObjectValue {
 /** A parent in the nested layout: an ordinary resource whose unconfigured kinds stay null. */
 export function nestedResource(
   name: string,
-  definition: ResourceDefinition,
+  definition: ResourceModule,
   versioning: NestedParent,
   context: VersionContext,
 ): ManagedResource {

@@ -1,10 +1,11 @@
-import type { ResourceDefinition } from "../definitions.js";
+import { mapRecord } from "../../definition/records.js";
+import type { Versions } from "../../definition/versioning.js";
+import type { ResourceModule } from "../definitions.js";
 import type { ApiClient } from "../http/client.js";
 import { ProviderError } from "../lifecycle/service.js";
-import { isScalar, mapRecord, valueAt, type ObjectValue } from "../values/value.js";
+import { isScalar, type ObjectValue, valueAt } from "../values/value.js";
 import { SharedDraft } from "./shared-draft.js";
 import { VersionApi } from "./version-api.js";
-import type { Versions } from "./versioning.js";
 import { WriteLock } from "./write-lock.js";
 
 /** What all resources of one parent share within a process. */
@@ -24,7 +25,7 @@ export interface VersionContext {
   /** What each type name starts with. */
   readonly prefix: string;
   /** By name without the provider's prefix. */
-  readonly definition: (name: string) => Promise<ResourceDefinition>;
+  readonly definition: (name: string) => Promise<ResourceModule>;
 }
 
 /** The state of a parent, cut down to the parameters that its children hold. */

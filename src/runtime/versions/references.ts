@@ -1,9 +1,10 @@
+import { mapRecord } from "../../definition/records.js";
+import type { Versions } from "../../definition/versioning.js";
 import { ApiError } from "../http/reply.js";
 import { sleep } from "../lifecycle/deadline.js";
 import type { Call } from "../lifecycle/service.js";
 import { textsIn } from "../values/parts.js";
-import { mapRecord, type ObjectValue } from "../values/value.js";
-import type { Versions } from "./versioning.js";
+import type { ObjectValue } from "../values/value.js";
 
 /** How long a refused write waits for a sibling that it names. It holds one of the engine's slots. */
 const WAIT_MS = 2000;

@@ -1,4 +1,4 @@
-import type { ResourceDefinition } from "../definitions.js";
+import type { ResourceModule } from "../definitions.js";
 import { formatImportId } from "../lifecycle/import-id.js";
 import type { Change } from "../lifecycle/remote.js";
 import type { Call } from "../lifecycle/service.js";
@@ -7,12 +7,12 @@ import { member, type ObjectValue } from "../values/value.js";
 import { childInVersion, contentOf } from "./components.js";
 import { Counterparts } from "./counterpart.js";
 import type { Parent } from "./parents.js";
-import { formatName, type ChildName } from "./revision.js";
+import { type ChildName, formatName } from "./revision.js";
 import type { OpenDraft } from "./shared-draft.js";
 
 /** A flat child about to be created. Its import id is empty where the server gives the key. */
 interface NewChild {
-  readonly definition: ResourceDefinition;
+  readonly definition: ResourceModule;
   readonly parent: Parent;
   readonly draft: OpenDraft;
   readonly child: ChildName;

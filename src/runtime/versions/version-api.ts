@@ -1,5 +1,5 @@
 import type { ApiClient, ApiReply } from "../http/client.js";
-import type { Operation } from "../http/operation.js";
+import type { Operation } from "../../definition/operation.js";
 import { withContext } from "../http/parameters.js";
 import { expectJson, expectSuccess, quote } from "../http/reply.js";
 import { ResourceApi } from "../http/resource-api.js";
@@ -11,7 +11,7 @@ import { isScalar, type Scalar } from "../values/value.js";
 import { jsonAt, withJsonAt } from "../wire/json-path.js";
 import { History, type Version } from "./history.js";
 import { formatMarker, parseMarker, type Marker } from "./marker.js";
-import type { Versions } from "./versioning.js";
+import type { Versions } from "../../definition/versioning.js";
 
 /** The pauses while a new clone is not yet visible, in milliseconds. */
 const VISIBILITY_PAUSES = [50, 100, 200, 400, 800, 1600, 3200, 6400, 12800];

@@ -1,7 +1,8 @@
-import { isScalarType } from "../schema/attributes.js";
-import type { Attributes } from "../schema/types.js";
+import { isScalarType } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { coerceScalar } from "../values/coerce.js";
-import { isScalar, mapRecord, member, own, type ObjectValue } from "../values/value.js";
+import { isScalar, member, type ObjectValue } from "../values/value.js";
 
 /** The values of `active_version` and `draft_version`. */
 export interface VersionNumbers {

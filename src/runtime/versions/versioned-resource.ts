@@ -1,4 +1,5 @@
-import type { ResourceDefinition } from "../definitions.js";
+import type { Versioning } from "../../definition/versioning.js";
+import type { ResourceModule } from "../definitions.js";
 import { HttpRemote } from "../http/http-remote.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import type { ManagedResource } from "../lifecycle/service.js";
@@ -8,12 +9,11 @@ import { flatParentRemote } from "./flat-parent.js";
 import { lockedRemote } from "./locked-remote.js";
 import { nestedResource } from "./nested-resource.js";
 import type { VersionContext } from "./parents.js";
-import type { Versioning } from "./versioning.js";
 
 /** The lifecycle of a resource that has a part in a parent's versions. */
 export function versionedResource(
   name: string,
-  definition: ResourceDefinition,
+  definition: ResourceModule,
   versioning: Versioning,
   context: VersionContext,
 ): ManagedResource {

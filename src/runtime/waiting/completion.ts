@@ -1,16 +1,24 @@
+import { addressOf } from "../../definition/address.js";
+import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
+import type { Operation, Operations } from "../../definition/operation.js";
+import { mapRecord } from "../../definition/records.js";
 import type { ApiReply } from "../http/client.js";
-import type { Operation, Operations } from "../http/operation.js";
-import { addressOf, parametersInUrl } from "../http/parameters.js";
 import { Existing } from "../http/ownership.js";
+import { parametersInUrl } from "../http/parameters.js";
 import type { ResourceApi } from "../http/resource-api.js";
 import type { Write } from "../http/steps.js";
 import { formatImportId } from "../lifecycle/import-id.js";
-import { ProviderError, type Call } from "../lifecycle/service.js";
-import { attributeAt, isScalarType } from "../schema/attributes.js";
+import { type Call, ProviderError } from "../lifecycle/service.js";
 import { coerceScalar } from "../values/coerce.js";
 import type { Json } from "../values/json.js";
-import { isObject, isScalar, mapRecord, valueAt, withValueAt } from "../values/value.js";
-import type { ObjectValue, Scalar } from "../values/value.js";
+import {
+  isObject,
+  isScalar,
+  type ObjectValue,
+  type Scalar,
+  valueAt,
+  withValueAt,
+} from "../values/value.js";
 import { decodeObject } from "../wire/decode.js";
 import { findTask, type StartedTask } from "./find-task.js";
 import { followTask, TaskFailure } from "./follow-task.js";

@@ -1,12 +1,12 @@
 import type { ApiReply } from "../http/client.js";
-import type { Operation, Operations } from "../http/operation.js";
+import type { Operation, Operations } from "../../definition/operation.js";
 import { parametersInUrl, withContext } from "../http/parameters.js";
 import { ResourceApi } from "../http/resource-api.js";
 import type { Call } from "../lifecycle/service.js";
 import { tryParseJson, type Json } from "../values/json.js";
 import { isScalar, type ObjectValue } from "../values/value.js";
 import { jsonAt } from "../wire/json-path.js";
-import type { Task } from "./types.js";
+import type { Task } from "../../definition/waiting.js";
 import { fieldsNamed, unwrapTask } from "./usual-fields.js";
 
 /** The task that one write has started. */

@@ -1,5 +1,5 @@
 import type { ApiReply } from "../http/client.js";
-import type { Operations } from "../http/operation.js";
+import type { Operations } from "../../definition/operation.js";
 import { expectJson, expectSuccess, quoteText } from "../http/reply.js";
 import { retryAfterMs } from "../http/retry.js";
 import { ProviderError, type Call } from "../lifecycle/service.js";

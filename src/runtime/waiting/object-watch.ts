@@ -4,12 +4,12 @@ import { ApiError, quoteText } from "../http/reply.js";
 import { NOT_ABOUT_THE_OBJECT } from "../http/verdict.js";
 import { refreshState } from "../lifecycle/refresh.js";
 import { codedError, ProviderError, type Call } from "../lifecycle/service.js";
-import type { Attributes } from "../schema/types.js";
+import type { Attributes } from "../../definition/attribute.js";
 import { isScalar, member, valueAt, type ObjectValue } from "../values/value.js";
 import { secretsIn } from "../wire/secrets.js";
 import { Pace } from "./pace.js";
 import { isAmong, meansDeleted, usualPhase, type Phase } from "./status-words.js";
-import type { Readiness } from "./types.js";
+import type { Readiness } from "../../definition/waiting.js";
 import { messageIn, statusIn } from "./usual-fields.js";
 
 /** How long a read may miss an object after a write that the API called complete. */

@@ -1,5 +1,5 @@
 import { isScalar } from "../values/value.js";
-import type { StatusValues } from "./types.js";
+import type { StatusValues } from "../../definition/waiting.js";
 
 export type Phase = "pending" | "done" | "failed";
 

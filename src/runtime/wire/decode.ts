@@ -1,10 +1,11 @@
-import { canBeNullElement, isScalarType, isWritable } from "../schema/attributes.js";
-import type { Attribute, Attributes, Type } from "../schema/types.js";
+import { canBeNullElement, isScalarType, isWritable } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
+import { mapRecord } from "../../definition/records.js";
 import { coerceScalar } from "../values/coerce.js";
 import { canonicalText } from "../values/equality.js";
 import { canonicalJson, type Json } from "../values/json.js";
-import { isList, isObject, isScalar, mapRecord } from "../values/value.js";
-import type { ObjectValue, Path, Value } from "../values/value.js";
+import { isList, isObject, isScalar, type ObjectValue, type Value } from "../values/value.js";
 import { jsonAt } from "./json-path.js";
 import { likeliestVariants } from "./variants.js";
 

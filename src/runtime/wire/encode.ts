@@ -1,11 +1,21 @@
-import { isScalarType } from "../schema/attributes.js";
-import type { Attribute, Attributes, ScalarType, Type } from "../schema/types.js";
+import { isScalarType } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, ScalarType, Type } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
+import { mapRecord } from "../../definition/records.js";
 import { coerceScalar } from "../values/coerce.js";
 import { Decimal } from "../values/decimal.js";
-import { enter, isEmpty, unsetWord, type Scope } from "../values/equality.js";
-import { fromLiteral, parseJson, type Json } from "../values/json.js";
-import { elementsOf, entriesOf, isObject, isScalar, mapRecord, member } from "../values/value.js";
-import { UNKNOWN, type Path, type Scalar, type Value } from "../values/value.js";
+import { enter, isEmpty, type Scope, unsetWord } from "../values/equality.js";
+import { fromLiteral, type Json, parseJson } from "../values/json.js";
+import {
+  elementsOf,
+  entriesOf,
+  isObject,
+  isScalar,
+  member,
+  type Scalar,
+  UNKNOWN,
+  type Value,
+} from "../values/value.js";
 import { withJsonAt } from "./json-path.js";
 
 export interface EncodeOptions {

@@ -1,6 +1,7 @@
+import { mapRecord, own } from "../../definition/records.js";
 import { sameDocument } from "../values/documents.js";
 import type { Json } from "../values/json.js";
-import { isList, isObject, mapRecord, own } from "../values/value.js";
+import { isList, isObject } from "../values/value.js";
 
 // Parts of a request's body. Each goes down through objects, and takes an array as one value.
 

@@ -1,5 +1,7 @@
+import type { Path } from "../../definition/json.js";
+import { own } from "../../definition/records.js";
 import type { Json } from "../values/json.js";
-import { isList, isObject, own, type Path } from "../values/value.js";
+import { isList, isObject } from "../values/value.js";
 
 /** A name applied to an array applies to each element. Below a null, everything is null. */
 export function jsonAt(json: Json | undefined, path: Path): Json | undefined {

@@ -1,12 +1,12 @@
-import { isScalarType } from "../schema/attributes.js";
-import type { Attribute, Attributes, Type } from "../schema/types.js";
+import { isScalarType } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
+import { mapRecord } from "../../definition/records.js";
 import { documentOf, partOfDocument } from "../values/documents.js";
 import type { Json, JsonObject } from "../values/json.js";
 import { matchElements } from "../values/matching.js";
 import { at } from "../values/pairing.js";
-import { isMask, OPEN, secrecyOf, type Secrecy } from "../values/secrecy.js";
-import { elementsOf, entriesOf, isList, isObject, mapRecord, member } from "../values/value.js";
-import type { Value } from "../values/value.js";
+import { isMask, OPEN, type Secrecy, secrecyOf } from "../values/secrecy.js";
+import { elementsOf, entriesOf, isList, isObject, member, type Value } from "../values/value.js";
 import { isSent } from "./encode.js";
 
 /** The versions of one value that an update's body is made from. */

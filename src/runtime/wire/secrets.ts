@@ -1,4 +1,4 @@
-import type { Attribute, Attributes } from "../schema/types.js";
+import type { Attribute, Attributes } from "../../definition/attribute.js";
 import { documentOf } from "../values/documents.js";
 import { mapObjects, partsOf, textsIn } from "../values/parts.js";
 import { member, type Value } from "../values/value.js";

@@ -1,9 +1,10 @@
-import { hasAttribute, isReturned } from "../schema/attributes.js";
-import type { Attribute, Attributes } from "../schema/types.js";
+import { hasAttribute, isReturned } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes } from "../../definition/attribute.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { isZero } from "../values/equality.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { covers } from "../values/matching.js";
-import { isObject, mapRecord, member, own, type ObjectValue, type Value } from "../values/value.js";
+import { isObject, member, type ObjectValue, type Value } from "../values/value.js";
 import { isSent } from "./encode.js";
 
 // Which values of a desired object a partial update sends.

@@ -1,4 +1,4 @@
-import type { Attribute, Attributes, Type } from "../schema/types.js";
+import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
 import { Decimal } from "../values/decimal.js";
 import type { Json } from "../values/json.js";
 import { entriesOf, isList, isObject, isScalar, member, type Value } from "../values/value.js";

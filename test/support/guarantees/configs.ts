@@ -1,7 +1,8 @@
-import { isWritable } from "../../../src/runtime/schema/attributes.js";
-import type { Attributes, Type } from "../../../src/runtime/schema/types.js";
+import { isWritable } from "../../../src/definition/attribute-facts.js";
+import type { Attributes, Type } from "../../../src/definition/attribute.js";
+import { mapRecord } from "../../../src/definition/records.js";
 import { Decimal } from "../../../src/runtime/values/decimal.js";
-import { mapRecord, type ObjectValue, type Value } from "../../../src/runtime/values/value.js";
+import type { ObjectValue, Value } from "../../../src/runtime/values/value.js";
 import type { Json } from "../engine-output.js";
 import type { Dice } from "../lifecycle/dice.js";
 

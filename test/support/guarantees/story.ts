@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { runtimeAttributes } from "../../../src/definitions/attributes.js";
 import { withRequests } from "../../../src/definitions/requests.js";
 import { inferProvider } from "../../../src/generator/infer/infer-provider.js";
-import type { Operations } from "../../../src/runtime/http/operation.js";
+import type { Operations } from "../../../src/definition/operation.js";
 import { ProviderError } from "../../../src/runtime/lifecycle/service.js";
 import type { Json } from "../engine-output.js";
 import { Dice } from "../lifecycle/dice.js";

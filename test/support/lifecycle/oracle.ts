@@ -1,6 +1,6 @@
 // What a configuration means, worked out by brute force and without the runtime's own equality.
-import { isScalarType, isWritable } from "../../../src/runtime/schema/attributes.js";
-import type { ListType, Type } from "../../../src/runtime/schema/types.js";
+import { isScalarType, isWritable } from "../../../src/definition/attribute-facts.js";
+import type { ListType, Type } from "../../../src/definition/attribute.js";
 import * as v from "../../../src/runtime/values/value.js";
 import type { Value } from "../../../src/runtime/values/value.js";
 import { memberType, spelling, throughEngine } from "../engine-rules.js";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { configFor } from "../../../src/runtime/lifecycle/generate-config.js";
-import { hasAttribute } from "../../../src/runtime/schema/attributes.js";
+import { hasAttribute } from "../../../src/definition/attribute-facts.js";
 import * as v from "../../../src/runtime/values/value.js";
 import { spelling } from "../engine-rules.js";
 import { holds, isCleared, isExtra, isSecret, spotsOf, type Spot } from "./oracle.js";

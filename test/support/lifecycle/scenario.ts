@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import type { Attributes, Type } from "../../../src/runtime/schema/types.js";
-import type { ObjectValue, Path } from "../../../src/runtime/values/value.js";
+import type { Attributes, Type } from "../../../src/definition/attribute.js";
+import type { Path } from "../../../src/definition/json.js";
+import type { ObjectValue } from "../../../src/runtime/values/value.js";
 import { memberType, spelling } from "../engine-rules.js";
 import { Dice } from "./dice.js";
 import { hasTwinsInSet, holds } from "./oracle.js";

@@ -1,4 +1,4 @@
-import type { Attribute, Attributes, Identity, Type } from "../../../src/runtime/schema/types.js";
+import type { Attribute, Attributes, Identity, Type } from "../../../src/definition/attribute.js";
 import * as rules from "../../../src/runtime/values/rules/index.js";
 import type { Dice } from "./dice.js";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { ApiClient, ApiReply, ApiRequest } from "../../../src/runtime/http/client.js";
-import { isScalarType } from "../../../src/runtime/schema/attributes.js";
-import type { ObjectType, Type } from "../../../src/runtime/schema/types.js";
+import { isScalarType } from "../../../src/definition/attribute-facts.js";
+import type { ObjectType, Type } from "../../../src/definition/attribute.js";
 import { Decimal } from "../../../src/runtime/values/decimal.js";
 import {
   canonicalJson,

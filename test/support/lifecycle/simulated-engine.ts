@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { ApiClient } from "../../../src/runtime/http/client.js";
 import { HttpRemote } from "../../../src/runtime/http/http-remote.js";
-import type { Operations } from "../../../src/runtime/http/operation.js";
+import type { Operations } from "../../../src/definition/operation.js";
 import { manageResource } from "../../../src/runtime/lifecycle/managed-resource.js";
 import { withPriorValues } from "../../../src/runtime/lifecycle/prior-values.js";
 import type {
@@ -9,7 +9,7 @@ import type {
   Instance,
   ManagedResource,
 } from "../../../src/runtime/lifecycle/service.js";
-import type { Attributes, ObjectType } from "../../../src/runtime/schema/types.js";
+import type { Attributes, ObjectType } from "../../../src/definition/attribute.js";
 import { hasUnknown, type ObjectValue } from "../../../src/runtime/values/value.js";
 import { actionOf, incompatible, invalidPlan, throughEngine } from "../engine-rules.js";
 

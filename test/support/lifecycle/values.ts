@@ -1,5 +1,5 @@
-import { isScalarType, isWritable } from "../../../src/runtime/schema/attributes.js";
-import type { Attribute, Type } from "../../../src/runtime/schema/types.js";
+import { isScalarType, isWritable } from "../../../src/definition/attribute-facts.js";
+import type { Attribute, Type } from "../../../src/definition/attribute.js";
 import { Decimal } from "../../../src/runtime/values/decimal.js";
 import * as v from "../../../src/runtime/values/value.js";
 import { UNKNOWN, type Value } from "../../../src/runtime/values/value.js";

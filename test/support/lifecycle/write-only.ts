@@ -1,5 +1,5 @@
 // Gives the secrets of a random schema their write-only form, and configurations that use it.
-import type { Attribute, Attributes, Type } from "../../../src/runtime/schema/types.js";
+import type { Attribute, Attributes, Type } from "../../../src/definition/attribute.js";
 import { Decimal } from "../../../src/runtime/values/decimal.js";
 import * as v from "../../../src/runtime/values/value.js";
 import { UNKNOWN, type Value } from "../../../src/runtime/values/value.js";

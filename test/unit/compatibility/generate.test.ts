@@ -3,7 +3,11 @@ import { join } from "node:path";
 import { afterEach, beforeEach, expect, it } from "vitest";
 import { upgradeHooksIn } from "../../../src/generator/hooks/upgrade-hooks.js";
 import { runCli } from "../../../src/cli/run-cli.js";
-import { parseRecord, RECORD_FILE, recordText } from "../../../src/generator/compatibility/record-text.js";
+import {
+  parseRecord,
+  RECORD_FILE,
+  recordText,
+} from "../../../src/generator/compatibility/record-text.js";
 import { exampleNames } from "../../golden/examples.js";
 import { specOf, thingSchema } from "../../support/cli.js";
 import { readFiles, writeFiles } from "../../support/files.js";

@@ -1,10 +1,13 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import type { Operation } from "../../../src/definition/operation.js";
+import type {
+  InferredAttribute,
+  InferredType,
+} from "../../../src/generator/infer/inferred-attribute.js";
 import { inspect } from "../../../src/generator/inspect.js";
 import { loadSpec } from "../../../src/generator/load/load-spec.js";
-import type { AttributeModel, TypeModel } from "../../../src/model/attribute.js";
-import type { RequestModel } from "../../../src/model/operation.js";
 import type { Json } from "../../support/engine-output.js";
 import { inRepository } from "../../support/paths.js";
 
@@ -24,8 +27,8 @@ function typePaths({ element_type: element, attribute_types: members = [] }: Jso
   return element ? typePaths(Object.values(element)[0]) : theirPaths(members);
 }
 
-function ourPaths(attributes: readonly AttributeModel[]): string[] {
-  const below = (type: TypeModel): string[] =>
+function ourPaths(attributes: readonly InferredAttribute[]): string[] {
+  const below = (type: InferredType): string[] =>
     type.kind === "object"
       ? ourPaths(type.attributes)
       : "element" in type
@@ -39,7 +42,7 @@ function ourPaths(attributes: readonly AttributeModel[]): string[] {
 
 interface Ours {
   paths: string[];
-  request: RequestModel;
+  request: Operation;
   /** The name of a list whose array their generator shows under that name. */
   list?: string;
 }

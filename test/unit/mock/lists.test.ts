@@ -1,11 +1,11 @@
 import { expect, it } from "vitest";
+import type { Paging } from "../../../src/definition/paging.js";
 import { pageOf } from "../../../src/lab/mock/paging.js";
-import type { PagingModel } from "../../../src/model/paging.js";
-import { readPages, type PageSource } from "../../../src/runtime/paging/read-pages.js";
+import { type PageSource, readPages } from "../../../src/runtime/paging/read-pages.js";
 import { stringifyJson } from "../../../src/runtime/values/json.js";
 import { id, json, mockOf, object, parameter, specWith, text } from "./support.js";
 
-it.each<PagingModel>([
+it.each<Paging>([
   { page: "page", size: "size", pageSize: 100 },
   { page: "page", firstPage: 0, total: ["meta", "total"] },
   { offset: "skip", more: ["more"] },

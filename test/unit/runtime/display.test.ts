@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import * as t from "../../../src/runtime/schema/builders.js";
+import * as t from "../../../src/runtime/builders.js";
 import { showElement } from "../../../src/runtime/values/display.js";
 import { UNKNOWN } from "../../../src/runtime/values/value.js";
 

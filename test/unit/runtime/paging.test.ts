@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { ApiClient } from "../../../src/runtime/http/client.js";
-import type { Operation } from "../../../src/runtime/http/operation.js";
+import type { Operation } from "../../../src/definition/operation.js";
 import { ResourceApi } from "../../../src/runtime/http/resource-api.js";
-import * as t from "../../../src/runtime/schema/builders.js";
+import * as t from "../../../src/runtime/builders.js";
 import { parseLinks } from "../../../src/runtime/paging/link-header.js";
-import type { Paging } from "../../../src/runtime/paging/paging.js";
+import type { Paging } from "../../../src/definition/paging.js";
 
 type Answer = { status?: number; body?: unknown; headers?: Record<string, string> };
 type Server = (query: URLSearchParams) => Answer;

@@ -1,7 +1,7 @@
 // Cases too rare for the quick set of random scenarios. `converge` holds each to the same laws.
 import { expect, test } from "vitest";
 import { Decimal, t } from "../../../src/runtime/index.js";
-import type { Attributes, Identity } from "../../../src/runtime/schema/types.js";
+import type { Attributes, Identity } from "../../../src/definition/attribute.js";
 import { Scenario } from "../../support/lifecycle/scenario.js";
 import { CONDITIONAL, SCALARS, type Field } from "../../support/lifecycle/schemas.js";
 

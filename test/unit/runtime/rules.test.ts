@@ -1,11 +1,11 @@
-import { build } from "esbuild";
 import { execFileSync } from "node:child_process";
 import { camelCase } from "change-case";
+import { build } from "esbuild";
 import { describe, expect, test } from "vitest";
-import { PLAIN_RULES } from "../../../src/model/rule.js";
-import * as rules from "../../../src/runtime/values/rules/index.js";
+import { PLAIN_RULES } from "../../../src/definition/rule.js";
 import { suggestRule } from "../../../src/runtime/values/rules/suggest.js";
 import { SPELLINGS } from "../../support/spellings.js";
+import * as rules from "../../../src/runtime/values/rules/index.js";
 
 test("every rule of the model is exported, and has a table of spellings", () => {
   const tabled = SPELLINGS.map(({ rule }) => rule.name);

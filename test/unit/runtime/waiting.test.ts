@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import type { Operations } from "../../../src/runtime/http/operation.js";
+import type { Operations } from "../../../src/definition/operation.js";
 import { t } from "../../../src/runtime/index.js";
 import { toDiagnostic, type Diagnostic } from "../../../src/runtime/lifecycle/service.js";
 import { createService } from "../../../src/runtime/provider/provider-service.js";

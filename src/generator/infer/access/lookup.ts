@@ -1,8 +1,8 @@
+import type { Path } from "../../../definition/json.js";
+import type { Operation, ParameterSource } from "../../../definition/operation.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownOperation } from "../../diagnostics/resource-codes.js";
 import { invalidExtension } from "../../diagnostics/schema-codes.js";
-import type { WirePath } from "../../../model/common.js";
-import type { OperationModel, ParameterSource } from "../../../model/operation.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Context } from "../resources/context.js";
 import { optionPlace } from "../resources/draft.js";
@@ -18,8 +18,8 @@ export function lookupOf(
   context: Context,
   plan: Plan,
   sources: ReadonlyMap<Slot, ParameterSource>,
-  nameAt: (path: WirePath) => string,
-): OperationModel | undefined {
+  nameAt: (path: Path) => string,
+): Operation | undefined {
   const { draft, object } = plan;
   const { create, options } = draft;
   if (options.lookup !== undefined)
@@ -48,7 +48,7 @@ export function lookupOf(
     return [[{ ...slot, uses: new Map([[addressed, name]]) }, source] as const];
   });
   const parts = { envelope: elements.path, find: Object.fromEntries(find) };
-  return { source: list.source, request: buildRequest(addressed, new Map(shared), parts) };
+  return { ...buildRequest(addressed, new Map(shared), parts), source: list.source };
 }
 
 /** Each parameter that it needs is one of the create's, or the field of the same name. */
@@ -57,8 +57,8 @@ function statedLookup(
   { draft, object, bodies }: Plan,
   text: string,
   sources: ReadonlyMap<Slot, ParameterSource>,
-  nameAt: (path: WirePath) => string,
-): OperationModel {
+  nameAt: (path: Path) => string,
+): Operation {
   const place = optionPlace(context, draft, "lookup");
   const operation = context.operations.named(text);
   if (!operation) {
@@ -84,6 +84,5 @@ function statedLookup(
     };
     return source === undefined ? [] : [[slot, source] as const];
   });
-  const request = buildRequest(operation, new Map(filled), { envelope: bodies.read.path });
-  return { source: operation.source, request };
+  return buildRequest(operation, new Map(filled), { envelope: bodies.read.path });
 }

@@ -1,4 +1,4 @@
-import type { RequestModel } from "../../../model/operation.js";
+import type { Operation } from "../../../definition/operation.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { RepeatOptions } from "./options.js";
 
@@ -14,7 +14,7 @@ export function isRepeatHeader(name: string): boolean {
 export function repeatsOf(
   { method, parameters }: SpecOperation,
   options: RepeatOptions,
-): Pick<RequestModel, "idempotent" | "idempotencyKey" | "ifMatch"> {
+): Pick<Operation, "idempotent" | "idempotencyKey" | "ifMatch"> {
   const declared = (pattern: RegExp): string | undefined =>
     parameters.find((each) => method !== "GET" && each.in === "header" && pattern.test(each.name))
       ?.name;

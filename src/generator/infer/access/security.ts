@@ -1,10 +1,10 @@
-import type { AccessModel, TokenModel } from "../../../model/access.js";
-import { textOf, type SpecOperation } from "../operations/spec-operation.js";
+import type { Access, TokenPlacement } from "../../../definition/access.js";
+import { type SpecOperation, textOf } from "../operations/spec-operation.js";
 import { child, elements, entries, rootRef, type SchemaReader } from "../schema/index.js";
 import type { AuthOptions, PlacementOptions } from "./options.js";
 import { namesRealHost, relativeToServers } from "./servers.js";
 
-const BEARER: TokenModel = { in: "header", name: "Authorization", prefix: "Bearer " };
+const BEARER: TokenPlacement = { in: "header", name: "Authorization", prefix: "Bearer " };
 /** With more, no one client is likely to have them all, and the server's default serves better. */
 const MAX_SCOPES = 10;
 
@@ -13,7 +13,7 @@ type Requirement = ReadonlyMap<string, readonly string[]>;
 
 interface Offer {
   readonly key: string;
-  readonly token: TokenModel;
+  readonly token: TokenPlacement;
   /** The lowest becomes `token`. */
   readonly rank: number;
 }
@@ -48,13 +48,13 @@ export class Security {
   }
 
   /** Undefined for a bearer token, which is the runtime's default. */
-  token(): TokenModel | undefined {
+  token(): TokenPlacement | undefined {
     const token = placed(this.auth, this.offers[0]?.token ?? BEARER);
     return isSamePlace(token, BEARER) && token.prefix === BEARER.prefix ? undefined : token;
   }
 
   /** By scheme: the keys that go together with another, and those that `token` cannot replace. */
-  keys(): [scheme: string, TokenModel][] {
+  keys(): [scheme: string, TokenPlacement][] {
     if (this.auth.keys) {
       return Object.entries(this.auth.keys).map(([name, key]) => [name, placed(key, BEARER)]);
     }
@@ -82,7 +82,7 @@ export class Security {
     return this.auth.digest ?? (words.includes("digest") && !words.includes("basic"));
   }
 
-  oauth(): AccessModel["oauth"] {
+  oauth(): Access["oauth"] {
     const [key, flow] =
       this.schemes
         .map(
@@ -116,19 +116,19 @@ function requirementOf(node: unknown): Requirement {
   );
 }
 
-function isSamePlace(one: TokenModel, other: TokenModel): boolean {
+function isSamePlace(one: TokenPlacement, other: TokenPlacement): boolean {
   return one.in === other.in && one.name.toLowerCase() === other.name.toLowerCase();
 }
 
-function placed(stated: PlacementOptions, offered: TokenModel): TokenModel {
+function placed(stated: PlacementOptions, offered: TokenPlacement): TokenPlacement {
   const place = (["header", "query", "cookie"] as const).find((each) => stated[each] !== undefined);
-  const base: TokenModel = place ? { in: place, name: stated[place] ?? "" } : offered;
+  const base: TokenPlacement = place ? { in: place, name: stated[place] ?? "" } : offered;
   const prefix = stated.prefix ?? base.prefix;
   return { in: base.in, name: base.name, ...(prefix !== undefined && prefix !== "" && { prefix }) };
 }
 
 /** Where a scheme puts its token, and how well it suits `token`: the lower the better. */
-function offerOf(node: Readonly<Record<string, unknown>>): [TokenModel, number] | undefined {
+function offerOf(node: Readonly<Record<string, unknown>>): [TokenPlacement, number] | undefined {
   const { type, scheme, in: place, name } = node;
   const word = textOf(scheme)?.toLowerCase();
   if (type === "http" && word === "bearer") return [BEARER, 0];

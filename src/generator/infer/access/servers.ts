@@ -1,4 +1,4 @@
-import type { AccessModel, ServerVariableModel } from "../../../model/access.js";
+import type { Access, ServerVariable } from "../../../definition/access.js";
 import { textOf } from "../operations/spec-operation.js";
 import { child, elements, rootRef, type SchemaRef } from "../schema/index.js";
 
@@ -45,7 +45,7 @@ export function relativeToServers(document: unknown, url: string): string {
 export function inferServer(
   document: unknown,
   claim: (variable: string) => string,
-): Pick<AccessModel, "endpoint" | "server"> {
+): Pick<Access, "endpoint" | "server"> {
   const servers = serversOf(document);
   const fixed = servers.find(
     ({ written, url }) => /^https?:\/\/[^/{}]+(\/|$)/i.test(written) && namesRealHost(url),
@@ -67,7 +67,7 @@ export function inferServer(
   return { ...endpoint, server: { url, variables: Object.fromEntries(variables) } };
 }
 
-function variableOf(ref: SchemaRef): ServerVariableModel {
+function variableOf(ref: SchemaRef): ServerVariable {
   const description = textOf(child(ref, "description").node);
   const value = scalarText(child(ref, "default"));
   const allowed = elements(child(ref, "enum")).flatMap((each) => scalarText(each) ?? []);

@@ -1,38 +1,44 @@
+import { PLACEHOLDER } from "../../../definition/address.js";
+import type { Operation, ParameterSource } from "../../../definition/operation.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownParameter } from "../../diagnostics/resource-codes.js";
 import { invalidExtension } from "../../diagnostics/schema-codes.js";
-import type { AttributeModel, TypeModel } from "../../../model/attribute.js";
-import type { ParameterSource, RequestModel } from "../../../model/operation.js";
-import { pathParameters, PLACEHOLDER } from "../../../model/path-template.js";
-import type { ResourceModel } from "../../../model/provider.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
+import type { InferredResource } from "../inferred-provider.js";
 import { isPlainJson } from "../operations/media-type.js";
+import { pathParameters } from "../operations/path-template.js";
 import type { SpecParameter } from "../operations/spec-operation.js";
-import { placeAt, type Context } from "../resources/context.js";
+import { type Context, placeAt } from "../resources/context.js";
 import { isScalar, itemsOf } from "../resources/fields.js";
-import { attributeName, child, RESERVED_NAMES } from "../schema/index.js";
-import type { SchemaReader, SchemaRef } from "../schema/index.js";
+import {
+  attributeName,
+  child,
+  RESERVED_NAMES,
+  type SchemaReader,
+  type SchemaRef,
+} from "../schema/index.js";
 import { soundsSecret } from "../schema/secrets.js";
 import { inheritedSource } from "./inherited.js";
 import type { Choice } from "./select.js";
 
 /** What a configuration may set, and the request that takes it. */
 export interface Arguments {
-  readonly request: RequestModel;
+  readonly request: Operation;
   /** What fills each parameter of the path, by its name in the spec. */
   readonly inPath: ReadonlyMap<string, ParameterSource>;
-  readonly parameters: readonly AttributeModel[];
-  readonly filters: readonly AttributeModel[];
+  readonly parameters: readonly InferredAttribute[];
+  readonly filters: readonly InferredAttribute[];
   readonly separators?: Readonly<Record<string, string>>;
   readonly guesses: readonly string[];
 }
 
 export interface Surroundings {
-  readonly resource: ResourceModel | undefined;
+  readonly resource: InferredResource | undefined;
   /** Query parameters that paging sets. */
   readonly paging: readonly string[];
   /** The name of an argument, given the one that it would like. */
-  readonly rename: (wanted: string, type: TypeModel) => string;
+  readonly rename: (wanted: string, type: InferredType) => string;
 }
 
 /** A longer list of values is left to the server to check. */
@@ -51,12 +57,16 @@ export function inferArguments(context: Context, choice: Choice, around: Surroun
     query: constants({ ...inPath, ...own.query }),
     header: constants({ ...accept, ...own.headers }),
   };
-  const [parameters, filters]: [AttributeModel[], AttributeModel[]] = [[], []];
+  const [parameters, filters]: [InferredAttribute[], InferredAttribute[]] = [[], []];
   const separators = new Map<string, string>();
   const guesses: string[] = [];
   const taken = new Set(RESERVED_NAMES);
 
-  const argument = (parameter: SpecParameter, wanted: string, type: TypeModel): AttributeModel => {
+  const argument = (
+    parameter: SpecParameter,
+    wanted: string,
+    type: InferredType,
+  ): InferredAttribute => {
     const stem = around.rename(RESERVED_NAMES.has(wanted) ? `${wanted}_value` : wanted, type);
     let name = stem;
     for (let count = 2; taken.has(name); count++) name = `${stem}_${count}`;
@@ -105,6 +115,7 @@ export function inferArguments(context: Context, choice: Choice, around: Surroun
   });
   return {
     request: {
+      source: read.source,
       method: read.method,
       path: path.startsWith("/") ? path : `/${path}`,
       ...(sources.query.size > 0 && { query: Object.fromEntries(sources.query) }),
@@ -149,8 +160,8 @@ function attributeFor(
   reader: SchemaReader,
   { name: wire, in: place, required, description, schema }: SpecParameter,
   name: string,
-  type: TypeModel,
-): AttributeModel {
+  type: InferredType,
+): InferredAttribute {
   const isSecret =
     reader.flatten(schema).keywords.get("format") === "password" ||
     (type.kind === "string" && soundsSecret(name));
@@ -168,7 +179,7 @@ function attributeFor(
 }
 
 /** Undefined for what a query cannot hold as plain values. */
-function typeOf(reader: SchemaReader, schema: SchemaRef): TypeModel | undefined {
+function typeOf(reader: SchemaReader, schema: SchemaRef): InferredType | undefined {
   const { type, enum: values = [] } = reader.flatten(schema);
   if (type === "array") {
     const items = itemsOf(reader, schema);

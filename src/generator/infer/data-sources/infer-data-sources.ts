@@ -1,11 +1,10 @@
-import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Operation } from "../../../definition/operation.js";
+import { type Diagnostic, DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { danglingRef } from "../../diagnostics/resource-codes.js";
-import type { TypeModel } from "../../../model/attribute.js";
-import type { DataSourceModel } from "../../../model/data-source.js";
-import type { OperationModel } from "../../../model/operation.js";
-import type { ResourceModel } from "../../../model/provider.js";
-import { pagingParameters, type Pager } from "../paging/pager.js";
-import { placeAt, type Context } from "../resources/context.js";
+import type { InferredType } from "../inferred-attribute.js";
+import type { InferredDataSource, InferredResource } from "../inferred-provider.js";
+import { type Pager, pagingParameters } from "../paging/pager.js";
+import { type Context, placeAt } from "../resources/context.js";
 import { dotted } from "../resources/fields.js";
 import { defaultRefusals, plainGone } from "../resources/replies.js";
 import { defined } from "../schema/index.js";
@@ -16,13 +15,13 @@ import type { Choice, Selection } from "./select.js";
 
 export interface InferredDataSources {
   /** Sorted by name. */
-  readonly dataSources: readonly DataSourceModel[];
+  readonly dataSources: readonly InferredDataSource[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
 export interface Scope {
   /** Those that are generated. */
-  readonly resources: readonly ResourceModel[];
+  readonly resources: readonly InferredResource[];
   /** Whether `--only` keeps a name. */
   readonly isWanted: (name: string) => boolean;
   readonly pager: Pager;
@@ -59,10 +58,10 @@ export function inferDataSources(
 function build(
   context: Context,
   choice: Choice,
-  resource: ResourceModel | undefined,
+  resource: InferredResource | undefined,
   pager: Pager,
   diagnostics: Diagnostic[],
-): DataSourceModel {
+): InferredDataSource {
   const { name, read, owner } = choice;
   const { read: statedRead, list, ...changes } = choice.options ?? {};
   const isPlain = Object.keys(changes).length === 0 && typeof statedRead !== "object" && !list;
@@ -81,15 +80,12 @@ function build(
   const object = objectAttributes(context, choice, reply, resource);
   diagnostics.push(...object.diagnostics);
   const envelope = reply.path.length > 0 ? { envelope: reply.path } : {};
-  const bare: OperationModel = {
-    source: read.source,
-    request: { method: read.method, path: "", ...envelope },
-  };
+  const bare: Operation = { source: read.source, method: read.method, path: "", ...envelope };
   const paged = reply.isList ? pager.list(bare) : bare;
-  const { paging } = paged.request;
+  const { paging } = paged;
 
   // An argument stands for the object's field of its name, unless that has another type.
-  const outputs = new Map<string, TypeModel["kind"] | undefined>(
+  const outputs = new Map<string, InferredType["kind"] | undefined>(
     reply.isList
       ? [["items", undefined]]
       : object.attributes.map((each) => [each.name, scalarKind(each.type)]),
@@ -101,7 +97,7 @@ function build(
       outputs.has(wanted) && outputs.get(wanted) !== kind ? `${wanted}_value` : wanted,
   });
   const { gone } = context.defaults.options;
-  const { failure, retry } = resource?.operations.read.request ?? {};
+  const { failure, retry } = resource?.operations.read ?? {};
   const refusals = {
     ...defaultRefusals(context, read, reply.path),
     ...defined({ failure, retry }),
@@ -114,10 +110,7 @@ function build(
     ...(object.extendsResource && { resource: resource?.name }),
     ...(read.description !== undefined && { description: read.description }),
     ...(read.deprecated && { deprecated: true }),
-    operation: {
-      source: read.source,
-      request: { ...request, ...envelope, ...(paging !== undefined && { paging }), ...refusals },
-    },
+    operation: { ...request, ...envelope, ...(paging !== undefined && { paging }), ...refusals },
     ...(!reply.isList && gone && { gone: plainGone(gone) }),
     ...inputs,
     attributes: object.attributes,
@@ -128,6 +121,6 @@ function build(
   };
 }
 
-function scalarKind(type: TypeModel): TypeModel["kind"] | undefined {
+function scalarKind(type: InferredType): InferredType["kind"] | undefined {
   return type.kind === "object" || "element" in type ? undefined : type.kind;
 }

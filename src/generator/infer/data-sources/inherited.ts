@@ -1,8 +1,8 @@
-import { nestedAttributes } from "../../../model/attribute-facts.js";
-import type { AttributeModel } from "../../../model/attribute.js";
-import type { ParameterSource } from "../../../model/operation.js";
-import { parsePath, pathParameters } from "../../../model/path-template.js";
-import type { ResourceModel } from "../../../model/provider.js";
+import { type ParameterSource, sourceOf } from "../../../definition/operation.js";
+import { nestedAttributes } from "../attribute-edits.js";
+import type { InferredAttribute } from "../inferred-attribute.js";
+import type { InferredResource } from "../inferred-provider.js";
+import { parsePath, pathParameters } from "../operations/path-template.js";
 import type { SpecParameter } from "../operations/spec-operation.js";
 import type { Choice } from "./select.js";
 
@@ -11,31 +11,33 @@ import type { Choice } from "./select.js";
 /** The attribute or the constant that fills the same parameter in the resource's own requests. */
 export function inheritedSource(
   { read }: Choice,
-  resource: ResourceModel | undefined,
+  resource: InferredResource | undefined,
   { name, in: place }: SpecParameter,
 ): ParameterSource | undefined {
   if (!resource) return undefined;
   const { create, read: own } = resource.operations;
   if (place !== "path") {
-    const sources = (place === "query" ? own.request.query : own.request.headers) ?? {};
-    return Object.hasOwn(sources, name) ? sources[name] : undefined;
+    const sources = (place === "query" ? own.query : own.headers) ?? {};
+    const source = Object.hasOwn(sources, name) ? sources[name] : undefined;
+    return typeof source === "object" && "values" in source ? undefined : source;
   }
   const position = pathParameters(read.template).find((each) => each.name === name)?.position;
-  return [own, ...(create ? [create] : [])].flatMap(({ source, request }): ParameterSource[] => {
+  return [own, ...(create ? [create] : [])].flatMap((operation): ParameterSource[] => {
+    const source = sourceOf(operation);
     const template = parsePath(source.slice(source.indexOf(" ") + 1));
     const same = pathParameters(template).find((each) => each.position === position);
     const at = template.segments.findIndex(({ text }) => same && text === `{${same.name}}`);
-    const filled = parsePath(request.path).segments[at];
+    const filled = parsePath(operation.path).segments[at];
     return filled ? [filled.parameters[0] ?? { value: decodeURIComponent(filled.text) }] : [];
   })[0];
 }
 
-export function wireOf({ name, options }: AttributeModel): string | false {
+export function wireOf({ name, options }: InferredAttribute): string | false {
   return options.wire ?? name;
 }
 
 /** Whether any part of it is sensitive, or stays out of the state. */
-export function holdsSecret({ options, type }: AttributeModel): boolean {
+export function holdsSecret({ options, type }: InferredAttribute): boolean {
   return (
     (options.sensitive ?? options.writeOnly ?? false) || nestedAttributes(type).some(holdsSecret)
   );
@@ -43,17 +45,17 @@ export function holdsSecret({ options, type }: AttributeModel): boolean {
 
 /** The attribute, and its digest if it has one. */
 function withDigest(
-  resource: readonly AttributeModel[],
-  content: AttributeModel,
-): AttributeModel[] {
+  resource: readonly InferredAttribute[],
+  content: InferredAttribute,
+): InferredAttribute[] {
   return [content, ...resource.filter(({ options }) => options.digestOf === content.name)];
 }
 
 /** The resource's hashed content among a reply's fields, each with its digest. */
 export function hashedIn(
-  resource: readonly AttributeModel[],
+  resource: readonly InferredAttribute[],
   isReplied: (wire: string) => boolean,
-): AttributeModel[] {
+): InferredAttribute[] {
   return resource
     .filter((each) => each.options.writeOnly && isReplied(wireOf(each) || ""))
     .map((each) => withDigest(resource, each))
@@ -62,9 +64,9 @@ export function hashedIn(
 
 /** A resource may know a secret by its requests alone, so its word on a field of that name counts. */
 export function withSecretsOf(
-  resource: readonly AttributeModel[],
-  attributes: readonly AttributeModel[],
-): AttributeModel[] {
+  resource: readonly InferredAttribute[],
+  attributes: readonly InferredAttribute[],
+): InferredAttribute[] {
   const secrets = resource.filter(holdsSecret);
   return attributes.flatMap((own) => {
     const twin = secrets.find((each) => wireOf(each) === wireOf(own));

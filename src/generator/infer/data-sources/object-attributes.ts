@@ -1,10 +1,10 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { danglingRef } from "../../diagnostics/resource-codes.js";
-import type { AttributeModel } from "../../../model/attribute.js";
-import type { ResourceModel } from "../../../model/provider.js";
+import type { InferredAttribute } from "../inferred-attribute.js";
+import type { InferredResource } from "../inferred-provider.js";
 import { overridesOf } from "../resources/body-attributes.js";
 import { buildResource } from "../resources/build-resource.js";
-import { placeAt, type Context } from "../resources/context.js";
+import { type Context, placeAt } from "../resources/context.js";
 import { fieldsOf, isUndescribed, overlap } from "../resources/fields.js";
 import { child, entries, inferAttributes, type SchemaRef } from "../schema/index.js";
 import { hashedIn, holdsSecret, wireOf, withSecretsOf } from "./inherited.js";
@@ -14,7 +14,7 @@ import type { Choice } from "./select.js";
 export interface ObjectAttributes {
   /** Whether the object has the resource's attributes, and `attributes` only adds to them. */
   readonly extendsResource: boolean;
-  readonly attributes: readonly AttributeModel[];
+  readonly attributes: readonly InferredAttribute[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -23,7 +23,7 @@ export function objectAttributes(
   context: Context,
   choice: Choice,
   reply: Reply,
-  resource: ResourceModel | undefined,
+  resource: InferredResource | undefined,
 ): ObjectAttributes {
   const { reader } = context;
   const stated = new Map(entries(child(choice.ref, "attributes")));
@@ -36,7 +36,7 @@ export function objectAttributes(
   const borrowed = plan ? overridesOf(context, plan.draft) : [];
   const kept = shared ? (resource?.attributes ?? []) : [];
   const own = fieldsOf(reader, read);
-  const isReplaced = (each: AttributeModel): boolean =>
+  const isReplaced = (each: InferredAttribute): boolean =>
     own.has(wireOf(each) || "") && !shared?.includes(wireOf(each) || "");
   // What is secret does not depend on whether `--only` keeps the resource.
   const owner = (resource ?? (plan && buildResource(context, plan).resource))?.attributes ?? [];
@@ -69,7 +69,7 @@ function sharedFields(
   { reader }: Context,
   { schema }: Reply,
   object: SchemaRef | undefined,
-  resource: ResourceModel,
+  resource: InferredResource,
 ): string[] | "all" | null {
   if (!schema || isUndescribed(reader, schema)) return "all";
   const flat = reader.flatten(schema);

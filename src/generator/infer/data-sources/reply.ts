@@ -1,6 +1,6 @@
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownField } from "../../diagnostics/schema-codes.js";
-import { isParameter } from "../../../model/path-template.js";
+import { isParameter } from "../operations/path-template.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { placeAt, type Context } from "../resources/context.js";

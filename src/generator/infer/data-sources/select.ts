@@ -5,7 +5,7 @@ import {
 } from "../../diagnostics/data-source-codes.js";
 import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
 import { unknownOperation } from "../../diagnostics/resource-codes.js";
-import { collectionOf, isParameter } from "../../../model/path-template.js";
+import { collectionOf, isParameter } from "../operations/path-template.js";
 import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import type { SpecOperation } from "../operations/spec-operation.js";

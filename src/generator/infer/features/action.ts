@@ -1,6 +1,7 @@
-import type { AttributeModel, TypeModel } from "../../../model/attribute.js";
-import type { ActionModel, RequestActionModel } from "../../../model/features.js";
-import type { TaskModel } from "../../../model/waiting.js";
+import { sourceOf } from "../../../definition/operation.js";
+import type { Task } from "../../../definition/waiting.js";
+import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
+import type { InferredAction } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Draft } from "../resources/draft.js";
 import { taskModel, taskOf } from "../waiting/tasks.js";
@@ -10,7 +11,7 @@ import type { ActionOptions } from "./options.js";
 import type { Scope } from "./scope.js";
 import type { Choice } from "./select.js";
 
-export function buildAction(scope: Scope, choice: Choice<ActionOptions>): ActionModel {
+export function buildAction(scope: Scope, choice: Choice<ActionOptions>): InferredAction {
   const { name, origin } = choice;
   if (typeof origin !== "string") return requestAction(scope, { ...choice, origin });
   const resource = scope.resources.get(origin);
@@ -19,24 +20,18 @@ export function buildAction(scope: Scope, choice: Choice<ActionOptions>): Action
   return scope.refuse(choice, `"${origin}" has no versions to activate`, remedy);
 }
 
-function requestAction(
-  scope: Scope,
-  choice: Choice<ActionOptions, SpecOperation>,
-): RequestActionModel {
+function requestAction(scope: Scope, choice: Choice<ActionOptions, SpecOperation>): InferredAction {
   const { model, operation, inPath } = inferInvocation(scope, choice);
   const task = awaitedTask(scope, choice, inPath);
   const { timeout } = choice.options ?? {};
   return {
     ...model,
     attributes: configurable(model.attributes),
-    invoke: {
-      ...operation,
-      request: { ...operation.request, ...(task !== undefined && { task }) },
-    },
+    invoke: { ...operation, ...(task !== undefined && { task }) },
     ...(timeout !== undefined && { timeout }),
     guesses: [
       ...model.guesses,
-      ...(task && task.poll ? [`It is awaited at ${task.poll.source}.`] : []),
+      ...(task && task.poll ? [`It is awaited at ${sourceOf(task.poll)}.`] : []),
     ],
   };
 }
@@ -45,7 +40,7 @@ function awaitedTask(
   scope: Scope,
   { name, origin, options, ref }: Choice<ActionOptions, SpecOperation>,
   inPath: Invocation["inPath"],
-): TaskModel | false | undefined {
+): Task | false | undefined {
   const owner = scope.ownerOf(origin)?.plan;
   const draft: Draft = {
     name,
@@ -66,13 +61,13 @@ function awaitedTask(
 }
 
 /** An action has no result, so nothing in it is computed. */
-function configurable(attributes: readonly AttributeModel[]): AttributeModel[] {
+function configurable(attributes: readonly InferredAttribute[]): InferredAttribute[] {
   return attributes
     .filter(({ mode }) => mode !== "computed")
     .map((attribute) => ({ ...attribute, type: configurableType(attribute.type) }));
 }
 
-function configurableType(type: TypeModel): TypeModel {
+function configurableType(type: InferredType): InferredType {
   if (type.kind === "object") return { ...type, attributes: configurable(type.attributes) };
   if (!("element" in type)) return type;
   const element = configurableType(type.element);
@@ -83,7 +78,7 @@ function configurableType(type: TypeModel): TypeModel {
   return { ...type, element, identity: { ...type.identity, keys } };
 }
 
-function has(type: TypeModel, [name, ...rest]: readonly string[]): boolean {
+function has(type: InferredType, [name, ...rest]: readonly string[]): boolean {
   if (name === undefined) return true;
   const found = type.kind === "object" && type.attributes.find((each) => each.name === name);
   return found ? has(found.type, rest) : false;

@@ -1,4 +1,4 @@
-import type { EphemeralModel, RequestEphemeralModel } from "../../../model/features.js";
+import type { InferredEphemeral } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Unwrapped } from "../resources/envelope.js";
 import { dotted, fieldsOf, isUndescribed, parseWirePath, schemaAt } from "../resources/fields.js";
@@ -12,13 +12,13 @@ import type { Choice } from "./select.js";
 
 type Opened = Choice<EphemeralOptions, SpecOperation>;
 
-export function buildEphemeral(scope: Scope, choice: Choice<EphemeralOptions>): EphemeralModel {
+export function buildEphemeral(scope: Scope, choice: Choice<EphemeralOptions>): InferredEphemeral {
   const { name, origin } = choice;
   if (typeof origin === "string") return { kind: "lookup", name, resource: origin };
   return requestEphemeral(scope, { ...choice, origin });
 }
 
-function requestEphemeral(scope: Scope, choice: Opened): RequestEphemeralModel {
+function requestEphemeral(scope: Scope, choice: Opened): InferredEphemeral {
   const { renew, renewEvery, close, envelope } = choice.options ?? {};
   if ((renew === undefined) !== (renewEvery === undefined)) {
     scope.refuse(choice, "renew and renewEvery go together", "Give both, or neither.");

@@ -1,11 +1,11 @@
+import type { Operation, ParameterSource } from "../../../definition/operation.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownParameter } from "../../diagnostics/resource-codes.js";
 import { unknownField } from "../../diagnostics/schema-codes.js";
-import { specNameOf } from "../../../model/attribute-facts.js";
-import type { OperationModel, ParameterSource } from "../../../model/operation.js";
-import { pathParameters } from "../../../model/path-template.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import { isRepeatHeader } from "../access/repeats.js";
+import { specNameOf } from "../attribute-edits.js";
+import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { placeAt } from "../resources/context.js";
 import { parseWirePath } from "../resources/fields.js";
@@ -24,7 +24,7 @@ export function inferFollowUp(
   site: Invoked,
   given: string | FollowUpOptions,
   opening: Invocation,
-): OperationModel {
+): Operation {
   const options = typeof given === "string" ? { operation: given } : given;
   const operation = scope.operation(options.operation, site.ref);
   checkSendable(scope, site, operation, options.mediaType);
@@ -55,11 +55,10 @@ export function inferFollowUp(
       : [],
   );
   const more = operation.body ? { fieldsFrom: Object.fromEntries(inBody) } : {};
-  const request = buildRequest(operation, sources, {
+  return buildRequest(operation, sources, {
     options: { ...options, ifMatch: false },
     more,
   });
-  return { source: operation.source, request };
 }
 
 /** Its parameters, and the fields of its body. */

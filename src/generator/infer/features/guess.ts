@@ -1,7 +1,8 @@
-import type { AttributeModel } from "../../../model/attribute.js";
-import { isParameter, parsePath, shapeOf } from "../../../model/path-template.js";
-import type { ResourceModel } from "../../../model/provider.js";
+import { sourceOf } from "../../../definition/operation.js";
 import { findList } from "../data-sources/reply.js";
+import type { InferredAttribute } from "../inferred-attribute.js";
+import type { InferredResource } from "../inferred-provider.js";
+import { isParameter, parsePath, shapeOf } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { unwrap, type Unwrapped } from "../resources/envelope.js";
 import { nounOf } from "../resources/families.js";
@@ -9,7 +10,7 @@ import { fieldsOf } from "../resources/fields.js";
 import { resourceName, snakeWords } from "../resources/resource-name.js";
 import { attributeName } from "../schema/index.js";
 import { soundsSecret } from "../schema/secrets.js";
-import { verbOf, type Scope } from "./scope.js";
+import { type Scope, verbOf } from "./scope.js";
 import { activationName, type Guess } from "./select.js";
 
 export interface Guesses {
@@ -29,7 +30,7 @@ export function guessFeatures(scope: Scope, unused: ReadonlySet<string>): Guesse
   const ofResources = new Set(candidates.flatMap(({ operations }) => operations));
   const read = new Set(dataSources.map(({ operation }) => operation.source));
   const versions = resources.flatMap(({ versioning }) =>
-    versioning ? [`${shapeOfSource(versioning.versions.list.source)}/`] : [],
+    versioning ? [`${shapeOfSource(sourceOf(versioning.versions.list))}/`] : [],
   );
   const collections = new Set(
     scope.context.operations.all.flatMap(({ template: { segments } }) =>
@@ -117,23 +118,23 @@ function secretIn(scope: Scope, operation: SpecOperation): string | undefined {
   return fields.length > 0 && soundsSecret(word) ? word : undefined;
 }
 
-export function hasVersions({ versioning }: ResourceModel): boolean {
+export function hasVersions({ versioning }: InferredResource): boolean {
   return versioning?.role === "nested" || versioning?.role === "parent";
 }
 
-function activationOf({ name }: ResourceModel): Guess {
+function activationOf({ name }: InferredResource): Guess {
   return { name: activationName(name), origin: name };
 }
 
-function lookupOf({ name }: ResourceModel): Guess {
+function lookupOf({ name }: InferredResource): Guess {
   return { name, origin: name };
 }
 
-function returnsSecret({ attributes, versioning }: ResourceModel): boolean {
+function returnsSecret({ attributes, versioning }: InferredResource): boolean {
   return !versioning && attributes.some(isReturnedSecret);
 }
 
-function isReturnedSecret({ options, mode, type }: AttributeModel): boolean {
+function isReturnedSecret({ options, mode, type }: InferredAttribute): boolean {
   if (options.returned === false || options.writeOnly || mode === "carried") return false;
   return options.sensitive ?? (type.kind === "object" && type.attributes.some(isReturnedSecret));
 }

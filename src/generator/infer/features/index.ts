@@ -1,6 +1,8 @@
+import type { UnusedOperation } from "../../../definition/explanations.js";
+import { sourceOf } from "../../../definition/operation.js";
+import { operationsByRole } from "../../../definition/visit.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { featureOperations, type FeaturesModel } from "../../../model/features.js";
-import type { UnusedOperationModel } from "../../../model/provider.js";
+import type { InferredFeatures } from "../inferred-provider.js";
 import type { Context } from "../resources/context.js";
 import { child, type SchemaRef } from "../schema/index.js";
 import { buildAction } from "./action.js";
@@ -8,12 +10,12 @@ import { buildEphemeral } from "./ephemeral.js";
 import { guessFeatures } from "./guess.js";
 import { inferListResources } from "./list-resources.js";
 import type { FeatureOptions } from "./options.js";
-import { Scope, type Inferred } from "./scope.js";
-import { select, type Choice, type Origin, type Selection } from "./select.js";
+import { type Inferred, Scope } from "./scope.js";
+import { type Choice, type Origin, select, type Selection } from "./select.js";
 
-export interface InferredFeatures extends FeaturesModel {
+export interface FeatureResult extends InferredFeatures {
   /** Without those that a feature uses. */
-  readonly unusedOperations: readonly UnusedOperationModel[];
+  readonly unusedOperations: readonly UnusedOperation[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -27,10 +29,10 @@ export function statedFeatures({ actions, ephemeralResources }: FeatureOptions):
 /** `ref` is the root `x-terraform`, and `options` what it holds. */
 export function inferFeatures(
   context: Context,
-  inferred: Inferred & Pick<InferredFeatures, "unusedOperations">,
+  inferred: Inferred & Pick<FeatureResult, "unusedOperations">,
   options: FeatureOptions,
   ref: SchemaRef,
-): InferredFeatures {
+): FeatureResult {
   const scope = new Scope(context, inferred);
   const unused = new Set(inferred.unusedOperations.map(({ operation }) => operation));
   const guesses = guessFeatures(scope, unused);
@@ -86,7 +88,7 @@ export function inferFeatures(
   };
 }
 
-function sourcesOf({ ephemeralResources = [], actions = [] }: FeaturesModel): Set<string> {
-  const operations = [...ephemeralResources, ...actions].flatMap(featureOperations);
-  return new Set(operations.map(([, { source }]) => source));
+function sourcesOf({ ephemeralResources = [], actions = [] }: InferredFeatures): Set<string> {
+  const requests = [...ephemeralResources, ...actions].filter((one) => one.kind === "request");
+  return new Set(requests.flatMap(operationsByRole).map(([, operation]) => sourceOf(operation)));
 }

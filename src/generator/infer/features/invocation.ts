@@ -1,11 +1,11 @@
+import type { Operation, ParameterSource } from "../../../definition/operation.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { danglingRef } from "../../diagnostics/resource-codes.js";
 import { unknownField } from "../../diagnostics/schema-codes.js";
-import type { AttributeModel } from "../../../model/attribute.js";
-import type { InvocationModel } from "../../../model/features.js";
-import type { OperationModel, ParameterSource, RequestModel } from "../../../model/operation.js";
 import { nearestWord } from "../../util/nearest-word.js";
-import { inferArguments, type Arguments } from "../data-sources/arguments.js";
+import { type Arguments, inferArguments } from "../data-sources/arguments.js";
+import type { InferredAttribute } from "../inferred-attribute.js";
+import type { InferredInvocation } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { placeAt } from "../resources/context.js";
 import type { Unwrapped } from "../resources/envelope.js";
@@ -20,8 +20,8 @@ import type { Choice } from "./select.js";
 export type Invoked = Choice<InvocationOptions, SpecOperation>;
 
 export interface Invocation {
-  readonly model: InvocationModel;
-  readonly operation: OperationModel;
+  readonly model: InferredInvocation;
+  readonly operation: Operation;
   /** What fills each parameter of the path, by its name in the spec. */
   readonly inPath: ReadonlyMap<string, ParameterSource>;
 }
@@ -47,10 +47,7 @@ export function inferInvocation(scope: Scope, choice: Invoked, reply?: Unwrapped
       ...inputs,
       attributes: attributesOf(scope, choice, body, reply?.schema, taken),
     },
-    operation: {
-      source: origin.source,
-      request: { ...plain, ...request, ...defaultRefusals(scope.context, origin, reply?.path) },
-    },
+    operation: { ...plain, ...request, ...defaultRefusals(scope.context, origin, reply?.path) },
     inPath,
   };
 }
@@ -71,8 +68,8 @@ export function checkSendable(
 function requestOf(
   operation: SpecOperation,
   { query, headers, fields, mediaType, idempotent, idempotencyKey }: InvocationOptions,
-  envelopes: Pick<RequestModel, "requestEnvelope" | "envelope"> = {},
-): RequestModel {
+  envelopes: Pick<Operation, "requestEnvelope" | "envelope"> = {},
+): Operation {
   const options = { query, headers, fields, mediaType, idempotent, idempotencyKey, ifMatch: false };
   return buildRequest(operation, new Map(), { options, ...envelopes });
 }
@@ -94,7 +91,7 @@ export function enveloped(
   throw new DiagnosticError([unknownField(details, place)]);
 }
 
-function argumentsOf(scope: Scope, choice: Invoked, { idempotencyKey }: RequestModel): Arguments {
+function argumentsOf(scope: Scope, choice: Invoked, { idempotencyKey }: Operation): Arguments {
   const { name, origin, ref, options: { query, headers, parameters } = {} } = choice;
   const isDeclared = origin.parameters.some((each) => each.name === idempotencyKey);
   const filled = isDeclared && idempotencyKey ? { [idempotencyKey]: false as const } : {};
@@ -113,7 +110,7 @@ function attributesOf(
   body: Unwrapped,
   read: SchemaRef | undefined,
   taken: readonly string[],
-): readonly AttributeModel[] {
+): readonly InferredAttribute[] {
   const { reader } = scope.context;
   const overrides = new Map(entries(child(ref, "attributes")));
   const prefix = dotted([...body.path, ""]);

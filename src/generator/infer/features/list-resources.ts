@@ -1,15 +1,19 @@
+import { addressOf } from "../../../definition/address.js";
+import { sourceOf } from "../../../definition/operation.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownFeature } from "../../diagnostics/feature-codes.js";
 import { suggest } from "../../diagnostics/wording.js";
-import type { AttributeModel } from "../../../model/attribute.js";
-import type { DataSourceModel } from "../../../model/data-source.js";
-import type { ListResourceModel } from "../../../model/features.js";
-import { placeholdersIn } from "../../../model/path-template.js";
-import type { ResourceModel } from "../../../model/provider.js";
 import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import { finishAttributes } from "../finish.js";
+import type { InferredAttribute } from "../inferred-attribute.js";
+import type {
+  InferredDataSource,
+  InferredListResource,
+  InferredResource,
+} from "../inferred-provider.js";
 import { placeAt } from "../resources/context.js";
-import { fieldsOf, itemsOf, schemaAt, type Fields } from "../resources/fields.js";
+import { type Fields, fieldsOf, itemsOf, schemaAt } from "../resources/fields.js";
 import { child, type SchemaRef } from "../schema/index.js";
 import type { FeatureOptions } from "./options.js";
 import type { Scope, Subject } from "./scope.js";
@@ -21,7 +25,7 @@ export function inferListResources(
   scope: Scope,
   entries: NonNullable<FeatureOptions["listResources"]>,
   ref: SchemaRef,
-): ListResourceModel[] {
+): InferredListResource[] {
   const stated = new Map(Object.entries(entries));
   scope.attempt(() => checkNames(scope, stated, ref));
   const lists = groupBy(scope.inferred.dataSources, ({ kind, resource }) =>
@@ -60,9 +64,9 @@ function checkNames(scope: Scope, stated: ReadonlyMap<string, unknown>, ref: Sch
 function statedSource(
   scope: Scope,
   subject: Subject,
-  resource: ResourceModel,
+  resource: InferredResource,
   wish: string,
-): DataSourceModel[] {
+): InferredDataSource[] {
   const lists = scope.inferred.dataSources.filter(({ kind }) => kind === "list");
   const source = lists.find(({ name }) => name === wish);
   if (!source && !scope.inferred.isWanted(wish)) return [];
@@ -82,10 +86,10 @@ function statedSource(
 /** Why the elements of a list could not be imported by identity. */
 function obstacleOf(
   scope: Scope,
-  resource: ResourceModel,
-  source: DataSourceModel,
+  resource: InferredResource,
+  source: InferredDataSource,
 ): string | undefined {
-  const address = addressOf(resource);
+  const address = addressOf(finishAttributes(resource.attributes), resource.operations.read);
   if (address.length === 0) return "the resource has no identity";
   const fields = elementFields(scope, source);
   for (const dotted of address) {
@@ -108,22 +112,10 @@ function obstacleOf(
   return undefined;
 }
 
-/** The parts of the import id, as `addressOf` of the runtime finds them. */
-function addressOf({ attributes, operations }: ResourceModel): string[] {
-  const { path, find = {}, query, headers } = operations.read.request;
-  const others = Object.values({ ...query, ...headers })
-    .filter((source) => typeof source === "string")
-    .filter((name) => attributesAlong(attributes, name.split(".")).at(-1)?.mode !== "optional");
-  const inPath = placeholdersIn(path);
-  return [...inPath, ...Object.values(find), ...others].filter(
-    (name) => !/^(provider\.|\$)/.test(name),
-  );
-}
-
 function attributesAlong(
-  attributes: readonly AttributeModel[],
+  attributes: readonly InferredAttribute[],
   [name, ...rest]: readonly string[],
-): AttributeModel[] {
+): InferredAttribute[] {
   const found = attributes.find((each) => each.name === name);
   if (!found) return [];
   const { type } = found;
@@ -131,9 +123,9 @@ function attributesAlong(
 }
 
 /** None where the spec does not describe an element. */
-function elementFields({ context }: Scope, { operation }: DataSourceModel): Fields {
+function elementFields({ context }: Scope, { operation }: InferredDataSource): Fields {
   const { reader, operations } = context;
-  const reply = operations.named(operation.source)?.reply?.schema;
-  const list = schemaAt(reader, reply, operation.request.envelope ?? []);
+  const reply = operations.named(sourceOf(operation))?.reply?.schema;
+  const list = schemaAt(reader, reply, operation.envelope ?? []);
   return fieldsOf(reader, itemsOf(reader, list));
 }

@@ -1,12 +1,11 @@
-import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
-import { unusableFeature, type FeatureKind } from "../../diagnostics/feature-codes.js";
+import { type Diagnostic, DiagnosticError } from "../../diagnostics/diagnostic.js";
+import { type FeatureKind, unusableFeature } from "../../diagnostics/feature-codes.js";
 import { unknownOperation } from "../../diagnostics/resource-codes.js";
-import type { DataSourceModel } from "../../../model/data-source.js";
-import { isParameter, shapeOf, type Segment } from "../../../model/path-template.js";
-import type { ResourceModel } from "../../../model/provider.js";
+import type { InferredDataSource, InferredResource } from "../inferred-provider.js";
+import { isParameter, type Segment, shapeOf } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Candidate } from "../resources/candidates.js";
-import { placeAt, type Context } from "../resources/context.js";
+import { type Context, placeAt } from "../resources/context.js";
 import type { Plan } from "../resources/plan.js";
 import type { SchemaRef } from "../schema/index.js";
 
@@ -14,8 +13,8 @@ import type { SchemaRef } from "../schema/index.js";
 export interface Inferred {
   /** Every resource of the spec, generated or not. */
   readonly candidates: readonly Candidate[];
-  readonly resources: readonly ResourceModel[];
-  readonly dataSources: readonly DataSourceModel[];
+  readonly resources: readonly InferredResource[];
+  readonly dataSources: readonly InferredDataSource[];
   /** Whether `--only` keeps a name. */
   readonly isWanted: (name: string) => boolean;
   /** False under `infer: false`. */
@@ -34,13 +33,13 @@ export interface Subject {
 export interface Owner {
   readonly plan: Plan;
   /** Undefined where it is not generated. */
-  readonly resource: ResourceModel | undefined;
+  readonly resource: InferredResource | undefined;
 }
 
 /** What the features of one provider are inferred from, and what is found wrong on the way. */
 export class Scope {
   readonly diagnostics: Diagnostic[] = [];
-  readonly resources: ReadonlyMap<string, ResourceModel>;
+  readonly resources: ReadonlyMap<string, InferredResource>;
   readonly #plans = new Map<string, Plan>();
 
   constructor(

@@ -1,6 +1,6 @@
-import { nestedAttributes } from "../../../model/attribute-facts.js";
-import type { AttributeModel } from "../../../model/attribute.js";
-import type { RequestModel } from "../../../model/operation.js";
+import type { Operation } from "../../../definition/operation.js";
+import { nestedAttributes } from "../attribute-edits.js";
+import type { InferredAttribute } from "../inferred-attribute.js";
 
 /**
  * The dotted wire path, from inside any envelope, of the field that the configuration names from
@@ -8,8 +8,8 @@ import type { RequestModel } from "../../../model/operation.js";
  */
 export function wirePathOf(
   location: string,
-  attributes: readonly AttributeModel[],
-  requests: readonly RequestModel[],
+  attributes: readonly InferredAttribute[],
+  requests: readonly Operation[],
 ): string | undefined {
   const envelopes = requests
     .flatMap(({ envelope, requestEnvelope }) => [envelope, requestEnvelope])
@@ -20,7 +20,7 @@ export function wirePathOf(
   return [...inner, location].find((path) => exists(path.split("."), attributes));
 }
 
-function exists([step, ...rest]: readonly string[], level: readonly AttributeModel[]): boolean {
+function exists([step, ...rest]: readonly string[], level: readonly InferredAttribute[]): boolean {
   if (step === undefined) return true;
   return level.some(({ name, type, options }) => {
     if (options.inline ?? options.variant) return exists([step, ...rest], nestedAttributes(type));

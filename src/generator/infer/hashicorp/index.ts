@@ -1,12 +1,12 @@
 import { unusedSetting } from "../../diagnostics/hashicorp-codes.js";
 import type { LoadedSpec } from "../../load/loaded-spec.js";
 import { formatPointer, isObject, own, parsePointer } from "../../load/pointer.js";
-import type { ProviderModel } from "../../../model/provider.js";
 import { inferProvider } from "../infer-provider.js";
+import type { InferredBlocks } from "../inferred-provider.js";
 import { OperationIndex } from "../operations/operation-index.js";
 import { readOperations } from "../operations/spec-operation.js";
 import { SchemaReader } from "../schema/index.js";
-import { readHashicorpConfig, type ConfigFile } from "./config.js";
+import { type ConfigFile, readHashicorpConfig } from "./config.js";
 import { Translation } from "./translate.js";
 
 const EXTENSION = "x-terraform";
@@ -18,7 +18,7 @@ export function withHashicorpConfig(spec: LoadedSpec, path: string): LoadedSpec 
   const reader = new SchemaReader(spec);
   const operations = new OperationIndex(readOperations(reader));
   const globals = [own(spec.document[EXTENSION], "globals")].flat();
-  const translate = (drafted?: ProviderModel): LoadedSpec => {
+  const translate = (drafted?: InferredBlocks): LoadedSpec => {
     const translation = new Translation(file, reader, operations, globals, drafted);
     const translated = {
       infer: false,
@@ -37,7 +37,7 @@ export function withHashicorpConfig(spec: LoadedSpec, path: string): LoadedSpec 
       ],
     };
   };
-  return translate(inferProvider(translate()).provider);
+  return translate(inferProvider(translate()).blocks);
 }
 
 function merged(under: unknown, over: unknown): unknown {

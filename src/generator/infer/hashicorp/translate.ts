@@ -1,11 +1,11 @@
+import type { Operation } from "../../../definition/operation.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { unusedSetting } from "../../diagnostics/hashicorp-codes.js";
 import { formatPointer } from "../../load/pointer.js";
-import type { AttributeModel } from "../../../model/attribute.js";
-import type { RequestModel } from "../../../model/operation.js";
-import { pathParameters } from "../../../model/path-template.js";
-import type { ProviderModel } from "../../../model/provider.js";
+import type { InferredAttribute } from "../inferred-attribute.js";
+import type { InferredBlocks } from "../inferred-provider.js";
 import type { OperationIndex } from "../operations/operation-index.js";
+import { pathParameters } from "../operations/path-template.js";
 import { unwrap } from "../resources/envelope.js";
 import { nounOf } from "../resources/families.js";
 import { fieldsOf } from "../resources/fields.js";
@@ -19,8 +19,8 @@ type Location = ResourceConfig["read"];
 
 /** What an entry gives before its `schema` settings apply. */
 interface Draft {
-  readonly attributes: readonly AttributeModel[];
-  readonly requests: readonly RequestModel[];
+  readonly attributes: readonly InferredAttribute[];
+  readonly requests: readonly Operation[];
 }
 
 const sourceOf = ({ method, path }: Location): string => `${method.toUpperCase()} ${path}`;
@@ -36,7 +36,7 @@ export class Translation {
     private readonly operations: OperationIndex,
     /** Parameters that the provider block sets. */
     private readonly globals: readonly unknown[],
-    private readonly drafted?: ProviderModel,
+    private readonly drafted?: InferredBlocks,
   ) {}
 
   resources(): Entries {
@@ -55,7 +55,7 @@ export class Translation {
     const { create, read, update, delete: remove, schema } = entry;
     const model = this.drafted?.resources.find((each) => each.name === name);
     const { operations: built } = model ?? {};
-    const requests = [built?.create, built?.read, built?.update].flatMap((it) => it?.request ?? []);
+    const requests = [built?.create, built?.read, built?.update].flatMap((it) => it ?? []);
     const needed = this.#parameters(create, read, update, remove).filter(({ needed }) => needed);
     const isNeeded = (word: string): boolean => needed.some((each) => each.name === word);
     const attributes = this.#attributes(
@@ -98,7 +98,7 @@ export class Translation {
     const draft: Draft | undefined = model && {
       attributes: [...(resource?.attributes ?? []), ...model.attributes],
       // HashiCorp's generator names a bare array after the data source.
-      requests: [model.operation.request, { method: "GET", path: "", envelope: [name] }],
+      requests: [model.operation, { method: "GET", path: "", envelope: [name] }],
     };
     const attributes = this.#attributes(["data_sources", name], schema, draft, names, inPath);
     // There a data source is mapped apart from its resource, so the resource's ignores do not count.

@@ -1,7 +1,7 @@
-import type { Method } from "../../../model/operation.js";
-import { shapeOf, type Segment } from "../../../model/path-template.js";
+import type { Method } from "../../../definition/operation.js";
 import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import { type Segment, shapeOf } from "./path-template.js";
 import type { SpecOperation } from "./spec-operation.js";
 
 /** Finds a spec's operations by the shape of their path, or as an author names them. */

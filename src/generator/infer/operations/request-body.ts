@@ -1,4 +1,4 @@
-import type { RequestModel } from "../../../model/operation.js";
+import type { Operation } from "../../../definition/operation.js";
 import {
   child,
   entries,
@@ -14,7 +14,7 @@ export interface Content {
   readonly schema?: SchemaRef;
 }
 
-export type RequestBody = Content & Pick<RequestModel, "formLists" | "jsonPatch">;
+export type RequestBody = Content & Pick<Operation, "formLists" | "jsonPatch">;
 
 export function mediaTypes(owner: Resolved): string[] {
   return entries(owner.field("content")).map(([type]) => type);

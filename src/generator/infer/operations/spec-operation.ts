@@ -1,17 +1,17 @@
-import type { Method } from "../../../model/operation.js";
-import { parsePath, type PathTemplate } from "../../../model/path-template.js";
+import type { Method } from "../../../definition/operation.js";
 import {
   child,
+  type DanglingRef,
   elements,
   entries,
-  rootRef,
-  type DanglingRef,
   type Resolved,
+  rootRef,
   type SchemaReader,
   type SchemaRef,
 } from "../schema/index.js";
 import { replyMediaType } from "./media-type.js";
-import { contentOf, mediaTypes, readBody, type Content, type RequestBody } from "./request-body.js";
+import { parsePath, type PathTemplate } from "./path-template.js";
+import { type Content, contentOf, mediaTypes, readBody, type RequestBody } from "./request-body.js";
 
 export interface SpecParameter {
   readonly name: string;

@@ -1,5 +1,5 @@
-import type { WirePath } from "../../../model/common.js";
-import type { PagingModel } from "../../../model/paging.js";
+import type { Path } from "../../../definition/json.js";
+import type { Paging } from "../../../definition/paging.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { dotted, fieldsOf, itemsOf, schemaAt } from "../resources/fields.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
@@ -48,8 +48,8 @@ const isText = ({ type }: Named): boolean => type === "string" || type === undef
 export function guessPaging(
   reader: SchemaReader,
   operation: SpecOperation,
-  envelope: WirePath,
-): PagingModel {
+  envelope: Path,
+): Paging {
   const query = operation.parameters
     .filter((parameter) => parameter.in === "query")
     .map((parameter) => ({
@@ -77,7 +77,7 @@ export function guessPaging(
   const page = first(query, PAGE);
   const offset = first(query.filter(isWhole), OFFSET);
 
-  let turning: PagingModel | undefined;
+  let turning: Paging | undefined;
   if (token && nextCursor) turning = { cursor: token.name, nextCursor: nextCursor.path };
   else if (page) turning = { page: page.name, ...(startsAtZero(reader, page) && { firstPage: 0 }) };
   else if (offset && !isPosition(reader, offset)) turning = { offset: offset.name };
@@ -99,8 +99,8 @@ export function guessPaging(
 function replyFields(
   reader: SchemaReader,
   schema: SchemaRef | undefined,
-  above: WirePath,
-): (Named & { path: WirePath })[] {
+  above: Path,
+): (Named & { path: Path })[] {
   if (above.length >= MAX_FIELD_DEPTH) return [];
   return [...fieldsOf(reader, schema)]
     .flatMap(([name, field]) => {

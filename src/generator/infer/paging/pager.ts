@@ -1,12 +1,13 @@
+import { type Operation, sourceOf } from "../../../definition/operation.js";
+import type { Paging } from "../../../definition/paging.js";
+import { visitOperations, type Visitor, visitVersioning } from "../../../definition/visit.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { unknownOperation } from "../../diagnostics/resource-codes.js";
-import type { OperationModel } from "../../../model/operation.js";
-import type { PagingModel } from "../../../model/paging.js";
-import type { ResourceModel } from "../../../model/provider.js";
+import type { InferredResource } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { placeAt, type Context } from "../resources/context.js";
+import { type Context, placeAt } from "../resources/context.js";
 import { fieldsOf, parseWirePath } from "../resources/fields.js";
-import { child, isRecord, type SchemaRef } from "../schema/index.js";
+import { child, type SchemaRef } from "../schema/index.js";
 import { guessPaging } from "./guess-paging.js";
 import type { PagingEntries, PagingOptions } from "./options.js";
 
@@ -43,35 +44,29 @@ export class Pager {
     return (page ?? offset ?? cursor) !== undefined;
   }
 
-  list(model: OperationModel): OperationModel {
-    const operation = this.context.operations.named(model.source);
+  list(model: Operation): Operation {
+    const operation = this.context.operations.named(sourceOf(model));
     if (!operation) return model;
     const stated = this.#stated.get(operation) ?? this.#stated.get(EVERY_LIST) ?? {};
     const paging = stated && this.#merge(operation, model, stated);
     if (paging && Object.keys(paging).length === 0) return model;
-    return { ...model, request: { ...model.request, paging } };
+    return { ...model, paging };
   }
 
   /** Pages each read through a list, and each operation named `list`, at any depth. */
-  resource(resource: ResourceModel): ResourceModel {
-    const visit = (node: unknown, key: string): unknown => {
-      if (key === "attributes") return node;
-      if (Array.isArray(node)) return node.map((each) => visit(each, ""));
-      if (!isRecord(node)) return node;
-      if (typeof node.source === "string" && isRecord(node.request)) {
-        const isList = key === "list" || node.request.find !== undefined;
-        return isList ? this.list(node as unknown as OperationModel) : node;
-      }
-      return Object.fromEntries(Object.entries(node).map(([name, it]) => [name, visit(it, name)]));
+  resource(resource: InferredResource): InferredResource {
+    const visitor: Visitor = {
+      operation: (one, role) => (role === "list" || one.find ? this.list(one) : one),
     };
-    return visit(resource, "") as ResourceModel;
+    const { operations, versioning } = resource;
+    return {
+      ...resource,
+      operations: visitOperations(operations, visitor),
+      ...(versioning && { versioning: visitVersioning(versioning, visitor) }),
+    };
   }
 
-  #merge(
-    operation: SpecOperation,
-    { request }: OperationModel,
-    stated: PagingOptions,
-  ): PagingModel {
+  #merge(operation: SpecOperation, request: Operation, stated: PagingOptions): Paging {
     const { reader } = this.context;
     const guess = guessPaging(reader, operation, request.envelope ?? []);
     const { page, firstPage, offset, cursor, nextCursor, elementCursor, ...rest } = guess;
@@ -90,7 +85,7 @@ export class Pager {
 }
 
 /** The query parameters that paging sets, and that are therefore no filters. */
-export function pagingParameters({ request: { paging } }: OperationModel): string[] {
+export function pagingParameters({ paging }: Operation): string[] {
   if (!paging) return [];
   return [paging.page, paging.offset, paging.cursor, paging.size].filter((it) => it !== undefined);
 }

@@ -1,16 +1,16 @@
+import type { Path } from "../../../definition/json.js";
+import type { ParameterSource } from "../../../definition/operation.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownParameter } from "../../diagnostics/resource-codes.js";
-import type { WirePath } from "../../../model/common.js";
-import type { ParameterSource } from "../../../model/operation.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import { attributeName } from "../schema/index.js";
-import { gap, type Context, type Gap } from "./context.js";
-import { creatorOf, isDefaulted, operationsOf, optionPlace, type Draft } from "./draft.js";
+import { type Context, gap, type Gap } from "./context.js";
+import { creatorOf, type Draft, isDefaulted, operationsOf, optionPlace } from "./draft.js";
 import { nounOf } from "./families.js";
-import { dotted, isScalar, overlap, parseWirePath, type Fields } from "./fields.js";
-import { keyField, namedField, soundsLikeId, type KeySearch } from "./key-field.js";
+import { dotted, type Fields, isScalar, overlap, parseWirePath } from "./fields.js";
+import { keyField, type KeySearch, namedField, soundsLikeId } from "./key-field.js";
 import { memberKey } from "./member-key.js";
-import { parentField, statedField, type ObjectFields } from "./object-fields.js";
+import { type ObjectFields, parentField, statedField } from "./object-fields.js";
 import { optionsFor } from "./options.js";
 import { findSlots, isGeneric, namesOf, type Slot } from "./slots.js";
 
@@ -23,19 +23,19 @@ export type Binding =
   /** A field of the object. It is `given` where only the author can tell it. */
   | {
       readonly kind: "field";
-      readonly path: WirePath;
+      readonly path: Path;
       readonly given: boolean;
       /** Where replies hold it, if elsewhere. */
-      readonly readFrom?: WirePath;
+      readonly readFrom?: Path;
     }
   /** An attribute of its own, which the author sets. */
-  | { readonly kind: "input"; readonly slot: Slot; readonly readFrom?: WirePath };
+  | { readonly kind: "input"; readonly slot: Slot; readonly readFrom?: Path };
 
 export interface Bindings {
   readonly kind: "bindings";
   readonly bySlot: ReadonlyMap<Slot, Binding>;
   /** Where the reply to create holds a key, if not in the field that a read has it in. */
-  readonly returned: ReadonlyMap<Slot, WirePath>;
+  readonly returned: ReadonlyMap<Slot, Path>;
   readonly guesses: readonly string[];
 }
 
@@ -50,7 +50,7 @@ export function bindParameters(
 class Binder {
   readonly #slots: readonly Slot[];
   readonly #bound = new Map<Slot, Binding>();
-  readonly #returned = new Map<Slot, WirePath>();
+  readonly #returned = new Map<Slot, Path>();
   readonly #guesses: string[] = [];
 
   constructor(
@@ -99,7 +99,7 @@ class Binder {
     }
   }
 
-  #statedReturn(slot: Slot): WirePath | undefined {
+  #statedReturn(slot: Slot): Path | undefined {
     const stated = Object.entries(this.draft.options.returns ?? {});
     const [, text] = stated.find(([name]) => slot.own && namesOf(slot).includes(name)) ?? [];
     return text === undefined ? undefined : parseWirePath(text, this.object.created.reply);
@@ -146,7 +146,7 @@ class Binder {
     return this.#heldBy(slot, path);
   }
 
-  #heldBy(slot: Slot, path: WirePath): Binding {
+  #heldBy(slot: Slot, path: Path): Binding {
     const same = [...this.#bound.values()].find((binding) => {
       const held = binding.kind === "input" ? binding.readFrom : "path" in binding && binding.path;
       return held && dotted(held) === dotted(path);
@@ -158,7 +158,7 @@ class Binder {
     return isInput ? { kind: "field", path, given: true } : { kind: "input", slot, readFrom: path };
   }
 
-  #guess(slot: Slot, path: WirePath): Binding {
+  #guess(slot: Slot, path: Path): Binding {
     const { name } = slot.parameter;
     if (name !== dotted(path))
       this.#guesses.push(`"${dotted(path)}" holds the parameter {${name}}.`);
@@ -173,11 +173,11 @@ class Binder {
   }
 
   /** A field that reads give comes before one that only create has. */
-  #keyField(slot: Slot): WirePath | undefined {
+  #keyField(slot: Slot): Path | undefined {
     const { read, all, created } = this.object;
     // A read with no body only says that a link exists, and create may answer with anything.
     const others = this.draft.read.statuses.includes("204") ? created.request : all;
-    const find = (fields: Fields): WirePath | undefined =>
+    const find = (fields: Fields): Path | undefined =>
       keyField(this.context.reader, this.#search(slot, fields));
     return find(read) ?? find(others);
   }

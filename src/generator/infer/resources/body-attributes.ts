@@ -1,3 +1,5 @@
+import type { Path } from "../../../definition/json.js";
+import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import {
   allOf,
   checkExtension,
@@ -5,15 +7,13 @@ import {
   EMPTY_BODY,
   entries,
   inferAttributes,
+  type InferredAttributes,
   isRecord,
   isShownOnce,
-  type InferredAttributes,
   type SchemaRef,
 } from "../schema/index.js";
-import type { WirePath } from "../../../model/common.js";
-import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import type { Context } from "./context.js";
-import { creatorOf, isDefaulted, sendsChanges, type Draft, type DraftWrite } from "./draft.js";
+import { creatorOf, type Draft, type DraftWrite, isDefaulted, sendsChanges } from "./draft.js";
 import { nounOf } from "./families.js";
 import {
   dotted,
@@ -51,10 +51,7 @@ export function overridesOf({ reader, defaults }: Context, draft: Draft): Map<st
 }
 
 /** Where an attribute's value goes in the body of its own operation. */
-export function writeEnvelope(
-  { reader }: Context,
-  { wire, field, operation }: DraftWrite,
-): WirePath {
+export function writeEnvelope({ reader }: Context, { wire, field, operation }: DraftWrite): Path {
   const body = operation.body?.schema;
   const fields = fieldsOf(reader, body);
   if (field !== undefined) return field === false ? [] : parseWirePath(field, fields);

@@ -1,5 +1,5 @@
-import type { WirePath } from "../../../model/common.js";
-import type { ParameterSource, RequestModel } from "../../../model/operation.js";
+import type { Path } from "../../../definition/json.js";
+import type { Operation, ParameterSource } from "../../../definition/operation.js";
 import type { Context } from "./context.js";
 import { dotted, fieldsOf } from "./fields.js";
 import type { Plan } from "./plan.js";
@@ -28,7 +28,7 @@ export function impliedFields(context: Context, plan: Plan, role: Write): Record
 }
 
 /** The object's own keys, each with its field and the name of its attribute. */
-function ownKeys(plan: Plan, sources: Sources): { slot: Slot; path: WirePath; name: string }[] {
+function ownKeys(plan: Plan, sources: Sources): { slot: Slot; path: Path; name: string }[] {
   return [...plan.bindings.bySlot].flatMap(([slot, binding]) => {
     const name = sources.get(slot);
     const isKey = slot.own && binding.kind === "field" && typeof name === "string";
@@ -41,7 +41,7 @@ export function writeExtras(
   plan: Plan,
   role: Write,
   sources: Sources,
-): Pick<RequestModel, "returns" | "fieldsFrom"> {
+): Pick<Operation, "returns" | "fieldsFrom"> {
   const keys = ownKeys(plan, sources);
   if (role === "create") {
     const returns = keys.flatMap(({ slot, name }) => {
@@ -63,7 +63,7 @@ export function writeExtras(
 }
 
 /** A read that the spec gives no body only says whether the object, often a link, exists. */
-export function readExtras({ draft, object }: Plan): Pick<RequestModel, "bodiless"> {
+export function readExtras({ draft, object }: Plan): Pick<Operation, "bodiless"> {
   const { reply, statuses } = draft.read;
   const isBare = statuses.includes("204") || (!reply && object.written.size === 0);
   return isBare && !draft.listed ? { bodiless: true } : {};

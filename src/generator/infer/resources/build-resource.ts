@@ -1,24 +1,23 @@
-import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Path } from "../../../definition/json.js";
+import type {
+  AttributeWrite,
+  Failure,
+  Operation,
+  ParameterSource,
+} from "../../../definition/operation.js";
+import { type Diagnostic, DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { writeNeedsKeys } from "../../diagnostics/resource-codes.js";
 import { invalidExtension } from "../../diagnostics/schema-codes.js";
-import { wireOf } from "../../../model/attribute-facts.js";
-import type { WirePath } from "../../../model/common.js";
-import type {
-  AttributeWriteModel,
-  FailureModel,
-  OperationModel,
-  ParameterSource,
-  RequestModel,
-} from "../../../model/operation.js";
-import type { ResourceModel } from "../../../model/provider.js";
 import { lookupOf } from "../access/lookup.js";
-import { textOf, type SpecOperation } from "../operations/spec-operation.js";
+import { wireOf } from "../attribute-edits.js";
+import type { InferredResource } from "../inferred-provider.js";
+import { type SpecOperation, textOf } from "../operations/spec-operation.js";
 import { defined, withWriteOnlySecrets } from "../schema/index.js";
 import { withWaiting } from "../waiting/index.js";
 import { secretsBeside, writeEnvelope } from "./body-attributes.js";
 import { impliedFields, readExtras, writeExtras } from "./body-extras.js";
 import type { Context } from "./context.js";
-import { creatorOf, optionPlace, sendsChanges, type DraftWrite } from "./draft.js";
+import { creatorOf, type DraftWrite, optionPlace, sendsChanges } from "./draft.js";
 import { dotted } from "./fields.js";
 import { optionsFor } from "./options.js";
 import { ownershipOf } from "./ownership.js";
@@ -31,7 +30,7 @@ import { withClearing, withoutReplyOnlyFields } from "./update-body.js";
 import { updateMaskOf } from "./update-mask.js";
 
 export interface BuiltResource {
-  readonly resource: ResourceModel;
+  readonly resource: InferredResource;
   /** What fills each parameter. */
   readonly sources: ReadonlyMap<Slot, ParameterSource>;
   readonly diagnostics: readonly Diagnostic[];
@@ -45,23 +44,17 @@ export function buildResource(context: Context, plan: Plan): BuiltResource {
     [...bindings.bySlot].map(([slot, binding]) => [slot, attributes.sourceOf(binding)]),
   );
   const slashes = attributes.withSlashes();
-  const flagIn = (operation: SpecOperation, envelope: WirePath = []): FailureModel | undefined =>
+  const flagIn = (operation: SpecOperation, envelope: Path = []): Failure | undefined =>
     guessFailure(context, operation, (wire) => envelope.length === 0 && plan.object.all.has(wire));
   const usualFlag = bodies.read.path.length > 0 ? flagIn(draft.read, bodies.read.path) : undefined;
-  const finish = (model: OperationModel, guess = usualFlag): OperationModel => ({
+  const finish = (model: Operation, guess = usualFlag): Operation => ({
     ...model,
-    request: {
-      ...model.request,
-      ...(slashes.length > 0 && { slashes }),
-      ...refusalsOf(options, guess),
-    },
+    ...(slashes.length > 0 && { slashes }),
+    ...refusalsOf(options, guess),
   });
-  const build = (operation: SpecOperation, parts: RequestParts): OperationModel =>
-    finish(
-      { source: operation.source, request: buildRequest(operation, sources, parts) },
-      flagIn(operation, parts.envelope),
-    );
-  const extrasOf = (role: "create" | "update"): Partial<RequestModel> => {
+  const build = (operation: SpecOperation, parts: RequestParts): Operation =>
+    finish(buildRequest(operation, sources, parts), flagIn(operation, parts.envelope));
+  const extrasOf = (role: "create" | "update"): Partial<Operation> => {
     const isCreator = draft[role] === creatorOf(draft) && (role === "create" || !draft.create);
     const secrets = isCreator ? [...secretsBeside(context, plan).keys()] : [];
     const beside = secrets.flatMap((wire) => {
@@ -77,7 +70,7 @@ export function buildResource(context: Context, plan: Plan): BuiltResource {
       ...(updateMask && { updateMask }),
     };
   };
-  const write = (role: "create" | "update", operation: SpecOperation): OperationModel => {
+  const write = (role: "create" | "update", operation: SpecOperation): Operation => {
     const own = optionsFor(options, role);
     const shared = Object.entries(options.fields ?? {}).map(
       ([name, value]) => [dotted([...bodies[role].request.path, name]), value] as const,
@@ -101,7 +94,7 @@ export function buildResource(context: Context, plan: Plan): BuiltResource {
     return [dotted(path), typeof source === "string" ? source : attributes.nameAt(path)];
   });
   const keyless: Diagnostic[] = [];
-  const writes = draft.writes.flatMap((each): [string, AttributeWriteModel][] => {
+  const writes = draft.writes.flatMap((each): [string, AttributeWrite][] => {
     const attribute = attributes.writeAlone(each.wire);
     const isSet = attribute?.type.kind === "list" && attribute.type.identity !== undefined;
     if (!attribute) reject(context, plan, each, "only a top-level attribute can have one");
@@ -120,7 +113,7 @@ export function buildResource(context: Context, plan: Plan): BuiltResource {
   const { gone, guess: goneGuess } = goneOf(context, plan);
   const deleting = optionsFor(options, "delete");
   const description = describe(context, plan);
-  const resource: ResourceModel = {
+  const resource: InferredResource = {
     name: draft.name,
     ...(description !== undefined && { description }),
     ...(creatorOf(draft)?.deprecated && { deprecated: true }),

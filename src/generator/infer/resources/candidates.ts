@@ -1,14 +1,14 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import type { ResourceModel } from "../../../model/provider.js";
+import type { InferredResource } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { buildResource } from "./build-resource.js";
 import type { Context } from "./context.js";
-import { operationsOf, type Draft } from "./draft.js";
+import { type Draft, operationsOf } from "./draft.js";
 import type { Plan } from "./plan.js";
 import type { Outcome } from "./select.js";
 
 export interface Generated {
-  readonly resource: ResourceModel;
+  readonly resource: InferredResource;
   readonly diagnostics: readonly Diagnostic[];
   /** Those whose operations it uses. */
   readonly drafts: readonly Draft[];

@@ -1,6 +1,6 @@
 import { DiagnosticError, type Place } from "../../diagnostics/diagnostic.js";
 import { unknownOperation } from "../../diagnostics/resource-codes.js";
-import type { PathTemplate } from "../../../model/path-template.js";
+import type { PathTemplate } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { checkExtension, child, entries, type SchemaRef } from "../schema/index.js";
 import { placeAt, type Context } from "./context.js";

@@ -1,12 +1,12 @@
-import type { WirePath } from "../../../model/common.js";
+import type { Path } from "../../../definition/json.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
-import { dotted, fieldsOf, isScalar, itemsOf, overlap, schemaAt, type Fields } from "./fields.js";
+import { dotted, type Fields, fieldsOf, isScalar, itemsOf, overlap, schemaAt } from "./fields.js";
 import { singular } from "./resource-name.js";
 import { soundsLikeUpdateMask } from "./update-mask.js";
 
 /** The object inside a body. */
 export interface Unwrapped {
-  readonly path: WirePath;
+  readonly path: Path;
   readonly schema: SchemaRef | undefined;
 }
 

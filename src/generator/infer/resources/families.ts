@@ -1,15 +1,15 @@
-import type { Method } from "../../../model/operation.js";
+import type { Method } from "../../../definition/operation.js";
 import {
   collectionOf,
   isParameter,
   parsePath,
-  shapeOf,
   type PathTemplate,
-} from "../../../model/path-template.js";
+  shapeOf,
+} from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Context } from "./context.js";
 import { unwrap, unwrapList } from "./envelope.js";
-import { fieldsOf, isUndescribed, overlap, type Fields } from "./fields.js";
+import { type Fields, fieldsOf, isUndescribed, overlap } from "./fields.js";
 import { resourceName, singular } from "./resource-name.js";
 
 /** The operations that seem to belong to one kind of object. */

@@ -1,4 +1,4 @@
-import type { WirePath } from "../../../model/common.js";
+import type { Path } from "../../../definition/json.js";
 import type { SchemaReader, SchemaRef } from "../schema/index.js";
 
 export type Fields = ReadonlyMap<string, SchemaRef>;
@@ -30,7 +30,7 @@ export function isUndescribed(reader: SchemaReader, schema: SchemaRef | undefine
 export function schemaAt(
   reader: SchemaReader,
   schema: SchemaRef | undefined,
-  path: WirePath,
+  path: Path,
 ): SchemaRef | undefined {
   return path.reduce(
     (outer, step) =>
@@ -40,7 +40,7 @@ export function schemaAt(
 }
 
 /** Reads `a.b`, `links.0.id` or `links[0].id`. A field whose own name has dots comes first. */
-export function parseWirePath(text: string, fields?: Fields): WirePath {
+export function parseWirePath(text: string, fields?: Fields): Path {
   if (fields?.has(text)) return [text];
   return text
     .replace(/\[(\d+)\]/g, ".$1")
@@ -49,7 +49,7 @@ export function parseWirePath(text: string, fields?: Fields): WirePath {
     .map((step) => (/^\d+$/.test(step) ? Number(step) : step));
 }
 
-export function dotted(path: WirePath): string {
+export function dotted(path: Path): string {
   return path.join(".");
 }
 

@@ -1,7 +1,7 @@
-import type { WirePath } from "../../../model/common.js";
+import type { Path } from "../../../definition/json.js";
 import type { SpecParameter } from "../operations/spec-operation.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
-import { fieldsOf, isScalar, itemsOf, type Fields } from "./fields.js";
+import { type Fields, fieldsOf, isScalar, itemsOf } from "./fields.js";
 
 /** The search for the field that holds a parameter. */
 export interface KeySearch {
@@ -17,7 +17,7 @@ export interface KeySearch {
   readonly written: Fields;
 }
 
-type Rule = (reader: SchemaReader, search: KeySearch) => string | WirePath | undefined;
+type Rule = (reader: SchemaReader, search: KeySearch) => string | Path | undefined;
 
 const IDS = ["id", "uuid", "uid", "guid", "sid"];
 const RARER_IDS = ["identifier", "pk", "gid", "public_id"];
@@ -83,11 +83,7 @@ export function namedField(reader: SchemaReader, search: KeySearch): string | un
 }
 
 /** Where a reply holds `user_id` as `user.id`. */
-export function referenceIn(
-  reader: SchemaReader,
-  wire: string,
-  fields: Fields,
-): WirePath | undefined {
+export function referenceIn(reader: SchemaReader, wire: string, fields: Fields): Path | undefined {
   const [, owner, key = ""] = /^(.+)_([^_]+)$/.exec(attributeName(wire)) ?? [];
   const [outer, schema] = [...fields].find(([name]) => attributeName(name) === owner) ?? [];
   const inner = pick(reader, fieldsOf(reader, schema), [key]);
@@ -170,8 +166,8 @@ const idOfAnotherKind: Rule = (reader, { parameter, fields }) => {
 const RULES = [namedField, sameSchema, nested, customary, withNoun, someName, idOfAnotherKind];
 
 /** The field that holds an object's own parameter. */
-export function keyField(reader: SchemaReader, search: KeySearch): WirePath | undefined {
-  const apply = (rules: readonly Rule[], fields: Fields): WirePath | undefined => {
+export function keyField(reader: SchemaReader, search: KeySearch): Path | undefined {
+  const apply = (rules: readonly Rule[], fields: Fields): Path | undefined => {
     for (const rule of rules) {
       const found = rule(reader, { ...search, fields });
       if (found !== undefined) return typeof found === "string" ? [found] : found;

@@ -1,4 +1,4 @@
-import type { WirePath } from "../../../model/common.js";
+import type { Path } from "../../../definition/json.js";
 import { attributeName } from "../schema/index.js";
 import type { Context } from "./context.js";
 import { creatorOf, type Draft } from "./draft.js";
@@ -8,8 +8,8 @@ import { isGeneric } from "./slots.js";
 
 export interface MemberKey {
   /** Where the create request holds it. Empty for the whole body. */
-  readonly path: WirePath;
-  readonly readFrom?: WirePath;
+  readonly path: Path;
+  readonly readFrom?: Path;
 }
 
 /**

@@ -1,14 +1,14 @@
+import type { Path } from "../../../definition/json.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownField } from "../../diagnostics/schema-codes.js";
-import type { WirePath } from "../../../model/common.js";
-import { parsePath } from "../../../model/path-template.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import { parsePath } from "../operations/path-template.js";
 import { attributeName, type SchemaRef } from "../schema/index.js";
 import type { Bodies } from "./bodies.js";
 import type { Context } from "./context.js";
-import { optionPlace, type Draft } from "./draft.js";
+import { type Draft, optionPlace } from "./draft.js";
 import { unwrap } from "./envelope.js";
-import { fieldsOf, isScalar, itemsOf, parseWirePath, type Fields } from "./fields.js";
+import { type Fields, fieldsOf, isScalar, itemsOf, parseWirePath } from "./fields.js";
 import { keyField } from "./key-field.js";
 import type { Slot } from "./slots.js";
 
@@ -45,7 +45,7 @@ export function statedField(
   object: ObjectFields,
   text: string,
   keys: readonly string[],
-): WirePath {
+): Path {
   const { reader } = context;
   if (object.read.size === 0 && text.startsWith(".")) return [text];
   const path: (string | number)[] = [];
@@ -76,7 +76,7 @@ export function parentField(
   { reader, operations }: Context,
   { parameter, position, noun }: Slot,
   object: ObjectFields,
-): WirePath | undefined {
+): Path | undefined {
   const flat = [...object.read].find(
     ([name, schema]) =>
       attributeName(name) === `${noun}_${attributeName(parameter.name)}` &&

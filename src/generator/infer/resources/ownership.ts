@@ -1,8 +1,8 @@
+import type { Operations, ParameterSource } from "../../../definition/operation.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownParameter } from "../../diagnostics/resource-codes.js";
-import type { OperationsModel, ParameterSource } from "../../../model/operation.js";
-import { isParameter } from "../../../model/path-template.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import { isParameter } from "../operations/path-template.js";
 import type { Context } from "./context.js";
 import { isDefaulted, optionPlace } from "./draft.js";
 import type { Plan } from "./plan.js";
@@ -13,7 +13,7 @@ export function ownershipOf(
   context: Context,
   plan: Plan,
   sources: ReadonlyMap<Slot, ParameterSource>,
-): Pick<OperationsModel, "singleton" | "adopt" | "lock"> {
+): Pick<Operations, "singleton" | "adopt" | "lock"> {
   const { create, options } = plan.draft;
   const lock = lockOf(context, plan, sources);
   return {

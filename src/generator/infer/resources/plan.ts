@@ -1,12 +1,12 @@
-import type { WirePath } from "../../../model/common.js";
-import { isParameter } from "../../../model/path-template.js";
-import { findBodies, type Bodies } from "./bodies.js";
-import { bindParameters, type Binding, type Bindings } from "./bindings.js";
-import { gap, type Context, type Gap } from "./context.js";
-import { creatorOf, operationsOf, type Draft } from "./draft.js";
+import type { Path } from "../../../definition/json.js";
+import { isParameter } from "../operations/path-template.js";
+import { type Binding, type Bindings, bindParameters } from "./bindings.js";
+import { type Bodies, findBodies } from "./bodies.js";
+import { type Context, gap, type Gap } from "./context.js";
+import { creatorOf, type Draft, operationsOf } from "./draft.js";
 import { nounOf } from "./families.js";
 import { dotted, overlap } from "./fields.js";
-import { objectFields, statedField, type ObjectFields } from "./object-fields.js";
+import { objectFields, type ObjectFields, statedField } from "./object-fields.js";
 import { optionsFor } from "./options.js";
 
 /** A resource that can be generated. Making one looks only at the top of its schemas. */
@@ -143,7 +143,7 @@ function findObstacle(draft: Draft): Gap | undefined {
 export function findKeys(
   context: Context,
   { draft, object, bindings }: Plan,
-): { path: WirePath; binding?: Binding }[] {
+): { path: Path; binding?: Binding }[] {
   if (draft.options.find) {
     return draft.options.find.map((text) => ({
       path: statedField(context, draft, object, text, ["find"]),

@@ -1,7 +1,7 @@
+import type { Path } from "../../../definition/json.js";
+import type { Failure, Gone, Operation } from "../../../definition/operation.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { invalidExtension } from "../../diagnostics/schema-codes.js";
-import type { WirePath } from "../../../model/common.js";
-import type { FailureModel, GoneModel, RequestModel } from "../../../model/operation.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { attributeName, child } from "../schema/index.js";
 import type { Context } from "./context.js";
@@ -22,7 +22,7 @@ export function guessFailure(
   { reader }: Context,
   { reply }: SpecOperation,
   isObjectsField: (wire: string) => boolean,
-): FailureModel | undefined {
+): Failure | undefined {
   const fields = fieldsOf(reader, reply?.schema);
   const [flag] =
     [...fields].find(
@@ -39,8 +39,8 @@ export function guessFailure(
 /** How a request's refusals show, and which are worth another try. */
 export function refusalsOf(
   { failure: stated, retry }: Pick<ResourceOptions, "failure" | "retry">,
-  guess?: FailureModel,
-): Pick<RequestModel, "failure" | "retry"> {
+  guess?: Failure,
+): Pick<Operation, "failure" | "retry"> {
   const failure =
     stated === undefined
       ? guess
@@ -56,8 +56,8 @@ export function refusalsOf(
 export function defaultRefusals(
   context: Context,
   operation: SpecOperation,
-  envelope: WirePath = [],
-): Pick<RequestModel, "failure" | "retry"> {
+  envelope: Path = [],
+): Pick<Operation, "failure" | "retry"> {
   const guess = guessFailure(context, operation, () => envelope.length === 0);
   return refusalsOf(context.defaults.options, guess);
 }
@@ -76,7 +76,7 @@ export function plainGone({
   statuses,
   empty,
   message,
-}: NonNullable<ResourceOptions["gone"]>): GoneModel {
+}: NonNullable<ResourceOptions["gone"]>): Gone {
   return {
     ...(statuses && { statuses }),
     ...(empty && { empty }),
@@ -85,7 +85,7 @@ export function plainGone({
 }
 
 /** `guess` says which field was taken for the mark of a deleted object. */
-export function goneOf(context: Context, plan: Plan): { gone?: GoneModel; guess?: string } {
+export function goneOf(context: Context, plan: Plan): { gone?: Gone; guess?: string } {
   const { draft, object } = plan;
   const stated = draft.options.gone ?? {};
   if (stated.statuses?.includes(401)) {

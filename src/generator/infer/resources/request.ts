@@ -1,6 +1,6 @@
-import type { WirePath } from "../../../model/common.js";
-import type { ParameterSource, RequestModel } from "../../../model/operation.js";
-import { PLACEHOLDER } from "../../../model/path-template.js";
+import { PLACEHOLDER } from "../../../definition/address.js";
+import type { Path } from "../../../definition/json.js";
+import type { Operation, ParameterSource } from "../../../definition/operation.js";
 import { repeatsOf } from "../access/repeats.js";
 import { isPlainJson } from "../operations/media-type.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
@@ -9,11 +9,11 @@ import type { Slot } from "./slots.js";
 
 export interface RequestParts {
   readonly options?: OperationOptions;
-  readonly requestEnvelope?: WirePath;
-  readonly envelope?: WirePath;
+  readonly requestEnvelope?: Path;
+  readonly envelope?: Path;
   readonly find?: Readonly<Record<string, string>>;
   /** What the role adds. */
-  readonly more?: Partial<RequestModel>;
+  readonly more?: Partial<Operation>;
   /** It carries no object, whatever its method: a read or a delete. */
   readonly isBare?: boolean;
 }
@@ -24,7 +24,7 @@ export function buildRequest(
   operation: SpecOperation,
   sources: ReadonlyMap<Slot, ParameterSource>,
   { options = {}, requestEnvelope, envelope, find, more, isBare }: RequestParts,
-): RequestModel {
+): Operation {
   const { method, template, reply } = operation;
   const { formLists, jsonPatch } = operation.body ?? {};
   const sourced = (place: string): Sourced[] =>
@@ -56,6 +56,7 @@ export function buildRequest(
   const mediaType =
     options.mediaType ?? mediaTypeOf(operation, hasParameterBody === true || isFilled(fields));
   return {
+    source: operation.source,
     method,
     path: path.startsWith("/") ? path : `/${path}`,
     ...(query.length > 0 && { query: Object.fromEntries(query) }),

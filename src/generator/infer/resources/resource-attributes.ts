@@ -1,13 +1,14 @@
+import { isWritable } from "../../../definition/attribute-facts.js";
+import type { Path } from "../../../definition/json.js";
+import type { ParameterSource } from "../../../definition/operation.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { danglingRef } from "../../diagnostics/resource-codes.js";
-import { isSettable, wireOf, withAttributeAt, withOptions } from "../../../model/attribute-facts.js";
-import type { AttributeModel, TypeModel } from "../../../model/attribute.js";
-import type { WirePath } from "../../../model/common.js";
-import type { ParameterSource } from "../../../model/operation.js";
+import { wireOf, withAttributeAt, withOptions } from "../attribute-edits.js";
+import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import { attributeName, child, inferAttributes, type SchemaRef } from "../schema/index.js";
 import type { Binding } from "./bindings.js";
 import { bodyAttributes, overridesOf } from "./body-attributes.js";
-import { placeAt, type Context } from "./context.js";
+import { type Context, placeAt } from "./context.js";
 import { creatorOf } from "./draft.js";
 import { dotted, isScalar, schemaAt } from "./fields.js";
 import type { Plan } from "./plan.js";
@@ -19,8 +20,8 @@ type Input = Extract<Binding, { kind: "input" }>;
 export class ResourceAttributes {
   readonly diagnostics: Diagnostic[] = [];
   readonly #overrides: ReadonlyMap<string, SchemaRef>;
-  readonly #inputs = new Map<Binding, AttributeModel>();
-  #fields: AttributeModel[];
+  readonly #inputs = new Map<Binding, InferredAttribute>();
+  #fields: InferredAttribute[];
 
   constructor(
     private readonly context: Context,
@@ -72,7 +73,7 @@ export class ResourceAttributes {
   }
 
   /** Ask last: `sourceOf` and `nameAt` may add attributes. */
-  list(): AttributeModel[] {
+  list(): InferredAttribute[] {
     const attributes = [...this.#inputs.values(), ...this.#fields];
     if (attributes.some(({ name }) => name === "id")) return attributes;
     const options = { description: "The import id.", importId: true } as const;
@@ -92,7 +93,7 @@ export class ResourceAttributes {
   }
 
   /** The dotted name of the attribute at a wire path. One is added if the bodies give none. */
-  nameAt(path: WirePath): string {
+  nameAt(path: Path): string {
     const whole = this.#fields.find((each) =>
       path.length === 0 ? each.options.inline : wireOf(each) === dotted(path),
     );
@@ -102,7 +103,7 @@ export class ResourceAttributes {
     }
     if (whole && (whole.options.wirePath ?? whole.options.inline)) return whole.name;
     const names: string[] = [];
-    let level: readonly AttributeModel[] = this.#fields;
+    let level: readonly InferredAttribute[] = this.#fields;
     for (const step of path) {
       const attribute = level.find((each) => wireOf(each) === step && each.mode !== "carried");
       if (!attribute) return this.#addKey(path);
@@ -113,7 +114,7 @@ export class ResourceAttributes {
   }
 
   /** Gives a top-level attribute an operation of its own. Returns undefined if there is none. */
-  writeAlone(wire: string): AttributeModel | undefined {
+  writeAlone(wire: string): InferredAttribute | undefined {
     const attribute = this.#fields.find((each) => wireOf(each) === wire);
     if (!attribute) return undefined;
     const { sentOn, ...options } = attribute.options;
@@ -121,7 +122,7 @@ export class ResourceAttributes {
     return this.#replace(attribute, { ...attribute, options, reasons });
   }
 
-  #replace(old: AttributeModel, next: AttributeModel): AttributeModel {
+  #replace(old: InferredAttribute, next: InferredAttribute): InferredAttribute {
     this.#fields = this.#fields.map((each) => (each === old ? next : each));
     return next;
   }
@@ -135,7 +136,7 @@ export class ResourceAttributes {
     return name;
   }
 
-  #addKey(path: WirePath): string {
+  #addKey(path: Path): string {
     const known = this.#fields.find(
       ({ options }) => dotted(options.readFrom ?? []) === dotted(path),
     );
@@ -157,7 +158,7 @@ export class ResourceAttributes {
   }
 
   /** URLs need the field before any reply gives it, so the author must. */
-  #require(path: WirePath): void {
+  #require(path: Path): void {
     const name = this.nameAt(path);
     const attribute = this.#fields.find((each) => each.name === name);
     if (!attribute) return;
@@ -175,14 +176,14 @@ export class ResourceAttributes {
   }
 
   /** An update can move an object only from the key in its URL to the key in its body. */
-  #fixIfImmovable({ own, uses, scopeField }: Slot, path: WirePath): void {
+  #fixIfImmovable({ own, uses, scopeField }: Slot, path: Path): void {
     const { create, update } = this.plan.draft;
     const isImmovable = own && update && (update === create || !uses.has(update));
     if (scopeField === undefined && !isImmovable) return;
     const reason = "replaces: it addresses the object";
     const name = this.nameAt(path);
     this.#fields = withAttributeAt(this.#fields, name, (key) =>
-      isSettable(key) && !key.options.forceNew ? withOptions(key, { forceNew: true }, reason) : key,
+      isWritable(key) && !key.options.forceNew ? withOptions(key, { forceNew: true }, reason) : key,
     );
   }
 
@@ -236,7 +237,7 @@ export class ResourceAttributes {
   }
 
   /** Goes through the schemas' own rules, so that enums, rules and overrides apply. */
-  #parameterAttribute(slot: Slot): AttributeModel {
+  #parameterAttribute(slot: Slot): InferredAttribute {
     const { reader } = this.context;
     const { schema, description } = slot.parameter;
     const name = this.#inputName(slot);
@@ -250,12 +251,12 @@ export class ResourceAttributes {
       hoist: [name],
     });
     this.diagnostics.push(...diagnostics);
-    const type: TypeModel = { kind: "string" };
+    const type: InferredType = { kind: "string" };
     return attributes[0] ?? { name, type, mode: "required", options: {}, reasons: [] };
   }
 
   /** A reply field of the parameter's name and type is the parameter. Any other is renamed. */
-  #makeRoom({ name, type }: AttributeModel): void {
+  #makeRoom({ name, type }: InferredAttribute): void {
     const rival = this.#fields.find((each) => each.name === name);
     if (!rival) return;
     const isReplied = rival.mode === "computed" || rival.mode === "carried";

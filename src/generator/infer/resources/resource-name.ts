@@ -1,6 +1,6 @@
 import { snakeCase } from "change-case";
 import pluralize from "pluralize";
-import { isParameter, type PathTemplate } from "../../../model/path-template.js";
+import { isParameter, type PathTemplate } from "../operations/path-template.js";
 import { memoize } from "../../util/memoize.js";
 
 /** `v1`, `v2.1`, `v1beta2`, `2.0`, `2010-04-01`. */

@@ -6,7 +6,7 @@ import {
   unknownResource,
   unusableResource,
 } from "../../diagnostics/resource-codes.js";
-import { isParameter } from "../../../model/path-template.js";
+import { isParameter } from "../operations/path-template.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { child, type SchemaRef } from "../schema/index.js";

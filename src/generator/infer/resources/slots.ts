@@ -1,4 +1,4 @@
-import { collectionOf, isParameter, pathParameters, shapeOf } from "../../../model/path-template.js";
+import { collectionOf, isParameter, pathParameters, shapeOf } from "../operations/path-template.js";
 import { isRepeatHeader } from "../access/repeats.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { attributeName, type SchemaReader } from "../schema/index.js";

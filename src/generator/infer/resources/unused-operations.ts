@@ -1,15 +1,15 @@
-import { isParameter, shapeOf } from "../../../model/path-template.js";
-import type { UnusedOperationModel } from "../../../model/provider.js";
+import type { UnusedOperation } from "../../../definition/explanations.js";
+import { isParameter, shapeOf } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Context } from "./context.js";
-import { operationsOf, type Draft } from "./draft.js";
+import { type Draft, operationsOf } from "./draft.js";
 
 /** `known` holds the reasons of the operations whose resource was left out. */
 export function unusedOperations(
   context: Context,
   generated: readonly Draft[],
   known: ReadonlyMap<SpecOperation, string>,
-): UnusedOperationModel[] {
+): UnusedOperation[] {
   const used = new Set(generated.flatMap(operationsOf));
   const owners = new Map(generated.map((draft) => [pathKey(draft.item), draft]));
   return context.operations.all

@@ -1,24 +1,24 @@
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { invalidExtension } from "../../diagnostics/schema-codes.js";
-import { mapAttributes, wireOf, withOptions } from "../../../model/attribute-facts.js";
-import type { AttributeModel } from "../../../model/attribute.js";
-import type { ResourceModel } from "../../../model/provider.js";
+import { mapAttributes, wireOf, withOptions } from "../attribute-edits.js";
+import type { InferredAttribute } from "../inferred-attribute.js";
+import type { InferredResource } from "../inferred-provider.js";
 import type { Context } from "./context.js";
 import { isDefaulted, optionPlace, sendsChanges } from "./draft.js";
 import type { Plan } from "./plan.js";
 
 /** The resource, with an update that does not send back these fields of a read. */
 export function withOmitted(
-  resource: ResourceModel,
+  resource: InferredResource,
   wires: readonly string[] | true,
-): ResourceModel {
+): InferredResource {
   const { update } = resource.operations;
-  const before = update?.request.omit ?? [];
+  const before = update?.omit ?? [];
   if (!update || before === true || (wires !== true && wires.length === 0)) return resource;
   const omit = wires === true ? wires : [...new Set([...before, ...wires])];
   const operations = {
     ...resource.operations,
-    update: { ...update, request: { ...update.request, omit } },
+    update: { ...update, omit },
   };
   return { ...resource, operations };
 }
@@ -27,8 +27,8 @@ export function withOmitted(
 export function withoutReplyOnlyFields(
   { reader }: Context,
   { bodies, object }: Plan,
-  resource: ResourceModel,
-): ResourceModel {
+  resource: InferredResource,
+): InferredResource {
   const { schema } = bodies.update.request;
   if (schema && reader.flatten(schema).closed) return withOmitted(resource, true);
   const held = new Set(resource.attributes.flatMap(fieldsHeldBy));
@@ -38,7 +38,7 @@ export function withoutReplyOnlyFields(
   );
 }
 
-function fieldsHeldBy(attribute: AttributeModel): unknown[] {
+function fieldsHeldBy(attribute: InferredAttribute): unknown[] {
   const { type, options } = attribute;
   if (options.variant && type.kind === "object") {
     return [options.variant.discriminator?.field, ...type.attributes.flatMap(fieldsHeldBy)];
@@ -50,8 +50,8 @@ function fieldsHeldBy(attribute: AttributeModel): unknown[] {
 export function withClearing(
   context: Context,
   { draft }: Plan,
-  attributes: readonly AttributeModel[],
-): readonly AttributeModel[] {
+  attributes: readonly InferredAttribute[],
+): readonly InferredAttribute[] {
   if (!draft.options.clear || !draft.update) return attributes;
   if (sendsChanges(draft)) {
     if (isDefaulted(context, draft, "clear")) return attributes;

@@ -1,4 +1,4 @@
-import type { RequestModel } from "../../../model/operation.js";
+import type { Operation } from "../../../definition/operation.js";
 import { attributeName } from "../schema/index.js";
 import type { Context } from "./context.js";
 import type { Draft } from "./draft.js";
@@ -13,7 +13,7 @@ export function soundsLikeUpdateMask(name: string): boolean {
 export function updateMaskOf(
   { reader }: Context,
   { update, options }: Draft,
-): RequestModel["updateMask"] {
+): Operation["updateMask"] {
   const stated = optionsFor(options, "update").updateMask;
   if (!update || stated === false) return undefined;
   const isIt = (name: string): boolean => (stated ? name === stated : soundsLikeUpdateMask(name));

@@ -1,16 +1,17 @@
+import type { NumberType, StringType } from "../../../definition/attribute.js";
 import { droppedPattern } from "../../diagnostics/schema-codes.js";
 import { isLongInteger } from "../../load/pointer.js";
-import type { ListModel, NumberModel, StringModel } from "../../../model/attribute.js";
+import type { InferredList } from "../inferred-attribute.js";
 import type { Context } from "./context.js";
-import { defined, isWritable, leadOf, type Sides } from "./slot.js";
+import { defined, hasInput, leadOf, type Sides } from "./slot.js";
 
 // Constraints are checked on input only, so a computed value has none.
 
 /** Other dialects' anchors, classes and delimiters, which ECMAScript would take for plain text. */
 const FOREIGN_SYNTAX = /(?<!\\)(\\\\)*\\[AZzhQ]|\[:[a-z]+:\]|^\/\^.*\/[a-z]*$/;
 
-export function stringType(context: Context, sides: Sides): StringModel {
-  if (!isWritable(sides)) return { kind: "string" };
+export function stringType(context: Context, sides: Sides): StringType {
+  if (!hasInput(sides)) return { kind: "string" };
   return defined({
     kind: "string",
     enum: enumOf(sides, (value) => (typeof value === "string" ? value : asText(value))),
@@ -21,8 +22,8 @@ export function stringType(context: Context, sides: Sides): StringModel {
   });
 }
 
-export function numberType(sides: Sides): NumberModel {
-  if (!isWritable(sides)) return { kind: "number" };
+export function numberType(sides: Sides): NumberType {
+  if (!hasInput(sides)) return { kind: "number" };
   return defined({
     kind: "number",
     integer: leadOf(sides).type === "integer" || undefined,
@@ -34,8 +35,8 @@ export function numberType(sides: Sides): NumberModel {
   });
 }
 
-export function itemBounds(sides: Sides): Pick<ListModel, "minItems" | "maxItems"> {
-  if (!isWritable(sides)) return {};
+export function itemBounds(sides: Sides): Pick<InferredList, "minItems" | "maxItems"> {
+  if (!hasInput(sides)) return {};
   return defined({
     minItems: count(sides, "minItems") || undefined,
     maxItems: count(sides, "maxItems"),

@@ -1,7 +1,7 @@
 import { unusableRule } from "../../diagnostics/schema-codes.js";
-import type { AttributeModel } from "../../../model/attribute.js";
+import type { InferredAttribute } from "../inferred-attribute.js";
 import type { Context } from "./context.js";
-import { rulesOf, type DeclaredRules } from "./rules.js";
+import { type DeclaredRules, rulesOf } from "./rules.js";
 import { defined } from "./slot.js";
 import type { Node } from "./tree.js";
 
@@ -17,7 +17,7 @@ export function isHashed(context: Context, node: Node, outer?: DeclaredRules): b
 }
 
 /** Only the digest can ask for a replacement: on the content, that would replace every time. */
-export function withDigest(content: AttributeModel, name: string): AttributeModel[] {
+export function withDigest(content: InferredAttribute, name: string): InferredAttribute[] {
   const { forceNew, ...options } = content.options;
   const replaces = (reason: string): boolean => reason.startsWith("replaces");
   return [

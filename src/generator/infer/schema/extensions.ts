@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { PLAIN_RULES } from "../../../model/rule.js";
+import { PLAIN_RULES } from "../../../definition/rule.js";
 
 export type LaterCheck = "attribute" | "identifyingKeys" | "normalize" | "property" | "write";
 

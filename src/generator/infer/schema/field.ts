@@ -6,19 +6,19 @@ import { describeValue } from "./options.js";
 import { readBack, type ReadBack } from "./read-back.js";
 import { align } from "./replies.js";
 import { isRecord } from "./schema-ref.js";
-import { settingsOf, type Settings } from "./settings.js";
+import { type Settings, settingsOf } from "./settings.js";
 import {
   ANYTHING,
   defined,
   extensionsOf,
+  type Field,
+  hasInput,
   isOpen,
   isScalar,
-  isWritable,
   leadOf,
   mapSides,
   schemasOf,
   shapeOf,
-  type Field,
   type Sides,
   type Slot,
 } from "./slot.js";
@@ -43,8 +43,8 @@ export function planField(context: Context, object: Slot, wire: string, at: Posi
   };
 
   const constant = settings.constant ?? subtypeTag(object, wire, inputs, settings);
-  if (constant !== undefined && isWritable(object)) {
-    const { sentOn } = isWritable(inputs) ? sending(object, inputs, {}).options : {};
+  if (constant !== undefined && hasInput(object)) {
+    const { sentOn } = hasInput(inputs) ? sending(object, inputs, {}).options : {};
     return hidden(defined({ constant, sentOn }), `always sent as ${JSON.stringify(constant)}`);
   }
   if (settings.ignore) {
@@ -54,7 +54,7 @@ export function planField(context: Context, object: Slot, wire: string, at: Posi
 
   const isLock =
     settings.lock ?? (!isStatedInput(settings) && seemsLock(context, object, wire, declared));
-  if (isLock || settings.computed === true || !isWritable(inputs)) {
+  if (isLock || settings.computed === true || !hasInput(inputs)) {
     const read = declared.read ?? leadOf(declared);
     if (read.writeOnly) return [];
     // A schema of a request may be the one that says how to treat the value.
@@ -165,7 +165,7 @@ function inputsOf(context: Context, object: Slot, declared: Sides, settings: Set
   const writable = mapSides(declared, (schema, side) =>
     side !== "read" && (forced || !schema.readOnly) ? schema : undefined,
   );
-  if (!isWritable(writable)) {
+  if (!hasInput(writable)) {
     return mapSides(object, (_, side) => (forced && side !== "read" ? declared.read : undefined));
   }
   const { create, update } = writable;

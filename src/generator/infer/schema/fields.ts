@@ -6,13 +6,13 @@ import { respellReply } from "./respell.js";
 import type { SchemaRef } from "./schema-ref.js";
 import { isShownOnce } from "./secrets.js";
 import {
+  type Field,
+  hasInput,
   isOpen,
-  isWritable,
   leadOf,
   schemasOf,
-  withProperties,
-  type Field,
   type Slot,
+  withProperties,
 } from "./slot.js";
 import { splitUnion } from "./variants.js";
 
@@ -22,7 +22,7 @@ export function planFields(context: Context, overrides: Overrides, given: Slot):
   const slot =
     given.read && once.size > 0 ? { ...given, read: withProperties(given.read, once) } : given;
   const { values, pointer } = leadOf(slot);
-  if (isWritable(slot) && values && context.reader.flatten(values).type) {
+  if (hasInput(slot) && values && context.reader.flatten(values).type) {
     context.report(droppedProperties, { path: slot.path || "the body" }, pointer);
   }
   const { common: asWritten, variants } = splitUnion(context, slot);

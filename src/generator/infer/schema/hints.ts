@@ -1,11 +1,11 @@
-import type { TypeModel } from "../../../model/attribute.js";
-import type { Literal } from "../../../model/common.js";
+import type { Literal } from "../../../definition/json.js";
+import type { InferredType } from "../inferred-attribute.js";
 import { formatDescribedIn, valuesOfferedIn } from "./described-values.js";
 import type { FlatSchema } from "./flat-schema.js";
-import { defined, schemasOf, textOf, type Sides } from "./slot.js";
+import { defined, schemasOf, type Sides, textOf } from "./slot.js";
 
 /** Adds what the spec says that a value looks like. */
-export function withHints(bare: TypeModel, sides: Sides, isCut = false): TypeModel {
+export function withHints(bare: InferredType, sides: Sides, isCut = false): InferredType {
   const type = withDescribed(bare, textOf(sides, "description") ?? "");
   const format = type.kind === "string" ? textOf(sides, "format") : undefined;
   const listed = schemasOf(sides).flatMap(({ keywords }): unknown[] => {
@@ -15,8 +15,11 @@ export function withHints(bare: TypeModel, sides: Sides, isCut = false): TypeMod
   const examples = [...new Set(listed)].filter((one) => one !== undefined && one !== null);
   const shaped =
     (type.kind === "json" && (isCut || schemasOf(sides).some(barsObjects))) || undefined;
-  if (format === undefined && examples.length === 0 && !shaped) return type;
+  const schemaName =
+    type.kind === "object" ? schemasOf(sides).find(({ name }) => name)?.name : undefined;
+  if ((format ?? schemaName) === undefined && examples.length === 0 && !shaped) return type;
   const hints = {
+    schemaName,
     format,
     shaped,
     examples: examples.length > 0 ? (examples as Literal[]) : undefined,
@@ -30,7 +33,7 @@ function barsObjects({ keywords }: FlatSchema): boolean {
 }
 
 /** A list's description speaks of its elements. */
-function withDescribed(type: TypeModel, description: string): TypeModel {
+function withDescribed(type: InferredType, description: string): InferredType {
   if (type.kind === "list") return { ...type, element: withDescribed(type.element, description) };
   if (type.kind !== "string" || type.enum || type.hints?.described) return type;
   const described = {

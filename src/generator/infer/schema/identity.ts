@@ -1,15 +1,16 @@
+import type { Identity } from "../../../definition/attribute.js";
 import { unknownField, unusableKeys } from "../../diagnostics/schema-codes.js";
-import { specNameOf } from "../../../model/attribute-facts.js";
-import type { AttributeModel, IdentityModel, TypeModel } from "../../../model/attribute.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import { specNameOf } from "../attribute-edits.js";
+import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { Context } from "./context.js";
 import { identifyingKeys } from "./extensions.js";
-import { extensionsOf, isWritable, leadOf, schemasOf, type Sides, type Slot } from "./slot.js";
+import { extensionsOf, hasInput, leadOf, schemasOf, type Sides, type Slot } from "./slot.js";
 
 const EXTENSION = "x-identifying-keys";
 
 /** As the spec writes it, with wire names. */
-export interface DeclaredKeys extends IdentityModel {
+export interface DeclaredKeys extends Identity {
   readonly pointer: string;
 }
 
@@ -29,7 +30,7 @@ export function keysOf(context: Context, list: Slot, element: Sides): DeclaredKe
 }
 
 /** For an attribute that is no array. An object's schema may serve as items elsewhere. */
-export function refuseKeys(context: Context, slot: Slot, type: TypeModel): void {
+export function refuseKeys(context: Context, slot: Slot, type: InferredType): void {
   const shared = type.kind === "object" || type.kind === "json";
   if (schemasOf(slot).some((schema) => schema.type === "array")) return;
   for (const { pointer } of extensionsOf(slot, EXTENSION)) {
@@ -44,8 +45,8 @@ export function identityOf(
   context: Context,
   slot: Slot,
   declared: DeclaredKeys,
-  element: TypeModel,
-): IdentityModel | undefined {
+  element: InferredType,
+): Identity | undefined {
   const { as, extra, pointer } = declared;
   const refuse = (problem: string, remedy: string): void => {
     context.report(unusableKeys, { path: slot.path, problem, remedy }, pointer);
@@ -63,7 +64,7 @@ export function identityOf(
     refuse("Terraform allows no write-only attribute in a set", "Use as: list or as: map.");
   }
   const [key, ...more] = chains.flat();
-  const written = key?.mode !== "computed" || !isWritable(slot);
+  const written = key?.mode !== "computed" || !hasInput(slot);
   if (as === "map" && (more.length > 0 || key?.type.kind !== "string" || !written)) {
     refuse("a map needs one key, a string field that the author writes", "Use as: list.");
   }
@@ -73,11 +74,11 @@ export function identityOf(
 /** The attributes along a dotted wire path. A literal name is tried first. */
 function findKey(
   context: Context,
-  element: TypeModel,
+  element: InferredType,
   key: string,
   pointer: string,
-): AttributeModel[] | undefined {
-  const chain: AttributeModel[] = [];
+): InferredAttribute[] | undefined {
+  const chain: InferredAttribute[] = [];
   for (let rest = key, type = element; ;) {
     const fields = (type.kind === "object" ? type.attributes : []).filter(
       ({ mode, options }) => mode !== "carried" && !options.inline && !options.digestOf,
@@ -102,7 +103,7 @@ function findKey(
   }
 }
 
-function holdsWriteOnly(type: TypeModel): boolean {
+function holdsWriteOnly(type: InferredType): boolean {
   if (type.kind === "list" || type.kind === "map") return holdsWriteOnly(type.element);
   return (
     type.kind === "object" &&

@@ -1,5 +1,5 @@
-import type { AttributeOptionsModel } from "../../../model/attribute.js";
-import type { Literal } from "../../../model/common.js";
+import type { AttributeOptions } from "../../../definition/attribute.js";
+import type { Literal } from "../../../definition/json.js";
 import type { PropertySettings } from "./extensions.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { attributeName, soundsVolatile } from "./names.js";
@@ -9,12 +9,12 @@ import { isSecret } from "./secrets.js";
 import {
   ANYTHING,
   defined,
-  isWritable,
+  hasInput,
   leadOf,
   schemasOf,
   shapeOf,
-  textOf,
   type Sides,
+  textOf,
 } from "./slot.js";
 
 /** The options that follow from a value's own schemas and name. */
@@ -23,9 +23,9 @@ export function describeValue(
   sides: Sides,
   name: string,
   settings: PropertySettings,
-): AttributeOptionsModel {
+): AttributeOptions {
   const lead = leadOf(sides);
-  const writable = isWritable(sides);
+  const writable = hasInput(sides);
   // An update is what clears a value.
   const clearing = sides.update && sides.update !== ANYTHING ? sides.update : lead;
   const secret = (): boolean => schemasOf(sides).some((schema) => isSecret(reader, name, schema));

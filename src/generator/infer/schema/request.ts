@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import type { AttributeModel } from "../../../model/attribute.js";
+import type { InferredAttribute } from "../inferred-attribute.js";
 import type { DanglingRef, SchemaRef } from "./schema-ref.js";
 
 /** The body of a create or update that sends none, or a reply that holds nothing. */
@@ -39,7 +39,7 @@ export interface AttributeRequest {
 
 export interface InferredAttributes {
   /** An attribute's wire name is `options.wire ?? name`. */
-  readonly attributes: readonly AttributeModel[];
+  readonly attributes: readonly InferredAttribute[];
   /** With their locations. Dangling references are not among them. */
   readonly diagnostics: readonly Diagnostic[];
   /** The broken references that were touched. Their values are `json`. */

@@ -1,16 +1,16 @@
 import { statSync } from "node:fs";
-import path from "node:path";
+import type { Rule } from "../../../definition/rule.js";
 import { unknownField, unusableRule } from "../../diagnostics/schema-codes.js";
-import type { RuleModel } from "../../../model/rule.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import type { Context } from "./context.js";
 import { normalizeRule } from "./extensions.js";
 import { child, elements, entries, type SchemaRef } from "./schema-ref.js";
 import { extensionsOf, schemasOf } from "./slot.js";
 import type { Node } from "./tree.js";
+import path from "node:path";
 
 export interface DeclaredRules {
-  readonly rules: readonly RuleModel[];
+  readonly rules: readonly Rule[];
   /** Where they were written. */
   readonly pointer: string;
   /** They end in `sha256`, which is not among `rules`. */
@@ -30,8 +30,8 @@ export function rulesOf(context: Context, node: Node): DeclaredRules {
 }
 
 /** The rules for a collection or object itself (`empty`), or else those for what it holds. */
-export function selectRules(rules: readonly RuleModel[], own: boolean): RuleModel[] {
-  return rules.flatMap((rule): RuleModel[] => {
+export function selectRules(rules: readonly Rule[], own: boolean): Rule[] {
+  return rules.flatMap((rule): Rule[] => {
     if (rule.kind !== "when") {
       return (rule.kind === "plain" && rule.name === "empty") === own ? [rule] : [];
     }
@@ -44,7 +44,7 @@ function listOf(ref: SchemaRef): SchemaRef[] {
   return Array.isArray(ref.node) ? elements(ref) : [ref];
 }
 
-function parse(context: Context, node: Node, ref: SchemaRef): RuleModel[] {
+function parse(context: Context, node: Node, ref: SchemaRef): Rule[] {
   const rule = context.check(normalizeRule, ref);
   const refuse = (name: string, problem: string, remedy: string): [] => {
     context.report(unusableRule, { rule: name, problem, remedy }, ref.pointer);

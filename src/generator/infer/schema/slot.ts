@@ -1,4 +1,5 @@
-import type { AttributeModel, AttributeOptionsModel, TypeModel } from "../../../model/attribute.js";
+import type { AttributeOptions } from "../../../definition/attribute.js";
+import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { PropertySettings } from "./extensions.js";
 import type { FlatSchema } from "./flat-schema.js";
 import type { PendingOverride } from "./overrides.js";
@@ -40,14 +41,14 @@ export interface Field {
   readonly namedAt?: string;
   /** It gives way to an ordinary field that wants the same name. */
   readonly derived?: boolean;
-  readonly mode: AttributeModel["mode"];
-  readonly options: AttributeOptionsModel;
+  readonly mode: InferredAttribute["mode"];
+  readonly options: AttributeOptions;
   readonly reasons: readonly string[];
   /** What its `x-terraform` states. */
   readonly settings?: PropertySettings;
 }
 
-export type Shape = TypeModel["kind"];
+export type Shape = InferredType["kind"];
 
 /** A schema that allows anything, for a body that does not describe the value. */
 export const ANYTHING: FlatSchema = {
@@ -74,7 +75,7 @@ export function leadOf(sides: Sides): FlatSchema {
   return sides.create ?? sides.update ?? sides.read ?? ANYTHING;
 }
 
-export function isWritable(sides: Sides): boolean {
+export function hasInput(sides: Sides): boolean {
   return (sides.create ?? sides.update) !== undefined;
 }
 

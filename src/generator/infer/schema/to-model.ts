@@ -1,22 +1,23 @@
+import type { Identity } from "../../../definition/attribute.js";
+import type { Rule } from "../../../definition/rule.js";
 import {
   contentLeftOut,
   idleRule,
   invalidExtension,
   unusableName,
 } from "../../diagnostics/schema-codes.js";
-import type { AttributeModel, IdentityModel, TypeModel } from "../../../model/attribute.js";
-import type { RuleModel } from "../../../model/rule.js";
+import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import { itemBounds, numberType, stringType } from "./constraints.js";
 import type { Context } from "./context.js";
 import { isHashed, withDigest } from "./digest.js";
 import { withHints } from "./hints.js";
 import { identityOf, keysOf, refuseKeys } from "./identity.js";
-import { settleNames, type NameClaim } from "./names.js";
-import { rulesOf, selectRules, type DeclaredRules } from "./rules.js";
+import { type NameClaim, settleNames } from "./names.js";
+import { type DeclaredRules, rulesOf, selectRules } from "./rules.js";
 import { holdsSecret } from "./secrets.js";
 import { settingsOf } from "./settings.js";
-import { defined, leadOf, schemasOf, type Field } from "./slot.js";
-import { withTraits, type Member } from "./traits.js";
+import { defined, type Field, leadOf, schemasOf } from "./slot.js";
+import { type Member, withTraits } from "./traits.js";
 import type { Node } from "./tree.js";
 
 const IMPLIED_RULES = new Map<unknown, "timestamp" | "ip">([
@@ -24,11 +25,11 @@ const IMPLIED_RULES = new Map<unknown, "timestamp" | "ip">([
   ["ipv4", "ip"],
   ["ipv6", "ip"],
 ]);
-const BY_VALUE: IdentityModel = { keys: [], as: "list", extra: "drift" };
+const BY_VALUE: Identity = { keys: [], as: "list", extra: "drift" };
 
 interface Draft extends NameClaim {
   readonly field: Field;
-  readonly type: TypeModel;
+  readonly type: InferredType;
   readonly hashed: boolean;
   readonly secret: boolean;
 }
@@ -39,7 +40,7 @@ export function attributesOf(
   object: Node,
   unavailable: ReadonlySet<string> = new Set(),
   outer?: DeclaredRules,
-): AttributeModel[] {
+): InferredAttribute[] {
   const drafts = object.members.flatMap(({ field, node }): Draft[] => {
     const own = rulesOf(context, node);
     const hashed = isHashed(context, node);
@@ -81,10 +82,10 @@ export function attributesOf(
 }
 
 /** With what `x-terraform` says of the elements or keys that were never configured. */
-function withExtra(context: Context, { settings, slot }: Field, type: TypeModel): TypeModel {
+function withExtra(context: Context, { settings, slot }: Field, type: InferredType): InferredType {
   const { extra, serverKeys } = settings ?? {};
   const ignored = extra === "ignore" ? extra : undefined;
-  const refuse = (key: string, problem: string): TypeModel => {
+  const refuse = (key: string, problem: string): InferredType => {
     context.report(invalidExtension, { key, problem }, (slot.override ?? leadOf(slot)).pointer);
     return type;
   };
@@ -117,11 +118,11 @@ function combine(own: DeclaredRules, outer: DeclaredRules | undefined): Declared
   return { rules: [...own.rules, ...outer.rules], pointer, hashed: own.hashed };
 }
 
-function typeOf(context: Context, node: Node, declared: DeclaredRules): TypeModel {
+function typeOf(context: Context, node: Node, declared: DeclaredRules): InferredType {
   return withHints(bareTypeOf(context, node, declared), node.slot, node.cut);
 }
 
-function bareTypeOf(context: Context, node: Node, declared: DeclaredRules): TypeModel {
+function bareTypeOf(context: Context, node: Node, declared: DeclaredRules): InferredType {
   const { slot, shape, element } = node;
   const { rules, pointer } = declared;
   const inner = { rules: selectRules(rules, false), pointer, hashed: false };
@@ -141,7 +142,7 @@ function bareTypeOf(context: Context, node: Node, declared: DeclaredRules): Type
         .map(({ keywords }) => IMPLIED_RULES.get(keywords.get("format")))
         .find(Boolean);
       const stated = rules.some((rule) => rule.kind === "plain" && rule.name === name);
-      const implied: RuleModel[] = name && !stated ? [{ kind: "plain", name }] : [];
+      const implied: Rule[] = name && !stated ? [{ kind: "plain", name }] : [];
       return withRules(stringType(context, slot), [...rules, ...implied]);
     }
     case "number":
@@ -151,11 +152,11 @@ function bareTypeOf(context: Context, node: Node, declared: DeclaredRules): Type
   }
 }
 
-function withRules(type: TypeModel, normalize: readonly RuleModel[]): TypeModel {
+function withRules(type: InferredType, normalize: readonly Rule[]): InferredType {
   return normalize.length > 0 ? { ...type, normalize } : type;
 }
 
-function collectionOf(context: Context, node: Node, inner: Node, type: TypeModel): TypeModel {
+function collectionOf(context: Context, node: Node, inner: Node, type: InferredType): InferredType {
   const element = wrapCollection(type, inner);
   if (node.shape === "map") return { kind: "map", element };
   const declared = keysOf(context, node.slot, inner.slot);
@@ -167,9 +168,9 @@ function collectionOf(context: Context, node: Node, inner: Node, type: TypeModel
 }
 
 /** Terraform has no attributes in a collection of collections, unless an object lies between. */
-function wrapCollection(type: TypeModel, { slot }: Node): TypeModel {
+function wrapCollection(type: InferredType, { slot }: Node): InferredType {
   if ((type.kind !== "list" && type.kind !== "map") || type.element.kind !== "object") return type;
-  const attribute: AttributeModel = {
+  const attribute: InferredAttribute = {
     name: type.kind === "list" ? "items" : "entries",
     type,
     mode: (slot.create ?? slot.update) ? "required" : "computed",

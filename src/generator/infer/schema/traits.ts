@@ -1,17 +1,19 @@
+import { isWritable } from "../../../definition/attribute-facts.js";
+import type { AttributeOptions } from "../../../definition/attribute.js";
 import { unknownField } from "../../diagnostics/schema-codes.js";
-import { isSettable, withOptions } from "../../../model/attribute-facts.js";
-import type { AttributeModel, AttributeOptionsModel, TypeModel } from "../../../model/attribute.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import { withOptions } from "../attribute-edits.js";
+import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { Context } from "./context.js";
 import { attributeName } from "./names.js";
 import { isSecretHolder, mayBeSecret } from "./secrets.js";
-import { defined, isWritable, leadOf, schemasOf, textOf, type Field, type Slot } from "./slot.js";
+import { defined, type Field, hasInput, leadOf, schemasOf, type Slot, textOf } from "./slot.js";
 
 // What the names of an object's attributes suggest of how each behaves among the others.
 
 export interface Member {
   readonly field: Field;
-  readonly attribute: AttributeModel;
+  readonly attribute: InferredAttribute;
 }
 
 /** Best first. */
@@ -31,7 +33,7 @@ export function withTraits(
   context: Context,
   object: Slot,
   members: readonly Member[],
-): AttributeModel[] {
+): InferredAttribute[] {
   const siblings = members.map(({ attribute }) => attribute.name);
   const outer = attributeName(object.path.replace(/.*\./, "") || "_").replace(/^field$|s$/, "");
   const isInHolder = object.top === true && isSecretHolder(context.resource?.noun ?? "");
@@ -50,12 +52,12 @@ export function withTraits(
       );
     return { field, attribute: isSecret ? withOptions(attribute, { sensitive: true }) : attribute };
   });
-  if (!context.resource || !isWritable(object)) return marked.map(({ attribute }) => attribute);
+  if (!context.resource || !hasInput(object)) return marked.map(({ attribute }) => attribute);
 
   const name = identifyingName(marked);
   return marked.map((member) => {
     const { attribute } = member;
-    const options: AttributeOptionsModel = {
+    const options: AttributeOptions = {
       identifies: attribute.name === name || undefined,
       masked: isMasked(member) || undefined,
       resend: isResent(context, object, member) || undefined,
@@ -72,12 +74,12 @@ function identifyingName(members: readonly Member[]): string | undefined {
   const texts = members.flatMap(({ field, attribute }) => {
     const { name, type, options } = attribute;
     const isText = type.kind === "string" && !type.enum && !options.sensitive;
-    return isText && isSettable(attribute) && field.settings?.identifies !== false ? [name] : [];
+    return isText && isWritable(attribute) && field.settings?.identifies !== false ? [name] : [];
   });
   return NAMES.find((name) => texts.includes(name));
 }
 
-function holdsFreeText(type: TypeModel): boolean {
+function holdsFreeText(type: InferredType): boolean {
   if (type.kind === "map") return type.element.kind === "string" || holdsFreeText(type.element);
   return type.kind === "json" || (type.kind === "list" && holdsFreeText(type.element));
 }
@@ -111,11 +113,11 @@ function stability(
   { field, attribute: { name, type, options } }: Member,
   members: readonly Member[],
   identifying: string | undefined,
-): AttributeOptionsModel {
+): AttributeOptions {
   if (options.volatile || options.returned === false) return {};
   if (field.settings?.volatile === false) return { stable: true };
   const editable = members.filter(
-    ({ attribute }) => isSettable(attribute) && !attribute.options.forceNew,
+    ({ attribute }) => isWritable(attribute) && !attribute.options.forceNew,
   );
   const among = (test: (member: Member) => boolean): string[] | undefined => {
     const names = editable.filter(test).map(({ attribute }) => attribute.name);
@@ -141,7 +143,7 @@ function statedFollows(
   context: Context,
   { field }: Member,
   members: readonly Member[],
-): AttributeOptionsModel {
+): AttributeOptions {
   const wires = field.settings?.follows;
   if (!wires) return {};
   const names = new Map(

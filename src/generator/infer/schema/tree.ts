@@ -9,13 +9,13 @@ import type { SchemaReader } from "./schema-reader.js";
 import {
   ANYTHING,
   elementRef,
-  isWritable,
+  type Field,
+  hasInput,
   leadOf,
   mapSides,
   schemasOf,
-  shapeOf,
-  type Field,
   type Shape,
+  shapeOf,
   type Slot,
 } from "./slot.js";
 
@@ -57,7 +57,7 @@ export function growTree(context: Context, overrides: Overrides, slot: Slot): No
     if (!variant && node.slot.pending.length > 0) return undefined;
     if (!variant && repeats(node)) return "its schema contains itself";
     if (node.shape !== "object") return undefined;
-    const kind = isWritable(node.slot) ? "writable" : "computed";
+    const kind = hasInput(node.slot) ? "writable" : "computed";
     const cost = Math.max(...schemasOf(node.slot).map((schema) => sizeOf(reader, schema)));
     // An element with keys is worth its cost, but not without end.
     if (cost > left[kind] + (node.slot.hoist?.size && !variant ? LIMITS.writable : 0)) {

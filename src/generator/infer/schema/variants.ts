@@ -9,16 +9,16 @@ import { settingsOf } from "./settings.js";
 import {
   ANYTHING,
   defined,
+  type Field,
+  hasInput,
   isOpen,
-  isWritable,
   leadOf,
   mapSides,
   schemasOf,
   shapeOf,
-  type Field,
   type Slot,
 } from "./slot.js";
-import { alternativesOf, counterpart, variantName, type Alternative } from "./variant-match.js";
+import { type Alternative, alternativesOf, counterpart, variantName } from "./variant-match.js";
 
 export interface SplitObject {
   /** The fields that stay at the object's own level. */
@@ -40,7 +40,7 @@ export function splitUnion(context: Context, slot: Slot): SplitObject {
   const tag = lead.union?.discriminator;
   const kept = lead.union && commonNames(reader, slot, choicesOf);
   // The variant that is set says what the discriminator is.
-  const dropsTag = tag !== undefined && isWritable(slot) && !slot.hoist?.has(tag);
+  const dropsTag = tag !== undefined && hasInput(slot) && !slot.hoist?.has(tag);
   if (dropsTag) kept?.delete(tag);
   const common = {
     ...slot,
@@ -65,14 +65,14 @@ export function splitUnion(context: Context, slot: Slot): SplitObject {
     const wanted = settings.name ?? variantName(reader, variant, mine, index);
     const stuck = tag === undefined && !plain ? createOnlyField(reader, inner) : fixedTag;
     const { description, deprecated, sensitive } = describeValue(reader, inner, "", settings);
-    const fixed = slot.top === true && isWritable(slot) && !slot.update;
+    const fixed = slot.top === true && hasInput(slot) && !slot.update;
     return {
       slot: inner,
       wire: `${wanted} ${variant.schema.pointer}`,
       wanted,
       namedAt: settings.namedAt,
       derived: true,
-      mode: isWritable(slot) ? "optional" : "computed",
+      mode: hasInput(slot) ? "optional" : "computed",
       options: defined({
         description,
         deprecated,
@@ -119,7 +119,7 @@ function commonNames(
   const lead = leadOf(slot);
   const mine = choicesOf(lead);
   const written = new Set(
-    (isWritable(slot) ? mine : []).flatMap(({ schema }) =>
+    (hasInput(slot) ? mine : []).flatMap(({ schema }) =>
       [...reader.allProperties(schema)]
         .filter(([, ref]) => !reader.flatten(ref).readOnly)
         .map(([name]) => name),

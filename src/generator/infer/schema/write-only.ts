@@ -1,21 +1,21 @@
-import { nestedAttributes } from "../../../model/attribute-facts.js";
-import type { AttributeModel, TypeModel } from "../../../model/attribute.js";
+import { nestedAttributes } from "../attribute-edits.js";
+import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import { defined } from "./slot.js";
 
 export interface SecretUse {
   /** Dotted names that find the object or an element, and so must be in the state. */
   readonly keys: readonly string[];
   /** Whether every update needs this top-level secret. A nested one goes with its parent. */
-  readonly isResent?: (secret: AttributeModel) => boolean;
+  readonly isResent?: (secret: InferredAttribute) => boolean;
 }
 
 /** Puts `NAME_wo` and `NAME_wo_version` beside each secret input. */
 export function withWriteOnlySecrets(
-  attributes: readonly AttributeModel[],
+  attributes: readonly InferredAttribute[],
   { keys, isResent }: SecretUse,
-): AttributeModel[] {
+): InferredAttribute[] {
   const names = new Set(attributes.map(({ name }) => name));
-  return attributes.flatMap((attribute): AttributeModel[] => {
+  return attributes.flatMap((attribute): InferredAttribute[] => {
     const { name, type, mode, options } = attribute;
     if (mode === "computed" || mode === "carried" || options.writeOnly) return [attribute];
     if (nestedAttributes(type).length > 0) {
@@ -31,7 +31,7 @@ export function withWriteOnlySecrets(
   });
 }
 
-function withSecretsBelow(type: TypeModel, keys: readonly string[]): TypeModel {
+function withSecretsBelow(type: InferredType, keys: readonly string[]): InferredType {
   if (type.kind === "object") {
     return { ...type, attributes: withWriteOnlySecrets(type.attributes, { keys }) };
   }
@@ -42,7 +42,7 @@ function withSecretsBelow(type: TypeModel, keys: readonly string[]): TypeModel {
 }
 
 /** For attributes that move into a set. */
-export function withoutWriteOnlySecrets(type: TypeModel): TypeModel {
+export function withoutWriteOnlySecrets(type: InferredType): InferredType {
   if ("element" in type) return { ...type, element: withoutWriteOnlySecrets(type.element) };
   if (type.kind !== "object") return type;
   const attributes = type.attributes
@@ -52,13 +52,13 @@ export function withoutWriteOnlySecrets(type: TypeModel): TypeModel {
 }
 
 /** The engines take no write-only set. */
-function withoutSets(type: TypeModel): TypeModel {
+function withoutSets(type: InferredType): InferredType {
   if (type.kind === "list")
     return { ...type, identity: undefined, element: withoutSets(type.element) };
   return type.kind === "map" ? { ...type, element: withoutSets(type.element) } : type;
 }
 
-function writeOnlyForm(secret: AttributeModel, resend: boolean): AttributeModel[] {
+function writeOnlyForm(secret: InferredAttribute, resend: boolean): InferredAttribute[] {
   const { name, type, mode } = secret;
   const { forceNew, sentOn, deprecated, renamedFrom } = secret.options;
   const inNoBody = { wire: false, returned: false } as const;

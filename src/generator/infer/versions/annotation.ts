@@ -2,7 +2,7 @@ import { z } from "zod";
 import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
 import { unusableVersions } from "../../diagnostics/version-codes.js";
 import { suggest } from "../../diagnostics/wording.js";
-import { isParameter, parsePath, shapeOf, type Segment } from "../../../model/path-template.js";
+import { isParameter, parsePath, shapeOf, type Segment } from "../operations/path-template.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { placeAt, type Context } from "../resources/context.js";

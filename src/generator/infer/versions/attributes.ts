@@ -1,21 +1,22 @@
-import { attributeAt, wireOf } from "../../../model/attribute-facts.js";
-import type { AttributeModel, AttributeOptionsModel, TypeModel } from "../../../model/attribute.js";
-import type { OperationModel } from "../../../model/operation.js";
-import { placeholdersIn } from "../../../model/path-template.js";
+import { placeholdersIn } from "../../../definition/address.js";
+import type { AttributeOptions } from "../../../definition/attribute.js";
+import type { Operation } from "../../../definition/operation.js";
+import { attributeAt, wireOf } from "../attribute-edits.js";
+import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { Scope } from "./versions-model.js";
 
 export function added(
   name: string,
-  mode: AttributeModel["mode"],
-  type: TypeModel,
+  mode: InferredAttribute["mode"],
+  type: InferredType,
   description: string,
-  options: AttributeOptionsModel = {},
-): AttributeModel {
+  options: AttributeOptions = {},
+): InferredAttribute {
   const reasons = [`${mode}: x-versioned-parent adds it`];
   return { name, type, mode, options: { description, ...options }, reasons };
 }
 
-export function versionNumbers({ numberType }: Scope, draft: string): AttributeModel[] {
+export function versionNumbers({ numberType }: Scope, draft: string): InferredAttribute[] {
   return [
     added("active_version", "computed", numberType, "The version that is live, if any."),
     added("draft_version", "computed", numberType, draft),
@@ -23,7 +24,7 @@ export function versionNumbers({ numberType }: Scope, draft: string): AttributeM
 }
 
 /** The dotted names in a read's path and `find` that are attributes. */
-export function addressOf({ request }: OperationModel, among: readonly AttributeModel[]): string[] {
+export function addressOf(request: Operation, among: readonly InferredAttribute[]): string[] {
   const inPath = placeholdersIn(request.path);
   const names = new Set([...inPath, ...Object.values(request.find ?? {})]);
   return [...names].filter((name) => attributeAt(among, name));
@@ -31,12 +32,12 @@ export function addressOf({ request }: OperationModel, among: readonly Attribute
 
 /** Renames the API's fields whose names `ours` need, and puts `ours` after them. */
 export function joined(
-  fields: readonly AttributeModel[],
-  ours: readonly AttributeModel[],
-): AttributeModel[] {
+  fields: readonly InferredAttribute[],
+  ours: readonly InferredAttribute[],
+): InferredAttribute[] {
   const needed = new Set(ours.map(({ name }) => name));
   const taken = new Set([...needed, ...fields.map(({ name }) => name)]);
-  const moved = fields.map((field): AttributeModel => {
+  const moved = fields.map((field): InferredAttribute => {
     if (!needed.has(field.name)) return field;
     const isReplied = field.mode === "computed";
     const stem = `${field.name}_${isReplied || field.mode === "carried" ? "details" : "value"}`;

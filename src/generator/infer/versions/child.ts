@@ -1,9 +1,9 @@
+import type { Operation } from "../../../definition/operation.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { attributeAt, specNameOf, wireOf } from "../../../model/attribute-facts.js";
-import type { AttributeModel } from "../../../model/attribute.js";
-import type { OperationModel } from "../../../model/operation.js";
-import { collectionOf, type PathTemplate } from "../../../model/path-template.js";
-import type { ResourceModel } from "../../../model/provider.js";
+import { attributeAt, specNameOf, wireOf } from "../attribute-edits.js";
+import type { InferredAttribute } from "../inferred-attribute.js";
+import type { InferredResource } from "../inferred-provider.js";
+import { collectionOf, type PathTemplate } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Binding } from "../resources/bindings.js";
 import { buildResource } from "../resources/build-resource.js";
@@ -28,10 +28,10 @@ export interface PlannedChild {
 
 /** A child that says nothing of its parent or its version. */
 export interface Child extends PlannedChild {
-  readonly resource: ResourceModel;
+  readonly resource: InferredResource;
   /** The attributes that pick it within a version. None for a singleton. */
   readonly keys: readonly string[];
-  readonly list?: OperationModel;
+  readonly list?: Operation;
   /** The list lacks fields that a read has. */
   readonly summarised?: true;
   /** Why a kind that is no singleton has no list. */
@@ -99,7 +99,7 @@ export function buildChild(
 function repeatsScope(
   { parent, parameters }: Scope,
   { object }: Plan,
-): (field: AttributeModel) => boolean {
+): (field: InferredAttribute) => boolean {
   const noun = singular(parent.item.at(-2)?.text ?? parent.name);
   const ids = new Set([`${noun}_id`, ...parameters.slice(0, -1).map(({ name }) => name)]);
   const word = singular(parent.version.at(-2)?.text ?? "version");
@@ -118,7 +118,7 @@ function repeatsScope(
 function listingOf(
   context: Context,
   { draft, object }: Plan,
-  { attributes, operations }: ResourceModel,
+  { attributes, operations }: InferredResource,
   keys: readonly string[],
   parameters: readonly ScopeParameter[],
 ): Pick<Child, "list" | "summarised" | "unlisted"> {
@@ -127,13 +127,13 @@ function listingOf(
     : (context.operations.at("GET", collectionOf(draft.item), draft.item.variant) ??
       (draft.create && context.operations.at("GET", draft.create.template.segments)));
   const listed = collection && collection !== draft.read && listedIn(context.reader, collection);
-  const envelope = draft.listed ? operations.read.request.envelope : listed ? listed.path : false;
+  const envelope = draft.listed ? operations.read.envelope : listed ? listed.path : false;
   if (!collection || envelope === false) return { unlisted: "no operation lists them" };
   const list = scopedOperation(context, parameters, collection, { envelope });
   if ("kind" in list) return { unlisted: `${collection.source} lists only a part of them` };
 
   const fields = fieldsOf(context.reader, listed ? listed.schema : undefined);
-  const isListed = (attribute: AttributeModel | undefined): boolean => {
+  const isListed = (attribute: InferredAttribute | undefined): boolean => {
     const wire = attribute && (attribute.options.readFrom?.[0] ?? wireOf(attribute));
     return typeof wire === "string" && (fields.size === 0 || fields.has(wire));
   };

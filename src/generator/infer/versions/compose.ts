@@ -1,10 +1,10 @@
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownKind } from "../../diagnostics/version-codes.js";
-import type { ResourceModel } from "../../../model/provider.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import type { InferredResource } from "../inferred-provider.js";
 import { buildResource } from "../resources/build-resource.js";
 import type { Ready } from "../resources/candidates.js";
-import { placeAt, type Context } from "../resources/context.js";
+import { type Context, placeAt } from "../resources/context.js";
 import { operationsOf } from "../resources/draft.js";
 import type { Plan } from "../resources/plan.js";
 import { child } from "../schema/index.js";
@@ -94,10 +94,10 @@ function ready(plan: Plan, build: Ready["build"]): Ready {
 
 /** It can share the parent's lock only if it names the parent as the children do. */
 function asUnversioned(
-  resource: ResourceModel,
+  resource: InferredResource,
   { versions }: Scope,
   parent: string,
-): ResourceModel {
+): InferredResource {
   const namesParent = Object.keys(versions.parameters).every((parameter) =>
     resource.attributes.some(({ name, mode }) => name === parameter && mode === "required"),
   );

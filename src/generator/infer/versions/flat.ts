@@ -1,17 +1,17 @@
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { invalidExtension } from "../../diagnostics/schema-codes.js";
-import { attributeAt } from "../../../model/attribute-facts.js";
-import type { AttributeModel, TypeModel } from "../../../model/attribute.js";
-import type { ResourceModel } from "../../../model/provider.js";
+import { attributeAt } from "../attribute-edits.js";
+import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
+import type { InferredResource } from "../inferred-provider.js";
 import type { BuiltResource } from "../resources/build-resource.js";
-import { placeAt, type Context } from "../resources/context.js";
+import { type Context, placeAt } from "../resources/context.js";
 import { child, type SchemaRef } from "../schema/index.js";
 import { added, joined, versionNumbers } from "./attributes.js";
 import { buildChild, type PlannedChild } from "./child.js";
 import { kindSettings } from "./kind-attribute.js";
 import type { Scope } from "./versions-model.js";
 
-const TEXT: TypeModel = { kind: "string" };
+const TEXT: InferredType = { kind: "string" };
 
 export function activationName(parent: string): string {
   return `${parent}_activation`;
@@ -28,7 +28,7 @@ export function isIgnored(context: Context, entry: SchemaRef | undefined): boole
 }
 
 /** The attributes by which a resource names its parent. */
-function references({ parameters }: Scope, parent: ResourceModel): AttributeModel[] {
+function references({ parameters }: Scope, parent: InferredResource): InferredAttribute[] {
   return parameters.flatMap(({ name, attribute }) => {
     if (attribute === undefined) return [];
     const type = attributeAt(parent.attributes, attribute)?.type ?? TEXT;
@@ -40,7 +40,7 @@ function references({ parameters }: Scope, parent: ResourceModel): AttributeMode
 export function flatChild(
   context: Context,
   scope: Scope,
-  parent: ResourceModel,
+  parent: InferredResource,
   planned: PlannedChild,
   rank: number,
 ): Pick<BuiltResource, "resource" | "diagnostics"> {
@@ -67,9 +67,9 @@ export function flatChild(
 
 export function activation(
   scope: Scope,
-  parent: ResourceModel,
+  parent: InferredResource,
   children: readonly string[],
-): ResourceModel {
+): InferredResource {
   const { versions } = scope;
   const identity = { keys: [], as: "list", extra: "drift" } as const;
   return {

@@ -1,7 +1,7 @@
 import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
 import { resourceLeftOut } from "../../diagnostics/resource-codes.js";
 import { unmanagedChild } from "../../diagnostics/version-codes.js";
-import { shapeOf, type Segment } from "../../../model/path-template.js";
+import { shapeOf, type Segment } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { candidateOf, type Candidate, type LeftOut } from "../resources/candidates.js";
 import { placeAt, type Context } from "../resources/context.js";

@@ -1,18 +1,20 @@
 import { z } from "zod";
+import { isWritable } from "../../../definition/attribute-facts.js";
+import type { Identity } from "../../../definition/attribute.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownField, unusableKeys } from "../../diagnostics/schema-codes.js";
-import { attributeAt, isSettable, wireOf } from "../../../model/attribute-facts.js";
-import type { AttributeModel, IdentityModel, TypeModel } from "../../../model/attribute.js";
 import { nearestWord } from "../../util/nearest-word.js";
-import { placeAt, type Context } from "../resources/context.js";
+import { attributeAt, wireOf } from "../attribute-edits.js";
+import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
+import { type Context, placeAt } from "../resources/context.js";
 import { identifyingKeys } from "../schema/extensions.js";
 import {
   checkExtension,
   child as childRef,
   propertySettings,
   RESERVED_NAMES,
-  withoutWriteOnlySecrets,
   type SchemaRef,
+  withoutWriteOnlySecrets,
 } from "../schema/index.js";
 import type { Child } from "./child.js";
 
@@ -40,7 +42,7 @@ export function kindAttribute(
   child: Child,
   name: string,
   stated: KindSettings,
-): AttributeModel {
+): InferredAttribute {
   const { resource, keys } = child;
   const own = resource.attributes.filter(({ options }) => !options.importId);
   const canRemake = resource.operations.create !== undefined;
@@ -52,7 +54,7 @@ export function kindAttribute(
   const attributes = fields.map((field) =>
     identity?.as === "map" && identity.keys.includes(field.name) ? asMapKey(field) : field,
   );
-  const object: TypeModel = { kind: "object", attributes };
+  const object: InferredType = { kind: "object", attributes };
   const element = identity?.as === "set" ? withoutWriteOnlySecrets(object) : object;
   return {
     name,
@@ -68,17 +70,17 @@ export function kindAttribute(
 }
 
 /** Terraform reserves names only at the top of a resource. */
-function withPlainName(field: AttributeModel): AttributeModel {
+function withPlainName(field: InferredAttribute): InferredAttribute {
   const { wire, ...options } = field.options;
   const wasMoved = wire && RESERVED_NAMES.has(wire) && field.name === `${wire}_value`;
   return wasMoved && !options.writeOnly ? { ...field, name: wire, options } : field;
 }
 
 /** A change to a child never replaces the parent: the child is made anew in the draft. */
-function withoutReplacing(field: AttributeModel, remakes: boolean): AttributeModel {
+function withoutReplacing(field: InferredAttribute, remakes: boolean): InferredAttribute {
   const { forceNew, ...options } = field.options;
   const isSent = options.wire !== false && options.digestOf === undefined;
-  const inner = (type: TypeModel): TypeModel => {
+  const inner = (type: InferredType): InferredType => {
     if ("element" in type) return { ...type, element: inner(type.element) };
     if (type.kind !== "object") return type;
     return { ...type, attributes: type.attributes.map((each) => withoutReplacing(each, remakes)) };
@@ -91,23 +93,23 @@ function withoutReplacing(field: AttributeModel, remakes: boolean): AttributeMod
   };
 }
 
-function asMapKey(field: AttributeModel): AttributeModel {
+function asMapKey(field: InferredAttribute): InferredAttribute {
   const { default: fallback, nullable, ...options } = field.options;
   return { ...field, mode: "required", options, reasons: ["required: it is the map's key"] };
 }
 
-function isMapKey(field: AttributeModel | undefined): boolean {
+function isMapKey(field: InferredAttribute | undefined): boolean {
   if (field?.type.kind !== "string" || field.options.writeOnly) return false;
-  return isSettable(field);
+  return isWritable(field);
 }
 
 function identityOf(
   context: Context,
   { keys: address, list, kind }: Child,
-  fields: readonly AttributeModel[],
+  fields: readonly InferredAttribute[],
   stated: KindSettings,
-): IdentityModel {
-  const topLevel = (name: string): AttributeModel | undefined =>
+): Identity {
+  const topLevel = (name: string): InferredAttribute | undefined =>
     fields.find((field) => field.name === name);
   // An id that the server makes can be no map's key, and a clone may change it.
   const isGenerated = address.some((key) => attributeAt(fields, key)?.mode === "computed");

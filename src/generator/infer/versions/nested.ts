@@ -1,19 +1,19 @@
+import type { Kind } from "../../../definition/versioning.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { resourceLeftOut } from "../../diagnostics/resource-codes.js";
 import { unlistedKind } from "../../diagnostics/version-codes.js";
-import { attributeAt, specNameOf, withOptions } from "../../../model/attribute-facts.js";
-import type { AttributeModel } from "../../../model/attribute.js";
-import type { ResourceModel } from "../../../model/provider.js";
-import type { KindModel } from "../../../model/versioning.js";
+import { attributeAt, specNameOf, withOptions } from "../attribute-edits.js";
+import type { InferredAttribute } from "../inferred-attribute.js";
+import type { InferredResource } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Generated } from "../resources/candidates.js";
-import { gap, placeAt, type Context, type Gap } from "../resources/context.js";
+import { type Context, gap, type Gap, placeAt } from "../resources/context.js";
 import type { Draft } from "../resources/draft.js";
 import { withOmitted } from "../resources/update-body.js";
 import { attributeName, RESERVED_NAMES, type SchemaRef } from "../schema/index.js";
 import { isBelow } from "./annotation.js";
 import { added, addressOf, joined, versionNumbers } from "./attributes.js";
-import { buildChild, leftOutKind, type Child, type PlannedChild } from "./child.js";
+import { buildChild, type Child, leftOutKind, type PlannedChild } from "./child.js";
 import { kindAttribute, kindSettings } from "./kind-attribute.js";
 import type { Scope } from "./versions-model.js";
 
@@ -21,7 +21,7 @@ import type { Scope } from "./versions-model.js";
 export function nestedParent(
   context: Context,
   scope: Scope,
-  parent: ResourceModel,
+  parent: InferredResource,
   planned: readonly PlannedChild[],
   settings: ReadonlyMap<string, SchemaRef>,
 ): Required<Generated> {
@@ -33,8 +33,8 @@ export function nestedParent(
   const taken = new Set(["id", ...address, ...status.map(({ name }) => name)]);
   const children = planned.map((each) => buildChild(context, scope, each, scope.parameters));
 
-  const kinds: KindModel[] = [];
-  const attributes: AttributeModel[] = [];
+  const kinds = new Map<string, Kind>();
+  const attributes: InferredAttribute[] = [];
   const diagnostics: Diagnostic[] = [];
   const drafts: Draft[] = [];
   const guesses = [...parent.guesses];
@@ -56,8 +56,7 @@ export function nestedParent(
     }
     taken.add(name);
     attributes.push(kindAttribute(context, child, name, stated));
-    kinds.push({
-      name,
+    kinds.set(name, {
       ...(list && { list }),
       ...(summarised && { summarised }),
       operations: resource.operations,
@@ -82,11 +81,11 @@ export function nestedParent(
     one.mode === "computed" ? withOptions(one, { stable: true, follows }) : one,
   );
   const dropped = parent.attributes.filter((one) => !fields.includes(one));
-  const resource: ResourceModel = {
+  const resource: InferredResource = {
     ...withOmitted(parent, dropped.map(specNameOf)),
     attributes: joined(fields, [...ours, ...sorted]),
     guesses,
-    versioning: { role: "nested", versions: scope.versions, kinds },
+    versioning: { role: "nested", versions: scope.versions, kinds: Object.fromEntries(kinds) },
   };
   return { resource, diagnostics, drafts, reasons: new Map(reasons) };
 }

@@ -1,8 +1,8 @@
-import type { WirePath } from "../../../model/common.js";
-import type { OperationModel, ParameterSource } from "../../../model/operation.js";
-import { pathParameters, type Segment } from "../../../model/path-template.js";
+import type { Path } from "../../../definition/json.js";
+import type { Operation, ParameterSource } from "../../../definition/operation.js";
+import { pathParameters, type Segment } from "../operations/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
-import { gap, type Context, type Gap } from "../resources/context.js";
+import { type Context, gap, type Gap } from "../resources/context.js";
 import { defaultRefusals } from "../resources/replies.js";
 import { buildRequest } from "../resources/request.js";
 import { singular } from "../resources/resource-name.js";
@@ -52,8 +52,8 @@ export function scopeParameters(
 }
 
 export interface ScopedParts {
-  readonly envelope?: WirePath;
-  readonly requestEnvelope?: WirePath;
+  readonly envelope?: Path;
+  readonly requestEnvelope?: Path;
   /** The query or header parameter that takes the version, where the path does not. */
   readonly versionIn?: SpecParameter | undefined;
 }
@@ -64,7 +64,7 @@ export function scopedOperation(
   scope: readonly ScopeParameter[],
   operation: SpecOperation,
   { versionIn, ...parts }: ScopedParts = {},
-): OperationModel | Gap {
+): Operation | Gap {
   const sources = new Map<Slot, ParameterSource>();
   const use = (parameter: SpecParameter, source: ParameterSource): void => {
     const uses = new Map([[operation, parameter.name]]);
@@ -94,10 +94,7 @@ export function scopedOperation(
     use(parameter, source);
   }
   const more = defaultRefusals(context, operation, parts.envelope);
-  return {
-    source: operation.source,
-    request: buildRequest(operation, sources, { more, ...parts }),
-  };
+  return buildRequest(operation, sources, { more, ...parts });
 }
 
 function globalSource({ globals }: Context, name: string): string | undefined {

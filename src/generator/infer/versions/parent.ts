@@ -1,14 +1,14 @@
+import type { Method } from "../../../definition/operation.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownOperation } from "../../diagnostics/resource-codes.js";
 import { suggest } from "../../diagnostics/wording.js";
-import type { Method } from "../../../model/operation.js";
-import { isParameter, parsePath, shapeOf, type Segment } from "../../../model/path-template.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import { isParameter, parsePath, type Segment, shapeOf } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { placeAt, type Context } from "../resources/context.js";
+import { type Context, placeAt } from "../resources/context.js";
 import { snakeWords } from "../resources/resource-name.js";
 import { child } from "../schema/index.js";
-import { isBelow, refusal, startsWith, type Annotation } from "./annotation.js";
+import { type Annotation, isBelow, refusal, startsWith } from "./annotation.js";
 
 export interface VersionOperations {
   readonly list: SpecOperation;

@@ -1,4 +1,4 @@
-import type { ResourceModel } from "../../../model/provider.js";
+import type { InferredResource } from "../inferred-provider.js";
 import type { Context } from "../resources/context.js";
 import type { Plan } from "../resources/plan.js";
 import { attributeName } from "../schema/index.js";
@@ -7,8 +7,8 @@ import { attributeName } from "../schema/index.js";
 export function withSoftDelete(
   { reader }: Context,
   { object }: Plan,
-  resource: ResourceModel,
-): ResourceModel {
+  resource: InferredResource,
+): InferredResource {
   const [field] =
     [...object.read].find(
       ([wire, schema]) =>

@@ -1,8 +1,8 @@
-import type { TypeModel } from "../../../model/attribute.js";
-import type { OperationModel } from "../../../model/operation.js";
-import { pathParameters } from "../../../model/path-template.js";
-import type { VersionsModel } from "../../../model/versioning.js";
+import type { Operation } from "../../../definition/operation.js";
+import type { Versions } from "../../../definition/versioning.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import type { InferredType } from "../inferred-attribute.js";
+import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Context } from "../resources/context.js";
 import { unwrap, type Unwrapped } from "../resources/envelope.js";
@@ -12,9 +12,9 @@ import { refusal } from "./annotation.js";
 import { listedIn } from "./list-envelope.js";
 import {
   scopedOperation,
-  VERSION_SOURCE,
   type ScopedParts,
   type ScopeParameter,
+  VERSION_SOURCE,
 } from "./parameters.js";
 import type { VersionedParent } from "./parent.js";
 
@@ -22,8 +22,8 @@ import type { VersionedParent } from "./parent.js";
 export interface Scope {
   readonly parent: VersionedParent;
   readonly parameters: readonly ScopeParameter[];
-  readonly versions: VersionsModel;
-  readonly numberType: TypeModel;
+  readonly versions: Versions;
+  readonly numberType: InferredType;
 }
 
 const NAMES_VERSION = /^((source_|from_)?version(_id|_number)?|number)$/;
@@ -45,13 +45,13 @@ export function inferScope(
   const inside = (body: SchemaRef | undefined, isRequest = false): Unwrapped =>
     unwrap(reader, body, { noun: "version", known, batch: false, isRequest });
 
-  const scoped = (operation: SpecOperation, parts: ScopedParts): OperationModel => {
+  const scoped = (operation: SpecOperation, parts: ScopedParts): Operation => {
     const model = scopedOperation(context, parameters, operation, parts);
     if ("kind" in model) throw refusal(context, parent, model.reason, model.remedy);
     return model;
   };
   /** The version goes in the path, or else in a parameter or a field that is named after it. */
-  const onVersion = (operation: SpecOperation, parts: ScopedParts = {}): OperationModel => {
+  const onVersion = (operation: SpecOperation, parts: ScopedParts = {}): Operation => {
     const own = parameters.at(-1);
     const inPath = pathParameters(operation.template).some(
       ({ position, name }) => position === own?.position || name === own?.wire,
@@ -63,14 +63,14 @@ export function inferScope(
       const remedy = "Name an operation that has the version in its path.";
       throw refusal(context, parent, `${operation.source} takes no version`, remedy);
     }
-    const { source, request } = scoped(operation, { ...parts, versionIn });
+    const request = scoped(operation, { ...parts, versionIn });
     const fieldsFrom = field === undefined ? {} : { [field]: VERSION_SOURCE };
     const needsBody = operation !== update && (operation.bodyRequired || field !== undefined);
-    return { source, request: { ...request, ...(needsBody && { fieldsFrom }) } };
+    return { ...request, ...(needsBody && { fieldsFrom }) };
   };
 
   const verdict = validate && verdictOf(context, parent, validate);
-  const versions: VersionsModel = {
+  const versions: Versions = {
     parameters: Object.fromEntries(
       parameters.flatMap(({ name, attribute }) => (attribute ? [[name, attribute]] : [])),
     ),
@@ -90,7 +90,7 @@ export function inferScope(
   const declared =
     number ?? clone.parameters.find((p) => p.name === parameters.at(-1)?.wire)?.schema;
   const isText = !declared || reader.flatten(declared).type === "string";
-  const numberType: TypeModel = isText ? { kind: "string" } : { kind: "number", integer: true };
+  const numberType: InferredType = isText ? { kind: "string" } : { kind: "number", integer: true };
   return { parent, parameters, versions, numberType };
 }
 
@@ -104,7 +104,7 @@ function versionFields(
   context: Context,
   parent: VersionedParent,
   version: SchemaRef | undefined,
-): VersionsModel["fields"] {
+): Versions["fields"] {
   const stated = parent.options.fields ?? {};
   const checked = (role: string, field: string): string => {
     if (!lacks(context, version, field)) return field;
@@ -133,7 +133,7 @@ function verdictOf(
   context: Context,
   parent: VersionedParent,
   { reply, statuses, source }: SpecOperation,
-): { envelope: Unwrapped["path"]; valid: NonNullable<VersionsModel["valid"]> } | undefined {
+): { envelope: Unwrapped["path"]; valid: NonNullable<Versions["valid"]> } | undefined {
   const stated = parent.options.valid;
   if (!stated && statuses.length > 0 && statuses.every((code) => code === "204")) return undefined;
   const valid = stated ?? { status: "ok" };

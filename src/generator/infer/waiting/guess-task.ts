@@ -1,13 +1,20 @@
-import type { WirePath } from "../../../model/common.js";
-import { pathParameters } from "../../../model/path-template.js";
+import type { Path } from "../../../definition/json.js";
 import { plainWord } from "../../../runtime/waiting/status-words.js";
+import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Context } from "../resources/context.js";
 import type { Draft } from "../resources/draft.js";
-import { fieldsOf, type Fields } from "../resources/fields.js";
+import { type Fields, fieldsOf } from "../resources/fields.js";
 import type { SchemaReader, SchemaRef } from "../schema/index.js";
-import { isTaskLink, leavesOf, pollersOf, statusOf, taskWordOf } from "./task-signs.js";
-import type { Leaf, Poller } from "./task-signs.js";
+import {
+  isTaskLink,
+  type Leaf,
+  leavesOf,
+  type Poller,
+  pollersOf,
+  statusOf,
+  taskWordOf,
+} from "./task-signs.js";
 
 export const PLAIN_ID = /^u?u?id$/;
 
@@ -22,8 +29,8 @@ export interface WriteSite {
 
 export interface TaskAddress {
   readonly poll?: SpecOperation | undefined;
-  readonly id?: WirePath | undefined;
-  readonly link?: WirePath | undefined;
+  readonly id?: Path | undefined;
+  readonly link?: Path | undefined;
 }
 
 export function isSameSchema(reader: SchemaReader, a?: SchemaRef, b?: SchemaRef): boolean {

@@ -1,9 +1,9 @@
+import type { Path } from "../../../definition/json.js";
+import type { Operation, Operations, ParameterSource } from "../../../definition/operation.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { invalidExtension } from "../../diagnostics/schema-codes.js";
-import type { AttributeModel } from "../../../model/attribute.js";
-import type { WirePath } from "../../../model/common.js";
-import type { OperationModel, OperationsModel, ParameterSource } from "../../../model/operation.js";
-import type { ResourceModel } from "../../../model/provider.js";
+import type { InferredAttribute } from "../inferred-attribute.js";
+import type { InferredResource } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Context } from "../resources/context.js";
 import { optionPlace } from "../resources/draft.js";
@@ -19,24 +19,24 @@ export function withWaiting(
   context: Context,
   plan: Plan,
   sources: ReadonlyMap<Slot, ParameterSource>,
-  resource: ResourceModel,
-): ResourceModel {
+  resource: InferredResource,
+): InferredResource {
   const { draft, object } = plan;
   const guesses = [...resource.guesses];
 
-  const withTask = (model: OperationModel, write: SpecOperation | undefined): OperationModel => {
+  const withTask = (model: Operation, write: SpecOperation | undefined): Operation => {
     const found = write && taskOf(context, draft, write, object.read);
     if (!write || found === undefined) return model;
     if (found && found.poll) guesses.push(`${write.source} is awaited at ${found.poll.source}.`);
     const task = found && taskModel(context, found, pathSources(sources, write));
-    return { ...model, request: { ...model.request, task } };
+    return { ...model, task };
   };
   const { create, update, delete: deletion, writes } = resource.operations;
   const awaitedWrites = Object.entries(writes ?? {}).map(([name, write]) => {
     const spec = draft.writes.find(({ operation }) => operation.source === write.operation.source);
     return [name, { ...write, operation: withTask(write.operation, spec?.operation) }] as const;
   });
-  const operations: OperationsModel = {
+  const operations: Operations = {
     ...resource.operations,
     ...(create && { create: withTask(create, draft.create) }),
     ...(update && { update: withTask(update, draft.update) }),
@@ -64,9 +64,9 @@ function pathSources(
 function readinessOf(
   context: Context,
   plan: Plan,
-  { attributes, operations }: ResourceModel,
+  { attributes, operations }: InferredResource,
   guesses: string[],
-): Pick<OperationsModel, "ready" | "gone"> {
+): Pick<Operations, "ready" | "gone"> {
   const { draft, object } = plan;
   const stated = draft.options.ready;
   if (stated === false) return {};
@@ -100,7 +100,7 @@ function readinessOf(
 }
 
 /** The dotted name of the attribute that a reply fills from a wire path. */
-export function nameAt(attributes: readonly AttributeModel[], path: WirePath): string | undefined {
+export function nameAt(attributes: readonly InferredAttribute[], path: Path): string | undefined {
   for (const { name, type, options } of attributes) {
     const wire = options.readFrom ?? options.wirePath ?? [options.wire ?? name];
     if (!wire.every((step, at) => step === path[at])) continue;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { durationMs } from "../../../runtime/lifecycle/timeouts.js";
+import { durationMs } from "../../../runtime/values/index.js";
 
 const values = z
   .array(z.union([z.string(), z.number(), z.boolean()]))

@@ -1,8 +1,8 @@
-import type { WirePath } from "../../../model/common.js";
+import type { Path } from "../../../definition/json.js";
 import { meansDeleted, plainWord } from "../../../runtime/waiting/status-words.js";
 import type { Context } from "../resources/context.js";
 import { operationsOf } from "../resources/draft.js";
-import { fieldsOf, type Fields } from "../resources/fields.js";
+import { type Fields, fieldsOf } from "../resources/fields.js";
 import type { Plan } from "../resources/plan.js";
 import type { SchemaRef } from "../schema/index.js";
 
@@ -30,7 +30,7 @@ const USUAL_PENDING = [
 ];
 
 export interface GuessedReadiness {
-  readonly path: WirePath;
+  readonly path: Path;
   readonly pending: readonly string[];
   readonly failed?: readonly string[];
   readonly deleted: readonly string[];

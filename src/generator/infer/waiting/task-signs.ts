@@ -1,9 +1,9 @@
-import { parsePointer } from "../../load/pointer.js";
-import type { WirePath } from "../../../model/common.js";
-import { pathParameters } from "../../../model/path-template.js";
+import type { Path } from "../../../definition/json.js";
 import { plainWord } from "../../../runtime/waiting/status-words.js";
 import { STATUS_FIELDS, TASK_WORDS } from "../../../runtime/waiting/usual-fields.js";
+import { parsePointer } from "../../load/pointer.js";
 import { replyMediaType } from "../operations/media-type.js";
+import { pathParameters } from "../operations/path-template.js";
 import { contentOf } from "../operations/request-body.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Context } from "../resources/context.js";
@@ -18,7 +18,7 @@ const TASK_NOUN = new RegExp(`^(async|background)?${TASK}s?(status|statuses|resu
 
 /** A scalar field of a body, at the top or inside a wrapper. */
 export interface Leaf {
-  readonly path: WirePath;
+  readonly path: Path;
   /** Its name and that of its wrapper, as `plainWord` spells them. */
   readonly name: string;
   readonly wrapper: string;
@@ -34,10 +34,7 @@ export function leavesOf(reader: SchemaReader, schema: SchemaRef | undefined): L
 }
 
 /** Where a task's schema holds its status. One that wraps the task may have a status of its own. */
-export function statusOf(
-  reader: SchemaReader,
-  schema: SchemaRef | undefined,
-): WirePath | undefined {
+export function statusOf(reader: SchemaReader, schema: SchemaRef | undefined): Path | undefined {
   const leaves = leavesOf(reader, schema).filter(({ name, path }) => {
     const isCount = name === "done" && typeAt(reader, schema, path) !== "boolean";
     return STATUS_FIELDS.includes(name) && !isCount;
@@ -52,7 +49,7 @@ function hasTopLevelId(reader: SchemaReader, schema: SchemaRef | undefined): boo
   return [...fieldsOf(reader, schema).keys()].some((key) => /^(u?u?id|name)$/.test(plainWord(key)));
 }
 
-function typeAt(reader: SchemaReader, schema: SchemaRef | undefined, path: WirePath): unknown {
+function typeAt(reader: SchemaReader, schema: SchemaRef | undefined, path: Path): unknown {
   const field = path.reduce((outer, key) => fieldsOf(reader, outer).get(String(key)), schema);
   return field && reader.flatten(field).type;
 }

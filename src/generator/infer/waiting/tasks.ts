@@ -1,17 +1,18 @@
+import { PLACEHOLDER } from "../../../definition/address.js";
+import type { Path } from "../../../definition/json.js";
+import type { Operation } from "../../../definition/operation.js";
+import type { Task } from "../../../definition/waiting.js";
+import { plainWord } from "../../../runtime/waiting/status-words.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownOperation } from "../../diagnostics/resource-codes.js";
 import { invalidExtension, unknownField } from "../../diagnostics/schema-codes.js";
-import type { WirePath } from "../../../model/common.js";
-import type { OperationModel } from "../../../model/operation.js";
-import { pathParameters, PLACEHOLDER } from "../../../model/path-template.js";
-import type { TaskModel } from "../../../model/waiting.js";
-import { plainWord } from "../../../runtime/waiting/status-words.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { placeAt, type Context } from "../resources/context.js";
+import { type Context, placeAt } from "../resources/context.js";
 import type { Draft } from "../resources/draft.js";
 import { nounOf } from "../resources/families.js";
-import { fieldsOf, parseWirePath, schemaAt, type Fields } from "../resources/fields.js";
+import { type Fields, fieldsOf, parseWirePath, schemaAt } from "../resources/fields.js";
 import { optionsFor } from "../resources/options.js";
 import { child, rootRef, type SchemaRef } from "../schema/index.js";
 import { guessTask, isSameSchema, PLAIN_ID, showsObject, type WriteSite } from "./guess-task.js";
@@ -19,7 +20,7 @@ import { taskOption, type TaskOptions } from "./options.js";
 import { acceptance, leavesOf, statusOf, taskWordOf } from "./task-signs.js";
 
 /** A task whose poll still lacks its parameters. */
-export type DraftTask = Omit<TaskModel, "poll"> & { readonly poll?: SpecOperation };
+export type DraftTask = Omit<Task, "poll"> & { readonly poll?: SpecOperation };
 
 interface Stated {
   readonly options: TaskOptions | false | undefined;
@@ -64,7 +65,7 @@ export function taskOf(
   if (!isAccepted && !isRequired && !guess.poll && !(poll && showsId)) return undefined;
 
   const schema = poll?.reply?.schema;
-  const inTask = (key: "status" | "message" | "result"): WirePath | undefined =>
+  const inTask = (key: "status" | "message" | "result"): Path | undefined =>
     statedPath(context, options[key], schema, child(ref, key), key);
   const hasChoice = isAccepted && write.statuses.length > 1;
   const task: DraftTask = {
@@ -111,7 +112,7 @@ function statedPath(
   schema: SchemaRef | undefined,
   ref: SchemaRef,
   key: string,
-): WirePath | undefined {
+): Path | undefined {
   const path = text === undefined ? undefined : parseWirePath(text, fieldsOf(reader, schema));
   for (const [at, step] of (path ?? []).entries()) {
     const fields = fieldsOf(reader, schemaAt(reader, schema, path?.slice(0, at) ?? []));
@@ -148,9 +149,9 @@ function checkParameters(
 function replyKind(
   { reader }: Context,
   { reply, object }: WriteSite,
-  id: WirePath | undefined,
+  id: Path | undefined,
   task: SchemaRef | undefined,
-): TaskModel["reply"] {
+): Task["reply"] {
   const fields = fieldsOf(reader, reply);
   if (fields.size === 0) return undefined;
   if (isSameSchema(reader, reply, task)) return "task";
@@ -171,7 +172,7 @@ function resultOf(
   { reader }: Context,
   draft: Draft,
   schemas: readonly (SchemaRef | undefined)[],
-): WirePath | undefined {
+): Path | undefined {
   const noun = plainWord(nounOf(draft.item));
   const isKey = (name: string): boolean =>
     name.startsWith(noun) && PLAIN_ID.test(name.slice(noun.length));
@@ -187,12 +188,12 @@ export function taskModel(
   { globals }: Context,
   { poll, ...task }: DraftTask,
   sources: ReadonlyMap<string, string>,
-): TaskModel {
+): Task {
   if (!poll) return task;
   const last = pathParameters(poll.template).at(-1)?.name;
   const path = poll.template.url.replace(PLACEHOLDER, (_, name: string) =>
     name === last ? "{$task}" : (sources.get(name) ?? `{provider.${globals.get(name) ?? name}}`),
   );
-  const operation: OperationModel = { source: poll.source, request: { method: poll.method, path } };
+  const operation: Operation = { source: poll.source, method: poll.method, path };
   return { poll: operation, ...task };
 }

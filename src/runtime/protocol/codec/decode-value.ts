@@ -1,12 +1,13 @@
+import { visibleAttributes } from "../../../definition/attribute-facts.js";
+import type { Attributes, Type } from "../../../definition/attribute.js";
+import type { Path } from "../../../definition/json.js";
+import { type MapForm, mapFormOf } from "../../../definition/map-form.js";
+import { own } from "../../../definition/records.js";
 import { ProviderError } from "../../lifecycle/service.js";
-import { visibleAttributes } from "../../schema/attributes.js";
-import type { Attributes, Type } from "../../schema/types.js";
 import type { Decimal } from "../../values/decimal.js";
-import { isObject, own, UNKNOWN } from "../../values/value.js";
-import type { ObjectValue, Path, Value } from "../../values/value.js";
+import { isObject, type ObjectValue, UNKNOWN, type Value } from "../../values/value.js";
 import { isPackedUnknown, unpack, unpackEntries, unpackText } from "./msgpack.js";
 import { unpackNumber } from "./number.js";
-import { mapFormOf, type MapForm } from "./shape.js";
 
 /** Reads a configuration, plan or state, which the engine has already checked against the schema. */
 export function decodeObject(bytes: Uint8Array, attributes: Attributes): ObjectValue | null {

@@ -1,11 +1,20 @@
-import { toDiagnostic, type Call } from "../../lifecycle/service.js";
-import type { Attributes, Type } from "../../schema/types.js";
+import type { Attributes, Type } from "../../../definition/attribute.js";
+import type { Path } from "../../../definition/json.js";
+import { type MapForm, mapFormOf } from "../../../definition/map-form.js";
+import { mapRecord, own } from "../../../definition/records.js";
+import { type Call, toDiagnostic } from "../../lifecycle/service.js";
 import { Decimal } from "../../values/decimal.js";
-import { isList, isObject, mapRecord, member, own, UNKNOWN, valueAt } from "../../values/value.js";
-import type { ObjectValue, Path, Value } from "../../values/value.js";
+import {
+  isList,
+  isObject,
+  member,
+  type ObjectValue,
+  UNKNOWN,
+  type Value,
+  valueAt,
+} from "../../values/value.js";
 import { pack, PACKED_UNKNOWN, packText } from "./msgpack.js";
 import { packNumber } from "./number.js";
-import { mapFormOf, type MapForm } from "./shape.js";
 
 /**
  * A missing attribute is null. A part that the schema cannot hold is reported and left out rather

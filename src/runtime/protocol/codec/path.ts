@@ -1,8 +1,10 @@
 import type { DeepPartial } from "pbf";
-import type { Attributes, Type } from "../../schema/types.js";
-import { member, own, valueAt, type Path, type Value } from "../../values/value.js";
+import type { Attributes, Type } from "../../../definition/attribute.js";
+import type { Path } from "../../../definition/json.js";
+import { mapFormOf } from "../../../definition/map-form.js";
+import { own } from "../../../definition/records.js";
+import { member, type Value, valueAt } from "../../values/value.js";
 import type * as wire from "../wire/messages.js";
-import { mapFormOf } from "./shape.js";
 
 type Step = DeepPartial<wire.AttributePathStep>;
 

@@ -1,11 +1,17 @@
+import { visibleAttributes } from "../../../definition/attribute-facts.js";
+import type {
+  Attribute,
+  Attributes,
+  ListType,
+  MapType,
+  Type,
+} from "../../../definition/attribute.js";
+import type { Literal } from "../../../definition/json.js";
+import { mapFormOf } from "../../../definition/map-form.js";
+import { mapRecord } from "../../../definition/records.js";
+import { secretForms } from "../../../definition/secret-forms.js";
 import type { Schema } from "../../lifecycle/service.js";
-import { visibleAttributes } from "../../schema/attributes.js";
-import { secretForms } from "../../schema/secret-forms.js";
-import type { Attribute, Attributes, ListType, MapType, Type } from "../../schema/types.js";
-import type { Literal } from "../../values/json.js";
-import { mapRecord } from "../../values/value.js";
 import * as wire from "../wire/messages.js";
-import { mapFormOf } from "./shape.js";
 
 export type SchemaOwner = "provider" | "resource" | "data-source" | "list" | "action";
 

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { PbfReader, PbfWriter, type DeepPartial } from "pbf";
 import { interruption } from "../../lifecycle/deadline.js";
 import { toDiagnostic, type Call, type Diagnostic, type Schema } from "../../lifecycle/service.js";
-import type { Attributes } from "../../schema/types.js";
+import type { Attributes } from "../../../definition/attribute.js";
 import type { ObjectValue } from "../../values/value.js";
 import { decodeObject } from "../codec/decode-value.js";
 import { encodeObject } from "../codec/encode-value.js";

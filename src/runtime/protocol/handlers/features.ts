@@ -1,10 +1,10 @@
+import { own } from "../../../definition/records.js";
 import type { Configurable, Lease, Offers } from "../../features/types.js";
 import { ProviderError, type ProviderService } from "../../lifecycle/service.js";
-import { own } from "../../values/value.js";
 import { encodeIdentity } from "../codec/identity.js";
 import type { Method } from "../transport/grpc-server.js";
+import { type Exchange, method, streamMethod } from "./exchange.js";
 import * as wire from "../wire/messages.js";
-import { method, streamMethod, type Exchange } from "./exchange.js";
 
 const NO_DATA = new Uint8Array();
 

@@ -1,10 +1,10 @@
+import { mapRecord } from "../../../definition/records.js";
 import type { Configurable, Offers } from "../../features/types.js";
 import type { ProviderService, Schema } from "../../lifecycle/service.js";
-import { mapRecord } from "../../values/value.js";
 import { encodeSchema, type SchemaOwner } from "../codec/schema.js";
 import type { Method } from "../transport/grpc-server.js";
-import * as wire from "../wire/messages.js";
 import { method } from "./exchange.js";
+import * as wire from "../wire/messages.js";
 
 const serverCapabilities: wire.ServerCapabilities = {
   getProviderSchemaOptional: true,

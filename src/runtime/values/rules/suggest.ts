@@ -1,10 +1,11 @@
-import type { TextRule } from "../rule.js";
+import type { PlainRule } from "../../../definition/rule.js";
+import type { TextRule } from "./text-rule.js";
 import * as rules from "./index.js";
 
 const TEXT_RULES = [rules.trim, rules.unicode, rules.lowercase, rules.whitespace];
 
 /** Narrowest first: `version` keeps "6.1" from "6.10", which `number` does not. */
-export const CANDIDATES: readonly TextRule[] = [
+export const CANDIDATES: readonly TextRule<PlainRule>[] = [
   rules.trim,
   rules.unicode,
   rules.timestamp,
@@ -25,7 +26,7 @@ export const CANDIDATES: readonly TextRule[] = [
 ];
 
 /** These rules read almost any text, so they are offered only for text that looks like theirs. */
-const LOOKS = new Map<TextRule, RegExp>([
+const LOOKS = new Map<TextRule<PlainRule>, RegExp>([
   [rules.dnsName, /\w\.\w/],
   [rules.base64, /^[\w+/=\r\n-]+$/],
   [rules.yaml, /:\s|^\s*[-[{]/],
@@ -48,7 +49,7 @@ export function suggestRule(sent: string, stored: string): string | undefined {
   return WORD.test(stored) ? `{ aliases: { ${asYaml(sent)}: ${asYaml(stored)} } }` : undefined;
 }
 
-function firstThatEquates(left: string, right: string): TextRule | undefined {
+function firstThatEquates(left: string, right: string): TextRule<PlainRule> | undefined {
   return CANDIDATES.find((rule) => {
     const look = LOOKS.get(rule);
     if (look && !(look.test(left) && look.test(right))) return false;

@@ -1,7 +1,18 @@
-import type { TextRule } from "../rule.js";
+import type { AliasesRule, CustomRule, PlainRule, ReplaceRule } from "../../../definition/rule.js";
+
+/** A rule that respells text, together with its function. */
+export type TextRule<Data = PlainRule | AliasesRule | ReplaceRule | CustomRule> = Data & {
+  /**
+   * Gives the one spelling that stands for all equal ones, itself a valid spelling. Text that the
+   * rule cannot parse comes back unchanged. It is pure, and never throws.
+   */
+  readonly canonical: (text: string) => string;
+};
+
+type Respell = (text: string) => string | undefined;
 
 /** Where `respell` gives undefined or throws, the text stays as it is. */
-export function textRule(name: string, respell: (text: string) => string | undefined): TextRule {
+export function withFunction<Data extends object>(rule: Data, respell: Respell): TextRule<Data> {
   const canonical = (text: string): string => {
     try {
       return respell(text) ?? text;
@@ -9,5 +20,9 @@ export function textRule(name: string, respell: (text: string) => string | undef
       return text;
     }
   };
-  return { kind: "text", name, canonical };
+  return { ...rule, canonical };
+}
+
+export function textRule(name: PlainRule["name"], respell: Respell): TextRule<PlainRule> {
+  return withFunction({ kind: "plain", name } as const, respell);
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { resourceName } from "../../../../src/generator/infer/resources/resource-name.js";
-import { parsePath } from "../../../../src/model/path-template.js";
+import { parsePath } from "../../../../src/generator/infer/operations/path-template.js";
 import { crud, infer, input, thing, things } from "./support.js";
 
 // A change to any row renames people's resources.

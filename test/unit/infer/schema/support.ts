@@ -1,12 +1,15 @@
+import type {
+  InferredAttribute,
+  InferredType,
+} from "../../../../src/generator/infer/inferred-attribute.js";
 import {
-  inferAttributes,
-  SchemaReader,
+  type AttributeRequest,
   child,
   entries,
+  inferAttributes,
   rootRef,
+  SchemaReader,
 } from "../../../../src/generator/infer/schema/index.js";
-import type { AttributeRequest } from "../../../../src/generator/infer/schema/index.js";
-import type { AttributeModel, TypeModel } from "../../../../src/model/attribute.js";
 
 export const string = { type: "string" };
 export const integer = { type: "integer" };
@@ -66,9 +69,9 @@ export const inferOne = (schema: unknown, more: Input = {}) =>
   infer({ all: object({ a: schema }), ...more });
 
 function* walk(
-  attributes: readonly AttributeModel[],
+  attributes: readonly InferredAttribute[],
   prefix: string,
-): Generator<[string, AttributeModel]> {
+): Generator<[string, InferredAttribute]> {
   for (const attribute of attributes) {
     yield [prefix + attribute.name, attribute];
     let { type } = attribute;
@@ -77,10 +80,10 @@ function* walk(
   }
 }
 
-const typeName = (type: TypeModel): string =>
+const typeName = (type: InferredType): string =>
   "element" in type ? `${type.kind}<${typeName(type.element)}>` : type.kind;
 
-function line(path: string, { mode, type, options }: AttributeModel) {
+function line(path: string, { mode, type, options }: InferredAttribute) {
   const words = Object.entries(options).flatMap(([key, value]) => {
     if (key === "description" || (key === "inline" && options.variant)) return [];
     if (key !== "variant") return value === true ? key : `${key}=${String(value)}`;

@@ -1,6 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { attributeName, resolve, RESERVED_NAMES } from "../../../../src/generator/infer/schema/index.js";
+import {
+  attributeName,
+  resolve,
+  RESERVED_NAMES,
+} from "../../../../src/generator/infer/schema/index.js";
 import { LIMITS } from "../../../../src/generator/infer/schema/tree.js";
 import { array, infer, inferOne, integer, object, ref, string } from "./support.js";
 

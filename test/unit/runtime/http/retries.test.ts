@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import type { Operation } from "../../../../src/runtime/http/operation.js";
+import type { Operation } from "../../../../src/definition/operation.js";
 import { repeatableCreate } from "../../../../src/runtime/http/repeatable.js";
 import { expectJson, expectSuccess } from "../../../../src/runtime/http/reply.js";
 import { ResourceApi } from "../../../../src/runtime/http/resource-api.js";

@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
 import { createClient, type ApiRequest, type Signer } from "../../../../src/runtime/http/client.js";
-import type { Access } from "../../../../src/runtime/provider/access.js";
+import type { Access } from "../../../../src/definition/access.js";
 import { connectionFor } from "../../../../src/runtime/provider/settings.js";
 import { fromLiteral } from "../../../../src/runtime/values/json.js";
 import type { FakeApi } from "../../../fakes/fake-api.js";

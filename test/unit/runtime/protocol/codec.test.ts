@@ -4,8 +4,8 @@ import { decodeObject } from "../../../../src/runtime/protocol/codec/decode-valu
 import { encodeObject } from "../../../../src/runtime/protocol/codec/encode-value.js";
 import { encodePath } from "../../../../src/runtime/protocol/codec/path.js";
 import { encodeSchema } from "../../../../src/runtime/protocol/codec/schema.js";
-import * as t from "../../../../src/runtime/schema/builders.js";
-import type { Attribute, Type } from "../../../../src/runtime/schema/types.js";
+import * as t from "../../../../src/runtime/builders.js";
+import type { Attribute, Type } from "../../../../src/definition/attribute.js";
 import { Decimal } from "../../../../src/runtime/values/decimal.js";
 import { UNKNOWN, type Value } from "../../../../src/runtime/values/value.js";
 

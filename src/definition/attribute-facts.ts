@@ -1,0 +1,92 @@
+import type { Attribute, Attributes, ListType, ScalarType, Type } from "./attribute.js";
+import { own } from "./records.js";
+
+export type NamedAttribute = readonly [name: string, attribute: Attribute];
+
+export function isScalarType(type: Type): type is ScalarType {
+  return type.kind !== "object" && type.kind !== "list" && type.kind !== "map";
+}
+
+/** Whether a configuration may give it a value. */
+export function isWritable({ mode }: Pick<Attribute, "mode">): boolean {
+  return mode === "required" || mode === "optional";
+}
+
+/** Whether the author decides its stored value. A digest stands in for its write-only content. */
+export function isAuthored(attribute: Attribute): boolean {
+  return attribute.digestOf !== undefined || (isWritable(attribute) && !attribute.writeOnly);
+}
+
+/** The attributes that Terraform knows of. */
+export function visibleAttributes(attributes: Attributes): NamedAttribute[] {
+  return Object.entries(attributes).filter(([, { mode }]) => mode !== "carried");
+}
+
+const comparedByAttributes = new WeakMap<Attributes, readonly NamedAttribute[]>();
+
+/** What makes up an object's value: its authored attributes or, with none, its steady ones. */
+export function comparedAttributes(attributes: Attributes): readonly NamedAttribute[] {
+  let compared = comparedByAttributes.get(attributes);
+  if (!compared) {
+    const visible = visibleAttributes(attributes);
+    const authored = visible.filter(([, attribute]) => isAuthored(attribute));
+    compared = authored.length > 0 ? authored : visible.filter(([, { volatile }]) => !volatile);
+    comparedByAttributes.set(attributes, compared);
+  }
+  return compared;
+}
+
+/** False where a read never gives it. A digest is returned if its content is. */
+export function isReturned(attribute: Attribute, siblings: Attributes): boolean {
+  const source = attribute.digestOf === undefined ? attribute : own(siblings, attribute.digestOf);
+  return source?.returned !== false;
+}
+
+/** The attribute with a dotted name, through nested objects. */
+export function attributeAt(attributes: Attributes, dotted: string): Attribute | undefined {
+  const [first = "", ...rest] = dotted.split(".");
+  const attribute = own(attributes, first);
+  if (rest.length === 0) return attribute;
+  if (attribute?.type.kind !== "object") return undefined;
+  return attributeAt(attribute.type.attributes, rest.join("."));
+}
+
+/** Whether any attribute at any depth below `type` passes the test. */
+export function hasAttribute(type: Type, test: (attribute: Attribute) => boolean): boolean {
+  if (isScalarType(type)) return false;
+  if (type.kind !== "object") return hasAttribute(type.element, test);
+  return Object.values(type.attributes).some((one) => test(one) || hasAttribute(one.type, test));
+}
+
+/** False for an object that holds a write-only attribute: as a null element it crashes OpenTofu. */
+export function canBeNullElement(type: Type): boolean {
+  return type.kind !== "object" || !hasAttribute(type, ({ writeOnly }) => writeOnly === true);
+}
+
+/** Whether the server makes a key, so that the author cannot name an element by it. */
+export function hasGeneratedKey({ element, identity }: ListType): boolean {
+  if (element.kind !== "object") return false;
+  const { attributes } = element;
+  return (identity?.keys ?? []).some((key) => attributeAt(attributes, key)?.mode === "computed");
+}
+
+/** Whether elements or keys that were never configured are left to the server. */
+export function ignoresExtras(type: Type): boolean {
+  if (type.kind === "list") return type.identity?.extra === "ignore";
+  return (type.kind === "map" || type.kind === "json") && type.extra === "ignore";
+}
+
+/** The attribute that people know an object by, if it has one. */
+export function identifyingName(attributes: Attributes): string | undefined {
+  return Object.keys(attributes).find((name) => attributes[name]?.identifies);
+}
+
+export function holdsSecret({ sensitive, type }: Attribute): boolean {
+  return sensitive === true || hasAttribute(type, (inner) => inner.sensitive === true);
+}
+
+/** The attributes of an object, also where it lies inside lists and maps. */
+export function nestedAttributes(type: Type): Attributes {
+  if (type.kind === "object") return type.attributes;
+  return "element" in type ? nestedAttributes(type.element) : {};
+}

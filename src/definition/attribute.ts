@@ -1,0 +1,177 @@
+import type { Literal, Path } from "./json.js";
+import type { Rule } from "./rule.js";
+
+export type Type = ScalarType | ObjectType | ListType | MapType;
+export type ScalarType = StringType | NumberType | BoolType | JsonType;
+
+interface BaseType {
+  /** For this value itself. The rules of a collection's elements are on the element type. */
+  readonly normalize?: readonly Rule[];
+  readonly hints?: Hints;
+}
+
+/** What the spec tells of a value beyond its schema. Generated code leaves it out. */
+export interface Hints {
+  /** The name of an object's schema among the spec's components. */
+  readonly schemaName?: string;
+  readonly format?: string;
+  /** In wire form, and not checked against the type. */
+  readonly examples?: readonly Literal[];
+  /** What a text's description suggests. These are guesses, which only a server can confirm. */
+  readonly described?: { readonly format?: string; readonly values: readonly string[] };
+  /** It is JSON to Terraform, but the API does not take just any document. */
+  readonly shaped?: true;
+}
+
+export interface StringType extends BaseType {
+  readonly kind: "string";
+  readonly enum?: readonly string[];
+  /** An ECMAScript regular expression, not anchored. */
+  readonly pattern?: string;
+  readonly minLength?: number;
+  readonly maxLength?: number;
+  /** Text that is a whole number is sent as a JSON number. */
+  readonly intOrString?: boolean;
+}
+
+export interface NumberType extends BaseType {
+  readonly kind: "number";
+  readonly integer?: boolean;
+  readonly enum?: readonly number[];
+  /** A bound that a JavaScript number cannot hold exactly is its digits. */
+  readonly minimum?: number | string;
+  readonly maximum?: number | string;
+  readonly exclusiveMinimum?: number | string;
+  readonly exclusiveMaximum?: number | string;
+}
+
+export interface BoolType extends BaseType {
+  readonly kind: "bool";
+}
+
+/** Any JSON on the wire; in Terraform a string that holds it, equal to the same document. */
+export interface JsonType extends BaseType {
+  readonly kind: "json";
+  /** Keys that were never configured are no drift. */
+  readonly extra?: "ignore";
+}
+
+export interface ObjectType extends BaseType {
+  readonly kind: "object";
+  readonly attributes: Attributes;
+}
+
+/**
+ * Terraform has no attributes inside a collection of collections. Objects at that depth need a
+ * wrapper: an object whose one `inline` attribute is the inner collection.
+ */
+export interface ListType extends BaseType {
+  readonly kind: "list";
+  readonly element: Type;
+  /** Present on an ordered set: a list whose order means nothing to the server. */
+  readonly identity?: Identity;
+  readonly minItems?: number;
+  readonly maxItems?: number;
+}
+
+export interface Identity {
+  /** Dotted attribute names inside an element. With none, an element is known by its value. */
+  readonly keys: readonly string[];
+  /** How Terraform shows it. With `map`, the one key attribute becomes the map's key. */
+  readonly as: "list" | "set" | "map";
+  /** Whether elements that were never configured are drift. */
+  readonly extra: "drift" | "ignore";
+}
+
+export interface MapType extends BaseType {
+  readonly kind: "map";
+  readonly element: Type;
+  /** Keys that were never configured are no drift. */
+  readonly extra?: "ignore";
+  /** A regular expression for keys that stay out of the state unless they are configured. */
+  readonly serverKeys?: string;
+}
+
+export type Attributes = Readonly<Record<string, Attribute>>;
+
+export interface Attribute extends AttributeOptions {
+  readonly type: Type;
+  /**
+   * An omitted `optional` attribute is the server's. A `carried` one is unknown to Terraform:
+   * an update only passes it from the fresh read back to the server.
+   */
+  readonly mode: "required" | "optional" | "computed" | "carried";
+}
+
+export interface AttributeOptions {
+  readonly description?: string;
+  readonly deprecated?: boolean;
+  readonly sensitive?: boolean;
+  /** A read may give a mask in place of any text in it, as it may for a sensitive value. */
+  readonly masked?: boolean;
+  /** People know the enclosing object by it, so an object with another value is another object. */
+  readonly identifies?: boolean;
+  /** This top-level object is written as a block, and is never the server's. */
+  readonly block?: boolean;
+  /** A change replaces the resource. */
+  readonly forceNew?: boolean;
+  /** Its name in bodies, by default its own. False for a parameter, which is in no body. */
+  readonly wire?: string | false;
+  /** Where all bodies hold it, if that is deeper than a field of the enclosing object. */
+  readonly wirePath?: Path;
+  /** On the wire it is the enclosing value itself, not a field of it. */
+  readonly inline?: boolean;
+  /**
+   * Where a reply holds it, if not under `wire`, from the enclosing object. A name applied to an
+   * array applies to each element. A parameter is filled from there only at import.
+   */
+  readonly readFrom?: Path;
+  /** Replies hold its text in this encoding. Such a value is sent only as configured. */
+  readonly readEncoding?: "base64";
+  /** Where an update holds it, from the enclosing object. Empty puts its members right there. */
+  readonly updatePath?: Path;
+  /** False where a read never gives it, so the state keeps what it has. */
+  readonly returned?: boolean;
+  /** The only body that takes it. By default both take a writable attribute, none a computed one. */
+  readonly sentOn?: "create" | "update" | "never";
+  /** What clears it when it is removed from the configuration. In wire form. */
+  readonly default?: Literal;
+  /** On a `carried` attribute: what requests send for it, in place of what was read. */
+  readonly constant?: string | number | boolean;
+  readonly nullable?: boolean;
+  /** Without a `default`, a full update clears it by leaving it out. */
+  readonly omitToClear?: boolean;
+  /** Every update of the resource changes it, such as a modification time. */
+  readonly volatile?: boolean;
+  /** A computed value that an edit of its object leaves as it is. Any other becomes unknown. */
+  readonly stable?: boolean;
+  /** Siblings that the server makes it from. Unless configured, it is unknown when one changes. */
+  readonly follows?: readonly string[];
+  /** A sibling that this stable value follows for as long as it is a copy of it. */
+  readonly copyOf?: string;
+  /** The server refuses an update unless this is as the last read gave it. */
+  readonly lock?: boolean;
+  /** Never in a plan or a state. It has `insteadOf`, or a sibling's `digestOf` names it. */
+  readonly writeOnly?: boolean;
+  /** This write-only attribute is another way to give that sibling, a secret. */
+  readonly insteadOf?: string;
+  /** Every update of its object sends it, not only one that changes it. */
+  readonly resend?: boolean;
+  /** A change of this number sends the write-only form of that sibling. */
+  readonly versionOf?: string;
+  /** Names under which older builds stored it. */
+  readonly renamedFrom?: readonly string[];
+  /** This computed attribute holds the SHA-256 of that write-only sibling. */
+  readonly digestOf?: string;
+  /** This computed attribute holds the resource's import id. */
+  readonly importId?: boolean;
+  /** One alternative of a union. Of an object's variants, exactly one is set. It is inline. */
+  readonly variant?: Variant;
+}
+
+export interface Variant {
+  /** No update takes what marks this variant, so a switch from it replaces the resource. */
+  readonly fixed?: boolean;
+  /** The wire field that names the variant, and its values for this one. The first is sent. */
+  readonly discriminator?: { readonly field: string; readonly values: readonly string[] };
+}

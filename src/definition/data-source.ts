@@ -1,0 +1,41 @@
+import type { Gone, Operation } from "./operation.js";
+import type { Attributes } from "./attribute.js";
+
+export type DataSourceDefinition = ResourceLookup | ObjectSource | ListSource;
+
+/** One object of a resource. Its arguments are the parts of the import id. */
+export interface ResourceLookup {
+  /** Without the provider's prefix. */
+  readonly resource: string;
+}
+
+export interface Query {
+  readonly description?: string;
+  readonly deprecated?: boolean;
+  /** What the operation's placeholders, query and headers name. */
+  readonly parameters?: Attributes;
+  /** Each is the query parameter of its `wire` name. A list repeats it for each element. */
+  readonly filters?: Attributes;
+  /** By attribute name, for a list filter that is sent as one joined value. */
+  readonly separators?: Readonly<Record<string, string>>;
+}
+
+/** The reply to any GET. An attribute that has an argument's name is that argument. */
+export interface ObjectSource extends Query {
+  readonly attributes: Attributes;
+  readonly read: Operation;
+  readonly gone?: Gone;
+}
+
+/** The elements of every page, in `items`. */
+export interface ListSource extends Query {
+  /** The resource that the elements are objects of, and whose attributes they have. */
+  readonly resource?: string;
+  /** An element's attributes, beside or in place of the resource's of the same name. */
+  readonly attributes?: Attributes;
+  readonly list: Operation;
+}
+
+export function argumentsOf({ parameters, filters }: Query): Attributes {
+  return { ...parameters, ...filters };
+}

@@ -1,0 +1,35 @@
+import type { Attributes } from "./attribute.js";
+import { argumentsOf, type Query } from "./data-source.js";
+import type { Operation } from "./operation.js";
+
+/** One request that a configuration fills in. */
+export interface Invocation extends Query {
+  /** The fields of its body and, for an ephemeral resource, of its reply. */
+  readonly attributes?: Attributes;
+}
+
+export interface ActionDefinition extends Invocation {
+  readonly invoke: Operation;
+  /** How long the request and its task may take. By default `20m`. */
+  readonly timeout?: string;
+}
+
+/** Puts a given version of a versioned parent live. */
+export interface VersionActivation {
+  /** The parent's resource name, without the provider's prefix. */
+  readonly activates: string;
+}
+
+/** The placeholders of `renew` and `close` name arguments, or attributes of the reply to `open`. */
+export interface EphemeralDefinition extends Invocation {
+  readonly open: Operation;
+  readonly renew?: Operation;
+  /** A duration. It comes with `renew`. */
+  readonly renewEvery?: string;
+  readonly close?: Operation;
+}
+
+/** Its arguments and, for an ephemeral resource, its results. */
+export function invocationAttributes(invocation: Invocation): Attributes {
+  return { ...argumentsOf(invocation), ...invocation.attributes };
+}

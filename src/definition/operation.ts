@@ -1,0 +1,135 @@
+import type { Literal, Path } from "./json.js";
+import type { Paging } from "./paging.js";
+import type { Readiness, Task } from "./waiting.js";
+
+export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+
+/** A dotted attribute name (`provider.NAME` for the provider block), or a constant. */
+export type ParameterSource = string | { readonly value: string };
+
+export interface Operation {
+  readonly method: Method;
+  /** `METHOD path` as the spec writes it. Generated code has it in a comment. */
+  readonly source?: string;
+  /** Each `{placeholder}` is a dotted attribute name, or `provider.NAME`. */
+  readonly path: string;
+  /** The placeholders whose values keep their slashes. */
+  readonly slashes?: readonly string[];
+  /** By wire name. A parameter whose attribute is null is left out. `values` repeats it. */
+  readonly query?: Readonly<Record<string, ParameterSource | { readonly values: string[] }>>;
+  readonly headers?: Readonly<Record<string, ParameterSource>>;
+  /** Of the request body: JSON by default, or a form. False where a write takes no body. */
+  readonly mediaType?: string | false;
+  /** How a form writes a list of scalars: `a[]=1&a[]=2` by default, `a=1&a=2` or `a=1,2`. */
+  readonly formLists?: "repeat" | "comma";
+  /** The body of this update is a JSON Patch from the object as just read. */
+  readonly jsonPatch?: boolean;
+  /** Where the object goes in the request. */
+  readonly requestEnvelope?: Path;
+  /** Where the object sits in the reply. */
+  readonly envelope?: Path;
+  /** Attributes that a create's reply holds elsewhere than a read's: where, below `envelope`. */
+  readonly returns?: Readonly<Record<string, Path>>;
+  /** Secrets that a create's reply holds beside its envelope: where, from the top of the reply. */
+  readonly beside?: Readonly<Record<string, Path>>;
+  /** The status by which a create says that it gives an object which was there before. */
+  readonly existing?: number;
+  /** Where an update lists the fields that it changes: in the query, or from the top of its body. */
+  readonly updateMask?: { readonly query: string } | { readonly field: Path };
+  /** Fields of a read that no attribute holds and that a full update leaves out. True for all. */
+  readonly omit?: readonly string[] | true;
+  /** Whether a delete waits until the object is gone. By default it waits for a short while. */
+  readonly wait?: boolean;
+  readonly failure?: Failure;
+  /** Further statuses after which the request is sent again. */
+  readonly retry?: readonly number[];
+  /** This read may answer with no body: its status then says whether the object exists. */
+  readonly bodiless?: boolean;
+  /** Constants in every body, by dotted wire path from the top of the body. */
+  readonly fields?: Readonly<Record<string, Literal>>;
+  /** Further fields of the body, such as a delete's: by dotted wire path, the attribute of each. */
+  readonly fieldsFrom?: Readonly<Record<string, string>>;
+  /**
+   * For a read through a list: the reply at `envelope` is an array, and the object is the element
+   * whose fields (by dotted wire path) equal these attributes. In the import id they follow the
+   * path's placeholders.
+   */
+  readonly find?: Readonly<Record<string, string>>;
+  /** For a list, or a read through one. False where one reply is all, whatever it says. */
+  readonly paging?: Paging | false;
+  /**
+   * Whether sending it twice does no more than sending it once. By default true of GET, PUT and
+   * DELETE. If false, it is not repeated once it may have reached the server.
+   */
+  readonly idempotent?: boolean;
+  /** The header that takes a key by which the server knows a repeated request. */
+  readonly idempotencyKey?: string;
+  /** Whether it takes the `ETag` of the object's last read in `If-Match`. */
+  readonly ifMatch?: boolean;
+  /** The task that this write starts. With false, not even a link in a 202 is followed. */
+  readonly task?: Task | false;
+}
+
+/** An operation that writes one top-level attribute, which create and update then leave out. */
+export interface AttributeWrite {
+  /** Its body is the attribute's value, inside `requestEnvelope`. */
+  readonly operation: Operation;
+  /**
+   * For an ordered set that is edited element by element: only changed elements are sent, with
+   * `upsert` merged in, and the keys of removed ones, with `remove` merged in.
+   */
+  readonly elements?: {
+    readonly upsert: Readonly<Record<string, Literal>>;
+    readonly remove: Readonly<Record<string, Literal>>;
+  };
+}
+
+/** How a reply with a successful status says that the request was refused. */
+export interface Failure {
+  /** From the top of the reply, as is `message`. */
+  readonly path: Path;
+  /** Without them, any value but an empty one or false. */
+  readonly values?: readonly Literal[];
+  readonly message?: Path;
+}
+
+/** How a read shows that the object no longer exists. */
+export interface Gone {
+  /** In place of the default, which is a 404 or 410 that is no HTML page. */
+  readonly statuses?: readonly number[];
+  /** A regular expression that is found in the reply. With `statuses`, both must hold. */
+  readonly message?: string;
+  /** A successful reply with no body, `null`, `{}` or `[]`. */
+  readonly empty?: boolean;
+  /** A field of the object that has one of `values`, or without them is not null. */
+  readonly when?: { readonly path: Path; readonly values?: readonly Literal[] };
+}
+
+export interface Operations {
+  /** Absent on a singleton, which its update creates. */
+  readonly create?: Operation;
+  /** Its placeholders, in order and without the provider's, make the import id. */
+  readonly read: Operation;
+  readonly update?: Operation;
+  /** Without it, destroy forgets the object and warns. */
+  readonly delete?: Operation;
+  /** A read that finds the object by what a create sends, without its id. */
+  readonly lookup?: Operation;
+  /** There is only one such object, so a create does not look for another's. */
+  readonly singleton?: boolean;
+  /** A create takes over an object that is there already. */
+  readonly adopt?: boolean;
+  /** Of the objects that share this value, one is written at a time. */
+  readonly lock?: ParameterSource;
+  /** What an update carries: the whole object (the default), or what changed. */
+  readonly send?: "all" | "changed";
+  readonly gone?: Gone;
+  readonly ready?: Readiness;
+  /** By attribute name. */
+  readonly writes?: Readonly<Record<string, AttributeWrite>>;
+}
+
+/** `METHOD path` as the spec writes it. */
+export function sourceOf({ source, method, path }: Operation): string {
+  return source ?? `${method} ${path}`;
+}

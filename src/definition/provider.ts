@@ -1,0 +1,41 @@
+import type { Access } from "./access.js";
+import type { Attributes } from "./attribute.js";
+import type { DataSourceDefinition, ResourceLookup } from "./data-source.js";
+import type { ActionDefinition, EphemeralDefinition, VersionActivation } from "./features.js";
+import type { Operations } from "./operation.js";
+import type { Versioning } from "./versioning.js";
+
+/** All that a provider is, except its name, as JSON. No name in it has the provider's prefix. */
+export interface ProviderDefinition extends ProviderSettings {
+  readonly resources: Readonly<Record<string, ResourceDefinition>>;
+  readonly dataSources?: Readonly<Record<string, DataSourceDefinition>>;
+  readonly ephemeralResources?: Readonly<Record<string, ResourceLookup | EphemeralDefinition>>;
+  /** For each resource that a query can find, the list data source that gives its objects. */
+  readonly listResources?: Readonly<Record<string, string>>;
+  readonly actions?: Readonly<Record<string, VersionActivation | ActionDefinition>>;
+}
+
+/** What makes the provider block. */
+export interface ProviderSettings extends Access {
+  readonly description?: string;
+  /** Parameters that the provider block sets for every resource. */
+  readonly globals?: Readonly<
+    Record<string, { readonly description?: string; readonly default?: string }>
+  >;
+}
+
+export interface ResourceDefinition {
+  readonly description?: string;
+  readonly deprecated?: boolean;
+  /** The version of its stored state, by default the number of renames. A later one is refused. */
+  readonly version?: number;
+  readonly attributes: Attributes;
+  readonly operations: Operations;
+  /** The defaults of its `timeouts` block. */
+  readonly timeouts?: Timeouts;
+  /** Its part in the versions of an `x-versioned-parent`. */
+  readonly versioning?: Versioning;
+}
+
+/** Durations such as `"30s"` or `"1h30m"`. */
+export type Timeouts = Readonly<Partial<Record<"create" | "read" | "update" | "delete", string>>>;

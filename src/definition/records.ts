@@ -1,0 +1,23 @@
+/** An own property, so that a key such as `constructor` is data like any other. */
+export function own<T>(
+  record: Readonly<Record<string, T>> | undefined,
+  key: string,
+): T | undefined {
+  return record && Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+/** Maps a record's values, leaving out those that become undefined. */
+export function mapRecord<From, To>(
+  record: Readonly<Record<string, From>>,
+  transform: (value: From, key: string) => To | undefined,
+): Record<string, To> {
+  let mapped: Record<string, To> = {};
+  for (const key of Object.keys(record)) {
+    const result = transform(record[key] as From, key);
+    if (result === undefined) continue;
+    // Assigning is much faster than `Object.fromEntries`, but would set the prototype for this key.
+    if (key === "__proto__") mapped = { ...mapped, [key]: result };
+    else mapped[key] = result;
+  }
+  return mapped;
+}

@@ -1,0 +1,66 @@
+/** The rules that take no argument. The runtime exports each in camelCase. */
+export const PLAIN_RULES = [
+  "lowercase",
+  "trim",
+  "whitespace",
+  "unicode",
+  "json",
+  "yaml",
+  "number",
+  "quantity",
+  "version",
+  "duration",
+  "timestamp",
+  "ip",
+  "dns-name",
+  "url",
+  "base64",
+  "pem",
+  "hex-color",
+  "empty",
+] as const;
+
+/**
+ * One `x-normalize` rule. Two values are equal when their rules give them the same form. `sha256`
+ * is no rule here: it becomes a write-only attribute and its digest.
+ */
+export type Rule = PlainRule | AliasesRule | ReplaceRule | UnsetRule | WhenRule | CustomRule;
+
+export interface PlainRule {
+  readonly kind: "plain";
+  readonly name: (typeof PLAIN_RULES)[number];
+}
+
+/** Each word equals the word it maps to, also along a chain or round a circle. */
+export interface AliasesRule {
+  readonly kind: "aliases";
+  readonly words: Readonly<Record<string, string>>;
+}
+
+/** Replaces every match. `with` may name groups as `$1`. */
+export interface ReplaceRule {
+  readonly kind: "replace";
+  readonly pattern: string;
+  readonly with: string;
+}
+
+/** A function of the author's. It has no effect until the runtime is given that function. */
+export interface CustomRule {
+  readonly kind: "custom";
+  /** The absolute path of its module. */
+  readonly file?: string;
+  readonly exportName: string;
+}
+
+/** The API takes `word` to clear the field, and reads it back as `""`. */
+export interface UnsetRule {
+  readonly kind: "unset";
+  readonly word: string;
+}
+
+export interface WhenRule {
+  readonly kind: "when";
+  /** By wire name: each field of an enclosing object must hold one of its values. */
+  readonly fields: Readonly<Record<string, readonly string[]>>;
+  readonly then: readonly Rule[];
+}

@@ -1,0 +1,86 @@
+import { mapRecord, own } from "../../definition/records.js";
+import type { Schema } from "../../runtime/schemas.js";
+import { Expression, type HclBlock, type HclObject } from "../samples/hcl.js";
+import { Example, LABEL } from "./example.js";
+import { resourceLink, type Subject, type Topic } from "./topic.js";
+
+// The pages of every block that is no resource.
+
+const EPHEMERAL_NOTE =
+  "-> Its values are never stored in a plan or a state. It needs Terraform 1.10 or OpenTofu 1.11, or later.";
+
+function resourceNotes(subject: Subject, block: object = {}): string[] {
+  if (!("resource" in block)) return [];
+  const verb = "list" in block ? "Lists objects" : "Reads one existing object";
+  return [`${verb} of ${resourceLink(subject, String(block.resource))}.`];
+}
+
+function blockExample(type: string, typeName: string, schema: Schema, isTerse: boolean): string {
+  const example = new Example();
+  const attributes = example.arguments(schema.attributes, undefined, isTerse);
+  return example.add({ type, labels: [typeName, LABEL], attributes }).text();
+}
+
+function configBlocks(attributes: HclObject): HclBlock[] {
+  return Object.keys(attributes).length > 0 ? [{ type: "config", attributes }] : [];
+}
+
+export function dataSourceTopic(subject: Subject, name: string, schema: Schema): Topic {
+  return {
+    ...schema,
+    kind: "data-sources",
+    name,
+    notes: resourceNotes(subject, own(subject.provider.dataSources, name)),
+    example: blockExample("data", `${subject.name}_${name}`, schema, true),
+  };
+}
+
+export function ephemeralTopic(subject: Subject, name: string, schema: Schema): Topic {
+  const notes = resourceNotes(subject, own(subject.provider.ephemeralResources, name));
+  return {
+    ...schema,
+    kind: "ephemeral-resources",
+    name,
+    notes: [...notes, EPHEMERAL_NOTE],
+    example: blockExample("ephemeral", `${subject.name}_${name}`, schema, notes.length > 0),
+  };
+}
+
+export function listTopic(subject: Subject, name: string, schema: Schema): Topic {
+  const example = new Example();
+  example.add({
+    type: "list",
+    labels: [`${subject.name}_${name}`, LABEL],
+    attributes: { provider: new Expression(subject.name) },
+    blocks: configBlocks(example.arguments(schema.attributes, undefined, true)),
+  });
+  return {
+    ...schema,
+    kind: "list-resources",
+    name,
+    notes: [
+      `Finds existing objects of ${resourceLink(subject, name)}, ready for import.`,
+      "-> Put the block in a `.tfquery.hcl` file and run `terraform query`. It needs Terraform 1.14 or later.",
+    ],
+    example: example.text(),
+  };
+}
+
+export function actionTopic(subject: Subject, name: string, schema: Schema): Topic {
+  const typeName = `${subject.name}_${name}`;
+  const example = new Example();
+  const config =
+    "activates" in (own(subject.provider.actions, name) ?? {})
+      ? { ...mapRecord(schema.attributes, () => LABEL), version: "1" }
+      : example.arguments(schema.attributes);
+  const block = { type: "action", labels: [typeName, LABEL], blocks: configBlocks(config) };
+  return {
+    ...schema,
+    kind: "actions",
+    name,
+    notes: [
+      `-> Run it with \`terraform apply -invoke=action.${typeName}.${LABEL}\`, or from a resource's \`action_trigger\`. It needs Terraform 1.14 or later.`,
+    ],
+    example: example.add(block).text(),
+  };
+}

@@ -1,0 +1,94 @@
+import { snakeCase } from "change-case";
+import { hasAttribute, isWritable } from "../../definition/attribute-facts.js";
+import type { Attributes, ObjectType, Type } from "../../definition/attribute.js";
+import { mapRecord } from "../../definition/records.js";
+
+/** An object type that several modules use, and that therefore gets a module of its own. */
+export interface SharedSchema {
+  /** Its name in the spec, in snake_case, and what tells it from other forms of that schema. */
+  readonly name: string;
+  readonly type: ObjectType;
+}
+
+export type SharedSchemas = ReadonlyMap<Type, SharedSchema>;
+
+/** A named schema in one form, or a module that is there anyway. */
+interface User {
+  readonly users: Set<User>;
+  readonly uses: ObjectType[];
+}
+
+const MAX_NAME_LENGTH = 80;
+
+/** @param modules The attributes that each module declares. */
+export function findSharedSchemas(modules: readonly Attributes[]): SharedSchemas {
+  const contentOf = contentNumbers();
+  const named = new Map<number, User>();
+
+  function visit(type: Type, user: User): void {
+    if ("element" in type) visit(type.element, user);
+    if (type.kind !== "object") return;
+    let inner = user;
+    if (type.hints?.schemaName !== undefined) {
+      inner = named.get(contentOf(type)) ?? { users: new Set(), uses: [] };
+      named.set(contentOf(type), inner);
+      inner.users.add(user);
+      inner.uses.push(type);
+      if (inner.uses.length > 1) return;
+    }
+    for (const attribute of Object.values(type.attributes)) visit(attribute.type, inner);
+  }
+  for (const attributes of modules)
+    visit({ kind: "object", attributes }, { users: new Set(), uses: [] });
+
+  const homes = new Map<User, User>();
+  /** The module that declares it: the one that all its users lie in, or else its own. */
+  function homeOf(user: User): User {
+    const [first = user, ...others] = homes.has(user)
+      ? [homes.get(user)]
+      : [...user.users].map(homeOf);
+    homes.set(user, others.every((one) => one === first) ? first : user);
+    return homes.get(user) ?? user;
+  }
+
+  const taken = new Set<string>();
+  const shared = new Map<Type, SharedSchema>();
+  for (const user of [...named.values()].filter((one) => homeOf(one) === one)) {
+    const [type] = user.uses;
+    if (!type) continue;
+    const schema = { name: claimName(type, taken), type };
+    for (const use of user.uses) shared.set(use, schema);
+  }
+  return shared;
+}
+
+function claimName(type: ObjectType, taken: Set<string>): string {
+  const own = snakeCase(type.hints?.schemaName ?? "").slice(-MAX_NAME_LENGTH) || "object";
+  const stem = taken.has(own) && !hasAttribute(type, isWritable) ? `${own}_read_only` : own;
+  let name = stem;
+  for (let count = 2; taken.has(name); count++) name = `${stem}_${count}`;
+  taken.add(name);
+  return name;
+}
+
+/** Numbers types so that two get the same number if they give the same code under the same name. */
+function contentNumbers(): (type: Type) => number {
+  const byType = new Map<Type, number>();
+  const byText = new Map<string, number>();
+  return function numberOf(type): number {
+    const known = byType.get(type);
+    if (known !== undefined) return known;
+    const text = JSON.stringify({
+      ...type,
+      hints: type.hints?.schemaName,
+      element: "element" in type && numberOf(type.element),
+      attributes:
+        type.kind === "object" &&
+        mapRecord(type.attributes, (one) => ({ ...one, type: numberOf(one.type) })),
+    });
+    const number = byText.get(text) ?? byText.size;
+    byText.set(text, number);
+    byType.set(type, number);
+    return number;
+  };
+}

@@ -1,0 +1,72 @@
+import type { AttributeOptions } from "../../definition/attribute.js";
+import type { InferredAttribute, InferredType } from "./inferred-attribute.js";
+
+/** Its field in a body. False if it is in no body, or if its members lie among its siblings. */
+export function wireOf({ name, options }: InferredAttribute): string | false {
+  return (options.inline ?? options.variant) ? false : (options.wire ?? name);
+}
+
+/** What the spec calls it, whether or not it is a field of a body. */
+export function specNameOf({ name, options }: InferredAttribute): string {
+  return options.wire || name;
+}
+
+/** The attribute with a dotted name, through nested objects. */
+export function attributeAt(
+  attributes: readonly InferredAttribute[],
+  dotted: string,
+): InferredAttribute | undefined {
+  const [name, ...below] = dotted.split(".");
+  const attribute = attributes.find((each) => each.name === name);
+  if (below.length === 0) return attribute;
+  if (attribute?.type.kind !== "object") return undefined;
+  return attributeAt(attribute.type.attributes, below.join("."));
+}
+
+/** The attributes of an object, also where it lies inside lists and maps. */
+export function nestedAttributes(type: InferredType): readonly InferredAttribute[] {
+  if (type.kind === "object") return type.attributes;
+  return "element" in type ? nestedAttributes(type.element) : [];
+}
+
+/** The attributes with the one of a dotted name changed. */
+export function withAttributeAt(
+  attributes: readonly InferredAttribute[],
+  dotted: string,
+  change: (attribute: InferredAttribute) => InferredAttribute,
+): InferredAttribute[] {
+  const [name, ...below] = dotted.split(".");
+  return attributes.map((attribute) => {
+    const { type } = attribute;
+    if (attribute.name !== name) return attribute;
+    if (below.length === 0) return change(attribute);
+    if (type.kind !== "object") return attribute;
+    const inner = withAttributeAt(type.attributes, below.join("."), change);
+    return { ...attribute, type: { ...type, attributes: inner } };
+  });
+}
+
+/** The attributes with each one changed, at any depth. */
+export function mapAttributes(
+  attributes: readonly InferredAttribute[],
+  change: (attribute: InferredAttribute) => InferredAttribute,
+): InferredAttribute[] {
+  const within = (type: InferredType): InferredType => {
+    if (type.kind === "object")
+      return { ...type, attributes: mapAttributes(type.attributes, change) };
+    return "element" in type ? { ...type, element: within(type.element) } : type;
+  };
+  return attributes.map((attribute) => change({ ...attribute, type: within(attribute.type) }));
+}
+
+export function withOptions(
+  attribute: InferredAttribute,
+  options: AttributeOptions,
+  ...reasons: string[]
+): InferredAttribute {
+  return {
+    ...attribute,
+    options: { ...attribute.options, ...options },
+    reasons: [...attribute.reasons, ...reasons],
+  };
+}

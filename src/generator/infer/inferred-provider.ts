@@ -1,0 +1,59 @@
+import type { Query } from "../../definition/data-source.js";
+import type { ActionDefinition, EphemeralDefinition } from "../../definition/features.js";
+import type { Gone, Operation } from "../../definition/operation.js";
+import type { ResourceDefinition } from "../../definition/provider.js";
+import type { InferredAttribute } from "./inferred-attribute.js";
+
+// The blocks of a definition while inference works on them. `finish.ts` makes them final.
+
+export type Inferred<Definition> = Omit<Definition, keyof QueryAttributes> & {
+  readonly name: string;
+  readonly attributes: readonly InferredAttribute[];
+  readonly guesses: readonly string[];
+};
+
+export type QueryAttributes = Readonly<
+  Record<"parameters" | "filters" | "attributes", readonly InferredAttribute[]>
+>;
+
+export type InferredResource = Inferred<ResourceDefinition>;
+
+export type InferredDataSource = Inferred<Query> &
+  QueryAttributes & {
+    /** A `lookup` reads one object of its resource, and has no attributes of its own. */
+    readonly kind: "lookup" | "object" | "list";
+    readonly resource?: string;
+    readonly operation: Operation;
+    readonly gone?: Gone;
+  };
+
+export type InferredInvocation<Definition = Query> = Inferred<Definition> &
+  QueryAttributes & { readonly kind: "request" };
+
+/** A block that the runtime makes from a resource. */
+interface Derived<Kind> {
+  readonly kind: Kind;
+  readonly name: string;
+  readonly resource: string;
+}
+
+export type InferredAction = InferredInvocation<ActionDefinition> | Derived<"activation">;
+export type InferredEphemeral = InferredInvocation<EphemeralDefinition> | Derived<"lookup">;
+
+export interface InferredListResource {
+  /** That of the resource whose objects it finds. */
+  readonly name: string;
+  readonly dataSource: string;
+}
+
+export interface InferredFeatures {
+  readonly ephemeralResources?: readonly InferredEphemeral[];
+  readonly listResources?: readonly InferredListResource[];
+  readonly actions?: readonly InferredAction[];
+}
+
+/** Each list is sorted by name. */
+export interface InferredBlocks extends InferredFeatures {
+  readonly resources: readonly InferredResource[];
+  readonly dataSources?: readonly InferredDataSource[];
+}

@@ -1,0 +1,63 @@
+import { PLACEHOLDER, placeholdersIn } from "../../../definition/address.js";
+
+export interface Segment {
+  /** With every parameter written as `{name}`. */
+  readonly text: string;
+  readonly parameters: readonly string[];
+}
+
+export interface PathTemplate {
+  /** Without a `.json` ending. */
+  readonly segments: readonly Segment[];
+  /** What follows `#`: one of several descriptions of the same URL. */
+  readonly variant: string;
+  /** What goes on the wire, with every parameter written as `{name}`. */
+  readonly url: string;
+  /** A query that the spec wrote into the path. */
+  readonly query: string;
+}
+
+export interface PathParameter {
+  readonly name: string;
+  /** The shape of the path up to here, which is the same however related paths name it. */
+  readonly position: string;
+  /** The literal segment before it, or `""`. */
+  readonly noun: string;
+}
+
+export function parsePath(path: string): PathTemplate {
+  const [address = "", variant = ""] = path.split("#");
+  const [written = "", query = ""] = address.split("?");
+  const url = written.replace(/(?<=\/):(\w+)/g, "{$1}");
+  const segments = url
+    .replace(/\.json\/?$/, "")
+    .split("/")
+    .filter((text) => text !== "")
+    .map((text) => ({ text, parameters: placeholdersIn(text) }));
+  return { segments, variant, url, query };
+}
+
+export function isParameter(segment: Segment | undefined): boolean {
+  return segment !== undefined && segment.parameters.length > 0;
+}
+
+/** Equal for paths that differ only in their parameters' names, a final `/` or `.json`. */
+export function shapeOf(segments: readonly Segment[]): string {
+  return segments.map(({ text }) => `/${text.replace(PLACEHOLDER, "{}")}`).join("");
+}
+
+export function pathParameters({ segments }: PathTemplate): PathParameter[] {
+  return segments.flatMap(({ parameters }, at) => {
+    const before = segments[at - 1];
+    return parameters.map((name, index) => ({
+      name,
+      position: shapeOf(segments.slice(0, at + 1)) + "+".repeat(index),
+      noun: before && !isParameter(before) ? before.text : "",
+    }));
+  });
+}
+
+/** The path without the parameters that end it. */
+export function collectionOf({ segments }: PathTemplate): readonly Segment[] {
+  return segments.slice(0, segments.findLastIndex((segment) => !isParameter(segment)) + 1);
+}

@@ -1,0 +1,61 @@
+import { importIdParts } from "../../definition/address.js";
+import type { Attribute, Attributes } from "../../definition/attribute.js";
+import { argumentsOf, type ListSource, type ObjectSource } from "../../definition/data-source.js";
+import type { ResourceDefinition } from "../../definition/provider.js";
+import { mapRecord, own } from "../../definition/records.js";
+import type { Schema } from "../lifecycle/service.js";
+import { readOnly } from "./read-only.js";
+
+export function lookupSchema(resource: ResourceDefinition): Schema {
+  const { address, scope } = importIdParts(resource);
+  const { description, deprecated } = resource;
+  return { description, deprecated, attributes: readOnly(resource.attributes, address, scope) };
+}
+
+export function objectSchema(source: ObjectSource): Schema {
+  const { description, deprecated } = source;
+  return {
+    description,
+    deprecated,
+    attributes: { ...readOnly(source.attributes), ...argumentsOf(source) },
+  };
+}
+
+export function listSchema(source: ListSource, resource: ResourceDefinition | undefined): Schema {
+  const { description, deprecated, parameters } = source;
+  const declared = elementAttributes(source, resource);
+  const attributes = readOnly(
+    mapRecord(declared, (one, name) => (own(parameters, name) ? { ...one, returned: true } : one)),
+  );
+  const whole = own(attributes, soleInlineName(declared) ?? "");
+  const items: Attribute = {
+    type: { kind: "list", element: whole?.type ?? { kind: "object", attributes } },
+    mode: "computed",
+    sensitive: whole?.sensitive,
+    description: "The elements of every page, in the server's order.",
+  };
+  return { description, deprecated, attributes: { ...argumentsOf(source), items } };
+}
+
+/** The attributes of a list's element, as its resource declares them. */
+export function elementAttributes(
+  source: ListSource,
+  resource: ResourceDefinition | undefined,
+): Attributes {
+  return { ...(resource && listedAttributes(resource)), ...source.attributes };
+}
+
+/** The name of the one attribute of elements that are no objects. */
+export function soleInlineName(attributes: Attributes): string | undefined {
+  const [only, ...others] = Object.entries(attributes);
+  return only?.[1].inline && others.length === 0 ? only[0] : undefined;
+}
+
+/** A list of versioned parents says nothing of their versions and children. */
+function listedAttributes({ attributes, versioning }: ResourceDefinition): Attributes {
+  if (versioning?.role !== "nested") return attributes;
+  const absent = [...Object.keys(versioning.kinds), "activate", "active_version", "draft_version"];
+  return mapRecord(attributes, (attribute, name) =>
+    absent.includes(name) ? undefined : attribute,
+  );
+}
