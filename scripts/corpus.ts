@@ -1,7 +1,6 @@
 // npm run corpus -- FOLDER [NAME…]: checks each spec of a folder, with no overlay. See docs/corpus.md.
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, parse, resolve } from "node:path";
-import type { ResourceDefinition } from "../src/definition/provider.js";
 import { build, generate } from "../src/index.js";
 import { checkDocs } from "../test/support/doc-examples.js";
 import { engines } from "../test/support/engines.js";
@@ -37,10 +36,7 @@ async function compile(dir: string): Promise<void> {
 }
 
 /** The engine must list every resource. The provider is never configured, so it calls nothing. */
-async function loadSchema(
-  workspace: Workspace,
-  resources: readonly ResourceDefinition[],
-): Promise<void> {
+async function loadSchema(workspace: Workspace, resources: readonly string[]): Promise<void> {
   const { status, stdout, stderr } = await workspace.run("providers", "schema", "-json");
   rmSync(workspace.dir, { recursive: true });
   if (status !== 0) throw new Error(stderr);
@@ -48,9 +44,8 @@ async function loadSchema(
     provider_schemas: Record<string, { resource_schemas?: object }>;
   };
   const listed = Object.values(provider_schemas)[0]?.resource_schemas ?? {};
-  const missing = resources.filter(({ name }) => !(`${NAME}_${name}` in listed));
-  if (missing.length > 0)
-    throw new Error(`Not in the schema: ${missing.map(({ name }) => name).join(", ")}`);
+  const missing = resources.filter((name) => !(`${NAME}_${name}` in listed));
+  if (missing.length > 0) throw new Error(`Not in the schema: ${missing.join(", ")}`);
 }
 
 async function check(spec: string, items: readonly string[]): Promise<Row> {
@@ -58,7 +53,8 @@ async function check(spec: string, items: readonly string[]): Promise<Row> {
   const dir = scratchDir(NAME);
   try {
     const source = join(dir, "source");
-    const { resources } = (await generate({ spec, name: NAME, out: source })).provider;
+    const definition = (await generate({ spec, name: NAME, out: source })).provider;
+    const resources = Object.values(definition.resources);
     const reads = new Set(resources.map(({ operations }) => operations.read.source));
     row.resources = resources.length;
     row.found = items.filter((item) => reads.has(`GET ${item}`)).length;
@@ -70,7 +66,7 @@ async function check(spec: string, items: readonly string[]): Promise<Row> {
     for (const engine of engines) {
       await loadSchema(
         new Workspace(engine, provider, { endpoint: "http://127.0.0.1" }),
-        resources,
+        Object.keys(definition.resources),
       );
       row.passed.push(engine.name);
     }

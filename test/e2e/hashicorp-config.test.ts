@@ -57,13 +57,12 @@ test.each(engines)("the provider that the file describes works under $name", asy
 });
 
 test("only what the file and the spec name is generated, with overrides and ignores", async () => {
-  const { resources, dataSources = [] } = (await inspectWith(config)).provider;
-  expect(resources.map(({ name }) => name)).toEqual(["book"]);
-  expect(dataSources.map(({ name }) => name)).toEqual(["books", "genres", "opening_hours", "rack"]);
-  expect(resources[0]?.operations).not.toHaveProperty("delete");
-  const title = resources[0]?.attributes.find(({ name }) => name === "title");
-  expect(title?.options.description).toBe("As on the cover.");
-  expect(dataSources[0]?.filters.map(({ name }) => name)).toEqual(["in_print", "author"]);
+  const { resources, dataSources = {} } = (await inspectWith(config)).provider;
+  expect(Object.keys(resources)).toEqual(["book"]);
+  expect(Object.keys(dataSources)).toEqual(["books", "genres", "opening_hours", "rack"]);
+  expect(resources.book.operations).not.toHaveProperty("delete");
+  expect(resources.book.attributes.title.description).toBe("As on the cover.");
+  expect(Object.keys(dataSources.books.filters)).toEqual(["in_print", "author"]);
 });
 
 test.each([

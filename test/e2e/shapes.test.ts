@@ -73,7 +73,7 @@ test.each(engines)(
     expect(updates["PUT /orders/1"]).toContain("labels[a]=1&labels[c/d]=3&labels[b]=&tags=&");
     expect(updates).toMatchObject({
       "PUT /articles/1": '{"data":{"type":"article","attributes":{"name":"two"},"id":"1"}}',
-      "PUT /disks/1": '{"size":2}',
+      "PUT /disks/1": '{"kind":"ssd","size":2}',
       "PUT /roles/one": '{"name":"two"}',
       "PUT /users": '{"name":"two","id":"1"}',
     });

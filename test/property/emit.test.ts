@@ -3,7 +3,6 @@ import ts from "typescript";
 import { expect, it } from "vitest";
 import { emitProvider } from "../../src/generator/emit/emit-provider.js";
 import * as t from "../../src/runtime/builders.js";
-import { attribute, get, object, provider, resource } from "../support/models.js";
 
 const PIECES = [
   ...['"', "'", "`", "\\", "${boom()}", "*/", "/*", "//", "\n", "\r", "\u2028", "\ud800", "\0"],
@@ -35,18 +34,23 @@ it("keeps any text of a spec as that text", async () => {
       { kind: "aliases", words: record },
       { kind: "replace", pattern: name, with: text },
       { kind: "unset", word: text },
-      { kind: "custom", file: `/rules/${text}.ts`, exportName: name },
+      // A module that exists has no carriage return in its name.
+      { kind: "custom", file: `/rules/${text.replaceAll("\r", "")}.ts`, exportName: name },
     ] as const;
     const options = { description: text, wire: name, default: record };
-    const leaf = attribute(name, { kind: "string", enum: [text], normalize }, { options });
-    const model = resource(name, [attribute(name, object(leaf))], {
+    const named = (value) => Object.fromEntries([[name, value]]);
+    const leaf = t.optional(t.string({ enum: [text], normalize }), options);
+    const resource = {
       description: text,
-      operations: { read: get(text, name) },
-    });
+      attributes: named(t.optional(t.object(named(leaf)))),
+      operations: { read: { method: "GET", path: text, source: name } },
+    };
     const settings = { description: text, endpoint: name };
+    const guesses = [[], ["attributes", name]].map((about) => ({ about, text }));
     const [, providerFile, file] = emitProvider(
-      { ...provider(model), ...settings },
+      { resources: named(resource), ...settings },
       { name: "acme", out: "/out" },
+      { resources: named({ guesses }) } as never,
     );
 
     const source = await file.render();

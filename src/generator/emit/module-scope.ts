@@ -17,6 +17,11 @@ export const DECIMAL = "Decimal";
 /** What to name a declaration after: as few of the last words as make the name unique. */
 export type NameHint = readonly string[];
 
+/** Declarations are shared only under one name, so that none is known by another's. */
+function lastWord(hint: NameHint): string {
+  return hint.at(-1)?.split(" ").at(-1) ?? "";
+}
+
 /** Where a resource's module is, without the ending. No name can leave the folder. */
 export function modulePath(folder: string, name: string): string {
   const escape = (character: string): string => `+${character.charCodeAt(0).toString(16)}+`;
@@ -79,7 +84,7 @@ export class ModuleScope {
       this.constants.push({ name, initializer });
       return name;
     };
-    return new Code(this.once(`const ${hint.at(-1) ?? ""} ${initializer}`, create));
+    return new Code(this.once(`const ${lastWord(hint)} ${initializer}`, create));
   }
 
   /** Keeps a name for the module's main interface, which is made last but stands first. */
@@ -92,7 +97,7 @@ export class ModuleScope {
   }
 
   interface(hint: NameHint, doc: string, members: readonly Member[]): string {
-    return this.once(`interface ${hint.at(-1) ?? ""} ${JSON.stringify(members)}`, () => {
+    return this.once(`interface ${lastWord(hint)} ${JSON.stringify(members)}`, () => {
       const name = this.claim(hint, "Model", "type");
       this.interfaces.push(this.declare(name, doc, members));
       return name;

@@ -7,15 +7,17 @@ import { isList, isObject, type ObjectValue, type Value } from "../values/value.
 import { redact, REDACTED, secretsIn } from "../wire/secrets.js";
 
 /** Other values may hold a short secret or a plain word by chance, such as `postgres`. */
-function isUnmistakable(secret: string): boolean {
-  return secret.length >= 12 || (secret.length >= 8 && /[^a-z]/.test(secret));
+function isUnmistakable(secret: string, isSettable: boolean): boolean {
+  return secret.length >= 12 || (!isSettable && secret.length >= 8 && /[^a-z]/.test(secret));
 }
 
 /** Text without the unmistakable secrets, and without any that stands where passwords do. */
-function redacted(text: string, secrets: readonly string[]): string {
-  return redact(text, secrets.filter(isUnmistakable)).replace(
-    /(?<=:)[^:@/\s]+(?=@)|(?<=\b(?:password|pwd|secret|token)=)[^&;\s]+/gi,
-    (part) => (redact(part, secrets) === REDACTED ? REDACTED : part),
+function redacted(text: string, secrets: readonly string[], isSettable: boolean): string {
+  return redact(
+    text,
+    secrets.filter((one) => isUnmistakable(one, isSettable)),
+  ).replace(/(?<=:)[^:@/\s]+(?=@)|(?<=\b(?:password|pwd|secret|token)=)[^&;\s]+/gi, (part) =>
+    redact(part, secrets) === REDACTED ? REDACTED : part,
   );
 }
 
@@ -38,12 +40,14 @@ export function withoutSecretCopies(
   const configured = new Set<string>();
   for (const holder of holders) {
     mapOpenTexts(attributes, holder ?? {}, "", (text, path) => {
-      if (redacted(text, secrets) !== text) configured.add(path);
+      if (redacted(text, secrets, true) !== text) configured.add(path);
       return text;
     });
   }
   return mapOpenTexts(attributes, reply, "", (text, path, isSettable) =>
-    address.includes(path) || (isSettable && configured.has(path)) ? text : redacted(text, secrets),
+    address.includes(path) || (isSettable && configured.has(path))
+      ? text
+      : redacted(text, secrets, isSettable),
   );
 }
 

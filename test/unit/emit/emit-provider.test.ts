@@ -3,16 +3,16 @@ import { join } from "node:path";
 import { format } from "prettier";
 import ts from "typescript";
 import { describe, expect, it } from "vitest";
+import { NO_EXPLANATIONS } from "../../../src/definition/explanations.js";
 import { emitProvider } from "../../../src/generator/emit/emit-provider.js";
 import { commentText, identifier, stringLiteral } from "../../../src/generator/emit/escape.js";
-import { resourceFile } from "../../../src/generator/emit/resource-file.js";
 import { planOutput } from "../../../src/generator/output/plan-output.js";
 import { writeOutput } from "../../../src/generator/output/write-output.js";
-import { attribute, get, object, provider, resource, text } from "../../support/models.js";
 import { inRepository, scratchDir } from "../../support/paths.js";
+import { object, render, resource, text } from "./support.js";
 
-const options = { name: "acme", out: "/repo/generated" };
-const render = (model) => resourceFile(model, options).render();
+const sourceOf = async (one, explanations?) =>
+  (await render({ a: one }, explanations))["resources/a.ts"];
 const plain = (name) => ({ kind: "plain", name });
 const normalized = (...normalize) => ({ kind: "string", normalize }) as const;
 const list = (element, identity?) => ({ kind: "list", element, identity }) as const;
@@ -26,7 +26,7 @@ describe("a type", () => {
     [{ kind: "map", element: text }, "t.map(t.string())", "Readonly<Record<string, string>>"],
     [list(list(text)), "t.list(t.list(t.string()))", "readonly (readonly string[])[]"],
     [
-      list(object(attribute("uuid")), { keys: ["uuid"], as: "list", extra: "ignore" }),
+      list(object({ uuid: text }), { keys: ["uuid"], as: "list", extra: "ignore" }),
       'const accountsSet = t.orderedSet(accountObject, { keys: ["uuid"], extra: "ignore" });',
       "accounts?: readonly AccountModel[];",
     ],
@@ -46,35 +46,63 @@ describe("a type", () => {
       'rules.custom("sku", skuRule)',
     ],
   ])("%j", async (type, ...expected) => {
-    const source = await render(resource("thing", [attribute("accounts", type as never)]));
+    const source = await sourceOf(resource({ accounts: type }));
     for (const part of expected) expect(source).toContain(part);
   });
 });
 
-it("declares equal objects once", async () => {
-  const user = object(attribute("login"));
-  const source = await render(resource("a", [attribute("owner", user), attribute("author", user)]));
-  expect(source.match(/t\.object</g)).toHaveLength(1);
-  expect(source).toContain("author: t.optional(ownerObject)");
+it("declares equal objects of one name once, and borrows no other's name", async () => {
+  const user = object({ login: text });
+  const source = await sourceOf(
+    resource({ owner: user, author: user, last: object({ owner: user }) }),
+  );
+  expect(source.match(/const \w+Object/g)).toEqual(
+    ["ownerObject", "authorObject", "lastObject"].map((name) => `const ${name}`),
+  );
 });
 
 it("leaves the short name to a top-level attribute", async () => {
-  const template = attribute("template", object(attribute("spec", object(attribute("image")))));
-  const source = await render(resource("a", [attribute("spec", object(template))]));
+  const template = object({ spec: object({ image: text }) });
+  const source = await sourceOf(resource({ spec: object({ template }) }));
   expect(source).toContain("spec: t.optional(specObject)");
   expect(source).toContain("spec?: TemplateSpecModel;");
 });
 
-it("copies fields that it does not know, and leaves the explanations out", async () => {
-  const operations = { read: get("/a/{id}", "/a/{ID}"), later: { poll: get("/jobs"), every: 2 } };
-  const id = attribute("id", text, { options: { later: [1] } as never, reasons: ["A reason."] });
-  const source = await render(resource("a", [id], { operations, guesses: ["A guess."] }));
-  expect(source).toContain("t.optional(t.string(), { later: [1] })");
-  expect(source).toContain(
-    '// In the spec: GET /a/{ID}\n    read: { method: "GET", path: "/a/{id}" }',
+it("gives a schema that several modules use a module under its own name", async () => {
+  const tag = () => object({ name: text, colour: object({ hex: text }, "Colour") }, "NestedTag");
+  const files = await render({
+    a: resource({ tags: list(tag()), place: object({ city: text }, "Place") }),
+    b: resource({ badge: tag() }),
+    c: resource({ tag: object({ name: text }, "NestedTag") }),
+  });
+  expect(Object.keys(files).filter((path) => !path.startsWith("resources/"))).toEqual([
+    "schemas/nested_tag.ts",
+  ]);
+  expect(files["schemas/nested_tag.ts"]).toMatch(/interface NestedTagModel.*const colourObject/s);
+  expect(files["resources/b.ts"]).toContain(
+    'import nestedTagObject, { type NestedTagModel } from "../schemas/nested_tag.js";',
   );
-  expect(source).toContain('poll: { method: "GET", path: "/jobs" },\n      every: 2,');
-  expect(source).not.toMatch(/reason|guess/);
+  expect(files["resources/a.ts"]).toContain("tags: t.optional(t.list(nestedTagObject))");
+  expect(files["resources/c.ts"]).toContain("const tagObject");
+});
+
+it("copies options that it does not know, and puts each guess beside what it decided", async () => {
+  const attributes = { id: { type: text, mode: "optional", later: [1] } };
+  const operations = { read: { method: "GET", path: "/a/{id}", source: "GET /a/{ID}" } };
+  const guesses = [
+    { about: ["attributes", "id"], text: "It is the key." },
+    { about: ["operations", "read", "envelope"], text: "It is bare." },
+    { about: [], text: "It is a thing." },
+  ];
+  const explanations = { ...NO_EXPLANATIONS, resources: { a: { guesses, reasons: {} } } };
+  const source = await sourceOf({ attributes, operations }, explanations);
+  expect(source).toContain(
+    "// Guess: It is the key.\n    id: t.optional(t.string(), { later: [1] })",
+  );
+  expect(source).toContain(
+    '// In the spec: GET /a/{ID}\n    // Guess: It is bare.\n    read: { method: "GET", path: "/a/{id}" }',
+  );
+  expect(source).toContain("// Guess: It is a thing.\nexport default");
 });
 
 it.each([
@@ -94,20 +122,23 @@ it("writes awkward names as formatted code that passes strict tsc", async () => 
   }
   writeFileSync(join(out, "package.json"), '{ "type": "module" }');
   const names = ["__proto__", "constructor", "class", "t", "rules", "record", "2fa", "x-y", "x_y"];
-  const nested = (leaf) => object(attribute("owner", object(attribute("owner", object(leaf)))));
-  const attributes = [
-    ...names.map((name) => attribute(name, object(attribute(name, { kind: "number" })))),
-    ...["a", "a1", "a_1"].map((name) => attribute(name, nested(attribute(name)))),
-    attribute("empty", object(), { mode: "carried" }),
-    attribute("set", list(list(text), { keys: [], as: "set", extra: "drift" }), {
-      mode: "required",
-    }),
-    attribute("own", normalized(custom(one, "t"), custom(two, "t"), custom(two, "default"))),
-  ];
-  const resources = ["record", "decimal", "main", "../up"].map((name) =>
-    resource(name, attributes),
+  const holding = (name, type, schemaName?) =>
+    object(Object.fromEntries([[name, type]]), schemaName);
+  const nested = (leaf) => object({ owner: object({ owner: leaf }) });
+  const types = Object.fromEntries([
+    ...names.map((name) => [name, holding(name, { kind: "number" })]),
+    ...names.map((name) => [`shared ${name}`, holding(name, { kind: "number" }, name)]),
+    ...["a", "a1", "a_1"].map((name) => [name, nested(holding(name, text))]),
+    ["empty", object({})],
+    ["set", list(list(text), { keys: [], as: "set", extra: "drift" })],
+    ["own", normalized(custom(one, "t"), custom(two, "t"), custom(two, "default"))],
+  ]);
+  const resources = Object.fromEntries(
+    ["record", "decimal", "main", "../up"].map((name) => [name, resource(types)]),
   );
-  const files = emitProvider(provider(...resources), { name: "acme", out });
+  const { attributes, operations } = resource(types);
+  const dataSources = { any: { attributes, ...operations } };
+  const files = emitProvider({ resources, dataSources } as never, { name: "acme", out });
   const { changes } = await planOutput(files, { name: "acme", out });
   writeOutput(out, changes);
 

@@ -16,7 +16,7 @@ export function withHints(bare: InferredType, sides: Sides, isCut = false): Infe
   const shaped =
     (type.kind === "json" && (isCut || schemasOf(sides).some(barsObjects))) || undefined;
   const schemaName =
-    type.kind === "object" ? schemasOf(sides).find(({ name }) => name)?.name : undefined;
+    type.kind === "object" ? schemasOf(sides).findLast(({ name }) => name)?.name : undefined;
   if ((format ?? schemaName) === undefined && examples.length === 0 && !shaped) return type;
   const hints = {
     schemaName,
