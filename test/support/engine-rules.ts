@@ -1,4 +1,5 @@
 // What Terraform and OpenTofu demand of a provider. Each check gives the paths that break a rule.
+import { mapRecord } from "../../src/definition/records.js";
 import { isScalarType, visibleAttributes } from "../../src/definition/attribute-facts.js";
 import type { Attribute, Attributes, ListType, Type } from "../../src/definition/attribute.js";
 import * as v from "../../src/runtime/values/value.js";
@@ -30,7 +31,7 @@ function mapKey({ identity }: ListType, element: Value) {
 export function throughEngine<T extends Value>(type: Type, value: T): T;
 export function throughEngine(type: Type, value: Value): Value {
   if (v.isObject(value)) {
-    return v.mapRecord(value, (one, key) => throughEngine(memberType(type, key), one));
+    return mapRecord(value, (one, key) => throughEngine(memberType(type, key), one));
   }
   if (type.kind !== "list" || !v.isList(value)) return value;
   const elements = value.map((one) => throughEngine(type.element, one));

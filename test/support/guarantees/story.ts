@@ -1,8 +1,5 @@
 import assert from "node:assert/strict";
-import { runtimeAttributes } from "../../../src/definitions/attributes.js";
-import { withRequests } from "../../../src/definitions/requests.js";
 import { inferProvider } from "../../../src/generator/infer/infer-provider.js";
-import type { Operations } from "../../../src/definition/operation.js";
 import { ProviderError } from "../../../src/runtime/lifecycle/service.js";
 import type { Json } from "../engine-output.js";
 import { Dice } from "../lifecycle/dice.js";
@@ -33,13 +30,8 @@ export class Story {
     this.values = new Values(this.dice);
     this.server = new Server(drawHabits(this.dice));
     const spec = { document: specFor(this.server.habits), locate: () => ({ file: "", line: 1 }) };
-    const [resource] = inferProvider(spec as never).provider.resources;
-    const operations = withRequests(resource!.operations) as Operations;
-    this.engine = new SimulatedEngine(
-      runtimeAttributes(resource!.attributes),
-      this.server,
-      operations,
-    );
+    const [resource] = Object.values(inferProvider(spec as never).provider.resources);
+    this.engine = new SimulatedEngine(resource!.attributes, this.server, resource!.operations);
     this.server.add({ name: "theirs", title: "not ours" });
     this.#others = structuredClone([...this.server.store.values()]);
   }

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { mapRecord } from "../../../src/definition/records.js";
 import type { ApiClient, ApiReply, ApiRequest } from "../../../src/runtime/http/client.js";
 import { isScalarType } from "../../../src/definition/attribute-facts.js";
 import type { ObjectType, Type } from "../../../src/definition/attribute.js";
@@ -72,8 +73,8 @@ export class Server implements ApiClient {
     if (type.kind === "list")
       return v.elementsOf(json).map((one) => this.#parse(type.element, one));
     if (type.kind === "map")
-      return v.mapRecord(json as ObjectValue, (one) => this.#parse(type.element, one));
-    return v.mapRecord(type.attributes, (inner, name) => {
+      return mapRecord(json as ObjectValue, (one) => this.#parse(type.element, one));
+    return mapRecord(type.attributes, (inner, name) => {
       const isChosen = inner.variant && v.member(json, "type") === name;
       const part = isChosen ? json : v.member(json, (inner.wire as string | undefined) ?? name);
       return part === undefined ? undefined : this.#parse(inner.type, part, inner);
@@ -85,7 +86,7 @@ export class Server implements ApiClient {
     if (isScalarType(type)) return synonyms(type, sent, parent)[0]!;
     if (type.kind === "object") return this.#storeObject(type, sent, old, false);
     if (type.kind === "map") {
-      return v.mapRecord(sent as ObjectValue, (one, key) =>
+      return mapRecord(sent as ObjectValue, (one, key) =>
         this.#store(type.element, one, v.member(old, key)),
       );
     }
@@ -104,7 +105,7 @@ export class Server implements ApiClient {
   }
 
   #storeObject(type: ObjectType, sent: Value, old: Value | undefined, isPatch: boolean) {
-    return v.mapRecord(type.attributes, (field: Field, name): Value | undefined => {
+    return mapRecord(type.attributes, (field: Field, name): Value | undefined => {
       const [part, before] = [v.member(sent, name), v.member(old, name)];
       if (name === "id") return before ?? `id-${String(++this.#counter)}`;
       if (name === "edited") return Decimal.from(this.writes);
@@ -127,7 +128,7 @@ export class Server implements ApiClient {
     if (type.kind === "json") return parseJson(stored as string);
     if (isScalarType(type)) return stored;
     if (type.kind === "map")
-      return v.mapRecord(stored as ObjectValue, (one) => this.#show(type.element, one));
+      return mapRecord(stored as ObjectValue, (one) => this.#show(type.element, one));
     if (type.kind === "list") {
       const elements = v.elementsOf(stored).map((one) => this.#show(type.element, one));
       return type.identity ? this.dice.shuffle(elements) : elements;

@@ -1,3 +1,4 @@
+import { mapRecord } from "../../../src/definition/records.js";
 import { isScalarType, isWritable } from "../../../src/definition/attribute-facts.js";
 import type { Attribute, Type } from "../../../src/definition/attribute.js";
 import { Decimal } from "../../../src/runtime/values/decimal.js";
@@ -35,7 +36,7 @@ export function randomValue(dice: Dice, type: Type): Value {
   if (isScalarType(type)) return dice.pick(dice.pick(SPELLINGS.get(type)!));
   if (type.kind === "object") {
     const variant = dice.pick(["one", "two"]);
-    return v.mapRecord(type.attributes, (attribute, name) => {
+    return mapRecord(type.attributes, (attribute, name) => {
       if (attribute.variant) return name === variant ? randomValue(dice, attribute.type) : null;
       const isSet = attribute.mode === "required" || (isWritable(attribute) && dice.chance(65));
       return isSet ? randomValue(dice, attribute.type) : null;
@@ -50,7 +51,7 @@ export function randomValue(dice: Dice, type: Type): Value {
 export function reworded(dice: Dice, type: Type, value: Value, parent?: Value): Value {
   if (value === null) return null;
   if (v.isObject(value)) {
-    return v.mapRecord(value, (one, key) => reworded(dice, memberType(type, key), one, value));
+    return mapRecord(value, (one, key) => reworded(dice, memberType(type, key), one, value));
   }
   if (type.kind !== "list") return dice.pick(synonyms(type, value, parent));
   const elements = v.elementsOf(value).map((one) => reworded(dice, type.element, one));
@@ -117,7 +118,7 @@ export function withUnknown(dice: Dice, root: Type, whole: Value) {
 /** In a list shown as a map, an unknown entry has a key, and an unknown key hides the map. */
 function asDecoded(type: Type, known: Value | undefined, value: Value): Value {
   if (v.isObject(value)) {
-    return v.mapRecord(value, (one, key) =>
+    return mapRecord(value, (one, key) =>
       asDecoded(memberType(type, key), v.member(known, key), one),
     );
   }
@@ -127,6 +128,6 @@ function asDecoded(type: Type, known: Value | undefined, value: Value): Value {
   return value.map((one, index) => {
     const element = v.elementsOf(known)[index];
     if (!isMap || one !== UNKNOWN) return asDecoded(type.element, element, one);
-    return v.mapRecord(element as v.ObjectValue, (part, key) => (key === "name" ? part : UNKNOWN));
+    return mapRecord(element as v.ObjectValue, (part, key) => (key === "name" ? part : UNKNOWN));
   });
 }

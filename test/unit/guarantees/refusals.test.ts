@@ -131,6 +131,9 @@ describe("x-terraform.defaults", () => {
       { "x-terraform": { defaults: { lock: "hub" } } },
     );
     const { resources } = await inferred(spec);
-    expect(resources.map(({ operations }) => operations.lock)).toEqual(["hub", undefined]);
+    expect(Object.values(resources).map(({ operations }) => operations.lock)).toEqual([
+      "hub",
+      undefined,
+    ]);
   });
 });

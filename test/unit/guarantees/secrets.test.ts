@@ -124,10 +124,11 @@ describe("what is inferred to be sensitive", () => {
   async function isSensitive(noun, field, schema) {
     const body = object({ id: readOnly, name: string, [field]: schema });
     const { resources } = await inferred(smallSpec(crud(`/${noun}s/{id}`, body, body)));
-    const found = resources[0].attributes.find(
-      ({ name, options }) => (options.wire ?? name) === field,
-    );
-    return found!.options.sensitive === true;
+    const [{ attributes }] = Object.values(resources);
+    const [, found] = Object.entries(attributes).find(
+      ([name, { wire }]) => (wire ?? name) === field,
+    )!;
+    return found.sensitive === true;
   }
   const texts = (names) => names.split(" ").map((name) => ["queue", name, string]);
 

@@ -1,8 +1,6 @@
 import "../../support/no-waiting.js";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { runtimeAttributes } from "../../../src/definitions/attributes.js";
-import { withRequests } from "../../../src/definitions/requests.js";
 import { inspect } from "../../../src/index.js";
 import type { FakeApi } from "../../fakes/fake-api.js";
 import { StoreApi } from "../../fakes/store-api.js";
@@ -59,10 +57,9 @@ export async function inferred(spec: object) {
 
 /** The spec's first resource, under a simulated engine. Configurations are plain JSON. */
 export async function managed(spec: object, api: FakeApi) {
-  const [resource] = (await inferred(spec)).resources;
-  const attributes = runtimeAttributes(resource.attributes);
+  const [{ attributes, operations }] = Object.values((await inferred(spec)).resources);
   const { client } = open({ endpoint: (await started(api)).endpoint });
-  const engine = new SimulatedEngine(attributes, client, withRequests(resource.operations) as Json);
+  const engine = new SimulatedEngine(attributes, client, operations);
   const told = (severity: string) =>
     engine.diagnostics
       .filter((one) => one.severity === severity)
