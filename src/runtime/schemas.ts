@@ -6,12 +6,12 @@ import { mapRecord, own } from "../definition/records.js";
 import { listSchema, lookupSchema, objectSchema } from "./data-sources/schemas.js";
 import { actionArguments } from "./features/action.js";
 import { activationSchema } from "./features/activate-version.js";
-import type { Schema } from "./lifecycle/service.js";
+import type { Schema } from "./lifecycle/types.js";
 import { withVersion } from "./lifecycle/upgrade.js";
 
 export { identityName, identityOf } from "./lifecycle/identity.js";
 export { formatImportId } from "./lifecycle/import-id.js";
-export type { Schema } from "./lifecycle/service.js";
+export type { Schema } from "./lifecycle/types.js";
 export { timeoutsBlock, timeoutsName } from "./lifecycle/timeouts.js";
 export { variableFor } from "./provider/setting-values.js";
 export { settingsSchema } from "./provider/settings.js";

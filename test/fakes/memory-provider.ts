@@ -1,6 +1,6 @@
 // A provider with no API and no planning logic: its one resource is whatever it was told to be.
-import { ProviderError } from "../../src/runtime/lifecycle/service.js";
-import type { DataSource, ManagedResource } from "../../src/runtime/lifecycle/service.js";
+import { ProviderError } from "../../src/runtime/base/errors.js";
+import type { DataSource, ManagedResource } from "../../src/runtime/lifecycle/types.js";
 import { upgradeState } from "../../src/runtime/lifecycle/upgrade.js";
 import { servePlugin } from "../../src/runtime/protocol/serve-plugin.js";
 import * as t from "../../src/runtime/builders.js";

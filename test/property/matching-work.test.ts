@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import type { Attribute, Attributes, Type } from "../../src/definition/attribute.js";
 import { mapRecord } from "../../src/definition/records.js";
 import type { Rule } from "../../src/definition/rule.js";
-import type { ApiClient } from "../../src/runtime/http/client.js";
+import type { ApiClient } from "../../src/runtime/http/types.js";
 import { Dice } from "../support/lifecycle/dice.js";
 import { SimulatedEngine } from "../support/lifecycle/simulated-engine.js";
 

@@ -1,7 +1,7 @@
 import type { Attribute, Attributes } from "../../definition/attribute.js";
 import type { Path } from "../../definition/json.js";
 import { mapRecord, own } from "../../definition/records.js";
-import { enter, type Scope } from "../../runtime/values/equality.js";
+import { enter, type RuleScope } from "../../runtime/values/equality.js";
 import type { Json } from "../../runtime/values/json.js";
 import { isList, isObject } from "../../runtime/values/value.js";
 import { jsonAt, withJsonAt } from "../../runtime/wire/json-path.js";
@@ -35,10 +35,10 @@ export function fieldsOf(attributes: Attributes, object: Json | undefined): Fiel
 
 /** The scope in which `when` rules find an object's fields. */
 export function scopeOf(
-  outer: Scope | undefined,
+  outer: RuleScope | undefined,
   attributes: Attributes,
   fields: readonly Field[],
-): Scope {
+): RuleScope {
   const values = fields.map(({ name, value }) => [name, value ?? null] as const);
   return enter(outer, attributes, Object.fromEntries(values));
 }

@@ -4,7 +4,7 @@ import type { Path } from "../../definition/json.js";
 import { mapRecord, own } from "../../definition/records.js";
 import type { SchemaRef } from "../../generator/infer/schema/index.js";
 import { coerceScalar } from "../../runtime/values/coerce.js";
-import { type Scope, unsetWord } from "../../runtime/values/equality.js";
+import { type RuleScope, unsetWord } from "../../runtime/values/equality.js";
 import { canonicalJson, fromLiteral, type Json } from "../../runtime/values/json.js";
 import { isList, isObject, member } from "../../runtime/values/value.js";
 import { jsonAt, withJsonAt } from "../../runtime/wire/json-path.js";
@@ -34,7 +34,7 @@ interface Site {
   readonly name: string;
   /** The reply's schema here, if the spec has one. */
   readonly schema: SchemaRef | undefined;
-  readonly scope?: Scope;
+  readonly scope?: RuleScope;
   readonly variation: number;
   /** Nothing here was written: the server makes it all. */
   readonly isInvented: boolean;

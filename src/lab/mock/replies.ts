@@ -7,7 +7,7 @@ import type { SchemaRef } from "../../generator/infer/schema/index.js";
 import { coerceScalar } from "../../runtime/values/coerce.js";
 import { canonicalJson, fromLiteral, type Json } from "../../runtime/values/json.js";
 import { isObject } from "../../runtime/values/value.js";
-import { meansDeleted, usualPhase } from "../../runtime/waiting/status-words.js";
+import { meansDeleted, usualPhase } from "../../runtime/calls/status-words.js";
 import { jsonAt, withJsonAt } from "../../runtime/wire/json-path.js";
 import type { Collection, Stored } from "./collection.js";
 import type { Contract } from "./contract.js";

@@ -1,7 +1,7 @@
 import { isScalarType } from "../../definition/attribute-facts.js";
 import type { ScalarType, StringType, Type } from "../../definition/attribute.js";
 import { mapRecord } from "../../definition/records.js";
-import { canonicalText, isBlank, type Scope, unsetWord } from "../../runtime/values/equality.js";
+import { canonicalText, isBlank, type RuleScope, unsetWord } from "../../runtime/values/equality.js";
 import type { Json } from "../../runtime/values/json.js";
 import { matchesPattern } from "../../runtime/values/pattern.js";
 import { isList, isObject, isScalar } from "../../runtime/values/value.js";
@@ -12,7 +12,7 @@ import { fieldsOf, replacedAt, scopeOf } from "./fields.js";
  * A written value as the server keeps it: in the normal form of its `x-normalize` rules.
  * Undefined where a rule makes it the same as no value.
  */
-export function respelt(type: Type, json: Json, scope?: Scope): Json | undefined {
+export function respelt(type: Type, json: Json, scope?: RuleScope): Json | undefined {
   if (json === null) return null;
   if (isScalarType(type)) return isScalar(json) ? respeltScalar(type, json, scope) : json;
   if (type.kind === "object") {
@@ -32,7 +32,7 @@ export function respelt(type: Type, json: Json, scope?: Scope): Json | undefined
 function respeltScalar(
   type: ScalarType,
   value: Json & {},
-  scope: Scope | undefined,
+  scope: RuleScope | undefined,
 ): Json | undefined {
   if (!type.normalize) return value;
   if (isBlank(type, value, scope)) return undefined;
@@ -49,7 +49,7 @@ export function fitsText(type: StringType, text: string): boolean {
 }
 
 /** A field that is cleared with a word does not take `""`. */
-export function refuseEmptyTexts(type: Type, json: Json | undefined, scope?: Scope): void {
+export function refuseEmptyTexts(type: Type, json: Json | undefined, scope?: RuleScope): void {
   if (type.kind === "list" && isList(json)) {
     for (const one of json) refuseEmptyTexts(type.element, one, scope);
   }

@@ -4,12 +4,12 @@ import type { Task } from "../../definition/waiting.js";
 import { Decimal } from "../../runtime/values/decimal.js";
 import { fromLiteral, type Json } from "../../runtime/values/json.js";
 import { isObject } from "../../runtime/values/value.js";
-import { plainWord, usualPhase } from "../../runtime/waiting/status-words.js";
+import { plainWord, usualPhase } from "../../runtime/calls/status-words.js";
 import {
   RESULT_FIELDS,
   RESULT_ID_FIELDS,
   RESULT_LINK_FIELDS,
-} from "../../runtime/waiting/usual-fields.js";
+} from "../../runtime/calls/usual-fields.js";
 import { withJsonAt } from "../../runtime/wire/json-path.js";
 import type { Contract } from "./contract.js";
 import { type Call, type MockReply, Refusal, type Route } from "./exchange.js";

@@ -1,6 +1,6 @@
 import { mapRecord, own } from "../../definition/records.js";
 import { ApiError, quote } from "../../runtime/http/reply.js";
-import { ProviderError } from "../../runtime/lifecycle/service.js";
+import { ProviderError } from "../../runtime/base/errors.js";
 import type { ObjectValue, Value } from "../../runtime/values/value.js";
 import type { Channel } from "./fields.js";
 import { Guesses } from "./guesses.js";

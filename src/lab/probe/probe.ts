@@ -1,8 +1,8 @@
 import type { ResourceDefinition } from "../../definition/provider.js";
 import { kindsOf, type Versions } from "../../definition/versioning.js";
 import { withRequests } from "../../definitions/requests.js";
-import type { ApiClient } from "../../runtime/http/client.js";
-import { ProviderError } from "../../runtime/lifecycle/service.js";
+import type { ApiClient } from "../../runtime/http/types.js";
+import { ProviderError } from "../../runtime/base/errors.js";
 import { type ObjectValue, valueAt, withValueAt } from "../../runtime/values/value.js";
 import { parametersOf, Parents } from "../../runtime/versions/parents.js";
 import { redact } from "../../runtime/wire/secrets.js";

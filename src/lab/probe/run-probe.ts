@@ -12,7 +12,7 @@ import { checkProviderName } from "../../generator/provider-name.js";
 import { count } from "../../generator/util/count.js";
 import { createClient } from "../../runtime/http/client.js";
 import type { Connection } from "../../runtime/http/connection.js";
-import { ProviderError } from "../../runtime/lifecycle/service.js";
+import { ProviderError } from "../../runtime/base/errors.js";
 import { connectionFor } from "../../runtime/provider/settings.js";
 import { fromLiteral, type JsonObject } from "../../runtime/values/json.js";
 import {

@@ -4,7 +4,7 @@ import type { ResourceDefinition } from "../../definition/provider.js";
 import { own } from "../../definition/records.js";
 import { type Kind, kindsOf } from "../../definition/versioning.js";
 import { childAttributes } from "../../model/kinds.js";
-import type { ApiClient } from "../../runtime/http/client.js";
+import type { ApiClient } from "../../runtime/http/types.js";
 import {
   elementsOf,
   isObject,

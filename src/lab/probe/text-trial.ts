@@ -1,4 +1,4 @@
-import { brokenConstraint } from "../../runtime/lifecycle/constraints.js";
+import { brokenConstraint } from "../../runtime/values/constraints.js";
 import { suggestRule } from "../../runtime/values/rules/suggest.js";
 import { sampleValue } from "../../generator/samples/index.js";
 import type { Bench } from "./bench.js";

@@ -13,13 +13,13 @@ import {
   isHclList,
   isHclObject,
 } from "../../generator/samples/hcl.js";
-import { brokenConstraint } from "../../runtime/lifecycle/constraints.js";
-import { canonicalText, enter, type Scope } from "../../runtime/values/equality.js";
+import { brokenConstraint } from "../../runtime/values/constraints.js";
+import { canonicalText, enter, type RuleScope } from "../../runtime/values/equality.js";
 import type { Value } from "../../runtime/values/value.js";
 import { otherSpellings } from "./spellings.js";
 
 interface Rewriter {
-  readonly text?: (text: string, type: ScalarType, scope: Scope) => string;
+  readonly text?: (text: string, type: ScalarType, scope: RuleScope) => string;
   readonly reverses?: (type: ListType) => boolean;
   /** Takes over below an attribute that no update can change. */
   readonly belowFixed?: Rewriter;
@@ -97,7 +97,7 @@ export function readable(attributes: Attributes, values: HclObject): HclObject {
 function rewriteObject(
   attributes: Attributes,
   object: HclObject,
-  outer: Scope | undefined,
+  outer: RuleScope | undefined,
   rewriter: Rewriter,
 ): HclObject {
   const scope = enter(outer, attributes, object as Value);
@@ -110,7 +110,7 @@ function rewriteObject(
   });
 }
 
-function rewrite(type: Type, value: HclValue, scope: Scope, rewriter: Rewriter): HclValue {
+function rewrite(type: Type, value: HclValue, scope: RuleScope, rewriter: Rewriter): HclValue {
   if (type.kind === "object") {
     return isHclObject(value) ? rewriteObject(type.attributes, value, scope, rewriter) : value;
   }

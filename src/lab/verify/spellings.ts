@@ -1,8 +1,8 @@
 import type { ScalarType } from "../../definition/attribute.js";
-import { canonicalText, type Scope } from "../../runtime/values/equality.js";
+import { canonicalText, type RuleScope } from "../../runtime/values/equality.js";
 
 /** Texts that some rule may take for the same value. The caller keeps those that its rules do. */
-export function otherSpellings(text: string, type: ScalarType, scope: Scope): string[] {
+export function otherSpellings(text: string, type: ScalarType, scope: RuleScope): string[] {
   return [
     canonicalText(type, text, scope),
     text.toUpperCase(),

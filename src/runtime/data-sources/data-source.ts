@@ -9,17 +9,13 @@ import {
 } from "../../definition/data-source.js";
 import type { Operation } from "../../definition/operation.js";
 import { mapRecord, own } from "../../definition/records.js";
-import type { ResourceModule } from "../definitions.js";
-import type { ApiClient } from "../http/client.js";
-import { ResourceApi } from "../http/resource-api.js";
+import type { ResourceModule } from "../modules.js";
+import type { ApiClient } from "../http/types.js";
+import { ResourceApi } from "../calls/resource-api.js";
 import { scopedImportId } from "../lifecycle/import-id.js";
 import { withAddress } from "../lifecycle/location.js";
-import {
-  type DataSource,
-  type ManagedResource,
-  ProviderError,
-  type Schema,
-} from "../lifecycle/service.js";
+import { ProviderError } from "../base/errors.js";
+import type { DataSource, ManagedResource, Schema } from "../lifecycle/types.js";
 import { validateConfig } from "../lifecycle/validate.js";
 import { showValue } from "../values/display.js";
 import { type ObjectValue, valueAt } from "../values/value.js";
@@ -28,7 +24,7 @@ import { filtered, stateOf } from "./query.js";
 import { listSchema, lookupSchema, objectSchema } from "./schemas.js";
 
 /** The rest of the provider. Names carry no prefix. */
-export interface Surroundings {
+export interface ProviderContext {
   readonly client: () => ApiClient;
   definition(resource: string): Promise<ResourceModule>;
   managed(resource: string): Promise<ManagedResource>;
@@ -36,11 +32,11 @@ export interface Surroundings {
 
 export async function createDataSource(
   source: DataSourceDefinition,
-  around: Surroundings,
+  context: ProviderContext,
 ): Promise<DataSource> {
-  if ("list" in source) return listSource(source, around);
-  if ("read" in source) return objectSource(source, around);
-  return lookup(await around.definition(source.resource), () => around.managed(source.resource));
+  if ("list" in source) return listSource(source, context);
+  if ("read" in source) return objectSource(source, context);
+  return lookup(await context.definition(source.resource), () => context.managed(source.resource));
 }
 
 function dataSource(schema: Schema, read: DataSource["read"]): DataSource {
@@ -75,7 +71,7 @@ function lookup(resource: ResourceModule, load: () => Promise<ManagedResource>):
   });
 }
 
-function objectSource(source: ObjectSource, { client }: Surroundings): DataSource {
+function objectSource(source: ObjectSource, { client }: ProviderContext): DataSource {
   const inputs = argumentsOf(source);
   const api = new ResourceApi({ ...inputs, ...source.attributes }, client, source.gone);
   return dataSource(objectSchema(source), async (config, call) => {
@@ -86,10 +82,10 @@ function objectSource(source: ObjectSource, { client }: Surroundings): DataSourc
   });
 }
 
-async function listSource(source: ListSource, around: Surroundings): Promise<DataSource> {
+async function listSource(source: ListSource, context: ProviderContext): Promise<DataSource> {
   const resource =
-    source.resource === undefined ? undefined : await around.definition(source.resource);
-  const listing = new Listing(source, resource, around.client);
+    source.resource === undefined ? undefined : await context.definition(source.resource);
+  const listing = new Listing(source, resource, context.client);
   return dataSource(listSchema(source, resource), async (config, call) => ({
     ...config,
     items: await listing.items(config, call),

@@ -3,7 +3,7 @@ import type { Attribute, Attributes } from "../../definition/attribute.js";
 import { argumentsOf, type ListSource, type ObjectSource } from "../../definition/data-source.js";
 import type { ResourceDefinition } from "../../definition/provider.js";
 import { mapRecord, own } from "../../definition/records.js";
-import type { Schema } from "../lifecycle/service.js";
+import type { Schema } from "../lifecycle/types.js";
 import { readOnly } from "./read-only.js";
 
 export function lookupSchema(resource: ResourceDefinition): Schema {

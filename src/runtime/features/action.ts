@@ -1,15 +1,15 @@
 import type { Attributes } from "../../definition/attribute.js";
 import type { ActionDefinition } from "../../definition/features.js";
 import { mapRecord } from "../../definition/records.js";
-import type { ApiClient } from "../http/client.js";
-import { withSignal, withTimeLimit } from "../lifecycle/deadline.js";
-import { type Call, codedError, ProviderError } from "../lifecycle/service.js";
-import { durationMs } from "../lifecycle/timeouts.js";
+import type { ApiClient } from "../http/types.js";
+import { withSignal, withTimeLimit } from "../base/deadline.js";
+import { type Call, codedError, ProviderError } from "../base/errors.js";
+import { durationMs } from "../values/rules/duration.js";
 import type { ObjectValue } from "../values/value.js";
-import { findTask } from "../waiting/find-task.js";
-import { followTask } from "../waiting/follow-task.js";
+import { findTask } from "../calls/find-task.js";
+import { followTask } from "../calls/follow-task.js";
 import { apiFor, configurable, sendConfigured } from "./invocation.js";
-import type { Action } from "./types.js";
+import type { Action } from "./service.js";
 
 /** Only a write-only argument takes an ephemeral value, and stays out of the plan. */
 export function actionArguments(attributes: Attributes): Attributes {

@@ -1,11 +1,12 @@
 import type { Attribute } from "../../definition/attribute.js";
 import { mapRecord } from "../../definition/records.js";
 import type { Versions } from "../../definition/versioning.js";
-import { ProviderError, type Schema } from "../lifecycle/service.js";
+import { ProviderError } from "../base/errors.js";
+import type { Schema } from "../lifecycle/types.js";
 import { isScalar, member } from "../values/value.js";
 import type { Parents } from "../versions/parents.js";
 import { configurable } from "./invocation.js";
-import type { Action } from "./types.js";
+import type { Action } from "./service.js";
 
 function argument(description: string): Attribute {
   return { mode: "required", type: { kind: "string" }, description };

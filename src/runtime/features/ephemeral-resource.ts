@@ -1,15 +1,16 @@
 import type { EphemeralDefinition } from "../../definition/features.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { stateOf } from "../data-sources/query.js";
-import type { ApiClient } from "../http/client.js";
+import type { ApiClient } from "../http/types.js";
 import { expectJson, expectSuccess } from "../http/reply.js";
-import { ResourceApi } from "../http/resource-api.js";
-import { type DataSource, ProviderError } from "../lifecycle/service.js";
-import { durationMs } from "../lifecycle/timeouts.js";
+import { ResourceApi } from "../calls/resource-api.js";
+import { ProviderError } from "../base/errors.js";
+import type { DataSource } from "../lifecycle/types.js";
+import { durationMs } from "../values/rules/duration.js";
 import { type JsonObject, parseJson, stringifyJson } from "../values/json.js";
 import { jsonAt } from "../wire/json-path.js";
 import { apiFor, configurable, sendConfigured } from "./invocation.js";
-import type { EphemeralResource } from "./types.js";
+import type { EphemeralResource } from "./service.js";
 
 export function createEphemeralResource(
   definition: EphemeralDefinition,

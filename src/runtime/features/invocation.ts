@@ -3,14 +3,15 @@ import type { Invocation } from "../../definition/features.js";
 import type { Operation } from "../../definition/operation.js";
 import { mapRecord } from "../../definition/records.js";
 import { filtered } from "../data-sources/query.js";
-import type { ApiClient, ApiReply } from "../http/client.js";
+import type { ApiClient, ApiReply } from "../http/types.js";
 import { expectSuccess } from "../http/reply.js";
-import { ResourceApi } from "../http/resource-api.js";
-import type { Call, Schema } from "../lifecycle/service.js";
+import { ResourceApi } from "../calls/resource-api.js";
+import type { Call } from "../base/errors.js";
+import type { Schema } from "../lifecycle/types.js";
 import { validateConfig } from "../lifecycle/validate.js";
 import { isList, isObject, type ObjectValue, type Value } from "../values/value.js";
 import { encodeValue } from "../wire/encode.js";
-import type { Configurable } from "./types.js";
+import type { Configurable } from "./service.js";
 
 export function configurable({ description, deprecated, attributes }: Schema): Configurable {
   return {

@@ -1,13 +1,14 @@
 import type { Attributes } from "../../definition/attribute.js";
 import { argumentsOf, type ListSource } from "../../definition/data-source.js";
 import { own } from "../../definition/records.js";
-import type { Surroundings } from "../data-sources/data-source.js";
+import type { ProviderContext } from "../data-sources/data-source.js";
 import { Listing } from "../data-sources/list.js";
 import { formatImportId } from "../lifecycle/import-id.js";
-import { type Call, type ManagedResource, ProviderError } from "../lifecycle/service.js";
+import { type Call, ProviderError } from "../base/errors.js";
+import type { ManagedResource } from "../lifecycle/types.js";
 import type { ObjectValue } from "../values/value.js";
 import { configurable } from "./invocation.js";
-import type { Listed, ListResource } from "./types.js";
+import type { Listed, ListResource } from "./service.js";
 
 const TITLES = ["display_name", "full_name", "name", "title", "username", "login"];
 const READS_AT_ONCE = 8;
@@ -16,14 +17,14 @@ const READS_AT_ONCE = 8;
 export function createListResource(
   name: string,
   source: ListSource,
-  around: Surroundings,
+  context: ProviderContext,
 ): ListResource {
   return {
     ...configurable({ ...source, attributes: argumentsOf(source) }),
 
     async list(config, { limit, whole }, call) {
-      const resource = await around.managed(name);
-      const listing = new Listing(source, await around.definition(name), around.client);
+      const resource = await context.managed(name);
+      const listing = new Listing(source, await context.definition(name), context.client);
       const objects = await listing.objects(config, call, limit + 1);
       if (objects.length > limit) {
         const detail = `Only the first ${String(limit)} are shown. Raise limit in the list block.`;

@@ -1,8 +1,8 @@
 import type { Operation, Operations } from "../../definition/operation.js";
 import { mapRecord } from "../../definition/records.js";
-import type { ResourceModule } from "../definitions.js";
-import type { InterceptedOperation } from "../http/intercepted.js";
-import type { HookedOperations } from "../http/steps.js";
+import type { ResourceModule } from "../modules.js";
+import type { InterceptedOperation } from "../calls/intercepted.js";
+import type { HookedOperations } from "../remote/steps.js";
 import { secretsIn } from "../wire/secrets.js";
 import { toFields } from "./fields.js";
 import { type AnyHooks, HookedSteps } from "./hooked-steps.js";

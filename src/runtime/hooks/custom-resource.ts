@@ -3,7 +3,7 @@ import type { Attributes } from "../../definition/attribute.js";
 import type { Operation } from "../../definition/operation.js";
 import { mapRecord } from "../../definition/records.js";
 import type { AttributesOf } from "../builders.js";
-import type { ResourceModule } from "../definitions.js";
+import type { ResourceModule } from "../modules.js";
 import type { AnyHooks } from "./hooked-steps.js";
 import type { OperationHooks, Upgrades, Validator } from "./types.js";
 

@@ -1,5 +1,5 @@
-import { Existing } from "../http/ownership.js";
-import { ProviderError } from "../lifecycle/service.js";
+import { AlreadyExistsError } from "../calls/ownership.js";
+import { ProviderError } from "../base/errors.js";
 import { redact } from "../wire/secrets.js";
 
 const GRACE_MS = 500;
@@ -10,9 +10,9 @@ export function hookFailure(
   error: unknown,
   secrets: readonly string[] = [],
 ): ProviderError {
-  if (error instanceof Existing) return error;
+  if (error instanceof AlreadyExistsError) return error;
   if (error instanceof ProviderError) {
-    return error.retold(`${error.detail}\n\nIn the hook ${hook}.`);
+    return error.withDetail(`${error.detail}\n\nIn the hook ${hook}.`);
   }
   return new ProviderError(`The hook ${hook} failed`, redact(String(error), secrets));
 }

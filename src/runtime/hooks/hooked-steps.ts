@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { mapRecord, own } from "../../definition/records.js";
 import { expectSuccess } from "../http/reply.js";
-import type { ResourceApi } from "../http/resource-api.js";
-import type { Steps, Write } from "../http/steps.js";
-import type { Call } from "../lifecycle/service.js";
+import type { ResourceApi } from "../calls/resource-api.js";
+import type { Steps, Write } from "../remote/steps.js";
+import type { Call } from "../base/errors.js";
 import { type Json, parseJson, stringifyJson } from "../values/json.js";
 import type { ObjectValue } from "../values/value.js";
 import { decodeObject } from "../wire/decode.js";

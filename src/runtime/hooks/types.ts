@@ -1,4 +1,5 @@
-import type { ApiReply, Signer } from "../http/client.js";
+import type { ApiReply } from "../http/types.js";
+import type { Signer } from "../http/transport.js";
 import type { Method } from "../../definition/operation.js";
 import type { Decimal } from "../values/decimal.js";
 

@@ -1,5 +1,5 @@
 import { mapRecord } from "../../definition/records.js";
-import type { StateUpgrade } from "../lifecycle/service.js";
+import type { StateUpgrade } from "../lifecycle/types.js";
 import { type Json, parseJson, stringifyJson } from "../values/json.js";
 import { isObject } from "../values/value.js";
 import { hookFailure } from "./guard.js";

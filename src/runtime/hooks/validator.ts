@@ -1,4 +1,4 @@
-import type { Call } from "../lifecycle/service.js";
+import type { Call } from "../base/errors.js";
 import { isList, isObject, UNKNOWN, type ObjectValue, type Value } from "../values/value.js";
 import { hookFailure } from "./guard.js";
 import type { Validator } from "./types.js";

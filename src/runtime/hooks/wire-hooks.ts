@@ -1,4 +1,4 @@
-import type { ApiReply, ApiRequest } from "../http/client.js";
+import type { ApiReply, ApiRequest } from "../http/types.js";
 import { stringifyJson, tryParseJson, type Json } from "../values/json.js";
 import { runHook } from "./guard.js";
 import type { HookReply, HookRequest, WireHooks } from "./types.js";

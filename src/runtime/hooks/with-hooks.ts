@@ -1,6 +1,6 @@
 import { mapRecord, own } from "../../definition/records.js";
-import type { Lazy, ProviderModule, ResourceModule, ResourceOf } from "../definitions.js";
-import type { Signer } from "../http/client.js";
+import type { Lazy, ProviderModule, ResourceModule, ResourceOf } from "../modules.js";
+import type { Signer } from "../http/transport.js";
 import type { CustomDefinition } from "./custom-resource.js";
 import { runHook } from "./guard.js";
 import type { AnyHooks } from "./hooked-steps.js";

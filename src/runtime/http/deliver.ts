@@ -1,9 +1,9 @@
-import { cutShort, sleep } from "../lifecycle/deadline.js";
-import { codedError, ProviderError, type Effect } from "../lifecycle/service.js";
+import { abortError, sleep } from "../base/deadline.js";
+import { codedError, ProviderError, type Effect } from "../base/errors.js";
 import { redact } from "../wire/secrets.js";
 import type { Limits } from "./connection.js";
 import type { Failure, Outcome, WireReply } from "./exchange.js";
-import type { Pace } from "./pace.js";
+import type { RateLimiter } from "./rate-limiter.js";
 import {
   backOffMs,
   isBusy,
@@ -12,12 +12,12 @@ import {
   MAX_RETRY_AFTER_MS,
   retryAfterMs,
 } from "./retry.js";
-import type { Errand } from "./transport.js";
+import type { RequestContext } from "./transport.js";
 
-export interface Delivery extends Errand {
+export interface Delivery extends RequestContext {
   readonly attempt: () => Promise<Outcome>;
   readonly limits: Limits;
-  readonly pace: Pace;
+  readonly rateLimiter: RateLimiter;
   /** What a second arrival does: nothing more, nothing more because of its key, or harm. */
   readonly repeat: "harmless" | "keyed" | "harmful";
   /** As in `ApiRequest`. */
@@ -37,7 +37,7 @@ export interface Delivered extends WireReply {
 
 const APPLIED: Delivered = { kind: "reply", status: 200, headers: {}, text: "", isIndirect: true };
 /** The engines write ten objects at once, and a busy parent lets one through each time. */
-const TURNS_AT_A_BUSY_SERVER = 10;
+const BUSY_SERVER_RETRIES = 10;
 
 /** Repeats a request for as long as that is safe and may help. Throws if no reply came. */
 export async function deliver(delivery: Delivery): Promise<Delivered> {
@@ -48,7 +48,7 @@ export async function deliver(delivery: Delivery): Promise<Delivered> {
   for (let retries = 0; ; retries++) {
     const outcome = await delivery.attempt().catch((error: unknown) => {
       if (!inDoubt || !(error instanceof ProviderError)) throw error;
-      throw error.retold(`${error.detail} ${delivery.doubt}`, effect());
+      throw error.withDetail(`${error.detail} ${delivery.doubt}`, effect());
     });
     const { status = 0, headers = {} } = (outcome.kind === "reply" ? outcome : outcome.head) ?? {};
     const isSuccess = status >= 200 && status <= 299;
@@ -69,7 +69,7 @@ export async function deliver(delivery: Delivery): Promise<Delivered> {
     const mustLook = repeat === "harmful" && inDoubt;
     const isWorthIt =
       (isTransient(outcome, delivery.retry) || isOwnConflict) && !isTooLong && !signal.aborted;
-    if (isBusy(outcome) && limits.maxRetries > 0 && turns < TURNS_AT_A_BUSY_SERVER) turns++;
+    if (isBusy(outcome) && limits.maxRetries > 0 && turns < BUSY_SERVER_RETRIES) turns++;
     const doubt = inDoubt ? delivery.doubt : "";
     if (!isWorthIt || retries - turns >= limits.maxRetries || (mustLook && !wasApplied)) {
       const notes = [
@@ -82,7 +82,7 @@ export async function deliver(delivery: Delivery): Promise<Delivered> {
       throw noReply(delivery, outcome, note, effect());
     }
 
-    if (status === 429) delivery.pace.hold(asked);
+    if (status === 429) delivery.rateLimiter.hold(asked);
     const last = outcome.kind === "reply" ? `returned ${status}` : `failed (${outcome.cause})`;
     const waiting = `${label} ${redact(last, delivery.secrets())} and was to be tried again. ${doubt}`;
     await sleep(
@@ -102,7 +102,7 @@ function noReply(
   effect: Effect,
 ): ProviderError {
   const { label, signal } = delivery;
-  if (signal.aborted) return cutShort(signal, `${label} was cancelled. ${note}`.trim(), effect);
+  if (signal.aborted) return abortError(signal, `${label} was cancelled. ${note}`.trim(), effect);
   const sentences = [`${label} failed: ${redact(cause, delivery.secrets())}.`, note, remedy];
   return codedError(
     "no-reply",

@@ -1,4 +1,4 @@
-import { now } from "../lifecycle/clock.js";
+import { now } from "../base/clock.js";
 
 const isLogging = Boolean(process.env.TF_LOG ?? process.env.TF_LOG_PROVIDER);
 

@@ -1,6 +1,6 @@
 import type { Agent, AgentOptions } from "node:http";
 import { getProxyForUrl } from "proxy-from-env";
-import { ProviderError } from "../lifecycle/service.js";
+import { ProviderError } from "../base/errors.js";
 
 /** Undefined where the proxy variables send this origin nowhere else. */
 export async function proxyAgent(origin: URL, options: AgentOptions): Promise<Agent | undefined> {

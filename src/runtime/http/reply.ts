@@ -1,7 +1,7 @@
-import { codedError, ProviderError, type Effect } from "../lifecycle/service.js";
+import { codedError, ProviderError, type Effect } from "../base/errors.js";
 import { stringifyJson, tryParseJson, type Json } from "../values/json.js";
 import { redact, withoutSentValues } from "../wire/secrets.js";
-import type { ApiReply } from "./client.js";
+import type { ApiReply } from "./types.js";
 
 /** The statuses that mean "no such object". */
 export const MISSING: readonly number[] = [404, 410];

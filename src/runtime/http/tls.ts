@@ -1,5 +1,5 @@
 import { createSecureContext, rootCertificates, type SecureContext } from "node:tls";
-import { ProviderError } from "../lifecycle/service.js";
+import { ProviderError } from "../base/errors.js";
 import type { TlsSettings } from "./connection.js";
 
 /** One context serves every connection, since reading the root certificates is slow. */

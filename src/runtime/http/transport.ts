@@ -1,9 +1,9 @@
-import { now } from "../lifecycle/clock.js";
+import { now } from "../base/clock.js";
 import type { Authenticator } from "./auth/authenticator.js";
 import type { Connection } from "./connection.js";
 import { exchange, type Outcome, type WireRequest } from "./exchange.js";
 import { logRequest } from "./log.js";
-import { Pace } from "./pace.js";
+import { RateLimiter } from "./rate-limiter.js";
 import { openRoute, type Route } from "./route.js";
 import { redact } from "../wire/secrets.js";
 
@@ -14,7 +14,7 @@ import { redact } from "../wire/secrets.js";
 export type Signer = (request: WireRequest) => WireRequest | Promise<WireRequest>;
 
 /** What the attempts at one request share. */
-export interface Errand {
+export interface RequestContext {
   /** `METHOD path`, fit for a message. */
   readonly label: string;
   readonly signal: AbortSignal;
@@ -24,7 +24,7 @@ export interface Errand {
 
 /** Makes single attempts. The only place where credentials meet a request. */
 export class Transport {
-  readonly pace: Pace;
+  readonly rateLimiter: RateLimiter;
   private readonly origin: string;
   private readonly routes = new Map<string, Promise<Route>>();
 
@@ -34,29 +34,32 @@ export class Transport {
     private readonly sign: Signer,
   ) {
     this.origin = new URL(connection.endpoint).origin;
-    this.pace = new Pace(connection.limits.requestsPerSecond);
+    this.rateLimiter = new RateLimiter(connection.limits.requestsPerSecond);
   }
 
   /** With credentials at the endpoint's origin, where a 401 may renew them, and with none elsewhere. */
-  async attempt(request: WireRequest, errand: Errand): Promise<Outcome> {
+  async attempt(request: WireRequest, context: RequestContext): Promise<Outcome> {
     if (request.url.origin !== this.origin) {
-      return this.attemptAsIs(withoutSecrets(request, errand.secrets()), errand);
+      return this.attemptAsIs(withoutSecrets(request, context.secrets()), context);
     }
     const authenticator = await this.authenticator();
     const keyed = this.withKeys(this.withDefaults(request));
     for (let tries = 1; ; tries++) {
-      await this.pace.turn(errand.signal, `${errand.label} was waiting for the rate limit.`);
-      const authorization = await authenticator?.authorize(keyed, errand.signal);
+      await this.rateLimiter.turn(
+        context.signal,
+        `${context.label} was waiting for the rate limit.`,
+      );
+      const authorization = await authenticator?.authorize(keyed, context.signal);
       const headers = { ...keyed.headers, ...(authorization !== undefined && { authorization }) };
-      const outcome = await this.exchange(await this.sign({ ...keyed, headers }), errand);
+      const outcome = await this.exchange(await this.sign({ ...keyed, headers }), context);
       if (outcome.kind === "failure" || outcome.status !== 401) return outcome;
       if (!(await authenticator?.renew(outcome, { ...keyed, headers }, tries))) return outcome;
     }
   }
 
   /** Adds no credentials. */
-  attemptAsIs(request: WireRequest, errand: Errand): Promise<Outcome> {
-    return this.exchange(this.withDefaults(request), errand);
+  attemptAsIs(request: WireRequest, context: RequestContext): Promise<Outcome> {
+    return this.exchange(this.withDefaults(request), context);
   }
 
   private withDefaults(request: WireRequest): WireRequest {
@@ -77,14 +80,14 @@ export class Transport {
     return { ...request, url, headers: { ...request.headers, ...this.connection.headers } };
   }
 
-  private async exchange(request: WireRequest, errand: Errand): Promise<Outcome> {
+  private async exchange(request: WireRequest, context: RequestContext): Promise<Outcome> {
     const { limits } = this.connection;
     const route = await this.routeTo(request.url);
     const started = now();
-    const outcome = await exchange(request, { ...errand, route, limits });
+    const outcome = await exchange(request, { ...context, route, limits });
     const result =
-      outcome.kind === "reply" ? String(outcome.status) : redact(outcome.cause, errand.secrets());
-    logRequest(errand.label, result, started);
+      outcome.kind === "reply" ? String(outcome.status) : redact(outcome.cause, context.secrets());
+    logRequest(context.label, result, started);
     return outcome;
   }
 

@@ -9,18 +9,18 @@ import { located, locationOf, withAddress } from "./location.js";
 import { mismatchWarnings, movedWarning } from "./mismatch-warnings.js";
 import { unchangedWithExtras } from "./plan-resource.js";
 import { planState } from "./plan.js";
-import { type Memory, plannedChanges, recall, remember } from "./private-state.js";
+import {
+  type PrivateState,
+  plannedChanges,
+  decodePrivateState,
+  encodePrivateState,
+} from "./private-state.js";
 import { refreshState } from "./refresh.js";
 import type { Change, Remote } from "./remote.js";
 import { type Review, reviewState } from "./review.js";
 import { withoutSecretCopies } from "./secret-copies.js";
-import {
-  type Call,
-  type Instance,
-  type PlannedChange,
-  ProviderError,
-  toDiagnostic,
-} from "./service.js";
+import { type Call, ProviderError, toDiagnostic } from "../base/errors.js";
+import type { Instance, PlannedChange } from "./types.js";
 import { mergeReplies, settleState } from "./settle.js";
 import { withoutIdleSecrets, withSecretsOf } from "./write-only.js";
 
@@ -41,7 +41,7 @@ export async function applyChange(
     return await change.succeeded(readBack, call);
   } catch (error) {
     const isPartial = error instanceof ProviderError && error.effect === "none" && change.hasReply;
-    call.report(toDiagnostic(isPartial ? error.retold(error.detail, "applied") : error));
+    call.report(toDiagnostic(isPartial ? error.withDetail(error.detail, "applied") : error));
     return change.failed();
   }
 }
@@ -50,12 +50,12 @@ class AppliedChange implements Change {
   readonly planned: ObjectValue;
   readonly authored: ObjectValue;
   readonly changed: ReadonlySet<string>;
-  readonly #memory: Memory;
+  readonly #privateState: PrivateState;
   readonly #prior: ObjectValue | undefined;
   /** The plan without the ignored extras that it holds only to show no removal. */
   readonly #meant: ObjectValue;
   readonly #withExtras: ObjectValue;
-  #location: Memory["location"];
+  #location: PrivateState["location"];
   #replies: ObjectValue | undefined;
 
   constructor(
@@ -65,8 +65,11 @@ class AppliedChange implements Change {
   ) {
     const config = withDigests(attributes, given);
     this.#prior = prior ?? undefined;
-    this.#memory = recall(attributes, { state: prior ?? {}, private: planned.private });
-    const bare = prior && planState(attributes, config, prior, this.#memory);
+    this.#privateState = decodePrivateState(attributes, {
+      state: prior ?? {},
+      private: planned.private,
+    });
+    const bare = prior && planState(attributes, config, prior, this.#privateState);
     const kept = bare ? unchangedWithExtras(bare, config) : [];
     const pick = (object?: ObjectValue): ObjectValue =>
       mapRecord(object ?? {}, (value, name) => (kept.includes(name) ? value : undefined));
@@ -75,7 +78,7 @@ class AppliedChange implements Change {
     this.authored = authoredState(attributes, config, this.#meant);
     const changed = prior ? plannedChanges(planned) : Object.keys(this.authored);
     this.changed = withSecretsOf(attributes, changed);
-    this.#location = mapRecord(this.#memory.location ?? {}, (text, name) =>
+    this.#location = mapRecord(this.#privateState.location ?? {}, (text, name) =>
       this.changed.has(name.replace(/\..*/, "")) ? undefined : text,
     );
     this.planned = located(attributes, this.#meant, this.#location);
@@ -87,7 +90,8 @@ class AppliedChange implements Change {
 
   readonly refreshed = (fresh: ObjectValue): ObjectValue => {
     const observed = withDigests(this.attributes, fresh);
-    return refreshState(this.attributes, this.#prior ?? null, observed, this.#memory.mask).value;
+    return refreshState(this.attributes, this.#prior ?? null, observed, this.#privateState.history)
+      .value;
   };
 
   readonly desired = (fresh: ObjectValue | undefined): ObjectValue =>
@@ -96,7 +100,7 @@ class AppliedChange implements Change {
       planned: this.#meant,
       prior: this.#prior,
       fresh: fresh && withDigests(this.attributes, fresh),
-      mask: this.#memory.mask,
+      history: this.#privateState.history,
     });
 
   readonly record = (reply: ObjectValue): ObjectValue => {
@@ -121,7 +125,7 @@ class AppliedChange implements Change {
 
   /** The prior state, at the address that the object had. */
   located(prior: ObjectValue): ObjectValue {
-    return located(this.attributes, prior, this.#memory.location);
+    return located(this.attributes, prior, this.#privateState.location);
   }
 
   withoutRequest(prior: ObjectValue): Instance {
@@ -146,10 +150,11 @@ class AppliedChange implements Change {
     const { attributes, address } = this;
     const reached = located(attributes, this.#settle(this.#replies), this.#location);
     const isFindable = this.hasReply && formatImportId(address, reached) !== undefined;
-    if (this.#prior && !isFindable) return remember(attributes, this.#prior, this.#memory);
+    if (this.#prior && !isFindable)
+      return encodePrivateState(attributes, this.#prior, this.#privateState);
     if (this.#prior) {
       const kept = withAddress(this.#prior, address, reached);
-      return remember(attributes, kept, { ...this.#memory, location: undefined });
+      return encodePrivateState(attributes, kept, { ...this.#privateState, location: undefined });
     }
     return isFindable ? this.#stored(reached, this.#review(reached, this.#replies), reached) : null;
   }
@@ -168,13 +173,17 @@ class AppliedChange implements Change {
       authored: this.authored,
       observed: observed && withDigests(this.attributes, observed),
       prior: this.#prior,
-      priorMask: this.#memory.mask,
+      priorHistory: this.#privateState.history,
     });
   }
 
-  #stored(state: ObjectValue, { mask }: Review, at: ObjectValue): Instance {
+  #stored(state: ObjectValue, { history }: Review, at: ObjectValue): Instance {
     const location = locationOf(this.address, state, at);
-    const instance = remember(this.attributes, state, { ...this.#memory, mask, location });
+    const instance = encodePrivateState(this.attributes, state, {
+      ...this.#privateState,
+      history,
+      location,
+    });
     const shown = settleState(this.attributes, this.#withExtras, this.#replies ?? this.#prior);
     return { ...instance, state: mapRecord(state, (value, name) => member(shown, name) ?? value) };
   }

@@ -1,7 +1,7 @@
 import { isAuthored, isScalarType } from "../../definition/attribute-facts.js";
 import type { Attributes, Type } from "../../definition/attribute.js";
 import { mapRecord } from "../../definition/records.js";
-import { enter, sameScalar, type Scope } from "../values/equality.js";
+import { enter, sameScalar, type RuleScope } from "../values/equality.js";
 import { matchElements } from "../values/matching.js";
 import { at } from "../values/pairing.js";
 import {
@@ -23,7 +23,7 @@ export function authoredState(
   attributes: Attributes,
   config: Value | undefined,
   planned: ObjectValue,
-  outer?: Scope,
+  outer?: RuleScope,
 ): ObjectValue {
   const scope = enter(outer, attributes, planned);
   const digests = new Map(Object.entries(attributes).map(([name, one]) => [one.digestOf, name]));
@@ -40,7 +40,7 @@ export function authoredState(
   });
 }
 
-function authored(type: Type, config: Value, planned: Value, scope: Scope): Value {
+function authored(type: Type, config: Value, planned: Value, scope: RuleScope): Value {
   if (planned === UNKNOWN) return null;
   if (isScalarType(type)) {
     const isSame =

@@ -1,7 +1,7 @@
 import { isReturned, isWritable } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
-import { enter, isBlank, type Scope } from "../values/equality.js";
+import { enter, isBlank, type RuleScope } from "../values/equality.js";
 import { mapObjects } from "../values/parts.js";
 import type { ObjectValue, Value } from "../values/value.js";
 
@@ -11,7 +11,11 @@ const EMPTY: Partial<Record<Type["kind"], Value>> = { string: "", list: [], map:
  * An imported state, with `""`, `[]` or `{}` for each null that a rule equates with it. The engine
  * lets those stand in for a configured value and for an omitted one, but null only for the second.
  */
-export function withBlanks(attributes: Attributes, state: ObjectValue, outer?: Scope): ObjectValue {
+export function withBlanks(
+  attributes: Attributes,
+  state: ObjectValue,
+  outer?: RuleScope,
+): ObjectValue {
   const scope = enter(outer, attributes, state);
   return mapRecord(state, (value, name) => {
     const attribute = own(attributes, name);

@@ -1,7 +1,7 @@
 import { hasAttribute, holdsSecret, visibleAttributes } from "../../definition/attribute-facts.js";
 import type { Attribute, Type } from "../../definition/attribute.js";
 import { isObject, member, UNKNOWN, type Value } from "../values/value.js";
-import { hidesAny, type Mask } from "./mask.js";
+import { hidesAny, type FieldHistory } from "./field-history.js";
 
 /** An object that a plan changes. */
 export interface Edited {
@@ -25,13 +25,13 @@ export function movesWith(
   { prior, names }: Edited,
   name: string,
   attribute: Attribute,
-  mask: Mask | undefined,
+  history: FieldHistory | undefined,
 ): boolean {
   const { mode, stable, volatile, follows = [], copyOf } = attribute;
   if (names.length === 0) return false;
   // No read would bring back a secret that the server showed only once.
   const isUnread = hasAttribute(attribute.type, (one) => !!one.sensitive && one.returned === false);
-  if (isUnread || (holdsSecret(attribute) && hidesAny(mask))) return false;
+  if (isUnread || (holdsSecret(attribute) && hidesAny(history))) return false;
   if (volatile || follows.some((sibling) => names.includes(sibling))) return true;
   if (copyOf !== undefined && names.includes(copyOf)) {
     return isCopy(member(prior, name), member(prior, copyOf));

@@ -3,7 +3,7 @@ import type { Attribute, Attributes, ListType, MapType, Type } from "../../defin
 import { mapRecord, own } from "../../definition/records.js";
 import { secretForms } from "../../definition/secret-forms.js";
 import { documentOf } from "../values/documents.js";
-import { enter, isEmpty, isZero, type Scope } from "../values/equality.js";
+import { enter, isEmpty, isZero, type RuleScope } from "../values/equality.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { stringifyJson } from "../values/json.js";
 import { matchElements } from "../values/matching.js";
@@ -20,8 +20,14 @@ import {
   UNKNOWN,
   type Value,
 } from "../values/value.js";
-import { withServersKeys } from "./document-mask.js";
-import { isOurs, isReservedKey, isServersKey, type Mask, maskAt } from "./mask.js";
+import { withServersKeys } from "./document-history.js";
+import {
+  isOurs,
+  isReservedKey,
+  isServersKey,
+  type FieldHistory,
+  historyAt,
+} from "./field-history.js";
 import { pairWithPrior } from "./pair-with-prior.js";
 import { pairWithServer } from "./refresh.js";
 import { clearingValue, isRemovalPlanned } from "./removal.js";
@@ -32,11 +38,11 @@ export interface Sources {
   readonly planned: Value | undefined;
   readonly prior: Value | undefined;
   readonly fresh: Value | undefined;
-  readonly mask: Mask | undefined;
+  readonly history: FieldHistory | undefined;
 }
 
-interface Site extends Sources, Secrecy {
-  readonly scope: Scope | undefined;
+interface DesiredContext extends Sources, Secrecy {
+  readonly scope: RuleScope | undefined;
 }
 
 /**
@@ -47,20 +53,20 @@ export function desiredState(attributes: Attributes, sources: Sources): ObjectVa
   return desiredObject(attributes, { ...sources, scope: undefined, ...OPEN });
 }
 
-function desiredObject(attributes: Attributes, site: Site): ObjectValue {
-  const scope = enter(site.scope, attributes, site.authored, site.fresh, site.prior);
+function desiredObject(attributes: Attributes, context: DesiredContext): ObjectValue {
+  const scope = enter(context.scope, attributes, context.authored, context.fresh, context.prior);
   const hasVariant = Object.entries(attributes).some(
-    ([name, { variant }]) => variant && member(site.authored, name) !== undefined,
+    ([name, { variant }]) => variant && member(context.authored, name) !== undefined,
   );
   return mapRecord(attributes, (attribute, name) => {
-    const inner = { ...memberSite(site, name), ...secrecyOf(attribute, site), scope };
-    if (isOutdated(attributes, name, { ...site, scope })) inner.fresh = undefined;
+    const inner = { ...memberContext(context, name), ...secrecyOf(attribute, context), scope };
+    if (isOutdated(attributes, name, { ...context, scope })) inner.fresh = undefined;
     const form = secretForms(attributes).get(name);
-    const secret = form && member(site.authored, form.writeOnly);
+    const secret = form && member(context.authored, form.writeOnly);
     if (secret !== undefined) return secret;
     if (inner.authored !== undefined) return desired(attribute.type, inner);
-    const version = form && memberSite(site, form.version);
-    if (version?.mask?.written && version.planned === null) return clear(attribute, inner);
+    const version = form && memberContext(context, form.version);
+    if (version?.history?.written && version.planned === null) return clear(attribute, inner);
     if (attribute.variant && hasVariant) return undefined;
     const isOmitted = isWritable(attribute) && version?.authored === undefined;
     if (isOmitted && isRemovalPlanned(attribute, inner)) return clear(attribute, inner);
@@ -74,13 +80,13 @@ function desiredObject(attributes: Attributes, site: Site): ObjectValue {
 }
 
 /** Whether what the server holds of an attribute has no place in the write. */
-function isOutdated(attributes: Attributes, name: string, site: Site): boolean {
-  const { planned, prior, scope } = site;
+function isOutdated(attributes: Attributes, name: string, context: DesiredContext): boolean {
+  const { planned, prior, scope } = context;
   const { follows = [], variant, readEncoding } = own(attributes, name) ?? {};
   if (readEncoding) return true;
   if (planned === undefined || (prior ?? null) === null) return false;
   // A reply may fit the new variant too, but its values are the old one's.
-  if (variant && member(site.authored, name) !== undefined) return member(prior, name) === null;
+  if (variant && member(context.authored, name) !== undefined) return member(prior, name) === null;
   return follows.some((sibling) => {
     const type = own(attributes, sibling)?.type;
     const print = (object?: Value): unknown =>
@@ -90,80 +96,90 @@ function isOutdated(attributes: Attributes, name: string, site: Site): boolean {
 }
 
 /** What stands in for a secret must not overwrite it. */
-function isWithheld(type: Type, site: Site): boolean {
-  const { fresh, mask, scope, sensitive } = site;
-  if (isMask(site, fresh)) return true;
+function isWithheld(type: Type, context: DesiredContext): boolean {
+  const { fresh, history, scope, sensitive } = context;
+  if (isMask(context, fresh)) return true;
   if (!sensitive || type.kind === "object") return false;
-  if (mask?.shown !== undefined || isEmpty(type, fresh, scope)) return true;
-  return textsIn(type.kind === "json" ? documentOf(fresh) : fresh).some((one) => isMask(site, one));
+  if (history?.shown !== undefined || isEmpty(type, fresh, scope)) return true;
+  return textsIn(type.kind === "json" ? documentOf(fresh) : fresh).some((one) =>
+    isMask(context, one),
+  );
 }
 
 /** Removed while already clear. The reply leaves it out, and a full body would reset it. */
-function isUnshownZero({ type, returned }: Attribute, site: Site): boolean {
-  const { mask, planned, fresh, scope } = site;
+function isUnshownZero({ type, returned }: Attribute, context: DesiredContext): boolean {
+  const { history, planned, fresh, scope } = context;
   const isShown = (fresh ?? null) !== null;
-  if (!mask?.written || isShown || site.sensitive || returned === false) return false;
+  if (!history?.written || isShown || context.sensitive || returned === false) return false;
   return type.kind !== "object" && (planned ?? null) !== null && isZero(type, planned, scope);
 }
 
-function clear(attribute: Attribute, site: Site): Value | undefined {
+function clear(attribute: Attribute, context: DesiredContext): Value | undefined {
   const { type } = attribute;
-  const cleared = clearingValue(attribute, site.scope);
+  const cleared = clearingValue(attribute, context.scope);
   if (type.kind === "object" && attribute.updatePath?.length === 0) {
     // The update has no field for the object itself, so each member is cleared.
     const members = mapRecord(type.attributes, (one, name) =>
-      maskAt(site.mask, name)?.written ? clearingValue(one, site.scope) : undefined,
+      historyAt(context.history, name)?.written ? clearingValue(one, context.scope) : undefined,
     );
-    return { ...desiredObject(type.attributes, { ...site, planned: undefined }), ...members };
+    return { ...desiredObject(type.attributes, { ...context, planned: undefined }), ...members };
   }
   if (!ignoresExtras(type)) return cleared;
   const nothing = type.kind === "list" ? [] : type.kind === "map" ? {} : "{}";
-  return desired(type, { ...site, authored: cleared ?? nothing });
+  return desired(type, { ...context, authored: cleared ?? nothing });
 }
 
-function desired(type: Type, site: Site): Value | undefined {
-  const { authored, fresh } = site;
+function desired(type: Type, context: DesiredContext): Value | undefined {
+  const { authored, fresh } = context;
   const source = authored === undefined ? fresh : authored;
   if (source === undefined || source === UNKNOWN) return undefined;
   if (type.kind === "json" && typeof authored === "string")
-    return desiredDocument(type, authored, site);
+    return desiredDocument(type, authored, context);
   if (source === null || isScalarType(type)) return source;
-  if (type.kind === "list") return desiredList(type, site);
-  if (type.kind === "object") return desiredObject(type.attributes, site);
-  return isObject(source) ? desiredMap(type, source, site) : undefined;
+  if (type.kind === "list") return desiredList(type, context);
+  if (type.kind === "object") return desiredObject(type.attributes, context);
+  return isObject(source) ? desiredMap(type, source, context) : undefined;
 }
 
-function desiredDocument(type: Type, authored: string, { prior, fresh, mask }: Site): string {
+function desiredDocument(
+  type: Type,
+  authored: string,
+  { prior, fresh, history }: DesiredContext,
+): string {
   const [ours, ignores] = [documentOf(authored), ignoresExtras(type)];
-  if (ours === undefined || (!mask?.inner && !ignores)) return authored;
-  const held = { prior: mask?.written ? documentOf(prior) : undefined, fresh: documentOf(fresh) };
-  return stringifyJson(withServersKeys(ours, held, mask, ignores));
+  if (ours === undefined || (!history?.inner && !ignores)) return authored;
+  const held = {
+    prior: history?.written ? documentOf(prior) : undefined,
+    fresh: documentOf(fresh),
+  };
+  return stringifyJson(withServersKeys(ours, held, history, ignores));
 }
 
-function desiredMap(type: MapType, source: ObjectValue, site: Site): ObjectValue {
-  const { prior, fresh, mask } = site;
-  const isOursSoFar = (key: string): boolean => !!mask?.written && member(prior, key) !== undefined;
+function desiredMap(type: MapType, source: ObjectValue, context: DesiredContext): ObjectValue {
+  const { prior, fresh, history } = context;
+  const isOursSoFar = (key: string): boolean =>
+    !!history?.written && member(prior, key) !== undefined;
   const servers = mapRecord(isObject(fresh) ? fresh : {}, (value, key) =>
-    isServersKey(mask, key, isOursSoFar(key), ignoresExtras(type) || isReservedKey(type, key))
+    isServersKey(history, key, isOursSoFar(key), ignoresExtras(type) || isReservedKey(type, key))
       ? value
       : undefined,
   );
   return mapRecord({ ...servers, ...source }, (_, key) =>
-    desired(type.element, memberSite(site, key)),
+    desired(type.element, memberContext(context, key)),
   );
 }
 
-function desiredList(type: ListType, site: Site): Value[] {
-  const { mask, scope } = site;
-  const [prior, fresh] = [elementsOf(site.prior), elementsOf(site.fresh)];
-  const nothing = { authored: undefined, planned: undefined, prior: undefined, mask: undefined };
+function desiredList(type: ListType, context: DesiredContext): Value[] {
+  const { history, scope } = context;
+  const [prior, fresh] = [elementsOf(context.prior), elementsOf(context.fresh)];
+  const nothing = { authored: undefined, planned: undefined, prior: undefined, history: undefined };
   const asItIs = (element: Value | undefined): Value =>
-    desired(type.element, { ...site, ...nothing, fresh: element }) ?? null;
-  if (!isList(site.authored)) return fresh.map(asItIs);
+    desired(type.element, { ...context, ...nothing, fresh: element }) ?? null;
+  if (!isList(context.authored)) return fresh.map(asItIs);
 
-  const authored = site.authored;
-  const inPrior = pairWithPrior(type, authored, site.prior, mask, scope);
-  const priorInFresh = pairWithServer(type, site.prior, fresh, mask, scope);
+  const authored = context.authored;
+  const inPrior = pairWithPrior(type, authored, context.prior, history, scope);
+  const priorInFresh = pairWithServer(type, context.prior, fresh, history, scope);
 
   // A new element takes over one of the same key that the state does not know.
   const strangers = unpaired(priorInFresh, fresh.length);
@@ -179,26 +195,26 @@ function desiredList(type: ListType, site: Site): Value[] {
 
   const elements = authored.map((element, index) =>
     desired(type.element, {
-      ...site,
+      ...context,
       authored: element,
-      planned: elementsOf(site.planned)[index],
+      planned: elementsOf(context.planned)[index],
       prior: at(prior, inPrior[index]),
       fresh: at(fresh, inFresh[index]),
-      mask: maskAt(mask, inPrior[index]),
+      history: historyAt(history, inPrior[index]),
     }),
   );
-  const ours = [...inFresh, ...priorInFresh.filter((_, index) => isOurs(mask, index))];
+  const ours = [...inFresh, ...priorInFresh.filter((_, index) => isOurs(history, index))];
   const extras = ignoresExtras(type) ? unpaired(ours, fresh.length) : [];
   return [...elements.map((one) => one ?? null), ...extras.map((index) => asItIs(fresh[index]))];
 }
 
-function memberSite(site: Site, key: string): Site {
+function memberContext(context: DesiredContext, key: string): DesiredContext {
   return {
-    ...site,
-    authored: member(site.authored, key),
-    planned: member(site.planned, key),
-    prior: member(site.prior, key),
-    fresh: member(site.fresh, key),
-    mask: maskAt(site.mask, key),
+    ...context,
+    authored: member(context.authored, key),
+    planned: member(context.planned, key),
+    prior: member(context.prior, key),
+    fresh: member(context.fresh, key),
+    history: historyAt(context.history, key),
   };
 }

@@ -3,7 +3,7 @@ import type { Attributes, Type } from "../../definition/attribute.js";
 import { mapObjects } from "../values/parts.js";
 import { elementsOf, isScalar, member } from "../values/value.js";
 import type { ObjectValue, Value } from "../values/value.js";
-import { brokenConstraint, brokenSize } from "./constraints.js";
+import { brokenConstraint, brokenSize } from "../values/constraints.js";
 
 /** The writable part of a state, without the optional values that validation would refuse. */
 export function configFor(attributes: Attributes, state: ObjectValue): ObjectValue {

@@ -3,7 +3,8 @@ import type { Attributes } from "../../definition/attribute.js";
 import { own } from "../../definition/records.js";
 import { isScalar, type ObjectValue, UNKNOWN, valueAt, withValueAt } from "../values/value.js";
 import { isSecretPart, scopedImportId } from "./import-id.js";
-import { type ManagedResource, ProviderError } from "./service.js";
+import { ProviderError } from "../base/errors.js";
+import type { ManagedResource } from "./types.js";
 
 /** The parts of the import id, by name. It is always made from the state, and never read back. */
 export interface ResourceIdentity {

@@ -1,9 +1,9 @@
 import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import { coerceScalar } from "../values/coerce.js";
-import { printOf } from "../values/secrecy.js";
+import { shortDigest } from "../values/secrecy.js";
 import { isScalar, valueAt, withValueAt, type ObjectValue } from "../values/value.js";
-import { ProviderError } from "./service.js";
+import { ProviderError } from "../base/errors.js";
 
 /** The id of an object that needs none to be found. Its import takes any id. */
 const SINGLETON_ID = "singleton";
@@ -33,7 +33,7 @@ export function shownImportId(
     .reduce((object, name) => {
       const part = valueAt(object, name.split("."));
       if (!isScalar(part)) return object;
-      return withValueAt(object, name.split("."), `sha256:${printOf(String(part))}`);
+      return withValueAt(object, name.split("."), `sha256:${shortDigest(String(part))}`);
     }, state);
   return formatImportId(address, shown);
 }

@@ -1,5 +1,6 @@
 import { notesInDataFolder } from "./notes.js";
-import type { Diagnostic, Instance, ManagedResource } from "./service.js";
+import type { Diagnostic } from "../base/errors.js";
+import type { Instance, ManagedResource } from "./types.js";
 
 const FORGOTTEN: Diagnostic = {
   severity: "warning",

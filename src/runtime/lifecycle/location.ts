@@ -2,7 +2,7 @@ import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import { coerceScalar } from "../values/coerce.js";
 import { isScalar, valueAt, withValueAt, type ObjectValue } from "../values/value.js";
-import type { Memory } from "./private-state.js";
+import type { PrivateState } from "./private-state.js";
 
 // An apply must store the key that it planned, wherever the server has put the object.
 
@@ -10,7 +10,7 @@ import type { Memory } from "./private-state.js";
 export function located(
   attributes: Attributes,
   state: ObjectValue,
-  location: Memory["location"] = {},
+  location: PrivateState["location"] = {},
 ): ObjectValue {
   return Object.entries(location).reduce((moved, [name, text]) => {
     const type = attributeAt(attributes, name)?.type;
@@ -24,7 +24,7 @@ export function locationOf(
   address: readonly string[],
   state: ObjectValue,
   at: ObjectValue,
-): Memory["location"] {
+): PrivateState["location"] {
   const moved = address.flatMap((name) => {
     const [stored, real] = [valueAt(state, name.split(".")), valueAt(at, name.split("."))];
     const isSame = isScalar(stored) && isScalar(real) && String(stored) === String(real);

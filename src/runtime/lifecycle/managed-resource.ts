@@ -7,11 +7,11 @@ import { configFor } from "./generate-config.js";
 import { formatImportId, parseImportId, withImportId } from "./import-id.js";
 import { located, locationOf, withAddress } from "./location.js";
 import { planResource } from "./plan-resource.js";
-import { recall, remember } from "./private-state.js";
+import { decodePrivateState, encodePrivateState } from "./private-state.js";
 import { refreshState } from "./refresh.js";
 import type { Remote } from "./remote.js";
 import { withoutSecretCopies } from "./secret-copies.js";
-import type { ManagedResource, Schema } from "./service.js";
+import type { ManagedResource, Schema } from "./types.js";
 import { upgradeState, withVersion } from "./upgrade.js";
 import { validateConfig } from "./validate.js";
 
@@ -35,15 +35,20 @@ export function manageResource(stated: Schema, remote: Remote): ManagedResource 
     upgrade: (stored, version) => upgradeState(schema, stored, version),
 
     async read(current, call) {
-      const memory = recall(attributes, current);
-      const at = located(attributes, current.state, memory.location);
+      const privateState = decodePrivateState(attributes, current);
+      const at = located(attributes, current.state, privateState.location);
       const reply = await remote.read(at, call);
       if (!reply) return null;
       const observed = withoutSecretCopies(attributes, address, withDigests(attributes, reply), [
         at,
       ]);
-      const { value, mask } = refreshState(attributes, current.state, observed, memory.mask);
-      const isUnwritten = memory.imported && !mask?.written;
+      const { value, history } = refreshState(
+        attributes,
+        current.state,
+        observed,
+        privateState.history,
+      );
+      const isUnwritten = privateState.imported && !history?.written;
       const shown = isUnwritten ? withBlanks(attributes, value) : value;
       // A reply need not repeat the address that it was asked for.
       const known = [...address, ...(scope ?? [])];
@@ -57,7 +62,7 @@ export function manageResource(stated: Schema, remote: Remote): ManagedResource 
       const isAsFound = (name: string): boolean =>
         isDeepStrictEqual(valueAt(state, name.split(".")), valueAt(current.state, name.split(".")));
       const location = locationOf(address.filter(isAsFound), state, at);
-      return remember(attributes, state, { ...memory, mask, location });
+      return encodePrivateState(attributes, state, { ...privateState, history, location });
     },
 
     plan(prior, config, call) {
@@ -68,7 +73,7 @@ export function manageResource(stated: Schema, remote: Remote): ManagedResource 
     apply: (change, call) => applyChange(attributes, remote, change, call),
 
     destroy(prior, call) {
-      const { location } = recall(attributes, prior);
+      const { location } = decodePrivateState(attributes, prior);
       return remote.delete(located(attributes, prior.state, location), call);
     },
 
@@ -78,7 +83,7 @@ export function manageResource(stated: Schema, remote: Remote): ManagedResource 
         null,
         parseImportId(attributes, address, id, scope),
       );
-      return remember(attributes, value, { mask: undefined, imported: true });
+      return encodePrivateState(attributes, value, { history: undefined, imported: true });
     },
 
     generateConfig: (state) => configFor(attributes, state),

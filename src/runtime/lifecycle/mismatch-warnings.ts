@@ -4,7 +4,7 @@ import { showPath } from "../values/display.js";
 import { isEmpty } from "../values/equality.js";
 import { elementsOf, isScalar, type Value } from "../values/value.js";
 import type { Mismatch } from "./review.js";
-import type { Diagnostic } from "./service.js";
+import type { Diagnostic } from "../base/errors.js";
 
 // None of these shows a value, since any may have come from a sensitive variable.
 

@@ -4,7 +4,7 @@ import { sha256 } from "../values/digest.js";
 import { fingerprint } from "../values/fingerprint.js";
 import type { ObjectValue } from "../values/value.js";
 import { formatImportId } from "./import-id.js";
-import type { ManagedResource } from "./service.js";
+import type { ManagedResource } from "./types.js";
 
 /** What one provider process leaves for a later one about an object. None of these can fail. */
 export interface Notes {

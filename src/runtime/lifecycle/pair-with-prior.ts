@@ -1,23 +1,23 @@
 import { ignoresExtras } from "../../definition/attribute-facts.js";
 import type { ListType } from "../../definition/attribute.js";
-import type { Scope } from "../values/equality.js";
+import type { RuleScope } from "../values/equality.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { matchElements } from "../values/matching.js";
 import type { Pairs } from "../values/pairing.js";
 import { elementsOf, type Value } from "../values/value.js";
-import { writtenPart, type Mask } from "./mask.js";
+import { writtenPart, type FieldHistory } from "./field-history.js";
 
 /** Pairs configured elements with those in the state. */
 export function pairWithPrior(
   type: ListType,
   config: readonly Value[],
   prior: Value | undefined,
-  mask: Mask | undefined,
-  scope: Scope | undefined,
+  history: FieldHistory | undefined,
+  scope: RuleScope | undefined,
 ): Pairs {
-  const rightWritten = elementsOf(writtenPart(type, prior ?? null, mask));
+  const rightWritten = elementsOf(writtenPart(type, prior ?? null, history));
   const isKnownByValue = type.identity?.keys.length === 0;
-  const mayHoldExtras = ignoresExtras(type) && !mask?.written;
+  const mayHoldExtras = ignoresExtras(type) && !history?.written;
   const edits = !isKnownByValue && !mayHoldExtras;
   const options = { scope, edits, inherits: true, rightWritten };
   const pairs = matchElements(type, config, elementsOf(prior), options);

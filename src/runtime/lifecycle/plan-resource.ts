@@ -4,12 +4,13 @@ import { hasUnknown, member, UNKNOWN, type ObjectValue } from "../values/value.j
 import { importIdAttribute, shownImportId } from "./import-id.js";
 import { planWarnings } from "./plan-warnings.js";
 import { planState, type StatePlan } from "./plan.js";
-import { recall, withChanges } from "./private-state.js";
+import { decodePrivateState, withChanges } from "./private-state.js";
 import type { Remote } from "./remote.js";
-import type { Call, Instance, Plan } from "./service.js";
+import type { Call } from "../base/errors.js";
+import type { Instance, Plan } from "./types.js";
 import { unkeptSecretsWarning } from "./unkept-secrets.js";
 
-interface PlanContext {
+interface PlannedResource {
   readonly attributes: Attributes;
   readonly remote: Remote;
   /** As in `Plan`. Only then are warnings given, or each would show twice. */
@@ -18,20 +19,24 @@ interface PlanContext {
 
 /** `planState`, with the private state, the warnings and the import id. */
 export function planResource(
-  { attributes, remote, wasRead }: PlanContext,
+  { attributes, remote, wasRead }: PlannedResource,
   prior: Instance | null,
   config: ObjectValue,
   call: Call,
 ): Plan {
-  const memory = prior ? recall(attributes, prior) : { mask: undefined, imported: false };
-  const plan = planState(attributes, withDigests(attributes, config), prior?.state, memory);
+  const privateState = prior
+    ? decodePrivateState(attributes, prior)
+    : { history: undefined, imported: false };
+  const plan = planState(attributes, withDigests(attributes, config), prior?.state, privateState);
   remote.checkAddress?.(plan.state);
   const planned = { state: plan.state, private: withChanges(prior, plan.changed), wasRead };
   if (!prior) return { ...planned, requiresReplace: [] };
 
   if (wasRead) {
     const isRewritten = plan.requiresReplace.length === 0 && remote.rewrites?.(plan.changed);
-    const lost = isRewritten ? unkeptSecretsWarning(attributes, prior.state, config, memory) : [];
+    const lost = isRewritten
+      ? unkeptSecretsWarning(attributes, prior.state, config, privateState)
+      : [];
     for (const warning of [...planWarnings(plan), ...lost]) call.report(warning);
   }
   const idName = importIdAttribute(attributes);

@@ -1,7 +1,7 @@
 import type { Path } from "../../definition/json.js";
 import { showElement, showPath } from "../values/display.js";
 import type { ListChange, StatePlan } from "./plan.js";
-import type { Diagnostic } from "./service.js";
+import type { Diagnostic } from "../base/errors.js";
 
 const MAX_NAMED = 10;
 

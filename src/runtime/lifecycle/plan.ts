@@ -18,12 +18,12 @@ import {
   isEmpty,
   isZero,
   sameScalar,
-  type Scope,
+  type RuleScope,
 } from "../values/equality.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { covers } from "../values/matching.js";
 import { at, type Pairs, unpaired } from "../values/pairing.js";
-import { OPEN, printOf } from "../values/secrecy.js";
+import { OPEN, shortDigest } from "../values/secrecy.js";
 import {
   elementsOf,
   entriesOf,
@@ -35,9 +35,9 @@ import {
   type Value,
 } from "../values/value.js";
 import { movesWith, withoutVolatile } from "./dependents.js";
-import { isOurs, type Mask, maskAt } from "./mask.js";
+import { isOurs, type FieldHistory, historyAt } from "./field-history.js";
 import { pairWithPrior } from "./pair-with-prior.js";
-import { isJustImported, type Memory } from "./private-state.js";
+import { isJustImported, type PrivateState } from "./private-state.js";
 import { toState } from "./refresh.js";
 import { clearingValue, defaultValue } from "./removal.js";
 import { isKeptOut } from "./write-only.js";
@@ -60,7 +60,7 @@ export interface ListChange {
 }
 
 /** What a plan finds on its way. */
-export interface Findings {
+export interface PlanFindings {
   readonly requiresReplace: Path[];
   readonly listChanges: ListChange[];
   /** Create-only values that enter the state without a request. */
@@ -73,7 +73,7 @@ export interface Findings {
   readonly extras: Path[];
 }
 
-function noFindings(): Findings {
+function noFindings(): PlanFindings {
   return {
     requiresReplace: [],
     listChanges: [],
@@ -84,28 +84,28 @@ function noFindings(): Findings {
   };
 }
 
-export interface StatePlan extends Findings {
+export interface StatePlan extends PlanFindings {
   readonly state: ObjectValue;
   /** Top-level attribute names. */
   readonly changed: readonly string[];
 }
 
-interface Site {
+interface PlanContext {
   readonly path: Path;
   readonly config: Value;
   /** The same thing in the prior state, wherever it stood. Undefined for something new. */
   readonly prior: Value | undefined;
   /** What stood at this very path: the engine accepts no other in place of the configuration. */
   readonly standIn: Value | undefined;
-  readonly mask: Mask | undefined;
-  readonly scope: Scope | undefined;
+  readonly history: FieldHistory | undefined;
+  readonly scope: RuleScope | undefined;
   readonly sensitive: boolean;
   /** Inside a value that no update can write. */
   readonly createOnly: boolean;
   readonly imported: boolean;
   /** No apply has yet said what is configured. */
   readonly justImported: boolean;
-  readonly findings: Findings;
+  readonly findings: PlanFindings;
 }
 
 /**
@@ -116,14 +116,23 @@ export function planState(
   attributes: Attributes,
   config: ObjectValue,
   prior: ObjectValue | undefined,
-  memory: Memory,
+  privateState: PrivateState,
 ): StatePlan {
-  const { mask, imported } = memory;
+  const { history, imported } = privateState;
   const findings = noFindings();
   const root = { path: [], scope: undefined, sensitive: false, createOnly: false };
-  const justImported = isJustImported(memory);
-  const site = { ...root, justImported, config, prior, standIn: prior, mask, imported, findings };
-  const { value, edited } = planObject(attributes, site);
+  const justImported = isJustImported(privateState);
+  const context = {
+    ...root,
+    justImported,
+    config,
+    prior,
+    standIn: prior,
+    history,
+    imported,
+    findings,
+  };
+  const { value, edited } = planObject(attributes, context);
   const resent = prior && edited.length > 0 ? reinterpreted(attributes, config, prior) : [];
   const state = mapRecord(value, (planned, name) => {
     const type = edited.length > 0 ? own(attributes, name)?.type : undefined;
@@ -142,10 +151,10 @@ function reinterpreted(attributes: Attributes, config: ObjectValue, prior: Objec
   });
 }
 
-function planValue(type: Type, site: Site): Planned {
-  const { config, prior, standIn, scope } = site;
+function planValue(type: Type, context: PlanContext): Planned {
+  const { config, prior, standIn, scope } = context;
   if (config === UNKNOWN) {
-    if (hasAttribute(type, (one) => one.forceNew ?? false)) requireReplacement(site);
+    if (hasAttribute(type, (one) => one.forceNew ?? false)) requireReplacement(context);
     return { value: UNKNOWN, changed: true };
   }
   const isSameBlank = isBlank(type, config, scope) && isBlank(type, prior, scope);
@@ -155,45 +164,45 @@ function planValue(type: Type, site: Site): Planned {
       isScalar(config) && isScalar(other) && sameScalar(type, config, other, scope);
     const value = !dependsOnSiblings(type) && equals(standIn) ? standIn : config;
     if (isSameBlank || equals(prior)) return { value, changed: false };
-    const mayHoldExtras = ignoresExtras(type) && !site.mask?.written;
-    if (mayHoldExtras && isScalar(prior)) site.findings.extras.push(site.path);
+    const mayHoldExtras = ignoresExtras(type) && !context.history?.written;
+    if (mayHoldExtras && isScalar(prior)) context.findings.extras.push(context.path);
     const isHeld = mayHoldExtras && coversDocument(documentOf(config), documentOf(prior), OPEN);
     return { value, changed: !isHeld };
   }
   const { value, changed } =
     type.kind === "object"
-      ? planObject(type.attributes, site)
+      ? planObject(type.attributes, context)
       : type.kind === "map"
-        ? planMap(type, site)
-        : planList(type, site);
+        ? planMap(type, context)
+        : planList(type, context);
   return { value, changed: !isSameBlank && (changed || (prior ?? null) === null) };
 }
 
 function planObject(
   attributes: Attributes,
-  site: Site,
+  context: PlanContext,
 ): Planned<ObjectValue> & { readonly edited: readonly string[] } {
-  const isNew = (site.prior ?? null) === null;
-  const scope = enter(site.scope, attributes, site.config, site.prior);
+  const isNew = (context.prior ?? null) === null;
+  const scope = enter(context.scope, attributes, context.config, context.prior);
   const visible = visibleAttributes(attributes);
   const hasVariant = visible.some(
-    ([name, { variant }]) => variant && (member(site.config, name) ?? null) !== null,
+    ([name, { variant }]) => variant && (member(context.config, name) ?? null) !== null,
   );
 
   const authored = new Map<string, Planned>();
   for (const [name, attribute] of visible.filter(([, one]) => isAuthored(one))) {
-    const inner: Site = {
-      ...memberSite(site, name),
+    const inner: PlanContext = {
+      ...memberContext(context, name),
       scope,
-      imported: site.imported || isNewInThisBuild(attributes, name, site),
-      sensitive: site.sensitive || (attribute.sensitive ?? false),
-      createOnly: site.createOnly || (attribute.forceNew ?? attribute.sentOn === "create"),
+      imported: context.imported || isNewInThisBuild(attributes, name, context),
+      sensitive: context.sensitive || (attribute.sensitive ?? false),
+      createOnly: context.createOnly || (attribute.forceNew ?? attribute.sentOn === "create"),
     };
     const returned = isReturned(attribute, attributes);
     // A fixed variant that is given up is one that the object had, so the choice has changed.
     const isGivenUp = hasVariant && inner.config === null && (inner.prior ?? null) !== null;
     if (attribute.variant?.fixed && isGivenUp) requireReplacement(inner);
-    const forSecret = planSecret(attributes, name, { ...site, scope });
+    const forSecret = planSecret(attributes, name, { ...context, scope });
     if (forSecret) authored.set(name, forSecret);
     else if (inner.config !== null) authored.set(name, planConfigured(attribute, returned, inner));
     else if (attribute.variant && hasVariant) authored.set(name, planValue(attribute.type, inner));
@@ -204,29 +213,42 @@ function planObject(
   const entries = visible.map(([name, attribute]): [string, Value] => {
     if (attribute.writeOnly) return [name, null];
     const planned = authored.get(name);
-    const isDecided = planned?.changed === true || (member(site.config, name) ?? null) !== null;
+    const isDecided = planned?.changed === true || (member(context.config, name) ?? null) !== null;
     if (planned && (isNew || isDecided)) return [name, planned.value];
     const moves =
       isReturned(attribute, attributes) &&
-      !isKeptOut(attributes, name, site.config) &&
-      movesWith({ prior: site.prior, names: edited }, name, attribute, maskAt(site.mask, name));
+      !isKeptOut(attributes, name, context.config) &&
+      movesWith(
+        { prior: context.prior, names: edited },
+        name,
+        attribute,
+        historyAt(context.history, name),
+      );
     const isDigest = attribute.digestOf !== undefined;
     if (isNew || (moves && !isDigest)) return [name, UNKNOWN];
-    return [name, planned ? planned.value : (member(site.prior, name) ?? null)];
+    return [name, planned ? planned.value : (member(context.prior, name) ?? null)];
   });
   return { value: Object.fromEntries(entries), changed: edited.length > 0, edited };
 }
 
 /** Only a build that lacked a required attribute can have applied its object without it. */
-function isNewInThisBuild(attributes: Attributes, name: string, { prior, mask }: Site): boolean {
+function isNewInThisBuild(
+  attributes: Attributes,
+  name: string,
+  { prior, history }: PlanContext,
+): boolean {
   const isRequired = own(attributes, name)?.mode === "required";
-  const wasOmitted = mask?.written === true && !maskAt(mask, name)?.written;
+  const wasOmitted = history?.written === true && !historyAt(history, name)?.written;
   return isRequired && wasOmitted && !isKeptOut(attributes, name, prior);
 }
 
 /** The part of a secret, or of its version, that is particular to the write-only form. */
-function planSecret(attributes: Attributes, name: string, site: Site): Planned | undefined {
-  const { config, prior, scope } = site;
+function planSecret(
+  attributes: Attributes,
+  name: string,
+  context: PlanContext,
+): Planned | undefined {
+  const { config, prior, scope } = context;
   const secret = own(attributes, name)?.versionOf ?? name;
   const form = secretForms(attributes).get(secret);
   if (!form || !isKeptOut(attributes, secret, config)) return undefined;
@@ -237,36 +259,39 @@ function planSecret(attributes: Attributes, name: string, site: Site): Planned |
   const stored = member(prior, secret) ?? null;
   const type = own(attributes, secret)?.type;
   if (!type || stored === null || !covers(type, given, stored, scope)) return undefined;
-  site.findings.unstored.push([...site.path, secret]);
+  context.findings.unstored.push([...context.path, secret]);
   return { value: version, changed: false };
 }
 
-function planConfigured(attribute: Attribute, returned: boolean, site: Site): Planned {
-  const isUnread = site.prior === null && (!returned || site.mask?.hidden);
-  if (site.createOnly && site.imported && isUnread) {
-    site.findings.adopted.push(site.path);
-    return { ...planValue(attribute.type, { ...site, findings: noFindings() }), changed: false };
+function planConfigured(attribute: Attribute, returned: boolean, context: PlanContext): Planned {
+  const isUnread = context.prior === null && (!returned || context.history?.hidden);
+  if (context.createOnly && context.imported && isUnread) {
+    context.findings.adopted.push(context.path);
+    return { ...planValue(attribute.type, { ...context, findings: noFindings() }), changed: false };
   }
-  const planned = planValue(attribute.type, site);
-  if (planned.changed && attribute.forceNew && !wasIgnored(attribute, site)) {
-    requireReplacement(site);
+  const planned = planValue(attribute.type, context);
+  if (planned.changed && attribute.forceNew && !wasIgnored(attribute, context)) {
+    requireReplacement(context);
   }
   return planned;
 }
 
 /** A new object would fare no better with a value that this one was created with. */
-function wasIgnored({ type }: Attribute, { config, mask, scope }: Site): boolean {
-  return mask?.ignored !== undefined && mask.ignored === printOf(fingerprint(type, config, scope));
+function wasIgnored({ type }: Attribute, { config, history, scope }: PlanContext): boolean {
+  return (
+    history?.ignored !== undefined &&
+    history.ignored === shortDigest(fingerprint(type, config, scope))
+  );
 }
 
 /** After an import an omitted attribute gets what a create would give it, if that is known. */
-function planImported(attribute: Attribute, site: Site): Planned | undefined {
+function planImported(attribute: Attribute, context: PlanContext): Planned | undefined {
   const { type, volatile, follows } = attribute;
-  const { prior = null, scope } = site;
+  const { prior = null, scope } = context;
   if (prior === null || volatile || follows) return undefined;
   const fallback = type.kind === "object" ? undefined : defaultValue(attribute);
   if (fallback === undefined || ignoresExtras(type)) {
-    if (!isZero(type, prior, scope)) site.findings.staying.push(site.path);
+    if (!isZero(type, prior, scope)) context.findings.staying.push(context.path);
     return undefined;
   }
   const value = toState(type, clearingValue(attribute, scope));
@@ -274,17 +299,17 @@ function planImported(attribute: Attribute, site: Site): Planned | undefined {
   return isDefault ? undefined : { value, changed: true };
 }
 
-function planOmitted(attribute: Attribute, returned: boolean, site: Site): Planned {
+function planOmitted(attribute: Attribute, returned: boolean, context: PlanContext): Planned {
   const { type } = attribute;
-  const { prior, scope } = site;
+  const { prior, scope } = context;
   const isReadBack = returned && (attribute.wire !== false || attribute.readFrom !== undefined);
   const serversChoice: Value = isReadBack ? UNKNOWN : null;
   if (prior === undefined) return { value: serversChoice, changed: false };
 
   const kept: Planned = { value: prior, changed: false };
-  if (site.createOnly || attribute.digestOf !== undefined) return kept;
-  if (site.justImported) return planImported(attribute, site) ?? kept;
-  if (!site.mask?.written || prior === null) return kept;
+  if (context.createOnly || attribute.digestOf !== undefined) return kept;
+  if (context.justImported) return planImported(attribute, context) ?? kept;
+  if (!context.history?.written || prior === null) return kept;
   const cleared = clearingValue(attribute, scope);
   if (cleared === undefined) return { value: serversChoice, changed: true };
   if (type.kind === "object" && cleared !== null) {
@@ -294,48 +319,50 @@ function planOmitted(attribute: Attribute, returned: boolean, site: Site): Plann
   return isClear ? kept : { value: isReadBack ? toState(type, cleared) : null, changed: true };
 }
 
-function planMap(type: MapType, site: Site): Planned {
-  const configured = Object.fromEntries(entriesOf(site.config));
+function planMap(type: MapType, context: PlanContext): Planned {
+  const configured = Object.fromEntries(entriesOf(context.config));
   const members = mapRecord(configured, (_, key) => {
-    const inner = memberSite(site, key);
+    const inner = memberContext(context, key);
     const isLookedInto = type.element.kind === "object";
     return planValue(type.element, isLookedInto ? inner : { ...inner, standIn: undefined });
   });
-  const lost = entriesOf(site.prior).filter(([key]) => !Object.hasOwn(members, key));
+  const lost = entriesOf(context.prior).filter(([key]) => !Object.hasOwn(members, key));
   const losesKey = lost.some(
-    ([key]) => !ignoresExtras(type) || (site.mask?.written && !maskAt(site.mask, key)?.foreign),
+    ([key]) =>
+      !ignoresExtras(type) ||
+      (context.history?.written && !historyAt(context.history, key)?.foreign),
   );
-  if (lost.length > 0 && !losesKey) site.findings.extras.push(site.path);
+  if (lost.length > 0 && !losesKey) context.findings.extras.push(context.path);
   return {
     value: mapRecord(members, ({ value }) => value),
     changed: losesKey || Object.values(members).some(({ changed }) => changed),
   };
 }
 
-function planList(type: ListType, site: Site): Planned {
-  const [config, prior] = [elementsOf(site.config), elementsOf(site.prior)];
-  const pairs = pairWithPrior(type, config, site.prior, site.mask, site.scope);
-  const standInOf = elementStandIns(type, elementsOf(site.standIn));
+function planList(type: ListType, context: PlanContext): Planned {
+  const [config, prior] = [elementsOf(context.config), elementsOf(context.prior)];
+  const pairs = pairWithPrior(type, config, context.prior, context.history, context.scope);
+  const standInOf = elementStandIns(type, elementsOf(context.standIn));
   const planned = config.map((element, index): Planned => {
     const { value, changed } = planValue(type.element, {
-      ...site,
-      path: [...site.path, index],
+      ...context,
+      path: [...context.path, index],
       config: element,
       prior: at(prior, pairs[index]),
       standIn: standInOf(element, index),
-      mask: maskAt(site.mask, pairs[index]),
+      history: historyAt(context.history, pairs[index]),
     });
     const isInPlace = type.identity ? pairs[index] !== undefined : pairs[index] === index;
     return { value, changed: changed || !isInPlace };
   });
 
   const lost = unpaired(pairs, prior.length);
-  const removed = lost.filter((index) => !ignoresExtras(type) || isOurs(site.mask, index));
-  if (removed.length < lost.length) site.findings.extras.push(site.path);
+  const removed = lost.filter((index) => !ignoresExtras(type) || isOurs(context.history, index));
+  if (removed.length < lost.length) context.findings.extras.push(context.path);
   const changed = removed.length > 0 || planned.some((element) => element.changed);
   if (changed && type.identity && !config.some(hasUnknown)) {
-    const { path, sensitive } = site;
-    site.findings.listChanges.push({ path, type, sensitive, prior, planned, pairs, removed });
+    const { path, sensitive } = context;
+    context.findings.listChanges.push({ path, type, sensitive, prior, planned, pairs, removed });
   }
   return { value: planned.map(({ value }) => value), changed };
 }
@@ -352,19 +379,19 @@ function elementStandIns(
   return (config) => byKey.get(member(config, key));
 }
 
-function memberSite(site: Site, key: string): Site {
+function memberContext(context: PlanContext, key: string): PlanContext {
   return {
-    ...site,
-    path: [...site.path, key],
-    config: member(site.config, key) ?? null,
-    prior: member(site.prior, key),
-    standIn: member(site.standIn, key),
-    mask: maskAt(site.mask, key),
+    ...context,
+    path: [...context.path, key],
+    config: member(context.config, key) ?? null,
+    prior: member(context.prior, key),
+    standIn: member(context.standIn, key),
+    history: historyAt(context.history, key),
   };
 }
 
 /** The engine compares at the path, and an index may hold another element than before. */
-function requireReplacement({ path, findings }: Site): void {
+function requireReplacement({ path, findings }: PlanContext): void {
   const firstIndex = path.findIndex((step) => typeof step === "number");
   findings.requiresReplace.push(firstIndex < 0 ? path : path.slice(0, firstIndex));
 }

@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import { mapRecord } from "../../definition/records.js";
 import { hasUnknown, member, type ObjectValue } from "../values/value.js";
 import type { Notes } from "./notes.js";
-import { isJustImported, recall } from "./private-state.js";
-import type { ManagedResource, Plan } from "./service.js";
+import { isJustImported, decodePrivateState } from "./private-state.js";
+import type { ManagedResource, Plan } from "./types.js";
 
 /**
  * Plans prior values where they differ from the configuration only in order, spelling or extras.
@@ -42,7 +42,7 @@ export function withPriorValues(resource: ManagedResource, notes: Notes): Manage
     async plan(prior, config, call) {
       const plan = await resource.plan(prior, config, call);
       if (!prior) return plan;
-      const isImport = isJustImported(recall(attributes, prior));
+      const isImport = isJustImported(decodePrivateState(attributes, prior));
       if (!(await keeps(plan, prior.state, config, isImport))) return plan;
       const state = mapRecord(plan.state, (value, name) =>
         plan.keepable?.includes(name) ? (member(prior.state, name) ?? null) : value,

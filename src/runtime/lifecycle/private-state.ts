@@ -1,15 +1,16 @@
 import type { Attributes } from "../../definition/attribute.js";
 import type { ObjectValue } from "../values/value.js";
-import type { Mask } from "./mask.js";
-import { ProviderError, type Instance } from "./service.js";
-import { loadMask, storeMask, type StoredMask } from "./stored-mask.js";
+import type { FieldHistory } from "./field-history.js";
+import { ProviderError } from "../base/errors.js";
+import type { Instance } from "./types.js";
+import { loadHistory, storeHistory, type StoredHistory } from "./stored-history.js";
 
 /** Raise it whenever a field is added or changes its meaning. Format 1 is a subset of format 2. */
 const FORMAT = 2;
 
 /** What the provider keeps beside a resource's state. */
-export interface Memory {
-  readonly mask: Mask | undefined;
+export interface PrivateState {
+  readonly history: FieldHistory | undefined;
   /** The object was not created by this provider, so a null create-only value is just unread. */
   readonly imported: boolean;
   /** Nothing says how the object came into the state, so what was configured is not known either. */
@@ -20,10 +21,10 @@ export interface Memory {
 
 interface Stored {
   readonly format: number;
-  readonly mask?: StoredMask;
+  readonly mask?: StoredHistory;
   readonly imported?: boolean;
   readonly unrecorded?: boolean;
-  readonly location?: Memory["location"];
+  readonly location?: PrivateState["location"];
   /** Only between plan and apply: the top-level attributes that really change. */
   readonly changed?: readonly string[];
 }
@@ -47,27 +48,33 @@ function serialize(stored: Stored): Uint8Array {
   return Buffer.from(JSON.stringify(stored));
 }
 
-export function recall(attributes: Attributes, instance: Instance): Memory {
-  const { mask, imported = false, unrecorded, location } = parsePrivate(instance.private);
-  const loaded = mask && loadMask({ kind: "object", attributes }, instance.state, mask);
-  return { imported, unrecorded, location, mask: loaded };
+export function decodePrivateState(attributes: Attributes, instance: Instance): PrivateState {
+  const { mask: history, imported = false, unrecorded, location } = parsePrivate(instance.private);
+  const loaded = history && loadHistory({ kind: "object", attributes }, instance.state, history);
+  return { imported, unrecorded, location, history: loaded };
 }
 
-export function remember(attributes: Attributes, state: ObjectValue, memory: Memory): Instance {
-  const mask = memory.mask && storeMask({ kind: "object", attributes }, state, memory.mask);
+export function encodePrivateState(
+  attributes: Attributes,
+  state: ObjectValue,
+  privateState: PrivateState,
+): Instance {
+  const history =
+    privateState.history &&
+    storeHistory({ kind: "object", attributes }, state, privateState.history);
   const stored = {
     format: FORMAT,
-    mask,
-    ...(memory.imported && { imported: true }),
-    ...(memory.unrecorded && !mask?.w && { unrecorded: true }),
-    location: memory.location,
+    mask: history,
+    ...(privateState.imported && { imported: true }),
+    ...(privateState.unrecorded && !history?.w && { unrecorded: true }),
+    location: privateState.location,
   };
   return { state, private: serialize(stored) };
 }
 
 /** Whether the object was imported, and no apply has yet said what is configured. */
-export function isJustImported({ imported, unrecorded, mask }: Memory): boolean {
-  return imported && !unrecorded && !mask?.written;
+export function isJustImported({ imported, unrecorded, history }: PrivateState): boolean {
+  return imported && !unrecorded && !history?.written;
 }
 
 /** The private state of a plan: the prior one, and what the plan found changed. */

@@ -7,11 +7,18 @@ import {
 } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, ListType, MapType, Type } from "../../definition/attribute.js";
 import { documentOf } from "../values/documents.js";
-import { enter, isBlank, isEmpty, isZero, sameScalar, type Scope } from "../values/equality.js";
+import { enter, isBlank, isEmpty, isZero, sameScalar, type RuleScope } from "../values/equality.js";
 import { canonicalJson } from "../values/json.js";
 import { matchElements } from "../values/matching.js";
 import { at, type Pairs, unpaired } from "../values/pairing.js";
-import { isMask, maskPrint, OPEN, printOf, type Secrecy, secrecyOf } from "../values/secrecy.js";
+import {
+  isMask,
+  maskDigest,
+  OPEN,
+  shortDigest,
+  type Secrecy,
+  secrecyOf,
+} from "../values/secrecy.js";
 import {
   elementsOf,
   entriesOf,
@@ -20,34 +27,34 @@ import {
   type ObjectValue,
   type Value,
 } from "../values/value.js";
-import { asWritten } from "./document-mask.js";
+import { asWritten } from "./document-history.js";
 import {
   hidesAny,
   isOurs,
   isReservedKey,
   isServersKey,
-  lasting,
-  makeMask,
-  type Mask,
-  maskAt,
-  type MaskEntry,
+  persistentFlags,
+  makeHistory,
+  type FieldHistory,
+  historyAt,
+  type HistoryEntry,
   returnedPart,
   writtenPart,
-} from "./mask.js";
-import { elementIdentity } from "./stored-mask.js";
+} from "./field-history.js";
+import { elementIdentity } from "./stored-history.js";
 import { isKeptOut } from "./write-only.js";
 
 export interface Refreshed<T extends Value = Value> {
   readonly value: T;
-  readonly mask: Mask | undefined;
+  readonly history: FieldHistory | undefined;
 }
 
-interface Site extends Secrecy {
+interface RefreshContext extends Secrecy {
   readonly prior: Value;
   /** Undefined where the reply leaves it out. */
   readonly observed: Value | undefined;
-  readonly mask: Mask | undefined;
-  readonly scope: Scope | undefined;
+  readonly history: FieldHistory | undefined;
+  readonly scope: RuleScope | undefined;
 }
 
 /** The state after a read: the server's values, in the prior's order and spelling where equal. */
@@ -55,15 +62,21 @@ export function refreshState(
   attributes: Attributes,
   prior: ObjectValue | null,
   observed: ObjectValue,
-  mask?: Mask,
+  history?: FieldHistory,
 ): Refreshed<ObjectValue> {
-  return refreshObject(attributes, { prior, observed, mask, scope: undefined, ...OPEN });
+  return refreshObject(attributes, { prior, observed, history, scope: undefined, ...OPEN });
 }
 
 /** An observed value as it enters the state: with every attribute, and no write-only content. */
 export function toState(type: Type, observed: Value | undefined, secrecy = OPEN): Value {
-  const site: Site = { ...secrecy, prior: null, observed, mask: undefined, scope: undefined };
-  return refresh(type, site).value;
+  const context: RefreshContext = {
+    ...secrecy,
+    prior: null,
+    observed,
+    history: undefined,
+    scope: undefined,
+  };
+  return refresh(type, context).value;
 }
 
 /** Pairs the elements in the state with those that the server holds now. */
@@ -71,10 +84,10 @@ export function pairWithServer(
   type: ListType,
   prior: Value | undefined,
   observed: readonly Value[],
-  mask: Mask | undefined,
-  scope: Scope | undefined,
+  history: FieldHistory | undefined,
+  scope: RuleScope | undefined,
 ): Pairs {
-  const leftWritten = elementsOf(returnedPart(writtenPart(type, prior ?? null, mask), mask));
+  const leftWritten = elementsOf(returnedPart(writtenPart(type, prior ?? null, history), history));
   // An extra must not be taken for an edit of a configured element that is gone.
   const edits = !ignoresExtras(type) || !type.identity?.keys.length;
   return matchElements(type, elementsOf(prior), observed, {
@@ -85,32 +98,35 @@ export function pairWithServer(
   });
 }
 
-function refresh(type: Type, site: Site): Refreshed {
-  const { prior, observed, mask, scope } = site;
-  const kept: Refreshed = { value: prior, mask };
-  if (prior !== null && saysNothingNew(type, site)) return kept;
-  const changedTo = (value: Value): Refreshed => ({ value, mask: makeMask(lasting(mask)) });
+function refresh(type: Type, context: RefreshContext): Refreshed {
+  const { prior, observed, history, scope } = context;
+  const kept: Refreshed = { value: prior, history };
+  if (prior !== null && saysNothingNew(type, context)) return kept;
+  const changedTo = (value: Value): Refreshed => ({
+    value,
+    history: makeHistory(persistentFlags(history)),
+  });
   if (observed === undefined || observed === null) {
-    const hidesMembers = type.kind === "object" && prior !== null && hidesAny(mask);
-    return hidesMembers ? refreshObject(type.attributes, site) : changedTo(null);
+    const hidesMembers = type.kind === "object" && prior !== null && hidesAny(history);
+    return hidesMembers ? refreshObject(type.attributes, context) : changedTo(null);
   }
-  if (type.kind === "object") return refreshObject(type.attributes, site);
+  if (type.kind === "object") return refreshObject(type.attributes, context);
   if (!isScalarType(type)) {
-    return type.kind === "map" ? refreshMap(type, site) : refreshList(type, site);
+    return type.kind === "map" ? refreshMap(type, context) : refreshList(type, context);
   }
   const isPrior = (value: Value): boolean =>
     isScalar(prior) && isScalar(value) && sameScalar(type, prior, value, scope);
   if (isPrior(observed)) return kept;
-  if (type.kind === "json" && prior !== null && mask?.written) {
-    const rules = { ...site, ignoresExtras: ignoresExtras(type) };
+  if (type.kind === "json" && prior !== null && history?.written) {
+    const rules = { ...context, ignoresExtras: ignoresExtras(type) };
     const ours = canonicalJson(
-      asWritten(documentOf(prior), documentOf(observed), mask, rules) ?? null,
+      asWritten(documentOf(prior), documentOf(observed), history, rules) ?? null,
     );
-    return isPrior(ours) ? kept : { value: ours, mask };
+    return isPrior(ours) ? kept : { value: ours, history };
   }
-  if (!site.sensitive || !isMask(site, shownText(type, observed))) return changedTo(observed);
+  if (!context.sensitive || !isMask(context, shownText(type, observed))) return changedTo(observed);
   // A secret that was never known, or that has changed behind its mask.
-  return { value: null, mask: makeMask({ ...lasting(mask), hidden: true }) };
+  return { value: null, history: makeHistory({ ...persistentFlags(history), hidden: true }) };
 }
 
 /** A document that is one text may be a mask too. */
@@ -119,28 +135,36 @@ export function shownText(type: Type, observed: Value | undefined): Value | unde
 }
 
 /** Whether the reply is what the server would give if it still held the prior value. */
-function saysNothingNew(type: Type, site: Site): boolean {
-  const { prior, observed, mask, scope, sensitive, masked } = site;
+function saysNothingNew(type: Type, context: RefreshContext): boolean {
+  const { prior, observed, history, scope, sensitive, masked } = context;
   const text = masked && isScalarType(type) ? shownText(type, observed) : undefined;
-  if (typeof text === "string" && mask?.shown !== undefined) return mask.shown === maskPrint(text);
-  if (isMask(site, text)) return sensitive || mask?.hidden === true;
-  if (mask?.hidden && isEmpty(type, observed, scope)) {
-    const wasAbsent = sensitive && mask.shown === undefined;
+  if (typeof text === "string" && history?.shown !== undefined)
+    return history.shown === maskDigest(text);
+  if (isMask(context, text)) return sensitive || history?.hidden === true;
+  if (history?.hidden && isEmpty(type, observed, scope)) {
+    const wasAbsent = sensitive && history.shown === undefined;
     if (wasAbsent || isEmpty(type, prior, scope)) return true;
   }
   if (observed === undefined && isZero(type, prior, scope)) return true;
   return isBlank(type, prior, scope) && isBlank(type, observed, scope);
 }
 
-function refreshAttribute(attribute: Attribute, siblings: Attributes, site: Site): Refreshed {
-  const { prior, observed, mask } = site;
-  if (attribute.writeOnly) return { value: null, mask };
+function refreshAttribute(
+  attribute: Attribute,
+  siblings: Attributes,
+  context: RefreshContext,
+): Refreshed {
+  const { prior, observed, history } = context;
+  if (attribute.writeOnly) return { value: null, history };
   const isParameter = attribute.wire === false && attribute.digestOf === undefined;
   if (!isReturned(attribute, siblings) || (isParameter && prior !== null)) {
-    return { value: prior ?? toState(attribute.type, observed, site), mask };
+    return { value: prior ?? toState(attribute.type, observed, context), history };
   }
-  const hidden = (): Refreshed => ({ value: prior, mask: makeMask({ ...mask, hidden: true }) });
-  const isMasked = isMask(site, observed);
+  const hidden = (): Refreshed => ({
+    value: prior,
+    history: makeHistory({ ...history, hidden: true }),
+  });
+  const isMasked = isMask(context, observed);
   // A later plan may adopt a create-only value that the server does not show.
   if (prior === null && (isMasked || (attribute.forceNew && observed === undefined))) {
     return hidden();
@@ -148,29 +172,36 @@ function refreshAttribute(attribute: Attribute, siblings: Attributes, site: Site
   // No configuration could bring back a secret that the server made.
   const isMadeSecret = attribute.mode === "computed" && prior !== null && holdsSecret(attribute);
   if (isMadeSecret && observed === undefined) return hidden();
-  if (isMadeSecret && site.sensitive && (isMasked || isEmpty(attribute.type, observed, site.scope)))
+  if (
+    isMadeSecret &&
+    context.sensitive &&
+    (isMasked || isEmpty(attribute.type, observed, context.scope))
+  )
     return hidden();
-  return refresh(attribute.type, site);
+  return refresh(attribute.type, context);
 }
 
-function refreshObject(attributes: Attributes, site: Site): Refreshed<ObjectValue> {
-  const scope = enter(site.scope, attributes, site.observed, site.prior);
-  const variant = observedVariant(attributes, site);
+function refreshObject(attributes: Attributes, context: RefreshContext): Refreshed<ObjectValue> {
+  const scope = enter(context.scope, attributes, context.observed, context.prior);
+  const variant = observedVariant(attributes, context);
   const members = visibleAttributes(attributes).map(([name, attribute]) => {
     if (attribute.variant && variant !== undefined && name !== variant) {
-      return [name, { value: null, mask: undefined }] as const;
+      return [name, { value: null, history: undefined }] as const;
     }
-    if (isKeptOut(attributes, name, site.prior)) {
-      return [name, { value: null, mask: undefined }] as const;
+    if (isKeptOut(attributes, name, context.prior)) {
+      return [name, { value: null, history: undefined }] as const;
     }
-    const inner = { ...memberSite(site, name), scope, ...secrecyOf(attribute, site) };
+    const inner = { ...memberContext(context, name), scope, ...secrecyOf(attribute, context) };
     return [name, refreshAttribute(attribute, attributes, inner)] as const;
   });
-  return assemble(members, site.mask);
+  return assemble(members, context.history);
 }
 
 /** A reply that fits several variants equally well is the one that it was before. */
-function observedVariant(attributes: Attributes, { observed, prior }: Site): string | undefined {
+function observedVariant(
+  attributes: Attributes,
+  { observed, prior }: RefreshContext,
+): string | undefined {
   const isSet = (object: Value | undefined, name: string): boolean =>
     (member(object, name) ?? null) !== null;
   const fitting = Object.keys(attributes).filter(
@@ -179,13 +210,13 @@ function observedVariant(attributes: Attributes, { observed, prior }: Site): str
   return fitting.find((name) => isSet(prior, name)) ?? fitting[0];
 }
 
-function refreshMap(type: MapType, site: Site): Refreshed {
-  const { prior, observed, mask } = site;
+function refreshMap(type: MapType, context: RefreshContext): Refreshed {
+  const { prior, observed, history } = context;
   const isServers = (key: string): boolean => {
     const isReserved = isReservedKey(type, key);
-    if (!mask?.written) return isReserved;
+    if (!history?.written) return isReserved;
     return isServersKey(
-      mask,
+      history,
       key,
       member(prior, key) !== undefined,
       isReserved || ignoresExtras(type),
@@ -194,27 +225,28 @@ function refreshMap(type: MapType, site: Site): Refreshed {
   const withheld = entriesOf(prior).filter(([key, value]) => {
     if (member(observed, key) !== undefined) return false;
     return (
-      value === null || saysNothingNew(type.element, { ...memberSite(site, key), observed: null })
+      value === null ||
+      saysNothingNew(type.element, { ...memberContext(context, key), observed: null })
     );
   });
   const members = [...entriesOf(observed), ...withheld]
     .filter(([key]) => !isServers(key))
-    .map(([key]) => [key, refresh(type.element, memberSite(site, key))] as const);
-  const foreign = [...(mask?.inner ?? [])].filter(([, one]) => one.foreign);
-  return assemble(members, mask, foreign);
+    .map(([key]) => [key, refresh(type.element, memberContext(context, key))] as const);
+  const foreign = [...(history?.inner ?? [])].filter(([, one]) => one.foreign);
+  return assemble(members, history, foreign);
 }
 
-function refreshList(type: ListType, site: Site): Refreshed {
-  const { mask } = site;
-  const [prior, observed] = [elementsOf(site.prior), elementsOf(site.observed)];
-  const pairs = pairWithServer(type, site.prior, observed, mask, site.scope);
+function refreshList(type: ListType, context: RefreshContext): Refreshed {
+  const { history } = context;
+  const [prior, observed] = [elementsOf(context.prior), elementsOf(context.observed)];
+  const pairs = pairWithServer(type, context.prior, observed, history, context.scope);
   const origins = new Map(pairs.map((now, before) => [now, before]));
 
-  const dropsExtras = ignoresExtras(type) && mask?.written;
+  const dropsExtras = ignoresExtras(type) && history?.written;
   const lingers = (index: number): boolean =>
-    mask?.lingering?.includes(printOf(elementIdentity(type, observed[index]))) ?? false;
+    history?.lingering?.includes(shortDigest(elementIdentity(type, observed[index]))) ?? false;
   const known = pairs.flatMap((index, before) =>
-    index === undefined || (dropsExtras && !isOurs(mask, before)) ? [] : index,
+    index === undefined || (dropsExtras && !isOurs(history, before)) ? [] : index,
   );
   const added = unpaired(pairs, observed.length).filter((index) => !dropsExtras || lingers(index));
   const order = type.identity ? [...known, ...added] : [...observed.keys()];
@@ -222,36 +254,36 @@ function refreshList(type: ListType, site: Site): Refreshed {
   const elements = order.map((index) => {
     const origin = origins.get(index);
     return refresh(type.element, {
-      ...site,
+      ...context,
       prior: at(prior, origin) ?? null,
       observed: observed[index],
-      mask: origin === undefined && dropsExtras ? { written: true } : maskAt(mask, origin),
+      history: origin === undefined && dropsExtras ? { written: true } : historyAt(history, origin),
     });
   });
-  const masks = elements.map(({ mask }, index): MaskEntry => [index, mask]);
+  const masks = elements.map(({ history }, index): HistoryEntry => [index, history]);
   return {
     value: elements.map(({ value }) => value),
-    mask: makeMask(lasting(mask), masks),
+    history: makeHistory(persistentFlags(history), masks),
   };
 }
 
-function memberSite(site: Site, key: string): Site {
+function memberContext(context: RefreshContext, key: string): RefreshContext {
   return {
-    ...site,
-    prior: member(site.prior, key) ?? null,
-    observed: member(site.observed, key),
-    mask: maskAt(site.mask, key),
+    ...context,
+    prior: member(context.prior, key) ?? null,
+    observed: member(context.observed, key),
+    history: historyAt(context.history, key),
   };
 }
 
 function assemble(
   members: readonly (readonly [string, Refreshed])[],
-  mask: Mask | undefined,
-  others: readonly MaskEntry[] = [],
+  history: FieldHistory | undefined,
+  others: readonly HistoryEntry[] = [],
 ): Refreshed<ObjectValue> {
-  const masks = members.map(([key, one]): MaskEntry => [key, one.mask]);
+  const masks = members.map(([key, one]): HistoryEntry => [key, one.history]);
   return {
     value: Object.fromEntries(members.map(([key, one]) => [key, one.value])),
-    mask: makeMask(lasting(mask), [...masks, ...others]),
+    history: makeHistory(persistentFlags(history), [...masks, ...others]),
   };
 }

@@ -1,5 +1,5 @@
 import type { ObjectValue } from "../values/value.js";
-import type { Call } from "./service.js";
+import type { Call } from "../base/errors.js";
 
 /**
  * The API side of a resource. What it gives and takes has the state's shape, except that a

@@ -1,12 +1,12 @@
 import { isWritable } from "../../definition/attribute-facts.js";
 import type { Attribute, Type } from "../../definition/attribute.js";
-import { isZero, unsetWord, type Scope } from "../values/equality.js";
+import { isZero, unsetWord, type RuleScope } from "../values/equality.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { fromLiteral } from "../values/json.js";
 import { covers } from "../values/matching.js";
 import { hasUnknown, member, type Value } from "../values/value.js";
 import { decodeValue } from "../wire/decode.js";
-import { maskAt, writtenPart, type Mask } from "./mask.js";
+import { historyAt, writtenPart, type FieldHistory } from "./field-history.js";
 
 function emptyValue(type: Type): Value | undefined {
   switch (type.kind) {
@@ -32,7 +32,10 @@ export function defaultValue({ type, default: literal }: Attribute): Value | und
 }
 
 /** What clears an attribute that was removed from the configuration. Undefined: leave it out. */
-export function clearingValue(attribute: Attribute, scope: Scope | undefined): Value | undefined {
+export function clearingValue(
+  attribute: Attribute,
+  scope: RuleScope | undefined,
+): Value | undefined {
   const { type } = attribute;
   if (attribute.wire === false) return null;
   if (unsetWord(type, scope) !== undefined) return type.kind === "string" ? "" : null;
@@ -44,8 +47,8 @@ export function clearingValue(attribute: Attribute, scope: Scope | undefined): V
 
 interface Before {
   readonly prior: Value | undefined;
-  readonly mask: Mask | undefined;
-  readonly scope: Scope | undefined;
+  readonly history: FieldHistory | undefined;
+  readonly scope: RuleScope | undefined;
 }
 
 /**
@@ -54,17 +57,17 @@ interface Before {
  */
 export function isRemovalPlanned(
   attribute: Attribute,
-  { planned, prior, mask, scope }: Before & { readonly planned: Value | undefined },
+  { planned, prior, history, scope }: Before & { readonly planned: Value | undefined },
 ): boolean {
   if (!isWritable(attribute) || planned === undefined || (prior ?? null) === null) return false;
-  if (!mask?.written && (attribute.default === undefined || hasUnknown(planned))) return false;
+  if (!history?.written && (attribute.default === undefined || hasUnknown(planned))) return false;
   return fingerprint(attribute.type, planned, scope) !== fingerprint(attribute.type, prior, scope);
 }
 
 /** Whether the server still holds some of what a removal was to clear. */
 export function survivesRemoval(
   attribute: Attribute,
-  { prior, observed, mask, scope }: Before & { readonly observed: Value | undefined },
+  { prior, observed, history, scope }: Before & { readonly observed: Value | undefined },
 ): boolean {
   const { type } = attribute;
   const cleared = clearingValue(attribute, scope);
@@ -79,14 +82,14 @@ export function survivesRemoval(
   const inner = (key: string): Parameters<typeof survivesRemoval>[1] => ({
     prior: member(prior, key),
     observed: member(observed, key),
-    mask: maskAt(mask, key),
+    history: historyAt(history, key),
     scope,
   });
   if (type.kind === "object") {
     return Object.entries(type.attributes).some(
-      ([name, one]) => maskAt(mask, name)?.written && survivesRemoval(one, inner(name)),
+      ([name, one]) => historyAt(history, name)?.written && survivesRemoval(one, inner(name)),
     );
   }
-  const written = writtenPart(type, prior, mask);
+  const written = writtenPart(type, prior, history);
   return covers(type, written, observed, scope, true) && !isZero(type, written, scope);
 }

@@ -1,7 +1,7 @@
 import { hasAttribute, ignoresExtras, isScalarType } from "../../definition/attribute-facts.js";
 import type { Attributes, ListType, Type } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
-import { enter, isEmpty, type Scope } from "../values/equality.js";
+import { enter, isEmpty, type RuleScope } from "../values/equality.js";
 import { matchElements } from "../values/matching.js";
 import { at, type Pairs, unpaired } from "../values/pairing.js";
 import { isMask, OPEN, type Secrecy, secrecyOf } from "../values/secrecy.js";
@@ -17,13 +17,13 @@ import {
 } from "../values/value.js";
 import { toState } from "./refresh.js";
 
-interface Site extends Secrecy {
-  readonly scope: Scope | undefined;
+interface SettleContext extends Secrecy {
+  readonly scope: RuleScope | undefined;
   /** The server made the value, so no configuration holds it. */
   readonly isComputed: boolean;
 }
 
-const ROOT: Site = { ...OPEN, scope: undefined, isComputed: false };
+const ROOT: SettleContext = { ...OPEN, scope: undefined, isComputed: false };
 
 function withoutUnknowns(value: Value): Value {
   if (isList(value)) return value.map(withoutUnknowns);
@@ -39,7 +39,7 @@ export function pairWithStored(
   type: ListType,
   written: readonly Value[],
   stored: readonly Value[],
-  scope: Scope | undefined,
+  scope: RuleScope | undefined,
 ): Pairs {
   const pairs = matchElements(type, written.map(withoutUnknowns), stored, {
     scope,
@@ -56,41 +56,47 @@ function zipMembers(
   type: Type,
   leading: ObjectValue,
   other: Value | undefined,
-  site: Site,
-  combine: (type: Type, leading: Value, other: Value | undefined, site: Site) => Value,
+  context: SettleContext,
+  combine: (type: Type, leading: Value, other: Value | undefined, context: SettleContext) => Value,
 ): ObjectValue {
   const attributes = type.kind === "object" ? type.attributes : {};
-  const scope = enter(site.scope, attributes, leading, other);
+  const scope = enter(context.scope, attributes, leading, other);
   return mapRecord(leading, (value, key) => {
     const attribute = own(attributes, key);
     const inner = type.kind === "map" ? type.element : attribute?.type;
-    const isComputed = site.isComputed || attribute?.mode === "computed";
-    const below = { ...secrecyOf(attribute, site), scope, isComputed };
+    const isComputed = context.isComputed || attribute?.mode === "computed";
+    const below = { ...secrecyOf(attribute, context), scope, isComputed };
     return inner && combine(inner, value, member(other, key), below);
   });
 }
 
 /** A secret that the server made counts as it was first shown. Another may be cut short. */
-function isStubOf(secret: Value, shown: Value, { isComputed }: Site): boolean {
+function isStubOf(secret: Value, shown: Value, { isComputed }: SettleContext): boolean {
   if (typeof secret !== "string" || typeof shown !== "string") return false;
   return isComputed || secret.startsWith(shown) || secret.endsWith(shown);
 }
 
-function overlay(type: Type, later: Value, earlier: Value | undefined, site: Site): Value {
+function overlay(
+  type: Type,
+  later: Value,
+  earlier: Value | undefined,
+  context: SettleContext,
+): Value {
   if (earlier === undefined || earlier === null) return later;
-  if (isMask(site, later) || (site.sensitive && isEmpty(type, later, site.scope))) return earlier;
-  if (site.sensitive && isStubOf(earlier, later, site)) return earlier;
+  if (isMask(context, later) || (context.sensitive && isEmpty(type, later, context.scope)))
+    return earlier;
+  if (context.sensitive && isStubOf(earlier, later, context)) return earlier;
   if (later === null && hasAttribute(type, ({ sensitive }) => sensitive === true)) {
-    return site.isComputed ? earlier : later;
+    return context.isComputed ? earlier : later;
   }
   if (type.kind === "list" && isList(later) && !isScalarType(type.element)) {
     const before = elementsOf(earlier);
-    const pairs = matchElements(type, later, before, { scope: site.scope, edits: true });
-    return later.map((one, index) => overlay(type.element, one, at(before, pairs[index]), site));
+    const pairs = matchElements(type, later, before, { scope: context.scope, edits: true });
+    return later.map((one, index) => overlay(type.element, one, at(before, pairs[index]), context));
   }
   if (!isObject(later) || !isObject(earlier)) return later;
-  const merged = zipMembers(type, later, earlier, site, overlay);
-  const keepsEarlier = type.kind === "object" || (site.sensitive && site.isComputed);
+  const merged = zipMembers(type, later, earlier, context, overlay);
+  const keepsEarlier = type.kind === "object" || (context.sensitive && context.isComputed);
   return keepsEarlier ? { ...earlier, ...merged } : merged;
 }
 
@@ -106,15 +112,21 @@ export function mergeReplies(
   };
 }
 
-function fill(type: Type, planned: Value, observed: Value | undefined, site: Site): Value {
-  if (planned === UNKNOWN) return isMask(site, observed) ? null : toState(type, observed, site);
+function fill(
+  type: Type,
+  planned: Value,
+  observed: Value | undefined,
+  context: SettleContext,
+): Value {
+  if (planned === UNKNOWN)
+    return isMask(context, observed) ? null : toState(type, observed, context);
   if (!hasUnknown(planned)) return planned;
   if (type.kind === "list" && isList(planned)) {
     const stored = elementsOf(observed);
-    const pairs = pairWithStored(type, planned, stored, site.scope);
-    return planned.map((one, index) => fill(type.element, one, at(stored, pairs[index]), site));
+    const pairs = pairWithStored(type, planned, stored, context.scope);
+    return planned.map((one, index) => fill(type.element, one, at(stored, pairs[index]), context));
   }
-  return isObject(planned) ? zipMembers(type, planned, observed, site, fill) : null;
+  return isObject(planned) ? zipMembers(type, planned, observed, context, fill) : null;
 }
 
 /** The state after an apply: all that the plan knew, and the server's values for the rest. */

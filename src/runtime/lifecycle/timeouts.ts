@@ -2,20 +2,15 @@ import { isDeepStrictEqual } from "node:util";
 import type { Attribute, Attributes } from "../../definition/attribute.js";
 import type { Timeouts } from "../../definition/provider.js";
 import { mapRecord } from "../../definition/records.js";
-import { duration } from "../values/rules/duration.js";
+import { durationMs } from "../values/rules/duration.js";
 import { entriesOf, member, type ObjectValue, type Value, valueAt } from "../values/value.js";
-import { withSignal, withTimeLimit } from "./deadline.js";
-import { type Call, codedError, type Instance, type ManagedResource } from "./service.js";
+import { withSignal, withTimeLimit } from "../base/deadline.js";
+import { type Call, codedError } from "../base/errors.js";
+import type { Instance, ManagedResource } from "./types.js";
 
-type Action = keyof Timeouts;
+type TimedOperation = keyof Timeouts;
 
 const DEFAULTS = { create: "20m", read: "20m", update: "20m", delete: "20m" };
-
-/** Undefined for text that is no positive duration with a unit. */
-export function durationMs(text: string): number | undefined {
-  const ms = Number(duration.canonical(text)) * 1000;
-  return /[a-z]$/i.test(text) && ms > 0 ? ms : undefined;
-}
 
 /** `timeouts`, unless the API has a field of that name. */
 export function timeoutsName(attributes: Attributes, name = "timeouts"): string {
@@ -45,7 +40,7 @@ export function withTimeouts(resource: ManagedResource, defaults?: Timeouts): Ma
     state: { ...result.state, [name]: member(source, name) ?? null },
   });
   const limited = <Result>(
-    action: Action,
+    action: TimedOperation,
     source: ObjectValue,
     call: Call,
     work: (call: Call) => Promise<Result>,

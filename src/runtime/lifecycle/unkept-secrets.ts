@@ -6,17 +6,17 @@ import { textsIn } from "../values/parts.js";
 import { isMask, OPEN, secrecyOf, type Secrecy } from "../values/secrecy.js";
 import { elementsOf, entriesOf, isList, member } from "../values/value.js";
 import type { ObjectValue, Value } from "../values/value.js";
-import { maskAt, type Mask } from "./mask.js";
+import { historyAt, type FieldHistory } from "./field-history.js";
 import { pairWithPrior } from "./pair-with-prior.js";
-import type { Memory } from "./private-state.js";
-import type { Diagnostic } from "./service.js";
+import type { PrivateState } from "./private-state.js";
+import type { Diagnostic } from "../base/errors.js";
 import { isKeptOut } from "./write-only.js";
 
-interface Site extends Secrecy {
+interface SecretContext extends Secrecy {
   readonly path: readonly string[];
   readonly prior: Value | undefined;
   readonly config: Value | undefined;
-  readonly mask: Mask | undefined;
+  readonly history: FieldHistory | undefined;
   readonly imported: boolean;
 }
 
@@ -25,48 +25,48 @@ export function unkeptSecretsWarning(
   attributes: Attributes,
   prior: ObjectValue,
   config: ObjectValue,
-  { mask, imported }: Memory,
+  { history, imported }: PrivateState,
 ): Diagnostic[] {
-  const site = { ...OPEN, path: [], prior, config, mask, imported };
-  const names = [...new Set(unkeptBelow({ kind: "object", attributes }, site))].join(", ");
+  const context = { ...OPEN, path: [], prior, config, history, imported };
+  const names = [...new Set(unkeptBelow({ kind: "object", attributes }, context))].join(", ");
   if (names === "") return [];
   const detail = `The update replaces the whole object, and the API does not show ${names}. The request leaves that out, so the server may erase it. To keep it, configure it.`;
   return [{ severity: "warning", summary: "This update may erase a secret", detail }];
 }
 
-function unkeptBelow(type: Type, site: Site): string[] {
-  const { prior, config, mask } = site;
+function unkeptBelow(type: Type, context: SecretContext): string[] {
+  const { prior, config, history } = context;
   if ((prior ?? null) === null) return [];
-  const at = (key: string): Site => ({
-    ...site,
+  const at = (key: string): SecretContext => ({
+    ...context,
     prior: member(prior, key),
     config: member(config, key),
-    mask: maskAt(mask, key),
+    history: historyAt(history, key),
   });
   if (type.kind === "map")
     return entriesOf(prior).flatMap(([key]) => unkeptBelow(type.element, at(key)));
   if (type.kind === "list") {
     const elements = elementsOf(prior);
     const pairs = isList(config)
-      ? pairWithPrior(type, config, prior, mask, undefined)
+      ? pairWithPrior(type, config, prior, history, undefined)
       : [...elements.keys()];
     return pairs.flatMap((before, now) =>
       before === undefined
         ? []
         : unkeptBelow(type.element, {
-            ...site,
+            ...context,
             prior: elements[before],
             config: elementsOf(config)[now],
-            mask: maskAt(mask, before),
+            history: historyAt(history, before),
           }),
     );
   }
   if (type.kind !== "object") return [];
   return Object.entries(type.attributes).flatMap(([name, attribute]) => {
-    const inner = { ...at(name), ...secrecyOf(attribute, site), path: [...site.path, name] };
+    const inner = { ...at(name), ...secrecyOf(attribute, context), path: [...context.path, name] };
     if (!isWritable(attribute) || attribute.writeOnly || attribute.sentOn === "create") return [];
     const isGiven = (inner.config ?? null) !== null || isKeptOut(type.attributes, name, config);
-    const isRemoved = !isGiven && inner.mask?.written;
+    const isRemoved = !isGiven && inner.history?.written;
     if (isRemoved) return [];
     return !isGiven && isHidden(attribute, inner)
       ? [showPath(inner.path)]
@@ -74,12 +74,14 @@ function unkeptBelow(type: Type, site: Site): string[] {
   });
 }
 
-function isHidden({ type, returned, wire, forceNew }: Attribute, site: Site): boolean {
-  const { prior, mask, imported, sensitive, masked } = site;
+function isHidden({ type, returned, wire, forceNew }: Attribute, context: SecretContext): boolean {
+  const { prior, history, imported, sensitive, masked } = context;
   if (!masked || wire === false || type.kind === "object") return false;
   // A create-only value also counts as hidden when it is merely absent.
-  if (mask?.hidden && (sensitive || !forceNew)) return true;
+  if (history?.hidden && (sensitive || !forceNew)) return true;
   // In an object that this provider made, what was never configured is not there.
   if (sensitive && imported && returned === false) return true;
-  return textsIn(type.kind === "json" ? documentOf(prior) : prior).some((one) => isMask(site, one));
+  return textsIn(type.kind === "json" ? documentOf(prior) : prior).some((one) =>
+    isMask(context, one),
+  );
 }

@@ -15,7 +15,8 @@ import {
   type ObjectValue,
   type Value,
 } from "../values/value.js";
-import { ProviderError, type Schema } from "./service.js";
+import { ProviderError } from "../base/errors.js";
+import type { Schema } from "./types.js";
 
 function countRenames(type: Type): number {
   if (isScalarType(type)) return 0;

@@ -9,7 +9,7 @@ import type { Path } from "../../definition/json.js";
 import { mapRecord } from "../../definition/records.js";
 import { withDigests } from "../values/digest.js";
 import { showElement, showPath } from "../values/display.js";
-import { enter, type Scope } from "../values/equality.js";
+import { enter, type RuleScope } from "../values/equality.js";
 import { fingerprint, keyParts } from "../values/fingerprint.js";
 import {
   elementsOf,
@@ -23,14 +23,15 @@ import {
   type Value,
   valueAt,
 } from "../values/value.js";
-import { brokenConstraint, brokenSize } from "./constraints.js";
+import { brokenConstraint, brokenSize } from "../values/constraints.js";
 import { defaultValue } from "./removal.js";
-import type { Diagnostic, EngineCapabilities } from "./service.js";
+import type { Diagnostic } from "../base/errors.js";
+import type { EngineCapabilities } from "./types.js";
 import { secretProblems } from "./write-only.js";
 
-interface Site {
+interface ValidateContext {
   readonly path: Path;
-  readonly scope: Scope | undefined;
+  readonly scope: RuleScope | undefined;
   readonly sensitive: boolean;
   readonly engine: EngineCapabilities;
 }
@@ -45,58 +46,65 @@ export function validateConfig(
   return validateObject(attributes, withDigests(attributes, config), root);
 }
 
-function problem(summary: string, detail: string, { path }: Site): Diagnostic {
+function problem(summary: string, detail: string, { path }: ValidateContext): Diagnostic {
   return { severity: "error", summary, detail, path };
 }
 
-function step(site: Site, to: string | number): Site {
-  return { ...site, path: [...site.path, to] };
+function step(context: ValidateContext, to: string | number): ValidateContext {
+  return { ...context, path: [...context.path, to] };
 }
 
-function validate(type: Type, value: Value, site: Site): Diagnostic[] {
+function validate(type: Type, value: Value, context: ValidateContext): Diagnostic[] {
   if (value === null || value === UNKNOWN) return [];
   if (isScalarType(type)) {
-    const broken = isScalar(value) ? brokenConstraint(type, value, site.scope) : undefined;
+    const broken = isScalar(value) ? brokenConstraint(type, value, context.scope) : undefined;
     if (broken === undefined) return [];
-    return [problem("Invalid value", `${showPath(site.path)} ${broken}.`, site)];
+    return [problem("Invalid value", `${showPath(context.path)} ${broken}.`, context)];
   }
-  if (type.kind === "object") return validateObject(type.attributes, value, site);
+  if (type.kind === "object") return validateObject(type.attributes, value, context);
   if (type.kind === "map") {
     return entriesOf(value).flatMap(([key, one]) =>
-      validateElement(type.element, one, step(site, key)),
+      validateElement(type.element, one, step(context, key)),
     );
   }
   const elements = elementsOf(value);
   const broken = brokenSize(type, elements.length);
   return [
-    ...(broken ? [problem("Invalid value", `${showPath(site.path)} ${broken}.`, site)] : []),
-    ...elements.flatMap((one, index) => validateElement(type.element, one, step(site, index))),
-    ...(type.identity ? findDuplicates(type, elements, site) : []),
+    ...(broken ? [problem("Invalid value", `${showPath(context.path)} ${broken}.`, context)] : []),
+    ...elements.flatMap((one, index) => validateElement(type.element, one, step(context, index))),
+    ...(type.identity ? findDuplicates(type, elements, context) : []),
   ];
 }
 
-function validateElement(type: Type, value: Value, site: Site): Diagnostic[] {
-  if (value !== null || canBeNullElement(type)) return validate(type, value, site);
-  const detail = `${showPath(site.path)} is null. Give it an object, or leave it out.`;
-  return [problem("Null element", detail, site)];
+function validateElement(type: Type, value: Value, context: ValidateContext): Diagnostic[] {
+  if (value !== null || canBeNullElement(type)) return validate(type, value, context);
+  const detail = `${showPath(context.path)} is null. Give it an object, or leave it out.`;
+  return [problem("Null element", detail, context)];
 }
 
-function validateObject(attributes: Attributes, object: Value, outer: Site): Diagnostic[] {
+function validateObject(
+  attributes: Attributes,
+  object: Value,
+  outer: ValidateContext,
+): Diagnostic[] {
   const scope = enter(outer.scope, attributes, object);
   const problems = Object.entries(attributes).flatMap(([name, attribute]) => {
     const value = member(object, name) ?? null;
     if (value === null || !isWritable(attribute)) return [];
     const sensitive = outer.sensitive || Boolean(attribute.sensitive ?? attribute.writeOnly);
-    const site = { ...step(outer, name), scope, sensitive };
-    if (attribute.writeOnly && !site.engine.writeOnly) {
+    const context = { ...step(outer, name), scope, sensitive };
+    if (attribute.writeOnly && !context.engine.writeOnly) {
       const instead = attribute.insteadOf ? `, or set ${attribute.insteadOf}` : "";
-      const detail = `${showPath(site.path)} is kept out of the state, which needs Terraform or OpenTofu 1.11 or later. Upgrade the engine${instead}.`;
-      return [problem("Write-only attributes are not supported", detail, site)];
+      const detail = `${showPath(context.path)} is kept out of the state, which needs Terraform or OpenTofu 1.11 or later. Upgrade the engine${instead}.`;
+      return [problem("Write-only attributes are not supported", detail, context)];
     }
-    const problems = validate(attribute.type, value, site);
+    const problems = validate(attribute.type, value, context);
     if (!attribute.deprecated || value === UNKNOWN) return problems;
-    const detail = `The API marks ${showPath(site.path)} as deprecated, and may stop taking it.`;
-    return [...problems, { ...problem("Deprecated attribute", detail, site), severity: "warning" }];
+    const detail = `The API marks ${showPath(context.path)} as deprecated, and may stop taking it.`;
+    return [
+      ...problems,
+      { ...problem("Deprecated attribute", detail, context), severity: "warning" },
+    ];
   }) satisfies Diagnostic[];
   return [
     ...problems,
@@ -105,14 +113,22 @@ function validateObject(attributes: Attributes, object: Value, outer: Site): Dia
   ];
 }
 
-function checkSecrets(attributes: Attributes, object: Value, site: Site): Diagnostic[] {
-  const where = site.path.length > 0 ? `In ${showPath(site.path)}: ` : "";
+function checkSecrets(
+  attributes: Attributes,
+  object: Value,
+  context: ValidateContext,
+): Diagnostic[] {
+  const where = context.path.length > 0 ? `In ${showPath(context.path)}: ` : "";
   return secretProblems(attributes, object).map(({ name, summary, detail }) =>
-    problem(summary, where + detail, step(site, name)),
+    problem(summary, where + detail, step(context, name)),
   );
 }
 
-function checkVariants(attributes: Attributes, object: Value, site: Site): Diagnostic[] {
+function checkVariants(
+  attributes: Attributes,
+  object: Value,
+  context: ValidateContext,
+): Diagnostic[] {
   const variants = Object.entries(attributes)
     .filter(([, attribute]) => attribute.variant && isWritable(attribute))
     .map(([name]) => name);
@@ -120,9 +136,9 @@ function checkVariants(attributes: Attributes, object: Value, site: Site): Diagn
   const known = set.filter((name) => member(object, name) !== UNKNOWN);
   if (variants.length === 0 || (set.length > 0 && known.length <= 1)) return [];
   const found = known.length === 0 ? "None is set" : `These are set: ${known.join(", ")}`;
-  const where = site.path.length > 0 ? ` in ${showPath(site.path)}` : "";
+  const where = context.path.length > 0 ? ` in ${showPath(context.path)}` : "";
   const detail = `Set exactly one of ${variants.join(", ")}${where}. ${found}.`;
-  return [problem("Exactly one variant must be set", detail, site)];
+  return [problem("Exactly one variant must be set", detail, context)];
 }
 
 /** An object as the server completes it. */
@@ -134,24 +150,32 @@ function withDefaults(type: Type, value: Value): Value {
 }
 
 /** What tells a configured element from the others. Undefined while that is unknown. */
-function writtenIdentity(type: ListType, element: Value, site: Site): string | undefined {
-  const parts = keyParts(type, withDefaults(type.element, element), site.scope);
+function writtenIdentity(
+  type: ListType,
+  element: Value,
+  context: ValidateContext,
+): string | undefined {
+  const parts = keyParts(type, withDefaults(type.element, element), context.scope);
   const keys = type.identity?.keys ?? [];
   if (keys.some((key) => hasUnknown(valueAt(element, key.split("."))))) return undefined;
   if (!hasGeneratedKey(type) && parts.some((part) => part !== undefined)) return parts.join();
-  return hasUnknown(element) ? undefined : fingerprint(type.element, element, site.scope);
+  return hasUnknown(element) ? undefined : fingerprint(type.element, element, context.scope);
 }
 
-function findDuplicates(type: ListType, elements: readonly Value[], site: Site): Diagnostic[] {
+function findDuplicates(
+  type: ListType,
+  elements: readonly Value[],
+  context: ValidateContext,
+): Diagnostic[] {
   const firstIndexes = new Map<string, number>();
   return elements.flatMap((element, index) => {
-    const identity = writtenIdentity(type, element, site);
+    const identity = writtenIdentity(type, element, context);
     if (identity === undefined) return [];
     const first = firstIndexes.get(identity) ?? index;
     firstIndexes.set(identity, first);
     if (first === index) return [];
     const where = type.identity?.as === "list" ? ` (at ${String(first)} and ${String(index)})` : "";
-    const detail = `${showPath(site.path)} holds ${showElement(type, element, first, site.sensitive)} twice${where}. The server takes them for the same one: remove one.`;
-    return [problem("Duplicate element", detail, step(site, index))];
+    const detail = `${showPath(context.path)} holds ${showElement(type, element, first, context.sensitive)} twice${where}. The server takes them for the same one: remove one.`;
+    return [problem("Duplicate element", detail, step(context, index))];
   });
 }

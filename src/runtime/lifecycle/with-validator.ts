@@ -1,5 +1,6 @@
 import type { ObjectValue } from "../values/value.js";
-import type { Call, ManagedResource } from "./service.js";
+import type { Call } from "../base/errors.js";
+import type { ManagedResource } from "./types.js";
 
 /** Adds a check of the configuration to the resource's own. */
 export function withValidator(

@@ -1,5 +1,5 @@
 import { PbfReader } from "pbf";
-import type { ProviderService } from "../lifecycle/service.js";
+import type { ProviderService } from "../features/service.js";
 import type { Method } from "./transport/grpc-server.js";
 import * as wire from "./wire/messages.js";
 

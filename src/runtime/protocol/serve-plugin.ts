@@ -1,10 +1,10 @@
-import type { ProviderService } from "../lifecycle/service.js";
+import type { ProviderService } from "../features/service.js";
 import { providerMethods } from "./handlers/methods.js";
 import { findLauncher, rehearse } from "./launcher.js";
 import { createCertificate } from "./transport/certificate.js";
 import { createGrpcServer } from "./transport/grpc-server.js";
 import { listen } from "./transport/listen.js";
-import { followEngine, reserveStdout, spareTheOptimizer } from "./transport/plugin-process.js";
+import { followEngine, reserveStdout, disableInlining } from "./transport/plugin-process.js";
 
 const MAGIC_COOKIE = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
 const HANDSHAKE_VERSION = "1";
@@ -46,7 +46,7 @@ export async function servePlugin(service: ProviderService): Promise<void> {
   const serverCert = der.toString("base64").replace(/=+$/, "");
   const fields = [HANDSHAKE_VERSION, PROTOCOL_VERSION, network, address, "grpc", serverCert];
   writeStdout(`${fields.join("|")}\n`);
-  spareTheOptimizer();
+  disableInlining();
 }
 
 function refuse(message: string): never {

@@ -1,21 +1,24 @@
 import { setMaxListeners } from "node:events";
 import { own } from "../../definition/records.js";
-import type { ProviderModule, ResourceModule } from "../definitions.js";
-import { featuresOf } from "../features/offers.js";
-import { type ApiClient, createClient } from "../http/client.js";
-import { HttpRemote } from "../http/http-remote.js";
-import { interruption } from "../lifecycle/deadline.js";
+import type { ProviderModule, ResourceModule } from "../modules.js";
+import { featuresOf } from "../features/loaders.js";
+import type { ApiClient } from "../http/types.js";
+import { createClient } from "../http/client.js";
+import { HttpRemote } from "../remote/http-remote.js";
+import { interruption } from "../base/deadline.js";
 import { withJournal } from "../lifecycle/journal.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import { notesInDataFolder } from "../lifecycle/notes.js";
 import { withPriorValues } from "../lifecycle/prior-values.js";
-import { type ManagedResource, ProviderError, type ProviderService } from "../lifecycle/service.js";
+import { ProviderError } from "../base/errors.js";
+import type { ProviderService } from "../features/service.js";
+import type { ManagedResource } from "../lifecycle/types.js";
 import { withTimeouts } from "../lifecycle/timeouts.js";
 import { withValidator } from "../lifecycle/with-validator.js";
 import { hasUnknown, type ObjectValue } from "../values/value.js";
 import type { Parents } from "../versions/parents.js";
 import { connectionFor, settingsSchema } from "./settings.js";
-import { plannedOffline } from "./unknown-settings.js";
+import { plannedOffline } from "../lifecycle/unknown-settings.js";
 
 function unknownType(typeName: string): ProviderError {
   return new ProviderError("Unknown type", `This provider has no ${typeName}.`);

@@ -1,4 +1,4 @@
-import type { ProviderModule } from "../definitions.js";
+import type { ProviderModule } from "../modules.js";
 import { servePlugin } from "../protocol/serve-plugin.js";
 import { createService } from "./provider-service.js";
 

@@ -1,4 +1,4 @@
-import { ProviderError } from "../lifecycle/service.js";
+import { ProviderError } from "../base/errors.js";
 import { duration } from "../values/rules/duration.js";
 import { entriesOf, isScalar, member, type ObjectValue } from "../values/value.js";
 

@@ -7,7 +7,7 @@ import { hasUnknown, type ObjectValue } from "../values/value.js";
 import { tlsFor } from "./certificates.js";
 import { credentialsFor } from "./credentials.js";
 import { SettingValues, variableFor } from "./setting-values.js";
-import { UnknownSettings } from "./unknown-settings.js";
+import { UnknownSettings } from "../lifecycle/unknown-settings.js";
 
 type NamedSettings = ProviderSettings & { readonly name: string };
 

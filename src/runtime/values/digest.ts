@@ -4,7 +4,7 @@ import type { Attribute, Attributes, Type } from "../../definition/attribute.js"
 import { mapRecord, own } from "../../definition/records.js";
 import { secretForms } from "../../definition/secret-forms.js";
 import { Decimal } from "./decimal.js";
-import { canonicalText, enter, type Scope } from "./equality.js";
+import { canonicalText, enter, type RuleScope } from "./equality.js";
 import { fingerprint } from "./fingerprint.js";
 import { mapObjects } from "./parts.js";
 import { hasUnknown, isScalar, type ObjectValue, UNKNOWN, type Value } from "./value.js";
@@ -13,7 +13,7 @@ export function sha256(text: string): string {
   return hash("sha256", text);
 }
 
-function digestOf(type: Type, content: Value, scope: Scope): Value {
+function digestOf(type: Type, content: Value, scope: RuleScope): Value {
   if (content === null) return null;
   if (hasUnknown(content)) return UNKNOWN;
   const isText = isScalarType(type) && isScalar(content);
@@ -40,7 +40,7 @@ function standsIn(attribute: Attribute): boolean {
 export function withDigests(
   attributes: Attributes,
   object: ObjectValue,
-  outer?: Scope,
+  outer?: RuleScope,
 ): ObjectValue {
   const scope = enter(outer, attributes, object);
   return mapRecord(attributes, (attribute, name) => {

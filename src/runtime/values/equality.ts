@@ -7,22 +7,26 @@ import { applyRules, type UnconditionalRule } from "./rules/apply-rules.js";
 import { isList, isObject, isScalar, member, type Scalar, UNKNOWN, type Value } from "./value.js";
 
 /** The objects around a value, innermost first. `when` rules look their fields up here. */
-export interface Scope {
+export interface RuleScope {
   readonly attributes: Attributes;
   /** Versions of one object. The first that has a field decides. */
   readonly values: readonly (Value | undefined)[];
-  readonly outer: Scope | undefined;
+  readonly outer: RuleScope | undefined;
 }
 
 export function enter(
-  outer: Scope | undefined,
+  outer: RuleScope | undefined,
   attributes: Attributes,
   ...values: (Value | undefined)[]
-): Scope {
+): RuleScope {
   return { attributes, values, outer };
 }
 
-function fieldIsOneOf(scope: Scope | undefined, wire: string, words: readonly string[]): boolean {
+function fieldIsOneOf(
+  scope: RuleScope | undefined,
+  wire: string,
+  words: readonly string[],
+): boolean {
   if (!scope) return false;
   const field = Object.entries(scope.attributes).find(([name, one]) => (one.wire ?? name) === wire);
   if (!field) return fieldIsOneOf(scope.outer, wire, words);
@@ -32,11 +36,11 @@ function fieldIsOneOf(scope: Scope | undefined, wire: string, words: readonly st
   return words.some((word) => sameScalar(type, value, word, undefined));
 }
 
-function applies({ fields }: WhenRule, scope: Scope | undefined): boolean {
+function applies({ fields }: WhenRule, scope: RuleScope | undefined): boolean {
   return Object.entries(fields).every(([wire, words]) => fieldIsOneOf(scope, wire, words));
 }
 
-function activeRules(rules: readonly Rule[] = [], scope?: Scope): readonly UnconditionalRule[] {
+function activeRules(rules: readonly Rule[] = [], scope?: RuleScope): readonly UnconditionalRule[] {
   // Every comparison comes through here, and `flatMap` is slow.
   if (rules.every((rule) => rule.kind !== "when")) return rules;
   return rules.flatMap((rule) => {
@@ -50,12 +54,16 @@ export function dependsOnSiblings(type: Type): boolean {
 }
 
 /** The word that clears this field, if the API wants one. */
-export function unsetWord(type: Type, scope: Scope | undefined): string | undefined {
+export function unsetWord(type: Type, scope: RuleScope | undefined): string | undefined {
   return activeRules(type.normalize, scope).find((rule) => rule.kind === "unset")?.word;
 }
 
 /** The one spelling of all that are equal. The engines hold text as NFC, so this does too. */
-export function canonicalText(type: ScalarType, value: Scalar, scope: Scope | undefined): string {
+export function canonicalText(
+  type: ScalarType,
+  value: Scalar,
+  scope: RuleScope | undefined,
+): string {
   let text = String(value).normalize("NFC");
   const document = type.kind === "json" ? tryParseJson(text) : undefined;
   if (document !== undefined) text = canonicalJson(document);
@@ -66,7 +74,7 @@ export function sameScalar(
   type: ScalarType,
   left: Scalar,
   right: Scalar,
-  scope: Scope | undefined,
+  scope: RuleScope | undefined,
 ): boolean {
   return left === right || canonicalText(type, left, scope) === canonicalText(type, right, scope);
 }
@@ -74,7 +82,11 @@ export function sameScalar(
 const EMPTY_DOCUMENTS = new Set(["null", '""', "[]", "{}"]);
 
 /** Null, `""`, `[]`, `{}`, or an object that holds nothing else. */
-export function isEmpty(type: Type, value: Value | undefined, scope: Scope | undefined): boolean {
+export function isEmpty(
+  type: Type,
+  value: Value | undefined,
+  scope: RuleScope | undefined,
+): boolean {
   if (value === null || value === undefined) return true;
   if (value === UNKNOWN) return false;
   if (isScalar(value)) {
@@ -90,7 +102,11 @@ export function isEmpty(type: Type, value: Value | undefined, scope: Scope | und
 }
 
 /** Whether a server that leaves zero values out of its replies would leave this one out. */
-export function isZero(type: Type, value: Value | undefined, scope: Scope | undefined): boolean {
+export function isZero(
+  type: Type,
+  value: Value | undefined,
+  scope: RuleScope | undefined,
+): boolean {
   if (value instanceof Decimal) return value.toString() === "0";
   if (type.kind !== "object" || !isObject(value)) {
     return value === false || isEmpty(type, value, scope);
@@ -101,7 +117,11 @@ export function isZero(type: Type, value: Value | undefined, scope: Scope | unde
 }
 
 /** Null, or equal to null by `empty` or `unset`. */
-export function isBlank(type: Type, value: Value | undefined, scope: Scope | undefined): boolean {
+export function isBlank(
+  type: Type,
+  value: Value | undefined,
+  scope: RuleScope | undefined,
+): boolean {
   if (value === null || value === undefined) return true;
   const equatesNull = activeRules(type.normalize, scope).some(
     (rule) => rule.kind === "unset" || (rule.kind === "plain" && rule.name === "empty"),

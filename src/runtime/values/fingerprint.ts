@@ -7,7 +7,7 @@ import {
 } from "../../definition/attribute-facts.js";
 import type { ListType, Type } from "../../definition/attribute.js";
 import { own } from "../../definition/records.js";
-import { canonicalText, enter, isBlank, isZero, type Scope } from "./equality.js";
+import { canonicalText, enter, isBlank, isZero, type RuleScope } from "./equality.js";
 import { secrecyOf } from "./secrecy.js";
 import {
   elementsOf,
@@ -24,7 +24,7 @@ import {
 export function fingerprint(
   type: Type,
   value: Value | undefined,
-  scope: Scope | undefined,
+  scope: RuleScope | undefined,
 ): string {
   if (value === UNKNOWN) return "?";
   if (isBlank(type, value, scope)) return "~";
@@ -52,7 +52,7 @@ function keyPart(
   type: Type,
   value: Value | undefined,
   names: readonly string[],
-  scope: Scope | undefined,
+  scope: RuleScope | undefined,
 ): string | undefined {
   const [name, ...rest] = names;
   if (value === null || value === undefined || value === UNKNOWN) return undefined;
@@ -67,7 +67,7 @@ function keyPart(
 export function keyParts(
   type: ListType,
   element: Value | undefined,
-  scope: Scope | undefined,
+  scope: RuleScope | undefined,
 ): (string | undefined)[] {
   const keys = type.identity?.keys ?? [];
   return keys.map((key) => keyPart(type.element, element, key.split("."), scope));
@@ -77,7 +77,7 @@ export function keyParts(
 export function keyOf(
   type: ListType,
   element: Value | undefined,
-  scope: Scope | undefined,
+  scope: RuleScope | undefined,
 ): string | undefined {
   const parts = keyParts(type, element, scope);
   return parts.length === 0 || parts.includes(undefined) ? undefined : parts.join();
@@ -87,7 +87,7 @@ export function keyOf(
 export function keyWithoutZeros(
   type: ListType,
   element: Value | undefined,
-  scope: Scope | undefined,
+  scope: RuleScope | undefined,
 ): string {
   const attributes = type.element.kind === "object" ? type.element.attributes : {};
   const parts = keyParts(type, element, scope);
@@ -105,26 +105,35 @@ export interface Leaf {
   /** The path together with the canonical value. */
   readonly fact: string;
   /** False for flags, enums and sizes, which unrelated elements share by chance. */
-  readonly telling: boolean;
+  readonly isDistinctive: boolean;
   /** A reply may not show it as it is: it is zero, secret, free-form or never returned. */
-  readonly shy: boolean;
+  readonly mayBeHidden: boolean;
 }
 
 /** If one value covers another, the first one's leaves are among the second one's. */
-export function leavesOf(type: Type, value: Value | undefined, scope: Scope | undefined): Leaf[] {
+export function leavesOf(
+  type: Type,
+  value: Value | undefined,
+  scope: RuleScope | undefined,
+): Leaf[] {
   const leaves: Leaf[] = [];
   const visit = (
     at: Type,
     part: Value | undefined,
     path: string,
-    around: Scope | undefined,
+    around: RuleScope | undefined,
     hidden: boolean,
   ): void => {
     if (part === UNKNOWN || isBlank(at, part, around)) return;
     if (isScalarType(at)) {
-      const telling = at.kind !== "bool" && !("enum" in at);
-      const shy = hidden || at.kind === "json" || isZero(at, part, around);
-      leaves.push({ path, fact: `${path}=${fingerprint(at, part, around)}`, telling, shy });
+      const isDistinctive = at.kind !== "bool" && !("enum" in at);
+      const mayBeHidden = hidden || at.kind === "json" || isZero(at, part, around);
+      leaves.push({
+        path,
+        fact: `${path}=${fingerprint(at, part, around)}`,
+        isDistinctive,
+        mayBeHidden,
+      });
     } else if (at.kind === "object") {
       const inner = enter(around, at.attributes, part);
       for (const [name, attribute] of comparedAttributes(at.attributes)) {

@@ -9,7 +9,7 @@ import {
 import type { Attribute, Attributes, ListType, Type } from "../../definition/attribute.js";
 import { own } from "../../definition/records.js";
 import { coversDocument, documentOf } from "./documents.js";
-import { enter, isBlank, isEmpty, isZero, sameScalar, type Scope } from "./equality.js";
+import { enter, isBlank, isEmpty, isZero, sameScalar, type RuleScope } from "./equality.js";
 import {
   fingerprint,
   keyOf,
@@ -31,7 +31,7 @@ import {
 } from "./value.js";
 
 export interface MatchOptions {
-  readonly scope: Scope | undefined;
+  readonly scope: RuleScope | undefined;
   /** Also pair elements that differ, where one looks like an edit of the other. */
   readonly edits?: boolean;
   /** With `edits`: the left element will take over its counterpart's values, so doubt parts them. */
@@ -91,7 +91,8 @@ export function matchElements(
   const leftLeaves = (index: number): Leaf[] => leavesOf(element, leftWritten[index], scope);
   const rightLeaves = (index: number): Leaf[] => leavesOf(element, right[index], scope);
   pairing.byCover(
-    (index) => leftLeaves(index).flatMap(({ fact, shy }) => (reply && shy ? [] : fact)),
+    (index) =>
+      leftLeaves(index).flatMap(({ fact, mayBeHidden }) => (reply && mayBeHidden ? [] : fact)),
     (index) => rightLeaves(index).map(({ fact }) => fact),
     accepts,
     reply ? unkeyed : [],
@@ -114,7 +115,7 @@ function isSurelyEdited(
   left: Value | undefined,
   right: Value | undefined,
   share: number,
-  scope: Scope | undefined,
+  scope: RuleScope | undefined,
 ): boolean {
   const attributes = type.element.kind === "object" ? type.element.attributes : {};
   const name = identifyingName(attributes) ?? "";
@@ -128,7 +129,7 @@ function keysAgree(
   type: ListType,
   left: Value | undefined,
   right: Value | undefined,
-  scope: Scope | undefined,
+  scope: RuleScope | undefined,
 ): boolean {
   if (hasGeneratedKey(type)) return true;
   const others = keyParts(type, right, scope);
@@ -141,7 +142,7 @@ function mayWithhold(
   siblings: Attributes,
   said: Value,
   shown: Value | undefined,
-  scope: Scope,
+  scope: RuleScope,
 ): boolean {
   const { type, sensitive = false } = attribute;
   if (!isReturned(attribute, siblings)) return true;
@@ -158,7 +159,7 @@ export function covers(
   type: Type,
   part: Value,
   whole: Value | undefined,
-  scope: Scope | undefined,
+  scope: RuleScope | undefined,
   reply = false,
 ): boolean {
   if (part === UNKNOWN || whole === UNKNOWN) return false;

@@ -131,18 +131,20 @@ export class Pairing {
 
     const offers = lefts.flatMap((left) => {
       const comparable = leftLeaves(left).filter(({ path }) => paths.has(path));
-      const candidates = comparable.flatMap(({ fact, telling }) => {
+      const candidates = comparable.flatMap(({ fact, isDistinctive }) => {
         const others = holders.get(fact) ?? [];
-        return others.length <= MAX_LOOKALIKES ? others.map((right) => ({ right, telling })) : [];
+        return others.length <= MAX_LOOKALIKES
+          ? others.map((right) => ({ right, isDistinctive }))
+          : [];
       });
       const scores = new Map<number, number>();
-      return candidates.flatMap(({ right, telling }) => {
+      return candidates.flatMap(({ right, isDistinctive }) => {
         if (this.taken.has(right)) return [];
         const shared =
           scores.get(right) ?? comparable.filter(({ fact }) => facts[right]?.has(fact)).length;
         scores.set(right, shared);
         const share = shared / comparable.length;
-        const isAlike = share === 1 || (telling && share >= 0.5);
+        const isAlike = share === 1 || (isDistinctive && share >= 0.5);
         return isAlike && allows(left, right, share) ? [{ left, right, share }] : [];
       });
     });

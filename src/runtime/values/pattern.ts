@@ -9,7 +9,7 @@ const SHORT_TEXT = 32;
 
 const compiled = new Map<string, RegExp>();
 /** For each pattern, the texts that it gave up on. */
-const hopeless = new Map<string, Set<string>>();
+const timedOutTexts = new Map<string, Set<string>>();
 let sandbox: { readonly script: Script; readonly context: Context } | undefined;
 
 /** Specs hold patterns for both dialects: `\p{L}` needs the `u` flag, and `\_` forbids it. */
@@ -31,16 +31,16 @@ export function matchesPattern(pattern: string, text: string): boolean {
   const expression = compiled.get(pattern) ?? compile(pattern);
   compiled.set(pattern, expression);
   if (isHarmless(pattern, text)) return expression.test(text);
-  if (hopeless.get(pattern)?.has(text)) return false;
+  if (timedOutTexts.get(pattern)?.has(text)) return false;
 
   // Only a script's time limit can stop a regular expression.
   sandbox ??= { script: new Script("expression.test(text)"), context: createContext() };
   try {
     const context = Object.assign(sandbox.context, { expression, text });
-    const timeout = hopeless.has(pattern) ? LATER_TIME_LIMIT_MS : TIME_LIMIT_MS;
+    const timeout = timedOutTexts.has(pattern) ? LATER_TIME_LIMIT_MS : TIME_LIMIT_MS;
     return sandbox.script.runInContext(context, { timeout }) === true;
   } catch {
-    hopeless.set(pattern, (hopeless.get(pattern) ?? new Set<string>()).add(text));
+    timedOutTexts.set(pattern, (timedOutTexts.get(pattern) ?? new Set<string>()).add(text));
     return false;
   }
 }

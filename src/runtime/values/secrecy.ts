@@ -37,11 +37,11 @@ export function isMask({ masked }: Secrecy, value: Value | undefined): boolean {
 }
 
 /** A short digest, by which private state knows a text again without holding it. */
-export function printOf(text: string): string {
+export function shortDigest(text: string): string {
   return hash("sha256", text).slice(0, 12);
 }
 
 /** Changes with the characters that a mask leaves visible, and so with the secret behind it. */
-export function maskPrint(shown: string): string {
-  return printOf(shown.replace(FILLER, "*"));
+export function maskDigest(shown: string): string {
+  return shortDigest(shown.replace(FILLER, "*"));
 }

@@ -1,10 +1,11 @@
 import type { Activation } from "../../definition/versioning.js";
-import type { ResourceModule } from "../definitions.js";
+import type { ResourceModule } from "../modules.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import { plannedChanges, withChanges } from "../lifecycle/private-state.js";
 import type { Remote } from "../lifecycle/remote.js";
-import type { Call, Diagnostic, ManagedResource } from "../lifecycle/service.js";
-import { unlessOffline } from "../provider/unknown-settings.js";
+import type { Call, Diagnostic } from "../base/errors.js";
+import type { ManagedResource } from "../lifecycle/types.js";
+import { unlessOffline } from "../lifecycle/unknown-settings.js";
 import { textsIn } from "../values/parts.js";
 import { member, type ObjectValue, UNKNOWN } from "../values/value.js";
 import { componentsOf, draftDifferences, type Family, familyOf, showChild } from "./components.js";

@@ -6,11 +6,11 @@ import {
   isReturned,
 } from "../../definition/attribute-facts.js";
 import { mapRecord } from "../../definition/records.js";
-import type { ResourceModule } from "../definitions.js";
-import { ResourceApi } from "../http/resource-api.js";
+import type { ResourceModule } from "../modules.js";
+import { ResourceApi } from "../calls/resource-api.js";
 import { formatImportId, parseImportId } from "../lifecycle/import-id.js";
 import type { Change } from "../lifecycle/remote.js";
-import { type Call, ProviderError } from "../lifecycle/service.js";
+import { type Call, ProviderError } from "../base/errors.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { member, type ObjectValue, valueAt, withValueAt } from "../values/value.js";
 import type { Parent } from "./parents.js";

@@ -1,11 +1,11 @@
 import { addressOf } from "../../definition/address.js";
 import { mapRecord } from "../../definition/records.js";
 import type { FlatChild } from "../../definition/versioning.js";
-import type { ResourceModule } from "../definitions.js";
-import { HttpRemote, objectGone } from "../http/http-remote.js";
+import type { ResourceModule } from "../modules.js";
+import { HttpRemote, objectGone } from "../remote/http-remote.js";
 import { formatImportId } from "../lifecycle/import-id.js";
 import type { Change, Remote } from "../lifecycle/remote.js";
-import type { Call, Diagnostic } from "../lifecycle/service.js";
+import type { Call, Diagnostic } from "../base/errors.js";
 import { textsIn } from "../values/parts.js";
 import { member, type ObjectValue } from "../values/value.js";
 import { childInVersion, familyOf } from "./components.js";

@@ -1,8 +1,9 @@
 import type { FlatChild } from "../../definition/versioning.js";
-import type { ResourceModule } from "../definitions.js";
+import type { ResourceModule } from "../modules.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import { plannedChanges } from "../lifecycle/private-state.js";
-import type { Diagnostic, ManagedResource } from "../lifecycle/service.js";
+import type { Diagnostic } from "../base/errors.js";
+import type { ManagedResource } from "../lifecycle/types.js";
 import { type ObjectValue, UNKNOWN } from "../values/value.js";
 import { FlatChildRemote } from "./flat-child-remote.js";
 import type { VersionContext } from "./parents.js";

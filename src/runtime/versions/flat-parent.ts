@@ -1,10 +1,10 @@
 import type { Activation, FlatChild, FlatParent } from "../../definition/versioning.js";
-import type { ResourceModule } from "../definitions.js";
-import { HttpRemote } from "../http/http-remote.js";
+import type { ResourceModule } from "../modules.js";
+import { HttpRemote } from "../remote/http-remote.js";
 import type { Remote } from "../lifecycle/remote.js";
-import type { Call } from "../lifecycle/service.js";
+import type { Call } from "../base/errors.js";
 import { member, type ObjectValue, withValueAt } from "../values/value.js";
-import type { History } from "./history.js";
+import type { VersionHistory } from "./history.js";
 import { lockedRemote } from "./locked-remote.js";
 import { parametersOf, type VersionContext } from "./parents.js";
 
@@ -34,7 +34,7 @@ export function parentHistory(
   state: ObjectValue,
   { client, parents, definition }: VersionContext,
   call: Call,
-): Promise<History | null> {
+): Promise<VersionHistory | null> {
   const exists = async (): Promise<boolean> => {
     const { attributes, operations } = await definition(parent);
     const address = Object.entries(versions.parameters).reduce<ObjectValue>(

@@ -15,7 +15,7 @@ export function compareVersions(left: string, right: string): number {
 }
 
 /** A parent's versions at one moment. */
-export class History {
+export class VersionHistory {
   /** Oldest first. */
   readonly versions: readonly Version[];
 

@@ -1,7 +1,7 @@
-import type { ApiClient } from "../http/client.js";
-import { HttpRemote } from "../http/http-remote.js";
-import { ResourceApi } from "../http/resource-api.js";
-import type { Call } from "../lifecycle/service.js";
+import type { ApiClient } from "../http/types.js";
+import { HttpRemote } from "../remote/http-remote.js";
+import { ResourceApi } from "../calls/resource-api.js";
+import type { Call } from "../base/errors.js";
 import type { Attributes, Type } from "../../definition/attribute.js";
 import { keyOf } from "../values/fingerprint.js";
 import { isList, isObject, type ObjectValue, type Value } from "../values/value.js";

@@ -1,12 +1,12 @@
 import type { Attributes } from "../../definition/attribute.js";
 import { own } from "../../definition/records.js";
 import type { NestedParent } from "../../definition/versioning.js";
-import type { ResourceModule } from "../definitions.js";
-import { HttpRemote } from "../http/http-remote.js";
+import type { ResourceModule } from "../modules.js";
+import { HttpRemote } from "../remote/http-remote.js";
 import type { Change, Remote } from "../lifecycle/remote.js";
-import type { Call } from "../lifecycle/service.js";
+import type { Call } from "../base/errors.js";
 import { member, type ObjectValue } from "../values/value.js";
-import type { History } from "./history.js";
+import type { VersionHistory } from "./history.js";
 import { childRemote, childrenIn, isBelowAnother, readKind, type TypedKind } from "./kinds.js";
 import { parametersOf, type Parent, type VersionContext } from "./parents.js";
 import { applyEdits, findEdits, isForgotten, onlyCreations } from "./reconcile.js";
@@ -19,7 +19,10 @@ import {
 } from "./version-attributes.js";
 
 /** The draft that `activate = false` left, for as long as it builds on what is live. */
-function draftInReview(history: History, state: ObjectValue | undefined): string | undefined {
+function draftInReview(
+  history: VersionHistory,
+  state: ObjectValue | undefined,
+): string | undefined {
   const { active, draft } = versionNumbersIn(state);
   const isCurrent = draft !== undefined && history.isDraft(draft) && history.active === active;
   return isCurrent ? draft : undefined;

@@ -1,10 +1,10 @@
 import { mapRecord, own } from "../../definition/records.js";
 import type { NestedParent } from "../../definition/versioning.js";
-import type { ResourceModule } from "../definitions.js";
+import type { ResourceModule } from "../modules.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
-import { maskAt } from "../lifecycle/mask.js";
-import { plannedChanges, recall } from "../lifecycle/private-state.js";
-import type { ManagedResource } from "../lifecycle/service.js";
+import { historyAt } from "../lifecycle/field-history.js";
+import { plannedChanges, decodePrivateState } from "../lifecycle/private-state.js";
+import type { ManagedResource } from "../lifecycle/types.js";
 import { member, type ObjectValue, UNKNOWN, type Value } from "../values/value.js";
 import { NestedRemote } from "./nested-remote.js";
 import type { VersionContext } from "./parents.js";
@@ -29,9 +29,9 @@ export function nestedResource(
 
     read(current, call) {
       // An import keeps every kind until an apply has said which ones are configured.
-      const { mask } = recall(attributes, current);
+      const { history } = decodePrivateState(attributes, current);
       const state = mapRecord(current.state, (value, name) =>
-        isKind(name) && mask?.written && !maskAt(mask, name)?.written ? null : value,
+        isKind(name) && history?.written && !historyAt(history, name)?.written ? null : value,
       );
       return plain.read({ ...current, state }, call);
     },

@@ -1,8 +1,8 @@
 import { mapRecord } from "../../definition/records.js";
 import type { Versions } from "../../definition/versioning.js";
-import type { ResourceModule } from "../definitions.js";
-import type { ApiClient } from "../http/client.js";
-import { ProviderError } from "../lifecycle/service.js";
+import type { ResourceModule } from "../modules.js";
+import type { ApiClient } from "../http/types.js";
+import { ProviderError } from "../base/errors.js";
 import { isScalar, type ObjectValue, valueAt } from "../values/value.js";
 import { SharedDraft } from "./shared-draft.js";
 import { VersionApi } from "./version-api.js";

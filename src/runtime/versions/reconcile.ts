@@ -1,10 +1,10 @@
 import { comparedAttributes } from "../../definition/attribute-facts.js";
 import type { Attribute } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
-import type { ApiClient } from "../http/client.js";
+import type { ApiClient } from "../http/types.js";
 import { desiredState } from "../lifecycle/desired.js";
 import type { Change } from "../lifecycle/remote.js";
-import type { Call } from "../lifecycle/service.js";
+import type { Call } from "../base/errors.js";
 import { mergeReplies, settleState } from "../lifecycle/settle.js";
 import { enter } from "../values/equality.js";
 import { fingerprint } from "../values/fingerprint.js";
@@ -198,6 +198,6 @@ function childChange(kind: TypedKind, write: ChildWrite, changed: ReadonlySet<st
 
 /** What an update that follows a create must carry over from the server's defaults. */
 function writablePart(kind: TypedKind, fresh: ObjectValue | undefined): ObjectValue {
-  const none = { authored: undefined, planned: undefined, prior: undefined, mask: undefined };
+  const none = { authored: undefined, planned: undefined, prior: undefined, history: undefined };
   return desiredState(childAttributes(kind), { ...none, fresh });
 }

@@ -1,8 +1,8 @@
 import { mapRecord } from "../../definition/records.js";
 import type { Versions } from "../../definition/versioning.js";
 import { ApiError } from "../http/reply.js";
-import { sleep } from "../lifecycle/deadline.js";
-import type { Call } from "../lifecycle/service.js";
+import { sleep } from "../base/deadline.js";
+import type { Call } from "../base/errors.js";
 import { textsIn } from "../values/parts.js";
 import type { ObjectValue } from "../values/value.js";
 

@@ -1,11 +1,11 @@
-import type { HttpRemote } from "../http/http-remote.js";
+import type { HttpRemote } from "../remote/http-remote.js";
 import { formatImportId, parseImportId } from "../lifecycle/import-id.js";
-import type { Call } from "../lifecycle/service.js";
+import type { Call } from "../base/errors.js";
 import { textsIn } from "../values/parts.js";
 import type { ObjectValue } from "../values/value.js";
 import { childInVersion, componentsOf, type Family } from "./components.js";
 import { Counterparts } from "./counterpart.js";
-import { compareVersions, type History, type Version } from "./history.js";
+import { compareVersions, type VersionHistory, type Version } from "./history.js";
 import { keysOf } from "./references.js";
 import { formatName, parseName, parseRevision, type ChildName, type Revision } from "./revision.js";
 
@@ -112,7 +112,7 @@ export async function formerComponentsIn(
  * Whether a failed run deleted a former component, in a draft that could not be adopted. Without
  * this sign it may only have been left out of the components, and must stay.
  */
-async function wasDeletedInVain(
+async function wasDeletedInAbandonedDraft(
   family: Family,
   revision: Revision,
   drafts: readonly Version[],
@@ -130,7 +130,7 @@ async function wasDeletedInVain(
 /** Before an activation, deletes the children that have left the state but not yet the draft. */
 export async function finishRemovals(
   family: Family,
-  history: History,
+  history: VersionHistory,
   revisions: Revisions,
   call: Call,
 ): Promise<void> {
@@ -145,7 +145,7 @@ export async function finishRemovals(
   const lost = history.drafts.filter(({ number }) => number !== target);
   if (target !== undefined && lost.length > 0) {
     for (const { revision } of await formerComponentsIn(family, target, revisions, call)) {
-      if (!(await wasDeletedInVain(family, revision, lost, call))) continue;
+      if (!(await wasDeletedInAbandonedDraft(family, revision, lost, call))) continue;
       const name = await nameIn(family, revision, (await draft.forWriting(call)).number, call);
       if (name) owed.push(name);
     }

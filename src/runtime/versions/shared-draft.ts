@@ -1,5 +1,5 @@
-import { ProviderError, type Call } from "../lifecycle/service.js";
-import type { History } from "./history.js";
+import { ProviderError, type Call } from "../base/errors.js";
+import type { VersionHistory } from "./history.js";
 import type { Marker } from "./marker.js";
 import type { VersionApi } from "./version-api.js";
 
@@ -7,7 +7,7 @@ import type { VersionApi } from "./version-api.js";
 export interface OpenDraft {
   readonly number: string;
   /** The versions just before it was opened. */
-  readonly history: History;
+  readonly history: VersionHistory;
   /** As in its marker. */
   readonly postponed: readonly string[];
   /** Whether an earlier run may have written to it, or to the draft that it copies. */
@@ -27,8 +27,8 @@ export class SharedDraft {
   /** The keys of the children that this process has written, in turn. */
   readonly writtenKeys: string[] = [];
 
-  private open: { marker: Marker; isMarked: boolean; readonly history: History } | undefined;
-  private listing: Promise<History | null> | undefined;
+  private open: { marker: Marker; isMarked: boolean; readonly history: VersionHistory } | undefined;
+  private listing: Promise<VersionHistory | null> | undefined;
 
   constructor(private readonly api: VersionApi) {}
 
@@ -37,7 +37,7 @@ export class SharedDraft {
   }
 
   /** Listed once for all readers. Null if `exists` or the listing says that the parent is gone. */
-  history(exists: () => Promise<boolean>, call: Call): Promise<History | null> {
+  history(exists: () => Promise<boolean>, call: Call): Promise<VersionHistory | null> {
     this.listing ??= exists()
       .then((isThere) => (isThere ? this.api.history(call) : null))
       .catch((error: unknown) => {
@@ -48,7 +48,7 @@ export class SharedDraft {
   }
 
   /** The draft that waits for activation, if there is one. */
-  pending(history: History): Marker | undefined {
+  pending(history: VersionHistory): Marker | undefined {
     return this.open?.marker ?? history.adoptable;
   }
 
@@ -75,7 +75,7 @@ export class SharedDraft {
   }
 
   /** Puts the pending draft live, and gives the active version. It never clones. */
-  async activate(history: History, call: Call): Promise<string | undefined> {
+  async activate(history: VersionHistory, call: Call): Promise<string | undefined> {
     if (this.hasFailed) {
       throw new ProviderError(
         "The draft is incomplete",
@@ -95,6 +95,6 @@ export class SharedDraft {
 }
 
 /** What should be live with no draft of ours. Of drafts, only a new parent's first is nobody's. */
-export function restingVersion(history: History): string | undefined {
+export function restingVersion(history: VersionHistory): string | undefined {
   return history.lastLive ?? (history.versions.length === 1 ? history.source : undefined);
 }

@@ -1,7 +1,7 @@
-import type { ResourceModule } from "../definitions.js";
+import type { ResourceModule } from "../modules.js";
 import { formatImportId } from "../lifecycle/import-id.js";
 import type { Change } from "../lifecycle/remote.js";
-import type { Call } from "../lifecycle/service.js";
+import type { Call } from "../base/errors.js";
 import { covers } from "../values/matching.js";
 import { member, type ObjectValue } from "../values/value.js";
 import { childInVersion, contentOf } from "./components.js";

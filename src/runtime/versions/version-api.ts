@@ -1,15 +1,15 @@
-import type { ApiClient, ApiReply } from "../http/client.js";
+import type { ApiClient, ApiReply } from "../http/types.js";
 import type { Operation } from "../../definition/operation.js";
-import { withContext } from "../http/parameters.js";
+import { withContext } from "../calls/parameters.js";
 import { expectJson, expectSuccess, quote } from "../http/reply.js";
-import { ResourceApi } from "../http/resource-api.js";
-import { sleep } from "../lifecycle/deadline.js";
-import { ProviderError, type Call } from "../lifecycle/service.js";
+import { ResourceApi } from "../calls/resource-api.js";
+import { sleep } from "../base/deadline.js";
+import { ProviderError, type Call } from "../base/errors.js";
 import { coerceScalar } from "../values/coerce.js";
 import { canonicalJson, fromLiteral, type Json } from "../values/json.js";
 import { isScalar, type Scalar } from "../values/value.js";
 import { jsonAt, withJsonAt } from "../wire/json-path.js";
-import { History, type Version } from "./history.js";
+import { VersionHistory, type Version } from "./history.js";
 import { formatMarker, parseMarker, type Marker } from "./marker.js";
 import type { Versions } from "../../definition/versioning.js";
 
@@ -35,12 +35,14 @@ export class VersionApi {
   }
 
   /** Null if the parent is gone. */
-  async history(call: Call): Promise<History | null> {
+  async history(call: Call): Promise<VersionHistory | null> {
     const listed = await this.apiAt("").elements(this.versions.list, {}, call);
-    return listed && new History(listed.map((json) => this.toVersion(json, this.versions.list)));
+    return (
+      listed && new VersionHistory(listed.map((json) => this.toVersion(json, this.versions.list)))
+    );
   }
 
-  async existingHistory(call: Call): Promise<History> {
+  async existingHistory(call: Call): Promise<VersionHistory> {
     const history = await this.history(call);
     if (history) return history;
     throw new ProviderError("The parent is gone", "Its versions cannot be listed. Plan again.");

@@ -1,8 +1,8 @@
 import type { Versioning } from "../../definition/versioning.js";
-import type { ResourceModule } from "../definitions.js";
-import { HttpRemote } from "../http/http-remote.js";
+import type { ResourceModule } from "../modules.js";
+import { HttpRemote } from "../remote/http-remote.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
-import type { ManagedResource } from "../lifecycle/service.js";
+import type { ManagedResource } from "../lifecycle/types.js";
 import { activationResource } from "./activation.js";
 import { flatChildResource } from "./flat-child.js";
 import { flatParentRemote } from "./flat-parent.js";

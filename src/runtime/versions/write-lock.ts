@@ -1,4 +1,4 @@
-import { now } from "../lifecycle/clock.js";
+import { now } from "../base/clock.js";
 
 /** A job's place among those that wait. */
 export interface Turn {

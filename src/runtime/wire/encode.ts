@@ -4,7 +4,7 @@ import type { Path } from "../../definition/json.js";
 import { mapRecord } from "../../definition/records.js";
 import { coerceScalar } from "../values/coerce.js";
 import { Decimal } from "../values/decimal.js";
-import { enter, isEmpty, type Scope, unsetWord } from "../values/equality.js";
+import { enter, isEmpty, type RuleScope, unsetWord } from "../values/equality.js";
 import { fromLiteral, type Json, parseJson } from "../values/json.js";
 import {
   elementsOf,
@@ -22,8 +22,8 @@ export interface EncodeOptions {
   readonly purpose: "create" | "update";
 }
 
-interface Site extends EncodeOptions {
-  readonly scope: Scope | undefined;
+interface EncodeContext extends EncodeOptions {
+  readonly scope: RuleScope | undefined;
   /** Paths from here to the keys of the enclosing element, which are sent even if computed. */
   readonly keys: readonly (readonly string[])[];
 }
@@ -38,24 +38,24 @@ export function isSent(attribute: Attribute, purpose: EncodeOptions["purpose"]):
   return attribute.sentOn ? attribute.sentOn === purpose : attribute.mode !== "computed";
 }
 
-function encode(type: Type, value: Value, site: Site): Json | undefined {
+function encode(type: Type, value: Value, context: EncodeContext): Json | undefined {
   if (value === UNKNOWN) return undefined;
-  const word = unsetWord(type, site.scope);
-  if (word !== undefined && isEmpty(type, value, site.scope)) {
-    if (site.purpose === "create") return undefined;
+  const word = unsetWord(type, context.scope);
+  if (word !== undefined && isEmpty(type, value, context.scope)) {
+    if (context.purpose === "create") return undefined;
     return (isScalarType(type) ? coerceScalar(type, word) : undefined) ?? word;
   }
   if (value === null) return null;
   if (isScalarType(type)) return isScalar(value) ? encodeScalar(type, value) : undefined;
-  if (type.kind === "object") return encodeObject(type.attributes, value, site);
+  if (type.kind === "object") return encodeObject(type.attributes, value, context);
   if (type.kind === "list") {
     const keys = (type.identity?.keys ?? []).map((key) => key.split("."));
     return elementsOf(value)
-      .map((element) => encode(type.element, element, { ...site, keys }))
+      .map((element) => encode(type.element, element, { ...context, keys }))
       .filter((element) => element !== undefined);
   }
   return mapRecord(Object.fromEntries(entriesOf(value)), (entry) =>
-    encode(type.element, entry, { ...site, keys: [] }),
+    encode(type.element, entry, { ...context, keys: [] }),
   );
 }
 
@@ -66,24 +66,24 @@ function encodeScalar(type: ScalarType, value: Scalar): Json {
   return isWhole ? Decimal.from(String(value)) : value;
 }
 
-function encodeObject(attributes: Attributes, object: Value, site: Site): Json {
-  const scope = enter(site.scope, attributes, object);
+function encodeObject(attributes: Attributes, object: Value, context: EncodeContext): Json {
+  const scope = enter(context.scope, attributes, object);
   const fields: [string, Json][] = [];
   const deeper: [Path, Json][] = [];
   for (const [name, attribute] of Object.entries(attributes)) {
-    if (attribute.constant !== undefined && isSent(attribute, site.purpose)) {
+    if (attribute.constant !== undefined && isSent(attribute, context.purpose)) {
       fields.push([attribute.wire || name, fromLiteral(attribute.constant)]);
       continue;
     }
     const value = member(object, name);
     if (attribute.variant && value === null) continue;
-    const keys = site.keys.filter(([first]) => first === name).map((path) => path.slice(1));
+    const keys = context.keys.filter(([first]) => first === name).map((path) => path.slice(1));
     const isKey = keys.length > 0 && attribute.wire !== false;
-    if (value === undefined || !(isKey || isSent(attribute, site.purpose))) continue;
-    const json = encode(attribute.type, value, { ...site, scope, keys });
+    if (value === undefined || !(isKey || isSent(attribute, context.purpose))) continue;
+    const json = encode(attribute.type, value, { ...context, scope, keys });
     if (json === undefined) continue;
     const path =
-      (site.purpose === "update" ? attribute.updatePath : undefined) ?? attribute.wirePath;
+      (context.purpose === "update" ? attribute.updatePath : undefined) ?? attribute.wirePath;
     if (path?.length === 0) {
       fields.push(...(entriesOf(json) as [string, Json][]));
       continue;
@@ -98,7 +98,7 @@ function encodeObject(attributes: Attributes, object: Value, site: Site): Json {
     }
     if (!isObject(json)) return json;
     const { field, values = [] } = attribute.variant?.discriminator ?? {};
-    const isTold = !attribute.variant?.fixed || site.purpose === "create";
+    const isTold = !attribute.variant?.fixed || context.purpose === "create";
     if (isTold && field !== undefined && values[0] !== undefined)
       fields.unshift([field, values[0]]);
     fields.push(...Object.entries(json));

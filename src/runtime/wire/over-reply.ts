@@ -10,7 +10,7 @@ import { elementsOf, entriesOf, isList, isObject, member, type Value } from "../
 import { isSent } from "./encode.js";
 
 /** The versions of one value that an update's body is made from. */
-export interface Layers {
+export interface BodySources {
   readonly desired: Value | undefined;
   readonly authored: Value | undefined;
   /** `raw`, decoded. */
@@ -18,7 +18,7 @@ export interface Layers {
   readonly raw: Json | undefined;
 }
 
-interface Site extends Layers, Secrecy {
+interface MergeContext extends BodySources, Secrecy {
   /** Which fields that no attribute holds are left out. */
   readonly omit?: readonly string[] | true | undefined;
 }
@@ -30,26 +30,28 @@ interface Site extends Layers, Secrecy {
 export function overReply(
   attributes: Attributes,
   encoded: Json,
-  layers: Layers,
-  omit: Site["omit"],
+  layers: BodySources,
+  omit: MergeContext["omit"],
 ): Json {
   return overObject(attributes, encoded, { ...layers, ...OPEN, omit });
 }
 
-function over(type: Type, encoded: Json, site: Site): Json | undefined {
-  const { desired, authored, fresh, raw } = site;
-  if (type.kind === "json") return withoutMasks(encoded, documentOf(authored), site);
+function over(type: Type, encoded: Json, context: MergeContext): Json | undefined {
+  const { desired, authored, fresh, raw } = context;
+  if (type.kind === "json") return withoutMasks(encoded, documentOf(authored), context);
   if (isScalarType(type)) {
-    if (authored === undefined && desired === fresh && isMask(site, encoded)) return undefined;
+    if (authored === undefined && desired === fresh && isMask(context, encoded)) return undefined;
     // Anything can be read as text, so text that is as it was read may not have been text.
     const isAsRead = type.kind === "string" && desired === fresh && encoded === desired;
     return isAsRead && raw !== undefined && raw !== null ? raw : encoded;
   }
-  if (type.kind === "object") return overObject(type.attributes, encoded, site);
-  const below = { ...site, omit: site.omit === true || undefined };
+  if (type.kind === "object") return overObject(type.attributes, encoded, context);
+  const below = { ...context, omit: context.omit === true || undefined };
   if (type.kind === "map") {
     if (!isObject(encoded)) return encoded;
-    return mapRecord(encoded, (one, key) => over(type.element, one, memberSite(below, key, key)));
+    return mapRecord(encoded, (one, key) =>
+      over(type.element, one, memberContext(below, key, key)),
+    );
   }
   if (!isList(encoded)) return encoded;
   const [wanted, held] = [elementsOf(desired), elementsOf(fresh)];
@@ -60,7 +62,7 @@ function over(type: Type, encoded: Json, site: Site): Json | undefined {
       : matchElements(type, wanted, held, options);
   return encoded.map((element, index) => {
     const old = at(elementsOf(raw), pairs[index]) as Json | undefined;
-    const inner: Site = {
+    const inner: MergeContext = {
       ...below,
       desired: wanted[index],
       authored: elementsOf(authored)[index],
@@ -81,8 +83,8 @@ function withoutMasks(json: Json, authored: Json | undefined, secrecy: Secrecy):
   return authored === undefined && isMask(secrecy, json) ? undefined : json;
 }
 
-function overObject(attributes: Attributes, encoded: Json, site: Site): Json {
-  const { desired, fresh, raw } = site;
+function overObject(attributes: Attributes, encoded: Json, context: MergeContext): Json {
+  const { desired, fresh, raw } = context;
   const isSet = (object: Value | undefined, name: string): boolean =>
     (member(object, name) ?? null) !== null;
   const inline = Object.entries(attributes).filter(([, one]) => one.inline ?? one.variant);
@@ -93,13 +95,13 @@ function overObject(attributes: Attributes, encoded: Json, site: Site): Json {
   const wasSet = Object.entries(attributes).some(
     ([name, one]) => !one.sensitive && isSet(fresh, name),
   );
-  if (wasSet && site.authored === undefined && entriesOf(desired).length === 0) return encoded;
+  if (wasSet && context.authored === undefined && entriesOf(desired).length === 0) return encoded;
 
   let body = encoded;
   for (const [name, attribute] of chosen) {
-    const inner = { ...memberSite(site, name, name), ...secrecyOf(attribute, site) };
+    const inner = { ...memberContext(context, name, name), ...secrecyOf(attribute, context) };
     const isFlat = attribute.type.kind === "object";
-    const layers = { raw: isSwitched ? undefined : raw, omit: site.omit };
+    const layers = { raw: isSwitched ? undefined : raw, omit: context.omit };
     const own = isFlat ? withoutFields(layers.raw, fieldsOf(attributes, [])) : layers.raw;
     body = over(attribute.type, body, { ...inner, ...layers, raw: own }) ?? body;
   }
@@ -111,7 +113,7 @@ function overObject(attributes: Attributes, encoded: Json, site: Site): Json {
   for (const [name, attribute] of Object.entries(attributes)) {
     const wire = plainWire(name, attribute);
     if (wire === undefined || !isSent(attribute, "update")) continue;
-    const inner = { ...memberSite(site, name, wire), ...secrecyOf(attribute, site) };
+    const inner = { ...memberContext(context, name, wire), ...secrecyOf(attribute, context) };
     const given = fields.get(wire);
     // A reply that is known to differ from the request is no guide to it.
     const isEchoed =
@@ -119,7 +121,7 @@ function overObject(attributes: Attributes, encoded: Json, site: Site): Json {
     const layers = {
       ...inner,
       raw: isEchoed ? inner.raw : undefined,
-      omit: site.omit === true || undefined,
+      omit: context.omit === true || undefined,
     };
     const isMisfit = given === undefined && inner.fresh === undefined && !inner.masked;
     const json =
@@ -132,8 +134,8 @@ function overObject(attributes: Attributes, encoded: Json, site: Site): Json {
     else fields.set(wire, json);
   }
   // The chosen variant has looked after the fields that are not the object's own.
-  const unlisted = chosen.length > 0 ? {} : withoutFields(raw, fieldsOf(attributes, site.omit));
-  const isKept = site.omit !== true || inline.length > 0;
+  const unlisted = chosen.length > 0 ? {} : withoutFields(raw, fieldsOf(attributes, context.omit));
+  const isKept = context.omit !== true || inline.length > 0;
   const kept = isKept ? withoutMasks(unlisted ?? {}, undefined, { ...OPEN, masked: true }) : {};
   return { ...(kept as JsonObject), ...Object.fromEntries(fields) };
 }
@@ -154,7 +156,7 @@ function hasTwin(attributes: Attributes, name: string, wire: string): boolean {
 }
 
 /** The fields of a reply that attributes hold, without those of variants, and with `omit`. */
-function fieldsOf(attributes: Attributes, omit: Site["omit"]): Set<unknown> {
+function fieldsOf(attributes: Attributes, omit: MergeContext["omit"]): Set<unknown> {
   const held = Object.entries(attributes).flatMap(([name, one]) =>
     (one.inline ?? one.variant ?? one.importId)
       ? []
@@ -167,12 +169,12 @@ function withoutFields(raw: Json | undefined, fields: ReadonlySet<unknown>): Jso
   return isObject(raw) ? mapRecord(raw, (part, key) => (fields.has(key) ? undefined : part)) : raw;
 }
 
-function memberSite(site: Site, name: string, wire: string): Site {
+function memberContext(context: MergeContext, name: string, wire: string): MergeContext {
   return {
-    ...site,
-    desired: member(site.desired, name),
-    authored: member(site.authored, name),
-    fresh: member(site.fresh, name),
-    raw: member(site.raw, wire) as Json | undefined,
+    ...context,
+    desired: member(context.desired, name),
+    authored: member(context.authored, name),
+    fresh: member(context.fresh, name),
+    raw: member(context.raw, wire) as Json | undefined,
   };
 }

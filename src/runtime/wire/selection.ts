@@ -9,13 +9,13 @@ import { isSent } from "./encode.js";
 
 // Which values of a desired object a partial update sends.
 
-export interface Versions {
+export interface UpdateValues {
   readonly desired: Value | undefined;
   readonly authored: Value | undefined;
   readonly fresh: Value | undefined;
 }
 
-function below({ desired, authored, fresh }: Versions, name: string): Versions {
+function below({ desired, authored, fresh }: UpdateValues, name: string): UpdateValues {
   return {
     desired: member(desired, name),
     authored: member(authored, name),
@@ -39,7 +39,7 @@ function isNeeded({ resend, lock, type }: Attribute): boolean {
  */
 export function edits(
   attributes: Attributes,
-  versions: Versions,
+  versions: UpdateValues,
   isChanged: (name: string) => boolean,
   needed: boolean,
 ): ObjectValue {
@@ -73,7 +73,7 @@ export function edits(
 /** The fresh values that an update is to remove if `desired` lacks them. */
 export function removable(
   attributes: Attributes,
-  { desired, authored, fresh }: Versions,
+  { desired, authored, fresh }: UpdateValues,
 ): ObjectValue {
   return mapRecord(attributes, (attribute, name) => {
     const { type, variant, sensitive, masked, follows, readEncoding } = attribute;
@@ -101,7 +101,7 @@ export function removable(
  */
 export function moved(
   attributes: Attributes,
-  versions: Versions,
+  versions: UpdateValues,
   after: Value | undefined,
   isChanged: (name: string) => boolean,
 ): ObjectValue {
@@ -141,7 +141,11 @@ export function moved(
 }
 
 /** The configured attributes that differed from the server's before an update, and have not moved. */
-export function unheeded(attributes: Attributes, versions: Versions, after: Value): string[] {
+export function ignoredByServer(
+  attributes: Attributes,
+  versions: UpdateValues,
+  after: Value,
+): string[] {
   return Object.entries(attributes).flatMap(([name, attribute]) => {
     const { authored, fresh } = below(versions, name);
     if (authored === undefined || fresh === undefined || attribute.sensitive || attribute.masked)

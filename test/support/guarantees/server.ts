@@ -1,4 +1,4 @@
-import type { ApiClient, ApiRequest } from "../../../src/runtime/http/client.js";
+import type { ApiClient, ApiRequest } from "../../../src/runtime/http/types.js";
 import type { Json } from "../engine-output.js";
 import type { Dice } from "../lifecycle/dice.js";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { inferProvider } from "../../../src/generator/infer/infer-provider.js";
-import { ProviderError } from "../../../src/runtime/lifecycle/service.js";
+import { ProviderError } from "../../../src/runtime/base/errors.js";
 import type { Json } from "../engine-output.js";
 import { Dice } from "../lifecycle/dice.js";
 import { SimulatedEngine } from "../lifecycle/simulated-engine.js";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { mapRecord } from "../../../src/definition/records.js";
-import type { ApiClient, ApiReply, ApiRequest } from "../../../src/runtime/http/client.js";
+import type { ApiClient, ApiReply, ApiRequest } from "../../../src/runtime/http/types.js";
 import { isScalarType } from "../../../src/definition/attribute-facts.js";
 import type { ObjectType, Type } from "../../../src/definition/attribute.js";
 import { Decimal } from "../../../src/runtime/values/decimal.js";

@@ -1,14 +1,11 @@
 import assert from "node:assert/strict";
-import type { ApiClient } from "../../../src/runtime/http/client.js";
-import { HttpRemote } from "../../../src/runtime/http/http-remote.js";
+import type { ApiClient } from "../../../src/runtime/http/types.js";
+import { HttpRemote } from "../../../src/runtime/remote/http-remote.js";
 import type { Operations } from "../../../src/definition/operation.js";
 import { manageResource } from "../../../src/runtime/lifecycle/managed-resource.js";
 import { withPriorValues } from "../../../src/runtime/lifecycle/prior-values.js";
-import type {
-  Diagnostic,
-  Instance,
-  ManagedResource,
-} from "../../../src/runtime/lifecycle/service.js";
+import type { Diagnostic } from "../../../src/runtime/base/errors.js";
+import type { Instance, ManagedResource } from "../../../src/runtime/lifecycle/types.js";
 import type { Attributes, ObjectType } from "../../../src/definition/attribute.js";
 import { hasUnknown, type ObjectValue } from "../../../src/runtime/values/value.js";
 import { actionOf, incompatible, invalidPlan, throughEngine } from "../engine-rules.js";

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { runCli } from "../../../src/cli/run-cli.js";
 import { inspect } from "../../../src/index.js";
 import { validateUsed } from "../../../src/generator/load/validate.js";
-import { brokenConstraint } from "../../../src/runtime/lifecycle/constraints.js";
+import { brokenConstraint } from "../../../src/runtime/values/constraints.js";
 import { Decimal } from "../../../src/runtime/values/decimal.js";
 import { folderWith } from "./files.js";
 

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import type { Paging } from "../../../src/definition/paging.js";
 import { pageOf } from "../../../src/lab/mock/paging.js";
-import { type PageSource, readPages } from "../../../src/runtime/paging/read-pages.js";
+import { type PageSource, readPages } from "../../../src/runtime/calls/paging/read-pages.js";
 import { stringifyJson } from "../../../src/runtime/values/json.js";
 import { id, json, mockOf, object, parameter, specWith, text } from "./support.js";
 

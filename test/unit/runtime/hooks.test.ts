@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { fromFields } from "../../../src/runtime/hooks/fields.js";
 import { runHook } from "../../../src/runtime/hooks/guard.js";
 import { defineProvider, t, withHooks } from "../../../src/runtime/index.js";
-import { interruption } from "../../../src/runtime/lifecycle/deadline.js";
+import { interruption } from "../../../src/runtime/base/deadline.js";
 import { createService } from "../../../src/runtime/provider/provider-service.js";
 
 test("hooks load no resource until the engine asks for it", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { guardedUpgrades } from "../../../src/runtime/hooks/upgrades.js";
 import { Decimal, t } from "../../../src/runtime/index.js";
-import { recall } from "../../../src/runtime/lifecycle/private-state.js";
+import { decodePrivateState } from "../../../src/runtime/lifecycle/private-state.js";
 import { upgradeState, withVersion } from "../../../src/runtime/lifecycle/upgrade.js";
 
 const attributes = { id: t.computed(t.integer()), tags: t.computed(t.list(t.string())) };
@@ -31,5 +31,5 @@ test("a hook that fails, or that no state can reach, is named", () => {
 test("a later version of the state or of the private state is refused", () => {
   expect(() => upgradeState({ attributes }, {}, 1)).toThrow(/version 1.*reads up to 0/);
   const instance = { state: {}, private: Buffer.from('{"format":3}') };
-  expect(() => recall(attributes, instance)).toThrow(/format 3.*reads up to 2/);
+  expect(() => decodePrivateState(attributes, instance)).toThrow(/format 3.*reads up to 2/);
 });

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { History } from "../../../src/runtime/versions/history.js";
+import { VersionHistory } from "../../../src/runtime/versions/history.js";
 import { formatMarker, parseMarker } from "../../../src/runtime/versions/marker.js";
 import { formatRevision, parseRevision } from "../../../src/runtime/versions/revision.js";
 import { turns, WriteLock } from "../../../src/runtime/versions/write-lock.js";
@@ -11,7 +11,7 @@ function historyOf(text: string) {
     const marker = draft ? { draft, source } : undefined;
     return { number, active: flag === "a", locked: flag !== "", marker };
   });
-  return new History(versions);
+  return new VersionHistory(versions);
 }
 
 describe("a parent's history", () => {

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import type { Operations } from "../../../src/definition/operation.js";
 import { t } from "../../../src/runtime/index.js";
-import { toDiagnostic, type Diagnostic } from "../../../src/runtime/lifecycle/service.js";
+import { toDiagnostic, type Diagnostic } from "../../../src/runtime/base/errors.js";
 import { createService } from "../../../src/runtime/provider/provider-service.js";
 import { FakeApi, type Reply } from "../../fakes/fake-api.js";
 

@@ -1,5 +1,5 @@
 import type { Path } from "../../../definition/json.js";
-import { plainWord } from "../../../runtime/waiting/status-words.js";
+import { plainWord } from "../../../runtime/calls/status-words.js";
 import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Context } from "../resources/context.js";

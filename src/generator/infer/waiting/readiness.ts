@@ -1,5 +1,5 @@
 import type { Path } from "../../../definition/json.js";
-import { meansDeleted, plainWord } from "../../../runtime/waiting/status-words.js";
+import { meansDeleted, plainWord } from "../../../runtime/calls/status-words.js";
 import type { Context } from "../resources/context.js";
 import { operationsOf } from "../resources/draft.js";
 import { type Fields, fieldsOf } from "../resources/fields.js";

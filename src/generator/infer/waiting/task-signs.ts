@@ -1,6 +1,6 @@
 import type { Path } from "../../../definition/json.js";
-import { plainWord } from "../../../runtime/waiting/status-words.js";
-import { STATUS_FIELDS, TASK_WORDS } from "../../../runtime/waiting/usual-fields.js";
+import { plainWord } from "../../../runtime/calls/status-words.js";
+import { STATUS_FIELDS, TASK_WORDS } from "../../../runtime/calls/usual-fields.js";
 import { parsePointer } from "../../load/pointer.js";
 import { replyMediaType } from "../operations/media-type.js";
 import { pathParameters } from "../operations/path-template.js";

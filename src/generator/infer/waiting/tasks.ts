@@ -2,7 +2,7 @@ import { PLACEHOLDER } from "../../../definition/address.js";
 import type { Path } from "../../../definition/json.js";
 import type { Operation } from "../../../definition/operation.js";
 import type { Task } from "../../../definition/waiting.js";
-import { plainWord } from "../../../runtime/waiting/status-words.js";
+import { plainWord } from "../../../runtime/calls/status-words.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownOperation } from "../../diagnostics/resource-codes.js";
 import { invalidExtension, unknownField } from "../../diagnostics/schema-codes.js";

@@ -1,10 +1,10 @@
-import { now } from "../../lifecycle/clock.js";
-import { unlessAborted } from "../../lifecycle/deadline.js";
-import { ProviderError } from "../../lifecycle/service.js";
+import { now } from "../../base/clock.js";
+import { unlessAborted } from "../../base/deadline.js";
+import { ProviderError } from "../../base/errors.js";
 import { tryParseJson } from "../../values/json.js";
 import { isScalar, member } from "../../values/value.js";
 import { formEncoded } from "../../wire/secrets.js";
-import type { ApiReply } from "../client.js";
+import type { ApiReply } from "../types.js";
 import type { OAuthClient } from "../connection.js";
 import type { WireRequest } from "../exchange.js";
 import { quote } from "../reply.js";

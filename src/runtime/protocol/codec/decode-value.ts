@@ -3,7 +3,7 @@ import type { Attributes, Type } from "../../../definition/attribute.js";
 import type { Path } from "../../../definition/json.js";
 import { type MapForm, mapFormOf } from "../../../definition/map-form.js";
 import { own } from "../../../definition/records.js";
-import { ProviderError } from "../../lifecycle/service.js";
+import { ProviderError } from "../../base/errors.js";
 import type { Decimal } from "../../values/decimal.js";
 import { isObject, type ObjectValue, UNKNOWN, type Value } from "../../values/value.js";
 import { isPackedUnknown, unpack, unpackEntries, unpackText } from "./msgpack.js";

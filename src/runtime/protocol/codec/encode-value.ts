@@ -2,7 +2,7 @@ import type { Attributes, Type } from "../../../definition/attribute.js";
 import type { Path } from "../../../definition/json.js";
 import { type MapForm, mapFormOf } from "../../../definition/map-form.js";
 import { mapRecord, own } from "../../../definition/records.js";
-import { type Call, toDiagnostic } from "../../lifecycle/service.js";
+import { type Call, toDiagnostic } from "../../base/errors.js";
 import { Decimal } from "../../values/decimal.js";
 import {
   isList,

@@ -1,5 +1,6 @@
 import { identityOf } from "../../lifecycle/identity.js";
-import { ProviderError, type Call, type ManagedResource } from "../../lifecycle/service.js";
+import { ProviderError, type Call } from "../../base/errors.js";
+import type { ManagedResource } from "../../lifecycle/types.js";
 import type { ObjectValue } from "../../values/value.js";
 import type * as wire from "../wire/messages.js";
 import { decodeObject } from "./decode-value.js";

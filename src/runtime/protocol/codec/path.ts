@@ -6,14 +6,18 @@ import { own } from "../../../definition/records.js";
 import { member, type Value, valueAt } from "../../values/value.js";
 import type * as wire from "../wire/messages.js";
 
-type Step = DeepPartial<wire.AttributePathStep>;
+type PathStep = DeepPartial<wire.AttributePathStep>;
 
 /**
  * Goes as far as the engine can follow. It stops at a set, whose elements have no address, and at
  * an ordered set shown as a map unless `root` holds the element's key.
  */
-export function encodePath(path: Path, attributes: Attributes, root?: Value): { steps: Step[] } {
-  const steps: Step[] = [];
+export function encodePath(
+  path: Path,
+  attributes: Attributes,
+  root?: Value,
+): { steps: PathStep[] } {
+  const steps: PathStep[] = [];
   let type: Type = { kind: "object", attributes };
   let value = root;
   for (const name of path) {
@@ -30,7 +34,7 @@ function descend(
   type: Type,
   name: string | number,
   child: Value | undefined,
-): { step: Step; type: Type } | undefined {
+): { step: PathStep; type: Type } | undefined {
   if (typeof name === "string") {
     if (type.kind === "map") return { step: { elementKeyString: name }, type: type.element };
     const attribute = type.kind === "object" ? own(type.attributes, name) : undefined;

@@ -10,7 +10,7 @@ import type { Literal } from "../../../definition/json.js";
 import { mapFormOf } from "../../../definition/map-form.js";
 import { mapRecord } from "../../../definition/records.js";
 import { secretForms } from "../../../definition/secret-forms.js";
-import type { Schema } from "../../lifecycle/service.js";
+import type { Schema } from "../../lifecycle/types.js";
 import * as wire from "../wire/messages.js";
 
 export type SchemaOwner = "provider" | "resource" | "data-source" | "list" | "action";
@@ -19,7 +19,7 @@ export type SchemaOwner = "provider" | "resource" | "data-source" | "list" | "ac
 const NEVER_COMPUTED: readonly SchemaOwner[] = ["provider", "list", "action"];
 
 /** What an attribute inherits from those around it. */
-interface Scope {
+interface Inherited {
   readonly owner: SchemaOwner;
   readonly computed: boolean;
   readonly writeOnly: boolean;
@@ -51,22 +51,26 @@ function encodeBlocks(attributes: Attributes): wire.SchemaNestedBlock[] {
   );
 }
 
-function encodeAttributes(attributes: Attributes, scope: Scope): wire.SchemaAttribute[] {
+function encodeAttributes(attributes: Attributes, inherited: Inherited): wire.SchemaAttribute[] {
   return visibleAttributes(attributes).map(([name, each]) => {
     // Validation asks for a required secret in one of its two forms.
     const hasChoice = each.mode === "required" && secretForms(attributes).has(name);
-    return encodeAttribute(name, hasChoice ? { ...each, mode: "optional" } : each, scope);
+    return encodeAttribute(name, hasChoice ? { ...each, mode: "optional" } : each, inherited);
   });
 }
 
-function encodeAttribute(name: string, attribute: Attribute, scope: Scope): wire.SchemaAttribute {
-  const { owner } = scope;
-  const mode = scope.computed ? "computed" : attribute.mode;
+function encodeAttribute(
+  name: string,
+  attribute: Attribute,
+  inherited: Inherited,
+): wire.SchemaAttribute {
+  const { owner } = inherited;
+  const mode = inherited.computed ? "computed" : attribute.mode;
   const computed = mode === "computed";
   const writeOnly =
     (owner === "resource" || owner === "action") &&
     !computed &&
-    (scope.writeOnly || attribute.writeOnly === true);
+    (inherited.writeOnly || attribute.writeOnly === true);
   const nestedType = encodeNested(attribute.type, { owner, computed, writeOnly });
   return {
     name,
@@ -84,14 +88,14 @@ function encodeAttribute(name: string, attribute: Attribute, scope: Scope): wire
 }
 
 /** Undefined for a type that is neither an object nor a collection of objects. */
-function encodeNested(type: Type, scope: Scope): wire.SchemaNested | undefined {
+function encodeNested(type: Type, inherited: Inherited): wire.SchemaNested | undefined {
   if (type.kind === "object") {
-    return { nesting: SINGLE, attributes: encodeAttributes(type.attributes, scope) };
+    return { nesting: SINGLE, attributes: encodeAttributes(type.attributes, inherited) };
   }
   if (type.kind !== "list" && type.kind !== "map") return undefined;
   const { form, element } = collectionOf(type);
   if (element.kind !== "object") return undefined;
-  return { nesting: NESTING[form], attributes: encodeAttributes(element.attributes, scope) };
+  return { nesting: NESTING[form], attributes: encodeAttributes(element.attributes, inherited) };
 }
 
 export function encodeType(type: Type): Uint8Array {

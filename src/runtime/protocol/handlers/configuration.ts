@@ -1,7 +1,7 @@
-import type { ProviderService } from "../../lifecycle/service.js";
+import type { ProviderService } from "../../features/service.js";
 import type { Method } from "../transport/grpc-server.js";
 import * as wire from "../wire/messages.js";
-import { interruptCalls, method } from "./exchange.js";
+import { interruptCalls, method } from "./engine-call.js";
 
 export function configurationMethods(service: ProviderService): Record<string, Method> {
   return {

@@ -1,7 +1,7 @@
-import type { ProviderService } from "../../lifecycle/service.js";
+import type { ProviderService } from "../../features/service.js";
 import type { Method } from "../transport/grpc-server.js";
 import * as wire from "../wire/messages.js";
-import { method } from "./exchange.js";
+import { method } from "./engine-call.js";
 
 export function dataSourceMethods(service: ProviderService): Record<string, Method> {
   return {

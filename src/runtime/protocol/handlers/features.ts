@@ -1,24 +1,25 @@
 import { own } from "../../../definition/records.js";
-import type { Configurable, Lease, Offers } from "../../features/types.js";
-import { ProviderError, type ProviderService } from "../../lifecycle/service.js";
+import type { Configurable, Lease, Loaders } from "../../features/service.js";
+import { ProviderError } from "../../base/errors.js";
+import type { ProviderService } from "../../features/service.js";
 import { encodeIdentity } from "../codec/identity.js";
 import type { Method } from "../transport/grpc-server.js";
-import { type Exchange, method, streamMethod } from "./exchange.js";
+import { type EngineCall, method, streamMethod } from "./engine-call.js";
 import * as wire from "../wire/messages.js";
 
 const NO_DATA = new Uint8Array();
 
-async function load<Offer extends Configurable>(
-  offers: Offers<Offer> | undefined,
+async function load<Feature extends Configurable>(
+  offers: Loaders<Feature> | undefined,
   typeName: string,
-  call: Exchange,
-): Promise<Offer> {
+  call: EngineCall,
+): Promise<Feature> {
   const offer = own(offers, typeName);
   if (!offer) throw new ProviderError("Unknown type", `This provider has no ${typeName}.`);
   return call.about(await offer());
 }
 
-function validation(offers: Offers<Configurable> | undefined): Method {
+function validation(offers: Loaders<Configurable> | undefined): Method {
   return method(wire.readConfigured, wire.writeOutcome, async ({ typeName, config }, call) => {
     (await load(offers, typeName, call)).validate(call.decodeSubject(config) ?? {}, call);
     return {};

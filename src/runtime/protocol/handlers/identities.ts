@@ -1,10 +1,10 @@
 import { identityOf } from "../../lifecycle/identity.js";
-import type { ProviderService } from "../../lifecycle/service.js";
+import type { ProviderService } from "../../features/service.js";
 import { encodeObject } from "../codec/encode-value.js";
 import { encodeIdentitySchema } from "../codec/identity.js";
 import type { Method } from "../transport/grpc-server.js";
 import * as wire from "../wire/messages.js";
-import { method } from "./exchange.js";
+import { method } from "./engine-call.js";
 
 export function identityMethods(service: ProviderService): Record<string, Method> {
   return {

@@ -1,8 +1,8 @@
-import type { ProviderService } from "../../lifecycle/service.js";
+import type { ProviderService } from "../../features/service.js";
 import { encodeIdentity, importIdOf } from "../codec/identity.js";
 import type { Method } from "../transport/grpc-server.js";
 import * as wire from "../wire/messages.js";
-import { method } from "./exchange.js";
+import { method } from "./engine-call.js";
 
 export function importMethods(service: ProviderService): Record<string, Method> {
   return {

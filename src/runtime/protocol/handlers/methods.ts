@@ -1,4 +1,4 @@
-import type { ProviderService } from "../../lifecycle/service.js";
+import type { ProviderService } from "../../features/service.js";
 import type { Method } from "../transport/grpc-server.js";
 import { dataSourceMethods } from "./data-sources.js";
 import { actionMethods, ephemeralMethods, listMethods } from "./features.js";

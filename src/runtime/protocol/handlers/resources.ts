@@ -1,4 +1,5 @@
-import type { Instance, ProviderService } from "../../lifecycle/service.js";
+import type { ProviderService } from "../../features/service.js";
+import type { Instance } from "../../lifecycle/types.js";
 import { parseJson, type JsonObject } from "../../values/json.js";
 import type { ObjectValue } from "../../values/value.js";
 import { encodeIdentity } from "../codec/identity.js";
@@ -6,7 +7,7 @@ import { unpackText } from "../codec/msgpack.js";
 import { encodePath } from "../codec/path.js";
 import type { Method } from "../transport/grpc-server.js";
 import * as wire from "../wire/messages.js";
-import { method } from "./exchange.js";
+import { method } from "./engine-call.js";
 
 export function resourceMethods(service: ProviderService): Record<string, Method> {
   return {

@@ -1,9 +1,10 @@
 import { mapRecord } from "../../../definition/records.js";
-import type { Configurable, Offers } from "../../features/types.js";
-import type { ProviderService, Schema } from "../../lifecycle/service.js";
+import type { Configurable, Loaders } from "../../features/service.js";
+import type { ProviderService } from "../../features/service.js";
+import type { Schema } from "../../lifecycle/types.js";
 import { encodeSchema, type SchemaOwner } from "../codec/schema.js";
 import type { Method } from "../transport/grpc-server.js";
-import { method } from "./exchange.js";
+import { method } from "./engine-call.js";
 import * as wire from "../wire/messages.js";
 
 const serverCapabilities: wire.ServerCapabilities = {
@@ -31,9 +32,9 @@ export function schemaMethods(service: ProviderService): Record<string, Method> 
       dataSourceSchemas: await encodeAll("data-source", service.dataSourceTypes, (name) =>
         service.dataSource(name),
       ),
-      ephemeralResourceSchemas: await encodeOffers("data-source", service.ephemeralResources),
-      listResourceSchemas: await encodeOffers("list", service.listResources),
-      actionSchemas: mapRecord(await encodeOffers("action", service.actions), (schema) => ({
+      ephemeralResourceSchemas: await encodeFeatures("data-source", service.ephemeralResources),
+      listResourceSchemas: await encodeFeatures("list", service.listResources),
+      actionSchemas: mapRecord(await encodeFeatures("action", service.actions), (schema) => ({
         schema,
       })),
     })),
@@ -42,13 +43,13 @@ export function schemaMethods(service: ProviderService): Record<string, Method> 
   };
 }
 
-function namesOf(offers: Offers<unknown> = {}): wire.GetMetadataEntry[] {
+function namesOf(offers: Loaders<unknown> = {}): wire.GetMetadataEntry[] {
   return Object.keys(offers).map((typeName) => ({ typeName }));
 }
 
-async function encodeOffers(
+async function encodeFeatures(
   owner: SchemaOwner,
-  offers: Offers<Configurable> = {},
+  offers: Loaders<Configurable> = {},
 ): Promise<Record<string, wire.Schema>> {
   const entries = Object.entries(offers).map(
     async ([name, load]) => [name, encodeSchema((await load()).schema, owner)] as const,

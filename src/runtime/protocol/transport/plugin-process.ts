@@ -26,7 +26,7 @@ export function followEngine(): void {
  * A provider lives for seconds, too short for V8's inlining to repay what it costs. The flag waits,
  * because Node's own modules load without their code cache once any flag has changed.
  */
-export function spareTheOptimizer(): void {
+export function disableInlining(): void {
   setTimeout(() => {
     process.getBuiltinModule("node:v8").setFlagsFromString("--no-turbo-inlining");
   }, SHORT_LIFE_MS).unref();

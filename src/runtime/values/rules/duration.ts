@@ -49,3 +49,9 @@ function sumOfTerms(sign: string, terms: string): Decimal | undefined {
   if (read === 0 || read < terms.length) return undefined;
   return Decimal.from(`${sign}${String(total)}e-${String(MAX_LENGTH + 9)}`);
 }
+
+/** Undefined for text that is no positive duration with a unit. */
+export function durationMs(text: string): number | undefined {
+  const ms = Number(duration.canonical(text)) * 1000;
+  return /[a-z]$/i.test(text) && ms > 0 ? ms : undefined;
+}

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import type { Operation } from "../../../../src/definition/operation.js";
-import { repeatableCreate } from "../../../../src/runtime/http/repeatable.js";
+import { repeatableCreate } from "../../../../src/runtime/remote/repeatable.js";
 import { expectJson, expectSuccess } from "../../../../src/runtime/http/reply.js";
-import { ResourceApi } from "../../../../src/runtime/http/resource-api.js";
+import { ResourceApi } from "../../../../src/runtime/calls/resource-api.js";
 import { backOffMs, retryAfterMs } from "../../../../src/runtime/http/retry.js";
-import type { Diagnostic } from "../../../../src/runtime/lifecycle/service.js";
+import type { Diagnostic } from "../../../../src/runtime/base/errors.js";
 import { FakeApi, type Fault } from "../../../fakes/fake-api.js";
 import { FleetApi } from "../../../fakes/fleet-api.js";
 import { open, started } from "./support.js";

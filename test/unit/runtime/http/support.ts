@@ -1,5 +1,7 @@
 import { onTestFinished } from "vitest";
-import { createClient, type ApiRequest, type Signer } from "../../../../src/runtime/http/client.js";
+import type { ApiRequest } from "../../../../src/runtime/http/types.js";
+import type { Signer } from "../../../../src/runtime/http/transport.js";
+import { createClient } from "../../../../src/runtime/http/client.js";
 import type { Access } from "../../../../src/definition/access.js";
 import { connectionFor } from "../../../../src/runtime/provider/settings.js";
 import { fromLiteral } from "../../../../src/runtime/values/json.js";

@@ -1,0 +1,78 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as delay } from "node:timers/promises";
+import { codedError, ProviderError, type Call, type Effect } from "./errors.js";
+
+/** A longer timer would fire at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** Why calls end at Ctrl-C. */
+export function interruption(): ProviderError {
+  return codedError("interrupted", "Interrupted", "The engine asked the provider to stop.");
+}
+
+/** The reason of an aborted signal, after a sentence that says what was cut short. */
+export function abortError(signal: AbortSignal, sentence: string, effect?: Effect): ProviderError {
+  const reason = signal.reason instanceof ProviderError ? signal.reason : interruption();
+  return reason.withDetail(`${sentence} ${reason.detail}`, effect);
+}
+
+/** If the signal aborts first, throws what `abortError` gives. */
+export async function sleep(
+  ms: number,
+  signal: AbortSignal,
+  sentence = "",
+  effect?: Effect,
+): Promise<void> {
+  await delay(Math.min(ms, MAX_TIMER_MS), undefined, { signal }).catch(() => {
+    throw abortError(signal, sentence, effect);
+  });
+}
+
+/** Stops waiting for work that others share, and that therefore goes on. */
+export function unlessAborted<Result>(
+  work: Promise<Result>,
+  signal: AbortSignal,
+  sentence: string,
+): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => {
+      reject(abortError(signal, sentence));
+    };
+    if (signal.aborted) giveUp();
+    signal.addEventListener("abort", giveUp);
+    void work.then(resolve, reject).finally(() => {
+      signal.removeEventListener("abort", giveUp);
+    });
+  });
+}
+
+/** Runs `work` with a signal that follows `parent`, and that aborts with `reason()` after `ms`. */
+export async function withTimeLimit<Result>(
+  parent: AbortSignal,
+  ms: number,
+  reason: () => Error,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const limit = new AbortController();
+  const expire = (): void => {
+    limit.abort(reason());
+  };
+  const timer = setTimeout(expire, Math.min(ms, MAX_TIMER_MS));
+  const signal = AbortSignal.any([parent, limit.signal]);
+  setMaxListeners(0, signal);
+  try {
+    return await work(signal);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** The same call under another signal. */
+export function withSignal(call: Call, signal: AbortSignal): Call {
+  return {
+    signal,
+    report: (diagnostic) => {
+      call.report(diagnostic);
+    },
+  };
+}

@@ -1,0 +1,93 @@
+import type { Path } from "../../definition/json.js";
+
+export interface Diagnostic {
+  readonly severity: "error" | "warning";
+  readonly summary: string;
+  readonly detail: string;
+  /** Through the values, so an index also inside an ordered set shown as a set or a map. */
+  readonly path?: Path;
+}
+
+/** One call from the engine. */
+export interface Call {
+  /** Aborts at Ctrl-C and at the operation's time-out. Its reason is a `ProviderError`. */
+  readonly signal: AbortSignal;
+  report(diagnostic: Diagnostic): void;
+}
+
+/** What went wrong, for a caller that must decide what to do next. */
+export type ErrorCode =
+  | "failed"
+  | "refused"
+  | "no-reply"
+  | "bad-reply"
+  | "not-ours"
+  | "not-found"
+  | "interrupted"
+  | "timed-out";
+
+/** What the failed work did to the server. */
+export type Effect = "none" | "unknown" | "applied";
+
+export interface ErrorKind {
+  readonly code: ErrorCode;
+  readonly effect: Effect;
+}
+
+/** A failure that the user can act on. Any other exception is a bug in the provider. */
+export class ProviderError extends Error implements ErrorKind {
+  readonly code: ErrorCode;
+  readonly effect: Effect;
+
+  constructor(
+    readonly summary: string,
+    readonly detail: string,
+    readonly path?: Path,
+    { code = "failed", effect = "none" }: Partial<ErrorKind> = {},
+  ) {
+    super(`${summary}: ${detail}`);
+    this.code = code;
+    this.effect = effect;
+  }
+
+  /** The same failure, told in other words or known to have had another effect. */
+  withDetail(detail: string, effect = this.effect): ProviderError {
+    return new ProviderError(this.summary, detail.trim(), this.path, { code: this.code, effect });
+  }
+}
+
+/** An error with a code, and with no attribute to point at. */
+export function codedError(
+  code: ErrorCode,
+  summary: string,
+  detail: string,
+  effect: Effect = "none",
+): ProviderError {
+  return new ProviderError(summary, detail, undefined, { code, effect });
+}
+
+/** The engines pass on only text, so the last line of an error gives its kind. */
+function kindLine({ code, effect }: ErrorKind): string {
+  return code === "failed" && effect === "none" ? "" : `\n\n(code: ${code}, effect: ${effect})`;
+}
+
+/** The kind of the error that an engine's diagnostic tells of. */
+export function kindIn(detail: string): ErrorKind {
+  const [, code = "failed", effect = "none"] =
+    /\(code: ([a-z-]+), effect: ([a-z]+)\)$/.exec(detail) ?? [];
+  return { code, effect } as ErrorKind;
+}
+
+export function toDiagnostic(error: unknown): Diagnostic {
+  if (error instanceof ProviderError) {
+    const { summary, detail, path } = error;
+    return { severity: "error", summary, detail: detail + kindLine(error), ...(path && { path }) };
+  }
+  const cause = error instanceof Error ? (error.stack ?? error.message) : String(error);
+  const kind = kindLine({ code: "failed", effect: "unknown" });
+  return {
+    severity: "error",
+    summary: "Internal provider error",
+    detail: `This is a bug in the provider. Please report it to its authors.\n\n${cause}${kind}`,
+  };
+}

@@ -1,0 +1,128 @@
+import { isReturned } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes } from "../../definition/attribute.js";
+import type { Literal } from "../../definition/json.js";
+import type { Failure, Gone, Operation } from "../../definition/operation.js";
+import { codedError, type ProviderError } from "../base/errors.js";
+import { showPath } from "../values/display.js";
+import {
+  canonicalJson,
+  fromLiteral,
+  type Json,
+  stringifyJson,
+  tryParseJson,
+} from "../values/json.js";
+import { matchesPattern } from "../values/pattern.js";
+import {
+  entriesOf,
+  isList,
+  isObject,
+  isScalar,
+  member,
+  type ObjectValue,
+} from "../values/value.js";
+import { messageIn } from "./usual-fields.js";
+import { jsonAt } from "../wire/json-path.js";
+import type { ApiReply } from "../http/types.js";
+import { isForeign404, isSuccess, MISSING } from "../http/reply.js";
+
+// What a reply says of the request and of the object, whatever its status suggests.
+
+/** These are about the caller or the moment, and never about the object. */
+export const NOT_ABOUT_THE_OBJECT: readonly number[] = [401, 407, 408, 429, 502, 503, 504];
+
+function isOneOf(values: readonly Literal[], json: Json): boolean {
+  return values.some((value) => canonicalJson(fromLiteral(value)) === canonicalJson(json));
+}
+
+export function isNothing(json: Json | undefined): boolean {
+  if (isList(json) || isObject(json)) return Object.keys(json).length === 0;
+  return json === undefined || json === null || json === "";
+}
+
+/** The reply, marked as a refusal if its body says that it is one. */
+export function withRefusal(reply: ApiReply, sign: Failure | undefined): ApiReply {
+  if (!sign || !isSuccess(reply)) return reply;
+  const json = tryParseJson(reply.text);
+  const flag = jsonAt(json, sign.path);
+  if (json === undefined || flag === undefined) return reply;
+  if (sign.values ? !isOneOf(sign.values, flag) : isNothing(flag) || flag === false) return reply;
+  const message = messageIn(json, sign.message && jsonAt(json, sign.message));
+  return { ...reply, refusal: message || stringifyJson(flag) };
+}
+
+function saysSo({ message }: Gone, { text, status }: ApiReply): boolean {
+  if (message === undefined || NOT_ABOUT_THE_OBJECT.includes(status)) return false;
+  return matchesPattern(message, text);
+}
+
+/** Whether the status, or the message of a refusal, says that there is no such object. */
+export function saysGone(gone: Gone, reply: ApiReply): boolean {
+  const { statuses, message } = gone;
+  if (statuses && message === undefined) return statuses.includes(reply.status);
+  if (MISSING.includes(reply.status) && !isForeign404(reply)) return true;
+  const isAmong = statuses?.includes(reply.status) ?? true;
+  return isAmong && !isSuccess(reply) && saysSo(gone, reply);
+}
+
+/** Whether an object that still reads has the mark of a deleted one. */
+export function isMarkedGone({ when }: Gone, json: Json | undefined): boolean {
+  const mark = when && jsonAt(json, when.path);
+  if (!when || mark === undefined) return false;
+  return when.values ? isOneOf(when.values, mark) : mark !== null;
+}
+
+/** Whether a successful reply that holds no object says that there is none. */
+export function meansGone(gone: Gone, reply: ApiReply, json: Json | undefined): boolean {
+  const whole = reply.text.trim() === "" ? null : tryParseJson(reply.text);
+  const isEmpty = whole !== undefined && isNothing(json === undefined ? whole : json);
+  return (gone.empty === true && isEmpty) || saysSo(gone, reply);
+}
+
+/**
+ * Whether JSON is the object that was asked for, and not an error or a placeholder.
+ * @param decoded What it gives of the attributes.
+ */
+export function isTheObject(
+  attributes: Attributes,
+  address: readonly string[],
+  { json, decoded, state }: { json: Json; decoded: ObjectValue; state: ObjectValue },
+): boolean {
+  const shown = Object.entries(attributes).filter(
+    ([, one]) =>
+      isReturned(one, attributes) && !one.importId && (one.wire !== false || one.readFrom),
+  );
+  const isSure = ([name, { mode }]: [string, Attribute]): boolean =>
+    mode === "required" || address.some((part) => part.split(".")[0] === name);
+  const given = shown.filter(([name]) => member(decoded, name) !== undefined);
+  const fields = entriesOf(json).length;
+  if (shown.length === 0 || given.some(isSure)) return true;
+  if (!shown.some(isSure)) return given.length > 0 || fields === 0;
+  // It lacks all that every object has, so something else must speak for it.
+  const isAsStored = ([name]: [string, Attribute]): boolean => {
+    const [now, stored] = [member(decoded, name), member(state, name)];
+    return (
+      isScalar(now) &&
+      isScalar(stored) &&
+      typeof now !== "boolean" &&
+      String(now) === String(stored)
+    );
+  };
+  return 2 * given.length > fields || given.some(isAsStored);
+}
+
+/** The reply is not quoted, as it may hold secrets that we do not know. */
+export function notTheObject(
+  { envelope = [] }: Operation,
+  { label, status, text }: ApiReply,
+  json: Json | undefined,
+): ProviderError {
+  const where = envelope.length > 0 ? ` at ${showPath(envelope)}` : "";
+  const fields = entriesOf(json ?? tryParseJson(text)).map(([name]) => showPath([name]));
+  const isEmpty = fields.length === 0 && isNothing(json ?? tryParseJson(text));
+  const holds = fields.length > 0 ? ` It holds ${fields.slice(0, 10).join(", ")}.` : "";
+  const remedy = isEmpty
+    ? "If that is how the API says that the object is deleted, the provider's spec needs gone: { empty: true }."
+    : "The provider's spec needs another envelope, failure: { field, values } if this is a refusal, or gone: { message } if it says that the object is deleted.";
+  const detail = `${label} returned ${String(status)} without the object${where}.${holds} The state is left as it is. ${remedy}`;
+  return codedError("bad-reply", "The API's reply is not the object", detail);
+}

@@ -1,0 +1,274 @@
+import { addressOf } from "../../definition/address.js";
+import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
+import type { Gone, Operation } from "../../definition/operation.js";
+import type { Call, Diagnostic } from "../base/errors.js";
+import type { PageSource } from "./paging/read-pages.js";
+import { showPath } from "../values/display.js";
+import { sameScalar } from "../values/equality.js";
+import { type Json, tryParseJson } from "../values/json.js";
+import {
+  elementsOf,
+  isList,
+  isObject,
+  isScalar,
+  type ObjectValue,
+  withValueAt,
+} from "../values/value.js";
+import { decodeObject, decodeValue } from "../wire/decode.js";
+import { jsonAt } from "../wire/json-path.js";
+import { secretsIn, valuesIn } from "../wire/secrets.js";
+import { encodeBody } from "./body.js";
+import type { ApiClient, ApiReply, ApiRequest } from "../http/types.js";
+import type { InterceptedOperation } from "./intercepted.js";
+import { isAnother, theOneSent } from "./ownership.js";
+import { bodyFields, fillParameters, parameterText } from "./parameters.js";
+import { expectJson, expectSuccess } from "../http/reply.js";
+import {
+  isMarkedGone,
+  isNothing,
+  isTheObject,
+  withRefusal,
+  meansGone,
+  notTheObject,
+  saysGone,
+} from "./reply-meaning.js";
+
+/** An object as one read gave it. */
+export interface Snapshot {
+  readonly object: ObjectValue;
+  /** As the reply holds it, with what the attributes lack. */
+  readonly json: Json;
+  readonly etag?: string | undefined;
+}
+
+/** A request's object: as the lifecycle knows it, and as the body holds it. */
+export interface Payload {
+  readonly desired: ObjectValue;
+  readonly json: Json | undefined;
+}
+
+/** Single API calls for objects of one schema. `state` fills in an operation's parameters. */
+export class ResourceApi {
+  constructor(
+    readonly attributes: Attributes,
+    readonly client: () => ApiClient,
+    private readonly gone: Gone = {},
+  ) {}
+
+  async send(
+    operation: Operation,
+    state: ObjectValue,
+    call: Call,
+    payload?: Payload,
+  ): Promise<ApiReply> {
+    const request = await this.request(operation, state, call, payload);
+    return this.dispatch(operation, state, request, payload?.desired);
+  }
+
+  private async request(
+    operation: Operation,
+    state: ObjectValue,
+    call: Call,
+    payload?: Payload,
+  ): Promise<ApiRequest> {
+    const client = this.client();
+    const body = await encodeBody(
+      operation,
+      payload?.json,
+      bodyFields(operation, { state, globals: client.globals }),
+    );
+    return {
+      ...fillParameters(operation, { state, globals: client.globals }),
+      ...(body && { body }),
+      idempotent: operation.idempotent,
+      idempotencyKey: operation.idempotencyKey,
+      retry: operation.retry,
+      signal: call.signal,
+      secrets: [state, payload?.desired].flatMap((object) => secretsIn(this.attributes, object)),
+    };
+  }
+
+  private async dispatch(
+    operation: InterceptedOperation,
+    state: ObjectValue,
+    request: ApiRequest,
+    desired?: ObjectValue,
+  ): Promise<ApiReply> {
+    const send = (each: ApiRequest): Promise<ApiReply> => this.client().send(each);
+    const reply = await (operation.intercept?.(request, state, send) ?? send(request));
+    const sent = (): Map<string, string> =>
+      new Map([state, desired].flatMap((object) => [...valuesIn(this.attributes, object)]));
+    return { ...withRefusal(reply, operation.failure), sent };
+  }
+
+  /** Null for an object that is gone. */
+  async read(operation: Operation, state: ObjectValue, call: Call): Promise<ObjectValue | null> {
+    return (await this.snapshot(operation, state, call))?.object ?? null;
+  }
+
+  /** As `read`, with the raw reply. */
+  async snapshot(operation: Operation, state: ObjectValue, call: Call): Promise<Snapshot | null> {
+    if (operation.find) return this.find(operation, state, call);
+    const reply = await this.send({ idempotent: true, ...operation }, state, call);
+    if (this.saysGone(reply)) return null;
+    const { etag } = reply.headers;
+    const isBare = expectSuccess(reply).text.trim() === "";
+    if (operation.bodiless && isBare) return { object: {}, json: {}, etag };
+    const json = isBare ? undefined : jsonAt(expectJson(reply), operation.envelope ?? []);
+    if (isMarkedGone(this.gone, json)) return null;
+
+    const [object] = this.objectIn(operation, json, state, reply, call);
+    if (object && json !== undefined) return { object, json, etag };
+    if (meansGone(this.gone, reply, json)) return null;
+    throw notTheObject(operation, reply, json);
+  }
+
+  /** The object, or nothing if the JSON is something else. */
+  private objectIn(
+    operation: Operation,
+    json: Json | undefined,
+    state: ObjectValue,
+    { label }: ApiReply,
+    call: Call,
+  ): ObjectValue[] {
+    const { attributes } = this;
+    const isInline = Object.values(attributes).some((one) => one.inline ?? one.variant);
+    if (json === undefined || json === null || (this.gone.empty && isNothing(json))) return [];
+    if (!isObject(json) && !isInline) return [];
+    const warnings: Diagnostic[] = [];
+    const [decoded = {}] = this.decode([json], label, {
+      ...call,
+      report: (one) => warnings.push(one),
+    });
+    const address = addressOf(attributes, operation);
+    const isAnything = isInline || operation.bodiless === true;
+    if (!isAnything && !isTheObject(attributes, address, { json, decoded, state })) return [];
+    for (const warning of warnings) call.report(warning);
+    return [decoded];
+  }
+
+  /**
+   * The elements of every page of a list operation, or of those up to the first with one that
+   * `isWanted`. Null if what holds them is gone.
+   */
+  async elements(
+    operation: Operation,
+    state: ObjectValue,
+    call: Call,
+    isWanted?: (element: Json) => boolean,
+  ): Promise<Json[] | null> {
+    const request = await this.request(operation, state, call);
+    const source: PageSource = {
+      send: ({ url, query }) =>
+        this.dispatch(operation, state, {
+          ...request,
+          ...(url ? { url, query: {} } : { query: { ...request.query, ...query } }),
+        }),
+      saysGone: (reply) => this.saysGone(reply),
+    };
+    const { readPages } = await import("./paging/read-pages.js");
+    const elements = await readPages(operation, source, call, isWanted);
+    return elements && elements.filter((element) => !isMarkedGone(this.gone, element));
+  }
+
+  /** The objects of a list operation. None if what holds them is gone. */
+  async list(operation: Operation, state: ObjectValue, call: Call): Promise<ObjectValue[]> {
+    const elements = (await this.elements(operation, state, call)) ?? [];
+    return this.decode(elements, `${operation.method} ${operation.path}`, call);
+  }
+
+  decode(objects: readonly Json[], label: string, call: Call): ObjectValue[] {
+    const misfits = new Set<string>();
+    const decoded = objects.map((json) =>
+      decodeObject(this.attributes, json, (path) => {
+        misfits.add(showPath(path.filter((step) => typeof step === "string")));
+      }),
+    );
+    if (misfits.size > 0) call.report(misfitWarning(label, [...misfits]));
+    return decoded;
+  }
+
+  /** The object in a successful update's reply. An empty or unreadable body says nothing. */
+  written(operation: Operation, reply: ApiReply): ObjectValue {
+    const json = jsonAt(tryParseJson(expectSuccess(reply).text), operation.envelope ?? []);
+    return json === undefined ? {} : decodeObject(this.attributes, json);
+  }
+
+  /** As `written` for a create, whose reply counts only where it holds the object that was sent. */
+  created(operation: Operation, reply: ApiReply, sent: ObjectValue): ObjectValue {
+    const whole = tryParseJson(expectSuccess(reply).text);
+    const { isMany, candidates } = this.candidatesIn(whole, operation.envelope ?? []);
+    const objects = candidates.map((json) =>
+      this.withValuesAt(decodeObject(this.attributes, json), operation.returns, json),
+    );
+    const object = isMany
+      ? theOneSent(this.attributes, sent, objects)
+      : objects.find((one) => !isAnother(this.attributes, sent, one));
+    return this.withValuesAt(object ?? {}, operation.beside, whole);
+  }
+
+  /** What lies at the envelope or, where that leads into a list, in each of its elements. */
+  private candidatesIn(
+    whole: Json | undefined,
+    envelope: Path,
+  ): { isMany: boolean; candidates: Json[] } {
+    const index = envelope.findIndex((step) => typeof step === "number");
+    const found = jsonAt(whole, index < 0 ? envelope : envelope.slice(0, index));
+    const isInline = Object.values(this.attributes).some((one) => one.inline);
+    const isMany = isList(found) && (index >= 0 || !isInline);
+    const rest = index < 0 ? [] : envelope.slice(index + 1);
+    const all = isMany
+      ? elementsOf(found).map((one) => jsonAt(one as Json, rest))
+      : [jsonAt(whole, envelope)];
+    return { isMany, candidates: all.filter((json) => json !== undefined) };
+  }
+
+  private withValuesAt(
+    object: ObjectValue,
+    paths: Readonly<Record<string, Path>> = {},
+    json: Json | undefined,
+  ): ObjectValue {
+    return Object.entries(paths).reduce((filled, [name, path]) => {
+      const [type, held] = [attributeAt(this.attributes, name)?.type, jsonAt(json, path)];
+      const fits =
+        held !== undefined && held !== null && (type?.kind !== "string" || isScalar(held));
+      const value = type && fits ? decodeValue(type, held) : undefined;
+      return value === undefined ? filled : withValueAt(filled, name.split("."), value);
+    }, object);
+  }
+
+  saysGone(reply: ApiReply): boolean {
+    return saysGone(this.gone, reply);
+  }
+
+  private async find(
+    operation: Operation,
+    state: ObjectValue,
+    call: Call,
+  ): Promise<Snapshot | null> {
+    const values = { state, globals: this.client().globals };
+    const isWanted = (element: Json): boolean =>
+      !isMarkedGone(this.gone, element) &&
+      Object.entries(operation.find ?? {}).every(([wirePath, name]) => {
+        const [held, wanted] = [jsonAt(element, wirePath.split(".")), parameterText(name, values)];
+        const type = attributeAt(this.attributes, name)?.type ?? { kind: "string" };
+        if (!isScalar(held) || wanted === undefined || !isScalarType(type)) return false;
+        return sameScalar(type, held, wanted, undefined);
+      });
+    const found = (await this.elements(operation, state, call, isWanted))?.find(isWanted);
+    if (found === undefined) return null;
+    const [object = {}] = this.decode([found], `${operation.method} ${operation.path}`, call);
+    // The tag of a list is not that of its element.
+    return { object, json: found };
+  }
+}
+
+function misfitWarning(label: string, names: readonly string[]): Diagnostic {
+  return {
+    severity: "warning",
+    summary: "The API's reply has another type than its spec",
+    detail: `In the reply to ${label}, these could not be read and count as absent: ${names.join(", ")}. The provider's spec needs the right type.`,
+  };
+}

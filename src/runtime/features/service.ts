@@ -1,0 +1,65 @@
+import type { Call } from "../base/errors.js";
+import type { DataSource, ManagedResource, Schema } from "../lifecycle/types.js";
+import type { ObjectValue } from "../values/value.js";
+
+/** What a provider offers an engine, free of wire types. */
+export interface ProviderService extends Partial<Features> {
+  readonly schema: Schema;
+  /** Full type names, with the provider's prefix. */
+  readonly resourceTypes: readonly string[];
+  resource(typeName: string): Promise<ManagedResource>;
+  readonly dataSourceTypes: readonly string[];
+  dataSource(typeName: string): Promise<DataSource>;
+  validate(config: ObjectValue, call: Call): void;
+  configure(config: ObjectValue, call: Call): void;
+  /** Cancels the requests under way. */
+  stop(): void;
+}
+
+/** What a provider offers beside resources and data sources, by full type name. */
+export interface Features {
+  readonly ephemeralResources: Loaders<EphemeralResource>;
+  readonly listResources: Loaders<ListResource>;
+  readonly actions: Loaders<Action>;
+}
+
+export type Loaders<Feature> = Readonly<Record<string, () => Promise<Feature>>>;
+
+export interface Configurable {
+  readonly schema: Schema;
+  validate(config: ObjectValue, call: Call): void;
+}
+
+export interface EphemeralResource extends Configurable {
+  open(config: ObjectValue, call: Call): Promise<Lease & { readonly result: ObjectValue }>;
+  renew(data: Uint8Array, call: Call): Promise<Lease>;
+  close(data: Uint8Array, call: Call): Promise<void>;
+}
+
+/** What the engine keeps of an open ephemeral resource, in memory only. */
+export interface Lease {
+  readonly private?: Uint8Array | undefined;
+  /** In milliseconds since 1970. */
+  readonly renewAt?: number | undefined;
+}
+
+/** It has the type name of the resource whose objects it finds. */
+export interface ListResource extends Configurable {
+  list(config: ObjectValue, options: ListOptions, call: Call): Promise<Listed[]>;
+}
+
+export interface ListOptions {
+  readonly limit: number;
+  /** Whether each state must be whole. Otherwise only its identity counts. */
+  readonly whole: boolean;
+}
+
+export interface Listed {
+  readonly displayName: string;
+  readonly state: ObjectValue;
+}
+
+export interface Action extends Configurable {
+  /** Gives a sentence that says what was done. */
+  invoke(config: ObjectValue, call: Call): Promise<string>;
+}

@@ -1,0 +1,105 @@
+import type { MapType, Type } from "../../definition/attribute.js";
+import { mapRecord, own } from "../../definition/records.js";
+import { matchesPattern } from "../values/pattern.js";
+import { isList, isObject, type Value } from "../values/value.js";
+
+/** What the provider remembers about a value in the state. It has the value's shape. */
+export interface FieldHistory {
+  /** It was configured at the last apply, so omitting it now means removing it. */
+  readonly written?: boolean | undefined;
+  /** The server leaves it out of replies or masks it, so that is no drift. */
+  readonly hidden?: boolean | undefined;
+  /** With `hidden`: the print of the mask that the server showed for it. */
+  readonly shown?: string | undefined;
+  /** This key of a map or a document is the server's own, and stays out of the state. */
+  readonly foreign?: boolean | undefined;
+  /** The print of a create-only value that the server did not take, and would not in a new object. */
+  readonly ignored?: string | undefined;
+  /** In this list only the written elements are ours. Without it, all in the state are. */
+  readonly exact?: boolean | undefined;
+  /** The prints of elements that were removed from this list, and that the server kept. */
+  readonly lingering?: readonly string[] | undefined;
+  /** By attribute name, map key or list index. */
+  readonly inner?: ReadonlyMap<string | number, FieldHistory> | undefined;
+}
+
+export type HistoryEntry = readonly [step: string | number, history: FieldHistory | undefined];
+
+export function historyAt(
+  history: FieldHistory | undefined,
+  step: string | number | undefined,
+): FieldHistory | undefined {
+  return step === undefined ? undefined : history?.inner?.get(step);
+}
+
+/** Undefined where there is nothing to remember. */
+export function makeHistory(
+  flags: FieldHistory | undefined,
+  entries: HistoryEntry[] = [],
+): FieldHistory | undefined {
+  let inner: Map<string | number, FieldHistory> | undefined;
+  for (const [step, history] of entries) if (history) (inner ??= new Map()).set(step, history);
+  const { written, hidden, shown, foreign, ignored, exact, lingering } = flags ?? {};
+  if (!written && !hidden && !foreign && !inner) return undefined;
+  return { written, hidden, shown, foreign, ignored, exact, lingering, inner };
+}
+
+/** What the last apply found out, which holds whatever the value has since become. */
+export function persistentFlags(history: FieldHistory | undefined): FieldHistory | undefined {
+  const { written, ignored, exact, lingering } = history ?? {};
+  return { written, ignored, exact, lingering };
+}
+
+/** Whether the server hides the value, or any part of it. */
+export function hidesAny(history: FieldHistory | undefined): boolean {
+  return history?.hidden === true || [...(history?.inner?.values() ?? [])].some(hidesAny);
+}
+
+/** Whether an element of a list that ignores extras was configured at the last apply. */
+export function isOurs(list: FieldHistory | undefined, index: number): boolean {
+  return list?.written === true && (!list.exact || historyAt(list, index)?.written === true);
+}
+
+/** Whether a key of a map or a document stays out of the state. `isInState` says that it is there. */
+export function isServersKey(
+  outer: FieldHistory | undefined,
+  key: string,
+  isInState: boolean,
+  ignoresExtras: boolean,
+): boolean {
+  const { foreign = false, written = false } = historyAt(outer, key) ?? {};
+  return foreign || (ignoresExtras && !isInState && !written);
+}
+
+/** The value as its author wrote it: every other attribute is left out. */
+export function writtenPart(type: Type, value: Value, history: FieldHistory | undefined): Value {
+  if (!history?.written) return value;
+  if (type.kind === "list" && isList(value)) {
+    return value.map((element, index) =>
+      writtenPart(type.element, element, historyAt(history, index)),
+    );
+  }
+  if (!isObject(value)) return value;
+  return mapRecord(value, (part, name) => {
+    const inner = historyAt(history, name);
+    if (type.kind === "map") return writtenPart(type.element, part, inner);
+    const attribute = type.kind === "object" ? own(type.attributes, name) : undefined;
+    return attribute && inner?.written ? writtenPart(attribute.type, part, inner) : undefined;
+  });
+}
+
+/** The value as a read would give it: without its hidden parts. */
+export function returnedPart(value: Value, history: FieldHistory | undefined): Value {
+  if (!history?.inner) return value;
+  if (isList(value)) return value.map((one, index) => returnedPart(one, historyAt(history, index)));
+  if (!isObject(value)) return value;
+  return mapRecord(value, (part, name) => {
+    const inner = historyAt(history, name);
+    return inner?.hidden ? undefined : returnedPart(part, inner);
+  });
+}
+
+/** Whether the definition leaves a key to the server, for as long as it is not configured. */
+export function isReservedKey({ serverKeys }: MapType, key: string): boolean {
+  return serverKeys !== undefined && matchesPattern(serverKeys, key);
+}

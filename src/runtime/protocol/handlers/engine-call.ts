@@ -1,0 +1,111 @@
+import { setMaxListeners } from "node:events";
+import { PbfReader, PbfWriter, type DeepPartial } from "pbf";
+import { interruption } from "../../base/deadline.js";
+import { toDiagnostic, type Call, type Diagnostic } from "../../base/errors.js";
+import type { Schema } from "../../lifecycle/types.js";
+import type { Attributes } from "../../../definition/attribute.js";
+import type { ObjectValue } from "../../values/value.js";
+import { decodeObject } from "../codec/decode-value.js";
+import { encodeObject } from "../codec/encode-value.js";
+import { encodePath } from "../codec/path.js";
+import type { Method } from "../transport/grpc-server.js";
+import * as wire from "../wire/messages.js";
+
+const stopping = new AbortController();
+setMaxListeners(0, stopping.signal);
+
+/** Aborts the signal of every call. */
+export function interruptCalls(): void {
+  stopping.abort(interruption());
+}
+
+/** One call from the engine: converts its values and gathers its diagnostics. */
+export class EngineCall implements Call {
+  readonly signal: AbortSignal = stopping.signal;
+  private readonly reported: Diagnostic[] = [];
+  private attributes: Attributes = {};
+  private subject: ObjectValue | null = null;
+
+  readonly report = (diagnostic: Diagnostic): void => {
+    this.reported.push(diagnostic);
+  };
+
+  /** Names whose schema the values of this call follow. */
+  about<Owner extends { readonly schema: Schema }>(owner: Owner): Owner {
+    this.attributes = owner.schema.attributes;
+    return owner;
+  }
+
+  decode(value: wire.DynamicValue | undefined): ObjectValue | null {
+    return value?.msgpack?.length ? decodeObject(value.msgpack, this.attributes) : null;
+  }
+
+  /** Decodes the value that the paths of this call's diagnostics lead through. */
+  decodeSubject(value: wire.DynamicValue | undefined): ObjectValue | null {
+    this.subject = this.decode(value);
+    return this.subject;
+  }
+
+  encode(value: ObjectValue | null): wire.DynamicValue {
+    return { msgpack: encodeObject(value, this.attributes, this) };
+  }
+
+  diagnostics(): DeepPartial<wire.Diagnostic>[] {
+    const { ERROR, WARNING } = wire.DiagnosticSeverity;
+    return this.reported.map(({ severity, summary, detail, path = [] }) => {
+      const { steps } = encodePath(path, this.attributes, this.subject);
+      // The engines find the line of an attribute or its element, and none for a longer path.
+      const attribute = { steps: steps.slice(0, steps[1]?.attributeName === undefined ? 2 : 1) };
+      return {
+        severity: severity === "error" ? ERROR : WARNING,
+        summary,
+        detail,
+        attribute: attribute.steps.length > 0 ? attribute : undefined,
+      };
+    });
+  }
+}
+
+/** What `handle` throws becomes a diagnostic, beside the fields that `afterError` gives. */
+export function method<Request, Response extends object>(
+  read: (reader: PbfReader) => Request,
+  write: (response: Response, writer: PbfWriter) => void,
+  handle: (request: Request, call: EngineCall) => NoInfer<Response> | Promise<NoInfer<Response>>,
+  afterError?: (request: Request) => NoInfer<Response>,
+): Method {
+  return async (bytes) => {
+    const request = read(new PbfReader(bytes));
+    const call = new EngineCall();
+    let response: Response | undefined;
+    try {
+      response = await handle(request, call);
+    } catch (error) {
+      call.report(toDiagnostic(error));
+      response = afterError?.(request);
+    }
+    const writer = new PbfWriter();
+    write({ ...response, diagnostics: call.diagnostics() } as Response, writer);
+    return writer.finish();
+  };
+}
+
+/** A call that answers with events. After an error there are none but those that `finish` adds. */
+export function streamMethod<Request, Event extends object>(
+  read: (reader: PbfReader) => Request,
+  write: (event: Event, writer: PbfWriter) => void,
+  handle: (request: Request, call: EngineCall) => Promise<NoInfer<Event>[]>,
+  finish: (events: Event[], diagnostics: DeepPartial<wire.Diagnostic>[]) => NoInfer<Event>[],
+): Method {
+  return async (bytes) => {
+    const call = new EngineCall();
+    const events = await handle(read(new PbfReader(bytes)), call).catch((error: unknown) => {
+      call.report(toDiagnostic(error));
+      return [];
+    });
+    return finish(events, call.diagnostics()).map((event) => {
+      const writer = new PbfWriter();
+      write(event, writer);
+      return writer.finish();
+    });
+  };
+}

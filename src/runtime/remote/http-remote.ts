@@ -1,0 +1,338 @@
+import { addressOf, scopeOf } from "../../definition/address.js";
+import type { Attributes } from "../../definition/attribute.js";
+import { mapRecord, own } from "../../definition/records.js";
+import { formatImportId, isSecretPart, scopedImportId } from "../lifecycle/import-id.js";
+import { withAddress } from "../lifecycle/location.js";
+import type { Change, Remote } from "../lifecycle/remote.js";
+import { type Call, codedError, ProviderError } from "../base/errors.js";
+import { partsOf } from "../values/parts.js";
+import { isScalar, member, type ObjectValue } from "../values/value.js";
+import { ObjectWatch } from "./object-watch.js";
+import { isSent } from "../wire/encode.js";
+import type { ApiClient } from "../http/types.js";
+import { HttpSteps } from "./http-steps.js";
+import {
+  AlreadyExistsError,
+  existsAlready,
+  isAnother,
+  keyIsTaken,
+  unfindable,
+} from "../calls/ownership.js";
+import { checkParameters, parameterText } from "../calls/parameters.js";
+import { withParentLock } from "./parent-lock.js";
+import { ReadBack } from "./read-back.js";
+import { ApiError } from "../http/reply.js";
+import { ResourceApi } from "../calls/resource-api.js";
+import { retryOnStaleWrite } from "./stale-write.js";
+import type { HookedOperations, Steps } from "./steps.js";
+import { NOT_ABOUT_THE_OBJECT } from "../calls/reply-meaning.js";
+
+/** Creates, reads, updates and deletes an object through its operations, and checks each result. */
+export class HttpRemote implements Remote {
+  readonly address: readonly string[];
+  readonly scope: readonly string[];
+  private readonly api: ResourceApi;
+  private readonly steps: Steps;
+  private readonly watch: ObjectWatch;
+
+  /** @param typeName For the import block in a message. */
+  constructor(
+    private readonly attributes: Attributes,
+    private readonly operations: HookedOperations,
+    client: () => ApiClient,
+    private readonly typeName = "TYPE",
+  ) {
+    this.address = addressOf(attributes, operations.read);
+    this.scope = scopeOf(attributes, operations.read);
+    this.api = new ResourceApi(attributes, client, operations.gone);
+    this.watch = new ObjectWatch(attributes, operations.ready, (at, call) => this.read(at, call));
+    const generated = new HttpSteps(this.api, operations, this.watch);
+    this.steps = operations.adapt?.(generated, this.api) ?? generated;
+  }
+
+  readonly checkAddress = (planned: ObjectValue): void => {
+    const { create, read } = this.operations;
+    for (const operation of create ? [read, create] : [read]) checkParameters(operation, planned);
+  };
+
+  readonly rewrites = (changed: readonly string[]): boolean => {
+    const { update, send } = this.operations;
+    const isWhole = update !== undefined && !update.jsonPatch && send !== "changed";
+    return isWhole && changed.some((name) => this.needsUpdate(name));
+  };
+
+  read(state: ObjectValue, call: Call): Promise<ObjectValue | null> {
+    return this.steps.read(state, call);
+  }
+
+  create(change: Change, call: Call): Promise<ObjectValue> {
+    return this.locked(change.planned, call, () =>
+      this.createOrAdopt(change, call).catch((error: unknown) => {
+        throw error instanceof AlreadyExistsError ? this.importAdvice(error.object) : error;
+      }),
+    );
+  }
+
+  update(change: Change, prior: ObjectValue, call: Call): Promise<ObjectValue> {
+    return this.locked(prior, call, async () => {
+      const isWritten = [...change.changed].some((name) => this.needsUpdate(name));
+      const isMoved = isWritten && (await this.checkNewAddress(change, prior, call));
+      const fresh = await this.read(prior, call);
+      if (!fresh) throw objectGone();
+      // The object is still at its old address, but other parameters take their new values.
+      const old = mapRecord(change.planned, (value, name) =>
+        isScalar(value) ? value : (member(prior, name) ?? null),
+      );
+      const back = this.readBack(change, call, withAddress(old, this.address, prior), fresh);
+      if (isWritten) await this.writeBody(change, back, change.changed, call);
+      else change.foundAt(back.at);
+      if (isMoved) await this.checkOldAddress(prior, back, call);
+      return this.writeAttributes(change, back, call);
+    });
+  }
+
+  delete(state: ObjectValue, call: Call): Promise<void> {
+    return this.locked(state, call, () => this.steps.delete(state, call));
+  }
+
+  private locked<Result>(
+    state: ObjectValue,
+    call: Call,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    const { lock } = this.operations;
+    if (typeof lock !== "string") return withParentLock(lock?.value, call, work);
+    return withParentLock(
+      parameterText(lock, { state, globals: this.api.client().globals }),
+      call,
+      work,
+    );
+  }
+
+  private readBack(change: Change, call: Call, at: ObjectValue, fresh: ObjectValue = {}): ReadBack {
+    const { attributes, address, watch } = this;
+    const back = new ReadBack(
+      { attributes, address, watch, read: this.operations.read },
+      change,
+      call,
+    );
+    back.expectAt(at);
+    back.object = fresh;
+    return back;
+  }
+
+  private async createOrAdopt(change: Change, call: Call): Promise<ObjectValue> {
+    const { create, update, singleton, adopt } = this.operations;
+    const { planned } = change;
+    if (!create) {
+      const fresh = await this.read(planned, call);
+      const back = this.readBack(change, call, planned, fresh ?? undefined);
+      await this.writeBody(change, back, change.changed, call, fresh ? "create" : "first");
+      return this.writeAttributes(change, back, call);
+    }
+    const existing = singleton ? undefined : await this.lookFor(planned, call);
+    if (existing && !adopt)
+      throw new AlreadyExistsError(withAddress(planned, this.address, existing));
+    if (existing && update) return this.takeOver(change, existing, call);
+    return this.createNew(change, existing === null, call).catch((error: unknown) => {
+      if (adopt && error instanceof AlreadyExistsError)
+        return this.takeOver(change, error.object, call);
+      throw error;
+    });
+  }
+
+  private async takeOver(change: Change, existing: ObjectValue, call: Call): Promise<ObjectValue> {
+    const { planned } = change;
+    const at = withAddress(withAddress(planned, this.address, existing), this.address, planned);
+    const back = this.readBack(change, call, at);
+    await back.until();
+    await this.writeBody(change, back, change.changed, call);
+    return this.writeAttributes(change, back, call);
+  }
+
+  private async createNew(change: Change, isAbsent: boolean, call: Call): Promise<ObjectValue> {
+    const { attributes, address } = this;
+    const { planned } = change;
+    const desired = change.desired(undefined);
+    const record = (object: ObjectValue): ObjectValue => change.record(object);
+    const reply = await this.steps.create({ at: planned, desired, isAbsent, record }, call);
+    let state = change.record(reply);
+    // What a lookup finds now, and did not find before, is the new object.
+    if (isAbsent && !this.isFindable(state))
+      state = change.record((await this.lookFor(planned, call)) ?? {});
+    if (!this.isFindable(state)) throw unfindable(address);
+
+    const back = this.readBack(change, call, state);
+    back.expectAt(state, withAddress(state, address, reply));
+    const late = [...change.changed].filter((name) => this.isLate(name, desired));
+    const isOwnWrite = (name: string): boolean => late.includes(name) || this.hasOwnWrite(name);
+    const isConfirmed = (name: string, object: ObjectValue): boolean =>
+      member(reply, name) !== undefined && back.isSame(name, reply, object);
+    const isTold = !this.isFindable(planned);
+    const object = await back.until((read) =>
+      change.unmet(read).some((name) => !isOwnWrite(name) && !isConfirmed(name, read)),
+    );
+    if (isTold && isAnother(attributes, desired, object)) {
+      change.disown();
+      throw unfindable(address);
+    }
+    if (late.length > 0) await this.writeBody(change, back, new Set(late), call);
+    return this.writeAttributes(change, back, call);
+  }
+
+  private isFindable(state: ObjectValue): boolean {
+    return formatImportId(this.address, state) !== undefined;
+  }
+
+  /** What is where the planned object would be. Undefined where the plan does not say where that is. */
+  private async lookFor(planned: ObjectValue, call: Call): Promise<ObjectValue | null | undefined> {
+    const { lookup } = this.operations;
+    try {
+      if (this.isFindable(planned)) return await this.read(planned, call);
+      const canLook = lookup && formatImportId(addressOf(this.attributes, lookup), planned);
+      return canLook ? await this.api.read(lookup, planned, call) : undefined;
+    } catch (error) {
+      if (!(error instanceof ApiError) || NOT_ABOUT_THE_OBJECT.includes(error.reply.status))
+        throw error;
+      const advice = `This read was to show that no other object has the key, so nothing was written. If the API answers so for an object that does not exist, the provider's spec needs gone: { statuses } or gone: { message }.`;
+      throw new ApiError(error.reply, advice);
+    }
+  }
+
+  private importAdvice(object: ObjectValue): ProviderError {
+    const { attributes, address, scope } = this;
+    const isSecret = [...address, ...scope].some((name) => isSecretPart(attributes, name));
+    return existsAlready(
+      this.typeName,
+      isSecret ? undefined : scopedImportId(address, scope, object),
+    );
+  }
+
+  /** Whether the update moves the object. Throws if another object is where it is to go. */
+  private async checkNewAddress(
+    { planned }: Change,
+    prior: ObjectValue,
+    call: Call,
+  ): Promise<boolean> {
+    const idOf = (state: ObjectValue): string | undefined => formatImportId(this.address, state);
+    if (idOf(planned) === undefined || idOf(planned) === idOf(prior)) return false;
+    const there = await this.lookFor(planned, call);
+    if (!there) return true;
+    // A server may know one object under several spellings of its key.
+    const here = await this.read(prior, call);
+    const isShown = this.address.some(
+      (name) => member(there, name.replace(/\..*/, "")) !== undefined,
+    );
+    const isItself =
+      isShown &&
+      here &&
+      idOf(withAddress(planned, this.address, there)) ===
+        idOf(withAddress(prior, this.address, here));
+    if (!isItself) throw keyIsTaken(this.address);
+    return false;
+  }
+
+  /** An update under a new key may have made a copy, and not moved the object. */
+  private async checkOldAddress(prior: ObjectValue, back: ReadBack, call: Call): Promise<void> {
+    const idOf = (state: ObjectValue): string | undefined => formatImportId(this.address, state);
+    if (idOf(back.at) === idOf(prior)) return;
+    const old = await this.read(prior, call).catch(() => null);
+    if (!old || idOf(withAddress(prior, this.address, old)) !== idOf(prior)) return;
+    const detail = `The object is at its new ${this.address.join(", ")}, but ${this.operations.read.path} still finds one at the old. If the update made a copy, delete the old object, and give the key forceNew: true in the provider's spec.`;
+    call.report({ severity: "warning", summary: "The old object may be left behind", detail });
+    await back.until();
+  }
+
+  private hasOwnWrite(name: string): boolean {
+    return own(this.operations.writes, name) !== undefined;
+  }
+
+  /** Whether a change to this attribute takes the update operation. */
+  private needsUpdate(name: string): boolean {
+    const attribute = own(this.attributes, own(this.attributes, name)?.digestOf ?? name);
+    return attribute !== undefined && !this.hasOwnWrite(name) && isSent(attribute, "update");
+  }
+
+  /** Whether a configured attribute has a part that only an update can write. */
+  private isLate(name: string, desired: ObjectValue): boolean {
+    const attribute = own(this.attributes, name);
+    if (!attribute || this.hasOwnWrite(name)) return false;
+    return partsOf(attribute, own(desired, name)).some(
+      (part) => part.attribute.sentOn === "update",
+    );
+  }
+
+  /**
+   * Runs the update operation over the last read, and reads and corrects until the server holds
+   * the result. A singleton's `create` is its update, and its `first` has nothing to read before.
+   */
+  private async writeBody(
+    change: Change,
+    back: ReadBack,
+    names: ReadonlySet<string>,
+    call: Call,
+    step: "create" | "first" | "update" = "update",
+  ): Promise<void> {
+    const { update } = this.operations;
+    if (!update) {
+      await back.until();
+      return;
+    }
+    const { attributes, address } = this;
+    const changed = new Set([...names].map((name) => own(attributes, name)?.digestOf ?? name));
+    const edit = { changed, authored: change.authored };
+    const { at } = back;
+    const record = (object: ObjectValue): ObjectValue =>
+      change.record({
+        ...mapRecord(at, (value, name) => (address.includes(name) ? value : undefined)),
+        ...object,
+      });
+    const reply = await retryOnStaleWrite(attributes, update, async (isAgain) => {
+      const fresh = step === "first" ? undefined : isAgain ? await back.until() : back.object;
+      const write = { at, desired: change.desired(fresh), fresh, edit, record };
+      return this.steps[step === "update" ? step : "create"](write, call);
+    });
+    const before = back.object;
+    const state = withAddress(record(reply), address, withAddress(at, address, change.planned));
+    back.expectAt(state, withAddress(state, address, reply), at);
+
+    const unmoved = (object: ObjectValue, since: ObjectValue): string[] =>
+      change
+        .unmet(object)
+        .filter(
+          (name) => names.has(name) && !this.hasOwnWrite(name) && back.isSame(name, since, object),
+        );
+    const isPartial = this.operations.send === "changed";
+    await back.until(
+      (object) =>
+        back.isUntouched(before, object) &&
+        (unmoved(object, before).length > 0 || !back.agreesWith(reply, object, isPartial)),
+    );
+    for (let shows; (shows = await this.steps.correct(back.at, call));) {
+      const hasShown = shows;
+      await back.until(() => !hasShown());
+    }
+    await back.stillUntil((object) => unmoved(object, before).length > 0);
+  }
+
+  /** Runs the changed attributes' own operations, and gives the object as read after them. */
+  private async writeAttributes(change: Change, back: ReadBack, call: Call): Promise<ObjectValue> {
+    const record = (object: ObjectValue): ObjectValue => change.record(object);
+    for (const name of Object.keys(this.operations.writes ?? {})) {
+      if (!change.changed.has(name)) continue;
+      const fresh = back.object;
+      const write = { at: back.at, desired: change.desired(fresh), fresh, record };
+      if (!(await this.steps.writeAttribute(name, write, call))) continue;
+      change.record({});
+      await back.until(
+        (object) => back.isSame(name, fresh, object) && change.unmet(object).includes(name),
+      );
+    }
+    return back.object;
+  }
+}
+
+export function objectGone(): ProviderError {
+  const detail = "It was deleted after the plan was made. Plan again to create it anew.";
+  return codedError("not-found", "The object is gone", detail);
+}

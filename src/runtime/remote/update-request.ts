@@ -1,0 +1,325 @@
+import type { Attributes, ObjectType } from "../../definition/attribute.js";
+import type { Operation, Operations } from "../../definition/operation.js";
+import { mapRecord, own } from "../../definition/records.js";
+import type { Diagnostic } from "../base/errors.js";
+import { showPath } from "../values/display.js";
+import { partOfDocument, sameDocument } from "../values/documents.js";
+import type { Json } from "../values/json.js";
+import { hasMaskForm } from "../values/secrecy.js";
+import { entriesOf, isObject, member, type ObjectValue } from "../values/value.js";
+import { encodeValue } from "../wire/encode.js";
+import { anyRemains, lost, merged, project, removals } from "../wire/json-edits.js";
+import { type BodySources, overReply } from "../wire/over-reply.js";
+import { edits, moved, removable, ignoredByServer, type UpdateValues } from "../wire/selection.js";
+import { jsonPatch } from "./json-patch.js";
+import type { Snapshot } from "../calls/resource-api.js";
+import type { Write } from "./steps.js";
+
+const LEFT_OVER: Diagnostic = {
+  severity: "warning",
+  summary: "The server ignored a removal",
+  detail:
+    "It still holds fields of a variant or an object that the configuration gave up. No attribute shows them, so no plan will. To be rid of them, replace the resource.",
+};
+
+const NEEDS_ALL: Diagnostic = {
+  severity: "warning",
+  summary: "The server ignored a partial update",
+  detail:
+    "It took the change only in a second request, which held all that is configured. With send: all in the provider's spec, one request would do.",
+};
+
+/** One request of an update. */
+export interface UpdateAttempt {
+  readonly json: Json | undefined;
+  /** The top-level fields that it is meant to change. */
+  readonly fields: readonly string[];
+  /** The same as dotted paths, which go as deep as the objects that it changes only in part. */
+  readonly paths: readonly string[];
+  /** The server may refuse it, and the update has not failed if it does. */
+  readonly isOptional: boolean;
+}
+
+/**
+ * The smallest request that makes an update and loses nothing, and the further ones that a look at
+ * its result calls for. No spec says whether a server merges, replaces or resets, so it is found out.
+ */
+export class UpdateRequest {
+  readonly #type: ObjectType;
+  readonly #versions: UpdateValues;
+  readonly #changed: ReadonlySet<string>;
+  readonly #isWhole: boolean;
+  /** The whole object as it should be, and as it was. */
+  readonly #whole: Json | undefined;
+  readonly #before: Json | undefined;
+  /** The changes alone, and a null for each key that they remove. */
+  readonly #edits: Json | undefined;
+  readonly #nulls: Json | undefined;
+  #sendsNulls: boolean;
+  #hasTriedNulls: boolean;
+  #restoration: { readonly fields: string[]; readonly before: Snapshot } | undefined;
+  #hasReasserted = false;
+  /** The changed attributes that were sent again, with all that is configured beside them. */
+  #resent: readonly string[] | undefined;
+  /** Fields that no attribute holds, and that the server has said it does not take. */
+  readonly #unwanted = new Set<string>();
+
+  constructor(
+    private readonly attributes: Attributes,
+    private readonly operation: Operation,
+    { send = "all", writes }: Operations,
+    { desired: all, edit }: Write,
+    private readonly fresh: Snapshot | undefined,
+  ) {
+    const inBody = (object: ObjectValue = {}): ObjectValue =>
+      mapRecord(object, (value, name) => (own(writes, name) ? undefined : value));
+    const desired = inBody(all);
+    this.#type = { kind: "object", attributes };
+    this.#versions = { desired, authored: edit?.authored ?? desired, fresh: inBody(fresh?.object) };
+    this.#changed = edit?.changed ?? new Set(Object.keys(desired));
+    this.#isWhole = edit !== undefined && send === "all" && !operation.jsonPatch;
+    this.#whole = this.#laid(desired, this.#versions.authored, fresh);
+    const held = removable(attributes, this.#versions);
+    this.#before = this.#laid(held, held, fresh);
+    this.#edits = this.#select(this.#isChanged, false);
+    const touched = mapRecord(held, (value, name) => (this.#isChanged(name) ? value : undefined));
+    const hasVariant = [...this.#changed].some((name) => own(attributes, name)?.variant);
+    const outline = hasVariant ? this.#before : this.#encode(touched);
+    this.#nulls = removals(pickFields(this.#before, outline), this.#whole);
+    this.#sendsNulls = this.#hasTriedNulls = mergesIntoObject(operation);
+  }
+
+  first(): UpdateAttempt {
+    const constants = this.#encode({});
+    const isEmpty =
+      !this.#isWhole && sameDocument(this.#edits, constants) && !this.operation.updateMask;
+    if (!isEmpty || this.#hasTriedNulls || this.#nulls === undefined)
+      return this.#attempt(this.fresh);
+    this.#sendsNulls = this.#hasTriedNulls = true;
+    return { ...this.#attempt(this.fresh), isOptional: true };
+  }
+
+  /** What to send in view of the object as it is now. Undefined if nothing more can help. */
+  next(now: Snapshot): UpdateAttempt | undefined {
+    const shown = this.#laid(now.object, now.object, now);
+    if (!this.#hasTriedNulls && anyRemains(this.#nulls, this.#before, shown)) {
+      this.#sendsNulls = this.#hasTriedNulls = true;
+      return { ...this.#attempt(now), isOptional: true };
+    }
+    if (this.#isWhole || this.#hasReasserted) return undefined;
+    const ignored = this.#resent || this.#restoration ? [] : this.#ignored(now);
+    if (ignored.length > 0) {
+      this.#resent = ignored;
+      // Some servers heed a field only beside another.
+      return { ...this.#attempt(now), isOptional: true };
+    }
+    if (!this.#restoration) {
+      const reset = withoutMaskForms(this.#reset(now), this.#encode(this.#versions.authored));
+      const fields = entriesOf(reset).map(([field]) => field);
+      if (fields.length === 0) return undefined;
+      this.#restoration = { fields, before: now };
+      // A server that resets what it shows also resets what it does not.
+      const secrets = this.#select((name) => own(this.attributes, name)?.returned === false, false);
+      return { ...this.#attempt(now, merged(secrets, reset)), isOptional: true };
+    }
+    const { before } = this.#restoration;
+    const undone = moved(
+      this.attributes,
+      { desired: before.object, authored: undefined, fresh: before.object },
+      now.object,
+      () => false,
+    );
+    const isUndone = Object.keys(undone).some(
+      (name) => this.#isChanged(name) && !this.#restoration?.fields.includes(this.#wireOf(name)),
+    );
+    this.#hasReasserted = true;
+    return isUndone ? this.#attempt(now) : undefined;
+  }
+
+  /** Whether any of these fields has changed between two reads. */
+  differ(fields: readonly string[], earlier: Snapshot, later: Snapshot): boolean {
+    const [one, other] = [earlier, later].map((read) => this.#laid(read.object, read.object, read));
+    return fields.some(
+      (field) => !sameDocument(partOfDocument(one, field), partOfDocument(other, field)),
+    );
+  }
+
+  /** The attempt without the fields that the spec lacks and a refusal names, if there are any. */
+  withoutNamedIn(refusal: string, attempt: UpdateAttempt): UpdateAttempt | undefined {
+    const words = new Set(refusal.split(/[^\w@$-]+/));
+    const unlisted = entriesOf(withoutFields(attempt.json, this.#encode(this.#versions.desired)));
+    const named = unlisted.filter(([field, value]) => value !== null && words.has(field));
+    if (!this.#isWhole || named.length === 0) return undefined;
+    for (const [field] of named) this.#unwanted.add(field);
+    return { ...attempt, json: this.#withoutUnwanted(attempt.json) };
+  }
+
+  #withoutUnwanted(json: Json | undefined): Json | undefined {
+    return withoutFields(
+      json,
+      Object.fromEntries([...this.#unwanted].map((field) => [field, null])),
+    );
+  }
+
+  /** The last attempt was refused. */
+  refused(): void {
+    if (this.#restoration) return;
+    if (this.#resent?.length) this.#resent = [];
+    else this.#sendsNulls = false;
+  }
+
+  /** What the server did beyond the plan. */
+  warnings(now: Snapshot): Diagnostic[] {
+    const still = this.#isWhole ? [] : entriesOf(this.#reset(now)).map(([field]) => field);
+    const restored = (this.#restoration?.fields ?? []).filter((field) => !still.includes(field));
+    const about = (fields: string[], summary: string, rest: string): Diagnostic[] => {
+      const detail = `The update also changed ${fields.map((one) => showPath([one])).join(", ")}${rest}`;
+      return fields.length > 0 ? [{ severity: "warning", summary, detail }] : [];
+    };
+    const remains = (json: Json | undefined): boolean =>
+      anyRemains(this.#nulls, this.#before, json);
+    // What an attribute holds has a warning of its own.
+    const isLeft =
+      remains(this.#laid(now.object, now.object, now)) && !remains(this.#encode(now.object));
+    return [
+      ...(isLeft ? [LEFT_OVER] : []),
+      ...(this.#resent?.length && this.#ignored(now).length === 0 ? [NEEDS_ALL] : []),
+      ...about(
+        restored,
+        "The server resets what an update leaves out",
+        ", which a second request put back. With send: all in the provider's spec, one request would do.",
+      ),
+      ...about(
+        still,
+        "The server changed more than was planned",
+        ", which could not be put back. If the server makes it from another field, the provider's spec needs follows.",
+      ),
+    ];
+  }
+
+  readonly #isChanged = (name: string): boolean => this.#changed.has(name);
+
+  readonly #isConfigured = (name: string): boolean =>
+    this.#isChanged(name) ||
+    (member(this.#versions.authored, name) !== undefined &&
+      !own(this.attributes, name)?.follows?.some(this.#isChanged));
+
+  /** The edited attributes that read as they did before, if more than the edits can be sent. */
+  #ignored(now: Snapshot): string[] {
+    const [edited, configured] = [this.#isChanged, this.#isConfigured].map((isSent) =>
+      this.#select(isSent, true),
+    );
+    if (!this.fresh || sameDocument(edited, configured)) return [];
+    return ignoredByServer(this.attributes, this.#versions, now.object).filter(this.#isChanged);
+  }
+
+  #wireOf(name: string): string {
+    return own(this.attributes, name)?.wire || name;
+  }
+
+  #encode(object: UpdateValues["desired"]): Json | undefined {
+    return encodeValue(this.#type, object ?? {}, { purpose: "update" });
+  }
+
+  #laid(
+    desired: ObjectValue,
+    authored: UpdateValues["authored"],
+    over: Snapshot | undefined,
+  ): Json | undefined {
+    const encoded = this.#encode(desired);
+    if (encoded === undefined) return undefined;
+    const layers: BodySources = { desired, authored, fresh: over?.object, raw: over?.json };
+    return overReply(this.attributes, encoded, layers, this.operation.omit);
+  }
+
+  #select(isChanged: (name: string) => boolean, needed: boolean): Json | undefined {
+    return project(
+      this.#whole,
+      this.#encode(edits(this.attributes, this.#versions, isChanged, needed)),
+    );
+  }
+
+  /** The part of the whole object that the server held, was not to change, and has no more. */
+  #reset(now: Snapshot): Json | undefined {
+    const values = moved(this.attributes, this.#versions, now.object, this.#isChanged);
+    const outline = withoutFields(this.#encode(values), this.#encode({}));
+    // What no attribute holds, and the server's keys in what was sent, count only if they are gone.
+    const listed = this.#encode(this.#versions.desired);
+    const shown = merged(this.#encode(now.object), now.json);
+    const unlisted = lost(project(this.#whole, this.#before), listed, shown);
+    const keys = lost(this.#serversKeys(), this.#edits, shown);
+    return [unlisted, keys].reduce(merged, project(this.#whole, outline));
+  }
+
+  /** The changed maps and documents in full, with the keys that the edits leave out. */
+  #serversKeys(): Json | undefined {
+    const { desired } = this.#versions;
+    const all = edits(
+      this.attributes,
+      { ...this.#versions, authored: desired },
+      this.#isChanged,
+      false,
+    );
+    return project(project(this.#whole, this.#encode(all)), this.fresh?.json);
+  }
+
+  #attempt(now: Snapshot | undefined, more?: Json): UpdateAttempt {
+    const nulls = this.#sendsNulls ? this.#nulls : undefined;
+    const locks = this.#encode(lockValues(this.attributes, now?.object));
+    const isSent = this.#resent?.length ? this.#isConfigured : this.#isChanged;
+    const body = this.#isWhole ? this.#whole : this.#select(isSent, true);
+    // What an update mask names is replaced whole.
+    const kept = this.operation.updateMask && this.#serversKeys();
+    const json = this.#withoutUnwanted([body, more, nulls, locks].reduce(merged, kept));
+    const meant = withoutFields([more, this.#nulls].reduce(merged, this.#edits), this.#encode({}));
+    const fields = entriesOf(meant).map(([field]) => field);
+    const paths = fieldPaths(this.attributes, meant);
+    if (!this.operation.jsonPatch) return { json, fields, paths, isOptional: false };
+    const held = now && this.#laid(now.object, now.object, now);
+    return { json: jsonPatch(held, json), fields, paths, isOptional: false };
+  }
+}
+
+/** Whether the server is known to keep the keys that a body does not name, and to drop a null one. */
+function mergesIntoObject({ mediaType, jsonPatch: isPatch, formLists }: Operation): boolean {
+  const isNestedForm = String(mediaType).includes("x-www-form-urlencoded") && !formLists;
+  return isPatch === true || isNestedForm || String(mediaType).includes("merge-patch");
+}
+
+function lockValues(attributes: Attributes, object: UpdateValues["fresh"]): ObjectValue {
+  return mapRecord(isObject(object) ? object : {}, (value, name) => {
+    const { lock, type } = own(attributes, name) ?? {};
+    const inner = type?.kind === "object" ? lockValues(type.attributes, value) : {};
+    return lock ? value : Object.keys(inner).length > 0 ? inner : undefined;
+  });
+}
+
+function fieldPaths(attributes: Attributes, json: Json | undefined): string[] {
+  const types = new Map(
+    Object.entries(attributes).map(([name, { wire, type }]) => [wire ?? name, type]),
+  );
+  return entriesOf(json).flatMap(([field, part]) => {
+    const type = types.get(field);
+    const inner = type?.kind === "object" ? fieldPaths(type.attributes, part as Json) : [];
+    return inner.length > 0 ? inner.map((path) => `${field}.${path}`) : field;
+  });
+}
+
+function pickFields(json: Json | undefined, like: Json | undefined): Json | undefined {
+  if (!isObject(json) || !isObject(like)) return json;
+  return mapRecord(json, (part, key) => (Object.hasOwn(like, key) ? part : undefined));
+}
+
+function withoutFields(json: Json | undefined, like: Json | undefined): Json | undefined {
+  if (!isObject(json) || !isObject(like)) return json;
+  return mapRecord(json, (part, key) => (Object.hasOwn(like, key) ? undefined : part));
+}
+
+/** A reset can be left, but a mask that is written over a secret cannot be told from one. */
+function withoutMaskForms(json: Json | undefined, authored: Json | undefined): Json | undefined {
+  if (!isObject(json)) return hasMaskForm(json) && authored === undefined ? undefined : json;
+  const kept = mapRecord(json, (part, key) =>
+    withoutMaskForms(part, isObject(authored) ? own(authored, key) : undefined),
+  );
+  return Object.keys(kept).length > 0 || Object.keys(json).length === 0 ? kept : undefined;
+}
