@@ -4,7 +4,7 @@ import { HttpRemote } from "../../src/runtime/remote/http-remote.js";
 import { ReadBack } from "../../src/runtime/remote/read-back.js";
 import * as reply from "../../src/runtime/http/reply.js";
 import { UpdateRequest } from "../../src/runtime/remote/update-request.js";
-import * as verdict from "../../src/runtime/calls/reply-meaning.js";
+import * as replyMeaning from "../../src/runtime/calls/reply-meaning.js";
 import * as dependents from "../../src/runtime/lifecycle/dependents.js";
 import * as masks from "../../src/runtime/lifecycle/field-history.js";
 import * as removal from "../../src/runtime/lifecycle/removal.js";
@@ -35,7 +35,7 @@ const MECHANISMS: [string, () => unknown, RegExp][] = [
   ],
   [
     "the test for the object",
-    () => replace(verdict, "isTheObject", () => true),
+    () => replace(replyMeaning, "isTheObject", () => true),
     /1: (error|empty) passed/,
   ],
   [

@@ -114,7 +114,7 @@ test("a bundle evaluates the YAML library at its first use, not before", async (
     write: false,
   });
   const input = outputFiles[0].text.replace(
-    /"node_modules\/yaml\/dist\/index.js"\(.*\{/,
+    /node_modules\/yaml\/dist\/index.js"\(.*\{/,
     '$& console.log("evaluated");',
   );
   const printed = execFileSync(process.execPath, { input, encoding: "utf8" });
