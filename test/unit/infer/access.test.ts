@@ -123,7 +123,8 @@ test("unique looks in the parent's own list", () => {
     "GET /{org}/things": { reply: { properties: { data: array(thing) } } },
   };
   const { provider } = infer(operations, stating({ unique: ["name"] }));
-  expect(provider.resources[0].operations.lookup?.request).toEqual({
+  expect(provider.resources.thing.operations.lookup).toEqual({
+    source: "GET /{org}/things",
     method: "GET",
     path: "/{org_id}/things",
     envelope: ["data"],

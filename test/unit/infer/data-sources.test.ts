@@ -1,3 +1,4 @@
+import type { Json } from "../../support/engine-output.js";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
@@ -29,8 +30,7 @@ async function infer(paths: object, extension: object = {}, only?: string[]) {
   const spec = { openapi: "3.1.0", info: {}, "x-terraform": extension, paths };
   const folder = writeFiles(scratchDir("spec"), { "spec.json": JSON.stringify(spec, null, 1) });
   const result = await inspect({ spec: join(folder, "spec.json"), only });
-  const sources = result.provider.dataSources ?? [];
-  const named = Object.fromEntries(sources.map((source) => [source.name, source]));
+  const named: Json = result.provider.dataSources ?? {};
   return { ...result, named, names: Object.keys(named) };
 }
 
@@ -96,15 +96,24 @@ test.each([
 
 test("filters get free names, and leave out what paging sets", async () => {
   const query = { page: whole, items: text, count: text, "a-b": text, a_b: text, api_key: text };
-  const { named } = await infer(family("/cats", get(array(thing), { ...query, range: thing })));
-  expect(named.cats?.filters.map(({ name, options }) => [name, options])).toEqual([
+  const { named, explanations } = await infer(
+    family("/cats", get(array(thing), { ...query, range: thing })),
+  );
+  expect(
+    Object.entries<Json>(named.cats.filters).map(([name, { type, mode, ...options }]) => [
+      name,
+      options,
+    ]),
+  ).toEqual([
     ["items_value", { wire: "items" }],
     ["count_value", { wire: "count" }],
     ["a_b", { wire: "a-b" }],
     ["a_b_2", { wire: "a_b" }],
     ["api_key", { sensitive: true }],
   ]);
-  expect(named.cats?.guesses).toEqual([expect.stringContaining('"range" takes an object')]);
+  expect(explanations.dataSources.cats.guesses.map(({ text }) => text)).toEqual([
+    expect.stringContaining('"range" takes an object'),
+  ]);
 });
 
 test.each([[undefined], [["other"]]])(
@@ -116,11 +125,11 @@ test.each([[undefined], [["other"]]])(
     });
     const dataSources = { other: { read: "GET /cats", attributes: { id: { name: "uid" } } } };
     const { named } = await infer(family("/cats", undefined, sent), { dataSources }, only);
-    expect(named.other?.attributes).toMatchObject([
-      { name: "uid" },
-      { name: "name", options: { sensitive: true } },
-      { name: "key", options: { writeOnly: true } },
-      { name: "key_sha256" },
+    expect(Object.entries(named.other.attributes)).toMatchObject([
+      ["uid", {}],
+      ["name", { sensitive: true }],
+      ["key", { writeOnly: true }],
+      ["key_sha256", {}],
     ]);
   },
 );
@@ -137,15 +146,15 @@ describe("paging", () => {
     const flat = example === "cdn-flat" ? [inRepository("specs/overlays/cdn-flat.yaml")] : [];
     const overlays = [...flat, join(folder, "paged.json")];
     const { provider } = await inspect({ spec: inRepository("specs/cdn.yaml"), overlays });
-    const lists = provider.resources.flatMap(({ versioning: it }) => [
+    const lists = Object.values(provider.resources).flatMap(({ versioning: it }) => [
       ...(it ? [it.versions.list] : []),
-      ...(it?.role === "nested" ? it.kinds.flatMap(({ list }) => list ?? []) : []),
+      ...(it?.role === "nested" ? Object.values(it.kinds).flatMap(({ list }) => list ?? []) : []),
       ...(it?.role === "child" && it.list ? [it.list] : []),
     ]);
-    expect(lists.map(({ source }) => source.split("/").at(-1))).toEqual(
+    expect(lists.map(({ source }) => source?.split("/").at(-1))).toEqual(
       expect.arrayContaining(["versions", "backends"]),
     );
-    expect(lists.filter(({ request }) => !request.paging)).toEqual([]);
+    expect(lists.filter(({ paging }) => !paging)).toEqual([]);
   });
 
   const page = (fields: object) => object({ data: array(thing), ...fields });
@@ -184,7 +193,7 @@ describe("paging", () => {
     ],
   ])("from the parameters %j", async (query, reply, expected) => {
     const { named } = await infer(family("/cats", get(reply, query)));
-    expect(named.cats?.operation.request.paging).toEqual(expected);
+    expect(named.cats.list.paging).toEqual(expected);
   });
 
   test("what is stated replaces the way to turn a page, and keeps the rest", async () => {
@@ -194,12 +203,12 @@ describe("paging", () => {
       { ...family("/cats", list), ...family("/dogs", list) },
       { paging },
     );
-    expect(named.cats?.operation.request.paging).toEqual({
+    expect(named.cats.list.paging).toEqual({
       offset: "from",
       size: "limit",
       pageSize: 100,
     });
-    expect(named.dogs?.operation.request.paging).toBe(false);
+    expect(named.dogs.list.paging).toBe(false);
   });
 });
 

@@ -1,3 +1,4 @@
+import type { Json } from "../../support/engine-output.js";
 import { describe, expect, test } from "vitest";
 import { inspectionJson } from "../../../src/cli/inspection/json.js";
 import { inspectionText } from "../../../src/cli/inspection/text.js";
@@ -14,14 +15,18 @@ const token = object({ id: string, token: string });
 async function infer(more: Record<string, Sketch>, settings: object = {}, only?: string[]) {
   const spec = smallSpec({ ...things, ...more }, { "x-terraform": settings });
   const folder = writeFiles(scratchDir("spec"), { "api.json": JSON.stringify(spec, null, 2) });
-  const { provider, diagnostics } = await inspect({ spec: `${folder}/api.json`, only });
-  const byName = (all: readonly { name: string }[] = []): Record<string, object> =>
-    Object.fromEntries(all.map((each) => [each.name, each]));
+  const { provider, explanations, diagnostics } = await inspect({
+    spec: `${folder}/api.json`,
+    only,
+  });
+
   return {
-    actions: byName(provider.actions),
-    ephemeral: byName(provider.ephemeralResources),
-    lists: provider.listResources ?? [],
-    unused: Object.fromEntries(provider.unusedOperations.map((it) => [it.operation, it.reason])),
+    actions: provider.actions ?? {},
+    ephemeral: provider.ephemeralResources ?? {},
+    lists: provider.listResources ?? {},
+    unused: Object.fromEntries(
+      explanations.unusedOperations.map((it) => [it.operation, it.reason]),
+    ),
     problems: diagnostics.map((it) => `${it.location?.line}: ${it.message} ${it.remedy}`),
   };
 }
@@ -34,7 +39,7 @@ describe("actions", () => {
     ["POST /api/v1/cache/flush", "cache_flush", "/api/v1/cache/flush"],
   ])("%s is %s", async (line, name, path) => {
     const { actions, unused } = await infer({ [line]: {} });
-    expect(actions).toMatchObject({ [name]: { invoke: { request: { path } } } });
+    expect(actions).toMatchObject({ [name]: { invoke: { path } } });
     expect(unused).toEqual({});
   });
 
@@ -55,15 +60,14 @@ describe("actions", () => {
     const parameters = [{ name: "Idempotency-Key", in: "header", required: true, schema: string }];
     const send = object({ id: integer, parts, seen: { ...string, readOnly: true } });
     const { actions } = await infer({ "POST /things/{id}/merge": { send, parameters } });
-    const element = { attributes: [{ name: "name" }] };
-    expect(actions.thing_merge).toMatchObject({
-      parameters: [{ name: "id" }],
-      attributes: [
-        { name: "id_value", options: { wire: "id" } },
-        { name: "parts", type: { element, identity: { keys: [] } } },
-      ],
-      invoke: { request: { idempotencyKey: "Idempotency-Key" } },
-    });
+    const { parameters: inPath, attributes, invoke }: Json = actions.thing_merge;
+    expect(Object.keys(inPath)).toEqual(["id"]);
+    expect(Object.entries(attributes)).toMatchObject([
+      ["id_value", { wire: "id" }],
+      ["parts", { type: { identity: { keys: [] } } }],
+    ]);
+    expect(Object.keys(attributes.parts.type.element.attributes)).toEqual(["name"]);
+    expect(invoke.idempotencyKey).toBe("Idempotency-Key");
   });
 
   test("entries rename, change, add and remove", async () => {
@@ -85,12 +89,10 @@ describe("actions", () => {
       },
     );
     expect(Object.keys(actions)).toEqual(["forget", "reboot", "thing_ping"]);
+    expect(Object.keys((actions.reboot as Json).attributes)).toEqual(["hard"]);
     expect(actions).toMatchObject({
-      reboot: {
-        attributes: [{ name: "hard" }],
-        invoke: { request: { fields: { type: "reboot" } } },
-      },
-      thing_ping: { timeout: "1m", invoke: { request: { path: "/things/{thing_id}/ping" } } },
+      reboot: { invoke: { fields: { type: "reboot" } } },
+      thing_ping: { timeout: "1m", invoke: { path: "/things/{thing_id}/ping" } },
     });
     expect(unused).toEqual({ "POST /things/{id}/poke": "x-terraform leaves out its action" });
   });
@@ -144,24 +146,24 @@ describe("ephemeral resources", () => {
   ])("%s closes it", async (operation, sketch, parameters, request) => {
     const key = { operation: "POST /things/{id}/tokens", close: { operation, parameters } };
     const found = await infer({ ...opened, [operation]: sketch }, { ephemeralResources: { key } });
-    expect(found.ephemeral.key).toMatchObject({ close: { request } });
+    expect(found.ephemeral.key).toMatchObject({ close: request });
     expect([found.actions, found.unused]).toEqual([{}, {}]);
   });
 });
 
 describe("list resources", () => {
   test("a list whose elements lack the id gives none", async () => {
-    expect((await infer({})).lists).toEqual([{ name: "thing", dataSource: "things" }]);
+    expect((await infer({})).lists).toEqual({ thing: "things" });
     const { lists } = await infer({ "GET /things": { reply: array(object({ name: string })) } });
-    expect(lists).toEqual([]);
+    expect(lists).toEqual({});
   });
 
   test("an entry names another list, or none", async () => {
     const more = { "GET /found": { reply: array(thing) } };
     const dataSources = { found: { read: "GET /found" } };
     const { lists } = await infer(more, { dataSources, listResources: { thing: "found" } });
-    expect(lists).toEqual([{ name: "thing", dataSource: "found" }]);
-    expect((await infer({}, { listResources: { thing: false } })).lists).toEqual([]);
+    expect(lists).toEqual({ thing: "found" });
+    expect((await infer({}, { listResources: { thing: false } })).lists).toEqual({});
   });
 });
 

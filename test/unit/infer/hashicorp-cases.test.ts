@@ -2,10 +2,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { Operation } from "../../../src/definition/operation.js";
-import type {
-  InferredAttribute,
-  InferredType,
-} from "../../../src/generator/infer/inferred-attribute.js";
+import type { Attributes } from "../../../src/definition/attribute.js";
+import { nestedAttributes } from "../../../src/definition/attribute-facts.js";
 import { inspect } from "../../../src/generator/inspect.js";
 import { loadSpec } from "../../../src/generator/load/load-spec.js";
 import type { Json } from "../../support/engine-output.js";
@@ -27,16 +25,11 @@ function typePaths({ element_type: element, attribute_types: members = [] }: Jso
   return element ? typePaths(Object.values(element)[0]) : theirPaths(members);
 }
 
-function ourPaths(attributes: readonly InferredAttribute[]): string[] {
-  const below = (type: InferredType): string[] =>
-    type.kind === "object"
-      ? ourPaths(type.attributes)
-      : "element" in type
-        ? below(type.element)
-        : [];
-  return attributes.flatMap(({ name, type, mode, options }) => {
+function ourPaths(attributes: Attributes = {}): string[] {
+  return Object.entries(attributes).flatMap(([name, { type, mode, inline }]) => {
     if (mode === "carried") return [];
-    return options.inline ? below(type) : [name, ...below(type).map((path) => `${name}.${path}`)];
+    const below = ourPaths(nestedAttributes(type));
+    return inline ? below : [name, ...below.map((path) => `${name}.${path}`)];
   });
 }
 
@@ -92,11 +85,11 @@ describe.skipIf(!existsSync(cases))("the cases of HashiCorp's generator", () => 
     const spec = file("openapi_spec");
     const expected = JSON.parse(readFileSync(file("provider_code_spec"), "utf8"));
     const { provider, diagnostics } = await inspect({ spec, hashicorpConfig: file("generator") });
-    const { resources, dataSources = [] } = provider;
+    const { resources, dataSources = {} } = provider;
     const names = (all: readonly { name: string }[] = []) => all.map((it) => it.name).sort();
     expect(diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
-    expect(names(resources)).toEqual(names(expected.resources));
-    expect(names(dataSources)).toEqual(names(expected.datasources));
+    expect(Object.keys(resources)).toEqual(names(expected.resources));
+    expect(Object.keys(dataSources)).toEqual(names(expected.datasources));
 
     const document: Json = (await loadSpec({ spec })).document;
     const compare = (theirs: Json[], title: string, source: string, ours: Ours) => {
@@ -108,19 +101,32 @@ describe.skipIf(!existsSync(cases))("the cases of HashiCorp's generator", () => 
       );
     };
     const found = [
-      ...resources.flatMap(({ name, attributes, operations: { read } }) =>
-        compare(expected.resources, name, read.source, { ...read, paths: ourPaths(attributes) }),
+      ...Object.entries<Json>(resources).flatMap(
+        ([
+          name,
+          {
+            attributes,
+            operations: { read },
+          },
+        ]) =>
+          compare(expected.resources, name, read.source, {
+            request: read,
+            paths: ourPaths(attributes),
+          }),
       ),
-      ...dataSources.flatMap(({ name, kind, resource, operation, ...source }) => {
-        const shared = resources.find((it) => it.name === resource)?.attributes ?? [];
-        const returned = shared.filter(({ options }) => options.returned !== false);
-        const object = ourPaths([...returned, ...source.attributes]);
+      ...Object.entries<Json>(dataSources).flatMap(([name, source]) => {
+        const resource = resources[source.resource];
+        const request = source.list ?? source.read ?? resource.operations.read;
+        const returned = Object.entries(resource?.attributes ?? {}).filter(
+          ([, it]) => it.returned !== false,
+        );
+        const object = [...ourPaths(Object.fromEntries(returned)), ...ourPaths(source.attributes)];
         const paths = [
-          ...ourPaths([...source.parameters, ...source.filters]),
-          ...(kind === "list" ? ["items", ...object.map((path) => `items.${path}`)] : object),
+          ...ourPaths({ ...source.parameters, ...source.filters }),
+          ...(source.list ? ["items", ...object.map((path) => `items.${path}`)] : object),
         ];
-        const ours = { ...operation, paths, list: kind === "list" ? name : undefined };
-        return compare(expected.datasources, name, operation.source, ours);
+        const ours = { request, paths, list: source.list ? name : undefined };
+        return compare(expected.datasources, name, request.source, ours);
       }),
     ];
     expect(found.filter(([, rule]) => !manual.includes(`**${rule}.**`))).toEqual([]);

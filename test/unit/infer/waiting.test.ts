@@ -11,7 +11,7 @@ const stating = (entry: object) => ({ "x-terraform": { resources: { thing: entry
 
 function taskOf(...args: Parameters<typeof infer>) {
   const found = infer(...args).requests.create.task;
-  return found && { ...found, poll: found.poll?.request.path };
+  return found && { ...found, poll: found.poll?.path };
 }
 
 describe("tasks", () => {
@@ -67,7 +67,7 @@ describe("tasks", () => {
 describe("status fields", () => {
   const withStatus = (values: string[], more?: object) => {
     const reply = object({ ...thing.properties, state: { ...string, enum: values } });
-    return infer(crud("/things/{id}", input, reply), more).provider.resources[0].operations.ready;
+    return infer(crud("/things/{id}", input, reply), more).operations.ready;
   };
 
   test.each([

@@ -57,7 +57,7 @@ test("a POST that runs something is an action, and no resource", () => {
     "GET /actions/{id}": { reply: thing },
   });
   expect(names).toEqual([]);
-  expect(provider.actions).toHaveLength(1);
+  expect(Object.keys(provider.actions ?? {})).toHaveLength(1);
 });
 
 test("a dangling $ref costs only what it touches", () => {
@@ -114,7 +114,7 @@ test.each([
 
 test("x-terraform says what gone is", () => {
   const gone = { statuses: [403], when: { field: "color", values: ["none"] } };
-  expect(stating({ gone }).provider.resources[0].operations.gone).toEqual({
+  expect(stating({ gone }).operations.gone).toEqual({
     statuses: [403],
     when: { path: ["color"], values: ["none"] },
   });

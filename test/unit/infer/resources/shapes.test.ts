@@ -48,7 +48,7 @@ describe("the field that holds the item's parameter", () => {
 
   test("is marked as a guess", () => {
     const { guesses } = infer(crud("/things/{thingId}", input, thing));
-    expect(guesses).toEqual(['"id" holds the parameter {thingId}.']);
+    expect(guesses.map(({ text }) => text)).toEqual(['"id" holds the parameter {thingId}.']);
   });
 });
 
@@ -331,12 +331,12 @@ test.each([
 ])("a deleted flag means gone, unless a request sets it (row %#)", (send, gone) => {
   const reply = { anyOf: [thing, object({ id: string, deleted: { enum: [true] } })] };
   const { provider } = infer(crud("/things/{id}", send, reply));
-  expect(provider.resources[0].operations.gone).toEqual(gone);
+  expect(provider.resources.thing.operations.gone).toEqual(gone);
 });
 
 test("a read that may answer 204 in place of the object accepts that", () => {
   const { provider } = infer({ ...things, "GET /things/{id}": { reply: thing, status: 204 } });
-  expect(provider.resources[0].operations.read.request.bodiless).toBe(true);
+  expect(provider.resources.thing.operations.read.bodiless).toBe(true);
 });
 
 test("with no update, a change replaces; with a JSON Patch it does not", () => {

@@ -14,24 +14,29 @@ export function without(operations: Record<string, Sketch>, ...lines: string[]) 
 export function infer(operations: Record<string, Sketch>, more?: object) {
   const document = smallSpec(operations, more);
   const spec = { document, locate: () => ({ file: "api.yaml" }), files: [], diagnostics: [] };
-  const { provider, diagnostics } = inferProvider(spec);
-  const [first] = provider.resources;
+  const { provider, explanations, diagnostics } = inferProvider(spec);
+  const names = Object.keys(provider.resources);
+  const first = provider.resources[names[0]];
   const roles = (["create", "read", "update", "delete"] as const).flatMap((role) => {
-    const request = first?.operations[role]?.request;
+    const request = first?.operations[role];
     if (!request) return [];
-    const { method, path, ...rest } = request;
+    const { source, method, path, ...rest } = request;
     return [[role, { line: `${method} ${path}`, ...rest }]];
   });
   return {
     provider,
     diagnostics,
-    names: provider.resources.map(({ name }) => name),
-    unused: Object.fromEntries(provider.unusedOperations.map((it) => [it.operation, it.reason])),
-    /** These three are of the first resource. */
+    explanations,
+    names,
+    unused: Object.fromEntries(
+      explanations.unusedOperations.map((it) => [it.operation, it.reason]),
+    ),
+    /** These four are of the first resource. */
+    operations: first?.operations,
     requests: Object.fromEntries(roles),
-    guesses: first?.guesses,
+    guesses: explanations.resources[names[0]]?.guesses,
     attributes: Object.fromEntries(
-      (first?.attributes ?? []).map(({ name, mode, type, options }) => [
+      Object.entries(first?.attributes ?? {}).map(([name, { mode, type, ...options }]) => [
         name,
         { mode, kind: type.kind, ...options },
       ]),

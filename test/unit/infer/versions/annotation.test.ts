@@ -8,7 +8,7 @@ test("true finds the operations by their last segment, and the version is no res
   const { versions } = resources.site.versioning;
   expect(versions).toMatchObject({
     parameters: { site_id: "id" },
-    clone: { request: { method: "POST", path: "/sites/{$site_id}/versions/{$version}/clone" } },
+    clone: { method: "POST", path: "/sites/{$site_id}/versions/{$version}/clone" },
     update: { source: `PUT ${V}` },
     valid: { status: "ok" },
     fields: { number: "number", active: "active", locked: "locked", marker: "comment" },
@@ -50,13 +50,13 @@ test("an object overrides each default, whatever wraps the replies", async () =>
   expect(problems).toEqual([]);
   const { versions, kinds } = resources.site.versioning;
   expect(versions).toMatchObject({
-    list: { request: { envelope: ["data"] } },
-    clone: { request: { path: "/sites/{$site_id}/drafts/{$version}/fork", envelope: ["data"] } },
-    activate: { request: { fieldsFrom: { version: "$version" } } },
+    list: { envelope: ["data"] },
+    clone: { path: "/sites/{$site_id}/drafts/{$version}/fork", envelope: ["data"] },
+    activate: { fieldsFrom: { version: "$version" } },
     valid: { ok: true },
   });
   expect(versions.fields).toEqual({ number: "rev", active: "live" });
-  expect(kinds).toMatchObject([{ name: "logging_s3" }]);
+  expect(Object.keys(kinds)).toEqual(["logging_s3"]);
 });
 
 const onChild = { [`${V}/x`]: { "x-versioned-parent": "sight" } };

@@ -5,7 +5,7 @@ import type { Json } from "../../../support/engine-output.js";
 import { crud, fieldsOf, generated, gives, inferred, lists, object, siteSpec } from "./support.js";
 import { SITE, takes, text, V } from "./support.js";
 
-const kindsOf = (site: Json) => site.versioning.kinds.map(({ name }: Json) => name);
+const kindsOf = (site: Json) => Object.keys(site.versioning.kinds);
 const items = crud(`${SITE}/items`, "key", { key: text, value: text });
 
 describe("nested", () => {
@@ -24,7 +24,8 @@ describe("nested", () => {
     const paths = crud(`${V}/tls`, "name", { ...fields, site_id: generated, zone: text }, fields);
     const tls = fieldsOf(fieldsOf((await inferred(siteSpec(true, paths))).resources.site).tls);
     expect(Object.keys(tls)).toEqual(["name", "provider", "version", "zone"]);
-    expect(tls.zone.options).toEqual({ sentOn: "create" });
+    const { type, mode, ...options } = tls.zone;
+    expect(options).toEqual({ sentOn: "create" });
   });
 
   test("a child with a generated id goes by its name, or else is in a list", async () => {
@@ -41,8 +42,8 @@ describe("nested", () => {
     const site: Json = crud("/sites", "id", { id: generated, route: generated, settings: text });
     site[SITE]["x-versioned-parent"] = true;
     const fields = fieldsOf((await inferred(siteSpec(true, site))).resources.site);
-    expect(fields.route_details.options.wire).toBe("route");
-    expect(fields.settings_value.options.wire).toBe("settings");
+    expect(fields.route_details.wire).toBe("route");
+    expect(fields.settings_value.wire).toBe("settings");
   });
 
   test("what cannot be managed in full is reported", async () => {
@@ -76,7 +77,7 @@ describe("nested", () => {
     const spec = siteSpec();
     spec.paths[`${V}/routes`].get = lists(object({ name: text }));
     const { kinds } = (await inferred(spec)).resources.site.versioning;
-    expect(kinds[0]).toMatchObject({ name: "route", summarised: true });
+    expect(Object.entries(kinds)[0]).toMatchObject(["route", { summarised: true }]);
   });
 
   test("an entry can rename, rekey or leave out a whole kind", async () => {
@@ -104,7 +105,9 @@ describe("flat", () => {
 
   test("children are named after parent and kind, and mention no version", async () => {
     const { resources } = await inferred(flat(items));
-    expect(Object.values<Json>(resources).map((r) => `${r.name} ${r.versioning.role}`)).toEqual([
+    expect(
+      Object.entries<Json>(resources).map(([name, r]) => `${name} ${r.versioning.role}`),
+    ).toEqual([
       "site parent",
       "site_activation activation",
       "site_item unversioned",
@@ -114,7 +117,7 @@ describe("flat", () => {
     const names = (name: string) => Object.keys(fieldsOf(resources[name])).join();
     expect(names("site_route")).toBe("site_id,id,name,target,revision");
     expect(names("site_activation")).toBe("id,site_id,components,active_version,draft_version");
-    const { path } = resources.site_route.operations.read.request;
+    const { path } = resources.site_route.operations.read;
     expect(path).toBe("/sites/{site_id}/versions/{$version}/routes/{name}");
   });
 
@@ -159,9 +162,9 @@ describe.each(["nested", "flat"])("in the %s layout, a dotted path", (layout) =>
     });
     expect(problems).toEqual([]);
     const kind = (name: string) => resources[`site_${name}`] ?? fieldsOf(resources.site)[name];
-    expect(fieldsOf(resources.site).name.options.sensitive).toBe(true);
-    expect(fieldsOf(kind("route")).target.options.sensitive).toBe(true);
-    expect(fieldsOf(kind("settings")).ttl.options.wire).toBe("general.ttl");
+    expect(fieldsOf(resources.site).name.sensitive).toBe(true);
+    expect(fieldsOf(kind("route")).target.sensitive).toBe(true);
+    expect(fieldsOf(kind("settings")).ttl.wire).toBe("general.ttl");
   });
 
   test.each([

@@ -69,17 +69,16 @@ export function saveSpec(document: Json) {
 export async function inferred(document: Json, only?: string[]) {
   const { file, lines } = saveSpec(document);
   const result = await inspect({ spec: file, only });
-  const resources: Json = Object.fromEntries(result.provider.resources.map((r) => [r.name, r]));
+  const resources: Json = result.provider.resources;
   const problems = result.diagnostics.map(({ code, message, remedy, location }) => ({
     code,
     text: `${message} ${remedy}`,
     line: lines[(location?.line ?? 0) - 1]?.trim(),
   }));
-  return { result, resources, problems, unused: result.provider.unusedOperations };
+  return { result, resources, problems, unused: result.explanations.unusedOperations };
 }
 
 /** The attributes of a resource, an object or a list of objects, by name. */
 export function fieldsOf(holder: Json): Json {
-  const { attributes } = holder.type?.element ?? holder.type ?? holder;
-  return Object.fromEntries(attributes.map((each: Json) => [each.name, each]));
+  return (holder.type?.element ?? holder.type ?? holder).attributes;
 }
