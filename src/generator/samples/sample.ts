@@ -2,8 +2,8 @@ import { isWritable, type NamedAttribute } from "../../definition/attribute-fact
 import type { Attribute, Attributes, ListType, MapType, Type } from "../../definition/attribute.js";
 import type { Literal } from "../../definition/json.js";
 import { own } from "../../definition/records.js";
+import { mayRefer } from "../../definition/words.js";
 import { type HclObject, type HclValue, isHclObject } from "./hcl.js";
-import { mayRefer } from "./references.js";
 import { sampleScalar } from "./scalars.js";
 import type { Site } from "./site.js";
 

@@ -1,8 +1,9 @@
 import { type Context, createContext, runInContext } from "node:vm";
-import type { NumberType, ScalarType, StringType } from "../../definition/attribute.js";
+import type { NumberType, ScalarType } from "../../definition/attribute.js";
 import type { Literal } from "../../definition/json.js";
+import { mayRefer } from "../../definition/words.js";
 import { brokenConstraint, Decimal } from "../../runtime/values/index.js";
-import { mayRefer, unusedId } from "./references.js";
+import { unusedId } from "./references.js";
 import { attemptsFor, type Site } from "./site.js";
 import { inventedText, textCandidates } from "./text.js";
 

@@ -1,15 +1,15 @@
 import type { Path } from "../../definition/json.js";
 import type { Operation } from "../../definition/operation.js";
 import type { Task } from "../../definition/waiting.js";
-import { Decimal } from "../../runtime/values/decimal.js";
-import { fromLiteral, type Json } from "../../runtime/values/json.js";
-import { isObject } from "../../runtime/values/value.js";
-import { plainWord, usualPhase } from "../../runtime/calls/status-words.js";
+import { plainWord, usualPhase } from "../../definition/words.js";
 import {
   RESULT_FIELDS,
   RESULT_ID_FIELDS,
   RESULT_LINK_FIELDS,
 } from "../../runtime/calls/usual-fields.js";
+import { Decimal } from "../../runtime/values/decimal.js";
+import { fromLiteral, type Json } from "../../runtime/values/json.js";
+import { isObject } from "../../runtime/values/value.js";
 import { withJsonAt } from "../../runtime/wire/json-path.js";
 import type { Contract } from "./contract.js";
 import { type Call, type MockReply, Refusal, type Route } from "./exchange.js";

@@ -1,13 +1,14 @@
-import type { ApiReply } from "../http/types.js";
 import type { Operations } from "../../definition/operation.js";
+import { usualPhase, type Phase } from "../../definition/words.js";
+import { ProviderError, type Call } from "../base/errors.js";
 import { expectJson, expectSuccess, quoteText } from "../http/reply.js";
 import { retryAfterMs } from "../http/retry.js";
-import { ProviderError, type Call } from "../base/errors.js";
+import type { ApiReply } from "../http/types.js";
 import { stringifyJson, tryParseJson, type Json } from "../values/json.js";
 import { jsonAt } from "../wire/json-path.js";
 import { leadsToObject, type StartedTask } from "./find-task.js";
 import { PollTimer } from "./poll-timer.js";
-import { isAmong, usualPhase, type Phase } from "./status-words.js";
+import { isAmong } from "./status-words.js";
 import { errorIn, isLink, messageIn, resultsIn, statusIn, unwrapTask } from "./usual-fields.js";
 
 /** How long a new task may be missing before it counts as lost. */

@@ -1,10 +1,9 @@
+import { plainWord, TASK_WORDS, STATUS_FIELDS } from "../../definition/words.js";
 import { stringifyJson, type Json } from "../values/json.js";
 import { entriesOf, isList, isObject, isScalar, type Value } from "../values/value.js";
-import { plainWord } from "./status-words.js";
 
 /** Field names as `plainWord` spells them, best first. */
-export const STATUS_FIELDS = ["done", "status", "state", "phase"];
-export const TASK_WORDS = ["task", "job", "operation", "action"];
+
 export const RESULT_FIELDS = ["result", "resource", "response"];
 export const RESULT_ID_FIELDS = ["resourceid", "targetid", "entityid", "objectid", "resultid"];
 export const RESULT_LINK_FIELDS = ["resourcelocation", "resourceurl", "targetlink", "location"];

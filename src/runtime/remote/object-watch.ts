@@ -1,16 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
-import type { ApiReply } from "../http/types.js";
-import { ApiError, quoteText } from "../http/reply.js";
-import { NOT_ABOUT_THE_OBJECT } from "../calls/reply-meaning.js";
-import { refreshState } from "../lifecycle/refresh.js";
-import { codedError, ProviderError, type Call } from "../base/errors.js";
 import type { Attributes } from "../../definition/attribute.js";
+import type { Readiness } from "../../definition/waiting.js";
+import { meansDeleted, usualPhase, type Phase } from "../../definition/words.js";
+import { codedError, ProviderError, type Call } from "../base/errors.js";
+import { PollTimer } from "../calls/poll-timer.js";
+import { NOT_ABOUT_THE_OBJECT } from "../calls/reply-meaning.js";
+import { isAmong } from "../calls/status-words.js";
+import { messageIn, statusIn } from "../calls/usual-fields.js";
+import { ApiError, quoteText } from "../http/reply.js";
+import type { ApiReply } from "../http/types.js";
+import { refreshState } from "../lifecycle/refresh.js";
 import { isScalar, member, valueAt, type ObjectValue } from "../values/value.js";
 import { secretsIn } from "../wire/secrets.js";
-import { PollTimer } from "../calls/poll-timer.js";
-import { isAmong, meansDeleted, usualPhase, type Phase } from "../calls/status-words.js";
-import type { Readiness } from "../../definition/waiting.js";
-import { messageIn, statusIn } from "../calls/usual-fields.js";
 
 /** How long a read may miss an object after a write that the API called complete. */
 const VISIBLE_WITHIN_MS = 30_000;

@@ -1,5 +1,6 @@
 import { PLACEHOLDER } from "../../../definition/address.js";
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
+import { soundsSecret } from "../../../definition/words.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownParameter } from "../../diagnostics/resource-codes.js";
 import { invalidExtension } from "../../diagnostics/schema-codes.js";
@@ -18,7 +19,6 @@ import {
   type SchemaReader,
   type SchemaRef,
 } from "../schema/index.js";
-import { soundsSecret } from "../schema/secrets.js";
 import { inheritedSource } from "./inherited.js";
 import type { Choice } from "./select.js";
 

@@ -1,4 +1,5 @@
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
+import { isGeneric } from "../../../definition/words.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownParameter } from "../../diagnostics/resource-codes.js";
 import { unknownField } from "../../diagnostics/schema-codes.js";
@@ -11,7 +12,7 @@ import { placeAt } from "../resources/context.js";
 import { parseWirePath } from "../resources/fields.js";
 import { buildRequest } from "../resources/request.js";
 import { singular } from "../resources/resource-name.js";
-import { isGeneric, type Slot } from "../resources/slots.js";
+import type { Slot } from "../resources/slots.js";
 import { attributeName, child } from "../schema/index.js";
 import { nameAt } from "../waiting/index.js";
 import { checkSendable, type Invocation, type Invoked } from "./invocation.js";

@@ -1,4 +1,5 @@
 import { sourceOf } from "../../../definition/operation.js";
+import { soundsSecret } from "../../../definition/words.js";
 import { findList } from "../data-sources/reply.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
@@ -9,7 +10,6 @@ import { nounOf } from "../resources/families.js";
 import { fieldsOf } from "../resources/fields.js";
 import { resourceName, snakeWords } from "../resources/resource-name.js";
 import { attributeName } from "../schema/index.js";
-import { soundsSecret } from "../schema/secrets.js";
 import { type Scope, verbOf } from "./scope.js";
 import { activationName, type Guess } from "./select.js";
 

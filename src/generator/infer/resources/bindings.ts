@@ -1,5 +1,6 @@
 import type { Path } from "../../../definition/json.js";
 import type { ParameterSource } from "../../../definition/operation.js";
+import { isGeneric } from "../../../definition/words.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownParameter } from "../../diagnostics/resource-codes.js";
 import { nearestWord } from "../../util/nearest-word.js";
@@ -12,7 +13,7 @@ import { keyField, type KeySearch, namedField, soundsLikeId } from "./key-field.
 import { memberKey } from "./member-key.js";
 import { type ObjectFields, parentField, statedField } from "./object-fields.js";
 import { optionsFor } from "./options.js";
-import { findSlots, isGeneric, namesOf, type Slot } from "./slots.js";
+import { findSlots, namesOf, type Slot } from "./slots.js";
 
 /** Where a parameter's value comes from. Slots that share one of these share an attribute. */
 export type Binding =

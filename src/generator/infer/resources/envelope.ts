@@ -1,4 +1,5 @@
 import type { Path } from "../../../definition/json.js";
+import { IDENTITY } from "../../../definition/words.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
 import { dotted, type Fields, fieldsOf, isScalar, itemsOf, overlap, schemaAt } from "./fields.js";
 import { singular } from "./resource-name.js";
@@ -30,7 +31,6 @@ const ABOUT_THE_CALL = new RegExp(
 const ABOUT_THE_PAGE =
   /^(kind|api_version|object|url|uri|start|end|has_more|size)$|count|total|page|next|prev|limit|offset|cursor/;
 const HYPERMEDIA = /^(_?links|meta|included|jsonapi)$/;
-const IDENTITY = /^(id|uuid|uid|sid|name)$/;
 
 function content(fields: Fields): string[] {
   return [...fields.keys()].filter((name) => !ABOUT_THE_CALL.test(attributeName(name)));

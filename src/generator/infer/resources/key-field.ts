@@ -1,4 +1,5 @@
 import type { Path } from "../../../definition/json.js";
+import { anyWord, IDS, NAMES, NUMBERS, RARER_IDS } from "../../../definition/words.js";
 import type { SpecParameter } from "../operations/spec-operation.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
 import { type Fields, fieldsOf, isScalar, itemsOf } from "./fields.js";
@@ -19,11 +20,7 @@ export interface KeySearch {
 
 type Rule = (reader: SchemaReader, search: KeySearch) => string | Path | undefined;
 
-const IDS = ["id", "uuid", "uid", "guid", "sid"];
-const RARER_IDS = ["identifier", "pk", "gid", "public_id"];
-const NAMES = ["name", "username", "slug", "key", "login", "alias", "code"];
-const NUMBERS = ["number", "index", "iid"];
-const KEY_ENDING = new RegExp(`(${[...IDS, ...NAMES, ...NUMBERS].join("|")})$`);
+const KEY_ENDING = new RegExp(`${anyWord(IDS, NAMES, NUMBERS)}$`);
 /** Objects that describe the object itself. In any other, an id is some other object's. */
 const ABOUT_ITSELF = /^(meta|metadata|attributes|properties|sys|links|self)$/;
 

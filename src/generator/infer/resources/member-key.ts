@@ -1,10 +1,10 @@
 import type { Path } from "../../../definition/json.js";
+import { isGeneric } from "../../../definition/words.js";
 import { attributeName } from "../schema/index.js";
 import type { Context } from "./context.js";
 import { creatorOf, type Draft } from "./draft.js";
 import { referenceIn, soundsLikeId } from "./key-field.js";
 import type { ObjectFields } from "./object-fields.js";
-import { isGeneric } from "./slots.js";
 
 export interface MemberKey {
   /** Where the create request holds it. Empty for the whole body. */

@@ -1,6 +1,7 @@
 import { isWritable } from "../../../definition/attribute-facts.js";
 import type { Path } from "../../../definition/json.js";
 import type { ParameterSource } from "../../../definition/operation.js";
+import { isGeneric } from "../../../definition/words.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { danglingRef } from "../../diagnostics/resource-codes.js";
 import { wireOf, withAttributeAt, withOptions } from "../attribute-edits.js";
@@ -12,7 +13,7 @@ import { type Context, placeAt } from "./context.js";
 import { creatorOf } from "./draft.js";
 import { dotted, isScalar, schemaAt } from "./fields.js";
 import type { Plan } from "./plan.js";
-import { isGeneric, namesOf, type Slot } from "./slots.js";
+import { namesOf, type Slot } from "./slots.js";
 
 type Input = Extract<Binding, { kind: "input" }>;
 

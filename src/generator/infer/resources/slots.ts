@@ -1,5 +1,6 @@
-import { collectionOf, isParameter, pathParameters, shapeOf } from "../operations/path-template.js";
+import { isGeneric } from "../../../definition/words.js";
 import { isRepeatHeader } from "../access/repeats.js";
+import { collectionOf, isParameter, pathParameters, shapeOf } from "../operations/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { attributeName, type SchemaReader } from "../schema/index.js";
 import type { Context } from "./context.js";
@@ -66,11 +67,6 @@ function pathSlots(draft: Draft): Slot[] {
     }
   }
   return slots;
-}
-
-/** A name that says nothing of which object it picks. */
-export function isGeneric(name: string): boolean {
-  return /^(id|uuid|uid|sid|identifier|name|key|slug|index|number)\d*$/i.test(name);
 }
 
 /** A read or a delete carries no object, so the fields of its body are like parameters. */

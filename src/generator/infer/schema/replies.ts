@@ -1,10 +1,9 @@
+import { HANDLES } from "../../../definition/words.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { attributeName } from "./names.js";
 import type { SchemaReader } from "./schema-reader.js";
 import { ANYTHING, elementRef, isScalar, shapeOf, textOf } from "./slot.js";
 
-/** Fields by which one object usually refers to another. */
-const HANDLES = ["id", "uuid", "uid", "key", "slug", "name", "login", "username", "code", "number"];
 /** Collections are compared this deep, since one may hold itself. */
 const COMPARED_DEPTH = 4;
 

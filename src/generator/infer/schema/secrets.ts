@@ -1,3 +1,4 @@
+import { NAMING, soundsSecret, LIKELY_SECRET, IDENTIFYING_KEY } from "../../../definition/words.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { attributeName } from "./names.js";
 import { elementOf } from "./replies.js";
@@ -7,26 +8,6 @@ import { shapeOf } from "./slot.js";
 
 // Which values are secret. A value that is hidden for nothing costs less than one that is printed.
 
-const SECRET = new RegExp(
-  "(^|_)(password|passwd|passphrase|pwd|secret|token|credentials?|authorization(_header)?|" +
-    "(api|private|secret|secret_access|encryption|signing|license)_?key(_pem)?)s?$",
-);
-const NO_SECRET = /(^|_)(page|next|continuation|pagination|sync|idempotency)_token$/;
-
-/** These may as well name something, so they are no secrets where they address an object. */
-const LIKELY_SECRET = new RegExp(
-  "_keys?(_(pem|data|material|base64|b64))?$|(^|_)(pass|pin|psk|dsn|connection_string|kubeconfig|" +
-    "(password|secret|token)_hash|hashed_password|card_number|cvc|cvv|pan|iban|ssn|security_code)$|" +
-    "(^|_)(secrets?|credentials?|secure|auth|private_key|service_account)_(json|json_data|data|config|" +
-    "settings|values?|map|env|vars|variables|params|fields|string|text|content|plaintext|binary)$",
-);
-const IDENTIFYING_KEY = new RegExp(
-  "(^|_)((public|pub|publishable|authorized)(_[a-z0-9]+)?|partition|sort|range|hash|shard|cluster|primary|foreign|" +
-    "unique|index|cache|idempotency|dedup|group|object|row|tag|label|field|attribute|property|" +
-    "metadata|topology|project|issue|flag|feature|environment|parent|lookup|external|request|" +
-    "response|allowed|managed)_keys?(_|$)",
-);
-const ID = /(^|_)(id|uuid|uid|guid|slug|name)s?$/;
 const SAYS_SECRET =
   /\b(private key|PEM[- ]encoded (\w+ )?key)\b|^(\w+ ){0,2}(secret|access) key\b/i;
 const SAYS_PUBLIC = /\b(public|ssh|gpg|pgp) keys?\b|\b(name|id|identifier|path|url) of\b/i;
@@ -35,10 +16,6 @@ const SAYS_PUBLIC = /\b(public|ssh|gpg|pgp) keys?\b|\b(name|id|identifier|path|u
 const HOLDER = /(^|_)(secret|key|token|credential|password)$/;
 const PUBLIC_HOLDER = /(^|_)(public|ssh|gpg|pgp|deploy)_key$/;
 const PAYLOAD = /^(value|data|string_data|content|payload|plaintext|text|key|material|code)$/;
-
-export function soundsSecret(name: string): boolean {
-  return SECRET.test(name) && !NO_SECRET.test(name);
-}
 
 export function isSecretHolder(noun: string): boolean {
   return HOLDER.test(noun) && !PUBLIC_HOLDER.test(noun);
@@ -58,7 +35,7 @@ export function isSecret(reader: SchemaReader, name: string, schema: FlatSchema)
   if ((leaf ?? schema).keywords.get("format") === "password") return true;
   if (!leaf) return false;
   const isWriteOnly = leaf.type === "string" && (schema.writeOnly || leaf.writeOnly);
-  const isId = ID.test(name) && !/(^|_)(secret|token)_id$/.test(name);
+  const isId = NAMING.test(name) && !/(^|_)(secret|token)_id$/.test(name);
   return soundsSecret(name) || (isWriteOnly && !isId);
 }
 
@@ -84,7 +61,7 @@ export function mayBeSecret(
   if (!leafOf(reader, schema)) return false;
   const text = schema.keywords.get("description");
   const description = typeof text === "string" ? text.slice(0, 100) : "";
-  const isKey = /(^|_)(keys?|pem)(_|$)/.test(name) && !ID.test(name);
+  const isKey = /(^|_)(keys?|pem)(_|$)/.test(name) && !NAMING.test(name);
   if (
     isKey &&
     SAYS_SECRET.test(description) &&

@@ -1,5 +1,6 @@
 import { isWritable } from "../../../definition/attribute-facts.js";
 import type { AttributeOptions } from "../../../definition/attribute.js";
+import { anyWord, PARTIES, PLAIN_IDS, OWN_ID } from "../../../definition/words.js";
 import { unknownField } from "../../diagnostics/schema-codes.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import { withOptions } from "../attribute-edits.js";
@@ -16,14 +17,14 @@ export interface Member {
   readonly attribute: InferredAttribute;
 }
 
-/** Best first. */
-const NAMES = [
+/** People know an object by the first of these that it has. */
+const TITLES = [
   ...["name", "username", "user_name", "login", "user", "user_id", "email", "slug", "key"],
   ...["hostname", "host", "domain", "url", "address", "title", "label", "display_name"],
 ];
-const OWN_ID = /^(id|uuid|uid|guid|sid|gid|pk|identifier|arn|urn|crn|number|iid|node_id)$/;
-const OWNER =
-  /^(owner|creator|author|created_by|account|org|organi[sz]ation|tenant|project|workspace|team|parent|user)(_(id|uuid|uid|sid|name))?$/;
+const OWNER = new RegExp(
+  `^(${anyWord(PARTIES, "creator", "author", "created_by", "workspace")})(_${anyWord(PLAIN_IDS, "sid", "name")})?$`,
+);
 const CREATION =
   /^((created?|creation|inserted)(_(at|on|date|time|timestamp))?|(date|time)_created|ctime)$/;
 const LINK = /^(url|uri|href|self|self_link|links?|(html|web|api|self|resource)_ur[li])$/;
@@ -76,7 +77,7 @@ function identifyingName(members: readonly Member[]): string | undefined {
     const isText = type.kind === "string" && !type.enum && !options.sensitive;
     return isText && isWritable(attribute) && field.settings?.identifies !== false ? [name] : [];
   });
-  return NAMES.find((name) => texts.includes(name));
+  return TITLES.find((name) => texts.includes(name));
 }
 
 function holdsFreeText(type: InferredType): boolean {

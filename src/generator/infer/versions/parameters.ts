@@ -1,12 +1,13 @@
 import type { Path } from "../../../definition/json.js";
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
+import { isGeneric } from "../../../definition/words.js";
 import { pathParameters, type Segment } from "../operations/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { type Context, gap, type Gap } from "../resources/context.js";
 import { defaultRefusals } from "../resources/replies.js";
 import { buildRequest } from "../resources/request.js";
 import { singular } from "../resources/resource-name.js";
-import { isGeneric, type Slot } from "../resources/slots.js";
+import type { Slot } from "../resources/slots.js";
 import { attributeName } from "../schema/index.js";
 import type { VersionedParent } from "./parent.js";
 

@@ -1,5 +1,5 @@
 import type { Path } from "../../../definition/json.js";
-import { plainWord } from "../../../runtime/calls/status-words.js";
+import { PLAIN_ID, plainWord } from "../../../definition/words.js";
 import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Context } from "../resources/context.js";
@@ -15,8 +15,6 @@ import {
   statusOf,
   taskWordOf,
 } from "./task-signs.js";
-
-export const PLAIN_ID = /^u?u?id$/;
 
 /** A write, and what is known of its object. */
 export interface WriteSite {

@@ -1,5 +1,5 @@
 import type { Path } from "../../../definition/json.js";
-import { meansDeleted, plainWord } from "../../../runtime/calls/status-words.js";
+import { OBJECT_STATUS, meansDeleted, plainWord } from "../../../definition/words.js";
 import type { Context } from "../resources/context.js";
 import { operationsOf } from "../resources/draft.js";
 import { type Fields, fieldsOf } from "../resources/fields.js";
@@ -9,16 +9,6 @@ import type { SchemaRef } from "../schema/index.js";
 const STATUS_NAME = /^(provisioning|lifecycle|deployment)?(status|state|phase)$/;
 const HOLDER_NAME = /^(status|state|properties|attributes)$/;
 
-const MAKING = /^(creating|provisioning|pendingcreat(e|ion)|creat(e|ion)inprogress)$/;
-/** The server is at work, and will finish by itself. */
-const WORKING = new RegExp(
-  "^((re)?(build|configur|deploy|install|start)|updat|delet|destroy|terminat|deprovision|initiali[sz]|" +
-    "launch|modify|resiz|scal|upgrad|migrat|restor|prepar|allocat)ing$|^(update|delete)inprogress$|^pendingupdate$",
-);
-/** It may as well be waiting for a person, as an invitation does. */
-const WAITING = /^(pending|queued|inprogress|processing|accepted|new)$/;
-const READY = /^(ready|available|running)$/;
-const FAILED = /(failed|failure|error|errored)$/;
 /** For a status whose values the spec does not list. */
 const USUAL_PENDING = [
   "pending",
@@ -60,11 +50,15 @@ export function guessReadiness(context: Context, plan: Plan): GuessedReadiness |
       return isAccepted && !isWritten ? [{ path, pending: USUAL_PENDING, deleted: [] }] : [];
     const like = (pattern: RegExp): string[] =>
       values.filter((one) => pattern.test(plainWord(one)));
-    const [making, failed] = [like(MAKING), like(FAILED)];
+    const [making, failed] = [like(OBJECT_STATUS.making), like(OBJECT_STATUS.failed)];
     const isLifecycle =
-      isAccepted || (like(READY).length > 0 && like(/^(failed|error)$/).length > 0);
+      isAccepted || (like(OBJECT_STATUS.ready).length > 0 && like(/^(failed|error)$/).length > 0);
     const waits = making.length > 0 || (isLifecycle && !isWritten);
-    const pending = [...(waits ? like(WAITING) : []), ...making, ...like(WORKING)];
+    const pending = [
+      ...(waits ? like(OBJECT_STATUS.waiting) : []),
+      ...making,
+      ...like(OBJECT_STATUS.working),
+    ];
     const deleted = values.filter(meansDeleted);
     return pending.length > 0
       ? [{ path, pending, ...(failed.length > 0 && { failed }), deleted }]

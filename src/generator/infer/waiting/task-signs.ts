@@ -1,6 +1,5 @@
 import type { Path } from "../../../definition/json.js";
-import { plainWord } from "../../../runtime/calls/status-words.js";
-import { STATUS_FIELDS, TASK_WORDS } from "../../../runtime/calls/usual-fields.js";
+import { plainWord, STATUS_FIELDS, TASK_WORDS } from "../../../definition/words.js";
 import { parsePointer } from "../../load/pointer.js";
 import { replyMediaType } from "../operations/media-type.js";
 import { pathParameters } from "../operations/path-template.js";

@@ -2,7 +2,7 @@ import { PLACEHOLDER } from "../../../definition/address.js";
 import type { Path } from "../../../definition/json.js";
 import type { Operation } from "../../../definition/operation.js";
 import type { Task } from "../../../definition/waiting.js";
-import { plainWord } from "../../../runtime/calls/status-words.js";
+import { PLAIN_ID, plainWord } from "../../../definition/words.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownOperation } from "../../diagnostics/resource-codes.js";
 import { invalidExtension, unknownField } from "../../diagnostics/schema-codes.js";
@@ -15,7 +15,7 @@ import { nounOf } from "../resources/families.js";
 import { type Fields, fieldsOf, parseWirePath, schemaAt } from "../resources/fields.js";
 import { optionsFor } from "../resources/options.js";
 import { child, rootRef, type SchemaRef } from "../schema/index.js";
-import { guessTask, isSameSchema, PLAIN_ID, showsObject, type WriteSite } from "./guess-task.js";
+import { guessTask, isSameSchema, showsObject, type WriteSite } from "./guess-task.js";
 import { taskOption, type TaskOptions } from "./options.js";
 import { acceptance, leavesOf, statusOf, taskWordOf } from "./task-signs.js";
 

@@ -1,0 +1,117 @@
+// These words mark ids, secrets and statuses. A change to them can rename people's attributes.
+
+/** Drops case and separators, so that `in_progress` and `InProgress` are one word. */
+export function plainWord(value: unknown): string {
+  return String(value)
+    .toLowerCase()
+    .replace(/[\s_-]/g, "");
+}
+
+/** Gives the part of a pattern that matches any of the words. */
+export function anyWord(...words: readonly (string | readonly string[])[]): string {
+  return `(?:${words.flat().join("|")})`;
+}
+
+// Every test for an id is built from these five lists. In each, the best word comes first.
+export const PLAIN_IDS = ["id", "uuid", "uid"];
+export const IDS = [...PLAIN_IDS, "guid", "sid"];
+export const RARER_IDS = ["identifier", "pk", "gid", "public_id"];
+export const NAMES = ["name", "username", "slug", "key", "login", "alias", "code"];
+export const NUMBERS = ["number", "index", "iid"];
+
+export const PLAIN_ID = new RegExp(`^${anyWord(PLAIN_IDS)}$`);
+/** A body with such a field is an object, and no envelope. */
+export const IDENTITY = new RegExp(`^${anyWord(PLAIN_IDS, "sid", "name")}$`);
+/** The server gives such a field its value once. */
+export const OWN_ID = new RegExp(
+  `^(?!public_id|index)${anyWord(IDS, RARER_IDS, NUMBERS, "arn", "urn", "crn", "node_id")}$`,
+);
+/** Such a field names something, so being write-only does not make it a secret. */
+export const NAMING = new RegExp(`(^|_)${anyWord(PLAIN_IDS, "guid", "slug", "name")}s?$`);
+/** One object usually refers to another by one of these fields. */
+export const HANDLES = [...PLAIN_IDS, ...NAMES.filter((name) => name !== "alias"), "number"];
+
+const GENERIC = new RegExp(
+  `^${anyWord(PLAIN_IDS, "sid", "identifier", "name", "key", "slug", "index", "number")}\\d*$`,
+  "i",
+);
+
+/** Whether a parameter's name says nothing of which object it picks. */
+export function isGeneric(name: string): boolean {
+  return GENERIC.test(name);
+}
+
+/** Whether an attribute's name says that it holds the ids of objects. */
+export function isIdName(name: string): boolean {
+  return /(^|_)(ids?|uuids|arns?)$/.test(name);
+}
+
+/** Whether a value of this name may pick an object that exists. */
+export function mayRefer(name: string): boolean {
+  const party = anyWord(PARTIES, "member", "assignee", "group");
+  return isIdName(name) || new RegExp(`(^|_)(${party}s?|uuid)$`).test(name);
+}
+
+/** An object belongs to one of these. */
+export const PARTIES =
+  "owner user account parent project org organization organisation team tenant".split(" ");
+
+const SECRET = new RegExp(
+  "(^|_)(password|passwd|passphrase|pwd|secret|token|credentials?|authorization(_header)?|" +
+    "(api|private|secret|secret_access|encryption|signing|license)_?key(_pem)?)s?$",
+);
+const NO_SECRET = /(^|_)(page|next|continuation|pagination|sync|idempotency)_token$/;
+
+export function soundsSecret(name: string): boolean {
+  return SECRET.test(name) && !NO_SECRET.test(name);
+}
+
+/** These may as well name something, so they are no secrets where they address an object. */
+export const LIKELY_SECRET = new RegExp(
+  "_keys?(_(pem|data|material|base64|b64))?$|(^|_)(pass|pin|psk|dsn|connection_string|kubeconfig|" +
+    "(password|secret|token)_hash|hashed_password|card_number|cvc|cvv|pan|iban|ssn|security_code)$|" +
+    "(^|_)(secrets?|credentials?|secure|auth|private_key|service_account)_(json|json_data|data|config|" +
+    "settings|values?|map|env|vars|variables|params|fields|string|text|content|plaintext|binary)$",
+);
+export const IDENTIFYING_KEY = new RegExp(
+  "(^|_)((public|pub|publishable|authorized)(_[a-z0-9]+)?|partition|sort|range|hash|shard|cluster|primary|foreign|" +
+    "unique|index|cache|idempotency|dedup|group|object|row|tag|label|field|attribute|property|" +
+    "metadata|topology|project|issue|flag|feature|environment|parent|lookup|external|request|" +
+    "response|allowed|managed)_keys?(_|$)",
+);
+
+// The words for tasks and statuses are spelt as `plainWord` spells them.
+export const STATUS_FIELDS = ["done", "status", "state", "phase"];
+export const TASK_WORDS = ["task", "job", "operation", "action"];
+
+export type Phase = "pending" | "done" | "failed";
+
+const UNDER_WAY = /ing$|progress|queued|scheduled|started|submitted|accepted|^(new|false)$/;
+const FAILED = /fail|error|cancel|abort|timedout|timeout|reject|denied|expired|unsuccessful/;
+const DONE = /^(succe|complete|done$|finished$|ok$|ready$|available$|applied$|processed$|true$)/;
+
+/** Says what a task's status usually means, or gives undefined for a word that does not tell. */
+export function usualPhase(status: unknown): Phase | undefined {
+  const word = plainWord(status);
+  if (UNDER_WAY.test(word)) return "pending";
+  if (FAILED.test(word)) return "failed";
+  return DONE.test(word) ? "done" : undefined;
+}
+
+export function meansDeleted(status: unknown): boolean {
+  return /^(deleted|destroyed|terminated|removed)$/.test(plainWord(status));
+}
+
+/** An object's status needs stricter words than a task's, since it may stay as it is for good. */
+export const OBJECT_STATUS = {
+  making: /^(creating|provisioning|pendingcreat(e|ion)|creat(e|ion)inprogress)$/,
+  /** The server is at work, and will finish by itself. */
+  working: new RegExp(
+    "^((re)?(build|configur|deploy|install|start)|updat|delet|destroy|terminat|deprovision|initiali[sz]|" +
+      "launch|modify|resiz|scal|upgrad|migrat|restor|prepar|allocat)ing$|^(update|delete)inprogress$|^pendingupdate$",
+  ),
+  /** It may as well be waiting for a person, as an invitation does. */
+  waiting: /^(pending|queued|inprogress|processing|accepted|new)$/,
+  ready: /^(ready|available|running)$/,
+  failed: /(failed|failure|error|errored)$/,
+};
