@@ -16,7 +16,7 @@ export const SCALARS = {
   caseless: { kind: "string", normalize: [rules.lowercase] },
   version: { kind: "string", normalize: [rules.version] },
   unset: { kind: "string", normalize: [{ kind: "unset", word: "none" }] },
-  empty: { kind: "string", normalize: [{ kind: "empty" }] },
+  empty: { kind: "string", normalize: [{ kind: "plain", name: "empty" }] },
   choice: { kind: "string", enum: ["up", "down"] },
   count: { kind: "number", integer: true },
   flag: { kind: "bool" },
