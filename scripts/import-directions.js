@@ -1,96 +1,71 @@
 // Who may import whom in src/, and the ESLint rule that holds to it. See docs/architecture.md.
 import { dirname, join, relative, resolve, sep } from "node:path";
 
-/** Every part of the generator may import these. */
-const COMMON = "util model diagnostics";
+const words = (text) => text.match(/\S+/g) ?? [];
 
-/** What else each folder or top-level module may import. One that is not listed gets nothing. */
-const GENERATOR = {
-  diagnostics: "",
-  load: "",
-  infer: "load runtime",
-  emit: "",
-  output: "emit",
-  definitions: "runtime",
-  samples: "runtime",
-  docs: "definitions emit runtime samples",
-  compatibility: "build definitions emit output runtime",
-  build: "emit output provider-name runtime",
-  package: "build output",
-  inspect: "infer load",
-  generate: "compatibility docs emit inspect output provider-name",
-  init: "build config-name emit inspect load",
-  mock: "definitions infer inspect load runtime samples",
-  terminal: "",
-  sandbox: "infer load samples terminal",
-  probe: "definitions infer inspect output provider-name runtime samples sandbox terminal",
-  verify: "build definitions emit infer inspect load mock output runtime samples sandbox terminal",
-  cli:
-    "build config-name emit generate infer init inspect load mock output package probe " +
-    "provider-name terminal verify",
-  "json-schemas": "cli config-name infer",
-  testing: "cli emit generate output",
-  index: "build compatibility generate inspect output package",
-  "provider-name": "",
+/** Code outside the runtime imports only these modules of it. */
+const ENTRY_POINTS =
+  "runtime/index runtime/schemas runtime/values/index runtime/api runtime/launcher";
+
+/** Each part may import itself and these. A part that is not listed may import nothing else. */
+const PARTS = {
+  definition: "",
+  runtime: "definition",
+  generator: `definition ${ENTRY_POINTS}`,
+  release: `definition generator ${ENTRY_POINTS}`,
+  lab: `definition generator release ${ENTRY_POINTS}`,
+  cli: `definition generator release lab ${ENTRY_POINTS}`,
+  index: "definition generator release",
 };
 
-/** Every part of the runtime may import these. */
-const PURE = "schema values";
-
-const RUNTIME = {
-  schema: "",
-  values: "",
-  wire: "",
-  lifecycle: "features wire",
-  http: "lifecycle paging waiting wire",
-  paging: "http lifecycle wire",
-  waiting: "http lifecycle wire",
-  versions: "definitions http lifecycle provider wire",
-  "data-sources": "definitions http lifecycle",
-  features: "data-sources definitions http lifecycle versions waiting wire",
-  hooks: "definitions http lifecycle wire",
-  protocol: "features lifecycle",
-  provider: "data-sources definitions features http lifecycle protocol versions",
-  definitions: "data-sources features http lifecycle provider versions",
-  index: "data-sources definitions features hooks lifecycle provider versions",
+/** Inside these parts, a folder or top-level module may import only those listed before it. */
+const ORDERS = {
+  runtime: `launcher base values wire http calls lifecycle remote builders modules
+    versions data-sources features hooks protocol provider schemas api index`,
+  generator: `util diagnostics provider-name hooks load infer inspect
+    samples emit output docs compatibility generate`,
 };
 
-/** Packages that only some parts may import. */
+/** The lifecycle works over any `Remote`, and the protocol serves any provider. */
+const KEPT_APART = {
+  "runtime/lifecycle": "runtime/http runtime/calls",
+  "runtime/protocol": "runtime/http runtime/calls runtime/remote",
+  "generator/emit": "generator/load generator/infer generator/inspect",
+};
+
+/** Only these folders may import these packages. */
 const OWNERS = [
-  [/^@apidevtools\/swagger-parser/, "load"],
-  [/^(handlebars|prettier)/, "emit"],
-  [/^ts-morph/, "emit build"], // The build checks hooks with the compiler in it.
+  [/^@apidevtools\/swagger-parser/, "generator/load"],
+  [/^(handlebars|prettier)/, "generator/emit"],
+  [/^ts-morph/, "generator/emit generator/hooks release/build"],
   [/^yargs/, "cli"],
   [/^(@msgpack\/|pbf$)/, "runtime/protocol"],
-  [/^node:(https?|http2|net|tls)$/, "mock runtime/http runtime/protocol runtime/provider"],
+  [/^node:(https?|http2|net|tls)$/, "lab/mock runtime/http runtime/protocol"],
 ];
-
-const words = (text) => text.match(/\S+/g) ?? [];
-const inRuntime = (name) => `runtime/${name}`;
-
-const ALLOWED = new Map([
-  ...Object.entries(GENERATOR).map(([part, more]) => [part, words(`${COMMON} ${more}`)]),
-  ...Object.entries(RUNTIME).map(([part, more]) => [
-    inRuntime(part),
-    words(`${PURE} ${more}`).map(inRuntime),
-  ]),
-]);
 
 const SRC = join(import.meta.dirname, "../src");
 
-/** Such as `infer`, `generate` or `runtime/http`. */
-function partOf(file) {
-  const [first, second] = relative(SRC, file.replace(/\.[cm]?[jt]s$/, "")).split(sep);
-  return first === "runtime" ? inRuntime(second) : first;
+/** A module is named by its path below src/, such as `runtime/http/client`. */
+function moduleOf(file) {
+  return relative(SRC, file.replace(/\.[cm]?[jt]s$/, "")).replaceAll(sep, "/");
+}
+
+function isWithin(module, places = "") {
+  return words(places).some((place) => `${module}/`.startsWith(`${place}/`));
 }
 
 function isAllowed(file, source) {
-  const from = partOf(file);
+  const from = moduleOf(file);
   if (!source.startsWith(".")) {
-    return OWNERS.every(([name, owners]) => !name.test(source) || words(owners).includes(from));
+    return OWNERS.every(([name, owners]) => !name.test(source) || isWithin(from, owners));
   }
-  const to = partOf(resolve(dirname(file), source));
-  return to === from || (ALLOWED.get(from) ?? []).some((one) => `${to}/`.startsWith(`${one}/`));
+  const to = moduleOf(resolve(dirname(file), source));
+  const [[part, folder], [toPart, toFolder]] = [from.split("/"), to.split("/")];
+  if (toPart !== part) return isWithin(to, PARTS[part]);
+  if (toFolder === folder || !(part in ORDERS)) return true;
+  const order = words(ORDERS[part]);
+  const below = order.slice(0, Math.max(order.indexOf(folder), 0));
+  return below.includes(toFolder) && !isWithin(to, KEPT_APART[`${part}/${folder}`]);
 }
 
 /** Unlike `no-restricted-imports`, it sees `import()`, by which commands and features are loaded. */
@@ -101,7 +76,7 @@ export const importDirections = {
   create(context) {
     const check = ({ source: node }) => {
       if (typeof node?.value !== "string" || isAllowed(context.filename, node.value)) return;
-      const data = { from: partOf(context.filename), source: node.value };
+      const data = { from: moduleOf(context.filename), source: node.value };
       context.report({ node, messageId: "against", data });
     };
     return {

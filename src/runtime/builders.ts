@@ -15,7 +15,7 @@ import type {
 
 declare const holds: unique symbol;
 
-/** Ties a schema to the TypeScript type of its values. It exists only at compile time. */
+/** This ties a schema to the TypeScript type of its values. It exists only at compile time. */
 interface Holding<T> {
   readonly [holds]?: T;
 }
@@ -23,7 +23,7 @@ interface Holding<T> {
 export type TypeOf<T> = Type & Holding<T>;
 export type AttributeOf<T> = Attribute & Holding<T>;
 
-/** One attribute of the right type for each property of a model interface. */
+/** Each property of a model interface needs one attribute of the right type. */
 export type AttributesOf<Model> = {
   readonly [Name in keyof Model]-?: AttributeOf<NonNullable<Model[Name]>>;
 };
@@ -46,7 +46,7 @@ export function bool(options?: Options<BoolType>): TypeOf<boolean> {
   return { kind: "bool", ...options };
 }
 
-/** A free-form value, which a configuration writes with `jsonencode`. */
+/** A configuration writes this free-form value with `jsonencode`. */
 export function json(options?: Options<JsonType>): TypeOf<string> {
   return { kind: "json", ...options };
 }
@@ -58,12 +58,12 @@ export function object<Model>(
   return { kind: "object", attributes, ...options };
 }
 
-/** A list whose order matters. */
+/** The order of this list matters. */
 export function list<T>(element: TypeOf<T>, options?: Options<ListType>): TypeOf<readonly T[]> {
   return { kind: "list", element, ...options };
 }
 
-/** A list that keeps the author's order, ignores the server's, and is unique by `keys`. */
+/** This list keeps the author's order, ignores the server's, and is unique by `keys`. */
 export function orderedSet<T>(
   element: TypeOf<T>,
   options: Partial<Identity> & Options<ListType> = {},
@@ -91,7 +91,7 @@ export function computed<T>(type: TypeOf<T>, options?: AttributeOptions): Attrib
   return { type, mode: "computed", ...options };
 }
 
-/** A field that Terraform never sees, but that an update must not blank. */
+/** Terraform never sees this field, but an update must not blank it. */
 export function carried<T>(type: TypeOf<T>, options?: AttributeOptions): AttributeOf<T> {
   return { type, mode: "carried", ...options };
 }

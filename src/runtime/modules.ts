@@ -22,7 +22,7 @@ import type { ObjectValue } from "./values/value.js";
 
 export interface ResourceModule extends ResourceDefinition {
   readonly operations: HookedOperations;
-  /** By the older version that each one reads. */
+  /** Each key is the older version that its upgrade reads. */
   readonly upgrades?: Readonly<Record<number, StateUpgrade>>;
   /** It runs after the schema's own checks. */
   readonly validate?: (config: ObjectValue, call: Call) => void;
@@ -30,7 +30,7 @@ export interface ResourceModule extends ResourceDefinition {
 
 declare const model: unique symbol;
 
-/** Carries a resource's model to its hooks. It exists only at compile time. */
+/** This type carries a resource's model to its hooks. It exists only at compile time. */
 export interface ResourceOf<Model> extends ResourceModule {
   readonly [model]?: Model;
 }
@@ -40,7 +40,7 @@ export type Lazy<Definition> = () => Promise<{ readonly default: Definition }>;
 
 export interface ProviderModule
   extends ProviderSettings, Pick<ProviderDefinition, "listResources"> {
-  /** The prefix of every type name, and of the environment variables. */
+  /** Every type name and environment variable starts with this name. */
   readonly name: string;
   readonly resources: Readonly<Record<string, Lazy<ResourceModule>>>;
   readonly dataSources?: Readonly<
@@ -50,19 +50,19 @@ export interface ProviderModule
     Record<string, ResourceLookup | Lazy<EphemeralDefinition>>
   >;
   readonly actions?: Readonly<Record<string, VersionActivation | Lazy<ActionDefinition>>>;
-  /** Set by hooks. */
+  /** Hooks set these two. */
   readonly sign?: Signer;
   readonly adaptClient?: (client: ApiClient) => ApiClient;
 }
 
-/** Checks at compile time that the attributes match the model. */
+/** The compiler checks that the attributes match the model. */
 export function defineResource<Model>(
   definition: Omit<ResourceModule, "attributes"> & { readonly attributes: AttributesOf<Model> },
 ): ResourceOf<Model> {
   return definition;
 }
 
-/** The resource that puts the changes of flat children live. It works through their versions. */
+/** An activation puts the changes of flat children live. It works through their versions. */
 export function defineActivation<Model>(
   definition: Omit<Parameters<typeof defineResource<Model>>[0], "operations"> & {
     readonly versioning: Versioning;
@@ -71,7 +71,7 @@ export function defineActivation<Model>(
   return { ...definition, operations: { read: definition.versioning.versions.list } };
 }
 
-/** A kind of child, with the attribute of its parent that holds the children. */
+/** A kind of child comes with the attribute of its parent that holds the children. */
 export function defineKind<Value>(
   kind: Kind & { readonly attribute: AttributeOf<Value> },
 ): typeof kind {
@@ -94,7 +94,7 @@ export function defineVersions(versions: Versions): Versions {
   return versions;
 }
 
-/** Keeps the types of the resources, by which hooks are checked. */
+/** The result keeps the types of the resources, by which hooks are checked. */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- `typeof` uses it.
 export function defineProvider<Resources extends ProviderModule["resources"]>(
   definition: Omit<ProviderModule, "resources"> & { readonly resources: Resources },

@@ -1,4 +1,4 @@
-import { LAUNCHER } from "../../runtime/protocol/launcher.js";
+import { LAUNCHER } from "../../runtime/launcher.js";
 import { BUNDLE_NAME, NODE_BUILD, type Rehearsed } from "./rehearse.js";
 
 /**

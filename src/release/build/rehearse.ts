@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { LAUNCHER } from "../../runtime/protocol/launcher.js";
+import { LAUNCHER } from "../../runtime/launcher.js";
 
 /** What one start at build time leaves for all later ones. Bytes are in base64. */
 export interface Rehearsed {

@@ -1,4 +1,4 @@
-/** Milliseconds on a steady clock. `performance.now()` would load eight of Node's modules first. */
+/** This steady clock counts milliseconds. `performance.now()` would load eight Node modules. */
 export function now(): number {
   return Number(process.hrtime.bigint()) / 1e6;
 }

@@ -5,18 +5,18 @@ import { codedError, ProviderError, type Call, type Effect } from "./errors.js";
 /** A longer timer would fire at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-/** Why calls end at Ctrl-C. */
+/** Calls end with this error at Ctrl-C. */
 export function interruption(): ProviderError {
   return codedError("interrupted", "Interrupted", "The engine asked the provider to stop.");
 }
 
-/** The reason of an aborted signal, after a sentence that says what was cut short. */
+/** The error gives the signal's reason, after a sentence that says what was cut short. */
 export function abortError(signal: AbortSignal, sentence: string, effect?: Effect): ProviderError {
   const reason = signal.reason instanceof ProviderError ? signal.reason : interruption();
   return reason.withDetail(`${sentence} ${reason.detail}`, effect);
 }
 
-/** If the signal aborts first, throws what `abortError` gives. */
+/** If the signal aborts first, this throws an `abortError`. */
 export async function sleep(
   ms: number,
   signal: AbortSignal,
@@ -28,7 +28,7 @@ export async function sleep(
   });
 }
 
-/** Stops waiting for work that others share, and that therefore goes on. */
+/** An abort ends only the wait. The work goes on, because others share it. */
 export function unlessAborted<Result>(
   work: Promise<Result>,
   signal: AbortSignal,
@@ -46,7 +46,7 @@ export function unlessAborted<Result>(
   });
 }
 
-/** Runs `work` with a signal that follows `parent`, and that aborts with `reason()` after `ms`. */
+/** `work` gets a signal that follows `parent`, and that aborts with `reason()` after `ms`. */
 export async function withTimeLimit<Result>(
   parent: AbortSignal,
   ms: number,
@@ -67,7 +67,6 @@ export async function withTimeLimit<Result>(
   }
 }
 
-/** The same call under another signal. */
 export function withSignal(call: Call, signal: AbortSignal): Call {
   return {
     signal,

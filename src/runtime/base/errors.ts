@@ -4,18 +4,18 @@ export interface Diagnostic {
   readonly severity: "error" | "warning";
   readonly summary: string;
   readonly detail: string;
-  /** Through the values, so an index also inside an ordered set shown as a set or a map. */
+  /** The path follows the values, so an ordered set has indexes even if shown as a set or a map. */
   readonly path?: Path;
 }
 
-/** One call from the engine. */
+/** This stands for one call from the engine. */
 export interface Call {
-  /** Aborts at Ctrl-C and at the operation's time-out. Its reason is a `ProviderError`. */
+  /** The signal aborts at Ctrl-C and at the time-out. Its reason is a `ProviderError`. */
   readonly signal: AbortSignal;
   report(diagnostic: Diagnostic): void;
 }
 
-/** What went wrong, for a caller that must decide what to do next. */
+/** The code says what went wrong, for a caller that must decide what to do next. */
 export type ErrorCode =
   | "failed"
   | "refused"
@@ -26,7 +26,7 @@ export type ErrorCode =
   | "interrupted"
   | "timed-out";
 
-/** What the failed work did to the server. */
+/** The effect says what the failed work did to the server. */
 export type Effect = "none" | "unknown" | "applied";
 
 export interface ErrorKind {
@@ -34,7 +34,7 @@ export interface ErrorKind {
   readonly effect: Effect;
 }
 
-/** A failure that the user can act on. Any other exception is a bug in the provider. */
+/** The user can act on this failure. Any other exception is a bug in the provider. */
 export class ProviderError extends Error implements ErrorKind {
   readonly code: ErrorCode;
   readonly effect: Effect;
@@ -50,13 +50,13 @@ export class ProviderError extends Error implements ErrorKind {
     this.effect = effect;
   }
 
-  /** The same failure, told in other words or known to have had another effect. */
+  /** The copy is the same failure, in other words or with another effect. */
   withDetail(detail: string, effect = this.effect): ProviderError {
     return new ProviderError(this.summary, detail.trim(), this.path, { code: this.code, effect });
   }
 }
 
-/** An error with a code, and with no attribute to point at. */
+/** This error has a code, and no attribute to point at. */
 export function codedError(
   code: ErrorCode,
   summary: string,
@@ -71,7 +71,7 @@ function kindLine({ code, effect }: ErrorKind): string {
   return code === "failed" && effect === "none" ? "" : `\n\n(code: ${code}, effect: ${effect})`;
 }
 
-/** The kind of the error that an engine's diagnostic tells of. */
+/** This reads an error's kind back from the text of an engine's diagnostic. */
 export function kindIn(detail: string): ErrorKind {
   const [, code = "failed", effect = "none"] =
     /\(code: ([a-z-]+), effect: ([a-z]+)\)$/.exec(detail) ?? [];

@@ -40,7 +40,7 @@ function stepOf(text: string): string | number {
   return /^\d+$/.test(text) ? Number(text) : text;
 }
 
-/** Puts an object in the operation's envelope, adds its constants, and writes its media type. */
+/** The body is the object in the operation's envelope, with its constants, in its media type. */
 export async function encodeBody(
   operation: Operation,
   object: Json | undefined,

@@ -9,18 +9,18 @@ import { jsonAt } from "../wire/json-path.js";
 import type { Task } from "../../definition/waiting.js";
 import { fieldsNamed, unwrapTask } from "./usual-fields.js";
 
-/** The task that one write has started. */
+/** One write has started this task. */
 export interface StartedTask {
   readonly task: Task;
   readonly accepted: ApiReply;
-  /** Whether the write's reply describes the task, and not the object. */
+  /** The write's reply describes the task, and not the object. */
   readonly isReply: boolean;
-  /** Only a `Location` that the spec does not explain, which may lead to anything. */
+  /** The only sign is a `Location` that the spec does not explain, which may lead to anything. */
   readonly isGuess: boolean;
   poll(call: Call): Promise<ApiReply>;
 }
 
-/** Whether a URL is that of the object itself. */
+/** This holds if the URL is that of the object itself. */
 export function leadsToObject({ read, update, delete: deletion }: Operations, url: URL): boolean {
   return [read, update, deletion].some(
     (operation) =>
@@ -30,7 +30,7 @@ export function leadsToObject({ read, update, delete: deletion }: Operations, ur
   );
 }
 
-/** Undefined where the reply names no task. */
+/** The result is undefined where the reply names no task. */
 export function findTask(
   api: ResourceApi,
   operations: Operations,

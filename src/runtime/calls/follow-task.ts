@@ -11,7 +11,7 @@ import { PollTimer } from "./poll-timer.js";
 import { isAmong } from "./status-words.js";
 import { errorIn, isLink, messageIn, resultsIn, statusIn, unwrapTask } from "./usual-fields.js";
 
-/** How long a new task may be missing before it counts as lost. */
+/** A new task may be missing for this long before it counts as lost. */
 const VISIBLE_WITHIN_MS = 3000;
 const CONFLICT = /already.?(exist|taken|in.?use)|duplicate|conflict/i;
 
@@ -26,8 +26,8 @@ export class TaskFailure extends ProviderError {
 }
 
 /**
- * Polls until the task ends, and throws if it failed. Gives false if the API has lost the task.
- * @param onResult Gets each object, id or URL that may be the task's result, the surest last.
+ * This polls until the task ends, and throws if it failed. It returns false for a lost task.
+ * @param onResult It gets each object, id or URL that may be the task's result, the surest last.
  */
 export async function followTask(
   started: StartedTask,

@@ -13,7 +13,7 @@ export interface InterceptedOperation extends Operation {
   readonly intercept?: Interceptor;
 }
 
-/** The operation with `inner` between its own interceptor and the client. */
+/** The result has `inner` between the operation's own interceptor and the client. */
 export function intercepted(
   operation: InterceptedOperation,
   inner: Interceptor,

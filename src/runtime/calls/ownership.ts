@@ -6,9 +6,9 @@ import { secrecyOf } from "../values/secrecy.js";
 import { member, type ObjectValue, type Value } from "../values/value.js";
 import { isSent } from "../wire/encode.js";
 
-// Which object is ours.
+// These checks tell the object that a create made from one that was already there.
 
-/** How an object compares with what a create sent, in the text that tells objects apart. */
+/** An object is compared with what a create sent, by the text that tells objects apart. */
 interface Likeness {
   readonly same: number;
   readonly different: number;
@@ -51,13 +51,13 @@ function likeness(
   };
 }
 
-/** Whether an object cannot be the one that was sent, however the server respells values. */
+/** This holds if the object cannot be the one that was sent, however the server respells it. */
 export function isAnother(attributes: Attributes, sent: Value, shown: Value): boolean {
   const { same, different, isRenamed } = likeness(attributes, sent, shown, mayBeRespelt);
   return isRenamed ? same <= different : same === 0 && different > 1;
 }
 
-/** Of the elements of a create's reply, the one that was sent. Undefined unless just one is. */
+/** A create's reply may be a list. The result is undefined unless just one element fits. */
 export function theOneSent<Shown extends Value>(
   attributes: Attributes,
   sent: Value,
@@ -82,7 +82,7 @@ export function theOneSent<Shown extends Value>(
 
 /** A create met an object that was there before. */
 export class AlreadyExistsError extends ProviderError {
-  /** @param object What is known of it, with its address. */
+  /** @param object It holds what is known of the object, with its address. */
   constructor(readonly object: ObjectValue) {
     super("The object exists already", "It is left as it is.", undefined, { code: "not-ours" });
   }
@@ -92,7 +92,7 @@ function hclText(text: string): string {
   return JSON.stringify(text).replace(/([$%])\{/g, "$1$1{");
 }
 
-/** For a create that would take over an object. An `id` that is secret or unknown is left out. */
+/** This error stops a create from taking over an object. It omits a secret or unknown `id`. */
 export function existsAlready(typeName: string, id: string | undefined): ProviderError {
   const block = `import {\n  to = ${typeName}.NAME\n  id = ${hclText(id ?? "ID")}\n}`;
   const detail = `This resource did not create it, so it is left as it is. If it is yours to manage, import it:\n\n${block}\n\nOtherwise give this one another key. With create_before_destroy, the new object needs another key than the old one.`;

@@ -11,13 +11,13 @@ import type { Json } from "../values/json.js";
 import { isList, isScalar, type ObjectValue, valueAt } from "../values/value.js";
 import type { ApiClient, ApiRequest } from "../http/types.js";
 
-/** Where parameters get their values. */
+/** Parameters take their values from here. */
 export interface ParameterValues {
   readonly state: ObjectValue;
   readonly globals: Readonly<Record<string, string>>;
 }
 
-/** A client in whose operations `{$name}` stands for one of `values`. */
+/** In this client's operations, `{$name}` stands for one of `values`. */
 export function withContext(
   client: ApiClient,
   values: Readonly<Record<string, string>>,
@@ -54,7 +54,7 @@ function unaddressable(name: string, { method, path }: Operation, problem: strin
   return new ProviderError("The object cannot be addressed", detail, name.split("."));
 }
 
-/** Throws if the state holds a value that the operation's URL or headers cannot. */
+/** This throws if the state holds a value that the operation's URL or headers cannot. */
 export function checkParameters(operation: Operation, state: ObjectValue): void {
   const textOf = (name: string): string | undefined => parameterText(name, { state, globals: {} });
   for (const name of placeholdersIn(operation.path)) {
@@ -77,7 +77,6 @@ function pathText(name: string, operation: Operation, text: string | undefined):
   return segments.map(encodeURIComponent).join("/");
 }
 
-/** The parts of a request that come from parameters. */
 export function fillParameters(
   operation: Operation,
   values: ParameterValues,
@@ -96,7 +95,7 @@ export function fillParameters(
   };
 }
 
-/** The body that `fieldsFrom` describes. Numbers and booleans keep their type. */
+/** `fieldsFrom` describes these fields of the body. Numbers and booleans keep their type. */
 export function bodyFields({ fieldsFrom }: Operation, values: ParameterValues): Json | undefined {
   return (
     fieldsFrom &&
@@ -107,7 +106,7 @@ export function bodyFields({ fieldsFrom }: Operation, values: ParameterValues): 
   );
 }
 
-/** The values of a path's placeholders, read from the end of a URL such as a `Location`. */
+/** A path's placeholders are read from the end of a URL, such as a `Location`. */
 export function parametersInUrl(operation: Operation, url: string): Record<string, string> {
   const pattern = operation.path
     .replace(/\/$/, "")

@@ -4,15 +4,15 @@ const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 5000;
 const GROWTH = 1.5;
 
-/** Growing pauses between the polls of one wait. */
+/** The pauses between the polls of one wait grow. */
 export class PollTimer {
   private next = FIRST_PAUSE_MS;
-  /** The sum of the pauses so far. */
+  /** This is the sum of the pauses so far. */
   waitedMs = 0;
 
   constructor(private readonly signal: AbortSignal) {}
 
-  /** @param waitingFor A sentence for the error, should the wait be cut short. */
+  /** @param waitingFor The error starts with this sentence if the wait is cut short. */
   async pause(waitingFor: string, atLeastMs = 0): Promise<void> {
     const ms = Math.max(this.next, atLeastMs);
     this.next = Math.min(this.next * GROWTH, LONGEST_PAUSE_MS);

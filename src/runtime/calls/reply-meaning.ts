@@ -25,7 +25,7 @@ import { jsonAt } from "../wire/json-path.js";
 import type { ApiReply } from "../http/types.js";
 import { isForeign404, isSuccess, MISSING } from "../http/reply.js";
 
-// What a reply says of the request and of the object, whatever its status suggests.
+// A reply may say something else of the request or the object than its status suggests.
 
 /** These are about the caller or the moment, and never about the object. */
 export const NOT_ABOUT_THE_OBJECT: readonly number[] = [401, 407, 408, 429, 502, 503, 504];
@@ -39,7 +39,7 @@ export function isNothing(json: Json | undefined): boolean {
   return json === undefined || json === null || json === "";
 }
 
-/** The reply, marked as a refusal if its body says that it is one. */
+/** The reply is marked as a refusal if its body says that it is one. */
 export function withRefusal(reply: ApiReply, sign: Failure | undefined): ApiReply {
   if (!sign || !isSuccess(reply)) return reply;
   const json = tryParseJson(reply.text);
@@ -55,7 +55,7 @@ function saysSo({ message }: Gone, { text, status }: ApiReply): boolean {
   return matchesPattern(message, text);
 }
 
-/** Whether the status, or the message of a refusal, says that there is no such object. */
+/** The status, or the message of a refusal, may say that there is no such object. */
 export function saysGone(gone: Gone, reply: ApiReply): boolean {
   const { statuses, message } = gone;
   if (statuses && message === undefined) return statuses.includes(reply.status);
@@ -64,14 +64,14 @@ export function saysGone(gone: Gone, reply: ApiReply): boolean {
   return isAmong && !isSuccess(reply) && saysSo(gone, reply);
 }
 
-/** Whether an object that still reads has the mark of a deleted one. */
+/** An object that can still be read may carry the mark of a deleted one. */
 export function isMarkedGone({ when }: Gone, json: Json | undefined): boolean {
   const mark = when && jsonAt(json, when.path);
   if (!when || mark === undefined) return false;
   return when.values ? isOneOf(when.values, mark) : mark !== null;
 }
 
-/** Whether a successful reply that holds no object says that there is none. */
+/** A successful reply that holds no object may mean that there is none. */
 export function meansGone(gone: Gone, reply: ApiReply, json: Json | undefined): boolean {
   const whole = reply.text.trim() === "" ? null : tryParseJson(reply.text);
   const isEmpty = whole !== undefined && isNothing(json === undefined ? whole : json);
@@ -79,8 +79,8 @@ export function meansGone(gone: Gone, reply: ApiReply, json: Json | undefined): 
 }
 
 /**
- * Whether JSON is the object that was asked for, and not an error or a placeholder.
- * @param decoded What it gives of the attributes.
+ * The JSON of a successful reply may be an error or a placeholder, and not the object.
+ * @param decoded It holds the attributes that the JSON gives.
  */
 export function isTheObject(
   attributes: Attributes,

@@ -35,21 +35,21 @@ import {
   saysGone,
 } from "./reply-meaning.js";
 
-/** An object as one read gave it. */
+/** A snapshot is an object as one read gave it. */
 export interface Snapshot {
   readonly object: ObjectValue;
-  /** As the reply holds it, with what the attributes lack. */
+  /** The raw JSON also holds the fields that the attributes lack. */
   readonly json: Json;
   readonly etag?: string | undefined;
 }
 
-/** A request's object: as the lifecycle knows it, and as the body holds it. */
+/** A payload holds a request's object both as attribute values and as JSON. */
 export interface Payload {
   readonly desired: ObjectValue;
   readonly json: Json | undefined;
 }
 
-/** Single API calls for objects of one schema. `state` fills in an operation's parameters. */
+/** This makes single calls for objects of one schema. `state` fills in the parameters. */
 export class ResourceApi {
   constructor(
     readonly attributes: Attributes,
@@ -103,12 +103,12 @@ export class ResourceApi {
     return { ...withRefusal(reply, operation.failure), sent };
   }
 
-  /** Null for an object that is gone. */
+  /** The result is null for an object that is gone. */
   async read(operation: Operation, state: ObjectValue, call: Call): Promise<ObjectValue | null> {
     return (await this.snapshot(operation, state, call))?.object ?? null;
   }
 
-  /** As `read`, with the raw reply. */
+  /** This is `read`, with the raw reply. */
   async snapshot(operation: Operation, state: ObjectValue, call: Call): Promise<Snapshot | null> {
     if (operation.find) return this.find(operation, state, call);
     const reply = await this.send({ idempotent: true, ...operation }, state, call);
@@ -125,7 +125,7 @@ export class ResourceApi {
     throw notTheObject(operation, reply, json);
   }
 
-  /** The object, or nothing if the JSON is something else. */
+  /** The result is empty if the JSON is not the object. */
   private objectIn(
     operation: Operation,
     json: Json | undefined,
@@ -150,8 +150,8 @@ export class ResourceApi {
   }
 
   /**
-   * The elements of every page of a list operation, or of those up to the first with one that
-   * `isWanted`. Null if what holds them is gone.
+   * Pages are read to the end, or up to the first with an element that `isWanted`. The result is
+   * null if what holds the list is gone.
    */
   async elements(
     operation: Operation,
@@ -173,7 +173,7 @@ export class ResourceApi {
     return elements && elements.filter((element) => !isMarkedGone(this.gone, element));
   }
 
-  /** The objects of a list operation. None if what holds them is gone. */
+  /** The result is empty if what holds the list is gone. */
   async list(operation: Operation, state: ObjectValue, call: Call): Promise<ObjectValue[]> {
     const elements = (await this.elements(operation, state, call)) ?? [];
     return this.decode(elements, `${operation.method} ${operation.path}`, call);
@@ -190,13 +190,13 @@ export class ResourceApi {
     return decoded;
   }
 
-  /** The object in a successful update's reply. An empty or unreadable body says nothing. */
+  /** This decodes a successful update's reply. An empty or unreadable body says nothing. */
   written(operation: Operation, reply: ApiReply): ObjectValue {
     const json = jsonAt(tryParseJson(expectSuccess(reply).text), operation.envelope ?? []);
     return json === undefined ? {} : decodeObject(this.attributes, json);
   }
 
-  /** As `written` for a create, whose reply counts only where it holds the object that was sent. */
+  /** A create's reply counts only where it holds the object that was sent. */
   created(operation: Operation, reply: ApiReply, sent: ObjectValue): ObjectValue {
     const whole = tryParseJson(expectSuccess(reply).text);
     const { isMany, candidates } = this.candidatesIn(whole, operation.envelope ?? []);
@@ -209,7 +209,7 @@ export class ResourceApi {
     return this.withValuesAt(object ?? {}, operation.beside, whole);
   }
 
-  /** What lies at the envelope or, where that leads into a list, in each of its elements. */
+  /** The candidates lie at the envelope or, where that leads into a list, in each element. */
   private candidatesIn(
     whole: Json | undefined,
     envelope: Path,

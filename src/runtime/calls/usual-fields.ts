@@ -2,7 +2,7 @@ import { plainWord, TASK_WORDS, STATUS_FIELDS } from "../../definition/words.js"
 import { stringifyJson, type Json } from "../values/json.js";
 import { entriesOf, isList, isObject, isScalar, type Value } from "../values/value.js";
 
-/** Field names as `plainWord` spells them, best first. */
+/** These field names are spelt as by `plainWord`. The best comes first. */
 
 export const RESULT_FIELDS = ["result", "resource", "response"];
 export const RESULT_ID_FIELDS = ["resourceid", "targetid", "entityid", "objectid", "resultid"];
@@ -19,7 +19,7 @@ function isFilled(value: Value): boolean {
   return value !== null && value !== "";
 }
 
-/** The values of the fields with these names that hold anything, in the order of the names. */
+/** The values come in the order of the names. Empty fields are left out. */
 export function fieldsNamed(object: Value | undefined, names: readonly string[]): Json[] {
   const fields = entriesOf(object).filter(([, value]) => isFilled(value));
   return names.flatMap((name) =>
@@ -27,7 +27,7 @@ export function fieldsNamed(object: Value | undefined, names: readonly string[])
   );
 }
 
-/** The task in a reply that may wrap it. */
+/** A reply may wrap its task. */
 export function unwrapTask(json: Json | undefined): Json | undefined {
   const wrapped = fieldsNamed(json, [...TASK_WORDS, "data"]);
   return [...wrapped, json].find((each) => statusIn(each) !== undefined) ?? json;
@@ -41,7 +41,7 @@ export function errorIn(object: Value | undefined): Json | undefined {
   return fieldsNamed(object, ERROR_FIELDS).find((error) => error !== false);
 }
 
-/** Where a task may hold the new object, its id or its URL. */
+/** A task may hold the new object, its id or its URL in these places. */
 export function resultsIn(task: Json | undefined): Json[] {
   const objects = fieldsNamed(task, RESULT_FIELDS).filter(isObject);
   const keys = [task, ...objects].flatMap((each) => fieldsNamed(each, RESULT_ID_FIELDS));
@@ -53,7 +53,7 @@ export function isLink(value: Json | undefined): value is string {
   return typeof value === "string" && /^(https?:\/)?\//i.test(value);
 }
 
-/** Why a task or an object says that it failed. `stated` is what the spec points at. */
+/** The message says why a task or an object failed. `stated` is what the spec points at. */
 export function messageIn(object: Value | undefined, stated?: Value): string {
   const source =
     (stated as Json | undefined) ?? errorIn(object) ?? fieldsNamed(object, MESSAGE_FIELDS)[0];

@@ -23,7 +23,7 @@ import { Listing } from "./list.js";
 import { filtered, stateOf } from "./query.js";
 import { listSchema, lookupSchema, objectSchema } from "./schemas.js";
 
-/** The rest of the provider. Names carry no prefix. */
+/** A block reaches the rest of the provider through this. Names carry no prefix. */
 export interface ProviderContext {
   readonly client: () => ApiClient;
   definition(resource: string): Promise<ResourceModule>;
@@ -52,7 +52,7 @@ function dataSource(schema: Schema, read: DataSource["read"]): DataSource {
   };
 }
 
-/** Reads the object as an import would, so that the two always agree. */
+/** A lookup reads the object as an import would, so that the two always agree. */
 function lookup(resource: ResourceModule, load: () => Promise<ManagedResource>): DataSource {
   const { read } = resource.operations;
   const { address, scope } = importIdParts(resource);

@@ -11,9 +11,9 @@ import type { ObjectValue, Value } from "../values/value.js";
 import { filtered, stateOf } from "./query.js";
 import { elementAttributes, soleInlineName } from "./schemas.js";
 
-/** Reads the objects of a list data source. */
+/** A listing reads the objects of a list data source. */
 export class Listing {
-  /** Of an element, as the resource declares them. */
+  /** These are an element's attributes, as the resource declares them. */
   readonly attributes: Attributes;
 
   constructor(
@@ -30,7 +30,10 @@ export class Listing {
     return name === undefined ? objects : objects.map((object) => own(object, name) ?? null);
   }
 
-  /** Each element as a resource's state would hold it, with its parents' parameters. No page is read after `enough` elements. */
+  /**
+   * Each element comes as a resource's state would hold it, with its parents' parameters. No page
+   * is read after `enough` elements.
+   */
   async objects(config: ObjectValue, call: Call, enough = Infinity): Promise<ObjectValue[]> {
     const { source, resource, attributes, client } = this;
     const label = `${source.list.method} ${source.list.path}`;

@@ -6,7 +6,7 @@ import { refreshState } from "../lifecycle/refresh.js";
 import { withDigests } from "../values/digest.js";
 import { isList, isScalar, type ObjectValue } from "../values/value.js";
 
-/** The operation with the filters that a configuration sets. */
+/** The result carries the filters that the configuration sets. */
 export function filtered(operation: Operation, query: Query, config: ObjectValue): Operation {
   const set = Object.entries(query.filters ?? {}).flatMap(([name, { wire }]) => {
     const given = own(config, name);
@@ -18,7 +18,7 @@ export function filtered(operation: Operation, query: Query, config: ObjectValue
   return { ...operation, query: { ...operation.query, ...Object.fromEntries(set) } };
 }
 
-/** A decoded reply as the state holds it: with digests in place of write-only content. */
+/** The state holds a decoded reply with digests in place of write-only content. */
 export function stateOf(attributes: Attributes, decoded: ObjectValue): ObjectValue {
   return refreshState(attributes, null, withDigests(attributes, decoded)).value;
 }

@@ -3,8 +3,8 @@ import type { Attribute, Attributes, Type } from "../../definition/attribute.js"
 import { mapRecord } from "../../definition/records.js";
 
 /**
- * Attributes as a data source shows them: computed, without write-only content and without what no
- * read gives. Those that `required` names, with dots for nested ones, are its arguments, as are the
+ * A data source shows attributes as computed, without write-only content and without what no read
+ * gives. Its arguments are those that `required` names, with dots for nested ones, and the
  * top-level ones that `optional` names.
  */
 export function readOnly(

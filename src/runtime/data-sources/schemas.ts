@@ -37,7 +37,7 @@ export function listSchema(source: ListSource, resource: ResourceDefinition | un
   return { description, deprecated, attributes: { ...argumentsOf(source), items } };
 }
 
-/** The attributes of a list's element, as its resource declares them. */
+/** An element has the attributes that its resource declares. */
 export function elementAttributes(
   source: ListSource,
   resource: ResourceDefinition | undefined,
@@ -45,7 +45,7 @@ export function elementAttributes(
   return { ...(resource && listedAttributes(resource)), ...source.attributes };
 }
 
-/** The name of the one attribute of elements that are no objects. */
+/** Elements that are not objects have a single attribute, which has this name. */
 export function soleInlineName(attributes: Attributes): string | undefined {
   const [only, ...others] = Object.entries(attributes);
   return only?.[1].inline && others.length === 0 ? only[0] : undefined;

@@ -20,7 +20,7 @@ export function activationSchema(parameters: Versions["parameters"]): Schema {
   return { description: "Validates a version and puts it live.", attributes };
 }
 
-/** Rolls back to an old version, or releases a draft. */
+/** This action rolls back to an old version, or releases a draft. */
 export function activateVersion(versions: Versions, parents: Parents): Action {
   return {
     ...configurable(activationSchema(versions.parameters)),

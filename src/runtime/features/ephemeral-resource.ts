@@ -53,7 +53,7 @@ export function createEphemeralResource(
   };
 }
 
-/** The same read as the data source's, with a result that is not stored. */
+/** This reads as the data source does, but the engine does not store the result. */
 export function unstored(source: DataSource): EphemeralResource {
   return {
     ...source,

@@ -29,7 +29,7 @@ export function apiFor(invocation: Invocation, client: () => ApiClient): Resourc
   return new ResourceApi({ ...argumentsOf(invocation), ...invocation.attributes }, client);
 }
 
-/** Sends what the configuration sets and no more. Throws unless the reply is a success. */
+/** The request holds only what is configured. A reply that is no success throws. */
 export async function sendConfigured(
   api: ResourceApi,
   invocation: Invocation,

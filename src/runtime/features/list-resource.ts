@@ -13,7 +13,7 @@ import type { Listed, ListResource } from "./service.js";
 const TITLES = ["display_name", "full_name", "name", "title", "username", "login"];
 const READS_AT_ONCE = 8;
 
-/** Finds the objects of the resource `name` through its list data source. */
+/** A list resource finds the objects of the resource `name` through its list data source. */
 export function createListResource(
   name: string,
   source: ListSource,

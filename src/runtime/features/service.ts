@@ -2,21 +2,21 @@ import type { Call } from "../base/errors.js";
 import type { DataSource, ManagedResource, Schema } from "../lifecycle/types.js";
 import type { ObjectValue } from "../values/value.js";
 
-/** What a provider offers an engine, free of wire types. */
+/** A provider offers this to an engine. It is free of the protocol's types. */
 export interface ProviderService extends Partial<Features> {
   readonly schema: Schema;
-  /** Full type names, with the provider's prefix. */
+  /** These type names have the provider's prefix. */
   readonly resourceTypes: readonly string[];
   resource(typeName: string): Promise<ManagedResource>;
   readonly dataSourceTypes: readonly string[];
   dataSource(typeName: string): Promise<DataSource>;
   validate(config: ObjectValue, call: Call): void;
   configure(config: ObjectValue, call: Call): void;
-  /** Cancels the requests under way. */
+  /** This cancels the requests under way. */
   stop(): void;
 }
 
-/** What a provider offers beside resources and data sources, by full type name. */
+/** A provider offers these beside resources and data sources, by full type name. */
 export interface Features {
   readonly ephemeralResources: Loaders<EphemeralResource>;
   readonly listResources: Loaders<ListResource>;
@@ -36,10 +36,10 @@ export interface EphemeralResource extends Configurable {
   close(data: Uint8Array, call: Call): Promise<void>;
 }
 
-/** What the engine keeps of an open ephemeral resource, in memory only. */
+/** The engine keeps this for an open ephemeral resource, in memory only. */
 export interface Lease {
   readonly private?: Uint8Array | undefined;
-  /** In milliseconds since 1970. */
+  /** The time is in milliseconds since 1970. */
   readonly renewAt?: number | undefined;
 }
 
@@ -50,7 +50,7 @@ export interface ListResource extends Configurable {
 
 export interface ListOptions {
   readonly limit: number;
-  /** Whether each state must be whole. Otherwise only its identity counts. */
+  /** If this is false, only the identity in each state counts. */
   readonly whole: boolean;
 }
 
@@ -60,6 +60,6 @@ export interface Listed {
 }
 
 export interface Action extends Configurable {
-  /** Gives a sentence that says what was done. */
+  /** The result is a sentence that says what was done. */
   invoke(config: ObjectValue, call: Call): Promise<string>;
 }

@@ -11,7 +11,7 @@ import { guardedUpgrades } from "./upgrades.js";
 import { runValidator } from "./validator.js";
 import { sendThrough } from "./wire-hooks.js";
 
-/** The definition with its hooks at work. Each kind of hook is plugged in here. */
+/** Every kind of hook is plugged into the definition here. */
 export function attachHooks(
   name: string,
   definition: ResourceModule,

@@ -12,7 +12,7 @@ export interface CustomResource<Model>
     Pick<ResourceModule, "description" | "deprecated" | "timeouts" | "version">,
     Omit<OperationHooks<Model>, "update"> {
   readonly attributes: AttributesOf<Model>;
-  /** The attributes that `read` needs to find the object. They make the import id. */
+  /** `read` needs these attributes to find the object. They make the import id. */
   readonly address: readonly (keyof Model & string)[];
   /** Without it, every change replaces the resource. */
   readonly update?: OperationHooks<Model>["update"];
@@ -22,13 +22,13 @@ export interface CustomResource<Model>
   readonly upgrades?: Upgrades<Model>;
 }
 
-/** A definition whose operations are all in its hooks. Only `withHooks` can run it. */
+/** All operations of such a definition are in its hooks. Only `withHooks` can run it. */
 export interface CustomDefinition {
   readonly definition: ResourceModule;
   readonly hooks: AnyHooks;
 }
 
-/** A resource whose operations are functions. It is planned and stored like a generated one. */
+/** Its operations are functions. It is planned and stored like a generated resource. */
 export function defineCustomResource<Model>(resource: CustomResource<Model>): CustomDefinition {
   const {
     address,
@@ -47,7 +47,7 @@ export function defineCustomResource<Model>(resource: CustomResource<Model>): Cu
       return keys.includes(name) ? { stable: true, ...attribute } : attribute;
     return update ? attribute : { ...attribute, forceNew: true };
   });
-  // Never sent. It says which steps there are, and its placeholders give the address.
+  // This is never sent. It says which steps there are, and its placeholders give the address.
   const path = address.map((name) => `/{${name}}`).join("");
   const standIn: Operation = { method: "GET", path };
   const operations = {

@@ -6,7 +6,7 @@ import { Decimal } from "../values/decimal.js";
 import { showPath } from "../values/display.js";
 import { isList, isObject, type ObjectValue, UNKNOWN, type Value } from "../values/value.js";
 
-/** An object as a hook sees it: what is not yet known is missing. */
+/** A hook does not see the values that are not yet known. */
 export function toFields(object: ObjectValue): ObjectValue {
   const known = (value: Value): Value | undefined => {
     if (isList(value)) return value.map((element) => known(element) ?? null);
@@ -16,7 +16,7 @@ export function toFields(object: ObjectValue): ObjectValue {
   return mapRecord(object, known);
 }
 
-/** Checks what a hook gave against the schema, since a cast or an `any` gets past the compiler. */
+/** A cast gets past the compiler, so a hook's result is checked against the schema. */
 export function fromFields(attributes: Attributes, fields: unknown): ObjectValue {
   const object = conform({ kind: "object", attributes }, fields as Value, []);
   if (!isObject(object)) throw new TypeError("It must give an object.");

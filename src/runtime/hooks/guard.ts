@@ -4,7 +4,7 @@ import { redact } from "../wire/secrets.js";
 
 const GRACE_MS = 500;
 
-/** What a hook threw, as a diagnostic that names the hook. */
+/** The diagnostic names the hook that threw. */
 export function hookFailure(
   hook: string,
   error: unknown,
@@ -17,7 +17,7 @@ export function hookFailure(
   return new ProviderError(`The hook ${hook} failed`, redact(String(error), secrets));
 }
 
-/** Runs a hook, and gives up on it when the signal aborts, so that none can hold up Ctrl-C. */
+/** A hook is abandoned when the signal aborts, so that none can hold up Ctrl-C. */
 export async function runHook<Result>(
   hook: string,
   { secrets, signal }: { readonly secrets?: readonly string[]; readonly signal?: AbortSignal },

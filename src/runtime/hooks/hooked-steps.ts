@@ -14,7 +14,7 @@ import { runHook } from "./guard.js";
 import type { HookContext, ResourceHooks } from "./types.js";
 import { fromHookRequest, toHookReply } from "./wire-hooks.js";
 
-/** Hooks whose model the compiler has checked, and the runtime no longer knows. */
+/** The compiler has checked the model of these hooks, and the runtime no longer knows it. */
 export type AnyHooks = ResourceHooks<object>;
 
 /** What a hook has changed or added is sent, as if it were configured and had changed. */
@@ -35,7 +35,7 @@ function withDesired(write: Write, desired: ObjectValue): Write {
   return { ...write, desired, edit };
 }
 
-/** The generated steps, with one resource's hooks around them or in their place. */
+/** One resource's hooks run around the generated steps, or in their place. */
 export class HookedSteps implements Steps {
   constructor(
     private readonly resource: string,
@@ -137,7 +137,7 @@ export class HookedSteps implements Steps {
         const reply = await this.api.client().send(fromHookRequest(request, scope));
         return toHookReply(request.allow?.includes(reply.status) ? reply : expectSuccess(reply));
       },
-      // Through text, so that a plain number becomes a `Decimal`.
+      // The value passes through text, so that a plain number becomes a `Decimal`.
       decode: (json: Json) => decodeObject(attributes, parseJson(stringifyJson(json))),
       encode: (fields) =>
         encodeValue({ kind: "object", attributes }, this.checked(fields), { purpose }),

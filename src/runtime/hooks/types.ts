@@ -5,41 +5,41 @@ import type { Decimal } from "../values/decimal.js";
 
 type Awaitable<T> = T | Promise<T>;
 
-/** An object as far as it is known. In a write, a missing field is left out and null clears one. */
+/** Only known fields are present. In a write, a missing field is left out and null clears one. */
 export type Fields<T> = T extends Decimal | string | boolean
   ? T
   : T extends readonly (infer Element)[]
     ? readonly Fields<Element>[]
     : { readonly [Name in keyof T]?: Fields<NonNullable<T[Name]>> | null | undefined };
 
-/** JSON as the API spells it, untyped like that of `JSON.parse`. A number read is a `Decimal`. */
+/** This is the API's JSON, untyped like that of `JSON.parse`. A number read is a `Decimal`. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
 export type WireJson = any;
 
 export interface HookRequest {
   readonly method: Method;
-  /** Below the endpoint, percent-encoded. For a link from a reply, the whole URL. */
+  /** The path is percent-encoded and below the endpoint. A link from a reply is a whole URL. */
   readonly path: string;
   readonly query?: Readonly<Record<string, string | readonly string[]>>;
   readonly headers?: Readonly<Record<string, string>>;
-  /** The body, where it is JSON. */
+  /** A JSON body is here. */
   readonly json?: WireJson;
-  /** Any other body. */
+  /** Any other body is here. */
   readonly body?: { readonly mediaType: string; readonly content: string | Uint8Array };
 }
 
 export interface HookReply {
   readonly status: number;
   readonly headers: ApiReply["headers"];
-  /** The body, where it is JSON. It counts before `text`. */
+  /** A JSON body is here. It takes precedence over `text`. */
   readonly json?: WireJson;
   readonly text: string;
 }
 
-/** Changes to what goes over the wire. Credentials are added after `request`. */
+/** These hooks change what goes over the wire. Credentials are added after `request`. */
 export interface WireHooks<Context> {
   readonly request?: (request: HookRequest, context: Context) => Awaitable<HookRequest>;
-  /** Sees replies of any status. */
+  /** This hook sees replies of any status. */
   readonly reply?: (
     reply: HookReply,
     context: Context & { readonly request: HookRequest },
@@ -54,41 +54,41 @@ export interface OperationContext<Model> {
   readonly state: Fields<Model>;
 }
 
-/** What a hand-written operation works with. */
+/** A hand-written operation is given this. */
 export interface HookContext<Model> {
-  /** Aborts at Ctrl-C and at the operation's time-out. */
+  /** The signal aborts at Ctrl-C and at the operation's time-out. */
   readonly signal: AbortSignal;
-  /** With the provider's credentials and retries. Throws unless the status is 2xx or in `allow`. */
+  /** This adds credentials and retries. It throws unless the status is 2xx or in `allow`. */
   readonly send: (
     request: HookRequest & { readonly allow?: readonly number[] },
   ) => Promise<HookReply>;
-  /** The attributes that a reply's object holds. */
+  /** This turns a reply's object into attributes. */
   readonly decode: (json: WireJson) => Fields<Model>;
-  /** The object for a request's body. */
+  /** This turns attributes into the object for a request's body. */
   readonly encode: (fields: Fields<Model>) => WireJson;
   readonly warn: (summary: string, detail: string) => void;
 }
 
 export interface WriteContext<Model> extends HookContext<Model> {
-  /** What finds the object. In a create, the plan as far as it is known. */
+  /** The state finds the object. In a create, it is the plan as far as that is known. */
   readonly state: Fields<Model>;
-  /** Puts a new object in the state, even if the hook fails afterwards. */
+  /** This puts a new object in the state, even if the hook fails afterwards. */
   readonly record: (object: Fields<Model>) => void;
 }
 
-/** The operations by hand. Those that replace a `"generated"` one can still run it. */
+/** These operations are hand-written. One that replaces a `"generated"` one can still run it. */
 export interface OperationHooks<Model, Origin = "hand-written"> {
-  /** Gives what the API told of the new object, which must be enough to read it. */
+  /** It returns what the API said of the new object, which must be enough to read it. */
   readonly create: (
     desired: Fields<Model>,
     context: WriteContext<Model> & Original<Origin, Model, Fields<Model>>,
   ) => Awaitable<Fields<Model>>;
-  /** Gives null for an object that is gone. */
+  /** It returns null for an object that is gone. */
   readonly read: (
     state: Fields<Model>,
     context: HookContext<Model> & Original<Origin, Model, Fields<Model> | null>,
   ) => Awaitable<Fields<Model> | null>;
-  /** Gives what the API told of the object, or `{}`. */
+  /** It returns what the API said of the object, or `{}`. */
   readonly update: (
     desired: Fields<Model>,
     context: WriteContext<Model> & Original<Origin, Model, Fields<Model>>,
@@ -101,7 +101,7 @@ export interface OperationHooks<Model, Origin = "hand-written"> {
 
 type Original<Origin, Model, Result> = Origin extends "generated"
   ? {
-      /** Runs the generated operation. */
+      /** This runs the generated operation. */
       readonly original: (fields: Fields<Model>) => Promise<Result>;
     }
   : unknown;
@@ -116,7 +116,7 @@ export interface Problem<Model> {
 /** Reading a value that is not yet known ends the call. The engine asks again once it is. */
 export type Validator<Model> = (config: Model, report: (problem: Problem<Model>) => void) => void;
 
-/** By `schemaVersion`: each turns a state file's attributes of that version into today's. */
+/** The upgrade under a `schemaVersion` turns stored attributes of that version into today's. */
 export type Upgrades<Model> = Readonly<
   Record<number, (stored: Readonly<Record<string, WireJson>>) => Fields<Model>>
 >;
@@ -125,13 +125,13 @@ export interface ResourceHooks<Model>
   extends WireHooks<OperationContext<Model>>, Partial<OperationHooks<Model, "generated">> {
   readonly validate?: Validator<Model>;
   readonly upgrades?: Upgrades<Model>;
-  /** Changes the attributes that a create or an update sends. */
+  /** This hook changes the attributes that a create or an update sends. */
   readonly beforeWrite?: (desired: Fields<Model>) => Awaitable<Fields<Model>>;
-  /** Changes the attributes that any reply gave. */
+  /** This hook changes the attributes that any reply gave. */
   readonly afterRead?: (object: Fields<Model>) => Awaitable<Fields<Model>>;
 }
 
-/** For every request of the provider. */
+/** These hooks run for every request of the provider. */
 export interface ProviderHooks extends WireHooks<object> {
   readonly sign?: Signer;
 }

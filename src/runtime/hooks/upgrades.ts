@@ -5,7 +5,7 @@ import { isObject } from "../values/value.js";
 import { hookFailure } from "./guard.js";
 import type { Upgrades } from "./types.js";
 
-/** The author's upgrades, giving plain JSON and failing under their own names. */
+/** The author's upgrades are wrapped to give plain JSON, and to fail under their own names. */
 export function guardedUpgrades(
   resource: string,
   upgrades: Upgrades<object>,

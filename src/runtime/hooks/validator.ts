@@ -5,7 +5,7 @@ import type { Validator } from "./types.js";
 
 class NotYetKnown extends Error {}
 
-/** A configuration as its model has it: without nulls. Reading an unknown value throws. */
+/** A model has no nulls, so they are left out. Reading an unknown value throws. */
 function asModel(value: Value): unknown {
   if (!isList(value) && !isObject(value)) return value;
   const model = isList(value) ? [] : {};

@@ -44,7 +44,7 @@ export function toHookReply({ status, headers, text }: ApiReply): HookReply {
   return { status, headers, text, json: tryParseJson(text) };
 }
 
-/** Sends a request through the `request` and `reply` hooks, whose names start with `prefix`. */
+/** The request passes the `request` and `reply` hooks, whose names start with `prefix`. */
 export async function sendThrough<Context>(
   prefix: string,
   hooks: WireHooks<Context>,

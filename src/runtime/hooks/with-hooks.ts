@@ -10,17 +10,17 @@ import { sendThrough } from "./wire-hooks.js";
 type ModelOf<Load> = Load extends Lazy<ResourceOf<infer Model>> ? Model : never;
 
 export interface Hooks<Resources> extends ProviderHooks {
-  /** For generated resources, by name without the provider's prefix. */
+  /** Each key is the name of a generated resource, without the provider's prefix. */
   readonly resources?: {
     readonly [Name in keyof Resources]?: ResourceHooks<ModelOf<Resources[Name]>>;
   };
-  /** Hand-written resources, under names that the spec does not give. */
+  /** Hand-written resources go here, under names that the spec does not give. */
   readonly add?: Readonly<Record<string, Lazy<ResourceModule | CustomDefinition>>> & {
     readonly [Name in keyof Resources]?: never;
   };
 }
 
-/** The provider with the author's hooks. It loads no resource. */
+/** This adds the author's hooks to a provider. It loads no resource. */
 export function withHooks<Provider extends ProviderModule>(
   provider: Provider,
   hooks: Hooks<NoInfer<Provider>["resources"]>,

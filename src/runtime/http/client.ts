@@ -146,7 +146,7 @@ function targetOf(request: WireRequest, { headers: { location } }: ApiReply): UR
   return url.origin === request.url.origin ? url : undefined;
 }
 
-/** A GET with those headers of a write that are not about the write itself. */
+/** The GET keeps those headers of the write that are not about the write itself. */
 function asRead(write: WireRequest, url: URL, keyHeader: string | undefined): WireRequest {
   const dropped = ["content-type", "if-match", keyHeader?.toLowerCase()];
   const headers = Object.entries(write.headers).filter(([name]) => !dropped.includes(name));

@@ -1,20 +1,20 @@
-/** How to reach the API, as the provider block says. */
+/** A connection says how to reach the API. It is made from the provider block. */
 export interface Connection {
   readonly endpoint: string;
   readonly userAgent: string;
-  /** For every request to the endpoint's origin, credentials included. Names are in lower case. */
+  /** They go with every request to the endpoint's origin. Names are in lower case. */
   readonly headers: Readonly<Record<string, string>>;
   readonly query: Readonly<Record<string, string>>;
-  /** Answers a digest challenge. */
+  /** This user answers a digest challenge. */
   readonly user?: User | undefined;
   readonly oauth?: OAuthClient | undefined;
   readonly tls?: TlsSettings | undefined;
   readonly limits: Limits;
-  /** The idempotency header of every request that is not idempotent and has none of its own. */
+  /** A request that is not idempotent gets this idempotency header, unless it has its own. */
   readonly idempotencyKey?: string | undefined;
-  /** Parameters that the provider block sets for every resource. */
+  /** The provider block sets these parameters for every resource. */
   readonly globals: Readonly<Record<string, string>>;
-  /** Text that no message or log may show. */
+  /** No message or log may show these texts. */
   readonly secrets: readonly string[];
 }
 
@@ -27,11 +27,11 @@ export interface OAuthClient {
   readonly id: string;
   readonly secret: string;
   readonly tokenUrl: URL;
-  /** Sent beside the grant type, such as `scope`. */
+  /** These are sent beside the grant type. An example is `scope`. */
   readonly parameters: Readonly<Record<string, string>>;
 }
 
-/** Each in PEM. */
+/** Each value is PEM text. */
 export interface TlsSettings {
   readonly ca?: string | undefined;
   readonly cert?: string | undefined;
@@ -42,7 +42,7 @@ export interface Limits {
   readonly maxRetries: number;
   readonly retryDelayMs: number;
   readonly requestTimeoutMs: number;
-  /** Zero for no limit. */
+  /** A rate of zero means no limit. */
   readonly requestsPerSecond: number;
   readonly maxReplyBytes: number;
 }

@@ -18,19 +18,19 @@ export interface Delivery extends RequestContext {
   readonly attempt: () => Promise<Outcome>;
   readonly limits: Limits;
   readonly rateLimiter: RateLimiter;
-  /** What a second arrival does: nothing more, nothing more because of its key, or harm. */
+  /** A repeat is harmless, harmless because of its idempotency key, or harmful. */
   readonly repeat: "harmless" | "keyed" | "harmful";
-  /** As in `ApiRequest`. */
+  /** `ApiRequest` describes this. */
   readonly wasApplied?: (() => Promise<boolean>) | undefined;
   readonly retry?: readonly number[] | undefined;
-  /** The sentence for a write that may or may not have been carried out. Empty for a read. */
+  /** This sentence says that a write may have been carried out. It is empty for a read. */
   readonly doubt: string;
 }
 
 export interface Delivered extends WireReply {
-  /** For the message, if this reply is an error: what happened on the way to it. */
+  /** An error message adds this note on what happened before the reply. */
   readonly note?: string;
-  /** As in `ApiReply`. */
+  /** `ApiReply` describes this. */
   readonly isIndirect?: boolean;
   readonly isInDoubt?: boolean;
 }
@@ -39,7 +39,7 @@ const APPLIED: Delivered = { kind: "reply", status: 200, headers: {}, text: "", 
 /** The engines write ten objects at once, and a busy parent lets one through each time. */
 const BUSY_SERVER_RETRIES = 10;
 
-/** Repeats a request for as long as that is safe and may help. Throws if no reply came. */
+/** A request is repeated for as long as that is safe and may help. Without a reply, it throws. */
 export async function deliver(delivery: Delivery): Promise<Delivered> {
   const { label, signal, limits, repeat, wasApplied } = delivery;
   let inDoubt = false;

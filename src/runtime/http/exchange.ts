@@ -3,7 +3,7 @@ import type { Limits } from "./connection.js";
 import type { Method } from "../../definition/operation.js";
 import type { Route } from "./route.js";
 
-/** A request as it goes out. Header names are in lower case. */
+/** A request goes out in this form. Header names are in lower case. */
 export interface WireRequest {
   readonly method: Method;
   readonly url: URL;
@@ -20,14 +20,14 @@ export interface WireReply {
 
 export interface Failure {
   readonly kind: "failure";
-  /** Ends the sentence "The request failed: …". It may hold secrets. */
+  /** The cause ends the sentence "The request failed: …". It may hold secrets. */
   readonly cause: string;
   readonly remedy?: string | undefined;
-  /** Whether another attempt may fare better. */
+  /** Another attempt may fare better. */
   readonly transient: boolean;
-  /** Whether the request may have reached the server. */
+  /** The request may have reached the server. */
   readonly sent: boolean;
-  /** The start of a reply whose body never came whole. */
+  /** A reply began like this, and its body never came whole. */
   readonly head?: WireReply | undefined;
 }
 
@@ -37,7 +37,7 @@ export interface ExchangeOptions {
   readonly route: Route;
   readonly limits: Limits;
   readonly signal: AbortSignal;
-  /** How long a request that is already sent may go on after the signal. */
+  /** A request that is already sent may go on for this long after the signal. */
   readonly graceMs: number;
 }
 
@@ -48,7 +48,7 @@ const REMEDIES: readonly (readonly [code: RegExp, remedy: string])[] = [
   [/^(ENOTFOUND|ECONNREFUSED|EPROTO|HPE_|ERR_TLS_CERT_ALTNAME)/, "Check endpoint."],
 ];
 
-/** One request and its whole reply: no retry, no redirect. */
+/** An exchange is one request and its whole reply, with no retry and no redirect. */
 export function exchange(request: WireRequest, options: ExchangeOptions): Promise<Outcome> {
   const { route, limits, signal, graceMs } = options;
   return new Promise((resolve) => {

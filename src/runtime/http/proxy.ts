@@ -2,7 +2,7 @@ import type { Agent, AgentOptions } from "node:http";
 import { getProxyForUrl } from "proxy-from-env";
 import { ProviderError } from "../base/errors.js";
 
-/** Undefined where the proxy variables send this origin nowhere else. */
+/** The result is undefined if the proxy variables name no proxy for this origin. */
 export async function proxyAgent(origin: URL, options: AgentOptions): Promise<Agent | undefined> {
   const proxy = getProxyForUrl(origin.href);
   if (proxy === "") return undefined;

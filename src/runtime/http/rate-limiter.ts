@@ -1,12 +1,12 @@
 import { now } from "../base/clock.js";
 import { sleep } from "../base/deadline.js";
 
-/** Spaces out the requests of all resources. */
+/** A rate limiter spaces out the requests of all resources. */
 export class RateLimiter {
   private nextTurn = 0;
   private heldUntil = 0;
 
-  /** Zero for no limit. */
+  /** A rate of zero means no limit. */
   constructor(private readonly perSecond: number) {}
 
   /** A rate limit is the account's, so the server's request to wait holds for every request. */
@@ -14,7 +14,7 @@ export class RateLimiter {
     this.heldUntil = Math.max(this.heldUntil, now() + ms);
   }
 
-  /** If the signal aborts first, throws an error that starts with `sentence`. */
+  /** If the signal aborts first, this throws an error that starts with `sentence`. */
   async turn(signal: AbortSignal, sentence: string): Promise<void> {
     do {
       const start = now();

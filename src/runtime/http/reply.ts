@@ -3,7 +3,7 @@ import { stringifyJson, tryParseJson, type Json } from "../values/json.js";
 import { redact, withoutSentValues } from "../wire/secrets.js";
 import type { ApiReply } from "./types.js";
 
-/** The statuses that mean "no such object". */
+/** These statuses mean "no such object". */
 export const MISSING: readonly number[] = [404, 410];
 
 const MAX_QUOTED = 1000;
@@ -26,7 +26,6 @@ const ENTITIES: Readonly<Record<string, string>> = {
   "#39": "'",
 };
 
-/** What a reader of the page would see. */
 function visibleText(page: string): string {
   return page
     .replace(/<(script|style)\b.*?(<\/\1>|$)|<!--.*?(-->|$)|<[^<>]*>/gis, " ")
@@ -37,7 +36,7 @@ export function isPage({ headers, text }: ApiReply): boolean {
   return Boolean(headers["content-type"]?.includes("html")) || /^\s*<(!doctype )?html/i.test(text);
 }
 
-/** Without the query, which may hold secrets. */
+/** The advice leaves out the query, which may hold secrets. */
 function redirectAdvice({ status, headers: { location }, url, secrets }: ApiReply): string {
   if (status > 399 || location === undefined || !URL.canParse(location, url.href)) return "";
   const { origin, pathname } = new URL(location, url);
@@ -46,7 +45,7 @@ function redirectAdvice({ status, headers: { location }, url, secrets }: ApiRepl
   return `The redirect to ${redact(origin + pathname, secrets)} is not followed${reason}. If the API has moved, change endpoint.`;
 }
 
-/** The reply's own words, on one line, short and without secrets. */
+/** A quotation is one short line of the reply's own words, without secrets. */
 export function quote(reply: ApiReply): string {
   const { text, secrets, refusal, sent } = reply;
   const json = tryParseJson(text);
@@ -55,7 +54,7 @@ export function quote(reply: ApiReply): string {
   return quoteText(withoutSentValues(redact(words, secrets), sent?.()), secrets);
 }
 
-/** A server's words on one line, short and without secrets. */
+/** This does for any text of the server what `quote` does for a reply. */
 export function quoteText(text: string, secrets: readonly string[]): string {
   const words = redact(text, secrets);
   const line = words.replace(/[\s\p{Cc}]+/gu, " ").trim();
@@ -77,7 +76,7 @@ export class ApiError extends ProviderError {
   }
 }
 
-/** Whether a 404 or 410 is a web page, as a proxy or a wrong endpoint gives for any path. */
+/** A proxy or a wrong endpoint answers any path with a 404 or 410 that is a web page. */
 export function isForeign404(reply: ApiReply): boolean {
   return MISSING.includes(reply.status) && isPage(reply) && /^\s*</.test(reply.text);
 }
@@ -95,7 +94,7 @@ export function isSuccess({ status, refusal }: ApiReply): boolean {
   return status >= 200 && status <= 299 && refusal === undefined;
 }
 
-/** The body of a successful read. It is not quoted, as it may hold secrets that we do not know. */
+/** An error does not quote the body, which may hold secrets that the provider does not know. */
 export function expectJson(reply: ApiReply): Json {
   const json = tryParseJson(expectSuccess(reply).text);
   if (json !== undefined) return json;
@@ -107,7 +106,7 @@ export function notJson(reply: ApiReply, consequence = "", effect?: Effect): Pro
   return codedError("bad-reply", "The API's reply is not JSON", detail.trim(), effect);
 }
 
-/** Whether the body is an HTML page, or JSON that is not whole. */
+/** A body is garbled if it is an HTML page, or JSON that is cut off. */
 export function isGarbled(reply: ApiReply): boolean {
   if (STARTS_AS_JSON.test(reply.text)) return tryParseJson(reply.text) === undefined;
   return reply.text !== "" && isPage(reply);

@@ -6,21 +6,21 @@ const MAX_BACK_OFF_MS = 30_000;
 /** A server that asks for a longer wait gets no retry. */
 export const MAX_RETRY_AFTER_MS = 15 * 60_000;
 
-/** Whether the server says that another write is in the way, and when to come back. */
+/** A busy server says that another write is in the way, and when to come back. */
 export function isBusy(outcome: Outcome): boolean {
   if (outcome.kind === "failure" || ![409, 423].includes(outcome.status)) return false;
   return outcome.headers["retry-after"] !== undefined;
 }
 
-/** Whether the same request may fare better later. `stated` are further statuses that say so. */
+/** After a transient failure the same request may succeed. `stated` adds statuses that say so. */
 export function isTransient(outcome: Outcome, stated: readonly number[] = []): boolean {
   if (outcome.kind === "failure") return outcome.transient;
   return [408, 429, ...GATEWAY_STATUSES, ...stated].includes(outcome.status) || isBusy(outcome);
 }
 
 /**
- * Whether the request failed in a way that leaves open if the server carried it out. Gateways
- * also answer 503 when the server breaks off half-way, but then they invite no retry.
+ * A failure is uncertain if the server may have carried the request out. Gateways also answer 503
+ * when the server breaks off half-way, but then they invite no retry.
  */
 export function isUncertain(outcome: Outcome): boolean {
   if (outcome.kind === "failure") return outcome.sent;
@@ -28,7 +28,7 @@ export function isUncertain(outcome: Outcome): boolean {
   return outcome.status >= 500 && !isInvited;
 }
 
-/** RFC 9110, 10.2.3: seconds, or a date, which is measured on the server's own clock. */
+/** The header holds seconds, or a date on the server's own clock (RFC 9110, 10.2.3). */
 export function retryAfterMs(headers: IncomingHttpHeaders): number | undefined {
   const text = headers["retry-after"]?.trim() ?? "";
   if (/^\d+(\.\d+)?$/.test(text)) return Number(text) * 1000;
@@ -41,7 +41,7 @@ function instant(date: string): number {
   return /^[a-z]{3}/i.test(date) ? Date.parse(date.replace(/( GMT)?$/, " GMT")) : NaN;
 }
 
-/** Doubles with each retry. The random half keeps parallel requests from returning together. */
+/** The pause doubles with each retry. Its random half keeps parallel requests apart. */
 export function backOffMs(firstMs: number, retries: number, random = Math.random()): number {
   const ceiling = Math.min(firstMs * 2 ** retries, Math.max(firstMs, MAX_BACK_OFF_MS));
   return (ceiling * (1 + random)) / 2;

@@ -1,13 +1,13 @@
 import type { ClientRequest, RequestOptions } from "node:http";
 import type { TlsSettings } from "./connection.js";
 
-/** Opens a request to one origin, over connections that are kept alive. */
+/** A route opens requests to one origin, over connections that are kept alive. */
 export type Route = (url: URL, options: RequestOptions) => ClientRequest;
 
-/** Below the 5 s after which many servers close an idle connection. */
+/** The time-out is below the 5 s after which many servers close an idle connection. */
 const AGENT = { keepAlive: true, timeout: 4000 };
 
-/** Loads only what this origin needs. */
+/** Only the modules that this origin needs are loaded. */
 export async function openRoute(origin: URL, tls: TlsSettings | undefined): Promise<Route> {
   const isSecure = origin.protocol === "https:";
   const { request, Agent } = await (isSecure ? import("node:https") : import("node:http"));

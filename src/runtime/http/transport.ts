@@ -8,21 +8,21 @@ import { openRoute, type Route } from "./route.js";
 import { redact } from "../wire/secrets.js";
 
 /**
- * Has the last word on each attempt at the endpoint's origin, after the credentials are added.
- * It is never called for another origin.
+ * A signer changes each attempt at the endpoint's origin last, after the credentials are added. It
+ * is never called for another origin.
  */
 export type Signer = (request: WireRequest) => WireRequest | Promise<WireRequest>;
 
-/** What the attempts at one request share. */
+/** All attempts at one request share this. */
 export interface RequestContext {
-  /** `METHOD path`, fit for a message. */
+  /** The label is `METHOD path`, and is safe to show. */
   readonly label: string;
   readonly signal: AbortSignal;
   readonly graceMs: number;
   secrets(): readonly string[];
 }
 
-/** Makes single attempts. The only place where credentials meet a request. */
+/** A transport makes single attempts. Credentials meet a request nowhere else. */
 export class Transport {
   readonly rateLimiter: RateLimiter;
   private readonly origin: string;
@@ -37,7 +37,7 @@ export class Transport {
     this.rateLimiter = new RateLimiter(connection.limits.requestsPerSecond);
   }
 
-  /** With credentials at the endpoint's origin, where a 401 may renew them, and with none elsewhere. */
+  /** Only the endpoint's origin gets credentials, and a 401 from there may renew them. */
   async attempt(request: WireRequest, context: RequestContext): Promise<Outcome> {
     if (request.url.origin !== this.origin) {
       return this.attemptAsIs(withoutSecrets(request, context.secrets()), context);
@@ -57,7 +57,7 @@ export class Transport {
     }
   }
 
-  /** Adds no credentials. */
+  /** This attempt gets no credentials. */
   attemptAsIs(request: WireRequest, context: RequestContext): Promise<Outcome> {
     return this.exchange(this.withDefaults(request), context);
   }

@@ -3,10 +3,10 @@ import type { Method } from "../../definition/operation.js";
 
 export interface ApiRequest {
   readonly method: Method;
-  /** Below the endpoint, already percent-encoded. */
+  /** The path is below the endpoint, and already percent-encoded. */
   readonly path: string;
   /**
-   * In place of `path` and `query`: a link from a reply, as `new URL(link, reply.url)` gives it.
+   * A link from a reply, as `new URL(link, reply.url)` gives it, replaces `path` and `query`.
    * Another origin than the endpoint's gets no credentials and no headers of the provider block.
    */
   readonly url?: URL;
@@ -14,44 +14,43 @@ export interface ApiRequest {
   readonly query: Readonly<Record<string, string | readonly string[]>>;
   readonly headers: Readonly<Record<string, string>>;
   readonly body?: { readonly mediaType: string; readonly content: string | Uint8Array };
-  /** Text that no message or log may show. */
+  /** No message or log may show these texts. */
   readonly secrets: readonly string[];
-  /** As in `Operation`. */
+  /** These three mean what they do in `Operation`. */
   readonly idempotent?: boolean;
   readonly idempotencyKey?: string;
   readonly retry?: readonly number[];
   /**
-   * For a request that is not safe to repeat: finds out whether an attempt whose reply was lost
-   * took effect. If so the reply is an empty 200, and if not the request is sent again.
+   * If a request is not safe to repeat, this finds out whether an attempt whose reply was lost took
+   * effect. If so the reply is an empty 200, and if not the request is sent again.
    */
   readonly wasApplied?: () => Promise<boolean>;
-  /** That of the `Call`. */
   readonly signal?: AbortSignal;
 }
 
 export interface ApiReply {
-  /** What was asked for, after redirects and without credentials. */
+  /** This URL was asked for, after redirects. It holds no credentials. */
   readonly url: URL;
-  /** `METHOD path`, fit for a message. */
+  /** The label is `METHOD path`, and is safe to show. */
   readonly label: string;
   readonly status: number;
   readonly headers: IncomingHttpHeaders;
   readonly text: string;
-  /** For the message, if this reply is an error: what happened on the way to it. */
+  /** An error message adds this note on what happened before the reply. */
   readonly note?: string;
-  /** Those of the request and of the provider block. */
+  /** These are the secrets of the request and of the provider block. */
   readonly secrets: readonly string[];
   /** It answers a repeat or a redirect, so its status says nothing of what the request found. */
   readonly isIndirect?: boolean;
   /** An attempt whose outcome is not known went before it. */
   readonly isInDoubt?: boolean;
-  /** The texts that the request's object held, each with the name of its attribute. */
+  /** This maps each text that the request's object held to the name of its attribute. */
   readonly sent?: () => ReadonlyMap<string, string>;
-  /** What a reply says that is a refusal in spite of its status. */
+  /** A reply that is a refusal in spite of its status has its message here. */
   readonly refusal?: string;
 }
 
-/** Sends requests to the API. Any status is a reply; only a failure to get one throws. */
+/** A client returns a reply of any status. It throws only if it gets none. */
 export interface ApiClient {
   readonly globals: Readonly<Record<string, string>>;
   send(request: ApiRequest): Promise<ApiReply>;

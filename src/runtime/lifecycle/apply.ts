@@ -24,7 +24,7 @@ import type { Instance, PlannedChange } from "./types.js";
 import { mergeReplies, settleState } from "./settle.js";
 import { withoutIdleSecrets, withSecretsOf } from "./write-only.js";
 
-/** Carries out a planned create or update, and gives what must be stored, also after an error. */
+/** This carries out a create or an update, and returns what to store, also after an error. */
 export async function applyChange(
   attributes: Attributes,
   remote: Remote,
@@ -52,7 +52,7 @@ class AppliedChange implements Change {
   readonly changed: ReadonlySet<string>;
   readonly #privateState: PrivateState;
   readonly #prior: ObjectValue | undefined;
-  /** The plan without the ignored extras that it holds only to show no removal. */
+  /** This is the plan without the ignored extras that it holds only to show no removal. */
   readonly #meant: ObjectValue;
   readonly #withExtras: ObjectValue;
   #location: PrivateState["location"];
@@ -123,7 +123,7 @@ class AppliedChange implements Change {
     return [...names].filter((name) => this.changed.has(name));
   };
 
-  /** The prior state, at the address that the object had. */
+  /** This is the prior state, at the address that the object had. */
   located(prior: ObjectValue): ObjectValue {
     return located(this.attributes, prior, this.#privateState.location);
   }

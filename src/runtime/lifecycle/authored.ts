@@ -16,8 +16,8 @@ import {
 } from "../values/value.js";
 
 /**
- * The configured part of a planned state, in the plan's order and the author's spelling, with
- * its write-only content. Under `ignore_changes` the two differ, and the plan's value counts.
+ * The authored state is the configured part of a plan, in the plan's order and the author's
+ * spelling, with its write-only content. Under `ignore_changes` the plan's value counts.
  */
 export function authoredState(
   attributes: Attributes,

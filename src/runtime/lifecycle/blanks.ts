@@ -8,7 +8,7 @@ import type { ObjectValue, Value } from "../values/value.js";
 const EMPTY: Partial<Record<Type["kind"], Value>> = { string: "", list: [], map: {} };
 
 /**
- * An imported state, with `""`, `[]` or `{}` for each null that a rule equates with it. The engine
+ * An imported state gets `""`, `[]` or `{}` for each null that a rule equates with it. The engine
  * lets those stand in for a configured value and for an omitted one, but null only for the second.
  */
 export function withBlanks(

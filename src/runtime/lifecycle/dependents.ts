@@ -3,10 +3,10 @@ import type { Attribute, Type } from "../../definition/attribute.js";
 import { isObject, member, UNKNOWN, type Value } from "../values/value.js";
 import { hidesAny, type FieldHistory } from "./field-history.js";
 
-/** An object that a plan changes. */
+/** A plan changes this object. */
 export interface Edited {
   readonly prior: Value | undefined;
-  /** The attributes that change. */
+  /** These attributes change. */
   readonly names: readonly string[];
 }
 
@@ -14,13 +14,13 @@ function letters(text: string): string {
   return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
 }
 
-/** Whether an id is a name, or a path that ends in it, in whatever spelling. */
+/** An id is a copy if it is the name, or a path that ends in it, in whatever spelling. */
 function isCopy(id: Value | undefined, name: Value | undefined): boolean {
   if (typeof id !== "string" || typeof name !== "string" || letters(name) === "") return false;
   return [id, id.split(/[/:]/).at(-1) ?? ""].some((part) => letters(part) === letters(name));
 }
 
-/** Whether a value that is not configured may change with the edit, and so cannot be planned. */
+/** A value that is not configured and may change with the edit cannot be planned. */
 export function movesWith(
   { prior, names }: Edited,
   name: string,
@@ -39,7 +39,7 @@ export function movesWith(
   return mode === "computed" && !stable;
 }
 
-/** A nested object of a resource that changes, with its volatile values unknown. */
+/** When a resource changes, the volatile values in its nested objects become unknown. */
 export function withoutVolatile(type: Type, planned: Value, config: Value | undefined): Value {
   if (type.kind !== "object" || !isObject(planned)) return planned;
   const members = visibleAttributes(type.attributes).map(([name, attribute]): [string, Value] => {

@@ -32,7 +32,7 @@ import { pairWithPrior } from "./pair-with-prior.js";
 import { pairWithServer } from "./refresh.js";
 import { clearingValue, isRemovalPlanned } from "./removal.js";
 
-/** The versions of one value that a request is made from. Each is undefined where it has none. */
+/** A request is made from these versions of one value. Any of them may be undefined. */
 export interface Sources {
   readonly authored: Value | undefined;
   readonly planned: Value | undefined;
@@ -46,8 +46,8 @@ interface DesiredContext extends Sources, Secrecy {
 }
 
 /**
- * What the server should hold: what is configured, what clears the removed, and the rest as it is
- * now. A missing key is not to be sent; a null one is. Computed values are there to serve as keys.
+ * The server should hold what is configured, what clears the removed, and the rest as it is now. A
+ * missing key is not to be sent; a null one is. Computed values are there to serve as keys.
  */
 export function desiredState(attributes: Attributes, sources: Sources): ObjectValue {
   return desiredObject(attributes, { ...sources, scope: undefined, ...OPEN });
@@ -79,7 +79,7 @@ function desiredObject(attributes: Attributes, context: DesiredContext): ObjectV
   });
 }
 
-/** Whether what the server holds of an attribute has no place in the write. */
+/** What the server holds of an outdated attribute has no place in the write. */
 function isOutdated(attributes: Attributes, name: string, context: DesiredContext): boolean {
   const { planned, prior, scope } = context;
   const { follows = [], variant, readEncoding } = own(attributes, name) ?? {};
@@ -106,7 +106,7 @@ function isWithheld(type: Type, context: DesiredContext): boolean {
   );
 }
 
-/** Removed while already clear. The reply leaves it out, and a full body would reset it. */
+/** A value was removed while already clear. Replies omit it, and a full body would reset it. */
 function isUnshownZero({ type, returned }: Attribute, context: DesiredContext): boolean {
   const { history, planned, fresh, scope } = context;
   const isShown = (fresh ?? null) !== null;

@@ -18,8 +18,8 @@ export interface DocumentRules extends Secrecy {
 }
 
 /**
- * The mask of a document that was just written.
- * @param before The document of ours that it replaced. A key that is left over from it stays ours.
+ * This returns the history of a document that was just written.
+ * @param before The provider wrote this document earlier. A key that is left over stays managed.
  */
 export function reviewDocument(
   written: Json | undefined,
@@ -46,7 +46,7 @@ export function reviewDocument(
   return makeHistory(undefined, [...ours, ...added]);
 }
 
-/** What the server holds, without its own keys, and with our values where it hides them. */
+/** The server's own keys are dropped, and the written values fill in where it hides them. */
 export function asWritten(
   written: Json | undefined,
   observed: Json | undefined,
@@ -67,7 +67,7 @@ export function asWritten(
   });
 }
 
-/** A document to write, with the server's own keys as they are now. */
+/** A document that is written keeps the server's own keys as they are now. */
 export function withServersKeys(
   authored: Json,
   held: { readonly prior: Json | undefined; readonly fresh: Json | undefined },

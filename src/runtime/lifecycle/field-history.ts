@@ -3,23 +3,23 @@ import { mapRecord, own } from "../../definition/records.js";
 import { matchesPattern } from "../values/pattern.js";
 import { isList, isObject, type Value } from "../values/value.js";
 
-/** What the provider remembers about a value in the state. It has the value's shape. */
+/** A history is what the provider knows of a value beyond the state. It has the value's shape. */
 export interface FieldHistory {
   /** It was configured at the last apply, so omitting it now means removing it. */
   readonly written?: boolean | undefined;
   /** The server leaves it out of replies or masks it, so that is no drift. */
   readonly hidden?: boolean | undefined;
-  /** With `hidden`: the print of the mask that the server showed for it. */
+  /** If the value is `hidden`, this is the digest of the mask that the server showed for it. */
   readonly shown?: string | undefined;
   /** This key of a map or a document is the server's own, and stays out of the state. */
   readonly foreign?: boolean | undefined;
-  /** The print of a create-only value that the server did not take, and would not in a new object. */
+  /** The server did not take the create-only value with this digest, nor would a new object. */
   readonly ignored?: string | undefined;
-  /** In this list only the written elements are ours. Without it, all in the state are. */
+  /** Only the written elements of this list are managed. Otherwise all in the state are. */
   readonly exact?: boolean | undefined;
-  /** The prints of elements that were removed from this list, and that the server kept. */
+  /** The elements with these digests were removed from the list, and the server kept them. */
   readonly lingering?: readonly string[] | undefined;
-  /** By attribute name, map key or list index. */
+  /** Each key is an attribute name, a map key or a list index. */
   readonly inner?: ReadonlyMap<string | number, FieldHistory> | undefined;
 }
 
@@ -32,7 +32,7 @@ export function historyAt(
   return step === undefined ? undefined : history?.inner?.get(step);
 }
 
-/** Undefined where there is nothing to remember. */
+/** The result is undefined where there is nothing to remember. */
 export function makeHistory(
   flags: FieldHistory | undefined,
   entries: HistoryEntry[] = [],
@@ -44,23 +44,23 @@ export function makeHistory(
   return { written, hidden, shown, foreign, ignored, exact, lingering, inner };
 }
 
-/** What the last apply found out, which holds whatever the value has since become. */
+/** The last apply set these flags, and they hold whatever the value has since become. */
 export function persistentFlags(history: FieldHistory | undefined): FieldHistory | undefined {
   const { written, ignored, exact, lingering } = history ?? {};
   return { written, ignored, exact, lingering };
 }
 
-/** Whether the server hides the value, or any part of it. */
+/** This holds if the server hides the value, or any part of it. */
 export function hidesAny(history: FieldHistory | undefined): boolean {
   return history?.hidden === true || [...(history?.inner?.values() ?? [])].some(hidesAny);
 }
 
-/** Whether an element of a list that ignores extras was configured at the last apply. */
+/** In a list that ignores extras, an element is ours if it was configured at the last apply. */
 export function isOurs(list: FieldHistory | undefined, index: number): boolean {
   return list?.written === true && (!list.exact || historyAt(list, index)?.written === true);
 }
 
-/** Whether a key of a map or a document stays out of the state. `isInState` says that it is there. */
+/** The server's key of a map or a document stays out of the state. */
 export function isServersKey(
   outer: FieldHistory | undefined,
   key: string,
@@ -71,7 +71,7 @@ export function isServersKey(
   return foreign || (ignoresExtras && !isInState && !written);
 }
 
-/** The value as its author wrote it: every other attribute is left out. */
+/** Attributes that the author did not write are left out. */
 export function writtenPart(type: Type, value: Value, history: FieldHistory | undefined): Value {
   if (!history?.written) return value;
   if (type.kind === "list" && isList(value)) {
@@ -88,7 +88,7 @@ export function writtenPart(type: Type, value: Value, history: FieldHistory | un
   });
 }
 
-/** The value as a read would give it: without its hidden parts. */
+/** Hidden parts are left out, as a read would leave them out. */
 export function returnedPart(value: Value, history: FieldHistory | undefined): Value {
   if (!history?.inner) return value;
   if (isList(value)) return value.map((one, index) => returnedPart(one, historyAt(history, index)));
@@ -99,7 +99,7 @@ export function returnedPart(value: Value, history: FieldHistory | undefined): V
   });
 }
 
-/** Whether the definition leaves a key to the server, for as long as it is not configured. */
+/** The definition leaves a reserved key to the server, for as long as it is not configured. */
 export function isReservedKey({ serverKeys }: MapType, key: string): boolean {
   return serverKeys !== undefined && matchesPattern(serverKeys, key);
 }

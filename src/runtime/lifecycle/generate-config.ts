@@ -5,7 +5,7 @@ import { elementsOf, isScalar, member } from "../values/value.js";
 import type { ObjectValue, Value } from "../values/value.js";
 import { brokenConstraint, brokenSize } from "../values/constraints.js";
 
-/** The writable part of a state, without the optional values that validation would refuse. */
+/** A configuration is the writable part of a state, less optional values that would not validate. */
 export function configFor(attributes: Attributes, state: ObjectValue): ObjectValue {
   const entries = visibleAttributes(attributes).map(([name, attribute]): [string, Value] => {
     const value = isWritable(attribute) ? (member(state, name) ?? null) : null;

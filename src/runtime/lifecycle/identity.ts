@@ -6,10 +6,10 @@ import { isSecretPart, scopedImportId } from "./import-id.js";
 import { ProviderError } from "../base/errors.js";
 import type { ManagedResource } from "./types.js";
 
-/** The parts of the import id, by name. It is always made from the state, and never read back. */
+/** An identity names the parts of the import id. It is made from the state, and never read back. */
 export interface ResourceIdentity {
   readonly attributes: Attributes;
-  /** Undefined while a part is null or unknown. */
+  /** The result is undefined while a part is null or unknown. */
   of(state: ObjectValue): ObjectValue | undefined;
   importId(identity: ObjectValue): string;
 }
@@ -19,7 +19,7 @@ export function identityName(dotted: string): string {
   return dotted.replaceAll(".", "_");
 }
 
-/** Undefined for a singleton, and where a part is secret: the engine shows an identity openly. */
+/** The engine shows an identity openly, so a secret address has none. Nor has a singleton. */
 export function identityOf({
   schema,
   address = [],

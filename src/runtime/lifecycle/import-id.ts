@@ -5,10 +5,10 @@ import { shortDigest } from "../values/secrecy.js";
 import { isScalar, valueAt, withValueAt, type ObjectValue } from "../values/value.js";
 import { ProviderError } from "../base/errors.js";
 
-/** The id of an object that needs none to be found. Its import takes any id. */
+/** An object that needs no id to be found has this one. Its import takes any id. */
 const SINGLETON_ID = "singleton";
 
-/** Undefined while a part of the address is null or unknown. */
+/** The result is undefined while a part of the address is null or unknown. */
 export function formatImportId(address: readonly string[], state: ObjectValue): string | undefined {
   const parts = address.map((name) => valueAt(state, name.split(".")));
   if (!parts.every(isScalar)) return undefined;
@@ -16,13 +16,13 @@ export function formatImportId(address: readonly string[], state: ObjectValue): 
   return address.length === 0 ? SINGLETON_ID : escaped.join("/");
 }
 
-/** Whether an attribute with a dotted name is sensitive, or lies in one that is. */
+/** A part is secret if its attribute is sensitive, or lies in one that is. */
 export function isSecretPart(attributes: Attributes, dotted: string): boolean {
   const path = dotted.split(".");
   return path.some((_, at) => attributeAt(attributes, path.slice(0, at + 1).join("."))?.sensitive);
 }
 
-/** The import id with a digest in place of each secret, since the engines print every id. */
+/** The engines print every id, so a digest takes the place of each secret. */
 export function shownImportId(
   attributes: Attributes,
   address: readonly string[],
@@ -38,7 +38,7 @@ export function shownImportId(
   return formatImportId(address, shown);
 }
 
-/** The address, and after it the parts of the scope up to the last one that is set. */
+/** The parts of the scope follow the address, up to the last one that is set. */
 function scopedAddress(
   address: readonly string[],
   scope: readonly string[] = [],
@@ -48,7 +48,7 @@ function scopedAddress(
   return [...address, ...scope.slice(0, end + 1)];
 }
 
-/** The id that imports an object. An unset part of its scope is empty. */
+/** This id imports the object. An unset part of its scope is empty. */
 export function scopedImportId(
   address: readonly string[],
   scope: readonly string[] | undefined,
@@ -59,7 +59,7 @@ export function scopedImportId(
   return formatImportId(scopedAddress(address, scope, state), filled);
 }
 
-/** The attributes that an import id holds. The parts of `scope` may follow those of the address. */
+/** In an import id, the parts of `scope` may follow those of the address. */
 export function parseImportId(
   attributes: Attributes,
   address: readonly string[],
@@ -92,7 +92,7 @@ export function importIdAttribute(attributes: Attributes): string | undefined {
   return Object.keys(attributes).find((name) => attributes[name]?.importId);
 }
 
-/** Sets the attribute that holds the import id, if there is one. */
+/** This sets the attribute that holds the import id, if there is one. */
 export function withImportId(
   attributes: Attributes,
   address: readonly string[],

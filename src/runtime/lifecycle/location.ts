@@ -6,7 +6,7 @@ import type { PrivateState } from "./private-state.js";
 
 // An apply must store the key that it planned, wherever the server has put the object.
 
-/** The state with the address that the object really has. */
+/** The result is the state with the address that the object really has. */
 export function located(
   attributes: Attributes,
   state: ObjectValue,
@@ -19,7 +19,7 @@ export function located(
   }, state);
 }
 
-/** The parts of the address in which `at` differs from the state. */
+/** A location holds the parts of the address in which `at` differs from the state. */
 export function locationOf(
   address: readonly string[],
   state: ObjectValue,
@@ -33,7 +33,7 @@ export function locationOf(
   return moved.length > 0 ? Object.fromEntries(moved) : undefined;
 }
 
-/** The state with each part of the address that `at` holds. */
+/** Each part of the address that `at` holds is copied into the state. */
 export function withAddress(
   state: ObjectValue,
   address: readonly string[],

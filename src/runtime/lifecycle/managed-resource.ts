@@ -15,12 +15,12 @@ import type { ManagedResource, Schema } from "./types.js";
 import { upgradeState, withVersion } from "./upgrade.js";
 import { validateConfig } from "./validate.js";
 
-/** A resource's whole lifecycle, over the API calls of `remote`. */
+/** This builds a resource's whole lifecycle over the API calls of `remote`. */
 export function manageResource(stated: Schema, remote: Remote): ManagedResource {
   const schema = withVersion(stated);
   const { attributes } = schema;
   const { address, scope } = remote;
-  /** The objects that this process has read. The process of an apply reads none. */
+  /** This process has read these objects. The process of an apply reads none. */
   const refreshed = new Set<string | undefined>();
 
   return {

@@ -10,7 +10,7 @@ import type { Diagnostic } from "../base/errors.js";
 
 const MAX_WARNINGS = 10;
 
-/** What the spec would have to say for the two to be equal. */
+/** The spec would need this annotation for the two values to be equal. */
 async function annotationFor({ kind, type, sent, stored }: Mismatch): Promise<string | undefined> {
   if (kind === "order") return "x-identifying-keys: []";
   if (kind === "elements") {
@@ -75,7 +75,7 @@ export function mismatchWarnings(mismatches: readonly Mismatch[]): Promise<Diagn
   return Promise.all(warnings);
 }
 
-/** For the parts of the address that are not as planned. A configured one has its own warning. */
+/** This names parts of the address that are not as planned. A configured one warns on its own. */
 export function movedWarning(attributes: Attributes, moved: readonly string[]): Diagnostic[] {
   const names = moved.filter((name) => attributeAt(attributes, name)?.mode === "computed");
   if (names.length === 0) return [];

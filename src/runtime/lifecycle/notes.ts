@@ -6,14 +6,14 @@ import type { ObjectValue } from "../values/value.js";
 import { formatImportId } from "./import-id.js";
 import type { ManagedResource } from "./types.js";
 
-/** What one provider process leaves for a later one about an object. None of these can fail. */
+/** One provider process leaves notes on an object for a later one. No method can fail. */
 export interface Notes {
   read(state: ObjectValue): Promise<Uint8Array | undefined>;
   write(state: ObjectValue, content: Uint8Array): Promise<void>;
   remove(state: ObjectValue): Promise<void>;
 }
 
-/** Notes in the engine's data folder. Only the very state that a note belongs to finds it. */
+/** The notes lie in the engine's data folder. Only the very state that has one finds it. */
 export function notesInDataFolder(
   topic: string,
   typeName: string,

@@ -13,11 +13,11 @@ import { unkeptSecretsWarning } from "./unkept-secrets.js";
 interface PlannedResource {
   readonly attributes: Attributes;
   readonly remote: Remote;
-  /** As in `Plan`. Only then are warnings given, or each would show twice. */
+  /** `Plan` describes this. Warnings are given only if it holds, or each would show twice. */
   readonly wasRead: boolean;
 }
 
-/** `planState`, with the private state, the warnings and the import id. */
+/** This adds the private state, the warnings and the import id to `planState`. */
 export function planResource(
   { attributes, remote, wasRead }: PlannedResource,
   prior: Instance | null,
@@ -51,7 +51,7 @@ export function planResource(
   };
 }
 
-/** The top-level attributes that differ from their prior values only by the extras in those. */
+/** These top-level attributes differ from their prior values only by the extras in those. */
 export function unchangedWithExtras({ extras, changed }: StatePlan, config: ObjectValue): string[] {
   const names = new Set(extras.map(([name]) => String(name)));
   return [...names].filter((name) => !changed.includes(name) && !hasUnknown(member(config, name)));

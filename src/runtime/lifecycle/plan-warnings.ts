@@ -26,7 +26,7 @@ function describe({ path, type, sensitive, prior, planned, pairs, removed }: Lis
   return [`${showPath(path)}:`, ...lines].join("\n");
 }
 
-/** One warning that says by key what the plan shows by position. */
+/** The warning says by key what the plan shows by position. */
 function positionalDiffWarning(changes: readonly ListChange[]): Diagnostic | undefined {
   const misleading = changes.filter(misleads);
   const [first] = misleading;
@@ -40,13 +40,13 @@ function positionalDiffWarning(changes: readonly ListChange[]): Diagnostic | und
   };
 }
 
-/** Each attribute once, whichever of its elements are meant. */
+/** Each attribute is named once, whichever of its elements are meant. */
 function named(paths: readonly Path[]): string {
   const names = paths.map((path) => showPath(path.filter((step) => typeof step === "string")));
   return [...new Set(names)].join(", ");
 }
 
-/** What the engine's picture of a plan does not tell. */
+/** The warnings say what the engine's display of a plan does not. */
 export function planWarnings(plan: StatePlan): Diagnostic[] {
   const about = (paths: readonly Path[], summary: string, detail: string): Diagnostic[] =>
     paths.length > 0 ? [{ severity: "warning", summary, detail }] : [];

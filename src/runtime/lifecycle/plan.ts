@@ -48,7 +48,7 @@ export interface Planned<T extends Value = Value> {
   readonly changed: boolean;
 }
 
-/** How a plan paired the elements of an ordered set that it changes. */
+/** This records how a plan paired the elements of an ordered set that it changes. */
 export interface ListChange {
   readonly path: Path;
   readonly type: ListType;
@@ -59,17 +59,17 @@ export interface ListChange {
   readonly removed: readonly number[];
 }
 
-/** What a plan finds on its way. */
+/** Planning collects these as it walks the attributes. */
 export interface PlanFindings {
   readonly requiresReplace: Path[];
   readonly listChanges: ListChange[];
-  /** Create-only values that enter the state without a request. */
+  /** These create-only values enter the state without a request. */
   readonly adopted: Path[];
-  /** Secrets that leave the state for their write-only form, with the value that they had. */
+  /** These secrets leave the state for their write-only form, with the value that they had. */
   readonly unstored: Path[];
-  /** Omitted values of an imported object that stay, because no default is known for them. */
+  /** These omitted values of an imported object stay, because no default is known for them. */
   readonly staying: Path[];
-  /** Values that hold ignored extras in the prior state, and not in the planned one. */
+  /** These values hold ignored extras in the prior state, and not in the planned one. */
   readonly extras: Path[];
 }
 
@@ -86,21 +86,21 @@ function noFindings(): PlanFindings {
 
 export interface StatePlan extends PlanFindings {
   readonly state: ObjectValue;
-  /** Top-level attribute names. */
+  /** These top-level attributes change. */
   readonly changed: readonly string[];
 }
 
 interface PlanContext {
   readonly path: Path;
   readonly config: Value;
-  /** The same thing in the prior state, wherever it stood. Undefined for something new. */
+  /** This is the same value in the prior state, wherever it stood. A new one has none. */
   readonly prior: Value | undefined;
-  /** What stood at this very path: the engine accepts no other in place of the configuration. */
+  /** This stood at the very same path. The engine accepts no other for the configured value. */
   readonly standIn: Value | undefined;
   readonly history: FieldHistory | undefined;
   readonly scope: RuleScope | undefined;
   readonly sensitive: boolean;
-  /** Inside a value that no update can write. */
+  /** The value lies inside one that no update can write. */
   readonly createOnly: boolean;
   readonly imported: boolean;
   /** No apply has yet said what is configured. */
@@ -109,7 +109,7 @@ interface PlanContext {
 }
 
 /**
- * Plans in the configuration's order, with computed values carried over from the prior state.
+ * The plan has the configuration's order, and carries computed values over from the prior state.
  * Whatever it plans as known stays the same when the configuration's unknowns become known.
  */
 export function planState(
@@ -141,7 +141,7 @@ export function planState(
   return { state, changed: [...new Set([...edited, ...resent])], ...findings };
 }
 
-/** Configured values whose `when` rules stop or start to apply, so that their spelling counts. */
+/** When a `when` rule stops or starts to apply, the spelling of a configured value counts. */
 function reinterpreted(attributes: Attributes, config: ObjectValue, prior: ObjectValue): string[] {
   const scopes = [enter(undefined, attributes, prior), enter(undefined, attributes, config, prior)];
   return visibleAttributes(attributes).flatMap(([name, { type }]) => {
@@ -242,7 +242,7 @@ function isNewInThisBuild(
   return isRequired && wasOmitted && !isKeptOut(attributes, name, prior);
 }
 
-/** The part of a secret, or of its version, that is particular to the write-only form. */
+/** This plans what is particular to the write-only form of a secret, or to its version. */
 function planSecret(
   attributes: Attributes,
   name: string,

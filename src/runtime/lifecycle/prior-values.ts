@@ -6,7 +6,7 @@ import { isJustImported, decodePrivateState } from "./private-state.js";
 import type { ManagedResource, Plan } from "./types.js";
 
 /**
- * Plans prior values where they differ from the configuration only in order, spelling or extras.
+ * Prior values are planned where they differ from the configuration only in order, spelling or extras.
  *
  * The plan that apply makes must choose as the first one did, and the engine tells it nothing. A
  * first plan with unknowns had to take the configuration's order. One without took the prior order,

@@ -5,27 +5,28 @@ import { ProviderError } from "../base/errors.js";
 import type { Instance } from "./types.js";
 import { loadHistory, storeHistory, type StoredHistory } from "./stored-history.js";
 
-/** Raise it whenever a field is added or changes its meaning. Format 1 is a subset of format 2. */
+/** The format rises when a field is added or changes its meaning. Format 1 is a subset of 2. */
 const FORMAT = 2;
 
-/** What the provider keeps beside a resource's state. */
+/** The provider keeps this beside a resource's state. */
 export interface PrivateState {
   readonly history: FieldHistory | undefined;
   /** The object was not created by this provider, so a null create-only value is just unread. */
   readonly imported: boolean;
   /** Nothing says how the object came into the state, so what was configured is not known either. */
   readonly unrecorded?: boolean | undefined;
-  /** By dotted name, the parts of the address that the server spells otherwise than the state. */
+  /** The server spells these parts of the address otherwise than the state. Names are dotted. */
   readonly location?: Readonly<Record<string, string>> | undefined;
 }
 
 interface Stored {
   readonly format: number;
+  /** Existing states hold the history under this key. */
   readonly mask?: StoredHistory;
   readonly imported?: boolean;
   readonly unrecorded?: boolean;
   readonly location?: PrivateState["location"];
-  /** Only between plan and apply: the top-level attributes that really change. */
+  /** A plan tells its apply which top-level attributes really change. */
   readonly changed?: readonly string[];
 }
 
@@ -72,12 +73,12 @@ export function encodePrivateState(
   return { state, private: serialize(stored) };
 }
 
-/** Whether the object was imported, and no apply has yet said what is configured. */
+/** This holds from an import until the first apply says what is configured. */
 export function isJustImported({ imported, unrecorded, history }: PrivateState): boolean {
   return imported && !unrecorded && !history?.written;
 }
 
-/** The private state of a plan: the prior one, and what the plan found changed. */
+/** A plan's private state is the prior one, with the names of the attributes that change. */
 export function withChanges(prior: Instance | null, changed: readonly string[]): Uint8Array {
   return serialize({ ...(prior ? parsePrivate(prior.private) : { format: FORMAT }), changed });
 }

@@ -51,13 +51,13 @@ export interface Refreshed<T extends Value = Value> {
 
 interface RefreshContext extends Secrecy {
   readonly prior: Value;
-  /** Undefined where the reply leaves it out. */
+  /** This is undefined where the reply leaves the value out. */
   readonly observed: Value | undefined;
   readonly history: FieldHistory | undefined;
   readonly scope: RuleScope | undefined;
 }
 
-/** The state after a read: the server's values, in the prior's order and spelling where equal. */
+/** The state takes the server's values, in the prior order and spelling where they are equal. */
 export function refreshState(
   attributes: Attributes,
   prior: ObjectValue | null,
@@ -67,7 +67,7 @@ export function refreshState(
   return refreshObject(attributes, { prior, observed, history, scope: undefined, ...OPEN });
 }
 
-/** An observed value as it enters the state: with every attribute, and no write-only content. */
+/** A value enters the state with every attribute, and with no write-only content. */
 export function toState(type: Type, observed: Value | undefined, secrecy = OPEN): Value {
   const context: RefreshContext = {
     ...secrecy,
@@ -79,7 +79,7 @@ export function toState(type: Type, observed: Value | undefined, secrecy = OPEN)
   return refresh(type, context).value;
 }
 
-/** Pairs the elements in the state with those that the server holds now. */
+/** This pairs the elements in the state with those that the server holds now. */
 export function pairWithServer(
   type: ListType,
   prior: Value | undefined,
@@ -125,7 +125,7 @@ function refresh(type: Type, context: RefreshContext): Refreshed {
     return isPrior(ours) ? kept : { value: ours, history };
   }
   if (!context.sensitive || !isMask(context, shownText(type, observed))) return changedTo(observed);
-  // A secret that was never known, or that has changed behind its mask.
+  // The secret was never known, or has changed behind its mask.
   return { value: null, history: makeHistory({ ...persistentFlags(history), hidden: true }) };
 }
 
@@ -134,7 +134,7 @@ export function shownText(type: Type, observed: Value | undefined): Value | unde
   return type.kind === "json" ? documentOf(observed) : observed;
 }
 
-/** Whether the reply is what the server would give if it still held the prior value. */
+/** This holds if the server would give the same reply while it still held the prior value. */
 function saysNothingNew(type: Type, context: RefreshContext): boolean {
   const { prior, observed, history, scope, sensitive, masked } = context;
   const text = masked && isScalarType(type) ? shownText(type, observed) : undefined;

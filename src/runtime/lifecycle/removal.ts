@@ -26,12 +26,12 @@ function emptyValue(type: Type): Value | undefined {
   }
 }
 
-/** The schema's default, in the state's shape. */
+/** The schema's default is given in the state's shape. */
 export function defaultValue({ type, default: literal }: Attribute): Value | undefined {
   return literal === undefined ? undefined : decodeValue(type, fromLiteral(literal));
 }
 
-/** What clears an attribute that was removed from the configuration. Undefined: leave it out. */
+/** This value clears an attribute that is no longer configured. Undefined leaves it out. */
 export function clearingValue(
   attribute: Attribute,
   scope: RuleScope | undefined,
@@ -52,8 +52,8 @@ interface Before {
 }
 
 /**
- * Whether the plan clears an omitted attribute, or sets it to its default after an import.
- * Under `ignore_changes` a removed attribute is planned as it was, and must stay.
+ * The plan may clear an omitted attribute, or set it to its default after an import. Under
+ * `ignore_changes` a removed attribute is planned as it was, and must stay.
  */
 export function isRemovalPlanned(
   attribute: Attribute,
@@ -64,7 +64,7 @@ export function isRemovalPlanned(
   return fingerprint(attribute.type, planned, scope) !== fingerprint(attribute.type, prior, scope);
 }
 
-/** Whether the server still holds some of what a removal was to clear. */
+/** This holds if the server still has some of what a removal was to clear. */
 export function survivesRemoval(
   attribute: Attribute,
   { prior, observed, history, scope }: Before & { readonly observed: Value | undefined },

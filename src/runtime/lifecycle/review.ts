@@ -35,22 +35,22 @@ import { isRemovalPlanned, survivesRemoval } from "./removal.js";
 import { pairWithStored } from "./settle.js";
 import { elementIdentity } from "./stored-history.js";
 
-/** Something that the plan asked for and that the server does not hold. */
+/** A mismatch is something that the plan asked for and that the server does not hold. */
 export interface Mismatch {
   readonly kind: "value" | "absent" | "order" | "elements" | "removal";
   readonly path: Path;
   readonly type: Type;
-  /** For `elements`, only those that the other side lacks. */
+  /** For `elements`, each side lists only those that the other lacks. */
   readonly sent: Value;
   readonly stored: Value;
 }
 
-/** The versions of one value around a write. */
+/** A review compares these versions of one value. */
 export interface Reviewed {
   readonly state: Value;
   readonly planned: Value | undefined;
   readonly authored: Value | undefined;
-  /** Undefined at the top where nothing was read. */
+  /** This is undefined at the top if nothing was read. */
   readonly observed: Value | undefined;
   readonly prior: Value | undefined;
   readonly priorHistory: FieldHistory | undefined;
@@ -58,7 +58,7 @@ export interface Reviewed {
 
 interface ReviewContext extends Reviewed, Secrecy {
   readonly path: Path;
-  /** False below a value that the server did not show, where a gap teaches nothing. */
+  /** This is false below a value that the server did not show, where a gap means nothing. */
   readonly isShown: boolean;
   readonly scope: RuleScope | undefined;
   readonly mismatches: Mismatch[];
@@ -69,7 +69,7 @@ export interface Review {
   readonly mismatches: readonly Mismatch[];
 }
 
-/** Compares a new state with the read that followed its write, and gives the mask to keep. */
+/** A review compares a new state with the read after its write, and gives the history to keep. */
 export function reviewState(attributes: Attributes, reviewed: Reviewed): Review {
   const mismatches: Mismatch[] = [];
   const root = { ...OPEN, path: [], scope: undefined, isShown: reviewed.observed !== undefined };
@@ -77,7 +77,7 @@ export function reviewState(attributes: Attributes, reviewed: Reviewed): Review 
   return { history: makeHistory({ written: true }, entries), mismatches };
 }
 
-/** How the server hides a value, where the definition allows that. */
+/** This says how the server hides a value, where the definition allows that. */
 function withholding(type: Type, context: ReviewContext): FieldHistory | undefined {
   const { state, observed, scope, sensitive, priorHistory } = context;
   if (state === null) return undefined;
@@ -216,7 +216,7 @@ function reviewMap(type: MapType, context: ReviewContext): HistoryEntry[] {
   return [...entries, ...added];
 }
 
-/** The elements that were removed and that the server kept, where they would pass for extras. */
+/** An element lingers if it was removed and the server kept it. It would pass for an extra. */
 function lingering(type: ListType, context: ReviewContext): string[] | undefined {
   const { state, prior, priorHistory, scope } = context;
   if (!ignoresExtras(type) || !context.isShown || context.authored === undefined) return undefined;

@@ -11,7 +11,7 @@ function isUnmistakable(secret: string, isSettable: boolean): boolean {
   return secret.length >= 12 || (!isSettable && secret.length >= 8 && /[^a-z]/.test(secret));
 }
 
-/** Text without the unmistakable secrets, and without any that stands where passwords do. */
+/** This hides the unmistakable secrets, and any secret that stands where passwords do. */
 function redacted(text: string, secrets: readonly string[], isSettable: boolean): string {
   return redact(
     text,
@@ -22,8 +22,8 @@ function redacted(text: string, secrets: readonly string[], isSettable: boolean)
 }
 
 /**
- * A reply without the secrets that it repeats in attributes which the engines show.
- * @param holders Versions of the object that hold its secrets.
+ * A reply may repeat a secret in an attribute that the engines show. Such copies are removed.
+ * @param holders These versions of the object hold its secrets.
  */
 export function withoutSecretCopies(
   attributes: Attributes,

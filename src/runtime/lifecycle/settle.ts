@@ -32,7 +32,7 @@ function withoutUnknowns(value: Value): Value {
 }
 
 /**
- * Pairs elements that were just written with what the server made of them. If as many are left
+ * This pairs elements that were just written with what the server made of them. If as many are left
  * on each side, it has respelt them beyond recognition, and they pair up in order.
  */
 export function pairWithStored(
@@ -51,7 +51,7 @@ export function pairWithStored(
   return isEven ? pairs.map((index) => index ?? leftovers.pop()) : pairs;
 }
 
-/** Walks two versions of an object or a map, member by member. */
+/** This walks two versions of an object or a map, member by member. */
 function zipMembers(
   type: Type,
   leading: ObjectValue,
@@ -100,7 +100,7 @@ function overlay(
   return keepsEarlier ? { ...earlier, ...merged } : merged;
 }
 
-/** A later reply, with what only an earlier one showed, such as a new key's secret. */
+/** The later reply keeps what only the earlier one showed, such as a new key's secret. */
 export function mergeReplies(
   attributes: Attributes,
   earlier: ObjectValue | undefined,
@@ -129,7 +129,7 @@ function fill(
   return isObject(planned) ? zipMembers(type, planned, observed, context, fill) : null;
 }
 
-/** The state after an apply: all that the plan knew, and the server's values for the rest. */
+/** After an apply the state has all that the plan knew, and the server's values for the rest. */
 export function settleState(
   attributes: Attributes,
   planned: ObjectValue,

@@ -7,7 +7,7 @@ import { elementsOf, member, type Value } from "../values/value.js";
 import { makeHistory, type FieldHistory, type HistoryEntry } from "./field-history.js";
 import { storedNames } from "./upgrade.js";
 
-/** A mask in private state. It must still find its values in a build with another schema. */
+/** Private state holds a history in this form. A build with another schema must still read it. */
 export interface StoredHistory {
   readonly w?: 1;
   readonly h?: 1;
@@ -22,7 +22,7 @@ export interface StoredHistory {
 /** An element has a position too, where the engine keeps the order. */
 type StoredEntry = readonly [label: string, history: StoredHistory, position?: number];
 
-/** Its keys or, where it has none, its value. */
+/** An element is identified by its keys or, where it has none, by its value. */
 export function elementIdentity(type: ListType, element: Value | undefined): string {
   return keyOf(type, element, undefined) ?? fingerprint(type.element, element, undefined);
 }
@@ -93,7 +93,7 @@ export function loadHistory(
 
 const namesByAttributes = new WeakMap<Attributes, ReadonlyMap<string, string>>();
 
-/** Each attribute's name, by every name under which it may be stored. */
+/** This maps every name under which an attribute may be stored to its name today. */
 function todaysNames(attributes: Attributes): ReadonlyMap<string, string> {
   const known = namesByAttributes.get(attributes);
   if (known) return known;
@@ -136,7 +136,7 @@ function loadElements(
   });
 }
 
-/** Written if all are, so that nothing is cleared by mistake, and hidden if any is. */
+/** The result is written if all are, so that nothing is cleared by mistake, and hidden if any is. */
 function common(masks: readonly StoredHistory[], count = masks.length): StoredHistory {
   const entries = masks.flatMap(({ i = [] }) => i);
   const groups = indexBy([...entries.keys()], (index) => [entries[index]?.[0]]);

@@ -12,7 +12,7 @@ type TimedOperation = keyof Timeouts;
 
 const DEFAULTS = { create: "20m", read: "20m", update: "20m", delete: "20m" };
 
-/** `timeouts`, unless the API has a field of that name. */
+/** The block is called `timeouts`, unless the API has a field of that name. */
 export function timeoutsName(attributes: Attributes, name = "timeouts"): string {
   return Object.hasOwn(attributes, name) ? timeoutsName(attributes, `operation_${name}`) : name;
 }
@@ -25,7 +25,7 @@ export function timeoutsBlock(defaults?: Timeouts): Attribute {
   return { mode: "optional", block: true, type: { kind: "object", attributes } };
 }
 
-/** Adds the `timeouts` block, which `resource` never sees, and enforces it. */
+/** This adds the `timeouts` block, which `resource` never sees, and enforces it. */
 export function withTimeouts(resource: ManagedResource, defaults?: Timeouts): ManagedResource {
   const { schema } = resource;
   const name = timeoutsName(schema.attributes);

@@ -5,39 +5,39 @@ import type { JsonObject } from "../values/json.js";
 import type { ObjectValue } from "../values/value.js";
 
 export interface Schema {
-  /** Stored with a resource's state and given back to `upgrade`. By default 0. */
+  /** The engine stores it with a resource's state and gives it to `upgrade`. The default is 0. */
   readonly version?: number | undefined;
-  /** By the version that each one reads. */
+  /** Each key is the version that its upgrade reads. */
   readonly upgrades?: Readonly<Record<number, StateUpgrade>> | undefined;
   readonly description?: string | undefined;
   readonly deprecated?: boolean | undefined;
   readonly attributes: Attributes;
 }
 
-/** Turns the state file's attributes of an older version into those of today's schema. */
+/** An upgrade turns the stored attributes of an older version into those of today's schema. */
 export type StateUpgrade = (stored: JsonObject) => JsonObject;
 
 /** A method either throws a `ProviderError`, or reports through its `Call` and still returns. */
 export interface ManagedResource {
   readonly schema: Schema;
-  /** The dotted attribute names of the import id, which make its identity. */
+  /** These dotted attribute names make the import id and the identity. */
   readonly address?: readonly string[];
-  /** Optional attributes that are part of the address where they are set. */
+  /** These optional attributes are part of the address where they are set. */
   readonly scope?: readonly string[] | undefined;
   validate(config: ObjectValue, engine: EngineCapabilities, call: Call): void;
-  /** Reads a state file's JSON, which an older build may have written. */
+  /** This reads a state file's JSON, which an older build may have written. */
   upgrade(stored: JsonObject, version: number, call: Call): ObjectValue;
-  /** Gives null for an object that is gone. */
+  /** It returns null for an object that is gone. */
   read(current: Instance, call: Call): Promise<Instance | null>;
-  /** For a create or an update. A destroy needs no plan. */
+  /** This plans a create or an update. A destroy needs no plan. */
   plan(prior: Instance | null, config: ObjectValue, call: Call): Promise<Plan>;
   /** After an error the result is what must be stored: null if nothing was created. */
   apply(change: PlannedChange, call: Call): Promise<Instance | null>;
-  /** Throws if the object may still exist. */
+  /** This throws if the object may still exist. */
   destroy(prior: Instance, call: Call): Promise<void>;
-  /** Makes no request: the engine reads the result next. */
+  /** An import makes no request, because the engine reads the result next. */
   import(id: string, call: Call): Instance;
-  /** The configuration to write for an imported object. */
+  /** This returns the configuration to write for an imported object. */
   generateConfig(state: ObjectValue): ObjectValue;
 }
 
@@ -54,9 +54,9 @@ export interface Instance {
 
 export interface Plan extends Instance {
   readonly requiresReplace: readonly Path[];
-  /** Top-level attributes whose prior values would do as well as the planned ones. */
+  /** The prior values of these top-level attributes would do as well as the planned ones. */
   readonly keepable?: readonly string[] | undefined;
-  /** Those of them that hold ignored extras, which the planned values would show as removed. */
+  /** These keepable attributes hold ignored extras, which the plan would show as removed. */
   readonly withExtras?: readonly string[] | undefined;
   /** This process has refreshed the object, so this is not the plan that an apply makes. */
   readonly wasRead?: boolean;

@@ -20,7 +20,7 @@ interface SecretContext extends Secrecy {
   readonly imported: boolean;
 }
 
-/** For an update that replaces the whole object: names the secrets that it cannot send back. */
+/** An update that replaces the whole object warns of the secrets that it cannot send back. */
 export function unkeptSecretsWarning(
   attributes: Attributes,
   prior: ObjectValue,

@@ -10,7 +10,7 @@ export class UnknownSettings extends ProviderError {
   }
 }
 
-/** The answer of the API, or `assumed` while it cannot be asked. */
+/** The result is `assumed` while the API cannot be asked. */
 export async function unlessOffline<Answer>(
   ask: () => Promise<Answer>,
   assumed: Answer,

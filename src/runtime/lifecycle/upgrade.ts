@@ -40,7 +40,7 @@ export function withVersion(schema: Schema): Schema {
   );
 }
 
-/** Reads a state file's attributes, of any version up to the schema's own. */
+/** This reads a state file's attributes, of any version up to the schema's own. */
 export function upgradeState(schema: Schema, stored: JsonObject, version: number): ObjectValue {
   const { attributes, version: current = 0, upgrades } = schema;
   if (version > current) {
@@ -53,7 +53,7 @@ export function upgradeState(schema: Schema, stored: JsonObject, version: number
   return upgradeObject(attributes, hook ? hook(stored) : stored, []);
 }
 
-/** The names that an attribute may be stored under, today's first. */
+/** An attribute may be stored under any of these names. Today's comes first. */
 export function storedNames(name: string, { renamedFrom = [] }: Attribute): string[] {
   return [name, ...renamedFrom];
 }

@@ -36,7 +36,7 @@ interface ValidateContext {
   readonly engine: EngineCapabilities;
 }
 
-/** What is wrong with a configuration, as far as it is known. */
+/** A configuration is checked as far as it is known. */
 export function validateConfig(
   attributes: Attributes,
   config: ObjectValue,
@@ -141,7 +141,7 @@ function checkVariants(
   return [problem("Exactly one variant must be set", detail, context)];
 }
 
-/** An object as the server completes it. */
+/** The object is completed as the server would complete it. */
 function withDefaults(type: Type, value: Value): Value {
   if (type.kind !== "object" || !isObject(value)) return value;
   return mapRecord(type.attributes, (attribute, name) =>
@@ -149,7 +149,7 @@ function withDefaults(type: Type, value: Value): Value {
   );
 }
 
-/** What tells a configured element from the others. Undefined while that is unknown. */
+/** This text tells a configured element from the others. It is undefined while that is unknown. */
 function writtenIdentity(
   type: ListType,
   element: Value,

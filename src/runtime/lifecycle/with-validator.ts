@@ -2,7 +2,7 @@ import type { ObjectValue } from "../values/value.js";
 import type { Call } from "../base/errors.js";
 import type { ManagedResource } from "./types.js";
 
-/** Adds a check of the configuration to the resource's own. */
+/** The validator runs beside the resource's own checks. */
 export function withValidator(
   resource: ManagedResource,
   validate: ((config: ObjectValue, call: Call) => void) | undefined,

@@ -7,7 +7,7 @@ function isSet(object: Value | undefined, name: string): boolean {
   return (member(object, name) ?? null) !== null;
 }
 
-/** Whether a secret is given by its write-only form, and so must stay out of the state. */
+/** A secret that is given by its write-only form must stay out of the state. */
 export function isKeptOut(
   attributes: Attributes,
   name: string,
@@ -17,12 +17,12 @@ export function isKeptOut(
   return form !== undefined && isSet(object, form.version) && !isSet(object, name);
 }
 
-/** The top-level attributes that change, with the secret that each changed version stands for. */
+/** When the version of a secret changes, the secret counts as changed too. */
 export function withSecretsOf(attributes: Attributes, changed: Iterable<string>): Set<string> {
   return new Set([...changed].flatMap((name) => [name, own(attributes, name)?.versionOf ?? name]));
 }
 
-/** Leaves out each top-level write-only secret that neither changes nor is needed again. */
+/** A top-level write-only secret is left out if it neither changes nor is needed again. */
 export function withoutIdleSecrets(
   attributes: Attributes,
   authored: ObjectValue,
@@ -40,7 +40,7 @@ export interface SecretProblem {
   readonly detail: string;
 }
 
-/** What is wrong with the way that an object's secrets are given. An unknown may be null. */
+/** This checks the way that an object's secrets are given. An unknown may be null. */
 export function secretProblems(attributes: Attributes, config: Value): SecretProblem[] {
   return [...secretForms(attributes)].flatMap(([name, { writeOnly, version }]) => {
     const isGiven = (one: string): boolean => isSet(config, one) && member(config, one) !== UNKNOWN;

@@ -1,6 +1,7 @@
 import type { ProviderService } from "../features/service.js";
 import { providerMethods } from "./handlers/methods.js";
-import { findLauncher, rehearse } from "./launcher.js";
+import { findLauncher } from "../launcher.js";
+import { rehearse } from "./rehearse.js";
 import { createCertificate } from "./transport/certificate.js";
 import { createGrpcServer } from "./transport/grpc-server.js";
 import { listen } from "./transport/listen.js";
@@ -16,8 +17,8 @@ const NO_CERTIFICATE = `The engine gave no client certificate, and this provider
 Unset TF_DISABLE_PLUGIN_TLS.`;
 
 /**
- * Takes over the process and serves the engine that started it. Resolves after the handshake; the
- * process exits when the engine says so or dies.
+ * This takes over the process and serves the engine that started it. It resolves after the
+ * handshake; the process exits when the engine says so or dies.
  */
 export async function servePlugin(service: ProviderService): Promise<void> {
   const methods = providerMethods(service);

@@ -59,7 +59,7 @@ export function credentialsFor(access: Access, values: SettingValues, endpoint: 
   };
 }
 
-/** From the settings, or else from the endpoint's `user:password@`. */
+/** The user comes from the settings, or else from the endpoint's `user:password@`. */
 function userOf(values: SettingValues, endpoint: URL): User | undefined {
   const inUrl = (text: string): string =>
     new URLSearchParams(`text=${text.replace(/[+&]/g, encodeURIComponent)}`).get("text") ?? "";

@@ -24,7 +24,7 @@ function unknownType(typeName: string): ProviderError {
   return new ProviderError("Unknown type", `This provider has no ${typeName}.`);
 }
 
-/** Joins a provider's definitions to the lifecycle and to its API. */
+/** This joins a provider's definitions to the lifecycle and to its API. */
 export function createService(provider: ProviderModule): ProviderService {
   const prefix = `${provider.name}_`;
   const stopping = new AbortController();
@@ -73,7 +73,7 @@ export function createService(provider: ProviderModule): ProviderService {
     return versionedResource(name, resource, versioning, { client, parents, definition, prefix });
   }
 
-  // A lifecycle of its own, so that a lookup does not count as the resource's refresh.
+  // A lookup has its own lifecycle, so that it does not count as the resource's refresh.
   const managed = (name: string): Promise<ManagedResource> => loadResource(prefix + name);
 
   return {

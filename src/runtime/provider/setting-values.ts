@@ -9,7 +9,7 @@ export function variableFor(providerName: string, setting: string): string {
   return `${providerName}_${setting}`.toUpperCase().replaceAll("-", "_");
 }
 
-/** The provider block, with the environment behind it. Empty text counts as not set. */
+/** A setting comes from the provider block, or else the environment. Empty text is not set. */
 export class SettingValues {
   constructor(
     private readonly providerName: string,
@@ -28,7 +28,7 @@ export class SettingValues {
     return text === "" ? undefined : text;
   }
 
-  /** Whether the block itself sets it, which counts for more than the environment. */
+  /** A setting that the block itself sets counts for more than one from the environment. */
   isWritten(name: string): boolean {
     return isScalar(member(this.config, name)) && this.text(name) !== undefined;
   }
@@ -68,7 +68,7 @@ export class SettingValues {
     return new ProviderError(`The provider needs ${name}`, remedy.trim());
   }
 
-  /** Never shows the value, which may be a secret in the wrong place. */
+  /** The error never shows the value, which may be a secret in the wrong place. */
   invalid(name: string, problem: string): ProviderError {
     const source = member(this.config, name) == null ? this.variable(name) : name;
     return new ProviderError(`Invalid ${name}`, `${source} ${problem}.`);

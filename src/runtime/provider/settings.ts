@@ -13,7 +13,7 @@ type NamedSettings = ProviderSettings & { readonly name: string };
 
 const DEFAULTS = { maxRetries: 6, retryDelay: "250ms", requestTimeout: "60s", replyMegabytes: 100 };
 
-/** The attributes of the provider block. */
+/** This is the schema of the provider block. */
 export function settingsSchema(provider: NamedSettings): Attributes {
   const { oauth, server } = provider;
   const text = (name: string, meaning = "", byDefault?: string | number): Attribute => ({
@@ -81,7 +81,7 @@ export function settingsSchema(provider: NamedSettings): Attributes {
   };
 }
 
-/** Throws where the provider block and the environment do not say enough. */
+/** This throws where the provider block and the environment do not say enough. */
 export function connectionFor(provider: NamedSettings, config: ObjectValue): Connection {
   if (hasUnknown(config)) throw new UnknownSettings();
   const values = new SettingValues(provider.name, config);

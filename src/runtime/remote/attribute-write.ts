@@ -8,7 +8,7 @@ import { at, unpaired } from "../values/pairing.js";
 import { elementsOf, isObject, type Value, valueAt, withValueAt } from "../values/value.js";
 import { encodeValue } from "../wire/encode.js";
 
-/** The body of an attribute's own write operation. Undefined where there is nothing to send. */
+/** The body is for an attribute's own write. It is undefined if there is nothing to send. */
 export function attributeWriteBody(
   type: Type,
   { elements: markers }: AttributeWrite,

@@ -25,7 +25,7 @@ import { followTask, TaskFailure } from "../calls/follow-task.js";
 import type { ObjectWatch } from "./object-watch.js";
 import { isLink } from "../calls/usual-fields.js";
 
-/** Sees a write through from its successful reply to the end of the work that it started. */
+/** This follows a write from its successful reply to the end of the work that it started. */
 export class Completion {
   private readonly address: readonly string[];
 
@@ -37,7 +37,7 @@ export class Completion {
     this.address = addressOf(api.attributes, operations.read);
   }
 
-  /** Sends a create, and gives what the API told of the object. */
+  /** This sends a create, and returns what the API said of the object. */
   async create(
     operation: Operation,
     write: Write,
@@ -83,7 +83,7 @@ export class Completion {
     }
   }
 
-  /** Gives what the API told of the object. */
+  /** It returns what the API said of the object. */
   async update(
     operation: Operation,
     at: ObjectValue,
@@ -132,7 +132,7 @@ export class Completion {
     return formatImportId(this.address, state) !== undefined;
   }
 
-  /** Undefined where that cannot be told. */
+  /** The result is undefined where that cannot be told. */
   private async exists(state: ObjectValue, call: Call): Promise<boolean | undefined> {
     if (!this.isFindable(state)) return undefined;
     return this.watch.read(state, call).then(Boolean, () => undefined);
@@ -151,7 +151,7 @@ export class Completion {
     return key !== undefined && isScalar(result) ? this.withScalar(object, key, result) : object;
   }
 
-  /** The address in the object's URL. */
+  /** The address is read from the object's URL. */
   private located(url: string): ObjectValue {
     return Object.entries(parametersInUrl(this.operations.read, url)).reduce<ObjectValue>(
       (object, [name, text]) => this.withScalar(object, name, text),

@@ -27,7 +27,7 @@ import { retryOnStaleWrite } from "./stale-write.js";
 import type { HookedOperations, Steps } from "./steps.js";
 import { NOT_ABOUT_THE_OBJECT } from "../calls/reply-meaning.js";
 
-/** Creates, reads, updates and deletes an object through its operations, and checks each result. */
+/** This remote manages an object through its operations, and checks each result. */
 export class HttpRemote implements Remote {
   readonly address: readonly string[];
   readonly scope: readonly string[];
@@ -35,7 +35,7 @@ export class HttpRemote implements Remote {
   private readonly steps: Steps;
   private readonly watch: ObjectWatch;
 
-  /** @param typeName For the import block in a message. */
+  /** @param typeName The import block in a message shows it. */
   constructor(
     private readonly attributes: Attributes,
     private readonly operations: HookedOperations,
@@ -184,7 +184,7 @@ export class HttpRemote implements Remote {
     return formatImportId(this.address, state) !== undefined;
   }
 
-  /** What is where the planned object would be. Undefined where the plan does not say where that is. */
+  /** This reads the planned address. The result is undefined if the plan does not give one. */
   private async lookFor(planned: ObjectValue, call: Call): Promise<ObjectValue | null | undefined> {
     const { lookup } = this.operations;
     try {
@@ -208,7 +208,7 @@ export class HttpRemote implements Remote {
     );
   }
 
-  /** Whether the update moves the object. Throws if another object is where it is to go. */
+  /** This says whether the update moves the object. It throws if the new address is taken. */
   private async checkNewAddress(
     { planned }: Change,
     prior: ObjectValue,
@@ -247,13 +247,12 @@ export class HttpRemote implements Remote {
     return own(this.operations.writes, name) !== undefined;
   }
 
-  /** Whether a change to this attribute takes the update operation. */
   private needsUpdate(name: string): boolean {
     const attribute = own(this.attributes, own(this.attributes, name)?.digestOf ?? name);
     return attribute !== undefined && !this.hasOwnWrite(name) && isSent(attribute, "update");
   }
 
-  /** Whether a configured attribute has a part that only an update can write. */
+  /** An attribute is late if it is configured with a part that only an update can write. */
   private isLate(name: string, desired: ObjectValue): boolean {
     const attribute = own(this.attributes, name);
     if (!attribute || this.hasOwnWrite(name)) return false;
@@ -263,8 +262,8 @@ export class HttpRemote implements Remote {
   }
 
   /**
-   * Runs the update operation over the last read, and reads and corrects until the server holds
-   * the result. A singleton's `create` is its update, and its `first` has nothing to read before.
+   * The update is sent over the last read, and corrected until a read shows the result. A
+   * singleton's `create` is its update, and its `first` has nothing to read before.
    */
   private async writeBody(
     change: Change,
@@ -315,7 +314,7 @@ export class HttpRemote implements Remote {
     await back.stillUntil((object) => unmoved(object, before).length > 0);
   }
 
-  /** Runs the changed attributes' own operations, and gives the object as read after them. */
+  /** This runs the changed attributes' own operations, and then reads the object. */
   private async writeAttributes(change: Change, back: ReadBack, call: Call): Promise<ObjectValue> {
     const record = (object: ObjectValue): ObjectValue => change.record(object);
     for (const name of Object.keys(this.operations.writes ?? {})) {

@@ -23,7 +23,7 @@ interface Update {
   readonly write: Write;
 }
 
-/** The steps as the spec's operations carry them out. A step without an operation does nothing. */
+/** The spec's operations carry out these steps. A step without an operation does nothing. */
 export class HttpSteps implements Steps {
   private readonly completion: Completion;
   /** A call is about one object, so these are that object's. */
@@ -127,7 +127,7 @@ export class HttpSteps implements Steps {
     });
   }
 
-  /** Undefined if the server refused a request that the update can do without. */
+  /** The result is undefined if the server refused a request that the update can do without. */
   private sendUpdate(
     operation: Operation,
     write: Write,

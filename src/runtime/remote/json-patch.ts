@@ -1,7 +1,7 @@
 import { canonicalJson, type Json } from "../values/json.js";
 import { entriesOf, isObject, member } from "../values/value.js";
 
-/** The JSON Patch (RFC 6902) that does to `before` what the merge patch `merge` would. */
+/** The JSON Patch (RFC 6902) does to `before` what the merge patch `merge` would. */
 export function jsonPatch(before: Json | undefined, merge: Json | undefined, at = ""): Json[] {
   return entriesOf(merge).flatMap(([key, part]): Json[] => {
     const path = `${at}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;

@@ -13,10 +13,10 @@ import { refreshState } from "../lifecycle/refresh.js";
 import { isScalar, member, valueAt, type ObjectValue } from "../values/value.js";
 import { secretsIn } from "../wire/secrets.js";
 
-/** How long a read may miss an object after a write that the API called complete. */
+/** A read may miss an object for this long after a write that the API called complete. */
 const VISIBLE_WITHIN_MS = 30_000;
 
-/** Waits by reading the object itself. */
+/** A watch waits by reading the object itself. */
 export class ObjectWatch {
   constructor(
     private readonly attributes: Attributes,
@@ -24,7 +24,9 @@ export class ObjectWatch {
     readonly read: (state: ObjectValue, call: Call) => Promise<ObjectValue | null>,
   ) {}
 
-  /** The object once it is there and settled. Null if it stays away for `patienceMs`. */
+  /**
+   * This waits until the object is there and settled. It gives null after `patienceMs` without it.
+   */
   async settled(
     state: ObjectValue,
     call: Call,
@@ -41,7 +43,7 @@ export class ObjectWatch {
     }
   }
 
-  /** Waits out a deletion that the object shows, and for the object to go as long as `waits` says. */
+  /** This waits out a deletion that the object shows, and then for as long as `waits` says. */
   async deleted(
     state: ObjectValue,
     waits: "always" | "briefly" | "never",

@@ -1,10 +1,10 @@
 import { unlessAborted } from "../base/deadline.js";
 import type { Call } from "../base/errors.js";
 
-/** By parent, the end of the last write that has asked for its turn. */
+/** Each parent maps to the end of the last write that is queued for it. */
 const queues = new Map<string, Promise<unknown>>();
 
-/** Runs a write once the earlier ones to the same parent have ended, whatever their resource. */
+/** A write waits until the earlier ones to the same parent have ended, whatever their resource. */
 export async function withParentLock<Result>(
   parent: string | undefined,
   call: Call,

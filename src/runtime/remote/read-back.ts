@@ -12,14 +12,14 @@ import type { ObjectWatch } from "./object-watch.js";
 import { PollTimer } from "../calls/poll-timer.js";
 import { isAnother } from "../calls/ownership.js";
 
-/** How long reads may lag behind a write. */
+/** Reads may lag behind a write for this long. */
 const LAG_MS = 4000;
 
-/** The reads that follow the writes of one create or update. */
+/** This makes the reads that follow the writes of one create or update. */
 export class ReadBack {
-  /** What addresses the object, as far as that is known. */
+  /** These values address the object, as far as they are known. */
   at: ObjectValue;
-  /** The last read. */
+  /** The last read gave this. */
   object: ObjectValue = {};
   #places: readonly ObjectValue[] = [];
   #old: ObjectValue | undefined;
@@ -39,7 +39,7 @@ export class ReadBack {
     this.at = change.planned;
   }
 
-  /** Says where the plan puts the object, where a reply does, and where it was. */
+  /** The object may be where the plan puts it, where a reply does, or where it was. */
   expectAt(planned: ObjectValue, replied?: ObjectValue, old?: ObjectValue): void {
     const places = [planned, replied, old].filter((place) => place !== undefined);
     this.#old = old;
@@ -53,7 +53,7 @@ export class ReadBack {
     this.at = this.#places[0] ?? this.at;
   }
 
-  /** Reads until `isStale` no longer holds, or for as long as reads may lag. */
+  /** This reads until `isStale` no longer holds, or for as long as reads may lag. */
   async until(isStale: (object: ObjectValue) => boolean = () => false): Promise<ObjectValue> {
     const { watch, read } = this.resource;
     const timer = new PollTimer(this.call.signal);
@@ -72,19 +72,19 @@ export class ReadBack {
     }
   }
 
-  /** As `until`, starting from the last read, and only if no wait has been in vain. */
+  /** This is `until` from the last read on. It does not wait again after a wait that failed. */
   async stillUntil(isStale: (object: ObjectValue) => boolean): Promise<ObjectValue> {
     return this.#hasWaited || !isStale(this.object) ? this.object : this.until(isStale);
   }
 
-  /** Whether nothing that can be written differs between two reads. */
+  /** This holds if nothing that can be written differs between two reads. */
   isUntouched(before: ObjectValue, now: ObjectValue): boolean {
     return this.#writable().every((name) => this.isSame(name, before, now));
   }
 
   /**
-   * Whether a read shows what a write's reply does. After a partial write the reply must show all
-   * of it, since the server may have reset anything.
+   * A read agrees if it shows what a write's reply does. After a partial write the reply must show
+   * all of it, since the server may have reset anything.
    */
   agreesWith(reply: ObjectValue, read: ObjectValue, isPartial: boolean): boolean {
     return this.#writable()
@@ -100,7 +100,7 @@ export class ReadBack {
       .map(([name]) => name);
   }
 
-  /** Whether two reads give the same for a top-level attribute. */
+  /** This compares one top-level attribute between two reads. */
   isSame(name: string, one: ObjectValue | undefined, other: ObjectValue): boolean {
     const { attributes } = this.resource;
     const field = own(attributes, name)?.digestOf ?? name;
@@ -110,7 +110,7 @@ export class ReadBack {
     return fingerprint(type, left, undefined) === fingerprint(type, right, undefined);
   }
 
-  /** The object at the first place that shows the write, or else at the first that has one. */
+  /** The first address that shows the write wins, or else the first that has an object. */
   async #find(): Promise<ObjectValue | null> {
     const { attributes, watch } = this.resource;
     const [first = this.at, ...others] = this.#places;

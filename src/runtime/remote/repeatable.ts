@@ -52,7 +52,7 @@ interface CreateLookup {
   readonly finder: Operation;
 }
 
-/** Whether the object is there. If so, its address is recorded. */
+/** This says whether the object is there, and if so records its address. */
 async function confirm(
   api: ResourceApi,
   { create, read, finder }: CreateLookup,
@@ -85,7 +85,7 @@ async function confirm(
   return true;
 }
 
-/** Among the top-level scalars that were sent and that a read shows. */
+/** Only top-level scalars that were sent, and that a read shows, are compared. */
 function differences(attributes: Attributes, sent: ObjectValue, found: ObjectValue): string[] {
   return Object.entries(attributes).flatMap(([name, attribute]) => {
     const { type, sensitive, returned = true } = attribute;

@@ -5,13 +5,13 @@ import { ApiError } from "../http/reply.js";
 
 const MAX_TRIES = 3;
 
-/** The write, on condition that the object is still as it was read (RFC 9110, 13.1.1). */
+/** The write then succeeds only if the object is still as it was read (RFC 9110, 13.1.1). */
 export function withIfMatch(write: Operation, etag: string | undefined): Operation {
   if (!write.ifMatch || etag === undefined) return write;
   return { ...write, headers: { "If-Match": { value: etag }, ...write.headers } };
 }
 
-/** Runs `work` again where the object changed under it. It must then start from a new read. */
+/** `work` runs again if the object changed under it, and must then start from a new read. */
 export async function retryOnStaleWrite<Result>(
   attributes: Attributes,
   { ifMatch, method }: Operation,

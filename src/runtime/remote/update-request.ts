@@ -29,39 +29,39 @@ const NEEDS_ALL: Diagnostic = {
     "It took the change only in a second request, which held all that is configured. With send: all in the provider's spec, one request would do.",
 };
 
-/** One request of an update. */
+/** An update may take several requests, and this is one of them. */
 export interface UpdateAttempt {
   readonly json: Json | undefined;
-  /** The top-level fields that it is meant to change. */
+  /** The request is meant to change these top-level fields. */
   readonly fields: readonly string[];
-  /** The same as dotted paths, which go as deep as the objects that it changes only in part. */
+  /** These dotted paths name the same, and go into the objects that change only in part. */
   readonly paths: readonly string[];
   /** The server may refuse it, and the update has not failed if it does. */
   readonly isOptional: boolean;
 }
 
 /**
- * The smallest request that makes an update and loses nothing, and the further ones that a look at
- * its result calls for. No spec says whether a server merges, replaces or resets, so it is found out.
+ * This builds the smallest request that makes an update and loses nothing, and any follow-ups that
+ * the result calls for. No spec says whether a server merges, replaces or resets.
  */
 export class UpdateRequest {
   readonly #type: ObjectType;
   readonly #versions: UpdateValues;
   readonly #changed: ReadonlySet<string>;
   readonly #isWhole: boolean;
-  /** The whole object as it should be, and as it was. */
+  /** These hold the whole object as it should be, and as it was. */
   readonly #whole: Json | undefined;
   readonly #before: Json | undefined;
-  /** The changes alone, and a null for each key that they remove. */
+  /** This holds the changes alone, and a null for each key that they remove. */
   readonly #edits: Json | undefined;
   readonly #nulls: Json | undefined;
   #sendsNulls: boolean;
   #hasTriedNulls: boolean;
   #restoration: { readonly fields: string[]; readonly before: Snapshot } | undefined;
   #hasReasserted = false;
-  /** The changed attributes that were sent again, with all that is configured beside them. */
+  /** These changed attributes were sent again, with all that is configured beside them. */
   #resent: readonly string[] | undefined;
-  /** Fields that no attribute holds, and that the server has said it does not take. */
+  /** No attribute holds these fields, and the server has said that it does not take them. */
   readonly #unwanted = new Set<string>();
 
   constructor(
@@ -99,7 +99,7 @@ export class UpdateRequest {
     return { ...this.#attempt(this.fresh), isOptional: true };
   }
 
-  /** What to send in view of the object as it is now. Undefined if nothing more can help. */
+  /** The next request depends on the object as it is now. There is none if nothing can help. */
   next(now: Snapshot): UpdateAttempt | undefined {
     const shown = this.#laid(now.object, now.object, now);
     if (!this.#hasTriedNulls && anyRemains(this.#nulls, this.#before, shown)) {
@@ -136,7 +136,7 @@ export class UpdateRequest {
     return isUndone ? this.#attempt(now) : undefined;
   }
 
-  /** Whether any of these fields has changed between two reads. */
+  /** This says whether any of the fields has changed between two reads. */
   differ(fields: readonly string[], earlier: Snapshot, later: Snapshot): boolean {
     const [one, other] = [earlier, later].map((read) => this.#laid(read.object, read.object, read));
     return fields.some(
@@ -144,7 +144,7 @@ export class UpdateRequest {
     );
   }
 
-  /** The attempt without the fields that the spec lacks and a refusal names, if there are any. */
+  /** If a refusal names fields that the spec lacks, the attempt is made again without them. */
   withoutNamedIn(refusal: string, attempt: UpdateAttempt): UpdateAttempt | undefined {
     const words = new Set(refusal.split(/[^\w@$-]+/));
     const unlisted = entriesOf(withoutFields(attempt.json, this.#encode(this.#versions.desired)));
@@ -168,7 +168,7 @@ export class UpdateRequest {
     else this.#sendsNulls = false;
   }
 
-  /** What the server did beyond the plan. */
+  /** The warnings say what the server did beyond the plan. */
   warnings(now: Snapshot): Diagnostic[] {
     const still = this.#isWhole ? [] : entriesOf(this.#reset(now)).map(([field]) => field);
     const restored = (this.#restoration?.fields ?? []).filter((field) => !still.includes(field));
@@ -204,7 +204,7 @@ export class UpdateRequest {
     (member(this.#versions.authored, name) !== undefined &&
       !own(this.attributes, name)?.follows?.some(this.#isChanged));
 
-  /** The edited attributes that read as they did before, if more than the edits can be sent. */
+  /** An edit was ignored if it reads as before. That counts only if more can be sent. */
   #ignored(now: Snapshot): string[] {
     const [edited, configured] = [this.#isChanged, this.#isConfigured].map((isSent) =>
       this.#select(isSent, true),
@@ -239,7 +239,7 @@ export class UpdateRequest {
     );
   }
 
-  /** The part of the whole object that the server held, was not to change, and has no more. */
+  /** A value was reset if the server held it, was not to change it, and has it no more. */
   #reset(now: Snapshot): Json | undefined {
     const values = moved(this.attributes, this.#versions, now.object, this.#isChanged);
     const outline = withoutFields(this.#encode(values), this.#encode({}));
@@ -251,7 +251,7 @@ export class UpdateRequest {
     return [unlisted, keys].reduce(merged, project(this.#whole, outline));
   }
 
-  /** The changed maps and documents in full, with the keys that the edits leave out. */
+  /** Changed maps and documents are given in full, with the keys that the edits leave out. */
   #serversKeys(): Json | undefined {
     const { desired } = this.#versions;
     const all = edits(
@@ -280,7 +280,7 @@ export class UpdateRequest {
   }
 }
 
-/** Whether the server is known to keep the keys that a body does not name, and to drop a null one. */
+/** A server that merges keeps the keys that a body does not name, and drops a null one. */
 function mergesIntoObject({ mediaType, jsonPatch: isPatch, formLists }: Operation): boolean {
   const isNestedForm = String(mediaType).includes("x-www-form-urlencoded") && !formLists;
   return isPatch === true || isNestedForm || String(mediaType).includes("merge-patch");

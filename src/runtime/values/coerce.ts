@@ -9,7 +9,7 @@ const BOOLEANS = new Map([
   ["0", false],
 ]);
 
-/** The same value as another kind of scalar, as `"10"` is 10. Undefined where there is none. */
+/** A scalar may be read as another kind, as `"10"` is 10. Otherwise the result is undefined. */
 export function coerceScalar(type: ScalarType, value: Scalar): Scalar | undefined {
   if (type.kind === "bool") return BOOLEANS.get(String(value).toLowerCase());
   if (type.kind !== "number") return String(value);

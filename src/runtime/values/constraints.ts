@@ -31,7 +31,7 @@ function brokenNumber(type: NumberType, value: Decimal): string | undefined {
   return broken && `must be ${broken[1]} ${String(broken[0])}`;
 }
 
-/** Says, as "must …", what the value lacks. A spelling passes if an equal one does. */
+/** The result says, as "must …", what the value lacks. A spelling passes if an equal one does. */
 export function brokenConstraint(
   type: ScalarType,
   value: Scalar,

@@ -3,7 +3,7 @@ const DECIMAL = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d{1,9}))?$/i;
 /** Beyond this many zeros a number is written with an exponent, so `1e999999999` stays short. */
 const MAX_PADDING = 400;
 
-/** An exact decimal number. Two spellings of one number have the same `toString()`. */
+/** A decimal is exact. Two spellings of one number have the same `toString()`. */
 export class Decimal {
   /** The value is `sign × 0.digits × 10^point`; `digits` has no outer zeros. */
   private constructor(
@@ -12,7 +12,7 @@ export class Decimal {
     private readonly point: number,
   ) {}
 
-  /** Gives undefined for text that is no decimal number. */
+  /** The result is undefined for text that is no decimal number. */
   static parse(text: string): Decimal | undefined {
     const match = DECIMAL.exec(text);
     if (!match) return undefined;
@@ -37,7 +37,7 @@ export class Decimal {
     return this.point >= this.digits.length;
   }
 
-  /** Negative, zero or positive, as for `Array.prototype.sort`. */
+  /** The result is negative, zero or positive, as for `Array.prototype.sort`. */
   compare(other: Decimal): number {
     if (this.sign !== other.sign) return this.sign - other.sign;
     if (this.point !== other.point) return this.sign * (this.point - other.point);
@@ -45,7 +45,7 @@ export class Decimal {
     return this.digits < other.digits ? -this.sign : this.sign;
   }
 
-  /** The nearest JavaScript number, which may not be exact. */
+  /** The result is the nearest JavaScript number, which may not be exact. */
   toNumber(): number {
     return Number(this.toString());
   }

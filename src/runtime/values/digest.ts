@@ -34,8 +34,8 @@ function standsIn(attribute: Attribute): boolean {
 }
 
 /**
- * Sets what stands for write-only content in the state: its digest, or its default version.
- * Where the content is absent, so is the digest.
+ * In the state, a digest or a default version stands for write-only content. Where the content is
+ * absent, so is the digest.
  */
 export function withDigests(
   attributes: Attributes,

@@ -33,7 +33,7 @@ function spell(type: Type, value: Value | undefined): string {
 }
 
 /**
- * As HCL would write it, cut short, and without its sensitive parts. A provider shows only keys
+ * The value is shown as HCL, cut short, and without its sensitive parts. A provider shows only keys
  * with it, since any other value may have come from a sensitive variable.
  */
 export function showValue(type: Type, value: Value | undefined, sensitive: boolean): string {
@@ -41,7 +41,7 @@ export function showValue(type: Type, value: Value | undefined, sensitive: boole
   return text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN)}…` : text;
 }
 
-/** Names an element by the keys that its author wrote, or else by its position. */
+/** An element is named by the keys that its author wrote, or else by its position. */
 export function showElement(
   type: ListType,
   value: Value | undefined,

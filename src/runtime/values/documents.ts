@@ -3,12 +3,12 @@ import { canonicalJson, type Json, tryParseJson } from "./json.js";
 import { isMask, type Secrecy } from "./secrecy.js";
 import { isList, isObject, type Value } from "./value.js";
 
-/** The document that a `json` attribute holds. */
+/** A `json` attribute holds its document as text. */
 export function documentOf(value: Value | undefined): Json | undefined {
   return typeof value === "string" ? tryParseJson(value) : undefined;
 }
 
-/** The members of an object, or the elements of an array under their indexes. */
+/** The parts are an object's members, or an array's elements under their indexes. */
 export function partsOfDocument(json: Json | undefined): [string, Json][] {
   return isList(json) || isObject(json) ? Object.entries(json) : [];
 }
@@ -18,7 +18,7 @@ export function partOfDocument(json: Json | undefined, key: string): Json | unde
   return isObject(json) ? own(json, key) : undefined;
 }
 
-/** Whether both are objects, or arrays of one length, so that their parts can be compared. */
+/** Parts can be compared if both documents are objects, or arrays of one length. */
 export function areAlikeInShape(one: Json | undefined, other: Json | undefined): boolean {
   if (isList(one)) return isList(other) && one.length === other.length;
   return isObject(one) && isObject(other);
@@ -29,7 +29,7 @@ export function sameDocument(one: Json | undefined, other: Json | undefined): bo
   return canonicalJson(one).normalize() === canonicalJson(other).normalize();
 }
 
-/** Whether `whole` holds every key of `part`, with its value or a mask for it. */
+/** `whole` covers `part` if it holds each of its keys, with the value or a mask for it. */
 export function coversDocument(
   part: Json | undefined,
   whole: Json | undefined,

@@ -6,10 +6,10 @@ import { canonicalJson, tryParseJson } from "./json.js";
 import { applyRules, type UnconditionalRule } from "./rules/apply-rules.js";
 import { isList, isObject, isScalar, member, type Scalar, UNKNOWN, type Value } from "./value.js";
 
-/** The objects around a value, innermost first. `when` rules look their fields up here. */
+/** `when` rules look their fields up in the objects around a value, innermost first. */
 export interface RuleScope {
   readonly attributes: Attributes;
-  /** Versions of one object. The first that has a field decides. */
+  /** These are versions of one object. The first that has a field decides. */
   readonly values: readonly (Value | undefined)[];
   readonly outer: RuleScope | undefined;
 }
@@ -53,12 +53,12 @@ export function dependsOnSiblings(type: Type): boolean {
   return type.normalize?.some(({ kind }) => kind === "when") ?? false;
 }
 
-/** The word that clears this field, if the API wants one. */
+/** Some APIs want a special word to clear a field. */
 export function unsetWord(type: Type, scope: RuleScope | undefined): string | undefined {
   return activeRules(type.normalize, scope).find((rule) => rule.kind === "unset")?.word;
 }
 
-/** The one spelling of all that are equal. The engines hold text as NFC, so this does too. */
+/** All equal texts have one canonical spelling. It is NFC, as the engines hold text. */
 export function canonicalText(
   type: ScalarType,
   value: Scalar,
@@ -81,7 +81,7 @@ export function sameScalar(
 
 const EMPTY_DOCUMENTS = new Set(["null", '""', "[]", "{}"]);
 
-/** Null, `""`, `[]`, `{}`, or an object that holds nothing else. */
+/** Null, `""`, `[]` and `{}` are empty, and so is an object that holds nothing else. */
 export function isEmpty(
   type: Type,
   value: Value | undefined,
@@ -101,7 +101,7 @@ export function isEmpty(
   );
 }
 
-/** Whether a server that leaves zero values out of its replies would leave this one out. */
+/** A server that leaves zero values out of its replies would leave such a value out. */
 export function isZero(
   type: Type,
   value: Value | undefined,
@@ -116,7 +116,7 @@ export function isZero(
   );
 }
 
-/** Null, or equal to null by `empty` or `unset`. */
+/** A value is blank if it is null, or equal to null by `empty` or `unset`. */
 export function isBlank(
   type: Type,
   value: Value | undefined,

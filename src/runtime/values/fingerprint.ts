@@ -20,7 +20,7 @@ import {
   valueAt,
 } from "./value.js";
 
-/** The same text for values that are equal in all that an author can write. */
+/** Values that are equal in all that an author can write have the same fingerprint. */
 export function fingerprint(
   type: Type,
   value: Value | undefined,
@@ -63,7 +63,7 @@ function keyPart(
   return attribute && keyPart(attribute.type, member(value, name), rest, inner);
 }
 
-/** An element's keys, each through its own rules. A null or unknown one is undefined. */
+/** Each key of the element passes through its own rules. A null or unknown one is undefined. */
 export function keyParts(
   type: ListType,
   element: Value | undefined,
@@ -73,7 +73,7 @@ export function keyParts(
   return keys.map((key) => keyPart(type.element, element, key.split("."), scope));
 }
 
-/** Undefined unless the list has keys and the element holds them all. */
+/** The result is undefined unless the list has keys and the element holds them all. */
 export function keyOf(
   type: ListType,
   element: Value | undefined,
@@ -83,7 +83,7 @@ export function keyOf(
   return parts.length === 0 || parts.includes(undefined) ? undefined : parts.join();
 }
 
-/** An element's keys as a server that leaves zero values out would show them. */
+/** The keys are given as a server that leaves zero values out would show them. */
 export function keyWithoutZeros(
   type: ListType,
   element: Value | undefined,
@@ -99,12 +99,12 @@ export function keyWithoutZeros(
   return shown.join();
 }
 
-/** One fact about an element, by which its counterparts can be looked up. */
+/** A leaf is one fact about an element, by which its counterparts can be looked up. */
 export interface Leaf {
   readonly path: string;
-  /** The path together with the canonical value. */
+  /** This joins the path and the canonical value. */
   readonly fact: string;
-  /** False for flags, enums and sizes, which unrelated elements share by chance. */
+  /** This is false for flags, enums and sizes, which unrelated elements share by chance. */
   readonly isDistinctive: boolean;
   /** A reply may not show it as it is: it is zero, secret, free-form or never returned. */
   readonly mayBeHidden: boolean;

@@ -18,8 +18,8 @@ export function indexBy(
 }
 
 /**
- * Gives a search for the few elements that may hold all of some facts. It narrows by the rarest
- * fact again and again, so it is quick also where only a combination of common facts is rare.
+ * The search finds the few elements that may hold all of some facts. It narrows by the rarest fact
+ * again and again, so it is quick also where only a combination of common facts is rare.
  */
 export function holderSearch(
   indexes: readonly number[],

@@ -3,7 +3,7 @@ import type { Literal } from "../../definition/json.js";
 import { Decimal } from "./decimal.js";
 import type { Scalar } from "./value.js";
 
-/** A JSON document whose numbers are exact. */
+/** The numbers in this JSON are exact. */
 export type Json = null | Scalar | readonly Json[] | JsonObject;
 
 export interface JsonObject {
@@ -13,7 +13,7 @@ export interface JsonObject {
 const DECIMALS = [{ test: (value: unknown) => value instanceof Decimal, stringify: String }];
 
 /**
- * Throws a `SyntaxError`. `JSON.parse` would round numbers, so it gets their indexes instead.
+ * This throws a `SyntaxError`. `JSON.parse` would round numbers, so it gets their indexes instead.
  * A parser written in JavaScript takes seconds and a gigabyte for a string of 20 MB.
  */
 export function parseJson(text: string): Json {
@@ -35,7 +35,7 @@ export function parseJson(text: string): Json {
   ) as Json;
 }
 
-/** Just after the first quote that is not escaped. */
+/** A string ends just after the first quote that is not escaped. */
 function endOfString(text: string, start: number): number {
   for (let quote = text.indexOf('"', start); quote >= 0; quote = text.indexOf('"', quote + 1)) {
     let backslashes = 0;
@@ -45,7 +45,7 @@ function endOfString(text: string, start: number): number {
   return text.length;
 }
 
-/** Gives undefined for text that is not JSON. */
+/** The result is undefined for text that is not JSON. */
 export function tryParseJson(text: string): Json | undefined {
   try {
     return parseJson(text);
@@ -58,7 +58,7 @@ export function stringifyJson(json: Json): string {
   return stringify(json, null, undefined, DECIMALS) ?? "null";
 }
 
-/** One spelling for each document: sorted keys, no spaces. */
+/** Each document has one canonical spelling, with sorted keys and no spaces. */
 export function canonicalJson(json: Json): string {
   if (Array.isArray(json)) return `[${json.map(canonicalJson).join(",")}]`;
   if (json === null || typeof json !== "object" || json instanceof Decimal) {

@@ -32,20 +32,20 @@ import {
 
 export interface MatchOptions {
   readonly scope: RuleScope | undefined;
-  /** Also pair elements that differ, where one looks like an edit of the other. */
+  /** Elements that differ are paired too, where one looks like an edit of the other. */
   readonly edits?: boolean;
-  /** With `edits`: the left element will take over its counterpart's values, so doubt parts them. */
+  /** The left element will take over its counterpart's values, so a doubtful edit is not paired. */
   readonly inherits?: boolean;
   /** The right side is a reply, which may leave out zero values and hide secrets. */
   readonly reply?: boolean;
-  /** The same elements with only what their author wrote, where a side holds more than that. */
+  /** These are the left elements with only what their author wrote, if they hold more than that. */
   readonly leftWritten?: readonly Value[];
   readonly rightWritten?: readonly Value[];
 }
 
 /**
- * Finds each left element's counterpart on the right: by key, else by what was written in it.
- * A pair made while a left element holds an unknown stays whatever that unknown becomes.
+ * Each left element finds its counterpart on the right by key, or else by what was written in it. A
+ * pair made while a left element holds an unknown stays whatever that unknown becomes.
  */
 export function matchElements(
   type: ListType,
@@ -109,7 +109,7 @@ export function matchElements(
   return pairing.pairs;
 }
 
-/** Whether two elements that agree in `share` of their values are one element, before and after. */
+/** Two elements that agree in `share` of their values may be one element, before and after. */
 function isSurelyEdited(
   type: ListType,
   left: Value | undefined,
@@ -136,7 +136,7 @@ function keysAgree(
   return keyParts(type, left, scope).every((part, i) => part === undefined || part === others[i]);
 }
 
-/** Whether a reply that does not show an attribute's value may hold it all the same. */
+/** The server may hold such an attribute's value although a reply does not show it. */
 function mayWithhold(
   attribute: Attribute,
   siblings: Attributes,
@@ -154,7 +154,7 @@ function mayWithhold(
   return shown === undefined && isZero(type, said, scope);
 }
 
-/** Whether `whole` holds all that `part` says. A null attribute of `part` says nothing. */
+/** `whole` covers `part` if it holds all that `part` says. A null attribute says nothing. */
 export function covers(
   type: Type,
   part: Value,

@@ -1,13 +1,13 @@
 import type { Leaf } from "./fingerprint.js";
 import { holderSearch, indexBy } from "./holders.js";
 
-/** For each left element, the index of its counterpart on the right. */
+/** Each left element has the index of its counterpart on the right. */
 export type Pairs = readonly (number | undefined)[];
 
 /** A shared value this common says nothing about which two elements belong together. */
 const MAX_LOOKALIKES = 8;
 
-/** A one-to-one pairing of two lists, built in passes. Each pass takes only what is still free. */
+/** Two lists are paired one to one, in passes. Each pass takes only what is still free. */
 export class Pairing {
   readonly pairs: (number | undefined)[];
   private readonly taken = new Set<number>();
@@ -33,7 +33,7 @@ export class Pairing {
     this.taken.add(right);
   }
 
-  /** Keeps a left element out of all later passes. */
+  /** A closed left element stays out of all later passes. */
   close(left: number): void {
     this.closed.add(left);
   }
@@ -53,7 +53,7 @@ export class Pairing {
   }
 
   /**
-   * As many pairs as `accepts` allows. It is asked only where the right has the left's facts.
+   * This makes as many pairs as `accepts` allows, asking only where the right has the left's facts.
    * A `movable` left element that has a pair gives it up if it finds another.
    */
   byCover(
@@ -83,7 +83,7 @@ export class Pairing {
       return undefined;
     };
 
-    // Breadth first, for a chain of moves that ends at a free element. What a search has seen
+    // A breadth-first search finds moves that end at a free element. What a search has seen
     // without finding one is a dead end for later searches too.
     const wantedBy = new Map<number, readonly [left: number, gives: number | undefined]>();
     const place = (first: number): void => {
@@ -114,8 +114,8 @@ export class Pairing {
   }
 
   /**
-   * Takes an element for an edit of another if they agree in half of what can be compared, and
-   * in a telling value that few others have.
+   * An element counts as an edit of another if they agree in half of what can be compared, and in a
+   * distinctive value that few others have.
    */
   byLikeness(
     leftLeaves: (index: number) => readonly Leaf[],
@@ -154,13 +154,13 @@ export class Pairing {
   }
 }
 
-/** The indexes on the right that have no counterpart. */
+/** These indexes on the right have no counterpart. */
 export function unpaired(pairs: Pairs, rightCount: number): number[] {
   const taken = new Set(pairs);
   return [...Array(rightCount).keys()].filter((index) => !taken.has(index));
 }
 
-/** The entry at an index that a pairing may not have given. */
+/** The index comes from a pairing, and so may be undefined. */
 export function at<T>(list: readonly T[], index: number | undefined): T | undefined {
   return index === undefined ? undefined : list[index];
 }

@@ -22,13 +22,13 @@ function partsBelow(type: Type, value: Value): Part[] {
   );
 }
 
-/** An attribute that has a value, and every one that has a value at any depth below it. */
+/** The parts are the attribute and all at any depth below it, as far as they have values. */
 export function partsOf(attribute: Attribute, value: Value | undefined): Part[] {
   if (value === undefined || value === null) return [];
   return [{ attribute, value }, ...partsBelow(attribute.type, value)];
 }
 
-/** Replaces the outermost objects of a value: itself, or those inside its lists and maps. */
+/** This replaces the outermost objects of a value: itself, or those in its lists and maps. */
 export function mapObjects(
   type: Type,
   value: Value,
@@ -41,7 +41,7 @@ export function mapObjects(
   return type.kind === "object" ? replace(type.attributes, value) : value;
 }
 
-/** Every string at any depth. */
+/** This collects the strings at any depth. */
 export function textsIn(value: Value | undefined): string[] {
   return typeof value === "string" ? [value] : childrenOf(value).flatMap(textsIn);
 }

@@ -2,13 +2,13 @@ import { createContext, Script, type Context } from "node:vm";
 
 /** A pattern that backtracks for this long has all but found that the text does not match. */
 const TIME_LIMIT_MS = 1000;
-/** For the other texts of a pattern that has shown itself to be slow. */
+/** Once a pattern has shown itself to be slow, its other texts get this limit. */
 const LATER_TIME_LIMIT_MS = 100;
 /** Without a repeated group, a search of text this short cannot take long. */
 const SHORT_TEXT = 32;
 
 const compiled = new Map<string, RegExp>();
-/** For each pattern, the texts that it gave up on. */
+/** Each pattern maps to the texts on which it ran out of time. */
 const timedOutTexts = new Map<string, Set<string>>();
 let sandbox: { readonly script: Script; readonly context: Context } | undefined;
 
@@ -26,7 +26,7 @@ function isHarmless(pattern: string, text: string): boolean {
   return text.length <= SHORT_TEXT && repetitions <= 4 && !/\)[*+{]/.test(pattern);
 }
 
-/** Whether a spec's pattern is found in the text. A search that takes too long finds nothing. */
+/** A spec's pattern may match anywhere in the text. A search that takes too long finds nothing. */
 export function matchesPattern(pattern: string, text: string): boolean {
   const expression = compiled.get(pattern) ?? compile(pattern);
   compiled.set(pattern, expression);

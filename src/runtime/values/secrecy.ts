@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import type { Attribute } from "../../definition/attribute.js";
 import type { Value } from "./value.js";
 
-/** What the definition lets a read hide of a value. Both hold for all that lies below it. */
+/** The definition lets a read hide this much of a value, and of all that lies below it. */
 export interface Secrecy {
   /** It may be masked, empty or absent. */
   readonly sensitive: boolean;
@@ -25,7 +25,7 @@ const MASK_FORMS = [
   /^(-{6,}|#{6,}|[\w-]{1,16}(\.{3}|\u2026)[\w-]{1,16})$/,
 ];
 
-/** Whether text has the form of a mask. Only ask where the definition allows one. */
+/** Any text may look like a mask, so this counts only where the definition allows one. */
 export function hasMaskForm(value: Value | undefined): value is string {
   if (typeof value !== "string" || value.length > MAX_MASK_LENGTH) return false;
   const isFilled = value.search(FILLER) >= 0 && !/\s/.test(value);
@@ -36,12 +36,12 @@ export function isMask({ masked }: Secrecy, value: Value | undefined): boolean {
   return masked && hasMaskForm(value);
 }
 
-/** A short digest, by which private state knows a text again without holding it. */
+/** By this digest, private state knows a text again without holding it. */
 export function shortDigest(text: string): string {
   return hash("sha256", text).slice(0, 12);
 }
 
-/** Changes with the characters that a mask leaves visible, and so with the secret behind it. */
+/** The digest changes with the characters that a mask leaves visible, and so with the secret. */
 export function maskDigest(shown: string): string {
   return shortDigest(shown.replace(FILLER, "*"));
 }

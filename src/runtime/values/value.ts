@@ -2,14 +2,14 @@ import type { Path } from "../../definition/json.js";
 import { own } from "../../definition/records.js";
 import { Decimal } from "./decimal.js";
 
-/** A value that the engine learns only at apply. */
+/** The engine learns such a value only at apply. */
 export const UNKNOWN: unique symbol = Symbol("unknown");
 
 export type Scalar = string | boolean | Decimal;
 
 /**
- * A Terraform value. Objects and maps are records. Every list and ordered set is an array,
- * also one that Terraform shows as a set or a map.
+ * In a Terraform value, objects and maps are records. Every list and ordered set is an array, also
+ * one that Terraform shows as a set or a map.
  */
 export type Value = null | typeof UNKNOWN | Scalar | readonly Value[] | ObjectValue;
 
@@ -29,7 +29,7 @@ export function isObject(value: Value | undefined): value is ObjectValue {
   return typeof value === "object" && value !== null && !isList(value) && !isScalar(value);
 }
 
-/** Undefined where `value` is no object or lacks the key. */
+/** The result is undefined where `value` is no object or lacks the key. */
 export function member(value: Value | undefined, key: string): Value | undefined {
   return isObject(value) ? own(value, key) : undefined;
 }
@@ -57,7 +57,7 @@ export function hasUnknown(value: Value | undefined): boolean {
   return isObject(value) ? Object.values(value).some(hasUnknown) : value === UNKNOWN;
 }
 
-/** A copy with `value` at the path of names, making the objects on the way. */
+/** The copy has `value` at the path of names. Missing objects on the way are made. */
 export function withValueAt(
   object: Value | undefined,
   [name = "", ...rest]: readonly string[],

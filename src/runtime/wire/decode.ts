@@ -9,7 +9,7 @@ import { isList, isObject, isScalar, type ObjectValue, type Value } from "../val
 import { jsonAt } from "./json-path.js";
 import { likeliestVariants } from "./variants.js";
 
-/** Is told of each value in a reply that has another type than the spec says. */
+/** A listener is told of each value in a reply that has another type than the spec says. */
 export type MisfitListener = (path: Path) => void;
 
 interface DecodeContext {
@@ -17,7 +17,7 @@ interface DecodeContext {
   readonly onMisfit: MisfitListener | undefined;
 }
 
-/** A reply in the state's shape. What it lacks, or holds in an unusable type, is left out. */
+/** A reply takes the state's shape. What it lacks, or holds in an unusable type, is left out. */
 export function decodeObject(
   attributes: Attributes,
   json: Json,
@@ -26,7 +26,7 @@ export function decodeObject(
   return decodeMembers(attributes, json, { path: [], onMisfit });
 }
 
-/** Undefined where the JSON has another type. */
+/** The result is undefined where the JSON has another type. */
 export function decodeValue(type: Type, json: Json): Value | undefined {
   return decode(type, json, { path: [], onMisfit: undefined });
 }

@@ -24,11 +24,11 @@ export interface EncodeOptions {
 
 interface EncodeContext extends EncodeOptions {
   readonly scope: RuleScope | undefined;
-  /** Paths from here to the keys of the enclosing element, which are sent even if computed. */
+  /** These paths lead to the keys of the enclosing element, which are sent even if computed. */
   readonly keys: readonly (readonly string[])[];
 }
 
-/** A desired value as a request holds it. Undefined where it is to be left out. */
+/** This turns a desired value into a request's JSON. Undefined leaves it out. */
 export function encodeValue(type: Type, value: Value, options: EncodeOptions): Json | undefined {
   return encode(type, value, { ...options, scope: undefined, keys: [] });
 }

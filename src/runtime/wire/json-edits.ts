@@ -3,7 +3,7 @@ import { sameDocument } from "../values/documents.js";
 import type { Json } from "../values/json.js";
 import { isList, isObject } from "../values/value.js";
 
-// Parts of a request's body. Each goes down through objects, and takes an array as one value.
+// These functions on a request's body go down through objects, and take an array as one value.
 
 function part(json: Json | undefined, key: string): Json | undefined {
   return isObject(json) ? own(json, key) : undefined;
@@ -19,14 +19,14 @@ export function isZeroJson(json: Json | undefined): boolean {
   return json === undefined || json === null || json === false || ["", "0"].includes(String(json));
 }
 
-/** What `whole` holds at the places that `outline` has. */
+/** The result is what `whole` holds at the places that `outline` has. */
 export function project(whole: Json | undefined, outline: Json | undefined): Json | undefined {
   if (outline === undefined) return undefined;
   if (!isObject(whole) || !isObject(outline)) return whole;
   return mapRecord(outline, (inner, key) => project(part(whole, key), inner));
 }
 
-/** Both together. The second wins. */
+/** Where both have a value, the second wins. */
 export function merged(first: Json | undefined, second: Json | undefined): Json | undefined {
   if (second === undefined) return first;
   if (!isObject(first) || !isObject(second)) return second;
@@ -35,7 +35,7 @@ export function merged(first: Json | undefined, second: Json | undefined): Json 
   );
 }
 
-/** A null for each key that `before` has and `after` lacks. Undefined if there is none. */
+/** Each key that `before` has and `after` lacks gets a null. With none, the result is undefined. */
 export function removals(before: Json | undefined, after: Json | undefined): Json | undefined {
   if (!isObject(before) || !isObject(after)) return undefined;
   return nonEmpty(
@@ -47,7 +47,7 @@ export function removals(before: Json | undefined, after: Json | undefined): Jso
   );
 }
 
-/** Whether any place that `nulls` names holds the same as it did `before`, and that is something. */
+/** This holds if a place that `nulls` names still has the value that it had `before`. */
 export function anyRemains(
   nulls: Json | undefined,
   before: Json | undefined,
@@ -60,7 +60,7 @@ export function anyRemains(
   );
 }
 
-/** What `before` holds outside `known` and `now` has lost. Undefined if there is nothing. */
+/** This finds what `before` holds outside `known` and `now` has lost, if anything. */
 export function lost(
   before: Json | undefined,
   known: Json | undefined,

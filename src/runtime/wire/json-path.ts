@@ -17,7 +17,7 @@ export function jsonAt(json: Json | undefined, path: Path): Json | undefined {
     : undefined;
 }
 
-/** A copy with `value` at the path, making the objects and one-element arrays on the way. */
+/** The copy has `value` at the path. Objects and one-element arrays on the way are made. */
 export function withJsonAt(json: Json | undefined, path: Path, value: Json): Json {
   const [step, ...rest] = path;
   if (step === undefined) return value;

@@ -9,23 +9,23 @@ import { isMask, OPEN, type Secrecy, secrecyOf } from "../values/secrecy.js";
 import { elementsOf, entriesOf, isList, isObject, member, type Value } from "../values/value.js";
 import { isSent } from "./encode.js";
 
-/** The versions of one value that an update's body is made from. */
+/** An update's body is made from these versions of one value. */
 export interface BodySources {
   readonly desired: Value | undefined;
   readonly authored: Value | undefined;
-  /** `raw`, decoded. */
+  /** This is `raw`, decoded. */
   readonly fresh: Value | undefined;
   readonly raw: Json | undefined;
 }
 
 interface MergeContext extends BodySources, Secrecy {
-  /** Which fields that no attribute holds are left out. */
+  /** This says which of the fields that no attribute holds are left out. */
   readonly omit?: readonly string[] | true | undefined;
 }
 
 /**
- * An encoded update with all that the attributes cannot hold put back from the reply: fields,
- * variants and types that the spec lacks. It holds no mask that was only read.
+ * An encoded update gets back from the reply all that the attributes cannot hold: fields, variants
+ * and types that the spec lacks. It holds no mask that was only read.
  */
 export function overReply(
   attributes: Attributes,
@@ -140,7 +140,7 @@ function overObject(attributes: Attributes, encoded: Json, context: MergeContext
   return { ...(kept as JsonObject), ...Object.fromEntries(fields) };
 }
 
-/** Its field, if requests and replies have it right in the enclosing object. */
+/** An attribute has a plain field if requests and replies hold it right in the enclosing object. */
 function plainWire(name: string, attribute: Attribute): string | undefined {
   const { wire = name, inline, variant, wirePath, updatePath, constant } = attribute;
   const isElsewhere = [inline, variant, wirePath, updatePath, constant].some(
@@ -155,7 +155,7 @@ function hasTwin(attributes: Attributes, name: string, wire: string): boolean {
   );
 }
 
-/** The fields of a reply that attributes hold, without those of variants, and with `omit`. */
+/** The result names the reply's fields that attributes hold, except variants, and `omit`. */
 function fieldsOf(attributes: Attributes, omit: MergeContext["omit"]): Set<unknown> {
   const held = Object.entries(attributes).flatMap(([name, one]) =>
     (one.inline ?? one.variant ?? one.importId)

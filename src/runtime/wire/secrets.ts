@@ -3,7 +3,7 @@ import { documentOf } from "../values/documents.js";
 import { mapObjects, partsOf, textsIn } from "../values/parts.js";
 import { member, type Value } from "../values/value.js";
 
-/** The text of each sensitive or write-only value, for keeping it out of messages. */
+/** The texts of sensitive and write-only values are collected to keep them out of messages. */
 export function secretsIn(attributes: Attributes, object: Value | undefined): string[] {
   return partsOf({ mode: "required", type: { kind: "object", attributes } }, object)
     .filter(({ attribute }) => attribute.sensitive ?? attribute.writeOnly)
@@ -20,7 +20,7 @@ function textsInDocuments({ type }: Attribute, value: Value): string[] {
   return texts.filter(({ length }) => length >= MIN_TELLING_LENGTH);
 }
 
-/** The free text of an object, each with the name of the innermost attribute that holds it. */
+/** Each free text of the object comes with the name of the innermost attribute that holds it. */
 export function valuesIn(attributes: Attributes, object: Value | undefined): Map<string, string> {
   const named = Object.entries(attributes).flatMap(([name, attribute]): [string, string][] => {
     const value = member(object, name) ?? null;
@@ -35,7 +35,7 @@ export function valuesIn(attributes: Attributes, object: Value | undefined): Map
   return new Map(named.filter(([text]) => text.length >= MIN_TELLING_LENGTH));
 }
 
-/** A server's words, with the attribute's name wherever they repeat a value as a whole word. */
+/** Where a server's message repeats a value as a whole word, the attribute's name replaces it. */
 export function withoutSentValues(
   words: string,
   sent: ReadonlyMap<string, string> = new Map(),
@@ -64,7 +64,7 @@ function jsonEscaped(text: string): string {
   return JSON.stringify(text).slice(1, -1);
 }
 
-/** The text as it is, and as a URL, a form, JSON text or a quotation within JSON spells it. */
+/** A text may appear as it is, or escaped for a URL, a form, JSON or a quotation within JSON. */
 function spellingsOf(text: string): string[] {
   const escaped = jsonEscaped(text);
   return [text, escaped, jsonEscaped(escaped), encodeURIComponent(text), formEncoded(text)];
@@ -72,7 +72,7 @@ function spellingsOf(text: string): string[] {
 
 export const REDACTED = "(redacted)";
 
-/** Hides each secret in any of its spellings. */
+/** Each secret is hidden in any of its spellings. */
 export function redact(text: string, secrets: readonly string[]): string {
   return secrets
     .filter((secret) => secret !== "" && secret.length <= text.length)

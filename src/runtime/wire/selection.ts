@@ -7,7 +7,7 @@ import { covers } from "../values/matching.js";
 import { isObject, member, type ObjectValue, type Value } from "../values/value.js";
 import { isSent } from "./encode.js";
 
-// Which values of a desired object a partial update sends.
+// These functions choose the values of a desired object that a partial update sends.
 
 export interface UpdateValues {
   readonly desired: Value | undefined;
@@ -34,8 +34,8 @@ function isNeeded({ resend, lock, type }: Attribute): boolean {
 }
 
 /**
- * What is configured or cleared in the top-level attributes that `isChanged`, and with `needed`
- * what every update sends. A list is one value.
+ * The edits are what is configured or cleared in the top-level attributes that `isChanged`. With
+ * `needed` they include what every update sends. A list is one value.
  */
 export function edits(
   attributes: Attributes,
@@ -70,7 +70,7 @@ export function edits(
   });
 }
 
-/** The fresh values that an update is to remove if `desired` lacks them. */
+/** An update is to remove these fresh values if `desired` lacks them. */
 export function removable(
   attributes: Attributes,
   { desired, authored, fresh }: UpdateValues,
@@ -96,8 +96,8 @@ export function removable(
 }
 
 /**
- * The desired values that the server held before an update which was not to change them, and does
- * not hold after it.
+ * A desired value has moved if the server held it before an update which was not to change it, and
+ * does not hold it after.
  */
 export function moved(
   attributes: Attributes,
@@ -140,7 +140,7 @@ export function moved(
   });
 }
 
-/** The configured attributes that differed from the server's before an update, and have not moved. */
+/** These configured attributes differed from the server's before an update, and did not change. */
 export function ignoredByServer(
   attributes: Attributes,
   versions: UpdateValues,

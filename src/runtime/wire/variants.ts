@@ -6,7 +6,7 @@ import { entriesOf, isList, isObject, isScalar, member, type Value } from "../va
 /** A tag says more than any number of shared fields. */
 const TAG_WEIGHT = 1000;
 
-/** How well the JSON fits the type: higher is better, and -Infinity is not at all. */
+/** A higher score is a better fit. JSON that cannot have the type scores -Infinity. */
 function fit(type: Type, json: Value): number {
   if (json === null || type.kind === "json") return 0;
   if (type.kind === "bool") return typeof json === "boolean" ? 1 : -Infinity;
@@ -47,7 +47,7 @@ function variantFit({ type, variant }: Attribute, json: Value): number {
   return discriminator.values.includes(String(tag)) ? TAG_WEIGHT + fit(type, json) : -Infinity;
 }
 
-/** The variants that a reply may be. There are several where it fits them equally well. */
+/** A reply may be any of these variants. There are several where it fits them equally well. */
 export function likeliestVariants(attributes: Attributes, json: Json): ReadonlySet<string> {
   const scores = Object.entries(attributes)
     .filter(([, { variant }]) => variant)

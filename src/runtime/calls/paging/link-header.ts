@@ -1,8 +1,8 @@
-/** A target and its parameters, in which a quoted string may hold `,` and `<` (RFC 8288). */
+/** A target has parameters, in which a quoted string may hold `,` and `<` (RFC 8288). */
 const LINK = /<([^<>]*)>((?:"(?:[^"\\]|\\.)*"|[^,"<])*)/g;
 const PARAMETER = /;\s*([^\s=;]+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s;]*))/g;
 
-/** The targets of a `Link` header, by relation type in lower case. */
+/** The targets of a `Link` header are keyed by relation type in lower case. */
 export function parseLinks(header: string | readonly string[] | undefined): Map<string, string> {
   const links = new Map<string, string>();
   for (const [, target = "", parameters = ""] of [header ?? []].flat().join().matchAll(LINK)) {

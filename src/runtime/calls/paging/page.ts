@@ -9,14 +9,14 @@ import { isList, isObject, isScalar } from "../../values/value.js";
 import { jsonAt } from "../../wire/json-path.js";
 import { parseLinks } from "./link-header.js";
 
-/** One reply to a list operation, and what it says of the rest of the list. */
+/** A page is one reply to a list operation, with what it says of the rest of the list. */
 export interface Page {
   readonly reply: ApiReply;
   readonly elements: readonly Json[];
   readonly link: URL | undefined;
   readonly cursor: string | undefined;
   readonly total: number | undefined;
-  /** What the field at `Paging.more` says. */
+  /** The field at `Paging.more` holds this. */
   readonly more: boolean | undefined;
   /** It has a place for a link to the next page, and that is empty. */
   readonly endsLinks: boolean;

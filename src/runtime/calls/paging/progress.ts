@@ -4,7 +4,6 @@ import { jsonAt } from "../../wire/json-path.js";
 import { textOf, type Page } from "./page.js";
 import type { Paging } from "../../../definition/paging.js";
 
-/** How to ask for one page. */
 export interface PageRequest {
   readonly query?: Readonly<Record<string, string>>;
   readonly url?: URL;
@@ -12,10 +11,10 @@ export interface PageRequest {
   readonly isProbe?: boolean;
 }
 
-/** Keeps count of the pages of one list, and works out the next. */
+/** This keeps count of the pages of one list, and works out the next. */
 export class Progress {
   pages = 0;
-  /** Distinct elements so far. */
+  /** This many distinct elements have been seen. */
   count = 0;
   total: number | undefined;
   /** The last page held elements, and all of them had come before. */
@@ -31,7 +30,7 @@ export class Progress {
     return { query: this.counters() };
   }
 
-  /** Gives the elements that are new. One with an id is not repeated when the list shifts. */
+  /** Only new elements are returned. One with an id is not repeated when the list shifts. */
   take({ elements, total, reply }: Page): Json[] {
     const keys = elements.map((element) => canonicalJson(element));
     const isOld = keys.map((key) => this.seen.has(key));
@@ -52,7 +51,7 @@ export class Progress {
     return this.total !== undefined && this.count < this.total;
   }
 
-  /** Undefined after the last page, and where there is no way to ask for the next. */
+  /** The result is undefined after the last page, and if there is no way to ask for the next. */
   next(page: Page): PageRequest | undefined {
     const { link, cursor, more } = page;
     const { wasLinked } = this;

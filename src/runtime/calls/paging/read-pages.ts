@@ -6,7 +6,7 @@ import { readPage, type Page } from "./page.js";
 import { MAX_PAGES, type Paging } from "../../../definition/paging.js";
 import { Progress, type PageRequest } from "./progress.js";
 
-/** How servers refuse a page size, or a page past the end. */
+/** Servers refuse a page size, or a page past the end, with these statuses. */
 const REFUSALS = [400, 416, 422];
 const REMEDY = "The provider's spec needs the right paging in x-terraform.";
 
@@ -16,8 +16,8 @@ export interface PageSource {
 }
 
 /**
- * The elements of every page, up to the first page with one that `isWanted`. Null if what holds
- * the list is gone. A list that is known to be short is an error, and one that may be a warning.
+ * Pages are read up to the first with an element that `isWanted`. The result is null if what holds
+ * the list is gone. A list known to be short is an error, and one that may be is a warning.
  */
 export async function readPages(
   operation: Operation,

@@ -4,7 +4,7 @@ import type { Challenge } from "./digest.js";
 
 const MAX_TRIES = 4;
 
-/** Adds nothing until the server asks for digest, and from then on answers its latest challenge. */
+/** The session adds nothing until the server asks, and then answers its latest challenge. */
 export function digestSession(user: User): Authenticator {
   let digest: typeof import("./digest.js") | undefined;
   let challenge: Challenge | undefined;

@@ -2,9 +2,9 @@ import { createHash, randomBytes } from "node:crypto";
 import type { User } from "../connection.js";
 import type { WireRequest } from "../exchange.js";
 
-// RFC 7616.
+// This file implements digest authentication (RFC 7616).
 
-/** The parameters of one challenge, by lower-case name. */
+/** A challenge's parameters are keyed by lower-case name. */
 export type Challenge = ReadonlyMap<string, string>;
 
 const HASHES = new Map([
@@ -12,14 +12,14 @@ const HASHES = new Map([
   ["SHA-256", "sha256"],
   ["SHA-512-256", "sha512-256"],
 ]);
-/** A scheme's name, or a parameter with a quoted or a bare value. */
+/** This matches a scheme's name, or a parameter with a quoted or a bare value. */
 const PART = /([^\s,="]+)(?:\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,]*)))?/g;
 
 function hashOf(challenge: Challenge): string | undefined {
   return HASHES.get((challenge.get("algorithm") ?? "MD5").toUpperCase().replace(/-SESS$/, ""));
 }
 
-/** The first digest challenge that can be answered: a server lists them as it prefers them. */
+/** A server lists its challenges by preference, so the first that can be answered is taken. */
 export function digestChallenge(header: string): Challenge | undefined {
   const challenges: Map<string, string>[] = [];
   let current: Map<string, string> | undefined;
@@ -32,7 +32,7 @@ export function digestChallenge(header: string): Challenge | undefined {
   return challenges.find((challenge) => challenge.has("nonce") && hashOf(challenge));
 }
 
-/** The `Authorization` header for the `count`th use of a challenge's nonce. */
+/** The answer is the `Authorization` header for the `count`th use of a challenge's nonce. */
 export function digestAnswer(
   challenge: Challenge,
   user: User,

@@ -10,7 +10,7 @@ import type { WireRequest } from "../exchange.js";
 import { quote } from "../reply.js";
 import type { Authenticator } from "./authenticator.js";
 
-// The client credentials grant: RFC 6749, 4.4. Its token is used as in RFC 6750, 2.1.
+// This is the client credentials grant (RFC 6749, 4.4). Its token is used as in RFC 6750, 2.1.
 
 interface Token {
   readonly header: string;
@@ -18,9 +18,9 @@ interface Token {
 }
 
 export interface OAuthHost {
-  /** Sends a request without the API's credentials. */
+  /** This sends a request without the API's credentials. */
   post(request: WireRequest): Promise<ApiReply>;
-  /** Keeps text out of all later messages and logs. */
+  /** This keeps text out of all later messages and logs. */
   conceal(secret: string): void;
 }
 

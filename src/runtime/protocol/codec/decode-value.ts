@@ -9,7 +9,7 @@ import { isObject, type ObjectValue, UNKNOWN, type Value } from "../../values/va
 import { isPackedUnknown, unpack, unpackEntries, unpackText } from "./msgpack.js";
 import { unpackNumber } from "./number.js";
 
-/** Reads a configuration, plan or state, which the engine has already checked against the schema. */
+/** The engine has already checked this configuration, plan or state against the schema. */
 export function decodeObject(bytes: Uint8Array, attributes: Attributes): ObjectValue | null {
   const value = decode(unpack(bytes), { kind: "object", attributes }, []);
   if (value === UNKNOWN) return allUnknown(attributes);

@@ -37,7 +37,7 @@ function encode(value: Value, type: Type, path: Path, call: Pick<Call, "report">
   return null;
 }
 
-/** Undefined for a value of another type. */
+/** The result is undefined for a value of another type. */
 function encodeKnown(value: Value, type: Type, path: Path, call: Pick<Call, "report">): unknown {
   switch (type.kind) {
     case "string":

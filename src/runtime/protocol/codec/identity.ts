@@ -29,7 +29,7 @@ export function encodeIdentitySchema(resource: ManagedResource): wire.IdentitySc
   };
 }
 
-/** Undefined where the state gives no whole identity. */
+/** The result is undefined where the state gives no whole identity. */
 export function encodeIdentity(
   resource: ManagedResource,
   state: ObjectValue | null | undefined,

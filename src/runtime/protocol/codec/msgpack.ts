@@ -20,7 +20,7 @@ const encoder = new Encoder({ useBigInt64: true, maxDepth: Infinity });
 
 export const PACKED_UNKNOWN = new ExtData(0, new Uint8Array(1));
 
-/** Read the result's strings with `unpackText` and its maps with `unpackEntries`. */
+/** The result's strings need `unpackText`, and its maps need `unpackEntries`. */
 export function unpack(bytes: Uint8Array): unknown {
   return decoder.decode(bytes);
 }
@@ -29,7 +29,7 @@ export function pack(packed: unknown): Uint8Array {
   return encoder.encode(packed);
 }
 
-/** Extension 0, or 12 with what is already known of the value, which a provider may ignore. */
+/** An unknown is extension 0, or 12 with what is known of it, which a provider may ignore. */
 export function isPackedUnknown(packed: unknown): boolean {
   return packed instanceof ExtData;
 }

@@ -9,8 +9,8 @@ import type * as wire from "../wire/messages.js";
 type PathStep = DeepPartial<wire.AttributePathStep>;
 
 /**
- * Goes as far as the engine can follow. It stops at a set, whose elements have no address, and at
- * an ordered set shown as a map unless `root` holds the element's key.
+ * The path goes as far as the engine can follow. It stops at a set, whose elements have no address,
+ * and at an ordered set shown as a map unless `root` holds the element's key.
  */
 export function encodePath(
   path: Path,

@@ -18,7 +18,7 @@ export type SchemaOwner = "provider" | "resource" | "data-source" | "list" | "ac
 /** These have only arguments: nothing fills in one that is left out. */
 const NEVER_COMPUTED: readonly SchemaOwner[] = ["provider", "list", "action"];
 
-/** What an attribute inherits from those around it. */
+/** An attribute inherits this from those around it. */
 interface Inherited {
   readonly owner: SchemaOwner;
   readonly computed: boolean;
@@ -87,7 +87,7 @@ function encodeAttribute(
   };
 }
 
-/** Undefined for a type that is neither an object nor a collection of objects. */
+/** The result is undefined unless the type is an object or a collection of objects. */
 function encodeNested(type: Type, inherited: Inherited): wire.SchemaNested | undefined {
   if (type.kind === "object") {
     return { nesting: SINGLE, attributes: encodeAttributes(type.attributes, inherited) };
@@ -102,7 +102,7 @@ export function encodeType(type: Type): Uint8Array {
   return Buffer.from(JSON.stringify(typeConstraint(type)));
 }
 
-/** The engine's JSON notation for a type. */
+/** The engine writes a type in this JSON notation. */
 function typeConstraint(type: Type): Literal {
   switch (type.kind) {
     case "json":

@@ -14,12 +14,12 @@ import * as wire from "../wire/messages.js";
 const stopping = new AbortController();
 setMaxListeners(0, stopping.signal);
 
-/** Aborts the signal of every call. */
+/** This aborts the signal of every call. */
 export function interruptCalls(): void {
   stopping.abort(interruption());
 }
 
-/** One call from the engine: converts its values and gathers its diagnostics. */
+/** This converts the values of one call from the engine, and gathers its diagnostics. */
 export class EngineCall implements Call {
   readonly signal: AbortSignal = stopping.signal;
   private readonly reported: Diagnostic[] = [];
@@ -30,7 +30,7 @@ export class EngineCall implements Call {
     this.reported.push(diagnostic);
   };
 
-  /** Names whose schema the values of this call follow. */
+  /** This names the schema that the values of the call follow. */
   about<Owner extends { readonly schema: Schema }>(owner: Owner): Owner {
     this.attributes = owner.schema.attributes;
     return owner;
@@ -40,7 +40,7 @@ export class EngineCall implements Call {
     return value?.msgpack?.length ? decodeObject(value.msgpack, this.attributes) : null;
   }
 
-  /** Decodes the value that the paths of this call's diagnostics lead through. */
+  /** The paths of the call's diagnostics lead through the value that this decodes. */
   decodeSubject(value: wire.DynamicValue | undefined): ObjectValue | null {
     this.subject = this.decode(value);
     return this.subject;
@@ -89,7 +89,7 @@ export function method<Request, Response extends object>(
   };
 }
 
-/** A call that answers with events. After an error there are none but those that `finish` adds. */
+/** This call answers with events. After an error there are only those that `finish` adds. */
 export function streamMethod<Request, Event extends object>(
   read: (reader: PbfReader) => Request,
   write: (event: Event, writer: PbfWriter) => void,

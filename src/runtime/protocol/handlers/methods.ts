@@ -20,7 +20,7 @@ const FEATURES = [
   actionMethods,
 ];
 
-/** Every call that the provider answers, by its gRPC path. */
+/** Every call that the provider answers is keyed by its gRPC path. */
 export function providerMethods(service: ProviderService): Map<string, Method> {
   const methods = FEATURES.flatMap((feature) => Object.entries(feature(service)));
   return new Map(methods.map(([name, method]) => [`/tfplugin6.Provider/${name}`, method]));

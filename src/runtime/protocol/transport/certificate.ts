@@ -2,13 +2,13 @@ import { generateKeyPairSync, sign } from "node:crypto";
 
 export interface Certificate {
   readonly der: Buffer;
-  /** In PEM, as is `key`. */
+  /** This and `key` are PEM text. */
   readonly cert: string;
   readonly key: string;
 }
 
 const HOST = "localhost";
-/** In DER: 1.2.840.10045.4.3.2, 2.5.4.3 and 2.5.29.17. */
+/** These are 1.2.840.10045.4.3.2, 2.5.4.3 and 2.5.29.17 in DER. */
 const OID = { ecdsaWithSha256: "2a8648ce3d040302", commonName: "550403", altName: "551d11" };
 const TAG = {
   integer: 0x02,
@@ -25,7 +25,7 @@ const TAG = {
   extensions: 0xa3,
 };
 
-/** Self-signed, for `localhost`. Its key dies with the process, so its dates restrict nothing. */
+/** It is self-signed, for `localhost`. Its key dies with the process, so its dates do not matter. */
 export function createCertificate(): Certificate {
   const { publicKey, privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
   const algorithm = sequence(oid(OID.ecdsaWithSha256));
@@ -53,7 +53,7 @@ export function createCertificate(): Certificate {
   };
 }
 
-/** One DER value of under 64 KiB. */
+/** This encodes one DER value of under 64 KiB. */
 function tagged(tag: keyof typeof TAG, ...content: (Buffer | string)[]): Buffer {
   const body = Buffer.concat(content.map((part) => Buffer.from(part)));
   const size = body.length;

@@ -2,10 +2,10 @@ import { X509Certificate } from "node:crypto";
 import { createSecureServer, type Http2SecureServer, type ServerHttp2Stream } from "node:http2";
 import type { TLSSocket } from "node:tls";
 
-/** Answers one request with a protobuf message, or with the messages of a stream. */
+/** A method answers one request with a protobuf message, or with the messages of a stream. */
 export type Method = (request: Uint8Array) => Promise<Uint8Array | Uint8Array[]>;
 
-/** All in PEM. Only the holder of `clientCert` may connect. */
+/** All values are PEM text. Only the holder of `clientCert` may connect. */
 export interface MutualTls {
   readonly cert: string;
   readonly key: string;
@@ -15,12 +15,12 @@ export interface MutualTls {
 const MIB = 1024 * 1024;
 const MAX_MESSAGE_BYTES = 256 * MIB;
 const WINDOW_BYTES = 16 * MIB;
-/** Before each message: one byte that says whether it is compressed, and four for its length. */
+/** Each message starts with one byte that says whether it is compressed, and four for its length. */
 const PREFIX_BYTES = 5;
 const STATUS = { ok: 0, resourceExhausted: 8, unimplemented: 12, internal: 13 };
 const HEADERS = { ":status": 200, "content-type": "application/grpc" };
 
-/** gRPC without compression or client streams, which no engine needs. Keyed by call path. */
+/** The server has no compression and no client streams, because no engine needs them. */
 export function createGrpcServer(
   methods: ReadonlyMap<string, Method>,
   { cert, key, clientCert }: MutualTls,
@@ -34,7 +34,7 @@ export function createGrpcServer(
     ca: [],
     requestCert: true,
     rejectUnauthorized: false,
-    // In megabytes. Past it Node refuses new calls while large replies are on their way.
+    // The limit is in megabytes. Past it Node refuses new calls while large replies are on their way.
     maxSessionMemory: 4096,
     settings: { initialWindowSize: WINDOW_BYTES },
   });

@@ -1,7 +1,7 @@
 const ENGINE_CHECK_MS = 500;
 const SHORT_LIFE_MS = 100;
 
-/** Sends all later output to stderr, and gives the only way left to write to stdout. */
+/** All later output goes to stderr. The result is the only way left to write to stdout. */
 export function reserveStdout(): (text: string) => void {
   const { stdout, stderr } = process;
   const write = stdout.write.bind(stdout);
@@ -11,7 +11,7 @@ export function reserveStdout(): (text: string) => void {
   return write;
 }
 
-/** Lives as long as the engine does, and leaves through `process.exit` so that clean-up runs. */
+/** The provider lives as long as the engine, and leaves by `process.exit` so that clean-up runs. */
 export function followEngine(): void {
   // Ctrl-C reaches the whole process group. The engine answers it with StopProvider.
   process.on("SIGINT", () => undefined);

@@ -8,7 +8,7 @@ const BY_NAME = new Map(
   Object.values(rules).flatMap((rule) => ("canonical" in rule ? [[rule.name, rule] as const] : [])),
 );
 
-/** Passes text through rules in order. The words that a rule names pass the rules before it too. */
+/** The rules apply in order. The words that a rule names pass the rules before it too. */
 export function applyRules(chain: readonly UnconditionalRule[], written: string): string {
   return chain.reduce((text, rule, index) => {
     const respell = (word: string): string => applyRules(chain.slice(0, index), word);

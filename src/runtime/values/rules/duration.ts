@@ -50,7 +50,7 @@ function sumOfTerms(sign: string, terms: string): Decimal | undefined {
   return Decimal.from(`${sign}${String(total)}e-${String(MAX_LENGTH + 9)}`);
 }
 
-/** Undefined for text that is no positive duration with a unit. */
+/** The result is undefined unless the text is a positive duration with a unit. */
 export function durationMs(text: string): number | undefined {
   const ms = Number(duration.canonical(text)) * 1000;
   return /[a-z]$/i.test(text) && ms > 0 ? ms : undefined;

@@ -1,6 +1,6 @@
 import { textRule } from "./text-rule.js";
 
-/** Either alphabet, with or without padding and line ends. */
+/** Both alphabets are read, with or without padding and line ends. */
 function respellBase64(text: string): string | undefined {
   const written = text.replace(/\s+/g, "").replaceAll("-", "+").replaceAll("_", "/");
   const padded = Buffer.from(written, "base64").toString("base64");
@@ -10,7 +10,7 @@ function respellBase64(text: string): string | undefined {
 
 export const base64 = textRule("base64", respellBase64);
 
-/** The same blocks in the same order. Text between blocks is comment (RFC 7468). */
+/** Equal texts have the same blocks in order. Text between blocks is comment (RFC 7468). */
 export const pem = textRule("pem", (text) => {
   // Each block is four pieces: what precedes it, BEGIN, the body and END.
   const pieces = text.split("-----");

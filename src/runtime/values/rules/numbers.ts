@@ -17,7 +17,7 @@ export const version = textRule("version", (text) => {
 const QUANTITY = /^([+-]?)(?=\.?\d)(\d{0,40})(?:\.(\d{0,40}))?(?:([KMGTPE])i|([numkMGTPE]))$/;
 const POWERS_OF_1000 = "num kMGTPE";
 
-/** A number with a decimal or binary suffix, so that `0.5` is `500m` and `1Gi` is `1024Mi`. */
+/** A quantity has a decimal or binary suffix, so `0.5` is `500m` and `1Gi` is `1024Mi`. */
 export const quantity = textRule("quantity", (text) => {
   const [match, sign, whole, fraction = "", binary, decimal] = QUANTITY.exec(text) ?? [];
   if (match === undefined) return Decimal.parse(text)?.toString();

@@ -4,7 +4,7 @@ import * as rules from "./index.js";
 
 const TEXT_RULES = [rules.trim, rules.unicode, rules.lowercase, rules.whitespace];
 
-/** Narrowest first: `version` keeps "6.1" from "6.10", which `number` does not. */
+/** The narrowest comes first: `version` keeps "6.1" from "6.10", which `number` does not. */
 export const CANDIDATES: readonly TextRule<PlainRule>[] = [
   rules.trim,
   rules.unicode,
@@ -34,7 +34,7 @@ const LOOKS = new Map<TextRule<PlainRule>, RegExp>([
 
 const WORD = /^[a-z][\w-]{0,31}$/i;
 
-/** What to write after `x-normalize:` so that the two are equal. Undefined if they already are. */
+/** After `x-normalize:` the result makes the two equal. It is undefined if they already are. */
 export function suggestRule(sent: string, stored: string): string | undefined {
   if (sent === stored) return undefined;
   const single = firstThatEquates(sent, stored);

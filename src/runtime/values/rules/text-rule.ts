@@ -1,10 +1,10 @@
 import type { AliasesRule, CustomRule, PlainRule, ReplaceRule } from "../../../definition/rule.js";
 
-/** A rule that respells text, together with its function. */
+/** A text rule comes with the function that respells text. */
 export type TextRule<Data = PlainRule | AliasesRule | ReplaceRule | CustomRule> = Data & {
   /**
-   * Gives the one spelling that stands for all equal ones, itself a valid spelling. Text that the
-   * rule cannot parse comes back unchanged. It is pure, and never throws.
+   * This returns the one spelling that stands for all equal ones, itself a valid spelling. Text
+   * that the rule cannot parse comes back unchanged. It is pure, and never throws.
    */
   readonly canonical: (text: string) => string;
 };

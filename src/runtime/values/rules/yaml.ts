@@ -3,7 +3,7 @@ import { Decimal } from "../decimal.js";
 import loadYaml from "./load-yaml.cjs";
 import { textRule } from "./text-rule.js";
 
-/** A number, in its canonical spelling. */
+/** This holds a number in its canonical spelling. */
 class Numeral {
   constructor(readonly text: string) {}
 }
