@@ -6,26 +6,26 @@ interface ValueOfType {
   string: string;
   number: number;
   flag: boolean;
-  /** Repeatable on the command line. */
+  /** A list's flag may be repeated on the command line. */
   list: readonly string[];
 }
 
-/** One argument, which the command line and the configuration file both take. */
+/** The command line and the configuration file both take every argument. */
 export interface Argument {
   readonly type: keyof ValueOfType;
   readonly describe: string;
   readonly positional?: true;
   readonly required?: true;
-  /** Required where this other argument is absent. */
+  /** The argument is required where this other one is absent. */
   readonly requiredUnless?: string;
-  /** The top-level key of the configuration that stands in where the command's section has none. */
+  /** This top-level key of the configuration is used where the command's section has none. */
   readonly inherits?: string;
-  /** Further spellings in the configuration file. */
+  /** The configuration file also takes these spellings. */
   readonly aliases?: readonly string[];
   readonly check?: (value: string, place?: Place) => Diagnostic | undefined;
 }
 
-/** By kebab-case name. */
+/** The names are in kebab case. */
 export type Arguments = Readonly<Record<string, Argument>>;
 
 export type Values<Args extends Arguments = Arguments> = {
@@ -35,7 +35,7 @@ export type Values<Args extends Arguments = Arguments> = {
 
 export interface Context<Args extends Arguments> {
   readonly terminal: Terminal;
-  /** Reads the configuration file again. */
+  /** Each call reads the configuration file again. */
   readonly reload: () => Promise<Values<Args>>;
 }
 
@@ -44,7 +44,7 @@ export interface Command<Args extends Arguments = Arguments> {
   readonly name: string;
   readonly describe: string;
   readonly arguments: Args;
-  /** Throws a `DiagnosticError` on bad input. */
+  /** Bad input throws a `DiagnosticError`. */
   run(values: Values<Args>, context: Context<Args>): Promise<ExitStatus>;
 }
 

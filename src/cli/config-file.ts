@@ -15,10 +15,10 @@ import type { SourceFile } from "../generator/load/source-file.js";
 import { nearestWord } from "../generator/util/nearest-word.js";
 import type { Argument, Command, Values } from "./command.js";
 
-/** Its arguments stand at the top level. Every other command has a section. */
+/** This command's arguments stand at the top level. Every other command has a section. */
 export const MAIN_COMMAND = "generate";
 
-/** By `configKey`. */
+/** The keys come from `configKey`. */
 export type Config = ReadonlyMap<string, Values[string]>;
 
 const EXPECTED = {
@@ -32,7 +32,7 @@ export function configKey(command: Command, argument: string): string {
   return command.name === MAIN_COMMAND ? argument : `${command.name}.${argument}`;
 }
 
-/** Reads and checks the whole file, if there is one. Throws a `DiagnosticError`. */
+/** The file is optional. A fault in any of its sections throws a `DiagnosticError`. */
 export async function readConfig(commands: readonly Command[]): Promise<Config> {
   if (!existsSync(CONFIG_FILE)) return new Map();
   const { readSourceFile } = await import("../generator/load/source-file.js");

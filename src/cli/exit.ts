@@ -1,5 +1,5 @@
 export const EXIT = { done: 0, failed: 1, usage: 2 } as const;
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
 
-/** A command line that cannot be run. */
+/** This error means that the command line cannot be run. */
 export class UsageError extends Error {}

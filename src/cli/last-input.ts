@@ -1,15 +1,15 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import type { InspectOptions } from "../generator/inspect.js";
 
-// What a folder was last generated from. It is kept in the user's cache, because the output must
-// not depend on where a spec lies. Without it the spec has to be named again, so errors do not count.
+// The user's cache records what a folder was last generated from, because the output must
+// not depend on where a spec lies. Errors are ignored: the user can name the spec again.
 
 function fileFor(dir: string): string {
   const cache = process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache");
-  const name = createHash("sha256").update(resolve(dir)).digest("hex").slice(0, 32);
+  const name = hash("sha256", resolve(dir)).slice(0, 32);
   return join(cache, "openapi-to-provider", "inputs", `${name}.json`);
 }
 

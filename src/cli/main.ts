@@ -8,5 +8,5 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-// Not process.exit(), which would cut off what is still on its way into a pipe.
+// A call of process.exit() would cut off what is still on its way into a pipe.
 process.exitCode = await runCli(process.argv.slice(2), process);

@@ -6,7 +6,7 @@ import type { Argument, Command, Values } from "./command.js";
 
 export type CommandLine =
   | { readonly kind: "command"; readonly command: Command; readonly flags: Values }
-  /** The help or the version. */
+  /** The text is the help or the version. */
   | { readonly kind: "text"; readonly text: string };
 
 const { version } = createRequire(import.meta.url)("../../package.json") as { version: string };
@@ -18,7 +18,7 @@ const YARGS_TYPES = {
   list: "string",
 } as const;
 
-/** Throws a `UsageError`. An argument that was not given is undefined, so the file can supply it. */
+/** Bad usage throws a `UsageError`. An absent argument is undefined, so the file can supply it. */
 export function parseCommandLine(
   args: readonly string[],
   commands: readonly Command[],

@@ -6,7 +6,7 @@ import { COMMANDS } from "./commands/index.js";
 import { configKey, readConfig } from "./config-file.js";
 import { argumentLabel, parseCommandLine } from "./parse-command-line.js";
 
-/** Runs a command line in the working folder. It never throws. */
+/** The command runs in the working folder. This function never throws. */
 export async function runCli(args: readonly string[], streams: Streams): Promise<ExitStatus> {
   const terminal = new Terminal(streams);
   try {

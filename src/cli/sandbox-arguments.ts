@@ -1,6 +1,6 @@
 import type { Arguments } from "./command.js";
 
-/** What every command that writes to a server takes, beside `--endpoint`. */
+/** Every command that writes to a server takes these arguments, beside `--endpoint`. */
 export const SANDBOX_ARGUMENTS = {
   values: { type: "string", describe: "A YAML file of the values that cannot be invented" },
   yes: { type: "flag", describe: "Write to the server without asking" },

@@ -1,7 +1,7 @@
 import type { InspectOptions } from "../generator/inspect.js";
 import type { Argument, Arguments, Values } from "./command.js";
 
-/** What every command that reads a spec takes. */
+/** Every command that reads a spec takes these arguments. */
 export const SPEC_ARGUMENTS = {
   spec: {
     type: "string",
@@ -34,6 +34,13 @@ export const SPEC_ARGUMENTS = {
     aliases: ["allowExternalRefs"],
   },
 } as const satisfies Arguments;
+
+export const DIR_ARGUMENT = {
+  type: "string",
+  describe: "The folder that generate wrote",
+  positional: true,
+  inherits: "out",
+} as const satisfies Argument;
 
 export const VALIDATE_ARGUMENT = {
   type: "flag",

@@ -32,14 +32,13 @@ export class Terminal {
     this.warn(renderDiagnostics(diagnostics, { summarize: true }));
   }
 
-  /** One line that the next output replaces. Only a person at a terminal sees it. */
+  /** The next output replaces this line. Only a person at a terminal sees it. */
   progress(text: string): void {
     if (!this.streams.stderr.isTTY) return;
     this.streams.stderr.write(CLEAR_LINE + text);
     this.showsProgress = true;
   }
 
-  /** Explains whatever a command threw. */
   fail(error: unknown): ExitStatus {
     if (error instanceof UsageError) {
       this.warn(`${error.message}\nSee openapi-to-provider --help.\n`);

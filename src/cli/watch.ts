@@ -1,13 +1,13 @@
 import { statSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 
-/** Names a file, before it is read, whose change starts the next run. It need not exist. */
+/** A run names each file before reading it, so that a change starts the next. It need not exist. */
 export type WatchFile = (file: string) => void;
 
 const INTERVAL_MS = 150;
 
 /**
- * Calls `run`, and again after each change to a file that it named. It polls paths, because an event
+ * `run` is called again after each change to a file that it named. Paths are polled, because an event
  * watcher follows the file that an editor's save replaces, and hears nothing on a mounted folder.
  */
 export async function watch(run: (watchFile: WatchFile) => Promise<void>): Promise<never> {

@@ -1,9 +1,9 @@
-/** An own property, so that a key such as `constructor` is data like any other. */
-export function own<T>(
-  record: Readonly<Record<string, T>> | undefined,
-  key: string,
-): T | undefined {
-  return record && Object.hasOwn(record, key) ? record[key] : undefined;
+/** Only own properties count, so a key such as `constructor` is data like any other. */
+export function own<T>(record: Readonly<Record<string, T>> | undefined, key: string): T | undefined;
+export function own(value: unknown, key: string): unknown;
+export function own(value: unknown, key: string): unknown {
+  const isHeld = typeof value === "object" && value !== null && Object.hasOwn(value, key);
+  return isHeld ? (value as Record<string, unknown>)[key] : undefined;
 }
 
 /** Maps a record's values, leaving out those that become undefined. */

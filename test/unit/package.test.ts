@@ -1,8 +1,8 @@
+import { hash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import AdmZip from "adm-zip";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
-import { sha256 } from "../../src/release/package/checksums.js";
 import { FUSE, unpackNodeBuild } from "../../src/release/package/node-build.js";
 import { signForMacOs, withoutWindowsSignature } from "../../src/release/package/signing.js";
 import { nodeArchiveName, targetOf } from "../../src/release/package/targets.js";
@@ -24,7 +24,7 @@ const written = () => (existsSync("dist") ? readdirSync("dist") : []);
 
 beforeEach(async () => {
   const archive = readFileSync(nodeArchive());
-  served = { [ARCHIVE]: archive, "SHASUMS256.txt": `${sha256(archive)}  ${ARCHIVE}\n` };
+  served = { [ARCHIVE]: archive, "SHASUMS256.txt": `${hash("sha256", archive)}  ${ARCHIVE}\n` };
   mirror = await startMirror(served);
   const dir = writeFiles(join(scratchDir("package"), "my répo"), {
     "openapi-to-provider.yaml": `out: gen\npackage: { out: dist, node-mirror: "${mirror.url}" }`,
@@ -64,7 +64,7 @@ it("lists another machine's zip, drops a stale signature, and misses a licence",
   writeFiles(".", { [earlier]: "zip", [`${SUMS}.sig`]: "old", node: standInNode() });
   expect((await pack("--node node")).stderr).toMatch(/earlier-zip-listed[^]*no-node-licence/);
   expect(readFileSync(SUMS, "utf8")).toContain(
-    `${sha256(Buffer.from("zip"))}  ${earlier.slice(5)}`,
+    `${hash("sha256", Buffer.from("zip"))}  ${earlier.slice(5)}`,
   );
   expect(existsSync(`${SUMS}.sig`)).toBe(false);
 });

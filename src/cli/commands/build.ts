@@ -1,16 +1,12 @@
 import { EXIT } from "../exit.js";
 import { defineCommand } from "../command.js";
+import { DIR_ARGUMENT } from "../spec-arguments.js";
 
 export const buildCommand = defineCommand({
   name: "build",
   describe: "Bundle a generated provider into an executable",
   arguments: {
-    dir: {
-      type: "string",
-      describe: "The folder that generate wrote",
-      positional: true,
-      inherits: "out",
-    },
+    dir: DIR_ARGUMENT,
     out: { type: "string", describe: "The folder for terraform-provider-NAME", required: true },
   },
   async run({ dir = ".", out }, { terminal }) {

@@ -3,17 +3,13 @@ import { targetProblem } from "../../release/package/targets.js";
 import { versionProblem } from "../../release/package/version.js";
 import { EXIT } from "../exit.js";
 import { defineCommand } from "../command.js";
+import { DIR_ARGUMENT } from "../spec-arguments.js";
 
 export const packageCommand = defineCommand({
   name: "package",
   describe: "Make the release files of a provider that needs no Node",
   arguments: {
-    dir: {
-      type: "string",
-      describe: "The folder that generate wrote",
-      positional: true,
-      inherits: "out",
-    },
+    dir: DIR_ARGUMENT,
     out: { type: "string", describe: "The folder for the release files", required: true },
     "provider-version": {
       type: "string",

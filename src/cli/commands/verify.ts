@@ -8,18 +8,13 @@ import { verdictOf } from "../../lab/verify/result.js";
 import { defineCommand, type Values } from "../command.js";
 import { lastInput } from "../last-input.js";
 import { SANDBOX_ARGUMENTS } from "../sandbox-arguments.js";
-import { SPEC_ARGUMENTS, specOptions } from "../spec-arguments.js";
+import { DIR_ARGUMENT, SPEC_ARGUMENTS, specOptions } from "../spec-arguments.js";
 
 export const verifyCommand = defineCommand({
   name: "verify",
   describe: "Test every resource under a real engine",
   arguments: {
-    dir: {
-      type: "string",
-      describe: "The folder that generate wrote",
-      positional: true,
-      inherits: "out",
-    },
+    dir: DIR_ARGUMENT,
     ...SPEC_ARGUMENTS,
     spec: {
       type: "string",

@@ -12,7 +12,7 @@ const SCHEMA_OF_TYPE: Readonly<Record<Argument["type"], object>> = {
   list: { ...TEXT, type: ["string", "array", "null"], items: TEXT },
 };
 
-/** The JSON Schema of the configuration file, from the arguments that the commands declare. */
+/** The configuration file's JSON Schema is made from the arguments that the commands declare. */
 export function configSchema(commands: readonly Command[]): object {
   const keys = commands.flatMap((command): [string, object][] => {
     const own = keysOf(command);

@@ -36,7 +36,7 @@ const NAME_MAPS = ["properties", "schemas", "definitions", "$defs", "headers", "
 
 const ref = (name: string): { $ref: string } => ({ $ref: `#/definitions/${name}` });
 
-/** The JSON Schema of a spec or an overlay. It checks the extensions, wherever they stand. */
+/** This JSON Schema checks the extensions of a spec or an overlay, wherever they stand. */
 export function extensionsSchema(): object {
   const definitions = Object.entries(DEFINITIONS).map(([name, one]) => [name, convert(name, one)]);
   const action = {
@@ -63,7 +63,7 @@ export function extensionsSchema(): object {
   };
 }
 
-/** Any part of a document, with this meaning for its own `x-terraform`. */
+/** The schema fits any part of a document, and gives its own `x-terraform` this meaning. */
 function nodeWith(terraform: object): object {
   const names = { additionalProperties: ref("node") };
   return {
@@ -88,7 +88,7 @@ function namesPattern(): string {
   return `^(${NAME_MAPS.join("|").replace("$", "\\$")})$`;
 }
 
-/** Matches what is one slip away from a word: a letter wrong, missing, extra or swapped. */
+/** The pattern matches a word with one letter wrong, missing, extra or swapped. */
 function misspellings(words: readonly string[]): string {
   const slips = words.flatMap((word) =>
     Array.from(word.slice(1), (letter, index) => {

@@ -1,4 +1,4 @@
-// Run once compiled, when the package is built: writes dist/schemas/.
+// The package's build runs this script to write dist/schemas/.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { COMMANDS } from "../commands/index.js";
 import { configSchema } from "./config-schema.js";

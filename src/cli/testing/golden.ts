@@ -9,13 +9,13 @@ import { readManifest, readOutput } from "../../generator/output/manifest.js";
 import { renderDiff } from "../../generator/output/render-diff.js";
 
 export interface GoldenOptions extends Omit<GenerateOptions, "check" | "renderAll"> {
-  /** What a failure says to do. */
+  /** A failure ends with this advice. */
   readonly remedy?: string;
 }
 
 /**
- * Fails with a diff unless `out` holds exactly what the spec gives. It writes nothing.
- * @param options By default those in the working folder's configuration file.
+ * The assertion fails with a diff unless `out` holds exactly what the spec gives. It writes nothing.
+ * The options default to those in the working folder's configuration file.
  */
 export async function assertGolden(options?: GoldenOptions): Promise<void> {
   const remedy = options?.remedy ?? "Run generate, and review the change.";
@@ -43,7 +43,7 @@ async function differencesFrom(options: GenerateOptions): Promise<string> {
   return renderDiagnostics(errors, { summarize: true }) + renderDiff(changes) + leftOver.join("");
 }
 
-/** Files that say they are generated, and that `generate` no longer knows of. */
+/** A left-over file says that it is generated, but the manifest does not list it. */
 function leftOverFiles(out: string): string[] {
   if (!existsSync(out)) return [];
   const known = readManifest(out)?.files;

@@ -4,7 +4,7 @@ import { quote, suggestBefore } from "./wording.js";
 
 export const dataSourceNameClash = defineDiagnostic<{
   name: string;
-  /** A free name for each read operation that lost this one. */
+  /** Each read operation that lost this name is offered a free one. */
   proposals: readonly { name: string; read: string }[];
 }>("name-clash", "warning", ({ name, proposals }) => {
   const dataSources = Object.fromEntries(proposals.map(({ name, read }) => [name, { read }]));

@@ -1,15 +1,15 @@
 export type Severity = "error" | "warning" | "info";
 
 export interface SourceLocation {
-  /** Absolute; shown relative to the working folder. */
+  /** The path is absolute. Messages show it relative to the working folder. */
   readonly file: string;
-  /** From 1. */
+  /** Lines and columns count from 1. */
   readonly line?: number;
   readonly column?: number;
 }
 
 export interface Place {
-  /** Into the loaded document, such as `#/components/schemas/Node`. */
+  /** The pointer leads into the loaded document, as `#/components/schemas/Node` does. */
   readonly pointer?: string;
   readonly location?: SourceLocation;
 }
@@ -19,11 +19,11 @@ export interface Diagnostic extends Place {
   /** An error stops generation. A warning stops it under `--strict`. */
   readonly severity: Severity;
   readonly message: string;
-  /** What to do about it. */
+  /** The remedy tells the user what to do. */
   readonly remedy: string;
 }
 
-/** An entry of the catalogue: called with its arguments, it makes the diagnostic. */
+/** Each entry of the catalogue is a function that makes its diagnostic. */
 export interface DiagnosticKind<Args> {
   (args: Args, place?: Place): Diagnostic;
   readonly code: string;
@@ -44,7 +44,7 @@ export function defineDiagnostic<Args>(
   return Object.assign(create, { code, severity });
 }
 
-/** Bad input that leaves nothing to go on with. Any other exception is a bug. */
+/** This error means that bad input stops the command. Any other exception is a bug. */
 export class DiagnosticError extends Error {
   constructor(readonly diagnostics: readonly Diagnostic[]) {
     super(diagnostics.map(({ message }) => message).join("\n"));

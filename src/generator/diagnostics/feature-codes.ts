@@ -7,7 +7,7 @@ export const unknownFeature = defineDiagnostic<{
   kind: FeatureKind;
   name: string;
   nearest: string | undefined;
-  /** How to add one. */
+  /** The remedy says how to add one. */
   remedy: string;
 }>("unknown-feature", "error", ({ kind, name, nearest, remedy }) => ({
   message: `No ${kind} ${quote(name)} is inferred from the spec.`,

@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
 
-/** An overlay to paste, which puts `entries` under the spec's `x-terraform`. */
+/** The user can paste this overlay, which puts `entries` under the spec's `x-terraform`. */
 export function namingOverlay(title: string, entries: object): string {
   const overlay = {
     overlay: "1.0.0",

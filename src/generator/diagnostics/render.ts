@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import type { Diagnostic, Severity, SourceLocation } from "./diagnostic.js";
 
 export interface RenderOptions {
-  /** Of many diagnostics with one code, show the first few and count the rest. */
+  /** A summary shows the first few diagnostics of each code, and counts the rest. */
   readonly summarize?: boolean;
 }
 

@@ -8,7 +8,7 @@ function overlay(resources: Readonly<Record<string, unknown>>): string {
 
 export const nameClash = defineDiagnostic<{
   name: string;
-  /** A free name for each read operation that lost this one. */
+  /** Each read operation that lost this name is offered a free one. */
   proposals: readonly { name: string; read: string }[];
 }>("name-clash", "warning", ({ name, proposals }) => ({
   message:

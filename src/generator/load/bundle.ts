@@ -1,25 +1,15 @@
 import { basename, extname } from "node:path";
+import { own } from "../../definition/records.js";
 import { DiagnosticError } from "../diagnostics/diagnostic.js";
-import { formatPointer, formatRef, isContainer, isObject, own, type Path } from "./pointer.js";
+import { formatPointer, formatRef, isContainer, isObject, type KeyPath } from "./pointer.js";
 import type { Address, ReferencedFiles } from "./referenced-files.js";
 import { SchemaIds } from "./schema-ids.js";
-import {
-  child,
-  children,
-  type Copier,
-  descend,
-  ensureObject,
-  originOf,
-  pathOf,
-  put,
-  removeKeys,
-  type Site,
-  topOf,
-} from "./site.js";
+import { type Copier, SpecNode } from "./spec-node.js";
 import type { SourceFile } from "./source-file.js";
 import {
   atFragment,
-  type Kind,
+  type NodeKind,
+  type NodeVisitor,
   redirect,
   type Reference,
   referencesIn,
@@ -27,7 +17,7 @@ import {
   walkDocument,
 } from "./walk.js";
 
-type Sections = Partial<Record<Kind, Path>>;
+type Sections = Partial<Record<NodeKind, KeyPath>>;
 
 const OPENAPI_SECTIONS: Sections = {
   schema: ["components", "schemas"],
@@ -35,7 +25,7 @@ const OPENAPI_SECTIONS: Sections = {
   response: ["components", "responses"],
   requestBody: ["components", "requestBodies"],
   header: ["components", "headers"],
-  // Not in place, since a callback may lead back to itself.
+  // A callback is not copied in place, since it may lead back to itself.
   callback: ["components", "callbacks"],
   calledItem: ["components", "pathItems"],
 };
@@ -46,33 +36,33 @@ const SWAGGER_SECTIONS: Sections = {
 };
 const MAX_CHAIN = 100;
 
-interface Pending extends Reference {
+interface PendingRef extends Reference {
   readonly address: Address;
   readonly fragment: string;
-  /** Whether the target takes the place of the `$ref`. If not, it becomes a component. */
+  /** An inline target takes the place of the `$ref`. Any other becomes a component. */
   readonly inline: boolean;
-  /** How many `$ref`s were replaced in a row to get here. */
+  /** This many `$ref`s were replaced in a row to get here. */
   readonly chain: number;
 }
 
-export interface Unresolved extends Reference {
+export interface UnresolvedRef extends Reference {
   readonly cause: Exclude<Address, { kind: "file" }>;
 }
 
-/** Brings what other files hold into the spec's own tree, keeping the names of components. */
+/** The bundler copies what other files hold into the spec, and keeps the names of components. */
 export class Bundler {
-  private readonly top: Site;
+  private readonly root: SpecNode;
   private readonly sections: Sections;
-  /** By file and pointer, the component that a part of another file has become. */
-  private readonly homes = new Map<string, Path>();
-  /** The references that are already local, though written in another file. */
+  /** Each part of another file, keyed by file and pointer, becomes one component. */
+  private readonly homes = new Map<string, KeyPath>();
+  /** These references are already local, though they were written in another file. */
   private readonly settled = new Map<unknown, Set<string>>();
   private readonly ids = new Map<SourceFile, SchemaIds>();
   private readonly nameCounts = new Map<string, number>();
   private seen = new Set<unknown>();
-  private readonly reached: [Path, Kind][] = [];
-  private pending: Pending[] = [];
-  private unresolved: Unresolved[] = [];
+  private readonly reached: [KeyPath, NodeKind][] = [];
+  private pending: PendingRef[] = [];
+  private unresolved: UnresolvedRef[] = [];
 
   constructor(
     private readonly spec: SourceFile,
@@ -80,25 +70,20 @@ export class Bundler {
     private readonly files: ReferencedFiles,
     private readonly copy: Copier,
   ) {
-    this.top = topOf(spec);
+    this.root = SpecNode.rootOf(spec);
     this.sections = own(spec.data, "swagger") === undefined ? OPENAPI_SECTIONS : SWAGGER_SECTIONS;
   }
 
-  /** Returns the references it could not follow, unchanged. May run again after an overlay. */
-  async run(): Promise<Unresolved[]> {
+  /** The result lists what could not be followed. The bundler may run again after an overlay. */
+  async run(): Promise<UnresolvedRef[]> {
     this.unresolved = [];
     this.ids.delete(this.spec);
     this.seen = new Set();
-    walkDocument(
-      this.top,
-      (site, kind) => {
-        this.collect(site, kind, 0);
-      },
-      this.seen,
-    );
+    walkDocument(this.root, this.collector(0), this.seen);
     while (this.pending.length + this.reached.length > 0) {
-      for (const [path, kind] of this.reached.splice(0))
-        this.scan(descend(this.top, path), kind, 0);
+      for (const [path, kind] of this.reached.splice(0)) {
+        walk(this.root.descend(path), kind, this.collector(0), this.seen);
+      }
       // Places that the author named go first, so that no other name is made up for their targets.
       const inline = this.pending.some((each) => each.inline);
       const round = this.pending.filter((each) => each.inline === inline);
@@ -111,31 +96,29 @@ export class Bundler {
     return this.unresolved;
   }
 
-  private scan(from: Site, fromKind: Kind, chain: number): void {
-    walk(
-      from,
-      fromKind,
-      (site, kind) => {
-        this.collect(site, kind, chain);
-      },
-      this.seen,
-    );
+  private collector(chain: number): NodeVisitor {
+    return (node, kind) => {
+      this.collect(node, kind, chain);
+    };
   }
 
-  private collect(site: Site, kind: Kind, chain: number): void {
-    for (const reference of referencesIn(site, kind)) {
+  private collect(node: SpecNode, kind: NodeKind, chain: number): void {
+    for (const reference of referencesIn(node, kind)) {
       const { holder, key, text } = reference;
       if (this.settled.get(holder.value)?.has(text)) continue;
-      const { source, path } = originOf(child(holder, key));
+      const { source, path } = holder.child(key).origin();
       const inSpec = source === this.spec || this.overlays.includes(source);
       const [, uri = "", fragment = "#"] = /^([^#]*)(#.*)?$/s.exec(text) ?? [];
       const isPointer = uri === "" && /^#(?:\/|$)/.test(fragment);
-      if (inSpec && isPointer && atFragment(this.top, text).value !== undefined) continue;
+      if (inSpec && isPointer && atFragment(this.root, text).value !== undefined) continue;
 
       const home = inSpec ? this.spec : source;
-      const named = this.idsOf(home).find(text, inSpec ? holder : descend(topOf(source), path));
+      const named = this.idsOf(home).find(
+        text,
+        inSpec ? holder : SpecNode.rootOf(source).descend(path),
+      );
       if (inSpec && (named || uri === "")) {
-        if (named) this.settle(reference, pathOf(named));
+        if (named) this.settle(reference, named.path());
         continue;
       }
       const section = this.sections[kind];
@@ -145,14 +128,14 @@ export class Bundler {
           named || uri === ""
             ? { kind: "file", file: home.file }
             : this.files.address(uri, source.file),
-        fragment: named ? formatRef(pathOf(named)) : fragment,
-        inline: key === "$ref" && (!section || pathOf(site).slice(0, -1).join() === section.join()),
+        fragment: named ? formatRef(named.path()) : fragment,
+        inline: key === "$ref" && (!section || node.path().slice(0, -1).join() === section.join()),
         chain,
       });
     }
   }
 
-  private follow(reference: Pending): void {
+  private follow(reference: PendingRef): void {
     const { address, fragment } = reference;
     if (address.kind !== "file") return void this.unresolved.push({ ...reference, cause: address });
     const source = this.files.get(address.file);
@@ -160,12 +143,12 @@ export class Bundler {
       this.fail(reference, describe(source));
       return;
     }
-    const top = topOf(source);
+    const root = SpecNode.rootOf(source);
     const target = /^#[^/]/.test(fragment)
-      ? this.idsOf(source).find(fragment, top)
-      : atFragment(top, fragment);
+      ? this.idsOf(source).find(fragment, root)
+      : atFragment(root, fragment);
     if (target && source === this.spec) {
-      this.settle(reference, pathOf(target));
+      this.settle(reference, target.path());
       return;
     }
     if (!target || !(isContainer(target.value) || typeof target.value === "boolean")) {
@@ -173,14 +156,14 @@ export class Bundler {
       return;
     }
     const section = this.sections[reference.kind];
-    const home = section && this.homeOf(source, pathOf(target));
+    const home = section && this.homeOf(source, target.path());
     if (home) this.settle(reference, home);
     else if (section && !reference.inline) this.addComponent(reference, section, target);
     else if (reference.chain < MAX_CHAIN) this.replace(reference, target);
     else this.fail(reference, `It is in a loop, or ends a chain of ${MAX_CHAIN} $refs.`);
   }
 
-  private homeOf(source: SourceFile, path: Path): Path | undefined {
+  private homeOf(source: SourceFile, path: KeyPath): KeyPath | undefined {
     for (let length = path.length; length >= 0; length -= 1) {
       const home = this.homes.get(source.file + formatPointer(path.slice(0, length)));
       if (home) return [...home, ...path.slice(length)];
@@ -188,47 +171,47 @@ export class Bundler {
     return undefined;
   }
 
-  private addComponent(reference: Pending, section: Path, target: Site): void {
-    const holder = section.reduce((site, key) => ensureObject(site, key, target), this.top);
-    const { source, path } = originOf(target);
+  private addComponent(reference: PendingRef, section: KeyPath, target: SpecNode): void {
+    const holder = section.reduce((node, key) => node.ensureObject(key, target), this.root);
+    const { source, path } = target.origin();
     const base = path.at(-1) ?? basename(source.file, extname(source.file));
     let name = base;
-    while (own(holder.value, name) !== undefined) {
+    while (holder.get(name) !== undefined) {
       this.nameCounts.set(base, (this.nameCounts.get(base) ?? 1) + 1);
       name = `${base}${this.nameCounts.get(base)}`;
     }
-    const component = put(holder, name, target, this.copy(target, holder));
-    this.homes.set(source.file + formatPointer(path), pathOf(component));
-    this.settle(reference, pathOf(component));
+    const component = holder.put(name, target, this.copy(target, holder));
+    this.homes.set(source.file + formatPointer(path), component.path());
+    this.settle(reference, component.path());
   }
 
   /** What is written beside the `$ref` wins over what its target says. */
-  private replace({ holder, kind, chain }: Pending, target: Site): void {
-    const place = pathOf(holder);
-    const { source, path } = originOf(target);
+  private replace({ holder, kind, chain }: PendingRef, target: SpecNode): void {
+    const place = holder.path();
+    const { source, path } = target.origin();
     if (Object.values(this.sections).some((section) => section[0] === place[0])) {
       this.homes.set(source.file + formatPointer(path), place);
     }
     this.seen.delete(holder.value);
-    removeKeys(holder, ["$ref"]);
-    let site = holder;
-    if (holder.parent && (!isObject(target.value) || children(holder).length === 0)) {
-      site = put(holder.parent, holder.key, target, this.copy(target, holder));
+    holder.removeKeys(["$ref"]);
+    let node = holder;
+    if (holder.parent && (!isObject(target.value) || holder.children().length === 0)) {
+      node = holder.parent.put(holder.key, target, this.copy(target, holder));
     } else {
-      for (const each of children(target)) {
-        if (own(holder.value, each.key) === undefined) {
-          put(holder, each.key, each, this.copy(each, holder));
+      for (const each of target.children()) {
+        if (holder.get(each.key) === undefined) {
+          holder.put(each.key, each, this.copy(each, holder));
         }
       }
     }
-    this.scan(site, kind, chain + 1);
+    walk(node, kind, this.collector(chain + 1), this.seen);
   }
 
-  private settle(reference: Reference, path: Path): void {
+  private settle(reference: Reference, path: KeyPath): void {
     const [holder, text] = [reference.holder.value, formatRef(path)];
     redirect(reference, text);
     this.settled.set(holder, (this.settled.get(holder) ?? new Set<string>()).add(text));
-    // Not walked here and now, where a long chain of $refs would overflow the stack.
+    // The target is walked later, or a long chain of $refs would overflow the stack.
     this.reached.push([path, reference.kind]);
   }
 
@@ -237,7 +220,7 @@ export class Bundler {
   }
 
   private idsOf(source: SourceFile): SchemaIds {
-    const ids = this.ids.get(source) ?? new SchemaIds(topOf(source));
+    const ids = this.ids.get(source) ?? new SchemaIds(SpecNode.rootOf(source));
     this.ids.set(source, ids);
     return ids;
   }

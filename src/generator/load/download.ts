@@ -2,11 +2,11 @@ import { MAX_FILE_BYTES } from "./limits.js";
 
 const TIMEOUT_MS = 30_000;
 
-/** Stops as soon as it has more than a file may hold, so an endless reply costs no more than that. */
+/** The download stops once it is past the size limit, so an endless reply does no harm. */
 export async function download(url: string): Promise<Buffer> {
   const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(
     (error: unknown) => {
-      // Its own message says only that it failed.
+      // The message of `fetch` itself says only that it failed.
       throw (error as Error).cause ?? error;
     },
   );

@@ -1,5 +1,5 @@
 import { repeats, type TextIndex } from "./parsed-text.js";
-import type { Path } from "./pointer.js";
+import type { KeyPath } from "./pointer.js";
 
 const BLANK = /\s*/y;
 const WORD = /[-+.\w]+/y;
@@ -9,7 +9,7 @@ function matchEnd(pattern: RegExp, text: string, start: number): number {
   return pattern.test(text) ? pattern.lastIndex : start + 1;
 }
 
-/** Where the token at `start` of valid JSON ends. */
+/** The text must be valid JSON. */
 export function tokenEnd(text: string, start: number): number {
   const char = text[start] as string;
   if (char !== '"') return ",:{}[]".includes(char) ? start + 1 : matchEnd(WORD, text, start);
@@ -31,8 +31,8 @@ interface Entry {
 }
 
 export interface JsonIndex extends TextIndex {
-  /** The first token of the value at a path. */
-  tokenAt(path: Path): string | undefined;
+  /** An object or a list gives only its opening bracket. */
+  tokenAt(path: KeyPath): string | undefined;
 }
 
 /** `ends` has the end of each object and list by its start, so only those asked about are read. */
@@ -56,7 +56,7 @@ export function indexJson(text: string, ends: ReadonlyMap<number, number>): Json
   };
 
   const known = new Map<number, Map<string, Entry>>();
-  const entriesAlong = (path: Path): Entry[] => {
+  const entriesAlong = (path: KeyPath): Entry[] => {
     const found: Entry[] = [];
     for (const key of path) {
       const at = found.at(-1)?.value ?? tokenStart(text, 0);

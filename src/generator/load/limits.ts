@@ -3,7 +3,7 @@ import { inputLimit } from "../diagnostics/load-codes.js";
 
 export const MAX_FILE_BYTES = 64 * 1024 * 1024;
 export const MAX_DEPTH = 200;
-/** Values that aliases, `$ref`s to other files or overlays may add to what is written. */
+/** Aliases, `$ref`s to other files or overlays may add this many values to what is written. */
 export const MAX_COPIED_VALUES = 1_000_000;
 export const MAX_FILES = 20_000;
 

@@ -6,29 +6,22 @@ import {
   unloadedRef,
   unsupportedSpecVersion,
 } from "../diagnostics/load-codes.js";
-import { Bundler, type Unresolved } from "./bundle.js";
+import { Bundler, type UnresolvedRef } from "./bundle.js";
 import type { LoadedSpec, LoadOptions } from "./loaded-spec.js";
 import { applyOverlay } from "./overlay.js";
-import {
-  formatRef,
-  isObject,
-  type JsonObject,
-  own,
-  parsePointer,
-  percentDecoded,
-} from "./pointer.js";
+import { formatRef, isObject, type JsonObject, parsePointer, percentDecoded } from "./pointer.js";
 import { ReferencedFiles } from "./referenced-files.js";
 import { asText, unusedLongIntegers, upgradeSchema } from "./schema-dialect.js";
-import { child, createCopier, descend, locationOf, put, type Site, textOf, topOf } from "./site.js";
+import { createCopier, SpecNode } from "./spec-node.js";
 import { readSourceFile } from "./source-file.js";
 import { convertSwagger2 } from "./swagger2.js";
 import { redirect, walkDocument } from "./walk.js";
 
-/** Reads a spec and its overlays. Throws a `DiagnosticError` if there is nothing to go on with. */
+/** A spec or an overlay that cannot be used at all throws a `DiagnosticError`. */
 export async function loadSpec(options: LoadOptions): Promise<LoadedSpec> {
   const spec = readSourceFile(options.spec);
-  const top = topOf(spec);
-  const version = checkedVersion(top);
+  const root = SpecNode.rootOf(spec);
+  const version = checkedVersion(root);
   const overlays = (options.overlays ?? []).map((path) => readSourceFile(path));
   const files = new ReferencedFiles(
     spec,
@@ -40,23 +33,23 @@ export async function loadSpec(options: LoadOptions): Promise<LoadedSpec> {
 
   // Bundling comes first so that overlays reach every file, and last since they may change a $ref.
   let unresolved = await bundler.run();
-  const unmatched = overlays.flatMap((overlay) => applyOverlay(top, overlay, copy));
+  const unmatched = overlays.flatMap((overlay) => applyOverlay(root, overlay, copy));
   if (overlays.length > 0) unresolved = await bundler.run();
   const dangling = leaveDangling(unresolved);
 
-  put(top, "openapi", version, "3.1.0");
-  const unused = version.key === "swagger" ? convertSwagger2(top) : [];
-  asText(descend(top, ["info", "version"]));
-  walkDocument(top, (site, kind) => {
+  root.put("openapi", version, "3.1.0");
+  const unused = version.key === "swagger" ? convertSwagger2(root) : [];
+  asText(root.descend(["info", "version"]));
+  walkDocument(root, (node, kind) => {
     if (kind !== "schema") return;
-    upgradeSchema(site);
-    unused.push(...unusedLongIntegers(site));
+    upgradeSchema(node);
+    unused.push(...unusedLongIntegers(node));
   });
 
   const sources = [...files.sources, ...overlays];
   return {
-    document: top.value as JsonObject,
-    locate: (pointer) => locationOf(nearest(top, pointer)),
+    document: root.value as JsonObject,
+    locate: (pointer) => nearest(root, pointer).location(),
     files: [...new Set(sources.map(({ file }) => file))],
     diagnostics: [
       ...sources.flatMap((each) => each.diagnostics),
@@ -67,17 +60,17 @@ export async function loadSpec(options: LoadOptions): Promise<LoadedSpec> {
   };
 }
 
-function checkedVersion(top: Site): Site & { key: string } {
-  const key = ["openapi", "swagger", "swaggerVersion"].find((k) => own(top.value, k) !== undefined);
+function checkedVersion(root: SpecNode): SpecNode {
+  const key = ["openapi", "swagger", "swaggerVersion"].find((k) => root.get(k) !== undefined);
   if (key === undefined) {
-    const location = { file: locationOf(top).file };
-    throw new DiagnosticError([notASpec({ reason: whatItIs(top.value) }, { location })]);
+    const location = { file: root.location().file };
+    throw new DiagnosticError([notASpec({ reason: whatItIs(root.value) }, { location })]);
   }
-  const site = { value: own(top.value, key), parent: top, key };
-  const text = textOf(site);
-  if ((key === "openapi" ? /^3(?:$|\.[0-2](?:$|\.))/ : /^2(?:$|\.0)/).test(text)) return site;
+  const node = root.child(key);
+  const text = node.text();
+  if ((key === "openapi" ? /^3(?:$|\.[0-2](?:$|\.))/ : /^2(?:$|\.0)/).test(text)) return node;
   const declared = `${key}: ${text}`;
-  throw new DiagnosticError([unsupportedSpecVersion({ declared }, { location: locationOf(site) })]);
+  throw new DiagnosticError([unsupportedSpecVersion({ declared }, { location: node.location() })]);
 }
 
 function whatItIs(data: unknown): string {
@@ -87,28 +80,28 @@ function whatItIs(data: unknown): string {
   return "it has no `openapi` or `swagger` key";
 }
 
-/** Makes each reference a local pointer to nothing, so that it cannot find something by chance. */
-function leaveDangling(unresolved: readonly Unresolved[]): Diagnostic[] {
+/** Each reference becomes a local pointer to nothing, so that it cannot find something by chance. */
+function leaveDangling(unresolved: readonly UnresolvedRef[]): Diagnostic[] {
   return unresolved.map((each) => {
     redirect(each, formatRef(["unresolved", each.text]));
     return explain(each);
   });
 }
 
-function explain({ holder, key, text: ref, cause }: Unresolved): Diagnostic {
-  const place = { location: locationOf(child(holder, key)) };
+function explain({ holder, key, text: ref, cause }: UnresolvedRef): Diagnostic {
+  const place = { location: holder.child(key).location() };
   if (key !== "$ref") return unloadedMapping({ ref }, place);
   if (cause.kind === "needs-flag") return externalRef({ ref, leadsTo: cause.leadsTo }, place);
   return unloadedRef({ ref, reason: cause.reason }, place);
 }
 
-/** Takes a plain pointer, or one that is percent-encoded as in a `$ref`. */
-function nearest(top: Site, pointer: string): Site {
-  let site = top;
+/** The pointer may be plain, or percent-encoded as in a `$ref`. */
+function nearest(root: SpecNode, pointer: string): SpecNode {
+  let node = root;
   for (const key of parsePointer(pointer)) {
-    const next = child(site, own(site.value, key) === undefined ? percentDecoded(key) : key);
+    const next = node.child(node.get(key) === undefined ? percentDecoded(key) : key);
     if (next.value === undefined) break;
-    site = next;
+    node = next;
   }
-  return site;
+  return node;
 }

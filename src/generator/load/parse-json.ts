@@ -5,7 +5,7 @@ import { MAX_DEPTH, pastLimit } from "./limits.js";
 import { once, type ParsedText, positionFinder } from "./parsed-text.js";
 import { isContainer, isLongInteger } from "./pointer.js";
 
-/** Throws a `SyntaxError` if the text is not JSON. */
+/** Text that is not JSON throws a `SyntaxError`. */
 export function parseJson(text: string, file: string): ParsedText {
   const parsed: unknown = JSON.parse(text);
   const { keys, ends, exactText } = scan(text, file);
@@ -33,11 +33,11 @@ export function jsonError(error: SyntaxError, text: string, file: string): Diagn
 interface Scan {
   readonly keys: number;
   readonly ends: Map<number, number>;
-  /** With quotes around each integer that a double cannot hold, if there is one. */
+  /** This text has quotes around each integer that a double cannot hold, if there is one. */
   readonly exactText: string | undefined;
 }
 
-/** Finds in valid JSON what `JSON.parse` loses without a word: repeated keys, digits and places. */
+/** The scan finds what `JSON.parse` silently loses: repeated keys, digits and positions. */
 function scan(text: string, file: string): Scan {
   const ends = new Map<number, number>();
   const open: number[] = [];

@@ -7,7 +7,7 @@ import { formatPointer, isContainer, setOwn } from "./pointer.js";
 import { indexYaml, loadWithSpans } from "./yaml-positions.js";
 import { SpelledNumber } from "./yaml-schema.js";
 
-/** Slips of copy and paste, for which the parser blames another line or gives no useful reason. */
+/** For these slips of copy and paste, the parser blames another line or gives no useful reason. */
 const SLIPS: readonly (readonly [RegExp, string])[] = [
   [/^```/m, "it holds a Markdown code fence"],
   [/^(?:\/\/|\/\*)/m, "it holds a comment of a kind that neither JSON nor YAML has"],
@@ -48,7 +48,7 @@ export function parseYaml(text: string, file: string, hasDuplicateKeys = false):
   };
 }
 
-/** Gives each alias its own copy, so that a later change to one place is a change to one place. */
+/** Each alias gets its own copy, so that a later change to one place affects no other. */
 function expandAliases(document: unknown, file: string, spellings: Map<string, string>): unknown {
   const seen = new Set<object>();
   const path: string[] = [];

@@ -1,17 +1,17 @@
-import type { Path } from "./pointer.js";
+import type { KeyPath } from "./pointer.js";
 
 export interface ParsedText {
-  /** A tree: no object appears twice. */
+  /** The data is a tree: no object appears twice. */
   readonly data: unknown;
   readonly hasDuplicateKeys: boolean;
-  /** Built on the first call. */
+  /** The index is built on the first call. */
   readonly index: () => TextIndex;
-  readonly spelling: (path: Path) => string | undefined;
+  readonly spelling: (path: KeyPath) => string | undefined;
 }
 
 export interface TextIndex {
-  /** Of the key or list item at the path, or else of its nearest ancestor. */
-  offsetOf(path: Path): number;
+  /** The offset is that of the key or list item at the path, or else of its nearest ancestor. */
+  offsetOf(path: KeyPath): number;
   duplicates(): Duplicate[];
 }
 

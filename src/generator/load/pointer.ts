@@ -1,4 +1,4 @@
-export type Path = readonly string[];
+export type KeyPath = readonly string[];
 export type JsonObject = Record<string, unknown>;
 
 export function isContainer(value: unknown): value is JsonObject {
@@ -9,11 +9,7 @@ export function isObject(value: unknown): value is JsonObject {
   return isContainer(value) && !Array.isArray(value);
 }
 
-export function own(holder: unknown, key: string): unknown {
-  return isContainer(holder) && Object.hasOwn(holder, key) ? holder[key] : undefined;
-}
-
-/** Assignment that takes `__proto__` for a key like any other. */
+/** Unlike an assignment, this treats `__proto__` as a key like any other. */
 export function setOwn(holder: object, key: string, value: unknown): void {
   Object.defineProperty(holder, key, {
     value,
@@ -23,7 +19,7 @@ export function setOwn(holder: object, key: string, value: unknown): void {
   });
 }
 
-/** Takes `#/a/b` and `/a/b`. */
+/** A pointer may be written as `#/a/b` or `/a/b`. */
 export function parsePointer(pointer: string): string[] {
   return pointer
     .split("/")
@@ -31,7 +27,7 @@ export function parsePointer(pointer: string): string[] {
     .map((key) => (key.includes("~") ? key.replaceAll("~1", "/").replaceAll("~0", "~") : key));
 }
 
-export function formatPointer(path: Path): string {
+export function formatPointer(path: KeyPath): string {
   return path.reduce(pointerBelow, "#");
 }
 
@@ -40,7 +36,7 @@ export function pointerBelow(pointer: string, key: string): string {
 }
 
 /** A `$ref` is a URI, so a percent sign in a key is escaped. */
-export function formatRef(path: Path): string {
+export function formatRef(path: KeyPath): string {
   return formatPointer(path).replaceAll("%", "%25");
 }
 
@@ -53,7 +49,7 @@ export function percentDecoded(text: string): string {
   }
 }
 
-/** Whether a value is the digits of an integer that a double cannot hold, as files are read. */
+/** The parsers give an integer that a double cannot hold as a string of digits. */
 export function isLongInteger(value: unknown): value is string {
   return typeof value === "string" && /^-?\d+$/.test(value) && !Number.isSafeInteger(Number(value));
 }

@@ -1,14 +1,13 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
-import { pathToFileURL } from "node:url";
 import { DiagnosticError } from "../diagnostics/diagnostic.js";
 import { inputLimit } from "../diagnostics/load-codes.js";
 import { download } from "./download.js";
 import { MAX_FILES, pastLimit } from "./limits.js";
 import { percentDecoded } from "./pointer.js";
-import { checkFile, parseSourceFile, type SourceFile, unreadable } from "./source-file.js";
+import { parseSourceFile, readSourceFile, type SourceFile, unreadable } from "./source-file.js";
 
-/** The file that a `$ref` names, or why it is not read. */
+/** An address is the file that a `$ref` names, or the reason why it is not read. */
 export type Address =
   | { readonly kind: "file"; readonly file: string }
   | { readonly kind: "needs-flag"; readonly leadsTo: string }
@@ -25,7 +24,7 @@ function isInside(folder: string, file: string): boolean {
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
-/** The files of one spec: which may be read, and each one read once. */
+/** This class decides which files a spec may refer to, and reads each of them once. */
 export class ReferencedFiles {
   private readonly loaded = new Map<string, SourceFile | DiagnosticError>();
   private readonly realSpec: string;
@@ -43,7 +42,7 @@ export class ReferencedFiles {
     return [...this.loaded.values()].filter((each): each is SourceFile => !(each instanceof Error));
   }
 
-  /** For a file that `load` was given. */
+  /** `load` must have been given the file. */
   get(file: string): SourceFile | DiagnosticError {
     return this.loaded.get(file) as SourceFile | DiagnosticError;
   }
@@ -79,7 +78,10 @@ export class ReferencedFiles {
     for (const file of wanted) {
       this.onFile?.(file);
       try {
-        this.loaded.set(file, parseSourceFile(await resolveFile(file), file));
+        const source = WEB.test(file)
+          ? parseSourceFile(await download(file), file)
+          : readSourceFile(file);
+        this.loaded.set(file, source);
       } catch (error) {
         const failure = error instanceof DiagnosticError ? error : unreadable(file, error as Error);
         if (failure.diagnostics[0]?.code === inputLimit.code) throw failure;
@@ -87,25 +89,6 @@ export class ReferencedFiles {
       }
     }
   }
-}
-
-/**
- * swagger-parser is given one `$ref` at a time. Given the whole spec, it would follow a `$ref` in an
- * example, leave the spec's folder, and stop at the first that dangles.
- */
-async function resolveFile(file: string): Promise<Uint8Array> {
-  // swagger-parser's own download takes a reply of any size.
-  if (WEB.test(file)) return download(file);
-  checkFile(file);
-  const { default: SwaggerParser } = await import("@apidevtools/swagger-parser");
-  const $ref = pathToFileURL(file).href;
-  const holder = { openapi: "3.1.0", info: { title: "", version: "" }, paths: { "/": { $ref } } };
-  const resolved = await SwaggerParser.resolve(holder, {
-    resolve: { http: false },
-    parse: { json: false, yaml: false, text: false, binary: { canParse: true } },
-  });
-  const values = Object.values(resolved.values() as Record<string, unknown>);
-  return values.find((value) => value instanceof Uint8Array) ?? new Uint8Array();
 }
 
 function localPath(uri: string, from: string): string | undefined {

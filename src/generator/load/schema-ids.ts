@@ -1,26 +1,26 @@
-import { isContainer, own } from "./pointer.js";
-import { children, type Site } from "./site.js";
+import { isContainer } from "./pointer.js";
+import type { SpecNode } from "./spec-node.js";
 import { atFragment } from "./walk.js";
 
-/** Stands in for the address of a document, so that relative `$id`s can be compared. */
+/** This stands in for the address of a document, so that relative `$id`s can be compared. */
 const NO_ID = "spec:/";
 
-/** The address that the `$id`s at and above a site give it. */
-function baseOf(site: Site): string {
-  const outer = site.parent ? baseOf(site.parent) : NO_ID;
-  const id = own(site.value, "$id");
+/** The `$id`s at and above a node give it its base address. */
+function baseOf(node: SpecNode): string {
+  const outer = node.parent ? baseOf(node.parent) : NO_ID;
+  const id = node.get("$id");
   return (typeof id === "string" && URL.parse(id, outer)?.href.replace(/#$/, "")) || outer;
 }
 
-/** Finds the schemas of one document by `$id` and `$anchor`. Indexed when first asked. */
+/** This index finds a document's schemas by `$id` and `$anchor`. It is built on first use. */
 export class SchemaIds {
-  private index: Map<string, Site> | undefined;
+  private index: Map<string, SpecNode> | undefined;
 
-  constructor(private readonly top: Site) {}
+  constructor(private readonly root: SpecNode) {}
 
-  /** What a `$ref` that is written at `from` names, if an `$id` or `$anchor` leads to it. */
-  find(ref: string, from: Site): Site | undefined {
-    if (!this.index) this.add(this.top, (this.index = new Map<string, Site>()));
+  /** The result is undefined unless an `$id` or `$anchor` leads to the target. */
+  find(ref: string, from: SpecNode): SpecNode | undefined {
+    if (!this.index) this.add(this.root, (this.index = new Map<string, SpecNode>()));
     const url = URL.parse(ref, baseOf(from));
     if (!url) return undefined;
     if (/^#[^/]/.test(url.hash)) return this.index.get(url.href) ?? this.index.get(ref);
@@ -29,12 +29,12 @@ export class SchemaIds {
     return target?.value === undefined ? undefined : target;
   }
 
-  private add(site: Site, index: Map<string, Site>): void {
-    if (typeof own(site.value, "$id") === "string") index.set(baseOf(site), site);
-    const anchor = own(site.value, "$anchor") ?? own(site.value, "$dynamicAnchor");
+  private add(node: SpecNode, index: Map<string, SpecNode>): void {
+    if (typeof node.get("$id") === "string") index.set(baseOf(node), node);
+    const anchor = node.get("$anchor") ?? node.get("$dynamicAnchor");
     if (typeof anchor === "string") {
-      index.set(`${baseOf(site)}#${anchor}`, site).set(`#${anchor}`, site);
+      index.set(`${baseOf(node)}#${anchor}`, node).set(`#${anchor}`, node);
     }
-    for (const each of children(site)) if (isContainer(each.value)) this.add(each, index);
+    for (const each of node.children()) if (isContainer(each.value)) this.add(each, index);
   }
 }

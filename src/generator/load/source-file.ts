@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import {
@@ -13,15 +14,15 @@ import { once, type ParsedText, positionFinder } from "./parsed-text.js";
 import { parsePointer } from "./pointer.js";
 
 export interface SourceFile {
-  /** An absolute path, or a URL. */
+  /** The file is an absolute path or a URL. */
   readonly file: string;
-  /** `undefined` for an empty file. An integer that a double cannot hold is a string of digits. */
+  /** An empty file has no data. An integer that a double cannot hold is a string of digits. */
   readonly data: unknown;
-  /** Warnings, such as a repeated key. */
+  /** These are warnings, such as that of a repeated key. */
   readonly diagnostics: readonly Diagnostic[];
-  /** Where the node at `#/a/0` or `/a/0`, or else its nearest ancestor, is written. */
+  /** A pointer to nothing gives the place of its nearest ancestor. */
   locate(pointer: string): SourceLocation;
-  /** How a number was written, such as `1.10` for 1.1. May be absent if it prints the same. */
+  /** The spelling of 1.1 may be `1.10`. A number that prints as it was written may have none. */
   spelling(pointer: string): string | undefined;
 }
 
@@ -31,23 +32,19 @@ const REASONS: Readonly<Record<string, string>> = {
   EACCES: "permission is denied",
 };
 
-/** Reads JSON or YAML. Throws a `DiagnosticError` if the file cannot be read or parsed. */
+/** The file may be JSON or YAML. One that cannot be read or parsed throws a `DiagnosticError`. */
 export function readSourceFile(path: string): SourceFile {
   const file = resolve(path);
   try {
-    checkFile(file);
+    const stats = statSync(file);
+    if (stats.isDirectory()) throw unreadable(file, "it is a folder");
+    // A pipe or a device might never end.
+    if (!stats.isFile()) throw unreadable(file, "it is not a regular file");
+    if (stats.size > MAX_FILE_BYTES) throw pastLimit("size", { file });
     return parseSourceFile(readFileSync(file), file);
   } catch (error) {
     throw "syscall" in (error as Error) ? unreadable(file, error as Error) : error;
   }
-}
-
-/** Refuses what would be slow or endless to read. */
-export function checkFile(file: string): void {
-  const stats = statSync(file);
-  if (stats.isDirectory()) throw unreadable(file, "it is a folder");
-  if (!stats.isFile()) throw unreadable(file, "it is not a regular file");
-  if (stats.size > MAX_FILE_BYTES) throw pastLimit("size", { file });
 }
 
 export function unreadable(file: string, cause: string | NodeJS.ErrnoException): DiagnosticError {
@@ -57,7 +54,9 @@ export function unreadable(file: string, cause: string | NodeJS.ErrnoException):
 
 export function parseSourceFile(bytes: Uint8Array, file: string): SourceFile {
   if (bytes.length > MAX_FILE_BYTES) throw pastLimit("size", { file });
-  const text = decode(bytes, file);
+  // UTF-16 with no byte order mark can pass for UTF-8, but it is full of zero bytes.
+  if (!isUtf8(bytes) || bytes.includes(0)) throw unreadable(file, "it is not UTF-8 text");
+  const text = new TextDecoder().decode(bytes);
   const { data, hasDuplicateKeys, index, spelling } = parse(text, file);
   const finder = once(() => positionFinder(text));
   return {
@@ -88,12 +87,4 @@ function parse(text: string, file: string): ParsedText {
     }
   }
   return parseYaml(text, file);
-}
-
-function decode(bytes: Uint8Array, file: string): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw unreadable(file, "it is not UTF-8 text");
-  }
 }

@@ -1,18 +1,8 @@
+import { own } from "../../definition/records.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { unusedPayload } from "../diagnostics/load-codes.js";
-import { isObject, type JsonObject, own } from "./pointer.js";
-import {
-  append,
-  child,
-  children,
-  ensureObject,
-  locationOf,
-  put,
-  removeKeys,
-  pathOf,
-  type Site,
-  textOf,
-} from "./site.js";
+import { isObject, type JsonObject } from "./pointer.js";
+import type { SpecNode } from "./spec-node.js";
 import { putServers } from "./swagger2-servers.js";
 import { atFragment, METHODS } from "./walk.js";
 
@@ -35,179 +25,185 @@ const DELIMITED: JsonObject = {
   tsv: "tabDelimited",
 };
 
-function field(site: Site, key: string): unknown {
-  return own(site.value, key);
-}
-
-/** What a chain of `$ref`s leads to, with their siblings. The site itself if it breaks or loops. */
-function resolved(top: Site, site: Site): Site {
-  const chain = new Map<unknown, Site>();
-  let end = site;
-  for (let ref; typeof (ref = field(end, "$ref")) === "string"; end = atFragment(top, ref)) {
-    if (chain.has(end.value)) return site;
+/** The target is merged with the siblings of each `$ref`. A broken chain gives the node itself. */
+function resolved(root: SpecNode, node: SpecNode): SpecNode {
+  const chain = new Map<unknown, SpecNode>();
+  let end = node;
+  for (let ref; typeof (ref = end.get("$ref")) === "string"; end = atFragment(root, ref)) {
+    if (chain.has(end.value)) return node;
     chain.set(end.value, end);
   }
-  if (chain.size === 0 || !isObject(end.value)) return site;
-  // To take in the spec, a path or an operation would make the tree contain itself.
-  const path = pathOf(end);
+  if (chain.size === 0 || !isObject(end.value)) return node;
+  // A copy of the spec, a path or an operation would make the tree contain itself.
+  const path = end.path();
   if ((path[0] ?? "paths") === "paths" && !/^(?:parameters|responses)$/.test(path.at(-2) ?? "")) {
-    return site;
+    return node;
   }
-  const merged: Site = { ...end, value: {} };
-  for (const each of [end, ...[...chain.values()].reverse()].flatMap(children)) {
-    if (each.key !== "$ref") put(merged, each.key, each);
+  const merged = end.withValue({});
+  const links = [end, ...[...chain.values()].reverse()];
+  for (const each of links.flatMap((link) => link.children())) {
+    if (each.key !== "$ref") merged.put(each.key, each);
   }
   return merged;
 }
 
-export function mediaTypes(key: "consumes" | "produces", ...scopes: Site[]): string[] {
-  const declared = scopes.map((scope) => field(scope, key)).find((types) => types !== undefined);
+export function mediaTypes(key: "consumes" | "produces", ...scopes: SpecNode[]): string[] {
+  const declared = scopes.map((scope) => scope.get(key)).find((types) => types !== undefined);
   const types = [declared].flat().filter((type) => typeof type === "string");
   return types.length > 0 ? types : ["application/json"];
 }
 
-export function isPayload(parameter: Site): boolean {
-  return field(parameter, "in") === "body" || field(parameter, "in") === "formData";
+export function isPayload(parameter: SpecNode): boolean {
+  return parameter.get("in") === "body" || parameter.get("in") === "formData";
 }
 
 /** Only arrays have a style. Swagger's default is commas, where OpenAPI 3's is to repeat the key. */
-function styleOf(parameter: Site): JsonObject | undefined {
-  if (field(parameter, "type") !== "array") return undefined;
-  const format = field(parameter, "collectionFormat");
+function styleOf(parameter: SpecNode): JsonObject | undefined {
+  if (parameter.get("type") !== "array") return undefined;
+  const format = parameter.get("collectionFormat");
   const style = (typeof format === "string" && own(DELIMITED, format)) || "form";
   return { style, explode: format === "multi" };
 }
 
-/** A parameter or a header: its type moves into `schema`. */
-export function convertParameter(site: Site): void {
-  if (!isObject(site.value) || isPayload(site)) return;
-  if (site.value.in === "query") Object.assign(site.value, styleOf(site));
-  const keywords = children(site).filter(({ key }) => SCHEMA_KEYWORDS.has(key));
+/** The type of a parameter or a header moves into `schema`. */
+export function convertParameter(node: SpecNode): void {
+  if (!isObject(node.value) || isPayload(node)) return;
+  if (node.value.in === "query") Object.assign(node.value, styleOf(node));
+  const keywords = node.children().filter(({ key }) => SCHEMA_KEYWORDS.has(key));
   if (keywords.length === 0) return;
-  const schema = ensureObject(site, "schema", site);
-  for (const keyword of keywords) put(schema, keyword.key, keyword);
+  const schema = node.ensureObject("schema", node);
+  for (const keyword of keywords) schema.put(keyword.key, keyword);
   // Here a parameter is its own schema, so its extensions belong to both.
-  for (const extension of children(site).filter(({ key }) => key.startsWith("x-"))) {
-    put(schema, extension.key, extension);
+  for (const extension of node.children().filter(({ key }) => key.startsWith("x-"))) {
+    schema.put(extension.key, extension);
   }
-  removeKeys(site, ["collectionFormat", ...keywords.map(({ key }) => key)]);
+  node.removeKeys(["collectionFormat", ...keywords.map(({ key }) => key)]);
 }
 
-function putContent(holder: Site, types: readonly string[], schema: Site): Site[] {
-  const content = put(holder, "content", schema, {});
+function putContent(holder: SpecNode, types: readonly string[], schema: SpecNode): SpecNode[] {
+  const content = holder.put("content", schema, {});
   return types.map((type) => {
-    const media = put(content, type, schema, {});
-    put(media, "schema", schema);
+    const media = content.put(type, schema, {});
+    media.put("schema", schema);
     return media;
   });
 }
 
-/** Writes a converted response at `key`. The original is left for other `$ref`s to it. */
-export function putResponse(parent: Site, key: string, from: Site, types: string[]): void {
+/** The converted response goes to `key`. The original is left for other `$ref`s to it. */
+export function putResponse(parent: SpecNode, key: string, from: SpecNode, types: string[]): void {
   if (!isObject(from.value)) return;
-  const fields = children(from);
-  const response = put(parent, key, from, {});
+  const fields = from.children();
+  const response = parent.put(key, from, {});
   for (const each of fields) {
     if (each.key === "schema") putContent(response, types, each);
-    else if (each.key !== "examples") put(response, each.key, each);
+    else if (each.key !== "examples") response.put(each.key, each);
   }
-  for (const example of children(child(from, "examples"))) {
-    const media = child(child(response, "content"), example.key);
-    if (isObject(media.value)) put(media, "example", example);
+  for (const example of from.child("examples").children()) {
+    const media = response.child("content").child(example.key);
+    if (isObject(media.value)) media.put("example", example);
   }
-  children(child(response, "headers")).forEach(convertParameter);
+  response.child("headers").children().forEach(convertParameter);
 }
 
-function putBody(operation: Site, parameter: Site, types: string[]): void {
-  const body = put(operation, "requestBody", parameter, {});
-  for (const each of children(parameter)) {
-    if (/^(?:description$|required$|x-)/.test(each.key)) put(body, each.key, each);
+function putBody(operation: SpecNode, parameter: SpecNode, types: string[]): void {
+  const body = operation.put("requestBody", parameter, {});
+  for (const each of parameter.children()) {
+    if (/^(?:description$|required$|x-)/.test(each.key)) body.put(each.key, each);
   }
-  const schema = child(parameter, "schema");
-  putContent(body, types, { ...schema, value: schema.value ?? {} });
+  const schema = parameter.child("schema");
+  putContent(body, types, schema.withValue(schema.value ?? {}));
 }
 
-function putForm(operation: Site, first: Site, fields: Site[], consumes: string[]): void {
-  const body = put(operation, "requestBody", first, {});
-  const schema: Site = { ...first, value: { type: "object" } };
-  const properties = put(schema, "properties", first, {});
-  const encoding: Site = { ...first, value: {} };
+function putForm(
+  operation: SpecNode,
+  first: SpecNode,
+  fields: SpecNode[],
+  consumes: string[],
+): void {
+  const body = operation.put("requestBody", first, {});
+  const schema = first.withValue({ type: "object" });
+  const properties = schema.put("properties", first, {});
+  const encoding = first.withValue({});
   for (const each of fields) {
-    const name = textOf(child(each, "name"));
-    const property = put(properties, name, each, {});
-    for (const keyword of children(each)) {
-      if (!NOT_IN_FORM_FIELD.has(keyword.key)) put(property, keyword.key, keyword);
+    const name = each.child("name").text();
+    const property = properties.put(name, each, {});
+    for (const keyword of each.children()) {
+      if (!NOT_IN_FORM_FIELD.has(keyword.key)) property.put(keyword.key, keyword);
     }
     const style = styleOf(each);
-    if (style) put(encoding, name, each, style);
+    if (style) encoding.put(name, each, style);
   }
-  const required = fields.filter((each) => field(each, "required") === true);
+  const required = fields.filter((each) => each.get("required") === true);
   if (required.length > 0) {
-    put(body, "required", first, true);
-    const names = put(schema, "required", first, []);
-    for (const each of required) append(names, child(each, "name"));
+    body.put("required", first, true);
+    const names = schema.put("required", first, []);
+    for (const each of required) names.append(each.child("name"));
   }
   const declared = consumes.filter((type) => FORM_TYPE.test(type));
-  const hasFile = fields.some((each) => field(each, "type") === "file");
+  const hasFile = fields.some((each) => each.get("type") === "file");
   const implied = hasFile ? "multipart/form-data" : "application/x-www-form-urlencoded";
   for (const media of putContent(body, declared.length > 0 ? declared : [implied], schema)) {
-    if (children(encoding).length > 0) put(media, "encoding", encoding);
+    if (encoding.children().length > 0) media.put("encoding", encoding);
   }
 }
 
-/** Converts a list of parameters, and takes out those that make up the request body. */
-function takePayload(top: Site, holder: Site): Site[] {
-  const list = child(holder, "parameters");
+/** The parameters that make up the request body are taken out, and the others are converted. */
+function takePayload(root: SpecNode, holder: SpecNode): SpecNode[] {
+  const list = holder.child("parameters");
   if (!Array.isArray(list.value)) return [];
-  const items = children(list);
+  const items = list.children();
   items.forEach(convertParameter);
-  // A new list, because the items' sites must keep their places in the old one.
-  const kept = put(holder, "parameters", list, []);
+  // The list is new, because the items' nodes must keep their places in the old one.
+  const kept = holder.put("parameters", list, []);
   return items.flatMap((item) => {
-    const parameter = resolved(top, item);
+    const parameter = resolved(root, item);
     if (isPayload(parameter)) return [parameter];
-    append(kept, item);
+    kept.append(item);
     return [];
   });
 }
 
-function convertOperation(top: Site, operation: Site, inherited: Site[]): Diagnostic[] {
-  const stated = takePayload(top, operation);
+function convertOperation(
+  root: SpecNode,
+  operation: SpecNode,
+  inherited: SpecNode[],
+): Diagnostic[] {
+  const stated = takePayload(root, operation);
   const payload = [...inherited, ...stated];
-  const consumes = mediaTypes("consumes", operation, top);
-  const body = payload.findLast((each) => field(each, "in") === "body");
-  const fields = [...new Map(payload.map((each) => [field(each, "name"), each])).values()];
+  const consumes = mediaTypes("consumes", operation, root);
+  const body = payload.findLast((each) => each.get("in") === "body");
+  const fields = [...new Map(payload.map((each) => [each.get("name"), each])).values()];
   if (body) putBody(operation, body, consumes);
   else if (fields[0]) putForm(operation, fields[0], fields, consumes);
 
-  const produces = mediaTypes("produces", operation, top);
+  const produces = mediaTypes("produces", operation, root);
   // A shared response has the spec's media types, so it serves only operations that have the same.
-  const canShare = produces.join() === mediaTypes("produces", top).join();
-  const responses = child(operation, "responses");
-  for (const response of children(responses).filter(({ key }) => !key.startsWith("x-"))) {
-    const ref = field(response, "$ref");
+  const canShare = produces.join() === mediaTypes("produces", root).join();
+  const responses = operation.child("responses");
+  for (const response of responses.children().filter(({ key }) => !key.startsWith("x-"))) {
+    const ref = response.get("$ref");
     if (canShare && typeof ref === "string" && ref.startsWith("#/responses/")) continue;
-    putResponse(responses, response.key, resolved(top, response), produces);
+    putResponse(responses, response.key, resolved(root, response), produces);
   }
-  putServers(top, operation);
-  removeKeys(operation, ["consumes", "produces", "schemes"]);
+  putServers(root, operation);
+  operation.removeKeys(["consumes", "produces", "schemes"]);
   // An operation's body rightly takes the place of its path's.
-  const forms = inherited.filter((each) => field(each, "in") === "formData");
+  const forms = inherited.filter((each) => each.get("in") === "formData");
   return body ? leftOut([...forms, ...stated], body) : [];
 }
 
-function leftOut(payload: readonly Site[], body: Site): Diagnostic[] {
-  const nameOf = (parameter: Site): string => textOf(child(parameter, "name"));
+function leftOut(payload: readonly SpecNode[], body: SpecNode): Diagnostic[] {
+  const nameOf = (parameter: SpecNode): string => parameter.child("name").text();
   return payload
     .filter((each) => each !== body)
     .map((each) =>
-      unusedPayload({ name: nameOf(each), body: nameOf(body) }, { location: locationOf(each) }),
+      unusedPayload({ name: nameOf(each), body: nameOf(body) }, { location: each.location() }),
     );
 }
 
-export function convertPathItem(top: Site, item: Site): Diagnostic[] {
-  const inherited = takePayload(top, item);
-  return METHODS.map((method) => child(item, method))
+export function convertPathItem(root: SpecNode, item: SpecNode): Diagnostic[] {
+  const inherited = takePayload(root, item);
+  return METHODS.map((method) => item.child(method))
     .filter((operation) => isObject(operation.value))
-    .flatMap((operation) => convertOperation(top, operation, inherited));
+    .flatMap((operation) => convertOperation(root, operation, inherited));
 }

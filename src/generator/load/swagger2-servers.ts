@@ -1,15 +1,16 @@
-import { type JsonObject, own } from "./pointer.js";
-import { child, put, type Site } from "./site.js";
+import { own } from "../../definition/records.js";
+import type { JsonObject } from "./pointer.js";
+import type { SpecNode } from "./spec-node.js";
 
-/** Gives `servers` to the document, or to an operation that has `schemes` of its own. */
-export function putServers(top: Site, owner: Site): void {
-  const { host, basePath } = top.value as JsonObject;
-  const schemes = child(owner, "schemes");
+/** The owner is the document, or an operation that may have `schemes` of its own. */
+export function putServers(root: SpecNode, owner: SpecNode): void {
+  const { host, basePath } = root.value as JsonObject;
+  const schemes = owner.child("schemes");
   // An overlay may have added `servers` already.
-  if ([top, owner].some(({ value }) => own(value, "servers") !== undefined)) return;
+  if ([root, owner].some(({ value }) => own(value, "servers") !== undefined)) return;
   const base = typeof basePath === "string" ? basePath.replace(/^\/?/, "/") : "";
   if (typeof host !== "string" || host === "") {
-    if (base !== "" && owner === top) put(top, "servers", child(top, "basePath"), [{ url: base }]);
+    if (base !== "" && owner === root) root.put("servers", root.child("basePath"), [{ url: base }]);
     return;
   }
   // The first server becomes the default, so https leads.
@@ -20,10 +21,10 @@ export function putServers(top: Site, owner: Site): void {
     chosen.map((scheme) => ({
       url: (host.includes("://") ? host : `${scheme}://${host}`).replace(/\/$/, "") + base,
     }));
-  if (owner === top) {
+  if (owner === root) {
     const web = offered.filter((scheme) => scheme.startsWith("http"));
-    put(top, "servers", child(top, "host"), servers(web.length > 0 ? web : ["https"]));
+    root.put("servers", root.child("host"), servers(web.length > 0 ? web : ["https"]));
   } else if (offered.length > 0) {
-    put(owner, "servers", schemes, servers(offered));
+    owner.put("servers", schemes, servers(offered));
   }
 }

@@ -1,17 +1,18 @@
 import SwaggerParser from "@apidevtools/swagger-parser";
 import { Ajv2020, type ErrorObject } from "ajv/dist/2020.js";
+import { own } from "../../definition/records.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { invalidSpec } from "../diagnostics/load-codes.js";
 import type { LoadedSpec } from "./loaded-spec.js";
-import { formatPointer, isLongInteger, own, parsePointer } from "./pointer.js";
-import { pathOf, type Site } from "./site.js";
-import { FAILURE, type Part, usedParts, type Users, usersOf } from "./used-parts.js";
-import type { Kind } from "./walk.js";
+import { formatPointer, isLongInteger, parsePointer } from "./pointer.js";
+import { SpecNode } from "./spec-node.js";
+import { FAILURE, type UsedPart, usedParts, type OperationUsers, usersOf } from "./used-parts.js";
+import type { NodeKind } from "./walk.js";
 
 /** An error's path starts at its part. */
-type Failure = readonly [Part, ErrorObject];
+type ValidationFailure = readonly [UsedPart, ErrorObject];
 
-const SECTIONS: Partial<Record<Kind, string>> = {
+const SECTIONS: Partial<Record<NodeKind, string>> = {
   operation: "pathItems",
   parameter: "parameters",
   requestBody: "requestBodies",
@@ -19,7 +20,7 @@ const SECTIONS: Partial<Record<Kind, string>> = {
   header: "headers",
 };
 
-/** Keys whose faults change nothing in a provider, and those that only OpenAPI 3.2 allows. */
+/** A fault in these keys changes nothing in a provider, or only OpenAPI 3.2 allows the key. */
 const UNREAD = new Set([
   ...["example", "examples", "externalDocs", "tags", "links", "callbacks", "encoding", "title"],
   ...["description", "summary", "itemSchema", "itemEncoding", "prefixEncoding", "$id", "$anchor"],
@@ -28,23 +29,23 @@ const UNREAD = new Set([
 /** These only say that something inside failed, which has an error of its own. */
 const WRAPPERS = new Set(["if", "anyOf", "oneOf", "propertyNames"]);
 
-/** Notes what is not valid OpenAPI in the parts of a spec that a provider is made from. */
-export async function validateUsed(spec: LoadedSpec, users: Users): Promise<Diagnostic[]> {
-  const parts = usedParts({ value: spec.document } as Site, users);
+/** Only the parts of the spec that the provider is made from are validated. */
+export async function validateUsed(spec: LoadedSpec, users: OperationUsers): Promise<Diagnostic[]> {
+  const parts = usedParts(new SpecNode(spec.document), users);
   const failures = [...(await structureFailures(parts)), ...schemaFailures(parts)];
   const found = failures.flatMap(([part, error]) => {
     const path = pathAtFault(error);
-    const value = path.reduce(own, part.site.value);
+    const value = path.reduce(own, part.node.value);
     const isExcused = WRAPPERS.has(error.keyword) || isUnread(error, path) || isLongInteger(value);
     return isExcused
       ? []
-      : [{ part, error, pointer: formatPointer([...pathOf(part.site), ...path]) }];
+      : [{ part, error, pointer: formatPointer([...part.node.path(), ...path]) }];
   });
   // A key whose value is wrong also counts as not allowed, as may its neighbours.
   const precise = found.filter(({ error }) => error.keyword !== "unevaluatedProperties");
   const explained = new Set(precise.map(({ part }) => part));
   const reported = new Set<string>();
-  const touched = new Map<Part, string[]>();
+  const touched = new Map<UsedPart, string[]>();
   return [...precise, ...found.filter(({ part }) => !explained.has(part))].flatMap((each) => {
     const { part, error, pointer } = each;
     if (reported.has(pointer)) return [];
@@ -57,11 +58,11 @@ export async function validateUsed(spec: LoadedSpec, users: Users): Promise<Diag
 }
 
 /** swagger-parser gets a document of these parts alone, and follows no `$ref`: one may dangle. */
-async function structureFailures(parts: readonly Part[]): Promise<Failure[]> {
+async function structureFailures(parts: readonly UsedPart[]): Promise<ValidationFailure[]> {
   const components: Record<string, Record<number, unknown>> = {};
-  for (const [index, { kind, site }] of parts.entries()) {
+  for (const [index, { kind, node }] of parts.entries()) {
     const section = SECTIONS[kind];
-    const value = kind === "operation" ? { post: site.value } : site.value;
+    const value = kind === "operation" ? { post: node.value } : node.value;
     if (section) (components[section] ??= {})[index] = value;
   }
   const document = { openapi: "3.1.0", info: { title: "", version: "" }, paths: {}, components };
@@ -74,7 +75,7 @@ async function structureFailures(parts: readonly Part[]): Promise<Failure[]> {
   } catch (error) {
     const { details } = error as { details?: ErrorObject[] };
     if (!details) throw error;
-    return details.flatMap((detail): Failure[] => {
+    return details.flatMap((detail): ValidationFailure[] => {
       const [, , index, ...inside] = parsePointer(detail.instancePath);
       const part = parts[Number(index)];
       const path = part?.kind === "operation" ? inside.slice(1) : inside;
@@ -84,13 +85,13 @@ async function structureFailures(parts: readonly Part[]): Promise<Failure[]> {
 }
 
 /** OpenAPI 3.1 leaves the inside of a schema to JSON Schema, and so does swagger-parser. */
-function schemaFailures(parts: readonly Part[]): Failure[] {
+function schemaFailures(parts: readonly UsedPart[]): ValidationFailure[] {
   const options = { allErrors: true, strict: false, validateFormats: false };
   const ajv = new Ajv2020({ ...options, code: { optimize: false } });
   const validate = ajv.getSchema("https://json-schema.org/draft/2020-12/schema");
   return parts.flatMap((part) => {
-    if (part.kind !== "schema" || validate?.(part.site.value)) return [];
-    return (validate?.errors ?? []).map((error): Failure => [part, error]);
+    if (part.kind !== "schema" || validate?.(part.node.value)) return [];
+    return (validate?.errors ?? []).map((error): ValidationFailure => [part, error]);
   });
 }
 

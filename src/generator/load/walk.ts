@@ -1,14 +1,15 @@
+import { own } from "../../definition/records.js";
 import { memoize } from "../util/memoize.js";
-import { isContainer, isObject, own, parsePointer, percentDecoded } from "./pointer.js";
-import { child, descend, type Site } from "./site.js";
+import { isContainer, isObject, parsePointer, percentDecoded } from "./pointer.js";
+import { SpecNode } from "./spec-node.js";
 
-type Single =
+type SingleKind =
   | "document"
   | "components"
   | "paths"
   | "pathItem"
   | "callback"
-  /** The path item of a callback or a webhook. */
+  /** This is the path item of a callback or a webhook. */
   | "calledItem"
   | "operation"
   | "responses"
@@ -21,25 +22,29 @@ type Single =
   | "schema"
   | "other";
 
-/** What a node is. `schema*` is a map or list of schemas. */
-export type Kind = Single | `${Single}*`;
+/** A kind says what a node is. `schema*` is a map or list of schemas. */
+export type NodeKind = SingleKind | `${SingleKind}*`;
 
 export const METHODS = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
 
-function all(keys: readonly string[], kind: Kind): Record<string, Kind> {
+function all(keys: readonly string[], kind: NodeKind): Record<string, NodeKind> {
   return Object.fromEntries(keys.map((key) => [key, kind]));
 }
 
-const VALUE: Record<string, Kind> = { schema: "schema", items: "schema", content: "mediaType*" };
+const VALUE: Record<string, NodeKind> = {
+  schema: "schema",
+  items: "schema",
+  content: "mediaType*",
+};
 
-const PATH_ITEM: Record<string, Kind> = {
+const PATH_ITEM: Record<string, NodeKind> = {
   ...all([...METHODS, "query"], "operation"),
   additionalOperations: "operation*",
   parameters: "parameter*",
 };
 
-/** Swagger 2 and OpenAPI 3 together. What is not listed, such as an example, is data. */
-const FIELDS: Partial<Record<Kind, Record<string, Kind>>> = {
+/** The table covers Swagger 2 and OpenAPI 3. What it omits, such as an example, is data. */
+const FIELDS: Partial<Record<NodeKind, Record<string, NodeKind>>> = {
   document: {
     components: "components",
     definitions: "schema*",
@@ -84,58 +89,63 @@ const FIELDS: Partial<Record<Kind, Record<string, Kind>>> = {
   },
 };
 
-const memberKind = memoize((kind) => kind.slice(0, -1) as Kind);
+const memberKind = memoize((kind) => kind.slice(0, -1) as NodeKind);
 
-function kindOfChild(kind: Kind, node: object, key: string): Kind | undefined {
+function kindOfChild(kind: NodeKind, container: object, key: string): NodeKind | undefined {
   if (kind.endsWith("*")) return memberKind(kind);
-  if (Array.isArray(node)) return kind === "schema" ? kind : undefined;
+  if (Array.isArray(container)) return kind === "schema" ? kind : undefined;
   if (key.startsWith("x-")) return undefined;
   if (kind === "paths") return "pathItem";
   if (kind === "callback") return "calledItem";
   if (kind === "responses") return "response";
-  return own(FIELDS[kind], key) as Kind | undefined;
+  return own(FIELDS[kind], key) as NodeKind | undefined;
 }
 
-export type Visitor = (site: Site, kind: Kind) => void;
+export type NodeVisitor = (node: SpecNode, kind: NodeKind) => void;
 
-/** Visits each object of the spec's structure at and under a site, parents first. */
-export function walk(site: Site, kind: Kind, visit: Visitor, seen = new Set<unknown>()): void {
-  const node = site.value;
-  if (!isContainer(node) || seen.has(node)) return;
-  seen.add(node);
-  if (!Array.isArray(node)) visit(site, kind);
-  for (const key of Object.keys(node)) {
-    const value = node[key];
-    const childKind = isContainer(value) && kindOfChild(kind, node, key);
-    if (childKind) walk({ value, parent: site, key }, childKind, visit, seen);
+/** The walk visits each object of the spec's structure at and under a node, parents first. */
+export function walk(
+  node: SpecNode,
+  kind: NodeKind,
+  visit: NodeVisitor,
+  seen = new Set<unknown>(),
+): void {
+  const container = node.value;
+  if (!isContainer(container) || seen.has(container)) return;
+  seen.add(container);
+  if (!Array.isArray(container)) visit(node, kind);
+  for (const key of Object.keys(container)) {
+    const value = container[key];
+    const childKind = isContainer(value) && kindOfChild(kind, container, key);
+    if (childKind) walk(new SpecNode(value, node, key), childKind, visit, seen);
   }
 }
 
-/** Like `walk`, and also visits what a local `$ref` finds in an unusual place. */
-export function walkDocument(top: Site, visit: Visitor, seen = new Set<unknown>()): void {
-  const targets = new Map<string, Kind>();
-  const visitAndNote: Visitor = (site, kind) => {
-    visit(site, kind);
-    const ref = own(site.value, "$ref");
+/** This walk also visits what a local `$ref` finds in an unusual place. */
+export function walkDocument(root: SpecNode, visit: NodeVisitor, seen = new Set<unknown>()): void {
+  const targets = new Map<string, NodeKind>();
+  const visitAndNote: NodeVisitor = (node, kind) => {
+    visit(node, kind);
+    const ref = node.get("$ref");
     if (typeof ref === "string" && ref.startsWith("#/")) targets.set(ref, kind);
   };
-  walk(top, "document", visitAndNote, seen);
-  for (const [ref, kind] of targets) walk(atFragment(top, ref), kind, visitAndNote, seen);
+  walk(root, "document", visitAndNote, seen);
+  for (const [ref, kind] of targets) walk(atFragment(root, ref), kind, visitAndNote, seen);
 }
 
-export function atFragment(top: Site, fragment: string): Site {
-  const decoded = descend(top, parsePointer(percentDecoded(fragment)));
-  return decoded.value === undefined ? descend(top, parsePointer(fragment)) : decoded;
+export function atFragment(root: SpecNode, fragment: string): SpecNode {
+  const decoded = root.descend(parsePointer(percentDecoded(fragment)));
+  return decoded.value === undefined ? root.descend(parsePointer(fragment)) : decoded;
 }
 
-/** The strings of an object that refer to another: its `$ref`, and a discriminator's mapping. */
-export function referencesIn(site: Site, kind: Kind): Reference[] {
+/** An object refers to others by its `$ref`, and by a discriminator's mapping. */
+export function referencesIn(node: SpecNode, kind: NodeKind): Reference[] {
   const found: Reference[] = [];
-  const text = own(site.value, "$ref");
-  if (typeof text === "string") found.push({ holder: site, key: "$ref", text, kind });
-  const mapping = kind === "schema" && own(own(site.value, "discriminator"), "mapping");
+  const text = node.get("$ref");
+  if (typeof text === "string") found.push({ holder: node, key: "$ref", text, kind });
+  const mapping = kind === "schema" && own(node.get("discriminator"), "mapping");
   if (isObject(mapping)) {
-    const holder = child(child(site, "discriminator"), "mapping");
+    const holder = node.child("discriminator").child("mapping");
     for (const [key, value] of Object.entries(mapping)) {
       // Anything else is a schema's name.
       if (typeof value === "string" && /[/#]|\.(?:json|ya?ml)$/.test(value)) {
@@ -147,11 +157,11 @@ export function referencesIn(site: Site, kind: Kind): Reference[] {
 }
 
 export interface Reference {
-  readonly holder: Site;
+  readonly holder: SpecNode;
   readonly key: string;
   readonly text: string;
-  /** Of what it refers to. */
-  readonly kind: Kind;
+  /** This is the kind of the target. */
+  readonly kind: NodeKind;
 }
 
 export function redirect({ holder, key }: Reference, text: string): void {

@@ -1,5 +1,6 @@
 import { loadAll, type State } from "js-yaml";
-import { isContainer, isObject, own } from "./pointer.js";
+import { own } from "../../definition/records.js";
+import { isContainer, isObject } from "./pointer.js";
 import { repeats, type TextIndex } from "./parsed-text.js";
 import { YAML_OPTIONS } from "./yaml-schema.js";
 
@@ -12,16 +13,16 @@ interface Span {
 const BLANK = /(?:\s+|#.*)*/y;
 const COLON = /\s*:/y;
 
-/** The spans of each container's children. An alias thus leads to its anchor's lines. */
+/** Spans are kept by container, so an alias leads to the lines of its anchor. */
 type ChildSpans = ReadonlyMap<unknown, readonly Span[]>;
 
-/** Parses YAML and notes where its nodes are. Throws a `YAMLException`. */
+/** Invalid YAML throws a `YAMLException`. */
 export function loadWithSpans(
   text: string,
   allowDuplicateKeys: boolean,
 ): { documents: unknown[]; childSpans: ChildSpans } {
   const childSpans = new Map<unknown, Span[]>();
-  // For each open node its start, and where in `closed` its children begin.
+  // Each open node has a start, and an index in `closed` where its children begin.
   const [starts, firstChildren]: [number[], number[]] = [[], []];
   const closed: Span[] = [];
 

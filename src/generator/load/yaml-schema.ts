@@ -1,7 +1,7 @@
 import * as yaml from "js-yaml";
 import { MAX_COPIED_VALUES, MAX_DEPTH } from "./limits.js";
 
-/** A number that does not print as it was written: `1.10`, `007`, or too many digits. */
+/** Such a number does not print as it was written: `1.10`, `007`, or too many digits. */
 export class SpelledNumber {
   constructor(
     readonly text: string,
@@ -37,7 +37,7 @@ const textTypes = ["timestamp", "binary"].map(
   (name) => new yaml.Type(`tag:yaml.org,2002:${name}`, { kind: "scalar" }),
 );
 
-/** YAML 1.2 with merge keys: dates, `yes` and `no` are text. */
+/** The dialect is YAML 1.2 with merge keys, so dates, `yes` and `no` are text. */
 export const YAML_OPTIONS = {
   schema: yaml.CORE_SCHEMA.extend({
     implicit: [keepingSpelling("int"), keepingSpelling("float"), types.merge],

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { DiagnosticError } from "../diagnostics/diagnostic.js";
 import { outputFailed } from "../diagnostics/output-codes.js";
 
-/** Runs `action`, and reports a refusal of the file system as a diagnostic about `folder`. */
+/** An error of the file system in `action` becomes a diagnostic about `folder`. */
 export function inOutputFolder<T>(folder: string, action: () => T): T {
   try {
     return action();

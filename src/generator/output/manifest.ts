@@ -7,23 +7,22 @@ import { inOutputFolder } from "./file-errors.js";
 
 export const MANIFEST_FILE = "openapi-to-provider.manifest.json";
 
-/** Raise it, and migrate in `readManifest`, whenever a field changes its meaning. */
+/** The format goes up, with a migration in `readManifest`, whenever a field changes its meaning. */
 const FORMAT = 1;
 
-/** The record of what was generated: the only files that may be replaced or removed. */
+/** The manifest lists the generated files. No other file may be replaced or removed. */
 export interface Manifest {
-  /** The provider's. */
+  /** This is the provider's name. */
   readonly name: string;
-  /** The way to the folder that holds `docs/` and `examples/`, if that is not the output folder. */
+  /** This path leads to `docs/` and `examples/`, if they are not in the output folder. */
   readonly docsRoot?: string;
-  /** By path from the output folder. Only docs and examples may lie outside it. */
+  /** Paths are relative to the output folder. Only docs and examples may lie outside it. */
   readonly files: ReadonlyMap<string, FileRecord>;
 }
 
 export interface FileRecord {
-  /** The hash of what the file was made from. */
+  /** `input` is the hash of what the file was made from, and `text` is the hash of the file. */
   readonly input: string;
-  /** The hash of its text. */
   readonly text: string;
 }
 
@@ -31,10 +30,7 @@ export function hash(text: string): string {
   return digest("sha256", text).slice(0, 16);
 }
 
-/**
- * What is at a path of the output: its text as it was generated, whatever a checkout made of the
- * line ends; null for a folder or a link; undefined for nothing.
- */
+/** Line ends come back as generated. A folder or a link gives null, and no file gives undefined. */
 export function readOutput(folder: string, path: string): string | null | undefined {
   return inOutputFolder(folder, () => {
     const file = resolve(folder, path);

@@ -8,11 +8,10 @@ import { hash, isDocsPath, isInside, MANIFEST_FILE, manifestText } from "./manif
 import { readManifest, readOutput } from "./manifest.js";
 
 export interface FileChange {
-  /** From the output folder. */
+  /** The path is relative to the output folder. */
   readonly path: string;
-  /** Absent for a new file. */
+  /** A new file has no `before`, and a removed file has no `after`. */
   readonly before?: string;
-  /** Absent for a file that is removed. */
   readonly after?: string;
 }
 
@@ -23,11 +22,11 @@ export interface OutputPlan {
 }
 
 export interface PlanOptions extends EmitOptions {
-  /** The way from the output folder to another that holds `docs/` and `examples/`. */
+  /** This path leads from the output folder to another that holds `docs/` and `examples/`. */
   readonly docsPath?: string;
-  /** Render a file also where the manifest says that it is up to date. */
+  /** This renders even the files that the manifest says are up to date. */
   readonly renderAll?: boolean;
-  /** Called for each file that is rendered, with the number of those before it. */
+  /** This is called for each rendered file, with the number of those before it. */
   readonly onFile?: (done: number, total: number) => void;
 }
 
@@ -40,10 +39,7 @@ interface Rendered {
   readonly after: string;
 }
 
-/**
- * Says what would make the output folder hold `files`. It writes nothing. A file starts to be
- * rendered before the next is asked for.
- */
+/** Planning writes nothing. A file starts to be rendered before the next is asked for. */
 export async function planOutput(
   files: Iterable<EmittedFile>,
   { name, out, docsPath, onFile, renderAll }: PlanOptions,
@@ -76,7 +72,7 @@ export async function planOutput(
   }
   for (const { path, input, record, before, isAsWritten, after } of await Promise.all(rendered)) {
     records.set(path, { input, text: hash(after) });
-    // Also without a record: taking over an identical file loses nothing.
+    // An identical file is taken over even without a record, since that loses nothing.
     if (before === after) continue;
     if (before === null || (before !== undefined && !record)) report(foreignFile, path);
     else changes.push({ path, before, after });

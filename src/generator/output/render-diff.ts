@@ -5,7 +5,7 @@ import type { FileChange } from "./plan-output.js";
 /** A diff takes time in proportion to the square of its length, and nobody reads a longer one. */
 const MAX_CHANGED_LINES = 1000;
 
-/** A unified diff for each changed file, and one line for each new or removed one. */
+/** A changed file gets a unified diff, and a new or removed file gets one line. */
 export function renderDiff(changes: readonly FileChange[]): string {
   // The manifest's hashes only repeat that other files differ.
   const shown = changes.filter(({ path }) => path !== MANIFEST_FILE || changes.length === 1);

@@ -3,12 +3,12 @@ import { dirname, join, resolve } from "node:path";
 import { inOutputFolder } from "./file-errors.js";
 import type { FileChange } from "./plan-output.js";
 
-/** Makes all of the changes or none. */
+/** Either all of the changes are made, or none is. */
 export function writeOutput(out: string, changes: readonly FileChange[]): void {
   if (changes.length === 0) return;
   inOutputFolder(out, () => {
     mkdirSync(out, { recursive: true });
-    // Inside the folder, since a rename cannot cross file systems.
+    // Files are staged inside the folder, since a rename cannot cross file systems.
     const staging = mkdtempSync(join(out, ".staging-"));
     try {
       swapIn(resolve(out), staging, changes);

@@ -1,4 +1,4 @@
-/** Each item under each of its keys. */
+/** An item is listed under each of its keys. */
 export function groupBy<Item, Key>(
   items: readonly Item[],
   keysOf: (item: Item) => Iterable<Key>,

@@ -1,7 +1,7 @@
-/** Enough for the names of the largest spec, and a bound on what `--watch` keeps. */
+/** This is enough for the names of the largest spec, and bounds what `--watch` keeps. */
 const MAX_REMEMBERED = 50_000;
 
-/** For a pure function of a text that a spec repeats many times. */
+/** `compute` must be pure. Memoizing pays for a text that a spec repeats many times. */
 export function memoize<Result>(compute: (text: string) => Result): (text: string) => Result {
   const known = new Map<string, Result>();
   return (text) => {

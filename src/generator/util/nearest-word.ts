@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 
-/** The closest of `words`, ignoring case, if it is at most `limit` edits away. */
+/** The result is the closest of `words`, ignoring case, if it is at most `limit` edits away. */
 export function nearestWord(
   word: string,
   words: Iterable<string>,

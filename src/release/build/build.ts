@@ -13,21 +13,21 @@ import { rehearse } from "./rehearse.js";
 const ENTRY = "main.ts";
 
 export interface BuildOptions {
-  /** What `generate` wrote. */
+  /** `generate` wrote this folder. */
   readonly dir: string;
-  /** The folder for the executable. */
+  /** The executable goes into this folder. */
   readonly out: string;
-  /** For a provider written by hand. By default the name that it was generated with. */
+  /** A provider written by hand needs a name. A generated one has it in its manifest. */
   readonly name?: string;
 }
 
 export interface BuildResult {
-  /** The absolute path of `terraform-provider-NAME`. */
+  /** This is the absolute path of `terraform-provider-NAME`. */
   readonly executable: string;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Checks the hooks, and makes the script that both `build` and `package` wrap. */
+/** This checks the hooks, and makes the script that both `build` and `package` wrap. */
 export async function bundleProvider(options: BuildOptions): Promise<Bundle & { name: string }> {
   const { dir } = options;
   const missing = (file: string): DiagnosticError =>
@@ -47,7 +47,7 @@ export async function bundleProvider(options: BuildOptions): Promise<Bundle & { 
   return { name, ...(await bundle(resolve(dir, ENTRY), hooks)) };
 }
 
-/** Bundles a provider into one executable script. Throws a `DiagnosticError` on bad input. */
+/** `build` bundles a provider into one executable script. Bad input throws a `DiagnosticError`. */
 export async function build(options: BuildOptions): Promise<BuildResult> {
   const { out } = options;
   const { name, script, diagnostics } = await bundleProvider(options);

@@ -7,7 +7,7 @@ import { buildFailed, buildWarning } from "../../generator/diagnostics/output-co
 import { RUNTIME_MODULE } from "../../generator/emit/emitted-file.js";
 import { serveHooks } from "../../generator/hooks/find-hooks.js";
 
-/** TypeScript in a checkout and JavaScript once installed, like this file. */
+/** Like this file, the runtime is TypeScript in a checkout and JavaScript once installed. */
 export const RUNTIME = fileURLToPath(
   new URL(`../../runtime/index${extname(import.meta.url)}`, import.meta.url),
 );
@@ -25,7 +25,7 @@ const __fileUrl = require("node:url").pathToFileURL(__filename).href;`;
 const EPILOGUE = `})(process.getBuiltinModule("node:path").resolve(process.argv[1] ?? process.execPath));`;
 
 export interface Bundle {
-  /** One script that needs nothing but Node. A lazily imported module is still run lazily. */
+  /** The script needs nothing but Node. A lazily imported module is still run lazily. */
   readonly script: string;
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -52,7 +52,7 @@ export async function bundle(entry: string, hooks?: string): Promise<Bundle> {
       banner: { js: PROLOGUE },
       footer: { js: EPILOGUE },
       define: { "import.meta.url": "__fileUrl" },
-      // Less to parse at each start. Names stay, for stack traces.
+      // Each start has less to parse. Names stay, for stack traces.
       minifyWhitespace: true,
       lineLimit: 500,
       write: false,

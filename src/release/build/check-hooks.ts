@@ -8,10 +8,7 @@ import { readManifest } from "../../generator/output/manifest.js";
 
 const NODE_TYPES = createRequire(import.meta.url).resolve("@types/node/package.json");
 
-/**
- * Type-checks the hooks and the author's files that they import, under strict TypeScript.
- * @param runtime The runtime's entry, as it is bundled.
- */
+/** The hooks, and the author's files that they import, must pass strict TypeScript. */
 export function checkHooks(dir: string, hooks: string, runtime: string): Diagnostic[] {
   const project = new Project({
     compilerOptions: {
@@ -28,7 +25,7 @@ export function checkHooks(dir: string, hooks: string, runtime: string): Diagnos
       paths: { [RUNTIME_MODULE]: [runtime.replace(/\.js$/, ".d.ts")] },
     },
   });
-  // In memory only. A default export that is no provider would otherwise fail at start-up.
+  // This check stays in memory. Without it, a wrong default export would fail only at start-up.
   const file = project.addSourceFileAtPath(hooks);
   file.insertText(
     file.getEnd(),

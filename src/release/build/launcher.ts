@@ -2,7 +2,7 @@ import { LAUNCHER } from "../../runtime/launcher.js";
 import { BUNDLE_NAME, NODE_BUILD, type Rehearsed } from "./rehearse.js";
 
 /**
- * Wraps a bundle in a script that starts it from a code cache, with its schemas ready. Under another
+ * The launcher is a script that starts a bundle from a code cache, with its schemas ready. Under another
  * build of Node the cache is passed over. Like the bundle, the result needs no file beside it.
  */
 export function withLauncher(script: string, { code, replies }: Rehearsed): string {

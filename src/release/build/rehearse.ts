@@ -1,23 +1,23 @@
 import { spawnSync } from "node:child_process";
 import { LAUNCHER } from "../../runtime/launcher.js";
 
-/** What one start at build time leaves for all later ones. Bytes are in base64. */
+/** One start at build time leaves this for all later ones. Bytes are in base64. */
 export interface Rehearsed {
-  /** V8's code cache, and the value of `NODE_BUILD` that it suits. */
+  /** V8's code cache comes with the value of `NODE_BUILD` that it suits. */
   readonly code?: { readonly cache: string; readonly nodeBuild: string };
-  /** Deflated, by gRPC path. */
+  /** The replies are deflated, and keyed by gRPC path. */
   readonly replies: Readonly<Record<string, string>>;
 }
 
-/** An expression. V8 checks only its own version and flags, and can crash on another build's cache. */
+/** This expression names a build. V8 can crash on another build's cache, and does not check that. */
 export const NODE_BUILD = "process.version + process.platform + JSON.stringify(process.config)";
 
-/** Stands for the bundle in a stack trace. */
+/** Stack traces call the bundle by this name. */
 export const BUNDLE_NAME = "provider.js";
 
 const TIME_LIMIT_MS = 60_000;
 
-/** Reads the bundle from its input, and writes a `Rehearsed` to descriptor 3 however it ends. */
+/** This script runs the bundle on its input, and always writes a `Rehearsed` to descriptor 3. */
 const DIRECTOR = `
 const { readFileSync, writeFileSync } = require("node:fs");
 const script = new (require("node:vm").Script)(readFileSync(0, "utf8"), "${BUNDLE_NAME}");
@@ -36,7 +36,7 @@ process.on("exit", () => writeFileSync(3, JSON.stringify(rehearsed)));
 script.runInThisContext();`;
 
 /**
- * Starts the bundle under `node` with no engine and no environment. One that fails here is only
+ * The bundle starts under `node` with no engine and no environment. One that fails here is only
  * left slower: it may need its environment, and else it fails again where its user can see why.
  */
 export function rehearse(script: string, node: string): Rehearsed {

@@ -1,2 +1,2 @@
-/** What `init` writes, and every command reads. */
+/** `init` writes this file, and every command reads it. */
 export const CONFIG_FILE = "openapi-to-provider.yaml";

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { own } from "../../definition/records.js";
 import { CONFIG_FILE } from "./config-name.js";
 import { type Diagnostic, DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import {
@@ -9,18 +10,17 @@ import {
   inputOutside,
 } from "../../generator/diagnostics/init-codes.js";
 import { inspect, type InspectOptions } from "../../generator/inspect.js";
-import { own } from "../../generator/load/pointer.js";
 import { readSourceFile } from "../../generator/load/source-file.js";
 import { planPackageJson } from "./package-json.js";
 import { scaffold, type Settings, STARTER_OVERLAY } from "./scaffold.js";
 
 export interface InitOptions extends InspectOptions {
   readonly name: string;
-  /** The repository, which the other paths are written relative to. */
+  /** The other paths are written relative to this folder, the repository. */
   readonly dir: string;
-  /** The folder for the provider's TypeScript. */
+  /** The provider's TypeScript goes into this folder. */
   readonly out?: string;
-  /** The address that configurations give the provider. */
+  /** Configurations name the provider by this address. */
   readonly source?: string;
 }
 
@@ -29,13 +29,13 @@ export interface InitResult {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Writes the files that a provider's repository lacks. Nothing that is there is lost. */
+/** `init` writes the files that a provider's repository lacks. Nothing that is there is lost. */
 export async function init(options: InitOptions): Promise<InitResult> {
   const { dir, name, source = `example.test/me/${name}` } = options;
   if (!new RegExp(`^([a-z0-9.-]+(:\\d+)?/)?[A-Za-z0-9-]+/${name}$`).test(source)) {
     throw new DiagnosticError([badSource({ source, name })]);
   }
-  // It throws for a spec that cannot be read. Other faults are for the overlay to mend.
+  // A spec that cannot be read throws here. Other faults are for the overlay to mend.
   await inspect(options);
 
   const settings = settingsOf(options);
@@ -82,7 +82,7 @@ function doubtsAbout(settings: Settings, config: unknown): Diagnostic[] {
   return keys.length > 0 ? [configKept({ keys })] : [];
 }
 
-/** False if something is at that path already, be it a link to nothing. */
+/** The result is false if something is at that path already, even a link to nothing. */
 function write(file: string, text: string, mayExist: boolean): boolean {
   try {
     if (!mayExist && lstatSync(file, { throwIfNoEntry: false })) return false;

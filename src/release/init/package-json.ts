@@ -1,8 +1,9 @@
 import { relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { own } from "../../definition/records.js";
 import type { Diagnostic } from "../../generator/diagnostics/diagnostic.js";
 import { scriptsMissing, toolIsLocal } from "../../generator/diagnostics/init-codes.js";
-import { isObject, own } from "../../generator/load/pointer.js";
+import { isObject } from "../../generator/load/pointer.js";
 
 const TOOL = "openapi-to-provider";
 
@@ -15,12 +16,12 @@ const SCRIPTS = {
 };
 
 export interface PackageJsonPlan {
-  /** Absent where the file stays as it is. */
+  /** There is no text where the file stays as it is. */
   readonly text?: string;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** @param existing What the folder's package.json holds, if it has one. */
+/** `existing` is what the folder's package.json holds, if it has one. */
 export function planPackageJson(name: string, dir: string, existing?: unknown): PackageJsonPlan {
   const withScripts = (dependencies: object): string => {
     const head = { name: `terraform-provider-${name}`, private: true, type: "module" };
@@ -42,7 +43,7 @@ export function planPackageJson(name: string, dir: string, existing?: unknown): 
   return { diagnostics: scripts.length > 0 ? [scriptsMissing({ scripts })] : [] };
 }
 
-/** What npm writes when it installs this tool into an empty folder. Nobody has written in it. */
+/** npm writes such a stub when it installs this tool into an empty folder. */
 function isInstallStub(data: unknown): data is object {
   const [section, ...others] = isObject(data) ? Object.keys(data) : [];
   if (others.length > 0 || (section !== "dependencies" && section !== "devDependencies")) {

@@ -1,5 +1,5 @@
 import { posix, resolve } from "node:path";
-import { dump } from "js-yaml";
+import { stringify } from "yaml";
 import { CONFIG_FILE } from "./config-name.js";
 import type { EmittedFile } from "../../generator/emit/emitted-file.js";
 import { templateFile } from "../../generator/emit/template-file.js";
@@ -7,20 +7,20 @@ import { findHooks } from "../../generator/hooks/find-hooks.js";
 
 export const STARTER_OVERLAY = "overlay.yaml";
 
-/** The top level of the configuration file. Paths are relative to the repository. */
+/** Settings are the top level of the configuration file. Paths are relative to the repository. */
 export interface Settings {
   readonly name: string;
   readonly out: string;
   readonly [key: string]: unknown;
 }
 
-/** Every file of a new repository but package.json. */
+/** The result has every file of a new repository but package.json. */
 export function scaffold(dir: string, settings: Settings, source: string): EmittedFile[] {
   const { name, out } = settings;
   const data = {
     name,
     source,
-    settings: dump(settings, { lineWidth: -1 }).trimEnd(),
+    settings: stringify(settings, { lineWidth: 0, compat: "yaml-1.1" }).trimEnd(),
     outLiteral: JSON.stringify(out),
     binLiteral: JSON.stringify(resolve(dir, "bin")),
     nodeMajor: parseInt(process.versions.node),

@@ -1,6 +1,6 @@
+import { hash } from "node:crypto";
 import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { checksumDiffers, downloadFailed } from "../../generator/diagnostics/package-codes.js";
-import { sha256 } from "./checksums.js";
 import { type NodeBuild, unpackNodeBuild } from "./node-build.js";
 import { nodeArchiveName, type Target } from "./targets.js";
 
@@ -8,7 +8,7 @@ export const NODE_MIRROR = "https://nodejs.org/dist";
 
 const CHECKSUMS = "SHASUMS256.txt";
 
-/** @param mirror Laid out like `NODE_MIRROR`. It may hold a secret, so no message shows it. */
+/** The mirror is laid out like `NODE_MIRROR`. Its URL may hold a secret, so no message shows it. */
 export async function downloadNodeBuild(target: Target, mirror: string): Promise<NodeBuild> {
   const archive = nodeArchiveName(target);
   const failed = (file: string, reason: string): DiagnosticError =>
@@ -26,7 +26,8 @@ export async function downloadNodeBuild(target: Target, mirror: string): Promise
   const expected = lines.find((line) => line.endsWith(` ${archive}`))?.slice(0, 64);
   if (expected === undefined) throw failed(archive, `${CHECKSUMS} does not list it`);
   const content = await get(archive);
-  if (sha256(content) !== expected) throw new DiagnosticError([checksumDiffers({ archive })]);
+  const actual = hash("sha256", content);
+  if (actual !== expected) throw new DiagnosticError([checksumDiffers({ archive })]);
   const build = unpackNodeBuild(content);
   if (build.target !== target) throw failed(archive, `the mirror gave one for ${build.target}`);
   return build;

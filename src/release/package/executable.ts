@@ -10,7 +10,7 @@ import { executableEnding, THIS_MACHINE } from "./targets.js";
 
 const POSTJECT = createRequire(import.meta.url).resolve("postject/dist/cli.js");
 
-/** Puts the script into a copy of Node. @param scratch An absolute path. */
+/** The script goes into a copy of Node. `scratch` must be an absolute path. */
 export function singleExecutable(script: string, node: NodeBuild, scratch: string): Buffer {
   const { target } = node;
   const cwd = join(scratch, target);
@@ -40,7 +40,7 @@ export function singleExecutable(script: string, node: NodeBuild, scratch: strin
   writeFileSync(join(cwd, "sea.json"), JSON.stringify(config));
   runProgram(runnable, ["--experimental-sea-config", "sea.json"], job);
 
-  // In a process of its own, which keeps its chatter and its memory.
+  // postject runs in a process of its own, which keeps its output and its memory.
   const names = ["--sentinel-fuse", FUSE, "--macho-segment-name", "NODE_SEA"];
   runProgram(process.execPath, [POSTJECT, file, "NODE_SEA_BLOB", "payload", ...names], job);
   if (target.startsWith("darwin")) signForMacOs(file);

@@ -9,7 +9,7 @@ import { nodeArchiveName, type Target, targetOf } from "./targets.js";
 /** Node looks for a payload once the `:0` after this text has become `:1`. */
 export const FUSE = "NODE_SEA_FUSE_fce680ab2cc467b6e072b8b5df1996b2";
 
-/** Beside a bare executable, and where Node's archives and its Linux packages have it. */
+/** The licence is beside a bare executable, or where Node's archives and Linux packages put it. */
 const LICENCE_PLACES = ["LICENSE", "../LICENSE", "../share/doc/nodejs/LICENSE"];
 
 const WANTED_MEMBER = /^[^/]+\/(bin\/node|node\.exe|LICENSE)$/;
@@ -20,7 +20,7 @@ export interface NodeBuild {
   readonly licence?: Buffer;
 }
 
-/** False for a Node that needs libraries of this machine, as Debian's, Homebrew's and Alpine's do. */
+/** The Node of Debian, Homebrew or Alpine is not portable: it needs this machine's libraries. */
 export function isOwnNodePortable(): boolean {
   const isLinked = Object.entries(process.config.variables).some(
     ([name, value]) => name.startsWith("node_shared") && String(value) === "true",
@@ -28,7 +28,7 @@ export function isOwnNodePortable(): boolean {
   return !isLinked && process.release.sourceUrl?.startsWith("https://nodejs.org/") === true;
 }
 
-/** @param file An official archive, or the executable out of one. */
+/** The file is an official archive, or the executable out of one. */
 export function readNodeBuild(file: string): NodeBuild {
   const place = { location: { file: resolve(file) } };
   const content = orUnusable(place, () => readFileSync(file));

@@ -6,15 +6,15 @@ import { isOwnNodePortable, type NodeBuild, readNodeBuild } from "./node-build.j
 import { parseTargets, type Target, THIS_MACHINE } from "./targets.js";
 
 export interface NodeOptions {
-  /** `OS_ARCH` or `all`. By default those of `nodeFiles`, and else this machine. */
+  /** Each is `OS_ARCH` or `all`. The default is the targets of `nodeFiles`, or else this machine. */
   readonly targets?: readonly string[];
-  /** Official Node archives or executables. A target without one has its archive downloaded. */
+  /** These are official Node archives or executables. A target without one gets a download. */
   readonly nodeFiles?: readonly string[];
-  /** Stands in for `https://nodejs.org/dist`. */
+  /** The mirror stands in for `https://nodejs.org/dist`. */
   readonly nodeMirror?: string;
 }
 
-/** How each target gets its Node. The given files are checked at once, and nothing is fetched yet. */
+/** The given files are checked at once, but a download waits until its target is built. */
 export function nodeSources(options: NodeOptions): Map<Target, () => Promise<NodeBuild>> {
   const asked = parseTargets(options.targets ?? []);
   const given = new Map<Target, NodeBuild>();

@@ -10,21 +10,21 @@ import { type GpgOptions, tryGpgKey } from "./signing.js";
 import { versionProblem } from "./version.js";
 
 export interface PackageOptions extends BuildOptions, NodeOptions, GpgOptions {
-  /** The folder for the release files. */
+  /** The release files go into this folder. */
   readonly out: string;
-  /** The provider's, such as `1.2.0`. */
+  /** This is the provider's version, such as `1.2.0`. */
   readonly version: string;
-  /** Called before the work on each target. */
+  /** This is called before the work on each target. */
   readonly onTarget?: (target: string) => void;
 }
 
 export interface PackageResult {
-  /** The absolute paths of what was written. */
+  /** The paths are absolute. */
   readonly files: readonly string[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Writes the files that a registry takes. On a `DiagnosticError` it has changed no file. */
+/** This writes the files that a registry takes. After a `DiagnosticError`, no file has changed. */
 export async function packageProvider(options: PackageOptions): Promise<PackageResult> {
   const { out, gpgKey } = options;
   const problem = versionProblem(options.version);

@@ -12,7 +12,7 @@ const REGISTRY_MANIFEST = { version: 1, metadata: { protocol_versions: ["6.0"] }
 /** A zip holds local time, so this gives the same bytes in every zone and on every day. */
 const ZIP_TIME = new Date(2000, 0, 1);
 
-/** The files of one version, gathered in a staging folder until all are there. */
+/** A release gathers the files of one version in a staging folder until all are there. */
 export class Release {
   private readonly staged: string[] = [];
 
@@ -33,7 +33,7 @@ export class Release {
     this.stage(`${target}.zip`, zip.toBuffer());
   }
 
-  /** Adds the manifest, the checksums and their signature, and moves everything into `out`. */
+  /** This adds the manifest, the checksums and their signature, and moves everything into `out`. */
   finish(out: string, gpg: GpgOptions): { files: string[]; diagnostics: Diagnostic[] } {
     this.stage("manifest.json", `${JSON.stringify(REGISTRY_MANIFEST, null, 2)}\n`);
     const earlier = TARGETS.map((target) => this.fileName(`${target}.zip`)).filter(

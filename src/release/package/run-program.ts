@@ -3,14 +3,14 @@ import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { programFailed } from "../../generator/diagnostics/package-codes.js";
 
 export interface Job {
-  /** Completes "Could not …". */
+  /** The task completes the sentence "Could not …". */
   readonly task: string;
   readonly remedy: string;
   readonly cwd: string;
   readonly input?: string;
 }
 
-/** Its output is shown only if it fails, in a `DiagnosticError`. */
+/** The program's output is shown only if it fails, in a `DiagnosticError`. */
 export function runProgram(program: string, args: readonly string[], job: Job): void {
   const { task, remedy, cwd, input } = job;
   const { status, signal, error, stdout, stderr } = spawnSync(program, args, { cwd, input });

@@ -3,13 +3,13 @@ import { basename, dirname, join } from "node:path";
 import { runProgram } from "./run-program.js";
 
 export interface GpgOptions {
-  /** The id, fingerprint or address of a secret key in gpg's keyring. */
+  /** The key is the id, fingerprint or address of a secret key in gpg's keyring. */
   readonly gpgKey?: string;
   /** Without it, gpg's agent asks for the passphrase if the key has one. */
   readonly gpgPassphrase?: string;
 }
 
-/** Writes `FILE.sig`: detached and binary, as the registries want it. */
+/** The signature, `FILE.sig`, is detached and binary, as the registries want it. */
 export function signWithGpg(file: string, key: string, passphrase?: string): void {
   const unlock = passphrase ? ["--pinentry-mode", "loopback", "--passphrase-fd", "0"] : [];
   const output = ["--no-armor", "--output", `${file}.sig`];
@@ -22,7 +22,7 @@ export function signWithGpg(file: string, key: string, passphrase?: string): voi
   });
 }
 
-/** Finds a wrong key or passphrase before the slow work. */
+/** A trial signature finds a wrong key or passphrase before the slow work. */
 export function tryGpgKey(scratch: string, key: string, passphrase?: string): void {
   const file = join(scratch, "trial");
   writeFileSync(file, "");
@@ -44,7 +44,7 @@ export function signForMacOs(file: string): void {
 
 /** Node's Authenticode signature would be void, and would stop the author from adding one. */
 export function withoutWindowsSignature(executable: Buffer): Buffer {
-  // The certificate table's entry in a 64-bit header. The table itself ends the file.
+  // A 64-bit header has the certificate table's entry here. The table itself ends the file.
   const entry = executable.readUInt32LE(60) + 168;
   const table = executable.readUInt32LE(entry);
   if (table === 0) return executable;

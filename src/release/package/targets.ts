@@ -5,7 +5,7 @@ import {
 } from "../../generator/diagnostics/diagnostic.js";
 import { unknownTarget } from "../../generator/diagnostics/package-codes.js";
 
-/** The engines' name for each platform, and how Node's archive for it ends. */
+/** The table maps the engines' name for a platform to the ending of Node's archive for it. */
 const NODE_ARCHIVES = {
   linux_amd64: "linux-x64.tar.gz",
   linux_arm64: "linux-arm64.tar.gz",
@@ -19,7 +19,7 @@ export type Target = keyof typeof NODE_ARCHIVES;
 
 export const TARGETS = Object.keys(NODE_ARCHIVES) as readonly Target[];
 
-/** Not always a target. */
+/** This machine's platform may not be one of the targets. */
 export const THIS_MACHINE = `${process.platform}_${process.arch}`
   .replace("win32", "windows")
   .replace("x64", "amd64");
@@ -35,7 +35,7 @@ export function parseTargets(names: readonly string[]): Target[] {
   return TARGETS.filter((target) => names.includes(target) || names.includes("all"));
 }
 
-/** Of this Node version, since a version reads only the payloads that it made itself. */
+/** The archive is of this Node version, since a version reads only the payloads that it made. */
 export function nodeArchiveName(target: Target): string {
   return `node-${process.version}-${NODE_ARCHIVES[target]}`;
 }
@@ -44,7 +44,7 @@ export function executableEnding(target: Target): string {
   return target.startsWith("windows") ? ".exe" : "";
 }
 
-/** What an ELF, Mach-O or PE header says that the executable runs on. */
+/** The target is read from the executable's ELF, Mach-O or PE header. */
 export function targetOf(executable: Buffer): Target | undefined {
   const has = (offset: number, hex: string): boolean =>
     executable.toString("hex", offset, offset + hex.length / 2) === hex;

@@ -2,9 +2,10 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
+import { own } from "../../../src/definition/records.js";
 import { DiagnosticError } from "../../../src/generator/diagnostics/diagnostic.js";
 import { loadSpec } from "../../../src/generator/load/load-spec.js";
-import { own, parsePointer } from "../../../src/generator/load/pointer.js";
+import { parsePointer } from "../../../src/generator/load/pointer.js";
 
 /** Writes files into a folder that goes away with the test. An object is written as JSON. */
 export function folderWith(files: Record<string, unknown>) {

@@ -57,7 +57,7 @@ describe("validation", () => {
     const { provider, lines } = await findings(filesOf(slip));
     expect(lines).toEqual([expect.stringMatching(line)]);
     expect(lines[0]).toMatch(/invalid-spec .* It touches note\.$/);
-    expect(provider.resources.map(({ name }) => name)).toEqual(["note", "tag"]);
+    expect(Object.keys(provider.resources)).toEqual(["note", "tag"]);
   });
 
   it("is on in the command, where it does not fail --strict", async () => {
@@ -139,7 +139,7 @@ it("checks a long bound to its last digit, and notes a long default", async () =
   const note = "{type: integer, maximum: 9223372036854775807, default: 9007199254740993}";
   const { provider, lines } = await findings(filesOf({ note }));
   expect(lines).toEqual([expect.stringMatching(/^note.yaml:3 unused-long-integer This default/)]);
-  const { type } = provider.resources[0].attributes.find(({ name }) => name === "title");
+  const { type } = provider.resources.note.attributes.title;
   const broken = (text: string) => brokenConstraint(type, Decimal.from(text), undefined);
   expect(broken("9223372036854775807")).toBeUndefined();
   expect(broken("9223372036854775808")).toBe("must be at most 9223372036854775807");

@@ -68,6 +68,7 @@ describe("refusals", () => {
     ["a cut file", '{"a":\n[', "a.json", /JSON/, 2],
     ["HTML", "\n<!DOCTYPE html><p>a: b", "a.json", /HTML/, undefined],
     ["UTF-16", Buffer.from("\uFEFFa: 1", "utf16le"), "a.yaml", /UTF-8/, undefined],
+    ["UTF-16 with no BOM", Buffer.from('{"a": 1}', "utf16le"), "a.json", /UTF-8/, undefined],
     ["two documents", "a: 1\n---\nb: 2", "a.yaml", /several documents/, undefined],
     ["an alias bomb", ["a0: &a0 []", ...levels].join("\n"), "a.yaml", /aliases/, undefined],
     [

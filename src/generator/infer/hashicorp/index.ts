@@ -1,6 +1,7 @@
+import { own } from "../../../definition/records.js";
 import { unusedSetting } from "../../diagnostics/hashicorp-codes.js";
 import type { LoadedSpec } from "../../load/loaded-spec.js";
-import { formatPointer, isObject, own, parsePointer } from "../../load/pointer.js";
+import { formatPointer, isObject, parsePointer } from "../../load/pointer.js";
 import { inferProvider } from "../infer-provider.js";
 import type { InferredBlocks } from "../inferred-provider.js";
 import { OperationIndex } from "../operations/operation-index.js";

@@ -1,4 +1,5 @@
-import { isObject, own, parsePointer, percentDecoded, pointerBelow } from "../../load/pointer.js";
+import { own } from "../../../definition/records.js";
+import { isObject, parsePointer, percentDecoded, pointerBelow } from "../../load/pointer.js";
 import { memoize } from "../../util/memoize.js";
 
 /** A node of the loaded document, which may have any shape, and where it is. */
