@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { generate } from "../../src/index.js";
@@ -6,8 +6,9 @@ import { FASTLY_TOKEN, FastlyApi } from "../fakes/fastly-api.js";
 import { buildProvider, engines, inRepository, scratchDir, Workspace } from "../support/index.js";
 import type { Engine, Json, Provider } from "../support/index.js";
 import { start } from "../support/programs.js";
+import { findInCorpus } from "../support/required.js";
 
-const spec = join(process.env.OPENAPI_CORPUS ?? inRepository("../shared/corpus"), "fastly.yaml");
+const spec = findInCorpus("fastly.yaml");
 const LAYOUTS = { nested: ["fastly"], flat: ["fastly", "fastly-flat"] };
 type Layout = keyof typeof LAYOUTS;
 
@@ -75,7 +76,7 @@ function importBlocks(layout: Layout, id: string, live: Json) {
     .join("");
 }
 
-describe.skipIf(!existsSync(spec))("Fastly's spec", () => {
+describe.skipIf(!spec)("Fastly's spec", () => {
   const sources = scratchDir("fastly");
   const providers = {} as Record<Layout, Provider>;
 

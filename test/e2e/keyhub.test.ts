@@ -1,5 +1,3 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { KeyHubApi } from "../fakes/keyhub-api.js";
 import {
@@ -9,8 +7,9 @@ import {
   Workspace,
   type Provider,
 } from "../support/index.js";
+import { findInCorpus } from "../support/required.js";
 
-const spec = join(process.env.OPENAPI_CORPUS ?? inRepository("../shared/corpus"), "keyhub.json");
+const spec = findInCorpus("keyhub.json");
 const GROUP = "keyhub_group.staff";
 const [ann, bob] = ['{ uuid = "A1", rights = "MANAGER" }', '{ uuid = "b2" }'];
 const group = (name: string, ...accounts: string[]) => `
@@ -19,7 +18,7 @@ const group = (name: string, ...accounts: string[]) => `
     accounts = [${accounts.join(", ")}]
   }`;
 
-describe.skipIf(!existsSync(spec))("the KeyHub spec with its overlay", () => {
+describe.skipIf(!spec)("the KeyHub spec with its overlay", () => {
   let provider: Provider;
   beforeAll(async () => {
     const overlays = [inRepository("specs/overlays/keyhub.yaml")];

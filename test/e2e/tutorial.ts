@@ -9,6 +9,7 @@ import { engines, inRepository, scratchDir } from "../support/index.js";
 import { run, start } from "../support/programs.js";
 import { giteaProgram, startGitea } from "../support/servers/gitea.js";
 import type { Server } from "../support/servers/server.js";
+import { required } from "../support/required.js";
 
 const RELEASE = "terraform-provider-gitea_1.0.0";
 const ZIP = `${RELEASE}_${THIS_MACHINE}.zip`;
@@ -21,7 +22,8 @@ function listing(language: string) {
 }
 
 /** With any other Node, packaging would download one. */
-const canRun = giteaProgram && gpgProgram && (isOwnNodePortable() || process.env.REQUIRE_PROGRAMS);
+const canRun =
+  giteaProgram && gpgProgram && required(isOwnNodePortable(), "an official build of Node");
 
 /** Follows docs/tutorial.md, in a folder that holds nothing but the installed tool. */
 export function describeTutorial(folder: () => string) {

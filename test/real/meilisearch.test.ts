@@ -1,17 +1,15 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { engines, inRepository, providerFromSpec, Workspace } from "../support/index.js";
 import type { Json, Provider } from "../support/index.js";
 import { meilisearchProgram, startMeilisearch } from "../support/servers/meilisearch.js";
 import type { Server } from "../support/servers/server.js";
+import { findInCorpus } from "../support/required.js";
 
-const corpus = process.env.OPENAPI_CORPUS ?? inRepository("../shared/corpus");
-const published = join(corpus, "meilisearch.yaml");
+const published = findInCorpus("meilisearch.yaml");
 const specs = [
   { title: "our spec", spec: inRepository("test/real/meilisearch.yaml"), under: engines },
   { title: "its published spec", spec: published, under: engines.slice(0, 1) },
-].filter(({ spec }) => existsSync(spec));
+].filter(({ spec }) => spec);
 
 const settings = "meili_index_settings.books";
 const RANKING = ["words", "typo", "sort"];

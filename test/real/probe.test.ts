@@ -14,6 +14,7 @@ import { annotationsIn, cli, runProbe, withoutAnnotations, yamlFile } from "../s
 import { giteaProgram, startGitea } from "../support/servers/gitea.js";
 import { powerDnsProgram, startPowerDns } from "../support/servers/powerdns.js";
 import type { Server } from "../support/servers/server.js";
+import { required } from "../support/required.js";
 
 const [engine] = engines;
 
@@ -180,7 +181,8 @@ for (const real of [gitea, powerdns]) {
       expect(Object.fromEntries(others)).toEqual(real.otherwise);
     });
 
-    test.runIf(process.env.PROBE_WITHOUT_VALUES)("it finds them with no values too", async () => {
+    const withoutValues = required(process.env.PROBE_WITHOUT_VALUES, "PROBE_WITHOUT_VALUES=1");
+    test.runIf(withoutValues)("it finds them with no values too", async () => {
       vi.stubEnv("POWERDNS_SERVER_ID", "localhost");
       const flags = [...each("--overlay", bare), ...each("--only", only)];
       const { status, stderr, out } = await runProbe(spec, name, server.endpoint, ...flags);

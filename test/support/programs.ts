@@ -2,14 +2,14 @@ import { spawn, type ChildProcess, type SpawnOptions } from "node:child_process"
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { inRepository } from "./paths.js";
+import { required } from "./required.js";
 
-/** Looks on PATH, then in .tools/bin. With REQUIRE_PROGRAMS set, absence is an error. */
+/** A program on PATH wins over one in .tools/bin. */
 export function findProgram(name: string) {
   const found = [...(process.env.PATH ?? "").split(delimiter), inRepository(".tools/bin")]
     .map((folder) => join(folder, name))
     .find((file) => existsSync(file));
-  if (!found && process.env.REQUIRE_PROGRAMS) throw new Error(`${name} is not on PATH.`);
-  return found;
+  return required(found, `${name} on PATH`);
 }
 
 export interface Finished {

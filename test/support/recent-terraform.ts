@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { engines } from "./engines.js";
 import { inRepository } from "./paths.js";
+import { required } from "./required.js";
 
 function isRecent(program: string) {
   const env = { CHECKPOINT_DISABLE: "1" };
@@ -14,6 +15,5 @@ export const [recentTerraform] = engines
   .filter(({ name }) => name === "terraform")
   .flatMap(({ name, program }) => {
     const found = [program, inRepository(".tools/bin/terraform")].filter(existsSync).find(isRecent);
-    if (!found && process.env.REQUIRE_PROGRAMS) throw new Error("Terraform is older than 1.14.");
-    return found ? [{ name, program: found }] : [];
+    return required(found, "Terraform 1.14 or later") ? [{ name, program: found }] : [];
   });

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import type { Operation } from "../../../src/definition/operation.js";
@@ -8,8 +8,9 @@ import { inspect } from "../../../src/generator/inspect.js";
 import { loadSpec } from "../../../src/generator/load/load-spec.js";
 import type { Json } from "../../support/engine-output.js";
 import { inRepository } from "../../support/paths.js";
+import { findInCorpus } from "../../support/required.js";
 
-const cases = join(process.env.OPENAPI_CORPUS ?? inRepository("../shared/corpus"), "hashicorp");
+const cases = findInCorpus("hashicorp");
 const manual = readFileSync(inRepository("docs/hashicorp-config.md"), "utf8");
 
 /** The dotted names of all attributes in a Provider Code Specification. */
@@ -78,7 +79,7 @@ function differences(theirs: string[], { paths, request, list }: Ours, parameter
   return [...rules];
 }
 
-describe.skipIf(!existsSync(cases))("the cases of HashiCorp's generator", () => {
+describe.skipIf(!cases)("the cases of HashiCorp's generator", () => {
   test.each(["edgecase", "kubernetes", "petstore3", "scaleway"])("%s", async (name) => {
     const file = (start: string) =>
       join(cases, name, readdirSync(join(cases, name)).find((it) => it.startsWith(start)) ?? start);
