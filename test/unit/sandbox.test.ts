@@ -23,7 +23,7 @@ async function choose(values?: string, options?: Parameters<typeof prepare>[2]) 
   const { chosen, skipped } = (await prepare(paths, values, options)).choice;
   return {
     chosen,
-    names: chosen.map(({ resource, wanted }) => (wanted ? resource.name : `(${resource.name})`)),
+    names: chosen.map(({ name, wanted }) => (wanted ? name : `(${name})`)),
     skipped: Object.fromEntries(skipped.map(({ name, reason }) => [name, reason])),
   };
 }

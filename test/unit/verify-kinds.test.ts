@@ -2,24 +2,21 @@ import { expect, it } from "vitest";
 import type { ResourceDefinition } from "../../src/definition/provider.js";
 import { unlistedKinds, withLinkedChildren } from "../../src/lab/verify/kinds.js";
 
-const get = (path: string) => ({
-  source: "",
-  request: { method: "GET", path: `/{$version}${path}` },
-});
+const get = (path: string) => ({ method: "GET", path: `/{$version}${path}` });
 const list = { kind: "list" };
 const service = {
-  attributes: [
-    { name: "pool", type: list },
-    { name: "member", type: list },
-    { name: "settings", type: { kind: "object" } },
-  ],
+  attributes: {
+    pool: { type: list },
+    member: { type: list },
+    settings: { type: { kind: "object" } },
+  },
   versioning: {
     role: "nested",
-    kinds: [
-      { name: "pool", list: get("/pools"), operations: { read: get("/pools/{name}") } },
-      { name: "member", operations: { read: get("/pools/{pool_name}/members/{host}") } },
-      { name: "settings", operations: { read: get("/settings") } },
-    ],
+    kinds: {
+      pool: { list: get("/pools"), operations: { read: get("/pools/{name}") } },
+      member: { operations: { read: get("/pools/{pool_name}/members/{host}") } },
+      settings: { operations: { read: get("/settings") } },
+    },
   },
 } as unknown as ResourceDefinition;
 

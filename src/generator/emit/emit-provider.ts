@@ -14,7 +14,7 @@ import { findSharedSchemas } from "./shared-schemas.js";
 import { templateFile } from "./template-file.js";
 import { versioningFiles } from "./versioning.js";
 
-const FOLDERS = {
+export const FOLDERS = {
   resources: "resources",
   dataSources: "data-sources",
   ephemeralResources: "ephemeral-resources",

@@ -87,8 +87,8 @@ export class Collection {
     return JSON.stringify(names.map(text));
   }
 
-  #namesIn({ request }: Operation): string[] {
-    const { path, find, query, headers, fieldsFrom } = request;
+  #namesIn(operation: Operation): string[] {
+    const { path, find, query, headers, fieldsFrom } = operation;
     const others = Object.values({ ...query, ...headers, ...fieldsFrom })
       .filter((source) => typeof source === "string")
       .filter((name) => {

@@ -1,6 +1,6 @@
 import { placeholdersIn } from "../../definition/address.js";
 import type { Path } from "../../definition/json.js";
-import type { Operation } from "../../definition/operation.js";
+import { type Operation, sourceOf } from "../../definition/operation.js";
 import { mapRecord } from "../../definition/records.js";
 import { OperationIndex } from "../../generator/infer/operations/operation-index.js";
 import {
@@ -37,8 +37,8 @@ export class Contract {
     this.#schemas = new RequestSchemas(this.reader);
   }
 
-  of({ source }: Operation): SpecOperation | undefined {
-    return this.#operations.named(source);
+  of(operation: Operation): SpecOperation | undefined {
+    return this.#operations.named(sourceOf(operation));
   }
 
   /** Throws a `Refusal` for a request that the spec does not allow. */
@@ -71,7 +71,7 @@ export class Contract {
   /** Whether this text may fill the placeholder `name`. */
   takes(operation: Operation, name: string, text: string): boolean {
     const declared = this.of(operation);
-    const index = placeholdersIn(operation.request.path).indexOf(name);
+    const index = placeholdersIn(operation.path).indexOf(name);
     const specName = placeholdersIn(declared?.template.url ?? "")[index];
     const parameter = declared?.parameters.find((p) => p.in === "path" && p.name === specName);
     return !parameter || this.#parameterProblem(parameter, [text]) === undefined;
@@ -79,7 +79,7 @@ export class Contract {
 
   /** The schema of what an operation's reply holds in its envelope. */
   replySchema(operation: Operation): SchemaRef | undefined {
-    return this.below(this.of(operation)?.reply?.schema, operation.request.envelope ?? []);
+    return this.below(this.of(operation)?.reply?.schema, operation.envelope ?? []);
   }
 
   /** A number stands for an array's elements. */
@@ -108,7 +108,7 @@ export class Contract {
       return [call.headers[name.toLowerCase()] ?? []].flat();
     }
     const inSpec = placeholdersIn(this.of(operation)?.template.url ?? "");
-    const inModel = placeholdersIn(operation.request.path);
+    const inModel = placeholdersIn(operation.path);
     if (place !== "path" || inSpec.length !== inModel.length) return undefined;
     const text = call.parameters[inModel[inSpec.indexOf(name)] ?? ""];
     return text === undefined ? undefined : [text];

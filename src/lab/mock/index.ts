@@ -2,7 +2,7 @@ import type { ProviderDefinition } from "../../definition/provider.js";
 import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { type InspectOptions, readProvider } from "../../generator/inspect.js";
 import type { LoadedSpec } from "../../generator/load/loaded-spec.js";
-import { loadCustomRules } from "../custom-rules.js";
+import { withCustomRules } from "../custom-rules.js";
 import { Contract } from "./contract.js";
 import { Router } from "./router.js";
 import { routesOf } from "./routes.js";
@@ -27,8 +27,8 @@ export async function serveMock(
   { spec, provider }: { readonly spec: LoadedSpec; readonly provider: ProviderDefinition },
   options: ServerOptions = {},
 ): Promise<RunningMock> {
-  const world = new World(new Contract(spec), await loadCustomRules(provider));
-  const router = new Router(world.contract, routesOf(provider, world));
+  const world = new World(new Contract(spec));
+  const router = new Router(world.contract, routesOf(withCustomRules(provider), world));
   return listen((request) => {
     world.tasks.settle();
     return router.answer(request);

@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { modelOf } from "../../definitions/attributes.js";
 import type { ScalarType } from "../../definition/attribute.js";
 import { Decimal } from "../../runtime/values/decimal.js";
 import { tryParseJson, type Json } from "../../runtime/values/json.js";
@@ -18,7 +17,7 @@ export function inventScalar(type: ScalarType, name: string, variation: number):
 }
 
 function sample(type: ScalarType, name: string, variation: number): Json {
-  const value = sampleValue(modelOf(type), name, { variation });
+  const value = sampleValue(type, name, { variation });
   if (type.kind === "json") return (typeof value === "string" && tryParseJson(value)) || {};
   if (typeof value === "number") return Decimal.from(value);
   return isScalar(value) ? value : null;
@@ -37,7 +36,7 @@ export function inventId(
     return isScalar(value) ? String(value) : String(serial);
   };
   if (type.kind === "number") return [String(serial)].find(isAllowed) ?? sampled();
-  const format = modelOf(type).hints?.format;
+  const format = type.hints?.format;
   const usual = format === undefined ? [`id${serial}`, String(serial), uuid] : [];
   const fits = (text: string): boolean =>
     (type.kind !== "string" || fitsText(type, text)) && isAllowed(text);

@@ -1,7 +1,7 @@
-import type { Attribute } from "../../definition/attribute.js";
+import { blocksOf } from "../../definition/visit.js";
+import type { Attributes } from "../../definition/attribute.js";
 import type { Operation } from "../../definition/operation.js";
 import type { ProviderDefinition } from "../../definition/provider.js";
-import { runtimeAttributes } from "../../definitions/attributes.js";
 import type { Json } from "../../runtime/values/json.js";
 import type { Route } from "./exchange.js";
 import { pageOf } from "./paging.js";
@@ -12,34 +12,30 @@ const LAST_RESORT = -10;
 
 /** For what no resource writes: other data sources, ephemeral resources and actions. */
 export function inventedRoutes(provider: ProviderDefinition, world: World): Route[] {
-  const { dataSources = [], ephemeralResources = [], actions = [] } = provider;
   const route = (
     operation: Operation | undefined,
-    attributes: readonly Attribute[] = [],
-  ): Route[] => (operation ? [inventedRoute(world, operation, attributes, false)] : []);
-  return [
-    ...dataSources
-      .filter(({ kind }) => kind !== "lookup")
-      .map((one) => inventedRoute(world, one.operation, one.attributes, one.kind === "list")),
-    ...ephemeralResources.flatMap((one) =>
-      one.kind === "request"
-        ? [...route(one.open, one.attributes), ...route(one.renew), ...route(one.close)]
-        : [],
-    ),
-    ...actions.flatMap((one) => (one.kind === "request" ? route(one.invoke) : [])),
-  ];
+    attributes?: Attributes,
+    isList = false,
+  ): Route[] => (operation ? [inventedRoute(world, operation, attributes ?? {}, isList)] : []);
+  return blocksOf(provider).flatMap(([, block]) => {
+    if ("list" in block) return route(block.list, block.attributes, true);
+    if ("read" in block) return route(block.read, block.attributes);
+    if ("invoke" in block) return route(block.invoke);
+    if (!("open" in block)) return [];
+    return [...route(block.open, block.attributes), ...route(block.renew), ...route(block.close)];
+  });
 }
 
 function inventedRoute(
   world: World,
   operation: Operation,
-  attributes: readonly Attribute[],
+  attributes: Attributes,
   isList: boolean,
 ): Route {
   const { contract, replies, tasks } = world;
   const invent = (): Json => {
     const schema = contract.below(contract.replySchema(operation), isList ? [0] : []);
-    return replies.invented(runtimeAttributes(attributes, world.customRules), schema);
+    return replies.invented(attributes, schema);
   };
   return {
     operation,

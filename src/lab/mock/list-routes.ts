@@ -1,19 +1,19 @@
 import { placeholdersIn } from "../../definition/address.js";
-import type { Operation } from "../../definition/operation.js";
+import { type Operation, sourceOf } from "../../definition/operation.js";
 import { parsePath, shapeOf } from "../../generator/infer/operations/path-template.js";
 import type { Json } from "../../runtime/values/json.js";
 import { isObject, isScalar, member } from "../../runtime/values/value.js";
 import type { Collection, Stored } from "./collection.js";
 import type { Call, Parameters, Route } from "./exchange.js";
 import { pageOf } from "./paging.js";
-import type { Versions } from "./versions.js";
+import type { VersionStore } from "./versions.js";
 import type { World } from "./world.js";
 
 /** An operation that lists the objects of a collection. */
 export interface Listing {
   readonly operation: Operation;
   readonly collection: Collection;
-  readonly versions?: Versions | undefined;
+  readonly versions?: VersionStore | undefined;
 }
 
 interface Element {
@@ -25,9 +25,9 @@ interface Element {
 export function listRoutes(world: World, listings: readonly Listing[]): Route[] {
   const bySource = new Map<string, Listing[]>();
   for (const listing of listings) {
-    const others = bySource.get(listing.operation.source) ?? [];
+    const others = bySource.get(sourceOf(listing.operation)) ?? [];
     if (others.some(({ collection }) => collection === listing.collection)) continue;
-    bySource.set(listing.operation.source, [...others, listing]);
+    bySource.set(sourceOf(listing.operation), [...others, listing]);
   }
   return [...bySource.values()].flatMap(([first, ...rest]) =>
     first ? [listRoute(world, first.operation, [first, ...rest])] : [],
@@ -37,7 +37,7 @@ export function listRoutes(world: World, listings: readonly Listing[]): Route[] 
 function listRoute(world: World, operation: Operation, listings: readonly Listing[]): Route {
   const show = ({ listing, stored }: Element): Json => {
     const { collection } = listing;
-    if (collection.operations.read.source === operation.source) {
+    if (sourceOf(collection.operations.read) === sourceOf(operation)) {
       const json = world.replies.object(collection, stored);
       stored.busyReads = 0;
       return json;
@@ -72,12 +72,12 @@ function listRoute(world: World, operation: Operation, listings: readonly Listin
 /** A data source has its own names for the parameters of the path that creates an object. */
 function translated(asked: Operation, listing: Listing, given: Parameters): Parameters {
   const { create, read } = listing.collection.operations;
-  const shape = ({ request }: Operation): string => shapeOf(parsePath(request.path).segments);
+  const shape = (operation: Operation): string => shapeOf(parsePath(operation.path).segments);
   const model = [create, read].find(
     (one) => one && `${shape(one)}/`.startsWith(`${shape(asked)}/`),
   );
-  const names = placeholdersIn((model ?? listing.operation).request.path);
-  const inPath = placeholdersIn(asked.request.path);
+  const names = placeholdersIn((model ?? listing.operation).path);
+  const inPath = placeholdersIn(asked.path);
   const renamed = Object.entries(given).map(
     ([name, text]) => [names[inPath.indexOf(name)] ?? name, text] as const,
   );
@@ -86,8 +86,8 @@ function translated(asked: Operation, listing: Listing, given: Parameters): Para
 
 type Filter = readonly [field: string, texts: readonly string[]];
 
-function filtersIn({ request }: Operation, { url }: Call): Filter[] {
-  const ofPaging = new Set<unknown>(Object.values(request.paging || {}));
+function filtersIn(operation: Operation, { url }: Call): Filter[] {
+  const ofPaging = new Set<unknown>(Object.values(operation.paging || {}));
   const names = [...new Set(url.searchParams.keys())].filter((name) => !ofPaging.has(name));
   return names.map((name) => [name, url.searchParams.getAll(name)]);
 }

@@ -11,14 +11,14 @@ import { inventId } from "./invent.js";
 import { likeness } from "./likeness.js";
 import { addressValue } from "./replies.js";
 import { refuseEmptyTexts, respelt } from "./respell.js";
-import type { Versions } from "./versions.js";
+import type { VersionStore } from "./versions.js";
 import type { World } from "./world.js";
 import { accepted, afterOwnWrite, objectIn, updated } from "./writing.js";
 
 /** The versions that a collection's objects have, or that they belong to. */
 export interface Versioning {
-  readonly own?: Versions | undefined;
-  readonly parent?: Versions | undefined;
+  readonly own?: VersionStore | undefined;
+  readonly parent?: VersionStore | undefined;
 }
 
 /** Creates, reads, updates and deletes the objects of one collection. */
@@ -38,9 +38,9 @@ export class ObjectRoutes {
     const routes = [
       create && {
         ...this.#route(create, (call) => this.#create(create, call), this.#type),
-        fit: (call: Call) => likeness(this.collection.attributes, create.request, call.body),
+        fit: (call: Call) => likeness(this.collection.attributes, create, call.body),
       },
-      !read.request.find && this.#route(read, (call) => this.#read(read, call)),
+      !read.find && this.#route(read, (call) => this.#read(read, call)),
       update && this.#route(update, (call) => this.#update(update, call), this.#type),
       deletion && this.#route(deletion, (call) => this.#delete(deletion, call)),
       ...Object.entries(writes).map(([name, write]) => this.#writeRoute(name, write)),
@@ -50,7 +50,7 @@ export class ObjectRoutes {
 
   /** `type` is that of the value in the request's envelope. */
   #route(operation: Operation, serve: Route["serve"], type?: Type): Route {
-    const { method, requestEnvelope = [], jsonPatch } = operation.request;
+    const { method, requestEnvelope = [], jsonPatch } = operation;
     const valueIn = (body: Json | undefined): Json | undefined =>
       type && !jsonPatch ? jsonAt(body, requestEnvelope) : undefined;
     return {
@@ -74,8 +74,8 @@ export class ObjectRoutes {
   }
 
   /** The body may name the object where the URL does not. */
-  #addressOf({ request }: Operation, { parameters, body }: Call): Parameters {
-    return { ...this.collection.addressIn(objectIn(request, body)), ...parameters };
+  #addressOf(operation: Operation, { parameters, body }: Call): Parameters {
+    return { ...this.collection.addressIn(objectIn(operation, body)), ...parameters };
   }
 
   #found(operation: Operation, call: Call): Stored | undefined {
@@ -114,10 +114,10 @@ export class ObjectRoutes {
 
   #create(operation: Operation, call: Call): MockReply {
     const { collection, world } = this;
-    const given = accepted(collection.attributes, objectIn(operation.request, call.body), "create");
+    const given = accepted(collection.attributes, objectIn(operation, call.body), "create");
     const stored = this.#fresh(call.parameters, respelt(this.#type, given) ?? {});
     stored.busyReads = 1;
-    if (operation.request.method !== "PUT" || !operation.request.path.includes("{")) {
+    if (operation.method !== "PUT" || !operation.path.includes("{")) {
       this.#refuseTaken(stored);
     }
     const key = collection.keyNames.at(-1) ?? "";
@@ -151,7 +151,7 @@ export class ObjectRoutes {
     const { attributes, operations } = this.collection;
     return this.#change(operation, call, (held) => {
       // A JSON Patch speaks of the object as it was read.
-      const base = operation.request.jsonPatch
+      const base = operation.jsonPatch
         ? this.world.replies.object(this.collection, held)
         : held.written;
       return updated(attributes, operations, base, call);
@@ -164,7 +164,7 @@ export class ObjectRoutes {
     if (!attribute) return undefined;
     const path = wirePathOf(name, attribute) ?? [name];
     const givenIn = ({ body }: Call): Json | undefined =>
-      jsonAt(body, operation.request.requestEnvelope ?? []);
+      jsonAt(body, operation.requestEnvelope ?? []);
     const serve = (call: Call): MockReply =>
       this.#change(operation, call, ({ written }) => {
         const value = afterOwnWrite(
@@ -204,7 +204,7 @@ export class ObjectRoutes {
     const held = this.#unchanged(operation, call);
     this.versioning.own?.admitDeletion(held.serial);
     // An object that nothing creates is reset, unless it has an id of its own.
-    const leavesTrace = gone?.when ?? (!create && operation.request.path.endsWith("}"));
+    const leavesTrace = gone?.when ?? (!create && operation.path.endsWith("}"));
     return world.tasks.run(operation, call, {
       effect: () => {
         if (leavesTrace) collection.put({ ...held, isDeleted: true });
@@ -218,7 +218,7 @@ export class ObjectRoutes {
   #unchanged(operation: Operation, call: Call): Stored {
     const held = this.#existing(operation, call);
     const tag = call.headers["if-match"];
-    if (!operation.request.ifMatch || [undefined, "*", etagOf(held)].includes(tag)) return held;
+    if (!operation.ifMatch || [undefined, "*", etagOf(held)].includes(tag)) return held;
     throw new Refusal(412, `The ${this.collection.name} has changed since it was read.`);
   }
 
@@ -230,7 +230,7 @@ export class ObjectRoutes {
 
   #pathOf({ parameters }: Stored): string {
     const { read, update, delete: deletion } = this.collection.operations;
-    const { path } = (read.request.find ? (deletion ?? update ?? read) : read).request;
+    const { path } = read.find ? (deletion ?? update ?? read) : read;
     return path.replace(PLACEHOLDER, (_, name: string) =>
       encodeURIComponent(own(parameters, name) ?? ""),
     );

@@ -12,12 +12,12 @@ const MAX_PAGE_SIZE = 2;
 
 /** The page of a list that a URL asks for. `show` makes an element. */
 export function pageOf<Element>(
-  { request }: Operation,
+  operation: Operation,
   url: URL,
   all: readonly Element[],
   show: (element: Element) => Json,
 ): MockReply {
-  const paging = request.paging || {};
+  const paging = operation.paging || {};
   const { page, offset, cursor, nextUrl } = paging;
   const canTurn = (page ?? offset ?? cursor ?? nextUrl) !== undefined;
   const size = canTurn ? Math.min(numberIn(url, paging.size) || Infinity, MAX_PAGE_SIZE) : Infinity;
@@ -36,7 +36,7 @@ export function pageOf<Element>(
   ];
   const body = facts.reduce(
     (json, [path, value]) => (path ? withJsonAt(json, path, value) : json),
-    withJsonAt(undefined, request.envelope ?? [], elements),
+    withJsonAt(undefined, operation.envelope ?? [], elements),
   );
   return { status: 200, body };
 }

@@ -111,7 +111,8 @@ class Renderer {
     if (site.isInvented || mode !== "optional" || isPromised) return this.#invented(type, site);
     const holdsAddress = Object.keys(parameters).some((key) => key.startsWith(`${site.name}.`));
     if (holdsAddress) return this.#value(type, {}, site);
-    if (type.normalize?.some(({ kind }) => kind === "empty")) return emptyOf(type);
+    if (type.normalize?.some((rule) => rule.kind === "plain" && rule.name === "empty"))
+      return emptyOf(type);
     return attribute.nullable ? null : undefined;
   }
 

@@ -31,7 +31,7 @@ export class Replies {
 
   /** A successful reply with `json` in its envelope, or with no body if the spec gives it none. */
   reply(operation: Operation, json: Json | undefined): MockReply {
-    const { method, envelope = [], bodiless } = operation.request;
+    const { method, envelope = [], bodiless } = operation;
     const hasBody = this.contract.of(operation)?.reply !== undefined;
     const status = this.status(operation);
     if (json === undefined || bodiless || (!hasBody && method !== "GET")) return { status };
@@ -49,10 +49,10 @@ export class Replies {
     const { attributes, operations } = collection;
     const { read } = operations;
     const whole = this.contract.replySchema(read);
-    const schema = read.request.find ? this.contract.below(whole, [0]) : whole;
+    const schema = read.find ? this.contract.below(whole, [0]) : whole;
     const occasion = { ...stored, contract: this.contract, turn: this.#turn++ };
     const json = render(attributes, stored.written, schema, occasion);
-    const findable = Object.entries(read.request.find ?? {}).reduce((object, [dotted, name]) => {
+    const findable = Object.entries(read.find ?? {}).reduce((object, [dotted, name]) => {
       const isThere = jsonAt(object, dotted.split(".")) !== undefined;
       return isThere
         ? object
@@ -76,7 +76,7 @@ export class Replies {
 
   /** The object in the reply to a write. */
   written(collection: Collection, stored: Stored, operation: Operation): Json {
-    return Object.entries(operation.request.returns ?? {}).reduce(
+    return Object.entries(operation.returns ?? {}).reduce(
       (json, [name, path]) => withJsonAt(json, path, addressValue(collection, stored, name)),
       this.summary(collection, stored, this.contract.replySchema(operation)),
     );

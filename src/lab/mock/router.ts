@@ -30,7 +30,7 @@ export class Router {
     routes: readonly Route[],
   ) {
     this.#entries = routes.map((route) => {
-      const { path } = route.operation.request;
+      const { path } = route.operation;
       return { route, pattern: patternOf(path), precision: precisionOf(path) };
     });
   }
@@ -59,8 +59,7 @@ export class Router {
 
   #matching({ method, url }: MockRequest): Entry[] {
     const entries = this.#entries.filter(
-      ({ route, pattern }) =>
-        route.operation.request.method === method && pattern.test(url.pathname),
+      ({ route, pattern }) => route.operation.method === method && pattern.test(url.pathname),
     );
     const best = entries.map(({ precision }) => precision).sort();
     return entries.filter(({ precision }) => precision === best.at(-1));
@@ -71,9 +70,14 @@ export class Router {
     const needsTypes = declared && parsed !== undefined && isForm(request);
     const body = needsTypes ? typedForm(this.contract.reader, declared, parsed) : parsed;
     const texts = pattern.exec(request.url.pathname)?.slice(1).map(decodeSegment) ?? [];
-    const { request: model } = route.operation;
-    const inPath = placeholdersIn(model.path).map((name, at) => [name, texts[at] ?? ""] as const);
-    const parameters = { ...otherParameters(model, request, body), ...Object.fromEntries(inPath) };
+    const { operation } = route;
+    const inPath = placeholdersIn(operation.path).map(
+      (name, at) => [name, texts[at] ?? ""] as const,
+    );
+    const parameters = {
+      ...otherParameters(operation, request, body),
+      ...Object.fromEntries(inPath),
+    };
     return { ...request, parameters, body };
   }
 }
@@ -102,9 +106,11 @@ function decodeSegment(text: string): string {
 
 /** A route whose constant in the query is missing fits less than any other. */
 function fitOf(route: Route, call: Call): number {
-  const isMissed = Object.entries(route.operation.request.query ?? {}).some(
+  const isMissed = Object.entries(route.operation.query ?? {}).some(
     ([name, source]) =>
-      typeof source !== "string" && call.url.searchParams.get(name) !== source.value,
+      typeof source !== "string" &&
+      "value" in source &&
+      call.url.searchParams.get(name) !== source.value,
   );
   return isMissed ? -Infinity : (route.fit?.(call) ?? 0);
 }

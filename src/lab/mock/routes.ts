@@ -1,15 +1,14 @@
-import type { Attribute } from "../../definition/attribute.js";
-import type { Operation, Operations } from "../../definition/operation.js";
+import { nestedAttributes } from "../../definition/attribute-facts.js";
+import { mapRecord, own } from "../../definition/records.js";
+import type { Operation } from "../../definition/operation.js";
 import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
 import { kindsOf } from "../../definition/versioning.js";
-import { runtimeAttributes } from "../../definitions/attributes.js";
-import { childAttributes } from "../../model/kinds.js";
 import { Collection } from "./collection.js";
 import type { Route } from "./exchange.js";
 import { inventedRoutes } from "./invented-routes.js";
 import { type Listing, listRoutes } from "./list-routes.js";
 import { ObjectRoutes, type Versioning } from "./object-routes.js";
-import { Versions } from "./versions.js";
+import { VersionStore } from "./versions.js";
 import type { World } from "./world.js";
 
 /** Attributes that the provider keeps for itself, by the role of their resource. */
@@ -29,10 +28,11 @@ export function routesOf(provider: ProviderDefinition, world: World): Route[] {
   const served: Served[] = [];
   const isChild = ({ versioning }: ResourceDefinition): number =>
     Number(versioning?.role === "child");
-  for (const resource of provider.resources.toSorted((a, b) => isChild(a) - isChild(b))) {
-    const [first, ...kinds] = serve(resource, byName, world);
+  const resources = Object.entries(provider.resources);
+  for (const [name, resource] of resources.sort(([, a], [, b]) => isChild(a) - isChild(b))) {
+    const [first, ...kinds] = serve(name, resource, byName, world);
     if (!first) continue;
-    byName.set(resource.name, first);
+    byName.set(name, first);
     served.push(first, ...kinds);
   }
   for (const { collection, parent } of served) {
@@ -50,46 +50,36 @@ export function routesOf(provider: ProviderDefinition, world: World): Route[] {
 
 /** The resource's own collection, then one for each kind of child that it holds. */
 function serve(
+  name: string,
   resource: ResourceDefinition,
   known: ReadonlyMap<string, Served>,
   world: World,
 ): Served[] {
-  const { name, attributes, operations, versioning } = resource;
+  const { attributes, operations, versioning } = resource;
   if (versioning?.role === "activation") return [];
-  const kinds = kindsOf(resource);
-  const skipped = [...(PROVIDERS_OWN[versioning?.role ?? ""] ?? []), ...kinds.map((k) => k.name)];
-  const own = attributes.filter((attribute) => !skipped.includes(attribute.name));
-  const collection = collectionOf(world, name, own, operations);
+  const kinds = kindsOf(versioning);
+  const skipped = [...(PROVIDERS_OWN[versioning?.role ?? ""] ?? []), ...Object.keys(kinds)];
+  const held = mapRecord(attributes, (one, key) => (skipped.includes(key) ? undefined : one));
+  const collection = new Collection(name, held, operations);
   if (!versioning || versioning.role === "unversioned") return [{ collection }];
   if (versioning.role === "child") {
     return [{ collection, list: versioning.list, parent: known.get(versioning.parent)?.own }];
   }
-  const versions = new Versions(versioning.versions, collection, world.replies);
-  const children = kinds.map((kind) => ({
-    collection: collectionOf(
-      world,
-      kind.name,
-      childAttributes(resource, kind.name),
-      kind.operations,
-    ),
-    list: kind.list,
-    parent: versions,
-  }));
+  const versions = new VersionStore(versioning.versions, collection, world.replies);
+  const children = Object.entries(kinds).map(([kind, { operations: ofKind, list }]) => {
+    const type = own(attributes, kind)?.type;
+    return {
+      collection: new Collection(kind, type ? nestedAttributes(type) : {}, ofKind),
+      list,
+      parent: versions,
+    };
+  });
   return [{ collection, own: versions }, ...children];
-}
-
-function collectionOf(
-  { customRules }: World,
-  name: string,
-  attributes: readonly Attribute[],
-  operations: Operations,
-): Collection {
-  return new Collection(name, runtimeAttributes(attributes, customRules), operations);
 }
 
 function listingsOf({ collection, list, parent }: Served): Listing[] {
   const { read, lookup } = collection.operations;
-  return [read.request.find && read, list, lookup].flatMap((operation) =>
+  return [read.find && read, list, lookup].flatMap((operation) =>
     operation ? [{ operation, collection, versions: parent }] : [],
   );
 }
@@ -98,8 +88,11 @@ function dataSourceListings(
   provider: ProviderDefinition,
   known: ReadonlyMap<string, Served>,
 ): Listing[] {
-  return (provider.dataSources ?? []).flatMap(({ kind, resource, operation }) => {
-    const served = kind === "list" ? known.get(resource ?? "") : undefined;
-    return served ? [{ operation, collection: served.collection, versions: served.parent }] : [];
+  return Object.values(provider.dataSources ?? {}).flatMap((source) => {
+    if (!("list" in source)) return [];
+    const served = known.get(source.resource ?? "");
+    return served
+      ? [{ operation: source.list, collection: served.collection, versions: served.parent }]
+      : [];
   });
 }

@@ -21,7 +21,8 @@ const DURATION_MS = 1000;
 const TASK_ID = "$task";
 const OWN_POLL: Operation = {
   source: "",
-  request: { method: "GET", path: `/mock-tasks/{${TASK_ID}}` },
+  method: "GET",
+  path: `/mock-tasks/{${TASK_ID}}`,
 };
 
 /** A write whose effect may have to wait. */
@@ -33,7 +34,7 @@ export interface Work {
   readonly result?: { readonly id: Json; readonly url: string; readonly object: Json };
 }
 
-interface Task extends Work {
+interface StartedTask extends Work {
   readonly model: Task;
   readonly id: Json;
   readonly endsAt: number;
@@ -42,8 +43,8 @@ interface Task extends Work {
 
 /** Holds back the effect of a write until its task has ended. */
 export class Tasks {
-  readonly #all = new Map<string, Task>();
-  readonly #running = new Set<Task>();
+  readonly #all = new Map<string, StartedTask>();
+  readonly #running = new Set<StartedTask>();
 
   constructor(
     private readonly contract: Contract,
@@ -52,9 +53,7 @@ export class Tasks {
 
   /** The routes that poll the tasks of these operations. */
   routes(operations: readonly Operation[]): Route[] {
-    const polls = operations.flatMap(({ request: { task } }) =>
-      task ? (task.poll ?? OWN_POLL) : [],
-    );
+    const polls = operations.flatMap(({ task }) => (task ? (task.poll ?? OWN_POLL) : []));
     return polls.map((operation) => ({
       operation,
       fit: ({ parameters }) => (this.#all.has(parameters[TASK_ID] ?? "") ? 2 : -2),
@@ -64,7 +63,7 @@ export class Tasks {
 
   /** Does the work at once, or starts the operation's task. */
   run(operation: Operation, call: Call, work: Work): MockReply {
-    const { task: model } = operation.request;
+    const { task: model } = operation;
     if (!model) {
       work.effect();
       return work.reply;
@@ -98,7 +97,7 @@ export class Tasks {
     for (const task of this.#running) if (task.endsAt <= Date.now()) this.#end(task);
   }
 
-  #end(task: Task): void {
+  #end(task: StartedTask): void {
     if (this.#running.delete(task)) task.effect();
   }
 
@@ -116,7 +115,7 @@ export class Tasks {
   }
 
   /** A task names the new object only where its schema has a place for it, or it has no schema. */
-  #results(poll: Operation, { model, result }: Task): [Path, Json][] {
+  #results(poll: Operation, { model, result }: StartedTask): [Path, Json][] {
     if (!result) return [];
     if (model.result) return [[model.result, result.id]];
     const { contract } = this;

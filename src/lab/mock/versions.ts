@@ -22,7 +22,7 @@ interface Version {
 }
 
 /** The versions of every parent of one kind. A new parent has one empty draft. */
-export class Versions {
+export class VersionStore {
   /** The collections whose objects each belong to one version. */
   readonly children: Collection[] = [];
   /** By the parent's serial. */
@@ -69,7 +69,7 @@ export class Versions {
 
   #reply(operation: Operation, json: Json): MockReply {
     const status = this.replies.status(operation);
-    const body = withJsonAt(undefined, operation.request.envelope ?? [], json);
+    const body = withJsonAt(undefined, operation.envelope ?? [], json);
     return { status, body };
   }
 
@@ -119,7 +119,7 @@ export class Versions {
     this.admit(parameters, true);
     const { update, fields } = this.model;
     const version = this.#version(parameters);
-    const object = update && objectIn(update.request, body);
+    const object = update && objectIn(update, body);
     const marker = fields.marker === undefined ? null : jsonAt(object, fields.marker.split("."));
     if (isScalar(marker)) version.marker = String(marker);
     return version;

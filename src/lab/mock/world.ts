@@ -1,7 +1,6 @@
 import { placeholdersIn } from "../../definition/address.js";
 import type { Operation } from "../../definition/operation.js";
 import { parsePath, shapeOf } from "../../generator/infer/operations/path-template.js";
-import type { CustomRules } from "../custom-rules.js";
 import type { Collection } from "./collection.js";
 import type { Contract } from "./contract.js";
 import { type Parameters, Refusal } from "./exchange.js";
@@ -16,10 +15,7 @@ export class World {
   readonly #parents = new Map<string, Collection[]>();
   #serial = 100;
 
-  constructor(
-    readonly contract: Contract,
-    readonly customRules: CustomRules,
-  ) {
+  constructor(readonly contract: Contract) {
     this.replies = new Replies(contract);
     this.tasks = new Tasks(contract, this.replies);
   }
@@ -31,16 +27,16 @@ export class World {
   /** From now on, a path below one of its objects needs that object. */
   register(collection: Collection): void {
     const { read, create } = collection.operations;
-    const { segments } = parsePath(read.request.path);
-    if (!create || read.request.find || !segments.at(-1)?.parameters.length) return;
+    const { segments } = parsePath(read.path);
+    if (!create || read.find || !segments.at(-1)?.parameters.length) return;
     const shape = shapeOf(segments);
     this.#parents.set(shape, [...(this.#parents.get(shape) ?? []), collection]);
   }
 
   /** Refuses a request below an object that does not exist. */
-  requireParents({ request }: Operation, parameters: Parameters, asker?: Collection): void {
-    const { segments } = parsePath(request.path);
-    const texts = placeholdersIn(request.path).map((name) => parameters[name] ?? "");
+  requireParents(operation: Operation, parameters: Parameters, asker?: Collection): void {
+    const { segments } = parsePath(operation.path);
+    const texts = placeholdersIn(operation.path).map((name) => parameters[name] ?? "");
     for (let length = 1; length < segments.length; length++) {
       const candidates = this.#parents.get(shapeOf(segments.slice(0, length))) ?? [];
       const [first] = candidates;
@@ -52,7 +48,7 @@ export class World {
 }
 
 function holds(parents: Collection, texts: readonly string[]): boolean {
-  const names = placeholdersIn(parents.operations.read.request.path);
+  const names = placeholdersIn(parents.operations.read.path);
   const parent = parents.find(Object.fromEntries(names.map((name, at) => [name, texts[at] ?? ""])));
   return parent !== undefined && !parent.isDeleted;
 }

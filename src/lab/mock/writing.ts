@@ -36,14 +36,13 @@ export function updated(
   call: Call,
 ): Json {
   if (!update) return held;
-  const { request } = update;
-  if (request.jsonPatch) return patched(held, call.body);
-  const given = accepted(attributes, objectIn(request, call.body), "update");
-  if (isMergePatch(call) || (isForm(call) && !request.formLists && request.method !== "PUT")) {
+  if (update.jsonPatch) return patched(held, call.body);
+  const given = accepted(attributes, objectIn(update, call.body), "update");
+  if (isMergePatch(call) || (isForm(call) && !update.formLists && update.method !== "PUT")) {
     return mergePatched(held, given, isForm(call));
   }
   if (!isObject(held) || !isObject(given)) return given;
-  if (request.method !== "PUT" || send === "changed") {
+  if (update.method !== "PUT" || send === "changed") {
     return merged(unwritable({ kind: "object", attributes }, held), { ...held, ...given });
   }
   const kept = mapRecord(attributes, (attribute, name): Attribute => {

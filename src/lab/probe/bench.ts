@@ -134,9 +134,9 @@ export class Bench {
 
   /** One alternative of a union takes the place of another. */
   #joined(usual: ObjectValue, values: ObjectValue): ObjectValue {
-    const variants = this.target.attributes
-      .filter(({ options }) => options.variant)
-      .map(({ name }) => name);
+    const variants = Object.entries(this.target.attributes).flatMap(([name, { variant }]) =>
+      variant ? [name] : [],
+    );
     const isSwitched = variants.some((name) => name in values);
     const kept = mapRecord(usual, (value, name) =>
       isSwitched && variants.includes(name) ? undefined : value,

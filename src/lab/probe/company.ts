@@ -1,6 +1,6 @@
 import { member } from "../../runtime/values/value.js";
 import type { Bench } from "./bench.js";
-import { type Channel, type Field, isCreateOnly, isWritable } from "./fields.js";
+import { type Channel, type Field, isCreateOnly, isSettable } from "./fields.js";
 import { likeness } from "./likeness.js";
 import { partOf, type Setting } from "./settings.js";
 
@@ -14,10 +14,10 @@ export async function inCompany(
   settings: readonly Setting[],
 ): Promise<readonly Setting[]> {
   const { attributes, given } = bench.target;
-  const words = attributes.flatMap((one) => {
-    const isOpen = one.mode === "optional" && isWritable(one) && !isCreateOnly(one);
+  const words = Object.entries(attributes).flatMap(([name, one]) => {
+    const isOpen = one.mode === "optional" && isSettable(one) && !isCreateOnly(one);
     const word = isOpen && one.type.kind === "string" ? one.type.enum?.[0] : undefined;
-    return word && member(given, one.name) === undefined ? [[one.name, word] as const] : [];
+    return word && member(given, name) === undefined ? [[name, word] as const] : [];
   });
   const isInList = type.kind === "list" || steps.includes("list");
   if (!isInList || words.length === 0 || settings.some(({ isGiven }) => isGiven)) return settings;

@@ -1,6 +1,5 @@
-import { isWritable } from "../../definition/attribute-facts.js";
-import type { Attribute, Type } from "../../definition/attribute.js";
-import { specNameOf } from "../../generator/infer/attribute-edits.js";
+import { isWritable, type NamedAttribute } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
 import { isIdName } from "../../generator/samples/index.js";
 import type { Target } from "./targets.js";
 
@@ -8,7 +7,7 @@ import type { Target } from "./targets.js";
 export type Channel = "create" | "update";
 
 /** A step from a value to a part of it: an attribute, or any element of a list or a map. */
-export type Step = Attribute | "list" | "map";
+export type Step = NamedAttribute | "list" | "map";
 
 /** A place in an object's schema. */
 export interface Field {
@@ -28,65 +27,69 @@ export interface Field {
 }
 
 export interface Selector {
-  readonly attribute: Attribute;
+  readonly attribute: NamedAttribute;
   /** How many steps lead to the object that has it. */
   readonly depth: number;
 }
 
 const SELECTOR = /(^|_)(type|kind)$/;
 
-export function isWritable(attribute: Attribute): boolean {
-  const { options } = attribute;
-  const isTerraformOnly = options.wire === false || options.sentOn === "never";
-  return isWritable(attribute) && !isTerraformOnly;
+export function isSettable(attribute: Attribute): boolean {
+  return isWritable(attribute) && attribute.wire !== false && attribute.sentOn !== "never";
 }
 
 /** A made-up value for it might name an object that exists. */
-export function isReference({ name, options }: Attribute): boolean {
-  return !options.variant && isIdName(name);
+export function isReference([name, { variant }]: NamedAttribute): boolean {
+  return !variant && isIdName(name);
 }
 
-export function attributesOn({ steps }: Pick<Field, "steps">): Attribute[] {
+export function attributesOn({ steps }: Pick<Field, "steps">): NamedAttribute[] {
   return steps.filter((step) => typeof step !== "string");
 }
 
-export function wireName(attribute: Attribute): string {
-  return attribute.options.wirePath?.join(".") ?? specNameOf(attribute);
+export function wireName([name, { wire, wirePath }]: NamedAttribute): string {
+  return wirePath?.join(".") ?? (wire || name);
 }
 
-export function isCreateOnly({ options }: Attribute): boolean {
-  return options.forceNew === true || options.sentOn === "create";
+export function isCreateOnly({ forceNew, sentOn }: Attribute): boolean {
+  return forceNew === true || sentOn === "create";
 }
 
 /** Every field at any depth, except those that say in which parent the object lies. */
 export function fieldsOf(target: Target, address: readonly string[]): Field[] {
   const { create, update, writes = {} } = target.operations;
-  const parents = [...(create?.request.path ?? "").matchAll(/\{([^{}]+)\}(?=\/.)/g)];
+  const parents = [...(create?.path ?? "").matchAll(/\{([^{}]+)\}(?=\/.)/g)];
   const fixed = [...target.linked, ...parents.map(([, name]) => name)];
 
   const fieldAt = (steps: Step[], type: Type, selector: Selector | undefined): Field => {
     const attributes = attributesOn({ steps });
-    const named = attributes.filter(({ options }) => !(options.inline ?? options.variant));
+    const named = attributes.filter(([, one]) => !(one.inline ?? one.variant));
     const isAddress = address.includes(dottedName(steps));
-    const hasOwnWrite = Object.hasOwn(writes, attributes[0]?.name ?? "");
-    const isUpdated = hasOwnWrite || (update && !isAddress && !attributes.some(isCreateOnly));
+    const hasOwnWrite = Object.hasOwn(writes, attributes[0]?.[0] ?? "");
+    const isUpdated =
+      hasOwnWrite || (update && !isAddress && !attributes.some(([, one]) => isCreateOnly(one)));
     return {
       steps,
       type,
       wire: [target.kind ?? [], ...named.map(wireName)].flat().join("."),
-      channel: !attributes.every(isWritable) ? undefined : isUpdated ? "update" : "create",
-      sensitive: attributes.some(({ options }) => options.sensitive ?? options.writeOnly),
+      channel: !attributes.every(([, one]) => isSettable(one))
+        ? undefined
+        : isUpdated
+          ? "update"
+          : "create",
+      sensitive: attributes.some(([, one]) => one.sensitive ?? one.writeOnly),
       isAddress,
       selector,
-      hasRules: [type, attributes.at(-1)?.type].some((one) => one?.normalize?.length),
+      hasRules: [type, attributes.at(-1)?.[1].type].some((one) => one?.normalize?.length),
     };
   };
-  const inObject = (all: readonly Attribute[], steps: Step[], outer?: Selector): Field[] =>
-    all.flatMap((attribute) => {
-      const below = [...steps, attribute];
-      const isHidden = attribute.mode === "carried" || attribute.options.wire === false;
+  const inObject = (all: Attributes, steps: Step[], outer?: Selector): Field[] =>
+    Object.entries(all).flatMap((step) => {
+      const [name, attribute] = step;
+      const below = [...steps, step];
+      const isHidden = attribute.mode === "carried" || attribute.wire === false;
       if (isHidden || fixed.includes(dottedName(below))) return [];
-      const sibling = all.find((one) => isSelector(one) && one !== attribute);
+      const sibling = Object.entries(all).find((one) => isSelector(one) && one[0] !== name);
       const selector = sibling ? { attribute: sibling, depth: steps.length } : outer;
       return within(attribute.type, below, selector);
     });
@@ -99,12 +102,12 @@ export function fieldsOf(target: Target, address: readonly string[]): Field[] {
   return inObject(target.attributes, []);
 }
 
-function isSelector(attribute: Attribute): boolean {
-  const { type, mode, name } = attribute;
-  if (type.kind !== "string" || !isWritable(attribute) || !SELECTOR.test(name)) return false;
+function isSelector([name, attribute]: NamedAttribute): boolean {
+  const { type, mode } = attribute;
+  if (type.kind !== "string" || !isSettable(attribute) || !SELECTOR.test(name)) return false;
   return mode === "required" || (type.enum?.length ?? 0) > 1;
 }
 
 function dottedName(steps: readonly Step[]): string {
-  return steps.map((step) => (typeof step === "string" ? "*" : step.name)).join(".");
+  return steps.map((step) => (typeof step === "string" ? "*" : step[0])).join(".");
 }

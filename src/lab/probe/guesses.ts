@@ -1,9 +1,9 @@
-import type { Attribute } from "../../definition/attribute.js";
+import type { NamedAttribute } from "../../definition/attribute-facts.js";
 import { mapRecord } from "../../definition/records.js";
 import { valuesOfferedIn } from "../../generator/infer/schema/described-values.js";
 import { sampleValue } from "../../generator/samples/index.js";
 import { member, type ObjectValue, type Value } from "../../runtime/values/value.js";
-import { isReference, isWritable, wireName } from "./fields.js";
+import { isReference, isSettable, wireName } from "./fields.js";
 import { asState } from "./settings.js";
 import type { Target } from "./targets.js";
 
@@ -18,24 +18,24 @@ export class Guesses {
   readonly #chosen = new Map<string, Guess>();
   readonly #offered = new Map<string, readonly string[]>();
   readonly #tried = new Set<string>();
-  readonly #open: readonly Attribute[];
+  readonly #open: readonly NamedAttribute[];
   #hasExamples = true;
   #tries = 0;
 
   constructor({ attributes, given, operations }: Target) {
-    const isOpen = (one: Attribute): boolean =>
-      isWritable(one) &&
-      !isReference(one) &&
-      !one.options.variant &&
-      one.options.sentOn !== "update" &&
-      member(given, one.name) === undefined;
-    this.#open = operations.create ? attributes.filter(isOpen) : [];
+    const isOpen = ([name, one]: NamedAttribute): boolean =>
+      isSettable(one) &&
+      !isReference([name, one]) &&
+      !one.variant &&
+      one.sentOn !== "update" &&
+      member(given, name) === undefined;
+    this.#open = operations.create ? Object.entries(attributes).filter(isOpen) : [];
   }
 
   /** At first these are the lists for which the spec has an example. */
   values(suffix: string): ObjectValue {
     const lists = this.#open.filter((one) => this.#hasExamples && isExampleList(one));
-    const guesses = [...lists.map((one) => [one.name, sampled(one)] as const), ...this.#chosen];
+    const guesses = [...lists.map((one) => [one[0], sampled(one)] as const), ...this.#chosen];
     return mapRecord(Object.fromEntries(guesses), (guess) => guess(suffix));
   }
 
@@ -56,14 +56,14 @@ export class Guesses {
       return true;
     }
     const likely = this.#open.filter(
-      ({ name, type }) => type.kind === "string" && (OWN_NAME.test(name) || type.enum),
+      ([name, { type }]) => type.kind === "string" && (OWN_NAME.test(name) || type.enum),
     );
-    return likely.some((one) => !this.#chosen.has(one.name) && this.#advance(one, []));
+    return likely.some((one) => !this.#chosen.has(one[0]) && this.#advance(one, []));
   }
 
   /** Moves an attribute on to a value that it has not had. */
-  #advance(attribute: Attribute, offered: readonly string[]): boolean {
-    const { name, type, mode } = attribute;
+  #advance(attribute: NamedAttribute, offered: readonly string[]): boolean {
+    const [name, { type, mode }] = attribute;
     const words = type.kind === "string" && !OWN_NAME.test(name) ? offered.slice(0, 2) : [];
     const guesses: Guess[] = [
       ...words.map((word) => () => word),
@@ -83,13 +83,14 @@ function plain(word: string): string {
   return word.toLowerCase().replace(/[_-]/g, "");
 }
 
-function isExampleList({ type, mode }: Attribute): boolean {
+function isExampleList([, { type, mode }]: NamedAttribute): boolean {
   const isOfTexts = type.kind === "list" && type.element.kind === "string";
   return mode === "optional" && isOfTexts && type.hints?.examples !== undefined;
 }
 
-function sampled(attribute: Attribute): Guess {
-  const { name, type } = attribute;
+function sampled([name, attribute]: NamedAttribute): Guess {
   return (suffix) =>
-    asState([attribute], { [name]: sampleValue(type, name, { suffix }) })[name] ?? null;
+    asState({ [name]: attribute }, { [name]: sampleValue(attribute.type, name, { suffix }) })[
+      name
+    ] ?? null;
 }

@@ -1,8 +1,9 @@
-import type { Attribute, ListType } from "../../definition/attribute.js";
+import type { NamedAttribute } from "../../definition/attribute-facts.js";
+import type { Attributes, ListType } from "../../definition/attribute.js";
 import { Decimal } from "../../runtime/values/decimal.js";
 import { elementsOf, isScalar, member, type Value, valueAt } from "../../runtime/values/value.js";
 import type { Bench } from "./bench.js";
-import { type Channel, type Field, isReference, isWritable, wireName } from "./fields.js";
+import { type Channel, type Field, isReference, isSettable, wireName } from "./fields.js";
 import { likeness, origins } from "./likeness.js";
 import { isPlainScalar, partOf, replaced, type Setting, withPart } from "./settings.js";
 import { neighbourOf } from "./spellings.js";
@@ -30,13 +31,15 @@ export async function findKeys(
 ): Promise<{ keys: string[]; evidence: string[] }> {
   const { element } = field.type;
   if (element.kind !== "object") return { keys: [], evidence: [] };
-  const ids = element.attributes.filter((one) => one.mode === "computed" && isReference(one));
+  const ids = Object.entries(element.attributes).filter(
+    (one) => one[1].mode === "computed" && isReference(one),
+  );
   const twins = new Twins(bench, field, setting, sample, ids);
   const found: Record<Verdict, string[]> = { two: [], one: [], unknown: [] };
   const keys: string[] = [];
   for (const chain of scalarsIn(element.attributes)) {
     const verdict = await twins.differingIn(chain);
-    if (verdict === "unknown" && !chain.every(({ mode }) => mode === "required")) continue;
+    if (verdict === "unknown" && !chain.every(([, { mode }]) => mode === "required")) continue;
     const wire = chain.map(wireName).join(".");
     found[verdict].push(wire);
     if (verdict !== "one") keys.push(wire);
@@ -57,11 +60,11 @@ export async function findKeys(
 }
 
 /** The attributes along the way to each scalar that could be a key. */
-function scalarsIn(attributes: readonly Attribute[]): Attribute[][] {
-  return attributes.filter(isWritable).flatMap((attribute) => {
-    const { type, options } = attribute;
-    if (options.inline ?? options.variant ?? options.sensitive ?? options.writeOnly) return [];
-    if (options.returned === false) return [];
+function scalarsIn(attributes: Attributes): NamedAttribute[][] {
+  return Object.entries(attributes).flatMap((attribute): NamedAttribute[][] => {
+    const [, { type, inline, variant, sensitive, writeOnly, returned }] = attribute;
+    if (!isSettable(attribute[1]) || returned === false) return [];
+    if (inline ?? variant ?? sensitive ?? writeOnly) return [];
     if (type.kind === "object") return scalarsIn(type.attributes).map((to) => [attribute, ...to]);
     return ["string", "number", "bool"].includes(type.kind) ? [[attribute]] : [];
   });
@@ -73,11 +76,11 @@ class Twins {
     private readonly field: Written,
     private readonly setting: Setting,
     private readonly sample: Sample,
-    private readonly ids: readonly Attribute[],
+    private readonly ids: readonly NamedAttribute[],
   ) {}
 
-  async differingIn(chain: readonly Attribute[]): Promise<Verdict> {
-    const path = chain.map(({ name }) => name);
+  async differingIn(chain: readonly NamedAttribute[]): Promise<Verdict> {
+    const path = chain.map(([name]) => name);
     const { sent, stored } = this.sample;
     for (const other of this.#otherValues(chain).slice(0, 2)) {
       const twin = replaced(sent, path, other);
@@ -93,23 +96,23 @@ class Twins {
 
   /** An id that all elements share, such as their parent's, tells nothing. */
   async #shareAnId(twins: readonly Value[], pair: readonly Value[]): Promise<boolean> {
-    const shared = this.ids.filter(({ name }) => distinctIds(twins, pair, name) === 1);
+    const shared = this.ids.filter(([name]) => distinctIds(twins, pair, name) === 1);
     if (shared.length === 0) return false;
     const elements = elementsOf(partOf(this.setting));
     const all = (await this.#write(elements)) ?? [];
-    return shared.some(({ name }) => distinctIds(elements, all, name) === elements.length);
+    return shared.some(([name]) => distinctIds(elements, all, name) === elements.length);
   }
 
   /** Those of the list's other elements, and then one made up. */
-  #otherValues(chain: readonly Attribute[]): Value[] {
-    const path = chain.map(({ name }) => name);
+  #otherValues(chain: readonly NamedAttribute[]): Value[] {
+    const path = chain.map(([name]) => name);
     const own = valueAt(this.sample.sent, path) ?? valueAt(this.sample.stored, path);
     const last = chain.at(-1);
     if (!isScalar(own) || !last) return [];
     const others: (Value | undefined)[] = elementsOf(partOf(this.setting)).map((one) =>
       valueAt(one, path),
     );
-    const words = last.type.kind === "string" ? last.type.enum : undefined;
+    const words = last[1].type.kind === "string" ? last[1].type.enum : undefined;
     const madeUp: readonly Value[] = words ?? (isPlainScalar(last) ? [changed(own)] : []);
     const isOther = (one: Value | undefined): one is Value =>
       isScalar(one) && likeness(one, own) === 0;

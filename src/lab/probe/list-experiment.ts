@@ -1,5 +1,4 @@
 import type { ListType } from "../../definition/attribute.js";
-import { runtimeType } from "../../definitions/attributes.js";
 import { Decimal } from "../../runtime/values/decimal.js";
 import { showValue } from "../../runtime/values/display.js";
 import { canonicalJson, type Json } from "../../runtime/values/json.js";
@@ -52,7 +51,7 @@ export async function probeComputedList(
   field: ListField,
   notes: Notebook,
 ): Promise<void> {
-  const path = attributesOn(field).map(({ name }) => name);
+  const path = attributesOn(field).map(([name]) => name);
   if (field.type.identity || path.length < field.steps.length) return;
   const { object } = await bench.subject();
   const spelt = (): string[] =>
@@ -157,8 +156,8 @@ class ListTrial {
   async #findExtras(kept: readonly number[], first: Reading): Promise<string | undefined> {
     const { field, bench } = this;
     const top = attributesOn(field)[0];
-    const isInCreate = attributesOn(field).every(({ options }) => options.sentOn !== "update");
-    const hasOwnWrite = Object.hasOwn(bench.target.operations.writes ?? {}, top?.name ?? "");
+    const isInCreate = attributesOn(field).every(([, { sentOn }]) => sentOn !== "update");
+    const hasOwnWrite = Object.hasOwn(bench.target.operations.writes ?? {}, top?.[0] ?? "");
     const isAlsoCreated = field.channel === "update" && isInCreate && !hasOwnWrite;
     const channel =
       !first.extras.length && isAlsoCreated && bench.canRecreate ? "create" : field.channel;
@@ -237,7 +236,7 @@ class ListTrial {
   }
 
   #spell(elements: readonly Value[]): string {
-    return showValue(runtimeType(this.field.type), elements, this.field.sensitive);
+    return showValue(this.field.type, elements, this.field.sensitive);
   }
 }
 

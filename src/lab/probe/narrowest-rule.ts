@@ -1,3 +1,4 @@
+import type { PlainRule } from "../../definition/rule.js";
 import { distance } from "fastest-levenshtein";
 import type { Literal } from "../../definition/json.js";
 import type { TextRule } from "../../runtime/values/rules/text-rule.js";
@@ -21,7 +22,9 @@ export interface Explanation {
 /** In the order in which they apply. */
 const PLAIN = [rules.trim, rules.unicode, rules.whitespace, rules.lowercase];
 const IN_ORDER = [...PLAIN, ...NOTATIONS.map(({ rule }) => rule)];
-const STANDARD = new Set(NOTATIONS.filter((one) => one.isStandard).map(({ rule }) => rule));
+const STANDARD = new Set<TextRule>(
+  NOTATIONS.filter((one) => one.isStandard).map(({ rule }) => rule),
+);
 const WORD = /^[a-z][\w-]{0,31}$/i;
 
 type Chain = readonly TextRule[];
@@ -61,7 +64,7 @@ export function explain(seen: readonly Observation[]): Explanation {
     return { rules: [], evidence: [], unexplained: respelt };
   }
   return {
-    rules: [...chain.map(({ name }) => name), ...(words ? [{ aliases: words }] : [])],
+    rules: [...inOrder(chain).map(({ name }) => name), ...(words ? [{ aliases: words }] : [])],
     evidence: [
       ...new Set([
         ...shown.map((one) => `${describe(one)}.`),
@@ -80,7 +83,7 @@ function explains(chain: Chain, { sent, stored }: Observation): boolean {
   return canonical(chain, sent) === canonical(chain, stored);
 }
 
-function inOrder(chain: Chain): Chain {
+function inOrder(chain: Chain): TextRule<PlainRule>[] {
   return IN_ORDER.filter((rule) => chain.includes(rule));
 }
 

@@ -18,10 +18,7 @@ export async function probeTarget(
   const { target } = bench;
   const { object } = await bench.subject();
   const { lookup } = target.operations;
-  const fields = fieldsOf(target, [
-    ...object.address,
-    ...Object.values(lookup?.request.find ?? {}),
-  ]);
+  const fields = fieldsOf(target, [...object.address, ...Object.values(lookup?.find ?? {})]);
   // A create takes the place of the object that updates go to, so those come first.
   const found = new Map<Field, Proposal[]>();
   for (const channel of ["create", "update", undefined]) {
@@ -41,7 +38,7 @@ export async function probeTarget(
 async function probeField(bench: Bench, field: Field, notes: Notebook): Promise<void> {
   const { type, channel } = field;
   const attributes = attributesOn(field);
-  if (attributes.some(({ options }) => options.returned === false)) return;
+  if (attributes.some(([, { returned }]) => returned === false)) return;
   if (type.kind !== "string" && type.kind !== "list") return;
   // An overlay's path ends at the outermost list.
   if (type.kind === "list" && typeof field.steps.at(-1) === "string") {
@@ -76,7 +73,7 @@ async function probeField(bench: Bench, field: Field, notes: Notebook): Promise<
 
 /** The words that the server itself named count as the author's. */
 function offeredSettings({ guesses }: Bench, field: Field): Setting[] | undefined {
-  const name = attributesOn(field)[0]?.name ?? "";
+  const name = attributesOn(field)[0]?.[0] ?? "";
   const words = guesses.wordsFor(name) ?? [];
   if (words.length === 0) return undefined;
   return words.map((word) => ({ values: { [name]: word }, path: [name], isGiven: true }));

@@ -1,6 +1,4 @@
-import type { ResourceDefinition } from "../../definition/provider.js";
 import { kindsOf, type Versions } from "../../definition/versioning.js";
-import { withRequests } from "../../definitions/requests.js";
 import type { ApiClient } from "../../runtime/http/types.js";
 import { ProviderError } from "../../runtime/base/errors.js";
 import { type ObjectValue, valueAt, withValueAt } from "../../runtime/values/value.js";
@@ -80,16 +78,17 @@ class Run {
   }
 
   async probe(chosen: Chosen): Promise<void> {
-    const { resource } = chosen;
-    await this.#unlessRefused(resource.name, undefined, async () => {
+    const { name, resource } = chosen;
+    const kinds = Object.entries(kindsOf(resource.versioning));
+    await this.#unlessRefused(name, undefined, async () => {
       const target = await this.#targetOf(chosen);
       await this.#experiment(target);
-      this.probed.push(resource.name);
-      if (kindsOf(resource).length === 0) return;
-      const client = await this.#inDraft(resource, resource.name);
-      for (const kind of kindsOf(resource)) {
+      this.probed.push(name);
+      if (!resource.versioning || kinds.length === 0) return;
+      const client = await this.#inDraft(resource.versioning.versions, name);
+      for (const kind of kinds) {
         const child = kindTarget(target, resource, kind, client);
-        await this.#unlessRefused(resource.name, kind.name, async () => {
+        await this.#unlessRefused(name, kind[0], async () => {
           if (child) await this.#experiment(child);
         });
       }
@@ -122,8 +121,8 @@ class Run {
     }
   }
 
-  async #targetOf({ resource, given, links }: Chosen): Promise<Target> {
-    const { name, attributes, operations, timeouts, versioning } = resource;
+  async #targetOf({ name, resource, given, links }: Chosen): Promise<Target> {
+    const { attributes, operations, timeouts, versioning } = resource;
     let values = asState(attributes, given);
     for (const { attribute, parent, from } of links) {
       const held = valueAt(await this.#parent(parent), from.split(".")) ?? null;
@@ -135,7 +134,9 @@ class Run {
       attributes: ownAttributes(resource),
       operations,
       timeouts,
-      client: isInDraft ? await this.#inDraft(resource, versioning.parent) : this.options.client,
+      client: isInDraft
+        ? await this.#inDraft(versioning.versions, versioning.parent)
+        : this.options.client,
       given: values,
       updates: asState(attributes, this.options.values.updates.get(name) ?? {}),
       linked: links.map(({ attribute }) => attribute),
@@ -146,7 +147,7 @@ class Run {
   #parent(name: string): Promise<ObjectValue> {
     const { choice, suffix } = this.options;
     const create = async (): Promise<ObjectValue> => {
-      const chosen = choice.chosen.find(({ resource }) => resource.name === name);
+      const chosen = choice.chosen.find((one) => one.name === name);
       if (!chosen) throw new ProviderError("No parent", `It needs a ${name} of its own.`);
       const bench =
         this.#benches.get(name) ??
@@ -159,9 +160,8 @@ class Run {
   }
 
   /** A client for the draft that a new parent starts with. Nothing is ever activated. */
-  async #inDraft({ versioning }: ResourceDefinition, parent: string): Promise<ApiClient> {
+  async #inDraft(versions: Versions, parent: string): Promise<ApiClient> {
     const { client, stop } = this.options;
-    const versions = withRequests(versioning?.versions) as Versions;
     const holder = parametersOf(versions, await this.#parent(parent));
     const { api } = new Parents(() => client).get(versions, holder);
     const [draft] = (await api.existingHistory({ signal: stop, report: () => undefined })).drafts;

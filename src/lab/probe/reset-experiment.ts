@@ -9,22 +9,22 @@ import { isRefusal, reasonOf } from "./refusals.js";
 /** Finds whether an update loses the fields that it leaves out. */
 export async function probeReset(bench: Bench, notes: Notebook): Promise<void> {
   const { attributes, operations } = bench.target;
-  const optional = attributes.filter(
-    ({ name, mode }) =>
+  const optional = Object.entries(attributes).filter(
+    ([name, { mode }]) =>
       mode === "optional" &&
       !bench.guesses.wordsFor(name) &&
       bench.accepted.has(name) &&
       !own(operations.writes, name),
   );
-  if (!operations.update || operations.update.request.jsonPatch || optional.length === 0) return;
-  const isOmitted = (name: string): boolean => optional.some((one) => one.name === name);
+  if (!operations.update || operations.update.jsonPatch || optional.length === 0) return;
+  const isOmitted = (name: string): boolean => optional.some(([one]) => one === name);
   const values = Object.fromEntries([...bench.accepted].filter(([name]) => isOmitted(name)));
   const { object, usual } = await bench.subject();
   try {
     const before = await bench.update(values);
     await object.update(mapRecord(usual, (value, name) => (isOmitted(name) ? undefined : value)));
     const after = await object.read();
-    const lost = optional.filter(({ name }) => {
+    const lost = optional.filter(([name]) => {
       const held = member(before, name);
       return likeness(values[name], held) > 0 && likeness(held, member(after, name)) < 0.5;
     });

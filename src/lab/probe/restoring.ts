@@ -14,7 +14,7 @@ export function writtenOver(
   authored: ObjectValue,
 ): ObjectValue {
   const fresh = held && mapRecord(held, (value, name) => (name in authored ? undefined : value));
-  const sources = { authored, planned: authored, fresh, prior: undefined, mask: undefined };
+  const sources = { authored, planned: authored, fresh, prior: undefined, history: undefined };
   return desiredState(attributes, sources);
 }
 

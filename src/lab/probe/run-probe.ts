@@ -110,7 +110,7 @@ function connect(
   const access = { token, keys, digest, oauth, idempotencyKey, requestsPerSecond, globals };
   const settings = fromLiteral({ ...given, endpoint: options.endpoint }) as JsonObject;
   try {
-    return connectionFor({ ...access, name: options.name, resources: {} }, settings);
+    return connectionFor({ ...access, name: options.name }, settings);
   } catch (error) {
     throw asDiagnostic(error);
   }

@@ -1,8 +1,6 @@
 import { addressOf } from "../../definition/address.js";
 import type { Attributes } from "../../definition/attribute.js";
 import type { Operations } from "../../definition/operation.js";
-import { runtimeAttributes } from "../../definitions/attributes.js";
-import { withRequests } from "../../definitions/requests.js";
 import { HttpSteps } from "../../runtime/remote/http-steps.js";
 import { ResourceApi } from "../../runtime/calls/resource-api.js";
 import { withTimeLimit } from "../../runtime/base/deadline.js";
@@ -53,8 +51,8 @@ export class ScratchObject {
     private readonly target: Target,
     private readonly ledger: Ledger,
   ) {
-    this.attributes = runtimeAttributes(target.attributes);
-    this.#operations = withRequests(target.operations) as Operations;
+    this.attributes = target.attributes;
+    this.#operations = target.operations;
     this.address = addressOf(this.attributes, this.#operations.read);
     this.#api = new ResourceApi(this.attributes, () => target.client, this.#operations.gone);
     this.#watch = new ObjectWatch(this.attributes, this.#operations.ready, (at, call) =>

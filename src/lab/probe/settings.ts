@@ -1,6 +1,7 @@
-import type { Attribute, Type } from "../../definition/attribute.js";
+import type { NamedAttribute } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
 import type { Literal, Path } from "../../definition/json.js";
-import { mapRecord } from "../../definition/records.js";
+import { mapRecord, own } from "../../definition/records.js";
 import {
   sampleAttributes,
   type SampleOptions,
@@ -35,7 +36,7 @@ const LIST_SIZE = 3;
 const MAX_ALTERNATIVES = 8;
 
 /** Values as a configuration holds them, in the shape of a state. */
-export function asState(attributes: readonly Attribute[], written: object): ObjectValue {
+export function asState(attributes: Attributes, written: object): ObjectValue {
   const state = shaped({ kind: "object", attributes }, fromLiteral(written as Literal));
   return isObject(state) ? state : {};
 }
@@ -53,13 +54,9 @@ function shaped(type: Type, json: Json): Value {
   }
   if (!isObject(json)) return json;
   return mapRecord(json, (part, name) => {
-    const inner = type.kind === "map" ? type.element : type.attributes.find(named(name))?.type;
+    const inner = type.kind === "map" ? type.element : own(type.attributes, name)?.type;
     return inner ? shaped(inner, part) : part;
   });
-}
-
-function named(name: string): (attribute: Attribute) => boolean {
-  return (attribute) => attribute.name === name;
 }
 
 /** `given` wins, object by object, and its nulls leave an attribute out. */
@@ -100,7 +97,7 @@ export function partOf({ values, path }: Setting): Value | undefined {
 /** The ways to reach a field: in the author's values if they hold it, or else in invented ones. */
 export function settingsFor(target: Target, field: Field, suffix: string): Setting[] {
   const chain = attributesOn(field);
-  const top = chain[0]?.name ?? "";
+  const top = chain[0]?.[0] ?? "";
   const usual = member(usualValues(target, suffix), top);
   const second = merged({ [top]: usual ?? null }, target.updates)[top];
   const reach = (value: Value | undefined, isGiven: boolean): Setting[] =>
@@ -115,9 +112,9 @@ export function settingsFor(target: Target, field: Field, suffix: string): Setti
     ...(holds(target.updates) ? reach(second, true) : []),
   ];
   if (given.length > 0) return given;
-  const names = chain.map(({ name }) => name);
+  const names = chain.map(([name]) => name);
   const isLeftOut = names.some((_, at) => valueAt(target.given, names.slice(0, at + 1)) === null);
-  if (isLeftOut || chain.some((one) => isReference(one) && one.mode !== "required")) return [];
+  if (isLeftOut || chain.some((one) => isReference(one) && one[1].mode !== "required")) return [];
   // Beside the author's values, an invented part has the best chance of being accepted.
   const samples = [true, false].flatMap((isRich): (Value | undefined)[] => [
     member(target.given, top) === undefined ? undefined : grafted(usual, field, suffix, isRich),
@@ -138,9 +135,9 @@ function grafted(
     if (step === "list") return elementsOf(value).map((one) => graft(one, rest) ?? null);
     if (!isObject(value)) return value;
     if (step === "map") return mapRecord(value, (one) => graft(one, rest));
-    const held = member(value, step.name);
+    const held = member(value, step[0]);
     const part = held === undefined ? sampleOf(step, field, { suffix }, isRich) : graft(held, rest);
-    return { ...value, [step.name]: part ?? null };
+    return { ...value, [step[0]]: part ?? null };
   };
   return graft(top, field.steps.slice(1));
 }
@@ -150,34 +147,44 @@ function invented(field: Field, suffix: string, isRich: boolean): Value | undefi
   const [top] = attributesOn(field);
   for (let alternative = 0; top && alternative < MAX_ALTERNATIVES; alternative++) {
     const sample = sampleOf(top, field, { suffix, alternative }, isRich);
-    if (pathsTo({ [top.name]: sample }, field.steps).length > 0) return sample;
+    if (pathsTo({ [top[0]]: sample }, field.steps).length > 0) return sample;
   }
   return undefined;
 }
 
 /** A rich one also has the optional texts around the field, which a server may in fact require. */
-function sampleOf(from: Attribute, field: Field, basis: SampleOptions, isRich: boolean): Value {
+function sampleOf(
+  from: NamedAttribute,
+  field: Field,
+  basis: SampleOptions,
+  isRich: boolean,
+): Value {
   const chain = attributesOn(field);
   const element = field.type.kind === "list" ? field.type.element : undefined;
-  const include = (one: Attribute): boolean =>
-    chain.includes(one) || (isRich && one.type.kind === "string" && isPlainScalar(one));
+  const include = (one: Attribute, path: readonly string[]): boolean =>
+    chain.some(([, step]) => step === one) ||
+    (isRich && one.type.kind === "string" && isPlainScalar([path.at(-1) ?? "", one]));
+  const [name, attribute] = from;
   const options = { ...basis, include, elements: LIST_SIZE };
-  const sample = asState([from], { [from.name]: sampleValue(from.type, from.name, options) });
+  const sample = asState(
+    { [name]: attribute },
+    { [name]: sampleValue(attribute.type, name, options) },
+  );
   const last = chain.at(-1);
   if (!element || !last || last === from || field.steps.at(-1) !== last) {
-    return sample[from.name] ?? null;
+    return sample[name] ?? null;
   }
   // Only the outermost list of a sample has several elements.
   const list = sampleOf(last, field, basis, isRich);
   const paths = pathsTo(sample, field.steps.slice(field.steps.indexOf(from)));
   const filled = paths.reduce<Value>((whole, path) => replaced(whole, path, list), sample);
-  return member(filled, from.name) ?? null;
+  return member(filled, name) ?? null;
 }
 
-export function isPlainScalar(attribute: Attribute): boolean {
-  const { type, options } = attribute;
-  const isSpecial = options.sensitive ?? options.deprecated ?? isReference(attribute);
-  return ["string", "number", "bool"].includes(type.kind) && !isSpecial && options.wire !== false;
+export function isPlainScalar(named: NamedAttribute): boolean {
+  const [, { type, sensitive, deprecated, wire }] = named;
+  const isSpecial = sensitive ?? deprecated ?? isReference(named);
+  return ["string", "number", "bool"].includes(type.kind) && !isSpecial && wire !== false;
 }
 
 function pathsTo(value: Value | undefined, [step, ...rest]: readonly Step[]): Path[] {
@@ -188,7 +195,7 @@ function pathsTo(value: Value | undefined, [step, ...rest]: readonly Step[]): Pa
       ? [...elementsOf(value).entries()]
       : step === "map"
         ? entriesOf(value)
-        : [[step.name, member(value, step.name)]];
+        : [[step[0], member(value, step[0])]];
   return parts.flatMap(([key, part]) => pathsTo(part, rest).map((path) => [key, ...path]));
 }
 
@@ -199,7 +206,7 @@ function narrowed(value: Value, steps: readonly Step[]): { value: Value; path: P
     let cut = value;
     for (const [depth, index] of whole.entries()) {
       const holder = steps[depth - 1];
-      const type = typeof holder === "object" ? holder.type : undefined;
+      const type = typeof holder === "object" ? holder[1].type : undefined;
       if (typeof index !== "number" || (type?.kind === "list" && (type.minItems ?? 0) > 1))
         continue;
       const list = path.slice(0, depth);

@@ -1,3 +1,4 @@
+import type { PlainRule } from "../../definition/rule.js";
 import type { TextRule } from "../../runtime/values/rules/text-rule.js";
 import * as rules from "../../runtime/values/rules/index.js";
 
@@ -6,7 +7,7 @@ export type Form = (text: string) => string;
 
 /** The texts of one notation, such as addresses, and the ways to write each. */
 export interface Notation {
-  readonly rule: TextRule;
+  readonly rule: TextRule<PlainRule>;
   readonly looks: RegExp;
   readonly forms: readonly Form[];
   /** For a field of unknown content: texts in a spelling that a server is unlikely to keep. */

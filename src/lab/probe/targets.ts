@@ -1,9 +1,9 @@
-import type { Attribute } from "../../definition/attribute.js";
+import { nestedAttributes } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
 import type { Operations } from "../../definition/operation.js";
 import type { ResourceDefinition } from "../../definition/provider.js";
-import { own } from "../../definition/records.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { type Kind, kindsOf } from "../../definition/versioning.js";
-import { childAttributes } from "../../model/kinds.js";
 import type { ApiClient } from "../../runtime/http/types.js";
 import {
   elementsOf,
@@ -18,7 +18,7 @@ export interface Target {
   /** The resource under whose entry its findings go. */
   readonly resource: string;
   readonly kind?: string;
-  readonly attributes: readonly Attribute[];
+  readonly attributes: Attributes;
   readonly operations: Operations;
   readonly timeouts?: ResourceDefinition["timeouts"];
   readonly client: ApiClient;
@@ -39,21 +39,22 @@ export function labelOf({ resource, kind }: Target): string {
 }
 
 /** Those that the resource's own operations read and write. */
-export function ownAttributes(resource: ResourceDefinition): Attribute[] {
-  const kinds = kindsOf(resource).map(({ name }) => name);
+export function ownAttributes(resource: ResourceDefinition): Attributes {
+  const kinds = Object.keys(kindsOf(resource.versioning));
   const added = resource.versioning?.role === "nested" ? [...kinds, ...VERSION_ATTRIBUTES] : [];
-  return resource.attributes.filter(({ name }) => !added.includes(name));
+  return mapRecord(resource.attributes, (one, name) => (added.includes(name) ? undefined : one));
 }
 
 /** The first child that the author gave of this kind supplies its values. */
 export function kindTarget(
   parent: Target,
   resource: ResourceDefinition,
-  { name, operations }: Kind,
+  [name, { operations }]: [string, Kind],
   client: ApiClient,
 ): Target | undefined {
-  const attributes = childAttributes(resource, name);
-  if (attributes.length === 0 || own(parent.given, name) === null) return undefined;
+  const type = own(resource.attributes, name)?.type;
+  const attributes = type ? nestedAttributes(type) : {};
+  if (Object.keys(attributes).length === 0 || own(parent.given, name) === null) return undefined;
   const first = (value: Value | undefined): ObjectValue =>
     isObject(value) ? value : (elementsOf(value).find(isObject) ?? {});
   return {

@@ -1,6 +1,5 @@
 import { isScalarType } from "../../definition/attribute-facts.js";
 import type { Literal, Path } from "../../definition/json.js";
-import { runtimeType } from "../../definitions/attributes.js";
 import { sameScalar } from "../../runtime/values/equality.js";
 import { hasMaskForm } from "../../runtime/values/secrecy.js";
 import { valueAt } from "../../runtime/values/value.js";
@@ -62,7 +61,7 @@ async function runTrials(
 ): Promise<Trials> {
   const { selector } = field;
   const selectorPath = ({ path }: Setting): Path =>
-    selector ? [...path.slice(0, selector.depth), selector.attribute.name] : [];
+    selector ? [...path.slice(0, selector.depth), selector.attribute[0]] : [];
   const { usual } = await bench.subject();
   const sortOf = (setting: Setting): string => {
     const sort = valueAt({ ...usual, ...setting.values }, selectorPath(setting));
@@ -74,11 +73,12 @@ async function runTrials(
     trials.set(sort, await new TextTrial(bench, field, ofSort, field.channel).run());
   }
 
+  const sortBy = selector?.attribute[1];
   const telling = [...trials.values()].find(({ seen }) => seen.some(isRespelt));
-  if (selector?.attribute.type.kind !== "string" || !telling || field.hasRules) return trials;
-  const channel = isCreateOnly(selector.attribute) ? "create" : field.channel;
+  if (sortBy?.type.kind !== "string" || !telling || field.hasRules) return trials;
+  const channel = isCreateOnly(sortBy) ? "create" : field.channel;
   if (channel === "create" && !bench.canRecreate) return trials;
-  for (const sort of selector.attribute.type.enum ?? []) {
+  for (const sort of sortBy.type.enum ?? []) {
     if (trials.has(sort) || trials.size >= MAX_SORTS) continue;
     const varied = telling.settings.map((one) => withPart(one, sort, selectorPath(one)));
     trials.set(sort, await new TextTrial(bench, field, varied, channel).run());
@@ -155,7 +155,7 @@ function rulesFor({ selector }: Field, bySort: ReadonlyMap<string, Explanation>)
 
 /** A rule that needs other fields or the author's code is taken on trust. */
 function beyondDeclared(field: Field, seen: readonly Observation[]): Observation[] {
-  const type = runtimeType(field.type);
+  const { type } = field;
   const isOpaque = field.type.normalize?.some(({ kind }) => kind === "custom" || kind === "when");
   if (isOpaque || !isScalarType(type)) return [];
   return seen.filter(({ sent, stored }) => !sameScalar(type, sent, stored, undefined));

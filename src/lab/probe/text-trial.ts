@@ -93,7 +93,7 @@ export class TextTrial {
     const { suffix } = this.bench;
     const isOurs = sent.includes(suffix) || isSelfContained(sent);
     if (setting.isGiven || this.#isReference()) return isOurs ? [neighbourOf(sent)] : [];
-    const name = attributesOn(this.field).at(-1)?.name ?? "";
+    const name = attributesOn(this.field).at(-1)?.[0] ?? "";
     const varied = sampleValue(this.field.type, name, { suffix, variation: 1 });
     return [neighbourOf(sent), ...(typeof varied === "string" ? [varied] : [])];
   }

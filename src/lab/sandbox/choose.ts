@@ -1,10 +1,10 @@
+import { own } from "../../definition/records.js";
 import picomatch from "picomatch";
 import type { Literal } from "../../definition/json.js";
 import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
 import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { unmatchedOnly } from "../../generator/diagnostics/resource-codes.js";
 import { nearestWord } from "../../generator/util/nearest-word.js";
-import { zoneValues } from "./dns-records.js";
 import { addressAttributes, type Link, pathLinks } from "./parents.js";
 import { harmlessValue, type Reference, referencesOf } from "./references.js";
 import type { AuthorValues, GivenValues } from "./values-file.js";
@@ -24,6 +24,7 @@ export interface ChooseOptions {
 }
 
 export interface Chosen {
+  readonly name: string;
   readonly resource: ResourceDefinition;
   /** False for a parent that is only there for its children. */
   readonly wanted: boolean;
@@ -49,7 +50,7 @@ export function isUndeletable({ operations, versioning }: ResourceDefinition): b
 
 /** Throws a `DiagnosticError` if a glob matches nothing. */
 export function chooseResources({ resources }: ProviderDefinition, options: ChooseOptions): Choice {
-  const wanted = matching(resources, options.only ?? []);
+  const wanted = matching(Object.keys(resources), options.only ?? []);
   const chooser = new Chooser(resources, wanted, options);
   const skipped = [...wanted].flatMap((name) => {
     const reason = chooser.refusal(name);
@@ -66,8 +67,7 @@ export function chooseResources({ resources }: ProviderDefinition, options: Choo
   return { chosen: [...chosen.values()], skipped };
 }
 
-function matching(resources: readonly ResourceDefinition[], globs: readonly string[]): Set<string> {
-  const names = resources.map(({ name }) => name);
+function matching(names: readonly string[], globs: readonly string[]): Set<string> {
   const found = globs.map((glob) =>
     glob ? names.filter((one) => picomatch.isMatch(one, glob)) : [],
   );
@@ -77,14 +77,6 @@ function matching(resources: readonly ResourceDefinition[], globs: readonly stri
   if (problems.length > 0) throw new DiagnosticError(problems);
   const matched = new Set(found.flat());
   return new Set(names.filter((name) => globs.length === 0 || matched.has(name)));
-}
-
-/** The author's, or for a server those of a DNS zone, unless the author has given a part of them. */
-function valuesFor({ name, attributes }: ResourceDefinition, options: ChooseOptions): GivenValues {
-  const { resources, links, suffix } = options.values;
-  const given = resources.get(name) ?? {};
-  const zone = options.inventParents || links.has(name) ? {} : zoneValues(attributes, suffix);
-  return Object.keys(zone).some((key) => key in given) ? given : { ...given, ...zone };
 }
 
 function isGiven(given: GivenValues, dotted: string): boolean {
@@ -99,45 +91,48 @@ class Chooser {
   readonly #refusals = new Map<string, string | undefined>();
 
   constructor(
-    resources: readonly ResourceDefinition[],
+    resources: ProviderDefinition["resources"],
     wanted: ReadonlySet<string>,
     private readonly options: ChooseOptions,
   ) {
     const fromPaths = pathLinks(resources);
-    const candidates = resources.map((resource): [string, Chosen] => {
-      const { name } = resource;
-      const given = valuesFor(resource, options);
+    const candidates = Object.entries(resources).map(([name, resource]): [string, Chosen] => {
+      const given = options.values.resources.get(name) ?? {};
       const stated = options.values.links.get(name) ?? [];
-      const found = (fromPaths.get(name) ?? []).filter(
+      const found = (own(fromPaths, name) ?? []).filter(
         ({ attribute }) =>
           !isGiven(given, attribute) && !stated.some((link) => link.attribute === attribute),
       );
-      return [name, { resource, wanted: wanted.has(name), links: [...found, ...stated], given }];
+      return [
+        name,
+        { name, resource, wanted: wanted.has(name), links: [...found, ...stated], given },
+      ];
     });
     this.#candidates = new Map(candidates);
     if (options.inventParents) return;
-    for (const resource of resources) {
-      for (const reference of referencesOf(resource, resources)) this.#settle(resource, reference);
+    for (const [name, resource] of Object.entries(resources)) {
+      for (const reference of referencesOf(resource, resources)) this.#settle(name, reference);
     }
     this.#refusals.clear();
   }
 
   /** Points a required reference at an object of the run's own, or else any reference at none. */
-  #settle({ name }: ResourceDefinition, { attribute, links: possible }: Reference): void {
+  #settle(name: string, { attribute, links: possible }: Reference): void {
     const candidate = this.candidate(name);
     const { given, links } = candidate;
-    const isLinked = links.some((link) => link.attribute.split(".")[0] === attribute.name);
-    if (isLinked || isGiven(given, attribute.name)) return;
+    const [field, { mode }] = attribute;
+    const isLinked = links.some((link) => link.attribute.split(".")[0] === field);
+    if (isLinked || isGiven(given, field)) return;
     const [link, ...others] = possible.filter(
       ({ parent }) => this.refusal(parent) === undefined && !this.#needs(parent, name),
     );
-    if (attribute.mode === "required" && link && others.length === 0) {
+    if (mode === "required" && link && others.length === 0) {
       this.#candidates.set(name, { ...candidate, links: [...links, link] });
       return;
     }
     const value = harmlessValue(attribute);
     if (value === undefined) return;
-    this.#candidates.set(name, { ...candidate, given: { ...given, [attribute.name]: value } });
+    this.#candidates.set(name, { ...candidate, given: { ...given, [field]: value } });
   }
 
   #needs(name: string, other: string): boolean {
@@ -184,7 +179,7 @@ class Chooser {
 
 /** The parts of its address that name something else, which nothing creates and nobody gave. */
 function missingParents({ resource, links, given }: Chosen): string[] {
-  const path = resource.operations.create?.request.path.replace(/(\.json|\/)$/, "");
+  const path = resource.operations.create?.path.replace(/(\.json|\/)$/, "");
   return addressAttributes(resource).filter(
     (name) =>
       !path?.endsWith(`{${name}}`) &&

@@ -1,3 +1,4 @@
+import { sourceOf } from "../../definition/operation.js";
 import { createInterface } from "node:readline/promises";
 import { UsageError } from "../../cli/exit.js";
 import type { Terminal } from "../../cli/terminal.js";
@@ -43,15 +44,12 @@ export async function askConsent(terminal: Terminal, options: ConsentOptions): P
 }
 
 function describeChoice({ endpoint, choice: { chosen, skipped } }: ConsentOptions): string {
-  const names = [
-    ...chosen.map(({ resource }) => resource.name),
-    ...skipped.map(({ name }) => name),
-  ];
+  const names = [...chosen.map(({ name }) => name), ...skipped.map(({ name }) => name)];
   const width = Math.max(...names.map(({ length }) => length));
   const row = (name: string, text: string): string => `  ${name.padEnd(width)}  ${text}\n`;
   return [
     `At ${endpoint}, objects of ${count(chosen.length, "resource")} will be created, changed and deleted:\n`,
-    ...chosen.map((one) => row(one.resource.name, describeChosen(one))),
+    ...chosen.map((one) => row(one.name, describeChosen(one))),
     skipped.length > 0 ? "Left alone:\n" : "",
     ...skipped.map(({ name, reason }) => row(name, reason)),
   ].join("");
@@ -64,5 +62,5 @@ function describeChosen({ resource, wanted }: Chosen): string {
     isSingleton(resource) ? "a singleton: its present values will be lost" : [],
     !isSingleton(resource) && isUndeletable(resource) ? "no delete: it will stay" : [],
   ].flat();
-  return [(create ?? update ?? read).source, ...notes.map((note) => `(${note})`)].join(" ");
+  return [sourceOf(create ?? update ?? read), ...notes.map((note) => `(${note})`)].join(" ");
 }

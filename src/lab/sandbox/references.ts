@@ -1,26 +1,26 @@
 import { placeholdersIn } from "../../definition/address.js";
-import { attributeAt, isWritable } from "../../definition/attribute-facts.js";
-import type { Attribute, Type } from "../../definition/attribute.js";
+import { attributeAt, isWritable, type NamedAttribute } from "../../definition/attribute-facts.js";
+import type { Type } from "../../definition/attribute.js";
 import type { Literal } from "../../definition/json.js";
-import type { ResourceDefinition } from "../../definition/provider.js";
+import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
 import { singular } from "../../generator/infer/resources/resource-name.js";
 import { isIdName, unusedId } from "../../generator/samples/index.js";
 import { addressAttributes, type Link } from "./parents.js";
 
 /** A field of a body that is named after a resource: `site_id`, or `site`. */
 export interface Reference {
-  readonly attribute: Attribute;
+  readonly attribute: NamedAttribute;
   /** To each resource that it may mean. */
   readonly links: readonly Link[];
 }
 
 export function referencesOf(
   resource: ResourceDefinition,
-  all: readonly ResourceDefinition[],
+  all: ProviderDefinition["resources"],
 ): Reference[] {
   const address = [...addressAttributes(resource), keyOf(resource)];
-  return resource.attributes
-    .filter((one) => isWritable(one) && one.options.wire !== false && !address.includes(one.name))
+  return Object.entries(resource.attributes)
+    .filter(([name, one]) => isWritable(one) && one.wire !== false && !address.includes(name))
     .flatMap((attribute) => {
       const meant = resourcesMeantBy(attribute, all);
       const links = meant.flatMap((parent) => linkTo(parent, attribute) ?? []);
@@ -29,7 +29,7 @@ export function referencesOf(
 }
 
 /** For a reference that gets no object of the run's own. Undefined: the invented value is safe. */
-export function harmlessValue({ name, type, mode }: Attribute): Literal | undefined {
+export function harmlessValue([name, { type, mode }]: NamedAttribute): Literal | undefined {
   const scalar = scalarOf(type);
   const id = scalar.kind === "number" && !isIdName(name) ? unusedId(scalar) : undefined;
   if (id === undefined) return undefined;
@@ -40,34 +40,39 @@ export function harmlessValue({ name, type, mode }: Attribute): Literal | undefi
 /** Of a list its element, and of a union its first alternative. */
 function scalarOf(type: Type): Type {
   if (type.kind === "list") return scalarOf(type.element);
-  const [first] = type.kind === "object" ? type.attributes : [];
-  return first?.options.variant ? first.type : type;
+  const [first] = type.kind === "object" ? Object.values(type.attributes) : [];
+  return first?.variant ? first.type : type;
 }
 
 function resourcesMeantBy(
-  { name, type }: Attribute,
-  all: readonly ResourceDefinition[],
-): ResourceDefinition[] {
+  [name, { type }]: NamedAttribute,
+  all: ProviderDefinition["resources"],
+): [string, ResourceDefinition][] {
   const scalar = scalarOf(type);
   if ((scalar.kind !== "string" && scalar.kind !== "number") || scalar.enum) return [];
   const noun = singular(name.replace(/_(ids?|uuid)$/, ""));
-  const exact = all.filter((one) => one.name === noun);
+  const exact = Object.entries(all).filter(([one]) => one === noun);
   // Plain text is too often something else, such as a `key` or a `label`.
   const isLikely = isIdName(name) || scalar.kind === "number";
-  return exact.length > 0 || !isLikely ? exact : all.filter((one) => one.name.endsWith(`_${noun}`));
+  return exact.length > 0 || !isLikely
+    ? exact
+    : Object.entries(all).filter(([one]) => one.endsWith(`_${noun}`));
 }
 
 function keyOf({ operations }: ResourceDefinition): string | undefined {
-  return placeholdersIn(operations.read.request.path).at(-1);
+  return placeholdersIn(operations.read.path).at(-1);
 }
 
-function linkTo(parent: ResourceDefinition, { name, type }: Attribute): Link | undefined {
-  const [variant] = type.kind === "object" ? type.attributes : [];
-  const { kind } = variant?.type ?? type;
+function linkTo(
+  [parentName, parent]: [string, ResourceDefinition],
+  [name, { type }]: NamedAttribute,
+): Link | undefined {
+  const [variant] = type.kind === "object" ? Object.entries(type.attributes) : [];
+  const { kind } = variant?.[1].type ?? type;
   const from = (isIdName(name) ? ["id", keyOf(parent)] : [keyOf(parent), "id"]).find((one) => {
     const held = one === undefined ? undefined : attributeAt(parent.attributes, one);
-    return held?.type.kind === kind && !held.options.importId;
+    return held?.type.kind === kind && !held.importId;
   });
-  const attribute = variant ? `${name}.${variant.name}` : name;
-  return from === undefined ? undefined : { attribute, parent: parent.name, from };
+  const attribute = variant ? `${name}.${variant[0]}` : name;
+  return from === undefined ? undefined : { attribute, parent: parentName, from };
 }

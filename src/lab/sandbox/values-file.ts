@@ -1,6 +1,7 @@
+import { mapRecord, own } from "../../definition/records.js";
 import { randomBytes } from "node:crypto";
 import { isWritable } from "../../definition/attribute-facts.js";
-import type { Attribute } from "../../definition/attribute.js";
+import type { Attributes } from "../../definition/attribute.js";
 import type { Literal } from "../../definition/json.js";
 import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
 import { type Diagnostic, DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
@@ -54,7 +55,7 @@ class ValuesReader {
 
   constructor(
     private readonly source: SourceFile,
-    private readonly resources: readonly ResourceDefinition[],
+    private readonly resources: ProviderDefinition["resources"],
     private readonly suffix: string,
   ) {
     // Of a repeated key one value would be lost.
@@ -88,17 +89,13 @@ class ValuesReader {
   }
 
   /** Checks the names, and takes the references out. */
-  #attributes(
-    given: GivenValues,
-    attributes: readonly Attribute[],
-    path: readonly string[],
-  ): GivenValues {
-    const settable = attributes.filter(isWritable);
-    const names = settable.map(({ name }) => name);
+  #attributes(given: GivenValues, attributes: Attributes, path: readonly string[]): GivenValues {
+    const settable = mapRecord(attributes, (one) => (isWritable(one) ? one : undefined));
+    const names = Object.keys(settable);
     const entries = Object.entries(given).flatMap(([name, value]): [string, Literal][] => {
       const inner = [...path, name];
       this.#known(name, names, "configurable attribute", inner);
-      const type = settable.find((one) => one.name === name)?.type;
+      const type = own(settable, name)?.type;
       if (type?.kind === "object" && isObject(value)) {
         return [[name, this.#attributes(value, type.attributes, inner)]];
       }
@@ -113,8 +110,14 @@ class ValuesReader {
   #link(path: readonly string[], parent: string, from: string): void {
     const [section, resource = "", ...attribute] = path;
     if (section !== "resources") this.#misplacedReference(path);
-    const names = this.#resource(parent, path)?.attributes.map(({ name }) => name);
-    if (names) this.#known(from.split(".")[0] ?? "", names, `attribute of ${parent}`, path);
+    const attributes = this.#resource(parent, path)?.attributes;
+    if (attributes)
+      this.#known(
+        from.split(".")[0] ?? "",
+        Object.keys(attributes),
+        `attribute of ${parent}`,
+        path,
+      );
     const others = this.#links.get(resource) ?? [];
     this.#links.set(resource, [...others, { attribute: attribute.join("."), parent, from }]);
   }
@@ -138,9 +141,8 @@ class ValuesReader {
   }
 
   #resource(name: string, path: readonly string[]): ResourceDefinition | undefined {
-    const names = this.resources.map((one) => one.name);
-    this.#known(name, names, "resource", path);
-    return this.resources.find((one) => one.name === name);
+    this.#known(name, Object.keys(this.resources), "resource", path);
+    return own(this.resources, name);
   }
 
   #known(name: string, valid: readonly string[], what: string, path: readonly string[]): void {

@@ -55,13 +55,13 @@ export class Destroyer {
 
   leftovers(): Leftover[] {
     const stored = [...this.#left].map(([one, reason]) => ({
-      resource: one.chosen.resource.name,
+      resource: one.chosen.name,
       id: one.importId(this.#state.get(one.address) ?? {}) ?? "(no id)",
       reason,
       isExpected: !vanishes(one),
     }));
     const lost = [...this.run.doubtful].map((instance) => ({
-      resource: instance.chosen.resource.name,
+      resource: instance.chosen.name,
       id: `(named with ${instance.suffix})`,
       reason: "its create gave no id, so it may exist",
     }));

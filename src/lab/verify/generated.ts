@@ -4,7 +4,8 @@ import { type Diagnostic, DiagnosticError } from "../../generator/diagnostics/di
 import { notGenerated } from "../../generator/diagnostics/output-codes.js";
 import { staleProvider, unknownResources } from "../../generator/diagnostics/verify-codes.js";
 import { modulePath } from "../../generator/emit/module-scope.js";
-import { resourceFile } from "../../generator/emit/resource-file.js";
+import { emitProvider, FOLDERS } from "../../generator/emit/emit-provider.js";
+import { mapRecord } from "../../definition/records.js";
 import { type InspectOptions, readProvider } from "../../generator/inspect.js";
 import type { LoadedSpec } from "../../generator/load/loaded-spec.js";
 import { MANIFEST_FILE, readManifest } from "../../generator/output/manifest.js";
@@ -25,11 +26,20 @@ export async function readGenerated(dir: string, options: InspectOptions): Promi
   const place = { location: { file: resolve(dir) } };
   const manifest = readManifest(dir);
   if (!manifest) throw new DiagnosticError([notGenerated({ missing: MANIFEST_FILE }, place)]);
-  const { spec, provider, diagnostics } = await readProvider({ ...options, only: undefined });
+  const { spec, provider, explanations, diagnostics } = await readProvider({
+    ...options,
+    only: undefined,
+  });
 
-  const fileOf = (name: string): string => `${modulePath("resources", name)}.ts`;
-  const resources = provider.resources.filter(({ name }) => manifest.files.has(fileOf(name)));
-  const known = new Set(resources.map(({ name }) => fileOf(name)));
+  const fileOf = (key: keyof typeof FOLDERS, name: string): string =>
+    `${modulePath(FOLDERS[key], name)}.ts`;
+  const written = <Block>(
+    key: keyof typeof FOLDERS,
+    blocks: Readonly<Record<string, Block>> = {},
+  ): Record<string, Block> =>
+    mapRecord(blocks, (block, name) => (manifest.files.has(fileOf(key, name)) ? block : undefined));
+  const resources = written("resources", provider.resources);
+  const known = new Set(Object.keys(resources).map((name) => fileOf("resources", name)));
   const unknown = [...manifest.files.keys()].filter(
     (path) => /^resources\/[^/]+\.ts$/.test(path) && !known.has(path),
   );
@@ -39,9 +49,20 @@ export async function readGenerated(dir: string, options: InspectOptions): Promi
   }
 
   const output = { name: manifest.name, out: dir };
-  const files = resources.map((resource) => resourceFile(resource, output));
+  // Which schemas are shared depends on all the blocks that the folder has.
+  const blocks = {
+    resources,
+    dataSources: written("dataSources", provider.dataSources),
+    ephemeralResources: written("ephemeralResources", provider.ephemeralResources),
+    actions: written("actions", provider.actions),
+  };
+  const files = emitProvider(blocks, output, explanations).filter(
+    ({ path }) => known.has(path) || path.startsWith("schemas/"),
+  );
   const { changes } = await planOutput(files, output);
-  const paths = changes.map(({ path }) => path).filter((path) => known.has(path));
+  const paths = changes
+    .map(({ path }) => path)
+    .filter((path) => files.some((one) => one.path === path));
   return {
     dir,
     name: manifest.name,

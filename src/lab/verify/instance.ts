@@ -8,7 +8,6 @@ import {
 import { formatImportId, importIdAttribute } from "../../runtime/lifecycle/import-id.js";
 import { timeoutsName } from "../../runtime/lifecycle/timeouts.js";
 import { isScalar, type ObjectValue } from "../../runtime/values/value.js";
-import type { CustomRules } from "../custom-rules.js";
 import {
   addressAttributes,
   type AuthorValues,
@@ -24,7 +23,6 @@ export interface InstanceOptions {
   /** The provider's name. */
   readonly provider: string;
   readonly values: AuthorValues;
-  readonly custom: CustomRules;
   /** The run's, as `values` holds it. */
   readonly suffix: string;
 }
@@ -53,7 +51,7 @@ export class Instance {
     serial: number,
     private readonly options: InstanceOptions,
   ) {
-    const { name } = chosen.resource;
+    const { name } = chosen;
     // Of equal length, so that none is the start of another.
     const suffix = options.suffix + serial.toString(36).padStart(3, "0");
     const personal = (given: GivenValues = {}): GivenValues =>
@@ -63,7 +61,6 @@ export class Instance {
     this.values = new ObjectValues(chosen, {
       role,
       suffix,
-      custom: options.custom,
       given: personal(chosen.given),
       updates: personal(options.values.updates.get(name)),
     });
@@ -109,7 +106,7 @@ export class Instance {
     }
     return {
       type: "resource",
-      labels: [`${this.options.provider}_${this.chosen.resource.name}`, this.role],
+      labels: [`${this.options.provider}_${this.chosen.name}`, this.role],
       attributes: isActivation ? { ...linked, components: revisions } : linked,
       blocks,
     };
@@ -137,14 +134,14 @@ export function instancesOf(chosen: readonly Chosen[], options: InstanceOptions)
     return instance;
   };
   for (const one of chosen) {
-    if (needed.has(one.resource.name)) parents.set(one.resource.name, add(one, "parent"));
+    if (needed.has(one.name)) parents.set(one.name, add(one, "parent"));
     if (one.wanted) add(one, "subject");
   }
   for (const { chosen: one, components } of instances) {
     const { versioning } = one.resource;
     if (versioning?.role !== "activation") continue;
     const isChild = (other: Instance): boolean =>
-      other.role === "subject" && versioning.children.includes(other.chosen.resource.name);
+      other.role === "subject" && versioning.children.includes(other.chosen.name);
     components.push(...instances.filter(isChild));
   }
   return instances;

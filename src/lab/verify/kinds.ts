@@ -11,9 +11,9 @@ import {
 
 /** The kinds of child that no operation lists, so that an import of their parent finds none. */
 export function unlistedKinds(resource: ResourceDefinition): string[] {
-  const isList = (name: string): boolean =>
-    resource.attributes.some((one) => one.name === name && one.type.kind === "list");
-  return kindsOf(resource).flatMap(({ name, list }) => (!list && isList(name) ? [name] : []));
+  return Object.entries(kindsOf(resource.versioning))
+    .filter(([name, { list }]) => !list && own(resource.attributes, name)?.type.kind === "list")
+    .map(([name]) => name);
 }
 
 /** An import reads the live version, so a parent that holds its children must put them live. */
@@ -23,25 +23,25 @@ export function goingLive({ versioning }: ResourceDefinition): HclObject {
 
 /** Makes each child whose path lies below that of another kind name a child that exists. */
 export function withLinkedChildren(resource: ResourceDefinition, values: HclObject): HclObject {
-  const kinds = kindsOf(resource);
-  const linked = kinds.flatMap((kind) => {
-    const children = own(values, kind.name);
-    const keys = kinds.flatMap((above) =>
-      above === kind ? [] : keysFrom(above, kind, own(values, above.name)),
+  const kinds = Object.entries(kindsOf(resource.versioning));
+  const linked = kinds.flatMap(([name, kind]) => {
+    const children = own(values, name);
+    const keys = kinds.flatMap(([aboveName, above]) =>
+      above === kind ? [] : keysFrom(above, kind, own(values, aboveName)),
     );
     if (keys.length === 0 || !isHclList(children)) return [];
     const named = children.map((child, at) =>
       isHclObject(child) ? { ...child, ...keys[at % keys.length] } : child,
     );
-    return [[kind.name, named] as const];
+    return [[name, named] as const];
   });
   return { ...values, ...Object.fromEntries(linked) };
 }
 
 /** For each of the `children` of `above`, the attributes by which one of `below` names it. */
 function keysFrom(above: Kind, below: Kind, children: HclValue | undefined): HclObject[] {
-  const outer = parsePath(above.operations.read.request.path).segments;
-  const inner = parsePath(below.operations.read.request.path).segments.slice(0, outer.length);
+  const outer = parsePath(above.operations.read.path).segments;
+  const inner = parsePath(below.operations.read.path).segments.slice(0, outer.length);
   const [from, to] = [outer, inner].map((segments) => segments.at(-1)?.parameters[0]);
   if (shapeOf(outer) !== shapeOf(inner) || from === undefined || to === undefined) return [];
   const keys = isHclList(children)

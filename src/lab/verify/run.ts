@@ -47,7 +47,7 @@ export class Run {
 
   /** A parent's failure is that of every subject inside it. */
   fail(instance: Instance, step: Step, message: string): void {
-    const { name } = instance.chosen.resource;
+    const { name } = instance.chosen;
     for (const one of this.instances) {
       if (one !== instance && (one.hasFailed || !one.lineage().includes(instance))) continue;
       const prefix = one === instance ? "" : `Its parent ${name} failed. `;

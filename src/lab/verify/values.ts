@@ -1,7 +1,6 @@
 import { addressOf } from "../../definition/address.js";
 import type { Attribute, Attributes } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
-import { runtimeAttributes } from "../../definitions/attributes.js";
 import { valuesOfferedIn } from "../../generator/infer/schema/described-values.js";
 import { isHclObject } from "../../generator/samples/hcl.js";
 import {
@@ -10,7 +9,6 @@ import {
   type SampleOptions,
   sampleValue,
 } from "../../generator/samples/index.js";
-import type { CustomRules } from "../custom-rules.js";
 import type { Chosen, GivenValues } from "../sandbox/index.js";
 import { goingLive, unlistedKinds, withLinkedChildren } from "./kinds.js";
 import { capitalised, reversed, reversedWhere } from "./rewrite.js";
@@ -43,17 +41,16 @@ export interface ValuesOptions {
   readonly suffix: string;
   readonly given: GivenValues;
   readonly updates: GivenValues;
-  readonly custom: CustomRules;
 }
 
-function isFreeText({ name, type }: Attribute): boolean {
+function isFreeText(name: string, { type }: Attribute): boolean {
   return type.kind === "string" && FREE_TEXT.test(name);
 }
 
-function isModest(attribute: Attribute): boolean {
+function isModest(name: string, attribute: Attribute): boolean {
   const { type } = attribute;
   const isChoiceList = type.kind === "list" && "enum" in type.element;
-  return isFreeText(attribute) || isChoiceList;
+  return isFreeText(name, attribute) || isChoiceList;
 }
 
 /** The values of one object, without its links to parents. */
@@ -72,9 +69,8 @@ export class ObjectValues {
     private readonly chosen: Chosen,
     private readonly options: ValuesOptions,
   ) {
-    this.attributes = runtimeAttributes(chosen.resource.attributes, options.custom);
-    const read = { ...chosen.resource.operations.read.request, task: undefined };
-    this.address = addressOf(this.attributes, read);
+    this.attributes = chosen.resource.attributes;
+    this.address = addressOf(this.attributes, chosen.resource.operations.read);
     this.#levels = options.role === "parent" ? PARENT_LEVELS : SUBJECT_LEVELS;
   }
 
@@ -94,9 +90,9 @@ export class ObjectValues {
       reversedWhere("movable", this.attributes, given),
     );
     const changed = mapRecord(created, (value, name) => {
-      const model = this.chosen.resource.attributes.find((one) => one.name === name);
+      const model = own(this.attributes, name);
       if (!model || this.address.some((part) => part.split(".")[0] === name)) return value;
-      if (model.options.forceNew || (this.#updatesTextOnly && !isFreeText(model))) return value;
+      if (model.forceNew || (this.#updatesTextOnly && !isFreeText(name, model))) return value;
       return own(varied, name) ?? value;
     });
     return merge(changed, updates);
@@ -159,7 +155,7 @@ export class ObjectValues {
     );
     const options: SampleOptions = {
       fill: breadth === "full" ? "full" : "required",
-      include: (attribute) => breadth === "modest" && isModest(attribute),
+      include: (attribute, path) => breadth === "modest" && isModest(path.at(-1) ?? "", attribute),
       elements: role === "parent" ? 1 : 2,
       inPlace: role === "subject",
       variation,
@@ -183,11 +179,12 @@ export class ObjectValues {
   /** A key that the author chooses holds the suffix, whatever its name. */
   #uniqueKey(): HclObject {
     const { suffix } = this.options;
-    const key = this.chosen.resource.attributes.find(({ name }) => name === this.address.at(-1));
+    const keyName = this.address.at(-1) ?? "";
+    const key = own(this.attributes, keyName);
     if (key?.type.kind !== "string" || !["required", "optional"].includes(key.mode)) return {};
-    const candidates = [key.name, "name"].map((name) => sampleValue(key.type, name, { suffix }));
+    const candidates = [keyName, "name"].map((name) => sampleValue(key.type, name, { suffix }));
     const unique = candidates.find((one) => JSON.stringify(one).includes(suffix));
-    return unique === undefined ? {} : { [key.name]: unique };
+    return unique === undefined ? {} : { [keyName]: unique };
   }
 
   /** The invented optional attributes that the server's words mention. */

@@ -1,8 +1,9 @@
+import type { ProviderDefinition } from "../../definition/provider.js";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "../../release/build/build.js";
-import { loadCustomRules } from "../custom-rules.js";
+import { withCustomRules } from "../custom-rules.js";
 import type { InspectOptions } from "../../generator/inspect.js";
 import { askConsent, checkEndpoint, chooseResources, readValues } from "../sandbox/index.js";
 import { renderLeftovers, runSuffix, withInterrupts } from "../sandbox/index.js";
@@ -11,7 +12,7 @@ import type { Terminal } from "../../cli/terminal.js";
 import { count } from "../../generator/util/count.js";
 import { Destroyer } from "./destroy.js";
 import { findEngine } from "./engine.js";
-import { type Generated, readGenerated } from "./generated.js";
+import { readGenerated } from "./generated.js";
 import { Instance, type InstanceOptions, instancesOf } from "./instance.js";
 import { type ResourceResult, STEPS, type VerifyResult } from "./result.js";
 import { type OnProgress, Run } from "./run.js";
@@ -53,9 +54,9 @@ export async function verify(
   const { name } = generated;
   const suffix = isMock ? MOCK_SUFFIX : runSuffix();
   const values = readValues(options.values, generated.provider, suffix);
-  const custom = await loadCustomRules(generated.provider);
-  const naming = { provider: name, values, suffix, custom };
-  const choice = choose(generated, options, naming);
+  const provider = withCustomRules(generated.provider);
+  const naming = { provider: name, values, suffix };
+  const choice = choose(provider, options, naming);
   const isIdle = choice.chosen.length === 0;
   if (!isMock && !isIdle && !(await askConsent(terminal, { endpoint, choice, yes }))) return;
   const instances = instancesOf(choice.chosen, naming);
@@ -86,7 +87,11 @@ export async function verify(
   });
 }
 
-function choose(generated: Generated, options: VerifyOptions, naming: InstanceOptions): Choice {
+function choose(
+  provider: ProviderDefinition,
+  options: VerifyOptions,
+  naming: InstanceOptions,
+): Choice {
   const { only, singletons, undeletable } = options;
   const limits: Partial<ChooseOptions> =
     options.endpoint === undefined
@@ -99,7 +104,7 @@ function choose(generated: Generated, options: VerifyOptions, naming: InstanceOp
               ? undefined
               : "no unique key can be invented, so it could overwrite an object (--values)",
         };
-  return chooseResources(generated.provider, { ...limits, only, values: naming.values });
+  return chooseResources(provider, { ...limits, only, values: naming.values });
 }
 
 /** Cleans up, and adds to `leftovers`, also when a step throws. */
@@ -143,7 +148,7 @@ function resultOf(
   const tested = instances
     .filter(({ role }) => role === "subject")
     .map(({ chosen, steps, values }) => ({
-      name: chosen.resource.name,
+      name: chosen.name,
       steps,
       notes: steps.create?.status === "passed" ? values.notes() : [],
     }));

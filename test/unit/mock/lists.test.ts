@@ -21,7 +21,7 @@ it.each<Paging>([
     saysGone: () => false,
     async send({ url = new URL("http://127.0.0.1/things"), query = {} }) {
       for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
-      const { status, body = null } = pageOf({ source: "", request }, url, all, (one) => one);
+      const { status, body = null } = pageOf(request, url, all, (one) => one);
       sizes.push(JSON.parse(stringifyJson(body)).data.length);
       return { status, url, text: stringifyJson(body), headers: {}, label: "", secrets: [] };
     },

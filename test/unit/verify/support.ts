@@ -11,6 +11,6 @@ export async function prepare(paths: object, values = "", options: Partial<Choos
   const { provider } = await inspect({ spec: join(folder, "spec.json") });
   const read = readValues(join(folder, "values.yaml"), provider, "trun");
   const choice = chooseResources(provider, { values: read, ...options });
-  const naming = { provider: "acme", values: read, suffix: "trun", custom: new Map() };
+  const naming = { provider: "acme", values: read, suffix: "trun" };
   return { choice, values: read, instances: instancesOf(choice.chosen, naming) };
 }
