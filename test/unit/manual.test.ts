@@ -18,7 +18,7 @@ const [CODES = "", MESSAGES = ""] = read("docs/diagnostics.md").split("\n## The 
 
 it("lists every diagnostic code once, with its level", async () => {
   const modules = await Promise.all(
-    filesIn("src/diagnostics", /-codes\.ts$/).map((file) => import(inRepository(file))),
+    filesIn("src/generator/diagnostics", /-codes\.ts$/).map((file) => import(inRepository(file))),
   );
   const kinds = modules
     .flatMap((module) => Object.values<Record<string, string>>(module))

@@ -98,7 +98,7 @@ function kindOfChild(kind: NodeKind, container: object, key: string): NodeKind |
   if (kind === "paths") return "pathItem";
   if (kind === "callback") return "calledItem";
   if (kind === "responses") return "response";
-  return own(FIELDS[kind], key) as NodeKind | undefined;
+  return own(FIELDS[kind], key);
 }
 
 export type NodeVisitor = (node: SpecNode, kind: NodeKind) => void;
