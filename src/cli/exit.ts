@@ -1,5 +1,4 @@
 export const EXIT = { done: 0, failed: 1, usage: 2 } as const;
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
 
-/** This error means that the command line cannot be run. */
-export class UsageError extends Error {}
+export { UsageError } from "../generator/diagnostics/usage-error.js";

@@ -90,3 +90,8 @@ export function nestedAttributes(type: Type): Attributes {
   if (type.kind === "object") return type.attributes;
   return "element" in type ? nestedAttributes(type.element) : {};
 }
+
+/** No update can change such an attribute. */
+export function isCreateOnly({ forceNew, sentOn }: Attribute): boolean {
+  return forceNew === true || sentOn === "create";
+}

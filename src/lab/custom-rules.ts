@@ -6,7 +6,7 @@ import type { CustomRule, Rule } from "../definition/rule.js";
 import { visitProvider } from "../definition/visit.js";
 import { DiagnosticError } from "../generator/diagnostics/diagnostic.js";
 import { unloadableRule } from "../generator/diagnostics/mock-codes.js";
-import * as rules from "../runtime/values/rules/index.js";
+import { rules } from "../runtime/values/index.js";
 
 type Exports = Record<string, unknown>;
 

@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import type { Attribute, Type } from "../../src/definition/attribute.js";
-import { runtimeAttributes } from "../../src/definitions/attributes.js";
+import type { Attribute, Attributes, Type } from "../../src/definition/attribute.js";
 import { Expression, sampleAttributes, sampleValue } from "../../src/generator/samples/index.js";
 import { validateConfig } from "../../src/runtime/lifecycle/validate.js";
 import { parseJson } from "../../src/runtime/values/json.js";
@@ -12,10 +11,12 @@ const attribute = (
   name: string,
   type: Type,
   mode: Attribute["mode"] = "required",
-  options: Attribute["options"] = {},
-) => ({ name, type, mode, options, reasons: [] }) satisfies Attribute;
+  options = {},
+) => ({ [name]: { type, mode, ...options } });
+const all = (parts: Attributes[]): Attributes => Object.assign({}, ...parts);
 const text = { kind: "string" } as const;
-const object = (...attributes: Attribute[]) => ({ kind: "object", attributes }) as const;
+const object = (...attributes: Attributes[]) =>
+  ({ kind: "object", attributes: all(attributes) }) as const;
 const keyed = (as: "list" | "map") =>
   ({
     kind: "list",
@@ -23,11 +24,9 @@ const keyed = (as: "list" | "map") =>
     identity: { keys: ["key"], as, extra: "drift" },
   }) as const;
 
-function problems(attributes: Attribute[], values: object) {
+function problems(attributes: Attributes[], values: object) {
   const config = parseJson(JSON.stringify(values)) as ObjectValue;
-  return validateConfig(runtimeAttributes(attributes), config, { writeOnly: true }).map(
-    ({ detail }) => detail,
-  );
+  return validateConfig(all(attributes), config, { writeOnly: true }).map(({ detail }) => detail);
 }
 
 describe("one value", () => {
@@ -64,7 +63,7 @@ describe("one value", () => {
     ["^(\\d{1,3}\\.){3}\\d{1,3}/\\d\\d$", {}],
   ])("the pattern %s gives two values, the same each time", (pattern, lengths) => {
     const attributes = [attribute("a", { kind: "string", pattern, ...lengths })];
-    const make = () => [0, 1].map((variation) => sampleAttributes(attributes, { variation }));
+    const make = () => [0, 1].map((variation) => sampleAttributes(all(attributes), { variation }));
     expect(make().flatMap((values) => problems(attributes, values))).toEqual([]);
     expect(make()[0]).not.toEqual(make()[1]);
     expect(make()).toEqual(make());
@@ -78,7 +77,7 @@ describe("one value", () => {
     { kind: "list", element: { kind: "bool" }, minItems: 2e9 },
   ] as const)("%j is reported as unmet", (type) => {
     const unmet: string[] = [];
-    sampleAttributes([attribute("o", object(attribute("a", type)))], {
+    sampleAttributes(attribute("o", object(attribute("a", type))), {
       onUnmet: (path) => unmet.push(path),
     });
     expect(unmet).toEqual(["o.a"]);
@@ -104,7 +103,7 @@ describe("one value", () => {
     const check = (type: Type, variation: number) => {
       const attributes = [attribute("name", type)];
       expect(
-        problems(attributes, sampleAttributes(attributes, { variation, suffix: "k3" })),
+        problems(attributes, sampleAttributes(all(attributes), { variation, suffix: "k3" })),
       ).toEqual([]);
     };
     fc.assert(fc.property(fc.oneof(numbers, texts), fc.nat(3), check), { seed: 7 });
@@ -131,9 +130,9 @@ describe("an object", () => {
 
   test("has what its fill asks for", () => {
     const full = { name: "shop", hook: "https://real.io/", size: 5, rules: rules(8080) };
-    expect(sampleAttributes(attributes)).toEqual({ name: "shop" });
-    expect(sampleAttributes(attributes, { fill: "full" })).toEqual(full);
-    expect(sampleAttributes(attributes, { fill: "reply" })).toEqual({
+    expect(sampleAttributes(all(attributes))).toEqual({ name: "shop" });
+    expect(sampleAttributes(all(attributes), { fill: "full" })).toEqual(full);
+    expect(sampleAttributes(all(attributes), { fill: "reply" })).toEqual({
       ...full,
       old: "example",
       id: "example",
@@ -143,7 +142,7 @@ describe("an object", () => {
   test("for a server has a unique name and no real host, and an update keeps keys and what replaces", () => {
     const options = { fill: "full", suffix: "k3", inPlace: true } as const;
     expect(
-      [0, 1].map((variation) => sampleAttributes(attributes, { ...options, variation })),
+      [0, 1].map((variation) => sampleAttributes(all(attributes), { ...options, variation })),
     ).toEqual([
       { name: "examplek3", hook: "https://example.test/example", size: 5, rules: rules(8080) },
       { name: "examplek3", hook: "https://example.test/example2", size: 10, rules: rules(8081) },
@@ -154,7 +153,7 @@ describe("an object", () => {
     const reference = new Expression("a.b.id");
     const nested = [attribute("o", object(...attributes)), attribute("gone", text)];
     expect(
-      sampleAttributes(nested, { given: { o: { size: reference }, gone: null, extra: 1 } }),
+      sampleAttributes(all(nested), { given: { o: { size: reference }, gone: null, extra: 1 } }),
     ).toEqual({
       o: { name: "shop", size: reference },
       extra: 1,
@@ -163,12 +162,12 @@ describe("an object", () => {
 
   test("sets one variant, and one form of a secret", () => {
     const variants = ["a", "b"].map((name) => attribute(name, text, "optional", { variant: {} }));
-    expect(sampleAttributes(variants, { fill: "full" })).toEqual({ a: "example" });
-    expect(sampleAttributes(variants, { alternative: 1 })).toEqual({ b: "example" });
-    expect(sampleAttributes(variants, { given: { b: "x" } })).toEqual({ b: "x" });
+    expect(sampleAttributes(all(variants), { fill: "full" })).toEqual({ a: "example" });
+    expect(sampleAttributes(all(variants), { alternative: 1 })).toEqual({ b: "example" });
+    expect(sampleAttributes(all(variants), { given: { b: "x" } })).toEqual({ b: "x" });
     const secret = [attribute("s", text), attribute("s_wo", text, "optional", { insteadOf: "s" })];
-    expect(sampleAttributes(secret, { fill: "full" })).toEqual({ s: "example" });
-    expect(sampleAttributes(secret, { given: { s_wo: "x" } })).toEqual({ s_wo: "x" });
+    expect(sampleAttributes(all(secret), { fill: "full" })).toEqual({ s: "example" });
+    expect(sampleAttributes(all(secret), { given: { s_wo: "x" } })).toEqual({ s_wo: "x" });
   });
 
   test("shows a list as a map where the engine does, and repeats no element of a set", () => {
@@ -194,7 +193,7 @@ test("a list in which the server puts the id is not invented", () => {
     attribute("links", list, "optional"),
     attribute("peers", list, "optional"),
   ];
-  expect(Object.keys(sampleAttributes(attributes, { fill: "full" }))).toEqual(["peers"]);
+  expect(Object.keys(sampleAttributes(all(attributes), { fill: "full" }))).toEqual(["peers"]);
 });
 
 test("no document is invented for JSON that must have a shape", () => {

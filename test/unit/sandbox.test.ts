@@ -20,7 +20,7 @@ const paths = {
 };
 
 async function choose(values?: string, options?: Parameters<typeof prepare>[2]) {
-  const { chosen, skipped } = (await prepare(paths, values, options)).choice;
+  const { chosen, skipped } = (await prepare(paths, values, options)).selection;
   return {
     chosen,
     names: chosen.map(({ name, wanted }) => (wanted ? name : `(${name})`)),
@@ -103,10 +103,10 @@ test.each([
   ["", false],
 ])("after the list of what will be done, the answer %j gives %s", async (answer, agrees) => {
   const { terminal, written } = recordingTerminal();
-  const { choice } = await prepare(paths, "", { undeletable: true });
+  const { selection } = await prepare(paths, "", { undeletable: true });
   const input = Object.assign(Readable.from([answer]), { isTTY: true });
   const endpoint = "http://127.0.0.1:1";
-  expect(await askConsent(terminal, { endpoint, choice, input })).toBe(agrees);
+  expect(await askConsent(terminal, { endpoint, selection, input })).toBe(agrees);
   expect(written[0]).toMatch(/log +POST \/logs \(no delete: it will stay\)[^]*Left alone:/);
 });
 

@@ -1,4 +1,5 @@
 import { defineCommand } from "../command.js";
+import { EXIT } from "../exit.js";
 import { SANDBOX_ARGUMENTS } from "../sandbox-arguments.js";
 import { SPEC_ARGUMENTS, specOptions } from "../spec-arguments.js";
 
@@ -23,6 +24,7 @@ export const probeCommand = defineCommand({
   },
   async run(values, { terminal }) {
     const { runProbe } = await import("../../lab/probe/run-probe.js");
-    return runProbe({ ...values, ...specOptions(values) }, terminal);
+    const result = await runProbe({ ...values, ...specOptions(values) }, terminal);
+    return result?.leftovers.every(({ isExpected }) => isExpected) ? EXIT.done : EXIT.failed;
   },
 });

@@ -5,7 +5,7 @@ import { own } from "../../definition/records.js";
 import { mayRefer } from "../../definition/words.js";
 import { type HclObject, type HclValue, isHclObject } from "./hcl.js";
 import { sampleScalar } from "./scalars.js";
-import type { Site } from "./site.js";
+import type { SamplePosition } from "./position.js";
 
 export interface SampleOptions {
   /**
@@ -44,16 +44,16 @@ const MAX_ELEMENTS = 1000;
  * that is shown as a map as an object. The same arguments always give the same values.
  */
 export function sampleAttributes(attributes: Attributes, options: SampleOptions = {}): HclObject {
-  return new Sampler(options).object(attributes, rootSite(options), options.given);
+  return new Sampler(options).object(attributes, rootPosition(options), options.given);
 }
 
 /** As `sampleAttributes`, for one value. Its name says what sort of text suits it. */
 export function sampleValue(type: Type, name: string, options: SampleOptions = {}): HclValue {
   const suffix = NAME.test(name) || mayRefer(name) ? options.suffix : undefined;
-  return new Sampler(options).value(type, { ...rootSite(options), path: [name], suffix });
+  return new Sampler(options).value(type, { ...rootPosition(options), path: [name], suffix });
 }
 
-function rootSite({ variation = 0, suffix }: SampleOptions): Site {
+function rootPosition({ variation = 0, suffix }: SampleOptions): SamplePosition {
   const live = suffix !== undefined;
   return { path: [], index: 0, variation, examples: [], sensitive: false, keys: [], live };
 }
@@ -101,11 +101,11 @@ class Sampler {
     private readonly room = MAX_ELEMENTS,
   ) {}
 
-  object(attributes: Attributes, site: Site, given: HclObject = {}): HclObject {
-    const sampled = this.#chosen(attributes, site, given).map(([name, attribute]) => {
+  object(attributes: Attributes, position: SamplePosition, given: HclObject = {}): HclObject {
+    const sampled = this.#chosen(attributes, position, given).map(([name, attribute]) => {
       const { type } = attribute;
       const stated = own(given, name);
-      const below = this.#enter([name, attribute], attributes, site);
+      const below = this.#enter([name, attribute], attributes, position);
       if (type.kind === "object" && isHclObject(stated)) {
         return [name, this.object(type.attributes, below, stated)] as const;
       }
@@ -119,20 +119,20 @@ class Sampler {
   }
 
   /** Null for an optional scalar that has no valid value. */
-  value(type: Type, outer: Site, fallback?: Literal, isOptional = false): HclValue {
+  value(type: Type, outer: SamplePosition, fallback?: Literal, isOptional = false): HclValue {
     const defaults = fallback === undefined || fallback === null ? [] : [fallback];
     const examples = [...(type.hints?.examples ?? []), ...outer.examples, ...defaults];
-    const site = { ...outer, examples };
-    if (type.kind === "object") return this.object(type.attributes, site);
-    if (type.kind === "list") return this.#list(type, site);
-    if (type.kind === "map") return this.#map(type, site);
-    const value = sampleScalar(type, site);
+    const position = { ...outer, examples };
+    if (type.kind === "object") return this.object(type.attributes, position);
+    if (type.kind === "list") return this.#list(type, position);
+    if (type.kind === "map") return this.#map(type, position);
+    const value = sampleScalar(type, position);
     if (value !== undefined || isOptional) return value ?? null;
-    this.options.onUnmet?.(site.path.join("."));
+    this.options.onUnmet?.(position.path.join("."));
     return type.kind === "number" ? 1 : "example";
   }
 
-  #chosen(attributes: Attributes, site: Site, given: HclObject): NamedAttribute[] {
+  #chosen(attributes: Attributes, position: SamplePosition, given: HclObject): NamedAttribute[] {
     const { fill = "required", include, alternative = 0 } = this.options;
     const isGiven = ([name]: NamedAttribute): boolean => (own(given, name) ?? null) !== null;
     const offered = Object.entries(attributes).filter(
@@ -146,26 +146,27 @@ class Sampler {
       if (isGiven(named)) return true;
       if (attribute.variant) return named === variant;
       if (replaced.has(name) || (attribute.insteadOf ?? attribute.versionOf)) return false;
-      if (attribute.mode === "required" || site.keys.some((key) => key.split(".")[0] === name))
+      if (attribute.mode === "required" || position.keys.some((key) => key.split(".")[0] === name))
         return true;
-      if (fill === "required") return include?.(attribute, [...site.path, name]) ?? false;
+      if (fill === "required") return include?.(attribute, [...position.path, name]) ?? false;
       if (fill === "reply") return true;
       if (isBeyondInvention(attribute.type)) return false;
       return !(attribute.deprecated ?? holdsServerValue(named, attributes));
     });
   }
 
-  #enter(named: NamedAttribute, siblings: Attributes, site: Site): Site {
+  #enter(named: NamedAttribute, siblings: Attributes, position: SamplePosition): SamplePosition {
     const [name, { sensitive }] = named;
-    const stays = site.keys.includes(name) || (this.options.inPlace && isFixed(named, siblings));
-    const isTop = site.path.length === 0;
+    const stays =
+      position.keys.includes(name) || (this.options.inPlace && isFixed(named, siblings));
+    const isTop = position.path.length === 0;
     return {
-      ...site,
-      path: [...site.path, name],
-      variation: stays ? 0 : site.variation,
-      examples: examplesOf(named, site.examples),
-      sensitive: site.sensitive || sensitive === true,
-      keys: site.keys.flatMap((key) =>
+      ...position,
+      path: [...position.path, name],
+      variation: stays ? 0 : position.variation,
+      examples: examplesOf(named, position.examples),
+      sensitive: position.sensitive || sensitive === true,
+      keys: position.keys.flatMap((key) =>
         key.startsWith(`${name}.`) ? [key.slice(name.length + 1)] : [],
       ),
       suffix: (isTop && NAME.test(name)) || mayRefer(name) ? this.options.suffix : undefined,
@@ -183,31 +184,33 @@ class Sampler {
     return new Sampler({ ...this.options, elements: Math.min(this.#size(), 1) }, room);
   }
 
-  #list(type: ListType, site: Site): HclValue {
+  #list(type: ListType, position: SamplePosition): HclValue {
     const { element, identity, minItems = 0, maxItems = Infinity } = type;
     const wanted = isBeyondInvention(element) ? 0 : this.#size();
     const size = Math.min(Math.max(wanted, minItems), maxItems, this.room);
     const keys = identity?.keys ?? [];
-    const examples = site.examples.flatMap((one) => (Array.isArray(one) ? (one as Literal[]) : []));
+    const examples = position.examples.flatMap((one) =>
+      Array.isArray(one) ? (one as Literal[]) : [],
+    );
     const inner = this.#inner(size);
     const made = Array.from({ length: size }, (_, at) =>
-      inner.value(element, { ...site, index: site.index + at, examples, keys }),
+      inner.value(element, { ...position, index: position.index + at, examples, keys }),
     );
     const distinct = [...new Map(made.map((one) => [identityOf(one, keys), one])).values()];
     const elements = !identity && distinct.length < minItems ? made : distinct;
-    if (elements.length < minItems) this.options.onUnmet?.(site.path.join("."));
+    if (elements.length < minItems) this.options.onUnmet?.(position.path.join("."));
     return identity?.as === "map" ? byKey(elements, keys[0] ?? "") : elements;
   }
 
-  #map({ element }: MapType, site: Site): HclValue {
-    const stated = site.examples
+  #map({ element }: MapType, position: SamplePosition): HclValue {
+    const stated = position.examples
       .filter((one) => isHclObject(one))
       .flatMap((one) => Object.entries(one as Record<string, Literal>));
     const names = [...new Set(stated.map(([name]) => name))];
     const entries = Array.from({ length: this.#size() }, (_, at) => {
       const name = names[at] ?? (at === 0 ? "key" : `key${at + 1}`);
       const examples = stated.flatMap(([key, value]) => (key === name ? [value] : []));
-      return [name, this.#inner().value(element, { ...site, examples, keys: [] })] as const;
+      return [name, this.#inner().value(element, { ...position, examples, keys: [] })] as const;
     });
     return Object.fromEntries(entries);
   }

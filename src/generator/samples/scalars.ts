@@ -1,22 +1,16 @@
-import { type Context, createContext, runInContext } from "node:vm";
 import type { NumberType, ScalarType } from "../../definition/attribute.js";
 import type { Literal } from "../../definition/json.js";
 import { mayRefer } from "../../definition/words.js";
 import { brokenConstraint, Decimal } from "../../runtime/values/index.js";
 import { unusedId } from "./references.js";
-import { attemptsFor, type Site } from "./site.js";
+import { attemptsFor, type SamplePosition } from "./position.js";
 import { inventedText, textCandidates } from "./text.js";
 
 type Scalar = string | number | boolean;
 
-const HARMLESS_LENGTH = 12;
-const PATTERN_TIMEOUT_MS = 1000;
-const MAX_TIMEOUTS = 3;
 const MAX_JSON_EXAMPLE = 1000;
 /** Up to here a value is found by counting through those before it. */
 const MAX_COUNTED = 128;
-
-let sandbox: Context | undefined;
 
 const USUAL_NUMBERS: readonly (readonly [RegExp, number])[] = [
   [/(^|_)ports?$/, 8080],
@@ -26,20 +20,17 @@ const USUAL_NUMBERS: readonly (readonly [RegExp, number])[] = [
 ];
 
 /** The site's pick of the valid values, from the start again if they run out. Undefined with none. */
-export function sampleScalar(type: ScalarType, site: Site): Scalar | undefined {
-  const wanted = site.index + site.variation;
+export function sampleScalar(type: ScalarType, position: SamplePosition): Scalar | undefined {
+  const wanted = position.index + position.variation;
   if (wanted >= MAX_COUNTED) {
-    const near = { ...site, index: 0, variation: wanted % MAX_COUNTED };
-    return farScalar(type, site, wanted) ?? sampleScalar(type, near);
+    const near = { ...position, index: 0, variation: wanted % MAX_COUNTED };
+    return farScalar(type, position, wanted) ?? sampleScalar(type, near);
   }
   // Values that differ only in case are one to many servers.
   const found = new Map<string, Scalar>();
-  let timeouts = 0;
-  for (const candidate of candidates(type, site)) {
+  for (const candidate of candidates(type, position)) {
     const key = String(candidate).toLowerCase();
-    const verdict = !found.has(key) && isValidInTime(type, candidate);
-    if (verdict === undefined && ++timeouts === MAX_TIMEOUTS) break;
-    if (!verdict) continue;
+    if (found.has(key) || !isValid(type, candidate)) continue;
     if (found.size === wanted) return candidate;
     found.set(key, candidate);
   }
@@ -47,24 +38,10 @@ export function sampleScalar(type: ScalarType, site: Site): Scalar | undefined {
 }
 
 /** A value from far along, in one step. Undefined where the type does not allow it. */
-function farScalar(type: ScalarType, site: Site, wanted: number): Scalar | undefined {
+function farScalar(type: ScalarType, position: SamplePosition, wanted: number): Scalar | undefined {
   if (type.kind === "bool" || type.kind === "json") return undefined;
-  const value = type.kind === "number" ? wanted + 1 : inventedText(type, site, wanted).text;
-  return isValidInTime(type, value) ? value : undefined;
-}
-
-/** Undefined where a pattern backtracks without end, as many do on a long text that fails. */
-function isValidInTime(type: ScalarType, value: Scalar): boolean | undefined {
-  const check = (): boolean => isValid(type, value);
-  const repeatsGroup = type.kind === "string" && /\)[*+{]/.test(type.pattern ?? "");
-  if (!repeatsGroup || String(value).length <= HARMLESS_LENGTH) return check();
-  sandbox ??= createContext();
-  sandbox.check = check;
-  try {
-    return runInContext("check()", sandbox, { timeout: PATTERN_TIMEOUT_MS }) as boolean;
-  } catch {
-    return undefined;
-  }
+  const value = type.kind === "number" ? wanted + 1 : inventedText(type, position, wanted).text;
+  return isValid(type, value) ? value : undefined;
 }
 
 function isValid(type: ScalarType, value: Scalar): boolean {
@@ -73,22 +50,22 @@ function isValid(type: ScalarType, value: Scalar): boolean {
   return brokenConstraint({ ...type, normalize: undefined }, checked, undefined) === undefined;
 }
 
-function* candidates(type: ScalarType, site: Site): Generator<Scalar> {
+function* candidates(type: ScalarType, position: SamplePosition): Generator<Scalar> {
   switch (type.kind) {
     case "string":
-      yield* textCandidates(type, site);
+      yield* textCandidates(type, position);
       break;
     case "number":
-      yield* numberCandidates(type, site);
+      yield* numberCandidates(type, position);
       break;
     case "bool":
-      return yield* [...site.examples.filter((one) => typeof one === "boolean"), true, false];
+      return yield* [...position.examples.filter((one) => typeof one === "boolean"), true, false];
     case "json":
-      if (!site.live && !site.sensitive) {
-        const texts = site.examples.map((one) => JSON.stringify(one));
+      if (!position.live && !position.sensitive) {
+        const texts = position.examples.map((one) => JSON.stringify(one));
         yield* texts.filter(({ length }) => length <= MAX_JSON_EXAMPLE);
       }
-      for (let n = 1; n <= attemptsFor(site); n++) {
+      for (let n = 1; n <= attemptsFor(position); n++) {
         yield JSON.stringify({ key: n === 1 ? "value" : `value${n}` });
       }
   }
@@ -98,10 +75,10 @@ function isExact(value: Literal): value is number {
   return typeof value === "number" && Math.abs(value) <= Number.MAX_SAFE_INTEGER;
 }
 
-function* numberCandidates(type: NumberType, site: Site): Generator<number> {
-  const unused = site.live && mayRefer(site.path.at(-1) ?? "") ? unusedId(type) : undefined;
-  for (let step = 0; unused && step <= attemptsFor(site); step++) yield unused + step;
-  yield* site.examples.filter(isExact);
+function* numberCandidates(type: NumberType, position: SamplePosition): Generator<number> {
+  const unused = position.live && mayRefer(position.path.at(-1) ?? "") ? unusedId(type) : undefined;
+  for (let step = 0; unused && step <= attemptsFor(position); step++) yield unused + step;
+  yield* position.examples.filter(isExact);
   if (type.enum) return yield* type.enum;
   const low = Math.max(
     ...[type.minimum, type.exclusiveMinimum].map((one) => Number(one ?? -Infinity)),
@@ -109,9 +86,9 @@ function* numberCandidates(type: NumberType, site: Site): Generator<number> {
   const high = Math.min(
     ...[type.maximum, type.exclusiveMaximum].map((one) => Number(one ?? Infinity)),
   );
-  const usual = USUAL_NUMBERS.find(([name]) => name.test(site.path.at(-1) ?? ""))?.[1] ?? 1;
+  const usual = USUAL_NUMBERS.find(([name]) => name.test(position.path.at(-1) ?? ""))?.[1] ?? 1;
   const start = Math.min(Math.max(usual, Math.ceil(low)), Math.floor(high));
-  const attempts = attemptsFor(site);
+  const attempts = attemptsFor(position);
   for (let step = 0; step <= attempts; step++) yield start + step;
   for (let step = 1; step <= attempts; step++) yield start - step;
   if (!Number.isFinite(high - low)) return;

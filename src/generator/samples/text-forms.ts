@@ -1,6 +1,6 @@
 import type { StringType } from "../../definition/attribute.js";
 import type { Rule } from "../../definition/rule.js";
-import type { Site } from "./site.js";
+import type { SamplePosition } from "./position.js";
 
 interface Parts {
   /** From 1. */
@@ -83,7 +83,7 @@ function ruleNames(rules: readonly Rule[] = []): string[] {
 }
 
 /** How to write the sort of text that its format, its rules or its name ask for. */
-export function textFormOf(type: StringType, { path, live }: Site): Form | undefined {
+export function textFormOf(type: StringType, { path, live }: SamplePosition): Form | undefined {
   const described = live ? type.hints?.described?.format : undefined;
   const stated = [type.hints?.format ?? described ?? "", ...ruleNames(type.normalize)];
   // The format means ISO 8601. Servers that need the rule mostly take Go's notation.

@@ -1,6 +1,6 @@
 import type { StringType } from "../../definition/attribute.js";
 import { matchingTexts } from "./pattern.js";
-import { attemptsFor, type Site } from "./site.js";
+import { attemptsFor, type SamplePosition } from "./position.js";
 import { textFormOf } from "./text-forms.js";
 
 /** Longer examples, such as certificates, would drown a configuration. */
@@ -17,12 +17,15 @@ const USUAL_WORDS: readonly (readonly [RegExp, readonly string[]])[] = [
 ];
 
 /** Texts that may fit, the most natural first. The caller checks them. */
-export function* textCandidates(type: StringType, site: Site): Generator<string> {
-  const examples = examplesAt({ ...site, examples: [...site.examples, ...guessesAt(type, site)] });
+export function* textCandidates(type: StringType, position: SamplePosition): Generator<string> {
+  const examples = examplesAt({
+    ...position,
+    examples: [...position.examples, ...guessesAt(type, position)],
+  });
   if (type.enum) return yield* [...examples, ...type.enum.filter(Boolean), ...type.enum];
-  const { suffix = "" } = site;
-  const invented = Array.from({ length: attemptsFor(site) }, (_, at) =>
-    inventedText(type, site, at),
+  const { suffix = "" } = position;
+  const invented = Array.from({ length: attemptsFor(position) }, (_, at) =>
+    inventedText(type, position, at),
   );
   // An example is the same in every run, so it is the last resort for a unique value.
   if (!suffix) yield* examples;
@@ -32,7 +35,7 @@ export function* textCandidates(type: StringType, site: Site): Generator<string>
   if (type.pattern !== undefined) {
     yield* fitted.map((word) => word.toUpperCase());
     const range = { min: type.minLength ?? 0, max: type.maxLength ?? Infinity };
-    yield* matchingTexts(type.pattern, range, suffix, attemptsFor(site));
+    yield* matchingTexts(type.pattern, range, suffix, attemptsFor(position));
   }
   yield* [...examples, ""];
 }
@@ -40,23 +43,23 @@ export function* textCandidates(type: StringType, site: Site): Generator<string>
 /** The text at this place in the row of invented ones, and the word that it is made from. */
 export function inventedText(
   type: StringType,
-  site: Site,
+  position: SamplePosition,
   at: number,
 ): { word: string; text: string } {
-  const word = `example${site.suffix ?? ""}${at === 0 ? "" : String(at + 1)}`;
-  const domain = site.live ? "example.test" : "example.com";
-  return { word, text: textFormOf(type, site)?.({ n: at + 1, word, domain }) ?? word };
+  const word = `example${position.suffix ?? ""}${at === 0 ? "" : String(at + 1)}`;
+  const domain = position.live ? "example.test" : "example.com";
+  return { word, text: textFormOf(type, position)?.({ n: at + 1, word, domain }) ?? word };
 }
 
 /** A server may know only some words, where its spec allows any text. */
-function guessesAt({ hints }: StringType, { live, path }: Site): readonly string[] {
+function guessesAt({ hints }: StringType, { live, path }: SamplePosition): readonly string[] {
   if (!live) return [];
   const described = hints?.described?.values ?? [];
   if (described.length > 0) return described;
   return USUAL_WORDS.find(([name]) => name.test(path.at(-1) ?? ""))?.[1] ?? [];
 }
 
-function examplesAt({ examples, live, sensitive }: Site): string[] {
+function examplesAt({ examples, live, sensitive }: SamplePosition): string[] {
   if (sensitive) return [];
   const texts = examples
     .flatMap((one) => (typeof one === "string" || typeof one === "number" ? [String(one)] : []))

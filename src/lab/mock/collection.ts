@@ -3,9 +3,7 @@ import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
 import type { Attributes, ScalarType } from "../../definition/attribute.js";
 import type { Operation, Operations } from "../../definition/operation.js";
 import { own } from "../../definition/records.js";
-import { canonicalText } from "../../runtime/values/equality.js";
-import type { Json } from "../../runtime/values/json.js";
-import { isScalar } from "../../runtime/values/value.js";
+import { canonicalText, isScalar, type Json } from "../../runtime/values/index.js";
 import type { Parameters } from "./exchange.js";
 import { writtenAt } from "./fields.js";
 

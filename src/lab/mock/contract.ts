@@ -16,9 +16,8 @@ import {
 } from "../../generator/infer/schema/index.js";
 import { lookUp } from "../../generator/infer/schema/schema-ref.js";
 import type { LoadedSpec } from "../../generator/load/loaded-spec.js";
-import { type Json, stringifyJson } from "../../runtime/values/json.js";
-import { isList, isObject } from "../../runtime/values/value.js";
-import { type Call, Refusal, type Route } from "./exchange.js";
+import { isList, isObject, type Json, stringifyJson } from "../../runtime/values/index.js";
+import { type RoutedRequest, Refusal, type Route } from "./exchange.js";
 import { bareMediaType, isForm, typed } from "./read-body.js";
 import { RequestSchemas } from "./request-schemas.js";
 
@@ -42,7 +41,7 @@ export class Contract {
   }
 
   /** Throws a `Refusal` for a request that the spec does not allow. */
-  check(route: Route, call: Call): void {
+  check(route: Route, call: RoutedRequest): void {
     const declared = this.of(route.operation);
     if (!declared) return;
     const problems = declared.parameters.flatMap((parameter) => {
@@ -55,7 +54,7 @@ export class Contract {
     if (problem !== undefined) throw refusal(422, declared, problem);
   }
 
-  bodyProblem({ operation, understood }: Route, call: Call): string | undefined {
+  bodyProblem({ operation, understood }: Route, call: RoutedRequest): string | undefined {
     const { body, bodyRequired } = this.of(operation) ?? {};
     if (call.body === undefined) return body && bodyRequired ? "it needs a body" : undefined;
     const { schema } = body ?? {};
@@ -98,7 +97,11 @@ export class Contract {
   }
 
   /** Undefined for a parameter that is not checked. */
-  #texts(operation: Operation, parameter: SpecParameter, call: Call): string[] | undefined {
+  #texts(
+    operation: Operation,
+    parameter: SpecParameter,
+    call: RoutedRequest,
+  ): string[] | undefined {
     const { name, in: place } = parameter;
     if (place === "query") {
       const isDeep = [...call.url.searchParams.keys()].some((key) => key.startsWith(`${name}[`));
@@ -123,7 +126,7 @@ export class Contract {
     return this.#schemas.problem(schema, plain(value), name);
   }
 
-  #checkMediaType(declared: SpecOperation, { headers, content }: Call): void {
+  #checkMediaType(declared: SpecOperation, { headers, content }: RoutedRequest): void {
     const operation = lookUp(this.reader.spec.document, declared.pointer);
     if (!operation || content.length === 0) return;
     const request = this.reader.resolve(child(operation, "requestBody"));
@@ -134,7 +137,7 @@ export class Contract {
   }
 }
 
-export function isMergePatch({ headers }: Call): boolean {
+export function isMergePatch({ headers }: RoutedRequest): boolean {
   return bareMediaType(headers["content-type"]).includes("merge-patch");
 }
 

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { Operation } from "../../definition/operation.js";
-import type { Json } from "../../runtime/values/json.js";
+import type { Json } from "../../runtime/values/index.js";
 
 export interface MockRequest {
   readonly method: string;
@@ -19,7 +19,7 @@ export interface MockReply {
 export type Parameters = Readonly<Record<string, string>>;
 
 /** A request, as one operation reads it. */
-export interface Call extends MockRequest {
+export interface RoutedRequest extends MockRequest {
   readonly parameters: Parameters;
   /** A form has the types that its schema gives it. */
   readonly body: Json | undefined;
@@ -28,10 +28,10 @@ export interface Call extends MockRequest {
 export interface Route {
   readonly operation: Operation;
   /** Of the routes that share a method and a URL, the one that fits best answers. 0 by default. */
-  readonly fit?: (call: Call) => number;
+  readonly fit?: (call: RoutedRequest) => number;
   /** The body as the server understands it. Either this or the body as sent must be valid. */
   readonly understood?: (body: Json) => Json;
-  readonly serve: (call: Call) => MockReply;
+  readonly serve: (call: RoutedRequest) => MockReply;
 }
 
 /** Thrown to answer with an error. The message never quotes a value from a body. */

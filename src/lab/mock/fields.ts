@@ -1,11 +1,8 @@
 import type { Attribute, Attributes } from "../../definition/attribute.js";
 import type { Path } from "../../definition/json.js";
 import { mapRecord, own } from "../../definition/records.js";
-import { enter, type RuleScope } from "../../runtime/values/equality.js";
-import type { Json } from "../../runtime/values/json.js";
-import { isList, isObject } from "../../runtime/values/value.js";
-import { jsonAt, withJsonAt } from "../../runtime/wire/json-path.js";
-import { likeliestVariants } from "../../runtime/wire/variants.js";
+import { jsonAt, likeliestVariants, withJsonAt } from "../../runtime/api.js";
+import { enter, isList, isObject, type Json, type RuleScope } from "../../runtime/values/index.js";
 
 export interface Field {
   readonly name: string;

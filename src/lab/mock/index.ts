@@ -7,7 +7,7 @@ import { Contract } from "./contract.js";
 import { Router } from "./router.js";
 import { routesOf } from "./routes.js";
 import { listen, type RunningMock, type ServerOptions } from "./server.js";
-import { World } from "./world.js";
+import { MockContext } from "./context.js";
 
 export type { AnsweredRequest, RunningMock } from "./server.js";
 
@@ -27,10 +27,10 @@ export async function serveMock(
   { spec, provider }: { readonly spec: LoadedSpec; readonly provider: ProviderDefinition },
   options: ServerOptions = {},
 ): Promise<RunningMock> {
-  const world = new World(new Contract(spec));
-  const router = new Router(world.contract, routesOf(withCustomRules(provider), world));
+  const context = new MockContext(new Contract(spec));
+  const router = new Router(context.contract, routesOf(withCustomRules(provider), context));
   return listen((request) => {
-    world.tasks.settle();
+    context.tasks.settle();
     return router.answer(request);
   }, options);
 }

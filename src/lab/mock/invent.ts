@@ -1,8 +1,6 @@
 import { createHash } from "node:crypto";
 import type { ScalarType } from "../../definition/attribute.js";
-import { Decimal } from "../../runtime/values/decimal.js";
-import { tryParseJson, type Json } from "../../runtime/values/json.js";
-import { isScalar } from "../../runtime/values/value.js";
+import { Decimal, isScalar, type Json, tryParseJson } from "../../runtime/values/index.js";
 import { sampleValue } from "../../generator/samples/index.js";
 import { fitsText } from "./respell.js";
 

@@ -2,21 +2,21 @@ import { blocksOf } from "../../definition/visit.js";
 import type { Attributes } from "../../definition/attribute.js";
 import type { Operation } from "../../definition/operation.js";
 import type { ProviderDefinition } from "../../definition/provider.js";
-import type { Json } from "../../runtime/values/json.js";
+import type { Json } from "../../runtime/values/index.js";
 import type { Route } from "./exchange.js";
 import { pageOf } from "./paging.js";
-import type { World } from "./world.js";
+import type { MockContext } from "./context.js";
 
 /** Less than any route that has objects behind it. */
 const LAST_RESORT = -10;
 
 /** For what no resource writes: other data sources, ephemeral resources and actions. */
-export function inventedRoutes(provider: ProviderDefinition, world: World): Route[] {
+export function inventedRoutes(provider: ProviderDefinition, context: MockContext): Route[] {
   const route = (
     operation: Operation | undefined,
     attributes?: Attributes,
     isList = false,
-  ): Route[] => (operation ? [inventedRoute(world, operation, attributes ?? {}, isList)] : []);
+  ): Route[] => (operation ? [inventedRoute(context, operation, attributes ?? {}, isList)] : []);
   return blocksOf(provider).flatMap(([, block]) => {
     if ("list" in block) return route(block.list, block.attributes, true);
     if ("read" in block) return route(block.read, block.attributes);
@@ -27,12 +27,12 @@ export function inventedRoutes(provider: ProviderDefinition, world: World): Rout
 }
 
 function inventedRoute(
-  world: World,
+  context: MockContext,
   operation: Operation,
   attributes: Attributes,
   isList: boolean,
 ): Route {
-  const { contract, replies, tasks } = world;
+  const { contract, replies, tasks } = context;
   const invent = (): Json => {
     const schema = contract.below(contract.replySchema(operation), isList ? [0] : []);
     return replies.invented(attributes, schema);
@@ -41,7 +41,7 @@ function inventedRoute(
     operation,
     fit: () => LAST_RESORT,
     serve: (call) => {
-      world.requireParents(operation, call.parameters);
+      context.requireParents(operation, call.parameters);
       if (isList) return pageOf(operation, call.url, [invent()], (json) => json);
       const reply = replies.reply(operation, invent());
       return tasks.run(operation, call, { effect: () => undefined, reply });

@@ -1,13 +1,12 @@
 import { placeholdersIn } from "../../definition/address.js";
 import { type Operation, sourceOf } from "../../definition/operation.js";
 import { parsePath, shapeOf } from "../../generator/infer/operations/path-template.js";
-import type { Json } from "../../runtime/values/json.js";
-import { isObject, isScalar, member } from "../../runtime/values/value.js";
+import { isObject, isScalar, type Json, member } from "../../runtime/values/index.js";
 import type { Collection, Stored } from "./collection.js";
-import type { Call, Parameters, Route } from "./exchange.js";
+import type { RoutedRequest, Parameters, Route } from "./exchange.js";
 import { pageOf } from "./paging.js";
 import type { VersionStore } from "./versions.js";
-import type { World } from "./world.js";
+import type { MockContext } from "./context.js";
 
 /** An operation that lists the objects of a collection. */
 export interface Listing {
@@ -22,7 +21,7 @@ interface Element {
 }
 
 /** One route for each operation, which gives the objects of all the collections that it lists. */
-export function listRoutes(world: World, listings: readonly Listing[]): Route[] {
+export function listRoutes(context: MockContext, listings: readonly Listing[]): Route[] {
   const bySource = new Map<string, Listing[]>();
   for (const listing of listings) {
     const others = bySource.get(sourceOf(listing.operation)) ?? [];
@@ -30,22 +29,26 @@ export function listRoutes(world: World, listings: readonly Listing[]): Route[] 
     bySource.set(sourceOf(listing.operation), [...others, listing]);
   }
   return [...bySource.values()].flatMap(([first, ...rest]) =>
-    first ? [listRoute(world, first.operation, [first, ...rest])] : [],
+    first ? [listRoute(context, first.operation, [first, ...rest])] : [],
   );
 }
 
-function listRoute(world: World, operation: Operation, listings: readonly Listing[]): Route {
+function listRoute(
+  context: MockContext,
+  operation: Operation,
+  listings: readonly Listing[],
+): Route {
   const show = ({ listing, stored }: Element): Json => {
     const { collection } = listing;
     if (sourceOf(collection.operations.read) === sourceOf(operation)) {
-      const json = world.replies.object(collection, stored);
+      const json = context.replies.object(collection, stored);
       stored.busyReads = 0;
       return json;
     }
-    const schema = world.contract.below(world.contract.replySchema(operation), [0]);
-    return world.replies.summary(collection, stored, schema);
+    const schema = context.contract.below(context.contract.replySchema(operation), [0]);
+    return context.replies.summary(collection, stored, schema);
   };
-  const elementsFor = (call: Call): Element[] =>
+  const elementsFor = (call: RoutedRequest): Element[] =>
     listings.flatMap((listing) => {
       const parameters = translated(operation, listing, call.parameters);
       listing.versions?.admit(parameters, false);
@@ -58,7 +61,7 @@ function listRoute(world: World, operation: Operation, listings: readonly Listin
   return {
     operation,
     serve: (call) => {
-      world.requireParents(operation, call.parameters);
+      context.requireParents(operation, call.parameters);
       const filters = filtersIn(operation, call);
       const wanted = elementsFor(call).filter(
         (element) => filters.length === 0 || passes(show(element), filters),
@@ -86,7 +89,7 @@ function translated(asked: Operation, listing: Listing, given: Parameters): Para
 
 type Filter = readonly [field: string, texts: readonly string[]];
 
-function filtersIn(operation: Operation, { url }: Call): Filter[] {
+function filtersIn(operation: Operation, { url }: RoutedRequest): Filter[] {
   const ofPaging = new Set<unknown>(Object.values(operation.paging || {}));
   const names = [...new Set(url.searchParams.keys())].filter((name) => !ofPaging.has(name));
   return names.map((name) => [name, url.searchParams.getAll(name)]);

@@ -2,21 +2,27 @@ import { PLACEHOLDER } from "../../definition/address.js";
 import type { ObjectType, Type } from "../../definition/attribute.js";
 import type { AttributeWrite, Operation } from "../../definition/operation.js";
 import { own } from "../../definition/records.js";
-import type { Json } from "../../runtime/values/json.js";
-import { jsonAt } from "../../runtime/wire/json-path.js";
+import { jsonAt } from "../../runtime/api.js";
+import type { Json } from "../../runtime/values/index.js";
 import type { Collection, Stored } from "./collection.js";
-import { type Call, type MockReply, type Parameters, Refusal, type Route } from "./exchange.js";
+import {
+  type RoutedRequest,
+  type MockReply,
+  type Parameters,
+  Refusal,
+  type Route,
+} from "./exchange.js";
 import { replacedAt, wirePathOf } from "./fields.js";
 import { inventId } from "./invent.js";
-import { likeness } from "./likeness.js";
+import { bodyFit } from "./body-fit.js";
 import { addressValue } from "./replies.js";
 import { refuseEmptyTexts, respelt } from "./respell.js";
 import type { VersionStore } from "./versions.js";
-import type { World } from "./world.js";
+import type { MockContext } from "./context.js";
 import { accepted, afterOwnWrite, objectIn, updated } from "./writing.js";
 
 /** The versions that a collection's objects have, or that they belong to. */
-export interface Versioning {
+export interface VersionLinks {
   readonly own?: VersionStore | undefined;
   readonly parent?: VersionStore | undefined;
 }
@@ -26,9 +32,9 @@ export class ObjectRoutes {
   readonly #type: ObjectType;
 
   constructor(
-    private readonly world: World,
+    private readonly context: MockContext,
     private readonly collection: Collection,
-    private readonly versioning: Versioning,
+    private readonly versioning: VersionLinks,
   ) {
     this.#type = { kind: "object", attributes: collection.attributes };
   }
@@ -38,7 +44,7 @@ export class ObjectRoutes {
     const routes = [
       create && {
         ...this.#route(create, (call) => this.#create(create, call), this.#type),
-        fit: (call: Call) => likeness(this.collection.attributes, create, call.body),
+        fit: (call: RoutedRequest) => bodyFit(this.collection.attributes, create, call.body),
       },
       !read.find && this.#route(read, (call) => this.#read(read, call)),
       update && this.#route(update, (call) => this.#update(update, call), this.#type),
@@ -62,7 +68,7 @@ export class ObjectRoutes {
         return replacedAt(body, requestEnvelope, respelt(type, value) ?? value);
       },
       serve: (call) => {
-        this.world.requireParents(operation, call.parameters, this.collection);
+        this.context.requireParents(operation, call.parameters, this.collection);
         this.versioning.parent?.admit(
           call.parameters,
           operation !== this.collection.operations.read && method !== "GET",
@@ -74,16 +80,16 @@ export class ObjectRoutes {
   }
 
   /** The body may name the object where the URL does not. */
-  #addressOf(operation: Operation, { parameters, body }: Call): Parameters {
+  #addressOf(operation: Operation, { parameters, body }: RoutedRequest): Parameters {
     return { ...this.collection.addressIn(objectIn(operation, body)), ...parameters };
   }
 
-  #found(operation: Operation, call: Call): Stored | undefined {
+  #found(operation: Operation, call: RoutedRequest): Stored | undefined {
     return this.collection.find(this.#addressOf(operation, call));
   }
 
   /** An object that nothing creates is there from the start. */
-  #existing(operation: Operation, call: Call): Stored {
+  #existing(operation: Operation, call: RoutedRequest): Stored {
     const { collection } = this;
     const { create, read, gone } = collection.operations;
     const found = this.#found(operation, call);
@@ -97,23 +103,23 @@ export class ObjectRoutes {
   }
 
   #fresh(given: Parameters, written: Json): Stored {
-    const { collection, world } = this;
-    const serial = world.nextSerial();
+    const { collection, context } = this;
+    const serial = context.nextSerial();
     const { read, update, delete: deletion } = collection.operations;
     const known = { ...given, ...collection.addressIn(written) };
     const ids = collection.addressNames
       .filter((name) => own(known, name) === undefined)
       .map((name) => {
         const isAllowed = (text: string): boolean =>
-          [read, update, deletion].every((one) => !one || world.contract.takes(one, name, text));
+          [read, update, deletion].every((one) => !one || context.contract.takes(one, name, text));
         return [name, inventId(collection.typeOf(name), serial, isAllowed)] as const;
       });
     const parameters = { ...known, ...Object.fromEntries(ids) };
     return { serial, revision: 0, parameters, written, isDeleted: false };
   }
 
-  #create(operation: Operation, call: Call): MockReply {
-    const { collection, world } = this;
+  #create(operation: Operation, call: RoutedRequest): MockReply {
+    const { collection, context } = this;
     const given = accepted(collection.attributes, objectIn(operation, call.body), "create");
     const stored = this.#fresh(call.parameters, respelt(this.#type, given) ?? {});
     stored.busyReads = 1;
@@ -122,12 +128,13 @@ export class ObjectRoutes {
     }
     const key = collection.keyNames.at(-1) ?? "";
     const url = call.url.origin + this.#pathOf(stored);
-    const reply = world.replies.reply(
+    const reply = context.replies.reply(
       operation,
-      world.replies.written(collection, stored, operation),
+      context.replies.written(collection, stored, operation),
     );
-    const isLocated = reply.body === undefined || world.contract.of(operation)?.repliesWithLocation;
-    return world.tasks.run(operation, call, {
+    const isLocated =
+      reply.body === undefined || context.contract.of(operation)?.repliesWithLocation;
+    return context.tasks.run(operation, call, {
       effect: () => {
         collection.put(stored);
       },
@@ -135,24 +142,24 @@ export class ObjectRoutes {
       result: {
         id: addressValue(collection, stored, key),
         url,
-        object: world.replies.object(collection, stored),
+        object: context.replies.object(collection, stored),
       },
     });
   }
 
-  #read(operation: Operation, call: Call): MockReply {
+  #read(operation: Operation, call: RoutedRequest): MockReply {
     const stored = this.#existing(operation, call);
-    const json = this.world.replies.object(this.collection, stored);
+    const json = this.context.replies.object(this.collection, stored);
     stored.busyReads = 0;
-    return { ...this.world.replies.reply(operation, json), headers: { etag: etagOf(stored) } };
+    return { ...this.context.replies.reply(operation, json), headers: { etag: etagOf(stored) } };
   }
 
-  #update(operation: Operation, call: Call): MockReply {
+  #update(operation: Operation, call: RoutedRequest): MockReply {
     const { attributes, operations } = this.collection;
     return this.#change(operation, call, (held) => {
       // A JSON Patch speaks of the object as it was read.
       const base = operation.jsonPatch
-        ? this.world.replies.object(this.collection, held)
+        ? this.context.replies.object(this.collection, held)
         : held.written;
       return updated(attributes, operations, base, call);
     });
@@ -163,9 +170,9 @@ export class ObjectRoutes {
     const attribute = own(this.collection.attributes, name);
     if (!attribute) return undefined;
     const path = wirePathOf(name, attribute) ?? [name];
-    const givenIn = ({ body }: Call): Json | undefined =>
+    const givenIn = ({ body }: RoutedRequest): Json | undefined =>
       jsonAt(body, operation.requestEnvelope ?? []);
-    const serve = (call: Call): MockReply =>
+    const serve = (call: RoutedRequest): MockReply =>
       this.#change(operation, call, ({ written }) => {
         const value = afterOwnWrite(
           attribute.type,
@@ -177,45 +184,48 @@ export class ObjectRoutes {
       });
     const route = this.#route(operation, serve, attribute.type);
     // It may share its URL with the update, whose body lacks the attribute.
-    const fit = (call: Call): number =>
+    const fit = (call: RoutedRequest): number =>
       (route.fit?.(call) ?? 0) + (givenIn(call) === undefined ? -1 : 1);
     return { ...route, fit };
   }
 
-  #change(operation: Operation, call: Call, edit: (held: Stored) => Json): MockReply {
-    const { collection, world } = this;
+  #change(operation: Operation, call: RoutedRequest, edit: (held: Stored) => Json): MockReply {
+    const { collection, context } = this;
     const held = this.#unchanged(operation, call);
     const written = respelt(this.#type, edit(held)) ?? {};
     const parameters = { ...held.parameters, ...call.parameters, ...collection.addressIn(written) };
     const stored = { ...held, written, parameters, revision: held.revision + 1, busyReads: 1 };
     this.#refuseTaken(stored);
-    return world.tasks.run(operation, call, {
+    return context.tasks.run(operation, call, {
       effect: () => {
         if (collection.find(parameters) !== held) collection.remove(held);
         collection.put(stored);
       },
-      reply: world.replies.reply(operation, world.replies.written(collection, stored, operation)),
+      reply: context.replies.reply(
+        operation,
+        context.replies.written(collection, stored, operation),
+      ),
     });
   }
 
-  #delete(operation: Operation, call: Call): MockReply {
-    const { collection, world } = this;
+  #delete(operation: Operation, call: RoutedRequest): MockReply {
+    const { collection, context } = this;
     const { create, gone } = collection.operations;
     const held = this.#unchanged(operation, call);
     this.versioning.own?.admitDeletion(held.serial);
     // An object that nothing creates is reset, unless it has an id of its own.
     const leavesTrace = gone?.when ?? (!create && operation.path.endsWith("}"));
-    return world.tasks.run(operation, call, {
+    return context.tasks.run(operation, call, {
       effect: () => {
         if (leavesTrace) collection.put({ ...held, isDeleted: true });
         else collection.remove(held);
       },
-      reply: world.replies.reply(operation, {}),
+      reply: context.replies.reply(operation, {}),
     });
   }
 
   /** The object, unless it has changed since the read that `If-Match` names. */
-  #unchanged(operation: Operation, call: Call): Stored {
+  #unchanged(operation: Operation, call: RoutedRequest): Stored {
     const held = this.#existing(operation, call);
     const tag = call.headers["if-match"];
     if (!operation.ifMatch || [undefined, "*", etagOf(held)].includes(tag)) return held;

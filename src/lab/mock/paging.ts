@@ -1,10 +1,8 @@
 import type { Path } from "../../definition/json.js";
 import type { Operation } from "../../definition/operation.js";
 import type { Paging } from "../../definition/paging.js";
-import { Decimal } from "../../runtime/values/decimal.js";
-import type { Json } from "../../runtime/values/json.js";
-import { isScalar } from "../../runtime/values/value.js";
-import { jsonAt, withJsonAt } from "../../runtime/wire/json-path.js";
+import { jsonAt, withJsonAt } from "../../runtime/api.js";
+import { Decimal, isScalar, type Json } from "../../runtime/values/index.js";
 import { type MockReply, Refusal } from "./exchange.js";
 
 /** Whatever size is asked for, so that a few objects already fill several pages. */

@@ -2,9 +2,7 @@ import qs from "qs";
 import { mapRecord } from "../../definition/records.js";
 import type { SpecOperation } from "../../generator/infer/operations/spec-operation.js";
 import type { FlatSchema, SchemaReader, SchemaRef } from "../../generator/infer/schema/index.js";
-import { Decimal } from "../../runtime/values/decimal.js";
-import { type Json, tryParseJson } from "../../runtime/values/json.js";
-import { isList, isObject } from "../../runtime/values/value.js";
+import { Decimal, isList, isObject, type Json, tryParseJson } from "../../runtime/values/index.js";
 import { type MockRequest, Refusal } from "./exchange.js";
 
 const FORM = "application/x-www-form-urlencoded";

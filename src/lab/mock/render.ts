@@ -3,11 +3,18 @@ import type { Attribute, Attributes, ListType, Type } from "../../definition/att
 import type { Path } from "../../definition/json.js";
 import { mapRecord, own } from "../../definition/records.js";
 import type { SchemaRef } from "../../generator/infer/schema/index.js";
-import { coerceScalar } from "../../runtime/values/coerce.js";
-import { type RuleScope, unsetWord } from "../../runtime/values/equality.js";
-import { canonicalJson, fromLiteral, type Json } from "../../runtime/values/json.js";
-import { isList, isObject, member } from "../../runtime/values/value.js";
-import { jsonAt, withJsonAt } from "../../runtime/wire/json-path.js";
+import { jsonAt, withJsonAt } from "../../runtime/api.js";
+import {
+  canonicalJson,
+  coerceScalar,
+  fromLiteral,
+  isList,
+  isObject,
+  type Json,
+  member,
+  type RuleScope,
+  unsetWord,
+} from "../../runtime/values/index.js";
 import type { Contract } from "./contract.js";
 import type { Parameters } from "./exchange.js";
 import { type Field, fieldsOf, merged, replacedAt, scopeOf, writtenAt } from "./fields.js";
@@ -17,7 +24,7 @@ import { inventScalar, numberFor } from "./invent.js";
 const MAX_INVENTED_ELEMENTS = 20;
 
 /** What one reply is made from, beside what was written. */
-export interface Occasion {
+export interface RenderContext {
   readonly contract: Contract;
   /** By dotted attribute name: the values that address the object. */
   readonly parameters: Parameters;
@@ -29,7 +36,7 @@ export interface Occasion {
   readonly turn: number;
 }
 
-interface Site {
+interface ReplyPosition {
   /** Dotted attribute names. */
   readonly name: string;
   /** The reply's schema here, if the spec has one. */
@@ -51,18 +58,23 @@ export function render(
   attributes: Attributes,
   written: Json | undefined,
   schema: SchemaRef | undefined,
-  occasion: Occasion,
+  occasion: RenderContext,
 ): Json {
-  const site = { name: "", schema, variation: occasion.serial, isInvented: written === undefined };
-  return new Renderer(occasion).object(attributes, written ?? {}, site);
+  const position = {
+    name: "",
+    schema,
+    variation: occasion.serial,
+    isInvented: written === undefined,
+  };
+  return new Renderer(occasion).object(attributes, written ?? {}, position);
 }
 
 class Renderer {
-  constructor(private readonly occasion: Occasion) {}
+  constructor(private readonly occasion: RenderContext) {}
 
-  object(attributes: Attributes, written: Json, outer: Site): Json {
+  object(attributes: Attributes, written: Json, outer: ReplyPosition): Json {
     const fields = fieldsOf(attributes, written);
-    const site = { ...outer, scope: scopeOf(outer.scope, attributes, fields) };
+    const position = { ...outer, scope: scopeOf(outer.scope, attributes, fields) };
     const isWhole = fields.some(({ path }) => path.length === 0);
     const rest = fields.reduce((json, { path }) => replacedAt(json, path, undefined), written);
     const parameters = Object.entries(attributes)
@@ -70,23 +82,23 @@ class Renderer {
       .map(([name, attribute]) => ({ name, attribute, path: [], value: undefined }));
     const ordered = [...fields, ...parameters].sort((a, b) => rank(a) - rank(b));
     return ordered.reduce(
-      (reply, field) => this.#withField(reply, field, site),
+      (reply, field) => this.#withField(reply, field, position),
       isWhole ? {} : rest,
     );
   }
 
-  #withField(reply: Json, field: Field, outer: Site): Json {
+  #withField(reply: Json, field: Field, outer: ReplyPosition): Json {
     const { name, attribute } = field;
     if (attribute.returned === false && isWritable(attribute)) return reply;
     const path = attribute.readFrom ?? field.path;
-    const site: Site = {
+    const position: ReplyPosition = {
       ...outer,
       name: outer.name === "" ? name : `${outer.name}.${name}`,
       schema: this.occasion.contract.below(outer.schema, path),
       variation: outer.variation + (attribute.volatile ? this.occasion.revision : 0),
       isInvented: outer.isInvented || attribute.mode === "computed",
     };
-    const value = this.#field(field, site, this.#isPromised(outer.schema, path, attribute));
+    const value = this.#field(field, position, this.#isPromised(outer.schema, path, attribute));
     if (value === undefined) return reply;
     const { field: tag, values: [word] = [] } = attribute.variant?.discriminator ?? {};
     const isUntagged = tag !== undefined && word !== undefined && member(value, tag) === undefined;
@@ -94,23 +106,28 @@ class Renderer {
     return this.#placed(reply, path, tagged, outer.schema);
   }
 
-  #field({ attribute, value, path }: Field, site: Site, isPromised: boolean): Json | undefined {
+  #field(
+    { attribute, value, path }: Field,
+    position: ReplyPosition,
+    isPromised: boolean,
+  ): Json | undefined {
     const { type, mode } = attribute;
     const { parameters } = this.occasion;
-    const address = own(parameters, site.name);
+    const address = own(parameters, position.name);
     const hasValue = value !== undefined && value !== null;
     if (!hasValue && address !== undefined && isScalarType(type)) {
       return coerceScalar(type, address) ?? address;
     }
-    if (hasValue) return this.#value(type, value, site);
-    if (unsetWord(type, site.scope) !== undefined) return "";
+    if (hasValue) return this.#value(type, value, position);
+    if (unsetWord(type, position.scope) !== undefined) return "";
     if (value === null && attribute.nullable) return null;
     const stated = attribute.constant ?? attribute.default;
     if (stated !== undefined) return fromLiteral(stated);
     if (attribute.wire === false && path.length === 0) return undefined;
-    if (site.isInvented || mode !== "optional" || isPromised) return this.#invented(type, site);
-    const holdsAddress = Object.keys(parameters).some((key) => key.startsWith(`${site.name}.`));
-    if (holdsAddress) return this.#value(type, {}, site);
+    if (position.isInvented || mode !== "optional" || isPromised)
+      return this.#invented(type, position);
+    const holdsAddress = Object.keys(parameters).some((key) => key.startsWith(`${position.name}.`));
+    if (holdsAddress) return this.#value(type, {}, position);
     if (type.normalize?.some((rule) => rule.kind === "plain" && rule.name === "empty"))
       return emptyOf(type);
     return attribute.nullable ? null : undefined;
@@ -122,62 +139,62 @@ class Renderer {
     return this.occasion.contract.reader.flatten(schema).required.has(String(step));
   }
 
-  #value(type: Type, json: Json, site: Site): Json {
+  #value(type: Type, json: Json, position: ReplyPosition): Json {
     if (json === null || isScalarType(type)) return json;
-    if (type.kind === "object") return this.object(type.attributes, json, site);
-    if (type.kind === "list") return isList(json) ? this.#list(type, json, site) : json;
+    if (type.kind === "object") return this.object(type.attributes, json, position);
+    if (type.kind === "list") return isList(json) ? this.#list(type, json, position) : json;
     if (!isObject(json)) return json;
     return mapRecord(json, (one, key) =>
-      this.#value(type.element, one, this.#into(site, key, key)),
+      this.#value(type.element, one, this.#into(position, key, key)),
     );
   }
 
-  #list(type: ListType, written: readonly Json[], site: Site): Json {
+  #list(type: ListType, written: readonly Json[], position: ReplyPosition): Json {
     const { element, identity } = type;
     const elements = written.map((one, index) => {
       const label = identity ? identityOf(type, one) : String(index);
-      return this.#value(element, one, this.#into(site, 0, label));
+      return this.#value(element, one, this.#into(position, 0, label));
     });
     if (!identity) return elements;
-    const extras = identity.extra === "ignore" ? this.#extras(type, elements, site) : [];
+    const extras = identity.extra === "ignore" ? this.#extras(type, elements, position) : [];
     return shuffled([...elements, ...extras], this.occasion.turn);
   }
 
   /** An element that nobody wrote, and that is the same at each read. */
-  #extras(type: ListType, elements: readonly Json[], site: Site): Json[] {
-    const extra = this.#invented(type.element, this.#into(site, 0, "extra"));
+  #extras(type: ListType, elements: readonly Json[], position: ReplyPosition): Json[] {
+    const extra = this.#invented(type.element, this.#into(position, 0, "extra"));
     const isTaken = elements.some((one) => identityOf(type, one) === identityOf(type, extra));
     return isTaken || elements.length >= (type.maxItems ?? Infinity) ? [] : [extra];
   }
 
-  #invented(type: Type, site: Site): Json {
+  #invented(type: Type, position: ReplyPosition): Json {
     if (isScalarType(type)) {
       // The model keeps no enum for a computed attribute.
-      const words = site.isInvented ? this.occasion.contract.words(site.schema) : [];
+      const words = position.isInvented ? this.occasion.contract.words(position.schema) : [];
       const word =
-        type.kind === "string" && !type.enum ? words[site.variation % words.length] : undefined;
+        type.kind === "string" && !type.enum ? words[position.variation % words.length] : undefined;
       if (word !== undefined) return fromLiteral(word);
-      return inventScalar(type, site.name.replace(/.*\./, ""), site.variation);
+      return inventScalar(type, position.name.replace(/.*\./, ""), position.variation);
     }
-    if (type.kind === "object") return this.object(type.attributes, {}, site);
+    if (type.kind === "object") return this.object(type.attributes, {}, position);
     if (type.kind === "map") return {};
     const length = Math.min(
-      type.minItems || Number(site.isInvented),
+      type.minItems || Number(position.isInvented),
       type.maxItems ?? Infinity,
       MAX_INVENTED_ELEMENTS,
     );
     return Array.from({ length }, (_, at) =>
-      this.#invented(type.element, this.#into(site, 0, String(at))),
+      this.#invented(type.element, this.#into(position, 0, String(at))),
     );
   }
 
   /** What the server adds to an element follows its `label`, wherever the element moves. */
-  #into(site: Site, step: string | number, label: string): Site {
+  #into(position: ReplyPosition, step: string | number, label: string): ReplyPosition {
     return {
-      ...site,
-      name: `${site.name}[]`,
-      schema: this.occasion.contract.below(site.schema, [step]),
-      variation: numberFor(`${site.variation} ${label}`),
+      ...position,
+      name: `${position.name}[]`,
+      schema: this.occasion.contract.below(position.schema, [step]),
+      variation: numberFor(`${position.variation} ${label}`),
     };
   }
 

@@ -5,10 +5,14 @@ import type { Operation } from "../../definition/operation.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { meansDeleted, usualPhase } from "../../definition/words.js";
 import type { SchemaRef } from "../../generator/infer/schema/index.js";
-import { coerceScalar } from "../../runtime/values/coerce.js";
-import { canonicalJson, fromLiteral, type Json } from "../../runtime/values/json.js";
-import { isObject } from "../../runtime/values/value.js";
-import { jsonAt, withJsonAt } from "../../runtime/wire/json-path.js";
+import { jsonAt, withJsonAt } from "../../runtime/api.js";
+import {
+  canonicalJson,
+  coerceScalar,
+  fromLiteral,
+  isObject,
+  type Json,
+} from "../../runtime/values/index.js";
 import type { Collection, Stored } from "./collection.js";
 import type { Contract } from "./contract.js";
 import type { MockReply } from "./exchange.js";

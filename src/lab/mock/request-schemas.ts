@@ -5,7 +5,7 @@ import type { SchemaReader, SchemaRef } from "../../generator/infer/schema/index
 import { lookUp } from "../../generator/infer/schema/schema-ref.js";
 
 type Schema = Record<string, unknown>;
-import { matchesPattern } from "../../runtime/values/pattern.js";
+import { matchesPattern } from "../../runtime/values/index.js";
 
 const TYPES = new Set<unknown>([
   "null",

@@ -1,10 +1,17 @@
 import { isScalarType } from "../../definition/attribute-facts.js";
 import type { ScalarType, StringType, Type } from "../../definition/attribute.js";
 import { mapRecord } from "../../definition/records.js";
-import { canonicalText, isBlank, type RuleScope, unsetWord } from "../../runtime/values/equality.js";
-import type { Json } from "../../runtime/values/json.js";
-import { matchesPattern } from "../../runtime/values/pattern.js";
-import { isList, isObject, isScalar } from "../../runtime/values/value.js";
+import {
+  brokenConstraint,
+  canonicalText,
+  isBlank,
+  isList,
+  isObject,
+  isScalar,
+  type Json,
+  type RuleScope,
+  unsetWord,
+} from "../../runtime/values/index.js";
 import { Refusal } from "./exchange.js";
 import { fieldsOf, replacedAt, scopeOf } from "./fields.js";
 
@@ -43,9 +50,7 @@ function respeltScalar(
 }
 
 export function fitsText(type: StringType, text: string): boolean {
-  const { pattern = "", minLength = 0, maxLength = Infinity } = type;
-  if (text.length < minLength || text.length > maxLength) return false;
-  return (type.enum?.includes(text) ?? true) && matchesPattern(pattern, text);
+  return brokenConstraint({ ...type, normalize: undefined }, text, undefined) === undefined;
 }
 
 /** A field that is cleared with a word does not take `""`. */

@@ -1,11 +1,10 @@
 import { PLACEHOLDER, placeholdersIn } from "../../definition/address.js";
 import type { Operation } from "../../definition/operation.js";
-import type { Json } from "../../runtime/values/json.js";
-import { isScalar } from "../../runtime/values/value.js";
-import { jsonAt } from "../../runtime/wire/json-path.js";
+import { jsonAt } from "../../runtime/api.js";
+import { isScalar, type Json } from "../../runtime/values/index.js";
 import type { Contract } from "./contract.js";
 import {
-  type Call,
+  type RoutedRequest,
   type MockReply,
   type MockRequest,
   type Parameters,
@@ -65,7 +64,11 @@ export class Router {
     return entries.filter(({ precision }) => precision === best.at(-1));
   }
 
-  #callOf({ route, pattern }: Entry, request: MockRequest, parsed: Json | undefined): Call {
+  #callOf(
+    { route, pattern }: Entry,
+    request: MockRequest,
+    parsed: Json | undefined,
+  ): RoutedRequest {
     const declared = this.contract.of(route.operation);
     const needsTypes = declared && parsed !== undefined && isForm(request);
     const body = needsTypes ? typedForm(this.contract.reader, declared, parsed) : parsed;
@@ -105,7 +108,7 @@ function decodeSegment(text: string): string {
 }
 
 /** A route whose constant in the query is missing fits less than any other. */
-function fitOf(route: Route, call: Call): number {
+function fitOf(route: Route, call: RoutedRequest): number {
   const isMissed = Object.entries(route.operation.query ?? {}).some(
     ([name, source]) =>
       typeof source !== "string" &&

@@ -7,9 +7,9 @@ import { Collection } from "./collection.js";
 import type { Route } from "./exchange.js";
 import { inventedRoutes } from "./invented-routes.js";
 import { type Listing, listRoutes } from "./list-routes.js";
-import { ObjectRoutes, type Versioning } from "./object-routes.js";
+import { ObjectRoutes, type VersionLinks } from "./object-routes.js";
 import { VersionStore } from "./versions.js";
-import type { World } from "./world.js";
+import type { MockContext } from "./context.js";
 
 /** Attributes that the provider keeps for itself, by the role of their resource. */
 const PROVIDERS_OWN: Readonly<Record<string, readonly string[]>> = {
@@ -17,35 +17,38 @@ const PROVIDERS_OWN: Readonly<Record<string, readonly string[]>> = {
   child: ["revision"],
 };
 
-interface Served extends Versioning {
+interface Served extends VersionLinks {
   readonly collection: Collection;
   readonly list?: Operation | undefined;
 }
 
 /** A route for each operation that the provider uses. */
-export function routesOf(provider: ProviderDefinition, world: World): Route[] {
+export function routesOf(provider: ProviderDefinition, context: MockContext): Route[] {
   const byName = new Map<string, Served>();
   const served: Served[] = [];
   const isChild = ({ versioning }: ResourceDefinition): number =>
     Number(versioning?.role === "child");
   const resources = Object.entries(provider.resources);
   for (const [name, resource] of resources.sort(([, a], [, b]) => isChild(a) - isChild(b))) {
-    const [first, ...kinds] = serve(name, resource, byName, world);
+    const [first, ...kinds] = serve(name, resource, byName, context);
     if (!first) continue;
     byName.set(name, first);
     served.push(first, ...kinds);
   }
   for (const { collection, parent } of served) {
-    world.register(collection);
+    context.register(collection);
     parent?.children.push(collection);
   }
   const routes = [
     ...served.flatMap((each) => each.own?.routes() ?? []),
-    ...served.flatMap((each) => new ObjectRoutes(world, each.collection, each).all()),
-    ...listRoutes(world, [...served.flatMap(listingsOf), ...dataSourceListings(provider, byName)]),
-    ...inventedRoutes(provider, world),
+    ...served.flatMap((each) => new ObjectRoutes(context, each.collection, each).all()),
+    ...listRoutes(context, [
+      ...served.flatMap(listingsOf),
+      ...dataSourceListings(provider, byName),
+    ]),
+    ...inventedRoutes(provider, context),
   ];
-  return [...routes, ...world.tasks.routes(routes.map(({ operation }) => operation))];
+  return [...routes, ...context.tasks.routes(routes.map(({ operation }) => operation))];
 }
 
 /** The resource's own collection, then one for each kind of child that it holds. */
@@ -53,7 +56,7 @@ function serve(
   name: string,
   resource: ResourceDefinition,
   known: ReadonlyMap<string, Served>,
-  world: World,
+  context: MockContext,
 ): Served[] {
   const { attributes, operations, versioning } = resource;
   if (versioning?.role === "activation") return [];
@@ -65,7 +68,7 @@ function serve(
   if (versioning.role === "child") {
     return [{ collection, list: versioning.list, parent: known.get(versioning.parent)?.own }];
   }
-  const versions = new VersionStore(versioning.versions, collection, world.replies);
+  const versions = new VersionStore(versioning.versions, collection, context.replies);
   const children = Object.entries(kinds).map(([kind, { operations: ofKind, list }]) => {
     const type = own(attributes, kind)?.type;
     return {

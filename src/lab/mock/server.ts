@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { unusablePort } from "../../generator/diagnostics/mock-codes.js";
-import { stringifyJson } from "../../runtime/values/json.js";
+import { stringifyJson } from "../../runtime/values/index.js";
 import { Refusal, type MockReply, type MockRequest } from "./exchange.js";
 
 const HOST = "127.0.0.1";

@@ -6,13 +6,11 @@ import {
   RESULT_FIELDS,
   RESULT_ID_FIELDS,
   RESULT_LINK_FIELDS,
-} from "../../runtime/calls/usual-fields.js";
-import { Decimal } from "../../runtime/values/decimal.js";
-import { fromLiteral, type Json } from "../../runtime/values/json.js";
-import { isObject } from "../../runtime/values/value.js";
-import { withJsonAt } from "../../runtime/wire/json-path.js";
+  withJsonAt,
+} from "../../runtime/api.js";
+import { Decimal, fromLiteral, isObject, type Json } from "../../runtime/values/index.js";
 import type { Contract } from "./contract.js";
-import { type Call, type MockReply, Refusal, type Route } from "./exchange.js";
+import { type RoutedRequest, type MockReply, Refusal, type Route } from "./exchange.js";
 import { inventId } from "./invent.js";
 import type { Replies } from "./replies.js";
 
@@ -62,7 +60,7 @@ export class Tasks {
   }
 
   /** Does the work at once, or starts the operation's task. */
-  run(operation: Operation, call: Call, work: Work): MockReply {
+  run(operation: Operation, call: RoutedRequest, work: Work): MockReply {
     const { task: model } = operation;
     if (!model) {
       work.effect();
@@ -101,7 +99,7 @@ export class Tasks {
     if (this.#running.delete(task)) task.effect();
   }
 
-  #poll(operation: Operation, { parameters }: Call): MockReply {
+  #poll(operation: Operation, { parameters }: RoutedRequest): MockReply {
     const task = this.#all.get(parameters[TASK_ID] ?? "");
     if (!task) throw new Refusal(404, "There is no such task.");
     if (++task.polls > 1) this.#end(task);

@@ -1,12 +1,16 @@
 import type { Operation } from "../../definition/operation.js";
 import { mapRecord, own } from "../../definition/records.js";
 import type { Versions } from "../../definition/versioning.js";
-import { Decimal } from "../../runtime/values/decimal.js";
-import { fromLiteral, type Json } from "../../runtime/values/json.js";
-import { isScalar } from "../../runtime/values/value.js";
-import { jsonAt, withJsonAt } from "../../runtime/wire/json-path.js";
+import { jsonAt, withJsonAt } from "../../runtime/api.js";
+import { Decimal, fromLiteral, isScalar, type Json } from "../../runtime/values/index.js";
 import type { Collection } from "./collection.js";
-import { type Call, type MockReply, type Parameters, Refusal, type Route } from "./exchange.js";
+import {
+  type RoutedRequest,
+  type MockReply,
+  type Parameters,
+  Refusal,
+  type Route,
+} from "./exchange.js";
 import { pageOf } from "./paging.js";
 import type { Replies } from "./replies.js";
 import { objectIn } from "./writing.js";
@@ -36,7 +40,10 @@ export class VersionStore {
 
   routes(): Route[] {
     const { list, clone, update, validate, activate, deactivate } = this.model;
-    const route = (operation: Operation | undefined, act: (call: Call) => Json): Route[] =>
+    const route = (
+      operation: Operation | undefined,
+      act: (call: RoutedRequest) => Json,
+    ): Route[] =>
       operation ? [{ operation, serve: (call) => this.#reply(operation, act(call)) }] : [];
     const show = (version: Version): Json => this.#show(version);
     return [
@@ -115,7 +122,7 @@ export class VersionStore {
     return copy;
   }
 
-  #mark({ parameters, body }: Call): Version {
+  #mark({ parameters, body }: RoutedRequest): Version {
     this.admit(parameters, true);
     const { update, fields } = this.model;
     const version = this.#version(parameters);

@@ -3,12 +3,18 @@ import type { Attribute, Attributes, Type } from "../../definition/attribute.js"
 import type { Literal } from "../../definition/json.js";
 import type { AttributeWrite, Operation, Operations } from "../../definition/operation.js";
 import { mapRecord, own } from "../../definition/records.js";
-import { canonicalJson, fromLiteral, type Json, stringifyJson } from "../../runtime/values/json.js";
-import { isList, isObject, member } from "../../runtime/values/value.js";
-import { isSent } from "../../runtime/wire/encode.js";
-import { jsonAt } from "../../runtime/wire/json-path.js";
+import { isSent, jsonAt } from "../../runtime/api.js";
+import {
+  canonicalJson,
+  fromLiteral,
+  isList,
+  isObject,
+  type Json,
+  member,
+  stringifyJson,
+} from "../../runtime/values/index.js";
 import { isMergePatch } from "./contract.js";
-import { type Call, Refusal } from "./exchange.js";
+import { type RoutedRequest, Refusal } from "./exchange.js";
 import { fieldsOf, merged, replacedAt } from "./fields.js";
 import { isForm } from "./read-body.js";
 import { identityOf } from "./render.js";
@@ -33,7 +39,7 @@ export function updated(
   attributes: Attributes,
   { update, send, writes }: Operations,
   held: Json,
-  call: Call,
+  call: RoutedRequest,
 ): Json {
   if (!update) return held;
   if (update.jsonPatch) return patched(held, call.body);

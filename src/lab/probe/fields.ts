@@ -1,17 +1,17 @@
-import { isWritable, type NamedAttribute } from "../../definition/attribute-facts.js";
+import { isCreateOnly, isWritable, type NamedAttribute } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
 import { isIdName } from "../../generator/samples/index.js";
-import type { Target } from "./targets.js";
+import type { ProbeTarget } from "./targets.js";
 
 /** Which request carries a value to the server. */
 export type Channel = "create" | "update";
 
 /** A step from a value to a part of it: an attribute, or any element of a list or a map. */
-export type Step = NamedAttribute | "list" | "map";
+export type FieldStep = NamedAttribute | "list" | "map";
 
 /** A place in an object's schema. */
-export interface Field {
-  readonly steps: readonly Step[];
+export interface ProbedField {
+  readonly steps: readonly FieldStep[];
   readonly type: Type;
   /** The dotted wire path, as an overlay names it. */
   readonly wire: string;
@@ -43,7 +43,7 @@ export function isReference([name, { variant }]: NamedAttribute): boolean {
   return !variant && isIdName(name);
 }
 
-export function attributesOn({ steps }: Pick<Field, "steps">): NamedAttribute[] {
+export function attributesOn({ steps }: Pick<ProbedField, "steps">): NamedAttribute[] {
   return steps.filter((step) => typeof step !== "string");
 }
 
@@ -51,17 +51,13 @@ export function wireName([name, { wire, wirePath }]: NamedAttribute): string {
   return wirePath?.join(".") ?? (wire || name);
 }
 
-export function isCreateOnly({ forceNew, sentOn }: Attribute): boolean {
-  return forceNew === true || sentOn === "create";
-}
-
 /** Every field at any depth, except those that say in which parent the object lies. */
-export function fieldsOf(target: Target, address: readonly string[]): Field[] {
+export function fieldsOf(target: ProbeTarget, address: readonly string[]): ProbedField[] {
   const { create, update, writes = {} } = target.operations;
   const parents = [...(create?.path ?? "").matchAll(/\{([^{}]+)\}(?=\/.)/g)];
   const fixed = [...target.linked, ...parents.map(([, name]) => name)];
 
-  const fieldAt = (steps: Step[], type: Type, selector: Selector | undefined): Field => {
+  const fieldAt = (steps: FieldStep[], type: Type, selector: Selector | undefined): ProbedField => {
     const attributes = attributesOn({ steps });
     const named = attributes.filter(([, one]) => !(one.inline ?? one.variant));
     const isAddress = address.includes(dottedName(steps));
@@ -83,7 +79,7 @@ export function fieldsOf(target: Target, address: readonly string[]): Field[] {
       hasRules: [type, attributes.at(-1)?.[1].type].some((one) => one?.normalize?.length),
     };
   };
-  const inObject = (all: Attributes, steps: Step[], outer?: Selector): Field[] =>
+  const inObject = (all: Attributes, steps: FieldStep[], outer?: Selector): ProbedField[] =>
     Object.entries(all).flatMap((step) => {
       const [name, attribute] = step;
       const below = [...steps, step];
@@ -93,7 +89,11 @@ export function fieldsOf(target: Target, address: readonly string[]): Field[] {
       const selector = sibling ? { attribute: sibling, depth: steps.length } : outer;
       return within(attribute.type, below, selector);
     });
-  const within = (type: Type, steps: Step[], selector: Selector | undefined): Field[] => {
+  const within = (
+    type: Type,
+    steps: FieldStep[],
+    selector: Selector | undefined,
+  ): ProbedField[] => {
     const field = fieldAt(steps, type, selector);
     if (type.kind === "object") return inObject(type.attributes, steps, selector);
     if (type.kind !== "list" && type.kind !== "map") return [field];
@@ -108,6 +108,6 @@ function isSelector([name, attribute]: NamedAttribute): boolean {
   return mode === "required" || (type.enum?.length ?? 0) > 1;
 }
 
-function dottedName(steps: readonly Step[]): string {
+function dottedName(steps: readonly FieldStep[]): string {
   return steps.map((step) => (typeof step === "string" ? "*" : step[0])).join(".");
 }

@@ -25,13 +25,17 @@ export interface Findings {
 }
 
 /** Takes the findings on one field, or on a resource as a whole. */
-export interface Notebook {
+export interface FindingsRecorder {
   propose(key: Proposal["key"], value: Literal, evidence: readonly string[]): void;
   untried(text: string): void;
   unexplained(text: string): void;
 }
 
-export function notebook(findings: Findings, resource: string, field?: string): Notebook {
+export function recorderFor(
+  findings: Findings,
+  resource: string,
+  field?: string,
+): FindingsRecorder {
   const place = { resource, ...(field && { field }) };
   return {
     propose: (key, value, evidence) => findings.proposals.push({ ...place, key, value, evidence }),

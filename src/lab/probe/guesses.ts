@@ -1,28 +1,28 @@
 import type { NamedAttribute } from "../../definition/attribute-facts.js";
 import { mapRecord } from "../../definition/records.js";
-import { valuesOfferedIn } from "../../generator/infer/schema/described-values.js";
+import { readRefusal } from "../sandbox/index.js";
 import { sampleValue } from "../../generator/samples/index.js";
-import { member, type ObjectValue, type Value } from "../../runtime/values/value.js";
+import { member, type ObjectValue, type Value } from "../../runtime/values/index.js";
 import { isReference, isSettable, wireName } from "./fields.js";
-import { asState } from "./settings.js";
-import type { Target } from "./targets.js";
+import { asState } from "./trial-input.js";
+import type { ProbeTarget } from "./targets.js";
 
 const MAX_TRIES = 10;
 const OWN_NAME = /^(name|title|slug)$/;
 
 /** Gives a value, with the mark of the object that it is for. */
-type Guess = (suffix: string) => Value;
+type ValueGuess = (suffix: string) => Value;
 
 /** Looks for the values that a server requires although its spec does not say so. */
-export class Guesses {
-  readonly #chosen = new Map<string, Guess>();
+export class CreateGuesses {
+  readonly #chosen = new Map<string, ValueGuess>();
   readonly #offered = new Map<string, readonly string[]>();
   readonly #tried = new Set<string>();
   readonly #open: readonly NamedAttribute[];
   #hasExamples = true;
   #tries = 0;
 
-  constructor({ attributes, given, operations }: Target) {
+  constructor({ attributes, given, operations }: ProbeTarget) {
     const isOpen = ([name, one]: NamedAttribute): boolean =>
       isSettable(one) &&
       !isReference([name, one]) &&
@@ -47,9 +47,8 @@ export class Guesses {
   /** After a create was refused in these words. False if there is nothing left to try. */
   revise(refusal: string): boolean {
     if (++this.#tries > MAX_TRIES) return false;
-    const words = new Set(refusal.split(/[^\w-]+/).map(plain));
-    const named = this.#open.filter((one) => words.has(plain(wireName(one))));
-    const offered = valuesOfferedIn(refusal.replaceAll('\\"', "'"));
+    const { mentions, offered } = readRefusal(refusal);
+    const named = this.#open.filter((one) => mentions(wireName(one)));
     if (named.some((one) => this.#advance(one, offered))) return true;
     if (this.#hasExamples && this.#open.some(isExampleList)) {
       this.#hasExamples = false;
@@ -65,11 +64,11 @@ export class Guesses {
   #advance(attribute: NamedAttribute, offered: readonly string[]): boolean {
     const [name, { type, mode }] = attribute;
     const words = type.kind === "string" && !OWN_NAME.test(name) ? offered.slice(0, 2) : [];
-    const guesses: Guess[] = [
+    const guesses: ValueGuess[] = [
       ...words.map((word) => () => word),
       ...(mode === "optional" ? [sampled(attribute)] : []),
     ];
-    const labelOf = (guess: Guess): string => `${name} ${JSON.stringify(guess("x"))}`;
+    const labelOf = (guess: ValueGuess): string => `${name} ${JSON.stringify(guess("x"))}`;
     const next = guesses.find((guess) => !this.#tried.has(labelOf(guess)));
     if (!next) return false;
     this.#tried.add(labelOf(next));
@@ -79,16 +78,12 @@ export class Guesses {
   }
 }
 
-function plain(word: string): string {
-  return word.toLowerCase().replace(/[_-]/g, "");
-}
-
 function isExampleList([, { type, mode }]: NamedAttribute): boolean {
   const isOfTexts = type.kind === "list" && type.element.kind === "string";
   return mode === "optional" && isOfTexts && type.hints?.examples !== undefined;
 }
 
-function sampled([name, attribute]: NamedAttribute): Guess {
+function sampled([name, attribute]: NamedAttribute): ValueGuess {
   return (suffix) =>
     asState({ [name]: attribute }, { [name]: sampleValue(attribute.type, name, { suffix }) })[
       name

@@ -1,14 +1,20 @@
 import type { NamedAttribute } from "../../definition/attribute-facts.js";
 import type { Attributes, ListType } from "../../definition/attribute.js";
-import { Decimal } from "../../runtime/values/decimal.js";
-import { elementsOf, isScalar, member, type Value, valueAt } from "../../runtime/values/value.js";
-import type { Bench } from "./bench.js";
-import { type Channel, type Field, isReference, isSettable, wireName } from "./fields.js";
+import {
+  Decimal,
+  elementsOf,
+  isScalar,
+  member,
+  type Value,
+  valueAt,
+} from "../../runtime/values/index.js";
+import type { TrialRunner } from "./trial-runner.js";
+import { type Channel, type ProbedField, isReference, isSettable, wireName } from "./fields.js";
 import { likeness, origins } from "./likeness.js";
-import { isPlainScalar, partOf, replaced, type Setting, withPart } from "./settings.js";
+import { isPlainScalar, partOf, replaced, type TrialInput, withPart } from "./trial-input.js";
 import { neighbourOf } from "./spellings.js";
 
-type Written = Field & { readonly type: ListType; readonly channel: Channel };
+type Written = ProbedField & { readonly type: ListType; readonly channel: Channel };
 
 /** An element as it was sent, and as a read gave it. */
 export interface Sample {
@@ -17,16 +23,16 @@ export interface Sample {
 }
 
 /** What becomes of two elements that differ only in one field. */
-type Verdict = "two" | "one" | "unknown";
+type TwinVerdict = "two" | "one" | "unknown";
 
 /**
  * A field is left out of the key only where the server takes two elements that differ in nothing
  * else for one: it refuses the pair, merges it, or gives both the same id.
  */
 export async function findKeys(
-  bench: Bench,
+  runner: TrialRunner,
   field: Written,
-  setting: Setting,
+  setting: TrialInput,
   sample: Sample,
 ): Promise<{ keys: string[]; evidence: string[] }> {
   const { element } = field.type;
@@ -34,8 +40,8 @@ export async function findKeys(
   const ids = Object.entries(element.attributes).filter(
     (one) => one[1].mode === "computed" && isReference(one),
   );
-  const twins = new Twins(bench, field, setting, sample, ids);
-  const found: Record<Verdict, string[]> = { two: [], one: [], unknown: [] };
+  const twins = new Twins(runner, field, setting, sample, ids);
+  const found: Record<TwinVerdict, string[]> = { two: [], one: [], unknown: [] };
   const keys: string[] = [];
   for (const chain of scalarsIn(element.attributes)) {
     const verdict = await twins.differingIn(chain);
@@ -72,14 +78,14 @@ function scalarsIn(attributes: Attributes): NamedAttribute[][] {
 
 class Twins {
   constructor(
-    private readonly bench: Bench,
+    private readonly runner: TrialRunner,
     private readonly field: Written,
-    private readonly setting: Setting,
+    private readonly setting: TrialInput,
     private readonly sample: Sample,
     private readonly ids: readonly NamedAttribute[],
   ) {}
 
-  async differingIn(chain: readonly NamedAttribute[]): Promise<Verdict> {
+  async differingIn(chain: readonly NamedAttribute[]): Promise<TwinVerdict> {
     const path = chain.map(([name]) => name);
     const { sent, stored } = this.sample;
     for (const other of this.#otherValues(chain).slice(0, 2)) {
@@ -120,7 +126,7 @@ class Twins {
   }
 
   async #write(elements: readonly Value[]): Promise<readonly Value[] | undefined> {
-    const outcome = await this.bench.attempt(withPart(this.setting, elements), this.field.channel);
+    const outcome = await this.runner.attempt(withPart(this.setting, elements), this.field.channel);
     return outcome.kind === "stored" ? elementsOf(outcome.stored) : undefined;
   }
 }

@@ -1,5 +1,4 @@
 import type { Path } from "../../definition/json.js";
-import { suggestRule } from "../../runtime/values/rules/suggest.js";
 import {
   elementsOf,
   entriesOf,
@@ -7,8 +6,9 @@ import {
   isObject,
   isScalar,
   member,
+  suggestRule,
   type Value,
-} from "../../runtime/values/value.js";
+} from "../../runtime/values/index.js";
 
 // Finding what was sent in what came back, before any key or rule is known.
 

@@ -1,17 +1,24 @@
 import type { ListType } from "../../definition/attribute.js";
-import { Decimal } from "../../runtime/values/decimal.js";
-import { showValue } from "../../runtime/values/display.js";
-import { canonicalJson, type Json } from "../../runtime/values/json.js";
-import { elementsOf, entriesOf, isList, member, type Value } from "../../runtime/values/value.js";
-import type { Bench, Outcome } from "./bench.js";
-import { attributesOn, type Channel, type Field } from "./fields.js";
-import type { Notebook } from "./findings.js";
+import {
+  canonicalJson,
+  Decimal,
+  elementsOf,
+  entriesOf,
+  isList,
+  type Json,
+  member,
+  showValue,
+  type Value,
+} from "../../runtime/values/index.js";
+import type { TrialRunner, TrialOutcome } from "./trial-runner.js";
+import { attributesOn, type Channel, type ProbedField } from "./fields.js";
+import type { FindingsRecorder } from "./findings.js";
 import { findKeys, type Sample } from "./keys-experiment.js";
 import { likeness, origins } from "./likeness.js";
-import { partOf, type Setting, withPart } from "./settings.js";
+import { partOf, type TrialInput, withPart } from "./trial-input.js";
 import { noteNeverReturned } from "./text-experiment.js";
 
-export type ListField = Field & { readonly type: ListType };
+export type ListField = ProbedField & { readonly type: ListType };
 
 /** One read of a list. Elements are named by their index in the trial's own list. */
 interface Reading {
@@ -28,17 +35,17 @@ const SURELY_SAME = 0.7;
 
 /** Finds whether the server keeps a list's order, what identifies an element, and what it adds. */
 export async function probeList(
-  bench: Bench,
+  runner: TrialRunner,
   field: ListField & { readonly channel: Channel },
-  settings: readonly Setting[],
-  notes: Notebook,
+  settings: readonly TrialInput[],
+  notes: FindingsRecorder,
 ): Promise<void> {
-  const size = (setting: Setting): number => elementsOf(partOf(setting)).length;
+  const size = (setting: TrialInput): number => elementsOf(partOf(setting)).length;
   let reason = "";
   for (const setting of settings.toSorted((a, b) => size(b) - size(a)).slice(0, MAX_SETTINGS)) {
-    const outcome = await bench.attempt(setting, field.channel);
+    const outcome = await runner.attempt(setting, field.channel);
     if (outcome.kind === "stored") {
-      return new ListTrial(bench, field, setting, notes).run(outcome.stored);
+      return new ListTrial(runner, field, setting, notes).run(outcome.stored);
     }
     reason ||= outcome.reason;
   }
@@ -47,13 +54,13 @@ export async function probeList(
 
 /** A list that only the server writes is unordered if two reads differ in nothing but order. */
 export async function probeComputedList(
-  bench: Bench,
+  runner: TrialRunner,
   field: ListField,
-  notes: Notebook,
+  notes: FindingsRecorder,
 ): Promise<void> {
   const path = attributesOn(field).map(([name]) => name);
   if (field.type.identity || path.length < field.steps.length) return;
-  const { object } = await bench.subject();
+  const { object } = await runner.subject();
   const spelt = (): string[] =>
     elementsOf(path.reduce<Value | undefined>(member, object.state)).map((one) =>
       canonicalJson(one as Json),
@@ -74,10 +81,10 @@ class ListTrial {
   readonly #elements: readonly Value[];
 
   constructor(
-    private readonly bench: Bench,
+    private readonly runner: TrialRunner,
     private readonly field: ListField & { readonly channel: Channel },
-    private readonly setting: Setting,
-    private readonly notes: Notebook,
+    private readonly setting: TrialInput,
+    private readonly notes: FindingsRecorder,
   ) {
     this.#elements = elementsOf(partOf(setting));
   }
@@ -97,7 +104,7 @@ class ListTrial {
       this.notes.unexplained(`The server dropped ${this.#show(lost)}.`);
     }
     if (this.setting.path.length === 1 && this.field.channel === "update") {
-      this.bench.accepted.set(String(this.setting.path[0]), this.#elements);
+      this.runner.accepted.set(String(this.setting.path[0]), this.#elements);
     }
     const kept = all.filter((index) => first.order.includes(index));
     await this.#conclude(kept, first);
@@ -121,7 +128,7 @@ class ListTrial {
     }
     const [index = 0] = kept;
     const sample: Sample = { sent: this.#elements[index] ?? null, stored: first.stored.get(index) };
-    const { keys, evidence } = await findKeys(this.bench, field, this.setting, sample);
+    const { keys, evidence } = await findKeys(this.runner, field, this.setting, sample);
     notes.propose("x-identifying-keys", added ? { keys, extra: "ignore" } : keys, [
       disorder,
       "A real change stays visible: an element that was taken out was gone from the next read.",
@@ -154,13 +161,13 @@ class ListTrial {
 
   /** What shows that the server adds the same elements to any list, if it does. */
   async #findExtras(kept: readonly number[], first: Reading): Promise<string | undefined> {
-    const { field, bench } = this;
+    const { field, runner } = this;
     const top = attributesOn(field)[0];
     const isInCreate = attributesOn(field).every(([, { sentOn }]) => sentOn !== "update");
-    const hasOwnWrite = Object.hasOwn(bench.target.operations.writes ?? {}, top?.[0] ?? "");
+    const hasOwnWrite = Object.hasOwn(runner.target.operations.writes ?? {}, top?.[0] ?? "");
     const isAlsoCreated = field.channel === "update" && isInCreate && !hasOwnWrite;
     const channel =
-      !first.extras.length && isAlsoCreated && bench.canRecreate ? "create" : field.channel;
+      !first.extras.length && isAlsoCreated && runner.canRecreate ? "create" : field.channel;
     const whole = channel === field.channel ? first : await this.#write(kept, channel);
     let constant = whole?.extras ?? [];
     if (constant.length === 0) return undefined;
@@ -178,7 +185,7 @@ class ListTrial {
 
   async #confirmAbsent(): Promise<void> {
     const fewer = withPart(this.setting, this.#elements.slice(0, 1));
-    const outcome = await this.bench.attempt(fewer, this.field.channel);
+    const outcome = await this.runner.attempt(fewer, this.field.channel);
     const isAbsent = outcome.kind === "stored" && outcome.stored === undefined;
     noteNeverReturned(this.field, isAbsent && this.#elements.length > 1 ? 2 : 1, this.notes);
   }
@@ -188,7 +195,7 @@ class ListTrial {
     const readings = [await this.#write(sent)];
     const isLive = readings[0] && this.field.channel === "update";
     for (let reads = 0; isLive && reads < REREADS; reads++) {
-      readings.push(this.#toReading(sent, await this.bench.reread(this.#settingOf(sent))));
+      readings.push(this.#toReading(sent, await this.runner.reread(this.#settingOf(sent))));
     }
     return readings.filter((one): one is Reading => one?.order.length === sent.length);
   }
@@ -197,14 +204,14 @@ class ListTrial {
     sent: readonly number[],
     channel = this.field.channel,
   ): Promise<Reading | undefined> {
-    return this.#toReading(sent, await this.bench.attempt(this.#settingOf(sent), channel));
+    return this.#toReading(sent, await this.runner.attempt(this.#settingOf(sent), channel));
   }
 
-  #settingOf(sent: readonly number[]): Setting {
+  #settingOf(sent: readonly number[]): TrialInput {
     return withPart(this.setting, this.#pick(sent));
   }
 
-  #toReading(sent: readonly number[], outcome: Outcome): Reading | undefined {
+  #toReading(sent: readonly number[], outcome: TrialOutcome): Reading | undefined {
     const isRead = outcome.kind === "stored" && isList(outcome.stored);
     return isRead ? this.#reading(sent, outcome.stored) : undefined;
   }

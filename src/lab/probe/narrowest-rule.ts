@@ -1,10 +1,9 @@
 import type { PlainRule } from "../../definition/rule.js";
 import { distance } from "fastest-levenshtein";
 import type { Literal } from "../../definition/json.js";
-import type { TextRule } from "../../runtime/values/rules/text-rule.js";
+import { rules, type TextRule } from "../../runtime/values/index.js";
 import { quoted } from "./findings.js";
 import { type Notation, NOTATIONS, notationsOf } from "./spellings.js";
-import * as rules from "../../runtime/values/rules/index.js";
 
 /** A text that the server accepted, and what a read then gave. */
 export interface Observation {
@@ -12,7 +11,7 @@ export interface Observation {
   readonly stored: string;
 }
 
-export interface Explanation {
+export interface RuleExplanation {
   /** What to write after `x-normalize`. Empty where nothing is shown to be safe. */
   readonly rules: readonly Literal[];
   readonly evidence: readonly string[];
@@ -41,7 +40,7 @@ export function describe({ sent, stored }: Observation): string {
  * The narrowest rules under which what came back equals what was sent. A rule is never among them
  * if the server kept apart two texts that it equates, or if no real change was seen to stay visible.
  */
-export function explain(seen: readonly Observation[]): Explanation {
+export function explain(seen: readonly Observation[]): RuleExplanation {
   const respelt = seen.filter(isRespelt);
   let chain: Chain = [];
   for (const one of respelt) {

@@ -1,20 +1,23 @@
 import { kindsOf, type Versions } from "../../definition/versioning.js";
-import type { ApiClient } from "../../runtime/http/types.js";
-import { ProviderError } from "../../runtime/base/errors.js";
-import { type ObjectValue, valueAt, withValueAt } from "../../runtime/values/value.js";
-import { parametersOf, Parents } from "../../runtime/versions/parents.js";
-import { redact } from "../../runtime/wire/secrets.js";
-import type { AuthorValues, Choice, Chosen, Interrupts, Leftover } from "../sandbox/index.js";
-import { Bench } from "./bench.js";
-import { type Findings, notebook } from "./findings.js";
+import { type ApiClient, parametersOf, Parents, ProviderError, redact } from "../../runtime/api.js";
+import { type ObjectValue, valueAt, withValueAt } from "../../runtime/values/index.js";
+import type {
+  AuthorValues,
+  ResourceSelection,
+  Chosen,
+  Interrupts,
+  Leftover,
+} from "../sandbox/index.js";
+import { TrialRunner } from "./trial-runner.js";
+import { type Findings, recorderFor } from "./findings.js";
 import { probeTarget } from "./probe-target.js";
 import { isRefusal, reasonOf } from "./refusals.js";
-import type { Ledger } from "./scratch-objects.js";
-import { asState } from "./settings.js";
-import { kindTarget, ownAttributes, type Target } from "./targets.js";
+import type { ScratchRegistry } from "./scratch-objects.js";
+import { asState } from "./trial-input.js";
+import { kindTarget, ownAttributes, type ProbeTarget } from "./targets.js";
 
 export interface ProbeOptions extends Interrupts {
-  readonly choice: Choice;
+  readonly selection: ResourceSelection;
   readonly values: AuthorValues;
   /** Marks the names of this run's objects. */
   readonly suffix: string;
@@ -33,40 +36,40 @@ export interface ProbeResult extends Findings {
 
 /** Experiments on the chosen resources, and deletes what it made whatever happens. */
 export async function probe(options: ProbeOptions): Promise<ProbeResult> {
-  const run = new Run(options);
-  const { findings, ledger, probed } = run;
+  const run = new ProbeRun(options);
+  const { findings, registry, probed } = run;
   let failure: unknown;
   try {
-    for (const chosen of options.choice.chosen) if (chosen.wanted) await run.probe(chosen);
+    for (const chosen of options.selection.chosen) if (chosen.wanted) await run.probe(chosen);
   } catch (error) {
     failure = error;
   }
-  for (const object of [...ledger.objects].reverse()) await object.remove();
-  for (const { name, reason } of options.choice.skipped) {
-    notebook(findings, name).untried(`It was left alone: ${reason}.`);
+  for (const object of [...registry.objects].reverse()) await object.remove();
+  for (const { name, reason } of options.selection.skipped) {
+    recorderFor(findings, name).untried(`It was left alone: ${reason}.`);
   }
-  const hide = (text: string): string => redact(text, [...ledger.secrets]);
+  const hide = (text: string): string => redact(text, [...registry.secrets]);
   return {
     proposals: findings.proposals.map((one) => ({ ...one, evidence: one.evidence.map(hide) })),
     remarks: findings.remarks.map((one) => ({ ...one, text: hide(one.text) })),
-    leftovers: ledger.leftovers.map((one) => ({ ...one, id: hide(one.id) })),
+    leftovers: registry.leftovers.map((one) => ({ ...one, id: hide(one.id) })),
     probed,
-    writes: ledger.writes,
+    writes: registry.writes,
     failure,
   };
 }
 
-class Run {
+class ProbeRun {
   readonly findings: Findings = { proposals: [], remarks: [] };
   readonly probed: string[] = [];
-  readonly ledger: Ledger;
+  readonly registry: ScratchRegistry;
   /** One object of each resource that others lie in. It stays until the end. */
   readonly #parents = new Map<string, Promise<ObjectValue>>();
-  readonly #benches = new Map<string, Bench>();
+  readonly #runners = new Map<string, TrialRunner>();
 
   constructor(private readonly options: ProbeOptions) {
     const { suffix, stop, abandon } = options;
-    this.ledger = {
+    this.registry = {
       suffix,
       stop,
       abandon,
@@ -95,15 +98,17 @@ class Run {
     });
   }
 
-  async #experiment(target: Target): Promise<void> {
+  async #experiment(target: ProbeTarget): Promise<void> {
     const { suffix, onProgress } = this.options;
-    const bench = new Bench(target, suffix, this.ledger);
-    if (!bench.canRecreate && !target.kind) this.#benches.set(target.resource, bench);
+    const runner = new TrialRunner(target, suffix, this.registry);
+    if (!runner.canRecreate && !target.kind) this.#runners.set(target.resource, runner);
     try {
-      await probeTarget(bench, this.findings, (wire) => onProgress?.(`${target.resource}.${wire}`));
+      await probeTarget(runner, this.findings, (wire) =>
+        onProgress?.(`${target.resource}.${wire}`),
+      );
     } finally {
       // The one object that cannot be made again may yet be needed as a parent.
-      if (bench.canRecreate) await bench.close();
+      if (runner.canRecreate) await runner.close();
     }
   }
 
@@ -117,11 +122,11 @@ class Run {
     } catch (error) {
       if (!isRefusal(error)) throw error;
       const text = `There was no object to try it on. --values can help. ${reasonOf(error)}`;
-      notebook(this.findings, resource, kind).untried(text);
+      recorderFor(this.findings, resource, kind).untried(text);
     }
   }
 
-  async #targetOf({ name, resource, given, links }: Chosen): Promise<Target> {
+  async #targetOf({ name, resource, given, links }: Chosen): Promise<ProbeTarget> {
     const { attributes, operations, timeouts, versioning } = resource;
     let values = asState(attributes, given);
     for (const { attribute, parent, from } of links) {
@@ -145,14 +150,14 @@ class Run {
   }
 
   #parent(name: string): Promise<ObjectValue> {
-    const { choice, suffix } = this.options;
+    const { selection, suffix } = this.options;
     const create = async (): Promise<ObjectValue> => {
-      const chosen = choice.chosen.find((one) => one.name === name);
+      const chosen = selection.chosen.find((one) => one.name === name);
       if (!chosen) throw new ProviderError("No parent", `It needs a ${name} of its own.`);
-      const bench =
-        this.#benches.get(name) ??
-        new Bench(await this.#targetOf(chosen), `${suffix}p`, this.ledger);
-      return (await bench.subject()).object.state;
+      const runner =
+        this.#runners.get(name) ??
+        new TrialRunner(await this.#targetOf(chosen), `${suffix}p`, this.registry);
+      return (await runner.subject()).object.state;
     };
     const parent = this.#parents.get(name) ?? create();
     this.#parents.set(name, parent);

@@ -1,5 +1,4 @@
-import { ApiError } from "../../runtime/http/reply.js";
-import { ProviderError, type ErrorCode } from "../../runtime/base/errors.js";
+import { ApiError, type ErrorCode, ProviderError } from "../../runtime/api.js";
 
 const FATAL_STATUSES = [401, 407, 429, 502, 503, 504];
 const FATAL_CODES: readonly ErrorCode[] = ["no-reply", "interrupted", "timed-out"];

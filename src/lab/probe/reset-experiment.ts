@@ -1,27 +1,27 @@
 import { mapRecord, own } from "../../definition/records.js";
-import { member } from "../../runtime/values/value.js";
-import type { Bench } from "./bench.js";
+import { member } from "../../runtime/values/index.js";
+import type { TrialRunner } from "./trial-runner.js";
 import { wireName } from "./fields.js";
-import type { Notebook } from "./findings.js";
+import type { FindingsRecorder } from "./findings.js";
 import { likeness } from "./likeness.js";
 import { isRefusal, reasonOf } from "./refusals.js";
 
 /** Finds whether an update loses the fields that it leaves out. */
-export async function probeReset(bench: Bench, notes: Notebook): Promise<void> {
-  const { attributes, operations } = bench.target;
+export async function probeReset(runner: TrialRunner, notes: FindingsRecorder): Promise<void> {
+  const { attributes, operations } = runner.target;
   const optional = Object.entries(attributes).filter(
     ([name, { mode }]) =>
       mode === "optional" &&
-      !bench.guesses.wordsFor(name) &&
-      bench.accepted.has(name) &&
+      !runner.guesses.wordsFor(name) &&
+      runner.accepted.has(name) &&
       !own(operations.writes, name),
   );
   if (!operations.update || operations.update.jsonPatch || optional.length === 0) return;
   const isOmitted = (name: string): boolean => optional.some(([one]) => one === name);
-  const values = Object.fromEntries([...bench.accepted].filter(([name]) => isOmitted(name)));
-  const { object, usual } = await bench.subject();
+  const values = Object.fromEntries([...runner.accepted].filter(([name]) => isOmitted(name)));
+  const { object, usual } = await runner.subject();
   try {
-    const before = await bench.update(values);
+    const before = await runner.update(values);
     await object.update(mapRecord(usual, (value, name) => (isOmitted(name) ? undefined : value)));
     const after = await object.read();
     const lost = optional.filter(([name]) => {

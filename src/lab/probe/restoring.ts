@@ -1,11 +1,8 @@
 import { isAuthored } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
-import { desiredState } from "../../runtime/lifecycle/desired.js";
-import { clearingValue } from "../../runtime/lifecycle/removal.js";
-import { isEmpty } from "../../runtime/values/equality.js";
-import { fingerprint } from "../../runtime/values/fingerprint.js";
-import type { ObjectValue } from "../../runtime/values/value.js";
+import { clearingValue, desiredState } from "../../runtime/api.js";
+import { fingerprint, isEmpty, type ObjectValue } from "../../runtime/values/index.js";
 
 /** What to send so that these top-level values take the place of those in `held`, and no others. */
 export function writtenOver(

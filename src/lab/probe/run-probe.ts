@@ -1,7 +1,6 @@
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { EXIT, type ExitStatus } from "../../cli/exit.js";
-import type { Terminal } from "../../cli/terminal.js";
+import type { Reporter } from "../reporter.js";
 import type { ProviderDefinition } from "../../definition/provider.js";
 import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { notProbeOutput, probeFailed } from "../../generator/diagnostics/probe-codes.js";
@@ -10,11 +9,8 @@ import { inspect, type InspectOptions } from "../../generator/inspect.js";
 import { inOutputFolder } from "../../generator/output/file-errors.js";
 import { checkProviderName } from "../../generator/provider-name.js";
 import { count } from "../../generator/util/count.js";
-import { createClient } from "../../runtime/http/client.js";
-import type { Connection } from "../../runtime/http/connection.js";
-import { ProviderError } from "../../runtime/base/errors.js";
-import { connectionFor } from "../../runtime/provider/settings.js";
-import { fromLiteral, type JsonObject } from "../../runtime/values/json.js";
+import { type Connection, connectionFor, createClient, ProviderError } from "../../runtime/api.js";
+import { fromLiteral, type JsonObject } from "../../runtime/values/index.js";
 import {
   askConsent,
   checkEndpoint,
@@ -24,51 +20,51 @@ import {
   readValues,
   renderLeftovers,
   runSuffix,
+  type SandboxOptions,
   withInterrupts,
 } from "../sandbox/index.js";
 import { flow, HEADER, overlayText, placeOf, remarkLines } from "./overlay-text.js";
 import { probe, type ProbeResult } from "./probe.js";
 import { reasonOf } from "./refusals.js";
 
-export interface RunProbeOptions extends InspectOptions {
+export interface RunProbeOptions extends InspectOptions, SandboxOptions {
   readonly name: string;
   readonly endpoint: string;
   /** The overlay to write. */
   readonly out: string;
-  readonly values?: string;
-  readonly yes?: boolean;
-  readonly singletons?: boolean;
-  readonly undeletable?: boolean;
 }
 
-/** The whole command. Bad input is refused before the first request. */
-export async function runProbe(options: RunProbeOptions, terminal: Terminal): Promise<ExitStatus> {
+/** Bad input is refused before the first request. The result is undefined if the author declines. */
+export async function runProbe(
+  options: RunProbeOptions,
+  reporter: Reporter,
+): Promise<ProbeResult | undefined> {
   const { name, endpoint, out, yes } = options;
   checkProviderName(name);
   checkEndpoint(endpoint);
-  terminal.progress("Reading the spec");
+  reporter.progress("Reading the spec");
   const provider = await readProvider(options);
   const suffix = runSuffix();
   const values = readValues(options.values, provider, suffix);
-  const choice = chooseResources(provider, { ...options, values, refuse });
+  const selection = chooseResources(provider, { ...options, values, refuse });
   const connection = connect(provider, options, values.provider);
   checkOutput(out);
-  if (!(await askConsent(terminal, { endpoint, choice, yes }))) return EXIT.failed;
+  if (!(await askConsent(reporter, { endpoint, selection, yes }))) return;
 
-  const result = await withInterrupts(terminal, (interrupts) =>
+  const result = await withInterrupts(reporter, (interrupts) =>
     probe({
       ...interrupts,
-      choice,
+      selection,
       values,
       suffix,
       client: createClient(connection, interrupts.abandon),
       onProgress: (place) => {
-        terminal.progress(`Trying ${place}`);
+        reporter.progress(`Trying ${place}`);
       },
     }),
   );
-  terminal.print(summaryOf(result));
-  terminal.warn(renderLeftovers(result.leftovers));
+  reporter.print(summaryOf(result));
+  reporter.warn(renderLeftovers(result.leftovers));
   if (result.failure !== undefined) throw asDiagnostic(result.failure);
   if (result.probed.length === 0) {
     const reason = "No resource could be tried.";
@@ -77,8 +73,8 @@ export async function runProbe(options: RunProbeOptions, terminal: Terminal): Pr
   inOutputFolder(dirname(out), () => {
     writeFileSync(out, overlayText(result, name));
   });
-  terminal.print(`Wrote ${out}, with the evidence. Review it, and add it with --overlay.\n`);
-  return result.leftovers.every(({ isExpected }) => isExpected) ? EXIT.done : EXIT.failed;
+  reporter.print(`Wrote ${out}, with the evidence. Review it, and add it with --overlay.\n`);
+  return result;
 }
 
 /** The whole model, since a chosen resource needs its parents. What was learnt is learnt anew. */

@@ -1,23 +1,32 @@
 import { addressOf } from "../../definition/address.js";
 import type { Attributes } from "../../definition/attribute.js";
 import type { Operations } from "../../definition/operation.js";
-import { HttpSteps } from "../../runtime/remote/http-steps.js";
-import { ResourceApi } from "../../runtime/calls/resource-api.js";
-import { withTimeLimit } from "../../runtime/base/deadline.js";
-import { formatImportId } from "../../runtime/lifecycle/import-id.js";
-import { type Call, codedError, ProviderError } from "../../runtime/base/errors.js";
-import { durationMs } from "../../runtime/values/rules/duration.js";
-import { showValue } from "../../runtime/values/display.js";
-import { isScalar, type ObjectValue, valueAt, withValueAt } from "../../runtime/values/value.js";
-import { ObjectWatch } from "../../runtime/remote/object-watch.js";
-import { secretsIn } from "../../runtime/wire/secrets.js";
+import {
+  type Call,
+  codedError,
+  HttpSteps,
+  ObjectWatch,
+  ProviderError,
+  ResourceApi,
+  secretsIn,
+  withTimeLimit,
+} from "../../runtime/api.js";
+import { formatImportId } from "../../runtime/schemas.js";
+import {
+  durationMs,
+  isScalar,
+  type ObjectValue,
+  showValue,
+  valueAt,
+  withValueAt,
+} from "../../runtime/values/index.js";
 import type { Leftover } from "../sandbox/index.js";
 import { isInDoubt, reasonOf, Vanished } from "./refusals.js";
 import { asItWas, changedAttributes, writtenOver } from "./restoring.js";
-import { labelOf, type Target } from "./targets.js";
+import { labelOf, type ProbeTarget } from "./targets.js";
 
 /** What all of a run's objects share. */
-export interface Ledger {
+export interface ScratchRegistry {
   /** Marks the names of this run's objects. */
   readonly suffix: string;
   readonly stop: AbortSignal;
@@ -48,8 +57,8 @@ export class ScratchObject {
   #original: ObjectValue | undefined;
 
   constructor(
-    private readonly target: Target,
-    private readonly ledger: Ledger,
+    private readonly target: ProbeTarget,
+    private readonly registry: ScratchRegistry,
   ) {
     this.attributes = target.attributes;
     this.#operations = target.operations;
@@ -75,7 +84,7 @@ export class ScratchObject {
       throw new ProviderError("It exists", `${this.#id()} exists already, and is left alone.`);
     }
     this.#original = existing ?? undefined;
-    if (existing) this.ledger.objects.add(this);
+    if (existing) this.registry.objects.add(this);
     const record = (reply: ObjectValue): void => {
       this.#record(reply);
     };
@@ -88,7 +97,7 @@ export class ScratchObject {
       try {
         record(await this.#steps.create({ ...write, record }, call));
       } catch (error) {
-        if (!this.ledger.objects.has(this) && isInDoubt(error)) await this.#resolveDoubt(error);
+        if (!this.registry.objects.has(this) && isInDoubt(error)) await this.#resolveDoubt(error);
         throw error;
       }
     });
@@ -119,11 +128,11 @@ export class ScratchObject {
 
   /** Deletes it, or puts a singleton back as it was. What stays is named among the leftovers. */
   async remove(): Promise<void> {
-    if (!this.ledger.objects.has(this)) return;
+    if (!this.registry.objects.has(this)) return;
     const reason = await this.#limited("delete", (call) => this.#undo(call), "abandon").catch(
       (error: unknown) => (error instanceof ProviderError ? reasonOf(error) : String(error)),
     );
-    this.ledger.objects.delete(this);
+    this.registry.objects.delete(this);
     if (reason !== undefined) this.#leave(reason);
   }
 
@@ -155,7 +164,7 @@ export class ScratchObject {
   #respelt(): ObjectValue[] {
     const path = this.address.at(-1)?.split(".") ?? [];
     const name = valueAt(this.#at, path);
-    if (typeof name !== "string" || !name.toLowerCase().includes(this.ledger.suffix)) return [];
+    if (typeof name !== "string" || !name.toLowerCase().includes(this.registry.suffix)) return [];
     const plain = name.trim();
     const others = new Set([plain, plain.toLowerCase(), plain.toUpperCase()]);
     others.delete(name);
@@ -189,7 +198,7 @@ export class ScratchObject {
   }
 
   #record(reply: ObjectValue): void {
-    this.ledger.objects.add(this);
+    this.registry.objects.add(this);
     this.#conceal(reply);
     for (const path of this.address.map((name) => name.split("."))) {
       const part = valueAt(reply, path);
@@ -199,7 +208,7 @@ export class ScratchObject {
 
   #conceal(object: ObjectValue): void {
     for (const secret of secretsIn(this.attributes, object)) {
-      if (!this.#sentSecrets.has(secret)) this.ledger.secrets.add(secret);
+      if (!this.#sentSecrets.has(secret)) this.registry.secrets.add(secret);
     }
   }
 
@@ -215,7 +224,7 @@ export class ScratchObject {
   #leave(reason: string): void {
     const { create, delete: deletion } = this.#operations;
     const isExpected = create !== undefined && deletion === undefined;
-    this.ledger.leftovers.push({
+    this.registry.leftovers.push({
       resource: labelOf(this.target),
       id: this.#id(),
       reason,
@@ -225,12 +234,12 @@ export class ScratchObject {
 
   #writing(action: Action, sent: ObjectValue, work: Work<unknown>): Promise<unknown> {
     for (const secret of secretsIn(this.attributes, sent)) this.#sentSecrets.add(secret);
-    this.ledger.writes++;
+    this.registry.writes++;
     return this.#limited(action, work);
   }
 
   async #limited<T>(action: Action, work: Work<T>, until: "stop" | "abandon" = "stop"): Promise<T> {
-    const signal = this.ledger[until];
+    const signal = this.registry[until];
     if (signal.aborted) throw codedError("interrupted", "Interrupted", "The run was stopped.");
     const limit = this.target.timeouts?.[action] ?? "20m";
     const reason = (): Error =>

@@ -1,6 +1,5 @@
 import type { PlainRule } from "../../definition/rule.js";
-import type { TextRule } from "../../runtime/values/rules/text-rule.js";
-import * as rules from "../../runtime/values/rules/index.js";
+import { rules, type TextRule } from "../../runtime/values/index.js";
 
 /** Writes a text another way. */
 export type Form = (text: string) => string;

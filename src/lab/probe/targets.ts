@@ -4,17 +4,17 @@ import type { Operations } from "../../definition/operation.js";
 import type { ResourceDefinition } from "../../definition/provider.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { type Kind, kindsOf } from "../../definition/versioning.js";
-import type { ApiClient } from "../../runtime/http/types.js";
+import type { ApiClient } from "../../runtime/api.js";
 import {
   elementsOf,
   isObject,
   member,
   type ObjectValue,
   type Value,
-} from "../../runtime/values/value.js";
+} from "../../runtime/values/index.js";
 
 /** A sort of object to experiment on: a resource, or a kind of child of a versioned one. */
-export interface Target {
+export interface ProbeTarget {
   /** The resource under whose entry its findings go. */
   readonly resource: string;
   readonly kind?: string;
@@ -34,7 +34,7 @@ export interface Target {
 
 const VERSION_ATTRIBUTES = ["activate", "active_version", "draft_version"];
 
-export function labelOf({ resource, kind }: Target): string {
+export function labelOf({ resource, kind }: ProbeTarget): string {
   return kind ? `${resource}.${kind}` : resource;
 }
 
@@ -47,11 +47,11 @@ export function ownAttributes(resource: ResourceDefinition): Attributes {
 
 /** The first child that the author gave of this kind supplies its values. */
 export function kindTarget(
-  parent: Target,
+  parent: ProbeTarget,
   resource: ResourceDefinition,
   [name, { operations }]: [string, Kind],
   client: ApiClient,
-): Target | undefined {
+): ProbeTarget | undefined {
   const type = own(resource.attributes, name)?.type;
   const attributes = type ? nestedAttributes(type) : {};
   if (Object.keys(attributes).length === 0 || own(parent.given, name) === null) return undefined;

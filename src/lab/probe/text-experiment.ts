@@ -1,19 +1,17 @@
-import { isScalarType } from "../../definition/attribute-facts.js";
+import { isCreateOnly, isScalarType } from "../../definition/attribute-facts.js";
 import type { Literal, Path } from "../../definition/json.js";
-import { sameScalar } from "../../runtime/values/equality.js";
-import { hasMaskForm } from "../../runtime/values/secrecy.js";
-import { valueAt } from "../../runtime/values/value.js";
-import type { Bench } from "./bench.js";
-import { type Channel, type Field, isCreateOnly, wireName } from "./fields.js";
-import { type Notebook, quoted } from "./findings.js";
+import { hasMaskForm, sameScalar, valueAt } from "../../runtime/values/index.js";
+import type { TrialRunner } from "./trial-runner.js";
+import { type Channel, type ProbedField, wireName } from "./fields.js";
+import { type FindingsRecorder, quoted } from "./findings.js";
 import {
   describe,
   explain,
-  type Explanation,
+  type RuleExplanation,
   isRespelt,
   type Observation,
 } from "./narrowest-rule.js";
-import { type Setting, withPart } from "./settings.js";
+import { type TrialInput, withPart } from "./trial-input.js";
 import { TextTrial } from "./text-trial.js";
 
 /** By the value of the field's selector, or `""` where it has none. */
@@ -24,12 +22,12 @@ const MAX_EXAMPLES = 3;
 
 /** Finds how the server respells a text field, or that it never returns it. */
 export async function probeText(
-  bench: Bench,
-  field: Field & { readonly channel: Channel },
-  settings: readonly Setting[],
-  notes: Notebook,
+  runner: TrialRunner,
+  field: ProbedField & { readonly channel: Channel },
+  settings: readonly TrialInput[],
+  notes: FindingsRecorder,
 ): Promise<void> {
-  const all = await runTrials(bench, field, settings);
+  const all = await runTrials(runner, field, settings);
   const trials: Trials = new Map([...all].filter(([, { anchors }]) => anchors.length > 0));
   const anchors = [...trials.values()].flatMap((trial) => trial.anchors);
   const [first] = anchors;
@@ -42,10 +40,10 @@ export async function probeText(
     noteUnchanging(field, anchors, notes);
   } else if (!field.sensitive) {
     if (field.channel === "update" && first.setting.path.length === 1 && first.stored) {
-      bench.accepted.set(String(first.setting.path[0]), first.sent);
+      runner.accepted.set(String(first.setting.path[0]), first.sent);
     }
     if (field.steps.at(-1) === "list") {
-      bench.elements.set(field.wire, [
+      runner.elements.set(field.wire, [
         ...new Map(anchors.map((one) => [one.stored, one.sent])).values(),
       ]);
     }
@@ -55,38 +53,42 @@ export async function probeText(
 
 /** A rule that holds for one sort of object may hide a change in another, so those are tried too. */
 async function runTrials(
-  bench: Bench,
-  field: Field & { readonly channel: Channel },
-  settings: readonly Setting[],
+  runner: TrialRunner,
+  field: ProbedField & { readonly channel: Channel },
+  settings: readonly TrialInput[],
 ): Promise<Trials> {
   const { selector } = field;
-  const selectorPath = ({ path }: Setting): Path =>
+  const selectorPath = ({ path }: TrialInput): Path =>
     selector ? [...path.slice(0, selector.depth), selector.attribute[0]] : [];
-  const { usual } = await bench.subject();
-  const sortOf = (setting: Setting): string => {
+  const { usual } = await runner.subject();
+  const sortOf = (setting: TrialInput): string => {
     const sort = valueAt({ ...usual, ...setting.values }, selectorPath(setting));
     return typeof sort === "string" ? sort : "";
   };
   const trials: Trials = new Map();
   for (const sort of [...new Set(settings.map(sortOf))].slice(0, MAX_SORTS)) {
     const ofSort = settings.filter((setting) => sortOf(setting) === sort);
-    trials.set(sort, await new TextTrial(bench, field, ofSort, field.channel).run());
+    trials.set(sort, await new TextTrial(runner, field, ofSort, field.channel).run());
   }
 
   const sortBy = selector?.attribute[1];
   const telling = [...trials.values()].find(({ seen }) => seen.some(isRespelt));
   if (sortBy?.type.kind !== "string" || !telling || field.hasRules) return trials;
   const channel = isCreateOnly(sortBy) ? "create" : field.channel;
-  if (channel === "create" && !bench.canRecreate) return trials;
+  if (channel === "create" && !runner.canRecreate) return trials;
   for (const sort of sortBy.type.enum ?? []) {
     if (trials.has(sort) || trials.size >= MAX_SORTS) continue;
     const varied = telling.settings.map((one) => withPart(one, sort, selectorPath(one)));
-    trials.set(sort, await new TextTrial(bench, field, varied, channel).run());
+    trials.set(sort, await new TextTrial(runner, field, varied, channel).run());
   }
   return trials;
 }
 
-export function noteNeverReturned(field: Field, writes: number, notes: Notebook): void {
+export function noteNeverReturned(
+  field: ProbedField,
+  writes: number,
+  notes: FindingsRecorder,
+): void {
   const seen = `Of ${writes} values that the server accepted, no read held the field.`;
   if (typeof field.steps.at(-1) === "string") {
     notes.unexplained("An entry that the server accepted was not in the next read.");
@@ -99,7 +101,11 @@ export function noteNeverReturned(field: Field, writes: number, notes: Notebook)
   }
 }
 
-function noteUnchanging(field: Field, anchors: TextTrial["anchors"], notes: Notebook): void {
+function noteUnchanging(
+  field: ProbedField,
+  anchors: TextTrial["anchors"],
+  notes: FindingsRecorder,
+): void {
   const stored = anchors[0]?.stored ?? "";
   const isKept = anchors.every(({ sent }) => sent === stored);
   if (field.type.kind === "string" && field.type.enum?.length === 1 && isKept) return;
@@ -112,7 +118,7 @@ function noteUnchanging(field: Field, anchors: TextTrial["anchors"], notes: Note
   }
 }
 
-function conclude(field: Field, trials: Trials, notes: Notebook): void {
+function conclude(field: ProbedField, trials: Trials, notes: FindingsRecorder): void {
   const seen = [...trials.values()].flatMap((trial) => trial.seen);
   if (field.hasRules) {
     noteExamples("The spec's rule does not explain that", beyondDeclared(field, seen), notes);
@@ -138,7 +144,10 @@ function conclude(field: Field, trials: Trials, notes: Notebook): void {
 }
 
 /** Without a condition only where every sort that was tried, and more than one, asks for the same. */
-function rulesFor({ selector }: Field, bySort: ReadonlyMap<string, Explanation>): Literal[] {
+function rulesFor(
+  { selector }: ProbedField,
+  bySort: ReadonlyMap<string, RuleExplanation>,
+): Literal[] {
   const groups = new Map<string, { sorts: string[]; rules: readonly Literal[] }>();
   for (const [sort, { rules }] of bySort) {
     const key = JSON.stringify(rules);
@@ -154,14 +163,14 @@ function rulesFor({ selector }: Field, bySort: ReadonlyMap<string, Explanation>)
 }
 
 /** A rule that needs other fields or the author's code is taken on trust. */
-function beyondDeclared(field: Field, seen: readonly Observation[]): Observation[] {
+function beyondDeclared(field: ProbedField, seen: readonly Observation[]): Observation[] {
   const { type } = field;
   const isOpaque = field.type.normalize?.some(({ kind }) => kind === "custom" || kind === "when");
   if (isOpaque || !isScalarType(type)) return [];
   return seen.filter(({ sent, stored }) => !sameScalar(type, sent, stored, undefined));
 }
 
-function noteExamples(lead: string, seen: readonly Observation[], notes: Notebook): void {
+function noteExamples(lead: string, seen: readonly Observation[], notes: FindingsRecorder): void {
   const examples = [...new Set(seen.map(describe))];
   if (examples.length === 0) return;
   const more = examples.length - MAX_EXAMPLES;

@@ -1,16 +1,15 @@
-import { brokenConstraint } from "../../runtime/values/constraints.js";
-import { suggestRule } from "../../runtime/values/rules/suggest.js";
+import { brokenConstraint, suggestRule } from "../../runtime/values/index.js";
 import { sampleValue } from "../../generator/samples/index.js";
-import type { Bench } from "./bench.js";
-import { attributesOn, type Channel, type Field, isReference } from "./fields.js";
+import type { TrialRunner } from "./trial-runner.js";
+import { attributesOn, type Channel, type ProbedField, isReference } from "./fields.js";
 import { isRespelt, type Observation } from "./narrowest-rule.js";
-import { partOf, type Setting, withPart } from "./settings.js";
+import { partOf, type TrialInput, withPart } from "./trial-input.js";
 import { COMMON_FORMS, type Form, FURTHER_FORMS, isSelfContained } from "./spellings.js";
 import { isAddressText, neighbourOf, NOTATIONS, notationsOf, PROSE_FORMS } from "./spellings.js";
 
 /** A text that the server accepted. `stored` is undefined where a read leaves the field out. */
 interface Anchor {
-  readonly setting: Setting;
+  readonly setting: TrialInput;
   readonly sent: string;
   readonly stored: string | undefined;
 }
@@ -33,9 +32,9 @@ export class TextTrial {
   #held: string | undefined;
 
   constructor(
-    private readonly bench: Bench,
-    private readonly field: Field,
-    readonly settings: readonly Setting[],
+    private readonly runner: TrialRunner,
+    private readonly field: ProbedField,
+    readonly settings: readonly TrialInput[],
     private readonly channel: Channel,
   ) {}
 
@@ -63,7 +62,7 @@ export class TextTrial {
   }
 
   async #findAnchors(): Promise<void> {
-    const add = async (setting: Setting, text: string): Promise<void> => {
+    const add = async (setting: TrialInput, text: string): Promise<void> => {
       const anchor = await this.#send(setting, text);
       if (anchor && !this.anchors.includes(anchor)) this.anchors.push(anchor);
     };
@@ -90,7 +89,7 @@ export class TextTrial {
   /** A word near one that the author gave might name another of their objects. */
   #otherValues({ setting, sent }: Anchor): string[] {
     if (this.#words().length > 0) return [];
-    const { suffix } = this.bench;
+    const { suffix } = this.runner;
     const isOurs = sent.includes(suffix) || isSelfContained(sent);
     if (setting.isGiven || this.#isReference()) return isOurs ? [neighbourOf(sent)] : [];
     const name = attributesOn(this.field).at(-1)?.[0] ?? "";
@@ -110,11 +109,11 @@ export class TextTrial {
   }
 
   /** Texts of every notation for a field of unknown content, or else of its own. */
-  #seedsFor(setting: Setting): string[] {
+  #seedsFor(setting: TrialInput): string[] {
     const { type, isAddress, sensitive } = this.field;
     const sent = textOf(setting);
     const isBound = setting.isGiven || isAddress || sensitive || this.#isReference();
-    if (type.kind !== "string" || isBound || sent.includes(this.bench.suffix)) return [];
+    if (type.kind !== "string" || isBound || sent.includes(this.runner.suffix)) return [];
     // Where a field takes addresses, a server may read any digits as one.
     const first = this.anchors[0]?.sent ?? "";
     const known = isAddressText(first) ? first : sent;
@@ -133,7 +132,7 @@ export class TextTrial {
   }
 
   /** Tries what a rule would equate with each respelt text, and a real change to it. */
-  async #followUp(setting: Setting): Promise<void> {
+  async #followUp(setting: TrialInput): Promise<void> {
     const bySort = new Map<string, Observation>();
     for (const one of this.seen.filter(isRespelt)) {
       const sort = notationsOf(one.stored)[0]?.rule.name ?? (/\S\s+\S/.test(one.sent) ? " " : "");
@@ -142,7 +141,7 @@ export class TextTrial {
     }
     for (const { sent, stored } of [...bySort.values()].slice(0, MAX_FOLLOWED_UP)) {
       // What the server made of it may have lost the run's mark.
-      const { suffix } = this.bench;
+      const { suffix } = this.runner;
       const text = sent.includes(suffix) && !stored.includes(suffix) ? sent : stored;
       const at = this.#results.get(sent)?.setting ?? setting;
       const forms = [String, ...COMMON_FORMS.slice(0, 2), ...FURTHER_FORMS, ...formsOf(text)];
@@ -151,8 +150,8 @@ export class TextTrial {
     }
   }
 
-  async #tryClearing(setting: Setting): Promise<void> {
-    if (this.anchors.some(({ sent }) => sent.includes(this.bench.suffix))) return;
+  async #tryClearing(setting: TrialInput): Promise<void> {
+    if (this.anchors.some(({ sent }) => sent.includes(this.runner.suffix))) return;
     await this.#park("");
     if ((await this.#send(setting, CLEARING_WORD))?.stored !== "") return;
     await this.#park("");
@@ -160,7 +159,7 @@ export class TextTrial {
   }
 
   /** Undefined for a text that was tried before, refused or ignored. */
-  async #observe(setting: Setting, sent: string): Promise<Observation | undefined> {
+  async #observe(setting: TrialInput, sent: string): Promise<Observation | undefined> {
     if (this.#results.has(sent)) return undefined;
     const before = this.#held;
     let stored = (await this.#send(setting, sent))?.stored;
@@ -183,13 +182,13 @@ export class TextTrial {
     return this.#held !== avoided;
   }
 
-  async #send(setting: Setting, sent: string): Promise<Anchor | undefined> {
+  async #send(setting: TrialInput, sent: string): Promise<Anchor | undefined> {
     if (!this.#results.has(sent)) this.#results.set(sent, await this.#write(setting, sent));
     return this.#results.get(sent);
   }
 
-  async #write(setting: Setting, sent: string): Promise<Anchor | undefined> {
-    const outcome = await this.bench.attempt(withPart(setting, sent), this.channel);
+  async #write(setting: TrialInput, sent: string): Promise<Anchor | undefined> {
+    const outcome = await this.runner.attempt(withPart(setting, sent), this.channel);
     if (outcome.kind === "refused") {
       this.refusal ??= outcome.reason;
       return undefined;
@@ -200,7 +199,7 @@ export class TextTrial {
   }
 }
 
-function textOf(setting: Setting): string {
+function textOf(setting: TrialInput): string {
   const part = partOf(setting);
   return typeof part === "string" ? part : "";
 }

@@ -33,7 +33,7 @@ export interface Chosen {
   readonly given: GivenValues;
 }
 
-export interface Choice {
+export interface ResourceSelection {
   /** Parents first: delete in the reverse order. */
   readonly chosen: readonly Chosen[];
   readonly skipped: readonly { readonly name: string; readonly reason: string }[];
@@ -49,7 +49,10 @@ export function isUndeletable({ operations, versioning }: ResourceDefinition): b
 }
 
 /** Throws a `DiagnosticError` if a glob matches nothing. */
-export function chooseResources({ resources }: ProviderDefinition, options: ChooseOptions): Choice {
+export function chooseResources(
+  { resources }: ProviderDefinition,
+  options: ChooseOptions,
+): ResourceSelection {
   const wanted = matching(Object.keys(resources), options.only ?? []);
   const chooser = new Chooser(resources, wanted, options);
   const skipped = [...wanted].flatMap((name) => {

@@ -1,13 +1,13 @@
 import { sourceOf } from "../../definition/operation.js";
 import { createInterface } from "node:readline/promises";
-import { UsageError } from "../../cli/exit.js";
-import type { Terminal } from "../../cli/terminal.js";
+import { UsageError } from "../../generator/diagnostics/usage-error.js";
+import type { Reporter } from "../reporter.js";
 import { count } from "../../generator/util/count.js";
-import { type Choice, type Chosen, isSingleton, isUndeletable } from "./choose.js";
+import { type ResourceSelection, type Chosen, isSingleton, isUndeletable } from "./choose.js";
 
 export interface ConsentOptions {
   readonly endpoint: string;
-  readonly choice: Choice;
+  readonly selection: ResourceSelection;
   /** Ask nothing. */
   readonly yes?: boolean;
   readonly input?: NodeJS.ReadableStream & { readonly isTTY?: boolean };
@@ -27,23 +27,23 @@ export function checkEndpoint(endpoint: string): void {
 }
 
 /** Shows what will be done to the server, and says whether the author agrees. */
-export async function askConsent(terminal: Terminal, options: ConsentOptions): Promise<boolean> {
+export async function askConsent(reporter: Reporter, options: ConsentOptions): Promise<boolean> {
   const { yes, input = process.stdin } = options;
-  terminal.warn(describeChoice(options));
+  reporter.warn(describeSelection(options));
   if (yes) return true;
   if (!input.isTTY) {
     throw new UsageError("Nothing was done, because nobody can be asked here. Add --yes to go on.");
   }
-  terminal.warn('Type "yes" to go on: ');
+  reporter.warn('Type "yes" to go on: ');
   for await (const answer of createInterface({ input })) {
     if (/^y(es)?$/i.test(answer.trim())) return true;
     break;
   }
-  terminal.warn("Nothing was done.\n");
+  reporter.warn("Nothing was done.\n");
   return false;
 }
 
-function describeChoice({ endpoint, choice: { chosen, skipped } }: ConsentOptions): string {
+function describeSelection({ endpoint, selection: { chosen, skipped } }: ConsentOptions): string {
   const names = [...chosen.map(({ name }) => name), ...skipped.map(({ name }) => name)];
   const width = Math.max(...names.map(({ length }) => length));
   const row = (name: string, text: string): string => `  ${name.padEnd(width)}  ${text}\n`;

@@ -1,7 +1,17 @@
 export { chooseResources, isSingleton, isUndeletable } from "./choose.js";
-export type { Choice, ChooseOptions, Chosen } from "./choose.js";
+export type { ResourceSelection, ChooseOptions, Chosen } from "./choose.js";
 export { askConsent, checkEndpoint } from "./consent.js";
 export { type Interrupts, withInterrupts } from "./interrupts.js";
 export { type Leftover, renderLeftovers } from "./leftovers.js";
 export { addressAttributes, type Link } from "./parents.js";
 export { type AuthorValues, type GivenValues, readValues, runSuffix } from "./values-file.js";
+export { readRefusal } from "./refusal-text.js";
+
+/** Every command that writes to a server takes these options. */
+export interface SandboxOptions {
+  /** This is the path of the author's values file. */
+  readonly values?: string;
+  readonly yes?: boolean;
+  readonly singletons?: boolean;
+  readonly undeletable?: boolean;
+}

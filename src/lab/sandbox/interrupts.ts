@@ -1,4 +1,4 @@
-import type { Terminal } from "../../cli/terminal.js";
+import type { Reporter } from "../reporter.js";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
@@ -11,7 +11,7 @@ export interface Interrupts {
 
 /** Keeps Ctrl-C from ending the process while `work` runs. */
 export async function withInterrupts<T>(
-  terminal: Terminal,
+  reporter: Reporter,
   work: (interrupts: Interrupts) => Promise<T>,
 ): Promise<T> {
   const [stop, abandon] = [new AbortController(), new AbortController()];
@@ -19,7 +19,7 @@ export async function withInterrupts<T>(
     if (stop.signal.aborted) {
       abandon.abort();
     } else {
-      terminal.warn("Stopping, and deleting what was created. Press Ctrl-C again to leave it.\n");
+      reporter.warn("Stopping, and deleting what was created. Press Ctrl-C again to leave it.\n");
       stop.abort();
     }
   };

@@ -2,7 +2,7 @@ import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { providerUnusable } from "../../generator/diagnostics/verify-codes.js";
 import type { EngineDiagnostic, EngineEvent } from "./engine.js";
 import type { Instance } from "./instance.js";
-import { type Outcome, PROVIDER_FILE, type Workspace } from "./workspace.js";
+import { type EngineOutcome, PROVIDER_FILE, type Workspace } from "./workspace.js";
 
 /** One engine command over many objects. */
 export interface Job {
@@ -16,9 +16,9 @@ export interface Job {
   readonly blame: (instance: Instance, errors: readonly EngineDiagnostic[]) => void;
   readonly pending: (instance: Instance) => boolean;
   /** Sees every run, also one with errors. */
-  readonly observe?: (outcome: Outcome) => void;
+  readonly observe?: (outcome: EngineOutcome) => void;
   /** Takes a run that had no errors. */
-  readonly finish?: (members: readonly Instance[], outcome: Outcome) => Promise<void> | void;
+  readonly finish?: (members: readonly Instance[], outcome: EngineOutcome) => Promise<void> | void;
   readonly onEvent?: (event: EngineEvent) => void;
 }
 
@@ -71,7 +71,7 @@ function isAborted(signal: AbortSignal): boolean {
 }
 
 /** Throws where the fault is no resource's. */
-async function checkProvider({ workspace, signal }: Job, { errors }: Outcome): Promise<void> {
+async function checkProvider({ workspace, signal }: Job, { errors }: EngineOutcome): Promise<void> {
   const ofSettings = errors.find(({ range }) => range?.filename === PROVIDER_FILE);
   const reason = ofSettings ? describe(ofSettings) : await workspace.startupError(signal);
   if (reason === undefined || signal.aborted) return;

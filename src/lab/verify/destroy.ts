@@ -1,4 +1,4 @@
-import type { ObjectValue } from "../../runtime/values/value.js";
+import type { ObjectValue } from "../../runtime/values/index.js";
 import { isSingleton, type Leftover } from "../sandbox/index.js";
 import { describe, type Job, runJob } from "./batch.js";
 import type { Instance } from "./instance.js";

@@ -1,16 +1,18 @@
 import type { Attributes, Type } from "../../definition/attribute.js";
 import type { Path } from "../../definition/json.js";
-import { showPath, showValue } from "../../runtime/values/display.js";
-import { canonicalJson, type Json } from "../../runtime/values/json.js";
-import { hasMaskForm } from "../../runtime/values/secrecy.js";
 import {
+  canonicalJson,
   elementsOf,
   entriesOf,
+  hasMaskForm,
   isList,
   isObject,
+  type Json,
   member,
+  showPath,
+  showValue,
   type Value,
-} from "../../runtime/values/value.js";
+} from "../../runtime/values/index.js";
 import { isUnreadable } from "./rewrite.js";
 import type { PlannedChange } from "./workspace.js";
 
@@ -29,7 +31,7 @@ interface Sides {
   readonly unknown: Value;
 }
 
-interface Site {
+interface DifferencePosition {
   readonly path: Path;
   readonly sensitive: boolean;
   readonly unreadable: boolean;
@@ -48,30 +50,33 @@ function below(sides: Sides, key: string | number): Sides {
   return { before: at(sides.before), after: at(sides.after), unknown: at(sides.unknown) };
 }
 
-function walk(type: Type, sides: Sides, site: Site): Difference[] {
+function walk(type: Type, sides: Sides, position: DifferencePosition): Difference[] {
   const { before, after, unknown } = sides;
   if (unknown === true || canonicalJson(before as Json) === canonicalJson(after as Json)) return [];
   if (type.kind === "object" && isObject(after)) {
     return Object.entries(type.attributes).flatMap(([name, attribute]) =>
       walk(attribute.type, below(sides, name), {
-        path: [...site.path, name],
-        sensitive: site.sensitive || attribute.sensitive === true,
-        unreadable: site.unreadable || isUnreadable(attribute, type.attributes),
+        path: [...position.path, name],
+        sensitive: position.sensitive || attribute.sensitive === true,
+        unreadable: position.unreadable || isUnreadable(attribute, type.attributes),
       }),
     );
   }
   if (type.kind === "list" || type.kind === "map") {
     const keys = sharedKeys(before, after);
-    const isShownWhole = site.sensitive || (isList(after) && type.element.kind !== "object");
+    const isShownWhole = position.sensitive || (isList(after) && type.element.kind !== "object");
     if (keys && !isShownWhole) {
       return keys.flatMap((key) =>
-        walk(type.element, below(sides, key), { ...site, path: [...site.path, key] }),
+        walk(type.element, below(sides, key), { ...position, path: [...position.path, key] }),
       );
     }
   }
-  const [was, now] = [show(type, before, site.sensitive), show(type, after, site.sensitive)];
-  const isHidden = site.sensitive && (before === null || before === "" || hasMaskForm(before));
-  const text = `${showPath(site.path)}: ${was} -> ${now}`;
+  const [was, now] = [
+    show(type, before, position.sensitive),
+    show(type, after, position.sensitive),
+  ];
+  const isHidden = position.sensitive && (before === null || before === "" || hasMaskForm(before));
+  const text = `${showPath(position.path)}: ${was} -> ${now}`;
   const sorted = (list: Value): string =>
     elementsOf(list)
       .map((one) => canonicalJson(one as Json))
@@ -80,7 +85,7 @@ function walk(type: Type, sides: Sides, site: Site): Difference[] {
   const isSet =
     type.kind === "list" && type.identity !== undefined && isList(before) && isList(after);
   const isReorder = isSet && sorted(before) === sorted(after);
-  return [{ text, unreadable: site.unreadable || isHidden, isReorder }];
+  return [{ text, unreadable: position.unreadable || isHidden, isReorder }];
 }
 
 /** The engine holds a list that is shown as a map as an object. */

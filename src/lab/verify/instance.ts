@@ -5,9 +5,9 @@ import {
   type HclObject,
   type HclValue,
 } from "../../generator/samples/index.js";
-import { formatImportId, importIdAttribute } from "../../runtime/lifecycle/import-id.js";
-import { timeoutsName } from "../../runtime/lifecycle/timeouts.js";
-import { isScalar, type ObjectValue } from "../../runtime/values/value.js";
+import { importIdAttribute } from "../../runtime/api.js";
+import { formatImportId, timeoutsName } from "../../runtime/schemas.js";
+import { isScalar, type ObjectValue } from "../../runtime/values/index.js";
 import {
   addressAttributes,
   type AuthorValues,

@@ -1,4 +1,4 @@
-import { hasAttribute, isReturned } from "../../definition/attribute-facts.js";
+import { hasAttribute, isCreateOnly, isReturned } from "../../definition/attribute-facts.js";
 import type {
   Attribute,
   Attributes,
@@ -13,9 +13,13 @@ import {
   isHclList,
   isHclObject,
 } from "../../generator/samples/hcl.js";
-import { brokenConstraint } from "../../runtime/values/constraints.js";
-import { canonicalText, enter, type RuleScope } from "../../runtime/values/equality.js";
-import type { Value } from "../../runtime/values/value.js";
+import {
+  brokenConstraint,
+  canonicalText,
+  enter,
+  type RuleScope,
+  type Value,
+} from "../../runtime/values/index.js";
 import { otherSpellings } from "./spellings.js";
 
 interface Rewriter {
@@ -44,10 +48,6 @@ export function reversed(attributes: Attributes, values: HclObject): HclObject {
   return rewriteObject(attributes, values, undefined, { reverses: () => true });
 }
 
-function isFixed({ forceNew, sentOn }: Attribute): boolean {
-  return forceNew === true || sentOn === "create";
-}
-
 /** Reverses either the lists that an update can reorder, or the others. */
 export function reversedWhere(
   which: "movable" | "fixed",
@@ -56,7 +56,7 @@ export function reversedWhere(
 ): HclObject {
   const wantsFixed = which === "fixed";
   return rewriteObject(attributes, values, undefined, {
-    reverses: (type) => hasAttribute(type, isFixed) === wantsFixed,
+    reverses: (type) => hasAttribute(type, isCreateOnly) === wantsFixed,
     belowFixed: { reverses: () => wantsFixed },
   });
 }
@@ -105,7 +105,7 @@ function rewriteObject(
     const attribute = own(attributes, name);
     if (!attribute) return value;
     if (rewriter.drops?.(attribute, attributes)) return undefined;
-    const inner = (isFixed(attribute) ? rewriter.belowFixed : undefined) ?? rewriter;
+    const inner = (isCreateOnly(attribute) ? rewriter.belowFixed : undefined) ?? rewriter;
     return rewrite(attribute.type, value, scope, inner);
   });
 }

@@ -1,4 +1,4 @@
-import { kindIn } from "../../runtime/base/errors.js";
+import { kindIn } from "../../runtime/api.js";
 import type { Interrupts } from "../sandbox/index.js";
 import { concerns } from "./batch.js";
 import type { EngineDiagnostic, EngineEvent } from "./engine.js";

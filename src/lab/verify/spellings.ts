@@ -1,5 +1,5 @@
 import type { ScalarType } from "../../definition/attribute.js";
-import { canonicalText, type RuleScope } from "../../runtime/values/equality.js";
+import { canonicalText, type RuleScope } from "../../runtime/values/index.js";
 
 /** Texts that some rule may take for the same value. The caller keeps those that its rules do. */
 export function otherSpellings(text: string, type: ScalarType, scope: RuleScope): string[] {

@@ -15,7 +15,7 @@ import { unlistedKinds } from "./kinds.js";
 import type { Step } from "./result.js";
 import { equivalent, readable, reversedWhere } from "./rewrite.js";
 import type { Run } from "./run.js";
-import type { Outcome, Workspace } from "./workspace.js";
+import type { EngineOutcome, Workspace } from "./workspace.js";
 
 type ValuesOf = (subject: Instance) => HclObject;
 
@@ -148,7 +148,7 @@ export class Steps {
     step: Step,
     workspace: Workspace,
     members: readonly Instance[],
-    { actions }: Outcome,
+    { actions }: EngineOutcome,
   ): Promise<void> {
     const actionOf = ({ address }: Instance): string | undefined =>
       actions.get(address) === "import" ? undefined : actions.get(address);

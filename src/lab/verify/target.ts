@@ -1,12 +1,12 @@
 import { mapRecord } from "../../definition/records.js";
 import type { HclObject } from "../../generator/samples/index.js";
-import { variableFor } from "../../runtime/provider/setting-values.js";
+import { variableFor } from "../../runtime/schemas.js";
 import { serveMock } from "../mock/index.js";
 import type { GivenValues } from "../sandbox/index.js";
 import type { Generated } from "./generated.js";
 
 /** The API that a run writes to. */
-export interface Target {
+export interface VerifyTarget {
   /** The provider block. */
   readonly settings: HclObject;
   readonly env: NodeJS.ProcessEnv;
@@ -14,12 +14,12 @@ export interface Target {
 }
 
 /** Credentials come from the provider's environment variables. */
-export function serverTarget(endpoint: string, given: GivenValues): Target {
+export function serverTarget(endpoint: string, given: GivenValues): VerifyTarget {
   return { settings: { ...given, endpoint }, env: process.env, close: () => Promise.resolve() };
 }
 
 /** The author's credentials stay out of it: with an OAuth client, the provider would sign in. */
-export async function mockTarget(generated: Generated, given: GivenValues): Promise<Target> {
+export async function mockTarget(generated: Generated, given: GivenValues): Promise<VerifyTarget> {
   const { name, provider } = generated;
   const mock = await serveMock(generated);
   const prefix = variableFor(name, "");

@@ -1,7 +1,7 @@
 import { addressOf } from "../../definition/address.js";
 import type { Attribute, Attributes } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
-import { valuesOfferedIn } from "../../generator/infer/schema/described-values.js";
+import { readRefusal } from "../sandbox/index.js";
 import { isHclObject } from "../../generator/samples/hcl.js";
 import {
   type HclObject,
@@ -101,8 +101,9 @@ export class ObjectValues {
   /** After the server refused a create in these words. False if there is nothing left to try. */
   easeCreate(refusal: string): boolean {
     const before = JSON.stringify(this.created());
-    const named = this.#namedIn(refusal);
-    if (this.#takeOffer(named, valuesOfferedIn(refusal))) return true;
+    const { mentions, offered } = readRefusal(refusal);
+    const named = this.#inventedOptionals().filter(mentions);
+    if (this.#takeOffer(named, offered)) return true;
     if (named.length > 0 && this.#drops++ < MAX_DROPS) {
       for (const name of named) this.#dropped.add(name);
       return true;
@@ -187,16 +188,12 @@ export class ObjectValues {
     return unique === undefined ? {} : { [keyName]: unique };
   }
 
-  /** The invented optional attributes that the server's words mention. */
-  #namedIn(refusal: string): string[] {
-    const plain = (name: string): string => name.toLowerCase().replace(/[_-]/g, "");
-    const words = new Set(refusal.split(/[^\w-]+/).map(plain));
+  #inventedOptionals(): string[] {
     return Object.keys(this.created()).filter(
       (name) =>
         own(this.attributes, name)?.mode === "optional" &&
         own(this.options.given, name) === undefined &&
-        !this.address.includes(name) &&
-        words.has(plain(name)),
+        !this.address.includes(name),
     );
   }
 }

@@ -7,8 +7,14 @@ import { withCustomRules } from "../custom-rules.js";
 import type { InspectOptions } from "../../generator/inspect.js";
 import { askConsent, checkEndpoint, chooseResources, readValues } from "../sandbox/index.js";
 import { renderLeftovers, runSuffix, withInterrupts } from "../sandbox/index.js";
-import type { Choice, ChooseOptions, Interrupts, Leftover } from "../sandbox/index.js";
-import type { Terminal } from "../../cli/terminal.js";
+import type {
+  ResourceSelection,
+  ChooseOptions,
+  Interrupts,
+  Leftover,
+  SandboxOptions,
+} from "../sandbox/index.js";
+import type { Reporter } from "../reporter.js";
 import { count } from "../../generator/util/count.js";
 import { Destroyer } from "./destroy.js";
 import { findEngine } from "./engine.js";
@@ -20,17 +26,12 @@ import { Steps } from "./steps.js";
 import { mockTarget, serverTarget } from "./target.js";
 import { Workspace } from "./workspace.js";
 
-export interface VerifyOptions extends InspectOptions {
+export interface VerifyOptions extends InspectOptions, SandboxOptions {
   /** What `generate` wrote. */
   readonly dir: string;
   /** By default a mock of the spec. */
   readonly endpoint?: string;
   readonly engine?: string;
-  /** The author's values file. */
-  readonly values?: string;
-  readonly yes?: boolean;
-  readonly singletons?: boolean;
-  readonly undeletable?: boolean;
   /** Keep the working folder. */
   readonly keep?: boolean;
 }
@@ -41,31 +42,31 @@ const MOCK_SUFFIX = "tmock";
 /** Undefined if the author declines. Throws a `DiagnosticError` on bad input. */
 export async function verify(
   options: VerifyOptions,
-  terminal: Terminal,
+  reporter: Reporter,
 ): Promise<VerifyResult | undefined> {
   const { endpoint, yes } = options;
   const isMock = endpoint === undefined;
   if (!isMock) checkEndpoint(endpoint);
   const engine = findEngine(options.engine);
-  terminal.progress("Reading the spec");
+  reporter.progress("Reading the spec");
   const generated = await readGenerated(options.dir, options);
-  terminal.report(generated.diagnostics);
+  reporter.report(generated.diagnostics);
 
   const { name } = generated;
   const suffix = isMock ? MOCK_SUFFIX : runSuffix();
   const values = readValues(options.values, generated.provider, suffix);
   const provider = withCustomRules(generated.provider);
   const naming = { provider: name, values, suffix };
-  const choice = choose(provider, options, naming);
-  const isIdle = choice.chosen.length === 0;
-  if (!isMock && !isIdle && !(await askConsent(terminal, { endpoint, choice, yes }))) return;
-  const instances = instancesOf(choice.chosen, naming);
-  const amount = count(choice.chosen.filter(({ wanted }) => wanted).length, "resource");
-  terminal.warn(
+  const selection = choose(provider, options, naming);
+  const isIdle = selection.chosen.length === 0;
+  if (!isMock && !isIdle && !(await askConsent(reporter, { endpoint, selection, yes }))) return;
+  const instances = instancesOf(selection.chosen, naming);
+  const amount = count(selection.chosen.filter(({ wanted }) => wanted).length, "resource");
+  reporter.warn(
     `Verifying ${amount} under ${engine.version}, against ${endpoint ?? "the mock"}.\n`,
   );
 
-  return withInterrupts(terminal, async (interrupts) => {
+  return withInterrupts(reporter, async (interrupts) => {
     const folder = mkdtempSync(join(tmpdir(), "openapi-to-provider-verify-"));
     const leftovers: Leftover[] = [];
     const target = isMock
@@ -75,13 +76,13 @@ export async function verify(
       const { executable } = await build({ dir: generated.dir, out: join(folder, "bin") });
       const setup = { ...target, engine, name, executable, abandon: interrupts.abandon };
       const workspace = new Workspace(join(folder, "run"), setup);
-      const onProgress = progressOn(terminal);
+      const onProgress = progressOn(reporter);
       await test(new Run({ ...interrupts, workspace, instances, isMock, onProgress }), leftovers);
-      return resultOf(name, choice, instances, { leftovers, interrupts });
+      return resultOf(name, selection, instances, { leftovers, interrupts });
     } finally {
       await target.close();
-      terminal.warn(renderLeftovers(leftovers));
-      if (options.keep) keep(folder, instances, terminal);
+      reporter.warn(renderLeftovers(leftovers));
+      if (options.keep) keep(folder, instances, reporter);
       else rmSync(folder, { recursive: true, force: true });
     }
   });
@@ -91,7 +92,7 @@ function choose(
   provider: ProviderDefinition,
   options: VerifyOptions,
   naming: InstanceOptions,
-): Choice {
+): ResourceSelection {
   const { only, singletons, undeletable } = options;
   const limits: Partial<ChooseOptions> =
     options.endpoint === undefined
@@ -120,28 +121,28 @@ async function test(run: Run, leftovers: Leftover[]): Promise<void> {
 }
 
 /** A line for each step, and at a terminal a count within it. */
-function progressOn(terminal: Terminal): OnProgress {
+function progressOn(reporter: Reporter): OnProgress {
   let current = "";
   return (step, done, total) => {
     const label = `[${STEPS.indexOf(step) + 1}/${STEPS.length}] ${step}`;
-    if (step !== current) terminal.warn(`${label}: ${count(total, "resource")}\n`);
+    if (step !== current) reporter.warn(`${label}: ${count(total, "resource")}\n`);
     current = step;
-    terminal.progress(`  ${done} of ${total}`);
+    reporter.progress(`  ${done} of ${total}`);
   };
 }
 
-function keep(folder: string, instances: readonly Instance[], terminal: Terminal): void {
+function keep(folder: string, instances: readonly Instance[], reporter: Reporter): void {
   const configs = join(folder, "configurations");
   mkdirSync(configs);
   for (const { address, config } of instances) {
     writeFileSync(join(configs, `${address}.tf`), config);
   }
-  terminal.warn(`The last configuration of each object is in ${configs}\n`);
+  reporter.warn(`The last configuration of each object is in ${configs}\n`);
 }
 
 function resultOf(
   provider: string,
-  { skipped }: Choice,
+  { skipped }: ResourceSelection,
   instances: readonly Instance[],
   { leftovers, interrupts }: { leftovers: readonly Leftover[]; interrupts: Interrupts },
 ): VerifyResult {

@@ -1,7 +1,11 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { type Json, parseJson, stringifyJson } from "../../runtime/values/json.js";
-import type { ObjectValue } from "../../runtime/values/value.js";
+import {
+  type Json,
+  type ObjectValue,
+  parseJson,
+  stringifyJson,
+} from "../../runtime/values/index.js";
 import { hclFile, type HclObject, hclString } from "../../generator/samples/index.js";
 import { type Engine, type EngineDiagnostic, type EngineEvent, runEngine } from "./engine.js";
 
@@ -20,7 +24,7 @@ export interface Setup {
   readonly abandon: AbortSignal;
 }
 
-export interface Outcome {
+export interface EngineOutcome {
   readonly errors: readonly EngineDiagnostic[];
   readonly warnings: readonly EngineDiagnostic[];
   /** The planned action by address. */
@@ -104,7 +108,7 @@ export class Workspace {
     [command = "", ...flags]: readonly string[],
     signal: AbortSignal,
     onEvent?: (event: EngineEvent) => void,
-  ): Promise<Outcome> {
+  ): Promise<EngineOutcome> {
     const events: EngineEvent[] = [];
     const args = [command, "-json", command === "plan" ? `-out=${PLAN_FILE}` : "-auto-approve"];
     const { succeeded, stderr } = await this.#run([...args, ...flags], signal, (line) => {

@@ -85,8 +85,8 @@ test("it proposes nothing that would hide a real change, and says what it saw", 
     "thing.note returned": false,
     "thing.record.value x-normalize": [{ when: { type: ["HOST"] }, then: ["lowercase"] }],
   });
-  const note = provider.resources[0].attributes.find(({ name }) => name === "note");
-  expect(note?.options.returned).toBe(false);
+  const note = provider.resources.thing.attributes.note;
+  expect(note.returned).toBe(false);
   for (const remark of [
     /email: No safe rule .*@EXAMPLE.TEST" came back as .*@example.test/,
     /format: No safe rule .*"FORM" came back as "json"/,

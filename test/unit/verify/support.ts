@@ -10,7 +10,7 @@ export async function prepare(paths: object, values = "", options: Partial<Choos
   const folder = folderWith({ "spec.json": specWith(paths), "values.yaml": values });
   const { provider } = await inspect({ spec: join(folder, "spec.json") });
   const read = readValues(join(folder, "values.yaml"), provider, "trun");
-  const choice = chooseResources(provider, { values: read, ...options });
+  const selection = chooseResources(provider, { values: read, ...options });
   const naming = { provider: "acme", values: read, suffix: "trun" };
-  return { choice, values: read, instances: instancesOf(choice.chosen, naming) };
+  return { selection, values: read, instances: instancesOf(selection.chosen, naming) };
 }

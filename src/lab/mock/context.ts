@@ -8,7 +8,7 @@ import { Replies } from "./replies.js";
 import { Tasks } from "./tasks.js";
 
 /** What the routes of one mock share. */
-export class World {
+export class MockContext {
   readonly replies: Replies;
   readonly tasks: Tasks;
   /** By the shape of the path that reads one object. */

@@ -7,24 +7,26 @@ import {
   type SampleOptions,
   sampleValue,
 } from "../../generator/samples/index.js";
-import { coerceScalar } from "../../runtime/values/coerce.js";
-import { fromLiteral, type Json, stringifyJson } from "../../runtime/values/json.js";
 import {
+  coerceScalar,
   elementsOf,
   entriesOf,
+  fromLiteral,
   isList,
   isObject,
   isScalar,
+  type Json,
   member,
   type ObjectValue,
+  stringifyJson,
   type Value,
   valueAt,
-} from "../../runtime/values/value.js";
-import { attributesOn, type Field, isReference, type Step } from "./fields.js";
-import type { Target } from "./targets.js";
+} from "../../runtime/values/index.js";
+import { attributesOn, type ProbedField, isReference, type FieldStep } from "./fields.js";
+import type { ProbeTarget } from "./targets.js";
 
 /** Values to write, and the place in them that an experiment varies. */
-export interface Setting {
+export interface TrialInput {
   /** Top-level attributes. The object's others keep their usual values. */
   readonly values: ObjectValue;
   readonly path: Path;
@@ -68,7 +70,7 @@ function merged(sample: Value | undefined, given: ObjectValue): ObjectValue {
 }
 
 /** What a create needs, and what the author gave. */
-export function usualValues({ attributes, given }: Target, suffix: string): ObjectValue {
+export function usualValues({ attributes, given }: ProbeTarget, suffix: string): ObjectValue {
   // The keys tell the sampler which alternative of a union the author chose.
   const chosen = mapRecord(given, (value) => (isObject(value) ? {} : undefined));
   return merged(
@@ -86,21 +88,21 @@ export function replaced(value: Value | undefined, [step, ...rest]: Path, part: 
   return { ...(isObject(value) && value), [step]: replaced(member(value, step), rest, part) };
 }
 
-export function withPart(setting: Setting, part: Value, path = setting.path): Setting {
+export function withPart(setting: TrialInput, part: Value, path = setting.path): TrialInput {
   return { ...setting, values: replaced(setting.values, path, part) as ObjectValue };
 }
 
-export function partOf({ values, path }: Setting): Value | undefined {
+export function partOf({ values, path }: TrialInput): Value | undefined {
   return valueAt(values, path);
 }
 
 /** The ways to reach a field: in the author's values if they hold it, or else in invented ones. */
-export function settingsFor(target: Target, field: Field, suffix: string): Setting[] {
+export function settingsFor(target: ProbeTarget, field: ProbedField, suffix: string): TrialInput[] {
   const chain = attributesOn(field);
   const top = chain[0]?.[0] ?? "";
   const usual = member(usualValues(target, suffix), top);
   const second = merged({ [top]: usual ?? null }, target.updates)[top];
-  const reach = (value: Value | undefined, isGiven: boolean): Setting[] =>
+  const reach = (value: Value | undefined, isGiven: boolean): TrialInput[] =>
     narrowed({ [top]: value ?? null }, field.steps).map((found) => ({
       values: found.value as ObjectValue,
       path: found.path,
@@ -126,11 +128,14 @@ export function settingsFor(target: Target, field: Field, suffix: string): Setti
 /** The top-level attribute with a sample wherever the way to the field ends early. */
 function grafted(
   top: Value | undefined,
-  field: Field,
+  field: ProbedField,
   suffix: string,
   isRich: boolean,
 ): Value | undefined {
-  const graft = (value: Value | undefined, [step, ...rest]: readonly Step[]): Value | undefined => {
+  const graft = (
+    value: Value | undefined,
+    [step, ...rest]: readonly FieldStep[],
+  ): Value | undefined => {
     if (step === undefined || value === undefined) return value;
     if (step === "list") return elementsOf(value).map((one) => graft(one, rest) ?? null);
     if (!isObject(value)) return value;
@@ -143,7 +148,7 @@ function grafted(
 }
 
 /** A value of the top-level attribute, in the first alternative of a union that has the field. */
-function invented(field: Field, suffix: string, isRich: boolean): Value | undefined {
+function invented(field: ProbedField, suffix: string, isRich: boolean): Value | undefined {
   const [top] = attributesOn(field);
   for (let alternative = 0; top && alternative < MAX_ALTERNATIVES; alternative++) {
     const sample = sampleOf(top, field, { suffix, alternative }, isRich);
@@ -155,7 +160,7 @@ function invented(field: Field, suffix: string, isRich: boolean): Value | undefi
 /** A rich one also has the optional texts around the field, which a server may in fact require. */
 function sampleOf(
   from: NamedAttribute,
-  field: Field,
+  field: ProbedField,
   basis: SampleOptions,
   isRich: boolean,
 ): Value {
@@ -187,7 +192,7 @@ export function isPlainScalar(named: NamedAttribute): boolean {
   return ["string", "number", "bool"].includes(type.kind) && !isSpecial && wire !== false;
 }
 
-function pathsTo(value: Value | undefined, [step, ...rest]: readonly Step[]): Path[] {
+function pathsTo(value: Value | undefined, [step, ...rest]: readonly FieldStep[]): Path[] {
   if (value === undefined || value === null) return [];
   if (step === undefined) return [[]];
   const parts: [string | number, Value | undefined][] =
@@ -200,7 +205,7 @@ function pathsTo(value: Value | undefined, [step, ...rest]: readonly Step[]): Pa
 }
 
 /** For each place where the field stands, the value with only that element in each list on the way. */
-function narrowed(value: Value, steps: readonly Step[]): { value: Value; path: Path }[] {
+function narrowed(value: Value, steps: readonly FieldStep[]): { value: Value; path: Path }[] {
   return pathsTo(value, steps).map((whole) => {
     const path = [...whole];
     let cut = value;

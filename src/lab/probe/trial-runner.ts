@@ -1,18 +1,17 @@
 import { mapRecord, own } from "../../definition/records.js";
-import { ApiError, quote } from "../../runtime/http/reply.js";
-import { ProviderError } from "../../runtime/base/errors.js";
-import type { ObjectValue, Value } from "../../runtime/values/value.js";
+import { ApiError, ProviderError, quote } from "../../runtime/api.js";
+import type { ObjectValue, Value } from "../../runtime/values/index.js";
 import type { Channel } from "./fields.js";
-import { Guesses } from "./guesses.js";
+import { CreateGuesses } from "./guesses.js";
 import { counterpart, LOST } from "./likeness.js";
 import { isRefusal, reasonOf, Vanished } from "./refusals.js";
 import { writtenOver } from "./restoring.js";
-import { type Ledger, ScratchObject } from "./scratch-objects.js";
-import { type Setting, usualValues } from "./settings.js";
-import { labelOf, type Target } from "./targets.js";
+import { type ScratchRegistry, ScratchObject } from "./scratch-objects.js";
+import { type TrialInput, usualValues } from "./trial-input.js";
+import { labelOf, type ProbeTarget } from "./targets.js";
 
 /** `stored` is undefined where the read leaves the field out. */
-export type Outcome =
+export type TrialOutcome =
   | { readonly kind: "stored"; readonly stored: Value | undefined }
   | { readonly kind: "refused"; readonly reason: string };
 
@@ -26,22 +25,22 @@ interface Subject {
 }
 
 /** Writes values to throwaway objects of one target, and reads them back. */
-export class Bench {
+export class TrialRunner {
   /** Top-level values that an update was seen to store. */
   readonly accepted = new Map<string, Value>();
   /** By wire path, texts that were accepted as elements of a list. */
   readonly elements = new Map<string, readonly string[]>();
-  readonly guesses: Guesses;
+  readonly guesses: CreateGuesses;
   #subject: Subject | undefined;
   #creates = 0;
   #hasWorked = false;
 
   constructor(
-    readonly target: Target,
+    readonly target: ProbeTarget,
     readonly suffix: string,
-    private readonly ledger: Ledger,
+    private readonly registry: ScratchRegistry,
   ) {
-    this.guesses = new Guesses(target);
+    this.guesses = new CreateGuesses(target);
   }
 
   /** Otherwise each create would leave something behind, so there is only one. */
@@ -53,7 +52,7 @@ export class Bench {
   /** The object that updates go to. Throws if it cannot be created. */
   async subject(): Promise<Subject> {
     while (!this.#subject) {
-      const [object, usual] = [new ScratchObject(this.target, this.ledger), this.#nextValues()];
+      const [object, usual] = [new ScratchObject(this.target, this.registry), this.#nextValues()];
       try {
         this.#subject = { object, usual, initial: await object.create(usual), written: new Map() };
         this.#hasWorked = true;
@@ -67,7 +66,7 @@ export class Bench {
     return this.#subject;
   }
 
-  async attempt({ values, path }: Setting, channel: Channel): Promise<Outcome> {
+  async attempt({ values, path }: TrialInput, channel: Channel): Promise<TrialOutcome> {
     if (channel === "update") await this.subject();
     try {
       const read = await (channel === "create" ? this.#create(values) : this.update(values));
@@ -80,7 +79,7 @@ export class Bench {
   }
 
   /** Reads the subject again, with no write in between. */
-  async reread({ values, path }: Setting): Promise<Outcome> {
+  async reread({ values, path }: TrialInput): Promise<TrialOutcome> {
     return outcomeOf(counterpart(values, await (await this.subject()).object.read(), path));
   }
 
@@ -124,7 +123,7 @@ export class Bench {
     if (this.#hasLittered()) {
       throw new ProviderError("Not created", "An earlier object may still be on the server.");
     }
-    const object = new ScratchObject(this.target, this.ledger);
+    const object = new ScratchObject(this.target, this.registry);
     try {
       return await object.create(this.#joined(this.#nextValues(), values));
     } finally {
@@ -145,7 +144,7 @@ export class Bench {
   }
 
   #hasLittered(): boolean {
-    return this.ledger.leftovers.some(({ resource }) => resource === labelOf(this.target));
+    return this.registry.leftovers.some(({ resource }) => resource === labelOf(this.target));
   }
 
   /** A server may hold on to the name of a deleted object. */
@@ -155,7 +154,7 @@ export class Bench {
   }
 }
 
-function outcomeOf(stored: Value | undefined | typeof LOST): Outcome {
+function outcomeOf(stored: Value | undefined | typeof LOST): TrialOutcome {
   if (stored !== LOST) return { kind: "stored", stored };
   return { kind: "refused", reason: "The server accepted it, but a read does not hold it." };
 }

@@ -1,7 +1,7 @@
 import type { Literal } from "../../definition/json.js";
 
 /** Where a value stands, and what is known of it from around it. */
-export interface Site {
+export interface SamplePosition {
   /** Attribute names from the top. */
   readonly path: readonly string[];
   /** Which of the possible values to take, before `variation` is added. */
@@ -19,6 +19,6 @@ export interface Site {
 }
 
 /** How many values of one sort are tried before the next sort gets its turn. */
-export function attemptsFor({ index, variation }: Site): number {
+export function attemptsFor({ index, variation }: SamplePosition): number {
   return index + variation + 2;
 }

@@ -1,8 +1,8 @@
 import type { Attribute, Attributes } from "../../definition/attribute.js";
 import type { Literal } from "../../definition/json.js";
 import type { Operation } from "../../definition/operation.js";
-import { canonicalJson, fromLiteral, type Json } from "../../runtime/values/json.js";
-import { jsonAt } from "../../runtime/wire/json-path.js";
+import { jsonAt } from "../../runtime/api.js";
+import { canonicalJson, fromLiteral, type Json } from "../../runtime/values/index.js";
 import { fieldsOf } from "./fields.js";
 import { objectIn } from "./writing.js";
 
@@ -10,7 +10,7 @@ import { objectIn } from "./writing.js";
  * How well a create's body suits one of several resources that share a URL. From 0 towards 1 for
  * each of the resource's constants, and below 0 if the body contradicts one.
  */
-export function likeness(
+export function bodyFit(
   attributes: Attributes,
   request: Operation,
   body: Json | undefined,
