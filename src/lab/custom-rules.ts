@@ -10,7 +10,7 @@ import { rules } from "../runtime/values/index.js";
 
 type Exports = Record<string, unknown>;
 
-/** Gives each custom rule the author's function, as generated code does by importing it. */
+/** It gives each custom rule the author's function, as generated code does by importing it. */
 export function withCustomRules(provider: ProviderDefinition): ProviderDefinition {
   const modules = new Map<string, Exports>();
   const attach = (rule: Rule): Rule => {

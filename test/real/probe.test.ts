@@ -182,7 +182,8 @@ for (const real of [gitea, powerdns]) {
     });
 
     const withoutValues = required(process.env.PROBE_WITHOUT_VALUES, "PROBE_WITHOUT_VALUES=1");
-    test.runIf(withoutValues)("it finds them with no values too", async () => {
+    // The records of a DNS zone cannot be invented.
+    test.runIf(withoutValues && real === gitea)("it finds them with no values too", async () => {
       const flags = [...each("--overlay", bare), ...each("--only", only)];
       const { status, stderr, out } = await runProbe(spec, name, server.endpoint, ...flags);
       expect(status, stderr).toBe(0);

@@ -23,7 +23,7 @@ export interface HclObject {
 export interface HclBlock {
   readonly type: string;
   readonly labels?: readonly string[];
-  /** Goes above the block. */
+  /** It goes above the block. */
   readonly comment?: string;
   readonly attributes?: HclObject;
   readonly blocks?: readonly HclBlock[];

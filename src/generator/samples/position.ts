@@ -4,7 +4,7 @@ import type { Literal } from "../../definition/json.js";
 export interface SamplePosition {
   /** Attribute names from the top. */
   readonly path: readonly string[];
-  /** Which of the possible values to take, before `variation` is added. */
+  /** This says which of the possible values to take, before `variation` is added. */
   readonly index: number;
   readonly variation: number;
   /** From the examples and defaults of what encloses it, in wire form. */
@@ -12,7 +12,7 @@ export interface SamplePosition {
   readonly sensitive: boolean;
   /** Dotted paths from here to the keys of the enclosing element. */
   readonly keys: readonly string[];
-  /** Set where this value must be unique to a run. */
+  /** It is set where this value must be unique to a run. */
   readonly suffix?: string;
   /** The value goes to a real server, so it must name no host that exists. */
   readonly live: boolean;

@@ -1,9 +1,9 @@
 import type { NumberType } from "../../definition/attribute.js";
 
-/** Below 2^31, and beyond the ids that a server has handed out. */
+/** This is below 2^31, and beyond the ids that a server has handed out. */
 const UNUSED_ID = 2_147_400_000;
 
-/** Undefined for a number with a low bound, which is no serial id. */
+/** It gives undefined for a number with a low bound, which is no serial id. */
 export function unusedId({
   maximum,
   exclusiveMaximum,

@@ -13,13 +13,13 @@ export interface SampleOptions {
    * ordinary form. `reply` adds computed and carried attributes too, as a server would hold them.
    */
   readonly fill?: "required" | "full" | "reply";
-  /** Whether to add this optional attribute to a `required` sample. */
+  /** It says whether to add this optional attribute to a `required` sample. */
   readonly include?: (attribute: Attribute, path: readonly string[]) => boolean;
   /** Each number gives other values, where a type has several. Keys of list elements stay. */
   readonly variation?: number;
   /** The variation leaves alone what no update can change. */
   readonly inPlace?: boolean;
-  /** Which alternative of each union to take, from 0. */
+  /** This says which alternative of each union to take, from 0. */
   readonly alternative?: number;
   /** The size of a collection, where its limits and its keys allow. 1 or, unless `required`, 2. */
   readonly elements?: number;

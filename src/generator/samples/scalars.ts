@@ -19,7 +19,7 @@ const USUAL_NUMBERS: readonly (readonly [RegExp, number])[] = [
   [/(^|_)(limit|size|max)(_|$)/, 10],
 ];
 
-/** The site's pick of the valid values, from the start again if they run out. Undefined with none. */
+/** It picks a valid value, from the start again if they run out. With none it gives undefined. */
 export function sampleScalar(type: ScalarType, position: SamplePosition): Scalar | undefined {
   const wanted = position.index + position.variation;
   if (wanted >= MAX_COUNTED) {

@@ -3,9 +3,9 @@ import type { Rule } from "../../definition/rule.js";
 import type { SamplePosition } from "./position.js";
 
 interface Parts {
-  /** From 1. */
+  /** It counts from 1. */
   readonly n: number;
-  /** Differs with `n`, and holds the run's suffix. */
+  /** It differs with `n`, and holds the run's suffix. */
   readonly word: string;
   readonly domain: string;
 }

@@ -10,9 +10,9 @@ import { writtenAt } from "./fields.js";
 export interface Stored {
   readonly serial: number;
   readonly revision: number;
-  /** All that requests know it by. */
+  /** Requests know the object by these. */
   readonly parameters: Parameters;
-  /** In the form of a request's object. */
+  /** It has the form of a request's object. */
   readonly written: Json;
   /** How many more reads show it as not ready. */
   busyReads?: number;
@@ -24,7 +24,7 @@ export interface Stored {
 export class Collection {
   /** The parameters that tell one object from another. */
   readonly keyNames: readonly string[];
-  /** With those by which other operations name an object. */
+  /** These include the names by which other operations address an object. */
   readonly addressNames: readonly string[];
   readonly #objects = new Map<string, Stored>();
 
@@ -40,7 +40,7 @@ export class Collection {
     this.addressNames = [...new Set([...this.keyNames, ...names])];
   }
 
-  /** By the key where the parameters give all of it. */
+  /** It uses the key where the parameters give all of it. */
   find(parameters: Parameters): Stored | undefined {
     const isKey = this.keyNames.every((name) => own(parameters, name) !== undefined);
     if (isKey) return this.#objects.get(this.#keyOf(parameters));

@@ -7,11 +7,11 @@ import { type Parameters, Refusal } from "./exchange.js";
 import { Replies } from "./replies.js";
 import { Tasks } from "./tasks.js";
 
-/** What the routes of one mock share. */
+/** This is what the routes of one mock share. */
 export class MockContext {
   readonly replies: Replies;
   readonly tasks: Tasks;
-  /** By the shape of the path that reads one object. */
+  /** The key is the shape of the path that reads one object. */
   readonly #parents = new Map<string, Collection[]>();
   #serial = 100;
 
@@ -33,7 +33,7 @@ export class MockContext {
     this.#parents.set(shape, [...(this.#parents.get(shape) ?? []), collection]);
   }
 
-  /** Refuses a request below an object that does not exist. */
+  /** It refuses a request below an object that does not exist. */
   requireParents(operation: Operation, parameters: Parameters, asker?: Collection): void {
     const { segments } = parsePath(operation.path);
     const texts = placeholdersIn(operation.path).map((name) => parameters[name] ?? "");

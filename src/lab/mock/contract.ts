@@ -24,7 +24,7 @@ import { RequestSchemas } from "./request-schemas.js";
 /** OpenAPI says to ignore parameters with these names. */
 const RESERVED_HEADERS = ["accept", "content-type", "authorization"];
 
-/** What the spec itself says of the model's operations. */
+/** This is what the spec itself says of the model's operations. */
 export class Contract {
   readonly reader: SchemaReader;
   readonly #operations: OperationIndex;
@@ -40,7 +40,7 @@ export class Contract {
     return this.#operations.named(sourceOf(operation));
   }
 
-  /** Throws a `Refusal` for a request that the spec does not allow. */
+  /** It throws a `Refusal` for a request that the spec does not allow. */
   check(route: Route, call: RoutedRequest): void {
     const declared = this.of(route.operation);
     if (!declared) return;
@@ -67,7 +67,7 @@ export class Contract {
     return problem !== undefined && understood ? problemOf(understood(call.body)) : problem;
   }
 
-  /** Whether this text may fill the placeholder `name`. */
+  /** It says whether this text may fill the placeholder `name`. */
   takes(operation: Operation, name: string, text: string): boolean {
     const declared = this.of(operation);
     const index = placeholdersIn(operation.path).indexOf(name);
@@ -96,7 +96,7 @@ export class Contract {
     return listed.filter((word): word is string | number | boolean => typeof word !== "object");
   }
 
-  /** Undefined for a parameter that is not checked. */
+  /** It gives undefined for a parameter that is not checked. */
   #texts(
     operation: Operation,
     parameter: SpecParameter,

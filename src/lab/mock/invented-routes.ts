@@ -7,7 +7,7 @@ import type { Route } from "./exchange.js";
 import { pageOf } from "./paging.js";
 import type { MockContext } from "./context.js";
 
-/** Less than any route that has objects behind it. */
+/** This is less than the fit of any route that has objects behind it. */
 const LAST_RESORT = -10;
 
 /** For what no resource writes: other data sources, ephemeral resources and actions. */

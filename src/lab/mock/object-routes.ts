@@ -27,7 +27,7 @@ export interface VersionLinks {
   readonly parent?: VersionStore | undefined;
 }
 
-/** Creates, reads, updates and deletes the objects of one collection. */
+/** It creates, reads, updates and deletes the objects of one collection. */
 export class ObjectRoutes {
   readonly #type: ObjectType;
 

@@ -4,6 +4,7 @@ import type { Paging } from "../../definition/paging.js";
 import { jsonAt, withJsonAt } from "../../runtime/api.js";
 import { Decimal, isScalar, type Json } from "../../runtime/values/index.js";
 import { type MockReply, Refusal } from "./exchange.js";
+import { withAll } from "./fields.js";
 
 /** Whatever size is asked for, so that a few objects already fill several pages. */
 const MAX_PAGE_SIZE = 2;
@@ -32,14 +33,11 @@ export function pageOf<Element>(
     [paging.nextCursor, hasMore ? (cursor ? next.value : link.href) : null],
     [nextUrl, hasMore ? link.href : null],
   ];
-  const body = facts.reduce(
-    (json, [path, value]) => (path ? withJsonAt(json, path, value) : json),
-    withJsonAt(undefined, operation.envelope ?? [], elements),
-  );
+  const body = withAll(withJsonAt(undefined, operation.envelope ?? [], elements), facts);
   return { status: 200, body };
 }
 
-/** What a link takes where the spec names no parameter. */
+/** This is what a link takes where the spec names no parameter. */
 const OWN_CURSOR = "after";
 
 function numberIn(url: URL, name: string | undefined): number | undefined {

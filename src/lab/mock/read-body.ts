@@ -46,7 +46,7 @@ async function parseMultipart({ headers, content }: MockRequest): Promise<Json |
   return Object.fromEntries(await Promise.all(fields));
 }
 
-/** Gives the texts of a form or a parameter the types of their schema. The rest stays text. */
+/** It gives the texts of a form or a parameter the types of their schema. The rest stays text. */
 export function typed(
   reader: SchemaReader,
   ref: SchemaRef | undefined,

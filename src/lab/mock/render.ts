@@ -23,16 +23,16 @@ import { inventScalar, numberFor } from "./invent.js";
 /** A `minItems` beyond this is not met, since those of nested lists multiply. */
 const MAX_INVENTED_ELEMENTS = 20;
 
-/** What one reply is made from, beside what was written. */
+/** This is what one reply is made from, beside what was written. */
 export interface RenderContext {
   readonly contract: Contract;
   /** By dotted attribute name: the values that address the object. */
   readonly parameters: Parameters;
-  /** Steady for one object. */
+  /** It stays the same for one object. */
   readonly serial: number;
-  /** Grows with each write. */
+  /** It grows with each write. */
   readonly revision: number;
-  /** Grows with each reply. */
+  /** It grows with each reply. */
   readonly turn: number;
 }
 
@@ -133,7 +133,7 @@ class Renderer {
     return attribute.nullable ? null : undefined;
   }
 
-  /** Whether the reply's schema requires a value, which the server must then supply. */
+  /** It says whether the reply's schema requires a value, which the server must then supply. */
   #isPromised(schema: SchemaRef | undefined, [step]: Path, { nullable }: Attribute): boolean {
     if (!schema || nullable) return false;
     return this.occasion.contract.reader.flatten(schema).required.has(String(step));
@@ -233,7 +233,7 @@ function emptyOf(type: Type): Json | undefined {
         : undefined;
 }
 
-/** Equal for two versions of one element. */
+/** Two versions of one element give the same text. */
 export function identityOf({ element, identity }: ListType, json: Json): string {
   const keys = identity?.keys ?? [];
   if (element.kind !== "object" || keys.length === 0) return canonicalJson(json);

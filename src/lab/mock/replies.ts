@@ -21,7 +21,7 @@ import { render } from "./render.js";
 
 const DELETED_AT = "2030-01-01T00:00:00Z";
 
-/** Shows stored objects as the replies of the spec's operations hold them. */
+/** It shows stored objects as the replies of the spec's operations hold them. */
 export class Replies {
   #turn = 0;
 
@@ -48,7 +48,7 @@ export class Replies {
     return render(attributes, undefined, schema, occasion);
   }
 
-  /** As the object's read gives it. */
+  /** It shows the object as its read gives it. */
   object(collection: Collection, stored: Stored): Json {
     const { attributes, operations } = collection;
     const { read } = operations;

@@ -61,7 +61,7 @@ export class RequestSchemas {
     formats.default(this.#ajv);
   }
 
-  /** What is wrong with a value that is called `name`. Undefined if it is valid. */
+  /** It gives what is wrong with a value that is called `name`. Undefined if it is valid. */
   problem(ref: SchemaRef, value: unknown, name: string): string | undefined {
     let validate = this.#validators.get(ref.node);
     if (!validate) this.#validators.set(ref.node, (validate = this.#ajv.compile(this.#copy(ref))));

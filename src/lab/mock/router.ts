@@ -16,11 +16,11 @@ import { isForm, parseBody, typedForm } from "./read-body.js";
 interface Entry {
   readonly route: Route;
   readonly pattern: RegExp;
-  /** Sorts paths that match one URL: a literal segment beats a parameter, from the left. */
+  /** It sorts paths that match one URL: a literal segment beats a parameter, from the left. */
   readonly precision: string;
 }
 
-/** Gives each request to the route that it is meant for, once the spec has allowed it. */
+/** It gives each request to the route that it is meant for, once the spec has allowed it. */
 export class Router {
   readonly #entries: readonly Entry[];
 

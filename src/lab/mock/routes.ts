@@ -1,5 +1,4 @@
-import { nestedAttributes } from "../../definition/attribute-facts.js";
-import { mapRecord, own } from "../../definition/records.js";
+import { storedAttributes } from "../sandbox/stored-attributes.js";
 import type { Operation } from "../../definition/operation.js";
 import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
 import { kindsOf } from "../../definition/versioning.js";
@@ -10,12 +9,6 @@ import { type Listing, listRoutes } from "./list-routes.js";
 import { ObjectRoutes, type VersionLinks } from "./object-routes.js";
 import { VersionStore } from "./versions.js";
 import type { MockContext } from "./context.js";
-
-/** Attributes that the provider keeps for itself, by the role of their resource. */
-const PROVIDERS_OWN: Readonly<Record<string, readonly string[]>> = {
-  nested: ["activate", "active_version", "draft_version"],
-  child: ["revision"],
-};
 
 interface Served extends VersionLinks {
   readonly collection: Collection;
@@ -58,25 +51,20 @@ function serve(
   known: ReadonlyMap<string, Served>,
   context: MockContext,
 ): Served[] {
-  const { attributes, operations, versioning } = resource;
+  const { operations, versioning } = resource;
   if (versioning?.role === "activation") return [];
   const kinds = kindsOf(versioning);
-  const skipped = [...(PROVIDERS_OWN[versioning?.role ?? ""] ?? []), ...Object.keys(kinds)];
-  const held = mapRecord(attributes, (one, key) => (skipped.includes(key) ? undefined : one));
-  const collection = new Collection(name, held, operations);
+  const collection = new Collection(name, storedAttributes(resource), operations);
   if (!versioning || versioning.role === "unversioned") return [{ collection }];
   if (versioning.role === "child") {
     return [{ collection, list: versioning.list, parent: known.get(versioning.parent)?.own }];
   }
   const versions = new VersionStore(versioning.versions, collection, context.replies);
-  const children = Object.entries(kinds).map(([kind, { operations: ofKind, list }]) => {
-    const type = own(attributes, kind)?.type;
-    return {
-      collection: new Collection(kind, type ? nestedAttributes(type) : {}, ofKind),
-      list,
-      parent: versions,
-    };
-  });
+  const children = Object.entries(kinds).map(([key, kind]) => ({
+    collection: new Collection(key, storedAttributes(resource, key), kind.operations),
+    list: kind.list,
+    parent: versions,
+  }));
   return [{ collection, own: versions }, ...children];
 }
 

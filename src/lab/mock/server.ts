@@ -16,17 +16,17 @@ export interface RunningMock {
 }
 
 export interface ServerOptions {
-  /** By default a free one. */
+  /** The default is a free port. */
   readonly port?: number | undefined;
   readonly onRequest?: (answered: AnsweredRequest) => void;
 }
 
 export interface AnsweredRequest {
   readonly method: string;
-  /** Without the query, which may hold a key. */
+  /** The query is left out, since it may hold a key. */
   readonly path: string;
   readonly status: number;
-  /** Why it was refused. */
+  /** This says why it was refused. */
   readonly problem?: string;
 }
 

@@ -2,15 +2,11 @@ import type { Path } from "../../definition/json.js";
 import type { Operation } from "../../definition/operation.js";
 import type { Task } from "../../definition/waiting.js";
 import { plainWord, usualPhase } from "../../definition/words.js";
-import {
-  RESULT_FIELDS,
-  RESULT_ID_FIELDS,
-  RESULT_LINK_FIELDS,
-  withJsonAt,
-} from "../../runtime/api.js";
+import { RESULT_FIELDS, RESULT_ID_FIELDS, RESULT_LINK_FIELDS } from "../../runtime/api.js";
 import { Decimal, fromLiteral, isObject, type Json } from "../../runtime/values/index.js";
 import type { Contract } from "./contract.js";
 import { type RoutedRequest, type MockReply, Refusal, type Route } from "./exchange.js";
+import { withAll } from "./fields.js";
 import { inventId } from "./invent.js";
 import type { Replies } from "./replies.js";
 
@@ -26,7 +22,7 @@ const OWN_POLL: Operation = {
 /** A write whose effect may have to wait. */
 export interface Work {
   readonly effect: () => void;
-  /** What the reply holds if there is no task. */
+  /** This is what the reply holds if there is no task. */
   readonly reply: MockReply;
   /** The new object, with its id and its URL. */
   readonly result?: { readonly id: Json; readonly url: string; readonly object: Json };
@@ -39,7 +35,7 @@ interface StartedTask extends Work {
   polls: number;
 }
 
-/** Holds back the effect of a write until its task has ended. */
+/** It holds back the effect of a write until its task has ended. */
 export class Tasks {
   readonly #all = new Map<string, StartedTask>();
   readonly #running = new Set<StartedTask>();
@@ -59,7 +55,7 @@ export class Tasks {
     }));
   }
 
-  /** Does the work at once, or starts the operation's task. */
+  /** It does the work at once, or starts the operation's task. */
   run(operation: Operation, call: RoutedRequest, work: Work): MockReply {
     const { task: model } = operation;
     if (!model) {
@@ -77,7 +73,7 @@ export class Tasks {
     const link = `${call.url.origin}/mock-tasks/${text}`;
     const isTask =
       model.reply === "task" || (!model.reply && /^u?u?id$/i.test(String(model.id?.at(-1))));
-    const body = withAll(isTask ? {} : work.reply.body, [
+    const body = withAll(!isTask && isObject(work.reply.body) ? work.reply.body : {}, [
       [model.id, id],
       [model.link, link],
     ]);
@@ -90,7 +86,7 @@ export class Tasks {
     };
   }
 
-  /** Ends the tasks whose time has come. */
+  /** It ends the tasks whose time has come. */
   settle(): void {
     for (const task of this.#running) if (task.endsAt <= Date.now()) this.#end(task);
   }
@@ -129,7 +125,7 @@ export class Tasks {
     });
   }
 
-  /** From the task's own words where it has any. */
+  /** The word is one of the task's own where it has any. */
   #word(poll: Operation, model: Task, isDone: boolean): Json {
     const { status = ["status"], done, failed = [] } = model;
     const schema = this.contract.below(this.contract.of(poll)?.reply?.schema, status);
@@ -139,11 +135,4 @@ export class Tasks {
     const pending = words.find((word) => usualPhase(word) === "pending" && !done?.includes(word));
     return fromLiteral(pending ?? "running");
   }
-}
-
-function withAll(json: Json | undefined, facts: [Path | undefined, Json][]): Json {
-  return facts.reduce<Json>(
-    (body, [path, value]) => (path ? withJsonAt(body, path, value) : body),
-    isObject(json) ? json : {},
-  );
 }

@@ -11,6 +11,7 @@ import {
   Refusal,
   type Route,
 } from "./exchange.js";
+import { withAll } from "./fields.js";
 import { pageOf } from "./paging.js";
 import type { Replies } from "./replies.js";
 import { objectIn } from "./writing.js";
@@ -29,7 +30,7 @@ interface Version {
 export class VersionStore {
   /** The collections whose objects each belong to one version. */
   readonly children: Collection[] = [];
-  /** By the parent's serial. */
+  /** The key is the parent's serial. */
   readonly #histories = new Map<number, Version[]>();
 
   constructor(
@@ -67,7 +68,7 @@ export class VersionStore {
     if (isWrite && locked) throw new Refusal(409, `Version ${number} is locked. Clone it first.`);
   }
 
-  /** Refuses to delete a parent that is live, if the API can take it offline. */
+  /** It refuses to delete a parent that is live, if the API can take it offline. */
   admitDeletion(serial: number): void {
     if (this.model.deactivate && this.#histories.get(serial)?.some(({ active }) => active)) {
       throw new Refusal(409, "A version is active. Deactivate it first.");
@@ -167,9 +168,8 @@ function draft(number: number): Version {
 }
 
 function fromDotted(fields: readonly (readonly [string | undefined, Json])[]): Json {
-  return fields.reduce<Json>(
-    (json, [dotted, value]) =>
-      dotted === undefined ? json : withJsonAt(json, dotted.split("."), value),
+  return withAll(
     {},
+    fields.map(([dotted, value]) => [dotted?.split("."), value]),
   );
 }

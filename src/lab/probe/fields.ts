@@ -3,7 +3,7 @@ import type { Attribute, Attributes, Type } from "../../definition/attribute.js"
 import { isIdName } from "../../generator/samples/index.js";
 import type { ProbeTarget } from "./targets.js";
 
-/** Which request carries a value to the server. */
+/** This says which request carries a value to the server. */
 export type Channel = "create" | "update";
 
 /** A step from a value to a part of it: an attribute, or any element of a list or a map. */
@@ -15,7 +15,7 @@ export interface ProbedField {
   readonly type: Type;
   /** The dotted wire path, as an overlay names it. */
   readonly wire: string;
-  /** Undefined where the author cannot write it. */
+  /** It is undefined where the author cannot write it. */
   readonly channel: Channel | undefined;
   readonly sensitive: boolean;
   /** It finds the object, so a value that is not the run's own may be somebody else's. */

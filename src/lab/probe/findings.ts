@@ -7,11 +7,11 @@ export interface Proposal {
   readonly field?: string;
   readonly key: "x-identifying-keys" | "x-normalize" | "returned" | "send";
   readonly value: Literal;
-  /** A sentence each. */
+  /** Each is a sentence. */
   readonly evidence: readonly string[];
 }
 
-/** What could not be tried, or was seen and fits no annotation. */
+/** This is what could not be tried, or was seen and fits no annotation. */
 export interface Remark {
   readonly kind: "untried" | "unexplained";
   readonly resource: string;
@@ -24,7 +24,7 @@ export interface Findings {
   readonly remarks: Remark[];
 }
 
-/** Takes the findings on one field, or on a resource as a whole. */
+/** It takes the findings on one field, or on a resource as a whole. */
 export interface FindingsRecorder {
   propose(key: Proposal["key"], value: Literal, evidence: readonly string[]): void;
   untried(text: string): void;

@@ -10,10 +10,10 @@ import type { ProbeTarget } from "./targets.js";
 const MAX_TRIES = 10;
 const OWN_NAME = /^(name|title|slug)$/;
 
-/** Gives a value, with the mark of the object that it is for. */
+/** It gives a value, with the mark of the object that it is for. */
 type ValueGuess = (suffix: string) => Value;
 
-/** Looks for the values that a server requires although its spec does not say so. */
+/** It looks for the values that a server requires although its spec does not say so. */
 export class CreateGuesses {
   readonly #chosen = new Map<string, ValueGuess>();
   readonly #offered = new Map<string, readonly string[]>();
@@ -44,7 +44,7 @@ export class CreateGuesses {
     return this.#chosen.has(name) ? (this.#offered.get(name) ?? []) : undefined;
   }
 
-  /** After a create was refused in these words. False if there is nothing left to try. */
+  /** It learns from a refused create, and gives false if there is nothing left to try. */
   revise(refusal: string): boolean {
     if (++this.#tries > MAX_TRIES) return false;
     const { mentions, offered } = readRefusal(refusal);
@@ -60,7 +60,7 @@ export class CreateGuesses {
     return likely.some((one) => !this.#chosen.has(one[0]) && this.#advance(one, []));
   }
 
-  /** Moves an attribute on to a value that it has not had. */
+  /** It moves an attribute on to a value that it has not had. */
   #advance(attribute: NamedAttribute, offered: readonly string[]): boolean {
     const [name, { type, mode }] = attribute;
     const words = type.kind === "string" && !OWN_NAME.test(name) ? offered.slice(0, 2) : [];

@@ -22,7 +22,7 @@ export interface Sample {
   readonly stored: Value | undefined;
 }
 
-/** What becomes of two elements that differ only in one field. */
+/** This is what becomes of two elements that differ only in one field. */
 type TwinVerdict = "two" | "one" | "unknown";
 
 /**

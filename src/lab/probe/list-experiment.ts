@@ -137,7 +137,7 @@ class ListTrial {
     ]);
   }
 
-  /** What shows that a read says nothing of the order that was sent, if anything does. */
+  /** It gives what shows that a read says nothing of the order that was sent, if anything does. */
   async #findDisorder(kept: readonly number[]): Promise<string | undefined> {
     const reversed = kept.toReversed();
     const readings = [...(await this.#readings(kept)), ...(await this.#readings(reversed))];
@@ -159,7 +159,7 @@ class ListTrial {
     return undefined;
   }
 
-  /** What shows that the server adds the same elements to any list, if it does. */
+  /** It gives what shows that the server adds the same elements to any list, if it does. */
   async #findExtras(kept: readonly number[], first: Reading): Promise<string | undefined> {
     const { field, runner } = this;
     const top = attributesOn(field)[0];

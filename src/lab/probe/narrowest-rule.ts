@@ -12,13 +12,13 @@ export interface Observation {
 }
 
 export interface RuleExplanation {
-  /** What to write after `x-normalize`. Empty where nothing is shown to be safe. */
+  /** This is what to write after `x-normalize`. Empty where nothing is shown to be safe. */
   readonly rules: readonly Literal[];
   readonly evidence: readonly string[];
   readonly unexplained: readonly Observation[];
 }
 
-/** In the order in which they apply. */
+/** The rules apply in this order. */
 const PLAIN = [rules.trim, rules.unicode, rules.whitespace, rules.lowercase];
 const IN_ORDER = [...PLAIN, ...NOTATIONS.map(({ rule }) => rule)];
 const STANDARD = new Set<TextRule>(
@@ -105,7 +105,7 @@ function isDuration({ rule }: Notation): boolean {
   return rule === rules.duration;
 }
 
-/** Whether all texts that the chain equates were stored alike. */
+/** It says whether all texts that the chain equates were stored alike. */
 function isSafe(chain: Chain, seen: readonly Observation[]): boolean {
   const standard = chain.filter((rule) => STANDARD.has(rule));
   const storedFor = new Map<string, string>();

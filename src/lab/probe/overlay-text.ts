@@ -33,7 +33,7 @@ function actionLines({ resource, field, key, value, evidence }: Proposal): strin
   ];
 }
 
-/** Under a title for each kind. */
+/** Each kind of remark stands under its own title. */
 export function remarkLines(remarks: readonly Remark[]): string[] {
   return Object.entries(TITLES).flatMap(([kind, title]) => {
     const rows = remarks

@@ -9,7 +9,7 @@ import { probeText } from "./text-experiment.js";
 
 type Found = ReadonlyMap<ProbedField, readonly Proposal[]>;
 
-/** Runs every experiment on one sort of object. Throws if no such object can be created. */
+/** It runs every experiment on one sort of object. Throws if no such object can be created. */
 export async function probeTarget(
   runner: TrialRunner,
   findings: Findings,

@@ -8,18 +8,19 @@ import type {
   Interrupts,
   Leftover,
 } from "../sandbox/index.js";
+import { storedAttributes } from "../sandbox/stored-attributes.js";
 import { TrialRunner } from "./trial-runner.js";
 import { type Findings, recorderFor } from "./findings.js";
 import { probeTarget } from "./probe-target.js";
 import { isRefusal, reasonOf } from "./refusals.js";
 import type { ScratchRegistry } from "./scratch-objects.js";
 import { asState } from "./trial-input.js";
-import { kindTarget, ownAttributes, type ProbeTarget } from "./targets.js";
+import { kindTarget, type ProbeTarget } from "./targets.js";
 
 export interface ProbeOptions extends Interrupts {
   readonly selection: ResourceSelection;
   readonly values: AuthorValues;
-  /** Marks the names of this run's objects. */
+  /** It marks the names of this run's objects. */
   readonly suffix: string;
   readonly client: ApiClient;
   readonly onProgress?: (place: string) => void;
@@ -30,11 +31,11 @@ export interface ProbeResult extends Findings {
   readonly probed: readonly string[];
   readonly writes: number;
   readonly leftovers: readonly Leftover[];
-  /** What ended the run early, if anything did. */
+  /** This is what ended the run early, if anything did. */
   readonly failure?: unknown;
 }
 
-/** Experiments on the chosen resources, and deletes what it made whatever happens. */
+/** It experiments on the chosen resources, and deletes what it made whatever happens. */
 export async function probe(options: ProbeOptions): Promise<ProbeResult> {
   const run = new ProbeRun(options);
   const { findings, registry, probed } = run;
@@ -136,7 +137,7 @@ class ProbeRun {
     const isInDraft = versioning?.role === "child";
     return {
       resource: name,
-      attributes: ownAttributes(resource),
+      attributes: storedAttributes(resource),
       operations,
       timeouts,
       client: isInDraft
@@ -164,7 +165,7 @@ class ProbeRun {
     return parent;
   }
 
-  /** A client for the draft that a new parent starts with. Nothing is ever activated. */
+  /** The client writes to the draft that a new parent starts with. Nothing is ever activated. */
   async #inDraft(versions: Versions, parent: string): Promise<ApiClient> {
     const { client, stop } = this.options;
     const holder = parametersOf(versions, await this.#parent(parent));

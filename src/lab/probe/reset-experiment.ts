@@ -6,7 +6,7 @@ import type { FindingsRecorder } from "./findings.js";
 import { likeness } from "./likeness.js";
 import { isRefusal, reasonOf } from "./refusals.js";
 
-/** Finds whether an update loses the fields that it leaves out. */
+/** It finds whether an update loses the fields that it leaves out. */
 export async function probeReset(runner: TrialRunner, notes: FindingsRecorder): Promise<void> {
   const { attributes, operations } = runner.target;
   const optional = Object.entries(attributes).filter(

@@ -15,7 +15,7 @@ export function writtenOver(
   return desiredState(attributes, sources);
 }
 
-/** What to send so that an object is as it was. What it lacked before is cleared. */
+/** It gives what to send so that an object is as it was. What it lacked before is cleared. */
 export function asItWas(
   attributes: Attributes,
   before: ObjectValue,

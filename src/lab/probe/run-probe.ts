@@ -98,15 +98,13 @@ function refuse({ resource: { versioning }, links }: Chosen): string | undefined
 }
 
 function connect(
-  model: ProviderDefinition,
+  provider: ProviderDefinition,
   options: RunProbeOptions,
   given: GivenValues,
 ): Connection {
-  const { token, keys, digest, oauth, idempotencyKey, requestsPerSecond, globals } = model;
-  const access = { token, keys, digest, oauth, idempotencyKey, requestsPerSecond, globals };
   const settings = fromLiteral({ ...given, endpoint: options.endpoint }) as JsonObject;
   try {
-    return connectionFor({ ...access, name: options.name }, settings);
+    return connectionFor({ ...provider, name: options.name }, settings);
   } catch (error) {
     throw asDiagnostic(error);
   }

@@ -1,6 +1,5 @@
 import { addressOf } from "../../definition/address.js";
 import type { Attributes } from "../../definition/attribute.js";
-import type { Operations } from "../../definition/operation.js";
 import {
   type Call,
   codedError,
@@ -25,13 +24,13 @@ import { isInDoubt, reasonOf, Vanished } from "./refusals.js";
 import { asItWas, changedAttributes, writtenOver } from "./restoring.js";
 import { labelOf, type ProbeTarget } from "./targets.js";
 
-/** What all of a run's objects share. */
+/** This is what all of a run's objects share. */
 export interface ScratchRegistry {
-  /** Marks the names of this run's objects. */
+  /** It marks the names of this run's objects. */
   readonly suffix: string;
   readonly stop: AbortSignal;
   readonly abandon: AbortSignal;
-  /** What may still be on the server, oldest first. */
+  /** This is what may still be on the server, oldest first. */
   readonly objects: Set<ScratchObject>;
   readonly leftovers: Leftover[];
   /** Text that no output may show. */
@@ -43,11 +42,10 @@ export interface ScratchRegistry {
 export class ScratchObject {
   readonly attributes: Attributes;
   readonly address: readonly string[];
-  readonly #operations: Operations;
   readonly #api: ResourceApi;
   readonly #watch: ObjectWatch;
   readonly #steps: HttpSteps;
-  /** What fills in its parameters. */
+  /** This is what fills in its parameters. */
   #at: ObjectValue = {};
   #last: ObjectValue = {};
   #wasRead = false;
@@ -61,17 +59,16 @@ export class ScratchObject {
     private readonly registry: ScratchRegistry,
   ) {
     this.attributes = target.attributes;
-    this.#operations = target.operations;
-    this.address = addressOf(this.attributes, this.#operations.read);
-    this.#api = new ResourceApi(this.attributes, () => target.client, this.#operations.gone);
-    this.#watch = new ObjectWatch(this.attributes, this.#operations.ready, (at, call) =>
+    this.address = addressOf(this.attributes, this.target.operations.read);
+    this.#api = new ResourceApi(this.attributes, () => target.client, this.target.operations.gone);
+    this.#watch = new ObjectWatch(this.attributes, this.target.operations.ready, (at, call) =>
       this.#steps.read(at, call),
     );
-    this.#steps = new HttpSteps(this.#api, this.#operations, this.#watch);
+    this.#steps = new HttpSteps(this.#api, this.target.operations, this.#watch);
     for (const values of [target.given, target.updates]) this.#conceal(values);
   }
 
-  /** As it was last read, with its address. */
+  /** This is the object as it was last read, with its address. */
   get state(): ObjectValue {
     return { ...this.#last, ...this.#at };
   }
@@ -80,7 +77,7 @@ export class ScratchObject {
   async create(desired: ObjectValue): Promise<ObjectValue> {
     this.#at = desired;
     const existing = await this.#limited("read", (call) => this.#lookUp(call));
-    if (existing && this.#operations.create) {
+    if (existing && this.target.operations.create) {
       throw new ProviderError("It exists", `${this.#id()} exists already, and is left alone.`);
     }
     this.#original = existing ?? undefined;
@@ -112,7 +109,7 @@ export class ScratchObject {
     });
   }
 
-  /** Runs an attribute's own operation. `fresh` holds what is to be replaced. */
+  /** It runs an attribute's own operation. `fresh` holds what is to be replaced. */
   async writeAttribute(name: string, desired: ObjectValue, fresh: ObjectValue): Promise<void> {
     const write = { at: this.state, desired, fresh, record: () => undefined };
     await this.#writing("update", desired, (call) => this.#steps.writeAttribute(name, write, call));
@@ -126,7 +123,7 @@ export class ScratchObject {
     return (this.#last = object);
   }
 
-  /** Deletes it, or puts a singleton back as it was. What stays is named among the leftovers. */
+  /** It deletes it, or puts a singleton back as it was. What stays is named among the leftovers. */
   async remove(): Promise<void> {
     if (!this.registry.objects.has(this)) return;
     const reason = await this.#limited("delete", (call) => this.#undo(call), "abandon").catch(
@@ -136,9 +133,9 @@ export class ScratchObject {
     if (reason !== undefined) this.#leave(reason);
   }
 
-  /** Gives why something stays, if it does. */
+  /** It gives why something stays, if it does. */
   async #undo(call: Call): Promise<string | undefined> {
-    const { create, delete: deletion } = this.#operations;
+    const { create, delete: deletion } = this.target.operations;
     if (this.target.isInDraft && !(create && deletion)) return undefined;
     if (this.#original) return this.#restore(this.#original, call);
     if (!deletion) return "the API has no delete for it";
@@ -180,10 +177,10 @@ export class ScratchObject {
     return changed.length > 0 ? `these could not be put back: ${changed.join(", ")}` : undefined;
   }
 
-  /** Undefined where the values that were sent are not enough to find it. */
+  /** It gives undefined where the values that were sent are not enough to find it. */
   async #lookUp(call: Call): Promise<ObjectValue | null | undefined> {
     if (this.#isAddressed()) return this.#steps.read(this.#at, call);
-    const { lookup } = this.#operations;
+    const { lookup } = this.target.operations;
     const isEnough = lookup && formatImportId(addressOf(this.attributes, lookup), this.#at);
     return isEnough ? this.#api.read(lookup, this.#at, call) : undefined;
   }
@@ -222,7 +219,7 @@ export class ScratchObject {
   }
 
   #leave(reason: string): void {
-    const { create, delete: deletion } = this.#operations;
+    const { create, delete: deletion } = this.target.operations;
     const isExpected = create !== undefined && deletion === undefined;
     this.registry.leftovers.push({
       resource: labelOf(this.target),

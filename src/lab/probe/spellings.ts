@@ -1,7 +1,7 @@
 import type { PlainRule } from "../../definition/rule.js";
 import { rules, type TextRule } from "../../runtime/values/index.js";
 
-/** Writes a text another way. */
+/** It writes a text another way. */
 export type Form = (text: string) => string;
 
 /** The texts of one notation, such as addresses, and the ways to write each. */
@@ -18,7 +18,7 @@ export interface Notation {
 const upper: Form = (text) => text.toUpperCase();
 const lower: Form = (text) => text.toLowerCase();
 
-/** Tried on every text. */
+/** These are tried on every text. */
 export const COMMON_FORMS: readonly Form[] = [
   upper,
   lower,
@@ -26,10 +26,10 @@ export const COMMON_FORMS: readonly Form[] = [
   (text) => text.replace(/(?<=\S) +(?=\S)/, "  "),
 ];
 
-/** Tried on prose, to which they add something to respell. */
+/** These are tried on prose, to which they add something to respell. */
 export const PROSE_FORMS: readonly Form[] = [(text) => `${text}  a`, (text) => `${text}\u00e9`];
 
-/** Tried once a server has respelt a text, to see where it stops. */
+/** These are tried once a server has respelt a text, to see where it stops. */
 export const FURTHER_FORMS: readonly Form[] = [
   (text) => text.replace(/[a-z]/, upper),
   (text) => `${text}\n`,

@@ -1,9 +1,8 @@
-import { nestedAttributes } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import type { Operations } from "../../definition/operation.js";
 import type { ResourceDefinition } from "../../definition/provider.js";
-import { mapRecord, own } from "../../definition/records.js";
-import { type Kind, kindsOf } from "../../definition/versioning.js";
+import { own } from "../../definition/records.js";
+import type { Kind } from "../../definition/versioning.js";
 import type { ApiClient } from "../../runtime/api.js";
 import {
   elementsOf,
@@ -12,6 +11,7 @@ import {
   type ObjectValue,
   type Value,
 } from "../../runtime/values/index.js";
+import { storedAttributes } from "../sandbox/stored-attributes.js";
 
 /** A sort of object to experiment on: a resource, or a kind of child of a versioned one. */
 export interface ProbeTarget {
@@ -32,17 +32,8 @@ export interface ProbeTarget {
   readonly isInDraft: boolean;
 }
 
-const VERSION_ATTRIBUTES = ["activate", "active_version", "draft_version"];
-
 export function labelOf({ resource, kind }: ProbeTarget): string {
   return kind ? `${resource}.${kind}` : resource;
-}
-
-/** Those that the resource's own operations read and write. */
-export function ownAttributes(resource: ResourceDefinition): Attributes {
-  const kinds = Object.keys(kindsOf(resource.versioning));
-  const added = resource.versioning?.role === "nested" ? [...kinds, ...VERSION_ATTRIBUTES] : [];
-  return mapRecord(resource.attributes, (one, name) => (added.includes(name) ? undefined : one));
 }
 
 /** The first child that the author gave of this kind supplies its values. */
@@ -52,8 +43,7 @@ export function kindTarget(
   [name, { operations }]: [string, Kind],
   client: ApiClient,
 ): ProbeTarget | undefined {
-  const type = own(resource.attributes, name)?.type;
-  const attributes = type ? nestedAttributes(type) : {};
+  const attributes = storedAttributes(resource, name);
   if (Object.keys(attributes).length === 0 || own(parent.given, name) === null) return undefined;
   const first = (value: Value | undefined): ObjectValue =>
     isObject(value) ? value : (elementsOf(value).find(isObject) ?? {});

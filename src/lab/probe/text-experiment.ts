@@ -20,7 +20,7 @@ type Trials = Map<string, TextTrial>;
 const MAX_SORTS = 6;
 const MAX_EXAMPLES = 3;
 
-/** Finds how the server respells a text field, or that it never returns it. */
+/** It finds how the server respells a text field, or that it never returns it. */
 export async function probeText(
   runner: TrialRunner,
   field: ProbedField & { readonly channel: Channel },

@@ -19,12 +19,12 @@ const MAX_VALUES = 8;
 const MAX_FOLLOWED_UP = 4;
 const CLEARING_WORD = "none";
 
-/** Sends one field's text in many spellings, with everything around it kept the same. */
+/** It sends one field's text in many spellings, with everything around it kept the same. */
 export class TextTrial {
   readonly seen: Observation[] = [];
   /** The plain values that were accepted. */
   readonly anchors: Anchor[] = [];
-  /** Why the first refused text was refused. */
+  /** This says why the first refused text was refused. */
   refusal: string | undefined;
   /** The word that clears the field, where `""` does not. */
   clearingWord: string | undefined;
@@ -38,7 +38,7 @@ export class TextTrial {
     private readonly channel: Channel,
   ) {}
 
-  /** Whether two values were seen to be stored differently. */
+  /** It says whether two values were seen to be stored differently. */
   get showsChanges(): boolean {
     return new Set(this.anchors.map(({ stored }) => stored)).size > 1;
   }
@@ -131,7 +131,7 @@ export class TextTrial {
     if (found && isRespelt(found) && other) await this.#observe(other.setting, form(other.sent));
   }
 
-  /** Tries what a rule would equate with each respelt text, and a real change to it. */
+  /** It tries what a rule would equate with each respelt text, and a real change to it. */
   async #followUp(setting: TrialInput): Promise<void> {
     const bySort = new Map<string, Observation>();
     for (const one of this.seen.filter(isRespelt)) {
@@ -158,7 +158,7 @@ export class TextTrial {
     if ((await this.#send(setting, ""))?.stored !== "") this.clearingWord = CLEARING_WORD;
   }
 
-  /** Undefined for a text that was tried before, refused or ignored. */
+  /** It gives undefined for a text that was tried before, refused or ignored. */
   async #observe(setting: TrialInput, sent: string): Promise<Observation | undefined> {
     if (this.#results.has(sent)) return undefined;
     const before = this.#held;
@@ -175,7 +175,7 @@ export class TextTrial {
     return { sent, stored };
   }
 
-  /** Makes the server hold something other than `avoided`, and says whether it does. */
+  /** It makes the server hold something other than `avoided`, and says whether it does. */
   async #park(avoided: string): Promise<boolean> {
     const anchor = this.anchors.find(({ stored }) => stored !== avoided);
     if (anchor && this.#held === avoided) await this.#write(anchor.setting, anchor.sent);

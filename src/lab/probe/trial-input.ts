@@ -69,7 +69,7 @@ function merged(sample: Value | undefined, given: ObjectValue): ObjectValue {
   return mapRecord({ ...(isObject(sample) && sample), ...parts }, (part) => part ?? undefined);
 }
 
-/** What a create needs, and what the author gave. */
+/** It gives what a create needs, and what the author gave. */
 export function usualValues({ attributes, given }: ProbeTarget, suffix: string): ObjectValue {
   // The keys tell the sampler which alternative of a union the author chose.
   const chosen = mapRecord(given, (value) => (isObject(value) ? {} : undefined));

@@ -18,13 +18,13 @@ export type TrialOutcome =
 interface Subject {
   readonly object: ScratchObject;
   readonly usual: ObjectValue;
-  /** As read after its create. */
+  /** A read gave this after the create. */
   readonly initial: ObjectValue;
   /** The last value of each attribute that has an operation of its own. */
   readonly written: Map<string, Value>;
 }
 
-/** Writes values to throwaway objects of one target, and reads them back. */
+/** It writes values to throwaway objects of one target, and reads them back. */
 export class TrialRunner {
   /** Top-level values that an update was seen to store. */
   readonly accepted = new Map<string, Value>();
@@ -43,7 +43,7 @@ export class TrialRunner {
     this.guesses = new CreateGuesses(target);
   }
 
-  /** Otherwise each create would leave something behind, so there is only one. */
+  /** Where a create would leave something behind, there is only one. */
   get canRecreate(): boolean {
     const { create, delete: deletion } = this.target.operations;
     return create !== undefined && deletion !== undefined && !this.#hasLittered();
@@ -78,7 +78,7 @@ export class TrialRunner {
     }
   }
 
-  /** Reads the subject again, with no write in between. */
+  /** It reads the subject again, with no write in between. */
   async reread({ values, path }: TrialInput): Promise<TrialOutcome> {
     return outcomeOf(counterpart(values, await (await this.subject()).object.read(), path));
   }

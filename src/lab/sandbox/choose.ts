@@ -12,9 +12,9 @@ import type { AuthorValues, GivenValues } from "./values-file.js";
 export interface ChooseOptions {
   /** Globs of resource names. Parents come along. By default all. */
   readonly only?: readonly string[];
-  /** Also take resources that exist once, and are changed instead of created. */
+  /** The run also takes resources that exist once, and are changed instead of created. */
   readonly singletons?: boolean;
-  /** Also take resources that cannot be deleted. */
+  /** The run also takes resources that cannot be deleted. */
   readonly undeletable?: boolean;
   readonly values: AuthorValues;
   /** The API takes any address, as a mock does, so a parent that is no resource can be invented. */
@@ -26,7 +26,7 @@ export interface ChooseOptions {
 export interface Chosen {
   readonly name: string;
   readonly resource: ResourceDefinition;
-  /** False for a parent that is only there for its children. */
+  /** This is false for a parent that is only there for its children. */
   readonly wanted: boolean;
   readonly links: readonly Link[];
   /** The author's values. */
@@ -34,7 +34,7 @@ export interface Chosen {
 }
 
 export interface ResourceSelection {
-  /** Parents first: delete in the reverse order. */
+  /** Parents come first, so deletion goes in the reverse order. */
   readonly chosen: readonly Chosen[];
   readonly skipped: readonly { readonly name: string; readonly reason: string }[];
 }
@@ -48,7 +48,7 @@ export function isUndeletable({ operations, versioning }: ResourceDefinition): b
   return !operations.delete && versioning?.role !== "activation";
 }
 
-/** Throws a `DiagnosticError` if a glob matches nothing. */
+/** It throws a `DiagnosticError` if a glob matches nothing. */
 export function chooseResources(
   { resources }: ProviderDefinition,
   options: ChooseOptions,

@@ -8,12 +8,12 @@ import { type ResourceSelection, type Chosen, isSingleton, isUndeletable } from 
 export interface ConsentOptions {
   readonly endpoint: string;
   readonly selection: ResourceSelection;
-  /** Ask nothing. */
+  /** The run asks nothing. */
   readonly yes?: boolean;
   readonly input?: NodeJS.ReadableStream & { readonly isTTY?: boolean };
 }
 
-/** Throws a `UsageError` unless it is a base URL that is safe to print. */
+/** It throws a `UsageError` unless it is a base URL that is safe to print. */
 export function checkEndpoint(endpoint: string): void {
   const url = URL.parse(endpoint);
   if (!url || !["http:", "https:"].includes(url.protocol)) {
@@ -26,7 +26,7 @@ export function checkEndpoint(endpoint: string): void {
   }
 }
 
-/** Shows what will be done to the server, and says whether the author agrees. */
+/** It shows what will be done to the server, and says whether the author agrees. */
 export async function askConsent(reporter: Reporter, options: ConsentOptions): Promise<boolean> {
   const { yes, input = process.stdin } = options;
   reporter.warn(describeSelection(options));

@@ -3,13 +3,13 @@ import type { Reporter } from "../reporter.js";
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export interface Interrupts {
-  /** At the first Ctrl-C: start nothing new, and clean up. */
+  /** The first Ctrl-C aborts this: the run starts nothing new, and cleans up. */
   readonly stop: AbortSignal;
-  /** At the second: give up cleaning, and name what is left. */
+  /** The second aborts this: the run gives up cleaning, and names what is left. */
   readonly abandon: AbortSignal;
 }
 
-/** Keeps Ctrl-C from ending the process while `work` runs. */
+/** It keeps Ctrl-C from ending the process while `work` runs. */
 export async function withInterrupts<T>(
   reporter: Reporter,
   work: (interrupts: Interrupts) => Promise<T>,

@@ -8,7 +8,7 @@ export interface Leftover {
   readonly isExpected?: boolean;
 }
 
-/** Empty when nothing is left. */
+/** The text is empty when nothing is left. */
 export function renderLeftovers(leftovers: readonly Leftover[]): string {
   if (leftovers.length === 0) return "";
   const rows = leftovers.map(({ resource, id, reason }) => `  ${resource} ${id}: ${reason}\n`);

@@ -10,7 +10,7 @@ import { addressAttributes, type Link } from "./parents.js";
 /** A field of a body that is named after a resource: `site_id`, or `site`. */
 export interface Reference {
   readonly attribute: NamedAttribute;
-  /** To each resource that it may mean. */
+  /** One link leads to each resource that it may mean. */
   readonly links: readonly Link[];
 }
 

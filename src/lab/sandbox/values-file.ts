@@ -14,15 +14,15 @@ import type { Link } from "./parents.js";
 
 export type GivenValues = Readonly<Record<string, Literal>>;
 
-/** What the author supplies because it cannot be invented. Maps are by resource name. */
+/** This is what the author supplies because it cannot be invented. Maps are by resource name. */
 export interface AuthorValues {
-  /** What `${unique}` stands for. */
+  /** This is what `${unique}` stands for. */
   readonly suffix: string;
   /** Arguments of the provider block, such as its globals. */
   readonly provider: GivenValues;
   /** By attribute name, as a configuration holds them. Null leaves an attribute out. */
   readonly resources: ReadonlyMap<string, GivenValues>;
-  /** What an update changes them to. */
+  /** This is what an update changes them to. */
   readonly updates: ReadonlyMap<string, GivenValues>;
   /** From values written `${resource.attribute}`, which are not in `resources`. */
   readonly links: ReadonlyMap<string, readonly Link[]>;
@@ -88,7 +88,7 @@ class ValuesReader {
     return new Map(entries);
   }
 
-  /** Checks the names, and takes the references out. */
+  /** It checks the names, and takes the references out. */
   #attributes(given: GivenValues, attributes: Attributes, path: readonly string[]): GivenValues {
     const settable = mapRecord(attributes, (one) => (isWritable(one) ? one : undefined));
     const names = Object.keys(settable);

@@ -12,12 +12,12 @@ export interface Job {
   readonly args: (isRepeat: boolean) => readonly string[];
   /** The text of each file by address, for these members. */
   readonly config: (members: readonly Instance[]) => ReadonlyMap<string, string>;
-  /** Takes an object's errors. Unless it is still `pending` then, it is in no further run. */
+  /** It takes an object's errors. Unless it is still `pending` then, it is in no further run. */
   readonly blame: (instance: Instance, errors: readonly EngineDiagnostic[]) => void;
   readonly pending: (instance: Instance) => boolean;
-  /** Sees every run, also one with errors. */
+  /** It sees every run, also one with errors. */
   readonly observe?: (outcome: EngineOutcome) => void;
-  /** Takes a run that had no errors. */
+  /** It takes a run that had no errors. */
   readonly finish?: (members: readonly Instance[], outcome: EngineOutcome) => Promise<void> | void;
   readonly onEvent?: (event: EngineEvent) => void;
 }
@@ -70,7 +70,7 @@ function isAborted(signal: AbortSignal): boolean {
   return signal.aborted;
 }
 
-/** Throws where the fault is no resource's. */
+/** It throws where the fault is no resource's. */
 async function checkProvider({ workspace, signal }: Job, { errors }: EngineOutcome): Promise<void> {
   const ofSettings = errors.find(({ range }) => range?.filename === PROVIDER_FILE);
   const reason = ofSettings ? describe(ofSettings) : await workspace.startupError(signal);

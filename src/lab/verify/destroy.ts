@@ -13,7 +13,7 @@ function vanishes({ chosen: { resource } }: Instance): boolean {
 /** Deletes all that the run made, whatever became of it, and checks that the subjects are gone. */
 export class Destroyer {
   readonly #state: ReadonlyMap<string, ObjectValue>;
-  /** Why each object that is not known to be gone may still be there. */
+  /** This says why each object that is not known to be gone may still be there. */
   readonly #left = new Map<Instance, string>();
   /** A copy of the state from before, by which the objects can still be read. */
   readonly #before: Workspace;
@@ -68,7 +68,7 @@ export class Destroyer {
     return [...stored, ...lost];
   }
 
-  /** Gives those that the provider let go without an error. */
+  /** It gives those that the provider let go without an error. */
   async #destroy(members: readonly Instance[]): Promise<Instance[]> {
     const { workspace } = this.run;
     const refused = new Set<Instance>();

@@ -94,7 +94,7 @@ function show(type: Type, value: Value, sensitive: boolean): string {
   return showValue(asMap ? { kind: "map", element: type.element } : type, value, sensitive);
 }
 
-/** Undefined unless both have the same members. */
+/** It gives undefined unless both have the same members. */
 function sharedKeys(before: Value, after: Value): (string | number)[] | undefined {
   const keysOf = (value: Value): (string | number)[] =>
     isList(value) ? [...value.keys()] : entriesOf(value).map(([key]) => key);

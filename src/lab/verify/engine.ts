@@ -8,7 +8,7 @@ import { noEngine } from "../../generator/diagnostics/verify-codes.js";
 
 export interface Engine {
   readonly program: string;
-  /** Such as `OpenTofu v1.11.5`. */
+  /** An example is `OpenTofu v1.11.5`. */
   readonly version: string;
 }
 
@@ -31,9 +31,9 @@ export interface EngineEvent {
 export interface RunOptions {
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
-  /** Asks the engine to stop, which it does after storing what it has done. */
+  /** It asks the engine to stop, which it does after storing what it has done. */
   readonly signal: AbortSignal;
-  /** Ends the engine at once. */
+  /** It ends the engine at once. */
   readonly kill: AbortSignal;
   readonly onLine: (line: string) => void;
 }

@@ -16,12 +16,12 @@ export interface Generated {
   readonly dir: string;
   readonly name: string;
   readonly spec: LoadedSpec;
-  /** With only the resources that the folder has. */
+  /** It has only the resources that the folder has. */
   readonly provider: ProviderDefinition;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Throws a `DiagnosticError` if the folder has a resource that the spec does not give. */
+/** It throws a `DiagnosticError` if the folder has a resource that the spec does not give. */
 export async function readGenerated(dir: string, options: InspectOptions): Promise<Generated> {
   const place = { location: { file: resolve(dir) } };
   const manifest = readManifest(dir);

@@ -23,7 +23,7 @@ export interface InstanceOptions {
   /** The provider's name. */
   readonly provider: string;
   readonly values: AuthorValues;
-  /** The run's, as `values` holds it. */
+  /** This is the run's suffix, as `values` holds it. */
   readonly suffix: string;
 }
 
@@ -33,14 +33,14 @@ export interface InstanceOptions {
  */
 export class Instance {
   readonly address: string;
-  /** In its invented names. */
+  /** Its invented names hold this. */
   readonly suffix: string;
   readonly values: ObjectValues;
   readonly steps: Partial<Record<Step, StepResult>> = {};
   readonly parents: { readonly link: Link; readonly instance: Instance }[] = [];
-  /** Of an activation: the subjects that it puts live. */
+  /** An activation puts these subjects live. */
   readonly components: Instance[] = [];
-  /** What the provider warned of at the last apply. */
+  /** This is what the provider warned of at the last apply. */
   warnings: readonly string[] = [];
   /** Its configuration as the engine last saw it. */
   config = "";
@@ -78,7 +78,7 @@ export class Instance {
     return isSingleton(resource) || isInOwnParent || this.values.hasOwnKey();
   }
 
-  /** It, and the parents that it needs. */
+  /** The lineage is the instance and the parents that it needs. */
   lineage(): Instance[] {
     return [...new Set([...this.parents.flatMap(({ instance }) => instance.lineage()), this])];
   }

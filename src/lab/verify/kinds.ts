@@ -21,7 +21,7 @@ export function goingLive({ versioning }: ResourceDefinition): HclObject {
   return versioning?.role === "nested" ? { activate: true } : {};
 }
 
-/** Makes each child whose path lies below that of another kind name a child that exists. */
+/** It makes each child whose path lies below that of another kind name a child that exists. */
 export function withLinkedChildren(resource: ResourceDefinition, values: HclObject): HclObject {
   const kinds = Object.entries(kindsOf(resource.versioning));
   const linked = kinds.flatMap(([name, kind]) => {

@@ -10,13 +10,13 @@ export type StepResult =
   | { readonly status: "empty"; readonly message: string };
 
 export interface ResourceResult {
-  /** Without the provider's prefix. */
+  /** The name lacks the provider's prefix. */
   readonly name: string;
   /** A step that is absent was not reached. */
   readonly steps: Readonly<Partial<Record<Step, StepResult>>>;
-  /** Why it was left alone, if it was. */
+  /** This says why it was left alone, if it was. */
   readonly skipped?: string;
-  /** What was tested less than fully. */
+  /** This is what was tested less than fully. */
   readonly notes: readonly string[];
 }
 

@@ -25,7 +25,7 @@ import { otherSpellings } from "./spellings.js";
 interface Rewriter {
   readonly text?: (text: string, type: ScalarType, scope: RuleScope) => string;
   readonly reverses?: (type: ListType) => boolean;
-  /** Takes over below an attribute that no update can change. */
+  /** It takes over below an attribute that no update can change. */
   readonly belowFixed?: Rewriter;
   readonly drops?: (attribute: Attribute, siblings: Attributes) => boolean;
 }
@@ -48,7 +48,7 @@ export function reversed(attributes: Attributes, values: HclObject): HclObject {
   return rewriteObject(attributes, values, undefined, { reverses: () => true });
 }
 
-/** Reverses either the lists that an update can reorder, or the others. */
+/** It reverses either the lists that an update can reorder, or the others. */
 export function reversedWhere(
   which: "movable" | "fixed",
   attributes: Attributes,
@@ -76,7 +76,7 @@ export function capitalised(attributes: Attributes, values: HclObject): HclObjec
   });
 }
 
-/** Whether an import cannot learn its value, by the schema. */
+/** It says whether an import cannot learn its value, by the schema. */
 export function isUnreadable(attribute: Attribute, siblings: Attributes): boolean {
   const { writeOnly, versionOf, digestOf } = attribute;
   const isContent = Object.values(siblings).some(

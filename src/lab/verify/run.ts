@@ -24,14 +24,14 @@ function mayHaveCreated({ summary, detail }: EngineDiagnostic): boolean {
   return summary === PROVIDER_DIED || kindIn(detail).effect !== "none";
 }
 
-/** What the steps of one run share. */
+/** This is what the steps of one run share. */
 export class Run {
   readonly workspace: Workspace;
   readonly instances: readonly Instance[];
   readonly isMock: boolean;
   readonly stop: AbortSignal;
   readonly abandon: AbortSignal;
-  /** For every `timeouts` block. */
+  /** Every `timeouts` block gets this value. */
   readonly timeout: string | undefined;
   /** Objects that the server may have although the state does not. */
   readonly doubtful = new Set<Instance>();
@@ -65,7 +65,7 @@ export class Run {
     }
   }
 
-  /** Counts the members that the engine has dealt with. */
+  /** It counts the members that the engine has dealt with. */
   progress(step: Step, members: readonly Instance[]): (event: EngineEvent) => void {
     const waiting = new Set(members.map(({ address }) => address));
     const report = (): void => {

@@ -37,7 +37,7 @@ const FREE_TEXT = /(^|_)(description|comments?|notes?|summary|display_name|full_
 
 export interface ValuesOptions {
   readonly role: "subject" | "parent";
-  /** Unique to this object. */
+  /** It is unique to this object. */
   readonly suffix: string;
   readonly given: GivenValues;
   readonly updates: GivenValues;
@@ -98,7 +98,7 @@ export class ObjectValues {
     return merge(changed, updates);
   }
 
-  /** After the server refused a create in these words. False if there is nothing left to try. */
+  /** It learns from a refused create, and gives false if there is nothing left to try. */
   easeCreate(refusal: string): boolean {
     const before = JSON.stringify(this.created());
     const { mentions, offered } = readRefusal(refusal);
@@ -121,7 +121,7 @@ export class ObjectValues {
     return JSON.stringify(this.updated()) !== before;
   }
 
-  /** What went untested. */
+  /** It gives what went untested. */
   notes(): string[] {
     const created = this.created();
     const first = new ObjectValues(this.chosen, this.options).created();
@@ -137,7 +137,7 @@ export class ObjectValues {
     ];
   }
 
-  /** Whether no other object can have its address, by the last part of it. */
+  /** It says whether no other object can have its address, by the last part of it. */
   hasOwnKey(): boolean {
     const key = this.address.at(-1) ?? "";
     const value = own(this.created(), key);

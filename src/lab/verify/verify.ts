@@ -27,19 +27,19 @@ import { mockTarget, serverTarget } from "./target.js";
 import { Workspace } from "./workspace.js";
 
 export interface VerifyOptions extends InspectOptions, SandboxOptions {
-  /** What `generate` wrote. */
+  /** This is what `generate` wrote. */
   readonly dir: string;
-  /** By default a mock of the spec. */
+  /** The default is a mock of the spec. */
   readonly endpoint?: string;
   readonly engine?: string;
-  /** Keep the working folder. */
+  /** The working folder is kept. */
   readonly keep?: boolean;
 }
 
 /** The same in every run, so that a failure against the mock can be repeated. */
 const MOCK_SUFFIX = "tmock";
 
-/** Undefined if the author declines. Throws a `DiagnosticError` on bad input. */
+/** It gives undefined if the author declines. Throws a `DiagnosticError` on bad input. */
 export async function verify(
   options: VerifyOptions,
   reporter: Reporter,
@@ -108,7 +108,7 @@ function choose(
   return chooseResources(provider, { ...limits, only, values: naming.values });
 }
 
-/** Cleans up, and adds to `leftovers`, also when a step throws. */
+/** It cleans up, and adds to `leftovers`, also when a step throws. */
 async function test(run: Run, leftovers: Leftover[]): Promise<void> {
   try {
     await new Steps(run).all();

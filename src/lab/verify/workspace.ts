@@ -15,12 +15,12 @@ const PLAN_FILE = "last.tfplan";
 
 export interface Setup {
   readonly engine: Engine;
-  /** The provider's. */
+  /** This is the provider's name. */
   readonly name: string;
   readonly executable: string;
   readonly settings: HclObject;
   readonly env: NodeJS.ProcessEnv;
-  /** Ends a running engine at once. */
+  /** It ends a running engine at once. */
   readonly abandon: AbortSignal;
 }
 
@@ -80,7 +80,7 @@ export class Workspace {
     return fork;
   }
 
-  /** Replaces the configuration with one file for each address. */
+  /** It replaces the configuration with one file for each address. */
   configure(files: ReadonlyMap<string, string>): void {
     for (const file of readdirSync(this.dir)) {
       if (file.endsWith(".tf") && file !== PROVIDER_FILE) rmSync(join(this.dir, file));
@@ -103,7 +103,7 @@ export class Workspace {
     this.#saveState(this.#stateFile(), (address) => !forgotten.has(address));
   }
 
-  /** Runs `plan`, `apply` or `destroy`. An engine that fails in silence still gives an error. */
+  /** It runs `plan`, `apply` or `destroy`. An engine that fails in silence still gives an error. */
   async run(
     [command = "", ...flags]: readonly string[],
     signal: AbortSignal,
@@ -129,7 +129,7 @@ export class Workspace {
     return { errors, warnings, actions: new Map(changes) };
   }
 
-  /** What the engine says if it cannot even load the provider. */
+  /** It gives what the engine says if it cannot even load the provider. */
   async startupError(signal: AbortSignal): Promise<string | undefined> {
     this.configure(new Map());
     const { succeeded, stderr } = await this.#run(["validate", "-no-color"], signal, () => null);
