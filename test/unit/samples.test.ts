@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import type { Attribute, Attributes, Type } from "../../src/definition/attribute.js";
+import { finishAttributes } from "../../src/generator/infer/finish.js";
 import { Expression, sampleAttributes, sampleValue } from "../../src/generator/samples/index.js";
 import { validateConfig } from "../../src/runtime/lifecycle/validate.js";
 import { parseJson } from "../../src/runtime/values/json.js";
@@ -205,6 +206,8 @@ test("no document is invented for JSON that must have a shape", () => {
     free: { type: "object" },
   };
   const schemas = { Node: { type: "object", required: ["children"], properties } };
-  const sample = sampleAttributes(infer({ all: self, schemas }).attributes, { fill: "full" });
+  const sample = sampleAttributes(finishAttributes(infer({ all: self, schemas }).attributes), {
+    fill: "full",
+  });
   expect(sample).toEqual({ children: [], free: '{"key":"value"}' });
 });
