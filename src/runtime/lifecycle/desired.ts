@@ -41,7 +41,7 @@ export interface Sources {
   readonly history: FieldHistory | undefined;
 }
 
-interface DesiredContext extends Sources, Secrecy {
+interface DesiredNode extends Sources, Secrecy {
   readonly scope: RuleScope | undefined;
 }
 
@@ -53,19 +53,19 @@ export function desiredState(attributes: Attributes, sources: Sources): ObjectVa
   return desiredObject(attributes, { ...sources, scope: undefined, ...OPEN });
 }
 
-function desiredObject(attributes: Attributes, context: DesiredContext): ObjectValue {
-  const scope = enter(context.scope, attributes, context.authored, context.fresh, context.prior);
+function desiredObject(attributes: Attributes, node: DesiredNode): ObjectValue {
+  const scope = enter(node.scope, attributes, node.authored, node.fresh, node.prior);
   const hasVariant = Object.entries(attributes).some(
-    ([name, { variant }]) => variant && member(context.authored, name) !== undefined,
+    ([name, { variant }]) => variant && member(node.authored, name) !== undefined,
   );
   return mapRecord(attributes, (attribute, name) => {
-    const inner = { ...memberContext(context, name), ...secrecyOf(attribute, context), scope };
-    if (isOutdated(attributes, name, { ...context, scope })) inner.fresh = undefined;
+    const inner = { ...memberNode(node, name), ...secrecyOf(attribute, node), scope };
+    if (isOutdated(attributes, name, { ...node, scope })) inner.fresh = undefined;
     const form = secretForms(attributes).get(name);
-    const secret = form && member(context.authored, form.writeOnly);
+    const secret = form && member(node.authored, form.writeOnly);
     if (secret !== undefined) return secret;
     if (inner.authored !== undefined) return desired(attribute.type, inner);
-    const version = form && memberContext(context, form.version);
+    const version = form && memberNode(node, form.version);
     if (version?.history?.written && version.planned === null) return clear(attribute, inner);
     if (attribute.variant && hasVariant) return undefined;
     const isOmitted = isWritable(attribute) && version?.authored === undefined;
@@ -80,71 +80,69 @@ function desiredObject(attributes: Attributes, context: DesiredContext): ObjectV
 }
 
 /** What the server holds of an outdated attribute has no place in the write. */
-function isOutdated(attributes: Attributes, name: string, context: DesiredContext): boolean {
-  const { planned, prior, scope } = context;
+function isOutdated(attributes: Attributes, name: string, node: DesiredNode): boolean {
+  const { planned, prior, scope } = node;
   const { follows = [], variant, readEncoding } = own(attributes, name) ?? {};
   if (readEncoding) return true;
   if (planned === undefined || (prior ?? null) === null) return false;
   // A reply may fit the new variant too, but its values are the old one's.
-  if (variant && member(context.authored, name) !== undefined) return member(prior, name) === null;
+  if (variant && member(node.authored, name) !== undefined) return member(prior, name) === null;
   return follows.some((sibling) => {
     const type = own(attributes, sibling)?.type;
-    const print = (object?: Value): unknown =>
+    const fingerprintIn = (object?: Value): unknown =>
       type && fingerprint(type, member(object, sibling), scope);
-    return print(planned) !== print(prior);
+    return fingerprintIn(planned) !== fingerprintIn(prior);
   });
 }
 
 /** What stands in for a secret must not overwrite it. */
-function isWithheld(type: Type, context: DesiredContext): boolean {
-  const { fresh, history, scope, sensitive } = context;
-  if (isMask(context, fresh)) return true;
+function isWithheld(type: Type, node: DesiredNode): boolean {
+  const { fresh, history, scope, sensitive } = node;
+  if (isMask(node, fresh)) return true;
   if (!sensitive || type.kind === "object") return false;
   if (history?.shown !== undefined || isEmpty(type, fresh, scope)) return true;
-  return textsIn(type.kind === "json" ? documentOf(fresh) : fresh).some((one) =>
-    isMask(context, one),
-  );
+  return textsIn(type.kind === "json" ? documentOf(fresh) : fresh).some((one) => isMask(node, one));
 }
 
 /** A value was removed while already clear. Replies omit it, and a full body would reset it. */
-function isUnshownZero({ type, returned }: Attribute, context: DesiredContext): boolean {
-  const { history, planned, fresh, scope } = context;
+function isUnshownZero({ type, returned }: Attribute, node: DesiredNode): boolean {
+  const { history, planned, fresh, scope } = node;
   const isShown = (fresh ?? null) !== null;
-  if (!history?.written || isShown || context.sensitive || returned === false) return false;
+  if (!history?.written || isShown || node.sensitive || returned === false) return false;
   return type.kind !== "object" && (planned ?? null) !== null && isZero(type, planned, scope);
 }
 
-function clear(attribute: Attribute, context: DesiredContext): Value | undefined {
+function clear(attribute: Attribute, node: DesiredNode): Value | undefined {
   const { type } = attribute;
-  const cleared = clearingValue(attribute, context.scope);
+  const cleared = clearingValue(attribute, node.scope);
   if (type.kind === "object" && attribute.updatePath?.length === 0) {
     // The update has no field for the object itself, so each member is cleared.
     const members = mapRecord(type.attributes, (one, name) =>
-      historyAt(context.history, name)?.written ? clearingValue(one, context.scope) : undefined,
+      historyAt(node.history, name)?.written ? clearingValue(one, node.scope) : undefined,
     );
-    return { ...desiredObject(type.attributes, { ...context, planned: undefined }), ...members };
+    return { ...desiredObject(type.attributes, { ...node, planned: undefined }), ...members };
   }
   if (!ignoresExtras(type)) return cleared;
   const nothing = type.kind === "list" ? [] : type.kind === "map" ? {} : "{}";
-  return desired(type, { ...context, authored: cleared ?? nothing });
+  return desired(type, { ...node, authored: cleared ?? nothing });
 }
 
-function desired(type: Type, context: DesiredContext): Value | undefined {
-  const { authored, fresh } = context;
+function desired(type: Type, node: DesiredNode): Value | undefined {
+  const { authored, fresh } = node;
   const source = authored === undefined ? fresh : authored;
   if (source === undefined || source === UNKNOWN) return undefined;
   if (type.kind === "json" && typeof authored === "string")
-    return desiredDocument(type, authored, context);
+    return desiredDocument(type, authored, node);
   if (source === null || isScalarType(type)) return source;
-  if (type.kind === "list") return desiredList(type, context);
-  if (type.kind === "object") return desiredObject(type.attributes, context);
-  return isObject(source) ? desiredMap(type, source, context) : undefined;
+  if (type.kind === "list") return desiredList(type, node);
+  if (type.kind === "object") return desiredObject(type.attributes, node);
+  return isObject(source) ? desiredMap(type, source, node) : undefined;
 }
 
 function desiredDocument(
   type: Type,
   authored: string,
-  { prior, fresh, history }: DesiredContext,
+  { prior, fresh, history }: DesiredNode,
 ): string {
   const [ours, ignores] = [documentOf(authored), ignoresExtras(type)];
   if (ours === undefined || (!history?.inner && !ignores)) return authored;
@@ -155,8 +153,8 @@ function desiredDocument(
   return stringifyJson(withServersKeys(ours, held, history, ignores));
 }
 
-function desiredMap(type: MapType, source: ObjectValue, context: DesiredContext): ObjectValue {
-  const { prior, fresh, history } = context;
+function desiredMap(type: MapType, source: ObjectValue, node: DesiredNode): ObjectValue {
+  const { prior, fresh, history } = node;
   const isOursSoFar = (key: string): boolean =>
     !!history?.written && member(prior, key) !== undefined;
   const servers = mapRecord(isObject(fresh) ? fresh : {}, (value, key) =>
@@ -165,21 +163,21 @@ function desiredMap(type: MapType, source: ObjectValue, context: DesiredContext)
       : undefined,
   );
   return mapRecord({ ...servers, ...source }, (_, key) =>
-    desired(type.element, memberContext(context, key)),
+    desired(type.element, memberNode(node, key)),
   );
 }
 
-function desiredList(type: ListType, context: DesiredContext): Value[] {
-  const { history, scope } = context;
-  const [prior, fresh] = [elementsOf(context.prior), elementsOf(context.fresh)];
+function desiredList(type: ListType, node: DesiredNode): Value[] {
+  const { history, scope } = node;
+  const [prior, fresh] = [elementsOf(node.prior), elementsOf(node.fresh)];
   const nothing = { authored: undefined, planned: undefined, prior: undefined, history: undefined };
   const asItIs = (element: Value | undefined): Value =>
-    desired(type.element, { ...context, ...nothing, fresh: element }) ?? null;
-  if (!isList(context.authored)) return fresh.map(asItIs);
+    desired(type.element, { ...node, ...nothing, fresh: element }) ?? null;
+  if (!isList(node.authored)) return fresh.map(asItIs);
 
-  const authored = context.authored;
-  const inPrior = pairWithPrior(type, authored, context.prior, history, scope);
-  const priorInFresh = pairWithServer(type, context.prior, fresh, history, scope);
+  const authored = node.authored;
+  const inPrior = pairWithPrior(type, authored, node.prior, history, scope);
+  const priorInFresh = pairWithServer(type, node.prior, fresh, history, scope);
 
   // A new element takes over one of the same key that the state does not know.
   const strangers = unpaired(priorInFresh, fresh.length);
@@ -195,9 +193,9 @@ function desiredList(type: ListType, context: DesiredContext): Value[] {
 
   const elements = authored.map((element, index) =>
     desired(type.element, {
-      ...context,
+      ...node,
       authored: element,
-      planned: elementsOf(context.planned)[index],
+      planned: elementsOf(node.planned)[index],
       prior: at(prior, inPrior[index]),
       fresh: at(fresh, inFresh[index]),
       history: historyAt(history, inPrior[index]),
@@ -208,13 +206,13 @@ function desiredList(type: ListType, context: DesiredContext): Value[] {
   return [...elements.map((one) => one ?? null), ...extras.map((index) => asItIs(fresh[index]))];
 }
 
-function memberContext(context: DesiredContext, key: string): DesiredContext {
+function memberNode(node: DesiredNode, key: string): DesiredNode {
   return {
-    ...context,
-    authored: member(context.authored, key),
-    planned: member(context.planned, key),
-    prior: member(context.prior, key),
-    fresh: member(context.fresh, key),
-    history: historyAt(context.history, key),
+    ...node,
+    authored: member(node.authored, key),
+    planned: member(node.planned, key),
+    prior: member(node.prior, key),
+    fresh: member(node.fresh, key),
+    history: historyAt(node.history, key),
   };
 }

@@ -1,5 +1,10 @@
-import { areAlikeInShape, partOfDocument, partsOfDocument } from "../values/documents.js";
-import { coversDocument, sameDocument } from "../values/documents.js";
+import {
+  areAlikeInShape,
+  partOfDocument,
+  partsOfDocument,
+  coversDocument,
+  sameDocument,
+} from "../values/documents.js";
 import type { Json } from "../values/json.js";
 import { hasMaskForm, maskDigest, type Secrecy } from "../values/secrecy.js";
 import { isList, isObject } from "../values/value.js";

@@ -1,8 +1,7 @@
 import { isScalarType, isWritable, visibleAttributes } from "../../definition/attribute-facts.js";
 import type { Attributes, Type } from "../../definition/attribute.js";
 import { mapObjects } from "../values/parts.js";
-import { elementsOf, isScalar, member } from "../values/value.js";
-import type { ObjectValue, Value } from "../values/value.js";
+import { elementsOf, isScalar, member, type ObjectValue, type Value } from "../values/value.js";
 import { brokenConstraint, brokenSize } from "../values/constraints.js";
 
 /** A configuration is the writable part of a state, less optional values that would not validate. */

@@ -1,6 +1,6 @@
 import type { Attributes } from "../../definition/attribute.js";
 import { withDigests } from "../values/digest.js";
-import { hasUnknown, member, UNKNOWN, type ObjectValue } from "../values/value.js";
+import { hasUnknown, isSet, member, UNKNOWN, type ObjectValue } from "../values/value.js";
 import { importIdAttribute, shownImportId } from "./import-id.js";
 import { planWarnings } from "./plan-warnings.js";
 import { planState, type StatePlan } from "./plan.js";
@@ -10,7 +10,7 @@ import type { Call } from "../base/errors.js";
 import type { Instance, Plan } from "./types.js";
 import { unkeptSecretsWarning } from "./unkept-secrets.js";
 
-interface PlannedResource {
+interface PlanContext {
   readonly attributes: Attributes;
   readonly remote: Remote;
   /** `Plan` describes this. Warnings are given only if it holds, or each would show twice. */
@@ -19,7 +19,7 @@ interface PlannedResource {
 
 /** This adds the private state, the warnings and the import id to `planState`. */
 export function planResource(
-  { attributes, remote, wasRead }: PlannedResource,
+  { attributes, remote, wasRead }: PlanContext,
   prior: Instance | null,
   config: ObjectValue,
   call: Call,
@@ -60,7 +60,7 @@ export function unchangedWithExtras({ extras, changed }: StatePlan, config: Obje
 /** The engine takes no null prior for a configured value, even an equal one. */
 function isAsBefore(plan: StatePlan, prior: ObjectValue): boolean {
   const fillsNull = Object.entries(plan.state).some(
-    ([name, value]) => value !== null && (member(prior, name) ?? null) === null,
+    ([name, value]) => value !== null && !isSet(prior, name),
   );
   return !fillsNull && plan.changed.length + plan.adopted.length + plan.unstored.length === 0;
 }

@@ -29,6 +29,7 @@ import {
   entriesOf,
   hasUnknown,
   isScalar,
+  isSet,
   member,
   type ObjectValue,
   UNKNOWN,
@@ -90,7 +91,7 @@ export interface StatePlan extends PlanFindings {
   readonly changed: readonly string[];
 }
 
-interface PlanContext {
+interface PlanNode {
   readonly path: Path;
   readonly config: Value;
   /** This is the same value in the prior state, wherever it stood. A new one has none. */
@@ -122,7 +123,7 @@ export function planState(
   const findings = noFindings();
   const root = { path: [], scope: undefined, sensitive: false, createOnly: false };
   const justImported = isJustImported(privateState);
-  const context = {
+  const node = {
     ...root,
     justImported,
     config,
@@ -132,7 +133,7 @@ export function planState(
     imported,
     findings,
   };
-  const { value, edited } = planObject(attributes, context);
+  const { value, edited } = planObject(attributes, node);
   const resent = prior && edited.length > 0 ? reinterpreted(attributes, config, prior) : [];
   const state = mapRecord(value, (planned, name) => {
     const type = edited.length > 0 ? own(attributes, name)?.type : undefined;
@@ -145,16 +146,16 @@ export function planState(
 function reinterpreted(attributes: Attributes, config: ObjectValue, prior: ObjectValue): string[] {
   const scopes = [enter(undefined, attributes, prior), enter(undefined, attributes, config, prior)];
   return visibleAttributes(attributes).flatMap(([name, { type }]) => {
-    if ((member(config, name) ?? null) === null) return [];
+    if (!isSet(config, name)) return [];
     const [before, after] = scopes.map((scope) => fingerprint(type, member(prior, name), scope));
     return before === after ? [] : name;
   });
 }
 
-function planValue(type: Type, context: PlanContext): Planned {
-  const { config, prior, standIn, scope } = context;
+function planValue(type: Type, node: PlanNode): Planned {
+  const { config, prior, standIn, scope } = node;
   if (config === UNKNOWN) {
-    if (hasAttribute(type, (one) => one.forceNew ?? false)) requireReplacement(context);
+    if (hasAttribute(type, (one) => one.forceNew ?? false)) requireReplacement(node);
     return { value: UNKNOWN, changed: true };
   }
   const isSameBlank = isBlank(type, config, scope) && isBlank(type, prior, scope);
@@ -164,45 +165,43 @@ function planValue(type: Type, context: PlanContext): Planned {
       isScalar(config) && isScalar(other) && sameScalar(type, config, other, scope);
     const value = !dependsOnSiblings(type) && equals(standIn) ? standIn : config;
     if (isSameBlank || equals(prior)) return { value, changed: false };
-    const mayHoldExtras = ignoresExtras(type) && !context.history?.written;
-    if (mayHoldExtras && isScalar(prior)) context.findings.extras.push(context.path);
+    const mayHoldExtras = ignoresExtras(type) && !node.history?.written;
+    if (mayHoldExtras && isScalar(prior)) node.findings.extras.push(node.path);
     const isHeld = mayHoldExtras && coversDocument(documentOf(config), documentOf(prior), OPEN);
     return { value, changed: !isHeld };
   }
   const { value, changed } =
     type.kind === "object"
-      ? planObject(type.attributes, context)
+      ? planObject(type.attributes, node)
       : type.kind === "map"
-        ? planMap(type, context)
-        : planList(type, context);
+        ? planMap(type, node)
+        : planList(type, node);
   return { value, changed: !isSameBlank && (changed || (prior ?? null) === null) };
 }
 
 function planObject(
   attributes: Attributes,
-  context: PlanContext,
+  node: PlanNode,
 ): Planned<ObjectValue> & { readonly edited: readonly string[] } {
-  const isNew = (context.prior ?? null) === null;
-  const scope = enter(context.scope, attributes, context.config, context.prior);
+  const isNew = (node.prior ?? null) === null;
+  const scope = enter(node.scope, attributes, node.config, node.prior);
   const visible = visibleAttributes(attributes);
-  const hasVariant = visible.some(
-    ([name, { variant }]) => variant && (member(context.config, name) ?? null) !== null,
-  );
+  const hasVariant = visible.some(([name, { variant }]) => variant && isSet(node.config, name));
 
   const authored = new Map<string, Planned>();
   for (const [name, attribute] of visible.filter(([, one]) => isAuthored(one))) {
-    const inner: PlanContext = {
-      ...memberContext(context, name),
+    const inner: PlanNode = {
+      ...memberNode(node, name),
       scope,
-      imported: context.imported || isNewInThisBuild(attributes, name, context),
-      sensitive: context.sensitive || (attribute.sensitive ?? false),
-      createOnly: context.createOnly || (attribute.forceNew ?? attribute.sentOn === "create"),
+      imported: node.imported || isNewInThisBuild(attributes, name, node),
+      sensitive: node.sensitive || (attribute.sensitive ?? false),
+      createOnly: node.createOnly || (attribute.forceNew ?? attribute.sentOn === "create"),
     };
     const returned = isReturned(attribute, attributes);
     // A fixed variant that is given up is one that the object had, so the choice has changed.
     const isGivenUp = hasVariant && inner.config === null && (inner.prior ?? null) !== null;
     if (attribute.variant?.fixed && isGivenUp) requireReplacement(inner);
-    const forSecret = planSecret(attributes, name, { ...context, scope });
+    const forSecret = planSecret(attributes, name, { ...node, scope });
     if (forSecret) authored.set(name, forSecret);
     else if (inner.config !== null) authored.set(name, planConfigured(attribute, returned, inner));
     else if (attribute.variant && hasVariant) authored.set(name, planValue(attribute.type, inner));
@@ -213,20 +212,20 @@ function planObject(
   const entries = visible.map(([name, attribute]): [string, Value] => {
     if (attribute.writeOnly) return [name, null];
     const planned = authored.get(name);
-    const isDecided = planned?.changed === true || (member(context.config, name) ?? null) !== null;
+    const isDecided = planned?.changed === true || isSet(node.config, name);
     if (planned && (isNew || isDecided)) return [name, planned.value];
     const moves =
       isReturned(attribute, attributes) &&
-      !isKeptOut(attributes, name, context.config) &&
+      !isKeptOut(attributes, name, node.config) &&
       movesWith(
-        { prior: context.prior, names: edited },
+        { prior: node.prior, names: edited },
         name,
         attribute,
-        historyAt(context.history, name),
+        historyAt(node.history, name),
       );
     const isDigest = attribute.digestOf !== undefined;
     if (isNew || (moves && !isDigest)) return [name, UNKNOWN];
-    return [name, planned ? planned.value : (member(context.prior, name) ?? null)];
+    return [name, planned ? planned.value : (member(node.prior, name) ?? null)];
   });
   return { value: Object.fromEntries(entries), changed: edited.length > 0, edited };
 }
@@ -235,7 +234,7 @@ function planObject(
 function isNewInThisBuild(
   attributes: Attributes,
   name: string,
-  { prior, history }: PlanContext,
+  { prior, history }: PlanNode,
 ): boolean {
   const isRequired = own(attributes, name)?.mode === "required";
   const wasOmitted = history?.written === true && !historyAt(history, name)?.written;
@@ -243,12 +242,8 @@ function isNewInThisBuild(
 }
 
 /** This plans what is particular to the write-only form of a secret, or to its version. */
-function planSecret(
-  attributes: Attributes,
-  name: string,
-  context: PlanContext,
-): Planned | undefined {
-  const { config, prior, scope } = context;
+function planSecret(attributes: Attributes, name: string, node: PlanNode): Planned | undefined {
+  const { config, prior, scope } = node;
   const secret = own(attributes, name)?.versionOf ?? name;
   const form = secretForms(attributes).get(secret);
   if (!form || !isKeptOut(attributes, secret, config)) return undefined;
@@ -259,25 +254,25 @@ function planSecret(
   const stored = member(prior, secret) ?? null;
   const type = own(attributes, secret)?.type;
   if (!type || stored === null || !covers(type, given, stored, scope)) return undefined;
-  context.findings.unstored.push([...context.path, secret]);
+  node.findings.unstored.push([...node.path, secret]);
   return { value: version, changed: false };
 }
 
-function planConfigured(attribute: Attribute, returned: boolean, context: PlanContext): Planned {
-  const isUnread = context.prior === null && (!returned || context.history?.hidden);
-  if (context.createOnly && context.imported && isUnread) {
-    context.findings.adopted.push(context.path);
-    return { ...planValue(attribute.type, { ...context, findings: noFindings() }), changed: false };
+function planConfigured(attribute: Attribute, returned: boolean, node: PlanNode): Planned {
+  const isUnread = node.prior === null && (!returned || node.history?.hidden);
+  if (node.createOnly && node.imported && isUnread) {
+    node.findings.adopted.push(node.path);
+    return { ...planValue(attribute.type, { ...node, findings: noFindings() }), changed: false };
   }
-  const planned = planValue(attribute.type, context);
-  if (planned.changed && attribute.forceNew && !wasIgnored(attribute, context)) {
-    requireReplacement(context);
+  const planned = planValue(attribute.type, node);
+  if (planned.changed && attribute.forceNew && !wasIgnored(attribute, node)) {
+    requireReplacement(node);
   }
   return planned;
 }
 
 /** A new object would fare no better with a value that this one was created with. */
-function wasIgnored({ type }: Attribute, { config, history, scope }: PlanContext): boolean {
+function wasIgnored({ type }: Attribute, { config, history, scope }: PlanNode): boolean {
   return (
     history?.ignored !== undefined &&
     history.ignored === shortDigest(fingerprint(type, config, scope))
@@ -285,13 +280,13 @@ function wasIgnored({ type }: Attribute, { config, history, scope }: PlanContext
 }
 
 /** After an import an omitted attribute gets what a create would give it, if that is known. */
-function planImported(attribute: Attribute, context: PlanContext): Planned | undefined {
+function planImported(attribute: Attribute, node: PlanNode): Planned | undefined {
   const { type, volatile, follows } = attribute;
-  const { prior = null, scope } = context;
+  const { prior = null, scope } = node;
   if (prior === null || volatile || follows) return undefined;
   const fallback = type.kind === "object" ? undefined : defaultValue(attribute);
   if (fallback === undefined || ignoresExtras(type)) {
-    if (!isZero(type, prior, scope)) context.findings.staying.push(context.path);
+    if (!isZero(type, prior, scope)) node.findings.staying.push(node.path);
     return undefined;
   }
   const value = toState(type, clearingValue(attribute, scope));
@@ -299,17 +294,17 @@ function planImported(attribute: Attribute, context: PlanContext): Planned | und
   return isDefault ? undefined : { value, changed: true };
 }
 
-function planOmitted(attribute: Attribute, returned: boolean, context: PlanContext): Planned {
+function planOmitted(attribute: Attribute, returned: boolean, node: PlanNode): Planned {
   const { type } = attribute;
-  const { prior, scope } = context;
+  const { prior, scope } = node;
   const isReadBack = returned && (attribute.wire !== false || attribute.readFrom !== undefined);
   const serversChoice: Value = isReadBack ? UNKNOWN : null;
   if (prior === undefined) return { value: serversChoice, changed: false };
 
   const kept: Planned = { value: prior, changed: false };
-  if (context.createOnly || attribute.digestOf !== undefined) return kept;
-  if (context.justImported) return planImported(attribute, context) ?? kept;
-  if (!context.history?.written || prior === null) return kept;
+  if (node.createOnly || attribute.digestOf !== undefined) return kept;
+  if (node.justImported) return planImported(attribute, node) ?? kept;
+  if (!node.history?.written || prior === null) return kept;
   const cleared = clearingValue(attribute, scope);
   if (cleared === undefined) return { value: serversChoice, changed: true };
   if (type.kind === "object" && cleared !== null) {
@@ -319,50 +314,49 @@ function planOmitted(attribute: Attribute, returned: boolean, context: PlanConte
   return isClear ? kept : { value: isReadBack ? toState(type, cleared) : null, changed: true };
 }
 
-function planMap(type: MapType, context: PlanContext): Planned {
-  const configured = Object.fromEntries(entriesOf(context.config));
+function planMap(type: MapType, node: PlanNode): Planned {
+  const configured = Object.fromEntries(entriesOf(node.config));
   const members = mapRecord(configured, (_, key) => {
-    const inner = memberContext(context, key);
+    const inner = memberNode(node, key);
     const isLookedInto = type.element.kind === "object";
     return planValue(type.element, isLookedInto ? inner : { ...inner, standIn: undefined });
   });
-  const lost = entriesOf(context.prior).filter(([key]) => !Object.hasOwn(members, key));
+  const lost = entriesOf(node.prior).filter(([key]) => !Object.hasOwn(members, key));
   const losesKey = lost.some(
     ([key]) =>
-      !ignoresExtras(type) ||
-      (context.history?.written && !historyAt(context.history, key)?.foreign),
+      !ignoresExtras(type) || (node.history?.written && !historyAt(node.history, key)?.foreign),
   );
-  if (lost.length > 0 && !losesKey) context.findings.extras.push(context.path);
+  if (lost.length > 0 && !losesKey) node.findings.extras.push(node.path);
   return {
     value: mapRecord(members, ({ value }) => value),
     changed: losesKey || Object.values(members).some(({ changed }) => changed),
   };
 }
 
-function planList(type: ListType, context: PlanContext): Planned {
-  const [config, prior] = [elementsOf(context.config), elementsOf(context.prior)];
-  const pairs = pairWithPrior(type, config, context.prior, context.history, context.scope);
-  const standInOf = elementStandIns(type, elementsOf(context.standIn));
+function planList(type: ListType, node: PlanNode): Planned {
+  const [config, prior] = [elementsOf(node.config), elementsOf(node.prior)];
+  const pairs = pairWithPrior(type, config, node.prior, node.history, node.scope);
+  const standInOf = elementStandIns(type, elementsOf(node.standIn));
   const planned = config.map((element, index): Planned => {
     const { value, changed } = planValue(type.element, {
-      ...context,
-      path: [...context.path, index],
+      ...node,
+      path: [...node.path, index],
       config: element,
       prior: at(prior, pairs[index]),
       standIn: standInOf(element, index),
-      history: historyAt(context.history, pairs[index]),
+      history: historyAt(node.history, pairs[index]),
     });
     const isInPlace = type.identity ? pairs[index] !== undefined : pairs[index] === index;
     return { value, changed: changed || !isInPlace };
   });
 
   const lost = unpaired(pairs, prior.length);
-  const removed = lost.filter((index) => !ignoresExtras(type) || isOurs(context.history, index));
-  if (removed.length < lost.length) context.findings.extras.push(context.path);
+  const removed = lost.filter((index) => !ignoresExtras(type) || isOurs(node.history, index));
+  if (removed.length < lost.length) node.findings.extras.push(node.path);
   const changed = removed.length > 0 || planned.some((element) => element.changed);
   if (changed && type.identity && !config.some(hasUnknown)) {
-    const { path, sensitive } = context;
-    context.findings.listChanges.push({ path, type, sensitive, prior, planned, pairs, removed });
+    const { path, sensitive } = node;
+    node.findings.listChanges.push({ path, type, sensitive, prior, planned, pairs, removed });
   }
   return { value: planned.map(({ value }) => value), changed };
 }
@@ -379,19 +373,19 @@ function elementStandIns(
   return (config) => byKey.get(member(config, key));
 }
 
-function memberContext(context: PlanContext, key: string): PlanContext {
+function memberNode(node: PlanNode, key: string): PlanNode {
   return {
-    ...context,
-    path: [...context.path, key],
-    config: member(context.config, key) ?? null,
-    prior: member(context.prior, key),
-    standIn: member(context.standIn, key),
-    history: historyAt(context.history, key),
+    ...node,
+    path: [...node.path, key],
+    config: member(node.config, key) ?? null,
+    prior: member(node.prior, key),
+    standIn: member(node.standIn, key),
+    history: historyAt(node.history, key),
   };
 }
 
 /** The engine compares at the path, and an index may hold another element than before. */
-function requireReplacement({ path, findings }: PlanContext): void {
+function requireReplacement({ path, findings }: PlanNode): void {
   const firstIndex = path.findIndex((step) => typeof step === "number");
   findings.requiresReplace.push(firstIndex < 0 ? path : path.slice(0, firstIndex));
 }

@@ -23,6 +23,7 @@ import {
   elementsOf,
   entriesOf,
   isScalar,
+  isSet,
   member,
   type ObjectValue,
   type Value,
@@ -49,7 +50,7 @@ export interface Refreshed<T extends Value = Value> {
   readonly history: FieldHistory | undefined;
 }
 
-interface RefreshContext extends Secrecy {
+interface RefreshNode extends Secrecy {
   readonly prior: Value;
   /** This is undefined where the reply leaves the value out. */
   readonly observed: Value | undefined;
@@ -69,14 +70,14 @@ export function refreshState(
 
 /** A value enters the state with every attribute, and with no write-only content. */
 export function toState(type: Type, observed: Value | undefined, secrecy = OPEN): Value {
-  const context: RefreshContext = {
+  const node: RefreshNode = {
     ...secrecy,
     prior: null,
     observed,
     history: undefined,
     scope: undefined,
   };
-  return refresh(type, context).value;
+  return refresh(type, node).value;
 }
 
 /** This pairs the elements in the state with those that the server holds now. */
@@ -98,33 +99,33 @@ export function pairWithServer(
   });
 }
 
-function refresh(type: Type, context: RefreshContext): Refreshed {
-  const { prior, observed, history, scope } = context;
+function refresh(type: Type, node: RefreshNode): Refreshed {
+  const { prior, observed, history, scope } = node;
   const kept: Refreshed = { value: prior, history };
-  if (prior !== null && saysNothingNew(type, context)) return kept;
+  if (prior !== null && saysNothingNew(type, node)) return kept;
   const changedTo = (value: Value): Refreshed => ({
     value,
     history: makeHistory(persistentFlags(history)),
   });
   if (observed === undefined || observed === null) {
     const hidesMembers = type.kind === "object" && prior !== null && hidesAny(history);
-    return hidesMembers ? refreshObject(type.attributes, context) : changedTo(null);
+    return hidesMembers ? refreshObject(type.attributes, node) : changedTo(null);
   }
-  if (type.kind === "object") return refreshObject(type.attributes, context);
+  if (type.kind === "object") return refreshObject(type.attributes, node);
   if (!isScalarType(type)) {
-    return type.kind === "map" ? refreshMap(type, context) : refreshList(type, context);
+    return type.kind === "map" ? refreshMap(type, node) : refreshList(type, node);
   }
   const isPrior = (value: Value): boolean =>
     isScalar(prior) && isScalar(value) && sameScalar(type, prior, value, scope);
   if (isPrior(observed)) return kept;
   if (type.kind === "json" && prior !== null && history?.written) {
-    const rules = { ...context, ignoresExtras: ignoresExtras(type) };
+    const rules = { ...node, ignoresExtras: ignoresExtras(type) };
     const ours = canonicalJson(
       asWritten(documentOf(prior), documentOf(observed), history, rules) ?? null,
     );
     return isPrior(ours) ? kept : { value: ours, history };
   }
-  if (!context.sensitive || !isMask(context, shownText(type, observed))) return changedTo(observed);
+  if (!node.sensitive || !isMask(node, shownText(type, observed))) return changedTo(observed);
   // The secret was never known, or has changed behind its mask.
   return { value: null, history: makeHistory({ ...persistentFlags(history), hidden: true }) };
 }
@@ -135,12 +136,12 @@ export function shownText(type: Type, observed: Value | undefined): Value | unde
 }
 
 /** This holds if the server would give the same reply while it still held the prior value. */
-function saysNothingNew(type: Type, context: RefreshContext): boolean {
-  const { prior, observed, history, scope, sensitive, masked } = context;
+function saysNothingNew(type: Type, node: RefreshNode): boolean {
+  const { prior, observed, history, scope, sensitive, masked } = node;
   const text = masked && isScalarType(type) ? shownText(type, observed) : undefined;
   if (typeof text === "string" && history?.shown !== undefined)
     return history.shown === maskDigest(text);
-  if (isMask(context, text)) return sensitive || history?.hidden === true;
+  if (isMask(node, text)) return sensitive || history?.hidden === true;
   if (history?.hidden && isEmpty(type, observed, scope)) {
     const wasAbsent = sensitive && history.shown === undefined;
     if (wasAbsent || isEmpty(type, prior, scope)) return true;
@@ -152,19 +153,19 @@ function saysNothingNew(type: Type, context: RefreshContext): boolean {
 function refreshAttribute(
   attribute: Attribute,
   siblings: Attributes,
-  context: RefreshContext,
+  node: RefreshNode,
 ): Refreshed {
-  const { prior, observed, history } = context;
+  const { prior, observed, history } = node;
   if (attribute.writeOnly) return { value: null, history };
   const isParameter = attribute.wire === false && attribute.digestOf === undefined;
   if (!isReturned(attribute, siblings) || (isParameter && prior !== null)) {
-    return { value: prior ?? toState(attribute.type, observed, context), history };
+    return { value: prior ?? toState(attribute.type, observed, node), history };
   }
   const hidden = (): Refreshed => ({
     value: prior,
     history: makeHistory({ ...history, hidden: true }),
   });
-  const isMasked = isMask(context, observed);
+  const isMasked = isMask(node, observed);
   // A later plan may adopt a create-only value that the server does not show.
   if (prior === null && (isMasked || (attribute.forceNew && observed === undefined))) {
     return hidden();
@@ -172,46 +173,40 @@ function refreshAttribute(
   // No configuration could bring back a secret that the server made.
   const isMadeSecret = attribute.mode === "computed" && prior !== null && holdsSecret(attribute);
   if (isMadeSecret && observed === undefined) return hidden();
-  if (
-    isMadeSecret &&
-    context.sensitive &&
-    (isMasked || isEmpty(attribute.type, observed, context.scope))
-  )
+  if (isMadeSecret && node.sensitive && (isMasked || isEmpty(attribute.type, observed, node.scope)))
     return hidden();
-  return refresh(attribute.type, context);
+  return refresh(attribute.type, node);
 }
 
-function refreshObject(attributes: Attributes, context: RefreshContext): Refreshed<ObjectValue> {
-  const scope = enter(context.scope, attributes, context.observed, context.prior);
-  const variant = observedVariant(attributes, context);
+function refreshObject(attributes: Attributes, node: RefreshNode): Refreshed<ObjectValue> {
+  const scope = enter(node.scope, attributes, node.observed, node.prior);
+  const variant = observedVariant(attributes, node);
   const members = visibleAttributes(attributes).map(([name, attribute]) => {
     if (attribute.variant && variant !== undefined && name !== variant) {
       return [name, { value: null, history: undefined }] as const;
     }
-    if (isKeptOut(attributes, name, context.prior)) {
+    if (isKeptOut(attributes, name, node.prior)) {
       return [name, { value: null, history: undefined }] as const;
     }
-    const inner = { ...memberContext(context, name), scope, ...secrecyOf(attribute, context) };
+    const inner = { ...memberNode(node, name), scope, ...secrecyOf(attribute, node) };
     return [name, refreshAttribute(attribute, attributes, inner)] as const;
   });
-  return assemble(members, context.history);
+  return assemble(members, node.history);
 }
 
 /** A reply that fits several variants equally well is the one that it was before. */
 function observedVariant(
   attributes: Attributes,
-  { observed, prior }: RefreshContext,
+  { observed, prior }: RefreshNode,
 ): string | undefined {
-  const isSet = (object: Value | undefined, name: string): boolean =>
-    (member(object, name) ?? null) !== null;
   const fitting = Object.keys(attributes).filter(
     (name) => attributes[name]?.variant && isSet(observed, name),
   );
   return fitting.find((name) => isSet(prior, name)) ?? fitting[0];
 }
 
-function refreshMap(type: MapType, context: RefreshContext): Refreshed {
-  const { prior, observed, history } = context;
+function refreshMap(type: MapType, node: RefreshNode): Refreshed {
+  const { prior, observed, history } = node;
   const isServers = (key: string): boolean => {
     const isReserved = isReservedKey(type, key);
     if (!history?.written) return isReserved;
@@ -225,21 +220,20 @@ function refreshMap(type: MapType, context: RefreshContext): Refreshed {
   const withheld = entriesOf(prior).filter(([key, value]) => {
     if (member(observed, key) !== undefined) return false;
     return (
-      value === null ||
-      saysNothingNew(type.element, { ...memberContext(context, key), observed: null })
+      value === null || saysNothingNew(type.element, { ...memberNode(node, key), observed: null })
     );
   });
   const members = [...entriesOf(observed), ...withheld]
     .filter(([key]) => !isServers(key))
-    .map(([key]) => [key, refresh(type.element, memberContext(context, key))] as const);
+    .map(([key]) => [key, refresh(type.element, memberNode(node, key))] as const);
   const foreign = [...(history?.inner ?? [])].filter(([, one]) => one.foreign);
   return assemble(members, history, foreign);
 }
 
-function refreshList(type: ListType, context: RefreshContext): Refreshed {
-  const { history } = context;
-  const [prior, observed] = [elementsOf(context.prior), elementsOf(context.observed)];
-  const pairs = pairWithServer(type, context.prior, observed, history, context.scope);
+function refreshList(type: ListType, node: RefreshNode): Refreshed {
+  const { history } = node;
+  const [prior, observed] = [elementsOf(node.prior), elementsOf(node.observed)];
+  const pairs = pairWithServer(type, node.prior, observed, history, node.scope);
   const origins = new Map(pairs.map((now, before) => [now, before]));
 
   const dropsExtras = ignoresExtras(type) && history?.written;
@@ -254,25 +248,25 @@ function refreshList(type: ListType, context: RefreshContext): Refreshed {
   const elements = order.map((index) => {
     const origin = origins.get(index);
     return refresh(type.element, {
-      ...context,
+      ...node,
       prior: at(prior, origin) ?? null,
       observed: observed[index],
       history: origin === undefined && dropsExtras ? { written: true } : historyAt(history, origin),
     });
   });
-  const masks = elements.map(({ history }, index): HistoryEntry => [index, history]);
+  const histories = elements.map(({ history }, index): HistoryEntry => [index, history]);
   return {
     value: elements.map(({ value }) => value),
-    history: makeHistory(persistentFlags(history), masks),
+    history: makeHistory(persistentFlags(history), histories),
   };
 }
 
-function memberContext(context: RefreshContext, key: string): RefreshContext {
+function memberNode(node: RefreshNode, key: string): RefreshNode {
   return {
-    ...context,
-    prior: member(context.prior, key) ?? null,
-    observed: member(context.observed, key),
-    history: historyAt(context.history, key),
+    ...node,
+    prior: member(node.prior, key) ?? null,
+    observed: member(node.observed, key),
+    history: historyAt(node.history, key),
   };
 }
 
@@ -281,9 +275,9 @@ function assemble(
   history: FieldHistory | undefined,
   others: readonly HistoryEntry[] = [],
 ): Refreshed<ObjectValue> {
-  const masks = members.map(([key, one]): HistoryEntry => [key, one.history]);
+  const histories = members.map(([key, one]): HistoryEntry => [key, one.history]);
   return {
     value: Object.fromEntries(members.map(([key, one]) => [key, one.value])),
-    history: makeHistory(persistentFlags(history), [...masks, ...others]),
+    history: makeHistory(persistentFlags(history), [...histories, ...others]),
   };
 }

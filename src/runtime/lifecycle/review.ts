@@ -56,7 +56,7 @@ export interface Reviewed {
   readonly priorHistory: FieldHistory | undefined;
 }
 
-interface ReviewContext extends Reviewed, Secrecy {
+interface ReviewNode extends Reviewed, Secrecy {
   readonly path: Path;
   /** This is false below a value that the server did not show, where a gap means nothing. */
   readonly isShown: boolean;
@@ -78,10 +78,10 @@ export function reviewState(attributes: Attributes, reviewed: Reviewed): Review 
 }
 
 /** This says how the server hides a value, where the definition allows that. */
-function withholding(type: Type, context: ReviewContext): FieldHistory | undefined {
-  const { state, observed, scope, sensitive, priorHistory } = context;
+function withholding(type: Type, node: ReviewNode): FieldHistory | undefined {
+  const { state, observed, scope, sensitive, priorHistory } = node;
   if (state === null) return undefined;
-  if (!context.isShown) {
+  if (!node.isShown) {
     return priorHistory?.hidden ? { hidden: true, shown: priorHistory.shown } : undefined;
   }
   if (isEmpty(type, observed, scope)) {
@@ -89,19 +89,19 @@ function withholding(type: Type, context: ReviewContext): FieldHistory | undefin
     const isBlanked = sensitive && !isEmpty(type, state, scope);
     return (isNullForEmpty && type.kind !== "object") || isBlanked ? { hidden: true } : undefined;
   }
-  const text = context.masked && isScalarType(type) ? shownText(type, observed) : undefined;
+  const text = node.masked && isScalarType(type) ? shownText(type, observed) : undefined;
   if (typeof text !== "string" || covers(type, state, observed, scope)) return undefined;
   // What differs from a secret that the server made itself can only be a stub of it.
-  const isStub = sensitive && context.authored === undefined;
-  return isStub || isMask(context, text) ? { hidden: true, shown: maskDigest(text) } : undefined;
+  const isStub = sensitive && node.authored === undefined;
+  return isStub || isMask(node, text) ? { hidden: true, shown: maskDigest(text) } : undefined;
 }
 
-function review(type: Type, context: ReviewContext): FieldHistory | undefined {
-  const { state, observed, scope } = context;
-  const written = context.authored !== undefined;
-  const withheld = withholding(type, context);
+function review(type: Type, node: ReviewNode): FieldHistory | undefined {
+  const { state, observed, scope } = node;
+  const written = node.authored !== undefined;
+  const withheld = withholding(type, node);
   const isOmittedZero = observed === undefined && isZero(type, state, scope);
-  const inner = { ...context, isShown: context.isShown && !withheld && !isOmittedZero };
+  const inner = { ...node, isShown: node.isShown && !withheld && !isOmittedZero };
   const flags = {
     ...withheld,
     written,
@@ -113,7 +113,7 @@ function review(type: Type, context: ReviewContext): FieldHistory | undefined {
   // An object may be absent because all that it holds is secret.
   const isWhole = isScalarType(type) || state === null || (isAbsent && type.kind !== "object");
   if (isWhole && written && inner.isShown && !covers(type, state, observed, scope)) {
-    report(isAbsent ? "absent" : "value", type, context, state, observed ?? null);
+    report(isAbsent ? "absent" : "value", type, node, state, observed ?? null);
   }
   if (isScalarType(type) || state === null) return makeHistory(flags);
   if (type.kind === "object") return makeHistory(flags, reviewObject(type.attributes, inner));
@@ -122,50 +122,41 @@ function review(type: Type, context: ReviewContext): FieldHistory | undefined {
   return makeHistory({ ...flags, lingering: lingering(type, below) }, reviewList(type, below));
 }
 
-function reviewJson(type: Type, context: ReviewContext): HistoryEntry[] {
-  const { state, priorHistory, scope } = context;
-  if (context.authored === undefined) return [];
-  if (!context.isShown && priorHistory?.written) return [...(priorHistory.inner ?? [])];
-  const observed = context.isShown ? context.observed : (context.prior ?? state);
+function reviewJson(type: Type, node: ReviewNode): HistoryEntry[] {
+  const { state, priorHistory, scope } = node;
+  if (node.authored === undefined) return [];
+  if (!node.isShown && priorHistory?.written) return [...(priorHistory.inner ?? [])];
+  const observed = node.isShown ? node.observed : (node.prior ?? state);
   if (covers(type, state, observed, scope)) return [];
-  const rules = { ...context, ignoresExtras: ignoresExtras(type) };
+  const rules = { ...node, ignoresExtras: ignoresExtras(type) };
   const [ours, theirs] = [documentOf(state), documentOf(observed)];
-  const before = priorHistory?.written ? documentOf(context.prior) : undefined;
+  const before = priorHistory?.written ? documentOf(node.prior) : undefined;
   const history = reviewDocument(ours, theirs, before, rules);
   const held = asWritten(ours, theirs, history, rules) ?? null;
-  if (context.isShown && !covers(type, state, canonicalJson(held), scope)) {
-    report(held === null ? "absent" : "value", type, context, state, observed ?? null);
+  if (node.isShown && !covers(type, state, canonicalJson(held), scope)) {
+    report(held === null ? "absent" : "value", type, node, state, observed ?? null);
   }
   return [...(history?.inner ?? [])];
 }
 
-function reviewObject(attributes: Attributes, context: ReviewContext): HistoryEntry[] {
-  const scope = enter(context.scope, attributes, context.state);
+function reviewObject(attributes: Attributes, node: ReviewNode): HistoryEntry[] {
+  const scope = enter(node.scope, attributes, node.state);
   return visibleAttributes(attributes).map(([name, attribute]) => {
     if (attribute.writeOnly || attribute.importId) return [name, undefined];
     const isParameter = attribute.wire === false && attribute.digestOf === undefined;
-    const isShown = context.isShown && !isParameter && isReturned(attribute, attributes);
-    const inner = {
-      ...memberContext(context, name),
-      ...secrecyOf(attribute, context),
-      isShown,
-      scope,
-    };
+    const isShown = node.isShown && !isParameter && isReturned(attribute, attributes);
+    const inner = { ...memberNode(node, name), ...secrecyOf(attribute, node), isShown, scope };
     return [name, reviewAttribute(attribute, inner)];
   });
 }
 
-function reviewAttribute(attribute: Attribute, context: ReviewContext): FieldHistory | undefined {
+function reviewAttribute(attribute: Attribute, node: ReviewNode): FieldHistory | undefined {
   const { type } = attribute;
-  const { authored, prior, priorHistory, observed, scope, mismatches } = context;
+  const { authored, prior, priorHistory, observed, scope, mismatches } = node;
   const isRemoved =
-    authored === undefined && isRemovalPlanned(attribute, { ...context, history: priorHistory });
-  if (
-    isRemoved &&
-    context.isShown &&
-    survivesRemoval(attribute, { ...context, history: priorHistory })
-  ) {
-    report("removal", type, context, prior ?? null, observed ?? null);
+    authored === undefined && isRemovalPlanned(attribute, { ...node, history: priorHistory });
+  if (isRemoved && node.isShown && survivesRemoval(attribute, { ...node, history: priorHistory })) {
+    report("removal", type, node, prior ?? null, observed ?? null);
     // It still counts as configured, so the next plan removes it again.
     return makeHistory(
       { written: true },
@@ -173,20 +164,20 @@ function reviewAttribute(attribute: Attribute, context: ReviewContext): FieldHis
     );
   }
   const found = mismatches.length;
-  const history = review(type, context);
+  const history = review(type, node);
   if (!attribute.forceNew || authored === undefined) return history;
-  const print =
+  const digest =
     mismatches.length > found ? shortDigest(fingerprint(type, authored, scope)) : undefined;
-  return { ...history, ignored: context.isShown ? print : priorHistory?.ignored };
+  return { ...history, ignored: node.isShown ? digest : priorHistory?.ignored };
 }
 
-function reviewMap(type: MapType, context: ReviewContext): HistoryEntry[] {
-  const { state, prior, priorHistory, scope } = context;
+function reviewMap(type: MapType, node: ReviewNode): HistoryEntry[] {
+  const { state, prior, priorHistory, scope } = node;
   const entries = entriesOf(state).map(([key]): HistoryEntry => {
-    const inner = memberContext(context, key);
+    const inner = memberNode(node, key);
     const history = review(type.element, inner);
     // A configured key is compared even where its value is a zero.
-    const isLost = context.isShown && inner.observed === undefined && !history?.hidden;
+    const isLost = node.isShown && inner.observed === undefined && !history?.hidden;
     if (
       isLost &&
       history?.written &&
@@ -197,30 +188,30 @@ function reviewMap(type: MapType, context: ReviewContext): HistoryEntry[] {
     }
     return [key, history];
   });
-  if (context.authored === undefined) return entries;
-  if (!context.isShown && priorHistory?.written) {
+  if (node.authored === undefined) return entries;
+  if (!node.isShown && priorHistory?.written) {
     const foreign = [...(priorHistory.inner ?? [])].filter(([, one]) => one.foreign);
     return [...foreign, ...entries];
   }
-  const added = entriesOf(context.isShown ? context.observed : prior)
+  const added = entriesOf(node.isShown ? node.observed : prior)
     .filter(([key]) => member(state, key) === undefined)
     .map(([key, value]): HistoryEntry => {
       const before = priorHistory?.written ? member(prior, key) : undefined;
       const wasOurs = before !== undefined && !historyAt(priorHistory, key)?.foreign;
       const isLeftOver =
-        wasOurs && (isMask(context, value) || covers(type.element, before, value, scope));
+        wasOurs && (isMask(node, value) || covers(type.element, before, value, scope));
       if (!isLeftOver) return [key, { foreign: true }];
-      report("removal", type.element, memberContext(context, key), before, value);
+      report("removal", type.element, memberNode(node, key), before, value);
       return [key, { written: true }];
     });
   return [...entries, ...added];
 }
 
 /** An element lingers if it was removed and the server kept it. It would pass for an extra. */
-function lingering(type: ListType, context: ReviewContext): string[] | undefined {
-  const { state, prior, priorHistory, scope } = context;
-  if (!ignoresExtras(type) || !context.isShown || context.authored === undefined) return undefined;
-  const stored = elementsOf(context.observed);
+function lingering(type: ListType, node: ReviewNode): string[] | undefined {
+  const { state, prior, priorHistory, scope } = node;
+  if (!ignoresExtras(type) || !node.isShown || node.authored === undefined) return undefined;
+  const stored = elementsOf(node.observed);
   const extras = unpaired(
     pairWithStored(type, elementsOf(state), stored, scope),
     stored.length,
@@ -229,36 +220,36 @@ function lingering(type: ListType, context: ReviewContext): string[] | undefined
   const kept = matchElements(type, ours, extras, { scope, reply: true }).flatMap(
     (index) => at(extras, index) ?? [],
   );
-  if (kept.length > 0) report("removal", type, context, kept, kept);
+  if (kept.length > 0) report("removal", type, node, kept, kept);
   return kept.map((element) => shortDigest(elementIdentity(type, element)));
 }
 
-function reviewList(type: ListType, context: ReviewContext): HistoryEntry[] {
-  const { authored, scope } = context;
-  const [state, stored] = [elementsOf(context.state), elementsOf(context.observed)];
+function reviewList(type: ListType, node: ReviewNode): HistoryEntry[] {
+  const { authored, scope } = node;
+  const [state, stored] = [elementsOf(node.state), elementsOf(node.observed)];
   const pairs = pairWithStored(type, state, stored, scope);
-  if (context.isShown && authored !== undefined) {
+  if (node.isShown && authored !== undefined) {
     const lost = state.filter((_, index) => pairs[index] === undefined);
     const extras = ignoresExtras(type) ? [] : unpaired(pairs, stored.length);
     const added = extras.map((index) => stored[index] ?? null);
-    if (lost.length > 0 || added.length > 0) report("elements", type, context, lost, added);
+    if (lost.length > 0 || added.length > 0) report("elements", type, node, lost, added);
     else if (!type.identity && pairs.some((there, here) => there !== here)) {
-      report("order", type, context, state, stored);
+      report("order", type, node, state, stored);
     }
   }
   const now = isList(authored) ? authored : state;
-  const inPrior = pairWithPrior(type, now, context.prior, context.priorHistory, scope);
+  const inPrior = pairWithPrior(type, now, node.prior, node.priorHistory, scope);
   const entries = state.map((element, index): HistoryEntry => {
     const history = review(type.element, {
-      ...context,
-      path: [...context.path, index],
+      ...node,
+      path: [...node.path, index],
       state: element,
-      planned: elementsOf(context.planned)[index],
+      planned: elementsOf(node.planned)[index],
       authored: elementsOf(authored)[index],
       observed: at(stored, pairs[index]),
-      prior: at(elementsOf(context.prior), inPrior[index]),
-      priorHistory: historyAt(context.priorHistory, inPrior[index]),
-      isShown: context.isShown && pairs[index] !== undefined,
+      prior: at(elementsOf(node.prior), inPrior[index]),
+      priorHistory: historyAt(node.priorHistory, inPrior[index]),
+      isShown: node.isShown && pairs[index] !== undefined,
     });
     return [index, history];
   });
@@ -268,25 +259,25 @@ function reviewList(type: ListType, context: ReviewContext): HistoryEntry[] {
     : entries;
 }
 
-function memberContext(context: ReviewContext, key: string): ReviewContext {
+function memberNode(node: ReviewNode, key: string): ReviewNode {
   return {
-    ...context,
-    path: [...context.path, key],
-    state: member(context.state, key) ?? null,
-    planned: member(context.planned, key),
-    authored: member(context.authored, key),
-    observed: member(context.observed, key),
-    prior: member(context.prior, key),
-    priorHistory: historyAt(context.priorHistory, key),
+    ...node,
+    path: [...node.path, key],
+    state: member(node.state, key) ?? null,
+    planned: member(node.planned, key),
+    authored: member(node.authored, key),
+    observed: member(node.observed, key),
+    prior: member(node.prior, key),
+    priorHistory: historyAt(node.priorHistory, key),
   };
 }
 
 function report(
   kind: Mismatch["kind"],
   type: Type,
-  context: ReviewContext,
+  node: ReviewNode,
   sent: Value,
   stored: Value,
 ): void {
-  context.mismatches.push({ kind, type, sent, stored, path: context.path });
+  node.mismatches.push({ kind, type, sent, stored, path: node.path });
 }

@@ -17,13 +17,13 @@ import {
 } from "../values/value.js";
 import { toState } from "./refresh.js";
 
-interface SettleContext extends Secrecy {
+interface SettleNode extends Secrecy {
   readonly scope: RuleScope | undefined;
   /** The server made the value, so no configuration holds it. */
   readonly isComputed: boolean;
 }
 
-const ROOT: SettleContext = { ...OPEN, scope: undefined, isComputed: false };
+const ROOT: SettleNode = { ...OPEN, scope: undefined, isComputed: false };
 
 function withoutUnknowns(value: Value): Value {
   if (isList(value)) return value.map(withoutUnknowns);
@@ -56,47 +56,41 @@ function zipMembers(
   type: Type,
   leading: ObjectValue,
   other: Value | undefined,
-  context: SettleContext,
-  combine: (type: Type, leading: Value, other: Value | undefined, context: SettleContext) => Value,
+  node: SettleNode,
+  combine: (type: Type, leading: Value, other: Value | undefined, node: SettleNode) => Value,
 ): ObjectValue {
   const attributes = type.kind === "object" ? type.attributes : {};
-  const scope = enter(context.scope, attributes, leading, other);
+  const scope = enter(node.scope, attributes, leading, other);
   return mapRecord(leading, (value, key) => {
     const attribute = own(attributes, key);
     const inner = type.kind === "map" ? type.element : attribute?.type;
-    const isComputed = context.isComputed || attribute?.mode === "computed";
-    const below = { ...secrecyOf(attribute, context), scope, isComputed };
+    const isComputed = node.isComputed || attribute?.mode === "computed";
+    const below = { ...secrecyOf(attribute, node), scope, isComputed };
     return inner && combine(inner, value, member(other, key), below);
   });
 }
 
 /** A secret that the server made counts as it was first shown. Another may be cut short. */
-function isStubOf(secret: Value, shown: Value, { isComputed }: SettleContext): boolean {
+function isStubOf(secret: Value, shown: Value, { isComputed }: SettleNode): boolean {
   if (typeof secret !== "string" || typeof shown !== "string") return false;
   return isComputed || secret.startsWith(shown) || secret.endsWith(shown);
 }
 
-function overlay(
-  type: Type,
-  later: Value,
-  earlier: Value | undefined,
-  context: SettleContext,
-): Value {
+function overlay(type: Type, later: Value, earlier: Value | undefined, node: SettleNode): Value {
   if (earlier === undefined || earlier === null) return later;
-  if (isMask(context, later) || (context.sensitive && isEmpty(type, later, context.scope)))
-    return earlier;
-  if (context.sensitive && isStubOf(earlier, later, context)) return earlier;
+  if (isMask(node, later) || (node.sensitive && isEmpty(type, later, node.scope))) return earlier;
+  if (node.sensitive && isStubOf(earlier, later, node)) return earlier;
   if (later === null && hasAttribute(type, ({ sensitive }) => sensitive === true)) {
-    return context.isComputed ? earlier : later;
+    return node.isComputed ? earlier : later;
   }
   if (type.kind === "list" && isList(later) && !isScalarType(type.element)) {
     const before = elementsOf(earlier);
-    const pairs = matchElements(type, later, before, { scope: context.scope, edits: true });
-    return later.map((one, index) => overlay(type.element, one, at(before, pairs[index]), context));
+    const pairs = matchElements(type, later, before, { scope: node.scope, edits: true });
+    return later.map((one, index) => overlay(type.element, one, at(before, pairs[index]), node));
   }
   if (!isObject(later) || !isObject(earlier)) return later;
-  const merged = zipMembers(type, later, earlier, context, overlay);
-  const keepsEarlier = type.kind === "object" || (context.sensitive && context.isComputed);
+  const merged = zipMembers(type, later, earlier, node, overlay);
+  const keepsEarlier = type.kind === "object" || (node.sensitive && node.isComputed);
   return keepsEarlier ? { ...earlier, ...merged } : merged;
 }
 
@@ -112,21 +106,15 @@ export function mergeReplies(
   };
 }
 
-function fill(
-  type: Type,
-  planned: Value,
-  observed: Value | undefined,
-  context: SettleContext,
-): Value {
-  if (planned === UNKNOWN)
-    return isMask(context, observed) ? null : toState(type, observed, context);
+function fill(type: Type, planned: Value, observed: Value | undefined, node: SettleNode): Value {
+  if (planned === UNKNOWN) return isMask(node, observed) ? null : toState(type, observed, node);
   if (!hasUnknown(planned)) return planned;
   if (type.kind === "list" && isList(planned)) {
     const stored = elementsOf(observed);
-    const pairs = pairWithStored(type, planned, stored, context.scope);
-    return planned.map((one, index) => fill(type.element, one, at(stored, pairs[index]), context));
+    const pairs = pairWithStored(type, planned, stored, node.scope);
+    return planned.map((one, index) => fill(type.element, one, at(stored, pairs[index]), node));
   }
-  return isObject(planned) ? zipMembers(type, planned, observed, context, fill) : null;
+  return isObject(planned) ? zipMembers(type, planned, observed, node, fill) : null;
 }
 
 /** After an apply the state has all that the plan knew, and the server's values for the rest. */

@@ -4,15 +4,21 @@ import { showPath } from "../values/display.js";
 import { documentOf } from "../values/documents.js";
 import { textsIn } from "../values/parts.js";
 import { isMask, OPEN, secrecyOf, type Secrecy } from "../values/secrecy.js";
-import { elementsOf, entriesOf, isList, member } from "../values/value.js";
-import type { ObjectValue, Value } from "../values/value.js";
+import {
+  elementsOf,
+  entriesOf,
+  isList,
+  member,
+  type ObjectValue,
+  type Value,
+} from "../values/value.js";
 import { historyAt, type FieldHistory } from "./field-history.js";
 import { pairWithPrior } from "./pair-with-prior.js";
 import type { PrivateState } from "./private-state.js";
 import type { Diagnostic } from "../base/errors.js";
 import { isKeptOut } from "./write-only.js";
 
-interface SecretContext extends Secrecy {
+interface SecretNode extends Secrecy {
   readonly path: readonly string[];
   readonly prior: Value | undefined;
   readonly config: Value | undefined;
@@ -27,18 +33,18 @@ export function unkeptSecretsWarning(
   config: ObjectValue,
   { history, imported }: PrivateState,
 ): Diagnostic[] {
-  const context = { ...OPEN, path: [], prior, config, history, imported };
-  const names = [...new Set(unkeptBelow({ kind: "object", attributes }, context))].join(", ");
+  const node = { ...OPEN, path: [], prior, config, history, imported };
+  const names = [...new Set(unkeptBelow({ kind: "object", attributes }, node))].join(", ");
   if (names === "") return [];
   const detail = `The update replaces the whole object, and the API does not show ${names}. The request leaves that out, so the server may erase it. To keep it, configure it.`;
   return [{ severity: "warning", summary: "This update may erase a secret", detail }];
 }
 
-function unkeptBelow(type: Type, context: SecretContext): string[] {
-  const { prior, config, history } = context;
+function unkeptBelow(type: Type, node: SecretNode): string[] {
+  const { prior, config, history } = node;
   if ((prior ?? null) === null) return [];
-  const at = (key: string): SecretContext => ({
-    ...context,
+  const at = (key: string): SecretNode => ({
+    ...node,
     prior: member(prior, key),
     config: member(config, key),
     history: historyAt(history, key),
@@ -54,7 +60,7 @@ function unkeptBelow(type: Type, context: SecretContext): string[] {
       before === undefined
         ? []
         : unkeptBelow(type.element, {
-            ...context,
+            ...node,
             prior: elements[before],
             config: elementsOf(config)[now],
             history: historyAt(history, before),
@@ -63,7 +69,7 @@ function unkeptBelow(type: Type, context: SecretContext): string[] {
   }
   if (type.kind !== "object") return [];
   return Object.entries(type.attributes).flatMap(([name, attribute]) => {
-    const inner = { ...at(name), ...secrecyOf(attribute, context), path: [...context.path, name] };
+    const inner = { ...at(name), ...secrecyOf(attribute, node), path: [...node.path, name] };
     if (!isWritable(attribute) || attribute.writeOnly || attribute.sentOn === "create") return [];
     const isGiven = (inner.config ?? null) !== null || isKeptOut(type.attributes, name, config);
     const isRemoved = !isGiven && inner.history?.written;
@@ -74,14 +80,12 @@ function unkeptBelow(type: Type, context: SecretContext): string[] {
   });
 }
 
-function isHidden({ type, returned, wire, forceNew }: Attribute, context: SecretContext): boolean {
-  const { prior, history, imported, sensitive, masked } = context;
+function isHidden({ type, returned, wire, forceNew }: Attribute, node: SecretNode): boolean {
+  const { prior, history, imported, sensitive, masked } = node;
   if (!masked || wire === false || type.kind === "object") return false;
   // A create-only value also counts as hidden when it is merely absent.
   if (history?.hidden && (sensitive || !forceNew)) return true;
   // In an object that this provider made, what was never configured is not there.
   if (sensitive && imported && returned === false) return true;
-  return textsIn(type.kind === "json" ? documentOf(prior) : prior).some((one) =>
-    isMask(context, one),
-  );
+  return textsIn(type.kind === "json" ? documentOf(prior) : prior).some((one) => isMask(node, one));
 }

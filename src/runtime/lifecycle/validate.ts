@@ -17,6 +17,7 @@ import {
   hasUnknown,
   isObject,
   isScalar,
+  isSet,
   member,
   type ObjectValue,
   UNKNOWN,
@@ -29,7 +30,7 @@ import type { Diagnostic } from "../base/errors.js";
 import type { EngineCapabilities } from "./types.js";
 import { secretProblems } from "./write-only.js";
 
-interface ValidateContext {
+interface ValidateNode {
   readonly path: Path;
   readonly scope: RuleScope | undefined;
   readonly sensitive: boolean;
@@ -46,65 +47,58 @@ export function validateConfig(
   return validateObject(attributes, withDigests(attributes, config), root);
 }
 
-function problem(summary: string, detail: string, { path }: ValidateContext): Diagnostic {
+function problem(summary: string, detail: string, { path }: ValidateNode): Diagnostic {
   return { severity: "error", summary, detail, path };
 }
 
-function step(context: ValidateContext, to: string | number): ValidateContext {
-  return { ...context, path: [...context.path, to] };
+function step(node: ValidateNode, to: string | number): ValidateNode {
+  return { ...node, path: [...node.path, to] };
 }
 
-function validate(type: Type, value: Value, context: ValidateContext): Diagnostic[] {
+function validate(type: Type, value: Value, node: ValidateNode): Diagnostic[] {
   if (value === null || value === UNKNOWN) return [];
   if (isScalarType(type)) {
-    const broken = isScalar(value) ? brokenConstraint(type, value, context.scope) : undefined;
+    const broken = isScalar(value) ? brokenConstraint(type, value, node.scope) : undefined;
     if (broken === undefined) return [];
-    return [problem("Invalid value", `${showPath(context.path)} ${broken}.`, context)];
+    return [problem("Invalid value", `${showPath(node.path)} ${broken}.`, node)];
   }
-  if (type.kind === "object") return validateObject(type.attributes, value, context);
+  if (type.kind === "object") return validateObject(type.attributes, value, node);
   if (type.kind === "map") {
     return entriesOf(value).flatMap(([key, one]) =>
-      validateElement(type.element, one, step(context, key)),
+      validateElement(type.element, one, step(node, key)),
     );
   }
   const elements = elementsOf(value);
   const broken = brokenSize(type, elements.length);
   return [
-    ...(broken ? [problem("Invalid value", `${showPath(context.path)} ${broken}.`, context)] : []),
-    ...elements.flatMap((one, index) => validateElement(type.element, one, step(context, index))),
-    ...(type.identity ? findDuplicates(type, elements, context) : []),
+    ...(broken ? [problem("Invalid value", `${showPath(node.path)} ${broken}.`, node)] : []),
+    ...elements.flatMap((one, index) => validateElement(type.element, one, step(node, index))),
+    ...(type.identity ? findDuplicates(type, elements, node) : []),
   ];
 }
 
-function validateElement(type: Type, value: Value, context: ValidateContext): Diagnostic[] {
-  if (value !== null || canBeNullElement(type)) return validate(type, value, context);
-  const detail = `${showPath(context.path)} is null. Give it an object, or leave it out.`;
-  return [problem("Null element", detail, context)];
+function validateElement(type: Type, value: Value, node: ValidateNode): Diagnostic[] {
+  if (value !== null || canBeNullElement(type)) return validate(type, value, node);
+  const detail = `${showPath(node.path)} is null. Give it an object, or leave it out.`;
+  return [problem("Null element", detail, node)];
 }
 
-function validateObject(
-  attributes: Attributes,
-  object: Value,
-  outer: ValidateContext,
-): Diagnostic[] {
+function validateObject(attributes: Attributes, object: Value, outer: ValidateNode): Diagnostic[] {
   const scope = enter(outer.scope, attributes, object);
   const problems = Object.entries(attributes).flatMap(([name, attribute]) => {
     const value = member(object, name) ?? null;
     if (value === null || !isWritable(attribute)) return [];
     const sensitive = outer.sensitive || Boolean(attribute.sensitive ?? attribute.writeOnly);
-    const context = { ...step(outer, name), scope, sensitive };
-    if (attribute.writeOnly && !context.engine.writeOnly) {
+    const node = { ...step(outer, name), scope, sensitive };
+    if (attribute.writeOnly && !node.engine.writeOnly) {
       const instead = attribute.insteadOf ? `, or set ${attribute.insteadOf}` : "";
-      const detail = `${showPath(context.path)} is kept out of the state, which needs Terraform or OpenTofu 1.11 or later. Upgrade the engine${instead}.`;
-      return [problem("Write-only attributes are not supported", detail, context)];
+      const detail = `${showPath(node.path)} is kept out of the state, which needs Terraform or OpenTofu 1.11 or later. Upgrade the engine${instead}.`;
+      return [problem("Write-only attributes are not supported", detail, node)];
     }
-    const problems = validate(attribute.type, value, context);
+    const problems = validate(attribute.type, value, node);
     if (!attribute.deprecated || value === UNKNOWN) return problems;
-    const detail = `The API marks ${showPath(context.path)} as deprecated, and may stop taking it.`;
-    return [
-      ...problems,
-      { ...problem("Deprecated attribute", detail, context), severity: "warning" },
-    ];
+    const detail = `The API marks ${showPath(node.path)} as deprecated, and may stop taking it.`;
+    return [...problems, { ...problem("Deprecated attribute", detail, node), severity: "warning" }];
   }) satisfies Diagnostic[];
   return [
     ...problems,
@@ -113,32 +107,24 @@ function validateObject(
   ];
 }
 
-function checkSecrets(
-  attributes: Attributes,
-  object: Value,
-  context: ValidateContext,
-): Diagnostic[] {
-  const where = context.path.length > 0 ? `In ${showPath(context.path)}: ` : "";
+function checkSecrets(attributes: Attributes, object: Value, node: ValidateNode): Diagnostic[] {
+  const where = node.path.length > 0 ? `In ${showPath(node.path)}: ` : "";
   return secretProblems(attributes, object).map(({ name, summary, detail }) =>
-    problem(summary, where + detail, step(context, name)),
+    problem(summary, where + detail, step(node, name)),
   );
 }
 
-function checkVariants(
-  attributes: Attributes,
-  object: Value,
-  context: ValidateContext,
-): Diagnostic[] {
+function checkVariants(attributes: Attributes, object: Value, node: ValidateNode): Diagnostic[] {
   const variants = Object.entries(attributes)
     .filter(([, attribute]) => attribute.variant && isWritable(attribute))
     .map(([name]) => name);
-  const set = variants.filter((name) => (member(object, name) ?? null) !== null);
+  const set = variants.filter((name) => isSet(object, name));
   const known = set.filter((name) => member(object, name) !== UNKNOWN);
   if (variants.length === 0 || (set.length > 0 && known.length <= 1)) return [];
   const found = known.length === 0 ? "None is set" : `These are set: ${known.join(", ")}`;
-  const where = context.path.length > 0 ? ` in ${showPath(context.path)}` : "";
+  const where = node.path.length > 0 ? ` in ${showPath(node.path)}` : "";
   const detail = `Set exactly one of ${variants.join(", ")}${where}. ${found}.`;
-  return [problem("Exactly one variant must be set", detail, context)];
+  return [problem("Exactly one variant must be set", detail, node)];
 }
 
 /** The object is completed as the server would complete it. */
@@ -150,32 +136,28 @@ function withDefaults(type: Type, value: Value): Value {
 }
 
 /** This text tells a configured element from the others. It is undefined while that is unknown. */
-function writtenIdentity(
-  type: ListType,
-  element: Value,
-  context: ValidateContext,
-): string | undefined {
-  const parts = keyParts(type, withDefaults(type.element, element), context.scope);
+function writtenIdentity(type: ListType, element: Value, node: ValidateNode): string | undefined {
+  const parts = keyParts(type, withDefaults(type.element, element), node.scope);
   const keys = type.identity?.keys ?? [];
   if (keys.some((key) => hasUnknown(valueAt(element, key.split("."))))) return undefined;
   if (!hasGeneratedKey(type) && parts.some((part) => part !== undefined)) return parts.join();
-  return hasUnknown(element) ? undefined : fingerprint(type.element, element, context.scope);
+  return hasUnknown(element) ? undefined : fingerprint(type.element, element, node.scope);
 }
 
 function findDuplicates(
   type: ListType,
   elements: readonly Value[],
-  context: ValidateContext,
+  node: ValidateNode,
 ): Diagnostic[] {
   const firstIndexes = new Map<string, number>();
   return elements.flatMap((element, index) => {
-    const identity = writtenIdentity(type, element, context);
+    const identity = writtenIdentity(type, element, node);
     if (identity === undefined) return [];
     const first = firstIndexes.get(identity) ?? index;
     firstIndexes.set(identity, first);
     if (first === index) return [];
     const where = type.identity?.as === "list" ? ` (at ${String(first)} and ${String(index)})` : "";
-    const detail = `${showPath(context.path)} holds ${showElement(type, element, first, context.sensitive)} twice${where}. The server takes them for the same one: remove one.`;
-    return [problem("Duplicate element", detail, step(context, index))];
+    const detail = `${showPath(node.path)} holds ${showElement(type, element, first, node.sensitive)} twice${where}. The server takes them for the same one: remove one.`;
+    return [problem("Duplicate element", detail, step(node, index))];
   });
 }

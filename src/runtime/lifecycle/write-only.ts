@@ -1,11 +1,7 @@
 import type { Attributes } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { secretForms } from "../../definition/secret-forms.js";
-import { member, type ObjectValue, UNKNOWN, type Value } from "../values/value.js";
-
-function isSet(object: Value | undefined, name: string): boolean {
-  return (member(object, name) ?? null) !== null;
-}
+import { isSet, member, type ObjectValue, UNKNOWN, type Value } from "../values/value.js";
 
 /** A secret that is given by its write-only form must stay out of the state. */
 export function isKeptOut(

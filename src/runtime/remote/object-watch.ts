@@ -24,9 +24,7 @@ export class ObjectWatch {
     readonly read: (state: ObjectValue, call: Call) => Promise<ObjectValue | null>,
   ) {}
 
-  /**
-   * This waits until the object is there and settled. It gives null after `patienceMs` without it.
-   */
+  /** This waits for the object to settle. It gives null if none shows within `patienceMs`. */
   async settled(
     state: ObjectValue,
     call: Call,

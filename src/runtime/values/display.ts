@@ -5,7 +5,16 @@ import {
 } from "../../definition/attribute-facts.js";
 import type { ListType, Type } from "../../definition/attribute.js";
 import type { Path } from "../../definition/json.js";
-import { elementsOf, entriesOf, isScalar, member, UNKNOWN, type Value, valueAt } from "./value.js";
+import {
+  elementsOf,
+  entriesOf,
+  isScalar,
+  isSet,
+  member,
+  UNKNOWN,
+  type Value,
+  valueAt,
+} from "./value.js";
 
 const MAX_SHOWN = 200;
 const SENSITIVE = "(sensitive value)";
@@ -22,7 +31,7 @@ function spell(type: Type, value: Value | undefined): string {
     type.kind === "map"
       ? entriesOf(value).map(([key, one]) => `${JSON.stringify(key)} = ${spell(type.element, one)}`)
       : comparedAttributes(type.kind === "object" ? type.attributes : {})
-          .filter(([name]) => (member(value, name) ?? null) !== null)
+          .filter(([name]) => isSet(value, name))
           .map(([name, attribute]) => {
             const text = attribute.sensitive
               ? SENSITIVE

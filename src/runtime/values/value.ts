@@ -34,6 +34,10 @@ export function member(value: Value | undefined, key: string): Value | undefined
   return isObject(value) ? own(value, key) : undefined;
 }
 
+export function isSet(object: Value | undefined, key: string): boolean {
+  return (member(object, key) ?? null) !== null;
+}
+
 export function elementsOf(value: Value | undefined): readonly Value[] {
   return isList(value) ? value : [];
 }

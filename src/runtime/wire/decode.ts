@@ -12,7 +12,7 @@ import { likeliestVariants } from "./variants.js";
 /** A listener is told of each value in a reply that has another type than the spec says. */
 export type MisfitListener = (path: Path) => void;
 
-interface DecodeContext {
+interface DecodeNode {
   readonly path: Path;
   readonly onMisfit: MisfitListener | undefined;
 }
@@ -31,27 +31,24 @@ export function decodeValue(type: Type, json: Json): Value | undefined {
   return decode(type, json, { path: [], onMisfit: undefined });
 }
 
-function decode(type: Type, json: Json, context: DecodeContext): Value | undefined {
+function decode(type: Type, json: Json, node: DecodeNode): Value | undefined {
   if (json === null) return null;
-  const value = convert(type, json, context);
+  const value = convert(type, json, node);
   if (value !== undefined) return value;
   // Servers that keep everything as text, or have one type for lists and maps, mean "nothing".
   if (json === "") return null;
   if (isList(json) && json.length === 0 && !isScalarType(type)) return {};
-  context.onMisfit?.(context.path);
+  node.onMisfit?.(node.path);
   return undefined;
 }
 
-function decodeElement(type: Type, json: Json, context: DecodeContext): Value | undefined {
-  const value = decode(type, json, context);
+function decodeElement(type: Type, json: Json, node: DecodeNode): Value | undefined {
+  const value = decode(type, json, node);
   return (value ?? null) === null && !canBeNullElement(type) ? {} : value;
 }
 
-function convert(type: Type, json: NonNullable<Json>, context: DecodeContext): Value | undefined {
-  const below = (step: string | number): DecodeContext => ({
-    ...context,
-    path: [...context.path, step],
-  });
+function convert(type: Type, json: NonNullable<Json>, node: DecodeNode): Value | undefined {
+  const below = (step: string | number): DecodeNode => ({ ...node, path: [...node.path, step] });
   if (type.kind === "json") return canonicalJson(json);
   if (isScalarType(type)) {
     // A rule may know a number in another spelling, as `duration` knows 3600 in "1h".
@@ -71,9 +68,7 @@ function convert(type: Type, json: NonNullable<Json>, context: DecodeContext): V
     return Object.fromEntries(Object.entries(entries).map(([key, one]) => [key.normalize(), one]));
   }
   const takesAnything = Object.values(type.attributes).some((one) => one.inline ?? one.variant);
-  return isObject(json) || takesAnything
-    ? decodeMembers(type.attributes, json, context)
-    : undefined;
+  return isObject(json) || takesAnything ? decodeMembers(type.attributes, json, node) : undefined;
 }
 
 function sourceOf(name: string, attribute: Attribute, json: Json): Json | undefined {
@@ -89,14 +84,14 @@ function sourceOf(name: string, attribute: Attribute, json: Json): Json | undefi
     : undefined;
 }
 
-function decodeMembers(attributes: Attributes, json: Json, context: DecodeContext): ObjectValue {
+function decodeMembers(attributes: Attributes, json: Json, node: DecodeNode): ObjectValue {
   const variants = likeliestVariants(attributes, json);
   return mapRecord(attributes, (attribute, name) => {
     if (attribute.variant && !variants.has(name)) return variants.size > 0 ? null : undefined;
     const source = sourceOf(name, attribute, json);
     if (source === undefined) return undefined;
     const plain = attribute.readEncoding ? fromBase64(source) : source;
-    return decode(attribute.type, plain, { ...context, path: [...context.path, name] });
+    return decode(attribute.type, plain, { ...node, path: [...node.path, name] });
   });
 }
 

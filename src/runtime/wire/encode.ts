@@ -22,7 +22,7 @@ export interface EncodeOptions {
   readonly purpose: "create" | "update";
 }
 
-interface EncodeContext extends EncodeOptions {
+interface EncodeNode extends EncodeOptions {
   readonly scope: RuleScope | undefined;
   /** These paths lead to the keys of the enclosing element, which are sent even if computed. */
   readonly keys: readonly (readonly string[])[];
@@ -38,24 +38,24 @@ export function isSent(attribute: Attribute, purpose: EncodeOptions["purpose"]):
   return attribute.sentOn ? attribute.sentOn === purpose : attribute.mode !== "computed";
 }
 
-function encode(type: Type, value: Value, context: EncodeContext): Json | undefined {
+function encode(type: Type, value: Value, node: EncodeNode): Json | undefined {
   if (value === UNKNOWN) return undefined;
-  const word = unsetWord(type, context.scope);
-  if (word !== undefined && isEmpty(type, value, context.scope)) {
-    if (context.purpose === "create") return undefined;
+  const word = unsetWord(type, node.scope);
+  if (word !== undefined && isEmpty(type, value, node.scope)) {
+    if (node.purpose === "create") return undefined;
     return (isScalarType(type) ? coerceScalar(type, word) : undefined) ?? word;
   }
   if (value === null) return null;
   if (isScalarType(type)) return isScalar(value) ? encodeScalar(type, value) : undefined;
-  if (type.kind === "object") return encodeObject(type.attributes, value, context);
+  if (type.kind === "object") return encodeObject(type.attributes, value, node);
   if (type.kind === "list") {
     const keys = (type.identity?.keys ?? []).map((key) => key.split("."));
     return elementsOf(value)
-      .map((element) => encode(type.element, element, { ...context, keys }))
+      .map((element) => encode(type.element, element, { ...node, keys }))
       .filter((element) => element !== undefined);
   }
   return mapRecord(Object.fromEntries(entriesOf(value)), (entry) =>
-    encode(type.element, entry, { ...context, keys: [] }),
+    encode(type.element, entry, { ...node, keys: [] }),
   );
 }
 
@@ -66,24 +66,24 @@ function encodeScalar(type: ScalarType, value: Scalar): Json {
   return isWhole ? Decimal.from(String(value)) : value;
 }
 
-function encodeObject(attributes: Attributes, object: Value, context: EncodeContext): Json {
-  const scope = enter(context.scope, attributes, object);
+function encodeObject(attributes: Attributes, object: Value, node: EncodeNode): Json {
+  const scope = enter(node.scope, attributes, object);
   const fields: [string, Json][] = [];
   const deeper: [Path, Json][] = [];
   for (const [name, attribute] of Object.entries(attributes)) {
-    if (attribute.constant !== undefined && isSent(attribute, context.purpose)) {
+    if (attribute.constant !== undefined && isSent(attribute, node.purpose)) {
       fields.push([attribute.wire || name, fromLiteral(attribute.constant)]);
       continue;
     }
     const value = member(object, name);
     if (attribute.variant && value === null) continue;
-    const keys = context.keys.filter(([first]) => first === name).map((path) => path.slice(1));
+    const keys = node.keys.filter(([first]) => first === name).map((path) => path.slice(1));
     const isKey = keys.length > 0 && attribute.wire !== false;
-    if (value === undefined || !(isKey || isSent(attribute, context.purpose))) continue;
-    const json = encode(attribute.type, value, { ...context, scope, keys });
+    if (value === undefined || !(isKey || isSent(attribute, node.purpose))) continue;
+    const json = encode(attribute.type, value, { ...node, scope, keys });
     if (json === undefined) continue;
     const path =
-      (context.purpose === "update" ? attribute.updatePath : undefined) ?? attribute.wirePath;
+      (node.purpose === "update" ? attribute.updatePath : undefined) ?? attribute.wirePath;
     if (path?.length === 0) {
       fields.push(...(entriesOf(json) as [string, Json][]));
       continue;
@@ -98,7 +98,7 @@ function encodeObject(attributes: Attributes, object: Value, context: EncodeCont
     }
     if (!isObject(json)) return json;
     const { field, values = [] } = attribute.variant?.discriminator ?? {};
-    const isTold = !attribute.variant?.fixed || context.purpose === "create";
+    const isTold = !attribute.variant?.fixed || node.purpose === "create";
     if (isTold && field !== undefined && values[0] !== undefined)
       fields.unshift([field, values[0]]);
     fields.push(...Object.entries(json));

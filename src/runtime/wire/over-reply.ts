@@ -18,7 +18,7 @@ export interface BodySources {
   readonly raw: Json | undefined;
 }
 
-interface MergeContext extends BodySources, Secrecy {
+interface MergeNode extends BodySources, Secrecy {
   /** This says which of the fields that no attribute holds are left out. */
   readonly omit?: readonly string[] | true | undefined;
 }
@@ -31,27 +31,25 @@ export function overReply(
   attributes: Attributes,
   encoded: Json,
   layers: BodySources,
-  omit: MergeContext["omit"],
+  omit: MergeNode["omit"],
 ): Json {
   return overObject(attributes, encoded, { ...layers, ...OPEN, omit });
 }
 
-function over(type: Type, encoded: Json, context: MergeContext): Json | undefined {
-  const { desired, authored, fresh, raw } = context;
-  if (type.kind === "json") return withoutMasks(encoded, documentOf(authored), context);
+function over(type: Type, encoded: Json, node: MergeNode): Json | undefined {
+  const { desired, authored, fresh, raw } = node;
+  if (type.kind === "json") return withoutMasks(encoded, documentOf(authored), node);
   if (isScalarType(type)) {
-    if (authored === undefined && desired === fresh && isMask(context, encoded)) return undefined;
+    if (authored === undefined && desired === fresh && isMask(node, encoded)) return undefined;
     // Anything can be read as text, so text that is as it was read may not have been text.
     const isAsRead = type.kind === "string" && desired === fresh && encoded === desired;
     return isAsRead && raw !== undefined && raw !== null ? raw : encoded;
   }
-  if (type.kind === "object") return overObject(type.attributes, encoded, context);
-  const below = { ...context, omit: context.omit === true || undefined };
+  if (type.kind === "object") return overObject(type.attributes, encoded, node);
+  const below = { ...node, omit: node.omit === true || undefined };
   if (type.kind === "map") {
     if (!isObject(encoded)) return encoded;
-    return mapRecord(encoded, (one, key) =>
-      over(type.element, one, memberContext(below, key, key)),
-    );
+    return mapRecord(encoded, (one, key) => over(type.element, one, memberNode(below, key, key)));
   }
   if (!isList(encoded)) return encoded;
   const [wanted, held] = [elementsOf(desired), elementsOf(fresh)];
@@ -62,7 +60,7 @@ function over(type: Type, encoded: Json, context: MergeContext): Json | undefine
       : matchElements(type, wanted, held, options);
   return encoded.map((element, index) => {
     const old = at(elementsOf(raw), pairs[index]) as Json | undefined;
-    const inner: MergeContext = {
+    const inner: MergeNode = {
       ...below,
       desired: wanted[index],
       authored: elementsOf(authored)[index],
@@ -83,8 +81,8 @@ function withoutMasks(json: Json, authored: Json | undefined, secrecy: Secrecy):
   return authored === undefined && isMask(secrecy, json) ? undefined : json;
 }
 
-function overObject(attributes: Attributes, encoded: Json, context: MergeContext): Json {
-  const { desired, fresh, raw } = context;
+function overObject(attributes: Attributes, encoded: Json, node: MergeNode): Json {
+  const { desired, fresh, raw } = node;
   const isSet = (object: Value | undefined, name: string): boolean =>
     (member(object, name) ?? null) !== null;
   const inline = Object.entries(attributes).filter(([, one]) => one.inline ?? one.variant);
@@ -95,13 +93,13 @@ function overObject(attributes: Attributes, encoded: Json, context: MergeContext
   const wasSet = Object.entries(attributes).some(
     ([name, one]) => !one.sensitive && isSet(fresh, name),
   );
-  if (wasSet && context.authored === undefined && entriesOf(desired).length === 0) return encoded;
+  if (wasSet && node.authored === undefined && entriesOf(desired).length === 0) return encoded;
 
   let body = encoded;
   for (const [name, attribute] of chosen) {
-    const inner = { ...memberContext(context, name, name), ...secrecyOf(attribute, context) };
+    const inner = { ...memberNode(node, name, name), ...secrecyOf(attribute, node) };
     const isFlat = attribute.type.kind === "object";
-    const layers = { raw: isSwitched ? undefined : raw, omit: context.omit };
+    const layers = { raw: isSwitched ? undefined : raw, omit: node.omit };
     const own = isFlat ? withoutFields(layers.raw, fieldsOf(attributes, [])) : layers.raw;
     body = over(attribute.type, body, { ...inner, ...layers, raw: own }) ?? body;
   }
@@ -113,7 +111,7 @@ function overObject(attributes: Attributes, encoded: Json, context: MergeContext
   for (const [name, attribute] of Object.entries(attributes)) {
     const wire = plainWire(name, attribute);
     if (wire === undefined || !isSent(attribute, "update")) continue;
-    const inner = { ...memberContext(context, name, wire), ...secrecyOf(attribute, context) };
+    const inner = { ...memberNode(node, name, wire), ...secrecyOf(attribute, node) };
     const given = fields.get(wire);
     // A reply that is known to differ from the request is no guide to it.
     const isEchoed =
@@ -121,7 +119,7 @@ function overObject(attributes: Attributes, encoded: Json, context: MergeContext
     const layers = {
       ...inner,
       raw: isEchoed ? inner.raw : undefined,
-      omit: context.omit === true || undefined,
+      omit: node.omit === true || undefined,
     };
     const isMisfit = given === undefined && inner.fresh === undefined && !inner.masked;
     const json =
@@ -134,8 +132,8 @@ function overObject(attributes: Attributes, encoded: Json, context: MergeContext
     else fields.set(wire, json);
   }
   // The chosen variant has looked after the fields that are not the object's own.
-  const unlisted = chosen.length > 0 ? {} : withoutFields(raw, fieldsOf(attributes, context.omit));
-  const isKept = context.omit !== true || inline.length > 0;
+  const unlisted = chosen.length > 0 ? {} : withoutFields(raw, fieldsOf(attributes, node.omit));
+  const isKept = node.omit !== true || inline.length > 0;
   const kept = isKept ? withoutMasks(unlisted ?? {}, undefined, { ...OPEN, masked: true }) : {};
   return { ...(kept as JsonObject), ...Object.fromEntries(fields) };
 }
@@ -156,7 +154,7 @@ function hasTwin(attributes: Attributes, name: string, wire: string): boolean {
 }
 
 /** The result names the reply's fields that attributes hold, except variants, and `omit`. */
-function fieldsOf(attributes: Attributes, omit: MergeContext["omit"]): Set<unknown> {
+function fieldsOf(attributes: Attributes, omit: MergeNode["omit"]): Set<unknown> {
   const held = Object.entries(attributes).flatMap(([name, one]) =>
     (one.inline ?? one.variant ?? one.importId)
       ? []
@@ -169,12 +167,12 @@ function withoutFields(raw: Json | undefined, fields: ReadonlySet<unknown>): Jso
   return isObject(raw) ? mapRecord(raw, (part, key) => (fields.has(key) ? undefined : part)) : raw;
 }
 
-function memberContext(context: MergeContext, name: string, wire: string): MergeContext {
+function memberNode(node: MergeNode, name: string, wire: string): MergeNode {
   return {
-    ...context,
-    desired: member(context.desired, name),
-    authored: member(context.authored, name),
-    fresh: member(context.fresh, name),
-    raw: member(context.raw, wire) as Json | undefined,
+    ...node,
+    desired: member(node.desired, name),
+    authored: member(node.authored, name),
+    fresh: member(node.fresh, name),
+    raw: member(node.raw, wire) as Json | undefined,
   };
 }

@@ -1,7 +1,6 @@
 import { own } from "../../../definition/records.js";
-import type { Configurable, Lease, Loaders } from "../../features/service.js";
+import type { Configurable, Lease, Loaders, ProviderService } from "../../features/service.js";
 import { ProviderError } from "../../base/errors.js";
-import type { ProviderService } from "../../features/service.js";
 import { encodeIdentity } from "../codec/identity.js";
 import type { Method } from "../transport/grpc-server.js";
 import { type EngineCall, method, streamMethod } from "./engine-call.js";

@@ -1,6 +1,5 @@
 import { mapRecord } from "../../../definition/records.js";
-import type { Configurable, Loaders } from "../../features/service.js";
-import type { ProviderService } from "../../features/service.js";
+import type { Configurable, Loaders, ProviderService } from "../../features/service.js";
 import type { Schema } from "../../lifecycle/types.js";
 import { encodeSchema, type SchemaOwner } from "../codec/schema.js";
 import type { Method } from "../transport/grpc-server.js";
