@@ -32,7 +32,7 @@ export function fieldsOf(attributes: Attributes, object: Json | undefined): Fiel
 
 /** The scope in which `when` rules find an object's fields. */
 export function scopeOf(
-  outer: RuleScope | undefined,
+  outer: RuleScope,
   attributes: Attributes,
   fields: readonly Field[],
 ): RuleScope {

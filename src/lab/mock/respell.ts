@@ -36,11 +36,7 @@ export function respelt(type: Type, json: Json, scope?: RuleScope): Json | undef
   return isObject(json) ? mapRecord(json, element) : json;
 }
 
-function respeltScalar(
-  type: ScalarType,
-  value: Json & {},
-  scope: RuleScope | undefined,
-): Json | undefined {
+function respeltScalar(type: ScalarType, value: Json & {}, scope: RuleScope): Json | undefined {
   if (!type.normalize) return value;
   if (isBlank(type, value, scope)) return undefined;
   if (type.kind !== "string" || typeof value !== "string") return value;

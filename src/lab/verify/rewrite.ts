@@ -97,7 +97,7 @@ export function readable(attributes: Attributes, values: HclObject): HclObject {
 function rewriteObject(
   attributes: Attributes,
   object: HclObject,
-  outer: RuleScope | undefined,
+  outer: RuleScope,
   rewriter: Rewriter,
 ): HclObject {
   const scope = enter(outer, attributes, object as Value);

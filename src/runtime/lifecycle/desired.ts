@@ -42,7 +42,7 @@ export interface Sources {
 }
 
 interface DesiredNode extends Sources, Secrecy {
-  readonly scope: RuleScope | undefined;
+  readonly scope: RuleScope;
 }
 
 /**

@@ -13,7 +13,7 @@ export function pairWithPrior(
   config: readonly Value[],
   prior: Value | undefined,
   history: FieldHistory | undefined,
-  scope: RuleScope | undefined,
+  scope: RuleScope,
 ): Pairs {
   const rightWritten = elementsOf(writtenPart(type, prior ?? null, history));
   const isKnownByValue = type.identity?.keys.length === 0;

@@ -99,7 +99,7 @@ interface PlanNode {
   /** This stood at the very same path. The engine accepts no other for the configured value. */
   readonly standIn: Value | undefined;
   readonly history: FieldHistory | undefined;
-  readonly scope: RuleScope | undefined;
+  readonly scope: RuleScope;
   readonly sensitive: boolean;
   /** The value lies inside one that no update can write. */
   readonly createOnly: boolean;

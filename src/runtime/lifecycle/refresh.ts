@@ -55,7 +55,7 @@ interface RefreshNode extends Secrecy {
   /** This is undefined where the reply leaves the value out. */
   readonly observed: Value | undefined;
   readonly history: FieldHistory | undefined;
-  readonly scope: RuleScope | undefined;
+  readonly scope: RuleScope;
 }
 
 /** The state takes the server's values, in the prior order and spelling where they are equal. */
@@ -86,7 +86,7 @@ export function pairWithServer(
   prior: Value | undefined,
   observed: readonly Value[],
   history: FieldHistory | undefined,
-  scope: RuleScope | undefined,
+  scope: RuleScope,
 ): Pairs {
   const leftWritten = elementsOf(returnedPart(writtenPart(type, prior ?? null, history), history));
   // An extra must not be taken for an edit of a configured element that is gone.

@@ -32,10 +32,7 @@ export function defaultValue({ type, default: literal }: Attribute): Value | und
 }
 
 /** This value clears an attribute that is no longer configured. Undefined leaves it out. */
-export function clearingValue(
-  attribute: Attribute,
-  scope: RuleScope | undefined,
-): Value | undefined {
+export function clearingValue(attribute: Attribute, scope: RuleScope): Value | undefined {
   const { type } = attribute;
   if (attribute.wire === false) return null;
   if (unsetWord(type, scope) !== undefined) return type.kind === "string" ? "" : null;
@@ -48,7 +45,7 @@ export function clearingValue(
 interface Before {
   readonly prior: Value | undefined;
   readonly history: FieldHistory | undefined;
-  readonly scope: RuleScope | undefined;
+  readonly scope: RuleScope;
 }
 
 /**

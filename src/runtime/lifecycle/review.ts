@@ -60,7 +60,7 @@ interface ReviewNode extends Reviewed, Secrecy {
   readonly path: Path;
   /** This is false below a value that the server did not show, where a gap means nothing. */
   readonly isShown: boolean;
-  readonly scope: RuleScope | undefined;
+  readonly scope: RuleScope;
   readonly mismatches: Mismatch[];
 }
 

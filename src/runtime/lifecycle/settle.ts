@@ -18,7 +18,7 @@ import {
 import { toState } from "./refresh.js";
 
 interface SettleNode extends Secrecy {
-  readonly scope: RuleScope | undefined;
+  readonly scope: RuleScope;
   /** The server made the value, so no configuration holds it. */
   readonly isComputed: boolean;
 }
@@ -39,7 +39,7 @@ export function pairWithStored(
   type: ListType,
   written: readonly Value[],
   stored: readonly Value[],
-  scope: RuleScope | undefined,
+  scope: RuleScope,
 ): Pairs {
   const pairs = matchElements(type, written.map(withoutUnknowns), stored, {
     scope,

@@ -32,7 +32,7 @@ import { secretProblems } from "./write-only.js";
 
 interface ValidateNode {
   readonly path: Path;
-  readonly scope: RuleScope | undefined;
+  readonly scope: RuleScope;
   readonly sensitive: boolean;
   readonly engine: EngineCapabilities;
 }

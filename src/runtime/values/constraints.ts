@@ -35,7 +35,7 @@ function brokenNumber(type: NumberType, value: Decimal): string | undefined {
 export function brokenConstraint(
   type: ScalarType,
   value: Scalar,
-  scope: RuleScope | undefined,
+  scope: RuleScope,
 ): string | undefined {
   if (type.kind === "bool" || isBlank(type, value, scope)) return undefined;
   if (type.kind === "json") {

@@ -7,26 +7,24 @@ import { applyRules, type UnconditionalRule } from "./rules/apply-rules.js";
 import { isList, isObject, isScalar, member, type Scalar, UNKNOWN, type Value } from "./value.js";
 
 /** `when` rules look their fields up in the objects around a value, innermost first. */
-export interface RuleScope {
+export type RuleScope = EnclosingObject | undefined;
+
+interface EnclosingObject {
   readonly attributes: Attributes;
   /** These are versions of one object. The first that has a field decides. */
   readonly values: readonly (Value | undefined)[];
-  readonly outer: RuleScope | undefined;
+  readonly outer: RuleScope;
 }
 
 export function enter(
-  outer: RuleScope | undefined,
+  outer: RuleScope,
   attributes: Attributes,
   ...values: (Value | undefined)[]
 ): RuleScope {
   return { attributes, values, outer };
 }
 
-function fieldIsOneOf(
-  scope: RuleScope | undefined,
-  wire: string,
-  words: readonly string[],
-): boolean {
+function fieldIsOneOf(scope: RuleScope, wire: string, words: readonly string[]): boolean {
   if (!scope) return false;
   const field = Object.entries(scope.attributes).find(([name, one]) => (one.wire ?? name) === wire);
   if (!field) return fieldIsOneOf(scope.outer, wire, words);
@@ -36,7 +34,7 @@ function fieldIsOneOf(
   return words.some((word) => sameScalar(type, value, word, undefined));
 }
 
-function applies({ fields }: WhenRule, scope: RuleScope | undefined): boolean {
+function applies({ fields }: WhenRule, scope: RuleScope): boolean {
   return Object.entries(fields).every(([wire, words]) => fieldIsOneOf(scope, wire, words));
 }
 
@@ -54,16 +52,12 @@ export function dependsOnSiblings(type: Type): boolean {
 }
 
 /** Some APIs want a special word to clear a field. */
-export function unsetWord(type: Type, scope: RuleScope | undefined): string | undefined {
+export function unsetWord(type: Type, scope: RuleScope): string | undefined {
   return activeRules(type.normalize, scope).find((rule) => rule.kind === "unset")?.word;
 }
 
 /** All equal texts have one canonical spelling. It is NFC, as the engines hold text. */
-export function canonicalText(
-  type: ScalarType,
-  value: Scalar,
-  scope: RuleScope | undefined,
-): string {
+export function canonicalText(type: ScalarType, value: Scalar, scope: RuleScope): string {
   let text = String(value).normalize("NFC");
   const document = type.kind === "json" ? tryParseJson(text) : undefined;
   if (document !== undefined) text = canonicalJson(document);
@@ -74,7 +68,7 @@ export function sameScalar(
   type: ScalarType,
   left: Scalar,
   right: Scalar,
-  scope: RuleScope | undefined,
+  scope: RuleScope,
 ): boolean {
   return left === right || canonicalText(type, left, scope) === canonicalText(type, right, scope);
 }
@@ -82,11 +76,7 @@ export function sameScalar(
 const EMPTY_DOCUMENTS = new Set(["null", '""', "[]", "{}"]);
 
 /** Null, `""`, `[]` and `{}` are empty, and so is an object that holds nothing else. */
-export function isEmpty(
-  type: Type,
-  value: Value | undefined,
-  scope: RuleScope | undefined,
-): boolean {
+export function isEmpty(type: Type, value: Value | undefined, scope: RuleScope): boolean {
   if (value === null || value === undefined) return true;
   if (value === UNKNOWN) return false;
   if (isScalar(value)) {
@@ -102,11 +92,7 @@ export function isEmpty(
 }
 
 /** A server that leaves zero values out of its replies would leave such a value out. */
-export function isZero(
-  type: Type,
-  value: Value | undefined,
-  scope: RuleScope | undefined,
-): boolean {
+export function isZero(type: Type, value: Value | undefined, scope: RuleScope): boolean {
   if (value instanceof Decimal) return value.toString() === "0";
   if (type.kind !== "object" || !isObject(value)) {
     return value === false || isEmpty(type, value, scope);
@@ -117,11 +103,7 @@ export function isZero(
 }
 
 /** A value is blank if it is null, or equal to null by `empty` or `unset`. */
-export function isBlank(
-  type: Type,
-  value: Value | undefined,
-  scope: RuleScope | undefined,
-): boolean {
+export function isBlank(type: Type, value: Value | undefined, scope: RuleScope): boolean {
   if (value === null || value === undefined) return true;
   const equatesNull = activeRules(type.normalize, scope).some(
     (rule) => rule.kind === "unset" || (rule.kind === "plain" && rule.name === "empty"),

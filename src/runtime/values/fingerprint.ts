@@ -21,11 +21,7 @@ import {
 } from "./value.js";
 
 /** Values that are equal in all that an author can write have the same fingerprint. */
-export function fingerprint(
-  type: Type,
-  value: Value | undefined,
-  scope: RuleScope | undefined,
-): string {
+export function fingerprint(type: Type, value: Value | undefined, scope: RuleScope): string {
   if (value === UNKNOWN) return "?";
   if (isBlank(type, value, scope)) return "~";
   if (isScalarType(type)) {
@@ -52,7 +48,7 @@ function keyPart(
   type: Type,
   value: Value | undefined,
   names: readonly string[],
-  scope: RuleScope | undefined,
+  scope: RuleScope,
 ): string | undefined {
   const [name, ...rest] = names;
   if (value === null || value === undefined || value === UNKNOWN) return undefined;
@@ -67,7 +63,7 @@ function keyPart(
 export function keyParts(
   type: ListType,
   element: Value | undefined,
-  scope: RuleScope | undefined,
+  scope: RuleScope,
 ): (string | undefined)[] {
   const keys = type.identity?.keys ?? [];
   return keys.map((key) => keyPart(type.element, element, key.split("."), scope));
@@ -77,7 +73,7 @@ export function keyParts(
 export function keyOf(
   type: ListType,
   element: Value | undefined,
-  scope: RuleScope | undefined,
+  scope: RuleScope,
 ): string | undefined {
   const parts = keyParts(type, element, scope);
   return parts.length === 0 || parts.includes(undefined) ? undefined : parts.join();
@@ -87,7 +83,7 @@ export function keyOf(
 export function keyWithoutZeros(
   type: ListType,
   element: Value | undefined,
-  scope: RuleScope | undefined,
+  scope: RuleScope,
 ): string {
   const attributes = type.element.kind === "object" ? type.element.attributes : {};
   const parts = keyParts(type, element, scope);
@@ -111,17 +107,13 @@ export interface Leaf {
 }
 
 /** If one value covers another, the first one's leaves are among the second one's. */
-export function leavesOf(
-  type: Type,
-  value: Value | undefined,
-  scope: RuleScope | undefined,
-): Leaf[] {
+export function leavesOf(type: Type, value: Value | undefined, scope: RuleScope): Leaf[] {
   const leaves: Leaf[] = [];
   const visit = (
     at: Type,
     part: Value | undefined,
     path: string,
-    around: RuleScope | undefined,
+    around: RuleScope,
     hidden: boolean,
   ): void => {
     if (part === UNKNOWN || isBlank(at, part, around)) return;

@@ -31,7 +31,7 @@ import {
 } from "./value.js";
 
 export interface MatchOptions {
-  readonly scope: RuleScope | undefined;
+  readonly scope: RuleScope;
   /** Elements that differ are paired too, where one looks like an edit of the other. */
   readonly edits?: boolean;
   /** The left element will take over its counterpart's values, so a doubtful edit is not paired. */
@@ -115,7 +115,7 @@ function isSurelyEdited(
   left: Value | undefined,
   right: Value | undefined,
   share: number,
-  scope: RuleScope | undefined,
+  scope: RuleScope,
 ): boolean {
   const attributes = type.element.kind === "object" ? type.element.attributes : {};
   const name = identifyingName(attributes) ?? "";
@@ -129,7 +129,7 @@ function keysAgree(
   type: ListType,
   left: Value | undefined,
   right: Value | undefined,
-  scope: RuleScope | undefined,
+  scope: RuleScope,
 ): boolean {
   if (hasGeneratedKey(type)) return true;
   const others = keyParts(type, right, scope);
@@ -159,7 +159,7 @@ export function covers(
   type: Type,
   part: Value,
   whole: Value | undefined,
-  scope: RuleScope | undefined,
+  scope: RuleScope,
   reply = false,
 ): boolean {
   if (part === UNKNOWN || whole === UNKNOWN) return false;

@@ -23,7 +23,7 @@ export interface EncodeOptions {
 }
 
 interface EncodeNode extends EncodeOptions {
-  readonly scope: RuleScope | undefined;
+  readonly scope: RuleScope;
   /** These paths lead to the keys of the enclosing element, which are sent even if computed. */
   readonly keys: readonly (readonly string[])[];
 }
