@@ -10,7 +10,6 @@ export interface ServiceModel {
   readonly comment?: string;
 }
 
-// Guess: "id" holds the parameter {service_id}.
 export default defineResource<ServiceModel>({
   description: "Also creates the service's empty version 1.",
   attributes: {
@@ -21,6 +20,7 @@ export default defineResource<ServiceModel>({
   operations: {
     create: { method: "POST", path: "/services" },
     // In the spec: GET /services/{service_id}
+    // Guess: "id" holds the parameter {service_id}.
     read: { method: "GET", path: "/services/{id}" },
     // In the spec: PUT /services/{service_id}
     update: { method: "PUT", path: "/services/{id}" },

@@ -27,7 +27,6 @@ export interface ServiceModel {
   readonly settings?: SettingsModel;
 }
 
-// Guess: "id" holds the parameter {service_id}.
 export default defineResource<ServiceModel>({
   description: "Also creates the service's empty version 1.",
   attributes: {
@@ -74,6 +73,7 @@ export default defineResource<ServiceModel>({
   operations: {
     create: { method: "POST", path: "/services" },
     // In the spec: GET /services/{service_id}
+    // Guess: "id" holds the parameter {service_id}.
     read: { method: "GET", path: "/services/{id}" },
     // In the spec: PUT /services/{service_id}
     update: { method: "PUT", path: "/services/{id}" },

@@ -12,8 +12,6 @@ export interface ClusterModel {
   readonly status_message?: string;
 }
 
-// Guess: A write is awaited while "status" is one of pending, provisioning, updating, deleting.
-// Guess: It is gone once "status" is deleted.
 export default defineResource<ClusterModel>({
   attributes: {
     id: t.computed(t.string(), { stable: true }),
@@ -30,11 +28,13 @@ export default defineResource<ClusterModel>({
     read: { method: "GET", path: "/clusters/{id}" },
     update: { method: "PUT", path: "/clusters/{id}" },
     delete: { method: "DELETE", path: "/clusters/{id}" },
+    // Guess: A write is awaited while "status" is one of pending, provisioning, updating, deleting.
     ready: {
       status: "status",
       pending: ["pending", "provisioning", "updating", "deleting"],
       failed: ["error"],
     },
+    // Guess: It is gone once "status" is deleted.
     gone: { when: { path: ["status"], values: ["deleted"] } },
   },
 });

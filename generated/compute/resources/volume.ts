@@ -17,10 +17,6 @@ const writeTask = {
   status: ["state"],
 } as const;
 
-// Guess: POST /volumes/{id}/resize is awaited at GET /jobs/{id}.
-// Guess: POST /volumes is awaited at GET /jobs/{id}.
-// Guess: PATCH /volumes/{id} is awaited at GET /jobs/{id}.
-// Guess: DELETE /volumes/{id} is awaited at GET /jobs/{id}.
 export default defineResource<VolumeModel>({
   timeouts: { create: "1h" },
   attributes: {
@@ -29,6 +25,7 @@ export default defineResource<VolumeModel>({
     size: t.optional(t.integer()),
   },
   operations: {
+    // Guess: POST /volumes is awaited at GET /jobs/{id}.
     create: {
       method: "POST",
       path: "/volumes",
@@ -42,9 +39,12 @@ export default defineResource<VolumeModel>({
       },
     },
     read: { method: "GET", path: "/volumes/{id}" },
+    // Guess: PATCH /volumes/{id} is awaited at GET /jobs/{id}.
     update: { method: "PATCH", path: "/volumes/{id}", task: writeTask },
+    // Guess: DELETE /volumes/{id} is awaited at GET /jobs/{id}.
     delete: { method: "DELETE", path: "/volumes/{id}", task: writeTask },
     send: "changed",
+    // Guess: POST /volumes/{id}/resize is awaited at GET /jobs/{id}.
     writes: {
       size: {
         operation: {

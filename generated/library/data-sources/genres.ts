@@ -2,11 +2,11 @@
 
 import { defineDataSource, t } from "openapi-to-provider/runtime";
 
-// Guess: The list is at "genres" in the reply.
 export default defineDataSource({
   attributes: {
     value: t.computed(t.string(), { inline: true }),
   },
+  // Guess: The list is at "genres" in the reply.
   list: {
     method: "GET",
     path: "/genres",

@@ -2,10 +2,10 @@
 
 import { defineDataSource } from "openapi-to-provider/runtime";
 
-// Guess: The list is at "data" in the reply.
 export default defineDataSource({
   description: "Every member. There is no other way to read one.",
   resource: "member",
+  // Guess: The list is at "data" in the reply.
   list: {
     method: "GET",
     path: "/members",

@@ -2,7 +2,6 @@
 
 import { defineDataSource, t } from "openapi-to-provider/runtime";
 
-// Guess: The list is at "books" in the reply.
 export default defineDataSource({
   description: "The books on a shelf.",
   parameters: {
@@ -18,6 +17,7 @@ export default defineDataSource({
   },
   resource: "shelf_book",
   separators: { years: "," },
+  // Guess: The list is at "books" in the reply.
   list: {
     method: "GET",
     path: "/shelves/{shelf_id}/books",

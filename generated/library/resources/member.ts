@@ -11,8 +11,6 @@ export interface MemberModel {
   readonly pin_wo_version?: Decimal;
 }
 
-// Guess: It is looked up in GET /members.
-// Guess: The object is at "data" in the reply to read.
 export default defineResource<MemberModel>({
   attributes: {
     id: t.computed(t.string(), { stable: true }),
@@ -37,6 +35,8 @@ export default defineResource<MemberModel>({
   },
   operations: {
     create: { method: "POST", path: "/members" },
+    // Guess: It is looked up in GET /members.
+    // Guess: The object is at "data" in the reply to read.
     read: {
       method: "GET",
       path: "/members",

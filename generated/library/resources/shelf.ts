@@ -8,7 +8,6 @@ export interface ShelfModel {
   readonly name: string;
 }
 
-// Guess: "id" holds the parameter {shelf_id}.
 export default defineResource<ShelfModel>({
   attributes: {
     id: t.computed(t.number(), { stable: true }),
@@ -17,6 +16,7 @@ export default defineResource<ShelfModel>({
   operations: {
     create: { method: "POST", path: "/shelves" },
     // In the spec: GET /shelves/{shelf_id}
+    // Guess: "id" holds the parameter {shelf_id}.
     read: { method: "GET", path: "/shelves/{id}" },
     // In the spec: DELETE /shelves/{shelf_id}
     delete: { method: "DELETE", path: "/shelves/{id}" },

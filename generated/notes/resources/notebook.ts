@@ -17,7 +17,6 @@ export interface NotebookModel {
   readonly views?: Decimal;
 }
 
-// Guess: "id" holds the parameter {notebook_id}.
 export default defineResource<NotebookModel>({
   description: "A collection of notes.",
   attributes: {
@@ -66,6 +65,7 @@ export default defineResource<NotebookModel>({
   operations: {
     create: { method: "POST", path: "/notebooks" },
     // In the spec: GET /notebooks/{notebook_id}
+    // Guess: "id" holds the parameter {notebook_id}.
     read: { method: "GET", path: "/notebooks/{id}" },
     // In the spec: PATCH /notebooks/{notebook_id}
     update: { method: "PATCH", path: "/notebooks/{id}" },

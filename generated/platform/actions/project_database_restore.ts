@@ -2,7 +2,6 @@
 
 import { defineAction, t } from "openapi-to-provider/runtime";
 
-// Guess: It is awaited at GET /jobs/{job_id}.
 export default defineAction({
   description: "Restores a database from a backup.",
   parameters: {
@@ -20,6 +19,7 @@ export default defineAction({
     }),
     mode: t.optional(t.string({ enum: ["full", "schema"] })),
   },
+  // Guess: It is awaited at GET /jobs/{job_id}.
   invoke: {
     method: "POST",
     path: "/projects/{project}/databases/{id}/restore",

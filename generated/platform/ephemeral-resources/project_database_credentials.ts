@@ -2,7 +2,6 @@
 
 import { defineEphemeralResource, t } from "openapi-to-provider/runtime";
 
-// Guess: The object is at "data" in the reply.
 export default defineEphemeralResource({
   description: "The administrator's credentials.",
   parameters: {
@@ -13,6 +12,7 @@ export default defineEphemeralResource({
     username: t.computed(t.string()),
     password: t.computed(t.string(), { sensitive: true }),
   },
+  // Guess: The object is at "data" in the reply.
   open: {
     method: "GET",
     path: "/projects/{project}/databases/{id}/credentials",

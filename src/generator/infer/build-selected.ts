@@ -1,9 +1,10 @@
 import type { UnusedOperation } from "../../definition/explanations.js";
 import { sourceOf } from "../../definition/operation.js";
 import { operationsByRole } from "../../definition/visit.js";
-import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { unmatchedOnly } from "../diagnostics/resource-codes.js";
 import { nearestWord } from "../util/nearest-word.js";
+import { collecting } from "./errors.js";
 import type { InferredBlocks, InferredResource } from "./inferred-provider.js";
 import type { SpecOperation } from "./operations/spec-operation.js";
 import type { Candidate } from "./resources/candidates.js";
@@ -52,16 +53,15 @@ export function buildSelected(
       const reason = `--only leaves out "${outcome.name}"`;
       for (const operation of outcome.operations) reasons.set(operation, reason);
     } else {
-      try {
-        const built = outcome.build(kept);
-        resources.push(built.resource);
-        generated.push(...built.drafts);
-        for (const [operation, reason] of built.reasons ?? []) reasons.set(operation, reason);
-        diagnostics.push(...built.diagnostics);
-      } catch (error) {
-        if (!(error instanceof DiagnosticError)) throw error;
-        diagnostics.push(...error.diagnostics);
-      }
+      diagnostics.push(
+        ...collecting(diagnostics, () => {
+          const built = outcome.build(kept);
+          resources.push(built.resource);
+          generated.push(...built.drafts);
+          for (const [operation, reason] of built.reasons ?? []) reasons.set(operation, reason);
+          return built.diagnostics;
+        }),
+      );
     }
   }
   resources.sort((a, b) => (a.name < b.name ? -1 : 1));

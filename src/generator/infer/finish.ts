@@ -1,6 +1,6 @@
 import type { Attributes, Type } from "../../definition/attribute.js";
 import type { DataSourceDefinition } from "../../definition/data-source.js";
-import type { Explanation, Explanations } from "../../definition/explanations.js";
+import type { Explanation, Explanations, Guess } from "../../definition/explanations.js";
 import type { ProviderDefinition } from "../../definition/provider.js";
 import { nestedAttributes } from "./attribute-edits.js";
 import type { InferredAttribute, InferredType } from "./inferred-attribute.js";
@@ -23,7 +23,7 @@ export function finishAttributes(attributes: readonly InferredAttribute[]): Attr
   }));
 }
 
-function finishType(type: InferredType): Type {
+export function finishType(type: InferredType): Type {
   if (type.kind === "object") return { ...type, attributes: finishAttributes(type.attributes) };
   return "element" in type ? { ...type, element: finishType(type.element) } : type;
 }
@@ -85,11 +85,11 @@ function reasonsIn(
 }
 
 function explain(
-  block: Partial<QueryAttributes> & { readonly name: string; readonly guesses?: readonly string[] },
+  block: Partial<QueryAttributes> & { readonly name: string; readonly guesses?: readonly Guess[] },
 ): Explanation {
   const { guesses = [], attributes = [], parameters = [], filters = [] } = block;
   return {
-    guesses: guesses.map((text) => ({ about: [], text })),
+    guesses,
     reasons: Object.fromEntries(reasonsIn([...attributes, ...parameters, ...filters])),
   };
 }

@@ -1,10 +1,11 @@
 import type { Explanations } from "../../definition/explanations.js";
 import type { ProviderDefinition, ProviderSettings } from "../../definition/provider.js";
-import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { LoadedSpec } from "../load/loaded-spec.js";
 import { buildSelected, type Built, isSelected } from "./build-selected.js";
 import { inferDataSources } from "./data-sources/infer-data-sources.js";
 import { selectDataSources } from "./data-sources/select.js";
+import { attempt } from "./errors.js";
 import { inferFeatures, statedFeatures } from "./features/index.js";
 import { explainBlocks, finishBlocks } from "./finish.js";
 import type { InferredBlocks } from "./inferred-provider.js";
@@ -58,7 +59,7 @@ export function inferProvider(
   const options = checkExtension(spec, rootOptions.nullish(), extension);
   const problems = [...checkExtensionNames(spec, root), ...options.diagnostics];
   if (problems.length > 0) {
-    return finish({}, { resources: [], unusedOperations: [], diagnostics: problems });
+    return finish({}, failed(problems));
   }
 
   const operations = new OperationIndex(readOperations(reader));
@@ -71,7 +72,10 @@ export function inferProvider(
   const supplied = new Set([...SUPPLIED_HEADERS, ...suppliedBy(access)]);
   const defaults = { options: options.value?.defaults ?? {}, ref: child(extension, "defaults") };
   const context: Context = { reader, operations, globals: globals.names, supplied, defaults };
-  const { diagnostics, ...built } = buildAll(context, options.value ?? {}, extension, only);
+  const { diagnostics, ...built } = attempt(
+    () => buildAll(context, options.value ?? {}, extension, only),
+    failed,
+  );
   const description = textOf(child(root, "info", "title").node);
   const settings = {
     ...(description !== undefined && { description }),
@@ -98,33 +102,32 @@ function buildAll(
   ref: SchemaRef,
   only: readonly string[],
 ): Built {
-  try {
-    const { resources: stated = {}, dataSources: entries = {}, infer = true } = options;
-    const candidates = findCandidates(context, stated, child(ref, "resources")).filter(
-      (each) => infer || Object.hasOwn(stated, (each.kind === "ready" && each.partOf) || each.name),
-    );
-    const plans = candidates.flatMap((each) => (each.kind === "ready" ? (each.plan ?? []) : []));
-    const selection = selectDataSources(context, plans, entries, child(ref, "dataSources"), infer);
-    const named = selection.choices.flatMap(({ name, options }) => (options ? [name] : []));
-    const built = buildSelected(context, candidates, only, [...named, ...statedFeatures(options)]);
-    const pager = new Pager(context, options.paging ?? {}, child(ref, "paging"));
-    const resources = built.resources.map((resource) => pager.resource(resource));
-    const isWanted = (name: string): boolean => isSelected(name, only);
-    const read = inferDataSources(context, selection, { resources, isWanted, pager });
-    const { dataSources } = read;
-    const inferred = {
-      ...built,
-      candidates,
-      resources,
-      dataSources,
-      isWanted,
-      keepsInferred: infer,
-    };
-    const features = inferFeatures(context, inferred, options, ref);
-    const diagnostics = [built, pager, read, features].flatMap((each) => each.diagnostics);
-    return { resources, dataSources, ...features, diagnostics };
-  } catch (error) {
-    if (!(error instanceof DiagnosticError)) throw error;
-    return { resources: [], unusedOperations: [], diagnostics: error.diagnostics };
-  }
+  const { resources: stated = {}, dataSources: entries = {}, infer = true } = options;
+  const candidates = findCandidates(context, stated, child(ref, "resources")).filter(
+    (each) => infer || Object.hasOwn(stated, (each.kind === "ready" && each.partOf) || each.name),
+  );
+  const plans = candidates.flatMap((each) => (each.kind === "ready" ? (each.plan ?? []) : []));
+  const selection = selectDataSources(context, plans, entries, child(ref, "dataSources"), infer);
+  const named = selection.choices.flatMap(({ name, options }) => (options ? [name] : []));
+  const built = buildSelected(context, candidates, only, [...named, ...statedFeatures(options)]);
+  const pager = new Pager(context, options.paging ?? {}, child(ref, "paging"));
+  const resources = built.resources.map((resource) => pager.resource(resource));
+  const isWanted = (name: string): boolean => isSelected(name, only);
+  const read = inferDataSources(context, selection, { resources, isWanted, pager });
+  const { dataSources } = read;
+  const inferred = {
+    ...built,
+    candidates,
+    resources,
+    dataSources,
+    isWanted,
+    keepsInferred: infer,
+  };
+  const features = inferFeatures(context, inferred, options, ref);
+  const diagnostics = [built, pager, read, features].flatMap((each) => each.diagnostics);
+  return { resources, dataSources, ...features, diagnostics };
+}
+
+function failed(diagnostics: readonly Diagnostic[]): Built {
+  return { resources: [], unusedOperations: [], diagnostics };
 }

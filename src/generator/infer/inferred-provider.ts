@@ -1,4 +1,5 @@
 import type { Query } from "../../definition/data-source.js";
+import type { Guess } from "../../definition/explanations.js";
 import type { ActionDefinition, EphemeralDefinition } from "../../definition/features.js";
 import type { Gone, Operation } from "../../definition/operation.js";
 import type { ResourceDefinition } from "../../definition/provider.js";
@@ -9,7 +10,7 @@ import type { InferredAttribute } from "./inferred-attribute.js";
 export type Inferred<Definition> = Omit<Definition, keyof QueryAttributes> & {
   readonly name: string;
   readonly attributes: readonly InferredAttribute[];
-  readonly guesses: readonly string[];
+  readonly guesses: readonly Guess[];
 };
 
 export type QueryAttributes = Readonly<

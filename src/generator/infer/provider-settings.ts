@@ -7,9 +7,9 @@ import { nearestWord } from "../util/nearest-word.js";
 import type { AccessOptions } from "./access/options.js";
 import { Security } from "./access/security.js";
 import { inferServer } from "./access/servers.js";
+import { placeAt } from "./errors.js";
 import { pathParameters } from "./operations/path-template.js";
 import type { SpecOperation } from "./operations/spec-operation.js";
-import { placeAt } from "./resources/context.js";
 import {
   attributeName,
   elements,

@@ -1,17 +1,17 @@
 import type { Path } from "../../../definition/json.js";
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { unknownOperation } from "../../diagnostics/resource-codes.js";
-import { invalidExtension } from "../../diagnostics/schema-codes.js";
+import { operationNamed } from "../errors.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Context } from "../resources/context.js";
-import { optionPlace } from "../resources/draft.js";
+import { invalidOption } from "../resources/draft.js";
 import { unwrapList } from "../resources/envelope.js";
 import { dotted } from "../resources/fields.js";
 import { statedField } from "../resources/object-fields.js";
 import type { Plan } from "../resources/plan.js";
 import { buildRequest } from "../resources/request.js";
-import { namesOf, type Slot } from "../resources/slots.js";
+import { namesOf, type Slot, soleSlot } from "../resources/slots.js";
+import { child } from "../schema/schema-ref.js";
 
 /** The read that finds an object without its id. For `unique` it goes through the collection. */
 export function lookupOf(
@@ -25,10 +25,8 @@ export function lookupOf(
   if (options.lookup !== undefined)
     return statedLookup(context, plan, options.lookup, sources, nameAt);
   if (!options.unique) return undefined;
-  const reject = (problem: string): DiagnosticError => {
-    const place = optionPlace(context, draft, "unique");
-    return new DiagnosticError([invalidExtension({ key: "unique", problem }, place)]);
-  };
+  const reject = (problem: string): DiagnosticError =>
+    invalidOption(context, draft, problem, "unique");
   const list = create && context.operations.at("GET", create.template.segments);
   const elements = list && unwrapList(context.reader, list.reply?.schema);
   if (!create || !list || !elements) throw reject("no GET on the path of create gives a list");
@@ -48,7 +46,7 @@ export function lookupOf(
     return [[{ ...slot, uses: new Map([[addressed, name]]) }, source] as const];
   });
   const parts = { envelope: elements.path, find: Object.fromEntries(find) };
-  return { ...buildRequest(addressed, new Map(shared), parts), source: list.source };
+  return buildRequest(addressed, new Map(shared), parts);
 }
 
 /** Each parameter that it needs is one of the create's, or the field of the same name. */
@@ -59,13 +57,7 @@ function statedLookup(
   sources: ReadonlyMap<Slot, ParameterSource>,
   nameAt: (path: Path) => string,
 ): Operation {
-  const place = optionPlace(context, draft, "lookup");
-  const operation = context.operations.named(text);
-  if (!operation) {
-    throw new DiagnosticError([
-      unknownOperation({ text, nearest: context.operations.nearest(text) }, place),
-    ]);
-  }
+  const operation = operationNamed(context, text, child(draft.ref, "lookup"));
   const filled = operation.parameters.flatMap((parameter) => {
     const { name } = parameter;
     const [, known] =
@@ -73,16 +65,22 @@ function statedLookup(
     const source = known ?? (object.created.request.has(name) ? nameAt([name]) : undefined);
     if (source === undefined && parameter.in === "path") {
       const problem = `create sends no field for its parameter {${name}}`;
-      throw new DiagnosticError([invalidExtension({ key: "lookup", problem }, place)]);
+      throw invalidOption(context, draft, problem, "lookup");
     }
-    const slot = {
-      parameter,
-      position: "",
-      noun: "",
-      own: false,
-      uses: new Map([[operation, name]]),
-    };
-    return source === undefined ? [] : [[slot, source] as const];
+
+    return source === undefined ? [] : [[soleSlot(operation, parameter), source] as const];
   });
   return buildRequest(operation, new Map(filled), { envelope: bodies.read.path });
+}
+
+/** Lists the fields whose attributes the lookup sends or compares. */
+export function lookupFields(context: Context, { draft, object, bindings }: Plan): Path[] {
+  const { lookup, unique = [] } = draft.options;
+  if (lookup === undefined)
+    return unique.map((text) => statedField(context, draft, object, text, ["unique"]));
+  const known = [...bindings.bySlot.keys()].flatMap((slot) => (slot.own ? [] : namesOf(slot)));
+  const names = context.operations.named(lookup)?.parameters.map(({ name }) => name) ?? [];
+  return names
+    .filter((name) => !known.includes(name) && object.created.request.has(name))
+    .map((name) => [name]);
 }

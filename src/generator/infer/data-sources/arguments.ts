@@ -1,17 +1,17 @@
-import { PLACEHOLDER } from "../../../definition/address.js";
+import type { Guess } from "../../../definition/explanations.js";
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
 import { soundsSecret } from "../../../definition/words.js";
-import { DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { unknownParameter } from "../../diagnostics/resource-codes.js";
-import { invalidExtension } from "../../diagnostics/schema-codes.js";
-import { nearestWord } from "../../util/nearest-word.js";
+import { withOptions } from "../attribute-edits.js";
+import { placeAt, noSuchParameter, invalidKey } from "../errors.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import { isPlainJson } from "../operations/media-type.js";
 import { pathParameters } from "../operations/path-template.js";
 import type { SpecParameter } from "../operations/spec-operation.js";
-import { type Context, placeAt } from "../resources/context.js";
+import type { Context } from "../resources/context.js";
 import { isScalar, itemsOf } from "../resources/fields.js";
+import { constants, fillPath } from "../resources/request.js";
+import { pathParameterOf } from "../resources/slots.js";
 import {
   attributeName,
   child,
@@ -19,6 +19,7 @@ import {
   type SchemaReader,
   type SchemaRef,
 } from "../schema/index.js";
+import { claimName } from "../schema/names.js";
 import { inheritedSource } from "./inherited.js";
 import type { Choice } from "./select.js";
 
@@ -30,13 +31,15 @@ export interface Arguments {
   readonly parameters: readonly InferredAttribute[];
   readonly filters: readonly InferredAttribute[];
   readonly separators?: Readonly<Record<string, string>>;
-  readonly guesses: readonly string[];
+  readonly guesses: readonly Guess[];
 }
 
 export interface Surroundings {
   readonly resource: InferredResource | undefined;
   /** Query parameters that paging sets. */
   readonly paging: readonly string[];
+  /** The runtime fills this parameter. */
+  readonly idempotencyKey?: string | undefined;
   /** The name of an argument, given the one that it would like. */
   readonly rename: (wanted: string, type: InferredType) => string;
 }
@@ -54,12 +57,12 @@ export function inferArguments(context: Context, choice: Choice, around: Surroun
   const inPath = Object.fromEntries(new URLSearchParams(template.query));
   const sources = {
     path: new Map<string, ParameterSource>(),
-    query: constants({ ...inPath, ...own.query }),
-    header: constants({ ...accept, ...own.headers }),
+    query: new Map(constants({ ...inPath, ...own.query })),
+    header: new Map(constants({ ...accept, ...own.headers })),
   };
   const [parameters, filters]: [InferredAttribute[], InferredAttribute[]] = [[], []];
   const separators = new Map<string, string>();
-  const guesses: string[] = [];
+  const guesses: Guess[] = [];
   const taken = new Set(RESERVED_NAMES);
 
   const argument = (
@@ -68,17 +71,14 @@ export function inferArguments(context: Context, choice: Choice, around: Surroun
     type: InferredType,
   ): InferredAttribute => {
     const stem = around.rename(RESERVED_NAMES.has(wanted) ? `${wanted}_value` : wanted, type);
-    let name = stem;
-    for (let count = 2; taken.has(name); count++) name = `${stem}_${count}`;
-    taken.add(name);
-    return attributeFor(reader, parameter, name, type);
+    return attributeFor(reader, parameter, claimName(stem, taken), type);
   };
 
   for (const parameter of parametersOf(context, choice)) {
     const { name, in: place, required } = parameter;
     if (place !== "path" && place !== "query" && place !== "header") continue;
     const isSet = sources[place].has(name) || (place === "query" && around.paging.includes(name));
-    const wish = stated.get(name);
+    const wish = stated.get(name) ?? (name === around.idempotencyKey ? false : undefined);
     if (isSet || wish === false) continue;
     const global = globals.get(name);
     const inherited = inheritedSource(choice, around.resource, parameter);
@@ -93,12 +93,13 @@ export function inferArguments(context: Context, choice: Choice, around: Surroun
     const type = twin?.type ?? typeOf(reader, parameter.schema);
     if (place === "query" && (!required || type?.kind === "list")) {
       if (!type) {
-        guesses.push(`The query parameter "${name}" takes an object, so it is no filter.`);
+        const text = `The query parameter "${name}" takes an object, so it is no filter.`;
+        guesses.push({ about: ["filters"], text });
         continue;
       }
       const filter = argument(parameter, wanted, type);
       const wire = filter.name === name ? {} : { wire: name };
-      filters.push({ ...filter, options: { ...filter.options, ...wire } });
+      filters.push(withOptions(filter, wire));
       const { separator } = parameter;
       if (type.kind === "list" && separator !== undefined) separators.set(filter.name, separator);
     } else if (required || wish !== undefined) {
@@ -109,15 +110,11 @@ export function inferArguments(context: Context, choice: Choice, around: Surroun
     }
   }
 
-  const path = template.url.replace(PLACEHOLDER, (_, name: string) => {
-    const source = sources.path.get(name) ?? name;
-    return typeof source === "string" ? `{${source}}` : encodeURIComponent(source.value);
-  });
   return {
     request: {
       source: read.source,
       method: read.method,
-      path: path.startsWith("/") ? path : `/${path}`,
+      path: fillPath(template.url, sources.path),
       ...(sources.query.size > 0 && { query: Object.fromEntries(sources.query) }),
       ...(sources.header.size > 0 && { headers: Object.fromEntries(sources.header) }),
     },
@@ -129,28 +126,17 @@ export function inferArguments(context: Context, choice: Choice, around: Surroun
   };
 }
 
-function constants(values: Readonly<Record<string, unknown>>): Map<string, ParameterSource> {
-  return new Map(Object.entries(values).map(([name, value]) => [name, { value: String(value) }]));
-}
-
 /** The path's first, declared or not. Checks those that the entry names. */
 function parametersOf({ reader }: Context, { read, options, ref }: Choice): SpecParameter[] {
-  const inPath = pathParameters(read.template).map(({ name }): SpecParameter => {
-    const declared = read.parameters.find((each) => each.in === "path" && each.name === name);
-    const schema = { node: undefined, pointer: read.pointer };
-    return { name, in: "path", schema, ...declared, required: true };
-  });
+  const inPath = pathParameters(read.template).map(({ name }) => pathParameterOf(read, name));
   const all = [...inPath, ...read.parameters.filter((each) => each.in !== "path")];
   const names = all.map(({ name }) => name);
   for (const [name, wish] of Object.entries(options?.parameters ?? {})) {
     const place = placeAt(reader, child(ref, "parameters", name).pointer);
-    if (!names.includes(name)) {
-      const nearest = nearestWord(name, names);
-      throw new DiagnosticError([unknownParameter({ name, nearest }, place)]);
-    }
+    if (!names.includes(name)) throw noSuchParameter(name, names, place);
     if (wish === false && inPath.some((each) => each.name === name)) {
       const problem = "a path parameter cannot be left out, but it can have a value";
-      throw new DiagnosticError([invalidExtension({ key: name, problem }, place)]);
+      throw invalidKey(name, problem, place);
     }
   }
   return all;

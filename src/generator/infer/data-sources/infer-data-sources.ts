@@ -1,10 +1,10 @@
-import type { Operation } from "../../../definition/operation.js";
 import { type Diagnostic, DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { danglingRef } from "../../diagnostics/resource-codes.js";
+import { placeAt, collecting } from "../errors.js";
 import type { InferredType } from "../inferred-attribute.js";
 import type { InferredDataSource, InferredResource } from "../inferred-provider.js";
 import { type Pager, pagingParameters } from "../paging/pager.js";
-import { type Context, placeAt } from "../resources/context.js";
+import type { Context } from "../resources/context.js";
 import { dotted } from "../resources/fields.js";
 import { defaultRefusals, plainGone } from "../resources/replies.js";
 import { defined } from "../schema/index.js";
@@ -44,13 +44,7 @@ export function inferDataSources(
     if (!resource && !(choice.options && isWanted(choice.name))) return [];
     // Its list would need a version's number.
     if (resource?.versioning?.role === "child" && choice.owner?.many && !choice.options) return [];
-    try {
-      return [build(context, choice, resource, pager, diagnostics)];
-    } catch (error) {
-      if (!(error instanceof DiagnosticError)) throw error;
-      diagnostics.push(...error.diagnostics);
-      return [];
-    }
+    return collecting(diagnostics, () => [build(context, choice, resource, pager, diagnostics)]);
   });
   return { dataSources: dataSources.sort((a, b) => (a.name < b.name ? -1 : 1)), diagnostics };
 }
@@ -80,9 +74,7 @@ function build(
   const object = objectAttributes(context, choice, reply, resource);
   diagnostics.push(...object.diagnostics);
   const envelope = reply.path.length > 0 ? { envelope: reply.path } : {};
-  const bare: Operation = { source: read.source, method: read.method, path: "", ...envelope };
-  const paged = reply.isList ? pager.list(bare) : bare;
-  const { paging } = paged;
+  const paging = reply.isList ? pager.pagingOf(read, reply.path) : undefined;
 
   // An argument stands for the object's field of its name, unless that has another type.
   const outputs = new Map<string, InferredType["kind"] | undefined>(
@@ -92,7 +84,7 @@ function build(
   );
   const { request, inPath, guesses, ...inputs } = inferArguments(context, choice, {
     resource,
-    paging: pagingParameters(paged),
+    paging: pagingParameters(paging),
     rename: (wanted, { kind }) =>
       outputs.has(wanted) && outputs.get(wanted) !== kind ? `${wanted}_value` : wanted,
   });
@@ -103,6 +95,7 @@ function build(
     ...defined({ failure, retry }),
   };
   const what = reply.isList ? "list" : "object";
+  const text = `The ${what} is at "${dotted(reply.path)}" in the reply.`;
   const isGuessed = reply.path.length > 0 && changes.envelope === undefined;
   return {
     name,
@@ -115,7 +108,7 @@ function build(
     ...inputs,
     attributes: object.attributes,
     guesses: [
-      ...(isGuessed ? [`The ${what} is at "${dotted(reply.path)}" in the reply.`] : []),
+      ...(isGuessed ? [{ about: [reply.isList ? "list" : "read"], text }] : []),
       ...guesses,
     ],
   };

@@ -1,5 +1,6 @@
 import { type ParameterSource, sourceOf } from "../../../definition/operation.js";
-import { nestedAttributes } from "../attribute-edits.js";
+import { own } from "../../../definition/records.js";
+import { nestedAttributes, specNameOf, withOptions } from "../attribute-edits.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import { parsePath, pathParameters } from "../operations/path-template.js";
@@ -10,19 +11,20 @@ import type { Choice } from "./select.js";
 
 /** The attribute or the constant that fills the same parameter in the resource's own requests. */
 export function inheritedSource(
-  { read }: Choice,
+  choice: Choice,
   resource: InferredResource | undefined,
   { name, in: place }: SpecParameter,
 ): ParameterSource | undefined {
   if (!resource) return undefined;
-  const { create, read: own } = resource.operations;
+  const { create, read } = resource.operations;
   if (place !== "path") {
-    const sources = (place === "query" ? own.query : own.headers) ?? {};
-    const source = Object.hasOwn(sources, name) ? sources[name] : undefined;
+    const source = own(place === "query" ? read.query : read.headers, name);
     return typeof source === "object" && "values" in source ? undefined : source;
   }
-  const position = pathParameters(read.template).find((each) => each.name === name)?.position;
-  return [own, ...(create ? [create] : [])].flatMap((operation): ParameterSource[] => {
+  const position = pathParameters(choice.read.template).find(
+    (each) => each.name === name,
+  )?.position;
+  return [read, ...(create ? [create] : [])].flatMap((operation): ParameterSource[] => {
     const source = sourceOf(operation);
     const template = parsePath(source.slice(source.indexOf(" ") + 1));
     const same = pathParameters(template).find((each) => each.position === position);
@@ -32,12 +34,8 @@ export function inheritedSource(
   })[0];
 }
 
-export function wireOf({ name, options }: InferredAttribute): string | false {
-  return options.wire ?? name;
-}
-
 /** Whether any part of it is sensitive, or stays out of the state. */
-export function holdsSecret({ options, type }: InferredAttribute): boolean {
+function holdsSecret({ options, type }: InferredAttribute): boolean {
   return (
     (options.sensitive ?? options.writeOnly ?? false) || nestedAttributes(type).some(holdsSecret)
   );
@@ -57,7 +55,7 @@ export function hashedIn(
   isReplied: (wire: string) => boolean,
 ): InferredAttribute[] {
   return resource
-    .filter((each) => each.options.writeOnly && isReplied(wireOf(each) || ""))
+    .filter((each) => each.options.writeOnly && isReplied(specNameOf(each)))
     .map((each) => withDigest(resource, each))
     .flatMap((pair) => (pair.length > 1 ? pair : []));
 }
@@ -67,13 +65,17 @@ export function withSecretsOf(
   resource: readonly InferredAttribute[],
   attributes: readonly InferredAttribute[],
 ): InferredAttribute[] {
-  const secrets = resource.filter(holdsSecret);
-  return attributes.flatMap((own) => {
-    const twin = secrets.find((each) => wireOf(each) === wireOf(own));
-    if (!twin) return [own];
+  const secrets = secretFields(resource);
+  return attributes.flatMap((field) => {
+    const twin = secrets.find((each) => specNameOf(each) === specNameOf(field));
+    if (!twin) return [field];
     const isWhole =
       twin.options.sensitive && nestedAttributes(twin.type).length === 0 && !twin.options.writeOnly;
-    if (isWhole) return [{ ...own, options: { ...own.options, sensitive: true as const } }];
+    if (isWhole) return [withOptions(field, { sensitive: true })];
     return withDigest(resource, twin);
   });
+}
+
+export function secretFields(resource: readonly InferredAttribute[]): InferredAttribute[] {
+  return resource.filter((each) => each.options.wire !== false && holdsSecret(each));
 }

@@ -1,13 +1,14 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { danglingRef } from "../../diagnostics/resource-codes.js";
+import { specNameOf } from "../attribute-edits.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import { overridesOf } from "../resources/body-attributes.js";
 import { buildResource } from "../resources/build-resource.js";
-import { type Context, placeAt } from "../resources/context.js";
+import { type Context, danglingWarnings } from "../resources/context.js";
 import { fieldsOf, isUndescribed, overlap } from "../resources/fields.js";
 import { child, entries, inferAttributes, type SchemaRef } from "../schema/index.js";
-import { hashedIn, holdsSecret, wireOf, withSecretsOf } from "./inherited.js";
+import { nothingAt } from "../schema/schema-ref.js";
+import { hashedIn, withSecretsOf, secretFields } from "./inherited.js";
 import type { Reply } from "./reply.js";
 import type { Choice } from "./select.js";
 
@@ -32,16 +33,16 @@ export function objectAttributes(
   const shared = mayExtend ? sharedFields(context, reply, plan.bodies.read.schema, resource) : null;
   if (shared === "all") return { extendsResource: true, attributes: [], diagnostics: [] };
 
-  const read: SchemaRef = reply.schema ?? { node: {}, pointer: choice.read.pointer };
+  const read: SchemaRef = reply.schema ?? nothingAt(choice.read);
   const borrowed = plan ? overridesOf(context, plan.draft) : [];
   const kept = shared ? (resource?.attributes ?? []) : [];
   const own = fieldsOf(reader, read);
   const isReplaced = (each: InferredAttribute): boolean =>
-    own.has(wireOf(each) || "") && !shared?.includes(wireOf(each) || "");
+    each.options.wire !== false && own.has(specNameOf(each)) && !shared?.includes(specNameOf(each));
   // What is secret does not depend on whether `--only` keeps the resource.
   const owner = (resource ?? (plan && buildResource(context, plan).resource))?.attributes ?? [];
   const hashed = shared ? [] : hashedIn(owner, (wire) => own.has(wire) && !stated.has(wire));
-  const omit = shared ?? hashed.flatMap((each) => wireOf(each) || []);
+  const omit = shared ?? hashed.map(specNameOf);
   const { attributes, diagnostics, dangling } = inferAttributes(reader, {
     read,
     overrides: new Map([...borrowed, ...stated]),
@@ -54,13 +55,11 @@ export function objectAttributes(
     stated.size > 0
       ? inferAttributes(reader, { read, overrides: stated, omit }).diagnostics
       : diagnostics;
-  const broken = dangling.map(({ target, pointer }) =>
-    danglingRef({ name: choice.name, target, leftOut: false }, placeAt(reader, pointer)),
-  );
+
   return {
     extendsResource: shared !== null,
     attributes: [...withSecretsOf(owner, attributes), ...hashed],
-    diagnostics: [...checked, ...broken],
+    diagnostics: [...checked, ...danglingWarnings(reader, choice.name, dangling)],
   };
 }
 
@@ -84,7 +83,7 @@ function sharedFields(
     const inner = items && reader.flatten(items).type;
     return `${type ?? ""} ${inner ?? ""}`.replaceAll("integer", "number");
   };
-  const secrets = new Set(resource.attributes.filter(holdsSecret).map(wireOf));
+  const secrets = new Set(secretFields(resource.attributes).map(specNameOf));
   const shared = [...listed].flatMap(([name, field]) => {
     const twin = known.get(name);
     return secrets.has(name) || (twin && kindOf(twin) === kindOf(field)) ? [name] : [];

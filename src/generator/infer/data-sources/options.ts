@@ -1,7 +1,5 @@
 import { z } from "zod";
-import { attributeOverride } from "../schema/extensions.js";
-
-const text = z.union([z.string(), z.number(), z.boolean()]);
+import { attributeOverride, word, pathOrNone } from "../schema/extensions.js";
 
 const dataSourceOptions = z.strictObject({
   read: z
@@ -9,16 +7,16 @@ const dataSourceOptions = z.strictObject({
       z.string(),
       z.strictObject({
         operation: z.string().optional(),
-        query: z.record(z.string(), text).optional(),
-        headers: z.record(z.string(), text).optional(),
+        query: z.record(z.string(), word).optional(),
+        headers: z.record(z.string(), word).optional(),
       }),
     ])
     .optional(),
   list: z.boolean().optional(),
-  envelope: z.union([z.string(), z.literal(false)]).optional(),
+  envelope: pathOrNone.optional(),
   /** A parameter's name as an argument, a constant for it, or false to leave a filter out. */
   parameters: z
-    .record(z.string(), z.union([z.string(), z.literal(false), z.strictObject({ value: text })]))
+    .record(z.string(), z.union([z.string(), z.literal(false), z.strictObject({ value: word })]))
     .optional(),
   attributes: z.record(z.string(), attributeOverride).optional(),
 });

@@ -1,9 +1,7 @@
-import { DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { unknownField } from "../../diagnostics/schema-codes.js";
+import { placeAt, noSuchField } from "../errors.js";
 import { isParameter } from "../operations/path-template.js";
-import { nearestWord } from "../../util/nearest-word.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { placeAt, type Context } from "../resources/context.js";
+import type { Context } from "../resources/context.js";
 import { unwrap, unwrapList, type Unwrapped } from "../resources/envelope.js";
 import { nounOf } from "../resources/families.js";
 import {
@@ -72,8 +70,7 @@ function guessedReply(
   const isItem = isParameter(read.template.segments.at(-1)) && !itemsOf(reader, body) && !isPaged;
   const found = (list ?? !isItem) ? findList(reader, read, list ?? isPaged) : undefined;
   if (found ?? list) return { path: [], schema: undefined, ...found, isList: true };
-  const hints = { noun: nounOf(read.template), known: new Map(), batch: false };
-  return { ...unwrap(reader, body, hints), isList: false };
+  return { ...unwrap(reader, body, { noun: nounOf(read.template) }), isList: false };
 }
 
 function statedReply(
@@ -87,10 +84,8 @@ function statedReply(
   const path = envelope === false ? [] : parseWirePath(envelope, fields);
   const inner = schemaAt(reader, body, path);
   if (!inner && fields.size > 0) {
-    const field = dotted(path);
-    const nearest = nearestWord(field, fields.keys());
     const place = placeAt(reader, child(ref, "envelope").pointer);
-    throw new DiagnosticError([unknownField({ user: "envelope", field, nearest }, place)]);
+    throw noSuchField("envelope", dotted(path), fields.keys(), place);
   }
   // The spec shows no envelope where the API has one, so it describes the content itself.
   const schema = inner ?? body;

@@ -4,15 +4,17 @@ import {
   unusableDataSource,
 } from "../../diagnostics/data-source-codes.js";
 import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
-import { unknownOperation } from "../../diagnostics/resource-codes.js";
-import { collectionOf, isParameter } from "../operations/path-template.js";
 import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import { placeAt, collecting, operationNamed } from "../errors.js";
+import { collectionOf, isParameter } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { placeAt, type Context } from "../resources/context.js";
+import type { Context } from "../resources/context.js";
 import type { Plan } from "../resources/plan.js";
 import { resourceName } from "../resources/resource-name.js";
 import { child, type SchemaRef } from "../schema/index.js";
+import { BLOCK_NAME, claimName } from "../schema/names.js";
+import { nothingAt } from "../schema/schema-ref.js";
 import type { DataSourceEntries, DataSourceOptions } from "./options.js";
 import { findList } from "./reply.js";
 
@@ -35,8 +37,6 @@ export interface Selection {
   readonly errors: readonly Diagnostic[];
 }
 
-const NAME = /^[a-z0-9][a-z0-9_]*$/;
-
 /** Joins the resources' data sources with the author's entries, which `ref` holds. */
 export function selectDataSources(
   context: Context,
@@ -51,8 +51,8 @@ export function selectDataSources(
   // An entry with a read operation may free a name, so those come first.
   const stated = Object.entries(entries)
     .sort(([, a], [, b]) => Number(!readText(a)) - Number(!readText(b)))
-    .flatMap(([name, options]) => {
-      try {
+    .flatMap(([name, options]) =>
+      collecting(errors, () => {
         const entry = { name, ref: child(ref, name) };
         const text = readText(options);
         const claimed =
@@ -61,12 +61,8 @@ export function selectDataSources(
             : [reading(context, entry, text, all, options || {})];
         for (const choice of claimed) unclaimed.delete(choice);
         return options ? claimed.map((choice) => ({ ...choice, ...entry, options })) : [];
-      } catch (error) {
-        if (!(error instanceof DiagnosticError)) throw error;
-        errors.push(...error.diagnostics);
-        return [];
-      }
-    });
+      }),
+    );
   return { ...settleNames(context, keepsInferred ? [...unclaimed] : [], stated), errors };
 }
 
@@ -81,7 +77,7 @@ function inferredFor(context: Context, plan: Plan): Choice[] {
     name: title,
     read: operation,
     owner: { plan, many },
-    ref: { node: undefined, pointer: operation.pointer },
+    ref: nothingAt(operation),
   });
   const list = listOf(context, plan);
   if (!list) return [choice(name, read, false)];
@@ -144,14 +140,8 @@ function reading(
   inferred: readonly Choice[],
   { list }: DataSourceOptions,
 ): Choice {
-  const { operations, reader } = context;
-  const read = operations.named(text);
-  if (!read) {
-    const place = placeAt(reader, child(entry.ref, "read").pointer);
-    const nearest = operations.nearest(text);
-    throw new DiagnosticError([unknownOperation({ text, nearest }, place)]);
-  }
-  if (!NAME.test(entry.name)) {
+  const read = operationNamed(context, text, child(entry.ref, "read"));
+  if (!BLOCK_NAME.test(entry.name)) {
     const remedy = "Use lower-case letters, digits and underscores.";
     refuse(context, entry, "its name is not valid", remedy);
   }
@@ -191,10 +181,7 @@ function settleNames(
     const losers = group.length > 1 ? group.filter(({ options }) => !options) : [];
     const proposals = losers.map(({ read, owner }) => {
       const stem = `${name}_${owner?.many ? "list" : "item"}`;
-      let proposal = stem;
-      for (let count = 2; used.has(proposal); count++) proposal = `${stem}_${count}`;
-      used.add(proposal);
-      return { name: proposal, read: read.source };
+      return { name: claimName(stem, used), read: read.source };
     });
     if (!losers[0]) return [];
     const diagnostic = dataSourceNameClash(

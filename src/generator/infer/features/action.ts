@@ -1,9 +1,9 @@
 import { sourceOf } from "../../../definition/operation.js";
 import type { Task } from "../../../definition/waiting.js";
+import { attributeAt } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { InferredAction } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import type { Draft } from "../resources/draft.js";
 import { taskModel, taskOf } from "../waiting/tasks.js";
 import { hasVersions } from "./guess.js";
 import { inferInvocation, type Invocation } from "./invocation.js";
@@ -23,41 +23,33 @@ export function buildAction(scope: Scope, choice: Choice<ActionOptions>): Inferr
 function requestAction(scope: Scope, choice: Choice<ActionOptions, SpecOperation>): InferredAction {
   const { model, operation, inPath } = inferInvocation(scope, choice);
   const task = awaitedTask(scope, choice, inPath);
+  const poll = task && task.poll;
+  const guesses = poll ? [{ about: ["invoke"], text: `It is awaited at ${sourceOf(poll)}.` }] : [];
   const { timeout } = choice.options ?? {};
   return {
     ...model,
     attributes: configurable(model.attributes),
     invoke: { ...operation, ...(task !== undefined && { task }) },
     ...(timeout !== undefined && { timeout }),
-    guesses: [
-      ...model.guesses,
-      ...(task && task.poll ? [`It is awaited at ${sourceOf(task.poll)}.`] : []),
-    ],
+    guesses: [...model.guesses, ...guesses],
   };
 }
 
 function awaitedTask(
   scope: Scope,
-  { name, origin, options, ref }: Choice<ActionOptions, SpecOperation>,
+  { origin, options, ref }: Choice<ActionOptions, SpecOperation>,
   inPath: Invocation["inPath"],
 ): Task | false | undefined {
   const owner = scope.ownerOf(origin)?.plan;
-  const draft: Draft = {
-    name,
+  const subject = {
     item: origin.template,
-    listed: false,
-    read: owner?.draft.read ?? origin,
-    writes: [],
+    read: owner?.draft.read,
     options: { task: options?.task },
     ref,
-    guesses: [],
   };
-  const found = taskOf(scope.context, draft, origin, owner?.object.read ?? new Map());
-  const spelt = [...inPath].map(([parameter, source]): [string, string] => [
-    parameter,
-    typeof source === "string" ? `{${source}}` : encodeURIComponent(source.value),
-  ]);
-  return found && taskModel(scope.context, found, new Map(spelt));
+  const found = taskOf(scope.context, subject, origin, owner?.object.read ?? new Map());
+
+  return found && taskModel(scope.context, found, inPath);
 }
 
 /** An action has no result, so nothing in it is computed. */
@@ -72,14 +64,8 @@ function configurableType(type: InferredType): InferredType {
   if (!("element" in type)) return type;
   const element = configurableType(type.element);
   if (type.kind === "map" || !type.identity) return { ...type, element };
-  const keys = type.identity.keys.every((key) => has(element, key.split(".")))
-    ? type.identity.keys
-    : [];
+  const { keys: stated } = type.identity;
+  const fields = element.kind === "object" ? element.attributes : [];
+  const keys = stated.every((key) => attributeAt(fields, key)) ? stated : [];
   return { ...type, element, identity: { ...type.identity, keys } };
-}
-
-function has(type: InferredType, [name, ...rest]: readonly string[]): boolean {
-  if (name === undefined) return true;
-  const found = type.kind === "object" && type.attributes.find((each) => each.name === name);
-  return found ? has(found.type, rest) : false;
 }

@@ -3,6 +3,7 @@ import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Unwrapped } from "../resources/envelope.js";
 import { dotted, fieldsOf, isUndescribed, parseWirePath, schemaAt } from "../resources/fields.js";
 import { child, type SchemaRef } from "../schema/index.js";
+import { nothingAt } from "../schema/schema-ref.js";
 import { inferFollowUp } from "./follow-up.js";
 import { replyObject } from "./guess.js";
 import { enveloped, inferInvocation } from "./invocation.js";
@@ -27,16 +28,14 @@ function requestEphemeral(scope: Scope, choice: Opened): InferredEphemeral {
   const opening = inferInvocation(scope, choice, reply);
   const { model, operation } = opening;
   const site = (key: string): Opened => ({ ...choice, ref: child(choice.ref, key) });
+  const text = `The object is at "${dotted(reply.path)}" in the reply.`;
   const isGuessed = envelope === undefined && reply.path.length > 0;
   return {
     ...model,
     open: operation,
     ...(renew && { renew: inferFollowUp(scope, site("renew"), renew, opening), renewEvery }),
     ...(close && { close: inferFollowUp(scope, site("close"), close, opening) }),
-    guesses: [
-      ...model.guesses,
-      ...(isGuessed ? [`The object is at "${dotted(reply.path)}" in the reply.`] : []),
-    ],
+    guesses: [...model.guesses, ...(isGuessed ? [{ about: ["open"], text }] : [])],
   };
 }
 
@@ -49,7 +48,7 @@ function resultOf(scope: Scope, choice: Opened): Unwrapped {
   const { path, schema } =
     envelope === undefined
       ? withDefaultEnvelope(scope, reply.schema, replyObject(scope, origin))
-      : enveloped(scope, reply.schema, envelope, { ref, key: "envelope" });
+      : enveloped(scope, reply.schema, envelope, ref, "envelope");
   const hasFields = (each: SchemaRef | undefined): boolean => fieldsOf(reader, each).size > 0;
   if (body?.schema && !(hasFields(body.schema) && hasFields(schema))) {
     const part = hasFields(schema) ? "request" : "reply";
@@ -58,7 +57,7 @@ function resultOf(scope: Scope, choice: Opened): Unwrapped {
       : "is no object with named fields";
     scope.refuse(choice, `the ${part} of ${source} ${what}`, "Give its fields with an overlay.");
   }
-  return { path, schema: schema ?? { node: {}, pointer: origin.pointer } };
+  return { path, schema: schema ?? nothingAt(origin) };
 }
 
 /** Where the spec shows no envelope, it describes the object itself. */

@@ -1,19 +1,16 @@
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
 import { isGeneric } from "../../../definition/words.js";
-import { DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { unknownParameter } from "../../diagnostics/resource-codes.js";
-import { unknownField } from "../../diagnostics/schema-codes.js";
-import { nearestWord } from "../../util/nearest-word.js";
 import { isRepeatHeader } from "../access/repeats.js";
 import { specNameOf } from "../attribute-edits.js";
+import { placeAt, operationNamed, noSuchParameter, noSuchField } from "../errors.js";
 import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
-import { placeAt } from "../resources/context.js";
 import { parseWirePath } from "../resources/fields.js";
 import { buildRequest } from "../resources/request.js";
 import { singular } from "../resources/resource-name.js";
-import type { Slot } from "../resources/slots.js";
+import { type Slot, soleSlot, pathParameterOf } from "../resources/slots.js";
 import { attributeName, child } from "../schema/index.js";
+import { nothingAt } from "../schema/schema-ref.js";
 import { nameAt } from "../waiting/index.js";
 import { checkSendable, type Invocation, type Invoked } from "./invocation.js";
 import type { FollowUpOptions } from "./options.js";
@@ -27,7 +24,7 @@ export function inferFollowUp(
   opening: Invocation,
 ): Operation {
   const options = typeof given === "string" ? { operation: given } : given;
-  const operation = scope.operation(options.operation, site.ref);
+  const operation = operationNamed(scope.context, options.operation, site.ref);
   checkSendable(scope, site, operation, options.mediaType);
   const stated = new Map(Object.entries(options.parameters ?? {}));
   const slots = slotsOf(scope, operation);
@@ -64,16 +61,15 @@ export function inferFollowUp(
 
 /** Its parameters, and the fields of its body. */
 function slotsOf({ context: { reader } }: Scope, operation: SpecOperation): Slot[] {
-  const slot = (parameter: SpecParameter, position = "", noun = ""): Slot => {
-    const uses = new Map([[operation, parameter.name]]);
-    return { parameter, position, noun: singular(noun), own: false, uses };
-  };
-  const schema = { node: undefined, pointer: operation.pointer };
-  const body = reader.flatten(operation.body?.schema ?? schema);
+  const slot = (parameter: SpecParameter): Slot => soleSlot(operation, parameter);
+
+  const body = reader.flatten(operation.body?.schema ?? nothingAt(operation));
   return [
-    ...pathParameters(operation.template).map(({ name, position, noun }) =>
-      slot({ name, in: "path", required: true, schema }, position, noun),
-    ),
+    ...pathParameters(operation.template).map(({ name, position, noun }) => ({
+      ...slot(pathParameterOf(operation, name)),
+      position,
+      noun: singular(noun),
+    })),
     ...operation.parameters.flatMap((each) => (/^(query|header)$/.test(each.in) ? slot(each) : [])),
     ...[...body.properties].map(([name, field]) =>
       slot({ name, in: "body", required: body.required.has(name), schema: field }),
@@ -86,7 +82,7 @@ function checkNames(scope: Scope, site: Invoked, stated: string[], slots: readon
   const name = stated.find((each) => !names.includes(each));
   if (name === undefined) return;
   const place = placeAt(scope.context.reader, child(site.ref, "parameters", name).pointer);
-  throw new DiagnosticError([unknownParameter({ name, nearest: nearestWord(name, names) }, place)]);
+  throw noSuchParameter(name, names, place);
 }
 
 /** By the runtime, or by a constant of the entry. */
@@ -129,7 +125,7 @@ function statedSource(
 ): ParameterSource {
   const found = nameAt(model.attributes, parseWirePath(field)) ?? inPath.get(field);
   if (found !== undefined) return found;
-  const nearest = nearestWord(field, [...model.attributes.map(specNameOf), ...inPath.keys()]);
+
   const place = placeAt(scope.context.reader, child(site.ref, "parameters", name).pointer);
-  throw new DiagnosticError([unknownField({ user: name, field, nearest }, place)]);
+  throw noSuchField(name, field, [...model.attributes.map(specNameOf), ...inPath.keys()], place);
 }

@@ -11,11 +11,11 @@ import { fieldsOf } from "../resources/fields.js";
 import { resourceName, snakeWords } from "../resources/resource-name.js";
 import { attributeName } from "../schema/index.js";
 import { type Scope, verbOf } from "./scope.js";
-import { activationName, type Guess } from "./select.js";
+import { type Proposal, activateActionName } from "./select.js";
 
 export interface Guesses {
-  readonly actions: readonly Guess[];
-  readonly ephemeralResources: readonly Guess[];
+  readonly actions: readonly Proposal[];
+  readonly ephemeralResources: readonly Proposal[];
   /** Why an operation that looks like an action is none. */
   readonly reasons: ReadonlyMap<SpecOperation, string>;
 }
@@ -39,8 +39,12 @@ export function guessFeatures(scope: Scope, unused: ReadonlySet<string>): Guesse
         : [],
     ),
   );
-  const actions = resources.filter(hasVersions).map(activationOf);
-  const ephemeralResources = resources.filter(returnsSecret).map(lookupOf);
+  const actions = resources
+    .filter(hasVersions)
+    .map(({ name }): Proposal => ({ name: activateActionName(name), origin: name }));
+  const ephemeralResources = resources
+    .filter(returnsSecret)
+    .map(({ name }): Proposal => ({ name, origin: name }));
   const reasons = new Map<SpecOperation, string>();
 
   for (const origin of scope.context.operations.all) {
@@ -95,8 +99,7 @@ function whyNoAction(scope: Scope, operation: SpecOperation, word: string): stri
 
 /** The object in an operation's reply. */
 export function replyObject({ context }: Scope, { reply, template }: SpecOperation): Unwrapped {
-  const hints = { noun: nounOf(template), known: new Map(), batch: false };
-  return unwrap(context.reader, reply?.schema, hints);
+  return unwrap(context.reader, reply?.schema, { noun: nounOf(template) });
 }
 
 /** The name of a secret that the reply holds, and that neither the request nor its resource does. */
@@ -120,14 +123,6 @@ function secretIn(scope: Scope, operation: SpecOperation): string | undefined {
 
 export function hasVersions({ versioning }: InferredResource): boolean {
   return versioning?.role === "nested" || versioning?.role === "parent";
-}
-
-function activationOf({ name }: InferredResource): Guess {
-  return { name: activationName(name), origin: name };
-}
-
-function lookupOf({ name }: InferredResource): Guess {
-  return { name, origin: name };
 }
 
 function returnsSecret({ attributes, versioning }: InferredResource): boolean {

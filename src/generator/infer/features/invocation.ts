@@ -1,13 +1,10 @@
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
-import { DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { danglingRef } from "../../diagnostics/resource-codes.js";
-import { unknownField } from "../../diagnostics/schema-codes.js";
-import { nearestWord } from "../../util/nearest-word.js";
 import { type Arguments, inferArguments } from "../data-sources/arguments.js";
+import { placeAt, noSuchField } from "../errors.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredInvocation } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { placeAt } from "../resources/context.js";
+import { danglingWarnings } from "../resources/context.js";
 import type { Unwrapped } from "../resources/envelope.js";
 import { dotted, fieldsOf, parseWirePath, schemaAt } from "../resources/fields.js";
 import { defaultRefusals } from "../resources/replies.js";
@@ -30,10 +27,13 @@ export interface Invocation {
 export function inferInvocation(scope: Scope, choice: Invoked, reply?: Unwrapped): Invocation {
   const { name, origin, options = {}, ref } = choice;
   checkSendable(scope, choice, origin, options.mediaType);
-  const body = enveloped(scope, origin.body?.schema, options.requestEnvelope, {
+  const body = enveloped(
+    scope,
+    origin.body?.schema,
+    options.requestEnvelope,
     ref,
-    key: "requestEnvelope",
-  });
+    "requestEnvelope",
+  );
   const plain = requestOf(origin, options, { requestEnvelope: body.path, envelope: reply?.path });
   const { request, inPath, ...inputs } = argumentsOf(scope, choice, plain);
   const taken = [...inputs.parameters, ...inputs.filters].map((each) => each.name);
@@ -74,33 +74,29 @@ function requestOf(
   return buildRequest(operation, new Map(), { options, ...envelopes });
 }
 
-/** What a body holds at the path that `site.key` of an entry states. */
+/** What a body holds at the path that `key` of an entry states. */
 export function enveloped(
   { context: { reader } }: Scope,
   body: SchemaRef | undefined,
   stated: string | false | undefined,
-  site: { readonly ref: SchemaRef; readonly key: string },
+  ref: SchemaRef,
+  key: string,
 ): Unwrapped {
   const fields = fieldsOf(reader, body);
   const path = stated ? parseWirePath(stated, fields) : [];
   const schema = schemaAt(reader, body, path);
   if (schema ?? fields.size === 0) return { path, schema };
-  const field = dotted(path);
-  const details = { user: site.key, field, nearest: nearestWord(field, fields.keys()) };
-  const place = placeAt(reader, child(site.ref, site.key).pointer);
-  throw new DiagnosticError([unknownField(details, place)]);
+  throw noSuchField(key, dotted(path), fields.keys(), placeAt(reader, child(ref, key).pointer));
 }
 
 function argumentsOf(scope: Scope, choice: Invoked, { idempotencyKey }: Operation): Arguments {
   const { name, origin, ref, options: { query, headers, parameters } = {} } = choice;
-  const isDeclared = origin.parameters.some((each) => each.name === idempotencyKey);
-  const filled = isDeclared && idempotencyKey ? { [idempotencyKey]: false as const } : {};
-  const options = { read: { query, headers }, parameters: { ...filled, ...parameters } };
+  const options = { read: { query, headers }, parameters };
   const resource = scope.ownerOf(origin)?.resource;
   return inferArguments(
     scope.context,
     { name, read: origin, options, ref },
-    { resource, paging: [], rename: (wanted) => wanted },
+    { resource, paging: [], idempotencyKey, rename: (wanted) => wanted },
   );
 }
 
@@ -120,11 +116,6 @@ function attributesOf(
   if (!body.schema && !read && overrides.size === 0) return [];
   // As an update, since nothing here replaces anything.
   const found = inferAttributes(reader, { update: body.schema, read, overrides, taken, omit });
-  scope.diagnostics.push(
-    ...found.diagnostics,
-    ...found.dangling.map(({ target, pointer }) =>
-      danglingRef({ name, target, leftOut: false }, placeAt(reader, pointer)),
-    ),
-  );
+  scope.diagnostics.push(...found.diagnostics, ...danglingWarnings(reader, name, found.dangling));
   return found.attributes;
 }

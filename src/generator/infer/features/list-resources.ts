@@ -5,6 +5,8 @@ import { unknownFeature } from "../../diagnostics/feature-codes.js";
 import { suggest } from "../../diagnostics/wording.js";
 import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import { attributeAt } from "../attribute-edits.js";
+import { placeAt } from "../errors.js";
 import { finishAttributes } from "../finish.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type {
@@ -12,7 +14,6 @@ import type {
   InferredListResource,
   InferredResource,
 } from "../inferred-provider.js";
-import { placeAt } from "../resources/context.js";
 import { type Fields, fieldsOf, itemsOf, schemaAt } from "../resources/fields.js";
 import { child, type SchemaRef } from "../schema/index.js";
 import type { FeatureOptions } from "./options.js";
@@ -71,11 +72,8 @@ function statedSource(
   const source = lists.find(({ name }) => name === wish);
   if (!source && !scope.inferred.isWanted(wish)) return [];
   if (!source) {
-    const nearest = nearestWord(
-      wish,
-      lists.map(({ name }) => name),
-    );
-    const remedy = suggest(nearest, "Add it under dataSources.");
+    const names = lists.map(({ name }) => name);
+    const remedy = suggest(nearestWord(wish, names), "Add it under dataSources.");
     scope.refuse(subject, `there is no list data source "${wish}"`, remedy);
   }
   const obstacle = obstacleOf(scope, resource, source);
@@ -99,7 +97,7 @@ function obstacleOf(
       return `"${dotted}" cannot be part of an identity`;
     }
     const twin = [source.attributes, source.parameters]
-      .map((each) => attributesAlong(each, dotted.split(".")).at(-1))
+      .map((each) => attributeAt(each, dotted))
       .find((each) => each !== undefined);
     if (twin?.type.kind === chain.at(-1)?.type.kind) continue;
     if (twin) return `"${dotted}" has another type in its elements`;

@@ -1,16 +1,15 @@
 import { z } from "zod";
 import { repeatOptions } from "../access/options.js";
-import { attributeOverride } from "../schema/extensions.js";
+import { attributeOverride, word, pathOrNone } from "../schema/extensions.js";
 import { duration, taskOption } from "../waiting/options.js";
 
-const text = z.union([z.string(), z.number(), z.boolean()]);
-const constant = z.strictObject({ value: text });
-const envelope = z.union([z.string(), z.literal(false)]).optional();
+const constant = z.strictObject({ value: word });
+const envelope = pathOrNone.optional();
 
 const request = {
   operation: z.string().optional(),
-  query: z.record(z.string(), text).optional(),
-  headers: z.record(z.string(), text).optional(),
+  query: z.record(z.string(), word).optional(),
+  headers: z.record(z.string(), word).optional(),
   fields: z.record(z.string(), z.json()).optional(),
   mediaType: z.string().optional(),
   idempotent: repeatOptions.idempotent,

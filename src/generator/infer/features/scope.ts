@@ -1,11 +1,11 @@
 import { type Diagnostic, DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { type FeatureKind, unusableFeature } from "../../diagnostics/feature-codes.js";
-import { unknownOperation } from "../../diagnostics/resource-codes.js";
+import { attempt, placeAt, collecting } from "../errors.js";
 import type { InferredDataSource, InferredResource } from "../inferred-provider.js";
 import { isParameter, type Segment, shapeOf } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Candidate } from "../resources/candidates.js";
-import { type Context, placeAt } from "../resources/context.js";
+import type { Context } from "../resources/context.js";
 import type { Plan } from "../resources/plan.js";
 import type { SchemaRef } from "../schema/index.js";
 
@@ -68,27 +68,16 @@ export class Scope {
     work: () => readonly Result[],
     explain?: (reason: string) => void,
   ): readonly Result[] {
-    try {
-      return work();
-    } catch (error) {
-      if (!(error instanceof DiagnosticError)) throw error;
-      if (explain) explain(error.diagnostics.map(({ message }) => message).join(" "));
-      else this.diagnostics.push(...error.diagnostics);
+    if (!explain) return collecting(this.diagnostics, work);
+    return attempt(work, (diagnostics) => {
+      explain(diagnostics.map(({ message }) => message).join(" "));
       return [];
-    }
+    });
   }
 
   refuse({ kind, name, ref }: Subject, reason: string, remedy: string): never {
     const place = placeAt(this.context.reader, ref.pointer);
     throw new DiagnosticError([unusableFeature({ kind, name, reason, remedy }, place)]);
-  }
-
-  operation(text: string, ref: SchemaRef): SpecOperation {
-    const { operations, reader } = this.context;
-    const found = operations.named(text);
-    if (found) return found;
-    const nearest = operations.nearest(text);
-    throw new DiagnosticError([unknownOperation({ text, nearest }, placeAt(reader, ref.pointer))]);
   }
 }
 

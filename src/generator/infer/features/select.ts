@@ -1,17 +1,20 @@
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownFeature, type FeatureKind } from "../../diagnostics/feature-codes.js";
 import { suggest } from "../../diagnostics/wording.js";
+import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import { placeAt, operationNamed } from "../errors.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { placeAt } from "../resources/context.js";
 import { child, type SchemaRef } from "../schema/index.js";
+import { BLOCK_NAME } from "../schema/names.js";
+import { nothingAt } from "../schema/schema-ref.js";
 import type { Entries, Entry, InvocationOptions } from "./options.js";
 import type { Scope, Subject } from "./scope.js";
 
 /** What a feature is made from: an operation, or the name of a resource. */
 export type Origin = SpecOperation | string;
 
-export interface Guess {
+export interface Proposal {
   readonly name: string;
   readonly origin: Origin;
 }
@@ -29,14 +32,13 @@ export interface Selection<Options> {
   readonly reasons: ReadonlyMap<Origin, string>;
 }
 
-const NAME = /^[a-z0-9][a-z0-9_]*$/;
 const ALL = "*";
 
 /** Joins what is inferred with the author's entries, which `ref` holds. */
 export function select<Options extends InvocationOptions>(
   scope: Scope,
   kind: FeatureKind,
-  guesses: readonly Guess[],
+  guesses: readonly Proposal[],
   entries: Entries<Options>,
   ref: SchemaRef,
 ): Selection<Options> {
@@ -54,15 +56,18 @@ export function select<Options extends InvocationOptions>(
   );
   const claimed = new Set(stated.map(({ origin }) => origin));
   const free = guesses.filter(({ origin }) => !claimed.has(origin) && !reasons.has(origin));
-  const counts = new Map<string, number>();
-  for (const { name } of [...stated, ...free]) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const byName = groupBy([...stated, ...free], ({ name }) => [name]);
 
   const inferred = free.flatMap(({ name, origin }): Choice<Options>[] => {
-    const pointer = typeof origin === "string" ? ref.pointer : origin.pointer;
-    const choice = { kind, name, origin, ref: { node: undefined, pointer } };
+    const choice = {
+      kind,
+      name,
+      origin,
+      ref: nothingAt(typeof origin === "string" ? ref : origin),
+    };
     const reason = !scope.inferred.keepsInferred
       ? "infer is false"
-      : counts.get(name) !== 1
+      : byName.get(name)?.length !== 1
         ? `another ${kind} would also be named "${name}", so name it in x-terraform`
         : undefined;
     if (reason === undefined) return [choice];
@@ -89,18 +94,22 @@ function statedChoice<Options extends InvocationOptions>(
   scope: Scope,
   subject: Subject,
   entry: Entry<Options>,
-  guesses: readonly Guess[],
+  guesses: readonly Proposal[],
 ): Choice<Options> {
-  if (!NAME.test(subject.name)) {
+  if (!BLOCK_NAME.test(subject.name)) {
     const remedy = "Use lower-case letters, digits and underscores.";
     scope.refuse(subject, "its name is not valid", remedy);
   }
   if (typeof entry === "string") {
-    return { ...subject, origin: scope.operation(entry, subject.ref), options: {} as Options };
+    return {
+      ...subject,
+      origin: operationNamed(scope.context, entry, subject.ref),
+      options: {} as Options,
+    };
   }
   if ("resource" in entry) return { ...subject, origin: known(scope, subject, entry.resource) };
   if (entry.operation !== undefined) {
-    const origin = scope.operation(entry.operation, child(subject.ref, "operation"));
+    const origin = operationNamed(scope.context, entry.operation, child(subject.ref, "operation"));
     return { ...subject, origin, options: entry };
   }
   const [only, ...others] = named(scope, subject, guesses);
@@ -117,11 +126,12 @@ function statedChoice<Options extends InvocationOptions>(
 /** Nothing is inferred from a resource that `--only` leaves out, but its entries are still right. */
 function isOfAbsentResource({ inferred, resources }: Scope, name: string): boolean {
   return inferred.candidates.some(
-    (each) => !resources.has(each.name) && [each.name, activationName(each.name)].includes(name),
+    (each) =>
+      !resources.has(each.name) && [each.name, activateActionName(each.name)].includes(name),
   );
 }
 
-export function activationName(resource: string): string {
+export function activateActionName(resource: string): string {
   return `${resource}_activate`;
 }
 
@@ -139,13 +149,15 @@ function known(scope: Scope, subject: Subject, resource: string): string {
   return scope.refuse(subject, `there is no resource "${resource}"`, remedy);
 }
 
-function named(scope: Scope, { kind, name, ref }: Subject, guesses: readonly Guess[]): Guess[] {
+function named(
+  scope: Scope,
+  { kind, name, ref }: Subject,
+  guesses: readonly Proposal[],
+): Proposal[] {
   const found = guesses.filter((guess) => guess.name === name);
   if (found.length > 0) return found;
-  const nearest = nearestWord(
-    name,
-    guesses.map((guess) => guess.name),
-  );
+  const names = guesses.map((guess) => guess.name);
+  const nearest = nearestWord(name, names);
   const remedy = "To add or rename one, give its operation.";
   const place = placeAt(scope.context.reader, ref.pointer);
   throw new DiagnosticError([unknownFeature({ kind, name, nearest, remedy }, place)]);

@@ -183,9 +183,11 @@ export class Translation {
     const names = locations.flatMap((location) => {
       const operation = this.operations.named(sourceOf(location));
       if (!operation) return [];
-      const hints = { noun: nounOf(operation.template), known: new Map(), batch: false };
       return [operation.body, operation.reply].flatMap((body) => [
-        ...fieldsOf(this.reader, unwrap(this.reader, body?.schema, hints).schema).keys(),
+        ...fieldsOf(
+          this.reader,
+          unwrap(this.reader, body?.schema, { noun: nounOf(operation.template) }).schema,
+        ).keys(),
       ]);
     });
     return new Set(names);

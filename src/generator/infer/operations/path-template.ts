@@ -46,7 +46,7 @@ export function shapeOf(segments: readonly Segment[]): string {
   return segments.map(({ text }) => `/${text.replace(PLACEHOLDER, "{}")}`).join("");
 }
 
-export function pathParameters({ segments }: PathTemplate): PathParameter[] {
+export function pathParameters({ segments }: Pick<PathTemplate, "segments">): PathParameter[] {
   return segments.flatMap(({ parameters }, at) => {
     const before = segments[at - 1];
     return parameters.map((name, index) => ({

@@ -1,11 +1,13 @@
+import type { Path } from "../../../definition/json.js";
 import { type Operation, sourceOf } from "../../../definition/operation.js";
 import type { Paging } from "../../../definition/paging.js";
 import { visitOperations, type Visitor, visitVersioning } from "../../../definition/visit.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { unknownOperation } from "../../diagnostics/resource-codes.js";
+import { placeAt } from "../errors.js";
 import type { InferredResource } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { type Context, placeAt } from "../resources/context.js";
+import type { Context } from "../resources/context.js";
 import { fieldsOf, parseWirePath } from "../resources/fields.js";
 import { child, type SchemaRef } from "../schema/index.js";
 import { guessPaging } from "./guess-paging.js";
@@ -27,9 +29,8 @@ export class Pager {
     const { operations, reader } = context;
     for (const [text, options] of Object.entries(entries)) {
       const key = text === EVERY_LIST ? text : operations.named(text);
-      if (key) {
-        this.#stated.set(key, options);
-      } else {
+      if (key) this.#stated.set(key, options);
+      else {
         const place = placeAt(reader, child(ref, text).pointer);
         this.diagnostics.push(unknownOperation({ text, nearest: operations.nearest(text) }, place));
       }
@@ -44,19 +45,22 @@ export class Pager {
     return (page ?? offset ?? cursor) !== undefined;
   }
 
-  list(model: Operation): Operation {
-    const operation = this.context.operations.named(sourceOf(model));
-    if (!operation) return model;
+  pagingOf(operation: SpecOperation, envelope: Path): Operation["paging"] {
     const stated = this.#stated.get(operation) ?? this.#stated.get(EVERY_LIST) ?? {};
-    const paging = stated && this.#merge(operation, model, stated);
-    if (paging && Object.keys(paging).length === 0) return model;
-    return { ...model, paging };
+    const paging = stated && this.#merge(operation, envelope, stated);
+    return paging && Object.keys(paging).length === 0 ? undefined : paging;
+  }
+
+  #withPaging(list: Operation): Operation {
+    const operation = this.context.operations.named(sourceOf(list));
+    const paging = operation && this.pagingOf(operation, list.envelope ?? []);
+    return paging === undefined ? list : { ...list, paging };
   }
 
   /** Pages each read through a list, and each operation named `list`, at any depth. */
   resource(resource: InferredResource): InferredResource {
     const visitor: Visitor = {
-      operation: (one, role) => (role === "list" || one.find ? this.list(one) : one),
+      operation: (one, role) => (role === "list" || one.find ? this.#withPaging(one) : one),
     };
     const { operations, versioning } = resource;
     return {
@@ -66,9 +70,9 @@ export class Pager {
     };
   }
 
-  #merge(operation: SpecOperation, request: Operation, stated: PagingOptions): Paging {
+  #merge(operation: SpecOperation, envelope: Path, stated: PagingOptions): Paging {
     const { reader } = this.context;
-    const guess = guessPaging(reader, operation, request.envelope ?? []);
+    const guess = guessPaging(reader, operation, envelope);
     const { page, firstPage, offset, cursor, nextCursor, elementCursor, ...rest } = guess;
     const turns = (stated.page ?? stated.offset ?? stated.cursor ?? stated.nextUrl) !== undefined;
     const fields = fieldsOf(reader, operation.reply?.schema);
@@ -85,7 +89,7 @@ export class Pager {
 }
 
 /** The query parameters that paging sets, and that are therefore no filters. */
-export function pagingParameters({ paging }: Operation): string[] {
+export function pagingParameters(paging: Operation["paging"]): string[] {
   if (!paging) return [];
   return [paging.page, paging.offset, paging.cursor, paging.size].filter((it) => it !== undefined);
 }

@@ -1,19 +1,25 @@
+import type { Guess } from "../../../definition/explanations.js";
 import type { Path } from "../../../definition/json.js";
 import type { ParameterSource } from "../../../definition/operation.js";
 import { isGeneric } from "../../../definition/words.js";
-import { DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { unknownParameter } from "../../diagnostics/resource-codes.js";
-import { nearestWord } from "../../util/nearest-word.js";
+import { noSuchParameter } from "../errors.js";
 import { attributeName } from "../schema/index.js";
 import { type Context, gap, type Gap } from "./context.js";
-import { creatorOf, type Draft, isDefaulted, operationsOf, optionPlace } from "./draft.js";
+import {
+  creatorOf,
+  type Draft,
+  isDefaulted,
+  operationsOf,
+  optionPlace,
+  operationGuess,
+} from "./draft.js";
 import { nounOf } from "./families.js";
 import { dotted, type Fields, isScalar, overlap, parseWirePath } from "./fields.js";
 import { keyField, type KeySearch, namedField, soundsLikeId } from "./key-field.js";
 import { memberKey } from "./member-key.js";
 import { type ObjectFields, parentField, statedField } from "./object-fields.js";
 import { optionsFor } from "./options.js";
-import { findSlots, namesOf, type Slot } from "./slots.js";
+import { findSlots, namesOf, type Slot, constantOf } from "./slots.js";
 
 /** Where a parameter's value comes from. Slots that share one of these share an attribute. */
 export type Binding =
@@ -37,7 +43,7 @@ export interface Bindings {
   readonly bySlot: ReadonlyMap<Slot, Binding>;
   /** Where the reply to create holds a key, if not in the field that a read has it in. */
   readonly returned: ReadonlyMap<Slot, Path>;
-  readonly guesses: readonly string[];
+  readonly guesses: readonly Guess[];
 }
 
 export function bindParameters(
@@ -52,7 +58,7 @@ class Binder {
   readonly #slots: readonly Slot[];
   readonly #bound = new Map<Slot, Binding>();
   readonly #returned = new Map<Slot, Path>();
-  readonly #guesses: string[] = [];
+  readonly #guesses: Guess[] = [];
 
   constructor(
     private readonly context: Context,
@@ -81,6 +87,14 @@ class Binder {
     };
   }
 
+  /** The guess is about the first operation that has the parameter. */
+  #note({ uses }: Slot, text: string): void {
+    const role = (["read", "create", "update", "delete"] as const).find((each) =>
+      [...uses.keys()].some((operation) => operation === this.draft[each]),
+    );
+    this.#guesses.push(operationGuess(role ?? "writes", text));
+  }
+
   #isGiven(slot: Slot): boolean {
     const creator = creatorOf(this.draft);
     return creator !== undefined && slot.uses.has(creator);
@@ -94,9 +108,7 @@ class Binder {
         (each) => !known.includes(each) && !isDefaulted(this.context, this.draft, key, each),
       );
       if (name === undefined) continue;
-      const place = optionPlace(this.context, this.draft, key, name);
-      const nearest = nearestWord(name, known);
-      throw new DiagnosticError([unknownParameter({ name, nearest }, place)]);
+      throw noSuchParameter(name, known, optionPlace(this.context, this.draft, key, name));
     }
   }
 
@@ -118,7 +130,8 @@ class Binder {
     const path = isBare ? [] : keyField(reader, this.#search(slot, this.object.created.reply));
     if (!path) return false;
     const what = path.length > 0 ? `"${dotted(path)}" in the reply` : "The whole reply";
-    this.#guesses.push(`${what} to create is {${slot.parameter.name}}.`);
+    const role = this.draft.create ? "create" : "update";
+    this.#guesses.push(operationGuess(role, `${what} to create is {${slot.parameter.name}}.`));
     this.#returned.set(slot, path);
     return true;
   }
@@ -161,8 +174,7 @@ class Binder {
 
   #guess(slot: Slot, path: Path): Binding {
     const { name } = slot.parameter;
-    if (name !== dotted(path))
-      this.#guesses.push(`"${dotted(path)}" holds the parameter {${name}}.`);
+    if (name !== dotted(path)) this.#note(slot, `"${dotted(path)}" holds the parameter {${name}}.`);
     return this.#heldBy(slot, path);
   }
 
@@ -211,7 +223,7 @@ class Binder {
   }
 
   #outsidePath(slot: Slot): Binding {
-    const { name, in: place, schema } = slot.parameter;
+    const { name, in: place } = slot.parameter;
     if (slot.scopeField !== undefined)
       return { kind: "field", path: [slot.scopeField], given: false };
     const key = place === "query" ? "query" : "headers";
@@ -226,15 +238,12 @@ class Binder {
     if (isSetEverywhere && place !== "body") return { kind: "constant", value: "" };
     const inPath = [...this.#bound].find(([each]) => each.parameter.name === name);
     if (inPath) return inPath[1];
-    const flat = this.context.reader.flatten(schema);
-    const value = flat.enum?.length === 1 ? flat.enum[0] : flat.keywords.get("default");
+    const value = constantOf(this.context.reader, slot.parameter);
     const namesake = this.#namesake(slot);
     if (namesake !== undefined) return this.#heldBy(slot, [namesake]);
-    if (typeof value !== "string" && typeof value !== "number" && typeof value !== "boolean") {
-      return { kind: "input", slot };
-    }
-    this.#guesses.push(`The required ${place} parameter "${name}" is always "${String(value)}".`);
-    return { kind: "constant", value: String(value) };
+    if (value === undefined) return { kind: "input", slot };
+    this.#note(slot, `The required ${place} parameter "${name}" is always "${value}".`);
+    return { kind: "constant", value };
   }
 
   /** A path parameter that create does not take, so the object must tell it. */
@@ -253,7 +262,7 @@ class Binder {
     const member = isLast ? memberKey(this.context, this.draft, this.object, name) : undefined;
     if (member) {
       const what = member.path.length > 0 ? `"${dotted(member.path)}" in the` : "The whole";
-      this.#guesses.push(`${what} request of create is {${name}}.`);
+      this.#note(slot, `${what} request of create is {${name}}.`);
       return { kind: "field", given: true, ...member };
     }
 
@@ -274,7 +283,7 @@ class Binder {
       if (!isLast || !mayBeUnseen || !soundsLikeId(name) || this.draft.listed) {
         return gap(`no field holds the parameter {${name}}`, remedy);
       }
-      this.#guesses.push(`{${name}} is the "id" or the Location header of the reply to create.`);
+      this.#note(slot, `{${name}} is the "id" or the Location header of the reply to create.`);
       return { kind: "field", path: ["id"], given: false };
     }
     const top = String(found[0]);
@@ -284,7 +293,7 @@ class Binder {
     const isEcho = overlap(reply, request) === reply.size && reply.size === request.size;
     const isTold = isStated !== undefined || request.has(top) || reply.has(top);
     if (!isTold && namesake !== undefined && request.has(namesake)) {
-      this.#guesses.push(`"${namesake}" in the request is "${dotted(found)}" in replies.`);
+      this.#note(slot, `"${namesake}" in the request is "${dotted(found)}" in replies.`);
       return { kind: "field", path: [namesake], given: true, readFrom: found };
     }
     if (isTold || (isLast && this.#guessReturn(slot)) || isOpen || isEcho) {
@@ -305,7 +314,7 @@ class Binder {
     const open = inPaths.filter((each) => !this.#isGiven(each) && each !== last);
     if (!only || more.length > 0 || open.length > 1 || this.#namesake(slot)) return undefined;
     const [one, other] = [slot.parameter.name, only.parameter.name];
-    this.#guesses.push(`The parameters {${one}} and {${other}} are the same value.`);
+    this.#note(slot, `The parameters {${one}} and {${other}} are the same value.`);
     return this.#bound.get(only);
   }
 }

@@ -1,10 +1,9 @@
-import { DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { unknownField } from "../../diagnostics/schema-codes.js";
-import { nearestWord } from "../../util/nearest-word.js";
+import type { Guess } from "../../../definition/explanations.js";
+import { noSuchField } from "../errors.js";
 import type { SchemaRef } from "../schema/index.js";
 import { taskOf } from "../waiting/tasks.js";
 import type { Context } from "./context.js";
-import { creatorOf, optionPlace, type Draft } from "./draft.js";
+import { creatorOf, optionPlace, type Draft, operationGuess } from "./draft.js";
 import { alignWithRead, unwrap, unwrapList, type Unwrapped } from "./envelope.js";
 import { nounOf } from "./families.js";
 import {
@@ -29,7 +28,7 @@ export interface Bodies {
   /** Of the update where that creates. */
   readonly create: Exchange;
   readonly update: Exchange;
-  readonly guesses: readonly string[];
+  readonly guesses: readonly Guess[];
 }
 
 type Key = "envelope" | "requestEnvelope";
@@ -37,7 +36,7 @@ type Key = "envelope" | "requestEnvelope";
 export function findBodies(context: Context, draft: Draft): Bodies {
   const { reader } = context;
   const noun = nounOf(draft.item);
-  const guesses = new Set<string>();
+  const guesses: Guess[] = [];
 
   const settle = (
     role: Role,
@@ -50,7 +49,9 @@ export function findBodies(context: Context, draft: Draft): Bodies {
     if (stated === undefined) {
       const where = key === "envelope" ? "reply to" : "request of";
       if (guess.path.length > 0) {
-        guesses.add(`The object is at "${dotted(guess.path)}" in the ${where} ${role}.`);
+        guesses.push(
+          operationGuess(role, `The object is at "${dotted(guess.path)}" in the ${where} ${role}.`),
+        );
       }
       return guess;
     }
@@ -62,10 +63,9 @@ export function findBodies(context: Context, draft: Draft): Bodies {
     // The spec shows no envelope where the API has one, so it describes the object itself.
     if (guess.path.length === 0) return { path, schema: guess.schema };
     if (own === undefined && (isList || (role !== "read" && key === "envelope"))) return guess;
-    const field = dotted(path);
-    const nearest = nearestWord(field, [dotted(guess.path), ...fields.keys()]);
+
     const place = optionPlace(context, draft, ...(own === undefined ? [key] : [role, key]));
-    throw new DiagnosticError([unknownField({ user: key, field, nearest }, place)]);
+    throw noSuchField(key, dotted(path), [dotted(guess.path), ...fields.keys()], place);
   };
 
   const reply = draft.read.reply?.schema;
@@ -103,18 +103,23 @@ export function findBodies(context: Context, draft: Draft): Bodies {
   if (draft.update?.body && !draft.update.body.schema && draft.update !== draft.create) {
     const { path, schema = read.schema } = create?.request ?? { path: [] };
     update = { ...update, request: { path: draft.update.body.jsonPatch ? [] : path, schema } };
-    guesses.add("The update request names no fields, so it is taken to write them all.");
+    guesses.push(
+      operationGuess(
+        "update",
+        "The update request names no fields, so it is taken to write them all.",
+      ),
+    );
   }
   if (create && draft.create.body && isUndescribed(reader, create.request.schema)) {
     const request = update.request.schema
       ? update.request
       : { ...create.request, schema: read.schema };
     if (fieldsOf(reader, request.schema).size > 0) {
-      guesses.add(
-        "The spec does not describe the create request, so it is taken to be the object.",
-      );
-      return { read, create: { ...create, request }, update, guesses: [...guesses] };
+      const text =
+        "The spec does not describe the create request, so it is taken to be the object.";
+      guesses.push(operationGuess("create", text));
+      return { read, create: { ...create, request }, update, guesses };
     }
   }
-  return { read, create: create ?? update, update, guesses: [...guesses] };
+  return { read, create: create ?? update, update, guesses };
 }

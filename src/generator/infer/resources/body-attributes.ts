@@ -1,10 +1,8 @@
 import type { Path } from "../../../definition/json.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import {
-  allOf,
   checkExtension,
   child,
-  EMPTY_BODY,
   entries,
   inferAttributes,
   type InferredAttributes,
@@ -12,6 +10,7 @@ import {
   isShownOnce,
   type SchemaRef,
 } from "../schema/index.js";
+import type { FieldDecision } from "../schema/request.js";
 import type { Context } from "./context.js";
 import { creatorOf, type Draft, type DraftWrite, isDefaulted, sendsChanges } from "./draft.js";
 import { nounOf } from "./families.js";
@@ -23,18 +22,21 @@ import {
   overlap,
   parseWirePath,
   schemaAt,
+  type Fields,
 } from "./fields.js";
 import { soundsLikeId } from "./key-field.js";
 import { attributeEntry, optionsFor } from "./options.js";
 import type { Plan } from "./plan.js";
 import { updateMaskOf } from "./update-mask.js";
 
+type Decided = [path: string, FieldDecision];
+
 /** The entries of `attributes`, without `write` and `slashes`, which are no business of the schemas. */
 export function overridesOf({ reader, defaults }: Context, draft: Draft): Map<string, SchemaRef> {
   const overrides = [
     ...entries(child(defaults.ref, "attributes")),
     ...(draft.inherited ?? []),
-    ...entries(child(draft.ref, "attributes")),
+    ...entries(child(draft.ref, "attributes")).filter(([path]) => !draft.handedToKinds?.has(path)),
   ];
   const problems = overrides.flatMap(
     ([, ref]) => checkExtension(reader.spec, attributeEntry, ref).diagnostics,
@@ -74,37 +76,30 @@ export function bodyAttributes(
   const isObject =
     2 * overlap(reply, object.read) >= reply.size ||
     keys.some((key) => reply.has(key) && !object.written.has(key));
-  const update = draft.update && (bodies.update.request.schema ?? EMPTY_BODY);
-  const [firstWrite, ...otherWrites] = [
-    ...(update ? [update] : []),
-    ...writtenAlone(context, plan),
-  ];
+  const update = draft.update && (bodies.update.request.schema ?? "empty");
+
   const hasCreate = draft.create !== undefined && draft.create !== draft.update;
-  const create = hasCreate ? (bodies.create.request.schema ?? EMPTY_BODY) : undefined;
+  const create = hasCreate ? (bodies.create.request.schema ?? "empty") : undefined;
   const read = isUndescribed(reader, bodies.read.schema) ? undefined : bodies.read.schema;
-  const secrets = [...secretsBeside(context, plan, isObject)].map(
-    ([wire, { pointer }]) => [wire, { $ref: pointer }] as const,
-  );
-  const beside = { node: { properties: Object.fromEntries(secrets) }, pointer: draft.ref.pointer };
+
   const created = isObject && reply.size > 0 ? bodies.create.reply.schema : undefined;
   const mask = updateMaskOf(context, draft);
   const isBodiless = !bodies.create.request.schema && !update;
   return inferAttributes(reader, {
     create,
-    update: firstWrite && allOf(firstWrite, ...otherWrites),
-    read: read ?? (isBodiless ? EMPTY_BODY : undefined),
-    created: secrets.length > 0 ? allOf(beside, ...(created ? [created] : [])) : created,
+    update,
+    writtenAlone: writtenAlone(context, plan),
+    read: read ?? (isBodiless ? "empty" : undefined),
+    created,
+    besideCreated: secretsBeside(context, plan, isObject),
     resource: { noun: nounOf(draft.item), isPartial: sendsChanges(draft) },
     defaulted: new Set(
       [...stated.keys()].filter(
         (path) => !draft.inherited?.has(path) && isDefaulted(context, draft, "attributes", path),
       ),
     ),
-    overrides: new Map([
-      ...keyOverrides(context, plan),
-      ...markerOverrides(context, plan),
-      ...stated,
-    ]),
+    overrides: stated,
+    decisions: new Map([...serverKeys(context, plan), ...markerFields(context, plan)]),
     omit: [...constantFields(plan), ...(mask && "field" in mask ? [dotted(mask.field)] : [])],
     hoist: keys,
   });
@@ -136,40 +131,36 @@ function constantFields({ draft, bodies }: Plan): string[] {
   return [...Object.keys(draft.options.fields ?? {}), ...own];
 }
 
-/** Makes writable the attributes that only their own operation takes. */
-function writtenAlone(context: Context, { draft, bodies, object }: Plan): SchemaRef[] {
+/** Finds the fields that only their own operation takes. */
+function writtenAlone(context: Context, { draft, bodies, object }: Plan): Fields {
   const updated = fieldsOf(context.reader, bodies.update.request.schema);
-  return draft.writes.flatMap((write) => {
-    if (updated.has(write.wire)) return [];
+  const fields = draft.writes.flatMap((write) => {
     const body = write.operation.body?.schema;
     const schema =
       schemaAt(context.reader, body, writeEnvelope(context, write)) ?? object.all.get(write.wire);
-    if (!schema) return [];
-    const node = { properties: { [write.wire]: { $ref: schema.pointer } } };
-    return [{ node, pointer: write.operation.pointer }];
+    return schema && !updated.has(write.wire) ? [[write.wire, schema] as const] : [];
   });
+  return new Map(fields);
 }
 
 /** An id that the server chooses is not the author's because the update repeats it. */
-function keyOverrides({ reader }: Context, plan: Plan): [string, SchemaRef][] {
-  const { draft, bodies, bindings, object } = plan;
+function serverKeys({ reader }: Context, { bodies, bindings, object }: Plan): Decided[] {
+  const reason = "create does not take this id, and the update only repeats it";
   const updated = fieldsOf(reader, bodies.update.request.schema);
-  return [...bindings.bySlot].flatMap(([{ own }, binding]): [string, SchemaRef][] => {
+  return [...bindings.bySlot].flatMap(([{ own }, binding]): Decided[] => {
     const wire = own && binding.kind === "field" && !binding.given ? dotted(binding.path) : "";
     const isEchoed = updated.has(wire) && !object.created.request.has(wire) && soundsLikeId(wire);
-    return isEchoed ? [[wire, { node: { computed: true }, pointer: draft.ref.pointer }]] : [];
+    return isEchoed ? [[wire, { setting: "computed", reason }]] : [];
   });
 }
 
 /** The fields that `upsert` and `remove` fill are not the author's to set. */
-function markerOverrides({ reader }: Context, { draft, object }: Plan): [string, SchemaRef][] {
+function markerFields({ reader }: Context, { draft, object }: Plan): Decided[] {
+  const reason = "the upsert and remove of its list's write fill it";
   return draft.writes.flatMap(({ wire, upsert, remove }) => {
     const element = fieldsOf(reader, itemsOf(reader, object.all.get(wire)));
     return Object.keys(upsert ?? {})
       .filter((name) => element.has(name) && Object.hasOwn(remove ?? {}, name))
-      .map((name): [string, SchemaRef] => [
-        `${wire}.${name}`,
-        { node: { ignore: true }, pointer: draft.ref.pointer },
-      ]);
+      .map((name): Decided => [`${wire}.${name}`, { setting: "ignore", reason }]);
   });
 }

@@ -5,11 +5,9 @@ import type {
   Operation,
   ParameterSource,
 } from "../../../definition/operation.js";
-import { type Diagnostic, DiagnosticError } from "../../diagnostics/diagnostic.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { writeNeedsKeys } from "../../diagnostics/resource-codes.js";
-import { invalidExtension } from "../../diagnostics/schema-codes.js";
-import { lookupOf } from "../access/lookup.js";
-import { wireOf } from "../attribute-edits.js";
+import { lookupOf, lookupFields } from "../access/lookup.js";
 import type { InferredResource } from "../inferred-provider.js";
 import { type SpecOperation, textOf } from "../operations/spec-operation.js";
 import { defined, withWriteOnlySecrets } from "../schema/index.js";
@@ -17,7 +15,7 @@ import { withWaiting } from "../waiting/index.js";
 import { secretsBeside, writeEnvelope } from "./body-attributes.js";
 import { impliedFields, readExtras, writeExtras } from "./body-extras.js";
 import type { Context } from "./context.js";
-import { creatorOf, type DraftWrite, optionPlace, sendsChanges } from "./draft.js";
+import { creatorOf, optionPlace, sendsChanges, invalidOption, operationGuess } from "./draft.js";
 import { dotted } from "./fields.js";
 import { optionsFor } from "./options.js";
 import { ownershipOf } from "./ownership.js";
@@ -39,7 +37,12 @@ export interface BuiltResource {
 export function buildResource(context: Context, plan: Plan): BuiltResource {
   const { draft, bodies, bindings } = plan;
   const { options } = draft;
-  const attributes = new ResourceAttributes(context, plan);
+  const keys = findKeys(context, plan);
+  const unbound = keys.filter(({ binding }) => !binding).map(({ path }) => path);
+  const attributes = new ResourceAttributes(context, plan, [
+    ...unbound,
+    ...lookupFields(context, plan),
+  ]);
   const sources = new Map(
     [...bindings.bySlot].map(([slot, binding]) => [slot, attributes.sourceOf(binding)]),
   );
@@ -58,7 +61,7 @@ export function buildResource(context: Context, plan: Plan): BuiltResource {
     const isCreator = draft[role] === creatorOf(draft) && (role === "create" || !draft.create);
     const secrets = isCreator ? [...secretsBeside(context, plan).keys()] : [];
     const beside = secrets.flatMap((wire) => {
-      const attribute = attributes.list().find((each) => wireOf(each) === wire);
+      const attribute = attributes.fieldAt(wire);
       return attribute ? [[attribute.name, [wire]] as const] : [];
     });
     const existing = role === "create" ? existingStatus(plan) : undefined;
@@ -89,21 +92,22 @@ export function buildResource(context: Context, plan: Plan): BuiltResource {
       more: extrasOf(role),
     });
   };
-  const find = findKeys(context, plan).map(({ path, binding }): [string, string] => {
+  const find = keys.map(({ path, binding }): [string, string] => {
     const source = binding && attributes.sourceOf(binding);
     return [dotted(path), typeof source === "string" ? source : attributes.nameAt(path)];
   });
   const keyless: Diagnostic[] = [];
   const writes = draft.writes.flatMap((each): [string, AttributeWrite][] => {
-    const attribute = attributes.writeAlone(each.wire);
+    const attribute = attributes.fieldAt(each.wire);
+    const at = ["attributes", each.wire, "write"];
     const isSet = attribute?.type.kind === "list" && attribute.type.identity !== undefined;
-    if (!attribute) reject(context, plan, each, "only a top-level attribute can have one");
+    if (!attribute)
+      throw invalidOption(context, draft, "only a top-level attribute can have one", ...at);
     if ((each.upsert ?? each.remove) && !isSet) {
       if (attribute.type.kind !== "list") {
-        reject(context, plan, each, "upsert and remove need a list");
+        throw invalidOption(context, draft, "upsert and remove need a list", ...at);
       }
-      const place = optionPlace(context, draft, "attributes", each.wire, "write");
-      keyless.push(writeNeedsKeys({ field: each.wire }, place));
+      keyless.push(writeNeedsKeys({ field: each.wire }, optionPlace(context, draft, ...at)));
     }
     const operation = build(each.operation, { requestEnvelope: writeEnvelope(context, each) });
     const elements = { upsert: each.upsert ?? {}, remove: each.remove ?? {} };
@@ -149,12 +153,14 @@ export function buildResource(context: Context, plan: Plan): BuiltResource {
     }),
     guesses: [
       ...draft.guesses,
-      ...(draft.listed && !options.find ? [`It is looked up in ${draft.read.source}.`] : []),
+      ...(draft.listed && !options.find
+        ? [operationGuess("read", `It is looked up in ${draft.read.source}.`)]
+        : []),
       ...bodies.guesses,
       ...bindings.guesses,
-      ...(goneGuess ? [goneGuess] : []),
+      ...(goneGuess ? [operationGuess("gone", goneGuess)] : []),
       ...(usualFlag && options.failure === undefined
-        ? [`A reply is a refusal if "${dotted(usualFlag.path)}" is false.`]
+        ? [operationGuess("read", `A reply is a refusal if "${dotted(usualFlag.path)}" is false.`)]
         : []),
     ],
   };
@@ -163,11 +169,6 @@ export function buildResource(context: Context, plan: Plan): BuiltResource {
     sources,
     diagnostics: [...attributes.diagnostics, ...keyless],
   };
-}
-
-function reject(context: Context, { draft }: Plan, { wire }: DraftWrite, problem: string): never {
-  const place = optionPlace(context, draft, "attributes", wire, "write");
-  throw new DiagnosticError([invalidExtension({ key: "write", problem }, place)]);
 }
 
 function describe({ reader }: Context, { draft, bodies }: Plan): string | undefined {

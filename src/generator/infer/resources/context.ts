@@ -1,4 +1,6 @@
-import type { Diagnostic, Place } from "../../diagnostics/diagnostic.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { danglingRef } from "../../diagnostics/resource-codes.js";
+import { placeAt } from "../errors.js";
 import type { OperationIndex } from "../operations/operation-index.js";
 import type { DanglingRef, SchemaReader, SchemaRef } from "../schema/index.js";
 import type { DefaultOptions } from "./options.js";
@@ -27,12 +29,18 @@ export function gap(reason: string, remedy: string): Gap {
   return { kind: "gap", reason, remedy };
 }
 
-export function placeAt(reader: SchemaReader, pointer: string): Place {
-  return { pointer, location: reader.spec.locate(pointer) };
-}
-
 /** A schema that several resources share would otherwise be reported once for each. */
 export function withoutRepeats(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const keyed = diagnostics.map((each) => [`${each.pointer ?? ""} ${each.message}`, each] as const);
   return [...new Map(keyed).values()];
+}
+
+export function danglingWarnings(
+  reader: SchemaReader,
+  name: string,
+  dangling: readonly DanglingRef[],
+): Diagnostic[] {
+  return dangling.map(({ target, pointer }) =>
+    danglingRef({ name, target, leftOut: false }, placeAt(reader, pointer)),
+  );
 }

@@ -1,9 +1,12 @@
+import type { Guess } from "../../../definition/explanations.js";
+import type { Operations } from "../../../definition/operation.js";
 import { DiagnosticError, type Place } from "../../diagnostics/diagnostic.js";
-import { unknownOperation } from "../../diagnostics/resource-codes.js";
+import { placeAt, operationNamed, invalidKey } from "../errors.js";
 import type { PathTemplate } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { checkExtension, child, entries, type SchemaRef } from "../schema/index.js";
-import { placeAt, type Context } from "./context.js";
+import { nothingAt } from "../schema/schema-ref.js";
+import type { Context } from "./context.js";
 import type { Family } from "./families.js";
 import {
   optionsFor,
@@ -43,7 +46,9 @@ export interface Draft {
   readonly ref: SchemaRef;
   /** Entries of `attributes` that its versioned parent holds for it. Its own come first. */
   readonly inherited?: ReadonlyMap<string, SchemaRef>;
-  readonly guesses: readonly string[];
+  /** These entries of its `attributes` belong to its versioned children. */
+  readonly handedToKinds?: ReadonlySet<string>;
+  readonly guesses: readonly Guess[];
 }
 
 export function operationsOf(draft: Draft): SpecOperation[] {
@@ -68,13 +73,6 @@ export function optionPlace(context: Context, draft: Draft, ...keys: string[]): 
   return placeAt(context.reader, child(ref, ...keys).pointer);
 }
 
-function lookUp({ operations, reader }: Context, text: string, ref: SchemaRef): SpecOperation {
-  const found = operations.named(text);
-  if (found) return found;
-  const nearest = operations.nearest(text);
-  throw new DiagnosticError([unknownOperation({ text, nearest }, placeAt(reader, ref.pointer))]);
-}
-
 /** The operation that an entry names for a role, if it names one. */
 export function statedOperation(
   context: Context,
@@ -82,7 +80,9 @@ export function statedOperation(
   role: Role,
 ): SpecOperation | undefined {
   const { operation } = optionsFor(entry.options, role);
-  return operation === undefined ? undefined : lookUp(context, operation, child(entry.ref, role));
+  return operation === undefined
+    ? undefined
+    : operationNamed(context, operation, child(entry.ref, role));
 }
 
 function statedWrites(context: Context, entry: Entry): DraftWrite[] {
@@ -91,14 +91,14 @@ function statedWrites(context: Context, entry: Entry): DraftWrite[] {
     if (ref.node === undefined) return [];
     const { value, diagnostics } = checkExtension(context.reader.spec, writeOptions, ref);
     if (!value) throw new DiagnosticError(diagnostics);
-    const operation = lookUp(context, value.operation, child(ref, "operation"));
+    const operation = operationNamed(context, value.operation, child(ref, "operation"));
     return [{ ...value, wire, operation }];
   });
 }
 
 /** One draft for each way to create the object, best first. What an entry states overrides. */
 export function draftsOf(context: Context, family: Family, stated?: Entry): Draft[] {
-  const ref = { node: undefined, pointer: family.read.pointer };
+  const ref = nothingAt(family.read);
   const options = withDefaults(stated?.options ?? {}, context.defaults.options);
   const entry: Entry = { name: family.name, ref, ...stated, options };
   const choose = (role: Role, inferred?: SpecOperation): SpecOperation | undefined =>
@@ -122,11 +122,28 @@ export function draftsOf(context: Context, family: Family, stated?: Entry): Draf
     update,
     delete: remove,
     writes,
-    guesses: "guess" in creator && creator.guess !== undefined ? [creator.guess] : [],
+    guesses:
+      "guess" in creator && creator.guess !== undefined
+        ? [operationGuess("create", creator.guess)]
+        : [],
   }));
 }
 
 /** Whether its update sends only what changes. */
 export function sendsChanges({ update, options: { send } }: Draft): boolean {
   return update !== undefined && (send ? send === "changed" : update.method !== "PUT");
+}
+
+export function operationGuess(key: keyof Operations, text: string): Guess {
+  return { about: ["operations", key], text };
+}
+
+/** Makes the error for an option that cannot work. The last of `keys` names it. */
+export function invalidOption(
+  context: Context,
+  draft: Draft,
+  problem: string,
+  ...keys: string[]
+): DiagnosticError {
+  return invalidKey(keys.at(-1) ?? "", problem, optionPlace(context, draft, ...keys));
 }

@@ -15,9 +15,9 @@ export interface Hints {
   /** What the resource is called in its path, in the singular. */
   readonly noun: string;
   /** The object's fields as another operation shows them. */
-  readonly known: Fields;
+  readonly known?: Fields;
   /** Whether the object may be the one element of an array, as in a batch operation. */
-  readonly batch: boolean;
+  readonly batch?: boolean;
   readonly isRequest?: boolean;
 }
 
@@ -49,7 +49,7 @@ export function unwrap(reader: SchemaReader, body: SchemaRef | undefined, hints:
 function unwrapOnce(
   reader: SchemaReader,
   body: SchemaRef | undefined,
-  { noun, known, batch, isRequest }: Hints,
+  { noun, known = new Map(), batch, isRequest }: Hints,
 ): Unwrapped | undefined {
   const element = (schema: SchemaRef | undefined): SchemaRef | undefined => {
     const items = batch ? itemsOf(reader, schema) : undefined;

@@ -78,8 +78,10 @@ function objectFields(
   part: "body" | "reply",
   known: Fields = new Map(),
 ): Fields {
-  const hints = { noun: nounOf(operation.template), known, batch: false };
-  return fieldsOf(reader, unwrap(reader, operation[part]?.schema, hints).schema);
+  return fieldsOf(
+    reader,
+    unwrap(reader, operation[part]?.schema, { noun: nounOf(operation.template), known }).schema,
+  );
 }
 
 /** The one that names the most fields comes first, and of equals PUT, since all are sent. */
@@ -200,7 +202,7 @@ function createdElsewhere(
 ): SpecOperation | undefined {
   const noun = nounOf(read.template);
   const structure = ({ reply }: SpecOperation): string => {
-    const { schema } = unwrap(reader, reply?.schema, { noun, known: new Map(), batch: false });
+    const { schema } = unwrap(reader, reply?.schema, { noun });
     return schema && fieldsOf(reader, schema).size > 0 ? reader.flatten(schema).identity : "";
   };
   const parameters = ({ template }: SpecOperation): number =>
@@ -240,8 +242,10 @@ function singletonFamily(context: Context, read: SpecOperation): Family {
     if (write.body?.jsonPatch) return replied.size > 0;
     if (raw.size === 0) return replied.size === 0 && sameType(context, write, read);
     if (!read.reply?.schema) return !read.unreadableReply && !read.statuses.includes("204");
-    const hints = { noun: nounOf(read.template), known: sent, batch: false };
-    const { path, schema } = unwrap(reader, read.reply.schema, hints);
+    const { path, schema } = unwrap(reader, read.reply.schema, {
+      noun: nounOf(read.template),
+      known: sent,
+    });
     if (path.length > 0 && isUndescribed(reader, schema)) return write !== post;
     return overlap(raw, replied) + overlap(sent, fieldsOf(reader, schema)) > 0;
   };

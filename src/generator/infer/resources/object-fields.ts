@@ -85,8 +85,7 @@ export function parentField(
   if (flat) return [flat[0]];
 
   const { segments } = parsePath(position.replaceAll("{}", "{_}"));
-  const hints = { noun, known: new Map(), batch: false };
-  const parent = unwrap(reader, operations.at("GET", segments)?.reply?.schema, hints).schema;
+  const parent = unwrap(reader, operations.at("GET", segments)?.reply?.schema, { noun }).schema;
   const fields = fieldsOf(reader, parent);
   if (!parent || fields.size === 0) return undefined;
   const [copy, ...others] = [...object.read].filter(

@@ -1,27 +1,24 @@
 import { z } from "zod";
+import { accessOptions, repeatOptions } from "../access/options.js";
 import { dataSourceEntries } from "../data-sources/options.js";
 import { featureOptions } from "../features/options.js";
 import { pagingEntries } from "../paging/options.js";
-import { accessOptions, repeatOptions } from "../access/options.js";
-import { attributeOverride, later, pattern } from "../schema/extensions.js";
+import { attributeOverride, later, pattern, pathOrNone, word } from "../schema/extensions.js";
 import { taskOption, waitingOptions } from "../waiting/options.js";
 
 // The root `x-terraform`. A feature adds its keys here and reads them from `Draft.options`.
 
-const text = z.union([z.string(), z.number(), z.boolean()]);
 const constants = z.record(z.string(), z.json());
-/** A dotted path, or false for none. */
-const envelope = z.union([z.string(), z.literal(false)]);
 
 const operationOptions = z.strictObject({
   ...repeatOptions,
   operation: z.string().optional(),
   task: taskOption,
-  envelope: envelope.optional(),
-  requestEnvelope: envelope.optional(),
+  envelope: pathOrNone.optional(),
+  requestEnvelope: pathOrNone.optional(),
   mediaType: z.string().optional(),
-  query: z.record(z.string(), text).optional(),
-  headers: z.record(z.string(), text).optional(),
+  query: z.record(z.string(), word).optional(),
+  headers: z.record(z.string(), word).optional(),
   fields: constants.optional(),
   existing: z.union([z.int().min(200).max(299), z.literal(false)]).optional(),
   updateMask: z.union([z.string(), z.literal(false)]).optional(),
@@ -34,7 +31,7 @@ const optionalOperation = z.union([z.string(), z.literal(false), operationOption
 
 export const writeOptions = z.strictObject({
   operation: z.string(),
-  field: envelope.optional(),
+  field: pathOrNone.optional(),
   upsert: constants.optional(),
   remove: constants.optional(),
 });
@@ -50,14 +47,14 @@ const goneOption = z.strictObject({
   statuses: z.array(z.int().min(200).max(599)).optional(),
   empty: z.boolean().optional(),
   message: pattern.optional(),
-  when: z.strictObject({ field: z.string(), values: z.array(text).min(1).optional() }).optional(),
+  when: z.strictObject({ field: z.string(), values: z.array(word).min(1).optional() }).optional(),
 });
 
 const failureOption = z.union([
   z.literal(false),
   z.strictObject({
     field: z.string(),
-    values: z.array(text).min(1).optional(),
+    values: z.array(word).min(1).optional(),
     message: z.string().optional(),
   }),
 ]);
@@ -68,10 +65,10 @@ const resourceOptions = z.strictObject({
   read: operation.optional(),
   update: optionalOperation.optional(),
   delete: optionalOperation.optional(),
-  envelope: envelope.optional(),
-  requestEnvelope: envelope.optional(),
+  envelope: pathOrNone.optional(),
+  requestEnvelope: pathOrNone.optional(),
   parameters: z
-    .record(z.string(), z.union([z.string(), z.strictObject({ value: text })]))
+    .record(z.string(), z.union([z.string(), z.strictObject({ value: word })]))
     .optional(),
   returns: z.record(z.string(), z.string()).optional(),
   fields: constants.optional(),

@@ -1,7 +1,5 @@
 import type { Operations, ParameterSource } from "../../../definition/operation.js";
-import { DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { unknownParameter } from "../../diagnostics/resource-codes.js";
-import { nearestWord } from "../../util/nearest-word.js";
+import { noSuchParameter } from "../errors.js";
 import { isParameter } from "../operations/path-template.js";
 import type { Context } from "./context.js";
 import { isDefaulted, optionPlace } from "./draft.js";
@@ -44,8 +42,6 @@ function lockOf(
   if (name === undefined) return undefined;
   const [, source] = [...sources].find(([slot]) => namesOf(slot).includes(name)) ?? [];
   if (source !== undefined || isDefaulted(context, draft, "lock")) return source;
-  const nearest = nearestWord(name, [...sources.keys()].flatMap(namesOf));
-  throw new DiagnosticError([
-    unknownParameter({ name, nearest }, optionPlace(context, draft, "lock")),
-  ]);
+  const known = [...sources.keys()].flatMap(namesOf);
+  throw noSuchParameter(name, known, optionPlace(context, draft, "lock"));
 }

@@ -1,5 +1,6 @@
 import type { Path } from "../../../definition/json.js";
 import { isParameter } from "../operations/path-template.js";
+import { BLOCK_NAME } from "../schema/names.js";
 import { type Binding, type Bindings, bindParameters } from "./bindings.js";
 import { type Bodies, findBodies } from "./bodies.js";
 import { type Context, gap, type Gap } from "./context.js";
@@ -17,8 +18,6 @@ export interface Plan {
   readonly object: ObjectFields;
   readonly bindings: Bindings;
 }
-
-const NAME = /^[a-z0-9][a-z0-9_]*$/;
 
 /** The first draft that works, or else why the best one does not. */
 export function planResource(context: Context, best: Draft, others: readonly Draft[]): Plan | Gap {
@@ -114,7 +113,7 @@ function isListing(draft: Draft, operation: Draft["read"]): boolean {
 }
 
 function findObstacle(draft: Draft): Gap | undefined {
-  if (!NAME.test(draft.name)) {
+  if (!BLOCK_NAME.test(draft.name)) {
     const remedy = "Name it in x-terraform with lower-case letters, digits and underscores.";
     return gap(
       draft.name === "" ? "its path has no word to name it by" : "its name is not valid",

@@ -1,11 +1,9 @@
 import type { Path } from "../../../definition/json.js";
 import type { Failure, Gone, Operation } from "../../../definition/operation.js";
-import { DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { invalidExtension } from "../../diagnostics/schema-codes.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { attributeName, child } from "../schema/index.js";
 import type { Context } from "./context.js";
-import { isDefaulted, optionPlace } from "./draft.js";
+import { isDefaulted, invalidOption } from "./draft.js";
 import { fieldsOf, parseWirePath } from "./fields.js";
 import { statedField } from "./object-fields.js";
 import { optionsFor, type ResourceOptions } from "./options.js";
@@ -90,8 +88,7 @@ export function goneOf(context: Context, plan: Plan): { gone?: Gone; guess?: str
   const stated = draft.options.gone ?? {};
   if (stated.statuses?.includes(401)) {
     const problem = "401 means a wrong token, and would make every object look deleted";
-    const place = optionPlace(context, draft, "gone", "statuses");
-    throw new DiagnosticError([invalidExtension({ key: "statuses", problem }, place)]);
+    throw invalidOption(context, draft, problem, "gone", "statuses");
   }
   const { field, values } = stated.when ?? {};
   const isStated =

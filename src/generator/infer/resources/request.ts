@@ -27,16 +27,8 @@ export function buildRequest(
 ): Operation {
   const { method, template, reply } = operation;
   const { formLists, jsonPatch } = operation.body ?? {};
-  const sourced = (place: string): Sourced[] =>
-    [...sources].flatMap(([{ parameter, uses }, source]): Sourced[] => {
-      const name = uses.get(operation);
-      return name !== undefined && parameter.in === place ? [[name, source]] : [];
-    });
-  const inPath = new Map(sourced("path"));
-  const path = template.url.replace(PLACEHOLDER, (_, name: string) => {
-    const source = inPath.get(name) ?? name;
-    return typeof source === "string" ? `{${source}}` : encodeURIComponent(source.value);
-  });
+  const sourced = (place: string): Sourced[] => sourcesIn(sources, operation, place);
+  const path = fillPath(template.url, new Map(sourced("path")));
   const accept = reply && !isPlainJson(reply.mediaType) ? { Accept: reply.mediaType } : {};
   const written = Object.fromEntries(new URLSearchParams(template.query));
   const query = [...constants(written), ...sourced("query"), ...constants(options.query)];
@@ -58,7 +50,7 @@ export function buildRequest(
   return {
     source: operation.source,
     method,
-    path: path.startsWith("/") ? path : `/${path}`,
+    path,
     ...(query.length > 0 && { query: Object.fromEntries(query) }),
     ...(headers.length > 0 && { headers: Object.fromEntries(headers) }),
     ...(mediaType !== undefined && { mediaType }),
@@ -78,7 +70,7 @@ function isFilled(value: object | undefined): boolean {
   return Object.keys(value ?? {}).length > 0;
 }
 
-function constants(values: Readonly<Record<string, unknown>> = {}): Sourced[] {
+export function constants(values: Readonly<Record<string, unknown>> = {}): Sourced[] {
   return Object.entries(values).map(([name, value]) => [name, { value: String(value) }]);
 }
 
@@ -89,4 +81,25 @@ function mediaTypeOf(
   const carriesObject = method !== "GET" && method !== "DELETE";
   if (!body) return carriesObject && !hasFields ? false : undefined;
   return (carriesObject || hasFields) && !isPlainJson(body.mediaType) ? body.mediaType : undefined;
+}
+
+/** Puts an attribute's name, or a constant, in the place of each parameter. */
+export function fillPath(url: string, sources: ReadonlyMap<string, ParameterSource>): string {
+  const path = url.replace(PLACEHOLDER, (_, name: string) => {
+    const source = sources.get(name) ?? name;
+    return typeof source === "string" ? `{${source}}` : encodeURIComponent(source.value);
+  });
+  return path.startsWith("/") ? path : `/${path}`;
+}
+
+/** Lists what fills each of an operation's parameters in one place, such as its path. */
+export function sourcesIn(
+  sources: ReadonlyMap<Slot, ParameterSource>,
+  operation: SpecOperation,
+  place: string,
+): Sourced[] {
+  return [...sources].flatMap(([{ parameter, uses }, source]): Sourced[] => {
+    const name = uses.get(operation);
+    return name !== undefined && parameter.in === place ? [[name, source]] : [];
+  });
 }

@@ -3,15 +3,16 @@ import type { Path } from "../../../definition/json.js";
 import type { ParameterSource } from "../../../definition/operation.js";
 import { isGeneric } from "../../../definition/words.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { danglingRef } from "../../diagnostics/resource-codes.js";
 import { wireOf, withAttributeAt, withOptions } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
-import { attributeName, child, inferAttributes, type SchemaRef } from "../schema/index.js";
+import { attributeName, child, type SchemaRef } from "../schema/index.js";
+import { inferParameter } from "../schema/infer-attributes.js";
+import { claimName } from "../schema/names.js";
 import type { Binding } from "./bindings.js";
 import { bodyAttributes, overridesOf } from "./body-attributes.js";
-import { type Context, placeAt } from "./context.js";
+import { type Context, danglingWarnings } from "./context.js";
 import { creatorOf } from "./draft.js";
-import { dotted, isScalar, schemaAt } from "./fields.js";
+import { dotted, schemaAt } from "./fields.js";
 import type { Plan } from "./plan.js";
 import { namesOf, type Slot } from "./slots.js";
 
@@ -22,11 +23,14 @@ export class ResourceAttributes {
   readonly diagnostics: Diagnostic[] = [];
   readonly #overrides: ReadonlyMap<string, SchemaRef>;
   readonly #inputs = new Map<Binding, InferredAttribute>();
+  readonly #names = new Map<string, string>();
   #fields: InferredAttribute[];
 
   constructor(
     private readonly context: Context,
     private readonly plan: Plan,
+    /** Requests need these fields besides those that hold parameters. */
+    needed: readonly Path[],
   ) {
     const bindings = [...new Set(plan.bindings.bySlot.values())];
     const inputs = bindings.filter((binding) => binding.kind === "input");
@@ -40,12 +44,7 @@ export class ResourceAttributes {
     this.#fields = [...attributes];
     this.diagnostics.push(
       ...diagnostics,
-      ...dangling.map(({ target, pointer }) =>
-        danglingRef(
-          { name: plan.draft.name, target, leftOut: false },
-          placeAt(context.reader, pointer),
-        ),
-      ),
+      ...danglingWarnings(context.reader, plan.draft.name, dangling),
     );
     for (const input of inputs) this.#addInput(input);
     for (const binding of bindings) {
@@ -54,6 +53,10 @@ export class ResourceAttributes {
     for (const [slot, binding] of plan.bindings.bySlot) {
       if (binding.kind === "field" && !binding.given) this.#fixIfImmovable(slot, binding.path);
     }
+    const held = bindings.flatMap((binding) => (binding.kind === "field" ? [binding.path] : []));
+    for (const path of [...held, ...needed])
+      this.#names.set(JSON.stringify(path), this.#hold(path));
+    for (const { wire } of plan.draft.writes) this.#writeAlone(wire);
   }
 
   /** The attributes whose values keep their slashes in a URL. */
@@ -73,7 +76,6 @@ export class ResourceAttributes {
     });
   }
 
-  /** Ask last: `sourceOf` and `nameAt` may add attributes. */
   list(): InferredAttribute[] {
     const attributes = [...this.#inputs.values(), ...this.#fields];
     if (attributes.some(({ name }) => name === "id")) return attributes;
@@ -93,8 +95,13 @@ export class ResourceAttributes {
     return this.#inputs.get(binding)?.name ?? "";
   }
 
-  /** The dotted name of the attribute at a wire path. One is added if the bodies give none. */
+  /** Gives the dotted name of the attribute at a path that holds a parameter or was `needed`. */
   nameAt(path: Path): string {
+    return this.#names.get(JSON.stringify(path)) ?? "";
+  }
+
+  /** Makes sure that an attribute holds the value at a wire path, and gives its dotted name. */
+  #hold(path: Path): string {
     const whole = this.#fields.find((each) =>
       path.length === 0 ? each.options.inline : wireOf(each) === dotted(path),
     );
@@ -114,13 +121,16 @@ export class ResourceAttributes {
     return names.join(".");
   }
 
-  /** Gives a top-level attribute an operation of its own. Returns undefined if there is none. */
-  writeAlone(wire: string): InferredAttribute | undefined {
-    const attribute = this.#fields.find((each) => wireOf(each) === wire);
-    if (!attribute) return undefined;
+  fieldAt(wire: string): InferredAttribute | undefined {
+    return this.#fields.find((each) => wireOf(each) === wire);
+  }
+
+  #writeAlone(wire: string): void {
+    const attribute = this.fieldAt(wire);
+    if (!attribute) return;
     const { sentOn, ...options } = attribute.options;
     const reasons = [...attribute.reasons, "written by an operation of its own"];
-    return this.#replace(attribute, { ...attribute, options, reasons });
+    this.#replace(attribute, { ...attribute, options, reasons });
   }
 
   #replace(old: InferredAttribute, next: InferredAttribute): InferredAttribute {
@@ -130,11 +140,7 @@ export class ResourceAttributes {
 
   #freeName(...wanted: readonly string[]): string {
     const taken = new Set([...this.#inputs.values(), ...this.#fields].map(({ name }) => name));
-    let name = wanted.find((each) => !taken.has(each));
-    for (let count = 2; name === undefined || taken.has(name); count++) {
-      name = `${wanted.at(-1) ?? ""}_${count}`;
-    }
-    return name;
+    return wanted.find((each) => !taken.has(each)) ?? claimName(wanted.at(-1) ?? "", taken);
   }
 
   #addKey(path: Path): string {
@@ -160,7 +166,7 @@ export class ResourceAttributes {
 
   /** URLs need the field before any reply gives it, so the author must. */
   #require(path: Path): void {
-    const name = this.nameAt(path);
+    const name = this.#hold(path);
     const attribute = this.#fields.find((each) => each.name === name);
     if (!attribute) return;
     const { volatile, stable, follows, copyOf, nullable, ...options } = attribute.options;
@@ -182,7 +188,7 @@ export class ResourceAttributes {
     const isImmovable = own && update && (update === create || !uses.has(update));
     if (scopeField === undefined && !isImmovable) return;
     const reason = "replaces: it addresses the object";
-    const name = this.nameAt(path);
+    const name = this.#hold(path);
     this.#fields = withAttributeAt(this.#fields, name, (key) =>
       isWritable(key) && !key.options.forceNew ? withOptions(key, { forceNew: true }, reason) : key,
     );
@@ -239,18 +245,14 @@ export class ResourceAttributes {
 
   /** Goes through the schemas' own rules, so that enums, rules and overrides apply. */
   #parameterAttribute(slot: Slot): InferredAttribute {
-    const { reader } = this.context;
-    const { schema, description } = slot.parameter;
     const name = this.#inputName(slot);
-    const isTyped = reader.flatten(schema).type !== undefined && isScalar(reader, schema);
-    const property = { ...(isTyped ? { $ref: schema.pointer } : { type: "string" }), description };
-    const node = { properties: { [name]: property }, required: [name] };
+
     const override = this.#overrideKeys(slot).flatMap((key) => this.#overrides.get(key) ?? [])[0];
-    const { attributes, diagnostics } = inferAttributes(reader, {
-      create: { node, pointer: schema.pointer },
-      overrides: new Map(override && [[name, override]]),
-      hoist: [name],
-    });
+    const { attributes, diagnostics } = inferParameter(
+      this.context.reader,
+      { ...slot.parameter, name },
+      override,
+    );
     this.diagnostics.push(...diagnostics);
     const type: InferredType = { kind: "string" };
     return attributes[0] ?? { name, type, mode: "required", options: {}, reasons: [] };

@@ -6,11 +6,14 @@ import {
   unknownResource,
   unusableResource,
 } from "../../diagnostics/resource-codes.js";
-import { isParameter } from "../operations/path-template.js";
+import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import { placeAt, attempt } from "../errors.js";
+import { isParameter } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { child, type SchemaRef } from "../schema/index.js";
-import { placeAt, type Context, type Gap } from "./context.js";
+import { claimName } from "../schema/names.js";
+import type { Context, Gap } from "./context.js";
 import { draftsOf, operationsOf, statedOperation, type Entry } from "./draft.js";
 import type { Family } from "./families.js";
 import type { RootOptions } from "./options.js";
@@ -47,17 +50,18 @@ export function selectResources(
   const authored = entries
     .sort((a, b) => hasRead(b) - hasRead(a))
     .flatMap(({ name, options, ref }): Outcome[] => {
-      try {
-        const entry = { name, options: options || {}, ref };
-        const claimed = claim(context, entry, families, unclaimed);
-        for (const family of claimed) unclaimed.delete(family);
-        if (!options) return claimed.map((family) => declined(family));
-        return [outcomeOf(context, soleFamily(context, entry, claimed), entry)];
-      } catch (error) {
-        if (!(error instanceof DiagnosticError)) throw error;
-        const { diagnostics } = error;
-        return [{ kind: "left-out", name, operations: [], reason: "", diagnostics }];
-      }
+      return attempt(
+        () => {
+          const entry = { name, options: options || {}, ref };
+          const claimed = claim(context, entry, families, unclaimed);
+          for (const family of claimed) unclaimed.delete(family);
+          if (!options) return claimed.map((family) => declined(family));
+          return [outcomeOf(context, soleFamily(context, entry, claimed), entry)];
+        },
+        (diagnostics): Outcome[] => [
+          { kind: "left-out", name, operations: [], reason: "", diagnostics },
+        ],
+      );
     });
   const inferred = [...unclaimed].map((family) => outcomeOf(context, family));
   return [...authored, ...withoutClashes(context, inferred, authored)];
@@ -82,10 +86,8 @@ function claim(
   const { name } = entry;
   const named = [...unclaimed].filter((family) => family.name === name);
   if (named.length > 0) return named;
-  const nearest = nearestWord(
-    name,
-    [...unclaimed].map((family) => family.name),
-  );
+  const names = [...unclaimed].map((family) => family.name);
+  const nearest = nearestWord(name, names);
   const place = placeAt(context.reader, entry.ref.pointer);
   throw new DiagnosticError([unknownResource({ name, nearest }, place)]);
 }
@@ -149,11 +151,8 @@ function withoutClashes(
   inferred: readonly Outcome[],
   authored: readonly Outcome[],
 ): Outcome[] {
-  const byName = new Map<string, Plan[]>();
-  for (const outcome of inferred) {
-    if (outcome.kind !== "planned") continue;
-    byName.set(outcome.name, [...(byName.get(outcome.name) ?? []), outcome.plan]);
-  }
+  const planned = inferred.flatMap((outcome) => (outcome.kind === "planned" ? [outcome.plan] : []));
+  const byName = groupBy(planned, ({ draft }) => [draft.name]);
   const stated = new Set(authored.filter(({ kind }) => kind === "planned").map(({ name }) => name));
   const used = new Set([...inferred, ...authored].map(({ name }) => name));
   const settled = [...byName].flatMap(([name, plans]): Outcome[] => {
@@ -162,10 +161,7 @@ function withoutClashes(
     if (plans.length === 1 && !stated.has(name)) return [{ kind: "planned", name, plan: first }];
     const proposals = plans.map(({ draft }) => {
       const stem = `${name}_${isParameter(draft.item.segments.at(-1)) ? "item" : "settings"}`;
-      let proposal = stem;
-      for (let count = 2; used.has(proposal); count++) proposal = `${stem}_${count}`;
-      used.add(proposal);
-      return { name: proposal, read: draft.read.source };
+      return { name: claimName(stem, used), read: draft.read.source };
     });
     return [
       {

@@ -3,6 +3,7 @@ import { isRepeatHeader } from "../access/repeats.js";
 import { collectionOf, isParameter, pathParameters, shapeOf } from "../operations/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { attributeName, type SchemaReader } from "../schema/index.js";
+import { nothingAt } from "../schema/schema-ref.js";
 import type { Context } from "./context.js";
 import { creatorOf, operationsOf, type Draft } from "./draft.js";
 import { isScalar } from "./fields.js";
@@ -52,10 +53,8 @@ function pathSlots(draft: Draft): Slot[] {
           (each) => each.parameter.name === name && !(each.own && namesParent && isGeneric(name)),
         );
       if (!slot) {
-        const declared = operation.parameters.find((p) => p.in === "path" && p.name === name);
-        const schema = { node: undefined, pointer: operation.pointer };
         slot = {
-          parameter: declared ?? { name, in: "path", required: true, schema },
+          parameter: pathParameterOf(operation, name),
           position,
           noun: singular(noun),
           own: inItem.has(position) && position.length > collection.length,
@@ -154,4 +153,23 @@ function otherSlots(context: Context, draft: Draft, object: ObjectFields): Slot[
     slot.uses.set(operation, parameter.name);
   }
   return [...slots.values()];
+}
+
+/** A spec need not declare the parameters that its path names. */
+export function pathParameterOf(operation: SpecOperation, name: string): SpecParameter {
+  const declared = operation.parameters.find((each) => each.in === "path" && each.name === name);
+  return { name, in: "path", schema: nothingAt(operation), ...declared, required: true };
+}
+
+/** Makes the slot of a parameter that only this operation has. */
+export function soleSlot(operation: SpecOperation, parameter: SpecParameter): Slot {
+  const uses = new Map([[operation, parameter.name]]);
+  return { parameter, position: "", noun: "", own: false, uses };
+}
+
+/** Finds the one value that a parameter allows, or else its default. */
+export function constantOf(reader: SchemaReader, { schema }: SpecParameter): string | undefined {
+  const flat = reader.flatten(schema);
+  const value = flat.enum?.length === 1 ? flat.enum[0] : flat.keywords.get("default");
+  return ["string", "number", "boolean"].includes(typeof value) ? String(value) : undefined;
 }

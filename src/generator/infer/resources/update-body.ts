@@ -1,10 +1,8 @@
-import { DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { invalidExtension } from "../../diagnostics/schema-codes.js";
 import { mapAttributes, wireOf, withOptions } from "../attribute-edits.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import type { Context } from "./context.js";
-import { isDefaulted, optionPlace, sendsChanges } from "./draft.js";
+import { isDefaulted, sendsChanges, invalidOption } from "./draft.js";
 import type { Plan } from "./plan.js";
 
 /** The resource, with an update that does not send back these fields of a read. */
@@ -56,8 +54,7 @@ export function withClearing(
   if (sendsChanges(draft)) {
     if (isDefaulted(context, draft, "clear")) return attributes;
     const problem = "only an update that sends all can clear by leaving out, so add send: all";
-    const place = optionPlace(context, draft, "clear");
-    throw new DiagnosticError([invalidExtension({ key: "clear", problem }, place)]);
+    throw invalidOption(context, draft, problem, "clear");
   }
   return mapAttributes(attributes, (attribute) =>
     attribute.mode === "optional" && attribute.options.wire !== false && !attribute.options.variant

@@ -3,6 +3,7 @@ import { droppedPattern } from "../../diagnostics/schema-codes.js";
 import { isLongInteger } from "../../load/pointer.js";
 import type { InferredList } from "../inferred-attribute.js";
 import type { Context } from "./context.js";
+import { compiles } from "./extensions.js";
 import { defined, hasInput, leadOf, type Sides } from "./slot.js";
 
 // Constraints are checked on input only, so a computed value has none.
@@ -80,17 +81,8 @@ function patternOf(context: Context, sides: Sides): string | undefined {
   const pattern = keywords.get("pattern");
   if (typeof pattern !== "string") return undefined;
   // Without the `u` flag, `\p{L}` compiles and means something else.
-  const valid = compiles(pattern, "u") || (!/\\p\{/i.test(pattern) && compiles(pattern, ""));
+  const valid = compiles(pattern, "u") || (!/\\p\{/i.test(pattern) && compiles(pattern));
   if (valid && !FOREIGN_SYNTAX.test(pattern)) return pattern;
   context.report(droppedPattern, { pattern }, pointer);
   return undefined;
-}
-
-function compiles(pattern: string, flags: string): boolean {
-  try {
-    new RegExp(pattern, flags);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { Diagnostic, DiagnosticKind } from "../../diagnostics/diagnostic.js";
 import { checkExtension, checkExtensionName, placeOf } from "./check-extension.js";
 import type { FlatSchema } from "./flat-schema.js";
-import type { ResourceFacts } from "./request.js";
+import type { ResourceFacts, FieldDecision } from "./request.js";
 import type { SchemaReader } from "./schema-reader.js";
 import type { DanglingRef, SchemaRef } from "./schema-ref.js";
 
@@ -17,6 +17,7 @@ export class Context {
     /** Nothing can be written: the attributes are a data source's. */
     readonly readOnly: boolean,
     readonly resource?: ResourceFacts,
+    readonly decisions: ReadonlyMap<string, FieldDecision> = new Map(),
   ) {}
 
   /** For a schema that shapes an attribute. One that is only looked at needs only the reader. */

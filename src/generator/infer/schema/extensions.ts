@@ -11,15 +11,21 @@ export function later<Schema extends z.ZodType>(as: LaterCheck, schema: Schema):
   return schema;
 }
 
-function compiles(source: string): boolean {
+export function compiles(source: string, flags?: string): boolean {
   try {
-    return Boolean(new RegExp(source));
+    return Boolean(new RegExp(source, flags));
   } catch {
     return false;
   }
 }
 
-export const pattern = z.string().min(1).refine(compiles, "write an ECMAScript regular expression");
+/** The value is a dotted path, or false for none. */
+export const pathOrNone = z.union([z.string(), z.literal(false)]);
+
+export const pattern = z
+  .string()
+  .min(1)
+  .refine((source) => compiles(source), "write an ECMAScript regular expression");
 
 /** A property's `x-terraform`. */
 export const propertySettings = z.strictObject({
@@ -73,7 +79,7 @@ export const identifyingKeys = z.union([
 ]);
 
 /** YAML reads an unquoted `0` or `true` as no string, and rules compare text. */
-const word = z.union([z.string(), z.number(), z.boolean()]);
+export const word = z.union([z.string(), z.number(), z.boolean()]);
 const ruleName = z.enum([...PLAIN_RULES, "sha256"]);
 
 /** One rule. The rules under `then` are checked in their turn. */

@@ -31,9 +31,11 @@ type Finding = Pick<Field, "options" | "reasons">;
 export function planField(context: Context, object: Slot, wire: string, at: Position): Field[] {
   const declared = mapSides(object, ({ properties }) => {
     const ref = properties.get(wire);
-    return ref && context.use(ref);
+    return ref && (object.parameter ?? context.use(ref));
   });
-  const settings = settingsOf(context, slotAt(at, declared));
+  const stated = settingsOf(context, slotAt(at, declared));
+  const decision = at.override ? undefined : context.decisions.get(at.path);
+  const settings: Settings = decision ? { ...stated, [decision.setting]: true } : stated;
   const { name = attributeName(wire), namedAt } = settings;
   const inputs = inputsOf(context, object, declared, settings);
 
@@ -49,7 +51,8 @@ export function planField(context: Context, object: Slot, wire: string, at: Posi
   }
   if (settings.ignore) {
     if (!inputs.update || inputs.update === ANYTHING || !replyOf(object, declared)) return [];
-    return hidden({}, "ignored by x-terraform: an update sends back what was read");
+    const why = decision?.reason ?? "the author ignores it";
+    return hidden({}, `sent back as it was read: ${why}`);
   }
 
   const isLock =
@@ -70,7 +73,7 @@ export function planField(context: Context, object: Slot, wire: string, at: Posi
     const reasons = [
       isLock
         ? "computed: it is a lock, which an update takes from a fresh read"
-        : whyComputed(read, settings),
+        : `computed: ${decision?.reason ?? whyComputed(read, settings)}`,
     ];
     return [{ wire, wanted: name, namedAt, slot, mode: "computed", options, reasons, settings }];
   }
@@ -198,8 +201,8 @@ function withExtensions(schema: FlatSchema, from: Sides): FlatSchema {
 }
 
 function whyComputed(schema: FlatSchema, settings: Settings): string {
-  if (settings.computed) return "computed: x-terraform says so";
-  return schema.readOnly ? "computed: it is readOnly" : "computed: only replies have it";
+  if (settings.computed) return "x-terraform says so";
+  return schema.readOnly ? "it is readOnly" : "only replies have it";
 }
 
 function whyWritable(required: boolean, settings: Settings): string {

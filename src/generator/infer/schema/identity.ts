@@ -1,7 +1,9 @@
+import { hasAttribute } from "../../../definition/attribute-facts.js";
 import type { Identity } from "../../../definition/attribute.js";
 import { unknownField, unusableKeys } from "../../diagnostics/schema-codes.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import { specNameOf } from "../attribute-edits.js";
+import { finishType } from "../finish.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { Context } from "./context.js";
 import { identifyingKeys } from "./extensions.js";
@@ -60,7 +62,7 @@ export function identityOf(
   if (chains.flat().some(({ options }) => options.writeOnly)) {
     refuse("a key has the rule sha256, so the state does not hold it", "Choose another key.");
   }
-  if (as === "set" && holdsWriteOnly(element)) {
+  if (as === "set" && hasAttribute(finishType(element), ({ writeOnly }) => writeOnly === true)) {
     refuse("Terraform allows no write-only attribute in a set", "Use as: list or as: map.");
   }
   const [key, ...more] = chains.flat();
@@ -101,12 +103,4 @@ function findKey(
     rest = rest.slice(specNameOf(next).length + 1);
     type = next.type;
   }
-}
-
-function holdsWriteOnly(type: InferredType): boolean {
-  if (type.kind === "list" || type.kind === "map") return holdsWriteOnly(type.element);
-  return (
-    type.kind === "object" &&
-    type.attributes.some((inner) => inner.options.writeOnly ?? holdsWriteOnly(inner.type))
-  );
 }

@@ -1,9 +1,9 @@
 export { checkExtension, checkExtensionNames } from "./check-extension.js";
 export { propertySettings } from "./extensions.js";
 export type { FlatSchema } from "./flat-schema.js";
-export { inferAttributes } from "./infer-attributes.js";
+export { inferAttributes, inferParameter } from "./infer-attributes.js";
 export { attributeName, RESERVED_NAMES } from "./names.js";
-export { EMPTY_BODY, type AttributeRequest, type InferredAttributes } from "./request.js";
+export { type AttributeRequest, type InferredAttributes } from "./request.js";
 export { withoutWriteOnlySecrets, withWriteOnlySecrets } from "./write-only.js";
 export { isShownOnce } from "./secrets.js";
 export { defined } from "./slot.js";

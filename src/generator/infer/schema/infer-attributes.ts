@@ -1,3 +1,6 @@
+import type { InferredAttribute } from "../inferred-attribute.js";
+import type { SpecParameter } from "../operations/spec-operation.js";
+import { isScalar, type Fields } from "../resources/fields.js";
 import { Context } from "./context.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { Lifts } from "./lift.js";
@@ -5,6 +8,7 @@ import { RESERVED_NAMES } from "./names.js";
 import { Overrides } from "./overrides.js";
 import type { AttributeRequest, InferredAttributes } from "./request.js";
 import type { SchemaReader } from "./schema-reader.js";
+import type { SchemaRef } from "./schema-ref.js";
 import {
   ANYTHING,
   isOpen,
@@ -13,6 +17,7 @@ import {
   shapeOf,
   withProperties,
   type Sides,
+  NO_FIELDS,
 } from "./slot.js";
 import { attributesOf } from "./to-model.js";
 import { growTree } from "./tree.js";
@@ -24,23 +29,30 @@ export function inferAttributes(
   reader: SchemaReader,
   request: AttributeRequest,
 ): InferredAttributes {
-  const context = new Context(reader, !request.create && !request.update, request.resource);
-  const lifts = new Lifts(context, request.overrides);
-  const overrides = new Overrides(lifts.overrides);
-  const [create, update, read] = [request.create, request.update, request.read].map(
-    (ref) => ref && context.use(ref),
+  const lifts = new Lifts(request.overrides);
+  const decisions = new Map([...lifts.decisions, ...(request.decisions ?? [])]);
+  const alone = request.writtenAlone ?? new Map<string, SchemaRef>();
+  const isReadOnly = !request.create && !request.update && alone.size === 0;
+  const context = new Context(reader, isReadOnly, request.resource, decisions);
+  const overrides = new Overrides(request.overrides);
+  const [create, update, read] = [request.create, request.update, request.read].map((body) =>
+    body === "empty" ? NO_FIELDS : body && context.use(body),
   );
-  const bodies = { create, update, read };
+  const bodies = { create, update: withFields(update, alone), read };
+  const created = withFields(
+    request.created && reader.flatten(request.created),
+    request.besideCreated,
+  );
   const described = schemasOf(bodies).find((schema) => shapeOf(reader, schema) !== "json");
   const whole = !described || shapeOf(reader, described) !== "object";
   const sides = whole
     ? wrapBodies(request, bodies)
-    : lifts.addTo(fillBodies(reader, bodies, described));
+    : lifts.addTo(context, fillBodies(reader, bodies, described));
 
   const root = growTree(context, overrides, {
     ...sides,
     read: sides.read ?? ANYTHING,
-    created: whole || !request.created ? undefined : reader.flatten(request.created),
+    created: whole ? undefined : created,
     path: "",
     pending: overrides.all,
     top: true,
@@ -55,18 +67,44 @@ export function inferAttributes(
   const taken = new Set([...RESERVED_NAMES, ...(request.taken ?? [])]);
   const attributes = attributesOf(context, root, taken);
   if (!request.ignoreUnmatchedOverrides) overrides.reportUnmatched(context, request.defaulted);
-  return {
-    attributes,
-    diagnostics: [...context.diagnostics.values()],
-    dangling: [...context.dangling.values()],
-  };
+  return resultOf(context, attributes);
+}
+
+/** Gives a parameter the attribute that a required field would get. It is text unless it is a typed scalar. */
+export function inferParameter(
+  reader: SchemaReader,
+  { name, schema, description }: SpecParameter,
+  override: SchemaRef | undefined,
+): InferredAttributes {
+  const context = new Context(reader, false);
+  const overrides = new Overrides(new Map(override && [[name, override]]));
+  const isTyped = reader.flatten(schema).type !== undefined && isScalar(reader, schema);
+  const value: FlatSchema = isTyped ? context.use(schema) : { ...ANYTHING, type: "string" };
+  const parameter = { ...value, keywords: new Map(value.keywords).set("description", description) };
+  const names = new Set([name]);
+  const create = { ...withProperties(ANYTHING, new Map([[name, schema]])), required: names };
+  const top = { create, read: ANYTHING, parameter, path: "", top: true, hoist: names };
+  const root = growTree(context, overrides, { ...top, pending: overrides.all });
+  return resultOf(context, attributesOf(context, root, RESERVED_NAMES));
+}
+
+function resultOf(
+  { diagnostics, dangling }: Context,
+  attributes: InferredAttribute[],
+): InferredAttributes {
+  return { attributes, diagnostics: [...diagnostics.values()], dangling: [...dangling.values()] };
+}
+
+function withFields(body: FlatSchema | undefined, more?: Fields): FlatSchema | undefined {
+  return more?.size ? withProperties(body ?? ANYTHING, more) : body;
 }
 
 /** Makes each body the one field of an object. */
 function wrapBodies(request: AttributeRequest, bodies: Sides): Sides {
   return mapSides(bodies, (schema, side) => {
     const ref = request[side];
-    if (!ref || (schema.closed && schema.properties.size === 0 && !schema.union)) return schema;
+    if (typeof ref !== "object" || (schema.closed && schema.properties.size === 0 && !schema.union))
+      return schema;
     const required = new Set(schema.type === "array" ? [WHOLE_BODY] : []);
     return { ...withProperties(ANYTHING, new Map([[WHOLE_BODY, ref]])), required };
   });

@@ -2,34 +2,31 @@ import { invalidExtension } from "../../diagnostics/schema-codes.js";
 import type { Context } from "./context.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { attributeName } from "./names.js";
+import type { FieldDecision } from "./request.js";
+import { SchemaReader } from "./schema-reader.js";
 import { child, type SchemaRef } from "./schema-ref.js";
 import { mapSides, schemasOf, type Field, type Sides } from "./slot.js";
 
 /** The nested fields that `lift: true` makes top-level attributes, named by their dotted paths. */
 export class Lifts {
   readonly #paths = new Map<string, readonly string[]>();
-  /** The author's, and `ignore` for the fields that values were lifted out of. */
-  readonly overrides: ReadonlyMap<string, SchemaRef>;
+  /** A field that values were lifted out of gives no attribute of its own. */
+  readonly decisions = new Map<string, FieldDecision>();
 
-  constructor(
-    private readonly context: Context,
-    stated: ReadonlyMap<string, SchemaRef> = new Map(),
-  ) {
-    const emptied = new Map<string, SchemaRef>();
+  constructor(private readonly stated: ReadonlyMap<string, SchemaRef> = new Map()) {
     for (const [text, ref] of stated) {
       const [outer = "", ...below] = text.split(".");
       if (child(ref, "lift").node !== true || below.length === 0) continue;
       this.#paths.set(text, [outer, ...below]);
-      emptied.set(outer, { node: { ignore: true }, pointer: ref.pointer });
+      this.decisions.set(outer, { setting: "ignore", reason: `${text} is lifted out of it` });
     }
-    this.overrides = new Map([...emptied, ...stated]);
   }
 
-  addTo(bodies: Sides): Sides {
+  addTo(context: Context, bodies: Sides): Sides {
     if (this.#paths.size === 0) return bodies;
     const sides = mapSides(bodies, (body) => {
       const lifted = [...this.#paths].flatMap(([text, path]) => {
-        const ref = this.#at(body, path);
+        const ref = fieldAt(context.reader, body, path);
         return ref ? [[text, ref] as const] : [];
       });
       return { ...body, properties: new Map([...body.properties, ...lifted]) };
@@ -37,8 +34,8 @@ export class Lifts {
     for (const text of this.#paths.keys()) {
       if (schemasOf(sides).some(({ properties }) => properties.has(text))) continue;
       const problem = `"${text}" is no path of fields through objects`;
-      const pointer = this.overrides.get(text)?.pointer ?? "#";
-      this.context.report(invalidExtension, { key: "lift", problem }, pointer);
+      const pointer = this.stated.get(text)?.pointer ?? "#";
+      context.report(invalidExtension, { key: "lift", problem }, pointer);
     }
     return sides;
   }
@@ -59,9 +56,13 @@ export class Lifts {
       },
     };
   }
+}
 
-  #at(body: FlatSchema, [step = "", ...below]: readonly string[]): SchemaRef | undefined {
-    const ref = body.properties.get(step);
-    return ref && below.length > 0 ? this.#at(this.context.reader.flatten(ref), below) : ref;
-  }
+function fieldAt(
+  reader: SchemaReader,
+  body: FlatSchema,
+  path: readonly string[],
+): SchemaRef | undefined {
+  const ref = body.properties.get(path[0] ?? "");
+  return ref && path.length > 1 ? fieldAt(reader, reader.flatten(ref), path.slice(1)) : ref;
 }

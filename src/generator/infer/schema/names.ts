@@ -29,6 +29,17 @@ export const attributeName = memoize((wire): string => {
   return /^\d/.test(name) ? `_${name}` : name;
 });
 
+/** A resource, a data source or an action may have such a name. */
+export const BLOCK_NAME = /^[a-z0-9][a-z0-9_]*$/;
+
+/** Adds the first free name of `stem`, `stem_2`, `stem_3` and so on to `taken`, and gives it. */
+export function claimName(stem: string, taken: Set<string>): string {
+  let name = stem;
+  for (let count = 2; taken.has(name); count++) name = `${stem}_${count}`;
+  taken.add(name);
+  return name;
+}
+
 export interface NameClaim {
   readonly wanted: string;
   /** Of two claims to a name, the lower rank gets it, and then the lower `wire`. */

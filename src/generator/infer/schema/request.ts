@@ -1,12 +1,16 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
+import type { Fields } from "../resources/fields.js";
 import type { DanglingRef, SchemaRef } from "./schema-ref.js";
 
-/** The body of a create or update that sends none, or a reply that holds nothing. */
-export const EMPTY_BODY: SchemaRef = {
-  node: { type: "object", additionalProperties: false },
-  pointer: "#",
-};
+/** A body is `empty` where a request sends none, or a reply holds nothing. */
+export type Body = SchemaRef | "empty";
+
+/** Inference settles this about a field from outside its schemas. The author's entry overrules it. */
+export interface FieldDecision {
+  readonly setting: "computed" | "ignore";
+  readonly reason: string;
+}
 
 /**
  * The schemas are those of the object itself, inside any envelope. With neither `create` nor
@@ -14,13 +18,19 @@ export const EMPTY_BODY: SchemaRef = {
  */
 export interface AttributeRequest {
   /** Left out where the update also creates. */
-  readonly create?: SchemaRef | undefined;
+  readonly create?: Body | undefined;
   /** Left out where there is no update, so that every change replaces. */
-  readonly update?: SchemaRef | undefined;
+  readonly update?: Body | undefined;
   /** Left out where the spec does not describe the reply: every input is taken to come back. */
-  readonly read?: SchemaRef | undefined;
+  readonly read?: Body | undefined;
   /** The reply to create. Fields that only it has are computed and never read again. */
   readonly created?: SchemaRef | undefined;
+  /** The reply to create has these fields beside the object. */
+  readonly besideCreated?: Fields;
+  /** These fields can be updated through operations of their own. */
+  readonly writtenAlone?: Fields;
+  /** The keys are dotted wire paths. */
+  readonly decisions?: ReadonlyMap<string, FieldDecision>;
   /** By dotted wire path: the unchecked entries of a resource's `attributes`. */
   readonly overrides?: ReadonlyMap<string, SchemaRef> | undefined;
   /** The paths of those that `x-terraform.defaults` gives, which need not match a field. */
@@ -38,11 +48,9 @@ export interface AttributeRequest {
 }
 
 export interface InferredAttributes {
-  /** An attribute's wire name is `options.wire ?? name`. */
   readonly attributes: readonly InferredAttribute[];
-  /** With their locations. Dangling references are not among them. */
   readonly diagnostics: readonly Diagnostic[];
-  /** The broken references that were touched. Their values are `json`. */
+  /** These broken references were touched, and their values are `json`. They have no diagnostic yet. */
   readonly dangling: readonly DanglingRef[];
 }
 

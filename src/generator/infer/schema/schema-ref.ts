@@ -31,6 +31,11 @@ export function rootRef(document: unknown): SchemaRef {
   return { node: document, pointer: "#" };
 }
 
+/** Stands for something that the spec leaves out at this place. */
+export function nothingAt({ pointer }: Pick<SchemaRef, "pointer">): SchemaRef {
+  return { node: undefined, pointer };
+}
+
 /** Follows no `$ref`. The node is undefined where a key is missing. */
 export function child(ref: SchemaRef, ...keys: readonly (string | number)[]): SchemaRef {
   let { node, pointer } = ref;

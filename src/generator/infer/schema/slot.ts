@@ -30,6 +30,8 @@ export interface Slot extends Sides {
   readonly created?: FlatSchema | undefined;
   /** A list of references, whose reply is said to have no order. */
   readonly unordered?: boolean;
+  /** The object stands for a request's parameters, and this is its only field. */
+  readonly parameter?: FlatSchema;
 }
 
 /** An attribute whose type and name are not settled yet. */
@@ -65,6 +67,8 @@ export const ANYTHING: FlatSchema = {
   extensions: new Map(),
   dangling: [],
 };
+
+export const NO_FIELDS: FlatSchema = { ...ANYTHING, type: "object", closed: true };
 
 export function schemasOf({ create, update, read }: Sides): FlatSchema[] {
   return [create, update, read].filter((schema) => schema !== undefined);

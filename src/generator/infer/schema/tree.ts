@@ -54,7 +54,10 @@ export function growTree(context: Context, overrides: Overrides, slot: Slot): No
     if (node.depth > LIMITS.depth) return `it is more than ${String(LIMITS.depth)} levels deep`;
     // A variant was paid for with its object.
     if (node === root || (variant && !leadOf(node.slot).union)) return undefined;
-    if (!variant && node.slot.pending.length > 0) return undefined;
+    const isDecided = [...context.decisions.keys()].some((at) =>
+      at.startsWith(`${node.slot.path}.`),
+    );
+    if (!variant && (node.slot.pending.length > 0 || isDecided)) return undefined;
     if (!variant && repeats(node)) return "its schema contains itself";
     if (node.shape !== "object") return undefined;
     const kind = hasInput(node.slot) ? "writable" : "computed";

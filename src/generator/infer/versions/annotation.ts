@@ -2,10 +2,11 @@ import { z } from "zod";
 import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
 import { unusableVersions } from "../../diagnostics/version-codes.js";
 import { suggest } from "../../diagnostics/wording.js";
-import { isParameter, parsePath, shapeOf, type Segment } from "../operations/path-template.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import { placeAt } from "../errors.js";
+import { isParameter, parsePath, shapeOf, type Segment } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { placeAt, type Context } from "../resources/context.js";
+import type { Context } from "../resources/context.js";
 import { optionsFor, type RootOptions } from "../resources/options.js";
 import { resourceName } from "../resources/resource-name.js";
 import {

@@ -3,6 +3,7 @@ import type { AttributeOptions } from "../../../definition/attribute.js";
 import type { Operation } from "../../../definition/operation.js";
 import { attributeAt, wireOf } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
+import { claimName } from "../schema/names.js";
 import type { Scope } from "./versions-model.js";
 
 export function added(
@@ -41,9 +42,7 @@ export function joined(
     if (!needed.has(field.name)) return field;
     const isReplied = field.mode === "computed";
     const stem = `${field.name}_${isReplied || field.mode === "carried" ? "details" : "value"}`;
-    let name = stem;
-    for (let count = 2; taken.has(name); count++) name = `${stem}_${String(count)}`;
-    taken.add(name);
+    const name = claimName(stem, taken);
     // It mirrors what the versions hold, so any apply may change it.
     const mirrors = isReplied && ({ volatile: true } as const);
     return { ...field, name, options: { ...field.options, wire: wireOf(field), ...mirrors } };

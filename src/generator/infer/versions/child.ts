@@ -85,7 +85,10 @@ export function buildChild(
   });
   const guesses = dropped
     .filter(({ mode }) => mode !== "computed")
-    .map(({ name }) => `"${name}" is taken to repeat the path, and is dropped.`);
+    .map(({ name }) => ({
+      about: ["attributes"],
+      text: `"${name}" is taken to repeat the path, and is dropped.`,
+    }));
   const resource = {
     ...withOmitted(built.resource, dropped.map(specNameOf)),
     attributes: built.resource.attributes.filter((attribute) => !dropped.includes(attribute)),

@@ -1,10 +1,11 @@
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownKind } from "../../diagnostics/version-codes.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import { placeAt } from "../errors.js";
 import type { InferredResource } from "../inferred-provider.js";
 import { buildResource } from "../resources/build-resource.js";
 import type { Ready } from "../resources/candidates.js";
-import { type Context, placeAt } from "../resources/context.js";
+import type { Context } from "../resources/context.js";
 import { operationsOf } from "../resources/draft.js";
 import type { Plan } from "../resources/plan.js";
 import { child } from "../schema/index.js";

@@ -1,10 +1,9 @@
-import { DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { invalidExtension } from "../../diagnostics/schema-codes.js";
 import { attributeAt } from "../attribute-edits.js";
+import { placeAt, invalidKey } from "../errors.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import type { BuiltResource } from "../resources/build-resource.js";
-import { type Context, placeAt } from "../resources/context.js";
+import type { Context } from "../resources/context.js";
 import { child, type SchemaRef } from "../schema/index.js";
 import { added, joined, versionNumbers } from "./attributes.js";
 import { buildChild, type PlannedChild } from "./child.js";
@@ -23,8 +22,7 @@ export function isIgnored(context: Context, entry: SchemaRef | undefined): boole
   const [key] = Object.keys(rest);
   if (key === undefined || !ref) return ignore === true;
   const problem = "in the flat layout a kind is a resource, with an entry of its own in resources";
-  const place = placeAt(context.reader, child(ref, key).pointer);
-  throw new DiagnosticError([invalidExtension({ key, problem }, place)]);
+  throw invalidKey(key, problem, placeAt(context.reader, child(ref, key).pointer));
 }
 
 /** The attributes by which a resource names its parent. */

@@ -1,10 +1,11 @@
 import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
 import { resourceLeftOut } from "../../diagnostics/resource-codes.js";
 import { unmanagedChild } from "../../diagnostics/version-codes.js";
+import { placeAt } from "../errors.js";
 import { shapeOf, type Segment } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { candidateOf, type Candidate, type LeftOut } from "../resources/candidates.js";
-import { placeAt, type Context } from "../resources/context.js";
+import type { Context } from "../resources/context.js";
 import { operationsOf } from "../resources/draft.js";
 import { findFamilies, type Family } from "../resources/families.js";
 import type { RootOptions } from "../resources/options.js";

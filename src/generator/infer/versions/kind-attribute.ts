@@ -2,11 +2,11 @@ import { z } from "zod";
 import { isWritable } from "../../../definition/attribute-facts.js";
 import type { Identity } from "../../../definition/attribute.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { unknownField, unusableKeys } from "../../diagnostics/schema-codes.js";
-import { nearestWord } from "../../util/nearest-word.js";
-import { attributeAt, wireOf } from "../attribute-edits.js";
+import { unusableKeys } from "../../diagnostics/schema-codes.js";
+import { attributeAt, wireOf, mapAttributes } from "../attribute-edits.js";
+import { placeAt, noSuchField } from "../errors.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
-import { type Context, placeAt } from "../resources/context.js";
+import type { Context } from "../resources/context.js";
 import { identifyingKeys } from "../schema/extensions.js";
 import {
   checkExtension,
@@ -46,10 +46,11 @@ export function kindAttribute(
   const { resource, keys } = child;
   const own = resource.attributes.filter(({ options }) => !options.importId);
   const canRemake = resource.operations.create !== undefined;
-  const fields = own.map((field) => {
-    if (keys.includes(field.name)) return withoutReplacing(field, false);
-    return withoutReplacing(withPlainName(field), canRemake);
-  });
+  const fields = own.flatMap((field) =>
+    keys.includes(field.name)
+      ? withoutReplacing(field, false)
+      : withoutReplacing(withPlainName(field), canRemake),
+  );
   const identity = keys.length > 0 ? identityOf(context, child, fields, stated) : undefined;
   const attributes = fields.map((field) =>
     identity?.as === "map" && identity.keys.includes(field.name) ? asMapKey(field) : field,
@@ -77,20 +78,16 @@ function withPlainName(field: InferredAttribute): InferredAttribute {
 }
 
 /** A change to a child never replaces the parent: the child is made anew in the draft. */
-function withoutReplacing(field: InferredAttribute, remakes: boolean): InferredAttribute {
-  const { forceNew, ...options } = field.options;
-  const isSent = options.wire !== false && options.digestOf === undefined;
-  const inner = (type: InferredType): InferredType => {
-    if ("element" in type) return { ...type, element: inner(type.element) };
-    if (type.kind !== "object") return type;
-    return { ...type, attributes: type.attributes.map((each) => withoutReplacing(each, remakes)) };
-  };
-  return {
-    ...field,
-    type: inner(field.type),
-    options: forceNew && remakes && isSent ? { sentOn: "create", ...options } : options,
-    reasons: field.reasons.map((reason) => reason.replace(/^replaces:/, "makes the child anew:")),
-  };
+function withoutReplacing(field: InferredAttribute, remakes: boolean): InferredAttribute[] {
+  return mapAttributes([field], (each) => {
+    const { forceNew, ...options } = each.options;
+    const isSent = options.wire !== false && options.digestOf === undefined;
+    return {
+      ...each,
+      options: forceNew && remakes && isSent ? { sentOn: "create", ...options } : options,
+      reasons: each.reasons.map((reason) => reason.replace(/^replaces:/, "makes the child anew:")),
+    };
+  });
 }
 
 function asMapKey(field: InferredAttribute): InferredAttribute {
@@ -126,11 +123,8 @@ function identityOf(
   const named = wires?.map((wire) => {
     const field = fields.find((each) => (wireOf(each) || each.name) === wire);
     if (field) return field.name;
-    const nearest = nearestWord(
-      wire,
-      fields.map((each) => wireOf(each) || each.name),
-    );
-    throw new DiagnosticError([unknownField({ user: KEYS, field: wire, nearest }, place)]);
+    const known = fields.map((each) => wireOf(each) || each.name);
+    throw noSuchField(KEYS, wire, known, place);
   });
   const keys = named?.length ? named : goesByName ? ["name"] : address;
   const canBeMap = keys.length === 1 && isMapKey(topLevel(keys[0] ?? ""));

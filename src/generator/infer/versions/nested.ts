@@ -1,13 +1,15 @@
+import type { Guess } from "../../../definition/explanations.js";
 import type { Kind } from "../../../definition/versioning.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { resourceLeftOut } from "../../diagnostics/resource-codes.js";
 import { unlistedKind } from "../../diagnostics/version-codes.js";
 import { attributeAt, specNameOf, withOptions } from "../attribute-edits.js";
+import { placeAt } from "../errors.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Generated } from "../resources/candidates.js";
-import { type Context, gap, type Gap, placeAt } from "../resources/context.js";
+import { type Context, gap, type Gap } from "../resources/context.js";
 import type { Draft } from "../resources/draft.js";
 import { withOmitted } from "../resources/update-body.js";
 import { attributeName, RESERVED_NAMES, type SchemaRef } from "../schema/index.js";
@@ -62,7 +64,7 @@ export function nestedParent(
       operations: resource.operations,
     });
     drafts.push(plan.draft);
-    guesses.push(...resource.guesses.map((guess) => `${name}: ${guess}`));
+    guesses.push(...resource.guesses.map((guess) => ofKind(name, guess)));
     diagnostics.push(...child.diagnostics);
     if (unlisted !== undefined) diagnostics.push(unlistedKind({ kind, reason: unlisted }, place));
   }
@@ -106,4 +108,11 @@ function obstacleOf(child: Child, all: readonly Child[], isTaken: boolean): Gap 
     `it needs the id that the server gives a ${holder.kind}, and a resource cannot refer to itself`,
     `Use layout: flat, or leave it out in the parent's attributes: ${child.kind}: { ignore: true }.`,
   );
+}
+
+/** Moves a child's guess to where its parent holds the kind. */
+function ofKind(name: string, { about, text }: Guess): Guess {
+  const place =
+    about[0] === "attributes" ? ["attributes", name] : ["versioning", "kinds", name, ...about];
+  return { about: place, text: `${name}: ${text}` };
 }

@@ -1,10 +1,11 @@
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownField } from "../../diagnostics/schema-codes.js";
 import { nearestWord } from "../../util/nearest-word.js";
-import { placeAt, type Context } from "../resources/context.js";
+import { placeAt } from "../errors.js";
+import type { Context } from "../resources/context.js";
 import type { Plan } from "../resources/plan.js";
 import { namesOf } from "../resources/slots.js";
-import { child, entries, isRecord, type SchemaRef } from "../schema/index.js";
+import { child, entries, type SchemaRef } from "../schema/index.js";
 import type { PlannedChild } from "./child.js";
 
 export interface SharedOverrides {
@@ -24,12 +25,13 @@ export function shareOverrides(
   const kindNames = children.map(({ kind }) => kind);
   const fields = [...object.all.keys(), ...object.written.keys()];
   const own = [...fields, ...[...bindings.bySlot.keys()].flatMap(namesOf)];
-  const kept: [string, unknown][] = [];
+  const handedToKinds = new Set<string>();
   const kinds = new Map<string, SchemaRef>();
   const inherited = new Map(kindNames.map((kind) => [kind, new Map<string, SchemaRef>()]));
   for (const [path, ref] of entries(child(draft.ref, "attributes"))) {
     const [head = "", ...below] = path.split(".");
     const inKind = inherited.get(head);
+    if (inKind && (below.length === 0 || !fields.includes(path))) handedToKinds.add(path);
     if (inKind && below.length === 0) kinds.set(head, ref);
     else if (inKind && !fields.includes(path)) inKind.set(below.join("."), ref);
     else {
@@ -39,15 +41,11 @@ export function shareOverrides(
         const args = { user: "attributes", field: path, nearest: [nearest, ...below].join(".") };
         throw new DiagnosticError([unknownField(args, placeAt(reader, ref.pointer))]);
       }
-      kept.push([path, ref.node]);
     }
   }
-  const node = isRecord(draft.ref.node) && {
-    ...draft.ref.node,
-    attributes: Object.fromEntries(kept),
-  };
+
   return {
-    parent: node ? { ...parent, draft: { ...draft, ref: { ...draft.ref, node } } } : parent,
+    parent: { ...parent, draft: { ...draft, handedToKinds } },
     children: children.map(({ kind, plan }) => ({
       kind,
       plan: { ...plan, draft: { ...plan.draft, inherited: inherited.get(kind) } },

@@ -1,13 +1,13 @@
 import type { Path } from "../../../definition/json.js";
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
 import { isGeneric } from "../../../definition/words.js";
-import { pathParameters, type Segment } from "../operations/path-template.js";
+import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { type Context, gap, type Gap } from "../resources/context.js";
 import { defaultRefusals } from "../resources/replies.js";
 import { buildRequest } from "../resources/request.js";
 import { singular } from "../resources/resource-name.js";
-import type { Slot } from "../resources/slots.js";
+import { type Slot, soleSlot, pathParameterOf, constantOf } from "../resources/slots.js";
 import { attributeName } from "../schema/index.js";
 import type { VersionedParent } from "./parent.js";
 
@@ -25,16 +25,12 @@ export interface ScopeParameter {
   readonly source: ParameterSource;
 }
 
-function parametersIn(segments: readonly Segment[]): ReturnType<typeof pathParameters> {
-  return pathParameters({ segments, variant: "", url: "", query: "" });
-}
-
 /** The version's own comes last. `sources` fill the parent's requests. */
 export function scopeParameters(
   parent: VersionedParent,
   sources: ReadonlyMap<Slot, ParameterSource>,
 ): ScopeParameter[] | Gap {
-  const all = parametersIn(parent.version);
+  const all = pathParameters({ segments: parent.version });
   const scope: ScopeParameter[] = [];
   for (const [at, { name: wire, position, noun }] of all.entries()) {
     if (at === all.length - 1) {
@@ -67,10 +63,7 @@ export function scopedOperation(
   { versionIn, ...parts }: ScopedParts = {},
 ): Operation | Gap {
   const sources = new Map<Slot, ParameterSource>();
-  const use = (parameter: SpecParameter, source: ParameterSource): void => {
-    const uses = new Map([[operation, parameter.name]]);
-    sources.set({ parameter, position: "", noun: "", own: false, uses }, source);
-  };
+
   const unfilled = (name: string): Gap =>
     gap(
       `nothing gives the parameter "${name}" of ${operation.source}`,
@@ -81,18 +74,18 @@ export function scopedOperation(
       scope.find((each) => each.position === position) ?? scope.find(({ wire }) => wire === name);
     const source = known?.source ?? globalSource(context, name);
     if (source === undefined) return unfilled(name);
-    const schema = { node: undefined, pointer: operation.pointer };
-    use({ name, in: "path", required: true, schema }, source);
+    sources.set(soleSlot(operation, pathParameterOf(operation, name)), source);
   }
   for (const parameter of operation.parameters) {
     const { name, in: place, required } = parameter;
     if (place !== "query" && place !== "header") continue;
     const global = parameter === versionIn ? VERSION_SOURCE : globalSource(context, name);
     if (global === undefined && (!required || context.supplied.has(name.toLowerCase()))) continue;
-    const source =
-      global ?? scope.find(({ wire }) => wire === name)?.source ?? constantOf(context, parameter);
+    const value = constantOf(context.reader, parameter);
+    const constant = value === undefined ? undefined : { value };
+    const source = global ?? scope.find(({ wire }) => wire === name)?.source ?? constant;
     if (source === undefined) return unfilled(name);
-    use(parameter, source);
+    sources.set(soleSlot(operation, parameter), source);
   }
   const more = defaultRefusals(context, operation, parts.envelope);
   return buildRequest(operation, sources, { more, ...parts });
@@ -101,12 +94,4 @@ export function scopedOperation(
 function globalSource({ globals }: Context, name: string): string | undefined {
   const global = globals.get(name);
   return global === undefined ? undefined : `provider.${global}`;
-}
-
-function constantOf({ reader }: Context, { schema }: SpecParameter): ParameterSource | undefined {
-  const flat = reader.flatten(schema);
-  const value = flat.enum?.length === 1 ? flat.enum[0] : flat.keywords.get("default");
-  const isText =
-    typeof value === "string" || typeof value === "number" || typeof value === "boolean";
-  return isText ? { value: String(value) } : undefined;
 }

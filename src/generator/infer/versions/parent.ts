@@ -1,11 +1,10 @@
 import type { Method } from "../../../definition/operation.js";
-import { DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { unknownOperation } from "../../diagnostics/resource-codes.js";
 import { suggest } from "../../diagnostics/wording.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import { operationNamed } from "../errors.js";
 import { isParameter, parsePath, type Segment, shapeOf } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { type Context, placeAt } from "../resources/context.js";
+import type { Context } from "../resources/context.js";
 import { snakeWords } from "../resources/resource-name.js";
 import { child } from "../schema/index.js";
 import { type Annotation, isBelow, refusal, startsWith } from "./annotation.js";
@@ -35,7 +34,7 @@ function pathText(segments: readonly Segment[]): string {
 
 export function resolveParent(context: Context, annotation: Annotation): VersionedParent {
   const version = versionPath(context, annotation);
-  const { operations, reader } = context;
+  const { operations } = context;
 
   const optional = (
     role: keyof VersionOperations,
@@ -43,11 +42,7 @@ export function resolveParent(context: Context, annotation: Annotation): Version
   ): SpecOperation | undefined => {
     const text = annotation.options[role];
     if (typeof text !== "string") return text === false ? undefined : usual;
-    const found = operations.named(text);
-    if (found) return found;
-    const place = placeAt(reader, child(annotation.ref, role).pointer);
-    const nearest = operations.nearest(text);
-    throw new DiagnosticError([unknownOperation({ text, nearest }, place)]);
+    return operationNamed(context, text, child(annotation.ref, role));
   };
   const first = (methods: readonly Method[], path: readonly Segment[]): SpecOperation | undefined =>
     methods.map((method) => operations.at(method, path)).find(Boolean);

@@ -1,5 +1,6 @@
 import type { InferredResource } from "../inferred-provider.js";
 import type { Context } from "../resources/context.js";
+import { operationGuess } from "../resources/draft.js";
 import type { Plan } from "../resources/plan.js";
 import { attributeName } from "../schema/index.js";
 
@@ -20,6 +21,9 @@ export function withSoftDelete(
   return {
     ...resource,
     operations: { ...resource.operations, gone: { when: { path: [field] } } },
-    guesses: [...resource.guesses, `It is gone once "${field}" is not null.`],
+    guesses: [
+      ...resource.guesses,
+      operationGuess("gone", `It is gone once "${field}" is not null.`),
+    ],
   };
 }

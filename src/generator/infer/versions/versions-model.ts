@@ -43,7 +43,7 @@ export function inferScope(
   const fields = versionFields(context, parent, listed.schema);
   const known = fieldsOf(reader, listed.schema);
   const inside = (body: SchemaRef | undefined, isRequest = false): Unwrapped =>
-    unwrap(reader, body, { noun: "version", known, batch: false, isRequest });
+    unwrap(reader, body, { noun: "version", known, isRequest });
 
   const scoped = (operation: SpecOperation, parts: ScopedParts): Operation => {
     const model = scopedOperation(context, parameters, operation, parts);
@@ -141,8 +141,7 @@ function verdictOf(
     Object.keys(valid).find((field) => lacks(context, schema, field));
   const missing = missingIn(reply?.schema);
   if (missing === undefined) return { envelope: [], valid };
-  const hints = { noun: "validation", known: new Map(), batch: false };
-  const inner = unwrap(context.reader, reply?.schema, hints);
+  const inner = unwrap(context.reader, reply?.schema, { noun: "validation" });
   if (missingIn(inner.schema) === undefined) return { envelope: inner.path, valid };
   // A spec may describe only a part of the reply, so the author's word stands unless it is a slip.
   const nearest = nearestWord(missing, fieldsOf(context.reader, reply?.schema).keys(), 2);

@@ -5,6 +5,7 @@ import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Context } from "../resources/context.js";
 import type { Draft } from "../resources/draft.js";
 import { type Fields, fieldsOf } from "../resources/fields.js";
+import type { Role } from "../resources/options.js";
 import type { SchemaReader, SchemaRef } from "../schema/index.js";
 import {
   isTaskLink,
@@ -16,9 +17,12 @@ import {
   taskWordOf,
 } from "./task-signs.js";
 
+/** A task is started for this resource or action. */
+export type TaskOwner = Pick<Draft, "item" | "options" | "ref"> & Partial<Pick<Draft, Role>>;
+
 /** A write, and what is known of its object. */
 export interface WriteSite {
-  readonly draft: Draft;
+  readonly draft: TaskOwner;
   readonly write: SpecOperation;
   /** The reply that would name the task. */
   readonly reply: SchemaRef | undefined;
@@ -82,7 +86,7 @@ export function guessTask(context: Context, site: WriteSite, stated?: SpecOperat
   const described = leavesOf(reader, reply).filter(
     (leaf) => isAccepted || PLAIN_ID.test(leaf.name) || !object.has(String(leaf.path.at(-1))),
   );
-  const ownKey = plainWord(pathParameters(draft.read.template).at(-1)?.name);
+  const ownKey = plainWord(pathParameters((draft.read ?? write).template).at(-1)?.name);
   const leaves = (isUndescribed ? pollers.flatMap(namesakeOf) : described).filter(
     ({ name }) => PLAIN_ID.test(name) || name !== ownKey,
   );

@@ -1,15 +1,15 @@
+import type { Guess } from "../../../definition/explanations.js";
 import type { Path } from "../../../definition/json.js";
 import type { Operation, Operations, ParameterSource } from "../../../definition/operation.js";
-import { DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { invalidExtension } from "../../diagnostics/schema-codes.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Context } from "../resources/context.js";
-import { optionPlace } from "../resources/draft.js";
+import { invalidOption, operationGuess } from "../resources/draft.js";
 import { dotted } from "../resources/fields.js";
 import { statedField } from "../resources/object-fields.js";
 import type { Plan } from "../resources/plan.js";
+import { sourcesIn } from "../resources/request.js";
 import type { Slot } from "../resources/slots.js";
 import { guessReadiness } from "./readiness.js";
 import { taskModel, taskOf } from "./tasks.js";
@@ -24,49 +24,51 @@ export function withWaiting(
   const { draft, object } = plan;
   const guesses = [...resource.guesses];
 
-  const withTask = (model: Operation, write: SpecOperation | undefined): Operation => {
+  const withTask = (
+    model: Operation,
+    write: SpecOperation | undefined,
+    ...at: string[]
+  ): Operation => {
     const found = write && taskOf(context, draft, write, object.read);
     if (!write || found === undefined) return model;
-    if (found && found.poll) guesses.push(`${write.source} is awaited at ${found.poll.source}.`);
-    const task = found && taskModel(context, found, pathSources(sources, write));
+    if (found && found.poll) {
+      const text = `${write.source} is awaited at ${found.poll.source}.`;
+      guesses.push({ about: ["operations", ...at], text });
+    }
+    const task = found && taskModel(context, found, new Map(sourcesIn(sources, write, "path")));
     return { ...model, task };
   };
   const { create, update, delete: deletion, writes } = resource.operations;
   const awaitedWrites = Object.entries(writes ?? {}).map(([name, write]) => {
     const spec = draft.writes.find(({ operation }) => operation.source === write.operation.source);
-    return [name, { ...write, operation: withTask(write.operation, spec?.operation) }] as const;
+    return [
+      name,
+      { ...write, operation: withTask(write.operation, spec?.operation, "writes", name) },
+    ] as const;
   });
+  const { guesses: ofStatus = [], ...readiness } = readinessOf(context, plan, resource);
   const operations: Operations = {
     ...resource.operations,
-    ...(create && { create: withTask(create, draft.create) }),
-    ...(update && { update: withTask(update, draft.update) }),
-    ...(deletion && { delete: withTask(deletion, draft.delete) }),
+    ...(create && { create: withTask(create, draft.create, "create") }),
+    ...(update && { update: withTask(update, draft.update, "update") }),
+    ...(deletion && { delete: withTask(deletion, draft.delete, "delete") }),
     ...(writes && { writes: Object.fromEntries(awaitedWrites) }),
-    ...readinessOf(context, plan, resource, guesses),
+    ...readiness,
   };
   const { timeouts } = draft.options;
-  return { ...resource, ...(timeouts && { timeouts }), operations, guesses };
-}
-
-/** Each parameter of a write's path, as its request spells it. */
-function pathSources(
-  sources: ReadonlyMap<Slot, ParameterSource>,
-  write: SpecOperation,
-): Map<string, string> {
-  const spelt = [...sources].flatMap(([{ parameter, uses }, source]): [string, string][] => {
-    const name = uses.get(write);
-    if (name === undefined || parameter.in !== "path") return [];
-    return [[name, typeof source === "string" ? `{${source}}` : encodeURIComponent(source.value)]];
-  });
-  return new Map(spelt);
+  return {
+    ...resource,
+    ...(timeouts && { timeouts }),
+    operations,
+    guesses: [...guesses, ...ofStatus],
+  };
 }
 
 function readinessOf(
   context: Context,
   plan: Plan,
   { attributes, operations }: InferredResource,
-  guesses: string[],
-): Pick<Operations, "ready" | "gone"> {
+): Pick<Operations, "ready" | "gone"> & { guesses?: Guess[] } {
   const { draft, object } = plan;
   const stated = draft.options.ready;
   if (stated === false) return {};
@@ -75,8 +77,7 @@ function readinessOf(
       const name = nameAt(attributes, statedField(context, draft, object, text, ["ready", key]));
       if (name !== undefined) return name;
       const problem = `"${text}" is no attribute of the resource`;
-      const place = optionPlace(context, draft, "ready", key);
-      throw new DiagnosticError([invalidExtension({ key, problem }, place)]);
+      throw invalidOption(context, draft, problem, "ready", key);
     };
     const status = attributeFor("status", stated.status);
     const { message } = stated;
@@ -88,12 +89,14 @@ function readinessOf(
   const status = guess && nameAt(attributes, guess.path);
   if (!guess || status === undefined) return {};
   const { path, deleted, ...values } = guess;
-  guesses.push(
-    `A write is awaited while "${dotted(path)}" is one of ${values.pending.join(", ")}.`,
-  );
+  const awaited = `A write is awaited while "${dotted(path)}" is one of ${values.pending.join(", ")}.`;
+  const gone = `It is gone once "${dotted(path)}" is ${deleted.join(" or ")}.`;
   const marksGone = deleted.length > 0 && !operations.gone?.when;
-  if (marksGone) guesses.push(`It is gone once "${dotted(path)}" is ${deleted.join(" or ")}.`);
   return {
+    guesses: [
+      operationGuess("ready", awaited),
+      ...(marksGone ? [operationGuess("gone", gone)] : []),
+    ],
     ready: { status, ...values },
     ...(marksGone && { gone: { ...operations.gone, when: { path, values: deleted } } }),
   };

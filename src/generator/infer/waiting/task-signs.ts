@@ -6,7 +6,7 @@ import { pathParameters } from "../operations/path-template.js";
 import { contentOf } from "../operations/request-body.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Context } from "../resources/context.js";
-import { fieldsOf, isScalar } from "../resources/fields.js";
+import { fieldsOf, isScalar, schemaAt } from "../resources/fields.js";
 import { child, entries, rootRef, type SchemaReader, type SchemaRef } from "../schema/index.js";
 
 const TASK = `(${TASK_WORDS.join("|")})`;
@@ -35,7 +35,8 @@ export function leavesOf(reader: SchemaReader, schema: SchemaRef | undefined): L
 /** Where a task's schema holds its status. One that wraps the task may have a status of its own. */
 export function statusOf(reader: SchemaReader, schema: SchemaRef | undefined): Path | undefined {
   const leaves = leavesOf(reader, schema).filter(({ name, path }) => {
-    const isCount = name === "done" && typeAt(reader, schema, path) !== "boolean";
+    const field = schemaAt(reader, schema, path);
+    const isCount = name === "done" && field && reader.flatten(field).type !== "boolean";
     return STATUS_FIELDS.includes(name) && !isCount;
   });
   const isTop = leaves.some(({ wrapper }) => wrapper === "") && hasTopLevelId(reader, schema);
@@ -46,11 +47,6 @@ export function statusOf(reader: SchemaReader, schema: SchemaRef | undefined): P
 
 function hasTopLevelId(reader: SchemaReader, schema: SchemaRef | undefined): boolean {
   return [...fieldsOf(reader, schema).keys()].some((key) => /^(u?u?id|name)$/.test(plainWord(key)));
-}
-
-function typeAt(reader: SchemaReader, schema: SchemaRef | undefined, path: Path): unknown {
-  const field = path.reduce((outer, key) => fieldsOf(reader, outer).get(String(key)), schema);
-  return field && reader.flatten(field).type;
 }
 
 /** The word for a task in a field such as `task_id` or `job.id`. */

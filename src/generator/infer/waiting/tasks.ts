@@ -1,21 +1,27 @@
-import { PLACEHOLDER } from "../../../definition/address.js";
 import type { Path } from "../../../definition/json.js";
-import type { Operation } from "../../../definition/operation.js";
+import type { ParameterSource } from "../../../definition/operation.js";
 import type { Task } from "../../../definition/waiting.js";
 import { PLAIN_ID, plainWord } from "../../../definition/words.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { unknownOperation } from "../../diagnostics/resource-codes.js";
-import { invalidExtension, unknownField } from "../../diagnostics/schema-codes.js";
+import { unknownField } from "../../diagnostics/schema-codes.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import { placeAt, operationNamed, invalidKey } from "../errors.js";
 import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { type Context, placeAt } from "../resources/context.js";
-import type { Draft } from "../resources/draft.js";
+import type { Context } from "../resources/context.js";
 import { nounOf } from "../resources/families.js";
 import { type Fields, fieldsOf, parseWirePath, schemaAt } from "../resources/fields.js";
 import { optionsFor } from "../resources/options.js";
+import { fillPath } from "../resources/request.js";
 import { child, rootRef, type SchemaRef } from "../schema/index.js";
-import { guessTask, isSameSchema, showsObject, type WriteSite } from "./guess-task.js";
+import { defined } from "../schema/slot.js";
+import {
+  guessTask,
+  isSameSchema,
+  showsObject,
+  type WriteSite,
+  type TaskOwner,
+} from "./guess-task.js";
 import { taskOption, type TaskOptions } from "./options.js";
 import { acceptance, leavesOf, statusOf, taskWordOf } from "./task-signs.js";
 
@@ -29,7 +35,7 @@ interface Stated {
 }
 
 /** The nearest `task` key: the operation's, the resource's, or the provider's. */
-function statedFor({ reader }: Context, draft: Draft, write: SpecOperation): Stated {
+function statedFor({ reader }: Context, draft: TaskOwner, write: SpecOperation): Stated {
   const role = (["create", "update", "delete"] as const).find((each) => draft[each] === write);
   const own = role && optionsFor(draft.options, role).task;
   if (role && own !== undefined) return { options: own, ref: child(draft.ref, role, "task") };
@@ -42,7 +48,7 @@ function statedFor({ reader }: Context, draft: Draft, write: SpecOperation): Sta
 /** The task that a write starts: false where the author says none, undefined where none shows. */
 export function taskOf(
   context: Context,
-  draft: Draft,
+  draft: TaskOwner,
   write: SpecOperation,
   object: Fields,
 ): DraftTask | false | undefined {
@@ -55,7 +61,10 @@ export function taskOf(
   const reply = isAccepted ? accepted.schema : write.reply?.schema;
   const site = { draft, write, reply, object };
 
-  const stated = options.poll === undefined ? undefined : lookUp(context, options.poll, ref);
+  const stated =
+    options.poll === undefined
+      ? undefined
+      : operationNamed(context, options.poll, child(ref, "poll"));
   const isRequired = given !== undefined && !isOfProvider;
   const guess = guessTask(context, site, isAccepted || isRequired ? stated : undefined);
   const id = options.id === undefined ? guess.id : parseWirePath(options.id);
@@ -87,22 +96,12 @@ export function taskOf(
   };
   if (stated && !id && isAccepted && !accepted.hasLink && !link) {
     const problem = `give id, the field of the reply to ${write.source} that names the task`;
-    throw new DiagnosticError([
-      invalidExtension({ key: "task", problem }, placeAt(reader, ref.pointer)),
-    ]);
+    throw invalidKey("task", problem, placeAt(reader, ref.pointer));
   }
   if (task.poll) checkParameters(context, task.poll, write, ref);
   const isTraceable = task.poll ?? task.link ?? (accepted.hasLink || isRequired);
   if (!isTraceable && task.reply !== "task") return undefined;
-  const filled = Object.entries<unknown>({ ...task }).filter(([, value]) => value !== undefined);
-  return Object.fromEntries(filled);
-}
-
-function lookUp({ operations, reader }: Context, text: string, task: SchemaRef): SpecOperation {
-  const found = operations.named(text);
-  if (found) return found;
-  const place = placeAt(reader, child(task, "poll").pointer);
-  throw new DiagnosticError([unknownOperation({ text, nearest: operations.nearest(text) }, place)]);
+  return defined(task);
 }
 
 /** Below an undescribed object any path is taken. */
@@ -140,9 +139,7 @@ function checkParameters(
   );
   if (open.length === 1) return;
   const problem = `the path of poll must end its parameters with the task's id, and share any others with ${write.source}`;
-  throw new DiagnosticError([
-    invalidExtension({ key: "task", problem }, placeAt(context.reader, ref.pointer)),
-  ]);
+  throw invalidKey("task", problem, placeAt(context.reader, ref.pointer));
 }
 
 /** Undefined where the spec does not show it. */
@@ -170,7 +167,7 @@ function replyKind(
 /** A field such as `server_id` or `server` in the task of a server's create. */
 function resultOf(
   { reader }: Context,
-  draft: Draft,
+  draft: TaskOwner,
   schemas: readonly (SchemaRef | undefined)[],
 ): Path | undefined {
   const noun = plainWord(nounOf(draft.item));
@@ -187,13 +184,14 @@ function resultOf(
 export function taskModel(
   { globals }: Context,
   { poll, ...task }: DraftTask,
-  sources: ReadonlyMap<string, string>,
+  sources: ReadonlyMap<string, ParameterSource>,
 ): Task {
   if (!poll) return task;
-  const last = pathParameters(poll.template).at(-1)?.name;
-  const path = poll.template.url.replace(PLACEHOLDER, (_, name: string) =>
-    name === last ? "{$task}" : (sources.get(name) ?? `{provider.${globals.get(name) ?? name}}`),
-  );
-  const operation: Operation = { source: poll.source, method: poll.method, path };
-  return { poll: operation, ...task };
+  const names = pathParameters(poll.template).map(({ name }) => name);
+  const sourceFor = (name: string): ParameterSource =>
+    name === names.at(-1)
+      ? "$task"
+      : (sources.get(name) ?? `provider.${globals.get(name) ?? name}`);
+  const path = fillPath(poll.template.url, new Map(names.map((name) => [name, sourceFor(name)])));
+  return { poll: { source: poll.source, method: poll.method, path }, ...task };
 }

@@ -139,3 +139,20 @@ test.each([
   const errors = stating(entry).diagnostics.filter(({ severity }) => severity === "error");
   expect(errors.map(({ message, remedy }) => `${message} ${remedy}`).join()).toContain(text);
 });
+
+test("a decision of inference gives its own reason, and names no x-terraform", () => {
+  const { explanations } = infer({ ...things, "PUT /things/{id}": { send: thing } });
+  expect(explanations.resources.thing.reasons.id).toEqual([
+    "computed: create does not take this id, and the update only repeats it",
+  ]);
+  expect(JSON.stringify(explanations.resources)).not.toContain("x-terraform");
+});
+
+test("a guess says which part of the resource it is about", () => {
+  const state = { ...string, enum: ["creating", "active", "deleted"] };
+  const reply = object({ data: object({ ...thing.properties, state }) });
+  const { guesses } = infer(crud("/things/{id}", input, reply));
+  expect(guesses.map(({ about }) => about.join("."))).toEqual(
+    ["read", "create", "update", "ready", "gone"].map((key) => `operations.${key}`),
+  );
+});

@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { EMPTY_BODY } from "../../../../src/generator/infer/schema/index.js";
 import { array, infer, inferOne, integer, object, ref, string, type Input } from "./support.js";
 
 const readOnly = { ...string, readOnly: true };
@@ -51,10 +50,10 @@ describe("merging the bodies", () => {
     ["a singleton", { update: { ...a, required: ["a"] }, read: a }, ["a required string"]],
     [
       "a create with no body",
-      { create: EMPTY_BODY.node, update: a, read: a },
+      { create: "empty", update: a, read: a },
       ["a optional string sentOn=update"],
     ],
-    ["no bodies at all", { create: EMPTY_BODY.node }, []],
+    ["no bodies at all", { create: "empty" }, []],
     [
       "a free-form update and no reply schema",
       { create: a, update: { type: "object" } },

@@ -43,7 +43,7 @@ export function infer(input: Input) {
     diagnostics: [],
   });
   const result = inferAttributes(reader, {
-    create: at("create"),
+    create: input.create === "empty" ? "empty" : at("create"),
     update: at("update"),
     read: at("read"),
     created: at("created"),

@@ -1,0 +1,69 @@
+import { type Place, type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
+import { unknownOperation, unknownParameter } from "../diagnostics/resource-codes.js";
+import { unknownField, invalidExtension } from "../diagnostics/schema-codes.js";
+import { nearestWord } from "../util/nearest-word.js";
+import type { SpecOperation } from "./operations/spec-operation.js";
+import type { Context } from "./resources/context.js";
+import { SchemaReader } from "./schema/schema-reader.js";
+import type { SchemaRef } from "./schema/schema-ref.js";
+
+export function placeAt({ spec }: SchemaReader, pointer: string): Place {
+  return { pointer, location: spec.locate(pointer) };
+}
+
+/** Gives the result of `work`, or else what `recover` makes of its diagnostics. */
+export function attempt<Result>(
+  work: () => Result,
+  recover: (diagnostics: readonly Diagnostic[]) => Result,
+): Result {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof DiagnosticError)) throw error;
+    return recover(error.diagnostics);
+  }
+}
+
+/** Gives nothing where `work` fails, and adds its diagnostics to `errors`. */
+export function collecting<Item>(
+  errors: Diagnostic[],
+  work: () => readonly Item[],
+): readonly Item[] {
+  return attempt(work, (diagnostics) => {
+    errors.push(...diagnostics);
+    return [];
+  });
+}
+
+/** Finds the operation that the author named at `ref`. */
+export function operationNamed(
+  { operations, reader }: Context,
+  text: string,
+  ref: SchemaRef,
+): SpecOperation {
+  const found = operations.named(text);
+  if (found) return found;
+  const nearest = operations.nearest(text);
+  throw new DiagnosticError([unknownOperation({ text, nearest }, placeAt(reader, ref.pointer))]);
+}
+
+export function noSuchField(
+  user: string,
+  field: string,
+  known: Iterable<string>,
+  place: Place,
+): DiagnosticError {
+  return new DiagnosticError([
+    unknownField({ user, field, nearest: nearestWord(field, known) }, place),
+  ]);
+}
+
+export function noSuchParameter(name: string, known: string[], place: Place): DiagnosticError {
+  return new DiagnosticError([
+    unknownParameter({ name, nearest: nearestWord(name, known) }, place),
+  ]);
+}
+
+export function invalidKey(key: string, problem: string, place: Place): DiagnosticError {
+  return new DiagnosticError([invalidExtension({ key, problem }, place)]);
+}
