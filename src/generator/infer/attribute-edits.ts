@@ -1,17 +1,16 @@
 import type { AttributeOptions } from "../../definition/attribute.js";
 import type { InferredAttribute, InferredType } from "./inferred-attribute.js";
 
-/** Its field in a body. False if it is in no body, or if its members lie among its siblings. */
+/** This gives its field in a body, or false if it is in none or its members lie among its siblings. */
 export function wireOf({ name, options }: InferredAttribute): string | false {
   return (options.inline ?? options.variant) ? false : (options.wire ?? name);
 }
 
-/** What the spec calls it, whether or not it is a field of a body. */
+/** This gives what the spec calls it, whether or not it is a field of a body. */
 export function specNameOf({ name, options }: InferredAttribute): string {
   return options.wire || name;
 }
 
-/** The attribute with a dotted name, through nested objects. */
 export function attributeAt(
   attributes: readonly InferredAttribute[],
   dotted: string,
@@ -23,13 +22,13 @@ export function attributeAt(
   return attributeAt(attribute.type.attributes, below.join("."));
 }
 
-/** The attributes of an object, also where it lies inside lists and maps. */
+/** This gives the attributes of an object, also where it lies inside lists and maps. */
 export function nestedAttributes(type: InferredType): readonly InferredAttribute[] {
   if (type.kind === "object") return type.attributes;
   return "element" in type ? nestedAttributes(type.element) : [];
 }
 
-/** The attributes with the one of a dotted name changed. */
+/** This gives the attributes with the one of a dotted name changed. */
 export function withAttributeAt(
   attributes: readonly InferredAttribute[],
   dotted: string,
@@ -46,7 +45,6 @@ export function withAttributeAt(
   });
 }
 
-/** The attributes with each one changed, at any depth. */
 export function mapAttributes(
   attributes: readonly InferredAttribute[],
   change: (attribute: InferredAttribute) => InferredAttribute,

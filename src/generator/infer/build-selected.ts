@@ -7,9 +7,9 @@ import { nearestWord } from "../util/nearest-word.js";
 import { collecting } from "./errors.js";
 import type { InferredBlocks, InferredResource } from "./inferred-provider.js";
 import type { SpecOperation } from "./operations/spec-operation.js";
-import type { Candidate } from "./resources/candidates.js";
-import type { Context } from "./resources/context.js";
-import type { Draft } from "./resources/draft.js";
+import type { ResourceCandidate } from "./resources/candidate.js";
+import type { SpecContext } from "./resources/context.js";
+import type { Selectable } from "./resources/selectable.js";
 import { unusedOperations } from "./resources/unused-operations.js";
 import picomatch from "picomatch";
 
@@ -18,15 +18,15 @@ export interface Built extends InferredBlocks {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Whether `--only` keeps the name. With no glob it keeps all. */
+/** This says whether `--only` keeps the name. With no glob it keeps all. */
 export function isSelected(name: string, only: readonly string[]): boolean {
   return only.length === 0 || only.some((glob) => glob !== "" && picomatch.isMatch(name, glob));
 }
 
-/** Builds the resources that `only` keeps and those that they need, and says why the rest is unused. */
+/** This builds the resources that `only` keeps and those that they need, and says why the rest is unused. */
 export function buildSelected(
-  context: Context,
-  outcomes: readonly Candidate[],
+  context: SpecContext,
+  outcomes: readonly Selectable[],
   only: readonly string[],
   otherNames: readonly string[],
 ): Built {
@@ -35,7 +35,7 @@ export function buildSelected(
     .filter((glob) => !names.some((name) => isSelected(name, [glob])))
     .map((glob) => unmatchedOnly({ glob, nearest: nearestWord(glob, names) }));
   const resources: InferredResource[] = [];
-  const generated: Draft[] = [];
+  const generated: ResourceCandidate[] = [];
   const reasons = new Map<SpecOperation, string>();
   const kept = new Set(
     outcomes
@@ -57,7 +57,7 @@ export function buildSelected(
         ...collecting(diagnostics, () => {
           const built = outcome.build(kept);
           resources.push(built.resource);
-          generated.push(...built.drafts);
+          generated.push(...built.candidates);
           for (const [operation, reason] of built.reasons ?? []) reasons.set(operation, reason);
           return built.diagnostics;
         }),

@@ -3,7 +3,7 @@ import { unknownOperation, unknownParameter } from "../diagnostics/resource-code
 import { unknownField, invalidExtension } from "../diagnostics/schema-codes.js";
 import { nearestWord } from "../util/nearest-word.js";
 import type { SpecOperation } from "./operations/spec-operation.js";
-import type { Context } from "./resources/context.js";
+import type { SpecContext } from "./resources/context.js";
 import { SchemaReader } from "./schema/schema-reader.js";
 import type { SchemaRef } from "./schema/schema-ref.js";
 
@@ -11,7 +11,7 @@ export function placeAt({ spec }: SchemaReader, pointer: string): Place {
   return { pointer, location: spec.locate(pointer) };
 }
 
-/** Gives the result of `work`, or else what `recover` makes of its diagnostics. */
+/** This gives the result of `work`, or else what `recover` makes of its diagnostics. */
 export function attempt<Result>(
   work: () => Result,
   recover: (diagnostics: readonly Diagnostic[]) => Result,
@@ -24,7 +24,7 @@ export function attempt<Result>(
   }
 }
 
-/** Gives nothing where `work` fails, and adds its diagnostics to `errors`. */
+/** This gives nothing where `work` fails, and adds its diagnostics to `errors`. */
 export function collecting<Item>(
   errors: Diagnostic[],
   work: () => readonly Item[],
@@ -35,9 +35,9 @@ export function collecting<Item>(
   });
 }
 
-/** Finds the operation that the author named at `ref`. */
+/** This finds the operation that the author named at `ref`. */
 export function operationNamed(
-  { operations, reader }: Context,
+  { operations, reader }: SpecContext,
   text: string,
   ref: SchemaRef,
 ): SpecOperation {

@@ -13,7 +13,7 @@ import { OperationIndex } from "./operations/operation-index.js";
 import { readOperations, textOf } from "./operations/spec-operation.js";
 import { Pager } from "./paging/pager.js";
 import { inferSettings, suppliedBy } from "./provider-settings.js";
-import { type Context, withoutRepeats } from "./resources/context.js";
+import { type SpecContext, withoutRepeats } from "./resources/context.js";
 import { rootOptions, type RootOptions } from "./resources/options.js";
 import {
   checkExtension,
@@ -23,20 +23,19 @@ import {
   SchemaReader,
   type SchemaRef,
 } from "./schema/index.js";
-import { findCandidates } from "./versions/index.js";
+import { findSelectables } from "./versions/index.js";
 
 export interface InferOptions {
-  /** Globs of resource names. Without any, every resource is kept. */
+  /** These are globs of resource names. Without any, every resource is kept. */
   readonly only?: readonly string[] | undefined;
 }
 
 export interface InferredProvider {
-  /** Incomplete if any diagnostic is an error. */
+  /** It is incomplete if any diagnostic is an error. */
   readonly provider: ProviderDefinition;
   readonly explanations: Explanations;
-  /** The provider's blocks before they were finished. */
   readonly blocks: InferredBlocks;
-  /** Without those of the loaded spec. */
+  /** Those of the loaded spec are not among them. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -71,7 +70,7 @@ export function inferProvider(
   );
   const supplied = new Set([...SUPPLIED_HEADERS, ...suppliedBy(access)]);
   const defaults = { options: options.value?.defaults ?? {}, ref: child(extension, "defaults") };
-  const context: Context = { reader, operations, globals: globals.names, supplied, defaults };
+  const context: SpecContext = { reader, operations, globals: globals.names, supplied, defaults };
   const { diagnostics, ...built } = attempt(
     () => buildAll(context, options.value ?? {}, extension, only),
     failed,
@@ -97,19 +96,21 @@ function finish(
 }
 
 function buildAll(
-  context: Context,
+  context: SpecContext,
   options: RootOptions,
   ref: SchemaRef,
   only: readonly string[],
 ): Built {
   const { resources: stated = {}, dataSources: entries = {}, infer = true } = options;
-  const candidates = findCandidates(context, stated, child(ref, "resources")).filter(
+  const selectables = findSelectables(context, stated, child(ref, "resources")).filter(
     (each) => infer || Object.hasOwn(stated, (each.kind === "ready" && each.partOf) || each.name),
   );
-  const plans = candidates.flatMap((each) => (each.kind === "ready" ? (each.plan ?? []) : []));
-  const selection = selectDataSources(context, plans, entries, child(ref, "dataSources"), infer);
+  const mappings = selectables.flatMap((each) =>
+    each.kind === "ready" ? (each.mapping ?? []) : [],
+  );
+  const selection = selectDataSources(context, mappings, entries, child(ref, "dataSources"), infer);
   const named = selection.choices.flatMap(({ name, options }) => (options ? [name] : []));
-  const built = buildSelected(context, candidates, only, [...named, ...statedFeatures(options)]);
+  const built = buildSelected(context, selectables, only, [...named, ...statedFeatures(options)]);
   const pager = new Pager(context, options.paging ?? {}, child(ref, "paging"));
   const resources = built.resources.map((resource) => pager.resource(resource));
   const isWanted = (name: string): boolean => isSelected(name, only);
@@ -117,7 +118,7 @@ function buildAll(
   const { dataSources } = read;
   const inferred = {
     ...built,
-    candidates,
+    selectables,
     resources,
     dataSources,
     isWanted,

@@ -12,9 +12,9 @@ import type {
 export interface InferredAttribute extends Pick<Attribute, "mode"> {
   readonly name: string;
   readonly type: InferredType;
-  /** Only those that differ from their default. */
+  /** These are only those that differ from their default. */
   readonly options: AttributeOptions;
-  /** Why it has its mode and why it replaces. */
+  /** This says why it has its mode and why it replaces. */
   readonly reasons: readonly string[];
 }
 

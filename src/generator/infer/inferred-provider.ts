@@ -31,7 +31,6 @@ export type InferredDataSource = Inferred<Query> &
 export type InferredInvocation<Definition = Query> = Inferred<Definition> &
   QueryAttributes & { readonly kind: "request" };
 
-/** A block that the runtime makes from a resource. */
 interface Derived<Kind> {
   readonly kind: Kind;
   readonly name: string;
@@ -42,7 +41,6 @@ export type InferredAction = InferredInvocation<ActionDefinition> | Derived<"act
 export type InferredEphemeral = InferredInvocation<EphemeralDefinition> | Derived<"lookup">;
 
 export interface InferredListResource {
-  /** That of the resource whose objects it finds. */
   readonly name: string;
   readonly dataSource: string;
 }

@@ -20,7 +20,7 @@ import {
 
 type Global = NonNullable<ProviderDefinition["globals"]>[string];
 
-/** The provider block's own attributes, and Terraform's arguments there. */
+/** These are the provider block's own attributes, and Terraform's arguments there. */
 const TAKEN = [
   ...["endpoint", "token", "username", "password", "headers"],
   ...["ca_certificate", "client_certificate", "client_key"],
@@ -35,18 +35,18 @@ const TAKEN = [
 ];
 const OAUTH_NAMES = ["client_id", "client_secret", "token_url", "scopes"];
 
-export interface Settings {
+export interface InferredSettings {
   readonly access: Access;
   readonly globals: Globals;
 }
 
-/** What a spec adds to the provider block. `globalsRef` is the list of global parameters. */
+/** This says what a spec adds to the provider block. `globalsRef` is the list of global parameters. */
 export function inferSettings(
   reader: SchemaReader,
   operations: readonly SpecOperation[],
   { auth, idempotencyKey, requestsPerSecond }: AccessOptions,
   globalsRef: SchemaRef,
-): Settings {
+): InferredSettings {
   const security = new Security(reader, operations, auth);
   const [token, oauth] = [security.token(), security.oauth()];
   const taken = new Set([...TAKEN, ...(oauth ? OAUTH_NAMES : [])]);
@@ -71,14 +71,12 @@ export function inferSettings(
   return { access, globals };
 }
 
-/** In lower case: the parameters that the provider block fills. */
 export function suppliedBy({ token, keys = {}, idempotencyKey }: Access): string[] {
   const names = [token?.name, idempotencyKey, ...Object.values(keys).map(({ name }) => name)];
   return names.flatMap((name) => name?.toLowerCase() ?? []);
 }
 
 export interface Globals {
-  /** The provider attribute of each parameter. */
   readonly names: ReadonlyMap<string, string>;
   readonly settings: ReadonlyMap<string, Global>;
   readonly diagnostics: readonly Diagnostic[];

@@ -3,36 +3,36 @@ import type { Operation, ParameterSource } from "../../../definition/operation.j
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { operationNamed } from "../errors.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import type { Context } from "../resources/context.js";
-import { invalidOption } from "../resources/draft.js";
+import { invalidOption } from "../resources/candidate.js";
+import type { SpecContext } from "../resources/context.js";
 import { unwrapList } from "../resources/envelope.js";
 import { dotted } from "../resources/fields.js";
+import type { ResourceMapping } from "../resources/mapping.js";
 import { statedField } from "../resources/object-fields.js";
-import type { Plan } from "../resources/plan.js";
+import { namesOf, type ParameterUse, soleUse } from "../resources/parameter-uses.js";
 import { buildRequest } from "../resources/request.js";
-import { namesOf, type Slot, soleSlot } from "../resources/slots.js";
 import { child } from "../schema/schema-ref.js";
 
-/** The read that finds an object without its id. For `unique` it goes through the collection. */
+/** This gives the read that finds an object without its id. For `unique` it goes through the collection. */
 export function lookupOf(
-  context: Context,
-  plan: Plan,
-  sources: ReadonlyMap<Slot, ParameterSource>,
+  context: SpecContext,
+  mapping: ResourceMapping,
+  sources: ReadonlyMap<ParameterUse, ParameterSource>,
   nameAt: (path: Path) => string,
 ): Operation | undefined {
-  const { draft, object } = plan;
-  const { create, options } = draft;
+  const { candidate, object } = mapping;
+  const { create, options } = candidate;
   if (options.lookup !== undefined)
-    return statedLookup(context, plan, options.lookup, sources, nameAt);
+    return statedLookup(context, mapping, options.lookup, sources, nameAt);
   if (!options.unique) return undefined;
   const reject = (problem: string): DiagnosticError =>
-    invalidOption(context, draft, problem, "unique");
+    invalidOption(context, candidate, problem, "unique");
   const list = create && context.operations.at("GET", create.template.segments);
   const elements = list && unwrapList(context.reader, list.reply?.schema);
   if (!create || !list || !elements) throw reject("no GET on the path of create gives a list");
 
   const find = options.unique.map((text): [string, string] => {
-    const path = statedField(context, draft, object, text, ["unique"]);
+    const path = statedField(context, candidate, object, text, ["unique"]);
     if (!object.created.request.has(String(path[0])))
       throw reject(`create does not send "${text}"`);
     return [dotted(path), nameAt(path)];
@@ -51,13 +51,13 @@ export function lookupOf(
 
 /** Each parameter that it needs is one of the create's, or the field of the same name. */
 function statedLookup(
-  context: Context,
-  { draft, object, bodies }: Plan,
+  context: SpecContext,
+  { candidate, object, bodies }: ResourceMapping,
   text: string,
-  sources: ReadonlyMap<Slot, ParameterSource>,
+  sources: ReadonlyMap<ParameterUse, ParameterSource>,
   nameAt: (path: Path) => string,
 ): Operation {
-  const operation = operationNamed(context, text, child(draft.ref, "lookup"));
+  const operation = operationNamed(context, text, child(candidate.ref, "lookup"));
   const filled = operation.parameters.flatMap((parameter) => {
     const { name } = parameter;
     const [, known] =
@@ -65,19 +65,21 @@ function statedLookup(
     const source = known ?? (object.created.request.has(name) ? nameAt([name]) : undefined);
     if (source === undefined && parameter.in === "path") {
       const problem = `create sends no field for its parameter {${name}}`;
-      throw invalidOption(context, draft, problem, "lookup");
+      throw invalidOption(context, candidate, problem, "lookup");
     }
-
-    return source === undefined ? [] : [[soleSlot(operation, parameter), source] as const];
+    return source === undefined ? [] : [[soleUse(operation, parameter), source] as const];
   });
   return buildRequest(operation, new Map(filled), { envelope: bodies.read.path });
 }
 
-/** Lists the fields whose attributes the lookup sends or compares. */
-export function lookupFields(context: Context, { draft, object, bindings }: Plan): Path[] {
-  const { lookup, unique = [] } = draft.options;
+/** This lists the fields whose attributes the lookup sends or compares. */
+export function lookupFields(
+  context: SpecContext,
+  { candidate, object, bindings }: ResourceMapping,
+): Path[] {
+  const { lookup, unique = [] } = candidate.options;
   if (lookup === undefined)
-    return unique.map((text) => statedField(context, draft, object, text, ["unique"]));
+    return unique.map((text) => statedField(context, candidate, object, text, ["unique"]));
   const known = [...bindings.bySlot.keys()].flatMap((slot) => (slot.own ? [] : namesOf(slot)));
   const names = context.operations.named(lookup)?.parameters.map(({ name }) => name) ?? [];
   return names

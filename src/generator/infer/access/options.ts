@@ -36,7 +36,6 @@ const auth = z
   .refine((token) => places(token) < 2, "give only one of header, query and cookie");
 export type AuthOptions = z.infer<typeof auth>;
 
-/** Keys of the root `x-terraform`. */
 export const accessOptions = {
   auth: auth.optional(),
   idempotencyKey: headerName.optional(),
@@ -44,7 +43,6 @@ export const accessOptions = {
 };
 export type AccessOptions = z.infer<z.ZodObject<typeof accessOptions>>;
 
-/** Keys of one operation's entry. */
 export const repeatOptions = {
   idempotent: z.boolean().optional(),
   idempotencyKey: z.union([headerName, z.literal(false)]).optional(),

@@ -5,12 +5,12 @@ import type { RepeatOptions } from "./options.js";
 const IDEMPOTENCY_KEY = /idempoten(cy|ce|t)([-_]?(key|token|id))?$/i;
 const IF_MATCH = /^if-match$/i;
 
-/** Whether the runtime fills this header, so that it is no attribute. */
+/** This says whether the runtime fills this header, so that it is no attribute. */
 export function isRepeatHeader(name: string): boolean {
   return IDEMPOTENCY_KEY.test(name) || IF_MATCH.test(name);
 }
 
-/** What makes an operation safe to repeat, and safe from other writers. */
+/** This says what makes an operation safe to repeat, and safe from other writers. */
 export function repeatsOf(
   { method, parameters }: SpecOperation,
   options: RepeatOptions,

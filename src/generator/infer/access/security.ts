@@ -8,22 +8,21 @@ const BEARER: TokenPlacement = { in: "header", name: "Authorization", prefix: "B
 /** With more, no one client is likely to have them all, and the server's default serves better. */
 const MAX_SCOPES = 10;
 
-/** Schemes that are needed together, each with its scopes. */
+/** These are schemes that are needed together, each with its scopes. */
 type Requirement = ReadonlyMap<string, readonly string[]>;
 
-interface Offer {
+interface TokenOffer {
   readonly key: string;
   readonly token: TokenPlacement;
-  /** The lowest becomes `token`. */
+  /** The offer with the lowest rank becomes `token`. */
   readonly rank: number;
 }
 
-/** A spec's security schemes, and where they are required. */
 export class Security {
   private readonly schemes: readonly (readonly [key: string, Readonly<Record<string, unknown>>])[];
-  /** The alternatives of the root, then those of each operation. */
+  /** These are the alternatives of the root, then those of each operation. */
   private readonly choices: readonly (readonly Requirement[])[];
-  private readonly offers: readonly Offer[];
+  private readonly offers: readonly TokenOffer[];
 
   constructor(
     private readonly reader: SchemaReader,
@@ -47,19 +46,19 @@ export class Security {
       .sort((a, b) => a.rank - b.rank);
   }
 
-  /** Undefined for a bearer token, which is the runtime's default. */
+  /** The result is undefined for a bearer token, which is the runtime's default. */
   token(): TokenPlacement | undefined {
     const token = placed(this.auth, this.offers[0]?.token ?? BEARER);
     return isSamePlace(token, BEARER) && token.prefix === BEARER.prefix ? undefined : token;
   }
 
-  /** By scheme: the keys that go together with another, and those that `token` cannot replace. */
+  /** This gives the keys that go together with another, and those that `token` cannot replace. */
   keys(): [scheme: string, TokenPlacement][] {
     if (this.auth.keys) {
       return Object.entries(this.auth.keys).map(([name, key]) => [name, placed(key, BEARER)]);
     }
     const token = this.token() ?? BEARER;
-    const isToken = ({ token: other }: Offer): boolean => isSamePlace(token, other);
+    const isToken = ({ token: other }: TokenOffer): boolean => isSamePlace(token, other);
     const tokenKeys = this.offers.filter(isToken).map(({ key }) => key);
     const needed = new Set(
       this.choices.flatMap((choice) => {
@@ -68,7 +67,7 @@ export class Security {
       }),
     );
     // A stated place corrects the scheme that would have been the token's.
-    const isCorrected = (offer: Offer): boolean =>
+    const isCorrected = (offer: TokenOffer): boolean =>
       tokenKeys.length === 0 && offer === this.offers[0];
     return this.offers
       .filter((offer) => needed.has(offer.key) && !isToken(offer) && !isCorrected(offer))
@@ -127,7 +126,7 @@ function placed(stated: PlacementOptions, offered: TokenPlacement): TokenPlaceme
   return { in: base.in, name: base.name, ...(prefix !== undefined && prefix !== "" && { prefix }) };
 }
 
-/** Where a scheme puts its token, and how well it suits `token`: the lower the better. */
+/** This says where a scheme puts its token, and how well it suits `token`: the lower the better. */
 function offerOf(node: Readonly<Record<string, unknown>>): [TokenPlacement, number] | undefined {
   const { type, scheme, in: place, name } = node;
   const word = textOf(scheme)?.toLowerCase();

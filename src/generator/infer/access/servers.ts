@@ -7,7 +7,7 @@ const VARIABLE = /\{([^{}]+)\}/g;
 interface Server {
   readonly ref: SchemaRef;
   readonly written: string;
-  /** With each variable's default, where it has one. */
+  /** Each variable that has a default is filled in. */
   readonly url: string;
 }
 
@@ -26,7 +26,7 @@ function serversOf(document: unknown): Server[] {
   });
 }
 
-/** Whether a URL is absolute, and its host neither a variable nor an example. */
+/** This says whether a URL is absolute, and its host neither a variable nor an example. */
 export function namesRealHost(url: string): boolean {
   if (!/^https?:\/\//i.test(url) || url.includes("{") || !URL.canParse(url)) return false;
   return !new URL(url).hostname.split(".").includes("example");

@@ -8,10 +8,10 @@ import type { InferredResource } from "../inferred-provider.js";
 import { isPlainJson } from "../operations/media-type.js";
 import { pathParameters } from "../operations/path-template.js";
 import type { SpecParameter } from "../operations/spec-operation.js";
-import type { Context } from "../resources/context.js";
+import type { SpecContext } from "../resources/context.js";
 import { isScalar, itemsOf } from "../resources/fields.js";
+import { pathParameterOf } from "../resources/parameter-uses.js";
 import { constants, fillPath } from "../resources/request.js";
-import { pathParameterOf } from "../resources/slots.js";
 import {
   attributeName,
   child,
@@ -21,12 +21,12 @@ import {
 } from "../schema/index.js";
 import { claimName } from "../schema/names.js";
 import { inheritedSource } from "./inherited.js";
-import type { Choice } from "./select.js";
+import type { ChosenDataSource } from "./select.js";
 
-/** What a configuration may set, and the request that takes it. */
-export interface Arguments {
+/** This says what a configuration may set, and the request that takes it. */
+export interface QueryArguments {
   readonly request: Operation;
-  /** What fills each parameter of the path, by its name in the spec. */
+  /** This says what fills each parameter of the path, by its name in the spec. */
   readonly inPath: ReadonlyMap<string, ParameterSource>;
   readonly parameters: readonly InferredAttribute[];
   readonly filters: readonly InferredAttribute[];
@@ -34,20 +34,24 @@ export interface Arguments {
   readonly guesses: readonly Guess[];
 }
 
-export interface Surroundings {
+export interface ArgumentOptions {
   readonly resource: InferredResource | undefined;
-  /** Query parameters that paging sets. */
+  /** These are query parameters that paging sets. */
   readonly paging: readonly string[];
   /** The runtime fills this parameter. */
   readonly idempotencyKey?: string | undefined;
-  /** The name of an argument, given the one that it would like. */
+  /** This gives the name of an argument, given the one that it would like. */
   readonly rename: (wanted: string, type: InferredType) => string;
 }
 
 /** A longer list of values is left to the server to check. */
 const MAX_ENUM = 20;
 
-export function inferArguments(context: Context, choice: Choice, around: Surroundings): Arguments {
+export function inferArguments(
+  context: SpecContext,
+  choice: ChosenDataSource,
+  around: ArgumentOptions,
+): QueryArguments {
   const { reader, globals, supplied } = context;
   const { read, options = {} } = choice;
   const own = typeof options.read === "object" ? options.read : {};
@@ -126,8 +130,11 @@ export function inferArguments(context: Context, choice: Choice, around: Surroun
   };
 }
 
-/** The path's first, declared or not. Checks those that the entry names. */
-function parametersOf({ reader }: Context, { read, options, ref }: Choice): SpecParameter[] {
+/** The path's parameters come first, declared or not. Those that the entry names are checked. */
+function parametersOf(
+  { reader }: SpecContext,
+  { read, options, ref }: ChosenDataSource,
+): SpecParameter[] {
   const inPath = pathParameters(read.template).map(({ name }) => pathParameterOf(read, name));
   const all = [...inPath, ...read.parameters.filter((each) => each.in !== "path")];
   const names = all.map(({ name }) => name);
@@ -164,7 +171,7 @@ function attributeFor(
   };
 }
 
-/** Undefined for what a query cannot hold as plain values. */
+/** The result is undefined for what a query cannot hold as plain values. */
 function typeOf(reader: SchemaReader, schema: SchemaRef): InferredType | undefined {
   const { type, enum: values = [] } = reader.flatten(schema);
   if (type === "array") {

@@ -4,33 +4,30 @@ import { placeAt, collecting } from "../errors.js";
 import type { InferredType } from "../inferred-attribute.js";
 import type { InferredDataSource, InferredResource } from "../inferred-provider.js";
 import { type Pager, pagingParameters } from "../paging/pager.js";
-import type { Context } from "../resources/context.js";
+import type { SpecContext } from "../resources/context.js";
 import { dotted } from "../resources/fields.js";
 import { defaultRefusals, plainGone } from "../resources/replies.js";
 import { defined } from "../schema/index.js";
 import { inferArguments } from "./arguments.js";
 import { objectAttributes } from "./object-attributes.js";
 import { replyOf } from "./reply.js";
-import type { Choice, Selection } from "./select.js";
+import type { ChosenDataSource, DataSourceSelection } from "./select.js";
 
 export interface InferredDataSources {
-  /** Sorted by name. */
   readonly dataSources: readonly InferredDataSource[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export interface Scope {
-  /** Those that are generated. */
+export interface DataSourceInputs {
   readonly resources: readonly InferredResource[];
-  /** Whether `--only` keeps a name. */
   readonly isWanted: (name: string) => boolean;
   readonly pager: Pager;
 }
 
 export function inferDataSources(
-  context: Context,
-  { choices, clashes, errors }: Selection,
-  { resources, isWanted, pager }: Scope,
+  context: SpecContext,
+  { choices, clashes, errors }: DataSourceSelection,
+  { resources, isWanted, pager }: DataSourceInputs,
 ): InferredDataSources {
   const byName = new Map(resources.map((resource) => [resource.name, resource]));
   const diagnostics = [
@@ -40,7 +37,7 @@ export function inferDataSources(
     ),
   ];
   const dataSources = choices.flatMap((choice) => {
-    const resource = choice.owner && byName.get(choice.owner.plan.draft.name);
+    const resource = choice.owner && byName.get(choice.owner.mapping.candidate.name);
     if (!resource && !(choice.options && isWanted(choice.name))) return [];
     // Its list would need a version's number.
     if (resource?.versioning?.role === "child" && choice.owner?.many && !choice.options) return [];
@@ -50,8 +47,8 @@ export function inferDataSources(
 }
 
 function build(
-  context: Context,
-  choice: Choice,
+  context: SpecContext,
+  choice: ChosenDataSource,
   resource: InferredResource | undefined,
   pager: Pager,
   diagnostics: Diagnostic[],

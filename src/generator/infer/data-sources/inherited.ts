@@ -5,13 +5,13 @@ import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import { parsePath, pathParameters } from "../operations/path-template.js";
 import type { SpecParameter } from "../operations/spec-operation.js";
-import type { Choice } from "./select.js";
+import type { ChosenDataSource } from "./select.js";
 
 // What a data source takes over from the resource whose objects it reads.
 
-/** The attribute or the constant that fills the same parameter in the resource's own requests. */
+/** This gives the attribute or the constant that fills the same parameter in the resource's own requests. */
 export function inheritedSource(
-  choice: Choice,
+  choice: ChosenDataSource,
   resource: InferredResource | undefined,
   { name, in: place }: SpecParameter,
 ): ParameterSource | undefined {
@@ -34,14 +34,13 @@ export function inheritedSource(
   })[0];
 }
 
-/** Whether any part of it is sensitive, or stays out of the state. */
-function holdsSecret({ options, type }: InferredAttribute): boolean {
+/** This says whether any part of it is sensitive, or stays out of the state. */
+function hasSecretPart({ options, type }: InferredAttribute): boolean {
   return (
-    (options.sensitive ?? options.writeOnly ?? false) || nestedAttributes(type).some(holdsSecret)
+    (options.sensitive ?? options.writeOnly ?? false) || nestedAttributes(type).some(hasSecretPart)
   );
 }
 
-/** The attribute, and its digest if it has one. */
 function withDigest(
   resource: readonly InferredAttribute[],
   content: InferredAttribute,
@@ -49,7 +48,7 @@ function withDigest(
   return [content, ...resource.filter(({ options }) => options.digestOf === content.name)];
 }
 
-/** The resource's hashed content among a reply's fields, each with its digest. */
+/** This gives the resource's hashed content among a reply's fields, each with its digest. */
 export function hashedIn(
   resource: readonly InferredAttribute[],
   isReplied: (wire: string) => boolean,
@@ -77,5 +76,5 @@ export function withSecretsOf(
 }
 
 export function secretFields(resource: readonly InferredAttribute[]): InferredAttribute[] {
-  return resource.filter((each) => each.options.wire !== false && holdsSecret(each));
+  return resource.filter((each) => each.options.wire !== false && hasSecretPart(each));
 }

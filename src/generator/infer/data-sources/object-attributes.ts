@@ -4,43 +4,45 @@ import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import { overridesOf } from "../resources/body-attributes.js";
 import { buildResource } from "../resources/build-resource.js";
-import { type Context, danglingWarnings } from "../resources/context.js";
+import { type SpecContext, danglingWarnings } from "../resources/context.js";
 import { fieldsOf, isUndescribed, overlap } from "../resources/fields.js";
 import { child, entries, inferAttributes, type SchemaRef } from "../schema/index.js";
 import { nothingAt } from "../schema/schema-ref.js";
 import { hashedIn, withSecretsOf, secretFields } from "./inherited.js";
 import type { Reply } from "./reply.js";
-import type { Choice } from "./select.js";
+import type { ChosenDataSource } from "./select.js";
 
 export interface ObjectAttributes {
-  /** Whether the object has the resource's attributes, and `attributes` only adds to them. */
+  /** This says whether the object has the resource's attributes, and `attributes` only adds to them. */
   readonly extendsResource: boolean;
   readonly attributes: readonly InferredAttribute[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** The attributes of a data source's object, or of each of its elements. */
 export function objectAttributes(
-  context: Context,
-  choice: Choice,
+  context: SpecContext,
+  choice: ChosenDataSource,
   reply: Reply,
   resource: InferredResource | undefined,
 ): ObjectAttributes {
   const { reader } = context;
   const stated = new Map(entries(child(choice.ref, "attributes")));
-  const plan = choice.owner?.plan;
-  const mayExtend = plan && resource && reply.isList && stated.size === 0;
-  const shared = mayExtend ? sharedFields(context, reply, plan.bodies.read.schema, resource) : null;
+  const mapping = choice.owner?.mapping;
+  const mayExtend = mapping && resource && reply.isList && stated.size === 0;
+  const shared = mayExtend
+    ? sharedFields(context, reply, mapping.bodies.read.schema, resource)
+    : null;
   if (shared === "all") return { extendsResource: true, attributes: [], diagnostics: [] };
 
   const read: SchemaRef = reply.schema ?? nothingAt(choice.read);
-  const borrowed = plan ? overridesOf(context, plan.draft) : [];
+  const borrowed = mapping ? overridesOf(context, mapping.candidate) : [];
   const kept = shared ? (resource?.attributes ?? []) : [];
   const own = fieldsOf(reader, read);
   const isReplaced = (each: InferredAttribute): boolean =>
     each.options.wire !== false && own.has(specNameOf(each)) && !shared?.includes(specNameOf(each));
   // What is secret does not depend on whether `--only` keeps the resource.
-  const owner = (resource ?? (plan && buildResource(context, plan).resource))?.attributes ?? [];
+  const owner =
+    (resource ?? (mapping && buildResource(context, mapping).resource))?.attributes ?? [];
   const hashed = shared ? [] : hashedIn(owner, (wire) => own.has(wire) && !stated.has(wire));
   const omit = shared ?? hashed.map(specNameOf);
   const { attributes, diagnostics, dangling } = inferAttributes(reader, {
@@ -55,7 +57,6 @@ export function objectAttributes(
     stated.size > 0
       ? inferAttributes(reader, { read, overrides: stated, omit }).diagnostics
       : diagnostics;
-
   return {
     extendsResource: shared !== null,
     attributes: [...withSecretsOf(owner, attributes), ...hashed],
@@ -63,9 +64,9 @@ export function objectAttributes(
   };
 }
 
-/** The fields of an element that the resource can read. Null if it is another kind of object. */
+/** This gives the fields of an element that the resource can read, or null for another kind of object. */
 function sharedFields(
-  { reader }: Context,
+  { reader }: SpecContext,
   { schema }: Reply,
   object: SchemaRef | undefined,
   resource: InferredResource,

@@ -14,7 +14,7 @@ const dataSourceOptions = z.strictObject({
     .optional(),
   list: z.boolean().optional(),
   envelope: pathOrNone.optional(),
-  /** A parameter's name as an argument, a constant for it, or false to leave a filter out. */
+  /** A value is the argument's name, a constant, or false to leave a filter out. */
   parameters: z
     .record(z.string(), z.union([z.string(), z.literal(false), z.strictObject({ value: word })]))
     .optional(),
@@ -22,7 +22,6 @@ const dataSourceOptions = z.strictObject({
 });
 export type DataSourceOptions = z.infer<typeof dataSourceOptions>;
 
-/** The root `x-terraform.dataSources`. */
 export const dataSourceEntries = z.record(
   z.string(),
   z.union([z.literal(false), dataSourceOptions]),

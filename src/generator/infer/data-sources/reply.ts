@@ -1,7 +1,7 @@
 import { placeAt, noSuchField } from "../errors.js";
 import { isParameter } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import type { Context } from "../resources/context.js";
+import type { SpecContext } from "../resources/context.js";
 import { unwrap, unwrapList, type Unwrapped } from "../resources/envelope.js";
 import { nounOf } from "../resources/families.js";
 import {
@@ -14,9 +14,9 @@ import {
 } from "../resources/fields.js";
 import { singular } from "../resources/resource-name.js";
 import { child, type SchemaReader } from "../schema/index.js";
-import type { Choice } from "./select.js";
+import type { ChosenDataSource } from "./select.js";
 
-/** Where a reply holds the object or the array, and the schema of the object or of an element. */
+/** This says where a reply holds the object or the array, and the schema of the object or of an element. */
 export interface Reply extends Unwrapped {
   readonly isList: boolean;
 }
@@ -44,12 +44,12 @@ export function findList(
   );
 }
 
-export function replyOf(context: Context, choice: Choice, isPaged: boolean): Reply {
+export function replyOf(context: SpecContext, choice: ChosenDataSource, isPaged: boolean): Reply {
   const { reader } = context;
   const { read, owner, options: { envelope, list = owner?.many } = {} } = choice;
   if (envelope !== undefined) return statedReply(context, choice, envelope, list);
-  if (owner?.plan.draft.read === read && list === owner.plan.draft.listed) {
-    return { ...owner.plan.bodies.read, isList: list };
+  if (owner?.mapping.candidate.read === read && list === owner.mapping.candidate.listed) {
+    return { ...owner.mapping.bodies.read, isList: list };
   }
   const guess = guessedReply(context, read, list, isPaged);
   const shared = context.defaults.options.envelope;
@@ -61,7 +61,7 @@ export function replyOf(context: Context, choice: Choice, isPaged: boolean): Rep
 }
 
 function guessedReply(
-  { reader }: Context,
+  { reader }: SpecContext,
   read: SpecOperation,
   list: boolean | undefined,
   isPaged: boolean,
@@ -74,8 +74,8 @@ function guessedReply(
 }
 
 function statedReply(
-  { reader }: Context,
-  { read, ref }: Choice,
+  { reader }: SpecContext,
+  { read, ref }: ChosenDataSource,
   envelope: string | false,
   list: boolean | undefined,
 ): Reply {

@@ -9,8 +9,8 @@ import { nearestWord } from "../../util/nearest-word.js";
 import { placeAt, collecting, operationNamed } from "../errors.js";
 import { collectionOf, isParameter } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import type { Context } from "../resources/context.js";
-import type { Plan } from "../resources/plan.js";
+import type { SpecContext } from "../resources/context.js";
+import type { ResourceMapping } from "../resources/mapping.js";
 import { resourceName } from "../resources/resource-name.js";
 import { child, type SchemaRef } from "../schema/index.js";
 import { BLOCK_NAME, claimName } from "../schema/names.js";
@@ -18,34 +18,33 @@ import { nothingAt } from "../schema/schema-ref.js";
 import type { DataSourceEntries, DataSourceOptions } from "./options.js";
 import { findList } from "./reply.js";
 
-/** A data source that has its name and its operation. */
-export interface Choice {
+/** This is a data source that has its name and its operation. */
+export interface ChosenDataSource {
   readonly name: string;
   readonly read: SpecOperation;
-  /** The resource whose objects it reads, one or many. */
-  readonly owner?: { readonly plan: Plan; readonly many: boolean };
-  /** Absent for one that is only inferred. */
+  /** This is the resource whose objects it reads, one or many. */
+  readonly owner?: { readonly mapping: ResourceMapping; readonly many: boolean };
+  /** One that is only inferred has none. */
   readonly options?: DataSourceOptions;
-  /** Where the options are written. */
   readonly ref: SchemaRef;
 }
 
-export interface Selection {
-  readonly choices: readonly Choice[];
-  /** Each with the resources that it is about. */
+export interface DataSourceSelection {
+  readonly choices: readonly ChosenDataSource[];
+  /** Each comes with the resources that it is about. */
   readonly clashes: readonly { diagnostic: Diagnostic; resources: readonly string[] }[];
   readonly errors: readonly Diagnostic[];
 }
 
-/** Joins the resources' data sources with the author's entries, which `ref` holds. */
+/** This joins the resources' data sources with the author's entries, which `ref` holds. */
 export function selectDataSources(
-  context: Context,
-  plans: readonly Plan[],
+  context: SpecContext,
+  mappings: readonly ResourceMapping[],
   entries: DataSourceEntries,
   ref: SchemaRef,
   keepsInferred: boolean,
-): Selection {
-  const all = withoutTwins(plans.flatMap((plan) => inferredFor(context, plan)));
+): DataSourceSelection {
+  const all = withoutTwins(mappings.flatMap((mapping) => inferredFor(context, mapping)));
   const unclaimed = new Set(all);
   const errors: Diagnostic[] = [];
   // An entry with a read operation may free a name, so those come first.
@@ -71,25 +70,28 @@ function readText(options: DataSourceOptions | false): string | undefined {
   return typeof options.read === "string" ? options.read : options.read?.operation;
 }
 
-function inferredFor(context: Context, plan: Plan): Choice[] {
-  const { name, read, item } = plan.draft;
-  const choice = (title: string, operation: SpecOperation, many: boolean): Choice => ({
+function inferredFor(context: SpecContext, mapping: ResourceMapping): ChosenDataSource[] {
+  const { name, read, item } = mapping.candidate;
+  const choice = (title: string, operation: SpecOperation, many: boolean): ChosenDataSource => ({
     name: title,
     read: operation,
-    owner: { plan, many },
+    owner: { mapping, many },
     ref: nothingAt(operation),
   });
-  const list = listOf(context, plan);
+  const list = listOf(context, mapping);
   if (!list) return [choice(name, read, false)];
   const plural = resourceName(list.template) || name;
   const isEqual = plural === name || plural === resourceName(item);
   return [choice(name, read, false), choice(isEqual ? `${plural}_list` : plural, list, true)];
 }
 
-/** The GET on the object's collection, or else on the path where it is created. */
-function listOf({ operations, reader }: Context, { draft }: Plan): SpecOperation | undefined {
-  if (draft.listed) return draft.read;
-  const { item, create } = draft;
+/** This gives the GET on the object's collection, or else on the path where it is created. */
+function listOf(
+  { operations, reader }: SpecContext,
+  { candidate }: ResourceMapping,
+): SpecOperation | undefined {
+  if (candidate.listed) return candidate.read;
+  const { item, create } = candidate;
   if (!isParameter(item.segments.at(-1))) return undefined;
   const paths = [collectionOf(item), ...(create ? [create.template.segments] : [])];
   return paths
@@ -99,10 +101,10 @@ function listOf({ operations, reader }: Context, { draft }: Plan): SpecOperation
 }
 
 /** A list that several resources share belongs to none of them. */
-function withoutTwins(choices: readonly Choice[]): Choice[] {
-  const owners = new Map<SpecOperation, Choice>();
-  const isOwnCollection = ({ read, owner }: Choice): boolean =>
-    owner?.plan.draft.item.url.startsWith(read.template.url.replace(/\.json$/, "")) === true;
+function withoutTwins(choices: readonly ChosenDataSource[]): ChosenDataSource[] {
+  const owners = new Map<SpecOperation, ChosenDataSource>();
+  const isOwnCollection = ({ read, owner }: ChosenDataSource): boolean =>
+    owner?.mapping.candidate.item.url.startsWith(read.template.url.replace(/\.json$/, "")) === true;
   for (const choice of choices.filter(({ owner }) => owner?.many)) {
     const rival = owners.get(choice.read);
     if (!rival || (isOwnCollection(choice) && !isOwnCollection(rival))) {
@@ -112,14 +114,24 @@ function withoutTwins(choices: readonly Choice[]): Choice[] {
   return choices.filter((choice) => !choice.owner?.many || owners.get(choice.read) === choice);
 }
 
-type Entry = Pick<Choice, "name" | "ref">;
+type DataSourceEntry = Pick<ChosenDataSource, "name" | "ref">;
 
-function refuse({ reader }: Context, { name, ref }: Entry, reason: string, remedy: string): never {
+function refuse(
+  { reader }: SpecContext,
+  { name, ref }: DataSourceEntry,
+  reason: string,
+  remedy: string,
+): never {
   const place = placeAt(reader, ref.pointer);
   throw new DiagnosticError([unusableDataSource({ name, reason, remedy }, place)]);
 }
 
-function named(context: Context, entry: Entry, free: Choice[], takesAll: boolean): Choice[] {
+function named(
+  context: SpecContext,
+  entry: DataSourceEntry,
+  free: ChosenDataSource[],
+  takesAll: boolean,
+): ChosenDataSource[] {
   const { name, ref } = entry;
   const found = free.filter((choice) => choice.name === name);
   if (found.length === 0) {
@@ -134,12 +146,12 @@ function named(context: Context, entry: Entry, free: Choice[], takesAll: boolean
 }
 
 function reading(
-  context: Context,
-  entry: Entry,
+  context: SpecContext,
+  entry: DataSourceEntry,
   text: string,
-  inferred: readonly Choice[],
+  inferred: readonly ChosenDataSource[],
   { list }: DataSourceOptions,
-): Choice {
+): ChosenDataSource {
   const read = operationNamed(context, text, child(entry.ref, "read"));
   if (!BLOCK_NAME.test(entry.name)) {
     const remedy = "Use lower-case letters, digits and underscores.";
@@ -157,23 +169,24 @@ function reading(
   return same.find(({ owner }) => owner?.many === (list ?? true)) ?? same[0] ?? { ...entry, read };
 }
 
-function byName(choices: readonly Choice[]): Map<string, Choice[]> {
+function byName(choices: readonly ChosenDataSource[]): Map<string, ChosenDataSource[]> {
   return groupBy(choices, ({ name }) => [name]);
 }
 
 /** An inferred data source loses a name that any other has. One that the author named keeps it. */
 function settleNames(
-  { reader }: Context,
-  inferred: readonly Choice[],
-  stated: readonly Choice[],
-): Omit<Selection, "errors"> {
+  { reader }: SpecContext,
+  inferred: readonly ChosenDataSource[],
+  stated: readonly ChosenDataSource[],
+): Omit<DataSourceSelection, "errors"> {
   const rivals = byName([...inferred, ...stated]);
   // Naming resources that clash must also part their lists.
   const parted = inferred.map((choice) => {
-    const draft = choice.owner?.plan.draft;
-    const isRenamed = choice.owner?.many && draft && draft.name !== resourceName(draft.item);
+    const candidate = choice.owner?.mapping.candidate;
+    const isRenamed =
+      choice.owner?.many && candidate && candidate.name !== resourceName(candidate.item);
     const clashes = (rivals.get(choice.name) ?? []).length > 1;
-    return isRenamed && clashes ? { ...choice, name: `${draft.name}_list` } : choice;
+    return isRenamed && clashes ? { ...choice, name: `${candidate.name}_list` } : choice;
   });
   const groups = byName([...stated, ...parted]);
   const used = new Set(groups.keys());
@@ -188,7 +201,9 @@ function settleNames(
       { name, proposals },
       placeAt(reader, losers[0].read.pointer),
     );
-    return [{ diagnostic, resources: losers.flatMap(({ owner }) => owner?.plan.draft.name ?? []) }];
+    return [
+      { diagnostic, resources: losers.flatMap(({ owner }) => owner?.mapping.candidate.name ?? []) },
+    ];
   });
   const kept = parted.filter(({ name }) => groups.get(name)?.length === 1);
   return { choices: [...stated, ...kept], clashes };

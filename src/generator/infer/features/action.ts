@@ -4,14 +4,17 @@ import { attributeAt } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { InferredAction } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { taskModel, taskOf } from "../waiting/tasks.js";
+import { finishTask, taskOf } from "../waiting/tasks.js";
+import type { FeatureContext } from "./context.js";
 import { hasVersions } from "./guess.js";
-import { inferInvocation, type Invocation } from "./invocation.js";
+import { inferInvocation, type BuiltInvocation } from "./invocation.js";
 import type { ActionOptions } from "./options.js";
-import type { Scope } from "./scope.js";
-import type { Choice } from "./select.js";
+import type { ChosenFeature } from "./select.js";
 
-export function buildAction(scope: Scope, choice: Choice<ActionOptions>): InferredAction {
+export function buildAction(
+  scope: FeatureContext,
+  choice: ChosenFeature<ActionOptions>,
+): InferredAction {
   const { name, origin } = choice;
   if (typeof origin !== "string") return requestAction(scope, { ...choice, origin });
   const resource = scope.resources.get(origin);
@@ -20,36 +23,38 @@ export function buildAction(scope: Scope, choice: Choice<ActionOptions>): Inferr
   return scope.refuse(choice, `"${origin}" has no versions to activate`, remedy);
 }
 
-function requestAction(scope: Scope, choice: Choice<ActionOptions, SpecOperation>): InferredAction {
-  const { model, operation, inPath } = inferInvocation(scope, choice);
+function requestAction(
+  scope: FeatureContext,
+  choice: ChosenFeature<ActionOptions, SpecOperation>,
+): InferredAction {
+  const { block, operation, inPath } = inferInvocation(scope, choice);
   const task = awaitedTask(scope, choice, inPath);
   const poll = task && task.poll;
   const guesses = poll ? [{ about: ["invoke"], text: `It is awaited at ${sourceOf(poll)}.` }] : [];
   const { timeout } = choice.options ?? {};
   return {
-    ...model,
-    attributes: configurable(model.attributes),
+    ...block,
+    attributes: configurable(block.attributes),
     invoke: { ...operation, ...(task !== undefined && { task }) },
     ...(timeout !== undefined && { timeout }),
-    guesses: [...model.guesses, ...guesses],
+    guesses: [...block.guesses, ...guesses],
   };
 }
 
 function awaitedTask(
-  scope: Scope,
-  { origin, options, ref }: Choice<ActionOptions, SpecOperation>,
-  inPath: Invocation["inPath"],
+  scope: FeatureContext,
+  { origin, options, ref }: ChosenFeature<ActionOptions, SpecOperation>,
+  inPath: BuiltInvocation["inPath"],
 ): Task | false | undefined {
-  const owner = scope.ownerOf(origin)?.plan;
+  const owner = scope.ownerOf(origin)?.mapping;
   const subject = {
     item: origin.template,
-    read: owner?.draft.read,
+    read: owner?.candidate.read,
     options: { task: options?.task },
     ref,
   };
   const found = taskOf(scope.context, subject, origin, owner?.object.read ?? new Map());
-
-  return found && taskModel(scope.context, found, inPath);
+  return found && finishTask(scope.context, found, inPath);
 }
 
 /** An action has no result, so nothing in it is computed. */

@@ -4,42 +4,45 @@ import type { Unwrapped } from "../resources/envelope.js";
 import { dotted, fieldsOf, isUndescribed, parseWirePath, schemaAt } from "../resources/fields.js";
 import { child, type SchemaRef } from "../schema/index.js";
 import { nothingAt } from "../schema/schema-ref.js";
+import type { FeatureContext } from "./context.js";
 import { inferFollowUp } from "./follow-up.js";
 import { replyObject } from "./guess.js";
 import { enveloped, inferInvocation } from "./invocation.js";
 import type { EphemeralOptions } from "./options.js";
-import type { Scope } from "./scope.js";
-import type { Choice } from "./select.js";
+import type { ChosenFeature } from "./select.js";
 
-type Opened = Choice<EphemeralOptions, SpecOperation>;
+type Opened = ChosenFeature<EphemeralOptions, SpecOperation>;
 
-export function buildEphemeral(scope: Scope, choice: Choice<EphemeralOptions>): InferredEphemeral {
+export function buildEphemeral(
+  scope: FeatureContext,
+  choice: ChosenFeature<EphemeralOptions>,
+): InferredEphemeral {
   const { name, origin } = choice;
   if (typeof origin === "string") return { kind: "lookup", name, resource: origin };
   return requestEphemeral(scope, { ...choice, origin });
 }
 
-function requestEphemeral(scope: Scope, choice: Opened): InferredEphemeral {
+function requestEphemeral(scope: FeatureContext, choice: Opened): InferredEphemeral {
   const { renew, renewEvery, close, envelope } = choice.options ?? {};
   if ((renew === undefined) !== (renewEvery === undefined)) {
     scope.refuse(choice, "renew and renewEvery go together", "Give both, or neither.");
   }
   const reply = resultOf(scope, choice);
   const opening = inferInvocation(scope, choice, reply);
-  const { model, operation } = opening;
-  const site = (key: string): Opened => ({ ...choice, ref: child(choice.ref, key) });
+  const { block, operation } = opening;
+  const entry = (key: string): Opened => ({ ...choice, ref: child(choice.ref, key) });
   const text = `The object is at "${dotted(reply.path)}" in the reply.`;
   const isGuessed = envelope === undefined && reply.path.length > 0;
   return {
-    ...model,
+    ...block,
     open: operation,
-    ...(renew && { renew: inferFollowUp(scope, site("renew"), renew, opening), renewEvery }),
-    ...(close && { close: inferFollowUp(scope, site("close"), close, opening) }),
-    guesses: [...model.guesses, ...(isGuessed ? [{ about: ["open"], text }] : [])],
+    ...(renew && { renew: inferFollowUp(scope, entry("renew"), renew, opening), renewEvery }),
+    ...(close && { close: inferFollowUp(scope, entry("close"), close, opening) }),
+    guesses: [...block.guesses, ...(isGuessed ? [{ about: ["open"], text }] : [])],
   };
 }
 
-function resultOf(scope: Scope, choice: Opened): Unwrapped {
+function resultOf(scope: FeatureContext, choice: Opened): Unwrapped {
   const { reader } = scope.context;
   const { origin, ref, options: { envelope } = {} } = choice;
   const { source, reply, body } = origin;
@@ -62,7 +65,7 @@ function resultOf(scope: Scope, choice: Opened): Unwrapped {
 
 /** Where the spec shows no envelope, it describes the object itself. */
 function withDefaultEnvelope(
-  { context }: Scope,
+  { context }: FeatureContext,
   body: SchemaRef | undefined,
   guess: Unwrapped,
 ): Unwrapped {

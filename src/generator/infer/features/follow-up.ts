@@ -6,44 +6,44 @@ import { placeAt, operationNamed, noSuchParameter, noSuchField } from "../errors
 import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { parseWirePath } from "../resources/fields.js";
+import { type ParameterUse, soleUse, pathParameterOf } from "../resources/parameter-uses.js";
 import { buildRequest } from "../resources/request.js";
 import { singular } from "../resources/resource-name.js";
-import { type Slot, soleSlot, pathParameterOf } from "../resources/slots.js";
 import { attributeName, child } from "../schema/index.js";
 import { nothingAt } from "../schema/schema-ref.js";
 import { nameAt } from "../waiting/index.js";
-import { checkSendable, type Invocation, type Invoked } from "./invocation.js";
+import type { FeatureContext } from "./context.js";
+import { checkSendable, type BuiltInvocation, type Invoked } from "./invocation.js";
 import type { FollowUpOptions } from "./options.js";
-import type { Scope } from "./scope.js";
 
-/** A request that renews or closes what `opening` opened. `site.ref` is where it is stated. */
+/** This gives a request that renews or closes what `opening` opened. `entry.ref` is where it is stated. */
 export function inferFollowUp(
-  scope: Scope,
-  site: Invoked,
+  scope: FeatureContext,
+  entry: Invoked,
   given: string | FollowUpOptions,
-  opening: Invocation,
+  opening: BuiltInvocation,
 ): Operation {
   const options = typeof given === "string" ? { operation: given } : given;
-  const operation = operationNamed(scope.context, options.operation, site.ref);
-  checkSendable(scope, site, operation, options.mediaType);
+  const operation = operationNamed(scope.context, options.operation, entry.ref);
+  checkSendable(scope, entry, operation, options.mediaType);
   const stated = new Map(Object.entries(options.parameters ?? {}));
   const slots = slotsOf(scope, operation);
-  checkNames(scope, site, [...stated.keys()], slots);
+  checkNames(scope, entry, [...stated.keys()], slots);
 
-  const sources = new Map<Slot, ParameterSource>();
+  const sources = new Map<ParameterUse, ParameterSource>();
   for (const slot of slots) {
     const { name, required } = slot.parameter;
     const wish = stated.get(name);
     if (wish === undefined && (!required || isFilled(scope, slot.parameter, options))) continue;
     const source =
       wish === undefined
-        ? guessSource(scope, site, slot, opening)
+        ? guessSource(scope, entry, slot, opening)
         : typeof wish === "string"
-          ? statedSource(scope, site, name, wish, opening)
+          ? statedSource(scope, entry, name, wish, opening)
           : { value: String(wish.value) };
     if (source === undefined) {
       const reason = `nothing in ${opening.operation.source} gives "${name}" to ${operation.source}`;
-      scope.refuse(site, reason, "Name the field that holds it under parameters.");
+      scope.refuse(entry, reason, "Name the field that holds it under parameters.");
     }
     sources.set(slot, source);
   }
@@ -59,10 +59,11 @@ export function inferFollowUp(
   });
 }
 
-/** Its parameters, and the fields of its body. */
-function slotsOf({ context: { reader } }: Scope, operation: SpecOperation): Slot[] {
-  const slot = (parameter: SpecParameter): Slot => soleSlot(operation, parameter);
-
+function slotsOf(
+  { context: { reader } }: FeatureContext,
+  operation: SpecOperation,
+): ParameterUse[] {
+  const slot = (parameter: SpecParameter): ParameterUse => soleUse(operation, parameter);
   const body = reader.flatten(operation.body?.schema ?? nothingAt(operation));
   return [
     ...pathParameters(operation.template).map(({ name, position, noun }) => ({
@@ -77,16 +78,25 @@ function slotsOf({ context: { reader } }: Scope, operation: SpecOperation): Slot
   ];
 }
 
-function checkNames(scope: Scope, site: Invoked, stated: string[], slots: readonly Slot[]): void {
+function checkNames(
+  scope: FeatureContext,
+  entry: Invoked,
+  stated: string[],
+  slots: readonly ParameterUse[],
+): void {
   const names = slots.map(({ parameter }) => parameter.name);
   const name = stated.find((each) => !names.includes(each));
   if (name === undefined) return;
-  const place = placeAt(scope.context.reader, child(site.ref, "parameters", name).pointer);
+  const place = placeAt(scope.context.reader, child(entry.ref, "parameters", name).pointer);
   throw noSuchParameter(name, names, place);
 }
 
-/** By the runtime, or by a constant of the entry. */
-function isFilled({ context }: Scope, parameter: SpecParameter, options: FollowUpOptions): boolean {
+/** The runtime may fill a parameter, and so may a constant of the entry. */
+function isFilled(
+  { context }: FeatureContext,
+  parameter: SpecParameter,
+  options: FollowUpOptions,
+): boolean {
   const { name, in: place } = parameter;
   if (place === "path") return false;
   if (place === "body") return Object.hasOwn(options.fields ?? {}, name);
@@ -96,10 +106,10 @@ function isFilled({ context }: Scope, parameter: SpecParameter, options: FollowU
 }
 
 function guessSource(
-  scope: Scope,
+  scope: FeatureContext,
   { origin }: Invoked,
-  { parameter: { name }, position, noun }: Slot,
-  { model, inPath }: Invocation,
+  { parameter: { name }, position, noun }: ParameterUse,
+  { block, inPath }: BuiltInvocation,
 ): ParameterSource | undefined {
   const global = scope.context.globals.get(name);
   if (global !== undefined) return `provider.${global}`;
@@ -107,7 +117,7 @@ function guessSource(
   if (shared) return inPath.get(shared.name);
   const wanted = attributeName(name);
   const field = (word: string): string | undefined =>
-    model.attributes.find(
+    block.attributes.find(
       (each) => each.mode !== "carried" && attributeName(specNameOf(each)) === word,
     )?.name;
   // The opening's own `{id}` is another object's.
@@ -117,15 +127,14 @@ function guessSource(
 }
 
 function statedSource(
-  scope: Scope,
-  site: Invoked,
+  scope: FeatureContext,
+  entry: Invoked,
   name: string,
   field: string,
-  { model, inPath }: Invocation,
+  { block, inPath }: BuiltInvocation,
 ): ParameterSource {
-  const found = nameAt(model.attributes, parseWirePath(field)) ?? inPath.get(field);
+  const found = nameAt(block.attributes, parseWirePath(field)) ?? inPath.get(field);
   if (found !== undefined) return found;
-
-  const place = placeAt(scope.context.reader, child(site.ref, "parameters", name).pointer);
-  throw noSuchField(name, field, [...model.attributes.map(specNameOf), ...inPath.keys()], place);
+  const place = placeAt(scope.context.reader, child(entry.ref, "parameters", name).pointer);
+  throw noSuchField(name, field, [...block.attributes.map(specNameOf), ...inPath.keys()], place);
 }

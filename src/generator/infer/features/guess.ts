@@ -10,13 +10,13 @@ import { nounOf } from "../resources/families.js";
 import { fieldsOf } from "../resources/fields.js";
 import { resourceName, snakeWords } from "../resources/resource-name.js";
 import { attributeName } from "../schema/index.js";
-import { type Scope, verbOf } from "./scope.js";
+import { type FeatureContext, verbOf } from "./context.js";
 import { type Proposal, activateActionName } from "./select.js";
 
-export interface Guesses {
+export interface Proposals {
   readonly actions: readonly Proposal[];
   readonly ephemeralResources: readonly Proposal[];
-  /** Why an operation that looks like an action is none. */
+  /** This says why an operation that looks like an action is none. */
   readonly reasons: ReadonlyMap<SpecOperation, string>;
 }
 
@@ -24,10 +24,10 @@ const ONLY_ASKS =
   /(^|_)(search|query|queries|lookup|count|find|preview|render|markdown|markup|graphql|introspect)(_|$)|^(list|get)(_|$)/;
 const ACTION_LOG = /^actions?$/;
 
-/** @param unused The operations that no resource uses, as `METHOD path`. */
-export function guessFeatures(scope: Scope, unused: ReadonlySet<string>): Guesses {
-  const { candidates, resources, dataSources } = scope.inferred;
-  const ofResources = new Set(candidates.flatMap(({ operations }) => operations));
+/** `unused` holds the operations that no resource uses, as `METHOD path`. */
+export function proposeFeatures(scope: FeatureContext, unused: ReadonlySet<string>): Proposals {
+  const { selectables, resources, dataSources } = scope.inferred;
+  const ofResources = new Set(selectables.flatMap(({ operations }) => operations));
   const read = new Set(dataSources.map(({ operation }) => operation.source));
   const versions = resources.flatMap(({ versioning }) =>
     versioning ? [`${shapeOfSource(sourceOf(versioning.versions.list))}/`] : [],
@@ -76,18 +76,22 @@ function shapeOfSource(source: string): string {
   return shapeOf(parsePath(source.slice(source.indexOf(" ") + 1)).segments);
 }
 
-/** Empty where the path ends in a parameter. */
+/** The word is empty where the path ends in a parameter. */
 function lastWord({ template: { segments } }: SpecOperation): string {
   const last = segments.at(-1);
   return snakeWords(verbOf(last) ?? (last && !isParameter(last) ? last.text : ""));
 }
 
-function isRead({ context }: Scope, { template }: SpecOperation): boolean {
+function isRead({ context }: FeatureContext, { template }: SpecOperation): boolean {
   return context.operations.at("GET", template.segments, template.variant) !== undefined;
 }
 
 /** An action gives no result, so an operation is none if its reply is the point of it. */
-function whyNoAction(scope: Scope, operation: SpecOperation, word: string): string | undefined {
+function whyNoAction(
+  scope: FeatureContext,
+  operation: SpecOperation,
+  word: string,
+): string | undefined {
   const secret = secretIn(scope, operation);
   if (secret !== undefined) {
     return `an action would lose "${secret}" of its reply; it may suit x-terraform.ephemeralResources`;
@@ -97,17 +101,19 @@ function whyNoAction(scope: Scope, operation: SpecOperation, word: string): stri
     : undefined;
 }
 
-/** The object in an operation's reply. */
-export function replyObject({ context }: Scope, { reply, template }: SpecOperation): Unwrapped {
+export function replyObject(
+  { context }: FeatureContext,
+  { reply, template }: SpecOperation,
+): Unwrapped {
   return unwrap(context.reader, reply?.schema, { noun: nounOf(template) });
 }
 
-/** The name of a secret that the reply holds, and that neither the request nor its resource does. */
-function secretIn(scope: Scope, operation: SpecOperation): string | undefined {
+/** This gives the name of a secret that the reply holds, and that neither the request nor its resource does. */
+function secretIn(scope: FeatureContext, operation: SpecOperation): string | undefined {
   const { reader } = scope.context;
   if (!operation.reply?.schema) return undefined;
   const given = fieldsOf(reader, operation.body?.schema);
-  const stored = scope.ownerOf(operation)?.plan.object.read;
+  const stored = scope.ownerOf(operation)?.mapping.object.read;
   const fields = [...fieldsOf(reader, replyObject(scope, operation).schema)].filter(
     ([name]) => !given.has(name) && !stored?.has(name),
   );

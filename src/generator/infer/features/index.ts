@@ -3,23 +3,23 @@ import { sourceOf } from "../../../definition/operation.js";
 import { operationsByRole } from "../../../definition/visit.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { InferredFeatures } from "../inferred-provider.js";
-import type { Context } from "../resources/context.js";
+import type { SpecContext } from "../resources/context.js";
 import { child, type SchemaRef } from "../schema/index.js";
 import { buildAction } from "./action.js";
+import { type FeatureInputs, FeatureContext } from "./context.js";
 import { buildEphemeral } from "./ephemeral.js";
-import { guessFeatures } from "./guess.js";
+import { proposeFeatures } from "./guess.js";
 import { inferListResources } from "./list-resources.js";
 import type { FeatureOptions } from "./options.js";
-import { type Inferred, Scope } from "./scope.js";
-import { type Choice, type Origin, select, type Selection } from "./select.js";
+import { type ChosenFeature, type FeatureOrigin, select, type FeatureSelection } from "./select.js";
 
 export interface FeatureResult extends InferredFeatures {
-  /** Without those that a feature uses. */
+  /** Those that a feature uses are not among them. */
   readonly unusedOperations: readonly UnusedOperation[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** The names of the features that have an entry, which `--only` can ask for. */
+/** This gives the names of the features that have an entry, which `--only` can ask for. */
 export function statedFeatures({ actions, ephemeralResources }: FeatureOptions): string[] {
   return [actions, ephemeralResources]
     .flatMap((entries) => Object.entries<unknown>(entries ?? {}))
@@ -28,19 +28,19 @@ export function statedFeatures({ actions, ephemeralResources }: FeatureOptions):
 
 /** `ref` is the root `x-terraform`, and `options` what it holds. */
 export function inferFeatures(
-  context: Context,
-  inferred: Inferred & Pick<FeatureResult, "unusedOperations">,
+  context: SpecContext,
+  inferred: FeatureInputs & Pick<FeatureResult, "unusedOperations">,
   options: FeatureOptions,
   ref: SchemaRef,
 ): FeatureResult {
-  const scope = new Scope(context, inferred);
+  const scope = new FeatureContext(context, inferred);
   const unused = new Set(inferred.unusedOperations.map(({ operation }) => operation));
-  const guesses = guessFeatures(scope, unused);
+  const guesses = proposeFeatures(scope, unused);
 
-  const reasons = new Map<Origin, string>(guesses.reasons);
+  const reasons = new Map<FeatureOrigin, string>(guesses.reasons);
   const buildAll = <Options, Model>(
-    selection: Selection<Options>,
-    build: (scope: Scope, choice: Choice<Options>) => Model,
+    selection: FeatureSelection<Options>,
+    build: (scope: FeatureContext, choice: ChosenFeature<Options>) => Model,
   ): Model[] => {
     for (const [origin, reason] of selection.reasons) reasons.set(origin, reason);
     return selection.choices.flatMap((choice) => {

@@ -1,5 +1,5 @@
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
-import { type Arguments, inferArguments } from "../data-sources/arguments.js";
+import { type QueryArguments, inferArguments } from "../data-sources/arguments.js";
 import { placeAt, noSuchField } from "../errors.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredInvocation } from "../inferred-provider.js";
@@ -10,21 +10,25 @@ import { dotted, fieldsOf, parseWirePath, schemaAt } from "../resources/fields.j
 import { defaultRefusals } from "../resources/replies.js";
 import { buildRequest } from "../resources/request.js";
 import { child, entries, inferAttributes, type SchemaRef } from "../schema/index.js";
+import type { FeatureContext, FeatureEntry } from "./context.js";
 import type { InvocationOptions } from "./options.js";
-import type { Scope, Subject } from "./scope.js";
-import type { Choice } from "./select.js";
+import type { ChosenFeature } from "./select.js";
 
-export type Invoked = Choice<InvocationOptions, SpecOperation>;
+export type Invoked = ChosenFeature<InvocationOptions, SpecOperation>;
 
-export interface Invocation {
-  readonly model: InferredInvocation;
+export interface BuiltInvocation {
+  readonly block: InferredInvocation;
   readonly operation: Operation;
-  /** What fills each parameter of the path, by its name in the spec. */
+  /** This says what fills each parameter of the path, by its name in the spec. */
   readonly inPath: ReadonlyMap<string, ParameterSource>;
 }
 
-/** One request, with an argument for each parameter and field. `reply` adds computed attributes. */
-export function inferInvocation(scope: Scope, choice: Invoked, reply?: Unwrapped): Invocation {
+/** This gives one request, with an argument for each parameter and field. `reply` adds computed attributes. */
+export function inferInvocation(
+  scope: FeatureContext,
+  choice: Invoked,
+  reply?: Unwrapped,
+): BuiltInvocation {
   const { name, origin, options = {}, ref } = choice;
   checkSendable(scope, choice, origin, options.mediaType);
   const body = enveloped(
@@ -39,7 +43,7 @@ export function inferInvocation(scope: Scope, choice: Invoked, reply?: Unwrapped
   const taken = [...inputs.parameters, ...inputs.filters].map((each) => each.name);
   const description = options.description ?? origin.description;
   return {
-    model: {
+    block: {
       kind: "request",
       name,
       ...(description !== undefined && { description }),
@@ -53,8 +57,8 @@ export function inferInvocation(scope: Scope, choice: Invoked, reply?: Unwrapped
 }
 
 export function checkSendable(
-  scope: Scope,
-  subject: Subject,
+  scope: FeatureContext,
+  subject: FeatureEntry,
   { source, unwritableBody, dangling: [broken] }: SpecOperation,
   mediaType: string | undefined,
 ): void {
@@ -64,7 +68,6 @@ export function checkSendable(
   scope.refuse(subject, reason, "If the API takes JSON too, add that body with an overlay.");
 }
 
-/** A request whose parameters are not yet filled. */
 function requestOf(
   operation: SpecOperation,
   { query, headers, fields, mediaType, idempotent, idempotencyKey }: InvocationOptions,
@@ -74,9 +77,9 @@ function requestOf(
   return buildRequest(operation, new Map(), { options, ...envelopes });
 }
 
-/** What a body holds at the path that `key` of an entry states. */
+/** This gives what a body holds at the path that `key` of an entry states. */
 export function enveloped(
-  { context: { reader } }: Scope,
+  { context: { reader } }: FeatureContext,
   body: SchemaRef | undefined,
   stated: string | false | undefined,
   ref: SchemaRef,
@@ -89,7 +92,11 @@ export function enveloped(
   throw noSuchField(key, dotted(path), fields.keys(), placeAt(reader, child(ref, key).pointer));
 }
 
-function argumentsOf(scope: Scope, choice: Invoked, { idempotencyKey }: Operation): Arguments {
+function argumentsOf(
+  scope: FeatureContext,
+  choice: Invoked,
+  { idempotencyKey }: Operation,
+): QueryArguments {
   const { name, origin, ref, options: { query, headers, parameters } = {} } = choice;
   const options = { read: { query, headers }, parameters };
   const resource = scope.ownerOf(origin)?.resource;
@@ -101,7 +108,7 @@ function argumentsOf(scope: Scope, choice: Invoked, { idempotencyKey }: Operatio
 }
 
 function attributesOf(
-  scope: Scope,
+  scope: FeatureContext,
   { name, ref, options }: Invoked,
   body: Unwrapped,
   read: SchemaRef | undefined,

@@ -14,16 +14,16 @@ import type {
   InferredListResource,
   InferredResource,
 } from "../inferred-provider.js";
-import { type Fields, fieldsOf, itemsOf, schemaAt } from "../resources/fields.js";
+import { type FieldSchemas, fieldsOf, itemsOf, schemaAt } from "../resources/fields.js";
 import { child, type SchemaRef } from "../schema/index.js";
+import type { FeatureContext, FeatureEntry } from "./context.js";
 import type { FeatureOptions } from "./options.js";
-import type { Scope, Subject } from "./scope.js";
 
 const KIND = "list resource";
 
-/** One for each resource whose list data source gives the identity of its objects. */
+/** This gives one for each resource whose list data source gives the identity of its objects. */
 export function inferListResources(
-  scope: Scope,
+  scope: FeatureContext,
   entries: NonNullable<FeatureOptions["listResources"]>,
   ref: SchemaRef,
 ): InferredListResource[] {
@@ -36,7 +36,7 @@ export function inferListResources(
     const { name } = resource;
     const wish = stated.get(name) ?? (stated.get("*") === false ? false : undefined);
     if (wish === false) return [];
-    const subject: Subject = { kind: KIND, name, ref: child(ref, name) };
+    const subject: FeatureEntry = { kind: KIND, name, ref: child(ref, name) };
     const usable =
       wish === undefined
         ? (lists.get(name) ?? []).filter(
@@ -47,8 +47,12 @@ export function inferListResources(
   });
 }
 
-function checkNames(scope: Scope, stated: ReadonlyMap<string, unknown>, ref: SchemaRef): [] {
-  const names = scope.inferred.candidates.map(({ name }) => name);
+function checkNames(
+  scope: FeatureContext,
+  stated: ReadonlyMap<string, unknown>,
+  ref: SchemaRef,
+): [] {
+  const names = scope.inferred.selectables.map(({ name }) => name);
   const remedy = "A list resource has the name of its resource.";
   const problems = [...stated]
     .filter(([name, wish]) => !names.includes(name) && !(name === "*" && wish === false))
@@ -63,8 +67,8 @@ function checkNames(scope: Scope, stated: ReadonlyMap<string, unknown>, ref: Sch
 }
 
 function statedSource(
-  scope: Scope,
-  subject: Subject,
+  scope: FeatureContext,
+  subject: FeatureEntry,
   resource: InferredResource,
   wish: string,
 ): InferredDataSource[] {
@@ -81,9 +85,9 @@ function statedSource(
   return obstacle ? scope.refuse(subject, obstacle, remedy) : [source];
 }
 
-/** Why the elements of a list could not be imported by identity. */
+/** This says why the elements of a list could not be imported by identity. */
 function obstacleOf(
-  scope: Scope,
+  scope: FeatureContext,
   resource: InferredResource,
   source: InferredDataSource,
 ): string | undefined {
@@ -120,8 +124,11 @@ function attributesAlong(
   return [found, ...(type.kind === "object" ? attributesAlong(type.attributes, rest) : [])];
 }
 
-/** None where the spec does not describe an element. */
-function elementFields({ context }: Scope, { operation }: InferredDataSource): Fields {
+/** There are none where the spec does not describe an element. */
+function elementFields(
+  { context }: FeatureContext,
+  { operation }: InferredDataSource,
+): FieldSchemas {
   const { reader, operations } = context;
   const reply = operations.named(sourceOf(operation))?.reply?.schema;
   const list = schemaAt(reader, reply, operation.envelope ?? []);

@@ -20,7 +20,7 @@ const invocationOptions = z.strictObject({
   ...request,
   description: z.string().optional(),
   requestEnvelope: envelope,
-  /** A parameter's name as an argument, a constant for it, or false to leave it out. */
+  /** A value is the argument's name, a constant, or false to leave the parameter out. */
   parameters: z.record(z.string(), z.union([z.string(), z.literal(false), constant])).optional(),
   attributes: z.record(z.string(), attributeOverride).optional(),
 });
@@ -32,7 +32,7 @@ export type ActionOptions = z.infer<typeof actionOptions>;
 const followUpOptions = z.strictObject({
   ...request,
   operation: z.string(),
-  /** For a parameter or a field of the body: the field or parameter of the opening, or a constant. */
+  /** Each parameter or body field takes a field or parameter of the opening, or a constant. */
   parameters: z.record(z.string(), z.union([z.string(), constant])).optional(),
 });
 export type FollowUpOptions = z.infer<typeof followUpOptions>;
@@ -47,14 +47,13 @@ const ephemeralOptions = invocationOptions.extend({
 export type EphemeralOptions = z.infer<typeof ephemeralOptions>;
 
 /** An entry is false, an operation, the resource to make it from, or the long form. */
-function entriesOf<Options>(options: z.ZodType<Options>): z.ZodType<Entries<Options>> {
+function entriesOf<Options>(options: z.ZodType<Options>): z.ZodType<StatedFeatures<Options>> {
   const ofResource = z.strictObject({ resource: z.string() });
   return z.record(z.string(), z.union([z.literal(false), z.string(), options, ofResource]));
 }
-export type Entry<Options> = string | Options | { readonly resource: string };
-export type Entries<Options> = Readonly<Record<string, Entry<Options> | false>>;
+export type StatedFeature<Options> = string | Options | { readonly resource: string };
+export type StatedFeatures<Options> = Readonly<Record<string, StatedFeature<Options> | false>>;
 
-/** Keys of the root `x-terraform`. */
 export const featureOptions = {
   actions: entriesOf(actionOptions).optional(),
   ephemeralResources: entriesOf(ephemeralOptions).optional(),

@@ -8,43 +8,42 @@ import type { SpecOperation } from "../operations/spec-operation.js";
 import { child, type SchemaRef } from "../schema/index.js";
 import { BLOCK_NAME } from "../schema/names.js";
 import { nothingAt } from "../schema/schema-ref.js";
-import type { Entries, Entry, InvocationOptions } from "./options.js";
-import type { Scope, Subject } from "./scope.js";
+import type { FeatureContext, FeatureEntry } from "./context.js";
+import type { StatedFeatures, StatedFeature, InvocationOptions } from "./options.js";
 
-/** What a feature is made from: an operation, or the name of a resource. */
-export type Origin = SpecOperation | string;
+/** This is what a feature is made from: an operation, or the name of a resource. */
+export type FeatureOrigin = SpecOperation | string;
 
 export interface Proposal {
   readonly name: string;
-  readonly origin: Origin;
+  readonly origin: FeatureOrigin;
 }
 
-export interface Choice<Options, From = Origin> extends Subject {
+export interface ChosenFeature<Options, From = FeatureOrigin> extends FeatureEntry {
   readonly origin: From;
-  /** Absent for one that is only inferred. */
+  /** One that is only inferred has none. */
   readonly options?: Options;
 }
 
-export interface Selection<Options> {
-  /** Sorted by name. */
-  readonly choices: readonly Choice<Options>[];
-  /** Why each other guess is not generated. */
-  readonly reasons: ReadonlyMap<Origin, string>;
+export interface FeatureSelection<Options> {
+  readonly choices: readonly ChosenFeature<Options>[];
+  /** This says why each other guess is not generated. */
+  readonly reasons: ReadonlyMap<FeatureOrigin, string>;
 }
 
 const ALL = "*";
 
-/** Joins what is inferred with the author's entries, which `ref` holds. */
+/** This joins what is inferred with the author's entries, which `ref` holds. */
 export function select<Options extends InvocationOptions>(
-  scope: Scope,
+  scope: FeatureContext,
   kind: FeatureKind,
   guesses: readonly Proposal[],
-  entries: Entries<Options>,
+  entries: StatedFeatures<Options>,
   ref: SchemaRef,
-): Selection<Options> {
-  const reasons = new Map<Origin, string>();
+): FeatureSelection<Options> {
+  const reasons = new Map<FeatureOrigin, string>();
   const stated = Object.entries(entries).flatMap(([name, entry]) =>
-    scope.attempt((): Choice<Options>[] => {
+    scope.attempt((): ChosenFeature<Options>[] => {
       const subject = { kind, name, ref: child(ref, name) };
       if (entry !== false) return [statedChoice(scope, subject, entry, guesses)];
       if (isOfAbsentResource(scope, name)) return [];
@@ -58,7 +57,7 @@ export function select<Options extends InvocationOptions>(
   const free = guesses.filter(({ origin }) => !claimed.has(origin) && !reasons.has(origin));
   const byName = groupBy([...stated, ...free], ({ name }) => [name]);
 
-  const inferred = free.flatMap(({ name, origin }): Choice<Options>[] => {
+  const inferred = free.flatMap(({ name, origin }): ChosenFeature<Options>[] => {
     const choice = {
       kind,
       name,
@@ -82,8 +81,8 @@ export function select<Options extends InvocationOptions>(
   return { choices: choices.sort((a, b) => (a.name < b.name ? -1 : 1)), reasons };
 }
 
-/** `--only` keeps a feature with its resource. One that has an entry, or no resource, also by name. */
-function keeps(scope: Scope, { name, origin, options }: Choice<unknown>): boolean {
+/** `--only` keeps a feature with its resource, and by name if it has an entry or no resource. */
+function keeps(scope: FeatureContext, { name, origin, options }: ChosenFeature<unknown>): boolean {
   if (typeof origin === "string") return scope.resources.has(origin);
   const owner = scope.ownerOf(origin);
   if (owner?.resource) return true;
@@ -91,11 +90,11 @@ function keeps(scope: Scope, { name, origin, options }: Choice<unknown>): boolea
 }
 
 function statedChoice<Options extends InvocationOptions>(
-  scope: Scope,
-  subject: Subject,
-  entry: Entry<Options>,
+  scope: FeatureContext,
+  subject: FeatureEntry,
+  entry: StatedFeature<Options>,
   guesses: readonly Proposal[],
-): Choice<Options> {
+): ChosenFeature<Options> {
   if (!BLOCK_NAME.test(subject.name)) {
     const remedy = "Use lower-case letters, digits and underscores.";
     scope.refuse(subject, "its name is not valid", remedy);
@@ -124,8 +123,8 @@ function statedChoice<Options extends InvocationOptions>(
 }
 
 /** Nothing is inferred from a resource that `--only` leaves out, but its entries are still right. */
-function isOfAbsentResource({ inferred, resources }: Scope, name: string): boolean {
-  return inferred.candidates.some(
+function isOfAbsentResource({ inferred, resources }: FeatureContext, name: string): boolean {
+  return inferred.selectables.some(
     (each) =>
       !resources.has(each.name) && [each.name, activateActionName(each.name)].includes(name),
   );
@@ -139,8 +138,8 @@ function isEmpty(entry: object): boolean {
   return Object.keys(entry).length === 0;
 }
 
-function known(scope: Scope, subject: Subject, resource: string): string {
-  const names = scope.inferred.candidates.flatMap((each) =>
+function known(scope: FeatureContext, subject: FeatureEntry, resource: string): string {
+  const names = scope.inferred.selectables.flatMap((each) =>
     each.kind === "ready" ? [each.name] : [],
   );
   if (names.includes(resource)) return resource;
@@ -150,8 +149,8 @@ function known(scope: Scope, subject: Subject, resource: string): string {
 }
 
 function named(
-  scope: Scope,
-  { kind, name, ref }: Subject,
+  scope: FeatureContext,
+  { kind, name, ref }: FeatureEntry,
   guesses: readonly Proposal[],
 ): Proposal[] {
   const found = guesses.filter((guess) => guess.name === name);

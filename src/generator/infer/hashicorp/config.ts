@@ -3,7 +3,7 @@ import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.j
 import { readSourceFile, type SourceFile } from "../../load/source-file.js";
 import { checkExtension, rootRef } from "../schema/index.js";
 
-/** The format of HashiCorp's `generator_config.yml`. An empty YAML value counts as absent. */
+/** This is the format of HashiCorp's `generator_config.yml`. An empty YAML value counts as absent. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type
 function configSchema(object: typeof z.object) {
   const operation = object({ path: z.string(), method: z.string() });
@@ -31,17 +31,17 @@ function configSchema(object: typeof z.object) {
   });
 }
 
-export type Config = z.infer<ReturnType<typeof configSchema>>;
-export type ResourceConfig = NonNullable<Config["resources"]>[string];
+export type HashicorpConfig = z.infer<ReturnType<typeof configSchema>>;
+export type ResourceConfig = NonNullable<HashicorpConfig["resources"]>[string];
 export type SchemaConfig = ResourceConfig["schema"];
 
 export interface ConfigFile {
-  readonly config: Config;
+  readonly config: HashicorpConfig;
   readonly source: SourceFile;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Throws a `DiagnosticError`. HashiCorp's generator passes over unknown keys, so they only warn. */
+/** HashiCorp's generator passes over unknown keys, so they only warn. Other faults throw. */
 export function readHashicorpConfig(path: string): ConfigFile {
   const source = readSourceFile(path);
   const root = rootRef(source.data);

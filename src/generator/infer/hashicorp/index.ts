@@ -12,15 +12,15 @@ import { Translation } from "./translate.js";
 
 const EXTENSION = "x-terraform";
 
-/** The spec as if its `x-terraform` said what the configuration does. What it does say wins. */
+/** This gives the spec as if its `x-terraform` said what the configuration does. What it does say wins. */
 export function withHashicorpConfig(spec: LoadedSpec, path: string): LoadedSpec {
   const file = readHashicorpConfig(path);
   markSets(spec.document);
   const reader = new SchemaReader(spec);
   const operations = new OperationIndex(readOperations(reader));
   const globals = [own(spec.document[EXTENSION], "globals")].flat();
-  const translate = (drafted?: InferredBlocks): LoadedSpec => {
-    const translation = new Translation(file, reader, operations, globals, drafted);
+  const translate = (inferred?: InferredBlocks): LoadedSpec => {
+    const translation = new Translation(file, reader, operations, globals, inferred);
     const translated = {
       infer: false,
       resources: translation.resources(),

@@ -14,37 +14,36 @@ import { wirePathOf } from "./attribute-paths.js";
 import type { ConfigFile, ResourceConfig, SchemaConfig } from "./config.js";
 
 type Section = "resources" | "data_sources";
-type Entries = Record<string, Record<string, unknown>>;
+type TranslatedEntries = Record<string, Record<string, unknown>>;
 type Location = ResourceConfig["read"];
 
-/** What an entry gives before its `schema` settings apply. */
-interface Draft {
+interface PlainBlock {
   readonly attributes: readonly InferredAttribute[];
   readonly requests: readonly Operation[];
 }
 
-const sourceOf = ({ method, path }: Location): string => `${method.toUpperCase()} ${path}`;
+const operationText = ({ method, path }: Location): string => `${method.toUpperCase()} ${path}`;
 
-/** Turns the configuration's entries into those of `x-terraform`. */
+/** This turns the configuration's entries into those of `x-terraform`. */
 export class Translation {
   readonly diagnostics: Diagnostic[] = [];
 
-  /** Ignores and overrides are held against `drafted`, the provider that is inferred without them. */
+  /** Ignores and overrides are held against `inferred`, the provider that is inferred without them. */
   constructor(
     private readonly file: ConfigFile,
     private readonly reader: SchemaReader,
     private readonly operations: OperationIndex,
-    /** Parameters that the provider block sets. */
+    /** These are parameters that the provider block sets. */
     private readonly globals: readonly unknown[],
-    private readonly drafted?: InferredBlocks,
+    private readonly inferred?: InferredBlocks,
   ) {}
 
-  resources(): Entries {
+  resources(): TranslatedEntries {
     const entries = Object.entries(this.file.config.resources ?? {});
     return Object.fromEntries(entries.map(([name, entry]) => [name, this.#resource(name, entry)]));
   }
 
-  dataSources(): Entries {
+  dataSources(): TranslatedEntries {
     const entries = Object.entries(this.file.config.data_sources ?? {});
     return Object.fromEntries(
       entries.map(([name, { read, schema }]) => [name, this.#dataSource(name, read, schema)]),
@@ -53,15 +52,15 @@ export class Translation {
 
   #resource(name: string, entry: ResourceConfig): Record<string, unknown> {
     const { create, read, update, delete: remove, schema } = entry;
-    const model = this.drafted?.resources.find((each) => each.name === name);
-    const { operations: built } = model ?? {};
+    const block = this.inferred?.resources.find((each) => each.name === name);
+    const { operations: built } = block ?? {};
     const requests = [built?.create, built?.read, built?.update].flatMap((it) => it ?? []);
     const needed = this.#parameters(create, read, update, remove).filter(({ needed }) => needed);
     const isNeeded = (word: string): boolean => needed.some((each) => each.name === word);
     const attributes = this.#attributes(
       ["resources", name],
       schema,
-      model && { attributes: model.attributes, requests },
+      block && { attributes: block.attributes, requests },
       // Optional parameters are no attributes here, so ignoring one is already done.
       this.#parameters(create, read).map((each) => each.name),
       isNeeded,
@@ -69,43 +68,43 @@ export class Translation {
     const fields = this.#fieldNames(create, read);
     const parameters = new Map<string, string>();
     for (const [parameter, alias] of Object.entries(schema?.attributes?.aliases ?? {})) {
-      const input = model?.attributes.find(
+      const input = block?.attributes.find(
         ({ name, options }) => options.wire === false && name === attributeName(parameter),
       );
       if (isNeeded(parameter) && fields.has(alias)) parameters.set(parameter, alias);
       else if (input) attributes.set(parameter, { name: attributeName(alias) });
-      else if (model) {
+      else if (block) {
         const at = ["resources", name, "schema", "attributes", "aliases", parameter];
         this.#unused(at, `The alias of "${parameter}"`, "no attribute is that parameter");
       }
     }
     return {
-      create: sourceOf(create),
-      read: sourceOf(read),
-      update: update ? sourceOf(update) : false,
-      delete: remove ? sourceOf(remove) : false,
+      create: operationText(create),
+      read: operationText(read),
+      update: update ? operationText(update) : false,
+      delete: remove ? operationText(remove) : false,
       ...(parameters.size > 0 && { parameters: Object.fromEntries(parameters) }),
       ...(attributes.size > 0 && { attributes: Object.fromEntries(attributes) }),
     };
   }
 
   #dataSource(name: string, read: Location, schema: SchemaConfig): Record<string, unknown> {
-    const model = this.drafted?.dataSources?.find((each) => each.name === name);
-    const resource = this.drafted?.resources.find((each) => each.name === model?.resource);
+    const block = this.inferred?.dataSources?.find((each) => each.name === name);
+    const resource = this.inferred?.resources.find((each) => each.name === block?.resource);
     const declared = this.#parameters(read);
     const names = declared.map((each) => each.name);
     const inPath = (word: string): boolean => declared.some((it) => it.name === word && it.inPath);
-    const draft: Draft | undefined = model && {
-      attributes: [...(resource?.attributes ?? []), ...model.attributes],
+    const plain: PlainBlock | undefined = block && {
+      attributes: [...(resource?.attributes ?? []), ...block.attributes],
       // HashiCorp's generator names a bare array after the data source.
-      requests: [model.operation, { method: "GET", path: "", envelope: [name] }],
+      requests: [block.operation, { method: "GET", path: "", envelope: [name] }],
     };
-    const attributes = this.#attributes(["data_sources", name], schema, draft, names, inPath);
+    const attributes = this.#attributes(["data_sources", name], schema, plain, names, inPath);
     // There a data source is mapped apart from its resource, so the resource's ignores do not count.
     for (const each of Object.values(this.file.config.resources ?? {})) {
-      if (!draft || !each.read.path.startsWith(read.path)) continue;
+      if (!plain || !each.read.path.startsWith(read.path)) continue;
       for (const location of each.schema?.ignores ?? []) {
-        const path = wirePathOf(location, draft.attributes, draft.requests);
+        const path = wirePathOf(location, plain.attributes, plain.requests);
         if (path !== undefined) attributes.set(path, { ignore: false, ...attributes.get(path) });
       }
     }
@@ -124,24 +123,24 @@ export class Translation {
       if (names.includes(word) && !inPath(word)) parameters.set(word, false);
     }
     return {
-      read: sourceOf(read),
+      read: operationText(read),
       parameters: Object.fromEntries(parameters),
       attributes: Object.fromEntries(attributes),
     };
   }
 
-  /** The `attributes` of an entry, from its ignores and overrides. */
+  /** This gives the `attributes` of an entry, from its ignores and overrides. */
   #attributes(
     entry: [Section, string],
     schema: SchemaConfig,
-    draft: Draft | undefined,
+    plain: PlainBlock | undefined,
     parameters: readonly string[],
     isNeeded: (parameter: string) => boolean,
   ): Map<string, object> {
     const attributes = new Map<string, object>();
-    if (!draft) return attributes;
+    if (!plain) return attributes;
     const pathOf = (location: string): string | undefined =>
-      wirePathOf(location, draft.attributes, draft.requests);
+      wirePathOf(location, plain.attributes, plain.requests);
     for (const [location, override] of Object.entries(schema?.attributes?.overrides ?? {})) {
       const [path, description] = [pathOf(location), override?.description];
       const at = [...entry, "schema", "attributes", "overrides", location];
@@ -163,7 +162,7 @@ export class Translation {
     ...locations: (Location | null | undefined)[]
   ): { name: string; inPath: boolean; needed: boolean }[] {
     return locations.flatMap((location) => {
-      const operation = location && this.operations.named(sourceOf(location));
+      const operation = location && this.operations.named(operationText(location));
       if (!operation) return [];
       return [
         ...pathParameters(operation.template).map(({ name }) => ({
@@ -178,10 +177,9 @@ export class Translation {
     });
   }
 
-  /** Those of the object in any request or reply. */
   #fieldNames(...locations: Location[]): Set<string> {
     const names = locations.flatMap((location) => {
-      const operation = this.operations.named(sourceOf(location));
+      const operation = this.operations.named(operationText(location));
       if (!operation) return [];
       return [operation.body, operation.reply].flatMap((body) => [
         ...fieldsOf(

@@ -6,12 +6,10 @@ const FORM = /^application\/x-www-form-urlencoded/i;
 const MULTIPART = /^multipart\/form-data/i;
 const ANY = /^(\*|application)\/\*(\+json)?$/;
 
-/** The best of a reply's media types that holds JSON. */
 export function replyMediaType(offered: readonly string[]): string | undefined {
   return firstMatch(offered, [PLAIN_JSON, JSON_TYPE, ANY]);
 }
 
-/** The best of a request's media types that the runtime can write. */
 export function requestMediaType(offered: readonly string[]): string | undefined {
   const wholeObjects = offered.filter((type) => !JSON_PATCH.test(type));
   return firstMatch(wholeObjects, [PLAIN_JSON, MERGE_PATCH, JSON_TYPE, ANY, FORM, MULTIPART]);
@@ -29,7 +27,7 @@ export function isMultipart(type: string): boolean {
   return MULTIPART.test(type);
 }
 
-/** Whether the runtime's default, `application/json`, serves for it. */
+/** This says whether the runtime's default, `application/json`, serves for it. */
 export function isPlainJson(type: string): boolean {
   return PLAIN_JSON.test(type) || ANY.test(type);
 }

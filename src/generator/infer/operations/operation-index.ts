@@ -4,7 +4,7 @@ import { nearestWord } from "../../util/nearest-word.js";
 import { type Segment, shapeOf } from "./path-template.js";
 import type { SpecOperation } from "./spec-operation.js";
 
-/** Finds a spec's operations by the shape of their path, or as an author names them. */
+/** This finds a spec's operations by the shape of their path, or as an author names them. */
 export class OperationIndex {
   readonly #byShape: ReadonlyMap<string, readonly SpecOperation[]>;
   readonly #byName = new Map<string, SpecOperation>();
@@ -28,7 +28,6 @@ export class OperationIndex {
     return found.find(sameSpelling) ?? found[0];
   }
 
-  /** By `METHOD path` or operationId. */
   named(text: string): SpecOperation | undefined {
     const tidy = text
       .trim()

@@ -1,27 +1,26 @@
 import { PLACEHOLDER, placeholdersIn } from "../../../definition/address.js";
 
 export interface Segment {
-  /** With every parameter written as `{name}`. */
   readonly text: string;
   readonly parameters: readonly string[];
 }
 
 export interface PathTemplate {
-  /** Without a `.json` ending. */
+  /** A `.json` ending is dropped. */
   readonly segments: readonly Segment[];
-  /** What follows `#`: one of several descriptions of the same URL. */
+  /** This is what follows `#`: one of several descriptions of the same URL. */
   readonly variant: string;
-  /** What goes on the wire, with every parameter written as `{name}`. */
+  /** This is what goes on the wire, with every parameter written as `{name}`. */
   readonly url: string;
-  /** A query that the spec wrote into the path. */
+  /** This is a query that the spec wrote into the path. */
   readonly query: string;
 }
 
 export interface PathParameter {
   readonly name: string;
-  /** The shape of the path up to here, which is the same however related paths name it. */
+  /** This is the shape of the path up to here, which is the same however related paths name it. */
   readonly position: string;
-  /** The literal segment before it, or `""`. */
+  /** This is the literal segment before it, or `""`. */
   readonly noun: string;
 }
 
@@ -41,7 +40,7 @@ export function isParameter(segment: Segment | undefined): boolean {
   return segment !== undefined && segment.parameters.length > 0;
 }
 
-/** Equal for paths that differ only in their parameters' names, a final `/` or `.json`. */
+/** The shape is equal for paths that differ only in parameter names, a final `/` or `.json`. */
 export function shapeOf(segments: readonly Segment[]): string {
   return segments.map(({ text }) => `/${text.replace(PLACEHOLDER, "{}")}`).join("");
 }
@@ -57,7 +56,7 @@ export function pathParameters({ segments }: Pick<PathTemplate, "segments">): Pa
   });
 }
 
-/** The path without the parameters that end it. */
+/** This gives the path without the parameters that end it. */
 export function collectionOf({ segments }: PathTemplate): readonly Segment[] {
   return segments.slice(0, segments.findLastIndex((segment) => !isParameter(segment)) + 1);
 }

@@ -10,7 +10,7 @@ import { isForm, isMultipart, jsonPatchMediaType, requestMediaType } from "./med
 
 export interface Content {
   readonly mediaType: string;
-  /** Absent where the spec does not describe it. */
+  /** It is absent where the spec does not describe the content. */
   readonly schema?: SchemaRef;
 }
 
@@ -38,7 +38,6 @@ export function contentOf(
   return schema.node === undefined ? { mediaType } : { mediaType, schema };
 }
 
-/** The best way to write a request's body, if the runtime has one. */
 export function readBody(
   reader: SchemaReader,
   request: Resolved,

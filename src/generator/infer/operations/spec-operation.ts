@@ -19,38 +19,35 @@ export interface SpecParameter {
   readonly required: boolean;
   readonly description?: string;
   readonly schema: SchemaRef;
-  /** What joins the elements of an array in a query. Without one, the parameter is repeated. */
+  /** This is what joins the elements of an array in a query. Without one, the parameter is repeated. */
   readonly separator?: string;
 }
 
 export interface SpecOperation {
   readonly method: Method;
-  /** `METHOD path` as the spec writes it. */
   readonly source: string;
   readonly template: PathTemplate;
   readonly pointer: string;
   readonly operationId?: string;
   readonly description?: string;
   readonly deprecated: boolean;
-  /** As the spec writes it. */
   readonly security?: unknown;
   readonly parameters: readonly SpecParameter[];
   readonly body?: RequestBody;
   readonly bodyRequired: boolean;
-  /** The media types of a body that the runtime cannot write. */
+  /** These are the media types of a body that the runtime cannot write. */
   readonly unwritableBody?: string;
-  /** The first successful reply that holds JSON. */
   readonly reply?: Content;
-  /** The media types of a reply that holds no JSON. */
+  /** These are the media types of a reply that holds no JSON. */
   readonly unreadableReply?: string;
-  /** The successful ones. */
+  /** Only the successful ones are listed. */
   readonly statuses: readonly string[];
   readonly successes: ReadonlyMap<
     string,
     { readonly description: string; readonly hasBody: boolean }
   >;
   readonly repliesWithLocation: boolean;
-  /** Broken references to parameters or to the body. */
+  /** These are broken references to parameters or to the body. */
   readonly dangling: readonly DanglingRef[];
   readonly danglingReply?: DanglingRef;
 }
@@ -61,7 +58,6 @@ export function textOf(node: unknown): string | undefined {
   return typeof node === "string" && node.trim() !== "" ? node.trim() : undefined;
 }
 
-/** In the spec's order. */
 export function readOperations(reader: SchemaReader): SpecOperation[] {
   return entries(child(rootRef(reader.spec.document), "paths")).flatMap(([path, ref]) => {
     if (path.startsWith("x-")) return [];

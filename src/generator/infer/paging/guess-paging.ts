@@ -44,7 +44,7 @@ function first<T extends Named>(all: readonly T[], patterns: readonly RegExp[]):
 const isWhole = ({ type }: Named): boolean => type === "integer" || type === "number";
 const isText = ({ type }: Named): boolean => type === "string" || type === undefined;
 
-/** What the names of a list's query parameters and of its reply's fields say about its pages. */
+/** This says what the names of a list's query parameters and of its reply's fields say about its pages. */
 export function guessPaging(
   reader: SchemaReader,
   operation: SpecOperation,
@@ -95,7 +95,7 @@ export function guessPaging(
   };
 }
 
-/** The scalars of a reply that stand outside every array, the shallowest first. */
+/** This gives the scalars of a reply that stand outside every array, the shallowest first. */
 function replyFields(
   reader: SchemaReader,
   schema: SchemaRef | undefined,
@@ -115,7 +115,7 @@ function keyword(reader: SchemaReader, { schema }: SpecParameter, name: string):
   return Number(reader.flatten(schema).keywords.get(name) ?? NaN);
 }
 
-/** In doubt 0: a server that starts at 1 then repeats a page, where the other would lose one. */
+/** The start is 0 in doubt: a server that starts at 1 then repeats a page, and none is lost. */
 function startsAtZero(reader: SchemaReader, page: SpecParameter): boolean {
   const stated = [keyword(reader, page, "default"), keyword(reader, page, "minimum")];
   const start = stated.find((value) => !Number.isNaN(value));

@@ -28,6 +28,5 @@ const pagingOptions = z
   );
 export type PagingOptions = z.infer<typeof pagingOptions>;
 
-/** The root `x-terraform.paging`: by operation, or `*` for every other list. */
 export const pagingEntries = z.record(z.string(), z.union([z.literal(false), pagingOptions]));
 export type PagingEntries = z.infer<typeof pagingEntries>;

@@ -7,7 +7,7 @@ import { unknownOperation } from "../../diagnostics/resource-codes.js";
 import { placeAt } from "../errors.js";
 import type { InferredResource } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import type { Context } from "../resources/context.js";
+import type { SpecContext } from "../resources/context.js";
 import { fieldsOf, parseWirePath } from "../resources/fields.js";
 import { child, type SchemaRef } from "../schema/index.js";
 import { guessPaging } from "./guess-paging.js";
@@ -16,13 +16,13 @@ import type { PagingEntries, PagingOptions } from "./options.js";
 const EVERY_LIST = "*";
 const PATHS = new Set(["nextCursor", "elementCursor", "nextUrl", "total", "more"]);
 
-/** Gives list operations their paging: what the author states, over what the spec suggests. */
+/** This gives list operations their paging: what the author states, over what the spec suggests. */
 export class Pager {
   readonly diagnostics: Diagnostic[] = [];
   readonly #stated = new Map<SpecOperation | typeof EVERY_LIST, PagingOptions | false>();
 
   constructor(
-    private readonly context: Context,
+    private readonly context: SpecContext,
     entries: PagingEntries,
     ref: SchemaRef,
   ) {
@@ -37,7 +37,7 @@ export class Pager {
     }
   }
 
-  /** Whether the author or a parameter says that the operation has pages. */
+  /** This says whether the author or a parameter says that the operation has pages. */
   isPaged(operation: SpecOperation): boolean {
     const stated = this.#stated.get(operation);
     if (stated !== undefined) return stated !== false;
@@ -57,7 +57,7 @@ export class Pager {
     return paging === undefined ? list : { ...list, paging };
   }
 
-  /** Pages each read through a list, and each operation named `list`, at any depth. */
+  /** This pages each read through a list, and each operation named `list`, at any depth. */
   resource(resource: InferredResource): InferredResource {
     const visitor: Visitor = {
       operation: (one, role) => (role === "list" || one.find ? this.#withPaging(one) : one),
@@ -88,7 +88,6 @@ export class Pager {
   }
 }
 
-/** The query parameters that paging sets, and that are therefore no filters. */
 export function pagingParameters(paging: Operation["paging"]): string[] {
   if (!paging) return [];
   return [paging.page, paging.offset, paging.cursor, paging.size].filter((it) => it !== undefined);

@@ -2,8 +2,8 @@ import type { Guess } from "../../../definition/explanations.js";
 import { noSuchField } from "../errors.js";
 import type { SchemaRef } from "../schema/index.js";
 import { taskOf } from "../waiting/tasks.js";
-import type { Context } from "./context.js";
-import { creatorOf, optionPlace, type Draft, operationGuess } from "./draft.js";
+import { creatorOf, optionPlace, type ResourceCandidate, operationGuess } from "./candidate.js";
+import type { SpecContext } from "./context.js";
 import { alignWithRead, unwrap, unwrapList, type Unwrapped } from "./envelope.js";
 import { nounOf } from "./families.js";
 import {
@@ -13,39 +13,39 @@ import {
   itemsOf,
   parseWirePath,
   schemaAt,
-  type Fields,
+  type FieldSchemas,
 } from "./fields.js";
-import { optionsFor, type Role } from "./options.js";
+import { optionsFor, type OperationRole } from "./options.js";
 
-export interface Exchange {
+export interface WriteBodies {
   readonly request: Unwrapped;
   readonly reply: Unwrapped;
 }
 
-/** Where the object is in each body. For a read through a list, `read.path` is the array's. */
+/** This says where the object is in each body. For a read through a list, `read.path` is the array's. */
 export interface Bodies {
   readonly read: Unwrapped;
-  /** Of the update where that creates. */
-  readonly create: Exchange;
-  readonly update: Exchange;
+  /** These are the update's bodies where the update creates. */
+  readonly create: WriteBodies;
+  readonly update: WriteBodies;
   readonly guesses: readonly Guess[];
 }
 
 type Key = "envelope" | "requestEnvelope";
 
-export function findBodies(context: Context, draft: Draft): Bodies {
+export function findBodies(context: SpecContext, candidate: ResourceCandidate): Bodies {
   const { reader } = context;
-  const noun = nounOf(draft.item);
+  const noun = nounOf(candidate.item);
   const guesses: Guess[] = [];
 
   const settle = (
-    role: Role,
+    role: OperationRole,
     key: Key,
     body: SchemaRef | undefined,
     guess: Unwrapped,
   ): Unwrapped => {
-    const own = optionsFor(draft.options, role)[key];
-    const stated = own ?? draft.options[key];
+    const own = optionsFor(candidate.options, role)[key];
+    const stated = own ?? candidate.options[key];
     if (stated === undefined) {
       const where = key === "envelope" ? "reply to" : "request of";
       if (guess.path.length > 0) {
@@ -58,51 +58,55 @@ export function findBodies(context: Context, draft: Draft): Bodies {
     const fields = fieldsOf(reader, body);
     const path = stated === false ? [] : parseWirePath(stated, fields);
     const schema = schemaAt(reader, body, path);
-    const isList = role === "read" && draft.listed;
+    const isList = role === "read" && candidate.listed;
     if (schema) return { path, schema: isList ? (itemsOf(reader, schema) ?? schema) : schema };
     // The spec shows no envelope where the API has one, so it describes the object itself.
     if (guess.path.length === 0) return { path, schema: guess.schema };
     if (own === undefined && (isList || (role !== "read" && key === "envelope"))) return guess;
-
-    const place = optionPlace(context, draft, ...(own === undefined ? [key] : [role, key]));
+    const place = optionPlace(context, candidate, ...(own === undefined ? [key] : [role, key]));
     throw noSuchField(key, dotted(path), [dotted(guess.path), ...fields.keys()], place);
   };
 
-  const reply = draft.read.reply?.schema;
-  const sent = fieldsOf(reader, creatorOf(draft)?.body?.schema);
+  const reply = candidate.read.reply?.schema;
+  const sent = fieldsOf(reader, creatorOf(candidate)?.body?.schema);
   const read = settle(
     "read",
     "envelope",
     reply,
-    draft.listed
+    candidate.listed
       ? (unwrapList(reader, reply) ?? { path: [], schema: reply })
       : unwrap(reader, reply, { noun, known: sent, batch: itemsOf(reader, reply) === undefined }),
   );
-  const known: Fields = fieldsOf(reader, read.schema);
-  const exchange = (role: "create" | "update"): Exchange => {
+  const known: FieldSchemas = fieldsOf(reader, read.schema);
+  const exchange = (role: "create" | "update"): WriteBodies => {
     const find = (key: Key, body: SchemaRef | undefined): Unwrapped => {
-      if (!draft[role]) return { path: [], schema: undefined };
+      if (!candidate[role]) return { path: [], schema: undefined };
       const isRequest = key !== "envelope";
       const alone = unwrap(reader, body, { noun, known, batch: true, isRequest });
-      const guess = isRequest || draft.listed ? alone : alignWithRead(reader, body, alone, read);
+      const guess =
+        isRequest || candidate.listed ? alone : alignWithRead(reader, body, alone, read);
       // A reply that the spec leaves undescribed is taken to be wrapped like the read's.
       const isBlank = key === "envelope" && body && fieldsOf(reader, guess.schema).size === 0;
-      const asRead = isBlank && !draft.listed && guess.path.length === 0;
+      const asRead = isBlank && !candidate.listed && guess.path.length === 0;
       return settle(role, key, body, asRead ? { path: read.path, schema: undefined } : guess);
     };
-    const write = draft[role];
-    const task = write && taskOf(context, draft, write, known);
+    const write = candidate[role];
+    const task = write && taskOf(context, candidate, write, known);
     const isOnlyTask = task && task.reply === "task" && write.statuses.length < 2;
     return {
-      request: find("requestEnvelope", draft[role]?.body?.schema),
+      request: find("requestEnvelope", candidate[role]?.body?.schema),
       reply: isOnlyTask ? { path: [], schema: undefined } : find("envelope", write?.reply?.schema),
     };
   };
-  const create = draft.create && exchange("create");
+  const create = candidate.create && exchange("create");
   let update = exchange("update");
-  if (draft.update?.body && !draft.update.body.schema && draft.update !== draft.create) {
+  if (
+    candidate.update?.body &&
+    !candidate.update.body.schema &&
+    candidate.update !== candidate.create
+  ) {
     const { path, schema = read.schema } = create?.request ?? { path: [] };
-    update = { ...update, request: { path: draft.update.body.jsonPatch ? [] : path, schema } };
+    update = { ...update, request: { path: candidate.update.body.jsonPatch ? [] : path, schema } };
     guesses.push(
       operationGuess(
         "update",
@@ -110,7 +114,7 @@ export function findBodies(context: Context, draft: Draft): Bodies {
       ),
     );
   }
-  if (create && draft.create.body && isUndescribed(reader, create.request.schema)) {
+  if (create && candidate.create.body && isUndescribed(reader, create.request.schema)) {
     const request = update.request.schema
       ? update.request
       : { ...create.request, schema: read.schema };

@@ -11,8 +11,14 @@ import {
   type SchemaRef,
 } from "../schema/index.js";
 import type { FieldDecision } from "../schema/request.js";
-import type { Context } from "./context.js";
-import { creatorOf, type Draft, type DraftWrite, isDefaulted, sendsChanges } from "./draft.js";
+import {
+  creatorOf,
+  type ResourceCandidate,
+  type SeparateWrite,
+  isDefaulted,
+  sendsChanges,
+} from "./candidate.js";
+import type { SpecContext } from "./context.js";
 import { nounOf } from "./families.js";
 import {
   dotted,
@@ -22,21 +28,26 @@ import {
   overlap,
   parseWirePath,
   schemaAt,
-  type Fields,
+  type FieldSchemas,
 } from "./fields.js";
 import { soundsLikeId } from "./key-field.js";
+import type { ResourceMapping } from "./mapping.js";
 import { attributeEntry, optionsFor } from "./options.js";
-import type { Plan } from "./plan.js";
 import { updateMaskOf } from "./update-mask.js";
 
 type Decided = [path: string, FieldDecision];
 
-/** The entries of `attributes`, without `write` and `slashes`, which are no business of the schemas. */
-export function overridesOf({ reader, defaults }: Context, draft: Draft): Map<string, SchemaRef> {
+/** This gives the entries of `attributes`, without `write` and `slashes`, which are no business of the schemas. */
+export function overridesOf(
+  { reader, defaults }: SpecContext,
+  candidate: ResourceCandidate,
+): Map<string, SchemaRef> {
   const overrides = [
     ...entries(child(defaults.ref, "attributes")),
-    ...(draft.inherited ?? []),
-    ...entries(child(draft.ref, "attributes")).filter(([path]) => !draft.handedToKinds?.has(path)),
+    ...(candidate.inherited ?? []),
+    ...entries(child(candidate.ref, "attributes")).filter(
+      ([path]) => !candidate.handedToKinds?.has(path),
+    ),
   ];
   const problems = overrides.flatMap(
     ([, ref]) => checkExtension(reader.spec, attributeEntry, ref).diagnostics,
@@ -52,21 +63,23 @@ export function overridesOf({ reader, defaults }: Context, draft: Draft): Map<st
   );
 }
 
-/** Where an attribute's value goes in the body of its own operation. */
-export function writeEnvelope({ reader }: Context, { wire, field, operation }: DraftWrite): Path {
+/** This says where an attribute's value goes in the body of its own operation. */
+export function writeEnvelope(
+  { reader }: SpecContext,
+  { wire, field, operation }: SeparateWrite,
+): Path {
   const body = operation.body?.schema;
   const fields = fieldsOf(reader, body);
   if (field !== undefined) return field === false ? [] : parseWirePath(field, fields);
   return body && !fields.has(wire) ? [] : [wire];
 }
 
-/** The attributes that the bodies give. */
 export function bodyAttributes(
-  context: Context,
-  plan: Plan,
+  context: SpecContext,
+  mapping: ResourceMapping,
   stated: ReadonlyMap<string, SchemaRef>,
 ): InferredAttributes {
-  const { draft, bodies, object, bindings } = plan;
+  const { candidate, bodies, object, bindings } = mapping;
   const { reader } = context;
   const keys = [...bindings.bySlot.values()].flatMap((binding) =>
     binding.kind === "field" ? [String(binding.path[0])] : [],
@@ -76,44 +89,43 @@ export function bodyAttributes(
   const isObject =
     2 * overlap(reply, object.read) >= reply.size ||
     keys.some((key) => reply.has(key) && !object.written.has(key));
-  const update = draft.update && (bodies.update.request.schema ?? "empty");
-
-  const hasCreate = draft.create !== undefined && draft.create !== draft.update;
+  const update = candidate.update && (bodies.update.request.schema ?? "empty");
+  const hasCreate = candidate.create !== undefined && candidate.create !== candidate.update;
   const create = hasCreate ? (bodies.create.request.schema ?? "empty") : undefined;
   const read = isUndescribed(reader, bodies.read.schema) ? undefined : bodies.read.schema;
-
   const created = isObject && reply.size > 0 ? bodies.create.reply.schema : undefined;
-  const mask = updateMaskOf(context, draft);
+  const mask = updateMaskOf(context, candidate);
   const isBodiless = !bodies.create.request.schema && !update;
   return inferAttributes(reader, {
     create,
     update,
-    writtenAlone: writtenAlone(context, plan),
+    writtenAlone: writtenAlone(context, mapping),
     read: read ?? (isBodiless ? "empty" : undefined),
     created,
-    besideCreated: secretsBeside(context, plan, isObject),
-    resource: { noun: nounOf(draft.item), isPartial: sendsChanges(draft) },
+    besideCreated: secretsBeside(context, mapping, isObject),
+    resource: { noun: nounOf(candidate.item), isPartial: sendsChanges(candidate) },
     defaulted: new Set(
       [...stated.keys()].filter(
-        (path) => !draft.inherited?.has(path) && isDefaulted(context, draft, "attributes", path),
+        (path) =>
+          !candidate.inherited?.has(path) && isDefaulted(context, candidate, "attributes", path),
       ),
     ),
     overrides: stated,
-    decisions: new Map([...serverKeys(context, plan), ...markerFields(context, plan)]),
-    omit: [...constantFields(plan), ...(mask && "field" in mask ? [dotted(mask.field)] : [])],
+    decisions: new Map([...serverKeys(context, mapping), ...markerFields(context, mapping)]),
+    omit: [...constantFields(mapping), ...(mask && "field" in mask ? [dotted(mask.field)] : [])],
     hoist: keys,
   });
 }
 
-/** The secrets at the top of the create's reply, if that is not the object itself. */
+/** This gives the secrets at the top of the create's reply, if that is not the object itself. */
 export function secretsBeside(
-  { reader }: Context,
-  { draft, bodies }: Plan,
+  { reader }: SpecContext,
+  { candidate, bodies }: ResourceMapping,
   isObject = true,
 ): Map<string, SchemaRef> {
   const [envelope] = bodies.create.reply.path;
   if (isObject && envelope === undefined) return new Map();
-  const fields = [...fieldsOf(reader, creatorOf(draft)?.reply?.schema)];
+  const fields = [...fieldsOf(reader, creatorOf(candidate)?.reply?.schema)];
   return new Map(
     fields.filter(
       ([wire, ref]) => wire !== envelope && isShownOnce(reader, wire, reader.flatten(ref)),
@@ -121,20 +133,23 @@ export function secretsBeside(
   );
 }
 
-/** The object's fields that `fields` sets. An operation's own are named from the top of its body. */
-function constantFields({ draft, bodies }: Plan): string[] {
+/** This gives the object's fields that `fields` sets. An operation's own are named from the top of its body. */
+function constantFields({ candidate, bodies }: ResourceMapping): string[] {
   const own = (["create", "update"] as const).flatMap((role) => {
     const prefix = dotted([...bodies[role].request.path, ""]);
-    const paths = Object.keys(optionsFor(draft.options, role).fields ?? {});
+    const paths = Object.keys(optionsFor(candidate.options, role).fields ?? {});
     return paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
   });
-  return [...Object.keys(draft.options.fields ?? {}), ...own];
+  return [...Object.keys(candidate.options.fields ?? {}), ...own];
 }
 
-/** Finds the fields that only their own operation takes. */
-function writtenAlone(context: Context, { draft, bodies, object }: Plan): Fields {
+/** This finds the fields that only their own operation takes. */
+function writtenAlone(
+  context: SpecContext,
+  { candidate, bodies, object }: ResourceMapping,
+): FieldSchemas {
   const updated = fieldsOf(context.reader, bodies.update.request.schema);
-  const fields = draft.writes.flatMap((write) => {
+  const fields = candidate.writes.flatMap((write) => {
     const body = write.operation.body?.schema;
     const schema =
       schemaAt(context.reader, body, writeEnvelope(context, write)) ?? object.all.get(write.wire);
@@ -144,7 +159,10 @@ function writtenAlone(context: Context, { draft, bodies, object }: Plan): Fields
 }
 
 /** An id that the server chooses is not the author's because the update repeats it. */
-function serverKeys({ reader }: Context, { bodies, bindings, object }: Plan): Decided[] {
+function serverKeys(
+  { reader }: SpecContext,
+  { bodies, bindings, object }: ResourceMapping,
+): Decided[] {
   const reason = "create does not take this id, and the update only repeats it";
   const updated = fieldsOf(reader, bodies.update.request.schema);
   return [...bindings.bySlot].flatMap(([{ own }, binding]): Decided[] => {
@@ -155,9 +173,9 @@ function serverKeys({ reader }: Context, { bodies, bindings, object }: Plan): De
 }
 
 /** The fields that `upsert` and `remove` fill are not the author's to set. */
-function markerFields({ reader }: Context, { draft, object }: Plan): Decided[] {
+function markerFields({ reader }: SpecContext, { candidate, object }: ResourceMapping): Decided[] {
   const reason = "the upsert and remove of its list's write fill it";
-  return draft.writes.flatMap(({ wire, upsert, remove }) => {
+  return candidate.writes.flatMap(({ wire, upsert, remove }) => {
     const element = fieldsOf(reader, itemsOf(reader, object.all.get(wire)));
     return Object.keys(upsert ?? {})
       .filter((name) => element.has(name) && Object.hasOwn(remove ?? {}, name))

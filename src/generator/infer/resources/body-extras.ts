@@ -1,16 +1,16 @@
 import type { Path } from "../../../definition/json.js";
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
-import type { Context } from "./context.js";
+import type { SpecContext } from "./context.js";
 import { dotted, fieldsOf } from "./fields.js";
-import type { Plan } from "./plan.js";
-import type { Slot } from "./slots.js";
+import type { ResourceMapping } from "./mapping.js";
+import type { ParameterUse } from "./parameter-uses.js";
 
 // What a request or its reply holds besides the attributes themselves.
 
-type Write = "create" | "update";
-type Sources = ReadonlyMap<Slot, ParameterSource>;
+type WriteRole = "create" | "update";
+type UseSources = ReadonlyMap<ParameterUse, ParameterSource>;
 
-function isJsonApi({ reader }: Context, { bodies }: Plan, role: Write): boolean {
+function isJsonApi({ reader }: SpecContext, { bodies }: ResourceMapping, role: WriteRole): boolean {
   const { path, schema } = bodies[role].request;
   const fields = fieldsOf(reader, schema);
   const hasContent = fields.has("attributes") || fields.has("relationships");
@@ -18,18 +18,24 @@ function isJsonApi({ reader }: Context, { bodies }: Plan, role: Write): boolean 
 }
 
 /** JSON:API wants `type` in every request, whether or not the spec requires it. */
-export function impliedFields(context: Context, plan: Plan, role: Write): Record<string, string> {
+export function impliedFields(
+  context: SpecContext,
+  mapping: ResourceMapping,
+  role: WriteRole,
+): Record<string, string> {
   const { reader } = context;
-  const type = fieldsOf(reader, plan.bodies[role].request.schema).get("type");
-  if (!type || !isJsonApi(context, plan, role)) return {};
+  const type = fieldsOf(reader, mapping.bodies[role].request.schema).get("type");
+  if (!type || !isJsonApi(context, mapping, role)) return {};
   const { enum: listed, keywords } = reader.flatten(type);
   const [value, ...others] = listed ?? [keywords.get("default")];
   return typeof value === "string" && others.length === 0 ? { "data.type": value } : {};
 }
 
-/** The object's own keys, each with its field and the name of its attribute. */
-function ownKeys(plan: Plan, sources: Sources): { slot: Slot; path: Path; name: string }[] {
-  return [...plan.bindings.bySlot].flatMap(([slot, binding]) => {
+function ownKeys(
+  mapping: ResourceMapping,
+  sources: UseSources,
+): { slot: ParameterUse; path: Path; name: string }[] {
+  return [...mapping.bindings.bySlot].flatMap(([slot, binding]) => {
     const name = sources.get(slot);
     const isKey = slot.own && binding.kind === "field" && typeof name === "string";
     return isKey ? [{ slot, path: binding.path, name }] : [];
@@ -37,34 +43,34 @@ function ownKeys(plan: Plan, sources: Sources): { slot: Slot; path: Path; name: 
 }
 
 export function writeExtras(
-  context: Context,
-  plan: Plan,
-  role: Write,
-  sources: Sources,
+  context: SpecContext,
+  mapping: ResourceMapping,
+  role: WriteRole,
+  sources: UseSources,
 ): Pick<Operation, "returns" | "fieldsFrom"> {
-  const keys = ownKeys(plan, sources);
+  const keys = ownKeys(mapping, sources);
   if (role === "create") {
     const returns = keys.flatMap(({ slot, name }) => {
-      const path = plan.bindings.returned.get(slot);
+      const path = mapping.bindings.returned.get(slot);
       return path ? [[name, path] as const] : [];
     });
     return returns.length > 0 ? { returns: Object.fromEntries(returns) } : {};
   }
   // The body says which object is meant where the URL does not, and always in JSON:API.
-  const { update } = plan.draft;
+  const { update } = mapping.candidate;
   const inBody = keys
     .filter(({ slot, path }) =>
-      isJsonApi(context, plan, role) ? dotted(path) === "id" : update && !slot.uses.has(update),
+      isJsonApi(context, mapping, role) ? dotted(path) === "id" : update && !slot.uses.has(update),
     )
     .map(
-      ({ path, name }) => [dotted([...plan.bodies.update.request.path, ...path]), name] as const,
+      ({ path, name }) => [dotted([...mapping.bodies.update.request.path, ...path]), name] as const,
     );
   return inBody.length > 0 ? { fieldsFrom: Object.fromEntries(inBody) } : {};
 }
 
 /** A read that the spec gives no body only says whether the object, often a link, exists. */
-export function readExtras({ draft, object }: Plan): Pick<Operation, "bodiless"> {
-  const { reply, statuses } = draft.read;
+export function readExtras({ candidate, object }: ResourceMapping): Pick<Operation, "bodiless"> {
+  const { reply, statuses } = candidate.read;
   const isBare = statuses.includes("204") || (!reply && object.written.size === 0);
-  return isBare && !draft.listed ? { bodiless: true } : {};
+  return isBare && !candidate.listed ? { bodiless: true } : {};
 }

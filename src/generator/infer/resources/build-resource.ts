@@ -14,60 +14,71 @@ import { defined, withWriteOnlySecrets } from "../schema/index.js";
 import { withWaiting } from "../waiting/index.js";
 import { secretsBeside, writeEnvelope } from "./body-attributes.js";
 import { impliedFields, readExtras, writeExtras } from "./body-extras.js";
-import type { Context } from "./context.js";
-import { creatorOf, optionPlace, sendsChanges, invalidOption, operationGuess } from "./draft.js";
+import {
+  creatorOf,
+  optionPlace,
+  sendsChanges,
+  invalidOption,
+  operationGuess,
+} from "./candidate.js";
+import type { SpecContext } from "./context.js";
 import { dotted } from "./fields.js";
+import { findKeys, type ResourceMapping } from "./mapping.js";
 import { optionsFor } from "./options.js";
 import { ownershipOf } from "./ownership.js";
-import { findKeys, type Plan } from "./plan.js";
+import type { ParameterUse } from "./parameter-uses.js";
 import { existingStatus, goneOf, guessFailure, refusalsOf } from "./replies.js";
 import { buildRequest, type RequestParts } from "./request.js";
 import { ResourceAttributes } from "./resource-attributes.js";
-import type { Slot } from "./slots.js";
 import { withClearing, withoutReplyOnlyFields } from "./update-body.js";
 import { updateMaskOf } from "./update-mask.js";
 
 export interface BuiltResource {
   readonly resource: InferredResource;
-  /** What fills each parameter. */
-  readonly sources: ReadonlyMap<Slot, ParameterSource>;
+  readonly sources: ReadonlyMap<ParameterUse, ParameterSource>;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export function buildResource(context: Context, plan: Plan): BuiltResource {
-  const { draft, bodies, bindings } = plan;
-  const { options } = draft;
-  const keys = findKeys(context, plan);
+export function buildResource(context: SpecContext, mapping: ResourceMapping): BuiltResource {
+  const { candidate, bodies, bindings } = mapping;
+  const { options } = candidate;
+  const keys = findKeys(context, mapping);
   const unbound = keys.filter(({ binding }) => !binding).map(({ path }) => path);
-  const attributes = new ResourceAttributes(context, plan, [
+  const attributes = new ResourceAttributes(context, mapping, [
     ...unbound,
-    ...lookupFields(context, plan),
+    ...lookupFields(context, mapping),
   ]);
   const sources = new Map(
     [...bindings.bySlot].map(([slot, binding]) => [slot, attributes.sourceOf(binding)]),
   );
   const slashes = attributes.withSlashes();
   const flagIn = (operation: SpecOperation, envelope: Path = []): Failure | undefined =>
-    guessFailure(context, operation, (wire) => envelope.length === 0 && plan.object.all.has(wire));
-  const usualFlag = bodies.read.path.length > 0 ? flagIn(draft.read, bodies.read.path) : undefined;
-  const finish = (model: Operation, guess = usualFlag): Operation => ({
-    ...model,
+    guessFailure(
+      context,
+      operation,
+      (wire) => envelope.length === 0 && mapping.object.all.has(wire),
+    );
+  const usualFlag =
+    bodies.read.path.length > 0 ? flagIn(candidate.read, bodies.read.path) : undefined;
+  const finish = (built: Operation, guess = usualFlag): Operation => ({
+    ...built,
     ...(slashes.length > 0 && { slashes }),
     ...refusalsOf(options, guess),
   });
   const build = (operation: SpecOperation, parts: RequestParts): Operation =>
     finish(buildRequest(operation, sources, parts), flagIn(operation, parts.envelope));
   const extrasOf = (role: "create" | "update"): Partial<Operation> => {
-    const isCreator = draft[role] === creatorOf(draft) && (role === "create" || !draft.create);
-    const secrets = isCreator ? [...secretsBeside(context, plan).keys()] : [];
+    const isCreator =
+      candidate[role] === creatorOf(candidate) && (role === "create" || !candidate.create);
+    const secrets = isCreator ? [...secretsBeside(context, mapping).keys()] : [];
     const beside = secrets.flatMap((wire) => {
       const attribute = attributes.fieldAt(wire);
       return attribute ? [[attribute.name, [wire]] as const] : [];
     });
-    const existing = role === "create" ? existingStatus(plan) : undefined;
-    const updateMask = role === "update" ? updateMaskOf(context, draft) : undefined;
+    const existing = role === "create" ? existingStatus(mapping) : undefined;
+    const updateMask = role === "update" ? updateMaskOf(context, candidate) : undefined;
     return {
-      ...writeExtras(context, plan, role, sources),
+      ...writeExtras(context, mapping, role, sources),
       ...(beside.length > 0 && { beside: Object.fromEntries(beside) }),
       ...(existing !== undefined && { existing }),
       ...(updateMask && { updateMask }),
@@ -82,7 +93,7 @@ export function buildResource(context: Context, plan: Plan): BuiltResource {
       options: {
         ...own,
         fields: {
-          ...impliedFields(context, plan, role),
+          ...impliedFields(context, mapping, role),
           ...Object.fromEntries(shared),
           ...own.fields,
         },
@@ -97,64 +108,65 @@ export function buildResource(context: Context, plan: Plan): BuiltResource {
     return [dotted(path), typeof source === "string" ? source : attributes.nameAt(path)];
   });
   const keyless: Diagnostic[] = [];
-  const writes = draft.writes.flatMap((each): [string, AttributeWrite][] => {
+  const writes = candidate.writes.flatMap((each): [string, AttributeWrite][] => {
     const attribute = attributes.fieldAt(each.wire);
     const at = ["attributes", each.wire, "write"];
     const isSet = attribute?.type.kind === "list" && attribute.type.identity !== undefined;
     if (!attribute)
-      throw invalidOption(context, draft, "only a top-level attribute can have one", ...at);
+      throw invalidOption(context, candidate, "only a top-level attribute can have one", ...at);
     if ((each.upsert ?? each.remove) && !isSet) {
       if (attribute.type.kind !== "list") {
-        throw invalidOption(context, draft, "upsert and remove need a list", ...at);
+        throw invalidOption(context, candidate, "upsert and remove need a list", ...at);
       }
-      keyless.push(writeNeedsKeys({ field: each.wire }, optionPlace(context, draft, ...at)));
+      keyless.push(writeNeedsKeys({ field: each.wire }, optionPlace(context, candidate, ...at)));
     }
     const operation = build(each.operation, { requestEnvelope: writeEnvelope(context, each) });
     const elements = { upsert: each.upsert ?? {}, remove: each.remove ?? {} };
     return [[attribute.name, { operation, ...((each.upsert ?? each.remove) && { elements }) }]];
   });
-  const lookup = lookupOf(context, plan, sources, (path) => attributes.nameAt(path));
-  const { gone, guess: goneGuess } = goneOf(context, plan);
+  const lookup = lookupOf(context, mapping, sources, (path) => attributes.nameAt(path));
+  const { gone, guess: goneGuess } = goneOf(context, mapping);
   const deleting = optionsFor(options, "delete");
-  const description = describe(context, plan);
+  const description = describe(context, mapping);
   const resource: InferredResource = {
-    name: draft.name,
+    name: candidate.name,
     ...(description !== undefined && { description }),
-    ...(creatorOf(draft)?.deprecated && { deprecated: true }),
+    ...(creatorOf(candidate)?.deprecated && { deprecated: true }),
     ...(options.schemaVersion !== undefined && { version: options.schemaVersion }),
     operations: {
-      ...(draft.create && { create: write("create", draft.create) }),
-      read: build(draft.read, {
+      ...(candidate.create && { create: write("create", candidate.create) }),
+      read: build(candidate.read, {
         options: optionsFor(options, "read"),
         envelope: bodies.read.path,
         find: Object.fromEntries(find),
-        more: readExtras(plan),
+        more: readExtras(mapping),
         isBare: true,
       }),
-      ...(draft.update && { update: write("update", draft.update) }),
-      ...(draft.delete && {
-        delete: build(draft.delete, {
+      ...(candidate.update && { update: write("update", candidate.update) }),
+      ...(candidate.delete && {
+        delete: build(candidate.delete, {
           options: deleting,
           isBare: true,
           more: defined({ wait: deleting.wait }),
         }),
       }),
-      ...(sendsChanges(draft) && { send: "changed" }),
-      ...ownershipOf(context, plan, sources),
+      ...(sendsChanges(candidate) && { send: "changed" }),
+      ...ownershipOf(context, mapping, sources),
       ...(lookup && { lookup: finish(lookup) }),
       ...(gone && { gone }),
       ...(writes.length > 0 && { writes: Object.fromEntries(writes) }),
     },
-    attributes: withWriteOnlySecrets(withClearing(context, plan, attributes.list()), {
+    attributes: withWriteOnlySecrets(withClearing(context, mapping, attributes.list()), {
       keys: [...sources.values(), ...find.map(([, name]) => name)].filter(
         (key) => typeof key === "string",
       ),
-      isResent: ({ options }) => !!draft.update && (!sendsChanges(draft) || !!options.resend),
+      isResent: ({ options }) =>
+        !!candidate.update && (!sendsChanges(candidate) || !!options.resend),
     }),
     guesses: [
-      ...draft.guesses,
-      ...(draft.listed && !options.find
-        ? [operationGuess("read", `It is looked up in ${draft.read.source}.`)]
+      ...candidate.guesses,
+      ...(candidate.listed && !options.find
+        ? [operationGuess("read", `It is looked up in ${candidate.read.source}.`)]
         : []),
       ...bodies.guesses,
       ...bindings.guesses,
@@ -165,14 +177,22 @@ export function buildResource(context: Context, plan: Plan): BuiltResource {
     ],
   };
   return {
-    resource: withWaiting(context, plan, sources, withoutReplyOnlyFields(context, plan, resource)),
+    resource: withWaiting(
+      context,
+      mapping,
+      sources,
+      withoutReplyOnlyFields(context, mapping, resource),
+    ),
     sources,
     diagnostics: [...attributes.diagnostics, ...keyless],
   };
 }
 
-function describe({ reader }: Context, { draft, bodies }: Plan): string | undefined {
+function describe(
+  { reader }: SpecContext,
+  { candidate, bodies }: ResourceMapping,
+): string | undefined {
   const { schema } = bodies.read;
   const ofObject = schema && textOf(reader.flatten(schema).keywords.get("description"));
-  return ofObject ?? creatorOf(draft)?.description;
+  return ofObject ?? creatorOf(candidate)?.description;
 }

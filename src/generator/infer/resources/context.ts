@@ -5,28 +5,26 @@ import type { OperationIndex } from "../operations/operation-index.js";
 import type { DanglingRef, SchemaReader, SchemaRef } from "../schema/index.js";
 import type { DefaultOptions } from "./options.js";
 
-/** What every step of resource inference reads. */
-export interface Context {
+export interface SpecContext {
   readonly reader: SchemaReader;
   readonly operations: OperationIndex;
-  /** The provider attribute of each parameter that moved to the provider block. */
+  /** This is the provider attribute of each parameter that moved to the provider block. */
   readonly globals: ReadonlyMap<string, string>;
-  /** In lower case: parameters that the runtime fills itself, such as the token's header. */
+  /** The runtime fills these parameters itself, such as the token's header. They are in lower case. */
   readonly supplied: ReadonlySet<string>;
-  /** `x-terraform.defaults`, and where it is written. */
+  /** This is `x-terraform.defaults`, and where it is written. */
   readonly defaults: { readonly options: DefaultOptions; readonly ref: SchemaRef };
 }
 
-/** Why some operations make no resource. */
-export interface Gap {
-  readonly kind: "gap";
+export interface SkipReason {
+  readonly kind: "skipped";
   readonly reason: string;
   readonly remedy: string;
   readonly dangling?: DanglingRef;
 }
 
-export function gap(reason: string, remedy: string): Gap {
-  return { kind: "gap", reason, remedy };
+export function skip(reason: string, remedy: string): SkipReason {
+  return { kind: "skipped", reason, remedy };
 }
 
 /** A schema that several resources share would otherwise be reported once for each. */

@@ -1,29 +1,36 @@
 import type { Path } from "../../../definition/json.js";
 import { IDENTITY } from "../../../definition/words.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
-import { dotted, type Fields, fieldsOf, isScalar, itemsOf, overlap, schemaAt } from "./fields.js";
+import {
+  dotted,
+  type FieldSchemas,
+  fieldsOf,
+  isScalar,
+  itemsOf,
+  overlap,
+  schemaAt,
+} from "./fields.js";
 import { singular } from "./resource-name.js";
 import { soundsLikeUpdateMask } from "./update-mask.js";
 
-/** The object inside a body. */
 export interface Unwrapped {
   readonly path: Path;
   readonly schema: SchemaRef | undefined;
 }
 
-export interface Hints {
-  /** What the resource is called in its path, in the singular. */
+export interface EnvelopeHints {
+  /** This says what the resource is called in its path, in the singular. */
   readonly noun: string;
-  /** The object's fields as another operation shows them. */
-  readonly known?: Fields;
-  /** Whether the object may be the one element of an array, as in a batch operation. */
+  /** This is the object's fields as another operation shows them. */
+  readonly known?: FieldSchemas;
+  /** This says whether the object may be the one element of an array, as in a batch operation. */
   readonly batch?: boolean;
   readonly isRequest?: boolean;
 }
 
 const MAX_DEPTH = 3;
 const WRAPPER = /^(data|results?|items?|response|payload|resource|entity|object|record|body)$/;
-/** Fields that speak of the call, not of the object. */
+/** These are fields that speak of the call, not of the object. */
 const ABOUT_THE_CALL = new RegExp(
   "^(success|ok|errors?|warnings?|messages?|msg|code|status(_code)?|meta(data)?|links|included|" +
     "jsonapi|request_id|trace_id|result_info|pagination|paging|timestamp)$",
@@ -32,11 +39,15 @@ const ABOUT_THE_PAGE =
   /^(kind|api_version|object|url|uri|start|end|has_more|size)$|count|total|page|next|prev|limit|offset|cursor/;
 const HYPERMEDIA = /^(_?links|meta|included|jsonapi)$/;
 
-function content(fields: Fields): string[] {
+function content(fields: FieldSchemas): string[] {
   return [...fields.keys()].filter((name) => !ABOUT_THE_CALL.test(attributeName(name)));
 }
 
-export function unwrap(reader: SchemaReader, body: SchemaRef | undefined, hints: Hints): Unwrapped {
+export function unwrap(
+  reader: SchemaReader,
+  body: SchemaRef | undefined,
+  hints: EnvelopeHints,
+): Unwrapped {
   let found: Unwrapped = { path: [], schema: body };
   for (let depth = 0; depth < MAX_DEPTH; depth++) {
     const inner = unwrapOnce(reader, found.schema, hints);
@@ -49,7 +60,7 @@ export function unwrap(reader: SchemaReader, body: SchemaRef | undefined, hints:
 function unwrapOnce(
   reader: SchemaReader,
   body: SchemaRef | undefined,
-  { noun, known = new Map(), batch, isRequest }: Hints,
+  { noun, known = new Map(), batch, isRequest }: EnvelopeHints,
 ): Unwrapped | undefined {
   const element = (schema: SchemaRef | undefined): SchemaRef | undefined => {
     const items = batch ? itemsOf(reader, schema) : undefined;
@@ -131,7 +142,7 @@ function isOpaque(reader: SchemaReader, schema: SchemaRef): boolean {
   return (type === undefined || type === "object") && !values;
 }
 
-/** The array of objects that a reply is, or wraps, and the schema of an element. */
+/** This gives the array of objects that a reply is, or wraps, and the schema of an element. */
 export function unwrapList(
   reader: SchemaReader,
   reply: SchemaRef | undefined,

@@ -7,28 +7,27 @@ import {
   shapeOf,
 } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import type { Context } from "./context.js";
+import type { SpecContext } from "./context.js";
 import { unwrap, unwrapList } from "./envelope.js";
-import { type Fields, fieldsOf, isUndescribed, overlap } from "./fields.js";
+import { type FieldSchemas, fieldsOf, isUndescribed, overlap } from "./fields.js";
 import { resourceName, singular } from "./resource-name.js";
 
-/** The operations that seem to belong to one kind of object. */
-export interface Family {
+/** These are the operations that seem to belong to one kind of object. */
+export interface PathFamily {
   readonly name: string;
-  /** The path of one object. */
   readonly item: PathTemplate;
   readonly read: SpecOperation;
   /** The item has no GET, so `read` lists the collection. */
   readonly listed: boolean;
-  /** The ways to create it, best first. None where the operations make no resource. */
+  /** The best way to create it comes first. There is none where the operations make no resource. */
   readonly creators: readonly Creator[];
-  /** The operations that could update it, best first. */
+  /** These are the operations that could update it, best first. */
   readonly updates: readonly SpecOperation[];
   readonly delete?: SpecOperation;
 }
 
 export interface Creator {
-  /** Absent on a singleton, which its update creates. */
+  /** A singleton has none, since its update creates it. */
   readonly operation?: SpecOperation;
   readonly guess?: string;
 }
@@ -42,8 +41,8 @@ export function nounOf(template: PathTemplate): string {
   return singular(collectionOf(template).at(-1)?.text ?? "");
 }
 
-/** One for each GET, and one for each item path that has none. */
-export function findFamilies(context: Context): Family[] {
+/** This gives one for each GET, and one for each item path that has none. */
+export function findFamilies(context: SpecContext): PathFamily[] {
   const { operations } = context;
   const strays = strayPosts(context);
   const direct = operations.all
@@ -71,13 +70,12 @@ export function findFamilies(context: Context): Family[] {
   return [...direct, ...listed];
 }
 
-/** The fields of the object in a body, whatever wraps it. */
-function objectFields(
-  { reader }: Context,
+function fieldsInBody(
+  { reader }: SpecContext,
   operation: SpecOperation,
   part: "body" | "reply",
-  known: Fields = new Map(),
-): Fields {
+  known: FieldSchemas = new Map(),
+): FieldSchemas {
   return fieldsOf(
     reader,
     unwrap(reader, operation[part]?.schema, { noun: nounOf(operation.template), known }).schema,
@@ -85,8 +83,11 @@ function objectFields(
 }
 
 /** The one that names the most fields comes first, and of equals PUT, since all are sent. */
-function rankUpdates(context: Context, candidates: (SpecOperation | undefined)[]): SpecOperation[] {
-  const size = (operation: SpecOperation): number => objectFields(context, operation, "body").size;
+function rankUpdates(
+  context: SpecContext,
+  candidates: (SpecOperation | undefined)[],
+): SpecOperation[] {
+  const size = (operation: SpecOperation): number => fieldsInBody(context, operation, "body").size;
   return candidates
     .filter((operation) => operation !== undefined)
     .filter(({ body }) => body?.schema ?? body?.jsonPatch)
@@ -94,11 +95,11 @@ function rankUpdates(context: Context, candidates: (SpecOperation | undefined)[]
 }
 
 function itemFamily(
-  context: Context,
+  context: SpecContext,
   item: PathTemplate,
   read: SpecOperation,
   strays: ReadonlyMap<string, readonly SpecOperation[]>,
-): Family {
+): PathFamily {
   const { operations, reader } = context;
   const { segments, variant } = item;
   const [put, patch, post, remove] = (["PUT", "PATCH", "POST", "DELETE"] as const).map((method) =>
@@ -157,20 +158,20 @@ function itemFamily(
 
 /** A PUT beside the create, of one object with its key in it, updates that object. */
 function collectionUpdates(
-  context: Context,
+  context: SpecContext,
   item: PathTemplate,
   create: SpecOperation,
 ): SpecOperation[] {
   const put = collectionPut(context, item);
   if (!put) return [];
-  const sent = objectFields(context, put, "body");
+  const sent = fieldsInBody(context, put, "body");
   const keys = ["id", ...(item.segments.at(-1)?.parameters ?? [])];
-  const isObject = overlap(sent, objectFields(context, create, "body")) > 0;
+  const isObject = overlap(sent, fieldsInBody(context, create, "body")) > 0;
   return isObject && keys.some((key) => sent.has(key)) ? [put] : [];
 }
 
 /** A PUT of one object on a path that lists many adds to them. */
-function collectionPut(context: Context, item: PathTemplate): SpecOperation | undefined {
+function collectionPut(context: SpecContext, item: PathTemplate): SpecOperation | undefined {
   const { operations, reader } = context;
   const put = operations.at("PUT", collectionOf(item), item.variant);
   const list = operations.at("GET", collectionOf(item), item.variant);
@@ -179,8 +180,8 @@ function collectionPut(context: Context, item: PathTemplate): SpecOperation | un
   return !list || unwrapList(reader, list.reply?.schema) ? put : undefined;
 }
 
-/** By noun, the POSTs on collections that have no item to read below them. */
-function strayPosts({ operations, reader }: Context): Map<string, SpecOperation[]> {
+/** This groups by noun the POSTs on collections that have no item to read below them. */
+function strayPosts({ operations, reader }: SpecContext): Map<string, SpecOperation[]> {
   const strays = new Map<string, SpecOperation[]>();
   for (const operation of operations.all) {
     const { segments, variant } = operation.template;
@@ -196,7 +197,7 @@ function strayPosts({ operations, reader }: Context): Map<string, SpecOperation[
 }
 
 function createdElsewhere(
-  { reader }: Context,
+  { reader }: SpecContext,
   read: SpecOperation,
   strays: ReadonlyMap<string, readonly SpecOperation[]>,
 ): SpecOperation | undefined {
@@ -228,7 +229,7 @@ function createdElsewhere(
     )[0];
 }
 
-function singletonFamily(context: Context, read: SpecOperation): Family {
+function singletonFamily(context: SpecContext, read: SpecOperation): PathFamily {
   const { operations, reader } = context;
   const { segments, variant } = read.template;
   const [put, patch, post, remove] = (["PUT", "PATCH", "POST", "DELETE"] as const).map((method) =>
@@ -237,7 +238,7 @@ function singletonFamily(context: Context, read: SpecOperation): Family {
   const replied = fieldsOf(reader, read.reply?.schema);
   // A write that shares no field with the read is an action that happens to have the same path.
   const writesWhatIsRead = (write: SpecOperation): boolean => {
-    const sent = objectFields(context, write, "body");
+    const sent = fieldsInBody(context, write, "body");
     const raw = fieldsOf(reader, write.body?.schema);
     if (write.body?.jsonPatch) return replied.size > 0;
     if (raw.size === 0) return replied.size === 0 && sameType(context, write, read);
@@ -271,13 +272,14 @@ function singletonFamily(context: Context, read: SpecOperation): Family {
 }
 
 /** A POST that sends mostly what the GET shows, and is no search or creation, is an update. */
-function postUpdates(context: Context, post: SpecOperation, read: SpecOperation): boolean {
-  const sent = objectFields(context, post, "body");
-  const shown = objectFields(context, read, "reply", sent);
-  const replied = objectFields(context, post, "reply", sent);
+function postUpdates(context: SpecContext, post: SpecOperation, read: SpecOperation): boolean {
+  const sent = fieldsInBody(context, post, "body");
+  const shown = fieldsInBody(context, read, "reply", sent);
+  const replied = fieldsInBody(context, post, "reply", sent);
   const isSearch =
     read.parameters.filter((each) => each.in === "query" && sent.has(each.name)).length > 1;
-  const isMostlyShown = (fields: Fields): boolean => 2 * overlap(fields, shown) >= fields.size;
+  const isMostlyShown = (fields: FieldSchemas): boolean =>
+    2 * overlap(fields, shown) >= fields.size;
   const isUpdate = !isSearch && !post.statuses.includes("201");
   const inUrl = new Set(post.parameters.map(({ name }) => name));
   const setsSomething = [...sent.keys()].some((name) => shown.has(name) && !inUrl.has(name));
@@ -289,7 +291,7 @@ function postUpdates(context: Context, post: SpecOperation, read: SpecOperation)
   );
 }
 
-function sameType({ reader }: Context, write: SpecOperation, read: SpecOperation): boolean {
+function sameType({ reader }: SpecContext, write: SpecOperation, read: SpecOperation): boolean {
   const [sent, replied] = [write.body?.schema, read.reply?.schema];
   if (!sent || !replied) return false;
   return reader.flatten(sent).type === reader.flatten(replied).type;

@@ -1,10 +1,10 @@
 import type { Path } from "../../../definition/json.js";
 import type { SchemaReader, SchemaRef } from "../schema/index.js";
 
-export type Fields = ReadonlyMap<string, SchemaRef>;
+export type FieldSchemas = ReadonlyMap<string, SchemaRef>;
 
-/** With those of every variant. */
-export function fieldsOf(reader: SchemaReader, schema: SchemaRef | undefined): Fields {
+/** The fields of every variant are included. */
+export function fieldsOf(reader: SchemaReader, schema: SchemaRef | undefined): FieldSchemas {
   return schema ? reader.allProperties(reader.flatten(schema)) : new Map();
 }
 
@@ -18,7 +18,7 @@ export function isScalar(reader: SchemaReader, schema: SchemaRef): boolean {
   return type !== "object" && type !== "array" && fieldsOf(reader, schema).size === 0;
 }
 
-/** Missing, an object with no word on its fields, or a stream of bytes. */
+/** A schema is undescribed if it is missing, says nothing of an object's fields, or is bytes. */
 export function isUndescribed(reader: SchemaReader, schema: SchemaRef | undefined): boolean {
   if (!schema) return true;
   const { identity, type = "object", keywords, dangling, union } = reader.flatten(schema);
@@ -39,8 +39,8 @@ export function schemaAt(
   );
 }
 
-/** Reads `a.b`, `links.0.id` or `links[0].id`. A field whose own name has dots comes first. */
-export function parseWirePath(text: string, fields?: Fields): Path {
+/** This reads `a.b`, `links.0.id` or `links[0].id`. A field whose own name has dots comes first. */
+export function parseWirePath(text: string, fields?: FieldSchemas): Path {
   if (fields?.has(text)) return [text];
   return text
     .replace(/\[(\d+)\]/g, ".$1")
@@ -53,8 +53,8 @@ export function dotted(path: Path): string {
   return path.join(".");
 }
 
-/** How many names the two share, whatever their case. */
-export function overlap(one: Fields, other: Fields): number {
+/** This says how many names the two share, whatever their case. */
+export function overlap(one: FieldSchemas, other: FieldSchemas): number {
   const squash = (name: string): string => name.toLowerCase().replaceAll("_", "");
   const names = new Set([...other.keys()].map(squash));
   return [...one.keys()].filter((name) => names.has(squash(name))).length;

@@ -2,26 +2,22 @@ import type { Path } from "../../../definition/json.js";
 import { anyWord, IDS, NAMES, NUMBERS, RARER_IDS } from "../../../definition/words.js";
 import type { SpecParameter } from "../operations/spec-operation.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
-import { type Fields, fieldsOf, isScalar, itemsOf } from "./fields.js";
+import { type FieldSchemas, fieldsOf, isScalar, itemsOf } from "./fields.js";
 
-/** The search for the field that holds a parameter. */
 export interface KeySearch {
   readonly parameter: SpecParameter;
-  /** What the path calls the object, in the singular. */
+  /** This says what the path calls the object, in the singular. */
   readonly noun: string;
-  /** What its schema is called. */
   readonly schemaName?: string | undefined;
-  /** The path's other parameters. */
   readonly parents?: readonly string[];
-  readonly fields: Fields;
-  /** Of the create request. */
-  readonly written: Fields;
+  readonly fields: FieldSchemas;
+  readonly written: FieldSchemas;
 }
 
-type Rule = (reader: SchemaReader, search: KeySearch) => string | Path | undefined;
+type KeyRule = (reader: SchemaReader, search: KeySearch) => string | Path | undefined;
 
 const KEY_ENDING = new RegExp(`${anyWord(IDS, NAMES, NUMBERS)}$`);
-/** Objects that describe the object itself. In any other, an id is some other object's. */
+/** These are objects that describe the object itself. In any other, an id is some other object's. */
 const ABOUT_ITSELF = /^(meta|metadata|attributes|properties|sys|links|self)$/;
 
 export function soundsLikeId(name: string): boolean {
@@ -33,7 +29,6 @@ function endingsOf(name: string): string[] {
   return name.split("_").map((_, at, words) => words.slice(at).join("_"));
 }
 
-/** The field names that a parameter's name stands for, best first. */
 function spellings({ parameter, noun }: KeySearch): string[] {
   const whole = attributeName(parameter.name);
   const alternatives = whole.replace(/_for_.*|v?\d+$/, "").split("_or_");
@@ -51,14 +46,18 @@ function isNumeric(reader: SchemaReader, schema: SchemaRef | undefined): boolean
   return type === "integer" || type === "number";
 }
 
-function scalars(reader: SchemaReader, fields: Fields): [string, SchemaRef][] {
+function scalars(reader: SchemaReader, fields: FieldSchemas): [string, SchemaRef][] {
   return [...fields].filter(
     ([, schema]) => isScalar(reader, schema) && reader.flatten(schema).type !== "boolean",
   );
 }
 
-/** The wire name of the first of `wanted` that is a scalar field. */
-function pick(reader: SchemaReader, fields: Fields, wanted: readonly string[]): string | undefined {
+/** This gives the wire name of the first of `wanted` that is a scalar field. */
+function pick(
+  reader: SchemaReader,
+  fields: FieldSchemas,
+  wanted: readonly string[],
+): string | undefined {
   const squash = (name: string): string => attributeName(name).replaceAll("_", "");
   const names = scalars(reader, fields).map(([name]) => [squash(name), name] as const);
   const byName = new Map(names.reverse());
@@ -74,28 +73,32 @@ function isNoun({ parameter, noun }: KeySearch): boolean {
   return endingsOf(noun).includes(attributeName(parameter.name));
 }
 
-/** A top-level field whose name says that it holds the parameter. */
+/** This gives a top-level field whose name says that it holds the parameter. */
 export function namedField(reader: SchemaReader, search: KeySearch): string | undefined {
   return pick(reader, search.fields, spellings(search).slice(0, isNoun(search) ? 1 : undefined));
 }
 
-/** Where a reply holds `user_id` as `user.id`. */
-export function referenceIn(reader: SchemaReader, wire: string, fields: Fields): Path | undefined {
+/** This says where a reply holds `user_id` as `user.id`. */
+export function referenceIn(
+  reader: SchemaReader,
+  wire: string,
+  fields: FieldSchemas,
+): Path | undefined {
   const [, owner, key = ""] = /^(.+)_([^_]+)$/.exec(attributeName(wire)) ?? [];
   const [outer, schema] = [...fields].find(([name]) => attributeName(name) === owner) ?? [];
   const inner = pick(reader, fieldsOf(reader, schema), [key]);
   return outer === undefined || inner === undefined ? undefined : [outer, inner];
 }
 
-/** The one field that refers to the same component as the parameter. */
-const sameSchema: Rule = (reader, { parameter, fields }) => {
+/** This gives the one field that refers to the same component as the parameter. */
+const sameSchema: KeyRule = (reader, { parameter, fields }) => {
   const { name } = reader.flatten(parameter.schema);
   if (name === undefined) return undefined;
   return sole(scalars(reader, fields).filter(([, schema]) => reader.flatten(schema).name === name));
 };
 
-/** `metadata.name`, or `links[0].id`. */
-const nested: Rule = (reader, search) => {
+/** The key may lie in `metadata.name` or `links[0].id`. */
+const nested: KeyRule = (reader, search) => {
   for (const [outer, schema] of search.fields) {
     if (!ABOUT_ITSELF.test(attributeName(outer))) continue;
     const items = itemsOf(reader, schema);
@@ -105,8 +108,7 @@ const nested: Rule = (reader, search) => {
   return undefined;
 };
 
-/** The usual key for a parameter of this sort. */
-const customary: Rule = (reader, search) => {
+const customary: KeyRule = (reader, search) => {
   const { parameter, noun, fields, written } = search;
   const word = attributeName(parameter.name);
   const id = pick(reader, fields, IDS);
@@ -123,8 +125,8 @@ const customary: Rule = (reader, search) => {
   return saysName || idIsNumber ? (name ?? id) : (id ?? name);
 };
 
-/** `{id}` in `zone_id`, `{logsink_id}` in `sink_id`, or `{floating_ip}` in `ip`. */
-const withNoun: Rule = (reader, search) => {
+/** `zone_id` may hold `{id}`, `sink_id` may hold `{logsink_id}`, and `ip` may hold `{floating_ip}`. */
+const withNoun: KeyRule = (reader, search) => {
   const { parameter, noun, schemaName, fields } = search;
   const nouns = [noun, attributeName(schemaName ?? noun)];
   const endings = [...spellings(search), ...(soundsLikeId(parameter.name) ? IDS : [])];
@@ -137,8 +139,8 @@ const withNoun: Rule = (reader, search) => {
   return found[0] ?? pick(reader, fields, spellings(search));
 };
 
-/** `{name}` in the one `…_name` that is neither deprecated nor a parent's. */
-const someName: Rule = (reader, { parameter, parents = [], fields }) => {
+/** `{name}` may be in the one `…_name` that is neither deprecated nor a parent's. */
+const someName: KeyRule = (reader, { parameter, parents = [], fields }) => {
   if (attributeName(parameter.name) !== "name") return undefined;
   const ofParents = parents.map((parent) => `${attributeName(parent)}_name`);
   return sole(
@@ -151,20 +153,19 @@ const someName: Rule = (reader, { parameter, parents = [], fields }) => {
   );
 };
 
-/** An "id" under a rarer name, or that is really a name or a number. */
-const idOfAnotherKind: Rule = (reader, { parameter, fields }) => {
+/** An "id" may have a rarer name, or really be a name or a number. */
+const idOfAnotherKind: KeyRule = (reader, { parameter, fields }) => {
   const rare = soundsLikeId(parameter.name) ? pick(reader, fields, RARER_IDS) : undefined;
   if (rare !== undefined) return rare;
   if (isNumeric(reader, parameter.schema)) return pick(reader, fields, NUMBERS);
   return /\bname\b/i.test(parameter.description ?? "") ? pick(reader, fields, ["name"]) : undefined;
 };
 
-/** From the surest sign to the weakest. */
+/** The surest sign comes first. */
 const RULES = [namedField, sameSchema, nested, customary, withNoun, someName, idOfAnotherKind];
 
-/** The field that holds an object's own parameter. */
 export function keyField(reader: SchemaReader, search: KeySearch): Path | undefined {
-  const apply = (rules: readonly Rule[], fields: Fields): Path | undefined => {
+  const apply = (rules: readonly KeyRule[], fields: FieldSchemas): Path | undefined => {
     for (const rule of rules) {
       const found = rule(reader, { ...search, fields });
       if (found !== undefined) return typeof found === "string" ? [found] : found;

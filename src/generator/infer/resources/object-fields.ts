@@ -5,26 +5,24 @@ import { nearestWord } from "../../util/nearest-word.js";
 import { parsePath } from "../operations/path-template.js";
 import { attributeName, type SchemaRef } from "../schema/index.js";
 import type { Bodies } from "./bodies.js";
-import type { Context } from "./context.js";
-import { type Draft, optionPlace } from "./draft.js";
+import { type ResourceCandidate, optionPlace } from "./candidate.js";
+import type { SpecContext } from "./context.js";
 import { unwrap } from "./envelope.js";
-import { type Fields, fieldsOf, isScalar, itemsOf, parseWirePath } from "./fields.js";
+import { type FieldSchemas, fieldsOf, isScalar, itemsOf, parseWirePath } from "./fields.js";
 import { keyField } from "./key-field.js";
-import type { Slot } from "./slots.js";
+import type { ParameterUse } from "./parameter-uses.js";
 
-/** The top-level fields of a resource's object, by where they appear. */
 export interface ObjectFields {
-  readonly read: Fields;
-  readonly created: { readonly request: Fields; readonly reply: Fields };
-  /** Those that create or update takes. */
-  readonly written: Fields;
-  readonly all: Fields;
-  /** The component that the read answers with. */
+  readonly read: FieldSchemas;
+  readonly created: { readonly request: FieldSchemas; readonly reply: FieldSchemas };
+  /** These are those that create or update takes. */
+  readonly written: FieldSchemas;
+  readonly all: FieldSchemas;
   readonly schemaName?: string;
 }
 
-export function objectFields({ reader }: Context, bodies: Bodies): ObjectFields {
-  const inputs = (schema: SchemaRef | undefined): Fields =>
+export function objectFields({ reader }: SpecContext, bodies: Bodies): ObjectFields {
+  const inputs = (schema: SchemaRef | undefined): FieldSchemas =>
     new Map([...fieldsOf(reader, schema)].filter(([, field]) => !reader.flatten(field).readOnly));
   const read = fieldsOf(reader, bodies.read.schema);
   const request = inputs(bodies.create.request.schema);
@@ -38,10 +36,10 @@ export function objectFields({ reader }: Context, bodies: Bodies): ObjectFields 
   };
 }
 
-/** A dotted path that the author wrote at `keys`. Below an undescribed object any is taken. */
+/** This gives a dotted path that the author wrote at `keys`. Below an undescribed object any is taken. */
 export function statedField(
-  context: Context,
-  draft: Draft,
+  context: SpecContext,
+  candidate: ResourceCandidate,
   object: ObjectFields,
   text: string,
   keys: readonly string[],
@@ -61,7 +59,7 @@ export function statedField(
     schema = fields.get(step);
     if (!schema && fields.size > 0 && object.read.size > 0) {
       const nearest = nearestWord(step, fields.keys());
-      const place = optionPlace(context, draft, ...keys);
+      const place = optionPlace(context, candidate, ...keys);
       throw new DiagnosticError([
         unknownField({ user: keys.join("."), field: text, nearest }, place),
       ]);
@@ -71,10 +69,10 @@ export function statedField(
   return path;
 }
 
-/** Where a reply names the parent that a slot picks: in `PARENT_id`, or in a copy of the parent. */
+/** This says where a reply names the parent that a slot picks: in `PARENT_id`, or in a copy of the parent. */
 export function parentField(
-  { reader, operations }: Context,
-  { parameter, position, noun }: Slot,
+  { reader, operations }: SpecContext,
+  { parameter, position, noun }: ParameterUse,
   object: ObjectFields,
 ): Path | undefined {
   const flat = [...object.read].find(

@@ -6,7 +6,7 @@ import { pagingEntries } from "../paging/options.js";
 import { attributeOverride, later, pattern, pathOrNone, word } from "../schema/extensions.js";
 import { taskOption, waitingOptions } from "../waiting/options.js";
 
-// The root `x-terraform`. A feature adds its keys here and reads them from `Draft.options`.
+// The root `x-terraform`. A feature adds its keys here and reads them from `ResourceCandidate.options`.
 
 const constants = z.record(z.string(), z.json());
 
@@ -37,7 +37,6 @@ export const writeOptions = z.strictObject({
 });
 export type WriteOptions = z.infer<typeof writeOptions>;
 
-/** An entry of a resource's `attributes`. */
 export const attributeEntry = attributeOverride.extend({
   write: later("write", z.unknown()).optional(),
   slashes: z.boolean().optional(),
@@ -109,22 +108,20 @@ export const rootOptions = z.strictObject({
   resources: z.record(z.string(), z.union([z.literal(false), resourceOptions])).optional(),
   dataSources: dataSourceEntries.optional(),
   paging: pagingEntries.optional(),
-  /** False for only the resources and data sources that have an entry. */
+  /** False keeps only the resources and data sources that have an entry. */
   infer: z.boolean().optional(),
 });
 export type RootOptions = z.infer<typeof rootOptions>;
 
-export type Role = "create" | "read" | "update" | "delete";
+export type OperationRole = "create" | "read" | "update" | "delete";
 
-/** The long form of what the author wrote for one operation. */
-export function optionsFor(options: ResourceOptions, role: Role): OperationOptions {
+export function optionsFor(options: ResourceOptions, role: OperationRole): OperationOptions {
   const given = options[role];
   return typeof given === "string" ? { operation: given } : given || {};
 }
 
 const ROLES = ["create", "read", "update", "delete"] as const;
 
-/** A resource's options, with the defaults for each key that it does not state. */
 export function withDefaults(own: ResourceOptions, defaults: DefaultOptions): ResourceOptions {
   const operations = ROLES.flatMap((role) =>
     defaults[role] && own[role] !== false

@@ -1,28 +1,28 @@
 import type { Operations, ParameterSource } from "../../../definition/operation.js";
 import { noSuchParameter } from "../errors.js";
 import { isParameter } from "../operations/path-template.js";
-import type { Context } from "./context.js";
-import { isDefaulted, optionPlace } from "./draft.js";
-import type { Plan } from "./plan.js";
-import { namesOf, type Slot } from "./slots.js";
+import { isDefaulted, optionPlace } from "./candidate.js";
+import type { SpecContext } from "./context.js";
+import type { ResourceMapping } from "./mapping.js";
+import { namesOf, type ParameterUse } from "./parameter-uses.js";
 
-/** Whether a create looks for another's object first, and whose writes wait for each other. */
+/** This says whether a create looks for another's object first, and whose writes wait for each other. */
 export function ownershipOf(
-  context: Context,
-  plan: Plan,
-  sources: ReadonlyMap<Slot, ParameterSource>,
+  context: SpecContext,
+  mapping: ResourceMapping,
+  sources: ReadonlyMap<ParameterUse, ParameterSource>,
 ): Pick<Operations, "singleton" | "adopt" | "lock"> {
-  const { create, options } = plan.draft;
-  const lock = lockOf(context, plan, sources);
+  const { create, options } = mapping.candidate;
+  const lock = lockOf(context, mapping, sources);
   return {
-    ...(create && options.adopt !== false && isSingleton(plan) && { singleton: true }),
+    ...(create && options.adopt !== false && isSingleton(mapping) && { singleton: true }),
     ...(create && options.adopt && { adopt: true }),
     ...(lock !== undefined && { lock }),
   };
 }
 
 /** Nothing but its parents picks the object. */
-function isSingleton({ draft: { read, listed }, bindings }: Plan): boolean {
+function isSingleton({ candidate: { read, listed }, bindings }: ResourceMapping): boolean {
   const isKeyed = [...bindings.bySlot].some(
     ([{ parameter, uses, scopeField }, { kind }]) =>
       parameter.in !== "path" &&
@@ -34,14 +34,14 @@ function isSingleton({ draft: { read, listed }, bindings }: Plan): boolean {
 }
 
 function lockOf(
-  context: Context,
-  { draft }: Plan,
-  sources: ReadonlyMap<Slot, ParameterSource>,
+  context: SpecContext,
+  { candidate }: ResourceMapping,
+  sources: ReadonlyMap<ParameterUse, ParameterSource>,
 ): ParameterSource | undefined {
-  const name = draft.options.lock;
+  const name = candidate.options.lock;
   if (name === undefined) return undefined;
   const [, source] = [...sources].find(([slot]) => namesOf(slot).includes(name)) ?? [];
-  if (source !== undefined || isDefaulted(context, draft, "lock")) return source;
+  if (source !== undefined || isDefaulted(context, candidate, "lock")) return source;
   const known = [...sources.keys()].flatMap(namesOf);
-  throw noSuchParameter(name, known, optionPlace(context, draft, "lock"));
+  throw noSuchParameter(name, known, optionPlace(context, candidate, "lock"));
 }

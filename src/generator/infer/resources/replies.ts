@@ -2,12 +2,12 @@ import type { Path } from "../../../definition/json.js";
 import type { Failure, Gone, Operation } from "../../../definition/operation.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { attributeName, child } from "../schema/index.js";
-import type { Context } from "./context.js";
-import { isDefaulted, invalidOption } from "./draft.js";
+import { isDefaulted, invalidOption } from "./candidate.js";
+import type { SpecContext } from "./context.js";
 import { fieldsOf, parseWirePath } from "./fields.js";
+import type { ResourceMapping } from "./mapping.js";
 import { statedField } from "./object-fields.js";
 import { optionsFor, type ResourceOptions } from "./options.js";
-import type { Plan } from "./plan.js";
 
 // What a reply means beyond its status.
 
@@ -15,9 +15,9 @@ const SUCCESS_FLAG = /^(success|ok)$/;
 const MESSAGES = ["errors", "error", "message", "msg", "messages"];
 const SAYS_EXISTING = /exist|already|updated|duplicate|found|unchanged/i;
 
-/** A flag for success at the top of an operation's reply, where that is not the object itself. */
+/** This gives a flag for success at the top of an operation's reply, where that is not the object itself. */
 export function guessFailure(
-  { reader }: Context,
+  { reader }: SpecContext,
   { reply }: SpecOperation,
   isObjectsField: (wire: string) => boolean,
 ): Failure | undefined {
@@ -34,7 +34,7 @@ export function guessFailure(
   return { path: [flag], values: [false], ...(message[0] && { message: [message[0]] }) };
 }
 
-/** How a request's refusals show, and which are worth another try. */
+/** This says how a request's refusals show, and which are worth another try. */
 export function refusalsOf(
   { failure: stated, retry }: Pick<ResourceOptions, "failure" | "retry">,
   guess?: Failure,
@@ -50,9 +50,9 @@ export function refusalsOf(
   return { ...(failure && { failure }), ...(retry && { retry: retry.statuses }) };
 }
 
-/** As `refusalsOf`, for an operation that belongs to no resource. */
+/** This is `refusalsOf` for an operation that belongs to no resource. */
 export function defaultRefusals(
-  context: Context,
+  context: SpecContext,
   operation: SpecOperation,
   envelope: Path = [],
 ): Pick<Operation, "failure" | "retry"> {
@@ -60,16 +60,15 @@ export function defaultRefusals(
   return refusalsOf(context.defaults.options, guess);
 }
 
-/** The status of a create that met an existing object. Some tools list 200 and 201 for every POST. */
-export function existingStatus({ draft }: Plan): number | undefined {
-  const stated = optionsFor(draft.options, "create").existing;
+/** This gives the status of a create that met an existing object. Some tools list 200 and 201 for every POST. */
+export function existingStatus({ candidate }: ResourceMapping): number | undefined {
+  const stated = optionsFor(candidate.options, "create").existing;
   if (stated !== undefined) return stated || undefined;
-  const [ok, created] = ["200", "201"].map((status) => draft.create?.successes.get(status));
+  const [ok, created] = ["200", "201"].map((status) => candidate.create?.successes.get(status));
   if (!ok || !created) return undefined;
   return SAYS_EXISTING.test(ok.description) || created.hasBody ? 200 : undefined;
 }
 
-/** The ways to say "gone" that need no field of the object. */
 export function plainGone({
   statuses,
   empty,
@@ -83,20 +82,26 @@ export function plainGone({
 }
 
 /** `guess` says which field was taken for the mark of a deleted object. */
-export function goneOf(context: Context, plan: Plan): { gone?: Gone; guess?: string } {
-  const { draft, object } = plan;
-  const stated = draft.options.gone ?? {};
+export function goneOf(
+  context: SpecContext,
+  mapping: ResourceMapping,
+): { gone?: Gone; guess?: string } {
+  const { candidate, object } = mapping;
+  const stated = candidate.options.gone ?? {};
   if (stated.statuses?.includes(401)) {
     const problem = "401 means a wrong token, and would make every object look deleted";
-    throw invalidOption(context, draft, problem, "gone", "statuses");
+    throw invalidOption(context, candidate, problem, "gone", "statuses");
   }
   const { field, values } = stated.when ?? {};
   const isStated =
     field !== undefined &&
-    (!isDefaulted(context, draft, "gone") || object.read.has(field.replace(/\..*/, "")));
-  const path = isStated && statedField(context, draft, object, field, ["gone", "when", "field"]);
+    (!isDefaulted(context, candidate, "gone") || object.read.has(field.replace(/\..*/, "")));
+  const path =
+    isStated && statedField(context, candidate, object, field, ["gone", "when", "field"]);
   const tombstone =
-    child(draft.ref, "gone").node === undefined && !path ? tombstoneOf(context, plan) : undefined;
+    child(candidate.ref, "gone").node === undefined && !path
+      ? tombstoneOf(context, mapping)
+      : undefined;
   const when = path
     ? { path, ...(values && { values }) }
     : tombstone && { path: [tombstone], values: [true] };
@@ -107,8 +112,8 @@ export function goneOf(context: Context, plan: Plan): { gone?: Gone; guess?: str
   };
 }
 
-/** A flag by which a read, which still answers, says that the object was deleted. */
-function tombstoneOf({ reader }: Context, { object }: Plan): string | undefined {
+/** This gives a flag by which a read, which still answers, says that the object was deleted. */
+function tombstoneOf({ reader }: SpecContext, { object }: ResourceMapping): string | undefined {
   return [...object.read].find(
     ([wire, schema]) =>
       /^(is_)?deleted$/.test(attributeName(wire)) &&

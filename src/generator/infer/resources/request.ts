@@ -5,14 +5,13 @@ import { repeatsOf } from "../access/repeats.js";
 import { isPlainJson } from "../operations/media-type.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { OperationOptions } from "./options.js";
-import type { Slot } from "./slots.js";
+import type { ParameterUse } from "./parameter-uses.js";
 
 export interface RequestParts {
   readonly options?: OperationOptions;
   readonly requestEnvelope?: Path;
   readonly envelope?: Path;
   readonly find?: Readonly<Record<string, string>>;
-  /** What the role adds. */
   readonly more?: Partial<Operation>;
   /** It carries no object, whatever its method: a read or a delete. */
   readonly isBare?: boolean;
@@ -22,7 +21,7 @@ type Sourced = [name: string, source: ParameterSource];
 
 export function buildRequest(
   operation: SpecOperation,
-  sources: ReadonlyMap<Slot, ParameterSource>,
+  sources: ReadonlyMap<ParameterUse, ParameterSource>,
   { options = {}, requestEnvelope, envelope, find, more, isBare }: RequestParts,
 ): Operation {
   const { method, template, reply } = operation;
@@ -83,7 +82,7 @@ function mediaTypeOf(
   return (carriesObject || hasFields) && !isPlainJson(body.mediaType) ? body.mediaType : undefined;
 }
 
-/** Puts an attribute's name, or a constant, in the place of each parameter. */
+/** This puts an attribute's name, or a constant, in the place of each parameter. */
 export function fillPath(url: string, sources: ReadonlyMap<string, ParameterSource>): string {
   const path = url.replace(PLACEHOLDER, (_, name: string) => {
     const source = sources.get(name) ?? name;
@@ -92,9 +91,9 @@ export function fillPath(url: string, sources: ReadonlyMap<string, ParameterSour
   return path.startsWith("/") ? path : `/${path}`;
 }
 
-/** Lists what fills each of an operation's parameters in one place, such as its path. */
+/** This lists what fills each of an operation's parameters in one place, such as its path. */
 export function sourcesIn(
-  sources: ReadonlyMap<Slot, ParameterSource>,
+  sources: ReadonlyMap<ParameterUse, ParameterSource>,
   operation: SpecOperation,
   place: string,
 ): Sourced[] {

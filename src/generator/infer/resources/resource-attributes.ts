@@ -10,15 +10,14 @@ import { inferParameter } from "../schema/infer-attributes.js";
 import { claimName } from "../schema/names.js";
 import type { Binding } from "./bindings.js";
 import { bodyAttributes, overridesOf } from "./body-attributes.js";
-import { type Context, danglingWarnings } from "./context.js";
-import { creatorOf } from "./draft.js";
+import { creatorOf } from "./candidate.js";
+import { type SpecContext, danglingWarnings } from "./context.js";
 import { dotted, schemaAt } from "./fields.js";
-import type { Plan } from "./plan.js";
-import { namesOf, type Slot } from "./slots.js";
+import type { ResourceMapping } from "./mapping.js";
+import { namesOf, type ParameterUse } from "./parameter-uses.js";
 
 type Input = Extract<Binding, { kind: "input" }>;
 
-/** A resource's top-level attributes: those of its bodies, joined with its parameters. */
 export class ResourceAttributes {
   readonly diagnostics: Diagnostic[] = [];
   readonly #overrides: ReadonlyMap<string, SchemaRef>;
@@ -27,43 +26,46 @@ export class ResourceAttributes {
   #fields: InferredAttribute[];
 
   constructor(
-    private readonly context: Context,
-    private readonly plan: Plan,
+    private readonly context: SpecContext,
+    private readonly mapping: ResourceMapping,
     /** Requests need these fields besides those that hold parameters. */
     needed: readonly Path[],
   ) {
-    const bindings = [...new Set(plan.bindings.bySlot.values())];
+    const bindings = [...new Set(mapping.bindings.bySlot.values())];
     const inputs = bindings.filter((binding) => binding.kind === "input");
-    this.#overrides = overridesOf(context, plan.draft);
+    this.#overrides = overridesOf(context, mapping.candidate);
     const parameters = new Set(inputs.flatMap(({ slot }) => this.#overrideKeys(slot)));
     const forBodies = [...this.#overrides].filter(
       ([path]) =>
-        !parameters.has(path) || plan.object.all.has(path) || plan.object.written.has(path),
+        !parameters.has(path) || mapping.object.all.has(path) || mapping.object.written.has(path),
     );
-    const { attributes, diagnostics, dangling } = bodyAttributes(context, plan, new Map(forBodies));
+    const { attributes, diagnostics, dangling } = bodyAttributes(
+      context,
+      mapping,
+      new Map(forBodies),
+    );
     this.#fields = [...attributes];
     this.diagnostics.push(
       ...diagnostics,
-      ...danglingWarnings(context.reader, plan.draft.name, dangling),
+      ...danglingWarnings(context.reader, mapping.candidate.name, dangling),
     );
     for (const input of inputs) this.#addInput(input);
     for (const binding of bindings) {
       if (binding.kind === "field" && binding.given) this.#require(binding.path);
     }
-    for (const [slot, binding] of plan.bindings.bySlot) {
+    for (const [slot, binding] of mapping.bindings.bySlot) {
       if (binding.kind === "field" && !binding.given) this.#fixIfImmovable(slot, binding.path);
     }
     const held = bindings.flatMap((binding) => (binding.kind === "field" ? [binding.path] : []));
     for (const path of [...held, ...needed])
       this.#names.set(JSON.stringify(path), this.#hold(path));
-    for (const { wire } of plan.draft.writes) this.#writeAlone(wire);
+    for (const { wire } of mapping.candidate.writes) this.#writeAlone(wire);
   }
 
-  /** The attributes whose values keep their slashes in a URL. */
   withSlashes(): string[] {
-    const { draft, bindings } = this.plan;
+    const { candidate, bindings } = this.mapping;
     const says = (key: string): boolean =>
-      [draft.ref, this.context.defaults.ref].some(
+      [candidate.ref, this.context.defaults.ref].some(
         (ref) => child(ref, "attributes", key, "slashes").node === true,
       );
     return [...bindings.bySlot].flatMap(([slot, binding]) => {
@@ -95,12 +97,12 @@ export class ResourceAttributes {
     return this.#inputs.get(binding)?.name ?? "";
   }
 
-  /** Gives the dotted name of the attribute at a path that holds a parameter or was `needed`. */
+  /** This gives the dotted name of the attribute at a path that holds a parameter or was `needed`. */
   nameAt(path: Path): string {
     return this.#names.get(JSON.stringify(path)) ?? "";
   }
 
-  /** Makes sure that an attribute holds the value at a wire path, and gives its dotted name. */
+  /** This makes sure that an attribute holds the value at a wire path, and gives its dotted name. */
   #hold(path: Path): string {
     const whole = this.#fields.find((each) =>
       path.length === 0 ? each.options.inline : wireOf(each) === dotted(path),
@@ -150,7 +152,7 @@ export class ResourceAttributes {
     if (known) return known.name;
     const [top = "", ...below] = path;
     const { reader } = this.context;
-    const schema = schemaAt(reader, this.plan.object.all.get(String(top)), below);
+    const schema = schemaAt(reader, this.mapping.object.all.get(String(top)), below);
     const isInteger = schema && reader.flatten(schema).type === "integer";
     const words = path.filter((step) => typeof step === "string").map(attributeName);
     const name = this.#freeName(words.at(-1) ?? "id", words.join("_"));
@@ -183,8 +185,8 @@ export class ResourceAttributes {
   }
 
   /** An update can move an object only from the key in its URL to the key in its body. */
-  #fixIfImmovable({ own, uses, scopeField }: Slot, path: Path): void {
-    const { create, update } = this.plan.draft;
+  #fixIfImmovable({ own, uses, scopeField }: ParameterUse, path: Path): void {
+    const { create, update } = this.mapping.candidate;
     const isImmovable = own && update && (update === create || !uses.has(update));
     if (scopeField === undefined && !isImmovable) return;
     const reason = "replaces: it addresses the object";
@@ -194,26 +196,30 @@ export class ResourceAttributes {
     );
   }
 
-  #inputName({ parameter, noun, own }: Slot): string {
+  #inputName({ parameter, noun, own }: ParameterUse): string {
     const name = attributeName(parameter.name);
     const isTaken = [...this.#inputs.values()].some((each) => each.name === name);
-    const isField = [...this.plan.object.all.keys()].some((each) => attributeName(each) === name);
+    const isField = [...this.mapping.object.all.keys()].some(
+      (each) => attributeName(each) === name,
+    );
     const misleads = isTaken || (!own && (name === "id" || (isGeneric(name) && isField)));
     return misleads && noun !== "" ? attributeName(`${noun}_${name}`) : name;
   }
 
-  #overrideKeys(slot: Slot): string[] {
+  #overrideKeys(slot: ParameterUse): string[] {
     const name = this.#inputName(slot);
     return name === attributeName(slot.parameter.name) ? [...namesOf(slot), name] : [name];
   }
 
   #addInput(input: Input): void {
     const { slot, readFrom } = input;
-    const { draft } = this.plan;
+    const { candidate } = this.mapping;
     const attribute = this.#parameterAttribute(slot);
-    const addresses = [draft.read, creatorOf(draft)].some((each) => each && slot.uses.has(each));
-    const inImportId = [...this.plan.bindings.bySlot].some(
-      ([each, binding]) => binding === input && (each.own || each.uses.has(draft.read)),
+    const addresses = [candidate.read, creatorOf(candidate)].some(
+      (each) => each && slot.uses.has(each),
+    );
+    const inImportId = [...this.mapping.bindings.bySlot].some(
+      ([each, binding]) => binding === input && (each.own || each.uses.has(candidate.read)),
     );
     const {
       forceNew,
@@ -223,7 +229,7 @@ export class ResourceAttributes {
       nullable,
       ...options
     } = attribute.options;
-    const replaces = addresses || !draft.update;
+    const replaces = addresses || !candidate.update;
     this.#makeRoom(attribute);
     this.#inputs.set(input, {
       name: this.#freeName(attribute.name),
@@ -243,10 +249,9 @@ export class ResourceAttributes {
     });
   }
 
-  /** Goes through the schemas' own rules, so that enums, rules and overrides apply. */
-  #parameterAttribute(slot: Slot): InferredAttribute {
+  /** This goes through the schemas' own rules, so that enums, rules and overrides apply. */
+  #parameterAttribute(slot: ParameterUse): InferredAttribute {
     const name = this.#inputName(slot);
-
     const override = this.#overrideKeys(slot).flatMap((key) => this.#overrides.get(key) ?? [])[0];
     const { attributes, diagnostics } = inferParameter(
       this.context.reader,
@@ -263,7 +268,7 @@ export class ResourceAttributes {
     const rival = this.#fields.find((each) => each.name === name);
     if (!rival) return;
     const isReplied = rival.mode === "computed" || rival.mode === "carried";
-    const isKey = [...this.plan.bindings.bySlot.values()].some(
+    const isKey = [...this.mapping.bindings.bySlot.values()].some(
       (binding) => binding.kind === "field" && binding.path[0] === wireOf(rival),
     );
     if (rival.mode === "computed" && rival.type.kind === type.kind && !isKey) {

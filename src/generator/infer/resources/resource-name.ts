@@ -1,9 +1,9 @@
 import { snakeCase } from "change-case";
-import pluralize from "pluralize";
-import { isParameter, type PathTemplate } from "../operations/path-template.js";
 import { memoize } from "../../util/memoize.js";
+import { isParameter, type PathTemplate } from "../operations/path-template.js";
+import pluralize from "pluralize";
 
-/** `v1`, `v2.1`, `v1beta2`, `2.0`, `2010-04-01`. */
+/** This matches `v1`, `v2.1`, `v1beta2`, `2.0` and `2010-04-01`. */
 const VERSION = /^(v\d+([._]\d+)*(-?(alpha|beta|p)\d*)*|\d+(\.\d+)*|\d{4}-\d\d-\d\d)$/i;
 
 // A change to either table renames people's resources.
@@ -21,19 +21,19 @@ const IRREGULAR = new Map([
   ["uris", "uri"],
 ]);
 
-/** Lower-case ASCII words joined by `_`. */
+/** This gives lower-case ASCII words joined by `_`. */
 export const snakeWords = memoize((text): string => {
   return snakeCase(text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/\W/g, " "));
 });
 
-/** In snake_case, with its last word singular. */
+/** The result is in snake_case, with its last word singular. */
 export const singular = memoize((text): string => {
   return snakeWords(text).replace(/[^_]+$/, (word) =>
     UNCHANGED.has(word) ? word : (IRREGULAR.get(word) ?? (pluralize.singular(word) || word)),
   );
 });
 
-/** Depends on this path alone. Empty where the path has no literal to name it by. */
+/** The name depends on this path alone. It is empty where the path has no literal to name it by. */
 export function resourceName({ segments, variant }: PathTemplate): string {
   const firstParameter = segments.findIndex(isParameter);
   const prefix = segments

@@ -13,16 +13,15 @@ import { isParameter } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { child, type SchemaRef } from "../schema/index.js";
 import { claimName } from "../schema/names.js";
-import type { Context, Gap } from "./context.js";
-import { draftsOf, operationsOf, statedOperation, type Entry } from "./draft.js";
-import type { Family } from "./families.js";
+import { candidatesOf, operationsOf, statedOperation, type ResourceEntry } from "./candidate.js";
+import type { SpecContext, SkipReason } from "./context.js";
+import type { PathFamily } from "./families.js";
+import { mapResource, type ResourceMapping } from "./mapping.js";
 import type { RootOptions } from "./options.js";
-import { planResource, type Plan } from "./plan.js";
 import { resourceName } from "./resource-name.js";
 
-/** What became of one family or entry. */
-export type Outcome =
-  | { readonly kind: "planned"; readonly name: string; readonly plan: Plan }
+export type MappingOutcome =
+  | { readonly kind: "mapped"; readonly name: string; readonly mapping: ResourceMapping }
   | {
       readonly kind: "left-out";
       readonly name: string;
@@ -31,13 +30,13 @@ export type Outcome =
       readonly diagnostics: readonly Diagnostic[];
     };
 
-/** Joins the families with the author's entries, which `ref` holds. */
+/** This joins the families with the author's entries, which `ref` holds. */
 export function selectResources(
-  context: Context,
+  context: SpecContext,
   stated: NonNullable<RootOptions["resources"]>,
   ref: SchemaRef,
-  families: readonly Family[],
-): Outcome[] {
+  families: readonly PathFamily[],
+): MappingOutcome[] {
   const unclaimed = new Set(families.filter(({ creators }) => creators.length > 0));
   const entries = Object.entries(stated).map(([name, options]) => ({
     name,
@@ -49,7 +48,7 @@ export function selectResources(
     Number(options && !!options.read);
   const authored = entries
     .sort((a, b) => hasRead(b) - hasRead(a))
-    .flatMap(({ name, options, ref }): Outcome[] => {
+    .flatMap(({ name, options, ref }): MappingOutcome[] => {
       return attempt(
         () => {
           const entry = { name, options: options || {}, ref };
@@ -58,7 +57,7 @@ export function selectResources(
           if (!options) return claimed.map((family) => declined(family));
           return [outcomeOf(context, soleFamily(context, entry, claimed), entry)];
         },
-        (diagnostics): Outcome[] => [
+        (diagnostics): MappingOutcome[] => [
           { kind: "left-out", name, operations: [], reason: "", diagnostics },
         ],
       );
@@ -68,11 +67,11 @@ export function selectResources(
 }
 
 function claim(
-  context: Context,
-  entry: Entry,
-  families: readonly Family[],
-  unclaimed: ReadonlySet<Family>,
-): Family[] {
+  context: SpecContext,
+  entry: ResourceEntry,
+  families: readonly PathFamily[],
+  unclaimed: ReadonlySet<PathFamily>,
+): PathFamily[] {
   const read = statedOperation(context, entry, "read");
   if (read) {
     const [own, ...listed] = families.filter((family) => family.read === read);
@@ -92,7 +91,11 @@ function claim(
   throw new DiagnosticError([unknownResource({ name, nearest }, place)]);
 }
 
-function soleFamily({ reader }: Context, { name, ref }: Entry, claimed: readonly Family[]): Family {
+function soleFamily(
+  { reader }: SpecContext,
+  { name, ref }: ResourceEntry,
+  claimed: readonly PathFamily[],
+): PathFamily {
   const [family, ...others] = claimed;
   if (family && others.length === 0) return family;
   const reason = `it could be read by ${claimed.map(({ read }) => read.source).join(" or ")}`;
@@ -102,36 +105,40 @@ function soleFamily({ reader }: Context, { name, ref }: Entry, claimed: readonly
   ]);
 }
 
-function declined({ name, creators, updates, delete: remove }: Family): Outcome {
+function declined({ name, creators, updates, delete: remove }: PathFamily): MappingOutcome {
   const all = [creators[0]?.operation, ...updates, remove];
   const operations = all.filter((operation) => operation !== undefined);
   const reason = `x-terraform leaves out "${name}"`;
   return { kind: "left-out", name, operations, reason, diagnostics: [] };
 }
 
-function outcomeOf(context: Context, family: Family, entry?: Entry): Outcome {
-  const [best, ...others] = draftsOf(context, family, entry);
-  if (!best) throw new Error(`${family.read.source} has no draft`);
+function outcomeOf(
+  context: SpecContext,
+  family: PathFamily,
+  entry?: ResourceEntry,
+): MappingOutcome {
+  const [best, ...others] = candidatesOf(context, family, entry);
+  if (!best) throw new Error(`${family.read.source} has no candidate`);
   const { name } = best;
-  const plan = planResource(context, best, others);
-  if (plan.kind === "plan") return { kind: "planned", name, plan };
+  const mapping = mapResource(context, best, others);
+  if (mapping.kind === "mapping") return { kind: "mapped", name, mapping };
   return {
     kind: "left-out",
     name,
     operations: operationsOf(best),
-    reason: `"${name}" is left out: ${plan.reason}`,
+    reason: `"${name}" is left out: ${mapping.reason}`,
     // Without a GET of its own it was a long shot, and `unusedOperations` says enough.
     diagnostics:
-      family.listed && !entry && !plan.dangling
+      family.listed && !entry && !mapping.dangling
         ? []
-        : [reportGap(context, name || family.read.source, plan, best.ref, entry !== undefined)],
+        : [reportSkip(context, name || family.read.source, mapping, best.ref, entry !== undefined)],
   };
 }
 
-function reportGap(
-  { reader }: Context,
+function reportSkip(
+  { reader }: SpecContext,
   name: string,
-  gap: Gap,
+  gap: SkipReason,
   ref: SchemaRef,
   asked: boolean,
 ): Diagnostic {
@@ -147,29 +154,34 @@ function reportGap(
 
 /** An inferred resource loses a name that any other has. One that the author named keeps it. */
 function withoutClashes(
-  { reader }: Context,
-  inferred: readonly Outcome[],
-  authored: readonly Outcome[],
-): Outcome[] {
-  const planned = inferred.flatMap((outcome) => (outcome.kind === "planned" ? [outcome.plan] : []));
-  const byName = groupBy(planned, ({ draft }) => [draft.name]);
-  const stated = new Set(authored.filter(({ kind }) => kind === "planned").map(({ name }) => name));
+  { reader }: SpecContext,
+  inferred: readonly MappingOutcome[],
+  authored: readonly MappingOutcome[],
+): MappingOutcome[] {
+  const planned = inferred.flatMap((outcome) =>
+    outcome.kind === "mapped" ? [outcome.mapping] : [],
+  );
+  const byName = groupBy(planned, ({ candidate }) => [candidate.name]);
+  const stated = new Set(authored.filter(({ kind }) => kind === "mapped").map(({ name }) => name));
   const used = new Set([...inferred, ...authored].map(({ name }) => name));
-  const settled = [...byName].flatMap(([name, plans]): Outcome[] => {
-    const [first] = plans;
+  const settled = [...byName].flatMap(([name, mappings]): MappingOutcome[] => {
+    const [first] = mappings;
     if (!first) return [];
-    if (plans.length === 1 && !stated.has(name)) return [{ kind: "planned", name, plan: first }];
-    const proposals = plans.map(({ draft }) => {
-      const stem = `${name}_${isParameter(draft.item.segments.at(-1)) ? "item" : "settings"}`;
-      return { name: claimName(stem, used), read: draft.read.source };
+    if (mappings.length === 1 && !stated.has(name))
+      return [{ kind: "mapped", name, mapping: first }];
+    const proposals = mappings.map(({ candidate }) => {
+      const stem = `${name}_${isParameter(candidate.item.segments.at(-1)) ? "item" : "settings"}`;
+      return { name: claimName(stem, used), read: candidate.read.source };
     });
     return [
       {
         kind: "left-out",
         name,
-        operations: plans.flatMap(({ draft }) => operationsOf(draft)),
+        operations: mappings.flatMap(({ candidate }) => operationsOf(candidate)),
         reason: `more than one resource would be named "${name}"`,
-        diagnostics: [nameClash({ name, proposals }, placeAt(reader, first.draft.read.pointer))],
+        diagnostics: [
+          nameClash({ name, proposals }, placeAt(reader, first.candidate.read.pointer)),
+        ],
       },
     ];
   });

@@ -1,17 +1,17 @@
 import type { UnusedOperation } from "../../../definition/explanations.js";
 import { isParameter, shapeOf } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import type { Context } from "./context.js";
-import { type Draft, operationsOf } from "./draft.js";
+import { type ResourceCandidate, operationsOf } from "./candidate.js";
+import type { SpecContext } from "./context.js";
 
 /** `known` holds the reasons of the operations whose resource was left out. */
 export function unusedOperations(
-  context: Context,
-  generated: readonly Draft[],
+  context: SpecContext,
+  generated: readonly ResourceCandidate[],
   known: ReadonlyMap<SpecOperation, string>,
 ): UnusedOperation[] {
   const used = new Set(generated.flatMap(operationsOf));
-  const owners = new Map(generated.map((draft) => [pathKey(draft.item), draft]));
+  const owners = new Map(generated.map((candidate) => [pathKey(candidate.item), candidate]));
   return context.operations.all
     .filter((operation) => operation.method !== "GET" && !used.has(operation))
     .map((operation) => ({
@@ -27,9 +27,9 @@ function pathKey({ segments, variant }: SpecOperation["template"]): string {
 }
 
 function explain(
-  { operations }: Context,
+  { operations }: SpecContext,
   operation: SpecOperation,
-  owner: Draft | undefined,
+  owner: ResourceCandidate | undefined,
 ): string {
   const { method, template, unwritableBody, body } = operation;
   if (unwritableBody !== undefined && method !== "DELETE") {

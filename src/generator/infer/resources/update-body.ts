@@ -1,11 +1,11 @@
 import { mapAttributes, wireOf, withOptions } from "../attribute-edits.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
-import type { Context } from "./context.js";
-import { isDefaulted, sendsChanges, invalidOption } from "./draft.js";
-import type { Plan } from "./plan.js";
+import { isDefaulted, sendsChanges, invalidOption } from "./candidate.js";
+import type { SpecContext } from "./context.js";
+import type { ResourceMapping } from "./mapping.js";
 
-/** The resource, with an update that does not send back these fields of a read. */
+/** This gives the resource, with an update that does not send back these fields of a read. */
 export function withOmitted(
   resource: InferredResource,
   wires: readonly string[] | true,
@@ -23,8 +23,8 @@ export function withOmitted(
 
 /** An update keeps the fields that the spec lacks. Those that it has and no attribute holds stay out. */
 export function withoutReplyOnlyFields(
-  { reader }: Context,
-  { bodies, object }: Plan,
+  { reader }: SpecContext,
+  { bodies, object }: ResourceMapping,
   resource: InferredResource,
 ): InferredResource {
   const { schema } = bodies.update.request;
@@ -44,17 +44,16 @@ function fieldsHeldBy(attribute: InferredAttribute): unknown[] {
   return options.importId ? [] : [wireOf(attribute), options.readFrom?.[0], options.wirePath?.[0]];
 }
 
-/** For `clear: omit`. */
 export function withClearing(
-  context: Context,
-  { draft }: Plan,
+  context: SpecContext,
+  { candidate }: ResourceMapping,
   attributes: readonly InferredAttribute[],
 ): readonly InferredAttribute[] {
-  if (!draft.options.clear || !draft.update) return attributes;
-  if (sendsChanges(draft)) {
-    if (isDefaulted(context, draft, "clear")) return attributes;
+  if (!candidate.options.clear || !candidate.update) return attributes;
+  if (sendsChanges(candidate)) {
+    if (isDefaulted(context, candidate, "clear")) return attributes;
     const problem = "only an update that sends all can clear by leaving out, so add send: all";
-    throw invalidOption(context, draft, problem, "clear");
+    throw invalidOption(context, candidate, problem, "clear");
   }
   return mapAttributes(attributes, (attribute) =>
     attribute.mode === "optional" && attribute.options.wire !== false && !attribute.options.variant

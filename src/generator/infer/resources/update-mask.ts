@@ -1,7 +1,7 @@
 import type { Operation } from "../../../definition/operation.js";
 import { attributeName } from "../schema/index.js";
-import type { Context } from "./context.js";
-import type { Draft } from "./draft.js";
+import type { ResourceCandidate } from "./candidate.js";
+import type { SpecContext } from "./context.js";
 import { fieldsOf, parseWirePath } from "./fields.js";
 import { optionsFor } from "./options.js";
 
@@ -9,10 +9,10 @@ export function soundsLikeUpdateMask(name: string): boolean {
   return /^(update|field)_mask(_field_paths)?$/.test(attributeName(name));
 }
 
-/** Where the update lists the fields that it changes. */
+/** This says where the update lists the fields that it changes. */
 export function updateMaskOf(
-  { reader }: Context,
-  { update, options }: Draft,
+  { reader }: SpecContext,
+  { update, options }: ResourceCandidate,
 ): Operation["updateMask"] {
   const stated = optionsFor(options, "update").updateMask;
   if (!update || stated === false) return undefined;

@@ -6,11 +6,10 @@ import { nearestWord } from "../../util/nearest-word.js";
 import { child, entries, isRecord, pointerName, type SchemaRef } from "./schema-ref.js";
 
 type Locator = Pick<LoadedSpec, "locate">;
-type Schema = z.core.$ZodType;
+type ZodSchema = z.core.$ZodType;
 type Issue = z.core.$ZodIssue;
 
 export interface Checked<Value> {
-  /** Undefined where there are diagnostics. */
   readonly value: Value | undefined;
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -28,7 +27,7 @@ export function placeOf(spec: Locator, pointer: string): Place {
   return { pointer, location: spec.locate(pointer) };
 }
 
-/** Checks a value against a zod schema. Use `z.strictObject`, so that a misspelt key is found. */
+/** This checks a value against a zod schema. Use `z.strictObject`, so that a misspelt key is found. */
 export function checkExtension<Value>(
   spec: Locator,
   schema: z.ZodType<Value>,
@@ -40,7 +39,7 @@ export function checkExtension<Value>(
   return { value: undefined, diagnostics };
 }
 
-/** Finds keys of an object that are nearly one of our extensions, such as `x-normalise`. */
+/** This finds keys of an object that are nearly one of our extensions, such as `x-normalise`. */
 export function checkExtensionNames(spec: Locator, ref: SchemaRef): Diagnostic[] {
   return entries(ref).flatMap(([key, value]) => checkExtensionName(spec, key, value));
 }
@@ -52,7 +51,7 @@ export function checkExtensionName(spec: Locator, word: string, ref: SchemaRef):
   return [unknownWord({ what: "extension", word, nearest }, placeOf(spec, ref.pointer))];
 }
 
-function explain(spec: Locator, issue: Issue, base: SchemaRef, roots: Schema[]): Diagnostic[] {
+function explain(spec: Locator, issue: Issue, base: SchemaRef, roots: ZodSchema[]): Diagnostic[] {
   const path = issue.path.map(String);
   const ref = child(base, ...path);
   const place = placeOf(spec, ref.pointer);
@@ -87,7 +86,7 @@ function explain(spec: Locator, issue: Issue, base: SchemaRef, roots: Schema[]):
   );
 }
 
-/** Of the branches that take this kind of value, the one that knows most of its keys. */
+/** Of the branches that take this kind of value, the one that knows most of its keys wins. */
 function closestBranch(branches: readonly Issue[][], node: unknown): Issue[] | undefined {
   const wrongKind = ({ code, path }: Issue): boolean =>
     path.length === 0 &&
@@ -110,8 +109,7 @@ const KINDS: Readonly<Record<string, string>> = {
   string: "text",
 };
 
-/** What the branches of a union take, in words. */
-function kindsOf(branches: readonly Schema[]): string {
+function kindsOf(branches: readonly ZodSchema[]): string {
   const kinds = branches.map((branch) =>
     branch instanceof z.ZodLiteral
       ? [...branch.values].join(" or ")
@@ -124,21 +122,21 @@ function ownerName(pointer: string): string {
   return pointerName(pointer.replace(/(\/\d+)+$/, ""));
 }
 
-function alternatives(schema: Schema): Schema[] {
+function alternatives(schema: ZodSchema): ZodSchema[] {
   if (schema instanceof z.ZodUnion) return schema.options.flatMap(alternatives);
   if (schema instanceof z.ZodPipe) return [schema.in, schema.out].flatMap(alternatives);
   if (schema instanceof z.ZodLazy) return alternatives(schema.unwrap());
   const { def } = schema._zod;
-  return "innerType" in def ? alternatives(def.innerType as Schema) : [schema];
+  return "innerType" in def ? alternatives(def.innerType as ZodSchema) : [schema];
 }
 
-function schemasBelow(schemas: Schema[], key: string): Schema[] {
+function schemasBelow(schemas: ZodSchema[], key: string): ZodSchema[] {
   return schemas
-    .flatMap((schema): Schema[] => {
+    .flatMap((schema): ZodSchema[] => {
       if (schema instanceof z.ZodArray) return [schema.element];
       if (schema instanceof z.ZodRecord) return [schema.valueType];
       const declared = schema instanceof z.ZodObject && Object.hasOwn(schema.shape, key);
-      return declared ? [schema.shape[key] as Schema] : [];
+      return declared ? [schema.shape[key] as ZodSchema] : [];
     })
     .flatMap(alternatives);
 }

@@ -4,41 +4,44 @@ import {
   listedValues,
   typesOf,
   widen,
-  type Part,
-  type Parts,
+  type SchemaPart,
+  type SchemaParts,
 } from "./parts.js";
 import { allOf, child, elements, isRecord, type SchemaRef } from "./schema-ref.js";
 
-export interface Member extends Parts {
+export interface UnionMember extends SchemaParts {
   readonly ref: SchemaRef;
 }
 
-export function listedMembers(part: Part): SchemaRef[] {
+export function listedMembers(part: SchemaPart): SchemaRef[] {
   const oneOf = elements(child(part, "oneOf"));
   return oneOf.length > 0 ? oneOf : elements(child(part, "anyOf"));
 }
 
-/** The node that a member is, past any `$ref`. */
-export function target({ parts, ref }: Member): Part["node"] {
-  return parts.find(({ node }) => !("$ref" in node))?.node ?? (ref.node as Part["node"]);
+export function target({ parts, ref }: UnionMember): SchemaPart["node"] {
+  return parts.find(({ node }) => !("$ref" in node))?.node ?? (ref.node as SchemaPart["node"]);
 }
 
-/** Without null, mere constraints, and the `""` by which a form clears a value of another type. */
-export function realMembers(all: readonly Member[]): Member[] {
+/** This drops null, mere constraints, and the `""` by which a form clears a value of another type. */
+export function realMembers(all: readonly UnionMember[]): UnionMember[] {
   const typed = all.filter(
     ({ parts }) => typesOf(parts).length > 0 || parts.some((part) => listedMembers(part).length),
   );
-  const isBlank = ({ parts }: Member): boolean => JSON.stringify(listedValues(parts)) === '[""]';
+  const isBlank = ({ parts }: UnionMember): boolean =>
+    JSON.stringify(listedValues(parts)) === '[""]';
   const rest = typed.filter((member) => !isBlank(member));
   const takesText = rest.some(({ parts }) => typesOf(parts).includes("string"));
   return rest.length === 0 || takesText ? typed : rest;
 }
 
 /** Scalars of one type are that type. Free-form objects are one free-form object. */
-export function mergeAlike(owner: Part, members: readonly Member[]): SchemaRef | undefined {
+export function mergeAlike(
+  owner: SchemaPart,
+  members: readonly UnionMember[],
+): SchemaRef | undefined {
   const [type, ...more] = widen(members.flatMap(({ parts }) => typesOf(parts)));
   if (type === undefined || more.length > 0 || type === "array") return undefined;
-  const structured = ({ parts }: Member): boolean =>
+  const structured = ({ parts }: UnionMember): boolean =>
     parts.some((part) => listedMembers(part).length > 0) ||
     declarations(parts).size > 0 ||
     isRecord(keyword(parts, "additionalProperties"));
@@ -60,18 +63,21 @@ export function mergeAlike(owner: Part, members: readonly Member[]): SchemaRef |
   return allOf({ node, pointer: owner.pointer }, ...extended);
 }
 
-/** Members that only narrow or require the schema's own properties. */
-export function addsNothing(parts: readonly Part[], members: readonly Member[]): boolean {
+/** Members add nothing if they only narrow or require the schema's own properties. */
+export function addsNothing(
+  parts: readonly SchemaPart[],
+  members: readonly UnionMember[],
+): boolean {
   const own = declarations(parts);
   const names = members.flatMap((member) => [...declarations(member.parts).keys()]);
   return own.size > 0 && names.every((name) => own.has(name));
 }
 
-/** Objects with the same fields, which differ only in those that they require. */
+/** This merges objects that have the same fields and differ only in those that they require. */
 export function mergeSame(
-  owner: Part,
-  members: readonly Member[],
-  gather: (ref: SchemaRef) => Parts,
+  owner: SchemaPart,
+  members: readonly UnionMember[],
+  gather: (ref: SchemaRef) => SchemaParts,
 ): SchemaRef | undefined {
   const outline = (refs: readonly SchemaRef[]): unknown => {
     const parts = refs.flatMap((ref) => gather(ref).parts);

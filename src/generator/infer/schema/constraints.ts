@@ -2,16 +2,16 @@ import type { NumberType, StringType } from "../../../definition/attribute.js";
 import { droppedPattern } from "../../diagnostics/schema-codes.js";
 import { isLongInteger } from "../../load/pointer.js";
 import type { InferredList } from "../inferred-attribute.js";
-import type { Context } from "./context.js";
+import type { SchemaContext } from "./context.js";
 import { compiles } from "./extensions.js";
-import { defined, hasInput, leadOf, type Sides } from "./slot.js";
+import { defined, hasInput, leadOf, type BodySchemas } from "./value-schemas.js";
 
 // Constraints are checked on input only, so a computed value has none.
 
-/** Other dialects' anchors, classes and delimiters, which ECMAScript would take for plain text. */
+/** These are other dialects' anchors, classes and delimiters, which ECMAScript would take for plain text. */
 const FOREIGN_SYNTAX = /(?<!\\)(\\\\)*\\[AZzhQ]|\[:[a-z]+:\]|^\/\^.*\/[a-z]*$/;
 
-export function stringType(context: Context, sides: Sides): StringType {
+export function stringType(context: SchemaContext, sides: BodySchemas): StringType {
   if (!hasInput(sides)) return { kind: "string" };
   return defined({
     kind: "string",
@@ -23,7 +23,7 @@ export function stringType(context: Context, sides: Sides): StringType {
   });
 }
 
-export function numberType(sides: Sides): NumberType {
+export function numberType(sides: BodySchemas): NumberType {
   if (!hasInput(sides)) return { kind: "number" };
   return defined({
     kind: "number",
@@ -36,7 +36,7 @@ export function numberType(sides: Sides): NumberType {
   });
 }
 
-export function itemBounds(sides: Sides): Pick<InferredList, "minItems" | "maxItems"> {
+export function itemBounds(sides: BodySchemas): Pick<InferredList, "minItems" | "maxItems"> {
   if (!hasInput(sides)) return {};
   return defined({
     minItems: count(sides, "minItems") || undefined,
@@ -56,19 +56,19 @@ function exact(value: unknown): number | undefined {
     : undefined;
 }
 
-function bound(sides: Sides, keyword: string): number | string | undefined {
+function bound(sides: BodySchemas, keyword: string): number | string | undefined {
   const value = leadOf(sides).keywords.get(keyword);
   return isLongInteger(value) || Number.isFinite(value) ? (value as number | string) : undefined;
 }
 
-function count(sides: Sides, keyword: string): number | undefined {
+function count(sides: BodySchemas, keyword: string): number | undefined {
   const value = exact(leadOf(sides).keywords.get(keyword));
   return value !== undefined && Number.isInteger(value) && value >= 0 ? value : undefined;
 }
 
 /** An update may take values that create does not, such as `closed`. */
 function enumOf<Value>(
-  sides: Sides,
+  sides: BodySchemas,
   convert: (value: unknown) => Value | undefined,
 ): Value[] | undefined {
   const listed = leadOf(sides).enum ?? [];
@@ -76,7 +76,7 @@ function enumOf<Value>(
   return listed.length > 0 && values.every((value) => value !== undefined) ? values : undefined;
 }
 
-function patternOf(context: Context, sides: Sides): string | undefined {
+function patternOf(context: SchemaContext, sides: BodySchemas): string | undefined {
   const { keywords, pointer } = leadOf(sides);
   const pattern = keywords.get("pattern");
   if (typeof pattern !== "string") return undefined;

@@ -6,8 +6,8 @@ import type { ResourceFacts, FieldDecision } from "./request.js";
 import type { SchemaReader } from "./schema-reader.js";
 import type { DanglingRef, SchemaRef } from "./schema-ref.js";
 
-/** Reads schemas for one inference, and collects each of its findings once. */
-export class Context {
+/** This reads schemas for one inference, and collects each of its findings once. */
+export class SchemaContext {
   readonly diagnostics = new Map<string, Diagnostic>();
   readonly dangling = new Map<string, DanglingRef>();
   readonly #noted = new Set<FlatSchema>();
@@ -20,7 +20,7 @@ export class Context {
     readonly decisions: ReadonlyMap<string, FieldDecision> = new Map(),
   ) {}
 
-  /** For a schema that shapes an attribute. One that is only looked at needs only the reader. */
+  /** This is for a schema that shapes an attribute. One that is only looked at needs only the reader. */
   use(ref: SchemaRef): FlatSchema {
     const flat = this.reader.flatten(ref);
     if (this.#noted.has(flat)) return flat;

@@ -4,7 +4,7 @@ const LISTED = /\b(?:one|any) of\W{1,3}((?:[\w.-]+(?:,? or |, ?| ?\| ?| ))*[\w-]
 /** The rest of a long description is about something else. */
 const REACH = 300;
 
-/** The values that a sentence offers: "one of `a` or `b`", "must be one of: a, b". */
+/** This gives the values that a sentence offers: "one of `a` or `b`", "must be one of: a, b". */
 export function valuesOfferedIn(text: string): string[] {
   const start = text.search(CUE);
   if (start < 0) return [];
@@ -15,7 +15,6 @@ export function valuesOfferedIn(text: string): string[] {
   return [...new Set(isWordList ? parts : quoted)];
 }
 
-/** The sort of text that a description asks for, as a `format`. */
 export function formatDescribedIn(text: string): string | undefined {
   if (/\b(have|with|including|ends? in) (a|the) (trailing|final) dot\b/i.test(text)) return "fqdn";
   return /^\s*(an?|the|list of)? ?IP(v4)? address/i.test(text) ? "ipv4" : undefined;

@@ -1,12 +1,12 @@
 import { unusableRule } from "../../diagnostics/schema-codes.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
-import type { Context } from "./context.js";
+import type { SchemaContext } from "./context.js";
 import { type DeclaredRules, rulesOf } from "./rules.js";
-import { defined } from "./slot.js";
-import type { Node } from "./tree.js";
+import type { ValueNode } from "./tree.js";
+import { defined } from "./value-schemas.js";
 
 /** A collection has one digest, whether the rule is on it or on its elements. */
-export function isHashed(context: Context, node: Node, outer?: DeclaredRules): boolean {
+export function isHashed(context: SchemaContext, node: ValueNode, outer?: DeclaredRules): boolean {
   const declared = outer?.hashed ? outer : rulesOf(context, node);
   if (node.element) return isHashed(context, node.element, declared);
   if (!declared.hashed || node.shape !== "object") return declared.hashed;

@@ -3,7 +3,7 @@ import { PLAIN_RULES } from "../../../definition/rule.js";
 
 export type LaterCheck = "attribute" | "identifyingKeys" | "normalize" | "property" | "write";
 
-/** Marks a value that is checked where it is used, so that the JSON Schema can check it in place. */
+/** This marks a value that is checked where it is used, so that the JSON Schema can check it in place. */
 export const checkedLater = z.registry<{ as: LaterCheck }>();
 
 export function later<Schema extends z.ZodType>(as: LaterCheck, schema: Schema): Schema {
@@ -27,7 +27,6 @@ export const pattern = z
   .min(1)
   .refine((source) => compiles(source), "write an ECMAScript regular expression");
 
-/** A property's `x-terraform`. */
 export const propertySettings = z.strictObject({
   name: z
     .string()
@@ -59,7 +58,7 @@ export const propertySettings = z.strictObject({
 });
 export type PropertySettings = z.infer<typeof propertySettings>;
 
-/** An entry of a resource's `attributes`. The two extensions are checked where they are used. */
+/** This is an entry of a resource's `attributes`. The two extensions are checked where they are used. */
 export const attributeOverride = propertySettings.extend({
   lift: z.boolean().optional(),
   "x-identifying-keys": later("identifyingKeys", z.unknown()).optional(),
@@ -82,7 +81,7 @@ export const identifyingKeys = z.union([
 export const word = z.union([z.string(), z.number(), z.boolean()]);
 const ruleName = z.enum([...PLAIN_RULES, "sha256"]);
 
-/** One rule. The rules under `then` are checked in their turn. */
+/** This is one rule. The rules under `then` are checked in their turn. */
 export const normalizeRule = z.union([
   ruleName,
   z.strictObject({ aliases: z.record(z.string(), word) }),

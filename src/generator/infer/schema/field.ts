@@ -1,45 +1,50 @@
-import type { Context } from "./context.js";
+import type { SchemaContext } from "./context.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { seemsLock } from "./lock.js";
 import { attributeName } from "./names.js";
 import { describeValue } from "./options.js";
-import { readBack, type ReadBack } from "./read-back.js";
+import { readBack, type FieldReadBack } from "./read-back.js";
 import { align } from "./replies.js";
 import { isRecord } from "./schema-ref.js";
-import { type Settings, settingsOf } from "./settings.js";
+import { type FieldSettings, settingsOf } from "./settings.js";
 import {
   ANYTHING,
   defined,
   extensionsOf,
-  type Field,
+  type PendingField,
   hasInput,
   isOpen,
-  isScalar,
+  isScalarKind,
   leadOf,
   mapSides,
   schemasOf,
-  shapeOf,
-  type Sides,
-  type Slot,
-} from "./slot.js";
+  typeKindOf,
+  type BodySchemas,
+  type ValueSchemas,
+} from "./value-schemas.js";
 
-type Position = Pick<Slot, "path" | "override" | "pending" | "created">;
+type FieldPosition = Pick<ValueSchemas, "path" | "override" | "pending" | "created">;
 
-type Finding = Pick<Field, "options" | "reasons">;
+type FieldFinding = Pick<PendingField, "options" | "reasons">;
 
-/** The attribute for one field of an object, and one for its reply where that has another type. */
-export function planField(context: Context, object: Slot, wire: string, at: Position): Field[] {
+/** This gives the attribute for one field of an object, and one for its reply where that has another type. */
+export function planField(
+  context: SchemaContext,
+  object: ValueSchemas,
+  wire: string,
+  at: FieldPosition,
+): PendingField[] {
   const declared = mapSides(object, ({ properties }) => {
     const ref = properties.get(wire);
     return ref && (object.parameter ?? context.use(ref));
   });
   const stated = settingsOf(context, slotAt(at, declared));
   const decision = at.override ? undefined : context.decisions.get(at.path);
-  const settings: Settings = decision ? { ...stated, [decision.setting]: true } : stated;
+  const settings: FieldSettings = decision ? { ...stated, [decision.setting]: true } : stated;
   const { name = attributeName(wire), namedAt } = settings;
   const inputs = inputsOf(context, object, declared, settings);
 
-  const hidden = (options: Field["options"], reason: string): Field[] => {
+  const hidden = (options: PendingField["options"], reason: string): PendingField[] => {
     const slot = { update: ANYTHING, path: at.path, pending: [] };
     return [{ wire, wanted: name, slot, mode: "carried", options, reasons: [reason] }];
   };
@@ -78,7 +83,7 @@ export function planField(context: Context, object: Slot, wire: string, at: Posi
     return [{ wire, wanted: name, namedAt, slot, mode: "computed", options, reasons, settings }];
   }
 
-  const back: ReadBack = settings.readFrom
+  const back: FieldReadBack = settings.readFrom
     ? {
         sides: inputs,
         options: statedSource(settings),
@@ -89,7 +94,7 @@ export function planField(context: Context, object: Slot, wire: string, at: Posi
   const first = object.create ? "create" : "update";
   const required = settings.required ?? (!!inputs[first] && leadOf(object).required.has(wire));
   const sent = sending(object, inputs, settings);
-  const field: Field = {
+  const field: PendingField = {
     wire,
     wanted: name,
     namedAt,
@@ -127,8 +132,11 @@ export function planField(context: Context, object: Slot, wire: string, at: Posi
   ];
 }
 
-/** Spelt out, since two spreads in one object cost a tenth of all inference. */
-function slotAt({ path, override, pending, created }: Position, sides: ReadBack["sides"]): Slot {
+/** The keys are spelt out, since two spreads in one object cost a tenth of all inference. */
+function slotAt(
+  { path, override, pending, created }: FieldPosition,
+  sides: FieldReadBack["sides"],
+): ValueSchemas {
   const { create, update, read, unordered } = sides;
   return { path, override, pending, created, create, update, read, unordered };
 }
@@ -137,22 +145,22 @@ function stepsOf(dotted: string): string[] {
   return dotted.split(".").filter((step) => step !== "");
 }
 
-function statedSource({ readFrom }: Settings): Field["options"] {
+function statedSource({ readFrom }: FieldSettings): PendingField["options"] {
   if (readFrom === undefined) return {};
   if (typeof readFrom === "string") return { readFrom: stepsOf(readFrom) };
   return defined({ readFrom: stepsOf(readFrom.field), readEncoding: readFrom.encoding });
 }
 
-function isStatedInput({ computed, required, forceNew }: Settings): boolean {
+function isStatedInput({ computed, required, forceNew }: FieldSettings): boolean {
   return computed === false || required === true || forceNew !== undefined;
 }
 
 /** A nested object of one known subtype says so in its discriminator, whose default that is. */
 function subtypeTag(
-  object: Slot,
+  object: ValueSchemas,
   wire: string,
-  inputs: Sides,
-  settings: Settings,
+  inputs: BodySchemas,
+  settings: FieldSettings,
 ): string | undefined {
   const discriminator = leadOf(object).keywords.get("discriminator");
   const isTag = isRecord(discriminator) && discriminator.propertyName === wire;
@@ -162,8 +170,12 @@ function subtypeTag(
   return isTag && !chosen && !stated && typeof tag === "string" ? tag : undefined;
 }
 
-/** The field's schema in each request that takes it. */
-function inputsOf(context: Context, object: Slot, declared: Sides, settings: Settings): Sides {
+function inputsOf(
+  context: SchemaContext,
+  object: ValueSchemas,
+  declared: BodySchemas,
+  settings: FieldSettings,
+): BodySchemas {
   const forced = settings.computed === false || settings.required === true;
   const writable = mapSides(declared, (schema, side) =>
     side !== "read" && (forced || !schema.readOnly) ? schema : undefined,
@@ -180,19 +192,19 @@ function inputsOf(context: Context, object: Slot, declared: Sides, settings: Set
     return { create, update: takesIt ? ANYTHING : undefined };
   }
   const lenient = [create, update].every(
-    (schema) => !!schema.union || isScalar(shapeOf(context.reader, schema)),
+    (schema) => !!schema.union || isScalarKind(typeKindOf(context.reader, schema)),
   );
   const aligned = align(context.reader, create, update);
   return { create, update: aligned ?? (lenient || create.union ? ANYTHING : undefined) };
 }
 
-function replyOf(object: Sides, declared: Sides): FlatSchema | undefined {
+function replyOf(object: BodySchemas, declared: BodySchemas): FlatSchema | undefined {
   if (declared.read) return declared.read.writeOnly ? undefined : declared.read;
   const undescribed = !object.read || isOpen(object.read);
   return undescribed && !leadOf(declared).writeOnly ? ANYTHING : undefined;
 }
 
-function withExtensions(schema: FlatSchema, from: Sides): FlatSchema {
+function withExtensions(schema: FlatSchema, from: BodySchemas): FlatSchema {
   if (schemasOf(from).every((other) => other === schema || other.extensions.size === 0)) {
     return schema;
   }
@@ -200,20 +212,20 @@ function withExtensions(schema: FlatSchema, from: Sides): FlatSchema {
   return { ...schema, extensions: new Map(names.map((key) => [key, extensionsOf(from, key)])) };
 }
 
-function whyComputed(schema: FlatSchema, settings: Settings): string {
+function whyComputed(schema: FlatSchema, settings: FieldSettings): string {
   if (settings.computed) return "x-terraform says so";
   return schema.readOnly ? "it is readOnly" : "only replies have it";
 }
 
-function whyWritable(required: boolean, settings: Settings): string {
+function whyWritable(required: boolean, settings: FieldSettings): string {
   const mode = required ? "required" : "optional";
   if (settings.required !== undefined) return `${mode}: x-terraform says so`;
   return required ? "required: the request requires it" : "optional: a request takes it";
 }
 
-/** Which requests take the field. Where only one takes the enclosing object, that says it all. */
-function sending(object: Slot, inputs: Sides, settings: Settings): Finding {
-  const asked: Finding = settings.forceNew
+/** This says which requests take the field. Where only one takes the enclosing object, that says it all. */
+function sending(object: ValueSchemas, inputs: BodySchemas, settings: FieldSettings): FieldFinding {
+  const asked: FieldFinding = settings.forceNew
     ? { options: { forceNew: true }, reasons: ["replaces: x-terraform says so"] }
     : { options: {}, reasons: [] };
   if (!object.create || !(object.update ?? object.top)) return asked;

@@ -1,23 +1,26 @@
 import { droppedProperties } from "../../diagnostics/schema-codes.js";
-import type { Context } from "./context.js";
+import type { SchemaContext } from "./context.js";
 import { planField } from "./field.js";
 import type { Overrides } from "./overrides.js";
 import { respellReply } from "./respell.js";
 import type { SchemaRef } from "./schema-ref.js";
 import { isShownOnce } from "./secrets.js";
 import {
-  type Field,
+  type PendingField,
   hasInput,
   isOpen,
   leadOf,
   schemasOf,
-  type Slot,
+  type ValueSchemas,
   withProperties,
-} from "./slot.js";
+} from "./value-schemas.js";
 import { splitUnion } from "./variants.js";
 
-/** The attributes of an object: its fields in every body, and then its variants. */
-export function planFields(context: Context, overrides: Overrides, given: Slot): Field[] {
+export function planFields(
+  context: SchemaContext,
+  overrides: Overrides,
+  given: ValueSchemas,
+): PendingField[] {
   const once = onlyAtCreation(context, given);
   const slot =
     given.read && once.size > 0 ? { ...given, read: withProperties(given.read, once) } : given;
@@ -46,8 +49,8 @@ export function planFields(context: Context, overrides: Overrides, given: Slot):
   ];
 }
 
-/** Fields that the server shows once. Below the top, only secrets are worth an attribute. */
-function onlyAtCreation({ reader }: Context, slot: Slot): Map<string, SchemaRef> {
+/** This gives fields that the server shows once. Below the top, only secrets are worth an attribute. */
+function onlyAtCreation({ reader }: SchemaContext, slot: ValueSchemas): Map<string, SchemaRef> {
   const { created, read, top } = slot;
   if (!created || !read || isOpen(read)) return new Map();
   const known = schemasOf(slot).map((schema) => reader.allProperties(schema));
@@ -60,7 +63,7 @@ function onlyAtCreation({ reader }: Context, slot: Slot): Map<string, SchemaRef>
   );
 }
 
-function shownOnce({ reader }: Context, field: Field): Field {
+function shownOnce({ reader }: SchemaContext, field: PendingField): PendingField {
   const schema = leadOf(field.slot);
   const isText = schema.type === "string" && field.settings?.sensitive === undefined;
   const isSecret = isText && isShownOnce(reader, field.wire, schema);
@@ -71,8 +74,8 @@ function shownOnce({ reader }: Context, field: Field): Field {
   };
 }
 
-/** Without the update's fields that are only another attribute's place in that body. */
-function withoutStandIns(fields: readonly Field[]): Field[] {
+/** This drops the update's fields that are only another attribute's place in that body. */
+function withoutStandIns(fields: readonly PendingField[]): PendingField[] {
   const places = fields.flatMap(({ slot, options: { updatePath } }) => {
     if (!updatePath) return [];
     return updatePath.length > 0 ? [updatePath[0]] : [...leadOf(slot).properties.keys()];

@@ -8,8 +8,8 @@ import {
   listedValues,
   listOf,
   typesOf,
-  type Part,
-  type Parts,
+  type SchemaPart,
+  type SchemaParts,
 } from "./parts.js";
 import { allOf, child, entries, isRecord, type SchemaRef } from "./schema-ref.js";
 import { UnionReader } from "./unions.js";
@@ -17,7 +17,7 @@ import { UnionReader } from "./unions.js";
 const STRUCTURE = ["properties", "items", "additionalProperties", "patternProperties"];
 
 export class Flattener {
-  readonly #gathered = new Map<unknown, Parts>();
+  readonly #gathered = new Map<unknown, SchemaParts>();
   readonly #unions: UnionReader;
 
   constructor(private readonly document: unknown) {
@@ -64,7 +64,7 @@ export class Flattener {
     });
   }
 
-  #gather(ref: SchemaRef): Parts {
+  #gather(ref: SchemaRef): SchemaParts {
     let parts = this.#gathered.get(ref.node);
     if (!parts) this.#gathered.set(ref.node, (parts = gatherParts(this.document, ref)));
     return parts;
@@ -75,7 +75,7 @@ type Described = Omit<FlatSchema, "pointer" | "identity" | "nullable" | "danglin
   readonly properties: Map<string, SchemaRef>;
 };
 
-function describe(parts: readonly Part[]): Described {
+function describe(parts: readonly SchemaPart[]): Described {
   const keywords = new Map<string, unknown>();
   const extensions = new Map<string, SchemaRef[]>();
   for (const part of parts) {
@@ -91,7 +91,7 @@ function describe(parts: readonly Part[]): Described {
   }
   const types = typesOf(parts);
   // Most schemas are scalars, and are spared the search for what they lack.
-  const having = (key: string): readonly Part[] => (keywords.has(key) ? parts : []);
+  const having = (key: string): readonly SchemaPart[] => (keywords.has(key) ? parts : []);
   const required = having("required").flatMap(({ node }) => listOf(node.required));
   const patterns = having("patternProperties").flatMap((part) =>
     entries(child(part, "patternProperties")),
@@ -116,7 +116,7 @@ function describe(parts: readonly Part[]): Described {
   };
 }
 
-function below(parts: readonly Part[], key: string): SchemaRef | undefined {
+function below(parts: readonly SchemaPart[], key: string): SchemaRef | undefined {
   const [first, ...rest] = parts
     .filter(({ node }) => isRecord(node[key]))
     .map((part) => child(part, key));

@@ -2,12 +2,12 @@ import type { Literal } from "../../../definition/json.js";
 import type { InferredType } from "../inferred-attribute.js";
 import { formatDescribedIn, valuesOfferedIn } from "./described-values.js";
 import type { FlatSchema } from "./flat-schema.js";
-import { defined, schemasOf, type Sides, textOf } from "./slot.js";
+import { defined, schemasOf, type BodySchemas, keywordText } from "./value-schemas.js";
 
-/** Adds what the spec says that a value looks like. */
-export function withHints(bare: InferredType, sides: Sides, isCut = false): InferredType {
-  const type = withDescribed(bare, textOf(sides, "description") ?? "");
-  const format = type.kind === "string" ? textOf(sides, "format") : undefined;
+/** This adds what the spec says that a value looks like. */
+export function withHints(bare: InferredType, sides: BodySchemas, isCut = false): InferredType {
+  const type = withDescribed(bare, keywordText(sides, "description") ?? "");
+  const format = type.kind === "string" ? keywordText(sides, "format") : undefined;
   const listed = schemasOf(sides).flatMap(({ keywords }): unknown[] => {
     const several = keywords.get("examples");
     return [keywords.get("example"), ...(Array.isArray(several) ? (several as unknown[]) : [])];

@@ -5,19 +5,29 @@ import { nearestWord } from "../../util/nearest-word.js";
 import { specNameOf } from "../attribute-edits.js";
 import { finishType } from "../finish.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
-import type { Context } from "./context.js";
+import type { SchemaContext } from "./context.js";
 import { identifyingKeys } from "./extensions.js";
-import { extensionsOf, hasInput, leadOf, schemasOf, type Sides, type Slot } from "./slot.js";
+import {
+  extensionsOf,
+  hasInput,
+  leadOf,
+  schemasOf,
+  type BodySchemas,
+  type ValueSchemas,
+} from "./value-schemas.js";
 
 const EXTENSION = "x-identifying-keys";
 
-/** As the spec writes it, with wire names. */
 export interface DeclaredKeys extends Identity {
   readonly pointer: string;
 }
 
-/** The extension on an array or on its items. Items that are arrays keep theirs. */
-export function keysOf(context: Context, list: Slot, element: Sides): DeclaredKeys | undefined {
+/** This gives the extension on an array or on its items. Items that are arrays keep theirs. */
+export function keysOf(
+  context: SchemaContext,
+  list: ValueSchemas,
+  element: BodySchemas,
+): DeclaredKeys | undefined {
   if (leadOf(list).type !== "array") return undefined;
   const onItems = leadOf(element).type === "array" ? [] : extensionsOf(element, EXTENSION);
   const [ref] = [...extensionsOf(list, EXTENSION), ...onItems];
@@ -31,8 +41,8 @@ export function keysOf(context: Context, list: Slot, element: Sides): DeclaredKe
   return { keys, as, extra, pointer: ref.pointer };
 }
 
-/** For an attribute that is no array. An object's schema may serve as items elsewhere. */
-export function refuseKeys(context: Context, slot: Slot, type: InferredType): void {
+/** An attribute that is no array takes no keys, but an object's schema may serve as items elsewhere. */
+export function refuseKeys(context: SchemaContext, slot: ValueSchemas, type: InferredType): void {
   const shared = type.kind === "object" || type.kind === "json";
   if (schemasOf(slot).some((schema) => schema.type === "array")) return;
   for (const { pointer } of extensionsOf(slot, EXTENSION)) {
@@ -44,8 +54,8 @@ export function refuseKeys(context: Context, slot: Slot, type: InferredType): vo
 }
 
 export function identityOf(
-  context: Context,
-  slot: Slot,
+  context: SchemaContext,
+  slot: ValueSchemas,
   declared: DeclaredKeys,
   element: InferredType,
 ): Identity | undefined {
@@ -73,9 +83,9 @@ export function identityOf(
   return { keys: chains.map((chain) => chain.map(({ name }) => name).join(".")), as, extra };
 }
 
-/** The attributes along a dotted wire path. A literal name is tried first. */
+/** This gives the attributes along a dotted wire path. A literal name is tried first. */
 function findKey(
-  context: Context,
+  context: SchemaContext,
   element: InferredType,
   key: string,
   pointer: string,

@@ -6,7 +6,7 @@ export { attributeName, RESERVED_NAMES } from "./names.js";
 export { type AttributeRequest, type InferredAttributes } from "./request.js";
 export { withoutWriteOnlySecrets, withWriteOnlySecrets } from "./write-only.js";
 export { isShownOnce } from "./secrets.js";
-export { defined } from "./slot.js";
+export { defined } from "./value-schemas.js";
 export { SchemaReader } from "./schema-reader.js";
 export {
   allOf,

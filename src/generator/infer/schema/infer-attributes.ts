@@ -1,7 +1,7 @@
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { SpecParameter } from "../operations/spec-operation.js";
-import { isScalar, type Fields } from "../resources/fields.js";
-import { Context } from "./context.js";
+import { isScalar, type FieldSchemas } from "../resources/fields.js";
+import { SchemaContext } from "./context.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { Lifts } from "./lift.js";
 import { RESERVED_NAMES } from "./names.js";
@@ -9,20 +9,19 @@ import { Overrides } from "./overrides.js";
 import type { AttributeRequest, InferredAttributes } from "./request.js";
 import type { SchemaReader } from "./schema-reader.js";
 import type { SchemaRef } from "./schema-ref.js";
+import { attributesOf } from "./to-attributes.js";
+import { growTree } from "./tree.js";
 import {
   ANYTHING,
   isOpen,
   mapSides,
   schemasOf,
-  shapeOf,
+  typeKindOf,
   withProperties,
-  type Sides,
+  type BodySchemas,
   NO_FIELDS,
-} from "./slot.js";
-import { attributesOf } from "./to-model.js";
-import { growTree } from "./tree.js";
+} from "./value-schemas.js";
 
-/** The attribute that holds a body which is no object. */
 const WHOLE_BODY = "value";
 
 export function inferAttributes(
@@ -33,7 +32,7 @@ export function inferAttributes(
   const decisions = new Map([...lifts.decisions, ...(request.decisions ?? [])]);
   const alone = request.writtenAlone ?? new Map<string, SchemaRef>();
   const isReadOnly = !request.create && !request.update && alone.size === 0;
-  const context = new Context(reader, isReadOnly, request.resource, decisions);
+  const context = new SchemaContext(reader, isReadOnly, request.resource, decisions);
   const overrides = new Overrides(request.overrides);
   const [create, update, read] = [request.create, request.update, request.read].map((body) =>
     body === "empty" ? NO_FIELDS : body && context.use(body),
@@ -43,8 +42,8 @@ export function inferAttributes(
     request.created && reader.flatten(request.created),
     request.besideCreated,
   );
-  const described = schemasOf(bodies).find((schema) => shapeOf(reader, schema) !== "json");
-  const whole = !described || shapeOf(reader, described) !== "object";
+  const described = schemasOf(bodies).find((schema) => typeKindOf(reader, schema) !== "json");
+  const whole = !described || typeKindOf(reader, described) !== "object";
   const sides = whole
     ? wrapBodies(request, bodies)
     : lifts.addTo(context, fillBodies(reader, bodies, described));
@@ -70,13 +69,13 @@ export function inferAttributes(
   return resultOf(context, attributes);
 }
 
-/** Gives a parameter the attribute that a required field would get. It is text unless it is a typed scalar. */
+/** This gives a parameter the attribute that a required field would get. It is text unless it is a typed scalar. */
 export function inferParameter(
   reader: SchemaReader,
   { name, schema, description }: SpecParameter,
   override: SchemaRef | undefined,
 ): InferredAttributes {
-  const context = new Context(reader, false);
+  const context = new SchemaContext(reader, false);
   const overrides = new Overrides(new Map(override && [[name, override]]));
   const isTyped = reader.flatten(schema).type !== undefined && isScalar(reader, schema);
   const value: FlatSchema = isTyped ? context.use(schema) : { ...ANYTHING, type: "string" };
@@ -89,18 +88,18 @@ export function inferParameter(
 }
 
 function resultOf(
-  { diagnostics, dangling }: Context,
+  { diagnostics, dangling }: SchemaContext,
   attributes: InferredAttribute[],
 ): InferredAttributes {
   return { attributes, diagnostics: [...diagnostics.values()], dangling: [...dangling.values()] };
 }
 
-function withFields(body: FlatSchema | undefined, more?: Fields): FlatSchema | undefined {
+function withFields(body: FlatSchema | undefined, more?: FieldSchemas): FlatSchema | undefined {
   return more?.size ? withProperties(body ?? ANYTHING, more) : body;
 }
 
-/** Makes each body the one field of an object. */
-function wrapBodies(request: AttributeRequest, bodies: Sides): Sides {
+/** This makes each body the one field of an object. */
+function wrapBodies(request: AttributeRequest, bodies: BodySchemas): BodySchemas {
   return mapSides(bodies, (schema, side) => {
     const ref = request[side];
     if (typeof ref !== "object" || (schema.closed && schema.properties.size === 0 && !schema.union))
@@ -111,10 +110,10 @@ function wrapBodies(request: AttributeRequest, bodies: Sides): Sides {
 }
 
 /** A first request that names no fields is taken to accept those that another body names. */
-function fillBodies(reader: SchemaReader, bodies: Sides, described: FlatSchema): Sides {
+function fillBodies(reader: SchemaReader, bodies: BodySchemas, described: FlatSchema): BodySchemas {
   const first = bodies.create ? "create" : "update";
   return mapSides(bodies, (schema, side) => {
-    if (shapeOf(reader, schema) === "object" || !isOpen(schema)) return schema;
+    if (typeKindOf(reader, schema) === "object" || !isOpen(schema)) return schema;
     return side === first ? { ...described, required: schema.required } : ANYTHING;
   });
 }

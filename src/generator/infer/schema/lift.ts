@@ -1,13 +1,13 @@
 import { invalidExtension } from "../../diagnostics/schema-codes.js";
-import type { Context } from "./context.js";
+import type { SchemaContext } from "./context.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { attributeName } from "./names.js";
 import type { FieldDecision } from "./request.js";
 import { SchemaReader } from "./schema-reader.js";
 import { child, type SchemaRef } from "./schema-ref.js";
-import { mapSides, schemasOf, type Field, type Sides } from "./slot.js";
+import { mapSides, schemasOf, type PendingField, type BodySchemas } from "./value-schemas.js";
 
-/** The nested fields that `lift: true` makes top-level attributes, named by their dotted paths. */
+/** These are the nested fields that `lift: true` makes top-level attributes, named by their dotted paths. */
 export class Lifts {
   readonly #paths = new Map<string, readonly string[]>();
   /** A field that values were lifted out of gives no attribute of its own. */
@@ -22,7 +22,7 @@ export class Lifts {
     }
   }
 
-  addTo(context: Context, bodies: Sides): Sides {
+  addTo(context: SchemaContext, bodies: BodySchemas): BodySchemas {
     if (this.#paths.size === 0) return bodies;
     const sides = mapSides(bodies, (body) => {
       const lifted = [...this.#paths].flatMap(([text, path]) => {
@@ -40,8 +40,8 @@ export class Lifts {
     return sides;
   }
 
-  /** Puts a lifted field back at its place on the wire. */
-  place(field: Field): Field {
+  /** This puts a lifted field back at its place on the wire. */
+  place(field: PendingField): PendingField {
     const wirePath = this.#paths.get(field.wire);
     if (!wirePath) return field;
     const { readFrom } = field.options;

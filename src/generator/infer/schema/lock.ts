@@ -1,21 +1,26 @@
-import type { Context } from "./context.js";
+import type { SchemaContext } from "./context.js";
 import { attributeName } from "./names.js";
-import { textOf, type Sides, type Slot } from "./slot.js";
+import { keywordText, type BodySchemas, type ValueSchemas } from "./value-schemas.js";
 
 const SURE = /^((resource|lock|row)_version|concurrency_(token|stamp))$/;
 const POSSIBLE = /^(version|revision|rev|e_?tag)$/;
 const SAYS_LOCK = /optimistic|concurren|\block(ing)?\b|conflict|must match|current version/i;
 const ABOUT_ITSELF = /^(|meta|metadata|sys)$/;
 
-/** Whether an update must repeat the field as it was last read. A `version` may be a setting. */
-export function seemsLock(context: Context, object: Slot, wire: string, field: Sides): boolean {
+/** This says whether an update must repeat the field as it was last read. A `version` may be a setting. */
+export function seemsLock(
+  context: SchemaContext,
+  object: ValueSchemas,
+  wire: string,
+  field: BodySchemas,
+): boolean {
   const { create, update, read } = field;
   const name = attributeName(wire);
   const isOwn = ABOUT_ITSELF.test(object.path) && !object.hoist?.has(wire);
   if (!context.resource || !update || !read || !isOwn) return false;
   if (SURE.test(name)) return true;
   if (!POSSIBLE.test(name) || update.enum || update.keywords.has("default")) return false;
-  if (SAYS_LOCK.test(textOf(field, "description") ?? "")) return true;
+  if (SAYS_LOCK.test(keywordText(field, "description") ?? "")) return true;
   const isDemanded = object.update?.required.has(wire) === true;
   if (update.readOnly) return isDemanded;
   if (create && !create.readOnly && object.create?.required.has(wire)) return false;

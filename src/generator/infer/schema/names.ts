@@ -1,7 +1,7 @@
 import { snakeCase } from "change-case";
 import { memoize } from "../../util/memoize.js";
 
-/** Terraform's own arguments and blocks in a resource. */
+/** These are Terraform's own arguments and blocks in a resource. */
 export const RESERVED_NAMES: ReadonlySet<string> = new Set([
   "connection",
   "count",
@@ -13,7 +13,7 @@ export const RESERVED_NAMES: ReadonlySet<string> = new Set([
   "provisioner",
 ]);
 
-/** A valid snake_case name for any text. It may be reserved, and two texts may share it. */
+/** This gives a valid snake_case name for any text. It may be reserved, and two texts may share it. */
 export const attributeName = memoize((wire): string => {
   const ascii = wire
     .normalize("NFKD")
@@ -32,7 +32,7 @@ export const attributeName = memoize((wire): string => {
 /** A resource, a data source or an action may have such a name. */
 export const BLOCK_NAME = /^[a-z0-9][a-z0-9_]*$/;
 
-/** Adds the first free name of `stem`, `stem_2`, `stem_3` and so on to `taken`, and gives it. */
+/** This adds the first free name of `stem`, `stem_2`, `stem_3` and so on to `taken`, and gives it. */
 export function claimName(stem: string, taken: Set<string>): string {
   let name = stem;
   for (let count = 2; taken.has(name); count++) name = `${stem}_${count}`;
@@ -47,7 +47,7 @@ export interface NameClaim {
   readonly wire: string;
 }
 
-/** Distinct names that do not depend on the order of the claims. */
+/** This gives distinct names that do not depend on the order of the claims. */
 export function settleNames<Claim extends NameClaim>(
   claims: readonly Claim[],
   unavailable: ReadonlySet<string>,

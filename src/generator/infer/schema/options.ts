@@ -12,15 +12,14 @@ import {
   hasInput,
   leadOf,
   schemasOf,
-  shapeOf,
-  type Sides,
-  textOf,
-} from "./slot.js";
+  typeKindOf,
+  type BodySchemas,
+  keywordText,
+} from "./value-schemas.js";
 
-/** The options that follow from a value's own schemas and name. */
 export function describeValue(
   reader: SchemaReader,
-  sides: Sides,
+  sides: BodySchemas,
   name: string,
   settings: PropertySettings,
 ): AttributeOptions {
@@ -29,9 +28,9 @@ export function describeValue(
   // An update is what clears a value.
   const clearing = sides.update && sides.update !== ANYTHING ? sides.update : lead;
   const secret = (): boolean => schemasOf(sides).some((schema) => isSecret(reader, name, schema));
-  const volatile = (): boolean => shapeOf(reader, lead) !== "bool" && soundsVolatile(name);
+  const volatile = (): boolean => typeKindOf(reader, lead) !== "bool" && soundsVolatile(name);
   return defined({
-    description: settings.description ?? textOf(sides, "description")?.trim(),
+    description: settings.description ?? keywordText(sides, "description")?.trim(),
     renamedFrom: settings.renamedFrom ? [settings.renamedFrom].flat().map(formerName) : undefined,
     deprecated: lead.deprecated || undefined,
     sensitive: (settings.sensitive ?? secret()) || undefined,

@@ -1,11 +1,10 @@
 import { unknownField } from "../../diagnostics/schema-codes.js";
 import { nearestWord } from "../../util/nearest-word.js";
-import type { Context } from "./context.js";
+import type { SchemaContext } from "./context.js";
 import type { SchemaRef } from "./schema-ref.js";
 
 export interface PendingOverride {
   readonly path: string;
-  /** What is left of the path at this depth. */
   readonly rest: string;
   readonly ref: SchemaRef;
 }
@@ -16,11 +15,11 @@ export interface Routes {
   readonly unrouted: readonly PendingOverride[];
 }
 
-/** Takes the entries of a resource's `attributes` down to their fields. */
+/** This takes the entries of a resource's `attributes` down to their fields. */
 export class Overrides {
   readonly all: readonly PendingOverride[];
   readonly #matched = new Set<string>();
-  /** For a path that went astray, the paths that exist where it did. */
+  /** These are the paths that exist where a path went astray. */
   readonly #neighbours = new Map<string, string[]>();
 
   constructor(byPath: ReadonlyMap<string, SchemaRef> = new Map()) {
@@ -53,7 +52,7 @@ export class Overrides {
     return { direct, below, unrouted };
   }
 
-  reportUnmatched(context: Context, excused?: ReadonlySet<string>): void {
+  reportUnmatched(context: SchemaContext, excused?: ReadonlySet<string>): void {
     for (const { path, ref } of this.all) {
       if (this.#matched.has(path) || excused?.has(path)) continue;
       const nearest = nearestWord(path, this.#neighbours.get(path) ?? []);

@@ -10,22 +10,22 @@ import {
   type SchemaRef,
 } from "./schema-ref.js";
 
-/** One of the plain schemas that `$ref` and `allOf` combine. */
-export interface Part extends SchemaRef {
+/** This is one of the plain schemas that `$ref` and `allOf` combine. */
+export interface SchemaPart extends SchemaRef {
   readonly node: Readonly<Record<string, unknown>>;
 }
 
-export interface Parts {
-  /** Outermost first, and of the members of an `allOf` the last first, since it refines. */
-  readonly parts: readonly Part[];
+export interface SchemaParts {
+  /** The outermost comes first. Of the members of an `allOf` the last does, since it refines. */
+  readonly parts: readonly SchemaPart[];
   readonly dangling: readonly DanglingRef[];
 }
 
 const TYPES: readonly unknown[] = ["string", "integer", "number", "boolean", "array", "object"];
 
-/** Visits each schema once, so circles and fan-out cost nothing. */
-export function gatherParts(document: unknown, start: SchemaRef): Parts {
-  const parts = new Map<unknown, Part>();
+/** This visits each schema once, so circles and fan-out cost nothing. */
+export function gatherParts(document: unknown, start: SchemaRef): SchemaParts {
+  const parts = new Map<unknown, SchemaPart>();
   const dangling: DanglingRef[] = [];
   const stack = [start];
   for (let ref = stack.pop(); ref; ref = stack.pop()) {
@@ -50,22 +50,22 @@ export function gatherParts(document: unknown, start: SchemaRef): Parts {
   return { parts: [...parts.values()], dangling };
 }
 
-export function keyword(parts: readonly Part[], name: string): unknown {
+export function keyword(parts: readonly SchemaPart[], name: string): unknown {
   return parts.find(({ node }) => node[name] !== undefined)?.node[name];
 }
 
-/** As `[value].flat()`, which is many times slower. */
+/** This does what `[value].flat()` does, many times faster. */
 export function listOf(value: unknown): readonly unknown[] {
   return Array.isArray(value) ? value : [value];
 }
 
-export function componentName(parts: readonly Part[]): string | undefined {
+export function componentName(parts: readonly SchemaPart[]): string | undefined {
   const part = parts.find(({ pointer }) => /\/(schemas|definitions|\$defs)\/[^/]+$/.test(pointer));
   return part && pointerName(part.pointer);
 }
 
-/** The declarations of each property, outermost first. The names are in reading order. */
-export function declarations(parts: readonly Part[]): Map<string, SchemaRef[]> {
+/** This gives the declarations of each property, outermost first. The names are in reading order. */
+export function declarations(parts: readonly SchemaPart[]): Map<string, SchemaRef[]> {
   const found = new Map<string, SchemaRef[]>();
   for (const part of parts.toReversed()) {
     if (!part.node.properties) continue;
@@ -76,8 +76,8 @@ export function declarations(parts: readonly Part[]): Map<string, SchemaRef[]> {
   return found;
 }
 
-/** With null, if that is listed. */
-export function listedValues(parts: readonly Part[]): readonly unknown[] | undefined {
+/** Null is among the values if it is listed. */
+export function listedValues(parts: readonly SchemaPart[]): readonly unknown[] | undefined {
   for (const { node } of parts) {
     if (node.const !== undefined) return [node.const];
     if (Array.isArray(node.enum) && node.enum.length > 0) return node.enum as unknown[];
@@ -85,27 +85,27 @@ export function listedValues(parts: readonly Part[]): readonly unknown[] | undef
   return undefined;
 }
 
-export function allowsNull(parts: readonly Part[]): boolean {
+export function allowsNull(parts: readonly SchemaPart[]): boolean {
   return (
     parts.some(({ node }) => node.nullable === true || listOf(node.type).includes("null")) ||
     (listedValues(parts)?.includes(null) ?? false)
   );
 }
 
-/** Empty where nothing says what the type is. */
-export function typesOf(parts: readonly Part[]): SchemaType[] {
+/** The list is empty where nothing says what the type is. */
+export function typesOf(parts: readonly SchemaPart[]): SchemaType[] {
   const stated = parts
     .map(({ node }) => listOf(node.type).filter((type): type is SchemaType => TYPES.includes(type)))
     .filter((types) => types.length > 0);
   return widen(stated.find((types) => types.length === 1) ?? stated[0] ?? impliedTypes(parts));
 }
 
-/** Without repeats, and without `integer` beside `number`. */
+/** This drops repeats, and `integer` beside `number`. */
 export function widen(types: readonly SchemaType[]): SchemaType[] {
   return [...new Set(types)].filter((type) => type !== "integer" || !types.includes("number"));
 }
 
-function impliedTypes(parts: readonly Part[]): SchemaType[] {
+function impliedTypes(parts: readonly SchemaPart[]): SchemaType[] {
   const has = (name: string): boolean => isRecord(keyword(parts, name));
   if (has("properties") || has("additionalProperties") || has("patternProperties")) {
     return ["object"];

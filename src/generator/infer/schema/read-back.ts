@@ -5,30 +5,29 @@ import {
   extensionsOf,
   leadOf,
   mapSides,
-  shapeOf,
-  type Field,
-  type Sides,
-  type Slot,
-} from "./slot.js";
+  typeKindOf,
+  type PendingField,
+  type BodySchemas,
+  type ValueSchemas,
+} from "./value-schemas.js";
 
 const NOTHING = { options: {}, reasons: [] };
 
-export interface ReadBack extends Pick<Field, "options" | "reasons"> {
-  readonly sides: Sides & Pick<Slot, "unordered">;
-  /** The reply's schema, where it has another type. */
+export interface FieldReadBack extends Pick<PendingField, "options" | "reasons"> {
+  readonly sides: BodySchemas & Pick<ValueSchemas, "unordered">;
   readonly details?: FlatSchema;
 }
 
-/** How a written field comes back, given its schema in the reply, if it has one. */
+/** This says how a written field comes back, given its schema in the reply, if it has one. */
 export function readBack(
   reader: SchemaReader,
-  object: Slot,
+  object: ValueSchemas,
   wire: string,
-  inputs: Sides,
+  inputs: BodySchemas,
   reply: FlatSchema | undefined,
-): ReadBack {
+): FieldReadBack {
   const input = leadOf(inputs);
-  const from = (readFrom: string[], holder: FlatSchema, sides = inputs): ReadBack => {
+  const from = (readFrom: string[], holder: FlatSchema, sides = inputs): FieldReadBack => {
     const list = { create: holder, update: elementOf(reader, holder) };
     return {
       sides: { ...sides, unordered: extensionsOf(list, "x-identifying-keys").length > 0 },
@@ -36,7 +35,7 @@ export function readBack(
       reasons: [`read from ${readFrom.join(".")} (a guess)`],
     };
   };
-  const kept = (why: string): ReadBack => ({
+  const kept = (why: string): FieldReadBack => ({
     sides: inputs,
     options: { returned: false },
     reasons: [`not read back: ${why}`],
@@ -51,7 +50,7 @@ export function readBack(
   const read = align(reader, input, reply);
   if (read) return { ...NOTHING, sides: { ...inputs, read: object.read && read } };
 
-  const shapes = [input, reply].map((schema) => shapeOf(reader, schema));
+  const shapes = [input, reply].map((schema) => typeKindOf(reader, schema));
   if (shapes.includes("string") && shapes.includes("number")) {
     // The same digits, with or without quotes.
     return { ...NOTHING, sides: { ...inputs, read: reply }, details: reply };

@@ -2,7 +2,7 @@ import { HANDLES } from "../../../definition/words.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { attributeName } from "./names.js";
 import type { SchemaReader } from "./schema-reader.js";
-import { ANYTHING, elementRef, isScalar, shapeOf, textOf } from "./slot.js";
+import { ANYTHING, elementRef, isScalarKind, typeKindOf, keywordText } from "./value-schemas.js";
 
 /** Collections are compared this deep, since one may hold itself. */
 const COMPARED_DEPTH = 4;
@@ -16,14 +16,14 @@ export function elementOf(reader: SchemaReader, schema: FlatSchema): FlatSchema 
   return ref ? reader.flatten(ref) : ANYTHING;
 }
 
-/** `other`, or its variant that has the type of `input`. Undefined where the types clash. */
+/** This gives `other`, or its variant that has the type of `input`, unless the types clash. */
 export function align(
   reader: SchemaReader,
   input: FlatSchema,
   other: FlatSchema,
   depth = 0,
 ): FlatSchema | undefined {
-  const [mine, theirs] = [shapeOf(reader, input), shapeOf(reader, other)];
+  const [mine, theirs] = [typeKindOf(reader, input), typeKindOf(reader, other)];
   if (input === other || mine === "json" || depth > COMPARED_DEPTH) return other;
   if (theirs === "json") {
     return other.type === "object" && mine !== "object" && mine !== "map" ? undefined : other;
@@ -47,24 +47,22 @@ export function align(
   return mine === theirs || keyed ? other : undefined;
 }
 
-/** The input and the object that a reply gives for it, inside lists if both are lists. */
 function pair(reader: SchemaReader, input: FlatSchema, reply: FlatSchema): FlatSchema[] {
   const lists = input.type === "array" && reply.type === "array";
   return [input, reply].map((schema) => (lists ? elementOf(reader, schema) : schema));
 }
 
-/** The fields of a reply's object that have the type of a scalar input. */
 function candidates(reader: SchemaReader, input: FlatSchema, reply: FlatSchema): string[] {
   const [scalar = input, object = reply] = pair(reader, input, reply);
-  const shape = shapeOf(reader, scalar);
-  if (!isScalar(shape)) return [];
+  const shape = typeKindOf(reader, scalar);
+  if (!isScalarKind(shape)) return [];
   return [...object.properties]
     .filter(([, ref]) => !reader.flatten(ref).writeOnly)
-    .filter(([, ref]) => shapeOf(reader, reader.flatten(ref)) === shape)
+    .filter(([, ref]) => typeKindOf(reader, reader.flatten(ref)) === shape)
     .map(([name]) => name);
 }
 
-/** Where `owner: 7` is read as `owner: { id: 7 }`, the field that holds it, if that is clear. */
+/** Where `owner: 7` is read as `owner: { id: 7 }`, this finds the field that holds it, if that is clear. */
 export function holderOf(
   reader: SchemaReader,
   wire: string,
@@ -76,7 +74,7 @@ export function holderOf(
   if (plain !== undefined) return plain;
   const handles = names.filter((name) => HANDLES.includes(name.toLowerCase()));
   if (handles.length === 1) return handles[0];
-  const words = new Set(textOf({ create: input }, "description")?.toLowerCase().split(/\W+/));
+  const words = new Set(keywordText({ create: input }, "description")?.toLowerCase().split(/\W+/));
   const named = handles.filter((name) => ["", "s"].some((s) => words.has(name.toLowerCase() + s)));
   return named.length === 1 ? named[0] : undefined;
 }
@@ -91,7 +89,7 @@ function wiresByName(schema: FlatSchema): ReadonlyMap<string, string> {
   return index;
 }
 
-/** Where `owner_id` or `tag_ids` is read as `owner.id` or `tags[].id`, that path. */
+/** Where `owner_id` or `tag_ids` is read as `owner.id` or `tags[].id`, this finds that path. */
 export function nestedHolderOf(
   reader: SchemaReader,
   wire: string,
@@ -112,14 +110,16 @@ export function nestedHolderOf(
   return undefined;
 }
 
-/** Of an input that is an id or the object itself, the id, since only that can be read back. */
+/** An input that is an id or the object itself becomes the id, since only that can be read back. */
 export function asReference(
   reader: SchemaReader,
   wire: string,
   input: FlatSchema,
   reply: FlatSchema,
 ): FlatSchema | undefined {
-  const [id, ...more] = variantsOf(reader, input).filter((one) => isScalar(shapeOf(reader, one)));
+  const [id, ...more] = variantsOf(reader, input).filter((one) =>
+    isScalarKind(typeKindOf(reader, one)),
+  );
   if (!id || more.length > 0 || holderOf(reader, wire, id, reply) !== "id") return undefined;
   const keywords = new Map([...id.keywords, ...input.keywords]);
   return { ...id, keywords, nullable: input.nullable, extensions: input.extensions };

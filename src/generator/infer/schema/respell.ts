@@ -1,15 +1,15 @@
 import { attributeName } from "./names.js";
-import type { Field, Slot } from "./slot.js";
+import type { PendingField, ValueSchemas } from "./value-schemas.js";
 
 export interface Respelt {
   /** Its reply has the fields under the names that the requests give them. */
-  readonly slot: Slot;
-  /** Makes a field of that slot read from the reply's real name. */
-  restore(field: Field): Field;
+  readonly slot: ValueSchemas;
+  /** This makes a field of that slot read from the reply's real name. */
+  restore(field: PendingField): PendingField;
 }
 
 /** `FriendlyName` in requests and `friendly_name` in replies are one field. */
-export function respellReply(slot: Slot): Respelt {
+export function respellReply(slot: ValueSchemas): Respelt {
   const { read } = slot;
   const requests = [slot.create, slot.update].flatMap((schema) => schema?.properties ?? []);
   const unanswered = requests

@@ -2,16 +2,15 @@ import { statSync } from "node:fs";
 import type { Rule } from "../../../definition/rule.js";
 import { unknownField, unusableRule } from "../../diagnostics/schema-codes.js";
 import { nearestWord } from "../../util/nearest-word.js";
-import type { Context } from "./context.js";
+import type { SchemaContext } from "./context.js";
 import { normalizeRule } from "./extensions.js";
 import { child, elements, entries, type SchemaRef } from "./schema-ref.js";
-import { extensionsOf, schemasOf } from "./slot.js";
-import type { Node } from "./tree.js";
+import type { ValueNode } from "./tree.js";
+import { extensionsOf, schemasOf } from "./value-schemas.js";
 import path from "node:path";
 
 export interface DeclaredRules {
   readonly rules: readonly Rule[];
-  /** Where they were written. */
   readonly pointer: string;
   /** They end in `sha256`, which is not among `rules`. */
   readonly hashed: boolean;
@@ -19,8 +18,8 @@ export interface DeclaredRules {
 
 const NONE: DeclaredRules = { rules: [], pointer: "#", hashed: false };
 
-/** The `x-normalize` that counts for a value: an override's, or else the outermost. */
-export function rulesOf(context: Context, node: Node): DeclaredRules {
+/** This gives the `x-normalize` that counts for a value: an override's, or else the outermost. */
+export function rulesOf(context: SchemaContext, node: ValueNode): DeclaredRules {
   const [ref] = extensionsOf(node.slot, "x-normalize");
   if (!ref) return NONE;
   const listed = listOf(ref);
@@ -29,7 +28,7 @@ export function rulesOf(context: Context, node: Node): DeclaredRules {
   return { rules, pointer: ref.pointer, hashed };
 }
 
-/** The rules for a collection or object itself (`empty`), or else those for what it holds. */
+/** This gives the rules for a collection or object itself (`empty`), or else those for what it holds. */
 export function selectRules(rules: readonly Rule[], own: boolean): Rule[] {
   return rules.flatMap((rule): Rule[] => {
     if (rule.kind !== "when") {
@@ -44,7 +43,7 @@ function listOf(ref: SchemaRef): SchemaRef[] {
   return Array.isArray(ref.node) ? elements(ref) : [ref];
 }
 
-function parse(context: Context, node: Node, ref: SchemaRef): Rule[] {
+function parse(context: SchemaContext, node: ValueNode, ref: SchemaRef): Rule[] {
   const rule = context.check(normalizeRule, ref);
   const refuse = (name: string, problem: string, remedy: string): [] => {
     context.report(unusableRule, { rule: name, problem, remedy }, ref.pointer);
@@ -99,7 +98,7 @@ function isFile(file: string): boolean {
   }
 }
 
-function enclosingFields({ reader }: Context, { parent }: Node): Set<string> {
+function enclosingFields({ reader }: SchemaContext, { parent }: ValueNode): Set<string> {
   const names = new Set<string>();
   for (let outer = parent; outer; outer = outer.parent) {
     for (const schema of schemasOf(outer.slot)) {

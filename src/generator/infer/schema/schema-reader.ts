@@ -3,7 +3,7 @@ import type { FlatSchema } from "./flat-schema.js";
 import { Flattener } from "./flatten.js";
 import { resolve, type Resolved, type SchemaRef } from "./schema-ref.js";
 
-/** Reads the schemas of one spec and remembers them. Make one and share it. */
+/** This reads the schemas of one spec and remembers them. Make one and share it. */
 export class SchemaReader {
   readonly #flattener: Flattener;
   readonly #flat = new Map<unknown, FlatSchema>();
@@ -23,7 +23,7 @@ export class SchemaReader {
     return flat;
   }
 
-  /** Its own properties and those of all its variants. The first declaration of a name wins. */
+  /** This gives its own properties and those of all its variants. The first declaration of a name wins. */
   allProperties(schema: FlatSchema): ReadonlyMap<string, SchemaRef> {
     if (!schema.union) return schema.properties;
     const known = this.#allProperties.get(schema);

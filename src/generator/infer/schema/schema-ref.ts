@@ -2,26 +2,25 @@ import { own } from "../../../definition/records.js";
 import { isObject, parsePointer, percentDecoded, pointerBelow } from "../../load/pointer.js";
 import { memoize } from "../../util/memoize.js";
 
-/** A node of the loaded document, which may have any shape, and where it is. */
+/** This is a node of the loaded document, which may have any shape, and where it is. */
 export interface SchemaRef {
   readonly node: unknown;
   readonly pointer: string;
-  /** Set by `allOf`: the schemas that this one stands for. */
+  /** `allOf` lists here the schemas that this one stands for. */
   readonly members?: readonly SchemaRef[];
 }
 
 export interface DanglingRef {
   readonly target: string;
-  /** The node that holds the `$ref`. */
   readonly pointer: string;
 }
 
 export interface Resolved extends SchemaRef {
-  /** The target's keys with the siblings of each `$ref` laid over them. Empty for a non-object. */
+  /** The siblings of each `$ref` are laid over the target's keys. It is empty for a non-object. */
   readonly node: Readonly<Record<string, unknown>>;
-  /** Like `child`, but its pointer is right for a sibling of a `$ref` too. */
+  /** This is like `child`, but its pointer is right for a sibling of a `$ref` too. */
   field(key: string): SchemaRef;
-  /** Set where the chain ends nowhere or in a circle. */
+  /** It is set where the chain ends nowhere or in a circle. */
   readonly dangling?: DanglingRef;
 }
 
@@ -31,12 +30,12 @@ export function rootRef(document: unknown): SchemaRef {
   return { node: document, pointer: "#" };
 }
 
-/** Stands for something that the spec leaves out at this place. */
+/** This stands for something that the spec leaves out at this place. */
 export function nothingAt({ pointer }: Pick<SchemaRef, "pointer">): SchemaRef {
   return { node: undefined, pointer };
 }
 
-/** Follows no `$ref`. The node is undefined where a key is missing. */
+/** This follows no `$ref`. The node is undefined where a key is missing. */
 export function child(ref: SchemaRef, ...keys: readonly (string | number)[]): SchemaRef {
   let { node, pointer } = ref;
   for (const key of keys) {
@@ -46,31 +45,28 @@ export function child(ref: SchemaRef, ...keys: readonly (string | number)[]): Sc
   return { node, pointer };
 }
 
-/** The fields of an object; none for anything else. */
 export function entries(ref: SchemaRef): [string, SchemaRef][] {
   return isRecord(ref.node) ? Object.keys(ref.node).map((key) => [key, child(ref, key)]) : [];
 }
 
-/** The elements of an array; none for anything else. */
 export function elements(ref: SchemaRef): SchemaRef[] {
   return Array.isArray(ref.node) ? ref.node.map((_, index) => child(ref, index)) : [];
 }
 
-/** One schema that is all of these. The first wins where they disagree. */
+/** This gives one schema that is all of these. The first wins where they disagree. */
 export function allOf(first: SchemaRef, ...rest: readonly SchemaRef[]): SchemaRef {
   return rest.length === 0
     ? first
     : { node: {}, pointer: first.pointer, members: [first, ...rest] };
 }
 
-/** The last key of a pointer: a component's name. */
 export function pointerName(pointer: string): string {
   return parsePointer(pointer).at(-1) ?? "";
 }
 
 const finders = new WeakMap<object, (target: string) => SchemaRef | undefined>();
 
-/** What a local `$ref` points at, whether or not it is percent-encoded. */
+/** This gives what a local `$ref` points at, whether or not it is percent-encoded. */
 export function lookUp(document: unknown, target: string): SchemaRef | undefined {
   if (!isRecord(document) || !target.startsWith("#/")) return undefined;
   const finder = finders.get(document) ?? memoize((each) => find(document, each));
@@ -86,7 +82,7 @@ function find(document: unknown, target: string): SchemaRef | undefined {
   return decoded.node === undefined ? undefined : decoded;
 }
 
-/** Follows `$ref` on any kind of node: a schema, parameter, body, response or path item. */
+/** This follows `$ref` on any kind of node: a schema, parameter, body, response or path item. */
 export function resolve(document: unknown, ref: SchemaRef): Resolved {
   if (isRecord(ref.node) && ref.node.$ref === undefined) {
     return { node: ref.node, pointer: ref.pointer, field: (key) => child(ref, key) };

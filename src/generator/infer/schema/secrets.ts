@@ -4,7 +4,7 @@ import { attributeName } from "./names.js";
 import { elementOf } from "./replies.js";
 import type { SchemaReader } from "./schema-reader.js";
 import { isRecord } from "./schema-ref.js";
-import { shapeOf } from "./slot.js";
+import { typeKindOf } from "./value-schemas.js";
 
 // Which values are secret. A value that is hidden for nothing costs less than one that is printed.
 
@@ -12,7 +12,7 @@ const SAYS_SECRET =
   /\b(private key|PEM[- ]encoded (\w+ )?key)\b|^(\w+ ){0,2}(secret|access) key\b/i;
 const SAYS_PUBLIC = /\b(public|ssh|gpg|pgp) keys?\b|\b(name|id|identifier|path|url) of\b/i;
 
-/** The nouns of resources that exist to hold a secret, and the fields that then hold it. */
+/** These are the nouns of resources that exist to hold a secret, and the fields that then hold it. */
 const HOLDER = /(^|_)(secret|key|token|credential|password)$/;
 const PUBLIC_HOLDER = /(^|_)(public|ssh|gpg|pgp|deploy)_key$/;
 const PAYLOAD = /^(value|data|string_data|content|payload|plaintext|text|key|material|code)$/;
@@ -21,11 +21,10 @@ export function isSecretHolder(noun: string): boolean {
   return HOLDER.test(noun) && !PUBLIC_HOLDER.test(noun);
 }
 
-/** The schema of a value's text, if it is free text or JSON, or a collection of such. */
 function leafOf(reader: SchemaReader, schema: FlatSchema): FlatSchema | undefined {
-  const shape = shapeOf(reader, schema);
+  const shape = typeKindOf(reader, schema);
   const leaf = shape === "list" || shape === "map" ? elementOf(reader, schema) : schema;
-  return shapeOf(reader, leaf) === "json" || (leaf.type === "string" && !leaf.enum)
+  return typeKindOf(reader, leaf) === "json" || (leaf.type === "string" && !leaf.enum)
     ? leaf
     : undefined;
 }
@@ -39,25 +38,23 @@ export function isSecret(reader: SchemaReader, name: string, schema: FlatSchema)
   return soundsSecret(name) || (isWriteOnly && !isId);
 }
 
-/** Where a field stands, as far as that bears on whether it is a secret. */
-export interface Surroundings {
-  /** The name of the enclosing attribute, or "" at the top. */
+export interface FieldSurroundings {
   readonly outer: string;
   readonly siblings: readonly string[];
   /** It is at the top of a resource that exists to hold a secret. */
   readonly isInHolder: boolean;
 }
 
-/** For a field that addresses nothing. */
+/** This weaker test is only for a field that addresses nothing. */
 export function mayBeSecret(
   reader: SchemaReader,
   name: string,
   schema: FlatSchema,
-  { outer, siblings, isInHolder }: Surroundings,
+  { outer, siblings, isInHolder }: FieldSurroundings,
 ): boolean {
   const isCardData = /(^|_)card$/.test(outer) && /^(number|code)$/.test(name);
   if (isCardData || /^(card_number|cvc|cvv)$/.test(name))
-    return shapeOf(reader, schema) !== "object";
+    return typeKindOf(reader, schema) !== "object";
   if (!leafOf(reader, schema)) return false;
   const text = schema.keywords.get("description");
   const description = typeof text === "string" ? text.slice(0, 100) : "";
@@ -71,7 +68,7 @@ export function mayBeSecret(
     return true;
   if (isKey && SAYS_PUBLIC.test(description)) return false;
   if (LIKELY_SECRET.test(name)) return !IDENTIFYING_KEY.test(name);
-  if (name === "auth") return shapeOf(reader, schema) !== "string";
+  if (name === "auth") return typeKindOf(reader, schema) !== "string";
   // Beside a value, a key is its name.
   if (name === "key" && siblings.includes("value")) return false;
   const isBesideCertificate =
@@ -79,8 +76,8 @@ export function mayBeSecret(
   return isBesideCertificate || ((isInHolder || isSecretHolder(outer)) && PAYLOAD.test(name));
 }
 
-/** Whether an object has a field that would be sensitive if it were an attribute. */
-export function holdsSecret(reader: SchemaReader, schema: FlatSchema): boolean {
+/** This says whether an object has a field that would be sensitive if it were an attribute. */
+export function hasSecretField(reader: SchemaReader, schema: FlatSchema): boolean {
   return [...reader.allProperties(schema)].some(([wire, ref]) => {
     const field = reader.flatten(ref);
     const marks = field.extensions.get("x-terraform") ?? [];
@@ -89,14 +86,14 @@ export function holdsSecret(reader: SchemaReader, schema: FlatSchema): boolean {
   });
 }
 
-/** For a field that only a create's reply has, where even a bare `key` is likely a secret. */
+/** In a field that only a create's reply has, even a bare `key` is likely a secret. */
 export function isShownOnce(reader: SchemaReader, wire: string, schema: FlatSchema): boolean {
   const name = attributeName(wire);
   const around = { outer: "", siblings: [], isInHolder: /^(key|plaintext)$/.test(name) };
-  const inner = shapeOf(reader, schema) === "list" ? elementOf(reader, schema) : schema;
+  const inner = typeKindOf(reader, schema) === "list" ? elementOf(reader, schema) : schema;
   return (
     isSecret(reader, name, schema) ||
     mayBeSecret(reader, name, schema, around) ||
-    holdsSecret(reader, inner)
+    hasSecretField(reader, inner)
   );
 }

@@ -5,15 +5,23 @@ import { unknownField } from "../../diagnostics/schema-codes.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import { withOptions } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
-import type { Context } from "./context.js";
+import type { SchemaContext } from "./context.js";
 import { attributeName } from "./names.js";
 import { isSecretHolder, mayBeSecret } from "./secrets.js";
-import { defined, type Field, hasInput, leadOf, schemasOf, type Slot, textOf } from "./slot.js";
+import {
+  defined,
+  type PendingField,
+  hasInput,
+  leadOf,
+  schemasOf,
+  type ValueSchemas,
+  keywordText,
+} from "./value-schemas.js";
 
 // What the names of an object's attributes suggest of how each behaves among the others.
 
-export interface Member {
-  readonly field: Field;
+export interface Sibling {
+  readonly field: PendingField;
   readonly attribute: InferredAttribute;
 }
 
@@ -31,14 +39,14 @@ const LINK = /^(url|uri|href|self|self_link|links?|(html|web|api|self|resource)_
 const SAYS_MASKED = /\b(masked|redacted|obfuscated)\b/i;
 
 export function withTraits(
-  context: Context,
-  object: Slot,
-  members: readonly Member[],
+  context: SchemaContext,
+  object: ValueSchemas,
+  members: readonly Sibling[],
 ): InferredAttribute[] {
   const siblings = members.map(({ attribute }) => attribute.name);
   const outer = attributeName(object.path.replace(/.*\./, "") || "_").replace(/^field$|s$/, "");
   const isInHolder = object.top === true && isSecretHolder(context.resource?.noun ?? "");
-  const marked = members.map(({ field, attribute }): Member => {
+  const marked = members.map(({ field, attribute }): Sibling => {
     const isOpenQuestion =
       field.settings?.sensitive === undefined && !object.hoist?.has(field.wire);
     const isSecret =
@@ -69,7 +77,7 @@ export function withTraits(
   });
 }
 
-function identifyingName(members: readonly Member[]): string | undefined {
+function identifyingName(members: readonly Sibling[]): string | undefined {
   const stated = members.find(({ field }) => field.settings?.identifies);
   if (stated) return stated.attribute.name;
   const texts = members.flatMap(({ field, attribute }) => {
@@ -86,14 +94,19 @@ function holdsFreeText(type: InferredType): boolean {
 }
 
 /** No schema says which keys of a map or a document hold secrets, so any of them may be masked. */
-function isMasked({ field, attribute }: Member): boolean {
+function isMasked({ field, attribute }: Sibling): boolean {
   if (attribute.options.sensitive || attribute.mode === "computed") return false;
   const says =
-    attribute.type.kind === "string" && SAYS_MASKED.test(textOf(field.slot, "description") ?? "");
+    attribute.type.kind === "string" &&
+    SAYS_MASKED.test(keywordText(field.slot, "description") ?? "");
   return field.settings?.masked ?? (says || holdsFreeText(attribute.type));
 }
 
-function isResent({ resource }: Context, { update }: Slot, { field, attribute }: Member): boolean {
+function isResent(
+  { resource }: SchemaContext,
+  { update }: ValueSchemas,
+  { field, attribute }: Sibling,
+): boolean {
   const { variant, lock, constant, sentOn } = attribute.options;
   if (
     !resource?.isPartial ||
@@ -109,10 +122,10 @@ function isResent({ resource }: Context, { update }: Slot, { field, attribute }:
 }
 
 function stability(
-  { resource }: Context,
-  object: Slot,
-  { field, attribute: { name, type, options } }: Member,
-  members: readonly Member[],
+  { resource }: SchemaContext,
+  object: ValueSchemas,
+  { field, attribute: { name, type, options } }: Sibling,
+  members: readonly Sibling[],
   identifying: string | undefined,
 ): AttributeOptions {
   if (options.volatile || options.returned === false) return {};
@@ -120,17 +133,17 @@ function stability(
   const editable = members.filter(
     ({ attribute }) => isWritable(attribute) && !attribute.options.forceNew,
   );
-  const among = (test: (member: Member) => boolean): string[] | undefined => {
+  const among = (test: (member: Sibling) => boolean): string[] | undefined => {
     const names = editable.filter(test).map(({ attribute }) => attribute.name);
     return names.length > 0 ? names : undefined;
   };
-  const isName = (member: Member): boolean => member.attribute.name === identifying;
+  const isName = (member: Sibling): boolean => member.attribute.name === identifying;
   const isId = OWN_ID.test(name) || (object.top === true && name === `${resource?.noun ?? ""}_id`);
   if (isId || object.hoist?.has(field.wire)) {
     return { stable: true, copyOf: type.kind === "string" ? among(isName)?.[0] : undefined };
   }
   if (LINK.test(name)) {
-    const isInUrl = (member: Member): boolean => object.hoist?.has(member.field.wire) === true;
+    const isInUrl = (member: Sibling): boolean => object.hoist?.has(member.field.wire) === true;
     return { stable: true, follows: among((member) => isName(member) || isInUrl(member)) };
   }
   const [, owner] = OWNER.exec(name) ?? [];
@@ -141,9 +154,9 @@ function stability(
 }
 
 function statedFollows(
-  context: Context,
-  { field }: Member,
-  members: readonly Member[],
+  context: SchemaContext,
+  { field }: Sibling,
+  members: readonly Sibling[],
 ): AttributeOptions {
   const wires = field.settings?.follows;
   if (!wires) return {};

@@ -1,5 +1,5 @@
 import { recursiveSchema } from "../../diagnostics/schema-codes.js";
-import type { Context } from "./context.js";
+import type { SchemaContext } from "./context.js";
 import { planFields } from "./fields.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { keysOf } from "./identity.js";
@@ -9,47 +9,51 @@ import type { SchemaReader } from "./schema-reader.js";
 import {
   ANYTHING,
   elementRef,
-  type Field,
+  type PendingField,
   hasInput,
   leadOf,
   mapSides,
   schemasOf,
-  type Shape,
-  shapeOf,
-  type Slot,
-} from "./slot.js";
+  type TypeKind,
+  typeKindOf,
+  type ValueSchemas,
+} from "./value-schemas.js";
 
-/** How many attributes a resource may have below its top level, and how deep. */
+/** This says how many attributes a resource may have below its top level, and how deep. */
 export const LIMITS = { writable: 2000, computed: 300, depth: 24 } as const;
 
-/** A value with what lies below it. It is filled in when its turn comes. */
-export interface Node {
-  readonly slot: Slot;
-  readonly parent?: Node;
+/** This is a value with what lies below it. It is filled in when its turn comes. */
+export interface ValueNode {
+  readonly slot: ValueSchemas;
+  readonly parent?: ValueNode;
   readonly depth: number;
-  shape: Shape;
+  shape: TypeKind;
   /** It has a structure, but is JSON all the same. */
   cut?: boolean;
-  members: readonly { readonly field: Field; readonly node: Node }[];
-  element?: Node;
+  members: readonly { readonly field: PendingField; readonly node: ValueNode }[];
+  element?: ValueNode;
 }
 
-/** Breadth first, so that a budget is spent on the attributes nearest the top. */
-export function growTree(context: Context, overrides: Overrides, slot: Slot): Node {
+/** The tree grows breadth first, so that a budget is spent on the attributes nearest the top. */
+export function growTree(
+  context: SchemaContext,
+  overrides: Overrides,
+  slot: ValueSchemas,
+): ValueNode {
   const { reader } = context;
-  const root: Node = { slot, depth: 0, shape: "object", members: [] };
+  const root: ValueNode = { slot, depth: 0, shape: "object", members: [] };
   const queue = [root];
   const left = { writable: LIMITS.writable as number, computed: LIMITS.computed as number };
-  const add = (parent: Node, inner: Slot): Node => {
+  const add = (parent: ValueNode, inner: ValueSchemas): ValueNode => {
     const lead = leadOf(inner);
     const emptyVariant = inner.decided !== undefined && lead.type === "object" && lead.closed;
-    const shape = emptyVariant ? "object" : shapeOf(reader, lead);
+    const shape = emptyVariant ? "object" : typeKindOf(reader, lead);
     const node = { slot: inner, parent, depth: parent.depth + 1, shape, members: [] };
     queue.push(node);
     return node;
   };
 
-  const whyCut = (node: Node): string | undefined => {
+  const whyCut = (node: ValueNode): string | undefined => {
     const variant = node.slot.decided !== undefined;
     if (node.depth > LIMITS.depth) return `it is more than ${String(LIMITS.depth)} levels deep`;
     // A variant was paid for with its object.
@@ -87,7 +91,7 @@ export function growTree(context: Context, overrides: Overrides, slot: Slot): No
   return root;
 }
 
-function repeats({ slot, parent }: Node): boolean {
+function repeats({ slot, parent }: ValueNode): boolean {
   const { identity } = leadOf(slot);
   for (let outer = parent; outer && identity !== ""; outer = outer.parent) {
     if (leadOf(outer.slot).identity === identity) return true;
@@ -101,7 +105,7 @@ function sizeOf(reader: SchemaReader, { properties, union }: FlatSchema): number
   return properties.size + variants.length + added.length;
 }
 
-function elementSlot(context: Context, slot: Slot): Slot {
+function elementSlot(context: SchemaContext, slot: ValueSchemas): ValueSchemas {
   const elements = mapSides(slot, (schema) => {
     const ref = elementRef(schema);
     return ref ? context.use(ref) : ANYTHING;

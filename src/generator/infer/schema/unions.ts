@@ -6,7 +6,7 @@ import {
   mergeSame,
   realMembers,
   target,
-  type Member,
+  type UnionMember,
 } from "./collapse.js";
 import type { Union } from "./flat-schema.js";
 import {
@@ -15,8 +15,8 @@ import {
   declarations,
   keyword,
   listedValues,
-  type Part,
-  type Parts,
+  type SchemaPart,
+  type SchemaParts,
 } from "./parts.js";
 import {
   child,
@@ -29,37 +29,33 @@ import {
   type SchemaRef,
 } from "./schema-ref.js";
 
-/** What a `oneOf`, `anyOf` or discriminator comes to. */
-export interface Choice {
+export interface UnionReading {
   readonly nullable: boolean;
   readonly dangling: readonly DanglingRef[];
-  /** Set where there is a real choice. */
   readonly union?: Union;
-  /** Otherwise, the schema that says the same. */
+  /** Where there is no real choice, this schema says the same. */
   readonly merged?: SchemaRef;
 }
 
-/** The members of a union, and those of them that inherit from its owner. */
-interface Offer {
-  readonly members: readonly Member[];
+interface UnionMembers {
+  readonly members: readonly UnionMember[];
   readonly heirs: ReadonlySet<unknown>;
 }
 
 const SCHEMAS = "#/components/schemas/";
 
 export class UnionReader {
-  /** By the owner's node. Every heir of an owner meets its union again. */
-  readonly #listed = new Map<unknown, Offer>();
+  /** Every heir of an owner meets its union again, so this remembers it by the owner's node. */
+  readonly #listed = new Map<unknown, UnionMembers>();
   readonly #subtypes = new Map<unknown, ReadonlyMap<unknown, SchemaRef>>();
   #heirs: Map<string, SchemaRef[]> | undefined;
 
   constructor(
     private readonly document: unknown,
-    private readonly gather: (ref: SchemaRef) => Parts,
+    private readonly gather: (ref: SchemaRef) => SchemaParts,
   ) {}
 
-  /** The choice that `owner`, one of the `parts` of a schema, offers. */
-  read(owner: Part, parts: readonly Part[]): Choice | undefined {
+  read(owner: SchemaPart, parts: readonly SchemaPart[]): UnionReading | undefined {
     if (!owner.node.oneOf && !owner.node.anyOf && !owner.node.discriminator) return undefined;
     const listed = this.#listed.get(owner.node) ?? this.#offer(owner, listedMembers(owner));
     this.#listed.set(owner.node, listed);
@@ -87,7 +83,7 @@ export class UnionReader {
     return addsNothing(parts, members) ? found : { ...found, union: tagged };
   }
 
-  #offer(owner: Part, refs: readonly SchemaRef[]): Offer {
+  #offer(owner: SchemaPart, refs: readonly SchemaRef[]): UnionMembers {
     const members = this.#splice(refs);
     const heirs = members.filter(({ parts }) => parts.some(({ node }) => node === owner.node));
     return { members, heirs: new Set(heirs.map(target)) };
@@ -97,7 +93,7 @@ export class UnionReader {
    * A schema that adds properties to a base type is one subtype, not a choice among them, unless
    * it is only a base itself: the discriminator names several heirs of it, and not it.
    */
-  #subtypesOf(owner: Part, parts: readonly Part[]): readonly SchemaRef[] {
+  #subtypesOf(owner: SchemaPart, parts: readonly SchemaPart[]): readonly SchemaRef[] {
     if (!owner.node.discriminator) return [];
     const subtypes =
       this.#subtypes.get(owner.node) ??
@@ -123,7 +119,7 @@ export class UnionReader {
     });
   }
 
-  #findSubtypes(owner: Part): SchemaRef[] {
+  #findSubtypes(owner: SchemaPart): SchemaRef[] {
     const mapped = this.#mapping(owner).map(([, ref]) => ref);
     if (mapped.length > 0) return mapped;
     if (!this.#heirs) {
@@ -145,9 +141,9 @@ export class UnionReader {
     return [...found];
   }
 
-  /** Puts the members of a member that is nothing but a union in its place. */
-  #splice(refs: readonly SchemaRef[]): Member[] {
-    const members: Member[] = [];
+  /** This puts the members of a member that is nothing but a union in its place. */
+  #splice(refs: readonly SchemaRef[]): UnionMember[] {
+    const members: UnionMember[] = [];
     const seen = new Set<unknown>();
     const stack = refs.toReversed();
     for (let ref = stack.pop(); ref; ref = stack.pop()) {
@@ -162,7 +158,7 @@ export class UnionReader {
     return members;
   }
 
-  #union(owner: Part, parts: readonly Part[], members: readonly Member[]): Union {
+  #union(owner: SchemaPart, parts: readonly SchemaPart[], members: readonly UnionMember[]): Union {
     const holder = [owner, ...parts].find(({ node }) => isRecord(node.discriminator)) ?? owner;
     const stated = child(holder, "discriminator", "propertyName").node;
     const field = typeof stated === "string" ? stated : this.#tagField(members);
@@ -174,7 +170,7 @@ export class UnionReader {
     }
     const lists = members.map((one) => (field === undefined ? [] : this.#listedTags(one, field)));
     const byFirst = groupBy(lists, ([first]) => [first]);
-    const tagsOf = (member: Member, index: number): string[] => {
+    const tagsOf = (member: UnionMember, index: number): string[] => {
       if (field === undefined) return [];
       const name = componentName(member.parts);
       const mapped = mapping.get(name);
@@ -194,14 +190,14 @@ export class UnionReader {
   }
 
   /** A field with one value in each member, another in each, tells them apart. */
-  #tagField(members: readonly Member[]): string | undefined {
+  #tagField(members: readonly UnionMember[]): string | undefined {
     return [...declarations(members[0]?.parts ?? []).keys()].sort().find((field) => {
       const tags = members.map((member) => this.#listedTags(member, field));
       return tags.every(({ length }) => length === 1) && new Set(tags.flat()).size === tags.length;
     });
   }
 
-  #listedTags({ parts }: Member, field: string): string[] {
+  #listedTags({ parts }: UnionMember, field: string): string[] {
     const declared = parts.map((part) => child(part, "properties", field));
     const values = listedValues(declared.flatMap((ref) => this.gather(ref).parts)) ?? [];
     return values.filter((value) => typeof value === "string");

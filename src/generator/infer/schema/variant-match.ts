@@ -1,10 +1,10 @@
 import { groupBy } from "../../util/group-by.js";
-import type { Context } from "./context.js";
+import type { SchemaContext } from "./context.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { attributeName } from "./names.js";
 import { elementOf } from "./replies.js";
 import type { SchemaReader } from "./schema-reader.js";
-import { shapeOf, textOf } from "./slot.js";
+import { typeKindOf, keywordText } from "./value-schemas.js";
 
 export interface Alternative {
   readonly schema: FlatSchema;
@@ -16,9 +16,9 @@ const LONGEST_TITLE = 48;
 /** A field that more variants have than this does not suggest any of them. */
 const MOST_HOLDERS = 32;
 
-/** The variants of a schema, without the unions and extensions that they only inherit from it. */
+/** This gives the variants of a schema, without the unions and extensions that they only inherit from it. */
 export function alternativesOf(
-  context: Context,
+  context: SchemaContext,
   owner: FlatSchema,
   decided: ReadonlySet<string>,
 ): Alternative[] {
@@ -45,17 +45,17 @@ const indexes = new WeakMap<readonly Alternative[], Index>();
 function indexOf(reader: SchemaReader, all: readonly Alternative[]): Index {
   const index = indexes.get(all) ?? {
     tag: groupBy(all, ({ tags }) => tags),
-    shape: groupBy(all, ({ schema }) => [shapeOf(reader, schema)]),
-    structure: groupBy(all, ({ schema }) => [`${shapeOf(reader, schema)} ${schema.identity}`]),
+    shape: groupBy(all, ({ schema }) => [typeKindOf(reader, schema)]),
+    structure: groupBy(all, ({ schema }) => [`${typeKindOf(reader, schema)} ${schema.identity}`]),
     field: groupBy(all, ({ schema }) => schema.properties.keys()),
     name: groupBy(all, ({ schema }) => [schema.name]),
-    title: groupBy(all, ({ schema }) => [textOf({ read: schema }, "title")]),
+    title: groupBy(all, ({ schema }) => [keywordText({ read: schema }, "title")]),
   };
   indexes.set(all, index);
   return index;
 }
 
-/** The same variant in another body: by its tag, its schema, its type, or most shared fields. */
+/** This gives the same variant in another body: by its tag, its schema, its type, or most shared fields. */
 export function counterpart(
   reader: SchemaReader,
   { schema, tags }: Alternative,
@@ -64,7 +64,7 @@ export function counterpart(
   const index = indexOf(reader, others);
   if (tags.length > 0 && index.tag.size > 0)
     return tags.flatMap((tag) => index.tag.get(tag) ?? [])[0];
-  const shape = shapeOf(reader, schema);
+  const shape = typeKindOf(reader, schema);
   const same = index.structure.get(`${shape} ${schema.identity}`)?.[0];
   if (same || shape !== "object") return same ?? index.shape.get(shape)?.[0];
   // A field that all of several have tells none from the others.
@@ -78,7 +78,7 @@ export function counterpart(
   return best?.shared === next?.shared ? undefined : best?.one;
 }
 
-/** Its tag, its schema's name or title, its type, or a field that only it has. */
+/** This gives its tag, its schema's name or title, its type, or a field that only it has. */
 export function variantName(
   reader: SchemaReader,
   variant: Alternative,
@@ -86,7 +86,7 @@ export function variantName(
   index: number,
 ): string {
   const { schema, tags } = variant;
-  const title = textOf({ read: schema }, "title");
+  const title = keywordText({ read: schema }, "title");
   const known = indexOf(reader, all);
   const unshared = (
     by: "name" | "title" | "field",
@@ -98,7 +98,7 @@ export function variantName(
     (title && title.length <= LONGEST_TITLE ? unshared("title", title) : undefined) ??
     tags[0];
   if (given !== undefined) return attributeName(given);
-  const shape = shapeOf(reader, schema);
+  const shape = typeKindOf(reader, schema);
   if (shape === "list") {
     const element = elementOf(reader, schema);
     return attributeName(`${element.name ?? element.type ?? ""} list`);

@@ -1,5 +1,5 @@
 import { groupBy } from "../../util/group-by.js";
-import type { Context } from "./context.js";
+import type { SchemaContext } from "./context.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { describeValue } from "./options.js";
 import { align } from "./replies.js";
@@ -9,25 +9,24 @@ import { settingsOf } from "./settings.js";
 import {
   ANYTHING,
   defined,
-  type Field,
+  type PendingField,
   hasInput,
   isOpen,
   leadOf,
   mapSides,
   schemasOf,
-  shapeOf,
-  type Slot,
-} from "./slot.js";
+  typeKindOf,
+  type ValueSchemas,
+} from "./value-schemas.js";
 import { type Alternative, alternativesOf, counterpart, variantName } from "./variant-match.js";
 
 export interface SplitObject {
-  /** The fields that stay at the object's own level. */
-  readonly common: Slot;
-  readonly variants: readonly Field[];
+  readonly common: ValueSchemas;
+  readonly variants: readonly PendingField[];
 }
 
 /** The first request's union decides the variants. The other bodies' fields are shared out. */
-export function splitUnion(context: Context, slot: Slot): SplitObject {
+export function splitUnion(context: SchemaContext, slot: ValueSchemas): SplitObject {
   const { reader } = context;
   const lead = leadOf(slot);
   const decided = new Set([
@@ -50,10 +49,10 @@ export function splitUnion(context: Context, slot: Slot): SplitObject {
   const isTagFixed = dropsTag && !!slot.create && !!slot.update && !takes(reader, slot.update, tag);
   const fixedTag = isTagFixed ? tag : undefined;
 
-  const variants = mine.map((variant, index): Field => {
+  const variants = mine.map((variant, index): PendingField => {
     const held = new Set([...(slot.held ?? []), ...(kept ?? [])]);
     if (dropsTag && variant.tags.length === 1) held.add(tag);
-    const plain = tag === undefined && shapeOf(reader, variant.schema) !== "object";
+    const plain = tag === undefined && typeKindOf(reader, variant.schema) !== "object";
     const sides = mapSides(slot, (schema) => {
       const match = schema === lead ? variant : counterpart(reader, variant, choicesOf(schema));
       if (plain) return match?.schema ?? align(reader, variant.schema, schema) ?? ANYTHING;
@@ -96,8 +95,8 @@ export function splitUnion(context: Context, slot: Slot): SplitObject {
   return { common, variants };
 }
 
-/** A field that the variant needs and shows in replies, and that no update could take back. */
-function createOnlyField(reader: SchemaReader, variant: Slot): string | undefined {
+/** This gives a field that the variant needs and shows in replies, and that no update could take back. */
+function createOnlyField(reader: SchemaReader, variant: ValueSchemas): string | undefined {
   const { create, update, read, held } = variant;
   if (!create || !update) return undefined;
   return [...create.required]
@@ -113,7 +112,7 @@ function takes(reader: SchemaReader, request: FlatSchema, name: string): boolean
 
 function commonNames(
   reader: SchemaReader,
-  slot: Slot,
+  slot: ValueSchemas,
   choicesOf: (schema: FlatSchema) => Alternative[],
 ): Set<string> {
   const lead = leadOf(slot);
@@ -149,7 +148,7 @@ function commonNames(
   return names;
 }
 
-/** A body's fields of the given names, or all of them, wherever it declares them. */
+/** This gives a body's fields of the given names, or all of them, wherever it declares them. */
 function commonPart(
   reader: SchemaReader,
   schema: FlatSchema,
@@ -171,7 +170,7 @@ function commonPart(
   return { ...schema, properties, required, union: undefined, closed: true };
 }
 
-/** The first of several declarations of a field, with the values of them all. */
+/** This gives the first of several declarations of a field, with the values of them all. */
 function anyOf(reader: SchemaReader, first: SchemaRef, refs: readonly SchemaRef[]): SchemaRef {
   const { enum: listed, type, readOnly } = reader.flatten(first);
   if (!listed) return first;
@@ -181,7 +180,7 @@ function anyOf(reader: SchemaReader, first: SchemaRef, refs: readonly SchemaRef[
   return allOf({ node: { enum: values }, pointer: first.pointer }, first);
 }
 
-/** What a body says of one variant: its counterpart there, or else the fields of the same names. */
+/** This gives what a body says of one variant: its counterpart there, or else the fields of the same names. */
 function variantPart(
   reader: SchemaReader,
   body: FlatSchema,

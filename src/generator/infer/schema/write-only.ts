@@ -1,15 +1,15 @@
 import { nestedAttributes } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
-import { defined } from "./slot.js";
+import { defined } from "./value-schemas.js";
 
 export interface SecretUse {
-  /** Dotted names that find the object or an element, and so must be in the state. */
+  /** These are dotted names that find the object or an element, and so must be in the state. */
   readonly keys: readonly string[];
-  /** Whether every update needs this top-level secret. A nested one goes with its parent. */
+  /** This says whether every update needs this top-level secret. A nested one goes with its parent. */
   readonly isResent?: (secret: InferredAttribute) => boolean;
 }
 
-/** Puts `NAME_wo` and `NAME_wo_version` beside each secret input. */
+/** This puts `NAME_wo` and `NAME_wo_version` beside each secret input. */
 export function withWriteOnlySecrets(
   attributes: readonly InferredAttribute[],
   { keys, isResent }: SecretUse,
@@ -41,7 +41,6 @@ function withSecretsBelow(type: InferredType, keys: readonly string[]): Inferred
   return { ...type, element: withSecretsBelow(type.element, type.identity?.keys ?? []) };
 }
 
-/** For attributes that move into a set. */
 export function withoutWriteOnlySecrets(type: InferredType): InferredType {
   if ("element" in type) return { ...type, element: withoutWriteOnlySecrets(type.element) };
   if (type.kind !== "object") return type;

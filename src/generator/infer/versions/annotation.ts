@@ -6,7 +6,7 @@ import { nearestWord } from "../../util/nearest-word.js";
 import { placeAt } from "../errors.js";
 import { isParameter, parsePath, shapeOf, type Segment } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import type { Context } from "../resources/context.js";
+import type { SpecContext } from "../resources/context.js";
 import { optionsFor, type RootOptions } from "../resources/options.js";
 import { resourceName } from "../resources/resource-name.js";
 import {
@@ -45,18 +45,15 @@ const parentOptions = z.strictObject({
 });
 export const versionedParent = z.union([z.boolean(), z.string(), parentOptions]);
 
-/** A parent as its author marked it. */
 export interface Annotation {
-  /** Of the parent's resource. */
   readonly name: string;
-  /** As the spec writes it. */
   readonly path: string;
   readonly item: readonly Segment[];
   readonly options: z.infer<typeof parentOptions>;
   readonly ref: SchemaRef;
 }
 
-type Entries = NonNullable<RootOptions["resources"]>;
+type ResourceEntries = NonNullable<RootOptions["resources"]>;
 
 export function startsWith(path: readonly Segment[], prefix: readonly Segment[]): boolean {
   return shapeOf(path.slice(0, prefix.length)) === shapeOf(prefix);
@@ -70,9 +67,8 @@ export function pathOf({ source }: SpecOperation): string {
   return source.slice(source.indexOf(" ") + 1);
 }
 
-/** An error at the annotation, or at one of its keys. */
 export function refusal(
-  { reader }: Context,
+  { reader }: SpecContext,
   { path, ref }: Pick<Annotation, "path" | "ref">,
   problem: string,
   remedy: string,
@@ -82,8 +78,8 @@ export function refusal(
   return new DiagnosticError([unusableVersions({ path, problem, remedy }, place)]);
 }
 
-/** One for each parent, however many paths name it. */
-export function readAnnotations(context: Context, stated: Entries): Annotation[] {
+/** This gives one for each parent, however many paths name it. */
+export function readAnnotations(context: SpecContext, stated: ResourceEntries): Annotation[] {
   const { reader } = context;
   const problems: Diagnostic[] = [];
   const parents = new Map<string, Annotation>();
@@ -113,8 +109,8 @@ export function readAnnotations(context: Context, stated: Entries): Annotation[]
   return [...parents.values()];
 }
 
-/** The name of the resource at an item path, which an entry in `x-terraform` may have changed. */
-function nameOf({ operations }: Context, stated: Entries, path: string): string {
+/** This gives the name of the resource at an item path, which an entry in `x-terraform` may have changed. */
+function nameOf({ operations }: SpecContext, stated: ResourceEntries, path: string): string {
   const template = parsePath(path);
   const entry = Object.entries(stated).find(([, options]) => {
     const read = options && operations.named(optionsFor(options, "read").operation ?? "");
@@ -123,10 +119,10 @@ function nameOf({ operations }: Context, stated: Entries, path: string): string 
   return entry?.[0] ?? resourceName(template);
 }
 
-/** The path of the resource above `path` that has this name. */
+/** This gives the path of the resource above `path` that has this name. */
 function named(
-  context: Context,
-  stated: Entries,
+  context: SpecContext,
+  stated: ResourceEntries,
   name: string,
   path: string,
   ref: SchemaRef,

@@ -4,7 +4,7 @@ import type { Operation } from "../../../definition/operation.js";
 import { attributeAt, wireOf } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import { claimName } from "../schema/names.js";
-import type { Scope } from "./versions-model.js";
+import type { ParentContext } from "./parent-context.js";
 
 export function added(
   name: string,
@@ -17,21 +17,24 @@ export function added(
   return { name, type, mode, options: { description, ...options }, reasons };
 }
 
-export function versionNumbers({ numberType }: Scope, draft: string): InferredAttribute[] {
+export function versionNumbers(
+  { numberType }: ParentContext,
+  draftDescription: string,
+): InferredAttribute[] {
   return [
     added("active_version", "computed", numberType, "The version that is live, if any."),
-    added("draft_version", "computed", numberType, draft),
+    added("draft_version", "computed", numberType, draftDescription),
   ];
 }
 
-/** The dotted names in a read's path and `find` that are attributes. */
-export function addressOf(request: Operation, among: readonly InferredAttribute[]): string[] {
+/** This gives the dotted names in a read's path and `find` that are attributes. */
+export function keysOfRead(request: Operation, among: readonly InferredAttribute[]): string[] {
   const inPath = placeholdersIn(request.path);
   const names = new Set([...inPath, ...Object.values(request.find ?? {})]);
   return [...names].filter((name) => attributeAt(among, name));
 }
 
-/** Renames the API's fields whose names `ours` need, and puts `ours` after them. */
+/** This renames the API's fields whose names `ours` need, and puts `ours` after them. */
 export function joined(
   fields: readonly InferredAttribute[],
   ours: readonly InferredAttribute[],

@@ -7,49 +7,45 @@ import { collectionOf, type PathTemplate } from "../operations/path-template.js"
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Binding } from "../resources/bindings.js";
 import { buildResource } from "../resources/build-resource.js";
-import type { Context } from "../resources/context.js";
-import { operationsOf } from "../resources/draft.js";
+import { operationsOf } from "../resources/candidate.js";
+import type { SpecContext } from "../resources/context.js";
 import { fieldsOf } from "../resources/fields.js";
-import type { Plan } from "../resources/plan.js";
+import type { ResourceMapping } from "../resources/mapping.js";
 import { resourceName, singular } from "../resources/resource-name.js";
 import { withOmitted } from "../resources/update-body.js";
 import { attributeName } from "../schema/index.js";
-import { addressOf } from "./attributes.js";
+import { keysOfRead } from "./attributes.js";
 import { listedIn } from "./list-envelope.js";
-import { scopedOperation, type ScopeParameter } from "./parameters.js";
+import { scopedOperation, type VersionParameter } from "./parameters.js";
+import type { ParentContext } from "./parent-context.js";
 import type { VersionedParent } from "./parent.js";
-import type { Scope } from "./versions-model.js";
 
-/** A kind of child, planned like any resource. */
-export interface PlannedChild {
+export interface MappedChild {
   readonly kind: string;
-  readonly plan: Plan;
+  readonly mapping: ResourceMapping;
 }
 
-/** A child that says nothing of its parent or its version. */
-export interface Child extends PlannedChild {
+export interface Child extends MappedChild {
   readonly resource: InferredResource;
-  /** The attributes that pick it within a version. None for a singleton. */
+  /** These attributes pick it within a version. A singleton has none. */
   readonly keys: readonly string[];
   readonly list?: Operation;
   /** The list lacks fields that a read has. */
   readonly summarised?: true;
-  /** Why a kind that is no singleton has no list. */
+  /** This says why a kind that is no singleton has no list. */
   readonly unlisted?: string;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** The naming rule, applied to the path below the version. */
 export function kindAt({ version }: VersionedParent, item: PathTemplate): string {
   return resourceName({ ...item, segments: item.segments.slice(version.length - 1) });
 }
 
-/** For each of a kind's operations, why it is unused. */
 export function leftOutKind(
-  { kind, plan }: PlannedChild,
+  { kind, mapping }: MappedChild,
   reason: string,
 ): [SpecOperation, string][] {
-  return operationsOf(plan.draft).map((each) => [
+  return operationsOf(mapping.candidate).map((each) => [
     each,
     `the kind "${kind}" is left out: ${reason}`,
   ]);
@@ -57,25 +53,25 @@ export function leftOutKind(
 
 /** `parameters` say what fills the path as far as the version. */
 export function buildChild(
-  context: Context,
-  scope: Scope,
-  { kind, plan }: PlannedChild,
-  parameters: readonly ScopeParameter[],
+  context: SpecContext,
+  scope: ParentContext,
+  { kind, mapping }: MappedChild,
+  parameters: readonly VersionParameter[],
 ): Child {
   const supplied = new Map<Binding, Binding>();
   const wires = new Set<string>();
-  for (const [slot, binding] of plan.bindings.bySlot) {
+  for (const [slot, binding] of mapping.bindings.bySlot) {
     const known = parameters.find(({ position }) => position === slot.position);
     if (!known) continue;
     supplied.set(binding, { kind: "supplied", source: known.source });
     if (binding.kind === "field" && binding.path.length === 1) wires.add(String(binding.path[0]));
   }
-  const bySlot = new Map([...plan.bindings.bySlot].map(([s, b]) => [s, supplied.get(b) ?? b]));
-  const built = buildResource(context, { ...plan, bindings: { ...plan.bindings, bySlot } });
+  const bySlot = new Map([...mapping.bindings.bySlot].map(([s, b]) => [s, supplied.get(b) ?? b]));
+  const built = buildResource(context, { ...mapping, bindings: { ...mapping.bindings, bySlot } });
   const { read } = built.resource.operations;
   const ofParent = new Set(parameters.map(({ source }) => source));
-  const keys = addressOf(read, built.resource.attributes).filter((name) => !ofParent.has(name));
-  const repeats = repeatsScope(scope, plan);
+  const keys = keysOfRead(read, built.resource.attributes).filter((name) => !ofParent.has(name));
+  const repeats = repeatsScope(scope, mapping);
   const dropped = built.resource.attributes.filter((attribute) => {
     const wire = wireOf(attribute);
     if (wire === false || keys.includes(attribute.name)) return false;
@@ -94,14 +90,14 @@ export function buildChild(
     attributes: built.resource.attributes.filter((attribute) => !dropped.includes(attribute)),
     guesses: [...built.resource.guesses, ...guesses],
   };
-  const listing = keys.length > 0 && listingOf(context, plan, resource, keys, parameters);
-  return { kind, plan, resource, keys, ...listing, diagnostics: built.diagnostics };
+  const listing = keys.length > 0 && listingOf(context, mapping, resource, keys, parameters);
+  return { kind, mapping, resource, keys, ...listing, diagnostics: built.diagnostics };
 }
 
-/** Tells the fields that repeat the parent's id or the version from the child's own. */
+/** This tells the fields that repeat the parent's id or the version from the child's own. */
 function repeatsScope(
-  { parent, parameters }: Scope,
-  { object }: Plan,
+  { parent, parameters }: ParentContext,
+  { object }: ResourceMapping,
 ): (field: InferredAttribute) => boolean {
   const noun = singular(parent.item.at(-2)?.text ?? parent.name);
   const ids = new Set([`${noun}_id`, ...parameters.slice(0, -1).map(({ name }) => name)]);
@@ -119,18 +115,19 @@ function repeatsScope(
 }
 
 function listingOf(
-  context: Context,
-  { draft, object }: Plan,
+  context: SpecContext,
+  { candidate, object }: ResourceMapping,
   { attributes, operations }: InferredResource,
   keys: readonly string[],
-  parameters: readonly ScopeParameter[],
+  parameters: readonly VersionParameter[],
 ): Pick<Child, "list" | "summarised" | "unlisted"> {
-  const collection = draft.listed
-    ? draft.read
-    : (context.operations.at("GET", collectionOf(draft.item), draft.item.variant) ??
-      (draft.create && context.operations.at("GET", draft.create.template.segments)));
-  const listed = collection && collection !== draft.read && listedIn(context.reader, collection);
-  const envelope = draft.listed ? operations.read.envelope : listed ? listed.path : false;
+  const collection = candidate.listed
+    ? candidate.read
+    : (context.operations.at("GET", collectionOf(candidate.item), candidate.item.variant) ??
+      (candidate.create && context.operations.at("GET", candidate.create.template.segments)));
+  const listed =
+    collection && collection !== candidate.read && listedIn(context.reader, collection);
+  const envelope = candidate.listed ? operations.read.envelope : listed ? listed.path : false;
   if (!collection || envelope === false) return { unlisted: "no operation lists them" };
   const list = scopedOperation(context, parameters, collection, { envelope });
   if ("kind" in list) return { unlisted: `${collection.source} lists only a part of them` };

@@ -3,12 +3,12 @@ import { placeAt, invalidKey } from "../errors.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import type { BuiltResource } from "../resources/build-resource.js";
-import type { Context } from "../resources/context.js";
+import type { SpecContext } from "../resources/context.js";
 import { child, type SchemaRef } from "../schema/index.js";
 import { added, joined, versionNumbers } from "./attributes.js";
-import { buildChild, type PlannedChild } from "./child.js";
+import { buildChild, type MappedChild } from "./child.js";
 import { kindSettings } from "./kind-attribute.js";
-import type { Scope } from "./versions-model.js";
+import type { ParentContext } from "./parent-context.js";
 
 const TEXT: InferredType = { kind: "string" };
 
@@ -17,7 +17,7 @@ export function activationName(parent: string): string {
 }
 
 /** Of what the parent's `attributes` can say of a whole kind, a resource takes only `ignore`. */
-export function isIgnored(context: Context, entry: SchemaRef | undefined): boolean {
+export function isIgnored(context: SpecContext, entry: SchemaRef | undefined): boolean {
   const { ignore, ref, "x-terraform": inner, ...rest } = kindSettings(context, entry);
   const [key] = Object.keys(rest);
   if (key === undefined || !ref) return ignore === true;
@@ -25,8 +25,7 @@ export function isIgnored(context: Context, entry: SchemaRef | undefined): boole
   throw invalidKey(key, problem, placeAt(context.reader, child(ref, key).pointer));
 }
 
-/** The attributes by which a resource names its parent. */
-function references({ parameters }: Scope, parent: InferredResource): InferredAttribute[] {
+function references({ parameters }: ParentContext, parent: InferredResource): InferredAttribute[] {
   return parameters.flatMap(({ name, attribute }) => {
     if (attribute === undefined) return [];
     const type = attributeAt(parent.attributes, attribute)?.type ?? TEXT;
@@ -36,10 +35,10 @@ function references({ parameters }: Scope, parent: InferredResource): InferredAt
 }
 
 export function flatChild(
-  context: Context,
-  scope: Scope,
+  context: SpecContext,
+  scope: ParentContext,
   parent: InferredResource,
-  planned: PlannedChild,
+  planned: MappedChild,
   rank: number,
 ): Pick<BuiltResource, "resource" | "diagnostics"> {
   const parameters = scope.parameters.map((each) =>
@@ -64,7 +63,7 @@ export function flatChild(
 }
 
 export function activation(
-  scope: Scope,
+  scope: ParentContext,
   parent: InferredResource,
   children: readonly string[],
 ): InferredResource {

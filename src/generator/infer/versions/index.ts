@@ -4,32 +4,36 @@ import { unmanagedChild } from "../../diagnostics/version-codes.js";
 import { placeAt } from "../errors.js";
 import { shapeOf, type Segment } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { candidateOf, type Candidate, type LeftOut } from "../resources/candidates.js";
-import type { Context } from "../resources/context.js";
-import { operationsOf } from "../resources/draft.js";
-import { findFamilies, type Family } from "../resources/families.js";
+import { operationsOf } from "../resources/candidate.js";
+import type { SpecContext } from "../resources/context.js";
+import { findFamilies, type PathFamily } from "../resources/families.js";
+import type { ResourceMapping } from "../resources/mapping.js";
 import type { RootOptions } from "../resources/options.js";
-import type { Plan } from "../resources/plan.js";
 import { resourceName } from "../resources/resource-name.js";
-import { selectResources, type Outcome } from "../resources/select.js";
+import { selectResources, type MappingOutcome } from "../resources/select.js";
+import { selectableOf, type Selectable, type LeftOut } from "../resources/selectable.js";
 import { unusedOperations } from "../resources/unused-operations.js";
 import type { SchemaRef } from "../schema/index.js";
 import { isBelow, pathOf, readAnnotations, refusal, startsWith } from "./annotation.js";
-import { kindAt, type PlannedChild } from "./child.js";
+import { kindAt, type MappedChild } from "./child.js";
 import { compose } from "./compose.js";
 import { activationName } from "./flat.js";
 import { managesVersions, resolveParent, type VersionedParent } from "./parent.js";
 
-type Entries = NonNullable<RootOptions["resources"]>;
+type ResourceEntries = NonNullable<RootOptions["resources"]>;
 
-/** Every resource that the spec could give, with each `x-versioned-parent` applied. */
-export function findCandidates(context: Context, stated: Entries, ref: SchemaRef): Candidate[] {
+/** This gives every resource that the spec could give, with each `x-versioned-parent` applied. */
+export function findSelectables(
+  context: SpecContext,
+  stated: ResourceEntries,
+  ref: SchemaRef,
+): Selectable[] {
   const parents = readAnnotations(context, stated)
     .map((annotation) => resolveParent(context, annotation))
     // The innermost takes its resources first.
     .sort((a, b) => b.item.length - a.item.length);
   let rest = selectResources(context, stated, ref, withKindNames(parents, findFamilies(context)));
-  const candidates: Candidate[] = [];
+  const selectables: Selectable[] = [];
   for (const parent of parents) {
     if (parents.some(({ version }) => startsWith(parent.item, version))) {
       const problem = "it lies in a version of another parent";
@@ -37,19 +41,22 @@ export function findCandidates(context: Context, stated: Entries, ref: SchemaRef
     }
     const own = new Set(rest.filter((outcome) => belongsTo(parent, outcome)));
     rest = rest.filter((outcome) => !own.has(outcome));
-    candidates.push(...resourcesOf(context, parent, [...own], stated[parent.name] === false));
+    selectables.push(...resourcesOf(context, parent, [...own], stated[parent.name] === false));
     const rival = [...own, ...rest].find(({ name }) => name === activationName(parent.name));
-    if (parent.layout === "flat" && rival?.kind === "planned") {
+    if (parent.layout === "flat" && rival?.kind === "mapped") {
       const problem = `another resource is named "${rival.name}"`;
-      const remedy = `Rename it in x-terraform: resources: { NAME: { read: ${rival.plan.draft.read.source} } }.`;
+      const remedy = `Rename it in x-terraform: resources: { NAME: { read: ${rival.mapping.candidate.read.source} } }.`;
       throw refusal(context, parent, problem, remedy);
     }
   }
-  return [...rest.map((outcome) => candidateOf(context, outcome)), ...candidates];
+  return [...rest.map((outcome) => selectableOf(context, outcome)), ...selectables];
 }
 
-/** Names each child after its parent and kind, and drops the versions themselves. */
-function withKindNames(parents: readonly VersionedParent[], all: readonly Family[]): Family[] {
+/** This names each child after its parent and kind, and drops the versions themselves. */
+function withKindNames(
+  parents: readonly VersionedParent[],
+  all: readonly PathFamily[],
+): PathFamily[] {
   const families = all.filter(
     ({ read }) => !parents.some((parent) => managesVersions(parent, read)),
   );
@@ -63,40 +70,44 @@ function withKindNames(parents: readonly VersionedParent[], all: readonly Family
   });
 }
 
-function operationsIn(outcome: Outcome): readonly SpecOperation[] {
-  return outcome.kind === "planned" ? operationsOf(outcome.plan.draft) : outcome.operations;
+function operationsIn(outcome: MappingOutcome): readonly SpecOperation[] {
+  return outcome.kind === "mapped" ? operationsOf(outcome.mapping.candidate) : outcome.operations;
 }
 
-function belongsTo({ item, name }: VersionedParent, outcome: Outcome): boolean {
+function belongsTo({ item, name }: VersionedParent, outcome: MappingOutcome): boolean {
   const isWithin = ({ template }: SpecOperation): boolean => startsWith(template.segments, item);
   return outcome.name === name || operationsIn(outcome).some(isWithin);
 }
 
 function resourcesOf(
-  context: Context,
+  context: SpecContext,
   parent: VersionedParent,
-  outcomes: readonly Outcome[],
+  outcomes: readonly MappingOutcome[],
   isDeclined: boolean,
-): Candidate[] {
+): Selectable[] {
   const inVersion = ({ template }: SpecOperation): boolean =>
     startsWith(template.segments, parent.version);
   const isAt = (path: readonly Segment[]): boolean => shapeOf(path) === shapeOf(parent.item);
-  const plans = outcomes.flatMap((outcome) => (outcome.kind === "planned" ? [outcome.plan] : []));
+  const mappings = outcomes.flatMap((outcome) =>
+    outcome.kind === "mapped" ? [outcome.mapping] : [],
+  );
   const itself =
-    plans.find(({ draft }) => draft.name === parent.name) ??
-    plans.find(({ draft }) => isAt(draft.item.segments));
-  const others = plans.filter((plan) => plan !== itself);
-  const unversioned = others.filter(({ draft }) => !operationsOf(draft).some(inVersion));
-  const versioned = others.filter((plan) => !unversioned.includes(plan));
+    mappings.find(({ candidate }) => candidate.name === parent.name) ??
+    mappings.find(({ candidate }) => isAt(candidate.item.segments));
+  const others = mappings.filter((mapping) => mapping !== itself);
+  const unversioned = others.filter(({ candidate }) => !operationsOf(candidate).some(inVersion));
+  const versioned = others.filter((mapping) => !unversioned.includes(mapping));
   const failed = outcomes.filter((outcome) => outcome.kind === "left-out");
 
   if (!itself && isDeclined) {
     const reason = `x-terraform leaves out "${parent.name}"`;
     return [
       ...failed,
-      ...versioned.map((plan) => leftOut(plan.draft.name, operationsOf(plan.draft), reason, [])),
-      ...unversioned.map((plan) =>
-        candidateOf(context, { kind: "planned", name: plan.draft.name, plan }),
+      ...versioned.map((mapping) =>
+        leftOut(mapping.candidate.name, operationsOf(mapping.candidate), reason, []),
+      ),
+      ...unversioned.map((mapping) =>
+        selectableOf(context, { kind: "mapped", name: mapping.candidate.name, mapping }),
       ),
     ];
   }
@@ -107,10 +118,12 @@ function resourcesOf(
     throw new DiagnosticError([...causes, ...diagnostics]);
   }
 
-  const isChild = ({ draft }: Plan): boolean =>
-    isBelow(draft.item.segments, parent.version) && operationsOf(draft).every(inVersion);
-  const children = versioned.filter(isChild).map((plan) => plannedChild(parent, plan));
-  const strays = versioned.filter((plan) => !isChild(plan)).map((plan) => stray(context, plan));
+  const isChild = ({ candidate }: ResourceMapping): boolean =>
+    isBelow(candidate.item.segments, parent.version) && operationsOf(candidate).every(inVersion);
+  const children = versioned.filter(isChild).map((mapping) => plannedChild(parent, mapping));
+  const strays = versioned
+    .filter((mapping) => !isChild(mapping))
+    .map((mapping) => stray(context, mapping));
   const absent = [...failed, ...strays].filter(({ operations }) => operations.some(inVersion));
   const absentKinds = absent.flatMap(({ operations }) =>
     operations.filter(inVersion).map(({ template }) => kindAt(parent, template)),
@@ -128,11 +141,11 @@ function resourcesOf(
 }
 
 /** An entry in `x-terraform` that renames a child renames its kind. */
-function plannedChild(parent: VersionedParent, plan: Plan): PlannedChild {
-  const { name, item } = plan.draft;
-  if (name === resourceName(item)) return { kind: kindAt(parent, item), plan };
+function plannedChild(parent: VersionedParent, mapping: ResourceMapping): MappedChild {
+  const { name, item } = mapping.candidate;
+  if (name === resourceName(item)) return { kind: kindAt(parent, item), mapping };
   const prefix = `${parent.name}_`;
-  return { kind: name.startsWith(prefix) ? name.slice(prefix.length) : name, plan };
+  return { kind: name.startsWith(prefix) ? name.slice(prefix.length) : name, mapping };
 }
 
 function leftOut(
@@ -145,19 +158,19 @@ function leftOut(
 }
 
 /** A draft cannot hold what is written in a version and read outside it, or the other way round. */
-function stray({ reader }: Context, { draft }: Plan): LeftOut {
-  const { name, read } = draft;
+function stray({ reader }: SpecContext, { candidate }: ResourceMapping): LeftOut {
+  const { name, read } = candidate;
   const reason = "not all of its operations lie below the path of a version";
   const remedy = "Give operations that do in x-terraform, or leave it out there.";
   const warning = resourceLeftOut({ name, reason, remedy }, placeAt(reader, read.pointer));
-  return leftOut(name, operationsOf(draft), `"${name}" is left out: ${reason}`, [warning]);
+  return leftOut(name, operationsOf(candidate), `"${name}" is left out: ${reason}`, [warning]);
 }
 
-/** The writes to versions, and to things in them, that make no resource. */
+/** This gives the writes to versions, and to things in them, that make no resource. */
 function leftovers(
-  context: Context,
+  context: SpecContext,
   parent: VersionedParent,
-  outcomes: readonly Outcome[],
+  outcomes: readonly MappingOutcome[],
 ): LeftOut[] {
   const { operations, reader } = context;
   const claimed = outcomes.flatMap(operationsIn);

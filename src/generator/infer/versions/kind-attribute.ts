@@ -6,7 +6,7 @@ import { unusableKeys } from "../../diagnostics/schema-codes.js";
 import { attributeAt, wireOf, mapAttributes } from "../attribute-edits.js";
 import { placeAt, noSuchField } from "../errors.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
-import type { Context } from "../resources/context.js";
+import type { SpecContext } from "../resources/context.js";
 import { identifyingKeys } from "../schema/extensions.js";
 import {
   checkExtension,
@@ -26,19 +26,17 @@ const kindEntry = settings.extend({
   "x-terraform": settings.optional(),
 });
 
-/** What the parent's `attributes` say of a whole kind. */
 export type KindSettings = z.infer<typeof kindEntry> & { readonly ref?: SchemaRef };
 
-export function kindSettings({ reader }: Context, ref: SchemaRef | undefined): KindSettings {
+export function kindSettings({ reader }: SpecContext, ref: SchemaRef | undefined): KindSettings {
   if (!ref) return {};
   const { value, diagnostics } = checkExtension(reader.spec, kindEntry, ref);
   if (!value) throw new DiagnosticError(diagnostics);
   return { ...value, ...value["x-terraform"], ref };
 }
 
-/** The attribute of a nested parent that holds the children of one kind. */
 export function kindAttribute(
-  context: Context,
+  context: SpecContext,
   child: Child,
   name: string,
   stated: KindSettings,
@@ -101,7 +99,7 @@ function isMapKey(field: InferredAttribute | undefined): boolean {
 }
 
 function identityOf(
-  context: Context,
+  context: SpecContext,
   { keys: address, list, kind }: Child,
   fields: readonly InferredAttribute[],
   stated: KindSettings,

@@ -8,44 +8,43 @@ import { placeAt } from "../errors.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import type { Generated } from "../resources/candidates.js";
-import { type Context, gap, type Gap } from "../resources/context.js";
-import type { Draft } from "../resources/draft.js";
+import type { ResourceCandidate } from "../resources/candidate.js";
+import { type SpecContext, skip, type SkipReason } from "../resources/context.js";
+import type { GeneratedResource } from "../resources/selectable.js";
 import { withOmitted } from "../resources/update-body.js";
 import { attributeName, RESERVED_NAMES, type SchemaRef } from "../schema/index.js";
 import { isBelow } from "./annotation.js";
-import { added, addressOf, joined, versionNumbers } from "./attributes.js";
-import { buildChild, type Child, leftOutKind, type PlannedChild } from "./child.js";
+import { added, keysOfRead, joined, versionNumbers } from "./attributes.js";
+import { buildChild, type Child, leftOutKind, type MappedChild } from "./child.js";
 import { kindAttribute, kindSettings } from "./kind-attribute.js";
-import type { Scope } from "./versions-model.js";
+import type { ParentContext } from "./parent-context.js";
 
-/** A parent with an attribute for each kind. `planned` is in the order of writing. */
 export function nestedParent(
-  context: Context,
-  scope: Scope,
+  context: SpecContext,
+  scope: ParentContext,
   parent: InferredResource,
-  planned: readonly PlannedChild[],
+  planned: readonly MappedChild[],
   settings: ReadonlyMap<string, SchemaRef>,
-): Required<Generated> {
+): Required<GeneratedResource> {
   const status = [
     added("activate", "optional", { kind: "bool" }, "False leaves a validated draft for review."),
     ...versionNumbers(scope, "The draft that `activate = false` left, if any."),
   ];
-  const address = addressOf(parent.operations.read, parent.attributes);
+  const address = keysOfRead(parent.operations.read, parent.attributes);
   const taken = new Set(["id", ...address, ...status.map(({ name }) => name)]);
   const children = planned.map((each) => buildChild(context, scope, each, scope.parameters));
 
   const kinds = new Map<string, Kind>();
   const attributes: InferredAttribute[] = [];
   const diagnostics: Diagnostic[] = [];
-  const drafts: Draft[] = [];
+  const candidates: ResourceCandidate[] = [];
   const guesses = [...parent.guesses];
   const reasons: [SpecOperation, string][] = [];
   for (const child of children) {
-    const { kind, plan, resource, list, summarised, unlisted } = child;
+    const { kind, mapping, resource, list, summarised, unlisted } = child;
     const stated = kindSettings(context, settings.get(kind));
     const name = stated.name ?? (RESERVED_NAMES.has(kind) ? `${kind}_value` : attributeName(kind));
-    const place = placeAt(context.reader, plan.draft.read.pointer);
+    const place = placeAt(context.reader, mapping.candidate.read.pointer);
     const obstacle = obstacleOf(child, children, taken.has(name) || RESERVED_NAMES.has(name));
     if (stated.ignore) {
       reasons.push(...leftOutKind(child, "x-terraform says so"));
@@ -63,7 +62,7 @@ export function nestedParent(
       ...(summarised && { summarised }),
       operations: resource.operations,
     });
-    drafts.push(plan.draft);
+    candidates.push(mapping.candidate);
     guesses.push(...resource.guesses.map((guess) => ofKind(name, guess)));
     diagnostics.push(...child.diagnostics);
     if (unlisted !== undefined) diagnostics.push(unlistedKind({ kind, reason: unlisted }, place));
@@ -89,28 +88,28 @@ export function nestedParent(
     guesses,
     versioning: { role: "nested", versions: scope.versions, kinds: Object.fromEntries(kinds) },
   };
-  return { resource, diagnostics, drafts, reasons: new Map(reasons) };
+  return { resource, diagnostics, candidates, reasons: new Map(reasons) };
 }
 
-function obstacleOf(child: Child, all: readonly Child[], isTaken: boolean): Gap | undefined {
+function obstacleOf(child: Child, all: readonly Child[], isTaken: boolean): SkipReason | undefined {
   if (isTaken) {
     const remedy = `Rename the kind in the parent's attributes: ${child.kind}: { name: NAME }.`;
-    return gap("the parent needs that name for another attribute", remedy);
+    return skip("the parent needs that name for another attribute", remedy);
   }
-  const { segments } = child.plan.draft.item;
+  const { segments } = child.mapping.candidate.item;
   const holder = all.find(
-    ({ plan, keys, resource }) =>
-      isBelow(segments, plan.draft.item.segments) &&
+    ({ mapping, keys, resource }) =>
+      isBelow(segments, mapping.candidate.item.segments) &&
       keys.some((key) => attributeAt(resource.attributes, key)?.mode === "computed"),
   );
   if (!holder) return undefined;
-  return gap(
+  return skip(
     `it needs the id that the server gives a ${holder.kind}, and a resource cannot refer to itself`,
     `Use layout: flat, or leave it out in the parent's attributes: ${child.kind}: { ignore: true }.`,
   );
 }
 
-/** Moves a child's guess to where its parent holds the kind. */
+/** This moves a child's guess to where its parent holds the kind. */
 function ofKind(name: string, { about, text }: Guess): Guess {
   const place =
     about[0] === "attributes" ? ["attributes", name] : ["versioning", "kinds", name, ...about];

@@ -2,33 +2,32 @@ import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownField } from "../../diagnostics/schema-codes.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import { placeAt } from "../errors.js";
-import type { Context } from "../resources/context.js";
-import type { Plan } from "../resources/plan.js";
-import { namesOf } from "../resources/slots.js";
+import type { SpecContext } from "../resources/context.js";
+import type { ResourceMapping } from "../resources/mapping.js";
+import { namesOf } from "../resources/parameter-uses.js";
 import { child, entries, type SchemaRef } from "../schema/index.js";
-import type { PlannedChild } from "./child.js";
+import type { MappedChild } from "./child.js";
 
 export interface SharedOverrides {
-  readonly parent: Plan;
-  readonly children: readonly PlannedChild[];
-  /** The entries for whole kinds. */
+  readonly parent: ResourceMapping;
+  readonly children: readonly MappedChild[];
   readonly kinds: ReadonlyMap<string, SchemaRef>;
 }
 
-/** Hands each entry of a parent's `attributes` that enters a kind to that kind's children. */
+/** This hands each entry of a parent's `attributes` that enters a kind to that kind's children. */
 export function shareOverrides(
-  { reader }: Context,
-  parent: Plan,
-  children: readonly PlannedChild[],
+  { reader }: SpecContext,
+  parent: ResourceMapping,
+  children: readonly MappedChild[],
 ): SharedOverrides {
-  const { draft, object, bindings } = parent;
+  const { candidate, object, bindings } = parent;
   const kindNames = children.map(({ kind }) => kind);
   const fields = [...object.all.keys(), ...object.written.keys()];
   const own = [...fields, ...[...bindings.bySlot.keys()].flatMap(namesOf)];
   const handedToKinds = new Set<string>();
   const kinds = new Map<string, SchemaRef>();
   const inherited = new Map(kindNames.map((kind) => [kind, new Map<string, SchemaRef>()]));
-  for (const [path, ref] of entries(child(draft.ref, "attributes"))) {
+  for (const [path, ref] of entries(child(candidate.ref, "attributes"))) {
     const [head = "", ...below] = path.split(".");
     const inKind = inherited.get(head);
     if (inKind && (below.length === 0 || !fields.includes(path))) handedToKinds.add(path);
@@ -43,12 +42,11 @@ export function shareOverrides(
       }
     }
   }
-
   return {
-    parent: { ...parent, draft: { ...draft, handedToKinds } },
-    children: children.map(({ kind, plan }) => ({
+    parent: { ...parent, candidate: { ...candidate, handedToKinds } },
+    children: children.map(({ kind, mapping }) => ({
       kind,
-      plan: { ...plan, draft: { ...plan.draft, inherited: inherited.get(kind) } },
+      mapping: { ...mapping, candidate: { ...mapping.candidate, inherited: inherited.get(kind) } },
     })),
     kinds,
   };

@@ -3,35 +3,38 @@ import type { Operation, ParameterSource } from "../../../definition/operation.j
 import { isGeneric } from "../../../definition/words.js";
 import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
-import { type Context, gap, type Gap } from "../resources/context.js";
+import { type SpecContext, skip, type SkipReason } from "../resources/context.js";
+import {
+  type ParameterUse,
+  soleUse,
+  pathParameterOf,
+  constantOf,
+} from "../resources/parameter-uses.js";
 import { defaultRefusals } from "../resources/replies.js";
 import { buildRequest } from "../resources/request.js";
 import { singular } from "../resources/resource-name.js";
-import { type Slot, soleSlot, pathParameterOf, constantOf } from "../resources/slots.js";
 import { attributeName } from "../schema/index.js";
 import type { VersionedParent } from "./parent.js";
 
 export const VERSION_SOURCE = "$version";
 
-/** A parameter in the path of a version. */
-export interface ScopeParameter {
+export interface VersionParameter {
   readonly position: string;
-  /** As the path writes it. */
   readonly wire: string;
-  /** What a flat child calls it, and with a `$` what requests do. */
+  /** This is what a flat child calls it, and with a `$` what requests do. */
   readonly name: string;
-  /** The parent's attribute that holds it. Absent for the version, a global and a constant. */
+  /** This attribute of the parent holds it. The version, a global and a constant have none. */
   readonly attribute?: string;
   readonly source: ParameterSource;
 }
 
 /** The version's own comes last. `sources` fill the parent's requests. */
-export function scopeParameters(
+export function versionParameters(
   parent: VersionedParent,
-  sources: ReadonlyMap<Slot, ParameterSource>,
-): ScopeParameter[] | Gap {
+  sources: ReadonlyMap<ParameterUse, ParameterSource>,
+): VersionParameter[] | SkipReason {
   const all = pathParameters({ segments: parent.version });
-  const scope: ScopeParameter[] = [];
+  const scope: VersionParameter[] = [];
   for (const [at, { name: wire, position, noun }] of all.entries()) {
     if (at === all.length - 1) {
       return [...scope, { position, wire, name: "version", source: VERSION_SOURCE }];
@@ -39,7 +42,7 @@ export function scopeParameters(
     const name = attributeName(isGeneric(wire) ? `${singular(noun)}_${wire}` : wire);
     const held = [...sources].find(([slot]) => slot.position === position)?.[1];
     if (held === undefined) {
-      return gap(`the parent does not give {${wire}}`, `Put it on the path that has {${wire}}.`);
+      return skip(`the parent does not give {${wire}}`, `Put it on the path that has {${wire}}.`);
     }
     const isAttribute = typeof held === "string" && !held.startsWith("provider.");
     const source = isAttribute ? { attribute: held, source: `$${name}` } : { source: held };
@@ -51,21 +54,20 @@ export function scopeParameters(
 export interface ScopedParts {
   readonly envelope?: Path;
   readonly requestEnvelope?: Path;
-  /** The query or header parameter that takes the version, where the path does not. */
+  /** This is the query or header parameter that takes the version, where the path does not. */
   readonly versionIn?: SpecParameter | undefined;
 }
 
-/** A request that needs nothing but the parent and a version. */
+/** This gives a request that needs nothing but the parent and a version. */
 export function scopedOperation(
-  context: Context,
-  scope: readonly ScopeParameter[],
+  context: SpecContext,
+  scope: readonly VersionParameter[],
   operation: SpecOperation,
   { versionIn, ...parts }: ScopedParts = {},
-): Operation | Gap {
-  const sources = new Map<Slot, ParameterSource>();
-
-  const unfilled = (name: string): Gap =>
-    gap(
+): Operation | SkipReason {
+  const sources = new Map<ParameterUse, ParameterSource>();
+  const unfilled = (name: string): SkipReason =>
+    skip(
       `nothing gives the parameter "${name}" of ${operation.source}`,
       "Give it a default, or list it in the globals of x-terraform.",
     );
@@ -74,7 +76,7 @@ export function scopedOperation(
       scope.find((each) => each.position === position) ?? scope.find(({ wire }) => wire === name);
     const source = known?.source ?? globalSource(context, name);
     if (source === undefined) return unfilled(name);
-    sources.set(soleSlot(operation, pathParameterOf(operation, name)), source);
+    sources.set(soleUse(operation, pathParameterOf(operation, name)), source);
   }
   for (const parameter of operation.parameters) {
     const { name, in: place, required } = parameter;
@@ -85,13 +87,13 @@ export function scopedOperation(
     const constant = value === undefined ? undefined : { value };
     const source = global ?? scope.find(({ wire }) => wire === name)?.source ?? constant;
     if (source === undefined) return unfilled(name);
-    sources.set(soleSlot(operation, parameter), source);
+    sources.set(soleUse(operation, parameter), source);
   }
   const more = defaultRefusals(context, operation, parts.envelope);
   return buildRequest(operation, sources, { more, ...parts });
 }
 
-function globalSource({ globals }: Context, name: string): string | undefined {
+function globalSource({ globals }: SpecContext, name: string): string | undefined {
   const global = globals.get(name);
   return global === undefined ? undefined : `provider.${global}`;
 }

@@ -4,7 +4,7 @@ import { nearestWord } from "../../util/nearest-word.js";
 import { operationNamed } from "../errors.js";
 import { isParameter, parsePath, type Segment, shapeOf } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import type { Context } from "../resources/context.js";
+import type { SpecContext } from "../resources/context.js";
 import { snakeWords } from "../resources/resource-name.js";
 import { child } from "../schema/index.js";
 import { type Annotation, isBelow, refusal, startsWith } from "./annotation.js";
@@ -18,10 +18,8 @@ export interface VersionOperations {
   readonly deactivate: SpecOperation | undefined;
 }
 
-/** An annotation with its defaults found. */
 export interface VersionedParent extends Annotation {
   readonly layout: "nested" | "flat";
-  /** The path of one version. */
   readonly version: readonly Segment[];
   readonly operations: VersionOperations;
 }
@@ -32,7 +30,7 @@ function pathText(segments: readonly Segment[]): string {
   return segments.map(({ text }) => `/${text}`).join("");
 }
 
-export function resolveParent(context: Context, annotation: Annotation): VersionedParent {
+export function resolveParent(context: SpecContext, annotation: Annotation): VersionedParent {
   const version = versionPath(context, annotation);
   const { operations } = context;
 
@@ -79,7 +77,7 @@ export function resolveParent(context: Context, annotation: Annotation): Version
   };
 }
 
-function versionPath(context: Context, annotation: Annotation): readonly Segment[] {
+function versionPath(context: SpecContext, annotation: Annotation): readonly Segment[] {
   const { item, options } = annotation;
   const candidates = context.operations.all
     .filter(({ template }) => isBelow(template.segments, item))
@@ -113,7 +111,7 @@ function versionPath(context: Context, annotation: Annotation): readonly Segment
   );
 }
 
-/** Whether an operation is one of those that manage the versions themselves. */
+/** This says whether an operation is one of those that manage the versions themselves. */
 export function managesVersions(parent: VersionedParent, operation: SpecOperation): boolean {
   const { segments } = operation.template;
   const { version, item, operations } = parent;

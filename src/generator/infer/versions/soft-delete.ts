@@ -1,13 +1,13 @@
 import type { InferredResource } from "../inferred-provider.js";
-import type { Context } from "../resources/context.js";
-import { operationGuess } from "../resources/draft.js";
-import type { Plan } from "../resources/plan.js";
+import { operationGuess } from "../resources/candidate.js";
+import type { SpecContext } from "../resources/context.js";
+import type { ResourceMapping } from "../resources/mapping.js";
 import { attributeName } from "../schema/index.js";
 
 /** An API that keeps every version tends to keep a deleted parent too, and to date its deletion. */
 export function withSoftDelete(
-  { reader }: Context,
-  { object }: Plan,
+  { reader }: SpecContext,
+  { object }: ResourceMapping,
   resource: InferredResource,
 ): InferredResource {
   const [field] =

@@ -2,14 +2,14 @@ import type { Path } from "../../../definition/json.js";
 import { PLAIN_ID, plainWord } from "../../../definition/words.js";
 import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import type { Context } from "../resources/context.js";
-import type { Draft } from "../resources/draft.js";
-import { type Fields, fieldsOf } from "../resources/fields.js";
-import type { Role } from "../resources/options.js";
+import type { ResourceCandidate } from "../resources/candidate.js";
+import type { SpecContext } from "../resources/context.js";
+import { type FieldSchemas, fieldsOf } from "../resources/fields.js";
+import type { OperationRole } from "../resources/options.js";
 import type { SchemaReader, SchemaRef } from "../schema/index.js";
 import {
   isTaskLink,
-  type Leaf,
+  type ScalarField,
   leavesOf,
   type Poller,
   pollersOf,
@@ -18,15 +18,14 @@ import {
 } from "./task-signs.js";
 
 /** A task is started for this resource or action. */
-export type TaskOwner = Pick<Draft, "item" | "options" | "ref"> & Partial<Pick<Draft, Role>>;
+export type TaskOwner = Pick<ResourceCandidate, "item" | "options" | "ref"> &
+  Partial<Pick<ResourceCandidate, OperationRole>>;
 
-/** A write, and what is known of its object. */
-export interface WriteSite {
-  readonly draft: TaskOwner;
+export interface TaskWrite {
+  readonly candidate: TaskOwner;
   readonly write: SpecOperation;
-  /** The reply that would name the task. */
   readonly reply: SchemaRef | undefined;
-  readonly object: Fields;
+  readonly object: FieldSchemas;
 }
 
 export interface TaskAddress {
@@ -40,11 +39,11 @@ export function isSameSchema(reader: SchemaReader, a?: SchemaRef, b?: SchemaRef)
   return Boolean(identity) && identity === (b && reader.flatten(b).identity);
 }
 
-/** Fields that a task has as well as any object. */
+/** These are fields that a task has as well as any object. */
 const COMMON = /^(u?u?id|name|type|kind|status|state|errors?|message|href|url|links)$|(at|time)$/;
 
-/** Whether these are fields of the object, and not just such as a task has too. */
-export function showsObject(fields: Fields, object: Fields): boolean {
+/** This says whether these are fields of the object, and not just such as a task has too. */
+export function showsObject(fields: FieldSchemas, object: FieldSchemas): boolean {
   const shared = [...fields.keys()].filter((key) => object.has(key));
   const isWhole = object.size > 0 && shared.length === object.size;
   return isWhole || shared.some((key) => !COMMON.test(plainWord(key)));
@@ -54,8 +53,7 @@ const REQUEST_ID = /^(async)?(request|process)u?u?id$/;
 
 const likelyByAll = new WeakMap<readonly Poller[], readonly Poller[]>();
 
-/** The few that a guess can choose, so that no write is compared with every read of the spec. */
-function likelyPollers(context: Context): readonly Poller[] {
+function likelyPollers(context: SpecContext): readonly Poller[] {
   const all = pollersOf(context);
   const likely =
     likelyByAll.get(all) ??
@@ -66,14 +64,18 @@ function likelyPollers(context: Context): readonly Poller[] {
   return likely;
 }
 
-/** How the body of a write's reply leads to its task. `stated` is the only poll to consider. */
-export function guessTask(context: Context, site: WriteSite, stated?: SpecOperation): TaskAddress {
+/** This says how the body of a write's reply leads to its task. `stated` is the only poll to consider. */
+export function guessTask(
+  context: SpecContext,
+  start: TaskWrite,
+  stated?: SpecOperation,
+): TaskAddress {
   const { reader, globals } = context;
-  const { draft, write, reply, object } = site;
+  const { candidate, write, reply, object } = start;
   const isAccepted = write.statuses.includes("202");
   const given = pathParameters(write.template).map(({ name }) => name);
   const pollers = (stated ? pollersOf(context) : likelyPollers(context))
-    .filter(({ operation }) => (stated ? operation === stated : operation !== draft.read))
+    .filter(({ operation }) => (stated ? operation === stated : operation !== candidate.read))
     .filter(({ isOfTasks }) => isOfTasks || isAccepted || stated)
     .filter(({ otherParameters }) =>
       otherParameters.every((p) => given.includes(p) || globals.has(p)),
@@ -86,12 +88,12 @@ export function guessTask(context: Context, site: WriteSite, stated?: SpecOperat
   const described = leavesOf(reader, reply).filter(
     (leaf) => isAccepted || PLAIN_ID.test(leaf.name) || !object.has(String(leaf.path.at(-1))),
   );
-  const ownKey = plainWord(pathParameters((draft.read ?? write).template).at(-1)?.name);
+  const ownKey = plainWord(pathParameters((candidate.read ?? write).template).at(-1)?.name);
   const leaves = (isUndescribed ? pollers.flatMap(namesakeOf) : described).filter(
     ({ name }) => PLAIN_ID.test(name) || name !== ownKey,
   );
 
-  const fit = (leaf: Leaf, poller: Poller): number => {
+  const fit = (leaf: ScalarField, poller: Poller): number => {
     const word = taskWordOf(leaf);
     const isPlain = PLAIN_ID.test(leaf.name);
     const isNamed =
@@ -119,13 +121,13 @@ export function guessTask(context: Context, site: WriteSite, stated?: SpecOperat
 }
 
 /** A reply that the spec does not describe may name its task as the poll does: `{task_id}`. */
-function namesakeOf({ operation, parameter }: Poller): Leaf[] {
+function namesakeOf({ operation, parameter }: Poller): ScalarField[] {
   const path = [pathParameters(operation.template).at(-1)?.name ?? ""];
   const leaf = { path, name: parameter, wrapper: "" };
   return taskWordOf(leaf) === undefined ? [] : [leaf];
 }
 
-/** How many segments of the task's path are not the write's. */
+/** This says how many segments of the task's path are not the write's. */
 function added({ operation }: Poller, write: SpecOperation): number {
   const { segments } = operation.template;
   const shared = segments.findIndex(({ text }, at) => text !== write.template.segments[at]?.text);

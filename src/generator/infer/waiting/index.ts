@@ -4,58 +4,59 @@ import type { Operation, Operations, ParameterSource } from "../../../definition
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import type { Context } from "../resources/context.js";
-import { invalidOption, operationGuess } from "../resources/draft.js";
+import { invalidOption, operationGuess } from "../resources/candidate.js";
+import type { SpecContext } from "../resources/context.js";
 import { dotted } from "../resources/fields.js";
+import type { ResourceMapping } from "../resources/mapping.js";
 import { statedField } from "../resources/object-fields.js";
-import type { Plan } from "../resources/plan.js";
+import type { ParameterUse } from "../resources/parameter-uses.js";
 import { sourcesIn } from "../resources/request.js";
-import type { Slot } from "../resources/slots.js";
 import { guessReadiness } from "./readiness.js";
-import { taskModel, taskOf } from "./tasks.js";
+import { finishTask, taskOf } from "./tasks.js";
 
-/** Adds to a resource how to wait for its writes. */
 export function withWaiting(
-  context: Context,
-  plan: Plan,
-  sources: ReadonlyMap<Slot, ParameterSource>,
+  context: SpecContext,
+  mapping: ResourceMapping,
+  sources: ReadonlyMap<ParameterUse, ParameterSource>,
   resource: InferredResource,
 ): InferredResource {
-  const { draft, object } = plan;
+  const { candidate, object } = mapping;
   const guesses = [...resource.guesses];
 
   const withTask = (
-    model: Operation,
+    built: Operation,
     write: SpecOperation | undefined,
     ...at: string[]
   ): Operation => {
-    const found = write && taskOf(context, draft, write, object.read);
-    if (!write || found === undefined) return model;
+    const found = write && taskOf(context, candidate, write, object.read);
+    if (!write || found === undefined) return built;
     if (found && found.poll) {
       const text = `${write.source} is awaited at ${found.poll.source}.`;
       guesses.push({ about: ["operations", ...at], text });
     }
-    const task = found && taskModel(context, found, new Map(sourcesIn(sources, write, "path")));
-    return { ...model, task };
+    const task = found && finishTask(context, found, new Map(sourcesIn(sources, write, "path")));
+    return { ...built, task };
   };
   const { create, update, delete: deletion, writes } = resource.operations;
   const awaitedWrites = Object.entries(writes ?? {}).map(([name, write]) => {
-    const spec = draft.writes.find(({ operation }) => operation.source === write.operation.source);
+    const spec = candidate.writes.find(
+      ({ operation }) => operation.source === write.operation.source,
+    );
     return [
       name,
       { ...write, operation: withTask(write.operation, spec?.operation, "writes", name) },
     ] as const;
   });
-  const { guesses: ofStatus = [], ...readiness } = readinessOf(context, plan, resource);
+  const { guesses: ofStatus = [], ...readiness } = readinessOf(context, mapping, resource);
   const operations: Operations = {
     ...resource.operations,
-    ...(create && { create: withTask(create, draft.create, "create") }),
-    ...(update && { update: withTask(update, draft.update, "update") }),
-    ...(deletion && { delete: withTask(deletion, draft.delete, "delete") }),
+    ...(create && { create: withTask(create, candidate.create, "create") }),
+    ...(update && { update: withTask(update, candidate.update, "update") }),
+    ...(deletion && { delete: withTask(deletion, candidate.delete, "delete") }),
     ...(writes && { writes: Object.fromEntries(awaitedWrites) }),
     ...readiness,
   };
-  const { timeouts } = draft.options;
+  const { timeouts } = candidate.options;
   return {
     ...resource,
     ...(timeouts && { timeouts }),
@@ -65,19 +66,22 @@ export function withWaiting(
 }
 
 function readinessOf(
-  context: Context,
-  plan: Plan,
+  context: SpecContext,
+  mapping: ResourceMapping,
   { attributes, operations }: InferredResource,
 ): Pick<Operations, "ready" | "gone"> & { guesses?: Guess[] } {
-  const { draft, object } = plan;
-  const stated = draft.options.ready;
+  const { candidate, object } = mapping;
+  const stated = candidate.options.ready;
   if (stated === false) return {};
   if (stated) {
     const attributeFor = (key: string, text: string): string => {
-      const name = nameAt(attributes, statedField(context, draft, object, text, ["ready", key]));
+      const name = nameAt(
+        attributes,
+        statedField(context, candidate, object, text, ["ready", key]),
+      );
       if (name !== undefined) return name;
       const problem = `"${text}" is no attribute of the resource`;
-      throw invalidOption(context, draft, problem, "ready", key);
+      throw invalidOption(context, candidate, problem, "ready", key);
     };
     const status = attributeFor("status", stated.status);
     const { message } = stated;
@@ -85,7 +89,7 @@ function readinessOf(
       ready: { ...stated, status, ...(message && { message: attributeFor("message", message) }) },
     };
   }
-  const guess = guessReadiness(context, plan);
+  const guess = guessReadiness(context, mapping);
   const status = guess && nameAt(attributes, guess.path);
   if (!guess || status === undefined) return {};
   const { path, deleted, ...values } = guess;
@@ -102,7 +106,7 @@ function readinessOf(
   };
 }
 
-/** The dotted name of the attribute that a reply fills from a wire path. */
+/** This gives the dotted name of the attribute that a reply fills from a wire path. */
 export function nameAt(attributes: readonly InferredAttribute[], path: Path): string | undefined {
   for (const { name, type, options } of attributes) {
     const wire = options.readFrom ?? options.wirePath ?? [options.wire ?? name];

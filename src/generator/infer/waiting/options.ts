@@ -19,7 +19,6 @@ const task = z.strictObject({
 });
 export type TaskOptions = z.infer<typeof task>;
 
-/** On the provider, a resource or one operation. */
 export const taskOption = z.union([z.literal(false), task]).optional();
 
 const ready = z
@@ -37,7 +36,6 @@ export const duration = z
   .refine((text) => durationMs(text) !== undefined, "write a duration such as 30s or 1h30m")
   .optional();
 
-/** The keys of a resource. */
 export const waitingOptions = {
   task: taskOption,
   ready: z.union([z.literal(false), ready]).optional(),

@@ -1,15 +1,15 @@
 import type { Path } from "../../../definition/json.js";
 import { OBJECT_STATUS, meansDeleted, plainWord } from "../../../definition/words.js";
-import type { Context } from "../resources/context.js";
-import { operationsOf } from "../resources/draft.js";
-import { type Fields, fieldsOf } from "../resources/fields.js";
-import type { Plan } from "../resources/plan.js";
+import { operationsOf } from "../resources/candidate.js";
+import type { SpecContext } from "../resources/context.js";
+import { type FieldSchemas, fieldsOf } from "../resources/fields.js";
+import type { ResourceMapping } from "../resources/mapping.js";
 import type { SchemaRef } from "../schema/index.js";
 
 const STATUS_NAME = /^(provisioning|lifecycle|deployment)?(status|state|phase)$/;
 const HOLDER_NAME = /^(status|state|properties|attributes)$/;
 
-/** For a status whose values the spec does not list. */
+/** These stand in for a status whose values the spec does not list. */
 const USUAL_PENDING = [
   "pending",
   "in_progress",
@@ -26,12 +26,15 @@ export interface GuessedReadiness {
   readonly deleted: readonly string[];
 }
 
-/** The status field whose values show work in progress, if the object has one. */
-export function guessReadiness(context: Context, plan: Plan): GuessedReadiness | undefined {
+/** This gives the status field whose values show work in progress, if the object has one. */
+export function guessReadiness(
+  context: SpecContext,
+  mapping: ResourceMapping,
+): GuessedReadiness | undefined {
   const { reader } = context;
-  const { draft, object } = plan;
-  const isAccepted = operationsOf(draft).some(({ statuses }) => statuses.includes("202"));
-  const named = (fields: Fields, outer: string[]): [string[], SchemaRef][] =>
+  const { candidate, object } = mapping;
+  const isAccepted = operationsOf(candidate).some(({ statuses }) => statuses.includes("202"));
+  const named = (fields: FieldSchemas, outer: string[]): [string[], SchemaRef][] =>
     [...fields]
       .filter(
         ([key, field]) =>

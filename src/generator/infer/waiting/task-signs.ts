@@ -5,7 +5,7 @@ import { replyMediaType } from "../operations/media-type.js";
 import { pathParameters } from "../operations/path-template.js";
 import { contentOf } from "../operations/request-body.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import type { Context } from "../resources/context.js";
+import type { SpecContext } from "../resources/context.js";
 import { fieldsOf, isScalar, schemaAt } from "../resources/fields.js";
 import { child, entries, rootRef, type SchemaReader, type SchemaRef } from "../schema/index.js";
 
@@ -15,16 +15,16 @@ const TASK_ID = new RegExp(`^(?:data|result|async)?${TASK}\\1?u?u?id$`);
 const TASK_LINK = new RegExp(`(${TASK}|status|poll(ing)?|monitor)(url|uri|link|href)$`);
 const TASK_NOUN = new RegExp(`^(async|background)?${TASK}s?(status|statuses|results?)?$`);
 
-/** A scalar field of a body, at the top or inside a wrapper. */
-export interface Leaf {
+/** This is a scalar field of a body, at the top or inside a wrapper. */
+export interface ScalarField {
   readonly path: Path;
-  /** Its name and that of its wrapper, as `plainWord` spells them. */
+  /** Its name and that of its wrapper are spelt by `plainWord`. */
   readonly name: string;
   readonly wrapper: string;
 }
 
-export function leavesOf(reader: SchemaReader, schema: SchemaRef | undefined): Leaf[] {
-  const leaves = (object: SchemaRef | undefined, outer: string[]): Leaf[] =>
+export function leavesOf(reader: SchemaReader, schema: SchemaRef | undefined): ScalarField[] {
+  const leaves = (object: SchemaRef | undefined, outer: string[]): ScalarField[] =>
     [...fieldsOf(reader, object)]
       .filter(([, field]) => isScalar(reader, field))
       .map(([key]) => ({ path: [...outer, key], name: plainWord(key), wrapper: plainWord(outer) }));
@@ -32,7 +32,7 @@ export function leavesOf(reader: SchemaReader, schema: SchemaRef | undefined): L
   return [...leaves(schema, []), ...wrappers.flatMap(([key, field]) => leaves(field, [key]))];
 }
 
-/** Where a task's schema holds its status. One that wraps the task may have a status of its own. */
+/** This says where a task's schema holds its status. One that wraps the task may have a status of its own. */
 export function statusOf(reader: SchemaReader, schema: SchemaRef | undefined): Path | undefined {
   const leaves = leavesOf(reader, schema).filter(({ name, path }) => {
     const field = schemaAt(reader, schema, path);
@@ -49,16 +49,16 @@ function hasTopLevelId(reader: SchemaReader, schema: SchemaRef | undefined): boo
   return [...fieldsOf(reader, schema).keys()].some((key) => /^(u?u?id|name)$/.test(plainWord(key)));
 }
 
-/** The word for a task in a field such as `task_id` or `job.id`. */
-export function taskWordOf({ name, wrapper }: Leaf): string | undefined {
+/** This gives the word for a task in a field such as `task_id` or `job.id`. */
+export function taskWordOf({ name, wrapper }: ScalarField): string | undefined {
   return TASK_ID.exec(wrapper + name)?.[1];
 }
 
-export function isTaskLink({ name, wrapper }: Leaf): boolean {
+export function isTaskLink({ name, wrapper }: ScalarField): boolean {
   return TASK_LINK.test(wrapper + name);
 }
 
-/** The body of the 202 reply, and whether one of its headers may lead to a task. */
+/** This gives the body of the 202 reply, and whether one of its headers may lead to a task. */
 export function acceptance(
   reader: SchemaReader,
   write: SpecOperation,
@@ -71,19 +71,19 @@ export function acceptance(
   };
 }
 
-/** A GET that may read a task by the id in its last parameter. */
+/** This is a GET that may read a task by the id in its last parameter. */
 export interface Poller {
   readonly operation: SpecOperation;
-  /** As `plainWord` spells them. */
+  /** The noun and the parameter are spelt by `plainWord`. */
   readonly noun: string;
   readonly parameter: string;
   readonly isOfTasks: boolean;
   readonly otherParameters: readonly string[];
 }
 
-const pollersByIndex = new WeakMap<Context["operations"], readonly Poller[]>();
+const pollersByIndex = new WeakMap<SpecContext["operations"], readonly Poller[]>();
 
-export function pollersOf({ operations }: Context): readonly Poller[] {
+export function pollersOf({ operations }: SpecContext): readonly Poller[] {
   const known = pollersByIndex.get(operations);
   if (known) return known;
   const pollers = operations.all.flatMap((operation): Poller[] => {

@@ -8,25 +8,25 @@ import { nearestWord } from "../../util/nearest-word.js";
 import { placeAt, operationNamed, invalidKey } from "../errors.js";
 import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import type { Context } from "../resources/context.js";
+import type { SpecContext } from "../resources/context.js";
 import { nounOf } from "../resources/families.js";
-import { type Fields, fieldsOf, parseWirePath, schemaAt } from "../resources/fields.js";
+import { type FieldSchemas, fieldsOf, parseWirePath, schemaAt } from "../resources/fields.js";
 import { optionsFor } from "../resources/options.js";
 import { fillPath } from "../resources/request.js";
 import { child, rootRef, type SchemaRef } from "../schema/index.js";
-import { defined } from "../schema/slot.js";
+import { defined } from "../schema/value-schemas.js";
 import {
   guessTask,
   isSameSchema,
   showsObject,
-  type WriteSite,
+  type TaskWrite,
   type TaskOwner,
 } from "./guess-task.js";
 import { taskOption, type TaskOptions } from "./options.js";
 import { acceptance, leavesOf, statusOf, taskWordOf } from "./task-signs.js";
 
-/** A task whose poll still lacks its parameters. */
-export type DraftTask = Omit<Task, "poll"> & { readonly poll?: SpecOperation };
+/** This is a task whose poll still lacks its parameters. */
+export type FoundTask = Omit<Task, "poll"> & { readonly poll?: SpecOperation };
 
 interface Stated {
   readonly options: TaskOptions | false | undefined;
@@ -34,39 +34,39 @@ interface Stated {
   readonly isOfProvider?: boolean;
 }
 
-/** The nearest `task` key: the operation's, the resource's, or the provider's. */
-function statedFor({ reader }: Context, draft: TaskOwner, write: SpecOperation): Stated {
-  const role = (["create", "update", "delete"] as const).find((each) => draft[each] === write);
-  const own = role && optionsFor(draft.options, role).task;
-  if (role && own !== undefined) return { options: own, ref: child(draft.ref, role, "task") };
-  const { task } = draft.options;
-  if (task !== undefined) return { options: task, ref: child(draft.ref, "task") };
+/** This gives the nearest `task` key: the operation's, the resource's, or the provider's. */
+function statedFor({ reader }: SpecContext, candidate: TaskOwner, write: SpecOperation): Stated {
+  const role = (["create", "update", "delete"] as const).find((each) => candidate[each] === write);
+  const own = role && optionsFor(candidate.options, role).task;
+  if (role && own !== undefined) return { options: own, ref: child(candidate.ref, role, "task") };
+  const { task } = candidate.options;
+  if (task !== undefined) return { options: task, ref: child(candidate.ref, "task") };
   const ref = child(rootRef(reader.spec.document), "x-terraform", "task");
   return { options: taskOption.parse(ref.node), ref, isOfProvider: true };
 }
 
-/** The task that a write starts: false where the author says none, undefined where none shows. */
+/** This gives the task that a write starts: false where the author says none, undefined where none shows. */
 export function taskOf(
-  context: Context,
-  draft: TaskOwner,
+  context: SpecContext,
+  candidate: TaskOwner,
   write: SpecOperation,
-  object: Fields,
-): DraftTask | false | undefined {
+  object: FieldSchemas,
+): FoundTask | false | undefined {
   const { reader } = context;
-  const { options: given, ref, isOfProvider } = statedFor(context, draft, write);
+  const { options: given, ref, isOfProvider } = statedFor(context, candidate, write);
   if (given === false) return false;
   const options = given ?? {};
   const isAccepted = write.statuses.includes("202");
   const accepted = acceptance(reader, write);
   const reply = isAccepted ? accepted.schema : write.reply?.schema;
-  const site = { draft, write, reply, object };
+  const start = { candidate, write, reply, object };
 
   const stated =
     options.poll === undefined
       ? undefined
       : operationNamed(context, options.poll, child(ref, "poll"));
   const isRequired = given !== undefined && !isOfProvider;
-  const guess = guessTask(context, site, isAccepted || isRequired ? stated : undefined);
+  const guess = guessTask(context, start, isAccepted || isRequired ? stated : undefined);
   const id = options.id === undefined ? guess.id : parseWirePath(options.id);
   const link = options.link === undefined ? guess.link : parseWirePath(options.link);
   const poll = options.link === undefined ? (stated ?? guess.poll) : undefined;
@@ -77,20 +77,20 @@ export function taskOf(
   const inTask = (key: "status" | "message" | "result"): Path | undefined =>
     statedPath(context, options[key], schema, child(ref, key), key);
   const hasChoice = isAccepted && write.statuses.length > 1;
-  const task: DraftTask = {
+  const task: FoundTask = {
     poll: id && poll,
     id: poll && id,
     link,
     only202: hasChoice && !showsId ? true : undefined,
-    reply: replyKind(context, site, poll && id, schema),
+    reply: replyKind(context, start, poll && id, schema),
     status: inTask("status") ?? statusOf(reader, schema),
     done: options.done,
     failed: options.failed,
     message: inTask("message"),
     result:
-      write === draft.create
+      write === candidate.create
         ? options.result === undefined
-          ? resultOf(context, draft, [reply, schema])
+          ? resultOf(context, candidate, [reply, schema])
           : parseWirePath(options.result)
         : undefined,
   };
@@ -106,7 +106,7 @@ export function taskOf(
 
 /** Below an undescribed object any path is taken. */
 function statedPath(
-  { reader }: Context,
+  { reader }: SpecContext,
   text: string | undefined,
   schema: SchemaRef | undefined,
   ref: SchemaRef,
@@ -127,7 +127,7 @@ function statedPath(
 }
 
 function checkParameters(
-  context: Context,
+  context: SpecContext,
   poll: SpecOperation,
   write: SpecOperation,
   ref: SchemaRef,
@@ -142,10 +142,10 @@ function checkParameters(
   throw invalidKey("task", problem, placeAt(context.reader, ref.pointer));
 }
 
-/** Undefined where the spec does not show it. */
+/** The kind is undefined where the spec does not show it. */
 function replyKind(
-  { reader }: Context,
-  { reply, object }: WriteSite,
+  { reader }: SpecContext,
+  { reply, object }: TaskWrite,
   id: Path | undefined,
   task: SchemaRef | undefined,
 ): Task["reply"] {
@@ -164,13 +164,13 @@ function replyKind(
   return id || leaves.some((leaf) => taskWordOf(leaf)) ? "object" : undefined;
 }
 
-/** A field such as `server_id` or `server` in the task of a server's create. */
+/** This gives a field such as `server_id` or `server` in the task of a server's create. */
 function resultOf(
-  { reader }: Context,
-  draft: TaskOwner,
+  { reader }: SpecContext,
+  candidate: TaskOwner,
   schemas: readonly (SchemaRef | undefined)[],
 ): Path | undefined {
-  const noun = plainWord(nounOf(draft.item));
+  const noun = plainWord(nounOf(candidate.item));
   const isKey = (name: string): boolean =>
     name.startsWith(noun) && PLAIN_ID.test(name.slice(noun.length));
   const key = schemas.flatMap((each) => leavesOf(reader, each)).find(({ name }) => isKey(name));
@@ -180,10 +180,10 @@ function resultOf(
   return key?.path ?? (whole === undefined ? undefined : [whole]);
 }
 
-/** @param sources What fills each parameter of the write's path, as its request spells it. */
-export function taskModel(
-  { globals }: Context,
-  { poll, ...task }: DraftTask,
+/** `sources` say what fills each parameter of the write's path. */
+export function finishTask(
+  { globals }: SpecContext,
+  { poll, ...task }: FoundTask,
   sources: ReadonlyMap<string, ParameterSource>,
 ): Task {
   if (!poll) return task;

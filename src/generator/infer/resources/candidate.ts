@@ -6,32 +6,30 @@ import type { PathTemplate } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { checkExtension, child, entries, type SchemaRef } from "../schema/index.js";
 import { nothingAt } from "../schema/schema-ref.js";
-import type { Context } from "./context.js";
-import type { Family } from "./families.js";
+import type { SpecContext } from "./context.js";
+import type { PathFamily } from "./families.js";
 import {
   optionsFor,
   withDefaults,
   writeOptions,
   type ResourceOptions,
-  type Role,
+  type OperationRole,
   type WriteOptions,
 } from "./options.js";
 
-/** A resource's entry in the root `x-terraform`. */
-export interface Entry {
+export interface ResourceEntry {
   readonly name: string;
   readonly options: ResourceOptions;
   readonly ref: SchemaRef;
 }
 
-export interface DraftWrite extends Omit<WriteOptions, "operation"> {
-  /** The wire name of the attribute. */
+export interface SeparateWrite extends Omit<WriteOptions, "operation"> {
   readonly wire: string;
   readonly operation: SpecOperation;
 }
 
-/** A resource whose operations are chosen. */
-export interface Draft {
+/** This is a resource whose operations are chosen. */
+export interface ResourceCandidate {
   readonly name: string;
   readonly item: PathTemplate;
   readonly listed: boolean;
@@ -39,45 +37,49 @@ export interface Draft {
   readonly read: SpecOperation;
   readonly update?: SpecOperation;
   readonly delete?: SpecOperation;
-  readonly writes: readonly DraftWrite[];
-  /** With the defaults. */
+  readonly writes: readonly SeparateWrite[];
   readonly options: ResourceOptions;
-  /** Where the options are written. */
   readonly ref: SchemaRef;
-  /** Entries of `attributes` that its versioned parent holds for it. Its own come first. */
+  /** These are entries of `attributes` that its versioned parent holds for it. Its own come first. */
   readonly inherited?: ReadonlyMap<string, SchemaRef>;
   /** These entries of its `attributes` belong to its versioned children. */
   readonly handedToKinds?: ReadonlySet<string>;
   readonly guesses: readonly Guess[];
 }
 
-export function operationsOf(draft: Draft): SpecOperation[] {
-  const all = [draft.read, draft.create, draft.update, draft.delete];
-  const writes = draft.writes.map(({ operation }) => operation);
+export function operationsOf(candidate: ResourceCandidate): SpecOperation[] {
+  const all = [candidate.read, candidate.create, candidate.update, candidate.delete];
+  const writes = candidate.writes.map(({ operation }) => operation);
   return [...new Set([...all, ...writes])].filter((operation) => operation !== undefined);
 }
 
-/** The operation that brings the object into being. */
-export function creatorOf(draft: Draft): SpecOperation | undefined {
-  return draft.create ?? draft.update;
+export function creatorOf(candidate: ResourceCandidate): SpecOperation | undefined {
+  return candidate.create ?? candidate.update;
 }
 
-/** Whether the resource has this option only from `x-terraform.defaults`. */
-export function isDefaulted({ defaults }: Context, draft: Draft, ...keys: string[]): boolean {
-  const [own, shared] = [child(draft.ref, ...keys), child(defaults.ref, ...keys)];
+/** This says whether the resource has this option only from `x-terraform.defaults`. */
+export function isDefaulted(
+  { defaults }: SpecContext,
+  candidate: ResourceCandidate,
+  ...keys: string[]
+): boolean {
+  const [own, shared] = [child(candidate.ref, ...keys), child(defaults.ref, ...keys)];
   return own.node === undefined && shared.node !== undefined;
 }
 
-export function optionPlace(context: Context, draft: Draft, ...keys: string[]): Place {
-  const ref = isDefaulted(context, draft, ...keys) ? context.defaults.ref : draft.ref;
+export function optionPlace(
+  context: SpecContext,
+  candidate: ResourceCandidate,
+  ...keys: string[]
+): Place {
+  const ref = isDefaulted(context, candidate, ...keys) ? context.defaults.ref : candidate.ref;
   return placeAt(context.reader, child(ref, ...keys).pointer);
 }
 
-/** The operation that an entry names for a role, if it names one. */
 export function statedOperation(
-  context: Context,
-  entry: Entry,
-  role: Role,
+  context: SpecContext,
+  entry: ResourceEntry,
+  role: OperationRole,
 ): SpecOperation | undefined {
   const { operation } = optionsFor(entry.options, role);
   return operation === undefined
@@ -85,7 +87,7 @@ export function statedOperation(
     : operationNamed(context, operation, child(entry.ref, role));
 }
 
-function statedWrites(context: Context, entry: Entry): DraftWrite[] {
+function statedWrites(context: SpecContext, entry: ResourceEntry): SeparateWrite[] {
   return entries(child(entry.ref, "attributes")).flatMap(([wire, settings]) => {
     const ref = child(settings, "write");
     if (ref.node === undefined) return [];
@@ -96,12 +98,16 @@ function statedWrites(context: Context, entry: Entry): DraftWrite[] {
   });
 }
 
-/** One draft for each way to create the object, best first. What an entry states overrides. */
-export function draftsOf(context: Context, family: Family, stated?: Entry): Draft[] {
+/** Each way to create the object gives a candidate, best first. What an entry states overrides. */
+export function candidatesOf(
+  context: SpecContext,
+  family: PathFamily,
+  stated?: ResourceEntry,
+): ResourceCandidate[] {
   const ref = nothingAt(family.read);
   const options = withDefaults(stated?.options ?? {}, context.defaults.options);
-  const entry: Entry = { name: family.name, ref, ...stated, options };
-  const choose = (role: Role, inferred?: SpecOperation): SpecOperation | undefined =>
+  const entry: ResourceEntry = { name: family.name, ref, ...stated, options };
+  const choose = (role: OperationRole, inferred?: SpecOperation): SpecOperation | undefined =>
     options[role] === false ? undefined : (statedOperation(context, entry, role) ?? inferred);
 
   const writes = statedWrites(context, entry);
@@ -129,8 +135,7 @@ export function draftsOf(context: Context, family: Family, stated?: Entry): Draf
   }));
 }
 
-/** Whether its update sends only what changes. */
-export function sendsChanges({ update, options: { send } }: Draft): boolean {
+export function sendsChanges({ update, options: { send } }: ResourceCandidate): boolean {
   return update !== undefined && (send ? send === "changed" : update.method !== "PUT");
 }
 
@@ -138,12 +143,12 @@ export function operationGuess(key: keyof Operations, text: string): Guess {
   return { about: ["operations", key], text };
 }
 
-/** Makes the error for an option that cannot work. The last of `keys` names it. */
+/** This makes the error for an option that cannot work. The last of `keys` names it. */
 export function invalidOption(
-  context: Context,
-  draft: Draft,
+  context: SpecContext,
+  candidate: ResourceCandidate,
   problem: string,
   ...keys: string[]
 ): DiagnosticError {
-  return invalidKey(keys.at(-1) ?? "", problem, optionPlace(context, draft, ...keys));
+  return invalidKey(keys.at(-1) ?? "", problem, optionPlace(context, candidate, ...keys));
 }

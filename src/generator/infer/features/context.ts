@@ -4,66 +4,61 @@ import { attempt, placeAt, collecting } from "../errors.js";
 import type { InferredDataSource, InferredResource } from "../inferred-provider.js";
 import { isParameter, type Segment, shapeOf } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import type { Candidate } from "../resources/candidates.js";
-import type { Context } from "../resources/context.js";
-import type { Plan } from "../resources/plan.js";
+import type { SpecContext } from "../resources/context.js";
+import type { ResourceMapping } from "../resources/mapping.js";
+import type { Selectable } from "../resources/selectable.js";
 import type { SchemaRef } from "../schema/index.js";
 
-/** What has been inferred before the features. */
-export interface Inferred {
-  /** Every resource of the spec, generated or not. */
-  readonly candidates: readonly Candidate[];
+export interface FeatureInputs {
+  /** These are every resource of the spec, generated or not. */
+  readonly selectables: readonly Selectable[];
   readonly resources: readonly InferredResource[];
   readonly dataSources: readonly InferredDataSource[];
-  /** Whether `--only` keeps a name. */
   readonly isWanted: (name: string) => boolean;
-  /** False under `infer: false`. */
+  /** It is false under `infer: false`. */
   readonly keepsInferred: boolean;
 }
 
-/** What a message about one feature needs. */
-export interface Subject {
+export interface FeatureEntry {
   readonly kind: FeatureKind;
   readonly name: string;
-  /** Its entry in `x-terraform`, or else its operation. */
+  /** This is its entry in `x-terraform`, or else its operation. */
   readonly ref: SchemaRef;
 }
 
-/** The resource at or below whose path an operation lies. */
 export interface Owner {
-  readonly plan: Plan;
-  /** Undefined where it is not generated. */
+  readonly mapping: ResourceMapping;
+  /** It is undefined where the resource is not generated. */
   readonly resource: InferredResource | undefined;
 }
 
-/** What the features of one provider are inferred from, and what is found wrong on the way. */
-export class Scope {
+export class FeatureContext {
   readonly diagnostics: Diagnostic[] = [];
   readonly resources: ReadonlyMap<string, InferredResource>;
-  readonly #plans = new Map<string, Plan>();
+  readonly #plans = new Map<string, ResourceMapping>();
 
   constructor(
-    readonly context: Context,
-    readonly inferred: Inferred,
+    readonly context: SpecContext,
+    readonly inferred: FeatureInputs,
   ) {
     this.resources = new Map(inferred.resources.map((each) => [each.name, each]));
-    for (const candidate of inferred.candidates) {
-      const plan = candidate.kind === "ready" ? candidate.plan : undefined;
-      const shape = plan && shapeOf(plan.draft.item.segments);
-      if (plan && shape && !this.#plans.has(shape)) this.#plans.set(shape, plan);
+    for (const selectable of inferred.selectables) {
+      const mapping = selectable.kind === "ready" ? selectable.mapping : undefined;
+      const shape = mapping && shapeOf(mapping.candidate.item.segments);
+      if (mapping && shape && !this.#plans.has(shape)) this.#plans.set(shape, mapping);
     }
   }
 
   ownerOf({ template }: SpecOperation): Owner | undefined {
     const segments = template.segments.map(withoutVerb);
     for (let length = segments.length; length > 0; length--) {
-      const plan = this.#plans.get(shapeOf(segments.slice(0, length)));
-      if (plan) return { plan, resource: this.resources.get(plan.draft.name) };
+      const mapping = this.#plans.get(shapeOf(segments.slice(0, length)));
+      if (mapping) return { mapping, resource: this.resources.get(mapping.candidate.name) };
     }
     return undefined;
   }
 
-  /** Nothing where `work` fails, whose diagnostics are kept unless `explain` takes their text. */
+  /** Where `work` fails, its diagnostics are kept unless `explain` takes their text. */
   attempt<Result>(
     work: () => readonly Result[],
     explain?: (reason: string) => void,
@@ -75,7 +70,7 @@ export class Scope {
     });
   }
 
-  refuse({ kind, name, ref }: Subject, reason: string, remedy: string): never {
+  refuse({ kind, name, ref }: FeatureEntry, reason: string, remedy: string): never {
     const place = placeAt(this.context.reader, ref.pointer);
     throw new DiagnosticError([unusableFeature({ kind, name, reason, remedy }, place)]);
   }
@@ -83,7 +78,7 @@ export class Scope {
 
 const VERB = /(?<=\}):([\w-]+)$/;
 
-/** The `restart` of `{name}:restart`. */
+/** This gives the `restart` of `{name}:restart`. */
 export function verbOf(segment: Segment | undefined): string | undefined {
   return isParameter(segment) ? VERB.exec(segment?.text ?? "")?.[1] : undefined;
 }

@@ -8,51 +8,47 @@ import { child, type SchemaRef } from "./schema-ref.js";
 
 export type Side = "create" | "update" | "read";
 
-/** One value, as each body that holds it describes it. */
-export type Sides = Readonly<Partial<Record<Side, FlatSchema>>>;
+/** This is one value, as each body that holds it describes it. */
+export type BodySchemas = Readonly<Partial<Record<Side, FlatSchema>>>;
 
-export interface Slot extends Sides {
-  /** The dotted wire path, for messages. */
+export interface ValueSchemas extends BodySchemas {
+  /** This is the dotted wire path, for messages. */
   readonly path: string;
-  /** Its entry in the resource's `attributes`. */
   readonly override?: SchemaRef;
-  /** The entries for what lies below it. */
   readonly pending: readonly PendingOverride[];
   /** Its fields are those of the bodies themselves. */
   readonly top?: boolean;
-  /** Fields that must not be left inside variants. */
+  /** These are fields that must not be left inside variants. */
   readonly hoist?: ReadonlySet<string>;
-  /** Fields that give no attribute here, since an enclosing level has them. */
+  /** These are fields that give no attribute here, since an enclosing level has them. */
   readonly held?: ReadonlySet<string>;
-  /** In a variant: the unions that were already decided for this value. */
+  /** In a variant, these unions were already decided for the value. */
   readonly decided?: ReadonlySet<string>;
-  /** As the reply to create describes it. */
+  /** This is the value as the reply to create describes it. */
   readonly created?: FlatSchema | undefined;
-  /** A list of references, whose reply is said to have no order. */
+  /** This is a list of references, whose reply is said to have no order. */
   readonly unordered?: boolean;
   /** The object stands for a request's parameters, and this is its only field. */
   readonly parameter?: FlatSchema;
 }
 
-/** An attribute whose type and name are not settled yet. */
-export interface Field {
-  readonly slot: Slot;
+/** This is an attribute whose type and name are not settled yet. */
+export interface PendingField {
+  readonly slot: ValueSchemas;
   readonly wire: string;
   readonly wanted: string;
-  /** Where the author chose its name. */
   readonly namedAt?: string;
   /** It gives way to an ordinary field that wants the same name. */
   readonly derived?: boolean;
   readonly mode: InferredAttribute["mode"];
   readonly options: AttributeOptions;
   readonly reasons: readonly string[];
-  /** What its `x-terraform` states. */
   readonly settings?: PropertySettings;
 }
 
-export type Shape = InferredType["kind"];
+export type TypeKind = InferredType["kind"];
 
-/** A schema that allows anything, for a body that does not describe the value. */
+/** This is a schema that allows anything, for a body that does not describe the value. */
 export const ANYTHING: FlatSchema = {
   pointer: "#",
   identity: "",
@@ -70,23 +66,22 @@ export const ANYTHING: FlatSchema = {
 
 export const NO_FIELDS: FlatSchema = { ...ANYTHING, type: "object", closed: true };
 
-export function schemasOf({ create, update, read }: Sides): FlatSchema[] {
+export function schemasOf({ create, update, read }: BodySchemas): FlatSchema[] {
   return [create, update, read].filter((schema) => schema !== undefined);
 }
 
-/** The schema that decides the attribute's type. */
-export function leadOf(sides: Sides): FlatSchema {
+export function leadOf(sides: BodySchemas): FlatSchema {
   return sides.create ?? sides.update ?? sides.read ?? ANYTHING;
 }
 
-export function hasInput(sides: Sides): boolean {
+export function hasInput(sides: BodySchemas): boolean {
   return (sides.create ?? sides.update) !== undefined;
 }
 
 export function mapSides(
-  sides: Sides,
+  sides: BodySchemas,
   change: (schema: FlatSchema, side: Side) => FlatSchema | undefined,
-): Sides {
+): BodySchemas {
   return {
     create: sides.create && change(sides.create, "create"),
     update: sides.update && change(sides.update, "update"),
@@ -94,7 +89,7 @@ export function mapSides(
   };
 }
 
-export function shapeOf(reader: SchemaReader, schema: FlatSchema): Shape {
+export function typeKindOf(reader: SchemaReader, schema: FlatSchema): TypeKind {
   if (schema.union) return "object";
   switch (schema.type) {
     case "string":
@@ -116,7 +111,7 @@ export function shapeOf(reader: SchemaReader, schema: FlatSchema): Shape {
   }
 }
 
-export function isScalar(shape: Shape): boolean {
+export function isScalarKind(shape: TypeKind): boolean {
   return shape === "string" || shape === "number" || shape === "bool";
 }
 
@@ -137,21 +132,24 @@ export function elementRef(schema: FlatSchema): SchemaRef | undefined {
   return schema.type === "array" ? schema.items : schema.values;
 }
 
-/** Every use of an extension on the value, the one that counts most first. */
-export function extensionsOf(slot: Sides & Pick<Slot, "override">, name: string): SchemaRef[] {
+/** This gives every use of an extension on the value, the one that counts most first. */
+export function extensionsOf(
+  slot: BodySchemas & Pick<ValueSchemas, "override">,
+  name: string,
+): SchemaRef[] {
   const overridden = slot.override && child(slot.override, name);
   const uses = overridden?.node === undefined ? [] : [overridden];
   for (const { extensions } of schemasOf(slot)) uses.push(...(extensions.get(name) ?? []));
   return uses;
 }
 
-export function textOf(sides: Sides, keyword: string): string | undefined {
+export function keywordText(sides: BodySchemas, keyword: string): string | undefined {
   return schemasOf(sides)
     .map(({ keywords }) => keywords.get(keyword))
     .find((value): value is string => typeof value === "string" && value.trim() !== "");
 }
 
-/** Without the entries that are undefined. Not for an object whose keys a spec chose. */
+/** This drops the entries that are undefined. It is not for an object whose keys a spec chose. */
 export function defined<Value extends object>(value: Value): Value {
   const kept = {} as Value;
   for (const key in value) if (value[key] !== undefined) kept[key] = value[key];

@@ -8,17 +8,17 @@ import {
 } from "../../diagnostics/schema-codes.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import { itemBounds, numberType, stringType } from "./constraints.js";
-import type { Context } from "./context.js";
+import type { SchemaContext } from "./context.js";
 import { isHashed, withDigest } from "./digest.js";
 import { withHints } from "./hints.js";
 import { identityOf, keysOf, refuseKeys } from "./identity.js";
 import { type NameClaim, settleNames } from "./names.js";
 import { type DeclaredRules, rulesOf, selectRules } from "./rules.js";
-import { holdsSecret } from "./secrets.js";
+import { hasSecretField } from "./secrets.js";
 import { settingsOf } from "./settings.js";
-import { defined, type Field, leadOf, schemasOf } from "./slot.js";
-import { type Member, withTraits } from "./traits.js";
-import type { Node } from "./tree.js";
+import { type Sibling, withTraits } from "./traits.js";
+import type { ValueNode } from "./tree.js";
+import { defined, type PendingField, leadOf, schemasOf } from "./value-schemas.js";
 
 const IMPLIED_RULES = new Map<unknown, "timestamp" | "ip">([
   ["date-time", "timestamp"],
@@ -27,8 +27,8 @@ const IMPLIED_RULES = new Map<unknown, "timestamp" | "ip">([
 ]);
 const BY_VALUE: Identity = { keys: [], as: "list", extra: "drift" };
 
-interface Draft extends NameClaim {
-  readonly field: Field;
+interface UnnamedAttribute extends NameClaim {
+  readonly field: PendingField;
   readonly type: InferredType;
   readonly hashed: boolean;
   readonly secret: boolean;
@@ -36,12 +36,12 @@ interface Draft extends NameClaim {
 
 /** `outer` are rules of the enclosing value, which pass to its variants that are no objects. */
 export function attributesOf(
-  context: Context,
-  object: Node,
+  context: SchemaContext,
+  object: ValueNode,
   unavailable: ReadonlySet<string> = new Set(),
   outer?: DeclaredRules,
 ): InferredAttribute[] {
-  const drafts = object.members.flatMap(({ field, node }): Draft[] => {
+  const pending = object.members.flatMap(({ field, node }): UnnamedAttribute[] => {
     const own = rulesOf(context, node);
     const hashed = isHashed(context, node);
     if (hashed && field.mode === "computed") {
@@ -56,12 +56,12 @@ export function attributesOf(
       { wanted, wire, rank: rankOf(field), field, type, hashed, secret: hides(context, node) },
     ];
   });
-  const digests = drafts.filter(({ hashed }) => hashed).map(({ wanted }) => `${wanted}_sha256`);
-  const names = settleNames(drafts, new Set([...unavailable, ...digests]));
+  const digests = pending.filter(({ hashed }) => hashed).map(({ wanted }) => `${wanted}_sha256`);
+  const names = settleNames(pending, new Set([...unavailable, ...digests]));
   const used = new Set([...unavailable, ...names.values()]);
-  const members = drafts.map((draft): Member => {
-    const { field, type, wanted } = draft;
-    const name = names.get(draft) ?? wanted;
+  const members = pending.map((unnamed): Sibling => {
+    const { field, type, wanted } = unnamed;
+    const name = names.get(unnamed) ?? wanted;
     if (field.namedAt && name !== wanted) {
       context.report(unusableName, { name: wanted }, field.namedAt);
     }
@@ -71,18 +71,22 @@ export function attributesOf(
       context.report(invalidExtension, { key: "renamedFrom", problem }, leadOf(field.slot).pointer);
     }
     const wire = field.options.inline || name === field.wire ? undefined : field.wire;
-    const options = defined({ sensitive: draft.secret || undefined, ...field.options, wire });
+    const options = defined({ sensitive: unnamed.secret || undefined, ...field.options, wire });
     return { field, attribute: { name, type, mode: field.mode, options, reasons: field.reasons } };
   });
   return withTraits(context, object.slot, members).flatMap((attribute, index) => {
-    if (!drafts[index]?.hashed) return [attribute];
+    if (!pending[index]?.hashed) return [attribute];
     const claim = { wanted: `${attribute.name}_sha256`, wire: "", rank: 0 };
     return withDigest(attribute, settleNames([claim], used).get(claim) ?? claim.wanted);
   });
 }
 
-/** With what `x-terraform` says of the elements or keys that were never configured. */
-function withExtra(context: Context, { settings, slot }: Field, type: InferredType): InferredType {
+/** This adds what `x-terraform` says of the elements or keys that were never configured. */
+function withExtra(
+  context: SchemaContext,
+  { settings, slot }: PendingField,
+  type: InferredType,
+): InferredType {
   const { extra, serverKeys } = settings ?? {};
   const ignored = extra === "ignore" ? extra : undefined;
   const refuse = (key: string, problem: string): InferredType => {
@@ -98,7 +102,7 @@ function withExtra(context: Context, { settings, slot }: Field, type: InferredTy
   return refuse("extra", "it needs a map, a free-form value, or a list with x-identifying-keys");
 }
 
-function rankOf({ namedAt, derived, mode, wanted, wire }: Field): number {
+function rankOf({ namedAt, derived, mode, wanted, wire }: PendingField): number {
   if (namedAt) return 0;
   if (mode === "carried") return 4;
   if (derived) return 3;
@@ -106,10 +110,10 @@ function rankOf({ namedAt, derived, mode, wanted, wire }: Field): number {
 }
 
 /** Only an attribute can be sensitive, so secret elements, or a secret below a cut, make it so. */
-function hides(context: Context, node: Node): boolean {
+function hides(context: SchemaContext, node: ValueNode): boolean {
   const { element } = node;
   if (element) return settingsOf(context, element.slot).sensitive ?? hides(context, element);
-  return node.cut === true && holdsSecret(context.reader, leadOf(node.slot));
+  return node.cut === true && hasSecretField(context.reader, leadOf(node.slot));
 }
 
 function combine(own: DeclaredRules, outer: DeclaredRules | undefined): DeclaredRules {
@@ -118,11 +122,15 @@ function combine(own: DeclaredRules, outer: DeclaredRules | undefined): Declared
   return { rules: [...own.rules, ...outer.rules], pointer, hashed: own.hashed };
 }
 
-function typeOf(context: Context, node: Node, declared: DeclaredRules): InferredType {
+function typeOf(context: SchemaContext, node: ValueNode, declared: DeclaredRules): InferredType {
   return withHints(bareTypeOf(context, node, declared), node.slot, node.cut);
 }
 
-function bareTypeOf(context: Context, node: Node, declared: DeclaredRules): InferredType {
+function bareTypeOf(
+  context: SchemaContext,
+  node: ValueNode,
+  declared: DeclaredRules,
+): InferredType {
   const { slot, shape, element } = node;
   const { rules, pointer } = declared;
   const inner = { rules: selectRules(rules, false), pointer, hashed: false };
@@ -156,7 +164,12 @@ function withRules(type: InferredType, normalize: readonly Rule[]): InferredType
   return normalize.length > 0 ? { ...type, normalize } : type;
 }
 
-function collectionOf(context: Context, node: Node, inner: Node, type: InferredType): InferredType {
+function collectionOf(
+  context: SchemaContext,
+  node: ValueNode,
+  inner: ValueNode,
+  type: InferredType,
+): InferredType {
   const element = wrapCollection(type, inner);
   if (node.shape === "map") return { kind: "map", element };
   const declared = keysOf(context, node.slot, inner.slot);
@@ -168,7 +181,7 @@ function collectionOf(context: Context, node: Node, inner: Node, type: InferredT
 }
 
 /** Terraform has no attributes in a collection of collections, unless an object lies between. */
-function wrapCollection(type: InferredType, { slot }: Node): InferredType {
+function wrapCollection(type: InferredType, { slot }: ValueNode): InferredType {
   if ((type.kind !== "list" && type.kind !== "map") || type.element.kind !== "object") return type;
   const attribute: InferredAttribute = {
     name: type.kind === "list" ? "items" : "entries",

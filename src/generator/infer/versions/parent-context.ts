@@ -4,7 +4,7 @@ import { nearestWord } from "../../util/nearest-word.js";
 import type { InferredType } from "../inferred-attribute.js";
 import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import type { Context } from "../resources/context.js";
+import type { SpecContext } from "../resources/context.js";
 import { unwrap, type Unwrapped } from "../resources/envelope.js";
 import { fieldsOf, parseWirePath, schemaAt } from "../resources/fields.js";
 import { attributeName, type SchemaRef } from "../schema/index.js";
@@ -13,26 +13,25 @@ import { listedIn } from "./list-envelope.js";
 import {
   scopedOperation,
   type ScopedParts,
-  type ScopeParameter,
+  type VersionParameter,
   VERSION_SOURCE,
 } from "./parameters.js";
 import type { VersionedParent } from "./parent.js";
 
-/** A parent, with all that its resources share. */
-export interface Scope {
+export interface ParentContext {
   readonly parent: VersionedParent;
-  readonly parameters: readonly ScopeParameter[];
+  readonly parameters: readonly VersionParameter[];
   readonly versions: Versions;
   readonly numberType: InferredType;
 }
 
 const NAMES_VERSION = /^((source_|from_)?version(_id|_number)?|number)$/;
 
-export function inferScope(
-  context: Context,
+export function inferParentContext(
+  context: SpecContext,
   parent: VersionedParent,
-  parameters: readonly ScopeParameter[],
-): Scope {
+  parameters: readonly VersionParameter[],
+): ParentContext {
   const { reader } = context;
   const { list, update, clone, validate, activate, deactivate } = parent.operations;
   const listed = listedIn(reader, list);
@@ -46,9 +45,9 @@ export function inferScope(
     unwrap(reader, body, { noun: "version", known, isRequest });
 
   const scoped = (operation: SpecOperation, parts: ScopedParts): Operation => {
-    const model = scopedOperation(context, parameters, operation, parts);
-    if ("kind" in model) throw refusal(context, parent, model.reason, model.remedy);
-    return model;
+    const built = scopedOperation(context, parameters, operation, parts);
+    if ("kind" in built) throw refusal(context, parent, built.reason, built.remedy);
+    return built;
   };
   /** The version goes in the path, or else in a parameter or a field that is named after it. */
   const onVersion = (operation: SpecOperation, parts: ScopedParts = {}): Operation => {
@@ -95,13 +94,13 @@ export function inferScope(
 }
 
 /** Any field is taken on trust where the spec describes none. */
-function lacks({ reader }: Context, schema: SchemaRef | undefined, field: string): boolean {
+function lacks({ reader }: SpecContext, schema: SchemaRef | undefined, field: string): boolean {
   const fields = fieldsOf(reader, schema);
   return fields.size > 0 && !schemaAt(reader, schema, parseWirePath(field, fields));
 }
 
 function versionFields(
-  context: Context,
+  context: SpecContext,
   parent: VersionedParent,
   version: SchemaRef | undefined,
 ): Versions["fields"] {
@@ -128,9 +127,9 @@ function versionFields(
   };
 }
 
-/** Undefined where the status code alone is the verdict. */
+/** The result is undefined where the status code alone is the verdict. */
 function verdictOf(
-  context: Context,
+  context: SpecContext,
   parent: VersionedParent,
   { reply, statuses, source }: SpecOperation,
 ): { envelope: Unwrapped["path"]; valid: NonNullable<Versions["valid"]> } | undefined {

@@ -4,48 +4,51 @@ import { collectionOf, isParameter, pathParameters, shapeOf } from "../operation
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { attributeName, type SchemaReader } from "../schema/index.js";
 import { nothingAt } from "../schema/schema-ref.js";
-import type { Context } from "./context.js";
-import { creatorOf, operationsOf, type Draft } from "./draft.js";
+import { creatorOf, operationsOf, type ResourceCandidate } from "./candidate.js";
+import type { SpecContext } from "./context.js";
 import { isScalar } from "./fields.js";
 import type { ObjectFields } from "./object-fields.js";
 import { optionsFor } from "./options.js";
 import { singular } from "./resource-name.js";
 import { updateMaskOf } from "./update-mask.js";
 
-/** One value that requests carry outside their body, under whichever names they give it. */
-export interface Slot {
-  /** As the first operation to use it declares it. */
+/** This is one value that requests carry outside their body, under whichever names they give it. */
+export interface ParameterUse {
   readonly parameter: SpecParameter;
-  /** For a path parameter, the shape of the path up to it. */
+  /** For a path parameter, this is the shape of the path up to it. */
   readonly position: string;
-  /** What the path calls the object that it picks, in the singular. */
+  /** This says what the path calls the object that it picks, in the singular. */
   readonly noun: string;
   /** It picks the object itself, not a parent. */
   readonly own: boolean;
-  /** For an optional parameter that says where the object is, the field that holds it. */
+  /** This field holds an optional parameter that says where the object is. */
   readonly scopeField?: string | undefined;
-  /** Its name in each operation that has it. */
+  /** This is its name in each operation that has it. */
   readonly uses: Map<SpecOperation, string>;
 }
 
-export function namesOf(slot: Slot): string[] {
+export function namesOf(slot: ParameterUse): string[] {
   return [...new Set(slot.uses.values())];
 }
 
-export function findSlots(context: Context, draft: Draft, object: ObjectFields): Slot[] {
-  return [...pathSlots(draft), ...otherSlots(context, draft, object)];
+export function findParameterUses(
+  context: SpecContext,
+  candidate: ResourceCandidate,
+  object: ObjectFields,
+): ParameterUse[] {
+  return [...pathUses(candidate), ...otherUses(context, candidate, object)];
 }
 
-function pathSlots(draft: Draft): Slot[] {
-  const slots: Slot[] = [];
-  const collection = shapeOf(collectionOf(draft.item));
-  const inItem = new Set(pathParameters(draft.item).map(({ position }) => position));
-  for (const operation of operationsOf(draft)) {
+function pathUses(candidate: ResourceCandidate): ParameterUse[] {
+  const slots: ParameterUse[] = [];
+  const collection = shapeOf(collectionOf(candidate.item));
+  const inItem = new Set(pathParameters(candidate.item).map(({ position }) => position));
+  for (const operation of operationsOf(candidate)) {
     const parameters = pathParameters(operation.template);
     for (const { name, position, noun } of parameters) {
       // A create path that goes on after `{id}` means a parent's id, not the new object's.
       const namesParent =
-        operation === creatorOf(draft) && position !== shapeOf(operation.template.segments);
+        operation === creatorOf(candidate) && position !== shapeOf(operation.template.segments);
       const free = slots.filter(({ uses }) => !uses.has(operation));
       let slot =
         free.find((each) => each.position === position) ??
@@ -71,13 +74,13 @@ function pathSlots(draft: Draft): Slot[] {
 /** A read or a delete carries no object, so the fields of its body are like parameters. */
 function bodyParameters(
   reader: SchemaReader,
-  draft: Draft,
+  candidate: ResourceCandidate,
   operation: SpecOperation,
 ): SpecParameter[] {
-  const isRead = operation === draft.read && operation.method !== "GET";
-  if (!operation.body?.schema || !(isRead || operation === draft.delete)) return [];
+  const isRead = operation === candidate.read && operation.method !== "GET";
+  if (!operation.body?.schema || !(isRead || operation === candidate.delete)) return [];
   const { properties, required } = reader.flatten(operation.body.schema);
-  const constants = optionsFor(draft.options, isRead ? "read" : "delete").fields ?? {};
+  const constants = optionsFor(candidate.options, isRead ? "read" : "delete").fields ?? {};
   const scalars = [...properties].filter(
     ([name, schema]) => isScalar(reader, schema) && !Object.hasOwn(constants, name),
   );
@@ -98,13 +101,14 @@ function bodyParameters(
  */
 function scopeFieldOf(
   reader: SchemaReader,
-  draft: Draft,
+  candidate: ResourceCandidate,
   { written }: ObjectFields,
   { name, in: place }: SpecParameter,
 ): string | undefined {
   const takesIt = (operation: SpecOperation | undefined): boolean =>
     operation?.parameters.some((each) => each.name === name && each.in === place) ?? false;
-  if (!takesIt(draft.read) || !(takesIt(draft.update) || takesIt(draft.delete))) return undefined;
+  if (!takesIt(candidate.read) || !(takesIt(candidate.update) || takesIt(candidate.delete)))
+    return undefined;
   const wanted = attributeName(place === "header" ? name.replace(/^x-/i, "") : name);
   if (/^(version|revision|rev|etag)$/.test(wanted)) return undefined;
   return [...written].find(
@@ -114,12 +118,16 @@ function scopeFieldOf(
   )?.[0];
 }
 
-/** The parameters outside the path that are required, address the object, or have a stated value. */
-function otherSlots(context: Context, draft: Draft, object: ObjectFields): Slot[] {
+/** This gives the parameters outside the path that are required, address the object, or have a stated value. */
+function otherUses(
+  context: SpecContext,
+  candidate: ResourceCandidate,
+  object: ObjectFields,
+): ParameterUse[] {
   const { reader, globals, supplied } = context;
-  const mask = updateMaskOf(context, draft);
-  const uses = operationsOf(draft).flatMap((operation) =>
-    [...operation.parameters, ...bodyParameters(reader, draft, operation)]
+  const mask = updateMaskOf(context, candidate);
+  const uses = operationsOf(candidate).flatMap((operation) =>
+    [...operation.parameters, ...bodyParameters(reader, candidate, operation)]
       .filter(({ in: place }) => ["query", "header", "body"].includes(place))
       .filter(({ name }) => !(mask && "query" in mask && mask.query === name))
       .map((parameter) => ({
@@ -129,23 +137,23 @@ function otherSlots(context: Context, draft: Draft, object: ObjectFields): Slot[
       })),
   );
   const isStated = ({ name }: SpecParameter): boolean =>
-    globals.has(name) || Object.hasOwn(draft.options.parameters ?? {}, name);
+    globals.has(name) || Object.hasOwn(candidate.options.parameters ?? {}, name);
   const isRuntimes = ({ name, in: place }: SpecParameter): boolean =>
     supplied.has(name.toLowerCase()) || (place === "header" && isRepeatHeader(name));
   const isRequired = (position: string): boolean =>
     uses.some((use) => use.position === position && use.parameter.required);
 
-  const slots = new Map<string, Slot>();
+  const slots = new Map<string, ParameterUse>();
   for (const { operation, parameter, position } of uses) {
     const stated = isStated(parameter);
     if (!stated && isRuntimes(parameter)) continue;
-    const field = stated ? undefined : scopeFieldOf(reader, draft, object, parameter);
+    const field = stated ? undefined : scopeFieldOf(reader, candidate, object, parameter);
     if (!stated && !parameter.required && field === undefined) continue;
     const slot = slots.get(position) ?? {
       parameter,
       position,
       noun: "",
-      own: parameter.in === "body" && operation === draft.read,
+      own: parameter.in === "body" && operation === candidate.read,
       scopeField: isRequired(position) ? undefined : field,
       uses: new Map(),
     };
@@ -161,13 +169,13 @@ export function pathParameterOf(operation: SpecOperation, name: string): SpecPar
   return { name, in: "path", schema: nothingAt(operation), ...declared, required: true };
 }
 
-/** Makes the slot of a parameter that only this operation has. */
-export function soleSlot(operation: SpecOperation, parameter: SpecParameter): Slot {
+/** This makes the slot of a parameter that only this operation has. */
+export function soleUse(operation: SpecOperation, parameter: SpecParameter): ParameterUse {
   const uses = new Map([[operation, parameter.name]]);
   return { parameter, position: "", noun: "", own: false, uses };
 }
 
-/** Finds the one value that a parameter allows, or else its default. */
+/** This finds the one value that a parameter allows, or else its default. */
 export function constantOf(reader: SchemaReader, { schema }: SpecParameter): string | undefined {
   const flat = reader.flatten(schema);
   const value = flat.enum?.length === 1 ? flat.enum[0] : flat.keywords.get("default");

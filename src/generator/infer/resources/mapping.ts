@@ -1,0 +1,177 @@
+import type { Path } from "../../../definition/json.js";
+import { isParameter } from "../operations/path-template.js";
+import { BLOCK_NAME } from "../schema/names.js";
+import { type Binding, type Bindings, bindParameters } from "./bindings.js";
+import { type Bodies, findBodies } from "./bodies.js";
+import { creatorOf, type ResourceCandidate, operationsOf } from "./candidate.js";
+import { type SpecContext, skip, type SkipReason } from "./context.js";
+import { nounOf } from "./families.js";
+import { dotted, overlap } from "./fields.js";
+import { objectFields, type ObjectFields, statedField } from "./object-fields.js";
+import { optionsFor } from "./options.js";
+
+/** This is a resource that can be generated. Making one looks only at the top of its schemas. */
+export interface ResourceMapping {
+  readonly kind: "mapping";
+  readonly candidate: ResourceCandidate;
+  readonly bodies: Bodies;
+  readonly object: ObjectFields;
+  readonly bindings: Bindings;
+}
+
+/** This maps the first candidate that works, or else says why the best one does not. */
+export function mapResource(
+  context: SpecContext,
+  best: ResourceCandidate,
+  others: readonly ResourceCandidate[],
+): ResourceMapping | SkipReason {
+  const first = mapCandidate(context, best);
+  if (first.kind === "mapping" || first.dangling) return first;
+  return (
+    others
+      .map((candidate) => mapCandidate(context, candidate))
+      .find(({ kind }) => kind === "mapping") ?? first
+  );
+}
+
+function mapCandidate(
+  context: SpecContext,
+  candidate: ResourceCandidate,
+): ResourceMapping | SkipReason {
+  const obstacle = findObstacle(candidate);
+  if (obstacle) return obstacle;
+  const bodies = findBodies(context, candidate);
+  const parts = [bodies.read, bodies.create.request, bodies.update.request];
+  const [dangling] = [
+    ...operationsOf(candidate).flatMap((operation) =>
+      isListing(candidate, operation) ? [] : operation.dangling,
+    ),
+    ...(candidate.read.danglingReply ? [candidate.read.danglingReply] : []),
+    ...parts.flatMap(({ schema }) => (schema ? context.reader.flatten(schema).dangling : [])),
+  ];
+  if (dangling) {
+    return { ...skip(`$ref "${dangling.target}" points at nothing`, "Correct it."), dangling };
+  }
+  const object = objectFields(context, bodies);
+  const mismatch = findMismatch(context, candidate, bodies, object);
+  if (mismatch) return mismatch;
+  const bindings = bindParameters(context, candidate, object);
+  if (bindings.kind === "skipped") return bindings;
+  const mapping: ResourceMapping = { kind: "mapping", candidate, bodies, object, bindings };
+  const own = [...bindings.bySlot.keys()].filter((slot) => slot.own);
+  if (
+    candidate.listed &&
+    !candidate.options.find &&
+    findKeys(context, mapping).length < own.length
+  ) {
+    const reason = `it has no GET of its own, and no field picks it out of ${candidate.read.source}`;
+    return skip(reason, "Name the field that holds its parameter in x-terraform.");
+  }
+  return mapping;
+}
+
+/** This gives replies that hold many objects where one was written. */
+function findMismatch(
+  { reader }: SpecContext,
+  candidate: ResourceCandidate,
+  bodies: Bodies,
+  object: ObjectFields,
+): SkipReason | undefined {
+  const remedy = "Give the envelope, or the fields to find it by, in x-terraform.";
+  const type = bodies.read.schema && reader.flatten(bodies.read.schema).type;
+  if (type && type !== "object" && object.read.size === 0 && object.created.request.size > 0) {
+    return skip(`the reply to ${candidate.read.source} is of type ${type}, not the object`, remedy);
+  }
+  const { request, reply } = bodies.create;
+  const isStated = candidate.options.find ?? candidate.options.parameters;
+  // A batch answers as it was asked. Any other list may be the whole collection.
+  const isWhole = dotted(reply.path) === dotted([...bodies.read.path, 0]);
+  const isBatch =
+    request.path.includes(0) && (!isWhole || dotted(request.path) === dotted(reply.path));
+  if (candidate.listed && !isStated && reply.path.includes(0) && !isBatch) {
+    return skip("create answers with a list, in which the new object cannot be told", remedy);
+  }
+  const sent = request.schema && reader.flatten(request.schema).type;
+  const addsToCollection =
+    candidate.create && !isParameter(candidate.create.template.segments.at(-1));
+  if (
+    sent === "array" &&
+    type === "object" &&
+    addsToCollection &&
+    !optionsFor(candidate.options, "create").operation
+  ) {
+    return skip(
+      "create takes a list of objects, and the spec does not say what one holds",
+      "Describe the items of its request with an overlay.",
+    );
+  }
+  if (
+    optionsFor(candidate.options, "create").operation === undefined &&
+    isAction(candidate, object)
+  ) {
+    return skip(
+      "it seems to run something, not to store it",
+      "If it does store, give its create operation in x-terraform.",
+    );
+  }
+  return undefined;
+}
+
+function isAction(
+  { item, create, update, delete: remove }: ResourceCandidate,
+  object: ObjectFields,
+): boolean {
+  if (create?.method !== "POST") return false;
+  if (!update && !remove) return nounOf(item) === "action";
+  const { written, read } = object;
+  return !create.body && written.size > 0 && read.size > 0 && overlap(written, read) === 0;
+}
+
+/** A list's parameters filter and page it, so a broken one does no harm. */
+function isListing(candidate: ResourceCandidate, operation: ResourceCandidate["read"]): boolean {
+  return candidate.listed && operation === candidate.read;
+}
+
+function findObstacle(candidate: ResourceCandidate): SkipReason | undefined {
+  if (!BLOCK_NAME.test(candidate.name)) {
+    const remedy = "Name it in x-terraform with lower-case letters, digits and underscores.";
+    return skip(
+      candidate.name === "" ? "its path has no word to name it by" : "its name is not valid",
+      remedy,
+    );
+  }
+  if (!creatorOf(candidate)) return skip("no operation creates it", "Give its create operation.");
+  for (const role of ["create", "update"] as const) {
+    const operation = candidate[role];
+    if (operation?.unwritableBody === undefined) continue;
+    if (optionsFor(candidate.options, role).mediaType !== undefined) continue;
+    return skip(
+      `${operation.source} takes ${operation.unwritableBody}, not JSON or a form of text fields`,
+      "If the API takes JSON too, add that body with an overlay.",
+    );
+  }
+  const { source, unreadableReply } = candidate.read;
+  if (unreadableReply === undefined) return undefined;
+  return skip(
+    `${source} answers with ${unreadableReply}, not JSON`,
+    "If the API answers with JSON too, add that reply with an overlay.",
+  );
+}
+
+/** These keys pick the object out of a list. There are none where the read has a URL of its own. */
+export function findKeys(
+  context: SpecContext,
+  { candidate, object, bindings }: ResourceMapping,
+): { path: Path; binding?: Binding }[] {
+  if (candidate.options.find) {
+    return candidate.options.find.map((text) => ({
+      path: statedField(context, candidate, object, text, ["find"]),
+    }));
+  }
+  return [...bindings.bySlot].flatMap(([slot, binding]) => {
+    if (!candidate.listed || !slot.own || slot.uses.has(candidate.read)) return [];
+    const path =
+      ("readFrom" in binding ? binding.readFrom : undefined) ?? ("path" in binding && binding.path);
+    return path && object.read.has(String(path[0])) ? [{ path, binding }] : [];
+  });
+}
