@@ -21,7 +21,7 @@ import { type ObjectFields, parentField, statedField } from "./object-fields.js"
 import { optionsFor } from "./options.js";
 import { findParameterUses, namesOf, type ParameterUse, constantOf } from "./parameter-uses.js";
 
-/** This says where a parameter's value comes from. Slots that share one of these share an attribute. */
+/** A parameter takes its value from here. Those that share a binding share an attribute. */
 export type Binding =
   | { readonly kind: "constant"; readonly value: string }
   | { readonly kind: "global"; readonly name: string }

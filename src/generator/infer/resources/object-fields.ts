@@ -69,7 +69,7 @@ export function statedField(
   return path;
 }
 
-/** This says where a reply names the parent that a slot picks: in `PARENT_id`, or in a copy of the parent. */
+/** A reply names the parent that a parameter picks in `PARENT_id`, or in a copy of the parent. */
 export function parentField(
   { reader, operations }: SpecContext,
   { parameter, position, noun }: ParameterUse,

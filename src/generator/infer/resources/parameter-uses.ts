@@ -169,7 +169,7 @@ export function pathParameterOf(operation: SpecOperation, name: string): SpecPar
   return { name, in: "path", schema: nothingAt(operation), ...declared, required: true };
 }
 
-/** This makes the slot of a parameter that only this operation has. */
+/** This makes the use of a parameter that only this operation has. */
 export function soleUse(operation: SpecOperation, parameter: SpecParameter): ParameterUse {
   const uses = new Map([[operation, parameter.name]]);
   return { parameter, position: "", noun: "", own: false, uses };

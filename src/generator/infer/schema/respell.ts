@@ -4,7 +4,7 @@ import type { PendingField, ValueSchemas } from "./value-schemas.js";
 export interface Respelt {
   /** Its reply has the fields under the names that the requests give them. */
   readonly slot: ValueSchemas;
-  /** This makes a field of that slot read from the reply's real name. */
+  /** This makes a field of that object read from the reply's real name. */
   restore(field: PendingField): PendingField;
 }
 
