@@ -1,13 +1,13 @@
 import { type Place, type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
 import { unknownOperation, unknownParameter } from "../diagnostics/resource-codes.js";
 import { unknownField, invalidExtension } from "../diagnostics/schema-codes.js";
+import type { LoadedSpec } from "../load/loaded-spec.js";
 import { nearestWord } from "../util/nearest-word.js";
 import type { SpecOperation } from "./operations/spec-operation.js";
 import type { SpecContext } from "./resources/context.js";
-import { SchemaReader } from "./schema/schema-reader.js";
-import type { SchemaRef } from "./schema/schema-ref.js";
+import type { SchemaRef } from "./schema/index.js";
 
-export function placeAt({ spec }: SchemaReader, pointer: string): Place {
+export function placeAt({ spec }: { spec: Pick<LoadedSpec, "locate"> }, pointer: string): Place {
   return { pointer, location: spec.locate(pointer) };
 }
 

@@ -11,7 +11,7 @@ import type { ResourceMapping } from "../resources/mapping.js";
 import { statedField } from "../resources/object-fields.js";
 import { namesOf, type ParameterUse, soleUse } from "../resources/parameter-uses.js";
 import { buildRequest } from "../resources/request.js";
-import { child } from "../schema/schema-ref.js";
+import { child } from "../schema/index.js";
 
 /** This gives the read that finds an object without its id. For `unique` it goes through the collection. */
 export function lookupOf(

@@ -18,8 +18,8 @@ import {
   RESERVED_NAMES,
   type SchemaReader,
   type SchemaRef,
+  claimName,
 } from "../schema/index.js";
-import { claimName } from "../schema/names.js";
 import { inheritedSource } from "./inherited.js";
 import type { ChosenDataSource } from "./select.js";
 

@@ -12,9 +12,7 @@ import type { SpecOperation } from "../operations/spec-operation.js";
 import type { SpecContext } from "../resources/context.js";
 import type { ResourceMapping } from "../resources/mapping.js";
 import { resourceName } from "../resources/resource-name.js";
-import { child, type SchemaRef } from "../schema/index.js";
-import { BLOCK_NAME, claimName } from "../schema/names.js";
-import { nothingAt } from "../schema/schema-ref.js";
+import { child, type SchemaRef, BLOCK_NAME, claimName, nothingAt } from "../schema/index.js";
 import type { DataSourceEntries, DataSourceOptions } from "./options.js";
 import { findList } from "./reply.js";
 

@@ -5,9 +5,7 @@ import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import { placeAt, operationNamed } from "../errors.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { child, type SchemaRef } from "../schema/index.js";
-import { BLOCK_NAME } from "../schema/names.js";
-import { nothingAt } from "../schema/schema-ref.js";
+import { child, type SchemaRef, BLOCK_NAME, nothingAt } from "../schema/index.js";
 import type { FeatureContext, FeatureEntry } from "./context.js";
 import type { StatedFeatures, StatedFeature, InvocationOptions } from "./options.js";
 

@@ -4,8 +4,7 @@ import { DiagnosticError, type Place } from "../../diagnostics/diagnostic.js";
 import { placeAt, operationNamed, invalidKey } from "../errors.js";
 import type { PathTemplate } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { checkExtension, child, entries, type SchemaRef } from "../schema/index.js";
-import { nothingAt } from "../schema/schema-ref.js";
+import { checkExtension, child, entries, type SchemaRef, nothingAt } from "../schema/index.js";
 import type { SpecContext } from "./context.js";
 import type { PathFamily } from "./families.js";
 import {

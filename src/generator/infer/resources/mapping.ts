@@ -1,6 +1,6 @@
 import type { Path } from "../../../definition/json.js";
 import { isParameter } from "../operations/path-template.js";
-import { BLOCK_NAME } from "../schema/names.js";
+import { BLOCK_NAME } from "../schema/index.js";
 import { type Binding, type Bindings, bindParameters } from "./bindings.js";
 import { type Bodies, findBodies } from "./bodies.js";
 import { creatorOf, type ResourceCandidate, operationsOf } from "./candidate.js";

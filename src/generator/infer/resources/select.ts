@@ -11,8 +11,7 @@ import { nearestWord } from "../../util/nearest-word.js";
 import { placeAt, attempt } from "../errors.js";
 import { isParameter } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { child, type SchemaRef } from "../schema/index.js";
-import { claimName } from "../schema/names.js";
+import { child, type SchemaRef, claimName } from "../schema/index.js";
 import { candidatesOf, operationsOf, statedOperation, type ResourceEntry } from "./candidate.js";
 import type { SpecContext, SkipReason } from "./context.js";
 import type { PathFamily } from "./families.js";
@@ -48,8 +47,8 @@ export function selectResources(
     Number(options && !!options.read);
   const authored = entries
     .sort((a, b) => hasRead(b) - hasRead(a))
-    .flatMap(({ name, options, ref }): MappingOutcome[] => {
-      return attempt(
+    .flatMap(({ name, options, ref }): MappingOutcome[] =>
+      attempt(
         () => {
           const entry = { name, options: options || {}, ref };
           const claimed = claim(context, entry, families, unclaimed);
@@ -60,8 +59,8 @@ export function selectResources(
         (diagnostics): MappingOutcome[] => [
           { kind: "left-out", name, operations: [], reason: "", diagnostics },
         ],
-      );
-    });
+      ),
+    );
   const inferred = [...unclaimed].map((family) => outcomeOf(context, family));
   return [...authored, ...withoutClashes(context, inferred, authored)];
 }

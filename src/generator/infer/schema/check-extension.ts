@@ -1,8 +1,9 @@
 import { z } from "zod";
-import type { Diagnostic, Place } from "../../diagnostics/diagnostic.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { invalidExtension, unknownWord } from "../../diagnostics/schema-codes.js";
 import type { LoadedSpec } from "../../load/loaded-spec.js";
 import { nearestWord } from "../../util/nearest-word.js";
+import { placeAt } from "../errors.js";
 import { child, entries, isRecord, pointerName, type SchemaRef } from "./schema-ref.js";
 
 type Locator = Pick<LoadedSpec, "locate">;
@@ -22,10 +23,6 @@ export const EXTENSIONS = [
 ];
 /** Further than this, a name is taken for another tool's extension. */
 const MISSPELLING_EDITS = 2;
-
-export function placeOf(spec: Locator, pointer: string): Place {
-  return { pointer, location: spec.locate(pointer) };
-}
 
 /** This checks a value against a zod schema. Use `z.strictObject`, so that a misspelt key is found. */
 export function checkExtension<Value>(
@@ -48,13 +45,13 @@ export function checkExtensionName(spec: Locator, word: string, ref: SchemaRef):
   if (!/^x[-_]/i.test(word) || EXTENSIONS.includes(word)) return [];
   const nearest = nearestWord(word, EXTENSIONS, MISSPELLING_EDITS);
   if (nearest === undefined) return [];
-  return [unknownWord({ what: "extension", word, nearest }, placeOf(spec, ref.pointer))];
+  return [unknownWord({ what: "extension", word, nearest }, placeAt({ spec }, ref.pointer))];
 }
 
 function explain(spec: Locator, issue: Issue, base: SchemaRef, roots: ZodSchema[]): Diagnostic[] {
   const path = issue.path.map(String);
   const ref = child(base, ...path);
-  const place = placeOf(spec, ref.pointer);
+  const place = placeAt({ spec }, ref.pointer);
   const schemas = path.reduce(schemasBelow, roots.flatMap(alternatives));
   const invalid = (problem: string): Diagnostic[] => [
     invalidExtension({ key: ownerName(ref.pointer), problem }, place),
@@ -66,7 +63,7 @@ function explain(spec: Locator, issue: Issue, base: SchemaRef, roots: ZodSchema[
         ? invalidExtension({ key: word, problem: "it cannot stand beside the other keys" }, place)
         : unknownWord(
             { what: "key", word, nearest: nearestWord(word, known) },
-            placeOf(spec, child(ref, word).pointer),
+            placeAt({ spec }, child(ref, word).pointer),
           ),
     );
   }

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { Diagnostic, DiagnosticKind } from "../../diagnostics/diagnostic.js";
-import { checkExtension, checkExtensionName, placeOf } from "./check-extension.js";
+import { placeAt } from "../errors.js";
+import { checkExtension, checkExtensionName } from "./check-extension.js";
 import type { FlatSchema } from "./flat-schema.js";
 import type { ResourceFacts, FieldDecision } from "./request.js";
 import type { SchemaReader } from "./schema-reader.js";
@@ -33,7 +34,7 @@ export class SchemaContext {
   }
 
   report<Args>(kind: DiagnosticKind<Args>, args: Args, pointer: string): void {
-    this.#add([kind(args, placeOf(this.reader.spec, pointer))]);
+    this.#add([kind(args, placeAt(this.reader, pointer))]);
   }
 
   check<Value>(schema: z.ZodType<Value>, ref: SchemaRef): Value | undefined {

@@ -2,7 +2,7 @@ export { checkExtension, checkExtensionNames } from "./check-extension.js";
 export { propertySettings } from "./extensions.js";
 export type { FlatSchema } from "./flat-schema.js";
 export { inferAttributes, inferParameter } from "./infer-attributes.js";
-export { attributeName, RESERVED_NAMES } from "./names.js";
+export { attributeName, BLOCK_NAME, claimName, RESERVED_NAMES } from "./names.js";
 export { type AttributeRequest, type InferredAttributes } from "./request.js";
 export { withoutWriteOnlySecrets, withWriteOnlySecrets } from "./write-only.js";
 export { isShownOnce } from "./secrets.js";
@@ -14,6 +14,7 @@ export {
   elements,
   entries,
   isRecord,
+  nothingAt,
   resolve,
   rootRef,
   type DanglingRef,

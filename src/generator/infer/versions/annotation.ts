@@ -53,7 +53,7 @@ export interface Annotation {
   readonly ref: SchemaRef;
 }
 
-type ResourceEntries = NonNullable<RootOptions["resources"]>;
+export type ResourceEntries = NonNullable<RootOptions["resources"]>;
 
 export function startsWith(path: readonly Segment[], prefix: readonly Segment[]): boolean {
   return shapeOf(path.slice(0, prefix.length)) === shapeOf(prefix);

@@ -3,7 +3,7 @@ import type { AttributeOptions } from "../../../definition/attribute.js";
 import type { Operation } from "../../../definition/operation.js";
 import { attributeAt, wireOf } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
-import { claimName } from "../schema/names.js";
+import { claimName } from "../schema/index.js";
 import type { ParentContext } from "./parent-context.js";
 
 export function added(

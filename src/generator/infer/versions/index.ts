@@ -8,19 +8,23 @@ import { operationsOf } from "../resources/candidate.js";
 import type { SpecContext } from "../resources/context.js";
 import { findFamilies, type PathFamily } from "../resources/families.js";
 import type { ResourceMapping } from "../resources/mapping.js";
-import type { RootOptions } from "../resources/options.js";
 import { resourceName } from "../resources/resource-name.js";
 import { selectResources, type MappingOutcome } from "../resources/select.js";
 import { selectableOf, type Selectable, type LeftOut } from "../resources/selectable.js";
 import { unusedOperations } from "../resources/unused-operations.js";
 import type { SchemaRef } from "../schema/index.js";
-import { isBelow, pathOf, readAnnotations, refusal, startsWith } from "./annotation.js";
+import {
+  isBelow,
+  pathOf,
+  readAnnotations,
+  refusal,
+  startsWith,
+  type ResourceEntries,
+} from "./annotation.js";
 import { kindAt, type MappedChild } from "./child.js";
 import { compose } from "./compose.js";
 import { activationName } from "./flat.js";
 import { managesVersions, resolveParent, type VersionedParent } from "./parent.js";
-
-type ResourceEntries = NonNullable<RootOptions["resources"]>;
 
 /** This gives every resource that the spec could give, with each `x-versioned-parent` applied. */
 export function findSelectables(
