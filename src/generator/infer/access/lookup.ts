@@ -39,11 +39,11 @@ export function lookupOf(
   });
   // The list is addressed as the create is, so it takes the same values for the same parameters.
   const addressed: SpecOperation = { ...list, template: create.template };
-  const shared = [...sources].flatMap(([slot, source]) => {
-    const name = slot.uses.get(create);
-    const isTaken = slot.parameter.in === "path" || list.parameters.some((p) => p.name === name);
+  const shared = [...sources].flatMap(([use, source]) => {
+    const name = use.nameIn.get(create);
+    const isTaken = use.parameter.in === "path" || list.parameters.some((p) => p.name === name);
     if (name === undefined || !isTaken) return [];
-    return [[{ ...slot, uses: new Map([[addressed, name]]) }, source] as const];
+    return [[{ ...use, nameIn: new Map([[addressed, name]]) }, source] as const];
   });
   const parts = { envelope: elements.path, find: Object.fromEntries(find) };
   return buildRequest(addressed, new Map(shared), parts);
@@ -60,8 +60,7 @@ function statedLookup(
   const operation = operationNamed(context, text, child(candidate.ref, "lookup"));
   const filled = operation.parameters.flatMap((parameter) => {
     const { name } = parameter;
-    const [, known] =
-      [...sources].find(([slot]) => !slot.own && namesOf(slot).includes(name)) ?? [];
+    const [, known] = [...sources].find(([use]) => !use.own && namesOf(use).includes(name)) ?? [];
     const source = known ?? (object.created.request.has(name) ? nameAt([name]) : undefined);
     if (source === undefined && parameter.in === "path") {
       const problem = `create sends no field for its parameter {${name}}`;
@@ -80,7 +79,7 @@ export function lookupFields(
   const { lookup, unique = [] } = candidate.options;
   if (lookup === undefined)
     return unique.map((text) => statedField(context, candidate, object, text, ["unique"]));
-  const known = [...bindings.bySlot.keys()].flatMap((slot) => (slot.own ? [] : namesOf(slot)));
+  const known = [...bindings.byUse.keys()].flatMap((use) => (use.own ? [] : namesOf(use)));
   const names = context.operations.named(lookup)?.parameters.map(({ name }) => name) ?? [];
   return names
     .filter((name) => !known.includes(name) && object.created.request.has(name))

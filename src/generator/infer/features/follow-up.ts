@@ -26,17 +26,17 @@ export function inferFollowUp(
   const operation = operationNamed(scope.context, options.operation, entry.ref);
   checkSendable(scope, entry, operation, options.mediaType);
   const stated = new Map(Object.entries(options.parameters ?? {}));
-  const slots = slotsOf(scope, operation);
-  checkNames(scope, entry, [...stated.keys()], slots);
+  const uses = usesOf(scope, operation);
+  checkNames(scope, entry, [...stated.keys()], uses);
 
   const sources = new Map<ParameterUse, ParameterSource>();
-  for (const slot of slots) {
-    const { name, required } = slot.parameter;
+  for (const use of uses) {
+    const { name, required } = use.parameter;
     const wish = stated.get(name);
-    if (wish === undefined && (!required || isFilled(scope, slot.parameter, options))) continue;
+    if (wish === undefined && (!required || isFilled(scope, use.parameter, options))) continue;
     const source =
       wish === undefined
-        ? guessSource(scope, entry, slot, opening)
+        ? guessSource(scope, entry, use, opening)
         : typeof wish === "string"
           ? statedSource(scope, entry, name, wish, opening)
           : { value: String(wish.value) };
@@ -44,7 +44,7 @@ export function inferFollowUp(
       const reason = `nothing in ${opening.operation.source} gives "${name}" to ${operation.source}`;
       scope.refuse(entry, reason, "Name the field that holds it under parameters.");
     }
-    sources.set(slot, source);
+    sources.set(use, source);
   }
   const inBody = [...sources].flatMap(([{ parameter }, source]) =>
     parameter.in === "body" && typeof source === "string"
@@ -58,21 +58,18 @@ export function inferFollowUp(
   });
 }
 
-function slotsOf(
-  { context: { reader } }: FeatureContext,
-  operation: SpecOperation,
-): ParameterUse[] {
-  const slot = (parameter: SpecParameter): ParameterUse => soleUse(operation, parameter);
+function usesOf({ context: { reader } }: FeatureContext, operation: SpecOperation): ParameterUse[] {
+  const use = (parameter: SpecParameter): ParameterUse => soleUse(operation, parameter);
   const body = reader.flatten(operation.body?.schema ?? nothingAt(operation));
   return [
     ...pathParameters(operation.template).map(({ name, position, noun }) => ({
-      ...slot(pathParameterOf(operation, name)),
+      ...use(pathParameterOf(operation, name)),
       position,
       noun: singular(noun),
     })),
-    ...operation.parameters.flatMap((each) => (/^(query|header)$/.test(each.in) ? slot(each) : [])),
+    ...operation.parameters.flatMap((each) => (/^(query|header)$/.test(each.in) ? use(each) : [])),
     ...[...body.properties].map(([name, field]) =>
-      slot({ name, in: "body", required: body.required.has(name), schema: field }),
+      use({ name, in: "body", required: body.required.has(name), schema: field }),
     ),
   ];
 }
@@ -81,9 +78,9 @@ function checkNames(
   scope: FeatureContext,
   entry: Invoked,
   stated: string[],
-  slots: readonly ParameterUse[],
+  uses: readonly ParameterUse[],
 ): void {
-  const names = slots.map(({ parameter }) => parameter.name);
+  const names = uses.map(({ parameter }) => parameter.name);
   const name = stated.find((each) => !names.includes(each));
   if (name === undefined) return;
   const place = placeAt(scope.context.reader, child(entry.ref, "parameters", name).pointer);

@@ -35,11 +35,11 @@ export type Binding =
       readonly readFrom?: Path;
     }
   /** This is an attribute of its own, which the author sets. */
-  | { readonly kind: "input"; readonly slot: ParameterUse; readonly readFrom?: Path };
+  | { readonly kind: "input"; readonly use: ParameterUse; readonly readFrom?: Path };
 
 export interface Bindings {
   readonly kind: "bindings";
-  readonly bySlot: ReadonlyMap<ParameterUse, Binding>;
+  readonly byUse: ReadonlyMap<ParameterUse, Binding>;
   /** This says where the reply to create holds a key, if not in the field that a read has it in. */
   readonly returned: ReadonlyMap<ParameterUse, Path>;
   readonly guesses: readonly Guess[];
@@ -54,7 +54,7 @@ export function bindParameters(
 }
 
 class Binder {
-  readonly #slots: readonly ParameterUse[];
+  readonly #uses: readonly ParameterUse[];
   readonly #bound = new Map<ParameterUse, Binding>();
   readonly #returned = new Map<ParameterUse, Path>();
   readonly #guesses: Guess[] = [];
@@ -64,43 +64,43 @@ class Binder {
     private readonly candidate: ResourceCandidate,
     private readonly object: ObjectFields,
   ) {
-    this.#slots = findParameterUses(context, candidate, object);
+    this.#uses = findParameterUses(context, candidate, object);
   }
 
   bind(): Bindings | SkipReason {
     this.#checkStatedNames();
     // What create needs comes first: the rest may turn out to be the same values.
-    const given = this.#slots.filter((slot) => this.#isGiven(slot));
-    for (const slot of [...given, ...this.#slots.filter((each) => !given.includes(each))]) {
-      const binding = this.#stated(slot) ?? this.#inferred(slot);
+    const given = this.#uses.filter((use) => this.#isGiven(use));
+    for (const use of [...given, ...this.#uses.filter((each) => !given.includes(each))]) {
+      const binding = this.#stated(use) ?? this.#inferred(use);
       if (binding.kind === "skipped") return binding;
-      this.#bound.set(slot, binding);
-      const returned = this.#statedReturn(slot);
-      if (returned) this.#returned.set(slot, returned);
+      this.#bound.set(use, binding);
+      const returned = this.#statedReturn(use);
+      if (returned) this.#returned.set(use, returned);
     }
     return {
       kind: "bindings",
-      bySlot: this.#bound,
+      byUse: this.#bound,
       returned: this.#returned,
       guesses: this.#guesses,
     };
   }
 
-  #note({ uses }: ParameterUse, text: string): void {
+  #note({ nameIn }: ParameterUse, text: string): void {
     const role = (["read", "create", "update", "delete"] as const).find((each) =>
-      [...uses.keys()].some((operation) => operation === this.candidate[each]),
+      [...nameIn.keys()].some((operation) => operation === this.candidate[each]),
     );
     this.#guesses.push(operationGuess(role ?? "writes", text));
   }
 
-  #isGiven(slot: ParameterUse): boolean {
+  #isGiven(use: ParameterUse): boolean {
     const creator = creatorOf(this.candidate);
-    return creator !== undefined && slot.uses.has(creator);
+    return creator !== undefined && use.nameIn.has(creator);
   }
 
   #checkStatedNames(): void {
     const declared = operationsOf(this.candidate).flatMap(({ parameters }) => parameters);
-    const known = [...this.#slots.flatMap(namesOf), ...declared.map(({ name }) => name)];
+    const known = [...this.#uses.flatMap(namesOf), ...declared.map(({ name }) => name)];
     for (const key of ["parameters", "returns"] as const) {
       const name = Object.keys(this.candidate.options[key] ?? {}).find(
         (each) => !known.includes(each) && !isDefaulted(this.context, this.candidate, key, each),
@@ -110,45 +110,45 @@ class Binder {
     }
   }
 
-  #statedReturn(slot: ParameterUse): Path | undefined {
+  #statedReturn(use: ParameterUse): Path | undefined {
     const stated = Object.entries(this.candidate.options.returns ?? {});
-    const [, text] = stated.find(([name]) => slot.own && namesOf(slot).includes(name)) ?? [];
+    const [, text] = stated.find(([name]) => use.own && namesOf(use).includes(name)) ?? [];
     return text === undefined ? undefined : parseWirePath(text, this.object.created.reply);
   }
 
   /** A reply may be just the key, or name it after the object, as in `{ widget_id: 7 }`. */
-  #guessReturn(slot: ParameterUse): boolean {
+  #guessReturn(use: ParameterUse): boolean {
     const { reader } = this.context;
     const creator = creatorOf(this.candidate);
     // What is only accepted answers with the id of a task.
     const isDone = creator?.statuses.some((status) => status !== "202");
-    if (!isDone || creator?.repliesWithLocation || !soundsLikeId(slot.parameter.name)) return false;
+    if (!isDone || creator?.repliesWithLocation || !soundsLikeId(use.parameter.name)) return false;
     const type = creator?.reply?.schema && reader.flatten(creator.reply.schema).type;
     const isBare = type === "string" || type === "integer";
-    const path = isBare ? [] : keyField(reader, this.#search(slot, this.object.created.reply));
+    const path = isBare ? [] : keyField(reader, this.#search(use, this.object.created.reply));
     if (!path) return false;
     const what = path.length > 0 ? `"${dotted(path)}" in the reply` : "The whole reply";
     const role = this.candidate.create ? "create" : "update";
-    this.#guesses.push(operationGuess(role, `${what} to create is {${slot.parameter.name}}.`));
-    this.#returned.set(slot, path);
+    this.#guesses.push(operationGuess(role, `${what} to create is {${use.parameter.name}}.`));
+    this.#returned.set(use, path);
     return true;
   }
 
   /** Of two path parameters with one name, the author means the object's own. */
-  #statedName(slot: ParameterUse): string | undefined {
+  #statedName(use: ParameterUse): string | undefined {
     const isAnothers = (name: string): boolean =>
-      !slot.own &&
-      slot.parameter.in === "path" &&
-      this.#slots.some((other) => other.own && namesOf(other).includes(name));
+      !use.own &&
+      use.parameter.in === "path" &&
+      this.#uses.some((other) => other.own && namesOf(other).includes(name));
     const stated = this.candidate.options.parameters ?? {};
-    return namesOf(slot).find((name) => Object.hasOwn(stated, name) && !isAnothers(name));
+    return namesOf(use).find((name) => Object.hasOwn(stated, name) && !isAnothers(name));
   }
 
-  #stated(slot: ParameterUse): Binding | undefined {
-    const name = this.#statedName(slot);
+  #stated(use: ParameterUse): Binding | undefined {
+    const name = this.#statedName(use);
     const source = name === undefined ? undefined : this.candidate.options.parameters?.[name];
     if (name === undefined || source === undefined) {
-      const global = namesOf(slot).flatMap((each) => this.context.globals.get(each) ?? [])[0];
+      const global = namesOf(use).flatMap((each) => this.context.globals.get(each) ?? [])[0];
       return global === undefined ? undefined : { kind: "global", name: global };
     }
     if (typeof source !== "string") return { kind: "constant", value: String(source.value) };
@@ -158,41 +158,41 @@ class Binder {
       "parameters",
       name,
     ]);
-    return this.#heldBy(slot, path);
+    return this.#heldBy(use, path);
   }
 
-  #heldBy(slot: ParameterUse, path: Path): Binding {
+  #heldBy(use: ParameterUse, path: Path): Binding {
     const same = [...this.#bound.values()].find((binding) => {
       const held = binding.kind === "input" ? binding.readFrom : "path" in binding && binding.path;
       return held && dotted(held) === dotted(path);
     });
     if (same) return same;
-    if (!this.#isGiven(slot)) return { kind: "field", path, given: false };
+    if (!this.#isGiven(use)) return { kind: "field", path, given: false };
     const [name, ...below] = path;
-    const isInput = below.length === 0 && (slot.own || this.object.written.has(String(name)));
-    return isInput ? { kind: "field", path, given: true } : { kind: "input", slot, readFrom: path };
+    const isInput = below.length === 0 && (use.own || this.object.written.has(String(name)));
+    return isInput ? { kind: "field", path, given: true } : { kind: "input", use, readFrom: path };
   }
 
-  #guess(slot: ParameterUse, path: Path): Binding {
-    const { name } = slot.parameter;
-    if (name !== dotted(path)) this.#note(slot, `"${dotted(path)}" holds the parameter {${name}}.`);
-    return this.#heldBy(slot, path);
+  #guess(use: ParameterUse, path: Path): Binding {
+    const { name } = use.parameter;
+    if (name !== dotted(path)) this.#note(use, `"${dotted(path)}" holds the parameter {${name}}.`);
+    return this.#heldBy(use, path);
   }
 
   #search({ parameter }: ParameterUse, fields: FieldSchemas): KeySearch {
-    const parents = this.#slots.filter(({ own }) => !own).flatMap(namesOf);
+    const parents = this.#uses.filter(({ own }) => !own).flatMap(namesOf);
     const { schemaName, created } = this.object;
     const noun = nounOf(this.candidate.item);
     return { parameter, noun, schemaName, parents, fields, written: created.request };
   }
 
   /** A field that reads give comes before one that only create has. */
-  #keyField(slot: ParameterUse): Path | undefined {
+  #keyField(use: ParameterUse): Path | undefined {
     const { read, all, created } = this.object;
     // A read with no body only says that a link exists, and create may answer with anything.
     const others = this.candidate.read.statuses.includes("204") ? created.request : all;
     const find = (fields: FieldSchemas): Path | undefined =>
-      keyField(this.context.reader, this.#search(slot, fields));
+      keyField(this.context.reader, this.#search(use, fields));
     return find(read) ?? find(others);
   }
 
@@ -203,31 +203,31 @@ class Binder {
     )?.[0];
   }
 
-  #inferred(slot: ParameterUse): Binding | SkipReason {
-    if (slot.parameter.in !== "path") return this.#outsidePath(slot);
-    if (!this.#isGiven(slot)) return this.#learnt(slot);
-    const isLast = slot === this.#slots.findLast(({ own }) => own);
+  #inferred(use: ParameterUse): Binding | SkipReason {
+    if (use.parameter.in !== "path") return this.#outsidePath(use);
+    if (!this.#isGiven(use)) return this.#learnt(use);
+    const isLast = use === this.#uses.findLast(({ own }) => own);
     const field = isLast
-      ? namedField(this.context.reader, this.#search(slot, this.object.all))
+      ? namedField(this.context.reader, this.#search(use, this.object.all))
       : undefined;
-    if (field !== undefined) return this.#guess(slot, [field]);
+    if (field !== undefined) return this.#guess(use, [field]);
 
-    const namesake = isGeneric(slot.parameter.name) ? undefined : this.#namesake(slot);
+    const namesake = isGeneric(use.parameter.name) ? undefined : this.#namesake(use);
     if (namesake !== undefined && this.object.written.has(namesake)) {
-      return this.#heldBy(slot, [namesake]);
+      return this.#heldBy(use, [namesake]);
     }
     // Import learns the read's parameters from the id, and any other only from a reply.
-    if (slot.uses.has(this.candidate.read) || slot.own) return { kind: "input", slot };
-    const path = namesake === undefined ? parentField(this.context, slot, this.object) : [namesake];
-    return path ? this.#guess(slot, path) : { kind: "input", slot };
+    if (use.nameIn.has(this.candidate.read) || use.own) return { kind: "input", use };
+    const path = namesake === undefined ? parentField(this.context, use, this.object) : [namesake];
+    return path ? this.#guess(use, path) : { kind: "input", use };
   }
 
-  #outsidePath(slot: ParameterUse): Binding {
-    const { name, in: place } = slot.parameter;
-    if (slot.scopeField !== undefined)
-      return { kind: "field", path: [slot.scopeField], given: false };
+  #outsidePath(use: ParameterUse): Binding {
+    const { name, in: place } = use.parameter;
+    if (use.scopeField !== undefined)
+      return { kind: "field", path: [use.scopeField], given: false };
     const key = place === "query" ? "query" : "headers";
-    const isSetEverywhere = [...slot.uses.keys()].every((operation) =>
+    const isSetEverywhere = [...use.nameIn.keys()].every((operation) =>
       (["create", "read", "update", "delete"] as const).some(
         (role) =>
           this.candidate[role] === operation &&
@@ -238,20 +238,20 @@ class Binder {
     if (isSetEverywhere && place !== "body") return { kind: "constant", value: "" };
     const inPath = [...this.#bound].find(([each]) => each.parameter.name === name);
     if (inPath) return inPath[1];
-    const value = constantOf(this.context.reader, slot.parameter);
-    const namesake = this.#namesake(slot);
-    if (namesake !== undefined) return this.#heldBy(slot, [namesake]);
-    if (value === undefined) return { kind: "input", slot };
-    this.#note(slot, `The required ${place} parameter "${name}" is always "${value}".`);
+    const value = constantOf(this.context.reader, use.parameter);
+    const namesake = this.#namesake(use);
+    if (namesake !== undefined) return this.#heldBy(use, [namesake]);
+    if (value === undefined) return { kind: "input", use };
+    this.#note(use, `The required ${place} parameter "${name}" is always "${value}".`);
     return { kind: "constant", value };
   }
 
   /** Create does not take this path parameter, so the object must tell it. */
-  #learnt(slot: ParameterUse): Binding | SkipReason {
-    const { name } = slot.parameter;
+  #learnt(use: ParameterUse): Binding | SkipReason {
+    const { name } = use.parameter;
     const creator = creatorOf(this.candidate);
-    const isLast = slot === this.#slots.findLast(({ own }) => own);
-    const twin = isLast ? undefined : this.#twin(slot);
+    const isLast = use === this.#uses.findLast(({ own }) => own);
+    const twin = isLast ? undefined : this.#twin(use);
     if (twin) return twin;
     const [, inQuery] =
       [...this.#bound].find(
@@ -262,16 +262,16 @@ class Binder {
     const member = isLast ? memberKey(this.context, this.candidate, this.object, name) : undefined;
     if (member) {
       const what = member.path.length > 0 ? `"${dotted(member.path)}" in the` : "The whole";
-      this.#note(slot, `${what} request of create is {${name}}.`);
+      this.#note(use, `${what} request of create is {${name}}.`);
       return { kind: "field", given: true, ...member };
     }
 
-    const namesake = this.#namesake(slot);
+    const namesake = this.#namesake(use);
     const found =
-      isLast || !slot.uses.has(this.candidate.read)
-        ? this.#keyField(slot)
+      isLast || !use.nameIn.has(this.candidate.read)
+        ? this.#keyField(use)
         : namesake === undefined
-          ? parentField(this.context, slot, this.object)
+          ? parentField(this.context, use, this.object)
           : [namesake];
     const remedy = `Name the field in x-terraform: parameters: { ${name}: FIELD }.`;
     const { request, reply } = this.object.created;
@@ -283,21 +283,21 @@ class Binder {
       if (!isLast || !mayBeUnseen || !soundsLikeId(name) || this.candidate.listed) {
         return skip(`no field holds the parameter {${name}}`, remedy);
       }
-      this.#note(slot, `{${name}} is the "id" or the Location header of the reply to create.`);
+      this.#note(use, `{${name}} is the "id" or the Location header of the reply to create.`);
       return { kind: "field", path: ["id"], given: false };
     }
     const top = String(found[0]);
     // With `find`, the first read tells what create does not.
-    const isStated = this.candidate.options.find ?? this.#statedReturn(slot);
+    const isStated = this.candidate.options.find ?? this.#statedReturn(use);
     // A spec that gives the request's schema for the reply has left out what the server adds.
     const isEcho = overlap(reply, request) === reply.size && reply.size === request.size;
     const isTold = isStated !== undefined || request.has(top) || reply.has(top);
     if (!isTold && namesake !== undefined && request.has(namesake)) {
-      this.#note(slot, `"${namesake}" in the request is "${dotted(found)}" in replies.`);
+      this.#note(use, `"${namesake}" in the request is "${dotted(found)}" in replies.`);
       return { kind: "field", path: [namesake], given: true, readFrom: found };
     }
-    if (isTold || (isLast && this.#guessReturn(slot)) || isOpen || isEcho) {
-      return this.#guess(slot, found);
+    if (isTold || (isLast && this.#guessReturn(use)) || isOpen || isEcho) {
+      return this.#guess(use, found);
     }
     const where = `the request or the reply of ${creator?.source ?? "create"}`;
     return skip(
@@ -307,16 +307,16 @@ class Binder {
   }
 
   /** This finds the one parent in the create path that the read path lacks, if it lacks just this one. */
-  #twin(slot: ParameterUse): Binding | undefined {
-    const inPaths = this.#slots.filter(({ parameter }) => parameter.in === "path");
+  #twin(use: ParameterUse): Binding | undefined {
+    const inPaths = this.#uses.filter(({ parameter }) => parameter.in === "path");
     const last = inPaths.findLast(({ own }) => own);
     const [only, ...more] = inPaths.filter(
-      (s) => this.#isGiven(s) && !s.uses.has(this.candidate.read),
+      (s) => this.#isGiven(s) && !s.nameIn.has(this.candidate.read),
     );
     const open = inPaths.filter((each) => !this.#isGiven(each) && each !== last);
-    if (!only || more.length > 0 || open.length > 1 || this.#namesake(slot)) return undefined;
-    const [one, other] = [slot.parameter.name, only.parameter.name];
-    this.#note(slot, `The parameters {${one}} and {${other}} are the same value.`);
+    if (!only || more.length > 0 || open.length > 1 || this.#namesake(use)) return undefined;
+    const [one, other] = [use.parameter.name, only.parameter.name];
+    this.#note(use, `The parameters {${one}} and {${other}} are the same value.`);
     return this.#bound.get(only);
   }
 }

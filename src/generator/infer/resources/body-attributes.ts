@@ -81,7 +81,7 @@ export function bodyAttributes(
 ): InferredAttributes {
   const { candidate, bodies, object, bindings } = mapping;
   const { reader } = context;
-  const keys = [...bindings.bySlot.values()].flatMap((binding) =>
+  const keys = [...bindings.byUse.values()].flatMap((binding) =>
     binding.kind === "field" ? [String(binding.path[0])] : [],
   );
   // A reply that has little in common with the object is a task or a receipt.
@@ -165,7 +165,7 @@ function serverKeys(
 ): Decided[] {
   const reason = "create does not take this id, and the update only repeats it";
   const updated = fieldsOf(reader, bodies.update.request.schema);
-  return [...bindings.bySlot].flatMap(([{ own }, binding]): Decided[] => {
+  return [...bindings.byUse].flatMap(([{ own }, binding]): Decided[] => {
     const wire = own && binding.kind === "field" && !binding.given ? dotted(binding.path) : "";
     const isEchoed = updated.has(wire) && !object.created.request.has(wire) && soundsLikeId(wire);
     return isEchoed ? [[wire, { setting: "computed", reason }]] : [];

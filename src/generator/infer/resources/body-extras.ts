@@ -34,11 +34,11 @@ export function impliedFields(
 function ownKeys(
   mapping: ResourceMapping,
   sources: UseSources,
-): { slot: ParameterUse; path: Path; name: string }[] {
-  return [...mapping.bindings.bySlot].flatMap(([slot, binding]) => {
-    const name = sources.get(slot);
-    const isKey = slot.own && binding.kind === "field" && typeof name === "string";
-    return isKey ? [{ slot, path: binding.path, name }] : [];
+): { use: ParameterUse; path: Path; name: string }[] {
+  return [...mapping.bindings.byUse].flatMap(([use, binding]) => {
+    const name = sources.get(use);
+    const isKey = use.own && binding.kind === "field" && typeof name === "string";
+    return isKey ? [{ use, path: binding.path, name }] : [];
   });
 }
 
@@ -50,8 +50,8 @@ export function writeExtras(
 ): Pick<Operation, "returns" | "fieldsFrom"> {
   const keys = ownKeys(mapping, sources);
   if (role === "create") {
-    const returns = keys.flatMap(({ slot, name }) => {
-      const path = mapping.bindings.returned.get(slot);
+    const returns = keys.flatMap(({ use, name }) => {
+      const path = mapping.bindings.returned.get(use);
       return path ? [[name, path] as const] : [];
     });
     return returns.length > 0 ? { returns: Object.fromEntries(returns) } : {};
@@ -59,8 +59,8 @@ export function writeExtras(
   // The body says which object is meant where the URL does not, and always in JSON:API.
   const { update } = mapping.candidate;
   const inBody = keys
-    .filter(({ slot, path }) =>
-      isJsonApi(context, mapping, role) ? dotted(path) === "id" : update && !slot.uses.has(update),
+    .filter(({ use, path }) =>
+      isJsonApi(context, mapping, role) ? dotted(path) === "id" : update && !use.nameIn.has(update),
     )
     .map(
       ({ path, name }) => [dotted([...mapping.bodies.update.request.path, ...path]), name] as const,

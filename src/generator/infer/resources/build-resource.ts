@@ -49,7 +49,7 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
     ...lookupFields(context, mapping),
   ]);
   const sources = new Map(
-    [...bindings.bySlot].map(([slot, binding]) => [slot, attributes.sourceOf(binding)]),
+    [...bindings.byUse].map(([use, binding]) => [use, attributes.sourceOf(binding)]),
   );
   const slashes = attributes.withSlashes();
   const flagIn = (operation: SpecOperation, envelope: Path = []): Failure | undefined =>

@@ -58,7 +58,7 @@ function mapCandidate(
   const bindings = bindParameters(context, candidate, object);
   if (bindings.kind === "skipped") return bindings;
   const mapping: ResourceMapping = { kind: "mapping", candidate, bodies, object, bindings };
-  const own = [...bindings.bySlot.keys()].filter((slot) => slot.own);
+  const own = [...bindings.byUse.keys()].filter((use) => use.own);
   if (
     candidate.listed &&
     !candidate.options.find &&
@@ -168,8 +168,8 @@ export function findKeys(
       path: statedField(context, candidate, object, text, ["find"]),
     }));
   }
-  return [...bindings.bySlot].flatMap(([slot, binding]) => {
-    if (!candidate.listed || !slot.own || slot.uses.has(candidate.read)) return [];
+  return [...bindings.byUse].flatMap(([use, binding]) => {
+    if (!candidate.listed || !use.own || use.nameIn.has(candidate.read)) return [];
     const path =
       ("readFrom" in binding ? binding.readFrom : undefined) ?? ("path" in binding && binding.path);
     return path && object.read.has(String(path[0])) ? [{ path, binding }] : [];

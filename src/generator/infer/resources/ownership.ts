@@ -23,10 +23,10 @@ export function ownershipOf(
 
 /** Nothing but its parents picks the object. */
 function isSingleton({ candidate: { read, listed }, bindings }: ResourceMapping): boolean {
-  const isKeyed = [...bindings.bySlot].some(
-    ([{ parameter, uses, scopeField }, { kind }]) =>
+  const isKeyed = [...bindings.byUse].some(
+    ([{ parameter, nameIn, scopeField }, { kind }]) =>
       parameter.in !== "path" &&
-      uses.has(read) &&
+      nameIn.has(read) &&
       !scopeField &&
       (kind === "field" || kind === "input"),
   );
@@ -40,7 +40,7 @@ function lockOf(
 ): ParameterSource | undefined {
   const name = candidate.options.lock;
   if (name === undefined) return undefined;
-  const [, source] = [...sources].find(([slot]) => namesOf(slot).includes(name)) ?? [];
+  const [, source] = [...sources].find(([use]) => namesOf(use).includes(name)) ?? [];
   if (source !== undefined || isDefaulted(context, candidate, "lock")) return source;
   const known = [...sources.keys()].flatMap(namesOf);
   throw noSuchParameter(name, known, optionPlace(context, candidate, "lock"));

@@ -23,11 +23,11 @@ export interface ParameterUse {
   /** This field holds an optional parameter that says where the object is. */
   readonly scopeField?: string | undefined;
   /** This is its name in each operation that has it. */
-  readonly uses: Map<SpecOperation, string>;
+  readonly nameIn: Map<SpecOperation, string>;
 }
 
-export function namesOf(slot: ParameterUse): string[] {
-  return [...new Set(slot.uses.values())];
+export function namesOf(use: ParameterUse): string[] {
+  return [...new Set(use.nameIn.values())];
 }
 
 export function findParameterUses(
@@ -39,7 +39,7 @@ export function findParameterUses(
 }
 
 function pathUses(candidate: ResourceCandidate): ParameterUse[] {
-  const slots: ParameterUse[] = [];
+  const uses: ParameterUse[] = [];
   const collection = shapeOf(collectionOf(candidate.item));
   const inItem = new Set(pathParameters(candidate.item).map(({ position }) => position));
   for (const operation of operationsOf(candidate)) {
@@ -48,26 +48,26 @@ function pathUses(candidate: ResourceCandidate): ParameterUse[] {
       // A create path that goes on after `{id}` means a parent's id, not the new object's.
       const namesParent =
         operation === creatorOf(candidate) && position !== shapeOf(operation.template.segments);
-      const free = slots.filter(({ uses }) => !uses.has(operation));
-      let slot =
+      const free = uses.filter(({ nameIn }) => !nameIn.has(operation));
+      let use =
         free.find((each) => each.position === position) ??
         free.find(
           (each) => each.parameter.name === name && !(each.own && namesParent && isGeneric(name)),
         );
-      if (!slot) {
-        slot = {
+      if (!use) {
+        use = {
           parameter: pathParameterOf(operation, name),
           position,
           noun: singular(noun),
           own: inItem.has(position) && position.length > collection.length,
-          uses: new Map(),
+          nameIn: new Map(),
         };
-        slots.push(slot);
+        uses.push(use);
       }
-      slot.uses.set(operation, name);
+      use.nameIn.set(operation, name);
     }
   }
-  return slots;
+  return uses;
 }
 
 /** A read or a delete carries no object, so the fields of its body are like parameters. */
@@ -125,7 +125,7 @@ function otherUses(
 ): ParameterUse[] {
   const { reader, globals, supplied } = context;
   const mask = updateMaskOf(context, candidate);
-  const uses = operationsOf(candidate).flatMap((operation) =>
+  const declared = operationsOf(candidate).flatMap((operation) =>
     [...operation.parameters, ...bodyParameters(reader, candidate, operation)]
       .filter(({ in: place }) => ["query", "header", "body"].includes(place))
       .filter(({ name }) => !(mask && "query" in mask && mask.query === name))
@@ -140,26 +140,26 @@ function otherUses(
   const isRuntimes = ({ name, in: place }: SpecParameter): boolean =>
     supplied.has(name.toLowerCase()) || (place === "header" && isRepeatHeader(name));
   const isRequired = (position: string): boolean =>
-    uses.some((use) => use.position === position && use.parameter.required);
+    declared.some((each) => each.position === position && each.parameter.required);
 
-  const slots = new Map<string, ParameterUse>();
-  for (const { operation, parameter, position } of uses) {
+  const uses = new Map<string, ParameterUse>();
+  for (const { operation, parameter, position } of declared) {
     const stated = isStated(parameter);
     if (!stated && isRuntimes(parameter)) continue;
     const field = stated ? undefined : scopeFieldOf(reader, candidate, object, parameter);
     if (!stated && !parameter.required && field === undefined) continue;
-    const slot = slots.get(position) ?? {
+    const use = uses.get(position) ?? {
       parameter,
       position,
       noun: "",
       own: parameter.in === "body" && operation === candidate.read,
       scopeField: isRequired(position) ? undefined : field,
-      uses: new Map(),
+      nameIn: new Map(),
     };
-    slots.set(position, slot);
-    slot.uses.set(operation, parameter.name);
+    uses.set(position, use);
+    use.nameIn.set(operation, parameter.name);
   }
-  return [...slots.values()];
+  return [...uses.values()];
 }
 
 /** A spec need not declare the parameters that its path names. */
@@ -170,8 +170,8 @@ export function pathParameterOf(operation: SpecOperation, name: string): SpecPar
 
 /** This makes the use of a parameter that only this operation has. */
 export function soleUse(operation: SpecOperation, parameter: SpecParameter): ParameterUse {
-  const uses = new Map([[operation, parameter.name]]);
-  return { parameter, position: "", noun: "", own: false, uses };
+  const nameIn = new Map([[operation, parameter.name]]);
+  return { parameter, position: "", noun: "", own: false, nameIn };
 }
 
 /** This finds the one value that a parameter allows, or else its default. */

@@ -97,8 +97,8 @@ export function sourcesIn(
   operation: SpecOperation,
   place: string,
 ): Sourced[] {
-  return [...sources].flatMap(([{ parameter, uses }, source]): Sourced[] => {
-    const name = uses.get(operation);
+  return [...sources].flatMap(([{ parameter, nameIn }, source]): Sourced[] => {
+    const name = nameIn.get(operation);
     return name !== undefined && parameter.in === place ? [[name, source]] : [];
   });
 }

@@ -30,10 +30,10 @@ export class ResourceAttributes {
     /** Requests need these fields besides those that hold parameters. */
     needed: readonly Path[],
   ) {
-    const bindings = [...new Set(mapping.bindings.bySlot.values())];
+    const bindings = [...new Set(mapping.bindings.byUse.values())];
     const inputs = bindings.filter((binding) => binding.kind === "input");
     this.#overrides = overridesOf(context, mapping.candidate);
-    const parameters = new Set(inputs.flatMap(({ slot }) => this.#overrideKeys(slot)));
+    const parameters = new Set(inputs.flatMap(({ use }) => this.#overrideKeys(use)));
     const forBodies = [...this.#overrides].filter(
       ([path]) =>
         !parameters.has(path) || mapping.object.all.has(path) || mapping.object.written.has(path),
@@ -52,8 +52,8 @@ export class ResourceAttributes {
     for (const binding of bindings) {
       if (binding.kind === "field" && binding.given) this.#require(binding.path);
     }
-    for (const [slot, binding] of mapping.bindings.bySlot) {
-      if (binding.kind === "field" && !binding.given) this.#fixIfImmovable(slot, binding.path);
+    for (const [use, binding] of mapping.bindings.byUse) {
+      if (binding.kind === "field" && !binding.given) this.#fixIfImmovable(use, binding.path);
     }
     const held = bindings.flatMap((binding) => (binding.kind === "field" ? [binding.path] : []));
     for (const path of [...held, ...needed])
@@ -67,9 +67,9 @@ export class ResourceAttributes {
       [candidate.ref, this.context.defaults.ref].some(
         (ref) => child(ref, "attributes", key, "slashes").node === true,
       );
-    return [...bindings.bySlot].flatMap(([slot, binding]) => {
+    return [...bindings.byUse].flatMap(([use, binding]) => {
       const keys = [
-        ...this.#overrideKeys(slot),
+        ...this.#overrideKeys(use),
         ...("path" in binding ? [dotted(binding.path)] : []),
       ];
       const source = keys.some(says) ? this.sourceOf(binding) : undefined;
@@ -184,9 +184,9 @@ export class ResourceAttributes {
   }
 
   /** An update can move an object only from the key in its URL to the key in its body. */
-  #fixIfImmovable({ own, uses, scopeField }: ParameterUse, path: Path): void {
+  #fixIfImmovable({ own, nameIn, scopeField }: ParameterUse, path: Path): void {
     const { create, update } = this.mapping.candidate;
-    const isImmovable = own && update && (update === create || !uses.has(update));
+    const isImmovable = own && update && (update === create || !nameIn.has(update));
     if (scopeField === undefined && !isImmovable) return;
     const reason = "replaces: it addresses the object";
     const name = this.#hold(path);
@@ -205,20 +205,20 @@ export class ResourceAttributes {
     return misleads && noun !== "" ? attributeName(`${noun}_${name}`) : name;
   }
 
-  #overrideKeys(slot: ParameterUse): string[] {
-    const name = this.#inputName(slot);
-    return name === attributeName(slot.parameter.name) ? [...namesOf(slot), name] : [name];
+  #overrideKeys(use: ParameterUse): string[] {
+    const name = this.#inputName(use);
+    return name === attributeName(use.parameter.name) ? [...namesOf(use), name] : [name];
   }
 
   #addInput(input: Input): void {
-    const { slot, readFrom } = input;
+    const { use, readFrom } = input;
     const { candidate } = this.mapping;
-    const attribute = this.#parameterAttribute(slot);
+    const attribute = this.#parameterAttribute(use);
     const addresses = [candidate.read, creatorOf(candidate)].some(
-      (each) => each && slot.uses.has(each),
+      (each) => each && use.nameIn.has(each),
     );
-    const inImportId = [...this.mapping.bindings.bySlot].some(
-      ([each, binding]) => binding === input && (each.own || each.uses.has(candidate.read)),
+    const inImportId = [...this.mapping.bindings.byUse].some(
+      ([each, binding]) => binding === input && (each.own || each.nameIn.has(candidate.read)),
     );
     const {
       forceNew,
@@ -242,19 +242,19 @@ export class ResourceAttributes {
         ...(!readFrom && !inImportId && { returned: false }),
       },
       reasons: [
-        `required: it is the ${slot.parameter.in} parameter "${slot.parameter.name}"`,
+        `required: it is the ${use.parameter.in} parameter "${use.parameter.name}"`,
         ...(replaces ? ["replaces: it addresses the object"] : []),
       ],
     });
   }
 
   /** This goes through the schemas' own rules, so that enums, rules and overrides apply. */
-  #parameterAttribute(slot: ParameterUse): InferredAttribute {
-    const name = this.#inputName(slot);
-    const override = this.#overrideKeys(slot).flatMap((key) => this.#overrides.get(key) ?? [])[0];
+  #parameterAttribute(use: ParameterUse): InferredAttribute {
+    const name = this.#inputName(use);
+    const override = this.#overrideKeys(use).flatMap((key) => this.#overrides.get(key) ?? [])[0];
     const { attributes, diagnostics } = inferParameter(
       this.context.reader,
-      { ...slot.parameter, name },
+      { ...use.parameter, name },
       override,
     );
     this.diagnostics.push(...diagnostics);
@@ -267,7 +267,7 @@ export class ResourceAttributes {
     const rival = this.#fields.find((each) => each.name === name);
     if (!rival) return;
     const isReplied = rival.mode === "computed" || rival.mode === "carried";
-    const isKey = [...this.mapping.bindings.bySlot.values()].some(
+    const isKey = [...this.mapping.bindings.byUse.values()].some(
       (binding) => binding.kind === "field" && binding.path[0] === wireOf(rival),
     );
     if (rival.mode === "computed" && rival.type.kind === type.kind && !isKey) {

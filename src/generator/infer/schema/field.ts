@@ -38,15 +38,15 @@ export function planField(
     const ref = properties.get(wire);
     return ref && (object.parameter ?? context.use(ref));
   });
-  const stated = settingsOf(context, slotAt(at, declared));
+  const stated = settingsOf(context, schemasAt(at, declared));
   const decision = at.override ? undefined : context.decisions.get(at.path);
   const settings: FieldSettings = decision ? { ...stated, [decision.setting]: true } : stated;
   const { name = attributeName(wire), namedAt } = settings;
   const inputs = inputsOf(context, object, declared, settings);
 
   const hidden = (options: PendingField["options"], reason: string): PendingField[] => {
-    const slot = { update: ANYTHING, path: at.path, pending: [] };
-    return [{ wire, wanted: name, slot, mode: "carried", options, reasons: [reason] }];
+    const schemas = { update: ANYTHING, path: at.path, pending: [] };
+    return [{ wire, wanted: name, schemas, mode: "carried", options, reasons: [reason] }];
   };
 
   const constant = settings.constant ?? subtypeTag(object, wire, inputs, settings);
@@ -66,10 +66,10 @@ export function planField(
     const read = declared.read ?? leadOf(declared);
     if (read.writeOnly) return [];
     // A schema of a request may be the one that says how to treat the value.
-    const slot = slotAt(at, { read: withExtensions(read, declared) });
+    const schemas = schemasAt(at, { read: withExtensions(read, declared) });
     const carried = declared.update !== undefined && inputs.update !== undefined;
     const options = {
-      ...describeValue(context.reader, slot, name, settings),
+      ...describeValue(context.reader, schemas, name, settings),
       ...((carried || isLock) && ({ sentOn: "update" } as const)),
       ...(isLock && ({ lock: true, volatile: true } as const)),
       ...(settings.returned === false && ({ returned: false } as const)),
@@ -80,7 +80,7 @@ export function planField(
         ? "computed: it is a lock, which an update takes from a fresh read"
         : `computed: ${decision?.reason ?? whyComputed(read, settings)}`,
     ];
-    return [{ wire, wanted: name, namedAt, slot, mode: "computed", options, reasons, settings }];
+    return [{ wire, wanted: name, namedAt, schemas, mode: "computed", options, reasons, settings }];
   }
 
   const back: FieldReadBack = settings.readFrom
@@ -90,7 +90,7 @@ export function planField(
         reasons: ["read from another field: x-terraform says so"],
       }
     : readBack(context.reader, object, wire, inputs, replyOf(object, declared));
-  const slot = slotAt(at, back.sides);
+  const schemas = schemasAt(at, back.sides);
   const first = object.create ? "create" : "update";
   const required = settings.required ?? (!!inputs[first] && leadOf(object).required.has(wire));
   const sent = sending(object, inputs, settings);
@@ -98,11 +98,11 @@ export function planField(
     wire,
     wanted: name,
     namedAt,
-    slot,
+    schemas,
     settings,
     mode: required ? "required" : "optional",
     options: {
-      ...describeValue(context.reader, slot, name, settings),
+      ...describeValue(context.reader, schemas, name, settings),
       ...sent.options,
       ...back.options,
       ...(settings.updateAs !== undefined && { updatePath: stepsOf(settings.updateAs) }),
@@ -122,7 +122,7 @@ export function planField(
       wire,
       wanted: `${name}_details`,
       derived: true,
-      slot: details,
+      schemas: details,
       mode: "computed",
       options: describeValue(context.reader, details, name, {
         sensitive: field.options.sensitive ?? settings.sensitive,
@@ -133,7 +133,7 @@ export function planField(
 }
 
 /** The keys are spelt out, since two spreads in one object cost a tenth of all inference. */
-function slotAt(
+function schemasAt(
   { path, override, pending, created }: FieldPosition,
   sides: FieldReadBack["sides"],
 ): ValueSchemas {

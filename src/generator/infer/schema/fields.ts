@@ -22,22 +22,22 @@ export function planFields(
   given: ValueSchemas,
 ): PendingField[] {
   const once = onlyAtCreation(context, given);
-  const slot =
+  const schemas =
     given.read && once.size > 0 ? { ...given, read: withProperties(given.read, once) } : given;
-  const { values, pointer } = leadOf(slot);
-  if (hasInput(slot) && values && context.reader.flatten(values).type) {
-    context.report(droppedProperties, { path: slot.path || "the body" }, pointer);
+  const { values, pointer } = leadOf(schemas);
+  if (hasInput(schemas) && values && context.reader.flatten(values).type) {
+    context.report(droppedProperties, { path: schemas.path || "the body" }, pointer);
   }
-  const { common: asWritten, variants } = splitUnion(context, slot);
+  const { common: asWritten, variants } = splitUnion(context, schemas);
   const respelt = respellReply(asWritten);
-  const common = respelt.slot;
+  const common = respelt.schemas;
   const wires = [...new Set(schemasOf(common).flatMap(({ properties }) => [...properties.keys()]))];
   const own = wires.filter((wire) => !common.held?.has(wire));
-  const { direct, below, unrouted } = overrides.route(slot.pending, own);
+  const { direct, below, unrouted } = overrides.route(schemas.pending, own);
   const fields = own.flatMap((wire) => {
-    const created = once.has(wire) ? undefined : slot.created?.properties.get(wire);
+    const created = once.has(wire) ? undefined : schemas.created?.properties.get(wire);
     return planField(context, common, wire, {
-      path: slot.path === "" ? wire : `${slot.path}.${wire}`,
+      path: schemas.path === "" ? wire : `${schemas.path}.${wire}`,
       override: direct.get(wire),
       pending: below.get(wire) ?? [],
       created: created && context.reader.flatten(created),
@@ -45,15 +45,18 @@ export function planFields(
   });
   return [
     ...withoutStandIns(fields),
-    ...variants.map((variant) => ({ ...variant, slot: { ...variant.slot, pending: unrouted } })),
+    ...variants.map((variant) => ({
+      ...variant,
+      schemas: { ...variant.schemas, pending: unrouted },
+    })),
   ];
 }
 
 /** This gives fields that the server shows once. Below the top, only secrets are worth an attribute. */
-function onlyAtCreation({ reader }: SchemaContext, slot: ValueSchemas): Map<string, SchemaRef> {
-  const { created, read, top } = slot;
+function onlyAtCreation({ reader }: SchemaContext, schemas: ValueSchemas): Map<string, SchemaRef> {
+  const { created, read, top } = schemas;
   if (!created || !read || isOpen(read)) return new Map();
-  const known = schemasOf(slot).map((schema) => reader.allProperties(schema));
+  const known = schemasOf(schemas).map((schema) => reader.allProperties(schema));
   return new Map(
     [...created.properties].filter(
       ([wire, ref]) =>
@@ -64,7 +67,7 @@ function onlyAtCreation({ reader }: SchemaContext, slot: ValueSchemas): Map<stri
 }
 
 function shownOnce({ reader }: SchemaContext, field: PendingField): PendingField {
-  const schema = leadOf(field.slot);
+  const schema = leadOf(field.schemas);
   const isText = schema.type === "string" && field.settings?.sensitive === undefined;
   const isSecret = isText && isShownOnce(reader, field.wire, schema);
   return {
@@ -76,9 +79,9 @@ function shownOnce({ reader }: SchemaContext, field: PendingField): PendingField
 
 /** This drops the update's fields that are only another attribute's place in that body. */
 function withoutStandIns(fields: readonly PendingField[]): PendingField[] {
-  const places = fields.flatMap(({ slot, options: { updatePath } }) => {
+  const places = fields.flatMap(({ schemas, options: { updatePath } }) => {
     if (!updatePath) return [];
-    return updatePath.length > 0 ? [updatePath[0]] : [...leadOf(slot).properties.keys()];
+    return updatePath.length > 0 ? [updatePath[0]] : [...leadOf(schemas).properties.keys()];
   });
   return fields.filter(
     ({ wire, options }) => options.sentOn !== "update" || !places.includes(wire),

@@ -42,26 +42,35 @@ export function keysOf(
 }
 
 /** An attribute that is no array takes no keys, but an object's schema may serve as items elsewhere. */
-export function refuseKeys(context: SchemaContext, slot: ValueSchemas, type: InferredType): void {
+export function refuseKeys(
+  context: SchemaContext,
+  schemas: ValueSchemas,
+  type: InferredType,
+): void {
   const shared = type.kind === "object" || type.kind === "json";
-  if (schemasOf(slot).some((schema) => schema.type === "array")) return;
-  for (const { pointer } of extensionsOf(slot, EXTENSION)) {
+  if (schemasOf(schemas).some((schema) => schema.type === "array")) return;
+  for (const { pointer } of extensionsOf(schemas, EXTENSION)) {
     const owner = pointer.slice(0, pointer.lastIndexOf("/"));
-    if (shared && owner !== slot.override?.pointer && !/\/properties\/[^/]+$/.test(owner)) continue;
+    if (shared && owner !== schemas.override?.pointer && !/\/properties\/[^/]+$/.test(owner))
+      continue;
     const remedy = "Put it on an array or on its items.";
-    context.report(unusableKeys, { path: slot.path, problem: "it is no array", remedy }, pointer);
+    context.report(
+      unusableKeys,
+      { path: schemas.path, problem: "it is no array", remedy },
+      pointer,
+    );
   }
 }
 
 export function identityOf(
   context: SchemaContext,
-  slot: ValueSchemas,
+  schemas: ValueSchemas,
   declared: DeclaredKeys,
   element: InferredType,
 ): Identity | undefined {
   const { as, extra, pointer } = declared;
   const refuse = (problem: string, remedy: string): void => {
-    context.report(unusableKeys, { path: slot.path, problem, remedy }, pointer);
+    context.report(unusableKeys, { path: schemas.path, problem, remedy }, pointer);
   };
   if (declared.keys.length > 0 && element.kind !== "object") {
     refuse("its elements have no fields", "Use [] to identify them by their value.");
@@ -76,7 +85,7 @@ export function identityOf(
     refuse("Terraform allows no write-only attribute in a set", "Use as: list or as: map.");
   }
   const [key, ...more] = chains.flat();
-  const written = key?.mode !== "computed" || !hasInput(slot);
+  const written = key?.mode !== "computed" || !hasInput(schemas);
   if (as === "map" && (more.length > 0 || key?.type.kind !== "string" || !written)) {
     refuse("a map needs one key, a string field that the author writes", "Use as: list.");
   }

@@ -3,19 +3,19 @@ import type { PendingField, ValueSchemas } from "./value-schemas.js";
 
 export interface Respelt {
   /** Its reply has the fields under the names that the requests give them. */
-  readonly slot: ValueSchemas;
+  readonly schemas: ValueSchemas;
   /** This makes a field of that object read from the reply's real name. */
   restore(field: PendingField): PendingField;
 }
 
 /** `FriendlyName` in requests and `friendly_name` in replies are one field. */
-export function respellReply(slot: ValueSchemas): Respelt {
-  const { read } = slot;
-  const requests = [slot.create, slot.update].flatMap((schema) => schema?.properties ?? []);
+export function respellReply(schemas: ValueSchemas): Respelt {
+  const { read } = schemas;
+  const requests = [schemas.create, schemas.update].flatMap((schema) => schema?.properties ?? []);
   const unanswered = requests
     .flatMap((properties) => [...properties.keys()])
     .filter((wire) => read && !read.properties.has(wire));
-  if (!read || unanswered.length === 0) return { slot, restore: (field) => field };
+  if (!read || unanswered.length === 0) return { schemas, restore: (field) => field };
 
   const byName = new Map(unanswered.sort().map((wire) => [attributeName(wire), wire]));
   const inReply = new Map<string, string>();
@@ -28,7 +28,7 @@ export function respellReply(slot: ValueSchemas): Respelt {
     [...read.properties].map(([wire, ref]) => [inRequest.get(wire) ?? wire, ref]),
   );
   return {
-    slot: { ...slot, read: { ...read, properties } },
+    schemas: { ...schemas, read: { ...read, properties } },
     restore(field) {
       const [first = field.wire, ...below] = field.options.readFrom ?? [];
       const wire = inReply.get(String(first));

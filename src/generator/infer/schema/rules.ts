@@ -20,7 +20,7 @@ const NONE: DeclaredRules = { rules: [], pointer: "#", hashed: false };
 
 /** This gives the `x-normalize` that counts for a value: an override's, or else the outermost. */
 export function rulesOf(context: SchemaContext, node: ValueNode): DeclaredRules {
-  const [ref] = extensionsOf(node.slot, "x-normalize");
+  const [ref] = extensionsOf(node.schemas, "x-normalize");
   if (!ref) return NONE;
   const listed = listOf(ref);
   const hashed = listed.at(-1)?.node === "sha256";
@@ -101,7 +101,7 @@ function isFile(file: string): boolean {
 function enclosingFields({ reader }: SchemaContext, { parent }: ValueNode): Set<string> {
   const names = new Set<string>();
   for (let outer = parent; outer; outer = outer.parent) {
-    for (const schema of schemasOf(outer.slot)) {
+    for (const schema of schemasOf(outer.schemas)) {
       for (const name of reader.allProperties(schema).keys()) names.add(name);
     }
   }

@@ -7,12 +7,12 @@ export interface FieldSettings extends PropertySettings {
   readonly namedAt?: string;
 }
 
-export function settingsOf(context: SchemaContext, slot: ValueSchemas): FieldSettings {
-  const layers = extensionsOf(slot, "x-terraform").map((ref) => ({
+export function settingsOf(context: SchemaContext, schemas: ValueSchemas): FieldSettings {
+  const layers = extensionsOf(schemas, "x-terraform").map((ref) => ({
     ref,
     value: context.check(propertySettings, ref),
   }));
-  const { override: ref } = slot;
+  const { override: ref } = schemas;
   if (ref) layers.unshift({ ref, value: context.check(attributeOverride, ref) });
   return layers.reduceRight<FieldSettings>((merged, layer) => {
     const namedAt = layer.value?.name && child(layer.ref, "name").pointer;

@@ -45,12 +45,12 @@ export function attributesOf(
     const own = rulesOf(context, node);
     const hashed = isHashed(context, node);
     if (hashed && field.mode === "computed") {
-      context.report(contentLeftOut, { path: node.slot.path }, leadOf(node.slot).pointer);
+      context.report(contentLeftOut, { path: node.schemas.path }, leadOf(node.schemas).pointer);
       return [];
     }
     const passed = field.options.variant && node.shape !== "object" ? outer : undefined;
     const type = withExtra(context, field, typeOf(context, node, combine(own, passed)));
-    if (type.kind !== "list" && !node.cut) refuseKeys(context, node.slot, type);
+    if (type.kind !== "list" && !node.cut) refuseKeys(context, node.schemas, type);
     const { wanted, wire } = field;
     return [
       { wanted, wire, rank: rankOf(field), field, type, hashed, secret: hides(context, node) },
@@ -68,13 +68,17 @@ export function attributesOf(
     const kept = field.options.renamedFrom?.find((old) => old !== name && used.has(old));
     if (kept !== undefined) {
       const problem = `"${kept}" is still an attribute, so a state that holds it could mean either. Give that one another name, or use schemaVersion and an upgrade hook`;
-      context.report(invalidExtension, { key: "renamedFrom", problem }, leadOf(field.slot).pointer);
+      context.report(
+        invalidExtension,
+        { key: "renamedFrom", problem },
+        leadOf(field.schemas).pointer,
+      );
     }
     const wire = field.options.inline || name === field.wire ? undefined : field.wire;
     const options = defined({ sensitive: unnamed.secret || undefined, ...field.options, wire });
     return { field, attribute: { name, type, mode: field.mode, options, reasons: field.reasons } };
   });
-  return withTraits(context, object.slot, members).flatMap((attribute, index) => {
+  return withTraits(context, object.schemas, members).flatMap((attribute, index) => {
     if (!pending[index]?.hashed) return [attribute];
     const claim = { wanted: `${attribute.name}_sha256`, wire: "", rank: 0 };
     return withDigest(attribute, settleNames([claim], used).get(claim) ?? claim.wanted);
@@ -84,13 +88,17 @@ export function attributesOf(
 /** This adds what `x-terraform` says of the elements or keys that were never configured. */
 function withExtra(
   context: SchemaContext,
-  { settings, slot }: PendingField,
+  { settings, schemas }: PendingField,
   type: InferredType,
 ): InferredType {
   const { extra, serverKeys } = settings ?? {};
   const ignored = extra === "ignore" ? extra : undefined;
   const refuse = (key: string, problem: string): InferredType => {
-    context.report(invalidExtension, { key, problem }, (slot.override ?? leadOf(slot)).pointer);
+    context.report(
+      invalidExtension,
+      { key, problem },
+      (schemas.override ?? leadOf(schemas)).pointer,
+    );
     return type;
   };
   if (extra === undefined && serverKeys === undefined) return type;
@@ -112,8 +120,8 @@ function rankOf({ namedAt, derived, mode, wanted, wire }: PendingField): number 
 /** Only an attribute can be sensitive, so secret elements, or a secret below a cut, make it so. */
 function hides(context: SchemaContext, node: ValueNode): boolean {
   const { element } = node;
-  if (element) return settingsOf(context, element.slot).sensitive ?? hides(context, element);
-  return node.cut === true && hasSecretField(context.reader, leadOf(node.slot));
+  if (element) return settingsOf(context, element.schemas).sensitive ?? hides(context, element);
+  return node.cut === true && hasSecretField(context.reader, leadOf(node.schemas));
 }
 
 function combine(own: DeclaredRules, outer: DeclaredRules | undefined): DeclaredRules {
@@ -123,7 +131,7 @@ function combine(own: DeclaredRules, outer: DeclaredRules | undefined): Declared
 }
 
 function typeOf(context: SchemaContext, node: ValueNode, declared: DeclaredRules): InferredType {
-  return withHints(bareTypeOf(context, node, declared), node.slot, node.cut);
+  return withHints(bareTypeOf(context, node, declared), node.schemas, node.cut);
 }
 
 function bareTypeOf(
@@ -131,7 +139,7 @@ function bareTypeOf(
   node: ValueNode,
   declared: DeclaredRules,
 ): InferredType {
-  const { slot, shape, element } = node;
+  const { schemas, shape, element } = node;
   const { rules, pointer } = declared;
   const inner = { rules: selectRules(rules, false), pointer, hashed: false };
   if (element) {
@@ -141,20 +149,21 @@ function bareTypeOf(
   switch (shape) {
     case "object": {
       const passes = node.members.some((m) => m.field.options.variant && m.node.shape !== "object");
-      if (inner.rules.length > 0 && !passes) context.report(idleRule, { path: slot.path }, pointer);
+      if (inner.rules.length > 0 && !passes)
+        context.report(idleRule, { path: schemas.path }, pointer);
       const attributes = attributesOf(context, node, undefined, inner);
       return withRules({ kind: "object", attributes }, selectRules(rules, true));
     }
     case "string": {
-      const name = schemasOf(slot)
+      const name = schemasOf(schemas)
         .map(({ keywords }) => IMPLIED_RULES.get(keywords.get("format")))
         .find(Boolean);
       const stated = rules.some((rule) => rule.kind === "plain" && rule.name === name);
       const implied: Rule[] = name && !stated ? [{ kind: "plain", name }] : [];
-      return withRules(stringType(context, slot), [...rules, ...implied]);
+      return withRules(stringType(context, schemas), [...rules, ...implied]);
     }
     case "number":
-      return withRules(numberType(slot), rules);
+      return withRules(numberType(schemas), rules);
     default:
       return withRules({ kind: shape === "bool" ? "bool" : "json" }, rules);
   }
@@ -172,21 +181,21 @@ function collectionOf(
 ): InferredType {
   const element = wrapCollection(type, inner);
   if (node.shape === "map") return { kind: "map", element };
-  const declared = keysOf(context, node.slot, inner.slot);
-  let identity = node.slot.unordered ? BY_VALUE : undefined;
+  const declared = keysOf(context, node.schemas, inner.schemas);
+  let identity = node.schemas.unordered ? BY_VALUE : undefined;
   // Elements that were cut have no attributes to be keys, but their order still means nothing.
   if (declared && inner.cut) identity = { ...BY_VALUE, extra: declared.extra };
-  else if (declared) identity = identityOf(context, node.slot, declared, element);
-  return defined({ kind: "list", element, identity, ...itemBounds(node.slot) });
+  else if (declared) identity = identityOf(context, node.schemas, declared, element);
+  return defined({ kind: "list", element, identity, ...itemBounds(node.schemas) });
 }
 
 /** Terraform has no attributes in a collection of collections, unless an object lies between. */
-function wrapCollection(type: InferredType, { slot }: ValueNode): InferredType {
+function wrapCollection(type: InferredType, { schemas }: ValueNode): InferredType {
   if ((type.kind !== "list" && type.kind !== "map") || type.element.kind !== "object") return type;
   const attribute: InferredAttribute = {
     name: type.kind === "list" ? "items" : "entries",
     type,
-    mode: (slot.create ?? slot.update) ? "required" : "computed",
+    mode: (schemas.create ?? schemas.update) ? "required" : "computed",
     options: { inline: true },
     reasons: ["holds the inner collection, which Terraform cannot nest directly"],
   };

@@ -52,7 +52,7 @@ export function withTraits(
     const isSecret =
       isOpenQuestion &&
       attribute.mode !== "carried" &&
-      schemasOf(field.slot).some((schema) =>
+      schemasOf(field.schemas).some((schema) =>
         mayBeSecret(context.reader, attributeName(field.wire), schema, {
           outer,
           siblings,
@@ -98,7 +98,7 @@ function isMasked({ field, attribute }: Sibling): boolean {
   if (attribute.options.sensitive || attribute.mode === "computed") return false;
   const says =
     attribute.type.kind === "string" &&
-    SAYS_MASKED.test(keywordText(field.slot, "description") ?? "");
+    SAYS_MASKED.test(keywordText(field.schemas, "description") ?? "");
   return field.settings?.masked ?? (says || holdsFreeText(attribute.type));
 }
 
@@ -165,7 +165,11 @@ function statedFollows(
   );
   for (const wire of wires.filter((one) => !names.has(one))) {
     const details = { user: "follows", field: wire, nearest: nearestWord(wire, names.keys()) };
-    context.report(unknownField, details, (field.slot.override ?? leadOf(field.slot)).pointer);
+    context.report(
+      unknownField,
+      details,
+      (field.schemas.override ?? leadOf(field.schemas)).pointer,
+    );
   }
   return { follows: wires.flatMap((wire) => names.get(wire) ?? []) };
 }

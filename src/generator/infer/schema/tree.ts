@@ -24,7 +24,7 @@ export const LIMITS = { writable: 2000, computed: 300, depth: 24 } as const;
 
 /** This is a value with what lies below it. It is filled in when its turn comes. */
 export interface ValueNode {
-  readonly slot: ValueSchemas;
+  readonly schemas: ValueSchemas;
   readonly parent?: ValueNode;
   readonly depth: number;
   shape: TypeKind;
@@ -38,36 +38,36 @@ export interface ValueNode {
 export function growTree(
   context: SchemaContext,
   overrides: Overrides,
-  slot: ValueSchemas,
+  schemas: ValueSchemas,
 ): ValueNode {
   const { reader } = context;
-  const root: ValueNode = { slot, depth: 0, shape: "object", members: [] };
+  const root: ValueNode = { schemas, depth: 0, shape: "object", members: [] };
   const queue = [root];
   const left = { writable: LIMITS.writable as number, computed: LIMITS.computed as number };
   const add = (parent: ValueNode, inner: ValueSchemas): ValueNode => {
     const lead = leadOf(inner);
     const emptyVariant = inner.decided !== undefined && lead.type === "object" && lead.closed;
     const shape = emptyVariant ? "object" : typeKindOf(reader, lead);
-    const node = { slot: inner, parent, depth: parent.depth + 1, shape, members: [] };
+    const node = { schemas: inner, parent, depth: parent.depth + 1, shape, members: [] };
     queue.push(node);
     return node;
   };
 
   const whyCut = (node: ValueNode): string | undefined => {
-    const variant = node.slot.decided !== undefined;
+    const variant = node.schemas.decided !== undefined;
     if (node.depth > LIMITS.depth) return `it is more than ${String(LIMITS.depth)} levels deep`;
     // A variant was paid for with its object.
-    if (node === root || (variant && !leadOf(node.slot).union)) return undefined;
+    if (node === root || (variant && !leadOf(node.schemas).union)) return undefined;
     const isDecided = [...context.decisions.keys()].some((at) =>
-      at.startsWith(`${node.slot.path}.`),
+      at.startsWith(`${node.schemas.path}.`),
     );
-    if (!variant && (node.slot.pending.length > 0 || isDecided)) return undefined;
+    if (!variant && (node.schemas.pending.length > 0 || isDecided)) return undefined;
     if (!variant && repeats(node)) return "its schema contains itself";
     if (node.shape !== "object") return undefined;
-    const kind = hasInput(node.slot) ? "writable" : "computed";
-    const cost = Math.max(...schemasOf(node.slot).map((schema) => sizeOf(reader, schema)));
+    const kind = hasInput(node.schemas) ? "writable" : "computed";
+    const cost = Math.max(...schemasOf(node.schemas).map((schema) => sizeOf(reader, schema)));
     // An element with keys is worth its cost, but not without end.
-    if (cost > left[kind] + (node.slot.hoist?.size && !variant ? LIMITS.writable : 0)) {
+    if (cost > left[kind] + (node.schemas.hoist?.size && !variant ? LIMITS.writable : 0)) {
       return `the limit of ${String(LIMITS[kind])} nested ${kind} attributes is reached`;
     }
     left[kind] -= cost;
@@ -80,21 +80,25 @@ export function growTree(
     if (cause !== undefined) {
       node.shape = "json";
       node.cut = true;
-      context.report(recursiveSchema, { path: node.slot.path, cause }, leadOf(node.slot).pointer);
+      context.report(
+        recursiveSchema,
+        { path: node.schemas.path, cause },
+        leadOf(node.schemas).pointer,
+      );
     } else if (node.shape === "object") {
-      const fields = planFields(context, overrides, node.slot);
-      node.members = fields.map((field) => ({ field, node: add(node, field.slot) }));
+      const fields = planFields(context, overrides, node.schemas);
+      node.members = fields.map((field) => ({ field, node: add(node, field.schemas) }));
     } else {
-      node.element = add(node, elementSlot(context, node.slot));
+      node.element = add(node, elementSchemas(context, node.schemas));
     }
   }
   return root;
 }
 
-function repeats({ slot, parent }: ValueNode): boolean {
-  const { identity } = leadOf(slot);
+function repeats({ schemas, parent }: ValueNode): boolean {
+  const { identity } = leadOf(schemas);
   for (let outer = parent; outer && identity !== ""; outer = outer.parent) {
-    if (leadOf(outer.slot).identity === identity) return true;
+    if (leadOf(outer.schemas).identity === identity) return true;
   }
   return false;
 }
@@ -105,15 +109,15 @@ function sizeOf(reader: SchemaReader, { properties, union }: FlatSchema): number
   return properties.size + variants.length + added.length;
 }
 
-function elementSlot(context: SchemaContext, slot: ValueSchemas): ValueSchemas {
-  const elements = mapSides(slot, (schema) => {
+function elementSchemas(context: SchemaContext, schemas: ValueSchemas): ValueSchemas {
+  const elements = mapSides(schemas, (schema) => {
     const ref = elementRef(schema);
     return ref ? context.use(ref) : ANYTHING;
   });
   const lead = leadOf(elements);
   const sides = mapSides(elements, (schema) => align(context.reader, lead, schema) ?? ANYTHING);
-  const created = slot.created && elementOf(context.reader, slot.created);
-  const keys = keysOf(context, slot, sides)?.keys ?? [];
+  const created = schemas.created && elementOf(context.reader, schemas.created);
+  const keys = keysOf(context, schemas, sides)?.keys ?? [];
   const hoist = new Set(keys.flatMap((key) => [key, key.replace(/\..*/, "")]));
-  return { ...sides, path: slot.path, pending: slot.pending, hoist, created };
+  return { ...sides, path: schemas.path, pending: schemas.pending, hoist, created };
 }

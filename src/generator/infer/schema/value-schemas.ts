@@ -34,7 +34,7 @@ export interface ValueSchemas extends BodySchemas {
 
 /** This is an attribute whose type and name are not settled yet. */
 export interface PendingField {
-  readonly slot: ValueSchemas;
+  readonly schemas: ValueSchemas;
   readonly wire: string;
   readonly wanted: string;
   readonly namedAt?: string;
@@ -134,12 +134,12 @@ export function elementRef(schema: FlatSchema): SchemaRef | undefined {
 
 /** This gives every use of an extension on the value, the one that counts most first. */
 export function extensionsOf(
-  slot: BodySchemas & Pick<ValueSchemas, "override">,
+  schemas: BodySchemas & Pick<ValueSchemas, "override">,
   name: string,
 ): SchemaRef[] {
-  const overridden = slot.override && child(slot.override, name);
+  const overridden = schemas.override && child(schemas.override, name);
   const uses = overridden?.node === undefined ? [] : [overridden];
-  for (const { extensions } of schemasOf(slot)) uses.push(...(extensions.get(name) ?? []));
+  for (const { extensions } of schemasOf(schemas)) uses.push(...(extensions.get(name) ?? []));
   return uses;
 }
 

@@ -26,52 +26,53 @@ export interface SplitObject {
 }
 
 /** The first request's union decides the variants. The other bodies' fields are shared out. */
-export function splitUnion(context: SchemaContext, slot: ValueSchemas): SplitObject {
+export function splitUnion(context: SchemaContext, schemas: ValueSchemas): SplitObject {
   const { reader } = context;
-  const lead = leadOf(slot);
+  const lead = leadOf(schemas);
   const decided = new Set([
-    ...(slot.decided ?? []),
-    ...schemasOf(slot).flatMap(({ union }) => union?.pointer ?? []),
+    ...(schemas.decided ?? []),
+    ...schemasOf(schemas).flatMap(({ union }) => union?.pointer ?? []),
   ]);
-  const choices = new Map(schemasOf(slot).map((s) => [s, alternativesOf(context, s, decided)]));
+  const choices = new Map(schemasOf(schemas).map((s) => [s, alternativesOf(context, s, decided)]));
   const choicesOf = (schema: FlatSchema): Alternative[] => choices.get(schema) ?? [];
   const mine = choicesOf(lead);
   const tag = lead.union?.discriminator;
-  const kept = lead.union && commonNames(reader, slot, choicesOf);
+  const kept = lead.union && commonNames(reader, schemas, choicesOf);
   // The variant that is set says what the discriminator is.
-  const dropsTag = tag !== undefined && hasInput(slot) && !slot.hoist?.has(tag);
+  const dropsTag = tag !== undefined && hasInput(schemas) && !schemas.hoist?.has(tag);
   if (dropsTag) kept?.delete(tag);
   const common = {
-    ...slot,
-    ...mapSides(slot, (schema) => commonPart(reader, schema, choicesOf(schema), kept)),
+    ...schemas,
+    ...mapSides(schemas, (schema) => commonPart(reader, schema, choicesOf(schema), kept)),
   };
 
-  const isTagFixed = dropsTag && !!slot.create && !!slot.update && !takes(reader, slot.update, tag);
+  const isTagFixed =
+    dropsTag && !!schemas.create && !!schemas.update && !takes(reader, schemas.update, tag);
   const fixedTag = isTagFixed ? tag : undefined;
 
   const variants = mine.map((variant, index): PendingField => {
-    const held = new Set([...(slot.held ?? []), ...(kept ?? [])]);
+    const held = new Set([...(schemas.held ?? []), ...(kept ?? [])]);
     if (dropsTag && variant.tags.length === 1) held.add(tag);
     const plain = tag === undefined && typeKindOf(reader, variant.schema) !== "object";
-    const sides = mapSides(slot, (schema) => {
+    const sides = mapSides(schemas, (schema) => {
       const match = schema === lead ? variant : counterpart(reader, variant, choicesOf(schema));
       if (plain) return match?.schema ?? align(reader, variant.schema, schema) ?? ANYTHING;
       return variantPart(reader, schema, variant, match);
     });
-    const { path, top, hoist } = slot;
+    const { path, top, hoist } = schemas;
     const inner = { ...sides, path, top, hoist, held, decided, pending: [] };
     const settings = settingsOf(context, inner);
     const wanted = settings.name ?? variantName(reader, variant, mine, index);
     const stuck = tag === undefined && !plain ? createOnlyField(reader, inner) : fixedTag;
     const { description, deprecated, sensitive } = describeValue(reader, inner, "", settings);
-    const fixed = slot.top === true && hasInput(slot) && !slot.update;
+    const fixed = schemas.top === true && hasInput(schemas) && !schemas.update;
     return {
-      slot: inner,
+      schemas: inner,
       wire: `${wanted} ${variant.schema.pointer}`,
       wanted,
       namedAt: settings.namedAt,
       derived: true,
-      mode: hasInput(slot) ? "optional" : "computed",
+      mode: hasInput(schemas) ? "optional" : "computed",
       options: defined({
         description,
         deprecated,
@@ -112,20 +113,20 @@ function takes(reader: SchemaReader, request: FlatSchema, name: string): boolean
 
 function commonNames(
   reader: SchemaReader,
-  slot: ValueSchemas,
+  schemas: ValueSchemas,
   choicesOf: (schema: FlatSchema) => Alternative[],
 ): Set<string> {
-  const lead = leadOf(slot);
+  const lead = leadOf(schemas);
   const mine = choicesOf(lead);
   const written = new Set(
-    (hasInput(slot) ? mine : []).flatMap(({ schema }) =>
+    (hasInput(schemas) ? mine : []).flatMap(({ schema }) =>
       [...reader.allProperties(schema)]
         .filter(([, ref]) => !reader.flatten(ref).readOnly)
         .map(([name]) => name),
     ),
   );
-  const names = new Set(slot.hoist);
-  for (const schema of schemasOf(slot)) {
+  const names = new Set(schemas.hoist);
+  for (const schema of schemasOf(schemas)) {
     const theirs = choicesOf(schema);
     const matched = new Set(
       schema === lead ? mine : mine.map((v) => counterpart(reader, v, theirs)),

@@ -60,14 +60,14 @@ export function buildChild(
 ): Child {
   const supplied = new Map<Binding, Binding>();
   const wires = new Set<string>();
-  for (const [slot, binding] of mapping.bindings.bySlot) {
-    const known = parameters.find(({ position }) => position === slot.position);
+  for (const [use, binding] of mapping.bindings.byUse) {
+    const known = parameters.find(({ position }) => position === use.position);
     if (!known) continue;
     supplied.set(binding, { kind: "supplied", source: known.source });
     if (binding.kind === "field" && binding.path.length === 1) wires.add(String(binding.path[0]));
   }
-  const bySlot = new Map([...mapping.bindings.bySlot].map(([s, b]) => [s, supplied.get(b) ?? b]));
-  const built = buildResource(context, { ...mapping, bindings: { ...mapping.bindings, bySlot } });
+  const byUse = new Map([...mapping.bindings.byUse].map(([s, b]) => [s, supplied.get(b) ?? b]));
+  const built = buildResource(context, { ...mapping, bindings: { ...mapping.bindings, byUse } });
   const { read } = built.resource.operations;
   const ofParent = new Set(parameters.map(({ source }) => source));
   const keys = keysOfRead(read, built.resource.attributes).filter((name) => !ofParent.has(name));

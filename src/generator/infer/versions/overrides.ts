@@ -23,7 +23,7 @@ export function shareOverrides(
   const { candidate, object, bindings } = parent;
   const kindNames = children.map(({ kind }) => kind);
   const fields = [...object.all.keys(), ...object.written.keys()];
-  const own = [...fields, ...[...bindings.bySlot.keys()].flatMap(namesOf)];
+  const own = [...fields, ...[...bindings.byUse.keys()].flatMap(namesOf)];
   const handedToKinds = new Set<string>();
   const kinds = new Map<string, SchemaRef>();
   const inherited = new Map(kindNames.map((kind) => [kind, new Map<string, SchemaRef>()]));

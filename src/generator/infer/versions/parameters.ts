@@ -40,7 +40,7 @@ export function versionParameters(
       return [...scope, { position, wire, name: "version", source: VERSION_SOURCE }];
     }
     const name = attributeName(isGeneric(wire) ? `${singular(noun)}_${wire}` : wire);
-    const held = [...sources].find(([slot]) => slot.position === position)?.[1];
+    const held = [...sources].find(([use]) => use.position === position)?.[1];
     if (held === undefined) {
       return skip(`the parent does not give {${wire}}`, `Put it on the path that has {${wire}}.`);
     }
