@@ -5,8 +5,6 @@ import type {PbfReader, PbfWriter, DeepPartial} from 'pbf';
 
 export type StringKind = (typeof StringKind)[keyof typeof StringKind];
 
-export interface Empty {}
-
 export interface DynamicValue {
     msgpack: Uint8Array | undefined;
 }
@@ -76,222 +74,37 @@ export interface ServerCapabilities {
     generateResourceConfig: boolean;
 }
 
-export interface ClientCapabilities {
-    writeOnlyAttributesAllowed: boolean;
-}
-
 export interface GetMetadata {}
 
 export interface GetMetadataEntry {
     typeName: string;
 }
 
-export interface GetMetadataResponse {
-    serverCapabilities: ServerCapabilities | undefined;
-    diagnostics: Diagnostic[];
-    dataSources: GetMetadataEntry[];
-    resources: GetMetadataEntry[];
-    ephemeralResources: GetMetadataEntry[];
-    listResources: GetMetadataEntry[];
-    actions: GetMetadataEntry[];
-}
-
 export interface GetProviderSchema {}
-
-export interface GetProviderSchemaResponse {
-    provider: Schema | undefined;
-    resourceSchemas: {[key: string]: Schema};
-    dataSourceSchemas: {[key: string]: Schema};
-    diagnostics: Diagnostic[];
-    serverCapabilities: ServerCapabilities | undefined;
-    ephemeralResourceSchemas: {[key: string]: Schema};
-    listResourceSchemas: {[key: string]: Schema};
-    actionSchemas: {[key: string]: ActionSchema};
-}
-
-export interface GetProviderSchemaResponseResourceSchemasEntry {
-    key: string;
-    value: Schema | undefined;
-}
-
-export interface GetProviderSchemaResponseDataSourceSchemasEntry {
-    key: string;
-    value: Schema | undefined;
-}
-
-export interface GetProviderSchemaResponseEphemeralResourceSchemasEntry {
-    key: string;
-    value: Schema | undefined;
-}
-
-export interface GetProviderSchemaResponseListResourceSchemasEntry {
-    key: string;
-    value: Schema | undefined;
-}
-
-export interface GetProviderSchemaResponseActionSchemasEntry {
-    key: string;
-    value: ActionSchema | undefined;
-}
 
 export interface ValidateProviderConfig {}
 
-export interface ValidateProviderConfigRequest {
-    config: DynamicValue | undefined;
-}
-
-export interface ValidateProviderConfigResponse {
-    diagnostics: Diagnostic[];
-}
-
 export interface ConfigureProvider {}
-
-export interface ConfigureProviderRequest {
-    config: DynamicValue | undefined;
-}
-
-export interface ConfigureProviderResponse {
-    diagnostics: Diagnostic[];
-}
 
 export interface StopProvider {}
 
-export interface StopProviderResponse {
-    error: string;
-}
-
 export interface ValidateResourceConfig {}
-
-export interface ValidateResourceConfigRequest {
-    typeName: string;
-    config: DynamicValue | undefined;
-    clientCapabilities: ClientCapabilities | undefined;
-}
-
-export interface ValidateResourceConfigResponse {
-    diagnostics: Diagnostic[];
-}
-
-export interface RawState {
-    json: Uint8Array | undefined;
-}
 
 export interface UpgradeResourceState {}
 
-export interface UpgradeResourceStateRequest {
-    typeName: string;
-    version: number;
-    rawState: RawState | undefined;
-}
-
-export interface UpgradeResourceStateResponse {
-    upgradedState: DynamicValue | undefined;
-    diagnostics: Diagnostic[];
-}
-
 export interface ReadResource {}
-
-export interface ReadResourceRequest {
-    typeName: string;
-    currentState: DynamicValue | undefined;
-    private: Uint8Array | undefined;
-}
-
-export interface ReadResourceResponse {
-    newState: DynamicValue | undefined;
-    diagnostics: Diagnostic[];
-    private: Uint8Array | undefined;
-    newIdentity: Identity | undefined;
-}
 
 export interface PlanResourceChange {}
 
-export interface PlanResourceChangeRequest {
-    typeName: string;
-    priorState: DynamicValue | undefined;
-    config: DynamicValue | undefined;
-    priorPrivate: Uint8Array | undefined;
-}
-
-export interface PlanResourceChangeResponse {
-    plannedState: DynamicValue | undefined;
-    requiresReplace: AttributePath[];
-    plannedPrivate: Uint8Array | undefined;
-    diagnostics: Diagnostic[];
-    plannedIdentity: Identity | undefined;
-}
-
 export interface ApplyResourceChange {}
-
-export interface ApplyResourceChangeRequest {
-    typeName: string;
-    priorState: DynamicValue | undefined;
-    plannedState: DynamicValue | undefined;
-    config: DynamicValue | undefined;
-    plannedPrivate: Uint8Array | undefined;
-}
-
-export interface ApplyResourceChangeResponse {
-    newState: DynamicValue | undefined;
-    private: Uint8Array | undefined;
-    diagnostics: Diagnostic[];
-    newIdentity: Identity | undefined;
-}
 
 export interface ImportResourceState {}
 
-export interface ImportResourceStateRequest {
-    typeName: string;
-    id: string;
-    identity: Identity | undefined;
-}
-
-export interface ImportResourceStateImported {
-    typeName: string;
-    state: DynamicValue | undefined;
-    private: Uint8Array | undefined;
-    identity: Identity | undefined;
-}
-
-export interface ImportResourceStateResponse {
-    importedResources: ImportResourceStateImported[];
-    diagnostics: Diagnostic[];
-}
-
 export interface GenerateResourceConfig {}
-
-export interface GenerateResourceConfigRequest {
-    typeName: string;
-    state: DynamicValue | undefined;
-}
-
-export interface GenerateResourceConfigResponse {
-    config: DynamicValue | undefined;
-    diagnostics: Diagnostic[];
-}
 
 export interface ValidateDataResourceConfig {}
 
-export interface ValidateDataResourceConfigRequest {
-    typeName: string;
-    config: DynamicValue | undefined;
-}
-
-export interface ValidateDataResourceConfigResponse {
-    diagnostics: Diagnostic[];
-}
-
 export interface ReadDataSource {}
-
-export interface ReadDataSourceRequest {
-    typeName: string;
-    config: DynamicValue | undefined;
-}
-
-export interface ReadDataSourceResponse {
-    state: DynamicValue | undefined;
-    diagnostics: Diagnostic[];
-}
 
 export interface Identity {
     data: DynamicValue | undefined;
@@ -312,51 +125,11 @@ export interface IdentitySchemaAttribute {
 
 export interface GetResourceIdentitySchemas {}
 
-export interface GetResourceIdentitySchemasResponse {
-    schemas: {[key: string]: IdentitySchema};
-    diagnostics: Diagnostic[];
-}
-
-export interface GetResourceIdentitySchemasResponseSchemasEntry {
-    key: string;
-    value: IdentitySchema | undefined;
-}
-
 export interface UpgradeResourceIdentity {}
-
-export interface UpgradeResourceIdentityRequest {
-    typeName: string;
-}
-
-export interface UpgradeResourceIdentityResponse {
-    identity: Identity | undefined;
-    diagnostics: Diagnostic[];
-}
-
-export interface Configured {
-    typeName: string;
-    config: DynamicValue | undefined;
-}
-
-export interface Leased {
-    typeName: string;
-    private: Uint8Array | undefined;
-}
-
-export interface Outcome {
-    diagnostics: Diagnostic[];
-}
 
 export interface Timestamp {
     seconds: number;
     nanos: number;
-}
-
-export interface OpenEphemeralResponse {
-    diagnostics: Diagnostic[];
-    renewAt: Timestamp | undefined;
-    result: DynamicValue | undefined;
-    private: Uint8Array | undefined;
 }
 
 export interface RenewEphemeralResponse {
@@ -367,34 +140,7 @@ export interface RenewEphemeralResponse {
 
 export interface ListResource {}
 
-export interface ListResourceRequest {
-    typeName: string;
-    config: DynamicValue | undefined;
-    includeResourceObject: boolean;
-    limit: number;
-}
-
-export interface ListResourceEvent {
-    identity: Identity | undefined;
-    displayName: string;
-    resourceObject: DynamicValue | undefined;
-    diagnostics: Diagnostic[];
-}
-
-export interface ActionSchema {
-    schema: Schema | undefined;
-}
-
 export interface InvokeAction {}
-
-export interface InvokeActionProgress {
-    message: string;
-}
-
-export interface InvokeActionEvent {
-    progress: InvokeActionProgress | undefined;
-    completed: Outcome | undefined;
-}
 
 export const StringKind = {
     "PLAIN": 0,
@@ -406,6 +152,7 @@ export function readEmpty(pbf, end) {
     pbf.pos = end;
     return {};
 }
+
 export function writeEmpty(obj: DeepPartial<Empty>, pbf: PbfWriter): void;
 export function writeEmpty(obj, pbf) {}
 
@@ -417,6 +164,7 @@ export function readDynamicValue(pbf, end, obj = {msgpack: undefined}) {
     }
     return obj;
 }
+
 export function writeDynamicValue(obj: DeepPartial<DynamicValue>, pbf: PbfWriter): void;
 export function writeDynamicValue(obj, pbf) {
     if (obj.msgpack != null) pbf.writeBytesField(1, obj.msgpack);
@@ -434,6 +182,7 @@ export function readDiagnostic(pbf, end) {
     }
     return obj;
 }
+
 export function writeDiagnostic(obj: DeepPartial<Diagnostic>, pbf: PbfWriter): void;
 export function writeDiagnostic(obj, pbf) {
     if (obj.severity) pbf.writeVarintField(1, obj.severity);
@@ -456,6 +205,7 @@ export function readAttributePath(pbf, end, obj = {steps: []}) {
     }
     return obj;
 }
+
 export function writeAttributePath(obj: DeepPartial<AttributePath>, pbf: PbfWriter): void;
 export function writeAttributePath(obj, pbf) {
     if (obj.steps) for (const item of obj.steps) pbf.writeMessage(1, writeAttributePathStep, item);
@@ -472,6 +222,7 @@ export function readAttributePathStep(pbf, end) {
     }
     return obj;
 }
+
 export function writeAttributePathStep(obj: DeepPartial<AttributePathStep>, pbf: PbfWriter): void;
 export function writeAttributePathStep(obj, pbf) {
     if (obj.attributeName != null) pbf.writeStringField(1, obj.attributeName);
@@ -488,6 +239,7 @@ export function readSchema(pbf, end, obj = {version: 0, block: undefined}) {
     }
     return obj;
 }
+
 export function writeSchema(obj: DeepPartial<Schema>, pbf: PbfWriter): void;
 export function writeSchema(obj, pbf) {
     if (obj.version) pbf.writeVarintField(1, obj.version);
@@ -506,6 +258,7 @@ export function readSchemaBlock(pbf, end, obj = {attributes: [], blockTypes: [],
     }
     return obj;
 }
+
 export function writeSchemaBlock(obj: DeepPartial<SchemaBlock>, pbf: PbfWriter): void;
 export function writeSchemaBlock(obj, pbf) {
     if (obj.attributes) for (const item of obj.attributes) pbf.writeMessage(2, writeSchemaAttribute, item);
@@ -534,6 +287,7 @@ export function readSchemaAttribute(pbf, end) {
     }
     return obj;
 }
+
 export function writeSchemaAttribute(obj: DeepPartial<SchemaAttribute>, pbf: PbfWriter): void;
 export function writeSchemaAttribute(obj, pbf) {
     if (obj.name) pbf.writeStringField(1, obj.name);
@@ -560,6 +314,7 @@ export function readSchemaNestedBlock(pbf, end) {
     }
     return obj;
 }
+
 export function writeSchemaNestedBlock(obj: DeepPartial<SchemaNestedBlock>, pbf: PbfWriter): void;
 export function writeSchemaNestedBlock(obj, pbf) {
     if (obj.typeName) pbf.writeStringField(1, obj.typeName);
@@ -576,6 +331,7 @@ export function readSchemaNested(pbf, end, obj = {attributes: [], nesting: 0}) {
     }
     return obj;
 }
+
 export function writeSchemaNested(obj: DeepPartial<SchemaNested>, pbf: PbfWriter): void;
 export function writeSchemaNested(obj, pbf) {
     if (obj.attributes) for (const item of obj.attributes) pbf.writeMessage(1, writeSchemaAttribute, item);
@@ -599,6 +355,7 @@ export function readServerCapabilities(pbf, end, obj = {getProviderSchemaOptiona
     }
     return obj;
 }
+
 export function writeServerCapabilities(obj: DeepPartial<ServerCapabilities>, pbf: PbfWriter): void;
 export function writeServerCapabilities(obj, pbf) {
     if (obj.getProviderSchemaOptional) pbf.writeBooleanField(2, obj.getProviderSchemaOptional);
@@ -613,48 +370,12 @@ export function readClientCapabilities(pbf, end, obj = {writeOnlyAttributesAllow
     }
     return obj;
 }
-export function writeClientCapabilities(obj: DeepPartial<ClientCapabilities>, pbf: PbfWriter): void;
-export function writeClientCapabilities(obj, pbf) {
-    if (obj.writeOnlyAttributesAllowed) pbf.writeBooleanField(2, obj.writeOnlyAttributesAllowed);
-}
 
-export function readGetMetadata(pbf: PbfReader, end?: number): GetMetadata;
-export function readGetMetadata(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writeGetMetadata(obj: DeepPartial<GetMetadata>, pbf: PbfWriter): void;
-export function writeGetMetadata(obj, pbf) {}
-
-export function readGetMetadataEntry(pbf: PbfReader, end?: number): GetMetadataEntry;
-export function readGetMetadataEntry(pbf, end) {
-    const obj = {typeName: ""};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.typeName = pbf.readString();
-    }
-    return obj;
-}
 export function writeGetMetadataEntry(obj: DeepPartial<GetMetadataEntry>, pbf: PbfWriter): void;
 export function writeGetMetadataEntry(obj, pbf) {
     if (obj.typeName) pbf.writeStringField(1, obj.typeName);
 }
 
-export function readGetMetadataResponse(pbf: PbfReader, end?: number): GetMetadataResponse;
-export function readGetMetadataResponse(pbf, end) {
-    const obj = {serverCapabilities: undefined, diagnostics: [], dataSources: [], resources: [], ephemeralResources: [], listResources: [], actions: []};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.serverCapabilities = readServerCapabilities(pbf, pbf.readVarint() + pbf.pos, obj.serverCapabilities);
-        else if (field === 2) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-        else if (field === 3) obj.dataSources.push(readGetMetadataEntry(pbf, pbf.readVarint() + pbf.pos));
-        else if (field === 4) obj.resources.push(readGetMetadataEntry(pbf, pbf.readVarint() + pbf.pos));
-        else if (field === 6) obj.ephemeralResources.push(readGetMetadataEntry(pbf, pbf.readVarint() + pbf.pos));
-        else if (field === 7) obj.listResources.push(readGetMetadataEntry(pbf, pbf.readVarint() + pbf.pos));
-        else if (field === 9) obj.actions.push(readGetMetadataEntry(pbf, pbf.readVarint() + pbf.pos));
-    }
-    return obj;
-}
 export function writeGetMetadataResponse(obj: DeepPartial<GetMetadataResponse>, pbf: PbfWriter): void;
 export function writeGetMetadataResponse(obj, pbf) {
     if (obj.serverCapabilities) pbf.writeMessage(1, writeServerCapabilities, obj.serverCapabilities);
@@ -665,14 +386,6 @@ export function writeGetMetadataResponse(obj, pbf) {
     if (obj.listResources) for (const item of obj.listResources) pbf.writeMessage(7, writeGetMetadataEntry, item);
     if (obj.actions) for (const item of obj.actions) pbf.writeMessage(9, writeGetMetadataEntry, item);
 }
-
-export function readGetProviderSchema(pbf: PbfReader, end?: number): GetProviderSchema;
-export function readGetProviderSchema(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writeGetProviderSchema(obj: DeepPartial<GetProviderSchema>, pbf: PbfWriter): void;
-export function writeGetProviderSchema(obj, pbf) {}
 
 export function readGetProviderSchemaResponse(pbf: PbfReader, end?: number): GetProviderSchemaResponse;
 export function readGetProviderSchemaResponse(pbf, end) {
@@ -690,6 +403,7 @@ export function readGetProviderSchemaResponse(pbf, end) {
     }
     return obj;
 }
+
 export function writeGetProviderSchemaResponse(obj: DeepPartial<GetProviderSchemaResponse>, pbf: PbfWriter): void;
 export function writeGetProviderSchemaResponse(obj, pbf) {
     if (obj.provider) pbf.writeMessage(1, writeSchema, obj.provider);
@@ -712,6 +426,7 @@ export function readGetProviderSchemaResponseResourceSchemasEntry(pbf, end) {
     }
     return obj;
 }
+
 export function writeGetProviderSchemaResponseResourceSchemasEntry(obj: DeepPartial<GetProviderSchemaResponseResourceSchemasEntry>, pbf: PbfWriter): void;
 export function writeGetProviderSchemaResponseResourceSchemasEntry(obj, pbf) {
     if (obj.key) pbf.writeStringField(1, obj.key);
@@ -728,6 +443,7 @@ export function readGetProviderSchemaResponseDataSourceSchemasEntry(pbf, end) {
     }
     return obj;
 }
+
 export function writeGetProviderSchemaResponseDataSourceSchemasEntry(obj: DeepPartial<GetProviderSchemaResponseDataSourceSchemasEntry>, pbf: PbfWriter): void;
 export function writeGetProviderSchemaResponseDataSourceSchemasEntry(obj, pbf) {
     if (obj.key) pbf.writeStringField(1, obj.key);
@@ -744,6 +460,7 @@ export function readGetProviderSchemaResponseEphemeralResourceSchemasEntry(pbf, 
     }
     return obj;
 }
+
 export function writeGetProviderSchemaResponseEphemeralResourceSchemasEntry(obj: DeepPartial<GetProviderSchemaResponseEphemeralResourceSchemasEntry>, pbf: PbfWriter): void;
 export function writeGetProviderSchemaResponseEphemeralResourceSchemasEntry(obj, pbf) {
     if (obj.key) pbf.writeStringField(1, obj.key);
@@ -760,6 +477,7 @@ export function readGetProviderSchemaResponseListResourceSchemasEntry(pbf, end) 
     }
     return obj;
 }
+
 export function writeGetProviderSchemaResponseListResourceSchemasEntry(obj: DeepPartial<GetProviderSchemaResponseListResourceSchemasEntry>, pbf: PbfWriter): void;
 export function writeGetProviderSchemaResponseListResourceSchemasEntry(obj, pbf) {
     if (obj.key) pbf.writeStringField(1, obj.key);
@@ -776,19 +494,12 @@ export function readGetProviderSchemaResponseActionSchemasEntry(pbf, end) {
     }
     return obj;
 }
+
 export function writeGetProviderSchemaResponseActionSchemasEntry(obj: DeepPartial<GetProviderSchemaResponseActionSchemasEntry>, pbf: PbfWriter): void;
 export function writeGetProviderSchemaResponseActionSchemasEntry(obj, pbf) {
     if (obj.key) pbf.writeStringField(1, obj.key);
     if (obj.value) pbf.writeMessage(2, writeActionSchema, obj.value);
 }
-
-export function readValidateProviderConfig(pbf: PbfReader, end?: number): ValidateProviderConfig;
-export function readValidateProviderConfig(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writeValidateProviderConfig(obj: DeepPartial<ValidateProviderConfig>, pbf: PbfWriter): void;
-export function writeValidateProviderConfig(obj, pbf) {}
 
 export function readValidateProviderConfigRequest(pbf: PbfReader, end?: number): ValidateProviderConfigRequest;
 export function readValidateProviderConfigRequest(pbf, end) {
@@ -799,32 +510,11 @@ export function readValidateProviderConfigRequest(pbf, end) {
     }
     return obj;
 }
-export function writeValidateProviderConfigRequest(obj: DeepPartial<ValidateProviderConfigRequest>, pbf: PbfWriter): void;
-export function writeValidateProviderConfigRequest(obj, pbf) {
-    if (obj.config) pbf.writeMessage(1, writeDynamicValue, obj.config);
-}
 
-export function readValidateProviderConfigResponse(pbf: PbfReader, end?: number): ValidateProviderConfigResponse;
-export function readValidateProviderConfigResponse(pbf, end) {
-    const obj = {diagnostics: []};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 2) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-    }
-    return obj;
-}
 export function writeValidateProviderConfigResponse(obj: DeepPartial<ValidateProviderConfigResponse>, pbf: PbfWriter): void;
 export function writeValidateProviderConfigResponse(obj, pbf) {
     if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(2, writeDiagnostic, item);
 }
-
-export function readConfigureProvider(pbf: PbfReader, end?: number): ConfigureProvider;
-export function readConfigureProvider(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writeConfigureProvider(obj: DeepPartial<ConfigureProvider>, pbf: PbfWriter): void;
-export function writeConfigureProvider(obj, pbf) {}
 
 export function readConfigureProviderRequest(pbf: PbfReader, end?: number): ConfigureProviderRequest;
 export function readConfigureProviderRequest(pbf, end) {
@@ -835,54 +525,16 @@ export function readConfigureProviderRequest(pbf, end) {
     }
     return obj;
 }
-export function writeConfigureProviderRequest(obj: DeepPartial<ConfigureProviderRequest>, pbf: PbfWriter): void;
-export function writeConfigureProviderRequest(obj, pbf) {
-    if (obj.config) pbf.writeMessage(2, writeDynamicValue, obj.config);
-}
 
-export function readConfigureProviderResponse(pbf: PbfReader, end?: number): ConfigureProviderResponse;
-export function readConfigureProviderResponse(pbf, end) {
-    const obj = {diagnostics: []};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-    }
-    return obj;
-}
 export function writeConfigureProviderResponse(obj: DeepPartial<ConfigureProviderResponse>, pbf: PbfWriter): void;
 export function writeConfigureProviderResponse(obj, pbf) {
     if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(1, writeDiagnostic, item);
 }
 
-export function readStopProvider(pbf: PbfReader, end?: number): StopProvider;
-export function readStopProvider(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writeStopProvider(obj: DeepPartial<StopProvider>, pbf: PbfWriter): void;
-export function writeStopProvider(obj, pbf) {}
-
-export function readStopProviderResponse(pbf: PbfReader, end?: number): StopProviderResponse;
-export function readStopProviderResponse(pbf, end) {
-    const obj = {error: ""};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.error = pbf.readString();
-    }
-    return obj;
-}
 export function writeStopProviderResponse(obj: DeepPartial<StopProviderResponse>, pbf: PbfWriter): void;
 export function writeStopProviderResponse(obj, pbf) {
     if (obj.error) pbf.writeStringField(1, obj.error);
 }
-
-export function readValidateResourceConfig(pbf: PbfReader, end?: number): ValidateResourceConfig;
-export function readValidateResourceConfig(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writeValidateResourceConfig(obj: DeepPartial<ValidateResourceConfig>, pbf: PbfWriter): void;
-export function writeValidateResourceConfig(obj, pbf) {}
 
 export function readValidateResourceConfigRequest(pbf: PbfReader, end?: number): ValidateResourceConfigRequest;
 export function readValidateResourceConfigRequest(pbf, end) {
@@ -895,22 +547,7 @@ export function readValidateResourceConfigRequest(pbf, end) {
     }
     return obj;
 }
-export function writeValidateResourceConfigRequest(obj: DeepPartial<ValidateResourceConfigRequest>, pbf: PbfWriter): void;
-export function writeValidateResourceConfigRequest(obj, pbf) {
-    if (obj.typeName) pbf.writeStringField(1, obj.typeName);
-    if (obj.config) pbf.writeMessage(2, writeDynamicValue, obj.config);
-    if (obj.clientCapabilities) pbf.writeMessage(3, writeClientCapabilities, obj.clientCapabilities);
-}
 
-export function readValidateResourceConfigResponse(pbf: PbfReader, end?: number): ValidateResourceConfigResponse;
-export function readValidateResourceConfigResponse(pbf, end) {
-    const obj = {diagnostics: []};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-    }
-    return obj;
-}
 export function writeValidateResourceConfigResponse(obj: DeepPartial<ValidateResourceConfigResponse>, pbf: PbfWriter): void;
 export function writeValidateResourceConfigResponse(obj, pbf) {
     if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(1, writeDiagnostic, item);
@@ -924,18 +561,6 @@ export function readRawState(pbf, end, obj = {json: undefined}) {
     }
     return obj;
 }
-export function writeRawState(obj: DeepPartial<RawState>, pbf: PbfWriter): void;
-export function writeRawState(obj, pbf) {
-    if (obj.json != null) pbf.writeBytesField(1, obj.json);
-}
-
-export function readUpgradeResourceState(pbf: PbfReader, end?: number): UpgradeResourceState;
-export function readUpgradeResourceState(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writeUpgradeResourceState(obj: DeepPartial<UpgradeResourceState>, pbf: PbfWriter): void;
-export function writeUpgradeResourceState(obj, pbf) {}
 
 export function readUpgradeResourceStateRequest(pbf: PbfReader, end?: number): UpgradeResourceStateRequest;
 export function readUpgradeResourceStateRequest(pbf, end) {
@@ -948,36 +573,12 @@ export function readUpgradeResourceStateRequest(pbf, end) {
     }
     return obj;
 }
-export function writeUpgradeResourceStateRequest(obj: DeepPartial<UpgradeResourceStateRequest>, pbf: PbfWriter): void;
-export function writeUpgradeResourceStateRequest(obj, pbf) {
-    if (obj.typeName) pbf.writeStringField(1, obj.typeName);
-    if (obj.version) pbf.writeVarintField(2, obj.version);
-    if (obj.rawState) pbf.writeMessage(3, writeRawState, obj.rawState);
-}
 
-export function readUpgradeResourceStateResponse(pbf: PbfReader, end?: number): UpgradeResourceStateResponse;
-export function readUpgradeResourceStateResponse(pbf, end) {
-    const obj = {upgradedState: undefined, diagnostics: []};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.upgradedState = readDynamicValue(pbf, pbf.readVarint() + pbf.pos, obj.upgradedState);
-        else if (field === 2) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-    }
-    return obj;
-}
 export function writeUpgradeResourceStateResponse(obj: DeepPartial<UpgradeResourceStateResponse>, pbf: PbfWriter): void;
 export function writeUpgradeResourceStateResponse(obj, pbf) {
     if (obj.upgradedState) pbf.writeMessage(1, writeDynamicValue, obj.upgradedState);
     if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(2, writeDiagnostic, item);
 }
-
-export function readReadResource(pbf: PbfReader, end?: number): ReadResource;
-export function readReadResource(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writeReadResource(obj: DeepPartial<ReadResource>, pbf: PbfWriter): void;
-export function writeReadResource(obj, pbf) {}
 
 export function readReadResourceRequest(pbf: PbfReader, end?: number): ReadResourceRequest;
 export function readReadResourceRequest(pbf, end) {
@@ -990,25 +591,7 @@ export function readReadResourceRequest(pbf, end) {
     }
     return obj;
 }
-export function writeReadResourceRequest(obj: DeepPartial<ReadResourceRequest>, pbf: PbfWriter): void;
-export function writeReadResourceRequest(obj, pbf) {
-    if (obj.typeName) pbf.writeStringField(1, obj.typeName);
-    if (obj.currentState) pbf.writeMessage(2, writeDynamicValue, obj.currentState);
-    if (obj.private != null) pbf.writeBytesField(3, obj.private);
-}
 
-export function readReadResourceResponse(pbf: PbfReader, end?: number): ReadResourceResponse;
-export function readReadResourceResponse(pbf, end) {
-    const obj = {newState: undefined, diagnostics: [], private: undefined, newIdentity: undefined};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.newState = readDynamicValue(pbf, pbf.readVarint() + pbf.pos, obj.newState);
-        else if (field === 2) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-        else if (field === 3) obj.private = pbf.readBytes();
-        else if (field === 5) obj.newIdentity = readIdentity(pbf, pbf.readVarint() + pbf.pos, obj.newIdentity);
-    }
-    return obj;
-}
 export function writeReadResourceResponse(obj: DeepPartial<ReadResourceResponse>, pbf: PbfWriter): void;
 export function writeReadResourceResponse(obj, pbf) {
     if (obj.newState) pbf.writeMessage(1, writeDynamicValue, obj.newState);
@@ -1016,14 +599,6 @@ export function writeReadResourceResponse(obj, pbf) {
     if (obj.private != null) pbf.writeBytesField(3, obj.private);
     if (obj.newIdentity) pbf.writeMessage(5, writeIdentity, obj.newIdentity);
 }
-
-export function readPlanResourceChange(pbf: PbfReader, end?: number): PlanResourceChange;
-export function readPlanResourceChange(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writePlanResourceChange(obj: DeepPartial<PlanResourceChange>, pbf: PbfWriter): void;
-export function writePlanResourceChange(obj, pbf) {}
 
 export function readPlanResourceChangeRequest(pbf: PbfReader, end?: number): PlanResourceChangeRequest;
 export function readPlanResourceChangeRequest(pbf, end) {
@@ -1037,27 +612,7 @@ export function readPlanResourceChangeRequest(pbf, end) {
     }
     return obj;
 }
-export function writePlanResourceChangeRequest(obj: DeepPartial<PlanResourceChangeRequest>, pbf: PbfWriter): void;
-export function writePlanResourceChangeRequest(obj, pbf) {
-    if (obj.typeName) pbf.writeStringField(1, obj.typeName);
-    if (obj.priorState) pbf.writeMessage(2, writeDynamicValue, obj.priorState);
-    if (obj.config) pbf.writeMessage(4, writeDynamicValue, obj.config);
-    if (obj.priorPrivate != null) pbf.writeBytesField(5, obj.priorPrivate);
-}
 
-export function readPlanResourceChangeResponse(pbf: PbfReader, end?: number): PlanResourceChangeResponse;
-export function readPlanResourceChangeResponse(pbf, end) {
-    const obj = {plannedState: undefined, requiresReplace: [], plannedPrivate: undefined, diagnostics: [], plannedIdentity: undefined};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.plannedState = readDynamicValue(pbf, pbf.readVarint() + pbf.pos, obj.plannedState);
-        else if (field === 2) obj.requiresReplace.push(readAttributePath(pbf, pbf.readVarint() + pbf.pos));
-        else if (field === 3) obj.plannedPrivate = pbf.readBytes();
-        else if (field === 4) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-        else if (field === 7) obj.plannedIdentity = readIdentity(pbf, pbf.readVarint() + pbf.pos, obj.plannedIdentity);
-    }
-    return obj;
-}
 export function writePlanResourceChangeResponse(obj: DeepPartial<PlanResourceChangeResponse>, pbf: PbfWriter): void;
 export function writePlanResourceChangeResponse(obj, pbf) {
     if (obj.plannedState) pbf.writeMessage(1, writeDynamicValue, obj.plannedState);
@@ -1066,14 +621,6 @@ export function writePlanResourceChangeResponse(obj, pbf) {
     if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(4, writeDiagnostic, item);
     if (obj.plannedIdentity) pbf.writeMessage(7, writeIdentity, obj.plannedIdentity);
 }
-
-export function readApplyResourceChange(pbf: PbfReader, end?: number): ApplyResourceChange;
-export function readApplyResourceChange(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writeApplyResourceChange(obj: DeepPartial<ApplyResourceChange>, pbf: PbfWriter): void;
-export function writeApplyResourceChange(obj, pbf) {}
 
 export function readApplyResourceChangeRequest(pbf: PbfReader, end?: number): ApplyResourceChangeRequest;
 export function readApplyResourceChangeRequest(pbf, end) {
@@ -1088,27 +635,7 @@ export function readApplyResourceChangeRequest(pbf, end) {
     }
     return obj;
 }
-export function writeApplyResourceChangeRequest(obj: DeepPartial<ApplyResourceChangeRequest>, pbf: PbfWriter): void;
-export function writeApplyResourceChangeRequest(obj, pbf) {
-    if (obj.typeName) pbf.writeStringField(1, obj.typeName);
-    if (obj.priorState) pbf.writeMessage(2, writeDynamicValue, obj.priorState);
-    if (obj.plannedState) pbf.writeMessage(3, writeDynamicValue, obj.plannedState);
-    if (obj.config) pbf.writeMessage(4, writeDynamicValue, obj.config);
-    if (obj.plannedPrivate != null) pbf.writeBytesField(5, obj.plannedPrivate);
-}
 
-export function readApplyResourceChangeResponse(pbf: PbfReader, end?: number): ApplyResourceChangeResponse;
-export function readApplyResourceChangeResponse(pbf, end) {
-    const obj = {newState: undefined, private: undefined, diagnostics: [], newIdentity: undefined};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.newState = readDynamicValue(pbf, pbf.readVarint() + pbf.pos, obj.newState);
-        else if (field === 2) obj.private = pbf.readBytes();
-        else if (field === 3) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-        else if (field === 5) obj.newIdentity = readIdentity(pbf, pbf.readVarint() + pbf.pos, obj.newIdentity);
-    }
-    return obj;
-}
 export function writeApplyResourceChangeResponse(obj: DeepPartial<ApplyResourceChangeResponse>, pbf: PbfWriter): void;
 export function writeApplyResourceChangeResponse(obj, pbf) {
     if (obj.newState) pbf.writeMessage(1, writeDynamicValue, obj.newState);
@@ -1116,14 +643,6 @@ export function writeApplyResourceChangeResponse(obj, pbf) {
     if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(3, writeDiagnostic, item);
     if (obj.newIdentity) pbf.writeMessage(5, writeIdentity, obj.newIdentity);
 }
-
-export function readImportResourceState(pbf: PbfReader, end?: number): ImportResourceState;
-export function readImportResourceState(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writeImportResourceState(obj: DeepPartial<ImportResourceState>, pbf: PbfWriter): void;
-export function writeImportResourceState(obj, pbf) {}
 
 export function readImportResourceStateRequest(pbf: PbfReader, end?: number): ImportResourceStateRequest;
 export function readImportResourceStateRequest(pbf, end) {
@@ -1136,25 +655,7 @@ export function readImportResourceStateRequest(pbf, end) {
     }
     return obj;
 }
-export function writeImportResourceStateRequest(obj: DeepPartial<ImportResourceStateRequest>, pbf: PbfWriter): void;
-export function writeImportResourceStateRequest(obj, pbf) {
-    if (obj.typeName) pbf.writeStringField(1, obj.typeName);
-    if (obj.id) pbf.writeStringField(2, obj.id);
-    if (obj.identity) pbf.writeMessage(4, writeIdentity, obj.identity);
-}
 
-export function readImportResourceStateImported(pbf: PbfReader, end?: number): ImportResourceStateImported;
-export function readImportResourceStateImported(pbf, end) {
-    const obj = {typeName: "", state: undefined, private: undefined, identity: undefined};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.typeName = pbf.readString();
-        else if (field === 2) obj.state = readDynamicValue(pbf, pbf.readVarint() + pbf.pos, obj.state);
-        else if (field === 3) obj.private = pbf.readBytes();
-        else if (field === 4) obj.identity = readIdentity(pbf, pbf.readVarint() + pbf.pos, obj.identity);
-    }
-    return obj;
-}
 export function writeImportResourceStateImported(obj: DeepPartial<ImportResourceStateImported>, pbf: PbfWriter): void;
 export function writeImportResourceStateImported(obj, pbf) {
     if (obj.typeName) pbf.writeStringField(1, obj.typeName);
@@ -1163,29 +664,11 @@ export function writeImportResourceStateImported(obj, pbf) {
     if (obj.identity) pbf.writeMessage(4, writeIdentity, obj.identity);
 }
 
-export function readImportResourceStateResponse(pbf: PbfReader, end?: number): ImportResourceStateResponse;
-export function readImportResourceStateResponse(pbf, end) {
-    const obj = {importedResources: [], diagnostics: []};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.importedResources.push(readImportResourceStateImported(pbf, pbf.readVarint() + pbf.pos));
-        else if (field === 2) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-    }
-    return obj;
-}
 export function writeImportResourceStateResponse(obj: DeepPartial<ImportResourceStateResponse>, pbf: PbfWriter): void;
 export function writeImportResourceStateResponse(obj, pbf) {
     if (obj.importedResources) for (const item of obj.importedResources) pbf.writeMessage(1, writeImportResourceStateImported, item);
     if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(2, writeDiagnostic, item);
 }
-
-export function readGenerateResourceConfig(pbf: PbfReader, end?: number): GenerateResourceConfig;
-export function readGenerateResourceConfig(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writeGenerateResourceConfig(obj: DeepPartial<GenerateResourceConfig>, pbf: PbfWriter): void;
-export function writeGenerateResourceConfig(obj, pbf) {}
 
 export function readGenerateResourceConfigRequest(pbf: PbfReader, end?: number): GenerateResourceConfigRequest;
 export function readGenerateResourceConfigRequest(pbf, end) {
@@ -1197,35 +680,12 @@ export function readGenerateResourceConfigRequest(pbf, end) {
     }
     return obj;
 }
-export function writeGenerateResourceConfigRequest(obj: DeepPartial<GenerateResourceConfigRequest>, pbf: PbfWriter): void;
-export function writeGenerateResourceConfigRequest(obj, pbf) {
-    if (obj.typeName) pbf.writeStringField(1, obj.typeName);
-    if (obj.state) pbf.writeMessage(2, writeDynamicValue, obj.state);
-}
 
-export function readGenerateResourceConfigResponse(pbf: PbfReader, end?: number): GenerateResourceConfigResponse;
-export function readGenerateResourceConfigResponse(pbf, end) {
-    const obj = {config: undefined, diagnostics: []};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.config = readDynamicValue(pbf, pbf.readVarint() + pbf.pos, obj.config);
-        else if (field === 2) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-    }
-    return obj;
-}
 export function writeGenerateResourceConfigResponse(obj: DeepPartial<GenerateResourceConfigResponse>, pbf: PbfWriter): void;
 export function writeGenerateResourceConfigResponse(obj, pbf) {
     if (obj.config) pbf.writeMessage(1, writeDynamicValue, obj.config);
     if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(2, writeDiagnostic, item);
 }
-
-export function readValidateDataResourceConfig(pbf: PbfReader, end?: number): ValidateDataResourceConfig;
-export function readValidateDataResourceConfig(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writeValidateDataResourceConfig(obj: DeepPartial<ValidateDataResourceConfig>, pbf: PbfWriter): void;
-export function writeValidateDataResourceConfig(obj, pbf) {}
 
 export function readValidateDataResourceConfigRequest(pbf: PbfReader, end?: number): ValidateDataResourceConfigRequest;
 export function readValidateDataResourceConfigRequest(pbf, end) {
@@ -1237,33 +697,11 @@ export function readValidateDataResourceConfigRequest(pbf, end) {
     }
     return obj;
 }
-export function writeValidateDataResourceConfigRequest(obj: DeepPartial<ValidateDataResourceConfigRequest>, pbf: PbfWriter): void;
-export function writeValidateDataResourceConfigRequest(obj, pbf) {
-    if (obj.typeName) pbf.writeStringField(1, obj.typeName);
-    if (obj.config) pbf.writeMessage(2, writeDynamicValue, obj.config);
-}
 
-export function readValidateDataResourceConfigResponse(pbf: PbfReader, end?: number): ValidateDataResourceConfigResponse;
-export function readValidateDataResourceConfigResponse(pbf, end) {
-    const obj = {diagnostics: []};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-    }
-    return obj;
-}
 export function writeValidateDataResourceConfigResponse(obj: DeepPartial<ValidateDataResourceConfigResponse>, pbf: PbfWriter): void;
 export function writeValidateDataResourceConfigResponse(obj, pbf) {
     if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(1, writeDiagnostic, item);
 }
-
-export function readReadDataSource(pbf: PbfReader, end?: number): ReadDataSource;
-export function readReadDataSource(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writeReadDataSource(obj: DeepPartial<ReadDataSource>, pbf: PbfWriter): void;
-export function writeReadDataSource(obj, pbf) {}
 
 export function readReadDataSourceRequest(pbf: PbfReader, end?: number): ReadDataSourceRequest;
 export function readReadDataSourceRequest(pbf, end) {
@@ -1275,22 +713,7 @@ export function readReadDataSourceRequest(pbf, end) {
     }
     return obj;
 }
-export function writeReadDataSourceRequest(obj: DeepPartial<ReadDataSourceRequest>, pbf: PbfWriter): void;
-export function writeReadDataSourceRequest(obj, pbf) {
-    if (obj.typeName) pbf.writeStringField(1, obj.typeName);
-    if (obj.config) pbf.writeMessage(2, writeDynamicValue, obj.config);
-}
 
-export function readReadDataSourceResponse(pbf: PbfReader, end?: number): ReadDataSourceResponse;
-export function readReadDataSourceResponse(pbf, end) {
-    const obj = {state: undefined, diagnostics: []};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.state = readDynamicValue(pbf, pbf.readVarint() + pbf.pos, obj.state);
-        else if (field === 2) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-    }
-    return obj;
-}
 export function writeReadDataSourceResponse(obj: DeepPartial<ReadDataSourceResponse>, pbf: PbfWriter): void;
 export function writeReadDataSourceResponse(obj, pbf) {
     if (obj.state) pbf.writeMessage(1, writeDynamicValue, obj.state);
@@ -1305,6 +728,7 @@ export function readIdentity(pbf, end, obj = {data: undefined}) {
     }
     return obj;
 }
+
 export function writeIdentity(obj: DeepPartial<Identity>, pbf: PbfWriter): void;
 export function writeIdentity(obj, pbf) {
     if (obj.data) pbf.writeMessage(1, writeDynamicValue, obj.data);
@@ -1319,6 +743,7 @@ export function readIdentitySchema(pbf, end, obj = {version: 0, attributes: []})
     }
     return obj;
 }
+
 export function writeIdentitySchema(obj: DeepPartial<IdentitySchema>, pbf: PbfWriter): void;
 export function writeIdentitySchema(obj, pbf) {
     if (obj.version) pbf.writeVarintField(1, obj.version);
@@ -1338,6 +763,7 @@ export function readIdentitySchemaAttribute(pbf, end) {
     }
     return obj;
 }
+
 export function writeIdentitySchemaAttribute(obj: DeepPartial<IdentitySchemaAttribute>, pbf: PbfWriter): void;
 export function writeIdentitySchemaAttribute(obj, pbf) {
     if (obj.name) pbf.writeStringField(1, obj.name);
@@ -1346,14 +772,6 @@ export function writeIdentitySchemaAttribute(obj, pbf) {
     if (obj.optionalForImport) pbf.writeBooleanField(4, obj.optionalForImport);
     if (obj.description) pbf.writeStringField(5, obj.description);
 }
-
-export function readGetResourceIdentitySchemas(pbf: PbfReader, end?: number): GetResourceIdentitySchemas;
-export function readGetResourceIdentitySchemas(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writeGetResourceIdentitySchemas(obj: DeepPartial<GetResourceIdentitySchemas>, pbf: PbfWriter): void;
-export function writeGetResourceIdentitySchemas(obj, pbf) {}
 
 export function readGetResourceIdentitySchemasResponse(pbf: PbfReader, end?: number): GetResourceIdentitySchemasResponse;
 export function readGetResourceIdentitySchemasResponse(pbf, end) {
@@ -1365,6 +783,7 @@ export function readGetResourceIdentitySchemasResponse(pbf, end) {
     }
     return obj;
 }
+
 export function writeGetResourceIdentitySchemasResponse(obj: DeepPartial<GetResourceIdentitySchemasResponse>, pbf: PbfWriter): void;
 export function writeGetResourceIdentitySchemasResponse(obj, pbf) {
     if (obj.schemas) for (const key of Object.keys(obj.schemas)) pbf.writeMessage(1, writeGetResourceIdentitySchemasResponseSchemasEntry, {key, value: obj.schemas[key]});
@@ -1381,19 +800,12 @@ export function readGetResourceIdentitySchemasResponseSchemasEntry(pbf, end) {
     }
     return obj;
 }
+
 export function writeGetResourceIdentitySchemasResponseSchemasEntry(obj: DeepPartial<GetResourceIdentitySchemasResponseSchemasEntry>, pbf: PbfWriter): void;
 export function writeGetResourceIdentitySchemasResponseSchemasEntry(obj, pbf) {
     if (obj.key) pbf.writeStringField(1, obj.key);
     if (obj.value) pbf.writeMessage(2, writeIdentitySchema, obj.value);
 }
-
-export function readUpgradeResourceIdentity(pbf: PbfReader, end?: number): UpgradeResourceIdentity;
-export function readUpgradeResourceIdentity(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writeUpgradeResourceIdentity(obj: DeepPartial<UpgradeResourceIdentity>, pbf: PbfWriter): void;
-export function writeUpgradeResourceIdentity(obj, pbf) {}
 
 export function readUpgradeResourceIdentityRequest(pbf: PbfReader, end?: number): UpgradeResourceIdentityRequest;
 export function readUpgradeResourceIdentityRequest(pbf, end) {
@@ -1404,21 +816,7 @@ export function readUpgradeResourceIdentityRequest(pbf, end) {
     }
     return obj;
 }
-export function writeUpgradeResourceIdentityRequest(obj: DeepPartial<UpgradeResourceIdentityRequest>, pbf: PbfWriter): void;
-export function writeUpgradeResourceIdentityRequest(obj, pbf) {
-    if (obj.typeName) pbf.writeStringField(1, obj.typeName);
-}
 
-export function readUpgradeResourceIdentityResponse(pbf: PbfReader, end?: number): UpgradeResourceIdentityResponse;
-export function readUpgradeResourceIdentityResponse(pbf, end) {
-    const obj = {identity: undefined, diagnostics: []};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.identity = readIdentity(pbf, pbf.readVarint() + pbf.pos, obj.identity);
-        else if (field === 2) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-    }
-    return obj;
-}
 export function writeUpgradeResourceIdentityResponse(obj: DeepPartial<UpgradeResourceIdentityResponse>, pbf: PbfWriter): void;
 export function writeUpgradeResourceIdentityResponse(obj, pbf) {
     if (obj.identity) pbf.writeMessage(1, writeIdentity, obj.identity);
@@ -1435,11 +833,6 @@ export function readConfigured(pbf, end) {
     }
     return obj;
 }
-export function writeConfigured(obj: DeepPartial<Configured>, pbf: PbfWriter): void;
-export function writeConfigured(obj, pbf) {
-    if (obj.typeName) pbf.writeStringField(1, obj.typeName);
-    if (obj.config) pbf.writeMessage(2, writeDynamicValue, obj.config);
-}
 
 export function readLeased(pbf: PbfReader, end?: number): Leased;
 export function readLeased(pbf, end) {
@@ -1451,52 +844,18 @@ export function readLeased(pbf, end) {
     }
     return obj;
 }
-export function writeLeased(obj: DeepPartial<Leased>, pbf: PbfWriter): void;
-export function writeLeased(obj, pbf) {
-    if (obj.typeName) pbf.writeStringField(1, obj.typeName);
-    if (obj.private != null) pbf.writeBytesField(2, obj.private);
-}
 
-export function readOutcome(pbf: PbfReader, end?: number): Outcome;
-export function readOutcome(pbf, end, obj = {diagnostics: []}) {
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-    }
-    return obj;
-}
 export function writeOutcome(obj: DeepPartial<Outcome>, pbf: PbfWriter): void;
 export function writeOutcome(obj, pbf) {
     if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(1, writeDiagnostic, item);
 }
 
-export function readTimestamp(pbf: PbfReader, end?: number): Timestamp;
-export function readTimestamp(pbf, end, obj = {seconds: 0, nanos: 0}) {
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.seconds = pbf.readVarint(true);
-        else if (field === 2) obj.nanos = pbf.readVarint(true);
-    }
-    return obj;
-}
 export function writeTimestamp(obj: DeepPartial<Timestamp>, pbf: PbfWriter): void;
 export function writeTimestamp(obj, pbf) {
     if (obj.seconds) pbf.writeVarintField(1, obj.seconds);
     if (obj.nanos) pbf.writeVarintField(2, obj.nanos);
 }
 
-export function readOpenEphemeralResponse(pbf: PbfReader, end?: number): OpenEphemeralResponse;
-export function readOpenEphemeralResponse(pbf, end) {
-    const obj = {diagnostics: [], renewAt: undefined, result: undefined, private: undefined};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-        else if (field === 2) obj.renewAt = readTimestamp(pbf, pbf.readVarint() + pbf.pos, obj.renewAt);
-        else if (field === 3) obj.result = readDynamicValue(pbf, pbf.readVarint() + pbf.pos, obj.result);
-        else if (field === 4) obj.private = pbf.readBytes();
-    }
-    return obj;
-}
 export function writeOpenEphemeralResponse(obj: DeepPartial<OpenEphemeralResponse>, pbf: PbfWriter): void;
 export function writeOpenEphemeralResponse(obj, pbf) {
     if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(1, writeDiagnostic, item);
@@ -1505,31 +864,12 @@ export function writeOpenEphemeralResponse(obj, pbf) {
     if (obj.private != null) pbf.writeBytesField(4, obj.private);
 }
 
-export function readRenewEphemeralResponse(pbf: PbfReader, end?: number): RenewEphemeralResponse;
-export function readRenewEphemeralResponse(pbf, end) {
-    const obj = {diagnostics: [], renewAt: undefined, private: undefined};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-        else if (field === 2) obj.renewAt = readTimestamp(pbf, pbf.readVarint() + pbf.pos, obj.renewAt);
-        else if (field === 3) obj.private = pbf.readBytes();
-    }
-    return obj;
-}
 export function writeRenewEphemeralResponse(obj: DeepPartial<RenewEphemeralResponse>, pbf: PbfWriter): void;
 export function writeRenewEphemeralResponse(obj, pbf) {
     if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(1, writeDiagnostic, item);
     if (obj.renewAt) pbf.writeMessage(2, writeTimestamp, obj.renewAt);
     if (obj.private != null) pbf.writeBytesField(3, obj.private);
 }
-
-export function readListResource(pbf: PbfReader, end?: number): ListResource;
-export function readListResource(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writeListResource(obj: DeepPartial<ListResource>, pbf: PbfWriter): void;
-export function writeListResource(obj, pbf) {}
 
 export function readListResourceRequest(pbf: PbfReader, end?: number): ListResourceRequest;
 export function readListResourceRequest(pbf, end) {
@@ -1543,26 +883,7 @@ export function readListResourceRequest(pbf, end) {
     }
     return obj;
 }
-export function writeListResourceRequest(obj: DeepPartial<ListResourceRequest>, pbf: PbfWriter): void;
-export function writeListResourceRequest(obj, pbf) {
-    if (obj.typeName) pbf.writeStringField(1, obj.typeName);
-    if (obj.config) pbf.writeMessage(2, writeDynamicValue, obj.config);
-    if (obj.includeResourceObject) pbf.writeBooleanField(3, obj.includeResourceObject);
-    if (obj.limit) pbf.writeVarintField(4, obj.limit);
-}
 
-export function readListResourceEvent(pbf: PbfReader, end?: number): ListResourceEvent;
-export function readListResourceEvent(pbf, end) {
-    const obj = {identity: undefined, displayName: "", resourceObject: undefined, diagnostics: []};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.identity = readIdentity(pbf, pbf.readVarint() + pbf.pos, obj.identity);
-        else if (field === 2) obj.displayName = pbf.readString();
-        else if (field === 3) obj.resourceObject = readDynamicValue(pbf, pbf.readVarint() + pbf.pos, obj.resourceObject);
-        else if (field === 4) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-    }
-    return obj;
-}
 export function writeListResourceEvent(obj: DeepPartial<ListResourceEvent>, pbf: PbfWriter): void;
 export function writeListResourceEvent(obj, pbf) {
     if (obj.identity) pbf.writeMessage(1, writeIdentity, obj.identity);
@@ -1579,42 +900,17 @@ export function readActionSchema(pbf, end, obj = {schema: undefined}) {
     }
     return obj;
 }
+
 export function writeActionSchema(obj: DeepPartial<ActionSchema>, pbf: PbfWriter): void;
 export function writeActionSchema(obj, pbf) {
     if (obj.schema) pbf.writeMessage(1, writeSchema, obj.schema);
 }
 
-export function readInvokeAction(pbf: PbfReader, end?: number): InvokeAction;
-export function readInvokeAction(pbf, end) {
-    pbf.pos = end;
-    return {};
-}
-export function writeInvokeAction(obj: DeepPartial<InvokeAction>, pbf: PbfWriter): void;
-export function writeInvokeAction(obj, pbf) {}
-
-export function readInvokeActionProgress(pbf: PbfReader, end?: number): InvokeActionProgress;
-export function readInvokeActionProgress(pbf, end, obj = {message: ""}) {
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.message = pbf.readString();
-    }
-    return obj;
-}
 export function writeInvokeActionProgress(obj: DeepPartial<InvokeActionProgress>, pbf: PbfWriter): void;
 export function writeInvokeActionProgress(obj, pbf) {
     if (obj.message) pbf.writeStringField(1, obj.message);
 }
 
-export function readInvokeActionEvent(pbf: PbfReader, end?: number): InvokeActionEvent;
-export function readInvokeActionEvent(pbf, end) {
-    const obj = {progress: undefined, completed: undefined};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.progress = readInvokeActionProgress(pbf, pbf.readVarint() + pbf.pos, obj.progress);
-        else if (field === 2) obj.completed = readOutcome(pbf, pbf.readVarint() + pbf.pos, obj.completed);
-    }
-    return obj;
-}
 export function writeInvokeActionEvent(obj: DeepPartial<InvokeActionEvent>, pbf: PbfWriter): void;
 export function writeInvokeActionEvent(obj, pbf) {
     if (obj.progress) pbf.writeMessage(1, writeInvokeActionProgress, obj.progress);

@@ -11,9 +11,9 @@ import { PbfReader, PbfWriter } from "pbf";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { createCertificate } from "../../../../src/runtime/protocol/transport/certificate.js";
 import { listen } from "../../../../src/runtime/protocol/transport/listen.js";
-import * as wire from "../../../../src/runtime/protocol/wire/messages.js";
 import { memoryProvider } from "../../../support/memory-provider.js";
 import { scratchDir } from "../../../support/paths.js";
+import { wire } from "./engine-messages.js";
 
 const { executable } = await memoryProvider();
 const engine = createCertificate();
