@@ -2,7 +2,7 @@ import { isCreateOnly } from "../../definition/attribute-facts.js";
 import { member } from "../../runtime/values/index.js";
 import type { TrialRunner } from "./trial-runner.js";
 import { type Channel, type ProbedField, isSettable } from "./fields.js";
-import { likeness } from "./likeness.js";
+import { likeness } from "../sandbox/likeness.js";
 import { partOf, type TrialInput } from "./trial-input.js";
 
 /**

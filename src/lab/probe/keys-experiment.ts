@@ -10,9 +10,9 @@ import {
 } from "../../runtime/values/index.js";
 import type { TrialRunner } from "./trial-runner.js";
 import { type Channel, type ProbedField, isReference, isSettable, wireName } from "./fields.js";
-import { likeness, origins } from "./likeness.js";
+import { likeness, origins } from "../sandbox/likeness.js";
 import { isPlainScalar, partOf, replaced, type TrialInput, withPart } from "./trial-input.js";
-import { neighbourOf } from "./spellings.js";
+import { neighbourOf } from "../sandbox/spellings.js";
 
 type Written = ProbedField & { readonly type: ListType; readonly channel: Channel };
 

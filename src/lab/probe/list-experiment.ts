@@ -14,7 +14,7 @@ import type { TrialRunner, TrialOutcome } from "./trial-runner.js";
 import { attributesOn, type Channel, type ProbedField } from "./fields.js";
 import type { FindingsRecorder } from "./findings.js";
 import { findKeys, type Sample } from "./keys-experiment.js";
-import { likeness, origins } from "./likeness.js";
+import { likeness, origins } from "../sandbox/likeness.js";
 import { partOf, type TrialInput, withPart } from "./trial-input.js";
 import { noteNeverReturned } from "./text-experiment.js";
 

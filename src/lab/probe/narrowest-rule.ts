@@ -3,7 +3,7 @@ import { distance } from "fastest-levenshtein";
 import type { Literal } from "../../definition/json.js";
 import { rules, type TextRule } from "../../runtime/values/index.js";
 import { quoted } from "./findings.js";
-import { type Notation, NOTATIONS, notationsOf } from "./spellings.js";
+import { type Notation, NOTATIONS, notationsOf } from "../sandbox/spellings.js";
 
 /** A text that the server accepted, and what a read then gave. */
 export interface Observation {

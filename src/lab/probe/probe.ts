@@ -12,7 +12,7 @@ import { storedAttributes } from "../sandbox/stored-attributes.js";
 import { TrialRunner } from "./trial-runner.js";
 import { type Findings, recorderFor } from "./findings.js";
 import { probeTarget } from "./probe-target.js";
-import { isRefusal, reasonOf } from "./refusals.js";
+import { isRefusal, reasonOf } from "../sandbox/refusals.js";
 import type { ScratchRegistry } from "./scratch-objects.js";
 import { asState } from "./trial-input.js";
 import { kindTarget, type ProbeTarget } from "./targets.js";

@@ -3,8 +3,8 @@ import { member } from "../../runtime/values/index.js";
 import type { TrialRunner } from "./trial-runner.js";
 import { wireName } from "./fields.js";
 import type { FindingsRecorder } from "./findings.js";
-import { likeness } from "./likeness.js";
-import { isRefusal, reasonOf } from "./refusals.js";
+import { likeness } from "../sandbox/likeness.js";
+import { isRefusal, reasonOf } from "../sandbox/refusals.js";
 
 /** It finds whether an update loses the fields that it leaves out. */
 export async function probeReset(runner: TrialRunner, notes: FindingsRecorder): Promise<void> {

@@ -25,7 +25,7 @@ import {
 } from "../sandbox/index.js";
 import { flow, HEADER, overlayText, placeOf, remarkLines } from "./overlay-text.js";
 import { probe, type ProbeResult } from "./probe.js";
-import { reasonOf } from "./refusals.js";
+import { reasonOf } from "../sandbox/refusals.js";
 
 export interface RunProbeOptions extends InspectOptions, SandboxOptions {
   readonly name: string;

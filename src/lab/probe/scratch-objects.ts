@@ -20,7 +20,7 @@ import {
   withValueAt,
 } from "../../runtime/values/index.js";
 import type { Leftover } from "../sandbox/index.js";
-import { isInDoubt, reasonOf, Vanished } from "./refusals.js";
+import { isInDoubt, reasonOf, Vanished } from "../sandbox/refusals.js";
 import { asItWas, changedAttributes, writtenOver } from "./restoring.js";
 import { labelOf, type ProbeTarget } from "./targets.js";
 

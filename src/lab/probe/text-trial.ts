@@ -4,8 +4,14 @@ import type { TrialRunner } from "./trial-runner.js";
 import { attributesOn, type Channel, type ProbedField, isReference } from "./fields.js";
 import { isRespelt, type Observation } from "./narrowest-rule.js";
 import { partOf, type TrialInput, withPart } from "./trial-input.js";
-import { COMMON_FORMS, type Form, FURTHER_FORMS, isSelfContained } from "./spellings.js";
-import { isAddressText, neighbourOf, NOTATIONS, notationsOf, PROSE_FORMS } from "./spellings.js";
+import { COMMON_FORMS, type Form, FURTHER_FORMS, isSelfContained } from "../sandbox/spellings.js";
+import {
+  isAddressText,
+  neighbourOf,
+  NOTATIONS,
+  notationsOf,
+  PROSE_FORMS,
+} from "../sandbox/spellings.js";
 
 /** A text that the server accepted. `stored` is undefined where a read leaves the field out. */
 interface Anchor {

@@ -5,7 +5,10 @@ export { type Interrupts, withInterrupts } from "./interrupts.js";
 export { type Leftover, renderLeftovers } from "./leftovers.js";
 export { addressAttributes, type Link } from "./parents.js";
 export { type AuthorValues, type GivenValues, readValues, runSuffix } from "./values-file.js";
-export { readRefusal } from "./refusal-text.js";
+export { Narrowing } from "./narrowing.js";
+export { namedIn, readRefusal } from "./refusal-text.js";
+export { spellingsOf } from "./spellings.js";
+export { merge, uniqueKey } from "./values.js";
 
 /** Every command that writes to a server takes these options. */
 export interface SandboxOptions {

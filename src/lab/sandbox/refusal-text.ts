@@ -1,6 +1,9 @@
 import { plainWord } from "../../definition/words.js";
 import { valuesOfferedIn } from "../../generator/infer/schema/described-values.js";
 
+/** The keys of a JSON error and its links say nothing of the request. */
+const NOISE = /(?<!\\)"[\w-]+":|https?:\/\/[^\s"]+|\b(GET|POST|PUT|PATCH|DELETE) \/\S*/g;
+
 /** A server's refusal may name the fields at fault, and the values that it would take. */
 export function readRefusal(text: string): {
   mentions: (field: string) => boolean;
@@ -12,4 +15,32 @@ export function readRefusal(text: string): {
     // The text may be JSON, in which quotes are escaped.
     offered: valuesOfferedIn(text.replaceAll('\\"', "'")),
   };
+}
+
+/**
+ * This gives the parts that a refusal names. A whole dotted name counts for more than its last
+ * word, and the words around it.
+ */
+export function namedIn<Part>(
+  refusal: string,
+  parts: readonly Part[],
+  namesOf: (part: Part) => readonly string[],
+): Part[] {
+  const plain = (dotted: string): string =>
+    dotted.split(".").map(plainWord).filter(Boolean).join(".");
+  const pathsIn = (text: string): string[] =>
+    text
+      .replace(/\[\d+\]/g, "")
+      .split(/[^\w.-]+/)
+      .map(plain);
+  const [inProse, anywhere] = [pathsIn(refusal.replace(NOISE, " ")), pathsIn(refusal)];
+  const tests: ((name: string) => boolean)[] = [
+    (name) => inProse.some((path) => path === name || `${path}.`.startsWith(`${name}.`)),
+    (name) => inProse.some((path) => path.includes(".") && name.startsWith(`${path}.`)),
+    (name) => inProse.some((path) => path.split(".").at(-1) === name.split(".").at(-1)),
+    // Some servers list their complaints by field.
+    (name) => /":\s*\[/.test(refusal) && anywhere.includes(name),
+  ];
+  const found = tests.map((test) => parts.filter((part) => namesOf(part).map(plain).some(test)));
+  return found.find(({ length }) => length > 0) ?? [];
 }

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { explain } from "../../../src/lab/probe/narrowest-rule.js";
 import { overlayText } from "../../../src/lab/probe/overlay-text.js";
-import { neighbourOf, NOTATIONS } from "../../../src/lab/probe/spellings.js";
+import { neighbourOf, NOTATIONS } from "../../../src/lab/sandbox/spellings.js";
 
 /** "a>b" was sent as a and stored as b. Without ">", it was kept. */
 const seen = (...trips: string[]) =>

@@ -4,12 +4,12 @@ import { rules, type TextRule } from "../../runtime/values/index.js";
 /** It writes a text another way. */
 export type Form = (text: string) => string;
 
-/** The texts of one notation, such as addresses, and the ways to write each. */
+/** A notation is one sort of text, such as addresses, with the ways to write it. */
 export interface Notation {
   readonly rule: TextRule<PlainRule>;
   readonly looks: RegExp;
   readonly forms: readonly Form[];
-  /** For a field of unknown content: texts in a spelling that a server is unlikely to keep. */
+  /** A field of unknown content gets these texts, whose spelling a server is unlikely to keep. */
   readonly seeds: readonly string[];
   /** A standard says that its spellings mean the same, also where a server keeps two apart. */
   readonly isStandard?: true;
@@ -58,7 +58,7 @@ function inSeconds(text: string): string {
 
 const PEM_SEED = "-----BEGIN DATA-----\nZXhh\nbXBsZQ==\n-----END DATA-----";
 
-/** Narrowest first. Hosts and addresses are those reserved for tests and documentation. */
+/** The narrowest comes first. Hosts and addresses are those reserved for tests and documentation. */
 export const NOTATIONS: readonly Notation[] = [
   {
     rule: rules.timestamp,
@@ -117,6 +117,13 @@ export const NOTATIONS: readonly Notation[] = [
     isStandard: true,
   },
   {
+    rule: rules.quantity,
+    looks: /^[\d.]+([KMGTPE]i|[kMGT])$/,
+    forms: [rules.quantity.canonical],
+    seeds: ["2048Mi"],
+    isStandard: true,
+  },
+  {
     rule: rules.json,
     looks: /^\s*(\{\s*["}]|\[)/,
     forms: [rules.json.canonical, (text) => text.replace(/[[{]/, "$&   ")],
@@ -156,6 +163,13 @@ export function notationsOf(text: string): Notation[] {
   return NOTATIONS.filter(({ looks }) => looks.test(text));
 }
 
+/** These are all the other ways to write a text. A caller keeps those that its rules equate. */
+export function spellingsOf(text: string): string[] {
+  const ofNotation = notationsOf(text).flatMap(({ forms }) => forms);
+  const all = [...ofNotation, ...COMMON_FORMS, ...FURTHER_FORMS].map((form) => form(text));
+  return [...new Set(all)].filter((other) => other !== text);
+}
+
 function isIn(rule: TextRule, text: string): boolean {
   return notationsOf(text).some((notation) => notation.rule === rule);
 }
@@ -164,13 +178,13 @@ export function isAddressText(text: string): boolean {
   return isIn(rules.ip, text);
 }
 
-/** Whether another text of its sort can be made up without naming somebody else's object. */
+/** This says whether another text of its sort can be made up without naming somebody else's object. */
 export function isSelfContained(text: string): boolean {
   const mayBeId = /^\w+$/.test(text) && !isIn(rules.duration, text);
   return !mayBeId && (notationsOf(text).length > 0 || /^"[^"]*"$/.test(text));
 }
 
-/** A text that is close to this one and means something else. It names no new domain or host. */
+/** The result is close to the text and means something else. It names no new domain or host. */
 export function neighbourOf(text: string): string {
   if (isAddressText(text)) {
     const start = text.includes(":") ? "2001:db8::" : "192.0.2.";
