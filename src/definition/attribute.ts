@@ -8,6 +8,8 @@ interface BaseType {
   /** For this value itself. The rules of a collection's elements are on the element type. */
   readonly normalize?: readonly Rule[];
   readonly hints?: Hints;
+  /** Requests hold this scalar as another kind than Terraform does. */
+  readonly sentAs?: "string" | "number" | "bool";
 }
 
 /** What the spec tells of a value beyond its schema. Generated code leaves it out. */
@@ -111,8 +113,10 @@ export interface AttributeOptions {
   readonly masked?: boolean;
   /** People know the enclosing object by it, so an object with another value is another object. */
   readonly identifies?: boolean;
-  /** This top-level object is written as a block, and is never the server's. */
+  /** This object or list of objects is written as blocks. Where omitted, the state lacks it too. */
   readonly block?: boolean;
+  /** Terraform shows this object as a collection of at most one element. */
+  readonly wrappedIn?: "list" | "set";
   /** A change replaces the resource. */
   readonly forceNew?: boolean;
   /** Its name in bodies, by default its own. False for a parameter, which is in no body. */
@@ -136,6 +140,8 @@ export interface AttributeOptions {
   readonly sentOn?: "create" | "update" | "never";
   /** What clears it when it is removed from the configuration. In wire form. */
   readonly default?: Literal;
+  /** Omitting it means the same as configuring its `default`. */
+  readonly impliesDefault?: boolean;
   /** On a `carried` attribute: what requests send for it, in place of what was read. */
   readonly constant?: string | number | boolean;
   readonly nullable?: boolean;

@@ -5,6 +5,7 @@ export type ChangeKind =
   | "gone"
   | "renamed"
   | "type"
+  | "syntax"
   | "required"
   | "read-only"
   | "replaces"

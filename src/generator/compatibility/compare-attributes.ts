@@ -69,6 +69,10 @@ function comparePair(
   const findings = [...typeChange(old, now), ...modeChange(old, now)];
   const gains = (flag: Flag): boolean => now.flags.includes(flag) && !old.flags.includes(flag);
   if (old.mode !== "computed" && now.mode !== "computed") {
+    if (gains("block")) findings.push(["syntax", "is now written as a block"]);
+    if (old.flags.includes("block") && !now.flags.includes("block")) {
+      findings.push(["syntax", "is no longer written as a block"]);
+    }
     if (!around.replaces && !old.flags.includes("replaces")) {
       if (gains("replaces")) findings.push(["replaces", "now replaces the resource on a change"]);
       else if (gains("fixed")) findings.push(["replaces", "now replaces the resource if chosen"]);

@@ -1,6 +1,7 @@
 import { mapFormOf } from "../../definition/map-form.js";
 import { isWritable, visibleAttributes } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
+import { shownType } from "../../definition/shown-type.js";
 import type { AttributeRecord, AttributeRecords, Details, Flag } from "./record.js";
 import { FLAGS, LOWER_BOUNDS, UPPER_BOUNDS } from "./record.js";
 
@@ -23,8 +24,9 @@ function recordAttribute(attribute: Attribute, digest?: Attribute): AttributeRec
     "write-only": writeOnly,
     variant: isInput && variant,
     fixed: isInput && variant?.fixed,
+    block: attribute.block,
   };
-  const { type, limits, attributes } = shapeOf(attribute.type);
+  const { type, limits, attributes } = shapeOf(shownType(attribute));
   return {
     type,
     mode: mode === "carried" ? "computed" : mode,

@@ -27,7 +27,7 @@ export type AttributeRecords = ReadonlyMap<string, AttributeRecord>;
 export const MODES = ["required", "optional", "computed"] as const;
 
 /** `variant` is one of a union's alternatives, and a switch to a `fixed` one replaces. */
-export const FLAGS = ["replaces", "sensitive", "write-only", "variant", "fixed"] as const;
+export const FLAGS = ["replaces", "sensitive", "write-only", "variant", "fixed", "block"] as const;
 export type Flag = (typeof FLAGS)[number];
 
 export interface AttributeRecord {

@@ -25,9 +25,9 @@ export function attributeNotes(attribute: Attribute): string[] {
   ];
 }
 
-function defaultNote({ mode, default: value }: Attribute): string {
+function defaultNote({ mode, default: value, impliesDefault }: Attribute): string {
   const isShown = mode === "optional" && value !== undefined && typeof value !== "object";
-  return isShown ? `The API's default is ${literal(value)}.` : "";
+  return isShown ? `${impliesDefault ? "The" : "The API's"} default is ${literal(value)}.` : "";
 }
 
 function shapeNotes(type: Type): string[] {

@@ -12,6 +12,7 @@ import {
   isHclObject,
 } from "../samples/hcl.js";
 import { sampleAttributes } from "../samples/sample.js";
+import { writtenForm } from "../samples/written-form.js";
 
 export const LABEL = "example";
 
@@ -68,7 +69,8 @@ export class Example {
     );
     const isNested = ([, value]: [string, HclValue]): number =>
       Number(isHclList(value) || isHclObject(value));
-    return Object.fromEntries(dressed.sort((left, right) => isNested(left) - isNested(right)));
+    dressed.sort((left, right) => isNested(left) - isNested(right));
+    return writtenForm(attributes, Object.fromEntries(dressed));
   }
 
   variable(wanted: string, kind: Type["kind"], sensitive: boolean): Expression {

@@ -1,6 +1,7 @@
 import { mapFormOf } from "../../definition/map-form.js";
 import { visibleAttributes } from "../../definition/attribute-facts.js";
 import { secretForms } from "../../definition/secret-forms.js";
+import { shownType } from "../../definition/shown-type.js";
 import type { Attribute, Attributes, ObjectType, Type } from "../../definition/attribute.js";
 import { attributeNotes } from "./attribute-notes.js";
 import { code } from "./markdown.js";
@@ -95,9 +96,13 @@ function objectIn(type: Type): ObjectType | undefined {
   return type.kind === "map" ? objectIn(type.element) : undefined;
 }
 
-function traits({ type, block, sensitive, deprecated, writeOnly }: Attribute): string {
+function traits(attribute: Attribute): string {
+  const { block, wrappedIn, sensitive, deprecated, writeOnly } = attribute;
+  const name = typeName(shownType(attribute));
   const flags = [sensitive && "Sensitive", deprecated && "Deprecated", writeOnly && "Write-only"];
-  return [block ? "Block" : typeName(type), ...flags].filter(Boolean).join(", ");
+  return [block ? name.replace("Attributes", "Block") : name, wrappedIn && "Max: 1", ...flags]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function typeName(type: Type): string {

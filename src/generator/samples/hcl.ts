@@ -13,8 +13,22 @@ export class Call {
   ) {}
 }
 
+/** As the value of a block's attribute, it gives one nested block for each body. */
+export class NestedBlocks {
+  constructor(readonly bodies: readonly HclObject[]) {}
+}
+
 export type HclValue =
-  null | string | number | boolean | Decimal | Expression | Call | readonly HclValue[] | HclObject;
+  | null
+  | string
+  | number
+  | boolean
+  | Decimal
+  | Expression
+  | Call
+  | NestedBlocks
+  | readonly HclValue[]
+  | HclObject;
 
 export interface HclObject {
   readonly [name: string]: HclValue;
@@ -78,7 +92,14 @@ function blockLines({
 }: HclBlock): string[] {
   const above = comment?.split(/\r\n|[\r\n]/).map((line) => `# ${line}`.trimEnd()) ?? [];
   const head = [type, ...labels.map(hclString)].join(" ");
-  const sections = [assignments(Object.entries(attributes)), ...blocks.map(blockLines)];
+  const entries = Object.entries(attributes);
+  const plain = entries.filter(([, value]) => !(value instanceof NestedBlocks));
+  const nested = entries.flatMap(([name, value]) =>
+    value instanceof NestedBlocks
+      ? value.bodies.map((one) => ({ type: name, attributes: one }))
+      : [],
+  );
+  const sections = [assignments(plain), ...[...nested, ...blocks].map(blockLines)];
   const body = sections.filter((lines) => lines.length > 0).flatMap((lines) => ["", ...lines]);
   return [...above, ...enclose(`${head} {`, body.slice(1), "}")];
 }
@@ -123,6 +144,7 @@ function valueLines(value: HclValue): string[] {
   }
   if (value instanceof Expression) return [value.source];
   if (value instanceof Call) return wrap(`${value.name}(`, valueLines(value.argument), ")");
+  if (value instanceof NestedBlocks) return listLines(value.bodies);
   if (isHclList(value)) return listLines(value);
   const entries = Object.entries(value).map(
     ([key, one]) => [BARE_KEY.test(key) ? key : hclString(key), one] as const,
@@ -148,5 +170,5 @@ export function isHclList(value: HclValue | undefined): value is readonly HclVal
 
 export function isHclObject(value: HclValue | undefined): value is HclObject {
   if (typeof value !== "object" || value === null || isHclList(value)) return false;
-  return !(value instanceof Expression || value instanceof Call || value instanceof Decimal);
+  return ![Expression, Call, NestedBlocks, Decimal].some((kind) => value instanceof kind);
 }

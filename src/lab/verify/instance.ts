@@ -18,6 +18,7 @@ import {
 } from "../sandbox/index.js";
 import type { Step, StepResult } from "./result.js";
 import { merge, ObjectValues, type ValuesOptions } from "./values.js";
+import { writtenForm } from "../../generator/samples/index.js";
 
 export interface InstanceOptions {
   /** The provider's name. */
@@ -107,7 +108,10 @@ export class Instance {
     return {
       type: "resource",
       labels: [`${this.options.provider}_${this.chosen.name}`, this.role],
-      attributes: isActivation ? { ...linked, components: revisions } : linked,
+      attributes: writtenForm(
+        this.values.attributes,
+        isActivation ? { ...linked, components: revisions } : linked,
+      ),
       blocks,
     };
   }

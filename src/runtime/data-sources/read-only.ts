@@ -30,8 +30,16 @@ function computed(attributes: Attributes, required: readonly string[]): Attribut
       path.startsWith(`${name}.`) ? [path.slice(name.length + 1)] : [],
     );
     const mode = required.includes(name) || below.length > 0 ? "required" : "computed";
-    const { description, deprecated, sensitive } = attribute;
-    return { type: computedType(attribute.type, below), mode, description, deprecated, sensitive };
+    const { description, deprecated, sensitive, wrappedIn } = attribute;
+    const form = { wrappedIn, block: attribute.block && mode === "required" };
+    return {
+      type: computedType(attribute.type, below),
+      mode,
+      description,
+      deprecated,
+      sensitive,
+      ...form,
+    };
   });
 }
 

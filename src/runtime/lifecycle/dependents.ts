@@ -44,7 +44,7 @@ export function withoutVolatile(type: Type, planned: Value, config: Value | unde
   if (type.kind !== "object" || !isObject(planned)) return planned;
   const members = visibleAttributes(type.attributes).map(([name, attribute]): [string, Value] => {
     const given = member(config, name) ?? null;
-    if (attribute.volatile && given === null) return [name, UNKNOWN];
+    if (attribute.volatile && !attribute.block && given === null) return [name, UNKNOWN];
     return [name, withoutVolatile(attribute.type, member(planned, name) ?? null, given)];
   });
   return Object.fromEntries(members);

@@ -4,6 +4,7 @@ import { valueAt } from "../values/value.js";
 import { applyChange } from "./apply.js";
 import { withBlanks } from "./blanks.js";
 import { configFor } from "./generate-config.js";
+import { withImpliedDefaults } from "./implied-defaults.js";
 import { formatImportId, parseImportId, withImportId } from "./import-id.js";
 import { located, locationOf, withAddress } from "./location.js";
 import { planResource } from "./plan-resource.js";
@@ -67,10 +68,14 @@ export function manageResource(stated: Schema, remote: Remote): ManagedResource 
 
     plan(prior, config, call) {
       const wasRead = prior !== null && refreshed.has(formatImportId(address, prior.state));
-      return Promise.resolve(planResource({ attributes, remote, wasRead }, prior, config, call));
+      const whole = withImpliedDefaults(attributes, config);
+      return Promise.resolve(planResource({ attributes, remote, wasRead }, prior, whole, call));
     },
 
-    apply: (change, call) => applyChange(attributes, remote, change, call),
+    apply(change, call) {
+      const config = withImpliedDefaults(attributes, change.config);
+      return applyChange(attributes, remote, { ...change, config }, call);
+    },
 
     destroy(prior, call) {
       const { location } = decodePrivateState(attributes, prior);

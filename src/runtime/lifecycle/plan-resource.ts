@@ -1,9 +1,12 @@
 import type { Attributes } from "../../definition/attribute.js";
+import { own } from "../../definition/records.js";
 import { withDigests } from "../values/digest.js";
 import { hasUnknown, isSet, member, UNKNOWN, type ObjectValue } from "../values/value.js";
+import { canStandIn } from "./blocks.js";
 import { importIdAttribute, shownImportId } from "./import-id.js";
 import { planWarnings } from "./plan-warnings.js";
-import { planState, type StatePlan } from "./plan.js";
+import type { StatePlan } from "./plan-node.js";
+import { planState } from "./plan.js";
 import { decodePrivateState, withChanges } from "./private-state.js";
 import type { Remote } from "./remote.js";
 import type { Call } from "../base/errors.js";
@@ -41,12 +44,18 @@ export function planResource(
   }
   const idName = importIdAttribute(attributes);
   const id = shownImportId(attributes, remote.address, plan.state) ?? UNKNOWN;
-  const withExtras = unchangedWithExtras(plan, config);
+  const fits = (name: string): boolean => {
+    const attribute = own(attributes, name);
+    return (
+      !attribute?.block || canStandIn(attribute, member(config, name), member(prior.state, name))
+    );
+  };
+  const withExtras = unchangedWithExtras(plan, config).filter(fits);
   return {
     ...planned,
     state: idName === undefined ? plan.state : { ...plan.state, [idName]: id },
     requiresReplace: plan.requiresReplace,
-    keepable: isAsBefore(plan, prior.state) ? Object.keys(plan.state) : withExtras,
+    keepable: isAsBefore(plan, prior.state) ? Object.keys(plan.state).filter(fits) : withExtras,
     withExtras,
   };
 }

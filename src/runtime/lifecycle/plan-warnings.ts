@@ -1,6 +1,6 @@
 import type { Path } from "../../definition/json.js";
 import { showElement, showPath } from "../values/display.js";
-import type { ListChange, StatePlan } from "./plan.js";
+import type { ListChange, StatePlan } from "./plan-node.js";
 import type { Diagnostic } from "../base/errors.js";
 
 const MAX_NAMED = 10;
@@ -63,6 +63,11 @@ export function planWarnings(plan: StatePlan): Diagnostic[] {
       staying,
       "Imported values stay as they are",
       `The configuration omits ${named(staying)}, and the provider knows no default for them. They keep their values on the server, so a new object could differ from this one. Configure them to manage them.`,
+    ),
+    ...about(
+      plan.released,
+      "Omitted blocks stay on the server",
+      `The plan shows ${named(plan.released)} as removed, but it only leaves the state: no apply has configured it, or no update can remove it. To remove it from the server, first apply any change with the block in place.`,
     ),
     ...about(
       extras,

@@ -7,7 +7,6 @@ import {
   visibleAttributes,
 } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, ListType, MapType, Type } from "../../definition/attribute.js";
-import type { Path } from "../../definition/json.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { secretForms } from "../../definition/secret-forms.js";
 import { coversDocument, documentOf } from "../values/documents.js";
@@ -18,11 +17,10 @@ import {
   isEmpty,
   isZero,
   sameScalar,
-  type RuleScope,
 } from "../values/equality.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { covers } from "../values/matching.js";
-import { at, type Pairs, unpaired } from "../values/pairing.js";
+import { at, unpaired } from "../values/pairing.js";
 import { OPEN, shortDigest } from "../values/secrecy.js";
 import {
   elementsOf,
@@ -36,78 +34,20 @@ import {
   type Value,
 } from "../values/value.js";
 import { movesWith, withoutVolatile } from "./dependents.js";
-import { isOurs, type FieldHistory, historyAt } from "./field-history.js";
+import { isOurs, historyAt } from "./field-history.js";
 import { pairWithPrior } from "./pair-with-prior.js";
+import {
+  memberNode,
+  noFindings,
+  type PlanNode,
+  type Planned,
+  requireReplacement,
+  type StatePlan,
+} from "./plan-node.js";
 import { isJustImported, type PrivateState } from "./private-state.js";
 import { toState } from "./refresh.js";
 import { clearingValue, defaultValue } from "./removal.js";
 import { isKeptOut } from "./write-only.js";
-
-export interface Planned<T extends Value = Value> {
-  readonly value: T;
-  /** The server needs to be told. A new order or spelling is no change. */
-  readonly changed: boolean;
-}
-
-/** This records how a plan paired the elements of an ordered set that it changes. */
-export interface ListChange {
-  readonly path: Path;
-  readonly type: ListType;
-  readonly sensitive: boolean;
-  readonly prior: readonly Value[];
-  readonly planned: readonly Planned[];
-  readonly pairs: Pairs;
-  readonly removed: readonly number[];
-}
-
-/** Planning collects these as it walks the attributes. */
-export interface PlanFindings {
-  readonly requiresReplace: Path[];
-  readonly listChanges: ListChange[];
-  /** These create-only values enter the state without a request. */
-  readonly adopted: Path[];
-  /** These secrets leave the state for their write-only form, with the value that they had. */
-  readonly unstored: Path[];
-  /** These omitted values of an imported object stay, because no default is known for them. */
-  readonly staying: Path[];
-  /** These values hold ignored extras in the prior state, and not in the planned one. */
-  readonly extras: Path[];
-}
-
-function noFindings(): PlanFindings {
-  return {
-    requiresReplace: [],
-    listChanges: [],
-    adopted: [],
-    unstored: [],
-    staying: [],
-    extras: [],
-  };
-}
-
-export interface StatePlan extends PlanFindings {
-  readonly state: ObjectValue;
-  /** These top-level attributes change. */
-  readonly changed: readonly string[];
-}
-
-interface PlanNode {
-  readonly path: Path;
-  readonly config: Value;
-  /** This is the same value in the prior state, wherever it stood. A new one has none. */
-  readonly prior: Value | undefined;
-  /** This stood at the very same path. The engine accepts no other for the configured value. */
-  readonly standIn: Value | undefined;
-  readonly history: FieldHistory | undefined;
-  readonly scope: RuleScope;
-  readonly sensitive: boolean;
-  /** The value lies inside one that no update can write. */
-  readonly createOnly: boolean;
-  readonly imported: boolean;
-  /** No apply has yet said what is configured. */
-  readonly justImported: boolean;
-  readonly findings: PlanFindings;
-}
 
 /**
  * The plan has the configuration's order, and carries computed values over from the prior state.
@@ -205,6 +145,7 @@ function planObject(
     if (forSecret) authored.set(name, forSecret);
     else if (inner.config !== null) authored.set(name, planConfigured(attribute, returned, inner));
     else if (attribute.variant && hasVariant) authored.set(name, planValue(attribute.type, inner));
+    else if (attribute.block) authored.set(name, planOmittedBlock(attribute, inner));
     else authored.set(name, planOmitted(attribute, returned, inner));
   }
 
@@ -213,7 +154,7 @@ function planObject(
     if (attribute.writeOnly) return [name, null];
     const planned = authored.get(name);
     const isDecided = planned?.changed === true || isSet(node.config, name);
-    if (planned && (isNew || isDecided)) return [name, planned.value];
+    if (planned && (isNew || isDecided || attribute.block)) return [name, planned.value];
     const moves =
       isReturned(attribute, attributes) &&
       !isKeptOut(attributes, name, node.config) &&
@@ -294,6 +235,16 @@ function planImported(attribute: Attribute, node: PlanNode): Planned | undefined
   return isDefault ? undefined : { value, changed: true };
 }
 
+/** The engine lets no provider plan a block that the configuration lacks. */
+function planOmittedBlock({ type }: Attribute, node: PlanNode): Planned {
+  const isHeld =
+    (node.prior ?? null) !== null &&
+    !(type.kind === "list" && isEmpty(type, node.prior, node.scope));
+  const changed = isHeld && !node.createOnly && node.history?.written === true;
+  if (isHeld && !changed) node.findings.released.push(node.path);
+  return { value: null, changed };
+}
+
 function planOmitted(attribute: Attribute, returned: boolean, node: PlanNode): Planned {
   const { type } = attribute;
   const { prior, scope } = node;
@@ -371,21 +322,4 @@ function elementStandIns(
   const [key = ""] = identity.keys;
   const byKey = new Map(standIns.map((one) => [member(one, key), one] as const));
   return (config) => byKey.get(member(config, key));
-}
-
-function memberNode(node: PlanNode, key: string): PlanNode {
-  return {
-    ...node,
-    path: [...node.path, key],
-    config: member(node.config, key) ?? null,
-    prior: member(node.prior, key),
-    standIn: member(node.standIn, key),
-    history: historyAt(node.history, key),
-  };
-}
-
-/** The engine compares at the path, and an index may hold another element than before. */
-function requireReplacement({ path, findings }: PlanNode): void {
-  const firstIndex = path.findIndex((step) => typeof step === "number");
-  findings.requiresReplace.push(firstIndex < 0 ? path : path.slice(0, firstIndex));
 }

@@ -185,7 +185,10 @@ function refreshObject(attributes: Attributes, node: RefreshNode): Refreshed<Obj
     if (attribute.variant && variant !== undefined && name !== variant) {
       return [name, { value: null, history: undefined }] as const;
     }
-    if (isKeptOut(attributes, name, node.prior)) {
+    // A plan could not keep a block that the last apply did not have.
+    const isServersBlock =
+      attribute.block && node.history?.written && !historyAt(node.history, name)?.written;
+    if (isServersBlock || isKeptOut(attributes, name, node.prior)) {
       return [name, { value: null, history: undefined }] as const;
     }
     const inner = { ...memberNode(node, name), scope, ...secrecyOf(attribute, node) };

@@ -57,7 +57,8 @@ export function isRemovalPlanned(
   { planned, prior, history, scope }: Before & { readonly planned: Value | undefined },
 ): boolean {
   if (!isWritable(attribute) || planned === undefined || (prior ?? null) === null) return false;
-  if (!history?.written && (attribute.default === undefined || hasUnknown(planned))) return false;
+  const mayBeReset = attribute.default !== undefined && !attribute.block && !hasUnknown(planned);
+  if (!history?.written && !mayBeReset) return false;
   return fingerprint(attribute.type, planned, scope) !== fingerprint(attribute.type, prior, scope);
 }
 

@@ -22,7 +22,7 @@ export function timeoutsBlock(defaults?: Timeouts): Attribute {
     const description = `How long the ${action} may take, such as \`30s\` or \`1h30m\`. By default \`${limit}\`.`;
     return { mode: "optional", type: { kind: "string" }, description };
   });
-  return { mode: "optional", block: true, type: { kind: "object", attributes } };
+  return { mode: "optional", block: true, wire: false, type: { kind: "object", attributes } };
 }
 
 /** This adds the `timeouts` block, which `resource` never sees, and enforces it. */

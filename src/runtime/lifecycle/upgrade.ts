@@ -76,6 +76,9 @@ function upgradeObject(attributes: Attributes, stored: Value, path: Path): Objec
 
 function upgradeAttribute({ type, mode, returned }: Attribute, stored: Value, path: Path): Value {
   try {
+    // An object may be, or have been, shown as a collection of at most one.
+    if (type.kind === "object" && isList(stored) && stored.length <= 1)
+      return upgrade(type, stored[0] ?? null, path);
     return upgrade(type, stored, path);
   } catch (error) {
     // The next read brings it back. A scalar may be the id that the read needs.

@@ -61,6 +61,7 @@ function encode(type: Type, value: Value, node: EncodeNode): Json | undefined {
 
 function encodeScalar(type: ScalarType, value: Scalar): Json {
   if (type.kind === "json") return parseJson(String(value));
+  if (type.sentAs) return coerceScalar({ kind: type.sentAs }, value) ?? value;
   const isWhole =
     type.kind === "string" && type.intOrString && /^(0|-?[1-9]\d*)$/.test(String(value));
   return isWhole ? Decimal.from(String(value)) : value;

@@ -174,7 +174,7 @@ export class ResourceAttributes {
     const inNoBody = attribute.mode === "computed" && ({ sentOn: "never" } as const);
     this.#replace(attribute, {
       ...attribute,
-      mode: "required",
+      mode: options.impliesDefault ? "optional" : "required",
       options: { ...options, ...inNoBody, forceNew: true },
       reasons: [
         "required: no reply to create tells it, and URLs need it",
@@ -233,9 +233,10 @@ export class ResourceAttributes {
     this.#inputs.set(input, {
       name: this.#freeName(attribute.name),
       type: attribute.type,
-      mode: "required",
+      mode: options.impliesDefault ? "optional" : "required",
       options: {
         ...options,
+        ...(options.impliesDefault && { default: fallback }),
         ...(replaces && { forceNew: true }),
         wire: false,
         ...(readFrom && { readFrom }),

@@ -55,6 +55,10 @@ export const propertySettings = z.strictObject({
     ])
     .optional(),
   updateAs: z.string().min(1).optional(),
+  block: z.boolean().optional(),
+  as: z.enum(["list", "set"]).optional(),
+  type: z.enum(["string", "number", "bool"]).optional(),
+  default: z.json().optional(),
 });
 export type PropertySettings = z.infer<typeof propertySettings>;
 

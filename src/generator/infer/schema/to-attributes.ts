@@ -16,6 +16,7 @@ import { type NameClaim, settleNames } from "./names.js";
 import { type DeclaredRules, rulesOf, selectRules } from "./rules.js";
 import { hasSecretField } from "./secrets.js";
 import { settingsOf } from "./settings.js";
+import { withStatedForm } from "./stated-form.js";
 import { type Sibling, withTraits } from "./traits.js";
 import type { ValueNode } from "./tree.js";
 import { defined, type PendingField, leadOf, schemasOf } from "./value-schemas.js";
@@ -78,8 +79,10 @@ export function attributesOf(
     const options = defined({ sensitive: unnamed.secret || undefined, ...field.options, wire });
     return { field, attribute: { name, type, mode: field.mode, options, reasons: field.reasons } };
   });
-  return withTraits(context, object.schemas, members).flatMap((attribute, index) => {
-    if (!pending[index]?.hashed) return [attribute];
+  return withTraits(context, object.schemas, members).flatMap((inferred, index) => {
+    const { field, hashed } = pending[index] ?? {};
+    const attribute = field ? withStatedForm(context, field, inferred) : inferred;
+    if (!hashed) return [attribute];
     const claim = { wanted: `${attribute.name}_sha256`, wire: "", rank: 0 };
     return withDigest(attribute, settleNames([claim], used).get(claim) ?? claim.wanted);
   });

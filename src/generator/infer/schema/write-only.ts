@@ -18,6 +18,7 @@ export function withWriteOnlySecrets(
   return attributes.flatMap((attribute): InferredAttribute[] => {
     const { name, type, mode, options } = attribute;
     if (mode === "computed" || mode === "carried" || options.writeOnly) return [attribute];
+    if (options.wrappedIn === "set") return [attribute];
     if (nestedAttributes(type).length > 0) {
       const inner = keys.filter((key) => key.startsWith(`${name}.`));
       const below = inner.map((key) => key.slice(name.length + 1));

@@ -1,8 +1,9 @@
 import { visibleAttributes } from "../../../definition/attribute-facts.js";
-import type { Attributes, Type } from "../../../definition/attribute.js";
+import type { Attribute, Attributes, Type } from "../../../definition/attribute.js";
 import type { Path } from "../../../definition/json.js";
 import { type MapForm, mapFormOf } from "../../../definition/map-form.js";
 import { own } from "../../../definition/records.js";
+import { isEmptyWhenAbsent } from "../../../definition/shown-type.js";
 import { ProviderError } from "../../base/errors.js";
 import type { Decimal } from "../../values/decimal.js";
 import { isObject, type ObjectValue, UNKNOWN, type Value } from "../../values/value.js";
@@ -28,9 +29,13 @@ function decode(packed: unknown, type: Type, path: Path): Value {
     case "number":
       return decodeNumber(packed as number | bigint | Uint8Array, path);
     case "object":
-      return decodeMembers(packed as object, (name) => own(type.attributes, name)?.type, path);
+      return decodeMembers(packed as object, (name, member) =>
+        decodeAttribute(member, own(type.attributes, name), [...path, name]),
+      );
     case "map":
-      return decodeMembers(packed as object, () => type.element, path);
+      return decodeMembers(packed as object, (key, member) =>
+        decode(member, type.element, [...path, key]),
+      );
     case "list": {
       const form = mapFormOf(type);
       if (form) return decodeMapForm(packed as object, form, path);
@@ -48,16 +53,27 @@ function decodeNumber(packed: number | bigint | Uint8Array, path: Path): Decimal
 
 function decodeMembers(
   packed: object,
-  typeOf: (name: string) => Type | undefined,
-  path: Path,
+  decodeMember: (name: string, member: unknown) => Value,
 ): ObjectValue {
   return Object.fromEntries(
-    unpackEntries(packed).map(([name, member]) => {
-      const type = typeOf(name);
-      if (!type) throw new TypeError(`The schema has no attribute ${[...path, name].join(".")}`);
-      return [name, decode(member, type, [...path, name])];
-    }),
+    unpackEntries(packed).map(([name, member]) => [name, decodeMember(name, member)]),
   );
+}
+
+/** A wrapped object leaves its collection, and an optional attribute without blocks is null. */
+function decodeAttribute(packed: unknown, attribute: Attribute | undefined, path: Path): Value {
+  if (!attribute) throw new TypeError(`The schema has no attribute ${path.join(".")}`);
+  const { type, wrappedIn, mode } = attribute;
+  if (!Array.isArray(packed)) return decode(packed, type, path);
+  const mayBeAbsent =
+    isEmptyWhenAbsent(attribute) && (wrappedIn !== undefined || mode !== "required");
+  if (packed.length === 0 && mayBeAbsent) return null;
+  if (!wrappedIn) return decode(packed, type, path);
+  if (packed.length === 1 && packed[0] !== null) return decode(packed[0], type, path);
+  // The engine does not count dynamic blocks that it does not know yet.
+  if (packed.some(isPackedUnknown)) return UNKNOWN;
+  const detail = `${path.join(".")} takes exactly one object${mode === "required" ? "" : ", or is left out"}.`;
+  throw new ProviderError("Invalid value", detail, path);
 }
 
 function decodeMapForm(packed: object, form: MapForm, path: Path): Value[] {

@@ -1,7 +1,8 @@
-import type { Attributes, Type } from "../../../definition/attribute.js";
+import type { Attribute, Attributes, Type } from "../../../definition/attribute.js";
 import type { Path } from "../../../definition/json.js";
 import { type MapForm, mapFormOf } from "../../../definition/map-form.js";
 import { mapRecord, own } from "../../../definition/records.js";
+import { isEmptyWhenAbsent } from "../../../definition/shown-type.js";
 import { type Call, toDiagnostic } from "../../base/errors.js";
 import { Decimal } from "../../values/decimal.js";
 import {
@@ -37,6 +38,17 @@ function encode(value: Value, type: Type, path: Path, call: Pick<Call, "report">
   return null;
 }
 
+function encodeAttribute(
+  value: Value,
+  attribute: Attribute,
+  path: Path,
+  call: Pick<Call, "report">,
+): unknown {
+  const packed = encode(value, attribute.type, path, call);
+  if (packed === null) return isEmptyWhenAbsent(attribute) ? [] : null;
+  return attribute.wrappedIn && value !== UNKNOWN ? [packed] : packed;
+}
+
 /** The result is undefined for a value of another type. */
 function encodeKnown(value: Value, type: Type, path: Path, call: Pick<Call, "report">): unknown {
   switch (type.kind) {
@@ -52,7 +64,7 @@ function encodeKnown(value: Value, type: Type, path: Path, call: Pick<Call, "rep
       return mapRecord(type.attributes, (attribute, name) =>
         attribute.mode === "carried"
           ? undefined
-          : encode(own(value, name) ?? null, attribute.type, [...path, name], call),
+          : encodeAttribute(own(value, name) ?? null, attribute, [...path, name], call),
       );
     case "map":
       if (!isObject(value)) return undefined;

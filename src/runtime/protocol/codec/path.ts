@@ -1,5 +1,5 @@
 import type { DeepPartial } from "pbf";
-import type { Attributes, Type } from "../../../definition/attribute.js";
+import type { Attribute, Attributes, Type } from "../../../definition/attribute.js";
 import type { Path } from "../../../definition/json.js";
 import { mapFormOf } from "../../../definition/map-form.js";
 import { own } from "../../../definition/records.js";
@@ -20,12 +20,15 @@ export function encodePath(
   const steps: PathStep[] = [];
   let type: Type = { kind: "object", attributes };
   let value = root;
+  let wrappedIn: Attribute["wrappedIn"];
   for (const name of path) {
+    if (wrappedIn === "set") break;
+    if (wrappedIn) steps.push({ elementKeyInt: 0 });
     value = valueAt(value, [name]);
     const next = descend(type, name, value);
     if (!next) break;
     steps.push(next.step);
-    type = next.type;
+    ({ type, wrappedIn } = next);
   }
   return { steps };
 }
@@ -34,12 +37,12 @@ function descend(
   type: Type,
   name: string | number,
   child: Value | undefined,
-): { step: PathStep; type: Type } | undefined {
+): ({ step: PathStep } & Pick<Attribute, "type" | "wrappedIn">) | undefined {
   if (typeof name === "string") {
     if (type.kind === "map") return { step: { elementKeyString: name }, type: type.element };
     const attribute = type.kind === "object" ? own(type.attributes, name) : undefined;
     if (!attribute || attribute.mode === "carried") return undefined;
-    return { step: { attributeName: name }, type: attribute.type };
+    return { step: { attributeName: name }, type: attribute.type, wrappedIn: attribute.wrappedIn };
   }
   if (type.kind !== "list" || type.identity?.as === "set") return undefined;
   const form = mapFormOf(type);

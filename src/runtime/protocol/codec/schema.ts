@@ -1,4 +1,4 @@
-import { visibleAttributes } from "../../../definition/attribute-facts.js";
+import { nestedAttributes, visibleAttributes } from "../../../definition/attribute-facts.js";
 import type {
   Attribute,
   Attributes,
@@ -10,6 +10,7 @@ import type { Literal } from "../../../definition/json.js";
 import { mapFormOf } from "../../../definition/map-form.js";
 import { mapRecord } from "../../../definition/records.js";
 import { secretForms } from "../../../definition/secret-forms.js";
+import { shownType } from "../../../definition/shown-type.js";
 import type { Schema } from "../../lifecycle/types.js";
 import * as wire from "../wire/messages.js";
 
@@ -29,26 +30,46 @@ const { SINGLE, LIST, SET, MAP } = wire.SchemaNestedMode;
 const NESTING = { list: LIST, set: SET, map: MAP };
 
 export function encodeSchema(schema: Schema, owner: SchemaOwner): wire.Schema {
+  return { version: schema.version ?? 0, block: encodeBlock(schema, owner) };
+}
+
+function encodeBlock(schema: Schema, owner: SchemaOwner): wire.SchemaBlock {
   const plain = mapRecord(schema.attributes, (each) => (each.block ? undefined : each));
+  const blocks = visibleAttributes(schema.attributes).filter(([, { block }]) => block);
   return {
-    version: schema.version ?? 0,
-    block: {
-      attributes: encodeAttributes(plain, { owner, computed: false, writeOnly: false }),
-      blockTypes: encodeBlocks(schema.attributes),
-      description: schema.description ?? "",
-      descriptionKind: wire.StringKind.MARKDOWN,
-      deprecated: schema.deprecated ?? false,
-    },
+    attributes: encodeAttributes(plain, { owner, computed: false, writeOnly: false }),
+    blockTypes: blocks.map(([name, each]) => encodeNestedBlock(name, each, owner)),
+    description: schema.description ?? "",
+    descriptionKind: wire.StringKind.MARKDOWN,
+    deprecated: schema.deprecated ?? false,
   };
 }
 
-function encodeBlocks(attributes: Attributes): wire.SchemaNestedBlock[] {
-  return Object.entries(attributes).flatMap(([typeName, { block, type }]) =>
-    block && type.kind === "object"
-      ? // As in a provider block, nothing in it is computed.
-        [{ typeName, nesting: SINGLE, block: encodeSchema(type, "provider").block }]
-      : [],
+function encodeNestedBlock(
+  typeName: string,
+  attribute: Attribute,
+  owner: SchemaOwner,
+): wire.SchemaNestedBlock {
+  const { description, deprecated, mode } = attribute;
+  const type = shownType(attribute);
+  // No server fills in a block that is in no body, such as `timeouts`.
+  const block = encodeBlock(
+    { description, deprecated, attributes: nestedAttributes(type) },
+    attribute.wire === false ? "provider" : owner,
   );
+  const isRequired = mode === "required";
+  if (type.kind !== "list") {
+    return {
+      typeName,
+      block,
+      nesting: SINGLE,
+      minItems: Number(isRequired),
+      maxItems: Number(isRequired),
+    };
+  }
+  const { minItems = 0, maxItems = 0 } = type;
+  const nesting = NESTING[collectionOf(type).form];
+  return { typeName, block, nesting, minItems: isRequired ? minItems : 0, maxItems };
 }
 
 function encodeAttributes(attributes: Attributes, inherited: Inherited): wire.SchemaAttribute[] {
@@ -71,10 +92,11 @@ function encodeAttribute(
     (owner === "resource" || owner === "action") &&
     !computed &&
     (inherited.writeOnly || attribute.writeOnly === true);
-  const nestedType = encodeNested(attribute.type, { owner, computed, writeOnly });
+  const type = shownType(attribute);
+  const nestedType = encodeNested(type, { owner, computed, writeOnly });
   return {
     name,
-    type: nestedType ? undefined : encodeType(attribute.type),
+    type: nestedType ? undefined : encodeType(type),
     nestedType,
     required: mode === "required",
     optional: mode === "optional",
@@ -114,7 +136,7 @@ function typeConstraint(type: Type): Literal {
     }
     case "object": {
       const members = visibleAttributes(type.attributes).map(
-        ([name, attribute]) => [name, typeConstraint(attribute.type)] as const,
+        ([name, attribute]) => [name, typeConstraint(shownType(attribute))] as const,
       );
       return ["object", Object.fromEntries(members)];
     }

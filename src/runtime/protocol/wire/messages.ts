@@ -60,6 +60,8 @@ export interface SchemaNestedBlock {
     typeName: string;
     block: SchemaBlock | undefined;
     nesting: SchemaNestedMode;
+    minItems: number;
+    maxItems: number;
 }
 
 export interface SchemaNested {
@@ -305,12 +307,14 @@ export function writeSchemaAttribute(obj, pbf) {
 
 export function readSchemaNestedBlock(pbf: PbfReader, end?: number): SchemaNestedBlock;
 export function readSchemaNestedBlock(pbf, end) {
-    const obj = {typeName: "", block: undefined, nesting: 0};
+    const obj = {typeName: "", block: undefined, nesting: 0, minItems: 0, maxItems: 0};
     let field;
     while ((field = pbf.nextField(end))) {
         if (field === 1) obj.typeName = pbf.readString();
         else if (field === 2) obj.block = readSchemaBlock(pbf, pbf.readVarint() + pbf.pos, obj.block);
         else if (field === 3) obj.nesting = pbf.readVarint();
+        else if (field === 4) obj.minItems = pbf.readVarint(true);
+        else if (field === 5) obj.maxItems = pbf.readVarint(true);
     }
     return obj;
 }
@@ -320,6 +324,8 @@ export function writeSchemaNestedBlock(obj, pbf) {
     if (obj.typeName) pbf.writeStringField(1, obj.typeName);
     if (obj.block) pbf.writeMessage(2, writeSchemaBlock, obj.block);
     if (obj.nesting) pbf.writeVarintField(3, obj.nesting);
+    if (obj.minItems) pbf.writeVarintField(4, obj.minItems);
+    if (obj.maxItems) pbf.writeVarintField(5, obj.maxItems);
 }
 
 export function readSchemaNested(pbf: PbfReader, end?: number): SchemaNested;

@@ -1,0 +1,20 @@
+import type { Attribute, Type } from "./attribute.js";
+
+/** The type as a configuration writes it. A wrapped object is a collection of at most one. */
+export function shownType({ type, wrappedIn, mode }: Attribute): Type {
+  if (!wrappedIn) return type;
+  const identity = { keys: [], as: wrappedIn, extra: "drift" } as const;
+  return {
+    kind: "list",
+    element: type,
+    identity,
+    minItems: Number(mode === "required"),
+    maxItems: 1,
+  };
+}
+
+/** Whether Terraform has an empty collection, and never null, where the attribute has no value. */
+export function isEmptyWhenAbsent({ type, block, wrappedIn, mode }: Attribute): boolean {
+  if (!wrappedIn) return block === true && type.kind === "list";
+  return block === true || mode === "computed";
+}
