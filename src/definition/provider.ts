@@ -19,9 +19,14 @@ export interface ProviderDefinition extends ProviderSettings {
 export interface ProviderSettings extends Access {
   readonly description?: string;
   /** Parameters that the provider block sets for every resource. */
-  readonly globals?: Readonly<
-    Record<string, { readonly description?: string; readonly default?: string }>
-  >;
+  readonly globals?: Readonly<Record<string, GlobalSetting>>;
+}
+
+export interface GlobalSetting {
+  readonly description?: string;
+  readonly default?: string;
+  /** The spec lists these. The server decides whether it takes another. */
+  readonly values?: readonly string[];
 }
 
 export interface ResourceDefinition {

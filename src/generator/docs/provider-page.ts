@@ -23,7 +23,7 @@ export function providerExample({ name, provider }: Subject, source: string | un
   const attributes = {
     ...(provider.endpoint === undefined && { endpoint: "https://api.example.com" }),
     ...mapRecord(provider.globals ?? {}, (global) =>
-      global.default === undefined ? "example" : undefined,
+      global.default === undefined ? (global.values?.[0] ?? "example") : undefined,
     ),
     ...credentials,
     ...mapRecord(provider.keys ?? {}, (_, setting) => secret(setting)),

@@ -3,7 +3,8 @@ import type { InferredAttribute, InferredType } from "./inferred-attribute.js";
 
 /** This gives its field in a body, or false if it is in none or its members lie among its siblings. */
 export function wireOf({ name, options }: InferredAttribute): string | false {
-  return (options.inline ?? options.variant) ? false : (options.wire ?? name);
+  if (options.inline ?? options.variant) return false;
+  return options.wirePath?.join(".") ?? options.wire ?? name;
 }
 
 /** This gives what the spec calls it, whether or not it is a field of a body. */

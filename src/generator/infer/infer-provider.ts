@@ -28,6 +28,8 @@ import { findSelectables } from "./versions/index.js";
 export interface InferOptions {
   /** These are globs of resource names. Without any, every resource is kept. */
   readonly only?: readonly string[] | undefined;
+  /** By default it is the latest. */
+  readonly edition?: number | undefined;
 }
 
 export interface InferredProvider {
@@ -50,9 +52,9 @@ const SUPPLIED_HEADERS = [
 
 export function inferProvider(
   spec: LoadedSpec,
-  { only = [] }: InferOptions = {},
+  { only = [], edition }: InferOptions = {},
 ): InferredProvider {
-  const reader = new SchemaReader(spec);
+  const reader = new SchemaReader(spec, edition);
   const root = rootRef(spec.document);
   const extension = child(root, "x-terraform");
   const options = checkExtension(spec, rootOptions.nullish(), extension);

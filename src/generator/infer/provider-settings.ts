@@ -17,6 +17,7 @@ import {
   type SchemaReader,
   type SchemaRef,
 } from "./schema/index.js";
+import { usualGlobals } from "./usual-globals.js";
 
 type Global = NonNullable<ProviderDefinition["globals"]>[string];
 
@@ -94,7 +95,11 @@ function inferGlobals(
   const declared = operations.flatMap(({ parameters }) => parameters);
   const inPaths = operations.flatMap(({ template }) => pathParameters(template));
   const known = new Set([...declared, ...inPaths].map(({ name }) => name));
-  for (const { node, pointer } of elements(ref)) {
+  const usual = ref.node === undefined ? usualGlobals(reader, operations) : [];
+  const inferred = usual
+    .filter((name) => !taken.has(attributeName(name)))
+    .map((node) => ({ node, pointer: ref.pointer }));
+  for (const { node, pointer } of [...elements(ref), ...inferred]) {
     const name = String(node);
     const attribute = attributeName(name);
     const place = placeAt(reader, pointer);
@@ -105,11 +110,15 @@ function inferGlobals(
       diagnostics.push(invalidExtension({ key: "globals", problem }, place));
     } else {
       const parameter = declared.find((each) => each.name === name);
-      const value = parameter && reader.flatten(parameter.schema).keywords.get("default");
+      const schema = parameter && reader.flatten(parameter.schema);
+      const values = schema?.enum?.map(String) ?? [];
+      const value =
+        schema?.keywords.get("default") ?? (values.length === 1 ? values[0] : undefined);
       names.set(name, attribute);
       settings.set(attribute, {
         ...(parameter?.description !== undefined && { description: parameter.description }),
         ...((typeof value === "string" || typeof value === "number") && { default: String(value) }),
+        ...(values.length > 1 && { values }),
       });
     }
   }

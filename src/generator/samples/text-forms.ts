@@ -36,6 +36,8 @@ const BY_FORMAT = new Map<string, Form>(
     date: ({ n }) => instant(n).slice(0, 10),
     time: ({ n }) => `${instant(n).slice(11, 19)}Z`,
     duration: ({ n }) => `PT${n}H`,
+    "go-duration": ({ n }) => `${n}h`,
+    "google-duration": ({ n }) => `${n * 60}s`,
     email,
     "idn-email": email,
     hostname: host,
@@ -87,7 +89,8 @@ export function textFormOf(type: StringType, { path, live }: SamplePosition): Fo
   const described = live ? type.hints?.described?.format : undefined;
   const stated = [type.hints?.format ?? described ?? "", ...ruleNames(type.normalize)];
   // The format means ISO 8601. Servers that need the rule mostly take Go's notation.
-  if (stated.lastIndexOf("duration") > 0 && stated[0] !== "duration") return ({ n }) => `${n}h`;
+  if (stated.lastIndexOf("duration") > 0 && !stated[0]?.endsWith("duration"))
+    return ({ n }) => `${n}h`;
   const form = stated.map((name) => BY_FORMAT.get(name)).find(Boolean);
   return form ?? BY_NAME.find(([name]) => name.test(path.at(-1) ?? ""))?.[1];
 }

@@ -29,7 +29,7 @@ export function credentialsFor(access: Access, values: SettingValues, endpoint: 
     if (key === undefined) continue;
     if (!HEADER_VALUE.test(key) && place !== "query") throw values.invalid(setting, UNFIT);
     secrets.push(key);
-    const text = key.startsWith(prefix) && prefix.endsWith(" ") ? key : prefix + key;
+    const text = key.startsWith(prefix) && prefix.includes(" ") ? key : prefix + key;
     if (place === "query") query.set(name, text);
     else if (place === "cookie") setHeader("cookie", `${name}=${text}`);
     else setHeader(name.toLowerCase(), text);

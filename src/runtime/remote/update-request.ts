@@ -214,7 +214,8 @@ export class UpdateRequest {
   }
 
   #wireOf(name: string): string {
-    return own(this.attributes, name)?.wire || name;
+    const { wire, wirePath } = own(this.attributes, name) ?? {};
+    return String(wirePath?.[0] ?? (wire || name));
   }
 
   #encode(object: UpdateValues["desired"]): Json | undefined {

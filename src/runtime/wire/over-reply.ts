@@ -131,6 +131,13 @@ function overObject(attributes: Attributes, encoded: Json, node: MergeNode): Jso
     if (json === undefined) fields.delete(wire);
     else fields.set(wire, json);
   }
+  for (const [wire, members] of liftedOutOf(attributes)) {
+    const omit = node.omit === true || undefined;
+    const layers = { ...node, raw: member(raw, wire) as Json | undefined, omit };
+    const json = overObject(members, fields.get(wire) ?? {}, layers);
+    if (entriesOf(json).length > 0) fields.set(wire, json);
+    else fields.delete(wire);
+  }
   // The chosen variant has looked after the fields that are not the object's own.
   const unlisted = chosen.length > 0 ? {} : withoutFields(raw, fieldsOf(attributes, node.omit));
   const isKept = node.omit !== true || inline.length > 0;
@@ -145,6 +152,20 @@ function plainWire(name: string, attribute: Attribute): string | undefined {
     (one) => one !== undefined,
   );
   return wire === false || isElsewhere ? undefined : wire;
+}
+
+/** This gives each field that has no attribute, since its members do, with those as it holds them. */
+function liftedOutOf(attributes: Attributes): Map<string, Attributes> {
+  const objects = new Map<string, Attributes>();
+  for (const [name, { wirePath, readFrom, ...rest }] of Object.entries(attributes)) {
+    if (wirePath?.length !== 2) continue;
+    const [outer = "", wire] = wirePath.map(String);
+    const inner = { ...rest, wire, readFrom: readFrom?.slice(1) };
+    objects.set(outer, { ...objects.get(outer), [name]: inner });
+  }
+  if (objects.size === 0) return objects;
+  for (const [name, one] of Object.entries(attributes)) objects.delete(plainWire(name, one) ?? "");
+  return objects;
 }
 
 function hasTwin(attributes: Attributes, name: string, wire: string): boolean {

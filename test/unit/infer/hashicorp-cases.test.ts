@@ -34,6 +34,8 @@ function ourPaths(attributes: Attributes = {}): string[] {
   });
 }
 
+const BY_CONVENTION = ["api_version", "kind", "metadata.generate_name", "metadata.managed_fields"];
+
 interface Ours {
   paths: string[];
   request: Operation;
@@ -63,6 +65,7 @@ function differences(theirs: string[], { paths, request, list }: Ours, parameter
     else if (parameter && paging.includes(parameter.name)) rules.set(path, "Paging");
     else if (parameter?.in === "path") rules.set(path, "The object's own parameter");
     else if (parameter && !parameter.required) rules.set(path, "Optional parameters");
+    else if (BY_CONVENTION.some((top) => isBelow(path, top))) rules.set(path, "Conventions");
     else rules.set(path, "UNEXPLAINED");
     matched
       .add(moved)

@@ -1,6 +1,7 @@
 import type { Access, TokenPlacement } from "../../../definition/access.js";
 import { type SpecOperation, textOf } from "../operations/spec-operation.js";
 import { child, elements, entries, rootRef, type SchemaReader } from "../schema/index.js";
+import { describedPrefix } from "./described-prefix.js";
 import type { AuthOptions, PlacementOptions } from "./options.js";
 import { namesRealHost, relativeToServers } from "./servers.js";
 
@@ -138,7 +139,8 @@ function offerOf(node: Readonly<Record<string, unknown>>): [TokenPlacement, numb
   if (type !== "apiKey" || typeof name !== "string") return undefined;
   // Other headers carry a user's name, a one-time code or a request to act as someone else.
   const isKey = /^authorization$|key|token|secret/i.test(name);
-  if (place === "header") return [{ in: place, name }, isKey ? 1 : 3];
+  const prefix = /^authorization$/i.test(name) && describedPrefix(textOf(node.description) ?? "");
+  if (place === "header") return [{ in: place, name, ...(prefix && { prefix }) }, isKey ? 1 : 3];
   if (place !== "query" && place !== "cookie") return undefined;
   return [{ in: place, name }, place === "query" ? 4 : 5];
 }

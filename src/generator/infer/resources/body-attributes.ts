@@ -3,11 +3,13 @@ import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import {
   checkExtension,
   child,
+  elements,
   entries,
   inferAttributes,
   type InferredAttributes,
   isRecord,
   isShownOnce,
+  nothingAt,
   type SchemaRef,
 } from "../schema/index.js";
 import type { FieldDecision } from "../schema/request.js";
@@ -53,7 +55,7 @@ export function overridesOf(
     ([, ref]) => checkExtension(reader.spec, attributeEntry, ref).diagnostics,
   );
   if (problems.length > 0) throw new DiagnosticError(problems);
-  return new Map(
+  const merged = new Map<string, SchemaRef>(
     overrides.map(([path, { node, pointer }]) => {
       const { write, slashes, ...rest } = isRecord(node)
         ? node
@@ -61,6 +63,11 @@ export function overridesOf(
       return [path, { node: rest, pointer }];
     }),
   );
+  for (const listed of elements(child(candidate.ref, "forceNew"))) {
+    const { node, pointer } = merged.get(String(listed.node)) ?? nothingAt(listed);
+    merged.set(String(listed.node), { node: { forceNew: true, ...(node as object) }, pointer });
+  }
+  return merged;
 }
 
 /** This says where an attribute's value goes in the body of its own operation. */

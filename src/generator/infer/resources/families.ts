@@ -10,6 +10,7 @@ import type { SpecOperation } from "../operations/spec-operation.js";
 import type { SpecContext } from "./context.js";
 import { unwrap, unwrapList } from "./envelope.js";
 import { type FieldSchemas, fieldsOf, isUndescribed, overlap } from "./fields.js";
+import { withKindNames } from "./kind-names.js";
 import { resourceName, singular } from "./resource-name.js";
 
 /** These are the operations that seem to belong to one kind of object. */
@@ -67,7 +68,7 @@ export function findFamilies(context: SpecContext): PathFamily[] {
     const isAlias = method !== "DELETE" && names.has(family.name);
     return isAlias || taken.has(family.creators[0]?.operation) ? [] : [family];
   });
-  return [...direct, ...listed];
+  return withKindNames(context, [...direct, ...listed]);
 }
 
 function fieldsInBody(

@@ -80,6 +80,7 @@ const resourceOptions = z.strictObject({
   lock: z.string().optional(),
   adopt: z.boolean().optional(),
   clear: z.literal("omit").optional(),
+  forceNew: z.array(z.string()).optional(),
   schemaVersion: z.int().min(0).optional(),
   send: z.enum(["all", "changed"]).optional(),
   /** Each entry is checked with the schemas that it applies to. */
@@ -90,7 +91,15 @@ export type ResourceOptions = z.infer<typeof resourceOptions>;
 /** What names one resource's operations or fields cannot hold for all. */
 const defaultOperation = operationOptions.omit({ operation: true }).optional();
 const defaultOptions = resourceOptions
-  .omit({ read: true, returns: true, find: true, unique: true, lookup: true, schemaVersion: true })
+  .omit({
+    read: true,
+    returns: true,
+    find: true,
+    unique: true,
+    lookup: true,
+    schemaVersion: true,
+    forceNew: true,
+  })
   .extend({
     create: defaultOperation,
     read: defaultOperation,

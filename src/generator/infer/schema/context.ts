@@ -3,6 +3,7 @@ import type { Diagnostic, DiagnosticKind } from "../../diagnostics/diagnostic.js
 import { placeAt } from "../errors.js";
 import { checkExtension, checkExtensionName } from "./check-extension.js";
 import type { FlatSchema } from "./flat-schema.js";
+import type { Implied } from "./implied.js";
 import type { ResourceFacts, FieldDecision } from "./request.js";
 import type { SchemaReader } from "./schema-reader.js";
 import type { DanglingRef, SchemaRef } from "./schema-ref.js";
@@ -19,6 +20,8 @@ export class SchemaContext {
     readonly readOnly: boolean,
     readonly resource?: ResourceFacts,
     readonly decisions: ReadonlyMap<string, FieldDecision> = new Map(),
+    /** The keys are dotted wire paths. */
+    readonly conventions: ReadonlyMap<string, Implied> = new Map(),
   ) {}
 
   /** This is for a schema that shapes an attribute. One that is only looked at needs only the reader. */

@@ -1,12 +1,13 @@
 import type { SchemaContext } from "./context.js";
 import type { FlatSchema } from "./flat-schema.js";
+import { withImplied } from "./implied.js";
 import { seemsLock } from "./lock.js";
 import { attributeName } from "./names.js";
 import { describeValue } from "./options.js";
 import { readBack, type FieldReadBack } from "./read-back.js";
 import { align } from "./replies.js";
 import { isRecord } from "./schema-ref.js";
-import { type FieldSettings, settingsOf } from "./settings.js";
+import { type FieldSettings, settingsOf, sourceOfSetting } from "./settings.js";
 import {
   ANYTHING,
   defined,
@@ -40,7 +41,8 @@ export function planField(
   });
   const stated = settingsOf(context, schemasAt(at, declared));
   const decision = at.override ? undefined : context.decisions.get(at.path);
-  const settings: FieldSettings = decision ? { ...stated, [decision.setting]: true } : stated;
+  const decided = decision ? { ...stated, [decision.setting]: true } : stated;
+  const settings = withImplied(context, { object, wire, path: at.path, declared }, decided);
   const { name = attributeName(wire), namedAt } = settings;
   const inputs = inputsOf(context, object, declared, settings);
 
@@ -56,7 +58,7 @@ export function planField(
   }
   if (settings.ignore) {
     if (!inputs.update || inputs.update === ANYTHING || !replyOf(object, declared)) return [];
-    const why = decision?.reason ?? "the author ignores it";
+    const why = decision?.reason ?? settings.because?.ignore ?? "the author ignores it";
     return hidden({}, `sent back as it was read: ${why}`);
   }
 
@@ -111,7 +113,9 @@ export function planField(
     reasons: [
       whyWritable(required, settings),
       ...sent.reasons,
-      ...(settings.returned === false ? ["not read back: x-terraform says so"] : back.reasons),
+      ...(settings.returned === false
+        ? [`not read back: ${sourceOfSetting(settings, "returned")}`]
+        : back.reasons),
     ],
   };
   if (!back.details) return [field];
@@ -151,8 +155,9 @@ function statedSource({ readFrom }: FieldSettings): PendingField["options"] {
   return defined({ readFrom: stepsOf(readFrom.field), readEncoding: readFrom.encoding });
 }
 
-function isStatedInput({ computed, required, forceNew }: FieldSettings): boolean {
-  return computed === false || required === true || forceNew !== undefined;
+function isStatedInput({ computed, required, forceNew, because }: FieldSettings): boolean {
+  const isRequired = required === true && !because?.required;
+  return computed === false || isRequired || (forceNew !== undefined && !because?.forceNew);
 }
 
 /** A nested object of one known subtype says so in its discriminator, whose default that is. */
@@ -213,20 +218,23 @@ function withExtensions(schema: FlatSchema, from: BodySchemas): FlatSchema {
 }
 
 function whyComputed(schema: FlatSchema, settings: FieldSettings): string {
-  if (settings.computed) return "x-terraform says so";
+  if (settings.computed) return sourceOfSetting(settings, "computed");
   return schema.readOnly ? "it is readOnly" : "only replies have it";
 }
 
 function whyWritable(required: boolean, settings: FieldSettings): string {
   const mode = required ? "required" : "optional";
-  if (settings.required !== undefined) return `${mode}: x-terraform says so`;
+  if (settings.required !== undefined) return `${mode}: ${sourceOfSetting(settings, "required")}`;
   return required ? "required: the request requires it" : "optional: a request takes it";
 }
 
 /** This says which requests take the field. Where only one takes the enclosing object, that says it all. */
 function sending(object: ValueSchemas, inputs: BodySchemas, settings: FieldSettings): FieldFinding {
   const asked: FieldFinding = settings.forceNew
-    ? { options: { forceNew: true }, reasons: ["replaces: x-terraform says so"] }
+    ? {
+        options: { forceNew: true },
+        reasons: [`replaces: ${sourceOfSetting(settings, "forceNew")}`],
+      }
     : { options: {}, reasons: [] };
   if (!object.create || !(object.update ?? object.top)) return asked;
   if (!inputs.update) {

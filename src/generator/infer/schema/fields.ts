@@ -2,7 +2,7 @@ import { droppedProperties } from "../../diagnostics/schema-codes.js";
 import type { SchemaContext } from "./context.js";
 import { planField } from "./field.js";
 import type { Overrides } from "./overrides.js";
-import { respellReply } from "./respell.js";
+import { respellReply, respellUpdate } from "./respell.js";
 import type { SchemaRef } from "./schema-ref.js";
 import { isShownOnce } from "./secrets.js";
 import {
@@ -29,7 +29,8 @@ export function planFields(
     context.report(droppedProperties, { path: schemas.path || "the body" }, pointer);
   }
   const { common: asWritten, variants } = splitUnion(context, schemas);
-  const respelt = respellReply(asWritten);
+  const updated = respellUpdate(context.reader, asWritten);
+  const respelt = respellReply(updated.schemas);
   const common = respelt.schemas;
   const wires = [...new Set(schemasOf(common).flatMap(({ properties }) => [...properties.keys()]))];
   const own = wires.filter((wire) => !common.held?.has(wire));
@@ -41,7 +42,9 @@ export function planFields(
       override: direct.get(wire),
       pending: below.get(wire) ?? [],
       created: created && context.reader.flatten(created),
-    }).map((field) => (once.has(wire) ? shownOnce(context, field) : respelt.restore(field)));
+    }).map((field) =>
+      once.has(wire) ? shownOnce(context, field) : updated.restore(respelt.restore(field)),
+    );
   });
   return [
     ...withoutStandIns(fields),

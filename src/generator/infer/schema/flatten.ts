@@ -1,4 +1,4 @@
-import type { FlatSchema, Union } from "./flat-schema.js";
+import type { FlatSchema, SchemaType, Union } from "./flat-schema.js";
 import {
   allowsNull,
   componentName,
@@ -16,23 +16,31 @@ import { UnionReader } from "./unions.js";
 
 const STRUCTURE = ["properties", "items", "additionalProperties", "patternProperties"];
 
+const INT_OR_STRING = { type: "string", format: "int-or-string" };
+
 export class Flattener {
   readonly #gathered = new Map<unknown, SchemaParts>();
   readonly #unions: UnionReader;
 
-  constructor(private readonly document: unknown) {
+  constructor(
+    private readonly document: unknown,
+    private readonly edition: number,
+  ) {
     this.#unions = new UnionReader(document, (ref) => this.#gather(ref));
   }
 
   flatten(ref: SchemaRef): FlatSchema {
     const gathered = this.#gather(ref);
     const parts = [...gathered.parts];
+    const isCurrent = this.edition >= 2;
+    const isIntOrString = isCurrent && parts.some(saysIntOrString);
+    if (isIntOrString) parts.unshift({ node: INT_OR_STRING, pointer: ref.pointer });
     const seen = new Set(parts.map(({ node }) => node));
     const dangling = [...gathered.dangling];
     const unions: Union[] = [];
     let nullable = false;
     // The parts of a collapsed union join the list and get their turn.
-    for (const owner of parts) {
+    for (const owner of isIntOrString ? [] : parts) {
       const choice = this.#unions.read(owner, parts);
       if (!choice) continue;
       nullable ||= choice.nullable;
@@ -49,6 +57,8 @@ export class Flattener {
         pointer === union?.pointer || STRUCTURE.some((key) => isRecord(node[key])),
     );
     const described = describe(parts);
+    // `type: object` beside a choice of scalars is a slip, since no value could be both.
+    const scalar = isCurrent && described.type === "object" && !union && scalarTypeIn(parts);
     // An object has one choice. The fields of any other are all offered, as optional.
     for (const { schema } of further.flatMap(({ variants }) => variants)) {
       for (const [name, refs] of declarations(this.#gather(schema).parts)) {
@@ -61,6 +71,7 @@ export class Flattener {
       nullable: nullable || allowsNull(parts),
       union,
       dangling,
+      ...(scalar && { type: scalar }),
     });
   }
 
@@ -69,6 +80,17 @@ export class Flattener {
     if (!parts) this.#gathered.set(ref.node, (parts = gatherParts(this.document, ref)));
     return parts;
   }
+}
+
+function saysIntOrString({ node }: SchemaPart): boolean {
+  return node["x-kubernetes-int-or-string"] === true || node.format === "int-or-string";
+}
+
+function scalarTypeIn(parts: readonly SchemaPart[]): SchemaType | undefined {
+  if (!keyword(parts, "oneOf") && !keyword(parts, "anyOf")) return undefined;
+  const types = parts.flatMap((part) => typesOf([part]));
+  const scalar = types.find((type) => type !== "object" && type !== "array");
+  return declarations(parts).size === 0 ? scalar : undefined;
 }
 
 type Described = Omit<FlatSchema, "pointer" | "identity" | "nullable" | "dangling"> & {

@@ -1,13 +1,20 @@
 import type { Literal } from "../../../definition/json.js";
 import type { InferredType } from "../inferred-attribute.js";
 import { formatDescribedIn, valuesOfferedIn } from "./described-values.js";
+import { writesDurationsWithUnits } from "./durations.js";
 import type { FlatSchema } from "./flat-schema.js";
+import type { SchemaReader } from "./schema-reader.js";
 import { defined, schemasOf, type BodySchemas, keywordText } from "./value-schemas.js";
 
 /** This adds what the spec says that a value looks like. */
-export function withHints(bare: InferredType, sides: BodySchemas, isCut = false): InferredType {
+export function withHints(
+  reader: SchemaReader,
+  bare: InferredType,
+  sides: BodySchemas,
+  isCut = false,
+): InferredType {
   const type = withDescribed(bare, keywordText(sides, "description") ?? "");
-  const format = type.kind === "string" ? keywordText(sides, "format") : undefined;
+  const format = type.kind === "string" ? formatOf(reader, sides) : undefined;
   const listed = schemasOf(sides).flatMap(({ keywords }): unknown[] => {
     const several = keywords.get("examples");
     return [keywords.get("example"), ...(Array.isArray(several) ? (several as unknown[]) : [])];
@@ -25,6 +32,11 @@ export function withHints(bare: InferredType, sides: BodySchemas, isCut = false)
     examples: examples.length > 0 ? (examples as Literal[]) : undefined,
   };
   return { ...type, hints: { ...type.hints, ...defined(hints) } };
+}
+
+function formatOf({ spec }: SchemaReader, sides: BodySchemas): string | undefined {
+  const format = keywordText(sides, "format");
+  return format === "duration" && writesDurationsWithUnits(spec.document) ? "go-duration" : format;
 }
 
 function barsObjects({ keywords }: FlatSchema): boolean {

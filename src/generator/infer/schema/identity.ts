@@ -6,6 +6,7 @@ import { specNameOf } from "../attribute-edits.js";
 import { finishType } from "../finish.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { SchemaContext } from "./context.js";
+import { foreignKeysOf } from "./foreign-keys.js";
 import { identifyingKeys } from "./extensions.js";
 import {
   extensionsOf,
@@ -32,7 +33,11 @@ export function keysOf(
   const onItems = leadOf(element).type === "array" ? [] : extensionsOf(element, EXTENSION);
   const [ref] = [...extensionsOf(list, EXTENSION), ...onItems];
   const value = ref && context.check(identifyingKeys, ref);
-  if (!ref || !value) return undefined;
+  if (!ref) {
+    const keys = foreignKeysOf(context.reader, list, element);
+    return keys && { keys, as: "list", extra: "drift", pointer: leadOf(list).pointer };
+  }
+  if (!value) return undefined;
   const {
     keys = [],
     as = "list",

@@ -2,11 +2,13 @@ import type { InferredAttribute } from "../inferred-attribute.js";
 import type { SpecParameter } from "../operations/spec-operation.js";
 import { isScalar, type FieldSchemas } from "../resources/fields.js";
 import { SchemaContext } from "./context.js";
+import { conventionsOf } from "./conventions.js";
 import type { FlatSchema } from "./flat-schema.js";
+import { isJsonApi, withContentAtTop } from "./json-api.js";
 import { Lifts } from "./lift.js";
 import { RESERVED_NAMES } from "./names.js";
 import { Overrides } from "./overrides.js";
-import type { AttributeRequest, InferredAttributes } from "./request.js";
+import type { AttributeRequest, Body, InferredAttributes } from "./request.js";
 import type { SchemaReader } from "./schema-reader.js";
 import type { SchemaRef } from "./schema-ref.js";
 import { attributesOf } from "./to-attributes.js";
@@ -32,7 +34,15 @@ export function inferAttributes(
   const decisions = new Map([...lifts.decisions, ...(request.decisions ?? [])]);
   const alone = request.writtenAlone ?? new Map<string, SchemaRef>();
   const isReadOnly = !request.create && !request.update && alone.size === 0;
-  const context = new SchemaContext(reader, isReadOnly, request.resource, decisions);
+  const flat = (body: Body | undefined): FlatSchema | undefined =>
+    typeof body === "object" ? reader.flatten(body) : undefined;
+  const declared = {
+    create: flat(request.create),
+    update: flat(request.update),
+    read: flat(request.read),
+  };
+  const conventions = conventionsOf(reader, declared);
+  const context = new SchemaContext(reader, isReadOnly, request.resource, decisions, conventions);
   const overrides = new Overrides(request.overrides);
   const [create, update, read] = [request.create, request.update, request.read].map((body) =>
     body === "empty" ? NO_FIELDS : body && context.use(body),
@@ -62,6 +72,7 @@ export function inferAttributes(
     const options = { ...field.options, ...(whole && ({ inline: true } as const)) };
     return { field: lifts.place({ ...field, options }), node };
   });
+  if (isJsonApi(reader, declared)) root.members = withContentAtTop(root.members);
 
   const taken = new Set([...RESERVED_NAMES, ...(request.taken ?? [])]);
   const attributes = attributesOf(context, root, taken);

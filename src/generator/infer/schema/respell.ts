@@ -1,11 +1,43 @@
+import type { FlatSchema } from "./flat-schema.js";
 import { attributeName } from "./names.js";
+import type { SchemaReader } from "./schema-reader.js";
 import type { PendingField, ValueSchemas } from "./value-schemas.js";
 
 export interface Respelt {
-  /** Its reply has the fields under the names that the requests give them. */
+  /** Its bodies agree on the name of each field. */
   readonly schemas: ValueSchemas;
-  /** This makes a field of that object read from the reply's real name. */
+  /** This makes a field of that object use its real name in the body that was respelt. */
   restore(field: PendingField): PendingField;
+}
+
+/** `name` in a create and `Name` in an update are one field. */
+export function respellUpdate({ edition }: SchemaReader, schemas: ValueSchemas): Respelt {
+  const { create, update } = schemas;
+  const only = (one: FlatSchema, other: FlatSchema): string[] =>
+    [...one.properties.keys()].filter((wire) => !other.properties.has(wire)).sort();
+  if (!create || !update || create === update || edition < 2)
+    return { schemas, restore: (field) => field };
+
+  const byName = new Map(only(update, create).map((wire) => [attributeName(wire), wire]));
+  const inCreate = new Map(
+    only(create, update).flatMap((wire) => {
+      const twin = byName.get(attributeName(wire));
+      return twin === undefined ? [] : [[twin, wire] as const];
+    }),
+  );
+  if (inCreate.size === 0) return { schemas, restore: (field) => field };
+  const spell = (wire: string): string => inCreate.get(wire) ?? wire;
+  const properties = new Map([...update.properties].map(([wire, ref]) => [spell(wire), ref]));
+  const required = new Set([...update.required].map(spell));
+  const inUpdate = new Map([...inCreate].map(([twin, wire]) => [wire, twin]));
+  return {
+    schemas: { ...schemas, update: { ...update, properties, required } },
+    restore(field) {
+      const twin = inUpdate.get(field.wire);
+      if (twin === undefined || field.derived) return field;
+      return { ...field, options: { updatePath: [twin], ...field.options } };
+    },
+  };
 }
 
 /** `FriendlyName` in requests and `friendly_name` in replies are one field. */

@@ -1,4 +1,5 @@
 import type { LoadedSpec } from "../../load/loaded-spec.js";
+import { EDITION } from "../edition.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { Flattener } from "./flatten.js";
 import { resolve, type Resolved, type SchemaRef } from "./schema-ref.js";
@@ -9,8 +10,11 @@ export class SchemaReader {
   readonly #flat = new Map<unknown, FlatSchema>();
   readonly #allProperties = new WeakMap<FlatSchema, ReadonlyMap<string, SchemaRef>>();
 
-  constructor(readonly spec: LoadedSpec) {
-    this.#flattener = new Flattener(spec.document);
+  constructor(
+    readonly spec: LoadedSpec,
+    readonly edition = EDITION,
+  ) {
+    this.#flattener = new Flattener(spec.document, edition);
   }
 
   resolve(ref: SchemaRef): Resolved {

@@ -5,6 +5,12 @@ import { defined, extensionsOf, type ValueSchemas } from "./value-schemas.js";
 
 export interface FieldSettings extends PropertySettings {
   readonly namedAt?: string;
+  /** This says where each setting comes from that the author did not state. */
+  readonly because?: Readonly<Partial<Record<keyof PropertySettings, string>>>;
+}
+
+export function sourceOfSetting({ because }: FieldSettings, key: keyof PropertySettings): string {
+  return because?.[key] ?? "x-terraform says so";
 }
 
 export function settingsOf(context: SchemaContext, schemas: ValueSchemas): FieldSettings {

@@ -21,7 +21,9 @@ import { type Sibling, withTraits } from "./traits.js";
 import type { ValueNode } from "./tree.js";
 import { defined, type PendingField, leadOf, schemasOf } from "./value-schemas.js";
 
-const IMPLIED_RULES = new Map<unknown, "timestamp" | "ip">([
+const IMPLIED_RULES = new Map<unknown, "timestamp" | "ip" | "duration">([
+  ["duration", "duration"],
+  ["google-duration", "duration"],
   ["date-time", "timestamp"],
   ["ipv4", "ip"],
   ["ipv6", "ip"],
@@ -96,7 +98,8 @@ function withExtra(
 ): InferredType {
   const { extra, serverKeys } = settings ?? {};
   const ignored = extra === "ignore" ? extra : undefined;
-  const refuse = (key: string, problem: string): InferredType => {
+  const refuse = (key: "extra" | "serverKeys", problem: string): InferredType => {
+    if (settings?.because?.[key]) return type;
     context.report(
       invalidExtension,
       { key, problem },
@@ -134,7 +137,7 @@ function combine(own: DeclaredRules, outer: DeclaredRules | undefined): Declared
 }
 
 function typeOf(context: SchemaContext, node: ValueNode, declared: DeclaredRules): InferredType {
-  return withHints(bareTypeOf(context, node, declared), node.schemas, node.cut);
+  return withHints(context.reader, bareTypeOf(context, node, declared), node.schemas, node.cut);
 }
 
 function bareTypeOf(

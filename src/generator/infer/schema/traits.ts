@@ -6,6 +6,7 @@ import { nearestWord } from "../../util/nearest-word.js";
 import { withOptions } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { SchemaContext } from "./context.js";
+import { describedFollows } from "./described-follows.js";
 import { attributeName } from "./names.js";
 import { isSecretHolder, mayBeSecret } from "./secrets.js";
 import {
@@ -64,12 +65,14 @@ export function withTraits(
   if (!context.resource || !hasInput(object)) return marked.map(({ attribute }) => attribute);
 
   const name = identifyingName(marked);
+  const follows = describedFollows(marked);
   return marked.map((member) => {
     const { attribute } = member;
     const options: AttributeOptions = {
+      follows: follows.get(attribute.name),
       identifies: attribute.name === name || undefined,
       masked: isMasked(member) || undefined,
-      resend: isResent(context, object, member) || undefined,
+      resend: isResent(context, member.field.holder ?? object, member) || undefined,
       ...(attribute.mode === "computed" && stability(context, object, member, marked, name)),
       ...statedFollows(context, member, marked),
     };

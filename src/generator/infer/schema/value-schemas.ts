@@ -1,10 +1,10 @@
 import type { AttributeOptions } from "../../../definition/attribute.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
-import type { PropertySettings } from "./extensions.js";
 import type { FlatSchema } from "./flat-schema.js";
 import type { PendingOverride } from "./overrides.js";
 import type { SchemaReader } from "./schema-reader.js";
 import { child, type SchemaRef } from "./schema-ref.js";
+import type { FieldSettings } from "./settings.js";
 
 export type Side = "create" | "update" | "read";
 
@@ -43,7 +43,9 @@ export interface PendingField {
   readonly mode: InferredAttribute["mode"];
   readonly options: AttributeOptions;
   readonly reasons: readonly string[];
-  readonly settings?: PropertySettings;
+  readonly settings?: FieldSettings;
+  /** Bodies have it in this object, and not in the one whose attribute it is. */
+  readonly holder?: ValueSchemas;
 }
 
 export type TypeKind = InferredType["kind"];
