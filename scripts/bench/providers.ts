@@ -1,12 +1,10 @@
-import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
-import { build, bundleProvider } from "../../src/release/build/build.js";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "../../src/release/build/build.js";
 import { generate, type GenerateOptions } from "../../src/generator/generate.js";
-import { singleExecutable } from "../../src/release/package/executable.js";
-import { readNodeBuild } from "../../src/release/package/node-build.js";
 import { inRepository, scratchDir } from "../../test/support/paths.js";
 import { run } from "../../test/support/programs.js";
-import { type Provider, providerAt } from "../../test/support/providers.js";
+import { packagedProvider, type Provider, providerAt } from "../../test/support/providers.js";
 
 export const PEER = "terraform-provider-restapi";
 const PEER_VERSION = "3.0.0";
@@ -17,11 +15,7 @@ export type Forms = Record<(typeof FORMS)[number], Provider>;
 
 export async function bothForms(dir: string): Promise<Forms> {
   const { executable: script } = await build({ dir, out: scratchDir("bin") });
-  const executable = join(scratchDir("bin"), basename(script));
-  const node = readNodeBuild(process.execPath);
-  const bytes = singleExecutable((await bundleProvider({ dir })).script, node, scratchDir("node"));
-  writeFileSync(executable, bytes, { mode: 0o755 });
-  return { script: providerAt(script), executable: providerAt(executable) };
+  return { script: providerAt(script), executable: await packagedProvider({ dir }) };
 }
 
 export async function fromSpec(options: Omit<GenerateOptions, "out">): Promise<Forms> {

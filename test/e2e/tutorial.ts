@@ -1,7 +1,6 @@
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { isOwnNodePortable } from "../../src/release/package/node-build.js";
 import { THIS_MACHINE } from "../../src/release/package/targets.js";
 import { readFiles, writeFiles } from "../support/files.js";
 import { gpgProgram, newKeyring } from "../support/gpg.js";
@@ -9,7 +8,6 @@ import { engines, inRepository, scratchDir } from "../support/index.js";
 import { run, start } from "../support/programs.js";
 import { giteaProgram, startGitea } from "../support/servers/gitea.js";
 import type { Server } from "../support/servers/server.js";
-import { required } from "../support/required.js";
 
 const RELEASE = "terraform-provider-gitea_1.0.0";
 const ZIP = `${RELEASE}_${THIS_MACHINE}.zip`;
@@ -21,13 +19,9 @@ function listing(language: string) {
   return page.split(`\n\`\`\`${language}\n`)[1].split("```")[0];
 }
 
-/** With any other Node, packaging would download one. */
-const canRun =
-  giteaProgram && gpgProgram && required(isOwnNodePortable(), "an official build of Node");
-
 /** Follows docs/tutorial.md, in a folder that holds nothing but the installed tool. */
 export function describeTutorial(folder: () => string) {
-  describe.runIf(canRun)("the tutorial, against Gitea", () => {
+  describe.runIf(giteaProgram && gpgProgram)("the tutorial, against Gitea", () => {
     let gitea: Server;
     let keyring: Awaited<ReturnType<typeof newKeyring>>;
     let spec;
@@ -35,7 +29,6 @@ export function describeTutorial(folder: () => string) {
     const npm = (line: string) => run("npm", line.split(" "), here());
 
     beforeAll(async () => {
-      expect(isOwnNodePortable(), "This needs an official build of Node.").toBe(true);
       keyring = await newKeyring(KEY);
       gitea = await startGitea();
       spec = await gitea.call("GET", "/../../swagger.v1.json");

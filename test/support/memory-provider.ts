@@ -1,19 +1,14 @@
-import { chmodSync } from "node:fs";
-import { join } from "node:path";
-import { build } from "esbuild";
+import { writeFiles } from "./files.js";
 import { inRepository, scratchDir } from "./paths.js";
-import { providerAt } from "./providers.js";
+import { buildProvider } from "./providers.js";
 
-/** Bundles test/fakes/memory-provider.ts without the generator. */
-export async function memoryProvider() {
-  const outfile = join(scratchDir("bin"), "terraform-provider-memory");
-  await build({
-    entryPoints: [inRepository("test/fakes/memory-provider.ts")],
-    outfile,
-    bundle: true,
-    platform: "node",
-    banner: { js: "#!/usr/bin/env node" },
-  });
-  chmodSync(outfile, 0o755);
-  return providerAt(outfile);
+/** The source of a provider that needs no generator: test/fakes/memory-provider.ts. */
+export function memorySource() {
+  const main = `import ${JSON.stringify(inRepository("test/fakes/memory-provider.ts"))};`;
+  return { dir: writeFiles(scratchDir("source"), { "main.ts": main }), name: "memory" };
+}
+
+export function memoryProvider() {
+  const { dir, name } = memorySource();
+  return buildProvider(dir, name);
 }

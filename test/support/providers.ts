@@ -1,4 +1,6 @@
-import { basename } from "node:path";
+import { renameSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { CompileMode } from "../../src/release/package/executable.js";
 import { inRepository, scratchDir } from "./paths.js";
 
 export interface Provider {
@@ -14,9 +16,30 @@ export function providerAt(executable: string): Provider {
   return { name: basename(executable).replace("terraform-provider-", ""), executable };
 }
 
-export async function buildProvider(dir: string) {
+/** With this set, every engine test runs what `package` makes, and not what `build` does. */
+export const PACKAGED = process.env.PACKAGED as CompileMode | undefined;
+if (![undefined, "machine-code", "bytecode"].includes(PACKAGED)) {
+  throw new Error("PACKAGED must be machine-code or bytecode.");
+}
+
+/** The executable of a release for this machine, without the slow zip around it. */
+export async function packagedProvider(source: { dir: string; name?: string }, mode?: CompileMode) {
+  const [{ ownPlatform }, { compileExecutable }, { providerProgram }] = await Promise.all([
+    import("../../src/release/package/bun.js"),
+    import("../../src/release/package/executable.js"),
+    import("../../src/release/package/program.js"),
+  ]);
+  const { name, script } = await providerProgram(source);
+  const scratch = scratchDir("bin");
+  const executable = join(scratch, `terraform-provider-${name}`);
+  renameSync(compileExecutable(script, { platform: ownPlatform(), mode, scratch }), executable);
+  return providerAt(executable);
+}
+
+export async function buildProvider(dir: string, name?: string) {
+  if (PACKAGED) return packagedProvider({ dir, name }, PACKAGED);
   const { build } = await library();
-  const { executable } = await build({ dir, out: scratchDir("bin") });
+  const { executable } = await build({ dir, name, out: scratchDir("bin") });
   return providerAt(executable);
 }
 

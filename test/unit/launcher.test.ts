@@ -28,7 +28,7 @@ function source(before: string, second = "resource") {
 }
 
 const rehearsalOf = async (...parts: Parameters<typeof source>) =>
-  rehearse((await bundleProvider(source(...parts))).script, process.execPath);
+  rehearse((await bundleProvider(source(...parts))).script);
 
 describe("a built script", async () => {
   const { executable } = await build(source('console.log("as built */ *\\\\/ **/");'));

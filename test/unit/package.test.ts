@@ -2,161 +2,119 @@ import { hash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import AdmZip from "adm-zip";
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
-import { FUSE, unpackNodeBuild } from "../../src/release/package/node-build.js";
-import { signForMacOs, withoutWindowsSignature } from "../../src/release/package/signing.js";
-import { nodeArchiveName, targetOf } from "../../src/release/package/targets.js";
+import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
+import { BUN_VERSION, bunPlatform } from "../../src/release/package/bun.js";
+import { thirdPartyNotices } from "../../src/release/package/notices.js";
+import { TARGETS, THIS_MACHINE } from "../../src/release/package/targets.js";
+import { unpackExecutable } from "../../src/release/package/unpack.js";
 import { cli } from "../support/cli.js";
 import { readFiles, writeFiles } from "../support/files.js";
 import { gpgProgram, newKeyring } from "../support/gpg.js";
-import { nodeArchive, nodeMarks, OTHER, standInNode, startMirror } from "../support/node-builds.js";
 import { inRepository, scratchDir } from "../support/paths.js";
 import { run } from "../support/programs.js";
 
 const RELEASE = "dist/terraform-provider-acme_1.2.0";
-const [ZIP, SUMS] = [`${RELEASE}_${OTHER}.zip`, `${RELEASE}_SHA256SUMS`];
-const ARCHIVE = nodeArchiveName(OTHER);
+const [ZIP, SUMS] = [`${RELEASE}_${THIS_MACHINE}.zip`, `${RELEASE}_SHA256SUMS`];
 
-let served: Record<string, string | Buffer>;
-let mirror: Awaited<ReturnType<typeof startMirror>>;
-const pack = (flags: string) => cli(`package --provider-version v1.2.0 ${flags}`);
+const pack = (flags = "") => cli(`package --provider-version v1.2.0 ${flags}`.trim());
 const written = () => (existsSync("dist") ? readdirSync("dist") : []);
 
-beforeEach(async () => {
-  const archive = readFileSync(nodeArchive());
-  served = { [ARCHIVE]: archive, "SHASUMS256.txt": `${hash("sha256", archive)}  ${ARCHIVE}\n` };
-  mirror = await startMirror(served);
+beforeEach(() => {
   const dir = writeFiles(join(scratchDir("package"), "my répo"), {
-    "openapi-to-provider.yaml": `out: gen\npackage: { out: dist, node-mirror: "${mirror.url}" }`,
-    "gen/main.ts": 'console.log("the provider");',
+    "openapi-to-provider.yaml": "out: gen\npackage: { out: dist }",
+    "gen/main.ts": 'import { word } from "@acme/words"; console.log(word);',
     "gen/openapi-to-provider.manifest.json": '{ "name": "acme", "files": {} }',
-    "node.tar.gz": archive,
+    "node_modules/@acme/words/package.json": '{ "name": "@acme/words", "version": "2.0.0" }',
+    "node_modules/@acme/words/index.js": 'exports.word = "the provider";',
+    "node_modules/@acme/words/LICENSE.md": "The licence of words",
   });
   process.chdir(dir);
 });
-afterEach(async () => {
+afterEach(() => {
   process.chdir(inRepository());
   vi.unstubAllEnvs();
-  await mirror.stop();
 });
 
-it("gives the same release from a downloaded Node and from a file", async () => {
-  expect(await pack(`--target ${OTHER}`)).toMatchObject({ status: 0, stderr: "" });
-  const sums = readFileSync(SUMS, "utf8");
-  expect((await run("sha256sum", ["-c", `../${SUMS}`], { cwd: "dist" })).match(/OK/g)).length(2);
+it("writes a release with its licences, and lists another machine's zip", async () => {
+  const earlier = `${RELEASE}_windows_arm64.zip`;
+  writeFiles(".", { [earlier]: "zip", [`${SUMS}.sig`]: "old" });
+  const { status, stderr } = await pack();
+  expect([status, stderr]).toEqual([0, expect.stringContaining("earlier-zip-listed")]);
+  expect(stderr).not.toContain("warning");
+  expect((await run("sha256sum", ["-c", `../${SUMS}`], { cwd: "dist" })).match(/OK/g)).length(3);
+  expect(readFileSync(SUMS, "utf8")).toContain(`${hash("sha256", "zip")}  ${earlier.slice(5)}`);
+  expect(existsSync(`${SUMS}.sig`)).toBe(false);
   const manifest = JSON.parse(readFileSync(`${RELEASE}_manifest.json`, "utf8"));
   expect(manifest).toEqual({ version: 1, metadata: { protocol_versions: ["6.0"] } });
 
   const zip = new AdmZip(ZIP);
-  const entry = zip.getEntry("terraform-provider-acme_v1.2.0");
-  expect([targetOf(entry.getData()), entry.header.fileAttr]).toEqual([OTHER, 0o755]);
-  expect(entry.getData().toString()).toContain(`${FUSE}:1`);
-  expect(entry.getData().toString()).toContain("the provider");
-  expect(zip.readAsText("THIRD_PARTY_NOTICES.txt")).toBe("Node's licence");
+  expect(zip.getEntry("terraform-provider-acme_v1.2.0").header.fileAttr).toBe(0o755);
+  expect(await run(unpackExecutable(ZIP, "acme", scratchDir("bin")), [])).toBe("the provider\n");
+  expect(zip.readAsText("provider.cjs")).toContain("the provider");
+  const notices = zip.readAsText("THIRD_PARTY_NOTICES.txt");
+  expect(notices).toMatch(/@acme\/words 2.0.0\n=+\n\nThe licence of words/);
+  expect(notices).toContain(readFileSync(inRepository("LICENSE"), "utf8"));
+  expect(notices).toContain("GNU LESSER GENERAL PUBLIC LICENSE");
 
-  delete served[ARCHIVE];
-  expect(await pack("--node node.tar.gz")).toMatchObject({ status: 0 });
-  expect([readFileSync(SUMS, "utf8"), written().length]).toEqual([sums, 3]);
+  expect(() => unpackExecutable(ZIP, "other", ".")).toThrow("does not hold");
+  expect(() => unpackExecutable(earlier, "acme", ".")).toThrow("not for this machine");
+  expect(() => unpackExecutable(`no_${THIS_MACHINE}.zip`, "acme", ".")).toThrow("is missing");
 });
 
-it("lists another machine's zip, drops a stale signature, and misses a licence", async () => {
-  const earlier = `${RELEASE}_darwin_arm64.zip`;
-  writeFiles(".", { [earlier]: "zip", [`${SUMS}.sig`]: "old", node: standInNode() });
-  expect((await pack("--node node")).stderr).toMatch(/earlier-zip-listed[^]*no-node-licence/);
-  expect(readFileSync(SUMS, "utf8")).toContain(
-    `${hash("sha256", Buffer.from("zip"))}  ${earlier.slice(5)}`,
-  );
-  expect(existsSync(`${SUMS}.sig`)).toBe(false);
-});
-
-it.each([
-  ["a changed archive", () => (served[ARCHIVE] = "other"), "does not have the checksum"],
-  ["a missing archive", () => delete served[ARCHIVE], "answered 404"],
-  ["an unlisted archive", () => (served["SHASUMS256.txt"] = "<html>"), "does not list it"],
-])("refuses %s on the mirror", async (_, spoil, message) => {
-  spoil();
-  const { status, stderr } = await pack(`--target ${OTHER}`);
-  expect([status, stderr, written()]).toEqual([1, expect.stringContaining(message), []]);
-});
-
-it("does not show a mirror's password", async () => {
-  const url = mirror.url.replace("//", "//me:hunter2@");
-  const { stderr } = await pack(`--target ${OTHER} --node-mirror ${url}`);
-  expect(stderr).toContain("no user name");
-  expect(stderr).not.toContain("hunter2");
-});
-
-it.each([
-  ["--node none", 1, "no such file"],
-  ["--node gen/main.ts", 1, "it is no .tar.gz"],
-  ["--node cut", 1, "cannot be read"],
-  ["--node old", 1, `it is v18.0.0, not ${process.version}`],
-  ["--node launcher", 1, "no place for"],
-  ["--node node.tar.gz --node node.tar.gz", 1, "has a build already"],
-  ["--node node.tar.gz --target windows_amd64", 1, "not among the targets"],
-  ["--target linux-x64", 2, "linux_amd64"],
-])("refuses %s", async (flags, status, message) => {
-  writeFiles(".", {
-    cut: readFileSync("node.tar.gz").subarray(0, 5000),
-    old: standInNode(nodeMarks("v18.0.0")),
-    launcher: standInNode(""),
+it("warns of a package whose licence is neither in a file nor a standard one", () => {
+  const files = ["MIT", "Custom"].map((license) => {
+    const manifest = JSON.stringify({ name: license, version: "1", license, author: "Acme" });
+    writeFiles(".", { [`node_modules/${license}/package.json`]: manifest });
+    return join(process.cwd(), "node_modules", license, "index.js");
   });
-  expect(await pack(flags)).toMatchObject({ status, stderr: expect.stringContaining(message) });
-  expect(written()).toEqual([]);
+  const { text, diagnostics } = thirdPartyNotices(files);
+  expect(text).toMatch(/MIT 1 \(MIT\)\n=+\n\nCopyright \(c\) Acme/);
+  expect(diagnostics).toMatchObject([{ message: expect.stringContaining("package Custom,") }]);
+});
+
+it("pins one version of Bun, for every target and in the notices", () => {
+  const { optionalDependencies } = JSON.parse(readFileSync(inRepository("package.json"), "utf8"));
+  const platforms = TARGETS.flatMap((target) => [bunPlatform(target), bunPlatform(target, true)]);
+  const pins = platforms.map((platform) => [`@oven/bun-${platform}`, BUN_VERSION]);
+  expect(optionalDependencies).toEqual(Object.fromEntries(pins));
+  expect(thirdPartyNotices([]).text).toContain(`/bun-v${BUN_VERSION}\n`);
+});
+
+it("says which Bun it could not fetch, and writes nothing", async () => {
+  vi.stubEnv("PATH", scratchDir("nothing"));
+  const { status, stderr } = await pack("--target windows_arm64");
+  expect(stderr).toContain(`Could not fetch @oven/bun-windows-aarch64@${BUN_VERSION}`);
+  expect([status, written()]).toEqual([1, []]);
+});
+
+it("lets a hook start a program, and warns that the crash reporter stays", async () => {
+  const main =
+    'import { execSync } from "node:child_process"; console.log(`${execSync("echo a")}`);';
+  writeFiles(".", { "gen/main.ts": main });
+  expect((await pack()).stderr).toContain("crash-reporter-kept");
+  expect(await run(unpackExecutable(ZIP, "acme", scratchDir("bin")), [])).toBe("a\n\n");
+});
+
+it("refuses an unknown target", async () => {
+  const { status, stderr } = await pack("--target linux-x64");
+  expect([status, stderr]).toEqual([2, expect.stringContaining("linux_amd64")]);
 });
 
 it.each(["1.2", "01.2.0", "1.2.0/..", "latest"])("refuses the version %s", async (version) => {
   expect(await cli(`package --provider-version ${version}`)).toMatchObject({ status: 2 });
 });
 
-const peHeader = (machine: string) => `4d5a${"00".repeat(58)}4000000050450000${machine}`;
-
-it.each([
-  ["darwin_amd64", "cffaedfe07000001"],
-  ["darwin_arm64", "cffaedfe0c000001"],
-  ["windows_amd64", peHeader("6486")],
-  ["windows_arm64", peHeader("64aa")],
-  [undefined, peHeader("4c01")],
-  [undefined, "4d5a"],
-])("reads %s from a header", (target, hex) => {
-  expect(targetOf(Buffer.from(hex, "hex"))).toBe(target);
-});
-
-it("finds Node in an archive for Windows", () => {
-  const zip = new AdmZip();
-  const executable = Buffer.concat([
-    Buffer.from(peHeader("6486"), "hex"),
-    Buffer.from(nodeMarks()),
-  ]);
-  zip.addFile("node-v/node.exe", executable);
-  expect(unpackNodeBuild(zip.toBuffer())).toEqual({ target: "windows_amd64", executable });
-});
-
-it("takes Node's signature off an executable for Windows", () => {
-  const unsigned = Buffer.concat([Buffer.from(peHeader("6486"), "hex")], 400).fill(1, 240);
-  const signed = Buffer.concat([unsigned, Buffer.from("signature")]);
-  signed.writeUInt32LE(400, 232);
-  signed.writeUInt32LE(9, 236);
-  expect(withoutWindowsSignature(signed)).toEqual(unsigned);
-  expect(withoutWindowsSignature(unsigned)).toEqual(unsigned);
-});
-
-it("refuses to leave an executable for macOS unsigned", () => {
-  vi.stubEnv("PATH", scratchDir("nothing"));
-  expect(() => signForMacOs("provider")).toThrow(/codesign did not start/);
-});
-
-describe.runIf(gpgProgram)("a key with a passphrase", () => {
-  const SIGN = "--node node.tar.gz --gpg-key me@example.test";
-  let keyring: Awaited<ReturnType<typeof newKeyring>>;
-  beforeAll(async () => {
-    keyring = await newKeyring("me@example.test", "open sésame");
+describe.runIf(gpgProgram)("signing", () => {
+  const SIGN = "--gpg-key me@example.test";
+  async function useKey(passphrase: string, algorithm?: string) {
+    const keyring = await newKeyring("me@example.test", passphrase, algorithm);
+    onTestFinished(keyring.remove);
     writeFiles(keyring.home, { "gpg.conf": "armor\n" });
-  });
-  afterAll(() => keyring.remove());
-
-  it("signs in binary, and a wrong one changes nothing", async () => {
     vi.stubEnv("GNUPGHOME", keyring.home);
+  }
+
+  it("is binary, and a wrong passphrase changes nothing", async () => {
+    await useKey("open sésame");
     vi.stubEnv("GPG_PASSPHRASE", "hunter2");
     writeFiles(".", { [SUMS]: "earlier" });
     const before = readFiles("dist");
@@ -169,5 +127,11 @@ describe.runIf(gpgProgram)("a key with a passphrase", () => {
     expect(await pack(SIGN)).toMatchObject({ status: 0 });
     await run("gpg", ["--verify", `${SUMS}.sig`, SUMS]);
     expect(readFileSync(`${SUMS}.sig`, "latin1")).not.toContain("BEGIN PGP");
+  });
+
+  it("refuses a kind of key that the registry refuses", async () => {
+    await useKey("", "ed25519");
+    const { status, stderr } = await pack(SIGN);
+    expect([status, stderr, written()]).toEqual([1, expect.stringContaining("rsa4096"), []]);
   });
 });

@@ -22,11 +22,7 @@ export const packageCommand = defineCommand({
       describe: "OS_ARCH, such as linux_arm64, or all (repeatable; default: this machine)",
       check: targetProblem,
     },
-    node: {
-      type: "list",
-      describe: "An official Node archive or executable to use, not download (repeatable)",
-    },
-    "node-mirror": { type: "string", describe: "Stands in for https://nodejs.org/dist" },
+    musl: { type: "flag", describe: "Make the Linux executables for musl, as on Alpine" },
     "gpg-key": {
       type: "string",
       describe: "The key in gpg's keyring to sign with; GPG_PASSPHRASE may hold its passphrase",
@@ -39,8 +35,7 @@ export const packageCommand = defineCommand({
       out: values.out,
       version: values["provider-version"],
       targets: values.target,
-      nodeFiles: values.node,
-      nodeMirror: values["node-mirror"],
+      musl: values.musl,
       gpgKey: values["gpg-key"],
       gpgPassphrase: process.env.GPG_PASSPHRASE,
       onTarget: (target) => {

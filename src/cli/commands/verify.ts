@@ -25,6 +25,7 @@ export const verifyCommand = defineCommand({
     endpoint: { type: "string", describe: "The base URL of a sandbox, in place of the mock" },
     ...SANDBOX_ARGUMENTS,
     engine: { type: "string", describe: "The engine's program; by default tofu, else terraform" },
+    packaged: { type: "string", describe: "Test this zip from package, in place of a new build" },
     junit: { type: "string", describe: "Also write the results to this JUnit XML file" },
     keep: { type: "flag", describe: "Keep the configurations that were tested" },
   },

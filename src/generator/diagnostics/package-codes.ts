@@ -18,48 +18,36 @@ export const unknownTarget = defineDiagnostic<{ target: string; valid: readonly 
   }),
 );
 
-export const unusableNode = defineDiagnostic<{ problem: string; wanted: string }>(
-  "unusable-node",
+export const keyNotRsa = defineDiagnostic<{ key: string }>(
+  "gpg-key-not-rsa",
+  "error",
+  ({ key }) => ({
+    message: `The key ${key} signs with an elliptic curve, which the Terraform Registry refuses.`,
+    remedy: 'Make an RSA key with: gpg --quick-generate-key "NAME <ADDRESS>" rsa4096 sign',
+  }),
+);
+
+export const noLicenceText = defineDiagnostic<{ name: string }>(
+  "no-licence-text",
+  "warning",
+  ({ name }) => ({
+    message: `The executable holds the npm package ${name}, which has no licence file to go with it.`,
+    remedy: "Check that you may pass the package on, and publish its licence with the release.",
+  }),
+);
+
+export const crashReporterKept = defineDiagnostic<object>("crash-reporter-kept", "warning", () => ({
+  message:
+    "A hook starts other programs, so the executable keeps Bun's crash reporter. On macOS and Windows it sends a trace of a crash to Bun's makers.",
+  remedy: "Do without node:child_process, or tell your users to set DO_NOT_TRACK=1.",
+}));
+
+export const unusableZip = defineDiagnostic<{ problem: string; wanted: string }>(
+  "unusable-zip",
   "error",
   ({ problem, wanted }) => ({
-    message: `This Node build cannot be used: ${problem}.`,
-    remedy: `Give an official build of the Node version that runs this command, such as ${wanted}.`,
-  }),
-);
-
-export const nodeNotWanted = defineDiagnostic<{ target: string; isRepeated: boolean }>(
-  "node-not-wanted",
-  "error",
-  ({ target, isRepeated }) => ({
-    message: `This Node build is for ${target}, which ${isRepeated ? "has a build already" : "is not among the targets"}.`,
-    remedy: isRepeated ? "Give one for each target." : `Leave it out, or add --target ${target}.`,
-  }),
-);
-
-export const downloadFailed = defineDiagnostic<{ file: string; reason: string; archive: string }>(
-  "node-download-failed",
-  "error",
-  ({ file, reason, archive }) => ({
-    message: `Node's ${file} could not be downloaded: ${reason}.`,
-    remedy: `Check the network and --node-mirror, or fetch ${archive} yourself and give it with --node.`,
-  }),
-);
-
-export const checksumDiffers = defineDiagnostic<{ archive: string }>(
-  "node-checksum-differs",
-  "error",
-  ({ archive }) => ({
-    message: `The downloaded ${archive} does not have the checksum in SHASUMS256.txt. Nothing was written.`,
-    remedy: "Try again. If it stays so, do not trust this mirror.",
-  }),
-);
-
-export const noNodeLicence = defineDiagnostic<{ target: string }>(
-  "no-node-licence",
-  "warning",
-  ({ target }) => ({
-    message: `The zip for ${target} holds Node, but not Node's licence, which must go with it.`,
-    remedy: "Give Node's official archive with --node, or put its LICENSE beside the executable.",
+    message: `This release cannot be verified: ${problem}.`,
+    remedy: `Give --packaged the file ${wanted} that package wrote.`,
   }),
 );
 

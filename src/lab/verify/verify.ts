@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "../../release/build/build.js";
+import { unpackExecutable } from "../../release/package/unpack.js";
 import { withCustomRules } from "../custom-rules.js";
 import type { InspectOptions } from "../../generator/inspect.js";
 import { askConsent, checkEndpoint, chooseResources, readValues } from "../sandbox/index.js";
@@ -32,6 +33,8 @@ export interface VerifyOptions extends InspectOptions, SandboxOptions {
   /** The default is a mock of the spec. */
   readonly endpoint?: string;
   readonly engine?: string;
+  /** This zip from `package` is tested, in place of a new build. */
+  readonly packaged?: string;
   /** The working folder is kept. */
   readonly keep?: boolean;
 }
@@ -73,7 +76,11 @@ export async function verify(
       ? await mockTarget(generated, values.provider)
       : serverTarget(endpoint, values.provider);
     try {
-      const { executable } = await build({ dir: generated.dir, out: join(folder, "bin") });
+      const out = join(folder, "bin");
+      const executable =
+        options.packaged === undefined
+          ? (await build({ dir: generated.dir, out })).executable
+          : unpackExecutable(options.packaged, name, out);
       const setup = { ...target, engine, name, executable, abandon: interrupts.abandon };
       const workspace = new Workspace(join(folder, "run"), setup);
       const onProgress = progressOn(reporter);

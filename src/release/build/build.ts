@@ -5,7 +5,7 @@ import { notGenerated } from "../../generator/diagnostics/output-codes.js";
 import { inOutputFolder } from "../../generator/output/file-errors.js";
 import { MANIFEST_FILE, readManifest } from "../../generator/output/manifest.js";
 import { checkProviderName } from "../../generator/provider-name.js";
-import type { Bundle } from "./bundle.js";
+import type { Bundle, Source } from "./bundle.js";
 import { findHooks } from "../../generator/hooks/find-hooks.js";
 import { withLauncher } from "./launcher.js";
 import { rehearse } from "./rehearse.js";
@@ -27,8 +27,10 @@ export interface BuildResult {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** This checks the hooks, and makes the script that both `build` and `package` wrap. */
-export async function bundleProvider(options: BuildOptions): Promise<Bundle & { name: string }> {
+/** This checks the hooks, and makes the script for Node. */
+export async function bundleProvider(
+  options: Omit<BuildOptions, "out">,
+): Promise<Bundle & { name: string; source: Source }> {
   const { dir } = options;
   const missing = (file: string): DiagnosticError =>
     new DiagnosticError([notGenerated({ missing: file }, { location: { file: resolve(dir) } })]);
@@ -37,21 +39,22 @@ export async function bundleProvider(options: BuildOptions): Promise<Bundle & { 
   if (name === undefined) throw missing(MANIFEST_FILE);
   checkProviderName(name);
 
-  const { bundle, RUNTIME } = await import("./bundle.js");
+  const { bundleForNode, RUNTIME } = await import("./bundle.js");
   const hooks = findHooks(dir);
   if (hooks !== undefined) {
     const { checkHooks } = await import("./check-hooks.js");
     const errors = checkHooks(dir, hooks, RUNTIME);
     if (errors.length > 0) throw new DiagnosticError(errors);
   }
-  return { name, ...(await bundle(resolve(dir, ENTRY), hooks)) };
+  const source = { entry: resolve(dir, ENTRY), hooks };
+  return { name, source, ...(await bundleForNode(source)) };
 }
 
 /** `build` bundles a provider into one executable script. Bad input throws a `DiagnosticError`. */
 export async function build(options: BuildOptions): Promise<BuildResult> {
   const { out } = options;
   const { name, script, diagnostics } = await bundleProvider(options);
-  const launcher = withLauncher(script, rehearse(script, process.execPath));
+  const launcher = withLauncher(script, rehearse(script));
   const executable = resolve(out, `terraform-provider-${name}`);
   inOutputFolder(out, () => {
     mkdirSync(out, { recursive: true });

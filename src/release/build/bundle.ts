@@ -1,6 +1,7 @@
+import { isBuiltin } from "node:module";
 import { extname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build, type BuildFailure, type Message } from "esbuild";
+import { build, type BuildFailure, type BuildOptions, type Message } from "esbuild";
 import type { Diagnostic, DiagnosticKind } from "../../generator/diagnostics/diagnostic.js";
 import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { buildFailed, buildWarning } from "../../generator/diagnostics/output-codes.js";
@@ -21,16 +22,34 @@ const PROLOGUE = `(function (__filename) {
 const require = process.getBuiltinModule("node:module").createRequire(__filename);
 const __dirname = require("node:path").dirname(__filename);
 const __fileUrl = require("node:url").pathToFileURL(__filename).href;`;
-/** In a single executable `argv[1]` is the command as it was typed. */
+/** A rehearsal has no `argv[1]`. */
 const EPILOGUE = `})(process.getBuiltinModule("node:path").resolve(process.argv[1] ?? process.execPath));`;
 
+export interface Source {
+  readonly entry: string;
+  readonly hooks?: string | undefined;
+}
+
 export interface Bundle {
-  /** The script needs nothing but Node. A lazily imported module is still run lazily. */
+  /** The script needs no other file. A lazily imported module is still run lazily. */
   readonly script: string;
+  /** These are the absolute paths of the files that went into it. */
+  readonly inputs: readonly string[];
+  /** These packages are optional to their importers, and are not installed. */
+  readonly missing: readonly string[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export async function bundle(entry: string, hooks?: string): Promise<Bundle> {
+export function bundleForNode(source: Source): Promise<Bundle> {
+  return bundle(source, {
+    format: "iife",
+    banner: { js: PROLOGUE },
+    footer: { js: EPILOGUE },
+    define: { "import.meta.url": "__fileUrl" },
+  });
+}
+
+export async function bundle({ entry, hooks }: Source, options: BuildOptions): Promise<Bundle> {
   const folder = resolve(entry, "..");
   const describe = (kind: DiagnosticKind<{ reason: string }>, message: Message): Diagnostic => {
     const at = message.location;
@@ -38,28 +57,30 @@ export async function bundle(entry: string, hooks?: string): Promise<Bundle> {
     return kind({ reason: message.text }, location ? { location } : {});
   };
   try {
-    const { outputFiles, warnings } = await build({
+    const { outputFiles, metafile, warnings } = await build({
+      ...options,
       entryPoints: [resolve(entry)],
       absWorkingDir: folder,
       alias: { [RUNTIME_MODULE]: RUNTIME },
-      plugins: hooks === undefined ? [] : [serveHooks(entry, hooks)],
+      plugins: [...(options.plugins ?? []), ...(hooks ? [serveHooks(entry, hooks)] : [])],
       bundle: true,
       platform: "node",
       target: "node20",
-      format: "iife",
       // Code from a code cache cannot call import().
       supported: { "dynamic-import": false },
-      banner: { js: PROLOGUE },
-      footer: { js: EPILOGUE },
-      define: { "import.meta.url": "__fileUrl" },
       // Each start has less to parse. Names stay, for stack traces.
       minifyWhitespace: true,
       lineLimit: 500,
       write: false,
+      metafile: true,
       logLevel: "silent",
     });
     return {
       script: outputFiles.map(({ text }) => text).join(""),
+      inputs: Object.keys(metafile.inputs).map((file) => resolve(folder, file)),
+      missing: Object.values(metafile.outputs)
+        .flatMap(({ imports }) => imports.map(({ path }) => path))
+        .filter((path) => !isBuiltin(path)),
       diagnostics: warnings.map((message) => describe(buildWarning, message)),
     };
   } catch (error) {

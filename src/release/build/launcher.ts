@@ -2,6 +2,14 @@ import { LAUNCHER } from "../../runtime/launcher.js";
 import { BUNDLE_NAME, NODE_BUILD, type Rehearsed } from "./rehearse.js";
 
 /**
+ * A provider lives for seconds, too short for V8's inlining to repay what it costs. The flag waits,
+ * because Node's own modules load without their code cache once any flag has changed.
+ */
+const DISABLE_INLINING = `setTimeout(() => {
+  process.getBuiltinModule("node:v8").setFlagsFromString("--no-turbo-inlining");
+}, 100).unref();`;
+
+/**
  * The launcher is a script that starts a bundle from a code cache, with its schemas ready. Under another
  * build of Node the cache is passed over. Like the bundle, the result needs no file beside it.
  */
@@ -12,7 +20,7 @@ export function withLauncher(script: string, { code, replies }: Rehearsed): stri
   return `((source, cache) => {
 const textOf = (holder) => String(holder).slice("()=>{/*".length, -"*/}".length);
 const bytesOf = (holder) => Buffer.from(textOf(holder), "base64");
-const inflate = (bytes) => process.getBuiltinModule("node:zlib").inflateSync(bytes);
+const inflate = (bytes) => process.getBuiltinModule("node:zlib").inflateRawSync(bytes);
 globalThis[Symbol.for("${LAUNCHER}")] = { replies: {
 ${recorded.join("\n")}
 } };
@@ -21,6 +29,7 @@ new (process.getBuiltinModule("node:vm").Script)(textOf(source).replaceAll("*\\\
   filename: "${BUNDLE_NAME}",
   cachedData: suits ? bytesOf(cache) : undefined,
 }).runInThisContext();
+${DISABLE_INLINING}
 })(${held(script.replace(/\*(?=[/\\])/g, "*\\"))},
 ${held(code?.cache ?? "")});
 `;

@@ -28,7 +28,7 @@ const rehearsal = {
     rehearsed.code = { cache, nodeBuild: ${NODE_BUILD} };
   },
   record(path, reply) {
-    rehearsed.replies[path] = require("node:zlib").deflateSync(reply).toString("base64");
+    rehearsed.replies[path] = require("node:zlib").deflateRawSync(reply).toString("base64");
   },
 };
 globalThis[Symbol.for("${LAUNCHER}")] = { rehearsal };
@@ -36,11 +36,11 @@ process.on("exit", () => writeFileSync(3, JSON.stringify(rehearsed)));
 script.runInThisContext();`;
 
 /**
- * The bundle starts under `node` with no engine and no environment. One that fails here is only
+ * The bundle starts with no engine and no environment. One that fails here is only
  * left slower: it may need its environment, and else it fails again where its user can see why.
  */
-export function rehearse(script: string, node: string): Rehearsed {
-  const { status, output } = spawnSync(node, ["--eval", DIRECTOR], {
+export function rehearse(script: string): Rehearsed {
+  const { status, output } = spawnSync(process.execPath, ["--eval", DIRECTOR], {
     input: script,
     env: {},
     stdio: ["pipe", "ignore", "ignore", "pipe"],

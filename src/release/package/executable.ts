@@ -1,51 +1,59 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { withLauncher } from "../build/launcher.js";
-import { rehearse } from "../build/rehearse.js";
-import { FUSE, type NodeBuild } from "./node-build.js";
+import { findBun, ownPlatform } from "./bun.js";
 import { runProgram } from "./run-program.js";
-import { signForMacOs, withoutWindowsSignature } from "./signing.js";
-import { executableEnding, THIS_MACHINE } from "./targets.js";
+import { executableEnding } from "./targets.js";
 
-const POSTJECT = createRequire(import.meta.url).resolve("postject/dist/cli.js");
+/** Stack traces and the zip call the program by this name. */
+export const PROGRAM_FILE = "provider.cjs";
 
-/** The script goes into a copy of Node. `scratch` must be an absolute path. */
-export function singleExecutable(script: string, node: NodeBuild, scratch: string): Buffer {
-  const { target } = node;
-  const cwd = join(scratch, target);
-  const file = join(cwd, `provider${executableEnding(target)}`);
-  const job = {
-    task: `make the executable for ${target}`,
-    remedy: "Give an official Node build with --node.",
-    cwd,
-  };
-  mkdirSync(cwd);
-  const isWindows = target.startsWith("windows");
-  const base = isWindows ? withoutWindowsSignature(node.executable) : node.executable;
-  writeFileSync(file, base, { mode: 0o755 });
+/** Bun makes machine code only for the platform that it runs on, and bytecode for any. */
+export type CompileMode = "machine-code" | "bytecode";
 
-  // A code cache suits only the build that made it, so that build must run here.
-  const runsHere = target === THIS_MACHINE;
-  const runnable = runsHere ? file : process.execPath;
-  const { code, replies } = rehearse(script, runnable);
-  const launcher = withLauncher(script, runsHere ? { code, replies } : { replies });
-  writeFileSync(join(cwd, "provider.js"), launcher);
+export interface CompileOptions {
+  /** This is Bun's name for the platform. */
+  readonly platform: string;
+  /** The default is the fastest that the platform allows. */
+  readonly mode?: CompileMode;
+  /** The executable is made below this absolute path. */
+  readonly scratch: string;
+}
+
+/** Bun's crash reporter can only be removed together with the means to start a process. */
+export function startsProcesses(script: string): boolean {
+  return /["'](node:)?(child_process|cluster)["']/.test(script);
+}
+
+/** Bun compiles the script into a copy of itself. The result is the executable's path. */
+export function compileExecutable(script: string, options: CompileOptions): string {
+  const { platform, scratch } = options;
+  const own = ownPlatform();
+  const { mode = platform === own ? "machine-code" : "bytecode" } = options;
+  const cwd = mkdtempSync(join(scratch, "compile-"));
+  const outfile = `provider${executableEnding(platform)}`;
   const config = {
-    main: "provider.js",
-    output: "payload",
-    disableExperimentalSEAWarning: true,
-    useCodeCache: runsHere,
+    entrypoints: [PROGRAM_FILE],
+    format: "esm",
+    bytecode: mode === "bytecode",
+    compile: {
+      outfile,
+      aot: mode === "machine-code",
+      trim: { remove: startsProcesses(script) ? [] : ["spawn"] },
+      // The provider runs in its user's folder, whose files must not configure it.
+      autoloadDotenv: false,
+      autoloadBunfig: false,
+      ...(platform !== own && {
+        target: `bun-${platform}`,
+        executablePath: findBun(platform, scratch),
+      }),
+    },
   };
-  writeFileSync(join(cwd, "sea.json"), JSON.stringify(config));
-  runProgram(runnable, ["--experimental-sea-config", "sea.json"], job);
-
-  // postject runs in a process of its own, which keeps its output and its memory.
-  const names = ["--sentinel-fuse", FUSE, "--macho-segment-name", "NODE_SEA"];
-  runProgram(process.execPath, [POSTJECT, file, "NODE_SEA_BLOB", "payload", ...names], job);
-  if (target.startsWith("darwin")) signForMacOs(file);
-
-  const executable = readFileSync(file);
-  rmSync(cwd, { recursive: true });
-  return executable;
+  writeFileSync(join(cwd, PROGRAM_FILE), script);
+  runProgram(findBun(own, scratch), ["--eval", `await Bun.build(${JSON.stringify(config)})`], {
+    task: `compile the executable for ${platform}`,
+    remedy: "If the message names code of a hook, change that code.",
+    cwd,
+    env: { ...process.env, BUN_OPTIONS: "", DO_NOT_TRACK: "1" },
+  });
+  return join(cwd, outfile);
 }

@@ -22,14 +22,14 @@ export class Release {
     private readonly staging: string,
   ) {}
 
-  addZip(target: Target, executable: Buffer, nodeLicence?: Buffer): void {
+  addZip(target: Target, executable: Buffer, beside: Readonly<Record<string, string>>): void {
     const zip = new AdmZip();
     const add = (name: string, content: Buffer, mode: number): void => {
       zip.addFile(name, content, "", mode).header.time = ZIP_TIME;
     };
     const ending = executableEnding(target);
     add(`terraform-provider-${this.name}_v${this.version}${ending}`, executable, 0o755);
-    if (nodeLicence) add("THIRD_PARTY_NOTICES.txt", nodeLicence, 0o644);
+    for (const [name, text] of Object.entries(beside)) add(name, Buffer.from(text), 0o644);
     this.stage(`${target}.zip`, zip.toBuffer());
   }
 

@@ -8,13 +8,15 @@ export interface Job {
   readonly remedy: string;
   readonly cwd: string;
   readonly input?: string;
+  readonly env?: NodeJS.ProcessEnv;
+  readonly shell?: boolean;
 }
 
-/** The program's output is shown only if it fails, in a `DiagnosticError`. */
-export function runProgram(program: string, args: readonly string[], job: Job): void {
-  const { task, remedy, cwd, input } = job;
-  const { status, signal, error, stdout, stderr } = spawnSync(program, args, { cwd, input });
-  if (status === 0) return;
+/** The result is the program's output. A failure throws a `DiagnosticError` that shows it. */
+export function runProgram(program: string, args: readonly string[], job: Job): string {
+  const { task, remedy, ...options } = job;
+  const { status, signal, error, stdout, stderr } = spawnSync(program, args, options);
+  if (status === 0) return stdout.toString();
   const hasStarted = status !== null || signal !== null;
   const reason = hasStarted
     ? `${program} ended with ${String(status ?? signal)}.\n${stdout.toString()}${stderr.toString()}`

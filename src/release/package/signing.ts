@@ -1,5 +1,7 @@
 import { writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
+import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
+import { keyNotRsa } from "../../generator/diagnostics/package-codes.js";
 import { runProgram } from "./run-program.js";
 
 export interface GpgOptions {
@@ -9,44 +11,34 @@ export interface GpgOptions {
   readonly gpgPassphrase?: string;
 }
 
-/** The signature, `FILE.sig`, is detached and binary, as the registries want it. */
-export function signWithGpg(file: string, key: string, passphrase?: string): void {
+/** These are OpenPGP's numbers for RSA and DSA, the only kinds that the Terraform Registry takes. */
+const REGISTRY_ALGORITHMS = ["1", "3", "17"];
+
+/**
+ * The signature, `FILE.sig`, is detached and binary, as the registries want it. The result is the
+ * number of its key's algorithm.
+ */
+export function signWithGpg(file: string, key: string, passphrase?: string): string {
   const unlock = passphrase ? ["--pinentry-mode", "loopback", "--passphrase-fd", "0"] : [];
-  const output = ["--no-armor", "--output", `${file}.sig`];
-  runProgram("gpg", ["--batch", ...unlock, `--local-user=${key}`, ...output, "-b", file], {
-    task: "sign the checksums",
-    remedy:
-      "Install GnuPG, see that `gpg --list-secret-keys` shows the key, and put its passphrase in GPG_PASSPHRASE.",
-    cwd: process.cwd(),
-    input: passphrase,
-  });
+  const output = ["--status-fd", "1", "--no-armor", "--output", `${file}.sig`];
+  const status = runProgram(
+    "gpg",
+    ["--batch", ...unlock, `--local-user=${key}`, ...output, "-b", file],
+    {
+      task: "sign the checksums",
+      remedy:
+        "Install GnuPG, see that `gpg --list-secret-keys` shows the key, and put its passphrase in GPG_PASSPHRASE.",
+      cwd: process.cwd(),
+      input: passphrase,
+    },
+  );
+  return /SIG_CREATED D (\d+)/.exec(status)?.[1] ?? "";
 }
 
 /** A trial signature finds a wrong key or passphrase before the slow work. */
 export function tryGpgKey(scratch: string, key: string, passphrase?: string): void {
   const file = join(scratch, "trial");
   writeFileSync(file, "");
-  signWithGpg(file, key, passphrase);
-}
-
-/** The payload voids Node's own signature, and macOS kills what has none. An ad hoc one will do. */
-export function signForMacOs(file: string): void {
-  const [program, ...args] =
-    process.platform === "darwin"
-      ? (["codesign", "--force", "--sign", "-"] as const)
-      : (["rcodesign", "sign"] as const);
-  runProgram(program, [...args, basename(file)], {
-    task: "sign the executable for macOS",
-    remedy: "Package this target on a Mac, or put rcodesign (from apple-codesign) on PATH.",
-    cwd: dirname(file),
-  });
-}
-
-/** Node's Authenticode signature would be void, and would stop the author from adding one. */
-export function withoutWindowsSignature(executable: Buffer): Buffer {
-  // A 64-bit header has the certificate table's entry here. The table itself ends the file.
-  const entry = executable.readUInt32LE(60) + 168;
-  const table = executable.readUInt32LE(entry);
-  if (table === 0) return executable;
-  return Buffer.from(executable.subarray(0, table)).fill(0, entry, entry + 8);
+  const algorithm = signWithGpg(file, key, passphrase);
+  if (!REGISTRY_ALGORITHMS.includes(algorithm)) throw new DiagnosticError([keyNotRsa({ key })]);
 }

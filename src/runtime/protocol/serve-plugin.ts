@@ -5,7 +5,7 @@ import { rehearse } from "./rehearse.js";
 import { createCertificate } from "./transport/certificate.js";
 import { createGrpcServer } from "./transport/grpc-server.js";
 import { listen } from "./transport/listen.js";
-import { followEngine, reserveStdout, disableInlining } from "./transport/plugin-process.js";
+import { followEngine, reserveStdout } from "./transport/plugin-process.js";
 
 const MAGIC_COOKIE = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
 const HANDSHAKE_VERSION = "1";
@@ -47,7 +47,6 @@ export async function servePlugin(service: ProviderService): Promise<void> {
   const serverCert = der.toString("base64").replace(/=+$/, "");
   const fields = [HANDSHAKE_VERSION, PROTOCOL_VERSION, network, address, "grpc", serverCert];
   writeStdout(`${fields.join("|")}\n`);
-  disableInlining();
 }
 
 function refuse(message: string): never {

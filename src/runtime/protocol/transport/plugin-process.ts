@@ -1,11 +1,12 @@
 const ENGINE_CHECK_MS = 500;
-const SHORT_LIFE_MS = 100;
 
 /** All later output goes to stderr. The result is the only way left to write to stdout. */
 export function reserveStdout(): (text: string) => void {
   const { stdout, stderr } = process;
   const write = stdout.write.bind(stdout);
   stdout.write = stderr.write.bind(stderr);
+  // Bun's console does not write through `stdout`.
+  console.log = console.info = console.debug = console.error;
   // Once the engine is gone, a log line has no reader.
   stderr.on("error", () => undefined);
   return write;
@@ -20,16 +21,6 @@ export function followEngine(): void {
   setInterval(() => {
     if (!isParent(engine)) process.exit(1);
   }, ENGINE_CHECK_MS).unref();
-}
-
-/**
- * A provider lives for seconds, too short for V8's inlining to repay what it costs. The flag waits,
- * because Node's own modules load without their code cache once any flag has changed.
- */
-export function disableInlining(): void {
-  setTimeout(() => {
-    process.getBuiltinModule("node:v8").setFlagsFromString("--no-turbo-inlining");
-  }, SHORT_LIFE_MS).unref();
 }
 
 function isParent(pid: number): boolean {

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, statSync } from "node:fs";
 import { connect, type ClientHttp2Session } from "node:http2";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
@@ -11,20 +11,27 @@ import { PbfReader, PbfWriter } from "pbf";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { createCertificate } from "../../../../src/runtime/protocol/transport/certificate.js";
 import { listen } from "../../../../src/runtime/protocol/transport/listen.js";
-import { memoryProvider } from "../../../support/memory-provider.js";
+import { writeFiles } from "../../../support/files.js";
+import { memoryProvider, memorySource } from "../../../support/memory-provider.js";
 import { scratchDir } from "../../../support/paths.js";
+import { packagedProvider } from "../../../support/providers.js";
 import { wire } from "./engine-messages.js";
 
-const { executable } = await memoryProvider();
+const FORMS = {
+  script: await memoryProvider(),
+  "machine code": await packagedProvider(memorySource(), "machine-code"),
+  bytecode: await packagedProvider(memorySource(), "bytecode"),
+};
 const engine = createCertificate();
 const ENV = {
   TF_PLUGIN_MAGIC_COOKIE: "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2",
   PLUGIN_CLIENT_CERT: engine.cert,
+  PATH: dirname(process.execPath),
   TMPDIR: scratchDir("tmp"),
 };
 
-async function launch(env = {}, args = [executable]) {
-  const child = spawn(process.execPath, args, { env: { ...ENV, ...env } });
+async function launch([program, ...args]: string[], env = {}) {
+  const child = spawn(program, args, { cwd: ENV.TMPDIR, env: { ...ENV, ...env } });
   onTestFinished(() => void child.kill());
   const line = String(await once(child.stdout, "data"));
   const [, , , path = "", , cert] = line.trim().split("|");
@@ -63,14 +70,14 @@ const SHUTDOWN = "/plugin.GRPCController/Shutdown";
 const typeName = "memory_thing";
 const named = (name: string) => ({ msgpack: encode({ name }) });
 
-describe("starting", () => {
+describe.each(Object.entries(FORMS))("starting as %s", (_, { executable }) => {
   test.each([
     [{ TF_PLUGIN_MAGIC_COOKIE: "" }, /required_providers/],
     [{ PLUGIN_CLIENT_CERT: "" }, /mutual TLS/],
     [{ TMPDIR: "/no/such/folder" }, /TMPDIR/],
   ])("refuses %j", (env, reason) => {
     const options = { env: { ...ENV, ...env }, encoding: "utf8" } as const;
-    const { status, stdout, stderr } = spawnSync(process.execPath, [executable], options);
+    const { status, stdout, stderr } = spawnSync(executable, options);
     expect({ status, stdout }).toEqual({ status: 1, stdout: "" });
     expect(stderr).toMatch(reason);
   });
@@ -79,8 +86,8 @@ describe("starting", () => {
     "keeps its socket private and removes it, with a TMPDIR named %s",
     async (name) => {
       const TMPDIR = join(ENV.TMPDIR, name);
-      mkdirSync(TMPDIR);
-      const { child, line, path, dial } = await launch({ TMPDIR });
+      mkdirSync(TMPDIR, { recursive: true });
+      const { child, line, path, dial } = await launch([executable], { TMPDIR });
       expect(line).toMatch(/^1\|6\|unix\|[^|]+\|grpc\|[\w+/]+\n$/);
       expect(statSync(dirname(path)).mode & 0o777).toBe(0o700);
       void call(dial(), SHUTDOWN);
@@ -88,18 +95,18 @@ describe("starting", () => {
       expect(existsSync(dirname(path))).toBe(false);
     },
   );
-
-  test("listens on the loopback interface on Windows", async () => {
-    const server = createServer();
-    const { network, address } = await listen(server, "win32");
-    server.close();
-    expect(`${network} ${address}`).toMatch(/^tcp 127\.0\.0\.1:\d+$/);
-  });
 });
 
-describe("serving", () => {
+test("listens on the loopback interface on Windows", async () => {
+  const server = createServer();
+  const { network, address } = await listen(server, "win32");
+  server.close();
+  expect(`${network} ${address}`).toMatch(/^tcp 127\.0\.0\.1:\d+$/);
+});
+
+describe.each(Object.entries(FORMS))("serving as %s", (_, { executable }) => {
   test("answers only the engine", async () => {
-    const { dial } = await launch();
+    const { dial } = await launch([executable]);
     for (const stranger of [{}, createCertificate()]) {
       expect((await call(dial(stranger), SHUTDOWN)).status).toBeUndefined();
     }
@@ -112,12 +119,12 @@ describe("serving", () => {
   });
 
   test("says which calls it lacks", async () => {
-    const { dial } = await launch();
+    const { dial } = await launch([executable]);
     expect((await call(dial(), `${PROVIDER}/CallFunction`)).status).toBe("12");
   });
 
   test("sends a hook's output to stderr", async () => {
-    const { child, dial } = await launch();
+    const { child, dial } = await launch([executable]);
     const output = Promise.all([text(child.stdout), text(child.stderr)]);
     const request = message(wire.writeValidateResourceConfigRequest, { typeName });
     await call(dial(), `${PROVIDER}/ValidateResourceConfig`, request);
@@ -126,7 +133,7 @@ describe("serving", () => {
   });
 
   test("a read that throws returns a large state as it was", async () => {
-    const { dial } = await launch();
+    const { dial } = await launch([executable]);
     const currentState = named("x".repeat(20_000_000));
     const request = message(wire.writeReadResourceRequest, { typeName, currentState });
     const { reader } = await call(dial(), `${PROVIDER}/ReadResource`, request);
@@ -136,7 +143,7 @@ describe("serving", () => {
   });
 
   test("ignores SIGINT, and ends an apply on StopProvider", async () => {
-    const { child, dial } = await launch();
+    const { child, dial } = await launch([executable]);
     const session = dial();
     const change = { typeName, plannedState: named("wait") };
     const request = message(wire.writeApplyResourceChangeRequest, change);
@@ -148,9 +155,20 @@ describe("serving", () => {
     expect(decode(newState!.msgpack!)).toMatchObject({ id: "1" });
   });
 
+  test("reports a crash to nobody", async () => {
+    // Bun would run curl. It does so unasked on macOS and Windows, and on Linux when it has this URL.
+    const bin = writeFiles(scratchDir("bin"), { curl: "#!/bin/sh\necho curl was run >&2\n" });
+    chmodSync(join(bin, "curl"), 0o755);
+    const env = { PATH: `${bin}:${ENV.PATH}`, BUN_CRASH_REPORT_URL: "http://127.0.0.1:1" };
+    const { child } = await launch(["/bin/sh", "-c", 'ulimit -c 0; exec "$0"', executable], env);
+    const ending = Promise.all([text(child.stderr), once(child, "exit")]);
+    child.kill("SIGSEGV");
+    expect(await ending).toEqual([expect.not.stringContaining("curl was run"), [null, "SIGSEGV"]]);
+  });
+
   test("exits when the engine is killed", async () => {
-    const parent = `child_process.spawn(process.execPath, process.argv.slice(1), { stdio: "inherit" })`;
-    const { child, path } = await launch({}, ["-e", parent, executable]);
+    const parent = `child_process.spawn(process.argv[1], { stdio: "inherit" })`;
+    const { child, path } = await launch([process.execPath, "-e", parent, executable]);
     child.kill("SIGKILL");
     await vi.waitFor(() => expect(existsSync(dirname(path))).toBe(false), { timeout: 60_000 });
   });

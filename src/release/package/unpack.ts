@@ -1,0 +1,27 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import AdmZip from "adm-zip";
+import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
+import { unusableZip } from "../../generator/diagnostics/package-codes.js";
+import { executableEnding, THIS_MACHINE } from "./targets.js";
+
+/** This takes a provider's executable out of its release for this machine, and gives its path. */
+export function unpackExecutable(zip: string, name: string, out: string): string {
+  const program = `terraform-provider-${name}`;
+  const wanted = `${program}_VERSION_${THIS_MACHINE}.zip`;
+  const refuse = (problem: string): DiagnosticError =>
+    new DiagnosticError([unusableZip({ problem, wanted }, { location: { file: resolve(zip) } })]);
+  if (!basename(zip).endsWith(`_${THIS_MACHINE}.zip`)) throw refuse("it is not for this machine");
+  let content: Buffer | undefined;
+  try {
+    const entries = new AdmZip(zip).getEntries();
+    content = entries.find(({ entryName }) => entryName.startsWith(`${program}_v`))?.getData();
+  } catch {
+    throw refuse("it is missing, or is not a zip");
+  }
+  if (!content) throw refuse(`it does not hold ${program}`);
+  const executable = join(out, program + executableEnding(THIS_MACHINE));
+  mkdirSync(out, { recursive: true });
+  writeFileSync(executable, content, { mode: 0o755 });
+  return executable;
+}
