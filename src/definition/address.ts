@@ -14,8 +14,10 @@ export function placeholdersIn(path: string): string[] {
   return [...path.matchAll(PLACEHOLDER)].map(([, name = ""]) => name);
 }
 
-function outsidePath({ query, headers, fieldsFrom }: Operation): string[] {
-  const sources = [query, headers, fieldsFrom].flatMap((each) => Object.values(each ?? {}));
+function outsidePath({ query, headers, cookies, fieldsFrom }: Operation): string[] {
+  const sources = [query, headers, cookies, fieldsFrom].flatMap((each) =>
+    Object.values(each ?? {}),
+  );
   return sources.filter((source) => typeof source === "string");
 }
 

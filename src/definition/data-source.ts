@@ -14,10 +14,8 @@ export interface Query {
   readonly deprecated?: boolean;
   /** What the operation's placeholders, query and headers name. */
   readonly parameters?: Attributes;
-  /** Each is the query parameter of its `wire` name. A list repeats it for each element. */
+  /** Each is the query parameter of its `wire` name, in the style that the operation gives it. */
   readonly filters?: Attributes;
-  /** By attribute name, for a list filter that is sent as one joined value. */
-  readonly separators?: Readonly<Record<string, string>>;
 }
 
 /** The reply to any GET. An attribute that has an argument's name is that argument. */

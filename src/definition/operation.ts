@@ -1,6 +1,7 @@
 import type { Literal, Path } from "./json.js";
 import type { Paging } from "./paging.js";
 import type { Readiness, Task } from "./waiting.js";
+import type { FieldEncoding, Styles } from "./style.js";
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
@@ -15,13 +16,17 @@ export interface Operation {
   readonly path: string;
   /** The placeholders whose values keep their slashes. */
   readonly slashes?: readonly string[];
-  /** By wire name. A parameter whose attribute is null is left out. `values` repeats it. */
-  readonly query?: Readonly<Record<string, ParameterSource | { readonly values: string[] }>>;
+  /** By wire name. A parameter whose attribute is null is left out. */
+  readonly query?: Readonly<Record<string, ParameterSource>>;
   readonly headers?: Readonly<Record<string, ParameterSource>>;
+  readonly cookies?: Readonly<Record<string, ParameterSource>>;
+  readonly styles?: Styles;
   /** Of the request body: JSON by default, or a form. False where a write takes no body. */
   readonly mediaType?: string | false;
-  /** How a form writes a list of scalars: `a[]=1&a[]=2` by default, `a=1&a=2` or `a=1,2`. */
-  readonly formLists?: "repeat" | "comma";
+  /** How a form writes these fields, by wire name. */
+  readonly encoding?: Readonly<Record<string, FieldEncoding>>;
+  /** How a form writes any other list of scalars: `a[]=1&a[]=2` by default, or `a=1&a=2`. */
+  readonly formLists?: "repeat";
   /** The body of this update is a JSON Patch from the object as just read. */
   readonly jsonPatch?: boolean;
   /** Where the object goes in the request. */
@@ -64,8 +69,8 @@ export interface Operation {
   readonly idempotent?: boolean;
   /** The header that takes a key by which the server knows a repeated request. */
   readonly idempotencyKey?: string;
-  /** Whether it takes the `ETag` of the object's last read in `If-Match`. */
-  readonly ifMatch?: boolean;
+  /** Whether it takes the `ETag` of the object's last read in `If-Match`, or even needs one. */
+  readonly ifMatch?: boolean | "required";
   /** The task that this write starts. With false, not even a link in a 202 is followed. */
   readonly task?: Task | false;
 }
@@ -132,4 +137,10 @@ export interface Operations {
 /** `METHOD path` as the spec writes it. */
 export function sourceOf({ source, method, path }: Operation): string {
   return source ?? `${method} ${path}`;
+}
+
+/** A server that takes a form with brackets keeps the keys that it does not name. */
+export function hasBrackets({ formLists, encoding = {} }: Operation): boolean {
+  const isDeep = (one: FieldEncoding): boolean => "style" in one && one.style === "deepObject";
+  return !formLists || Object.values(encoding).some(isDeep);
 }

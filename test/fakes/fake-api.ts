@@ -10,6 +10,8 @@ export interface Request {
   method: string;
   /** As sent, still percent-encoded. */
   path: string;
+  /** The path and the query, byte for byte. */
+  target: string;
   /** "METHOD path". */
   line: string;
   query: URLSearchParams;
@@ -25,8 +27,8 @@ export interface Reply {
   /** 200 by default, or 204 without a body. */
   status?: number;
   body?: unknown;
-  /** In place of `body`: text as it is. */
-  text?: string;
+  /** In place of `body`: text or bytes as they are. */
+  text?: string | Buffer;
   headers?: Record<string, string>;
 }
 
@@ -150,7 +152,8 @@ async function readRequest(incoming: IncomingMessage): Promise<Request> {
   const { pathname: path, searchParams: query } = new URL(`http://127.0.0.1${url}`);
   const text = await readText(incoming);
   const body = parseBody({ headers, text });
-  return { method, path, line: `${method} ${path}`, query, headers, params: {}, text, body };
+  const line = `${method} ${path}`;
+  return { method, path, target: url, line, query, headers, params: {}, text, body };
 }
 
 function parseBody({ headers, text }: Pick<Request, "headers" | "text">) {

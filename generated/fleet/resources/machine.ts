@@ -23,7 +23,7 @@ export default defineResource<MachineModel>({
   operations: {
     create: { method: "POST", path: "/machines", idempotencyKey: "Idempotency-Key" },
     read: { method: "GET", path: "/machines/{id}" },
-    update: { method: "PUT", path: "/machines/{id}", ifMatch: true },
-    delete: { method: "DELETE", path: "/machines/{id}", ifMatch: true },
+    update: { method: "PUT", path: "/machines/{id}", ifMatch: "required" },
+    delete: { method: "DELETE", path: "/machines/{id}", ifMatch: "required" },
   },
 });

@@ -16,11 +16,11 @@ export default defineDataSource({
     position: t.computed(t.number()),
   },
   resource: "shelf_book",
-  separators: { years: "," },
   // Guess: The list is at "books" in the reply.
   list: {
     method: "GET",
     path: "/shelves/{shelf_id}/books",
+    styles: { query: { years: { style: "form" } } },
     envelope: ["books"],
     paging: { page: "page", size: "per_page", pageSize: 100 },
   },

@@ -9,12 +9,13 @@ import type { SourceFile } from "./source-file.js";
 export interface Action {
   readonly target: SpecNode;
   readonly query: JSONPathQuery;
-  /** An action that removes has no update. */
+  /** An action has one of these two, unless it removes. */
   readonly update?: SpecNode;
+  readonly copy?: { readonly node: SpecNode; readonly query: JSONPathQuery };
 }
 
 const jsonPath = new JSONPathEnvironment({ maxRecursionDepth: 2 * MAX_DEPTH });
-const ACTION_KEYS = /^(?:target|description|update|remove|x-.*)$/;
+const ACTION_KEYS = /^(?:target|description|update|copy|remove|x-.*)$/;
 
 export function overlayProblem(node: SpecNode, problem: string, remedy: string): Diagnostic {
   return invalidOverlay({ problem, remedy }, { location: node.location() });
@@ -35,28 +36,40 @@ export function readActions(source: SourceFile): Action[] {
 }
 
 function readAction(node: SpecNode): Action | Diagnostic {
-  const shape = "An action has a `target`, and either `update` or `remove: true`.";
+  const shape = "An action has a `target`, and one of `update`, `copy` and `remove: true`.";
   if (!isObject(node.value)) return overlayProblem(node, "This action is not an object.", shape);
   const stray = node.children().find(({ key }) => !ACTION_KEYS.test(key));
   if (stray)
     return overlayProblem(stray, `An action has no key ${JSON.stringify(stray.key)}.`, shape);
-  const [target, update] = [node.child("target"), node.child("update")];
+  const [target, update, copy] = [node.child("target"), node.child("update"), node.child("copy")];
   const { remove = false } = node.value;
   if (typeof target.value !== "string")
     return overlayProblem(target, "This action has no target.", shape);
   if (typeof remove !== "boolean") {
     return overlayProblem(node.child("remove"), "`remove` is neither true nor false.", shape);
   }
-  if (!remove && (update.value ?? null) === null) {
+  const [hasUpdate, hasCopy] = [update, copy].map(({ value }) => (value ?? null) !== null);
+  if (!remove && !hasUpdate && !hasCopy) {
     return overlayProblem(update, "This action changes nothing.", shape);
   }
+  if (!remove && hasUpdate && hasCopy) {
+    return overlayProblem(copy, "This action has both `update` and `copy`.", shape);
+  }
+  const query = compile(target);
+  if ("code" in query) return query;
+  if (remove || hasUpdate) return { target, query, ...(!remove && { update }) };
+  const source = compile(copy);
+  return "code" in source ? source : { target, query, copy: { node: copy, query: source } };
+}
+
+function compile(node: SpecNode): JSONPathQuery | Diagnostic {
   try {
-    return { target, query: jsonPath.compile(target.value.trim()), ...(!remove && { update }) };
+    return jsonPath.compile((typeof node.value === "string" ? node.value : node.text()).trim());
   } catch (error) {
     if (!(error instanceof JSONPathError)) throw error;
     return overlayProblem(
-      target,
-      `The target is not a JSONPath: ${error.message}.`,
+      node,
+      `The ${node.key} is not a JSONPath: ${error.message}.`,
       "Write it as RFC 9535 does, with unusual names in brackets: $.paths['/pets/{id}'].get",
     );
   }

@@ -1,4 +1,4 @@
-import type { JSONValue } from "json-p3";
+import type { JSONPathQuery, JSONValue } from "json-p3";
 import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
 import { overlayNoMatch } from "../diagnostics/load-codes.js";
 import { type Action, overlayProblem, readActions } from "./overlay-actions.js";
@@ -9,15 +9,32 @@ import type { SourceFile } from "./source-file.js";
 /** The document changes in place. An action that matches nothing gives a warning. */
 export function applyOverlay(root: SpecNode, overlay: SourceFile, copy: Copier): Diagnostic[] {
   return readActions(overlay).flatMap((action) => {
-    const found = action.query.query(root.value as JSONValue).nodes;
-    // A query may select one node twice.
-    const paths = new Map(found.map(({ location }) => [JSON.stringify(location), location]));
-    const matches = [...paths.values()].map((path) => root.descend(path.map(String)));
+    const matches = select(root, action.query);
     if (matches.length === 0) return [noMatch(root, action)];
-    if (action.update) for (const match of matches) update(match, action.update, copy);
+    const change = action.copy ? copied(root, action.copy, copy) : action.update;
+    if (change) for (const match of matches) update(match, change, copy);
     else remove(matches, action);
     return [];
   });
+}
+
+function select(root: SpecNode, query: JSONPathQuery): SpecNode[] {
+  const found = query.query(root.value as JSONValue).nodes;
+  // A query may select one node twice.
+  const paths = new Map(found.map(({ location }) => [JSON.stringify(location), location]));
+  return [...paths.values()].map((path) => root.descend(path.map(String)));
+}
+
+/** The source is copied first, because a target may lie inside it. */
+function copied(
+  root: SpecNode,
+  { node, query }: NonNullable<Action["copy"]>,
+  copy: Copier,
+): SpecNode {
+  const [source, ...others] = select(root, query);
+  if (source && others.length === 0) return source.withValue(copy(source, source));
+  const problem = `\`copy\` selects ${source ? String(others.length + 1) : "no"} nodes.`;
+  throw new DiagnosticError([overlayProblem(node, problem, "It must select exactly one.")]);
 }
 
 function noMatch(root: SpecNode, { target }: Action): Diagnostic {

@@ -86,8 +86,8 @@ export class Collection {
   }
 
   #namesIn(operation: Operation): string[] {
-    const { path, find, query, headers, fieldsFrom } = operation;
-    const others = Object.values({ ...query, ...headers, ...fieldsFrom })
+    const { path, find, query, headers, cookies, fieldsFrom } = operation;
+    const others = Object.values({ ...query, ...headers, ...cookies, ...fieldsFrom })
       .filter((source) => typeof source === "string")
       .filter((name) => {
         const mode = attributeAt(this.attributes, name)?.mode;

@@ -20,6 +20,8 @@ import { isList, isObject, type Json, stringifyJson } from "../../runtime/values
 import { type RoutedRequest, Refusal, type Route } from "./exchange.js";
 import { bareMediaType, isForm, typed } from "./read-body.js";
 import { RequestSchemas } from "./request-schemas.js";
+import { DEFAULT_STYLES, isParameterPlace } from "../../definition/style.js";
+import { asItIs, cookiesIn, pairsIn, readPairs, readText } from "./read-styles.js";
 
 /** OpenAPI says to ignore parameters with these names. */
 const RESERVED_HEADERS = ["accept", "content-type", "authorization"];
@@ -45,8 +47,8 @@ export class Contract {
     const declared = this.of(route.operation);
     if (!declared) return;
     const problems = declared.parameters.flatMap((parameter) => {
-      const texts = this.#texts(route.operation, parameter, call);
-      return (texts && this.#parameterProblem(parameter, texts)) ?? [];
+      const given = this.#given(route.operation, parameter, call);
+      return (given && this.#parameterProblem(parameter, given.value)) ?? [];
     });
     if (problems.length > 0) throw refusal(400, declared, problems.join("; "));
     this.#checkMediaType(declared, call);
@@ -73,7 +75,7 @@ export class Contract {
     const index = placeholdersIn(operation.path).indexOf(name);
     const specName = placeholdersIn(declared?.template.url ?? "")[index];
     const parameter = declared?.parameters.find((p) => p.in === "path" && p.name === specName);
-    return !parameter || this.#parameterProblem(parameter, [text]) === undefined;
+    return !parameter || this.#parameterProblem(parameter, text) === undefined;
   }
 
   /** The schema of what an operation's reply holds in its envelope. */
@@ -97,32 +99,39 @@ export class Contract {
   }
 
   /** It gives undefined for a parameter that is not checked. */
-  #texts(
+  #given(
     operation: Operation,
-    parameter: SpecParameter,
+    { name, in: place, schema, style }: SpecParameter,
     call: RoutedRequest,
-  ): string[] | undefined {
-    const { name, in: place } = parameter;
-    if (place === "query") {
-      const isDeep = [...call.url.searchParams.keys()].some((key) => key.startsWith(`${name}[`));
-      return isDeep ? undefined : call.url.searchParams.getAll(name);
+  ): { value: Json | undefined } | undefined {
+    if (!isParameterPlace(place)) return undefined;
+    const { reader } = this;
+    const styled = { name, schema, style: style ?? DEFAULT_STYLES[place] };
+    if (place === "query" || place === "cookie") {
+      const pairs =
+        place === "query" ? pairsIn(call.url.search.slice(1), "&") : cookiesIn(call, style);
+      const others = this.of(operation)?.parameters.filter(
+        (each) => each.in === place && each.name !== name,
+      );
+      const all = pairs.all.filter(([key]) => !others?.some((each) => each.name === key));
+      return { value: readPairs(reader, styled, { ...pairs, all }) };
     }
-    if (place === "header" && !RESERVED_HEADERS.includes(name.toLowerCase())) {
-      return [call.headers[name.toLowerCase()] ?? []].flat();
+    if (place === "header") {
+      if (RESERVED_HEADERS.includes(name.toLowerCase())) return undefined;
+      const text = call.headers[name.toLowerCase()]?.toString();
+      return { value: text === undefined ? text : readText(reader, styled, text, asItIs) };
     }
     const inSpec = placeholdersIn(this.of(operation)?.template.url ?? "");
-    const inModel = placeholdersIn(operation.path);
-    if (place !== "path" || inSpec.length !== inModel.length) return undefined;
-    const text = call.parameters[inModel[inSpec.indexOf(name)] ?? ""];
-    return text === undefined ? undefined : [text];
+    const text = call.inPath[inSpec.indexOf(name)];
+    if (text === undefined || inSpec.length !== call.inPath.length) return undefined;
+    return { value: readText(reader, styled, text, decodeURIComponent) };
   }
 
-  #parameterProblem(parameter: SpecParameter, texts: readonly string[]): string | undefined {
-    const { schema, separator, required } = parameter;
+  #parameterProblem(parameter: SpecParameter, given: Json | undefined): string | undefined {
+    const { schema, required } = parameter;
     const name = `the ${parameter.in} parameter ${parameter.name}`;
-    const [first] = texts;
-    if (first === undefined) return required ? `${name} is missing` : undefined;
-    const value = typed(this.reader, schema, texts.length > 1 ? texts : first, separator);
+    if (given === undefined) return required ? `${name} is missing` : undefined;
+    const value = typed(this.reader, schema, given);
     return this.#schemas.problem(schema, plain(value), name);
   }
 

@@ -21,6 +21,8 @@ export type Parameters = Readonly<Record<string, string>>;
 /** A request, as one operation reads it. */
 export interface RoutedRequest extends MockRequest {
   readonly parameters: Parameters;
+  /** The path's parameters in order, as they were sent. */
+  readonly inPath: readonly string[];
   /** A form has the types that its schema gives it. */
   readonly body: Json | undefined;
 }

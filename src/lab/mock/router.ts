@@ -11,7 +11,10 @@ import {
   Refusal,
   type Route,
 } from "./exchange.js";
-import { isForm, parseBody, typedForm } from "./read-body.js";
+import { type ParsedBody, parseBody, typedForm } from "./read-body.js";
+import { own } from "../../definition/records.js";
+import { withoutPathPrefix } from "../../definition/style.js";
+import { cookiesIn } from "./read-styles.js";
 
 interface Entry {
   readonly route: Route;
@@ -64,24 +67,24 @@ export class Router {
     return entries.filter(({ precision }) => precision === best.at(-1));
   }
 
-  #callOf(
-    { route, pattern }: Entry,
-    request: MockRequest,
-    parsed: Json | undefined,
-  ): RoutedRequest {
+  #callOf({ route, pattern }: Entry, request: MockRequest, parsed: ParsedBody): RoutedRequest {
     const declared = this.contract.of(route.operation);
-    const needsTypes = declared && parsed !== undefined && isForm(request);
-    const body = needsTypes ? typedForm(this.contract.reader, declared, parsed) : parsed;
-    const texts = pattern.exec(request.url.pathname)?.slice(1).map(decodeSegment) ?? [];
+    const body =
+      declared && parsed.pairs ? typedForm(this.contract.reader, declared, parsed) : parsed.json;
+    const texts = pattern.exec(request.url.pathname)?.slice(1) ?? [];
     const { operation } = route;
     const inPath = placeholdersIn(operation.path).map(
-      (name, at) => [name, texts[at] ?? ""] as const,
+      (name, at) =>
+        [
+          name,
+          decodeSegment(withoutPathPrefix(own(operation.styles?.path, name), texts[at] ?? "")),
+        ] as const,
     );
     const parameters = {
       ...otherParameters(operation, request, body),
       ...Object.fromEntries(inPath),
     };
-    return { ...request, parameters, body };
+    return { ...request, parameters, inPath: texts, body };
   }
 }
 
@@ -111,19 +114,22 @@ function decodeSegment(text: string): string {
 function fitOf(route: Route, call: RoutedRequest): number {
   const isMissed = Object.entries(route.operation.query ?? {}).some(
     ([name, source]) =>
-      typeof source !== "string" &&
-      "value" in source &&
-      call.url.searchParams.get(name) !== source.value,
+      typeof source !== "string" && call.url.searchParams.get(name) !== source.value,
   );
   return isMissed ? -Infinity : (route.fit?.(call) ?? 0);
 }
 
 function otherParameters(
-  { query = {}, headers = {}, fieldsFrom = {} }: Operation,
+  { query = {}, headers = {}, cookies = {}, fieldsFrom = {}, styles }: Operation,
   request: MockRequest,
   body: Json | undefined,
 ): Parameters {
+  const cookie = (key: string): string | undefined => {
+    const { all, decode } = cookiesIn(request, own(styles?.cookie, key));
+    return all.flatMap(([name, raw]) => (name === key ? decode(raw) : []))[0];
+  };
   const given = [
+    ...Object.entries(cookies).map(([key, name]) => [name, cookie(key)]),
     ...Object.entries(query).map(([key, name]) => [name, request.url.searchParams.get(key)]),
     ...Object.entries(headers).map(([key, name]) => [name, request.headers[key.toLowerCase()]]),
     ...Object.entries(fieldsFrom).map(([key, name]) => [name, jsonAt(body, key.split("."))]),

@@ -19,6 +19,7 @@ import { fieldsOf, merged, replacedAt } from "./fields.js";
 import { isForm } from "./read-body.js";
 import { identityOf } from "./render.js";
 import { respelt } from "./respell.js";
+import { hasBrackets } from "../../definition/operation.js";
 
 export function objectIn({ requestEnvelope = [] }: Operation, body: Json | undefined): Json {
   return jsonAt(body, requestEnvelope) ?? {};
@@ -44,7 +45,7 @@ export function updated(
   if (!update) return held;
   if (update.jsonPatch) return patched(held, call.body);
   const given = accepted(attributes, objectIn(update, call.body), "update");
-  if (isMergePatch(call) || (isForm(call) && !update.formLists && update.method !== "PUT")) {
+  if (isMergePatch(call) || (isForm(call) && hasBrackets(update) && update.method !== "PUT")) {
     return mergePatched(held, given, isForm(call));
   }
   if (!isObject(held) || !isObject(given)) return given;

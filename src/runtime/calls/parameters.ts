@@ -8,8 +8,20 @@ import type { Operation, ParameterSource } from "../../definition/operation.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { ProviderError } from "../base/errors.js";
 import type { Json } from "../values/json.js";
-import { isList, isScalar, type ObjectValue, valueAt } from "../values/value.js";
+import { hasUnknown, isScalar, type ObjectValue, valueAt, withoutNulls } from "../values/value.js";
 import type { ApiClient, ApiRequest } from "../http/types.js";
+import { attributeAt } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
+import {
+  DEFAULT_STYLES,
+  type ParameterPlace,
+  pathPrefix,
+  type Style,
+  withoutPathPrefix,
+} from "../../definition/style.js";
+import { toFlatText } from "../values/flat-text.js";
+import { encodeValue } from "../wire/encode.js";
+import { cookiePairs, expandInPath, headerText, styledFields } from "./styles.js";
 
 /** Parameters take their values from here. */
 export interface ParameterValues {
@@ -37,9 +49,26 @@ export function parameterText(
 ): string | undefined {
   if (name.startsWith(PROVIDER_PREFIX)) return own(globals, name.slice(PROVIDER_PREFIX.length));
   if (name.startsWith(CONTEXT_PREFIX)) return own(globals, name);
-  const value = valueAt(state, name.split("."));
-  if (isList(value)) return value.filter(isScalar).join(",");
-  return isScalar(value) ? String(value) : undefined;
+  return toFlatText(valueAt(state, name.split(".")));
+}
+
+/** A list or an object comes in wire form. The result is undefined for a value that is not set. */
+function parameterValue(
+  source: ParameterSource,
+  attributes: Attributes,
+  values: ParameterValues,
+): Json | undefined {
+  if (typeof source !== "string") return source.value;
+  const value = valueAt(values.state, source.split(".")) ?? null;
+  const type = attributeAt(attributes, source)?.type;
+  if (!type || value === null || isScalar(value) || hasUnknown(value)) {
+    return parameterText(source, values);
+  }
+  return encodeValue(type, withoutNulls(value), { purpose: "create" });
+}
+
+function styleOf({ styles }: Operation, place: ParameterPlace, name: string): Style {
+  return own(styles?.[place], name) ?? DEFAULT_STYLES[place];
 }
 
 /** These would address the collection or its parent, and percent-encoding does not help. */
@@ -55,43 +84,76 @@ function unaddressable(name: string, { method, path }: Operation, problem: strin
 }
 
 /** This throws if the state holds a value that the operation's URL or headers cannot. */
-export function checkParameters(operation: Operation, state: ObjectValue): void {
-  const textOf = (name: string): string | undefined => parameterText(name, { state, globals: {} });
+export function checkParameters(
+  operation: Operation,
+  attributes: Attributes,
+  state: ObjectValue,
+): void {
+  const valueOf: ValueOf = (source) => parameterValue(source, attributes, { state, globals: {} });
   for (const name of placeholdersIn(operation.path)) {
-    const text = textOf(name);
-    if (text !== undefined) pathText(name, operation, text);
+    const json = valueOf(name);
+    if (json !== undefined) pathText(name, operation, json);
   }
-  for (const source of Object.values(operation.headers ?? {})) {
-    if (typeof source === "string" && /[^\t -~\x80-\xff]/.test(textOf(source) ?? "")) {
-      throw unaddressable(source, operation, "has a character that no header can hold");
-    }
-  }
+  headersOf(operation, valueOf);
 }
 
-function pathText(name: string, operation: Operation, text: string | undefined): string {
-  if (text === undefined) throw unaddressable(name, operation, "has no value");
-  const segments = segmentsOf(name, operation, text);
+type ValueOf = (source: ParameterSource) => Json | undefined;
+
+function pathText(name: string, operation: Operation, json: Json | undefined): string {
+  if (json === undefined) throw unaddressable(name, operation, "has no value");
+  const style = styleOf(operation, "path", name);
+  const segments = isScalar(json)
+    ? segmentsOf(name, operation, String(json)).map(encodeURIComponent)
+    : [toFlatText(json) === "" ? "" : expandInPath(json, style)];
   if (segments.some((segment) => NO_SEGMENTS.includes(segment))) {
     throw unaddressable(name, operation, 'cannot be "", "." or ".." in a URL');
   }
-  return segments.map(encodeURIComponent).join("/");
+  return (isScalar(json) ? pathPrefix(style) : "") + segments.join("/");
+}
+
+function headersOf(operation: Operation, valueOf: ValueOf): Record<string, string> {
+  const checked = (source: ParameterSource, text: string, unfit: RegExp): string => {
+    if (typeof source !== "string" || !unfit.test(text)) return text;
+    throw unaddressable(source, operation, "has a character that no header can hold");
+  };
+  const headers = mapRecord(operation.headers ?? {}, (source, name) => {
+    const json = valueOf(source);
+    if (json === undefined) return undefined;
+    return checked(
+      source,
+      headerText(json, styleOf(operation, "header", name)),
+      /[^\t -~\x80-\xff]/,
+    );
+  });
+  const cookies = Object.entries(operation.cookies ?? {}).flatMap(([name, source]) => {
+    const json = valueOf(source);
+    if (json === undefined) return [];
+    const pairs = cookiePairs(name, json, styleOf(operation, "cookie", name));
+    return pairs.map((pair) => checked(source, pair, /[^ -:<-~]/));
+  });
+  return cookies.length > 0 ? { ...headers, Cookie: cookies.join("; ") } : headers;
 }
 
 export function fillParameters(
   operation: Operation,
+  attributes: Attributes,
   values: ParameterValues,
-): Pick<ApiRequest, "method" | "path" | "query" | "headers"> {
-  const textOf = (source: ParameterSource): string | undefined =>
-    typeof source === "string" ? parameterText(source, values) : source.value;
+): Pick<ApiRequest, "method" | "path" | "query" | "queryFormats" | "headers"> {
+  const valueOf: ValueOf = (source) => parameterValue(source, attributes, values);
+  const fields = Object.entries(operation.query ?? {}).flatMap(([name, source]) => {
+    const json = valueOf(source);
+    return json === undefined ? [] : styledFields(name, json, styleOf(operation, "query", name));
+  });
   return {
     method: operation.method,
     path: operation.path.replace(PLACEHOLDER, (_, name: string) =>
-      pathText(name, operation, parameterText(name, values)),
+      pathText(name, operation, valueOf(name)),
     ),
-    query: mapRecord(operation.query ?? {}, (source) =>
-      typeof source === "object" && "values" in source ? source.values : textOf(source),
+    query: Object.fromEntries(
+      fields.map(({ name, texts }) => [name, texts.length === 1 ? String(texts[0]) : texts]),
     ),
-    headers: mapRecord(operation.headers ?? {}, textOf),
+    queryFormats: Object.fromEntries(fields.map(({ name, texts, ...format }) => [name, format])),
+    headers: headersOf(operation, valueOf),
   };
 }
 
@@ -115,5 +177,10 @@ export function parametersInUrl(operation: Operation, url: string): Record<strin
     .join("");
   const values = new RegExp(`${pattern}/?(?:[?#]|$)`).exec(url)?.slice(1) ?? [];
   const names = placeholdersIn(operation.path);
-  return Object.fromEntries(values.map((text, i) => [names[i] ?? "", decodeURIComponent(text)]));
+  return Object.fromEntries(
+    values.map((text, index) => {
+      const name = names[index] ?? "";
+      return [name, decodeURIComponent(withoutPathPrefix(styleOf(operation, "path", name), text))];
+    }),
+  );
 }

@@ -63,24 +63,20 @@ export class ResourceApi {
     call: Call,
     payload?: Payload,
   ): Promise<ApiReply> {
-    const request = await this.request(operation, state, call, payload);
+    const request = this.request(operation, state, call, payload);
     return this.dispatch(operation, state, request, payload?.desired);
   }
 
-  private async request(
+  private request(
     operation: Operation,
     state: ObjectValue,
     call: Call,
     payload?: Payload,
-  ): Promise<ApiRequest> {
-    const client = this.client();
-    const body = await encodeBody(
-      operation,
-      payload?.json,
-      bodyFields(operation, { state, globals: client.globals }),
-    );
+  ): ApiRequest {
+    const values = { state, globals: this.client().globals };
+    const body = encodeBody(operation, payload?.json, bodyFields(operation, values));
     return {
-      ...fillParameters(operation, { state, globals: client.globals }),
+      ...fillParameters(operation, this.attributes, values),
       ...(body && { body }),
       idempotent: operation.idempotent,
       idempotencyKey: operation.idempotencyKey,
@@ -159,7 +155,7 @@ export class ResourceApi {
     call: Call,
     isWanted?: (element: Json) => boolean,
   ): Promise<Json[] | null> {
-    const request = await this.request(operation, state, call);
+    const request = this.request(operation, state, call);
     const source: PageSource = {
       send: ({ url, query }) =>
         this.dispatch(operation, state, {

@@ -75,7 +75,7 @@ function objectSource(source: ObjectSource, { client }: ProviderContext): DataSo
   const inputs = argumentsOf(source);
   const api = new ResourceApi({ ...inputs, ...source.attributes }, client, source.gone);
   return dataSource(objectSchema(source), async (config, call) => {
-    const found = await api.read(filtered(source.read, source, config), config, call);
+    const found = await api.read(filtered(source.read, source), config, call);
     if (!found) throw notFound(source.read, inputs, Object.keys(source.parameters ?? {}), config);
     const given = mapRecord(inputs, (_, name) => own(config, name) ?? undefined);
     return { ...stateOf(source.attributes, found), ...given };

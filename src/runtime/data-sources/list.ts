@@ -39,7 +39,7 @@ export class Listing {
     const label = `${source.list.method} ${source.list.path}`;
     const api = new ResourceApi(argumentsOf(source), client, resource?.operations.gone);
     let seen = 0;
-    const operation = filtered(source.list, source, config);
+    const operation = filtered(source.list, source);
     const elements = await api.elements(operation, config, call, () => ++seen >= enough);
     if (!elements) {
       const detail = `${label} says that there is no such list. Check the arguments.`;

@@ -1,20 +1,13 @@
 import type { Attributes } from "../../definition/attribute.js";
 import type { Query } from "../../definition/data-source.js";
 import type { Operation } from "../../definition/operation.js";
-import { own } from "../../definition/records.js";
 import { refreshState } from "../lifecycle/refresh.js";
 import { withDigests } from "../values/digest.js";
-import { isList, isScalar, type ObjectValue } from "../values/value.js";
+import type { ObjectValue } from "../values/value.js";
 
-/** The result carries the filters that the configuration sets. */
-export function filtered(operation: Operation, query: Query, config: ObjectValue): Operation {
-  const set = Object.entries(query.filters ?? {}).flatMap(([name, { wire }]) => {
-    const given = own(config, name);
-    const texts = (isList(given) ? given : [given]).filter(isScalar).map(String);
-    const separator = own(query.separators, name);
-    const values = separator === undefined ? texts : [texts.join(separator)];
-    return texts.length > 0 ? [[wire || name, { values }] as const] : [];
-  });
+/** The result has the filters among its query parameters. */
+export function filtered(operation: Operation, { filters = {} }: Query): Operation {
+  const set = Object.entries(filters).map(([name, { wire }]) => [wire || name, name] as const);
   return { ...operation, query: { ...operation.query, ...Object.fromEntries(set) } };
 }
 

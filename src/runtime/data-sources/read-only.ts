@@ -33,7 +33,7 @@ function computed(attributes: Attributes, required: readonly string[]): Attribut
     const { description, deprecated, sensitive, wrappedIn } = attribute;
     const form = { wrappedIn, block: attribute.block && mode === "required" };
     return {
-      type: computedType(attribute.type, below),
+      type: required.includes(name) ? attribute.type : computedType(attribute.type, below),
       mode,
       description,
       deprecated,

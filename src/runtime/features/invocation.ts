@@ -1,7 +1,6 @@
 import { argumentsOf } from "../../definition/data-source.js";
 import type { Invocation } from "../../definition/features.js";
 import type { Operation } from "../../definition/operation.js";
-import { mapRecord } from "../../definition/records.js";
 import { filtered } from "../data-sources/query.js";
 import type { ApiClient, ApiReply } from "../http/types.js";
 import { expectSuccess } from "../http/reply.js";
@@ -9,7 +8,7 @@ import { ResourceApi } from "../calls/resource-api.js";
 import type { Call } from "../base/errors.js";
 import type { Schema } from "../lifecycle/types.js";
 import { validateConfig } from "../lifecycle/validate.js";
-import { isList, isObject, type ObjectValue, type Value } from "../values/value.js";
+import { type ObjectValue, withoutNulls } from "../values/value.js";
 import { encodeValue } from "../wire/encode.js";
 import type { Configurable } from "./service.js";
 
@@ -43,12 +42,6 @@ export async function sendConfigured(
   const json = hasBody
     ? encodeValue({ kind: "object", attributes }, withoutNulls(config), { purpose: "create" })
     : undefined;
-  const request = filtered(operation, invocation, config);
+  const request = filtered(operation, invocation);
   return expectSuccess(await api.send(request, config, call, { desired: config, json }));
-}
-
-function withoutNulls(value: Value): Value {
-  if (isList(value)) return value.map(withoutNulls);
-  if (!isObject(value)) return value;
-  return mapRecord(value, (part) => (part === null ? undefined : withoutNulls(part)));
 }

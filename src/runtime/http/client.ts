@@ -8,6 +8,7 @@ import type { Method } from "../../definition/operation.js";
 import { isPage } from "./reply.js";
 import { Transport, type RequestContext, type Signer } from "./transport.js";
 import type { ApiClient, ApiReply, ApiRequest } from "./types.js";
+import { withQuery } from "./query.js";
 
 const MAX_REDIRECTS = 5;
 const SEE_OTHER = [302, 303];
@@ -116,17 +117,12 @@ export function createClient(
 
 function wireRequest(
   { endpoint }: Connection,
-  { method, path, query, headers, body, url: link }: ApiRequest,
+  { method, path, query, queryFormats, headers, body, url: link }: ApiRequest,
   keyHeader: string | undefined,
 ): WireRequest {
-  const url = withoutUser(new URL(link ?? endpoint));
-  if (!link) {
-    url.pathname = url.pathname.replace(/\/$/, "") + path;
-    for (const [name, value] of Object.entries(query)) {
-      url.searchParams.delete(name);
-      for (const each of [value].flat()) url.searchParams.append(name, each);
-    }
-  }
+  const base = withoutUser(new URL(link ?? endpoint));
+  if (!link) base.pathname = base.pathname.replace(/\/$/, "") + path;
+  const url = link ? base : withQuery(base, query, queryFormats);
   const all = Object.entries({
     ...(body && { "content-type": body.mediaType }),
     ...(keyHeader !== undefined && { [keyHeader]: randomUUID() }),

@@ -1,3 +1,4 @@
+import { constants } from "node:buffer";
 import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { Limits } from "./connection.js";
 import type { Method } from "../../definition/operation.js";
@@ -48,6 +49,19 @@ const REMEDIES: readonly (readonly [code: RegExp, remedy: string])[] = [
   [/^(ENOTFOUND|ECONNREFUSED|EPROTO|HPE_|ERR_TLS_CERT_ALTNAME)/, "Check endpoint."],
 ];
 
+/** Some servers compress a reply although they were asked not to. */
+async function textOf(
+  content: Buffer,
+  { "content-encoding": codings }: IncomingHttpHeaders,
+  { maxReplyBytes }: Limits,
+): Promise<string> {
+  const coding = codings && content.length > 0 && (await import("./content-coding.js"));
+  const limit = Math.min(Math.ceil(maxReplyBytes), constants.MAX_LENGTH);
+  const plain = coding ? await coding.decodeContent(content, codings, limit) : content;
+  // Unlike Buffer's toString, this drops a byte order mark.
+  return new TextDecoder().decode(plain);
+}
+
 /** An exchange is one request and its whole reply, with no retry and no redirect. */
 export function exchange(request: WireRequest, options: ExchangeOptions): Promise<Outcome> {
   const { route, limits, signal, graceMs } = options;
@@ -70,6 +84,10 @@ export function exchange(request: WireRequest, options: ExchangeOptions): Promis
     const fail = (cause: string, transient: boolean, remedy?: string): void => {
       finish({ kind: "failure", cause, remedy, transient, sent, head });
     };
+    const failAsTooLarge = (): void => {
+      const cause = `the reply is larger than ${limits.maxReplyBytes / 1e6} MB`;
+      fail(cause, false, "Raise max_reply_megabytes to accept it.");
+    };
     const onError = ({ code = "", message }: NodeJS.ErrnoException): void => {
       const remedy = REMEDIES.find(([pattern]) => pattern.test(code))?.[1];
       // An error for several addresses has no message, and OpenSSL's has its reason in the middle.
@@ -89,13 +107,18 @@ export function exchange(request: WireRequest, options: ExchangeOptions): Promis
       incoming.on("data", (chunk: Buffer) => {
         chunks.push(chunk);
         size += chunk.length;
-        if (size <= limits.maxReplyBytes) return;
-        const cause = `the reply is larger than ${limits.maxReplyBytes / 1e6} MB`;
-        fail(cause, false, "Raise max_reply_megabytes to accept it.");
+        if (size > limits.maxReplyBytes) failAsTooLarge();
       });
       incoming.on("end", () => {
-        // Unlike Buffer's toString, this drops a byte order mark.
-        finish({ ...start, text: new TextDecoder().decode(Buffer.concat(chunks)) });
+        textOf(Buffer.concat(chunks), headers, limits).then(
+          (text) => {
+            finish({ ...start, text });
+          },
+          (error: unknown) => {
+            if (error instanceof RangeError) failAsTooLarge();
+            else fail("the reply cannot be decompressed", true);
+          },
+        );
       });
     };
 

@@ -6,6 +6,7 @@ import { logRequest } from "./log.js";
 import { RateLimiter } from "./rate-limiter.js";
 import { openRoute, type Route } from "./route.js";
 import { redact } from "../wire/secrets.js";
+import { withQuery } from "./query.js";
 
 /**
  * A signer changes each attempt at the endpoint's origin last, after the credentials are added. It
@@ -65,7 +66,7 @@ export class Transport {
   private withDefaults(request: WireRequest): WireRequest {
     const defaults = {
       accept: "application/json",
-      // Without this header a server may use any coding.
+      // A proxy that compresses a reply weakens its ETag, which `If-Match` then cannot use.
       "accept-encoding": "identity",
       "user-agent": this.connection.userAgent,
     };
@@ -73,11 +74,13 @@ export class Transport {
   }
 
   private withKeys(request: WireRequest): WireRequest {
-    const url = new URL(request.url);
-    for (const [name, value] of Object.entries(this.connection.query)) {
-      url.searchParams.set(name, value);
-    }
-    return { ...request, url, headers: { ...request.headers, ...this.connection.headers } };
+    const { query, headers } = this.connection;
+    const cookie = [request.headers.cookie, headers.cookie].filter(Boolean).join("; ");
+    return {
+      ...request,
+      url: withQuery(request.url, query),
+      headers: { ...request.headers, ...headers, ...(cookie !== "" && { cookie }) },
+    };
   }
 
   private async exchange(request: WireRequest, context: RequestContext): Promise<Outcome> {
@@ -102,13 +105,15 @@ export class Transport {
   }
 }
 
-/** A link may repeat the key that its request had in the query. */
+/** A link may repeat the key that its request had in the query. Cookies stay with their origin. */
 function withoutSecrets(request: WireRequest, secrets: readonly string[]): WireRequest {
   const isSecret = (text: string): boolean => redact(text, secrets) !== text;
   const url = new URL(request.url);
   for (const [name, value] of request.url.searchParams) {
     if (isSecret(value)) url.searchParams.delete(name);
   }
-  const headers = Object.entries(request.headers).filter(([, value]) => !isSecret(value));
+  const headers = Object.entries(request.headers).filter(
+    ([name, value]) => name !== "cookie" && !isSecret(value),
+  );
   return { ...request, url, headers: Object.fromEntries(headers) };
 }

@@ -1,6 +1,13 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { Method } from "../../definition/operation.js";
 
+/** A query parameter with a format is not written as plain `name=value` pairs. */
+export interface QueryFormat {
+  /** This joins the elements of an array. */
+  readonly delimiter?: string | undefined;
+  readonly allowReserved?: boolean | undefined;
+}
+
 export interface ApiRequest {
   readonly method: Method;
   /** The path is below the endpoint, and already percent-encoded. */
@@ -10,8 +17,9 @@ export interface ApiRequest {
    * Another origin than the endpoint's gets no credentials and no headers of the provider block.
    */
   readonly url?: URL;
-  /** An array repeats its parameter. */
+  /** An array repeats its parameter, unless its format has a delimiter. */
   readonly query: Readonly<Record<string, string | readonly string[]>>;
+  readonly queryFormats?: Readonly<Record<string, QueryFormat>>;
   readonly headers: Readonly<Record<string, string>>;
   readonly body?: { readonly mediaType: string; readonly content: string | Uint8Array };
   /** No message or log may show these texts. */

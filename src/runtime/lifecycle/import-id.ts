@@ -1,6 +1,6 @@
-import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
+import { attributeAt, holdsSecret } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
-import { coerceScalar } from "../values/coerce.js";
+import { fromFlatText, toFlatText } from "../values/flat-text.js";
 import { shortDigest } from "../values/secrecy.js";
 import { isScalar, valueAt, withValueAt, type ObjectValue } from "../values/value.js";
 import { ProviderError } from "../base/errors.js";
@@ -10,15 +10,17 @@ const SINGLETON_ID = "singleton";
 
 /** The result is undefined while a part of the address is null or unknown. */
 export function formatImportId(address: readonly string[], state: ObjectValue): string | undefined {
-  const parts = address.map((name) => valueAt(state, name.split(".")));
-  if (!parts.every(isScalar)) return undefined;
-  const escaped = parts.map((part) => String(part).replace(/\/|%(?=2F|25)/gi, encodeURIComponent));
+  const parts = address.map((name) => toFlatText(valueAt(state, name.split("."))));
+  if (!parts.every((part) => part !== undefined)) return undefined;
+  const escaped = parts.map((part) => part.replace(/\/|%(?=2F|25)/gi, encodeURIComponent));
   return address.length === 0 ? SINGLETON_ID : escaped.join("/");
 }
 
-/** A part is secret if its attribute is sensitive, or lies in one that is. */
+/** A part is secret if its attribute is sensitive, or holds or lies in one that is. */
 export function isSecretPart(attributes: Attributes, dotted: string): boolean {
   const path = dotted.split(".");
+  const part = attributeAt(attributes, dotted);
+  if (part && holdsSecret(part)) return true;
   return path.some((_, at) => attributeAt(attributes, path.slice(0, at + 1).join("."))?.sensitive);
 }
 
@@ -31,9 +33,9 @@ export function shownImportId(
   const shown = address
     .filter((name) => isSecretPart(attributes, name))
     .reduce((object, name) => {
-      const part = valueAt(object, name.split("."));
-      if (!isScalar(part)) return object;
-      return withValueAt(object, name.split("."), `sha256:${shortDigest(String(part))}`);
+      const part = toFlatText(valueAt(object, name.split(".")));
+      if (part === undefined) return object;
+      return withValueAt(object, name.split("."), `sha256:${shortDigest(part)}`);
     }, state);
   return formatImportId(address, shown);
 }
@@ -82,7 +84,7 @@ export function parseImportId(
     const text = (parts[index] ?? "").replace(/%2F|%25/gi, decodeURIComponent);
     if (text === "" || (address.length === 0 && id === SINGLETON_ID)) return object;
     const type = attributeAt(attributes, name)?.type;
-    const value = type && isScalarType(type) ? coerceScalar(type, text) : undefined;
+    const value = type && fromFlatText(type, text);
     if (value === undefined) throw refuse(`has no ${type?.kind ?? "value"} for ${name}`);
     return withValueAt(object, name.split("."), value);
   }, {});

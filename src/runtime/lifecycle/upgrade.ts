@@ -17,6 +17,7 @@ import {
 } from "../values/value.js";
 import { ProviderError } from "../base/errors.js";
 import type { Schema } from "./types.js";
+import { fromFlatText } from "../values/flat-text.js";
 
 function countRenames(type: Type): number {
   if (isScalarType(type)) return 0;
@@ -74,12 +75,18 @@ function upgradeObject(attributes: Attributes, stored: Value, path: Path): Objec
   );
 }
 
-function upgradeAttribute({ type, mode, returned }: Attribute, stored: Value, path: Path): Value {
+function upgradeAttribute(
+  { type, mode, returned, wire }: Attribute,
+  stored: Value,
+  path: Path,
+): Value {
+  // Older builds took a parameter that is a list or an object as one text.
+  const isJoined = wire === false && typeof stored === "string" && !isScalarType(type);
   try {
     // An object may be, or have been, shown as a collection of at most one.
     if (type.kind === "object" && isList(stored) && stored.length <= 1)
       return upgrade(type, stored[0] ?? null, path);
-    return upgrade(type, stored, path);
+    return upgrade(type, (isJoined ? fromFlatText(type, stored) : undefined) ?? stored, path);
   } catch (error) {
     // The next read brings it back. A scalar may be the id that the read needs.
     const mayBeId = isScalarType(type) && isScalar(stored);

@@ -1,5 +1,5 @@
 import { addressOf, scopeOf } from "../../definition/address.js";
-import type { Attributes } from "../../definition/attribute.js";
+import type { Attribute, Attributes } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { formatImportId, isSecretPart, scopedImportId } from "../lifecycle/import-id.js";
 import { withAddress } from "../lifecycle/location.js";
@@ -52,7 +52,8 @@ export class HttpRemote implements Remote {
 
   readonly checkAddress = (planned: ObjectValue): void => {
     const { create, read } = this.operations;
-    for (const operation of create ? [read, create] : [read]) checkParameters(operation, planned);
+    for (const operation of create ? [read, create] : [read])
+      checkParameters(operation, this.attributes, planned);
   };
 
   readonly rewrites = (changed: readonly string[]): boolean => {
@@ -80,8 +81,12 @@ export class HttpRemote implements Remote {
       const fresh = await this.read(prior, call);
       if (!fresh) throw objectGone();
       // The object is still at its old address, but other parameters take their new values.
+      const isParameter = ({ wire, mode }: Partial<Attribute> = {}): boolean =>
+        wire === false && mode === "required";
       const old = mapRecord(change.planned, (value, name) =>
-        isScalar(value) ? value : (member(prior, name) ?? null),
+        isScalar(value) || isParameter(this.attributes[name])
+          ? value
+          : (member(prior, name) ?? null),
       );
       const back = this.readBack(change, call, withAddress(old, this.address, prior), fresh);
       if (isWritten) await this.writeBody(change, back, change.changed, call);

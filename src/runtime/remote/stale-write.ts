@@ -5,10 +5,15 @@ import { ApiError } from "../http/reply.js";
 
 const MAX_TRIES = 3;
 
-/** The write then succeeds only if the object is still as it was read (RFC 9110, 13.1.1). */
+/**
+ * The write then succeeds only if the object is still as it was read. A weak tag never matches
+ * (RFC 9110, 13.1.1), so without a strong one a required header only says that the object exists.
+ */
 export function withIfMatch(write: Operation, etag: string | undefined): Operation {
-  if (!write.ifMatch || etag === undefined) return write;
-  return { ...write, headers: { "If-Match": { value: etag }, ...write.headers } };
+  const strong = etag?.startsWith("W/") ? undefined : etag;
+  const value = strong ?? (write.ifMatch === "required" ? "*" : undefined);
+  if (!write.ifMatch || value === undefined) return write;
+  return { ...write, headers: { "If-Match": { value }, ...write.headers } };
 }
 
 /** `work` runs again if the object changed under it, and must then start from a new read. */

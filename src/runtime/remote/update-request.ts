@@ -1,5 +1,5 @@
 import type { Attributes, ObjectType } from "../../definition/attribute.js";
-import type { Operation, Operations } from "../../definition/operation.js";
+import { hasBrackets, type Operation, type Operations } from "../../definition/operation.js";
 import { mapRecord, own } from "../../definition/records.js";
 import type { Diagnostic } from "../base/errors.js";
 import { showPath } from "../values/display.js";
@@ -282,8 +282,10 @@ export class UpdateRequest {
 }
 
 /** A server that merges keeps the keys that a body does not name, and drops a null one. */
-function mergesIntoObject({ mediaType, jsonPatch: isPatch, formLists }: Operation): boolean {
-  const isNestedForm = String(mediaType).includes("x-www-form-urlencoded") && !formLists;
+function mergesIntoObject(operation: Operation): boolean {
+  const { mediaType, jsonPatch: isPatch } = operation;
+  const isNestedForm =
+    String(mediaType).includes("x-www-form-urlencoded") && hasBrackets(operation);
   return isPatch === true || isNestedForm || String(mediaType).includes("merge-patch");
 }
 

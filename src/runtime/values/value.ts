@@ -1,5 +1,5 @@
 import type { Path } from "../../definition/json.js";
-import { own } from "../../definition/records.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { Decimal } from "./decimal.js";
 
 /** The engine learns such a value only at apply. */
@@ -69,4 +69,11 @@ export function withValueAt(
 ): ObjectValue {
   const inner = rest.length === 0 ? value : withValueAt(member(object, name), rest, value);
   return { ...(isObject(object) && object), [name]: inner };
+}
+
+/** The copy has no null member, at any depth. */
+export function withoutNulls(value: Value): Value {
+  if (isList(value)) return value.map(withoutNulls);
+  if (!isObject(value)) return value;
+  return mapRecord(value, (part) => (part === null ? undefined : withoutNulls(part)));
 }

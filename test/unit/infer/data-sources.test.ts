@@ -97,7 +97,7 @@ test.each([
 test("filters get free names, and leave out what paging sets", async () => {
   const query = { page: whole, items: text, count: text, "a-b": text, a_b: text, api_key: text };
   const { named, explanations } = await infer(
-    family("/cats", get(array(thing), { ...query, range: thing })),
+    family("/cats", get(array(thing), { ...query, range: thing, rows: array(thing) })),
   );
   expect(
     Object.entries<Json>(named.cats.filters).map(([name, { type, mode, ...options }]) => [
@@ -110,9 +110,10 @@ test("filters get free names, and leave out what paging sets", async () => {
     ["a_b", { wire: "a-b" }],
     ["a_b_2", { wire: "a_b" }],
     ["api_key", { sensitive: true }],
+    ["range", {}],
   ]);
   expect(explanations.dataSources.cats.guesses.map(({ text }) => text)).toEqual([
-    expect.stringContaining('"range" takes an object'),
+    expect.stringContaining('"rows" nests more'),
   ]);
 });
 

@@ -31,11 +31,33 @@ it.each([
     [{ in: "query", name: "y" }],
   ],
   [{ target: "$", update: { "x-terraform": { globals: [] } } }, "/x-terraform", { globals: [] }],
+  [
+    { target: "$.definitions.A.required", copy: "$..parameters[2].name" },
+    `${A}/required`,
+    ["a", "z"],
+  ],
+  [{ target: "$.definitions.A", copy: "$.definitions.B" }, `${A}/required`, ["a", "a"]],
+  [
+    { target: "$.definitions.A.properties.a", copy: "$.definitions.A" },
+    `${A}/properties/a`,
+    { type: "string", required: ["a"], properties: { a: { type: "string" } } },
+  ],
   [{ target: "$", update: { ["__proto__"]: { a: 1 } } }, "/__proto__", { a: 1 }],
 ])("%j", async (action, pointer, expected) => {
   const loaded = await load({ "s.yaml": spec, "overlay.json": overlayOf(action) });
   expect(loaded.at(pointer)).toEqual(expected);
   expect(loaded.diagnostics).toEqual([]);
+});
+
+it("moves a path with copy, and still locates it where it was written", async () => {
+  const overlay = overlayOf(
+    { target: "$.paths", update: { "/b": {} } },
+    { target: "$.paths['/b']", copy: "$.paths['/a']" },
+    { target: "$.paths['/a']", remove: true },
+  );
+  const loaded = await load({ "s.yaml": spec, "overlay.json": overlay });
+  expect(Object.keys(loaded.at("/paths") as object)).toEqual(["/b"]);
+  expect(loaded.line("/paths/~1b/get/parameters/2/name")).toBe("s.yaml:14");
 });
 
 it("locates what overlays wrote, and what they moved, after conversion", async () => {
@@ -79,6 +101,10 @@ it.each([
   [overlayOf({ target: `$[?${"(".repeat(50_000)}@`, remove: true }), /not a JSONPath/],
   [overlayOf({ target: "$.paths", remove: "yes" }), /neither/],
   [overlayOf({ target: "$", remove: true }), /whole spec/],
+  [overlayOf({ target: "$.paths", copy: "$.none" }), /selects no nodes/],
+  [overlayOf({ target: "$.paths", copy: "$.definitions.*" }), /selects 2 nodes/],
+  [overlayOf({ target: "$.paths", copy: "paths./a" }), /copy is not a JSONPath/],
+  [overlayOf({ target: "$.paths", copy: "$.definitions", update: {} }), /both/],
   [overlayOf({ target: "$.paths", update: 1 }), /not an object/],
 ])("refuses overlay %#", async (overlay, message) => {
   const diagnostic = await refusal(() => load({ "s.yaml": spec, "overlay.json": overlay }));

@@ -1,5 +1,5 @@
 import type { Operation } from "../../../definition/operation.js";
-import type { SpecOperation } from "../operations/spec-operation.js";
+import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import type { RepeatOptions } from "./options.js";
 
 const IDEMPOTENCY_KEY = /idempoten(cy|ce|t)([-_]?(key|token|id))?$/i;
@@ -15,13 +15,14 @@ export function repeatsOf(
   { method, parameters }: SpecOperation,
   options: RepeatOptions,
 ): Pick<Operation, "idempotent" | "idempotencyKey" | "ifMatch"> {
-  const declared = (pattern: RegExp): string | undefined =>
-    parameters.find((each) => method !== "GET" && each.in === "header" && pattern.test(each.name))
-      ?.name;
-  const { idempotent, idempotencyKey = declared(IDEMPOTENCY_KEY) } = options;
+  const declared = (pattern: RegExp): SpecParameter | undefined =>
+    parameters.find((each) => method !== "GET" && each.in === "header" && pattern.test(each.name));
+  const { idempotent, idempotencyKey = declared(IDEMPOTENCY_KEY)?.name } = options;
   return {
     ...(idempotent !== undefined && { idempotent }),
     ...(typeof idempotencyKey === "string" && { idempotencyKey }),
-    ...((options.ifMatch ?? declared(IF_MATCH) !== undefined) && { ifMatch: true }),
+    ...((options.ifMatch ?? declared(IF_MATCH) !== undefined) && {
+      ifMatch: declared(IF_MATCH)?.required ? "required" : true,
+    }),
   };
 }

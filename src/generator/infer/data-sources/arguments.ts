@@ -1,7 +1,7 @@
 import type { Guess } from "../../../definition/explanations.js";
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
-import { soundsSecret } from "../../../definition/words.js";
-import { withOptions } from "../attribute-edits.js";
+import { isParameterPlace } from "../../../definition/style.js";
+import { specNameOf, withOptions } from "../attribute-edits.js";
 import { placeAt, noSuchParameter, invalidKey } from "../errors.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
@@ -9,7 +9,8 @@ import { isPlainJson } from "../operations/media-type.js";
 import { pathParameters } from "../operations/path-template.js";
 import type { SpecParameter } from "../operations/spec-operation.js";
 import type { SpecContext } from "../resources/context.js";
-import { isScalar, itemsOf } from "../resources/fields.js";
+import { stylesOf } from "../operations/styles.js";
+import { isSecretParameter, parameterType } from "../resources/parameter-type.js";
 import { pathParameterOf } from "../resources/parameter-uses.js";
 import { constants, fillPath } from "../resources/request.js";
 import {
@@ -17,7 +18,6 @@ import {
   child,
   RESERVED_NAMES,
   type SchemaReader,
-  type SchemaRef,
   claimName,
 } from "../schema/index.js";
 import { inheritedSource } from "./inherited.js";
@@ -30,7 +30,6 @@ export interface QueryArguments {
   readonly inPath: ReadonlyMap<string, ParameterSource>;
   readonly parameters: readonly InferredAttribute[];
   readonly filters: readonly InferredAttribute[];
-  readonly separators?: Readonly<Record<string, string>>;
   readonly guesses: readonly Guess[];
 }
 
@@ -43,9 +42,6 @@ export interface ArgumentOptions {
   /** This gives the name of an argument, given the one that it would like. */
   readonly rename: (wanted: string, type: InferredType) => string;
 }
-
-/** A longer list of values is left to the server to check. */
-const MAX_ENUM = 20;
 
 export function inferArguments(
   context: SpecContext,
@@ -63,9 +59,9 @@ export function inferArguments(
     path: new Map<string, ParameterSource>(),
     query: new Map(constants({ ...inPath, ...own.query })),
     header: new Map(constants({ ...accept, ...own.headers })),
+    cookie: new Map<string, ParameterSource>(),
   };
   const [parameters, filters]: [InferredAttribute[], InferredAttribute[]] = [[], []];
-  const separators = new Map<string, string>();
   const guesses: Guess[] = [];
   const taken = new Set(RESERVED_NAMES);
 
@@ -80,7 +76,7 @@ export function inferArguments(
 
   for (const parameter of parametersOf(context, choice)) {
     const { name, in: place, required } = parameter;
-    if (place !== "path" && place !== "query" && place !== "header") continue;
+    if (!isParameterPlace(place)) continue;
     const isSet = sources[place].has(name) || (place === "query" && around.paging.includes(name));
     const wish = stated.get(name) ?? (name === around.idempotencyKey ? false : undefined);
     if (isSet || wish === false) continue;
@@ -94,18 +90,16 @@ export function inferArguments(
     }
     const twin = around.resource?.attributes.find((each) => each.name === inherited);
     const wanted = attributeName(typeof wish === "string" ? wish : (twin?.name ?? name));
-    const type = twin?.type ?? typeOf(reader, parameter.schema);
+    const type = twin?.type ?? parameterType(reader, parameter);
     if (place === "query" && (!required || type?.kind === "list")) {
       if (!type) {
-        const text = `The query parameter "${name}" takes an object, so it is no filter.`;
+        const text = `The query parameter "${name}" nests more than its style can write, so it is no filter.`;
         guesses.push({ about: ["filters"], text });
         continue;
       }
       const filter = argument(parameter, wanted, type);
       const wire = filter.name === name ? {} : { wire: name };
       filters.push(withOptions(filter, wire));
-      const { separator } = parameter;
-      if (type.kind === "list" && separator !== undefined) separators.set(filter.name, separator);
     } else if (required || wish !== undefined) {
       const input = argument(parameter, wanted, type ?? { kind: "string" });
       const secret = twin?.options.sensitive && { sensitive: true as const };
@@ -118,14 +112,21 @@ export function inferArguments(
     request: {
       source: read.source,
       method: read.method,
-      path: fillPath(template.url, sources.path),
+      path: fillPath(read, sources.path),
       ...(sources.query.size > 0 && { query: Object.fromEntries(sources.query) }),
       ...(sources.header.size > 0 && { headers: Object.fromEntries(sources.header) }),
+      ...(sources.cookie.size > 0 && { cookies: Object.fromEntries(sources.cookie) }),
+      ...stylesOf(
+        read,
+        sources.path,
+        (place, name) =>
+          sources[place].has(name) ||
+          (place === "query" && filters.some((each) => specNameOf(each) === name)),
+      ),
     },
     inPath: sources.path,
     parameters,
     filters,
-    ...(separators.size > 0 && { separators: Object.fromEntries(separators) }),
     guesses,
   };
 }
@@ -155,9 +156,7 @@ function attributeFor(
   name: string,
   type: InferredType,
 ): InferredAttribute {
-  const isSecret =
-    reader.flatten(schema).keywords.get("format") === "password" ||
-    (type.kind === "string" && soundsSecret(name));
+  const isSecret = isSecretParameter(reader, schema, name, type);
   const mode = required ? "required" : "optional";
   return {
     name,
@@ -169,21 +168,4 @@ function attributeFor(
     },
     reasons: [`${mode}: it is the ${place} parameter "${wire}"`],
   };
-}
-
-/** The result is undefined for what a query cannot hold as plain values. */
-function typeOf(reader: SchemaReader, schema: SchemaRef): InferredType | undefined {
-  const { type, enum: values = [] } = reader.flatten(schema);
-  if (type === "array") {
-    const items = itemsOf(reader, schema);
-    if (items && !isScalar(reader, items)) return undefined;
-    return { kind: "list", element: (items && typeOf(reader, items)) ?? { kind: "string" } };
-  }
-  if (!isScalar(reader, schema)) return undefined;
-  if (type === "boolean") return { kind: "bool" };
-  if (type === "integer") return { kind: "number", integer: true };
-  if (type === "number") return { kind: "number" };
-  const words = values.filter((value) => typeof value === "string");
-  const isChecked = words.length > 0 && words.length === values.length && words.length <= MAX_ENUM;
-  return { kind: "string", ...(isChecked && { enum: words }) };
 }

@@ -6,6 +6,7 @@ import type { InferredResource } from "../inferred-provider.js";
 import { parsePath, pathParameters } from "../operations/path-template.js";
 import type { SpecParameter } from "../operations/spec-operation.js";
 import type { ChosenDataSource } from "./select.js";
+import { withoutPathPrefix } from "../../../definition/style.js";
 
 // What a data source takes over from the resource whose objects it reads.
 
@@ -13,13 +14,12 @@ import type { ChosenDataSource } from "./select.js";
 export function inheritedSource(
   choice: ChosenDataSource,
   resource: InferredResource | undefined,
-  { name, in: place }: SpecParameter,
+  { name, in: place, style }: SpecParameter,
 ): ParameterSource | undefined {
   if (!resource) return undefined;
   const { create, read } = resource.operations;
   if (place !== "path") {
-    const source = own(place === "query" ? read.query : read.headers, name);
-    return typeof source === "object" && "values" in source ? undefined : source;
+    return own({ query: read.query, cookie: read.cookies, header: read.headers }[place], name);
   }
   const position = pathParameters(choice.read.template).find(
     (each) => each.name === name,
@@ -30,7 +30,13 @@ export function inheritedSource(
     const same = pathParameters(template).find((each) => each.position === position);
     const at = template.segments.findIndex(({ text }) => same && text === `{${same.name}}`);
     const filled = parsePath(operation.path).segments[at];
-    return filled ? [filled.parameters[0] ?? { value: decodeURIComponent(filled.text) }] : [];
+    return filled
+      ? [
+          filled.parameters[0] ?? {
+            value: decodeURIComponent(withoutPathPrefix(style, filled.text)),
+          },
+        ]
+      : [];
   })[0];
 }
 

@@ -23,6 +23,10 @@ export function isForm(type: string): boolean {
   return FORM.test(type);
 }
 
+export function isMergePatch(type: string): boolean {
+  return MERGE_PATCH.test(type);
+}
+
 export function isMultipart(type: string): boolean {
   return MULTIPART.test(type);
 }

@@ -7,6 +7,9 @@ import {
   type SchemaRef,
 } from "../schema/index.js";
 import { isForm, isMultipart, jsonPatchMediaType, requestMediaType } from "./media-type.js";
+import { mapRecord, own } from "../../../definition/records.js";
+import type { FieldEncoding } from "../../../definition/style.js";
+import { readEncoding } from "./styles.js";
 
 export interface Content {
   readonly mediaType: string;
@@ -14,7 +17,7 @@ export interface Content {
   readonly schema?: SchemaRef;
 }
 
-export type RequestBody = Content & Pick<Operation, "formLists" | "jsonPatch">;
+export type RequestBody = Content & Pick<Operation, "encoding" | "formLists" | "jsonPatch">;
 
 export function mediaTypes(owner: Resolved): string[] {
   return entries(owner.field("content")).map(([type]) => type);
@@ -49,9 +52,9 @@ export function readBody(
     return mediaType === undefined ? undefined : { mediaType, jsonPatch: true };
   }
   if (!content || uploadsFile(reader, content)) return undefined;
-  if (!isForm(content.mediaType)) return content;
+  if (!isForm(content.mediaType) && !isMultipart(content.mediaType)) return content;
   const encoding = mediaOf(reader, request, content.mediaType).field("encoding");
-  return { ...content, formLists: formLists(reader, content, encoding) };
+  return { ...content, ...formEncoding(reader, content, encoding) };
 }
 
 function fieldSchemas(reader: SchemaReader, { schema }: Content): [string, SchemaRef][] {
@@ -64,20 +67,38 @@ function listsEdits(reader: SchemaReader, { schema }: Content): boolean {
   return fields !== undefined && fields.has("op") && fields.has("path");
 }
 
-/** OpenAPI's default is to repeat the name. A form that nests has brackets throughout. */
-function formLists(
+/**
+ * An encoding is about its own field alone. OpenAPI's default for a list is to repeat the name, but
+ * a form that nests without saying how has brackets throughout.
+ */
+function formEncoding(
   reader: SchemaReader,
   content: Content,
-  encoding: SchemaRef,
-): RequestBody["formLists"] {
-  const fields = fieldSchemas(reader, content).map(([, ref]) => reader.flatten(ref));
-  const styles = entries(encoding).map(([, ref]) => reader.resolve(ref).node);
-  const nests = fields.some(
-    (field) => (field.items ? reader.flatten(field.items) : field).type === "object",
+  ref: SchemaRef,
+): Pick<RequestBody, "encoding" | "formLists"> {
+  const stated = mapRecord(Object.fromEntries(entries(ref)), (each) =>
+    readEncoding(reader.resolve(each).node),
   );
-  if (nests || styles.some(({ style }) => style === "deepObject")) return undefined;
-  if (!fields.some(({ type }) => type === "array")) return undefined;
-  return styles.some(({ explode }) => explode === false) ? "comma" : "repeat";
+  const fields = fieldSchemas(reader, content).map(([name, schema]) => {
+    const { type, items } = reader.flatten(schema);
+    const nests = (items ? reader.flatten(items).type : type) === "object";
+    return { isList: type === "array", nests, encoding: own(stated, name) };
+  });
+  const isDeep = (one: FieldEncoding | undefined): boolean =>
+    one !== undefined && "style" in one && one.style === "deepObject";
+  const isUrlEncoded = isForm(content.mediaType);
+  const repeats =
+    isUrlEncoded &&
+    fields.some(({ isList, encoding }) => isList && !isDeep(encoding)) &&
+    !fields.some(({ nests, encoding }) => nests && !encoding);
+  // The runtime's default for a form is `deepObject`.
+  const encoding = mapRecord(stated, (one) =>
+    isUrlEncoded && !repeats && isDeep(one) ? undefined : one,
+  );
+  return {
+    ...(Object.keys(encoding).length > 0 && { encoding }),
+    ...(repeats && { formLists: "repeat" }),
+  };
 }
 
 /** The runtime writes a multipart form's fields as text, never as files. */

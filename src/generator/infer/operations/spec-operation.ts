@@ -12,6 +12,8 @@ import {
 import { replyMediaType } from "./media-type.js";
 import { parsePath, type PathTemplate } from "./path-template.js";
 import { type Content, contentOf, mediaTypes, readBody, type RequestBody } from "./request-body.js";
+import { isParameterPlace, type Style } from "../../../definition/style.js";
+import { readStyle, unusualStyle } from "./styles.js";
 
 export interface SpecParameter {
   readonly name: string;
@@ -19,8 +21,8 @@ export interface SpecParameter {
   readonly required: boolean;
   readonly description?: string;
   readonly schema: SchemaRef;
-  /** This is what joins the elements of an array in a query. Without one, the parameter is repeated. */
-  readonly separator?: string;
+  /** It is absent where the default of its place writes it rightly. */
+  readonly style?: Style | undefined;
 }
 
 export interface SpecOperation {
@@ -97,7 +99,7 @@ function readOperation(
     description: textOf(operation.node.summary) ?? textOf(operation.node.description),
     deprecated: operation.node.deprecated === true,
     security: operation.node.security,
-    parameters: readParameters(declared),
+    parameters: readParameters(reader, declared),
     body,
     bodyRequired: request.node.required === true,
     unwritableBody: body ? undefined : textOf(mediaTypes(request).join(", ")),
@@ -121,15 +123,18 @@ function readOperation(
   };
 }
 
-function separatorOf({
-  node: { style = "form", explode = style === "form" },
-}: Resolved): string | undefined {
-  if (explode === true) return undefined;
-  return style === "spaceDelimited" ? " " : style === "pipeDelimited" ? "|" : ",";
+function styleOf(reader: SchemaReader, place: string, parameter: Resolved): Style | undefined {
+  const { style, explode, allowReserved } = parameter.node;
+  if (!isParameterPlace(place) || (style ?? explode ?? allowReserved) === undefined)
+    return undefined;
+  const flat = reader.flatten(parameter.field("schema"));
+  const isScalar =
+    flat.type !== "array" && flat.type !== "object" && !flat.union && flat.properties.size === 0;
+  return unusualStyle(place, readStyle(place, parameter.node), isScalar);
 }
 
 /** An operation's parameter replaces its path's. */
-function readParameters(declared: readonly Resolved[]): SpecParameter[] {
+function readParameters(reader: SchemaReader, declared: readonly Resolved[]): SpecParameter[] {
   const parameters = new Map<string, SpecParameter>();
   for (const parameter of declared) {
     const { name, in: place, required, description } = parameter.node;
@@ -140,7 +145,7 @@ function readParameters(declared: readonly Resolved[]): SpecParameter[] {
       required: required === true,
       description: textOf(description),
       schema: parameter.field("schema"),
-      separator: separatorOf(parameter),
+      style: styleOf(reader, place, parameter),
     });
   }
   return [...parameters.values()];

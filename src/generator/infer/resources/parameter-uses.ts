@@ -127,7 +127,7 @@ function otherUses(
   const mask = updateMaskOf(context, candidate);
   const declared = operationsOf(candidate).flatMap((operation) =>
     [...operation.parameters, ...bodyParameters(reader, candidate, operation)]
-      .filter(({ in: place }) => ["query", "header", "body"].includes(place))
+      .filter(({ in: place }) => ["query", "header", "cookie", "body"].includes(place))
       .filter(({ name }) => !(mask && "query" in mask && mask.query === name))
       .map((parameter) => ({
         operation,

@@ -6,6 +6,8 @@ import { isPlainJson } from "../operations/media-type.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { OperationOptions } from "./options.js";
 import type { ParameterUse } from "./parameter-uses.js";
+import { pathPrefix } from "../../../definition/style.js";
+import { stylesOf } from "../operations/styles.js";
 
 export interface RequestParts {
   readonly options?: OperationOptions;
@@ -25,9 +27,10 @@ export function buildRequest(
   { options = {}, requestEnvelope, envelope, find, more, isBare }: RequestParts,
 ): Operation {
   const { method, template, reply } = operation;
-  const { formLists, jsonPatch } = operation.body ?? {};
+  const { encoding, formLists, jsonPatch } = operation.body ?? {};
   const sourced = (place: string): Sourced[] => sourcesIn(sources, operation, place);
-  const path = fillPath(template.url, new Map(sourced("path")));
+  const inPath = new Map(sourced("path"));
+  const cookies = sourced("cookie");
   const accept = reply && !isPlainJson(reply.mediaType) ? { Accept: reply.mediaType } : {};
   const written = Object.fromEntries(new URLSearchParams(template.query));
   const query = [...constants(written), ...sourced("query"), ...constants(options.query)];
@@ -49,10 +52,15 @@ export function buildRequest(
   return {
     source: operation.source,
     method,
-    path,
+    path: fillPath(operation, inPath),
     ...(query.length > 0 && { query: Object.fromEntries(query) }),
     ...(headers.length > 0 && { headers: Object.fromEntries(headers) }),
+    ...(cookies.length > 0 && { cookies: Object.fromEntries(cookies) }),
+    ...stylesOf(operation, inPath, (place, name) =>
+      new Map({ query, header: headers, cookie: cookies }[place]).has(name),
+    ),
     ...(mediaType !== undefined && { mediaType }),
+    ...(encoding && { encoding }),
     ...(formLists && { formLists }),
     ...(jsonPatch && { jsonPatch }),
     ...(isFilled(requestEnvelope) && { requestEnvelope }),
@@ -83,10 +91,15 @@ function mediaTypeOf(
 }
 
 /** This puts an attribute's name, or a constant, in the place of each parameter. */
-export function fillPath(url: string, sources: ReadonlyMap<string, ParameterSource>): string {
-  const path = url.replace(PLACEHOLDER, (_, name: string) => {
+export function fillPath(
+  { template, parameters }: SpecOperation,
+  sources: ReadonlyMap<string, ParameterSource>,
+): string {
+  const path = template.url.replace(PLACEHOLDER, (_, name: string) => {
     const source = sources.get(name) ?? name;
-    return typeof source === "string" ? `{${source}}` : encodeURIComponent(source.value);
+    if (typeof source === "string") return `{${source}}`;
+    const { style } = parameters.find((each) => each.in === "path" && each.name === name) ?? {};
+    return pathPrefix(style) + encodeURIComponent(source.value);
   });
   return path.startsWith("/") ? path : `/${path}`;
 }

@@ -14,6 +14,7 @@ import { type SpecContext, danglingWarnings } from "./context.js";
 import { dotted, schemaAt } from "./fields.js";
 import type { ResourceMapping } from "./mapping.js";
 import { namesOf, type ParameterUse } from "./parameter-uses.js";
+import { compoundType } from "./parameter-type.js";
 
 type Input = Extract<Binding, { kind: "input" }>;
 
@@ -260,7 +261,11 @@ export class ResourceAttributes {
     );
     this.diagnostics.push(...diagnostics);
     const type: InferredType = { kind: "string" };
-    return attributes[0] ?? { name, type, mode: "required", options: {}, reasons: [] };
+    const [attribute = { name, type, mode: "required", options: {}, reasons: [] }] = attributes;
+    return {
+      ...attribute,
+      type: compoundType(this.context.reader, use.parameter) ?? attribute.type,
+    };
   }
 
   /** A reply field of the parameter's name and type is the parameter. Any other is renamed. */

@@ -1,9 +1,11 @@
 import { mapAttributes, wireOf, withOptions } from "../attribute-edits.js";
-import type { InferredAttribute } from "../inferred-attribute.js";
+import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import { isDefaulted, sendsChanges, invalidOption } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import type { ResourceMapping } from "./mapping.js";
+import { isMergePatch } from "../operations/media-type.js";
+import { optionsFor } from "./options.js";
 
 /** This gives the resource, with an update that does not send back these fields of a read. */
 export function withOmitted(
@@ -44,11 +46,41 @@ function fieldsHeldBy(attribute: InferredAttribute): unknown[] {
   return options.importId ? [] : [wireOf(attribute), options.readFrom?.[0], options.wirePath?.[0]];
 }
 
+/**
+ * In a merge patch, null removes a field (RFC 7396). That does not hold inside a list, which is
+ * replaced whole. A map loses its keys one by one, so that the server's own stay. A value that has
+ * no empty form is sent as null in any case.
+ */
+function clearedByNull(
+  attributes: readonly InferredAttribute[],
+  except: readonly unknown[] = [],
+): InferredAttribute[] {
+  const within = (type: InferredType): InferredType => {
+    if (type.kind === "object") return { ...type, attributes: clearedByNull(type.attributes) };
+    return type.kind === "map" ? { ...type, element: within(type.element) } : type;
+  };
+  return attributes.map((attribute) => {
+    const { type, mode, options } = attribute;
+    const isPatched = options.wire !== false && (options.sentOn ?? "update") === "update";
+    if (!isPatched || except.includes(wireOf(attribute))) return attribute;
+    const hasEmptyForm =
+      type.kind === "string" ? !type.enum : !["number", "map"].includes(type.kind);
+    const patched = { ...attribute, type: within(type) };
+    const isField =
+      mode === "optional" && wireOf(attribute) !== false && options.updatePath?.length !== 0;
+    return isField && hasEmptyForm ? withOptions(patched, { nullable: true }) : patched;
+  });
+}
+
 export function withClearing(
   context: SpecContext,
   { candidate }: ResourceMapping,
-  attributes: readonly InferredAttribute[],
+  given: readonly InferredAttribute[],
 ): readonly InferredAttribute[] {
+  const mediaType =
+    optionsFor(candidate.options, "update").mediaType ?? candidate.update?.body?.mediaType;
+  const ownWrites = candidate.writes.map(({ wire }) => wire);
+  const attributes = isMergePatch(mediaType ?? "") ? clearedByNull(given, ownWrites) : given;
   if (!candidate.options.clear || !candidate.update) return attributes;
   if (sendsChanges(candidate)) {
     if (isDefaulted(context, candidate, "clear")) return attributes;

@@ -24,6 +24,7 @@ import {
 } from "./guess-task.js";
 import { taskOption, type TaskOptions } from "./options.js";
 import { acceptance, leavesOf, statusOf, taskWordOf } from "./task-signs.js";
+import { stylesOf } from "../operations/styles.js";
 
 /** This is a task whose poll still lacks its parameters. */
 export type FoundTask = Omit<Task, "poll"> & { readonly poll?: SpecOperation };
@@ -192,6 +193,10 @@ export function finishTask(
     name === names.at(-1)
       ? "$task"
       : (sources.get(name) ?? `provider.${globals.get(name) ?? name}`);
-  const path = fillPath(poll.template.url, new Map(names.map((name) => [name, sourceFor(name)])));
-  return { poll: { source: poll.source, method: poll.method, path }, ...task };
+  const inPath = new Map(names.map((name) => [name, sourceFor(name)]));
+  const path = fillPath(poll, inPath);
+  return {
+    poll: { source: poll.source, method: poll.method, path, ...stylesOf(poll, inPath) },
+    ...task,
+  };
 }

@@ -215,7 +215,7 @@ test.each([
         encoding: { tags: { explode: false } },
       },
     },
-    { create: { formLists: "comma" } },
+    { create: { encoding: { tags: { style: "form" } } } },
   ],
   [
     "paths that end otherwise, and name a parameter otherwise",
