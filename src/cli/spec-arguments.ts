@@ -42,6 +42,12 @@ export const DIR_ARGUMENT = {
   inherits: "out",
 } as const satisfies Argument;
 
+export const GENERATED_ARGUMENT = {
+  type: "string",
+  describe: "Keep the names and shapes that generate recorded in this folder",
+  inherits: "out",
+} as const satisfies Argument;
+
 export const VALIDATE_ARGUMENT = {
   type: "flag",
   describe: "Note invalid OpenAPI in what the provider is made from (on by default)",

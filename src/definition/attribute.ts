@@ -167,12 +167,23 @@ export interface AttributeOptions {
   readonly versionOf?: string;
   /** Names under which older builds stored it. */
   readonly renamedFrom?: readonly string[];
+  /** States of older versions hold it in another place or form. */
+  readonly formerly?: FormerForm;
   /** This computed attribute holds the SHA-256 of that write-only sibling. */
   readonly digestOf?: string;
   /** This computed attribute holds the resource's import id. */
   readonly importId?: boolean;
   /** One alternative of a union. Of an object's variants, exactly one is set. It is inline. */
   readonly variant?: Variant;
+}
+
+export interface FormerForm {
+  /** This is the first schema version that holds it as it is today. */
+  readonly before: number;
+  /** These attribute names led to it from the enclosing object. */
+  readonly path?: readonly string[];
+  /** Each of its scalars was JSON text, or the one variant of a union that was set. */
+  readonly wrapped?: boolean;
 }
 
 export interface Variant {

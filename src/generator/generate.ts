@@ -15,7 +15,7 @@ import { type FileChange, planOutput } from "./output/plan-output.js";
 import { writeOutput } from "./output/write-output.js";
 import { checkProviderName } from "./provider-name.js";
 
-export interface GenerateOptions extends InspectOptions, DocsOptions {
+export interface GenerateOptions extends Omit<InspectOptions, "generated">, DocsOptions {
   /** The provider's name, and so the prefix of its resource types. */
   readonly name: string;
   /** The folder for the TypeScript. */
@@ -45,6 +45,7 @@ export async function generate(options: GenerateOptions): Promise<GenerateResult
   const { spec, provider, explanations, ...read } = await readProvider({
     ...options,
     validate: false,
+    generated: options.out,
   });
   const diagnostics = [...read.diagnostics];
   const notes = async (): Promise<Diagnostic[]> =>
@@ -53,7 +54,7 @@ export async function generate(options: GenerateOptions): Promise<GenerateResult
   if (hasFailed(diagnostics, options)) diagnostics.push(...(await notes()));
   stopIfFailed(diagnostics, options);
 
-  const compatibility = await checkCompatibility(provider, options);
+  const compatibility = await checkCompatibility(provider, options, read);
   // A check goes on, to show the diff beside what would be refused.
   if (!options.check) stopIfFailed([...diagnostics, ...compatibility.diagnostics], options);
 

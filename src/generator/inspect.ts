@@ -2,6 +2,7 @@ import type { Explanations } from "../definition/explanations.js";
 import { sourceOf } from "../definition/operation.js";
 import type { ProviderDefinition } from "../definition/provider.js";
 import { blocksOf, operationsIn } from "../definition/visit.js";
+import type { Edition, EditionOptions } from "./compatibility/editions.js";
 import type { Diagnostic } from "./diagnostics/diagnostic.js";
 import type { LoadedSpec, LoadOptions } from "./load/loaded-spec.js";
 
@@ -12,6 +13,8 @@ export interface InspectOptions extends LoadOptions {
   readonly hashicorpConfig?: string;
   /** Note what is not valid OpenAPI in the parts of the spec that the provider is made from. */
   readonly validate?: boolean;
+  /** A folder that `generate` wrote. The provider keeps the names and shapes of its schema record. */
+  readonly generated?: string;
 }
 
 export interface InspectResult {
@@ -23,29 +26,34 @@ export interface InspectResult {
 
 /** Says what would be generated. Throws a `DiagnosticError` if the spec cannot be read at all. */
 export async function inspect(options: InspectOptions): Promise<InspectResult> {
-  const { spec, ...result } = await readProvider(options);
+  const { spec, lineage, compared, ...result } = await readProvider(options);
   return result;
 }
 
 /** As `inspect`, with the spec that the provider was inferred from. */
 export async function readProvider(
-  options: InspectOptions,
-): Promise<InspectResult & { readonly spec: LoadedSpec }> {
-  const [{ loadSpec }, { inferProvider }, { checkOwnServers }] = await Promise.all([
-    import("./load/load-spec.js"),
-    import("./infer/infer-provider.js"),
-    import("./load/own-servers.js"),
-  ]);
+  options: InspectOptions & EditionOptions,
+): Promise<InspectResult & Pick<Edition, "lineage" | "compared"> & { readonly spec: LoadedSpec }> {
+  const [{ loadSpec }, { inferProvider }, { checkOwnServers }, { chooseEdition }] =
+    await Promise.all([
+      import("./load/load-spec.js"),
+      import("./infer/infer-provider.js"),
+      import("./load/own-servers.js"),
+      import("./compatibility/editions.js"),
+    ]);
   let spec = await loadSpec(options);
   if (options.hashicorpConfig !== undefined) {
     const { withHashicorpConfig } = await import("./infer/hashicorp/index.js");
     spec = withHashicorpConfig(spec, options.hashicorpConfig);
   }
-  const { provider, explanations, diagnostics } = inferProvider(spec, { only: options.only });
+  const { provider, explanations, diagnostics, lineage, compared } = chooseEdition(
+    (edition) => inferProvider(spec, { only: options.only, edition }),
+    options,
+  );
   const servers = checkOwnServers(spec, operationUsers(provider));
   const invalid = options.validate ? await validationNotes(spec, provider) : [];
   const found = [...spec.diagnostics, ...diagnostics, ...servers, ...invalid];
-  return { spec, provider, explanations, diagnostics: [...new Set(found)] };
+  return { spec, provider, explanations, lineage, compared, diagnostics: [...new Set(found)] };
 }
 
 /** What the option `validate` adds. None of it stops a run. */

@@ -4,13 +4,19 @@ import { defineCommand } from "../command.js";
 import { EXIT, type ExitStatus } from "../exit.js";
 import { inspectionJson } from "../inspection/json.js";
 import { inspectionText } from "../inspection/text.js";
-import { SPEC_ARGUMENTS, specOptions, VALIDATE_ARGUMENT } from "../spec-arguments.js";
+import {
+  GENERATED_ARGUMENT,
+  SPEC_ARGUMENTS,
+  specOptions,
+  VALIDATE_ARGUMENT,
+} from "../spec-arguments.js";
 
 export const inspectCommand = defineCommand({
   name: "inspect",
   describe: "Show what would be generated, why, and what was left out",
   arguments: {
     ...SPEC_ARGUMENTS,
+    generated: GENERATED_ARGUMENT,
     validate: VALIDATE_ARGUMENT,
     json: { type: "flag", describe: "Print JSON" },
   },
@@ -18,7 +24,11 @@ export const inspectCommand = defineCommand({
     const { inspect } = await import("../../generator/inspect.js");
     terminal.progress("Reading the spec");
     try {
-      const result = await inspect({ ...specOptions(values), validate: values.validate ?? true });
+      const result = await inspect({
+        ...specOptions(values),
+        generated: values.generated,
+        validate: values.validate ?? true,
+      });
       terminal.print(values.json ? inspectionJson(result) : inspectionText(result));
       return status(result.diagnostics);
     } catch (error) {

@@ -1,13 +1,14 @@
 import { defineCommand } from "../command.js";
 import { EXIT } from "../exit.js";
 import { SANDBOX_ARGUMENTS } from "../sandbox-arguments.js";
-import { SPEC_ARGUMENTS, specOptions } from "../spec-arguments.js";
+import { GENERATED_ARGUMENT, SPEC_ARGUMENTS, specOptions } from "../spec-arguments.js";
 
 export const probeCommand = defineCommand({
   name: "probe",
   describe: "Learn from a test server which annotations the spec needs",
   arguments: {
     ...SPEC_ARGUMENTS,
+    generated: GENERATED_ARGUMENT,
     name: {
       type: "string",
       describe: "The provider's name, and so the prefix of its environment variables",

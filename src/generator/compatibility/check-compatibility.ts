@@ -11,6 +11,7 @@ import type { EmittedFile } from "../emit/emitted-file.js";
 import { readManifest, readOutput } from "../output/manifest.js";
 import { type ChangeKind, describeChange, type SchemaChange } from "./change.js";
 import { compareRecords } from "./compare-records.js";
+import type { Edition } from "./editions.js";
 import { recordProvider } from "./record-provider.js";
 import { parseRecord, RECORD_FILE, recordText } from "./record-text.js";
 import type { SchemaRecord } from "./record.js";
@@ -37,8 +38,9 @@ export interface Compatibility {
 export async function checkCompatibility(
   provider: ProviderDefinition,
   options: CompatibilityOptions,
+  { lineage, compared }: Partial<Pick<Edition, "lineage" | "compared">> = {},
 ): Promise<Compatibility> {
-  const record = recordProvider(provider, options.name);
+  const record = recordProvider(provider, options.name, lineage);
   const text = recordText(record);
   const file = { path: RECORD_FILE, input: text, render: () => Promise.resolve(text) };
   const place = { location: { file: resolve(options.out, RECORD_FILE) } };
@@ -50,7 +52,8 @@ export async function checkCompatibility(
     const isLost = readManifest(options.out)?.files.has(RECORD_FILE);
     return { file, changes: [], diagnostics: isLost ? [missingSchemaRecord({}, place)] : [] };
   }
-  const changes = await compareWithHooks(before, record, options);
+  const after = compared ? recordProvider(compared, options.name) : record;
+  const changes = await compareWithHooks(before, after, options);
   const diagnostics = reportsOf(changes, options).map((found) => ({ ...found, ...place }));
   return { file, changes, diagnostics };
 }

@@ -3,10 +3,15 @@ import type { Attributes } from "../../definition/attribute.js";
 import type { ProviderDefinition } from "../../definition/provider.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { schemasOf, settingsSchema, type BlockKind } from "../../runtime/schemas.js";
+import { NO_LINEAGE } from "./lineage.js";
 import { recordAttributes } from "./record-attributes.js";
 import type { BlockRecord, SchemaRecord } from "./record.js";
 
-export function recordProvider(provider: ProviderDefinition, name: string): SchemaRecord {
+export function recordProvider(
+  provider: ProviderDefinition,
+  name: string,
+  { edition, upgrades } = NO_LINEAGE,
+): SchemaRecord {
   const schemas = schemasOf(provider);
   const records = (
     kind: BlockRecord["kind"],
@@ -29,6 +34,7 @@ export function recordProvider(provider: ProviderDefinition, name: string): Sche
     return {
       version: own(schemas.resources, type)?.version,
       import: address?.join("/") || undefined,
+      upgrade: upgrades.get(type),
     };
   };
   // Nothing of an action is stored, so a write-only argument is like any other.
@@ -36,7 +42,7 @@ export function recordProvider(provider: ProviderDefinition, name: string): Sche
     mapRecord(all, ({ writeOnly, ...rest }) => rest);
   return {
     blocks: [
-      settingsRecord(provider, name),
+      { ...settingsRecord(provider, name), facts: { edition } },
       ...records("resource", "resources", resourceFacts),
       ...records("data", "dataSources", (type) => madeFrom(own(provider.dataSources, type))),
       ...records("ephemeral", "ephemeralResources", (type) =>

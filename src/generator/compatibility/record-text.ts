@@ -30,8 +30,16 @@ function lineOf(words: readonly string[], more: object): string {
   return words.join(" ") + (json === "{}" ? "" : ` ${json}`);
 }
 
+const upgrade = z.object({
+  version: z.int(),
+  formerName: z.string().optional(),
+  moved: z.record(z.string(), z.string()).optional(),
+  unwrapped: z.array(z.string()).optional(),
+});
 const blockLine = z.tuple([
-  z.object({ version: z.int(), import: z.string(), of: z.string() }).partial(),
+  z
+    .object({ version: z.int(), import: z.string(), of: z.string(), edition: z.int(), upgrade })
+    .partial(),
   z.enum(BLOCK_KINDS),
   z.string(),
 ]);

@@ -20,6 +20,21 @@ export interface BlockFacts {
   readonly import?: string | undefined;
   /** The resource whose objects a data source or the like shows. */
   readonly of?: string | undefined;
+  /** The edition of the rules by which the provider was inferred, by default 1. */
+  readonly edition?: number | undefined;
+  readonly upgrade?: StateUpgrade | undefined;
+}
+
+/** What a later edition of the rules did to a resource's states. Names are dotted. */
+export interface StateUpgrade {
+  /** The first schema version of the new form. */
+  readonly version: number;
+  /** The resource's name before, without the provider's prefix. */
+  readonly formerName?: string;
+  /** For a top-level attribute, where older states hold it. */
+  readonly moved?: Readonly<Record<string, string>>;
+  /** The scalars that were JSON text or the variants of a union. */
+  readonly unwrapped?: readonly string[];
 }
 
 export type AttributeRecords = ReadonlyMap<string, AttributeRecord>;

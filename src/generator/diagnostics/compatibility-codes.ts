@@ -37,6 +37,25 @@ export const upgradedChanges = defineDiagnostic("upgraded-change", "info", (args
   remedy: "Put them in the release notes: configurations must use the new names and forms.",
 }));
 
+const MAX_KEPT_LISTED = 12;
+
+export const keptSchema = defineDiagnostic("kept-schema", "info", ({ changes }: Changes) => {
+  const more = changes.length - MAX_KEPT_LISTED;
+  const shown =
+    more > 1 ? [...changes.slice(0, MAX_KEPT_LISTED), `and ${String(more)} more`] : changes;
+  return {
+    message: `The provider keeps its recorded names and shapes. This version of the tool would change them:${listed({ changes: shown })}`,
+    remedy:
+      "To take the changes, run generate with --accept-breaking. With --check too, it lists them all and changes nothing.",
+  };
+});
+
+export const adoptedSchema = defineDiagnostic("adopted-schema", "info", (args: Changes) => ({
+  message: `The provider takes the names and shapes of this version of the tool:${listed(args)}`,
+  remedy:
+    "Put them in the release notes. States are upgraded, but configurations must use the new forms, and a renamed resource needs a moved block.",
+}));
+
 export const missingSchemaRecord = defineDiagnostic<object>(
   "missing-schema-record",
   "warning",

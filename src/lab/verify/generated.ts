@@ -29,6 +29,7 @@ export async function readGenerated(dir: string, options: InspectOptions): Promi
   const { spec, provider, explanations, diagnostics } = await readProvider({
     ...options,
     only: undefined,
+    generated: dir,
   });
 
   const fileOf = (key: keyof typeof FOLDERS, name: string): string =>

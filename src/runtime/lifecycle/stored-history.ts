@@ -105,13 +105,27 @@ function todaysNames(attributes: Attributes): ReadonlyMap<string, string> {
   return names;
 }
 
+/** A history has no version, so it is an old one where it has an entry that no attribute has. */
+function movedEntries(attributes: Attributes, entries: readonly StoredEntry[]): StoredEntry[] {
+  return Object.entries(attributes).flatMap(([name, { formerly }]): StoredEntry[] => {
+    const path = formerly?.path ?? [];
+    if (path[0] === undefined || Object.hasOwn(attributes, path[0])) return [];
+    const found = path.reduce<StoredHistory | undefined>(
+      (outer, step) => outer?.i?.find(([label]) => label === step)?.[1],
+      { i: entries },
+    );
+    return found ? [[name, found]] : [];
+  });
+}
+
 function loadMembers(
   type: Type,
   value: Value | undefined,
   entries: readonly StoredEntry[],
 ): HistoryEntry[] {
   const todays = type.kind === "object" ? todaysNames(type.attributes) : undefined;
-  return entries.map(([label, inner]) => {
+  const moved = type.kind === "object" ? movedEntries(type.attributes, entries) : [];
+  return [...entries, ...moved].map(([label, inner]) => {
     const name = todays?.get(label) ?? label;
     const innerType = memberType(type, name);
     return [name, innerType && loadHistory(innerType, member(value, name), inner)];

@@ -16,6 +16,7 @@ import {
   type Value,
 } from "../values/value.js";
 import { ProviderError } from "../base/errors.js";
+import { fromFormerForms } from "./former-forms.js";
 import type { Schema } from "./types.js";
 import { fromFlatText } from "../values/flat-text.js";
 
@@ -51,7 +52,12 @@ export function upgradeState(schema: Schema, stored: JsonObject, version: number
     );
   }
   const hook = version < current ? upgrades?.[version] : undefined;
-  return upgradeObject(attributes, hook ? hook(stored) : stored, []);
+  const given = hook ? hook(stored) : stored;
+  return upgradeObject(
+    attributes,
+    version < current ? fromFormerForms(attributes, given, version) : given,
+    [],
+  );
 }
 
 /** An attribute may be stored under any of these names. Today's comes first. */

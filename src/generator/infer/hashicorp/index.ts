@@ -38,7 +38,8 @@ export function withHashicorpConfig(spec: LoadedSpec, path: string): LoadedSpec 
       ],
     };
   };
-  return translate(inferProvider(translate()).blocks);
+  // The first edition nests every attribute as bodies do, which is how the configuration names them.
+  return translate(inferProvider(translate(), { edition: 1 }).blocks);
 }
 
 function merged(under: unknown, over: unknown): unknown {

@@ -34,7 +34,7 @@ export function isSecret(reader: SchemaReader, name: string, schema: FlatSchema)
   if ((leaf ?? schema).keywords.get("format") === "password") return true;
   if (!leaf) return false;
   const isWriteOnly = leaf.type === "string" && (schema.writeOnly || leaf.writeOnly);
-  const isId = NAMING.test(name) && !/(^|_)(secret|token)_id$/.test(name);
+  const isId = reader.edition >= 2 && NAMING.test(name) && !/(^|_)(secret|token)_id$/.test(name);
   return soundsSecret(name) || (isWriteOnly && !isId);
 }
 

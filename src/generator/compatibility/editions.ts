@@ -1,0 +1,83 @@
+import { resolve } from "node:path";
+import type { ProviderDefinition } from "../../definition/provider.js";
+import { adoptedSchema, keptSchema } from "../diagnostics/compatibility-codes.js";
+import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
+import { EDITION } from "../infer/edition.js";
+import type { InferredProvider } from "../infer/infer-provider.js";
+import { readOutput } from "../output/manifest.js";
+import { compareRecords } from "./compare-records.js";
+import { editionChanges } from "./edition-changes.js";
+import { type Lineage, lineageIn, withLineage } from "./lineage.js";
+import { recordProvider } from "./record-provider.js";
+import { parseRecord, RECORD_FILE } from "./record-text.js";
+import type { SchemaRecord } from "./record.js";
+
+export interface EditionOptions {
+  /** The folder that `generate` wrote. Its schema record decides which names and shapes are kept. */
+  readonly generated?: string | undefined;
+  readonly acceptBreaking?: boolean | undefined;
+}
+
+export interface Edition extends InferredProvider {
+  readonly lineage: Lineage;
+  /** The record is compared with this in place of `provider`, whose further changes are accepted. */
+  readonly compared?: ProviderDefinition;
+}
+
+/** This infers a provider by the latest rules that break nothing which its author has not accepted. */
+export function chooseEdition(
+  infer: (edition: number, record: SchemaRecord | undefined) => InferredProvider,
+  { generated, acceptBreaking }: EditionOptions,
+): Edition {
+  const file = resolve(generated ?? "", RECORD_FILE);
+  const record = generated === undefined ? undefined : storedRecord(generated, file);
+  const recorded = lineageIn(record);
+  const inferAs = (lineage: Lineage): Edition => {
+    const inferred = infer(lineage.edition, record);
+    return { ...inferred, provider: withLineage(inferred.provider, lineage), lineage };
+  };
+  const latest = inferAs({ ...recorded, edition: EDITION });
+  const name = record?.blocks.find(({ kind }) => kind === "provider")?.name;
+  if (!record || name === undefined || recorded.edition >= EDITION) return latest;
+
+  const kept = inferAs(recorded);
+  const { changes, upgrades } = editionChanges(kept.provider, latest.provider, name);
+  const keptFails = hasErrors(kept);
+  if (changes.length === 0 && (keptFails || !hasErrors(latest))) return latest;
+
+  // The flag accepts one list at a time: first what even the kept rules would break.
+  const own = compareRecords(record, recordProvider(kept.provider, name), () => true);
+  const isNext = acceptBreaking === true && own.every(({ upgraded }) => upgraded);
+  const note = (diagnostic: Diagnostic, edition: Edition): Edition => ({
+    ...edition,
+    diagnostics: [...edition.diagnostics, { ...diagnostic, location: { file } }],
+  });
+  // Overlays that only the latest rules can read leave no choice, and the comparison still guards.
+  const isForced = keptFails && !hasErrors(latest);
+  if (!isNext && !isForced) return changes.length > 0 ? note(keptSchema({ changes }), kept) : kept;
+
+  const lineage = { edition: EDITION, upgrades: new Map([...recorded.upgrades, ...upgrades]) };
+  const adopted = {
+    ...latest,
+    lineage,
+    provider: withLineage(latest.provider, { ...lineage, upgrades }),
+  };
+  return isForced
+    ? adopted
+    : note(adoptedSchema({ changes }), { ...adopted, compared: kept.provider });
+}
+
+function hasErrors({ diagnostics }: InferredProvider): boolean {
+  return diagnostics.some(({ severity }) => severity === "error");
+}
+
+/** The comparison that follows reports a record that cannot be read. */
+function storedRecord(folder: string, file: string): SchemaRecord | undefined {
+  const text = readOutput(folder, RECORD_FILE);
+  try {
+    return typeof text === "string" ? parseRecord(text, file) : undefined;
+  } catch (error) {
+    if (error instanceof DiagnosticError) return undefined;
+    throw error;
+  }
+}
