@@ -6,6 +6,8 @@ export interface Explanations {
   readonly actions: Readonly<Record<string, Explanation>>;
   /** Every POST, PUT, PATCH and DELETE that nothing generated uses, in the spec's order. */
   readonly unusedOperations: readonly UnusedOperation[];
+  /** What an author should confirm or correct, worst first. */
+  readonly decisions: readonly Decision[];
 }
 
 export interface Explanation {
@@ -20,6 +22,19 @@ export interface Guess {
   readonly about: readonly string[];
   /** A sentence. */
   readonly text: string;
+  /** Present where a wrong guess would do harm. */
+  readonly doubt?: Omit<Decision, "text">;
+}
+
+/** The worst comes first. */
+export const DECISION_KINDS = ["replacement", "key", "left-out", "name"] as const;
+
+export interface Decision {
+  readonly kind: (typeof DECISION_KINDS)[number];
+  readonly resource: string;
+  readonly text: string;
+  /** The entry of `x-terraform.resources` that settles it. */
+  readonly entry: object | false;
 }
 
 export const NO_EXPLANATIONS: Explanations = {
@@ -28,6 +43,7 @@ export const NO_EXPLANATIONS: Explanations = {
   ephemeralResources: {},
   actions: {},
   unusedOperations: [],
+  decisions: [],
 };
 
 export interface UnusedOperation {

@@ -75,10 +75,12 @@ export interface Operation {
   readonly task?: Task | false;
 }
 
-/** An operation that writes one top-level attribute, which create and update then leave out. */
+/** An operation that writes one top-level attribute, which the update then leaves out. */
 export interface AttributeWrite {
   /** Its body is the attribute's value, inside `requestEnvelope`. */
   readonly operation: Operation;
+  /** False where the create takes the attribute, so that only a change runs the operation. */
+  readonly afterCreate?: boolean;
   /**
    * For an ordered set that is edited element by element: only changed elements are sent, with
    * `upsert` merged in, and the keys of removed ones, with `remove` merged in.
@@ -132,6 +134,11 @@ export interface Operations {
   readonly ready?: Readiness;
   /** By attribute name. */
   readonly writes?: Readonly<Record<string, AttributeWrite>>;
+}
+
+/** Whether a create leaves the attribute to its own operation. */
+export function isWrittenAfterCreate({ writes = {} }: Operations, name: string): boolean {
+  return Object.hasOwn(writes, name) && writes[name]?.afterCreate !== false;
 }
 
 /** `METHOD path` as the spec writes it. */

@@ -29,10 +29,14 @@ export interface Task {
 export interface Readiness {
   /** A dotted attribute name, as is `message`. */
   readonly status: string;
+  /** Where `status` leads through a list: the attributes that pick the element, and their values. */
+  readonly where?: Readonly<Record<string, string>>;
   /** With it, any other value is pending. */
   readonly done?: StatusValues;
   /** With it, any other value is done. */
   readonly pending?: StatusValues;
+  /** These may be waiting for a person, so they are pending only for a short while. */
+  readonly briefly?: StatusValues;
   readonly failed?: StatusValues;
   readonly message?: string;
 }

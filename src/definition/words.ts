@@ -52,6 +52,9 @@ export function mayRefer(name: string): boolean {
   return isIdName(name) || new RegExp(`(^|_)(${party}s?|uuid)$`).test(name);
 }
 
+/** A field of this name usually holds the object that a body is about. */
+export const WRAPPER = /^(data|results?|items?|response|payload|resource|entity|object|record|body)$/;
+
 /** An object belongs to one of these. */
 export const PARTIES =
   "owner user account parent project org organization organisation team tenant".split(" ");

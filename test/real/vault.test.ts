@@ -7,6 +7,7 @@ import { testWholeLife, type Subject } from "./whole-life.js";
 
 let vault: Server;
 let provider: Provider;
+let bareProvider: Provider;
 
 type Sketch = Omit<Subject, "hcl" | "read" | "drift" | "remove" | "importId"> & {
   path: string;
@@ -138,13 +139,51 @@ const SUBJECTS = [
   return { ...one, hcl: (mark, extra) => one.hcl(mark, extra) + end };
 });
 
+/** With no overlay the names come from the paths, and values are written as Vault reads them. */
+const BARE_NAMES = {
+  vault_auth_mount: "sys_auth",
+  vault_mount: "sys_mount",
+  vault_entity: "identity_entity_id",
+  vault_group: "identity_group_id",
+  vault_policy: "sys_policies_acl",
+  vault_approle_role: "auth_role",
+  vault_user: "auth_user",
+  vault_kv_secret: "data",
+  vault_token_role: "auth_token_role",
+  vault_pki_role: "role",
+};
+const RESPELLINGS = [
+  [/metadata = (\{.*\})/, "metadata = jsonencode($1)"],
+  [/"[zZ]eta", "alpha"/, '"alpha", "zeta"'],
+  ["Readers", "readers"],
+  ["/32", ""],
+  // An import plans the spec's default for an omitted attribute, and Vault refuses this one.
+  [/(approle|userpass)_mount_path/, 'token_type = "default"\n$&'],
+  [/"(\d+)([hm])"/g, (_, count, unit) => `"${count * (unit === "h" ? 3600 : 60)}"`],
+];
+const BARE_SUBJECTS = SUBJECTS.map((one): Subject => ({
+  ...one,
+  type: `vault_${BARE_NAMES[one.type]}`,
+  hcl: (mark) => RESPELLINGS.reduce((text, [from, to]) => text.replace(from, to), one.hcl(mark, true)),
+  secret: one.secret && ((mark) => `data = jsonencode({ mark = "${mark}", extra = "made-up" })`),
+  keepsExtra: true,
+}));
+
 describe.skipIf(!vaultProgram)("a real Vault", () => {
   beforeAll(async () => {
     vault = await startVault();
     const specPath = "/sys/internal/specs/openapi?generic_mount_paths=true";
     provider = await providerFromServer(vault, { name: "vault", specPath });
+    const only = Object.values(BARE_NAMES);
+    bareProvider = await providerFromServer(vault, { name: "vault", specPath, only, isBare: true });
   });
   afterAll(() => vault?.stop());
+
+  describe.each(engines)("with no overlay, under $name", (engine) => {
+    let workspace: Workspace | undefined;
+    const settings = () => ({ endpoint: vault.endpoint, token: vault.token });
+    testWholeLife(BARE_SUBJECTS, () => (workspace ??= new Workspace(engine, bareProvider, settings())));
+  });
 
   describe.each(engines)("under $name", (engine) => {
     let workspace: Workspace | undefined;

@@ -7,6 +7,7 @@ import { own } from "../../definition/records.js";
 import type { Versioning } from "../../definition/versioning.js";
 import { operationsByRole } from "../../definition/visit.js";
 import type { InspectResult } from "../../generator/inspect.js";
+import { overlayLines } from "./decisions.js";
 
 export function inspectionJson({ provider, explanations, diagnostics }: InspectResult): string {
   const {
@@ -17,6 +18,7 @@ export function inspectionJson({ provider, explanations, diagnostics }: InspectR
     actions = {},
   } = provider;
   const report = {
+    decisions: explanations.decisions.map((each) => ({ ...each, overlay: overlayLines(each).join("\n") })),
     ...provider,
     resources: Object.entries(resources).map(([name, { attributes, operations, versioning }]) => {
       const why = own(explanations.resources, name);

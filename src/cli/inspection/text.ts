@@ -11,6 +11,7 @@ import { operationsByRole } from "../../definition/visit.js";
 import { renderDiagnostics } from "../../generator/diagnostics/render.js";
 import type { InspectResult } from "../../generator/inspect.js";
 import { count } from "../../generator/util/count.js";
+import { decisionSections } from "./decisions.js";
 
 type Row = readonly string[];
 
@@ -50,6 +51,7 @@ export function inspectionText({ provider, explanations, diagnostics }: InspectR
     ({ operation, reason }) => `  ${operation}: ${reason}`,
   );
   const sections = [
+    ...decisionSections(explanations.decisions),
     [`endpoint: ${provider.endpoint ?? "none in the spec, so the provider block must set it"}`],
     ...groups.flatMap(([, all]) => all),
     ...(unused.length > 0 ? [["Operations that no resource uses", ...unused]] : []),

@@ -6,18 +6,14 @@ function overlay(resources: Readonly<Record<string, unknown>>): string {
   return namingOverlay("Resource names", { resources });
 }
 
-export const nameClash = defineDiagnostic<{
-  name: string;
-  /** Each read operation that lost this name is offered a free one. */
-  proposals: readonly { name: string; read: string }[];
-}>("name-clash", "warning", ({ name, proposals }) => ({
-  message:
-    `More than one resource would be named ${quote(name)}. ` +
-    `Not generated: ${proposals.map(({ read }) => read).join(", ")}.`,
-  remedy:
-    "Name them with this overlay:\n\n" +
-    overlay(Object.fromEntries(proposals.map(({ name, read }) => [name, { read }]))),
-}));
+export const nameClash = defineDiagnostic<{ wanted: string; name: string; read: string }>(
+  "name-clash",
+  "info",
+  ({ wanted, name, read }) => ({
+    message: `Another resource is named ${quote(wanted)}, so what ${read} reads is ${quote(name)}.`,
+    remedy: `To choose its name, edit this overlay:\n\n${overlay({ [name]: { read } })}`,
+  }),
+);
 
 interface Obstacle {
   name: string;

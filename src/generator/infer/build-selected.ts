@@ -1,4 +1,4 @@
-import type { UnusedOperation } from "../../definition/explanations.js";
+import type { Decision, UnusedOperation } from "../../definition/explanations.js";
 import { sourceOf } from "../../definition/operation.js";
 import { operationsByRole } from "../../definition/visit.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
@@ -15,6 +15,8 @@ import picomatch from "picomatch";
 
 export interface Built extends InferredBlocks {
   readonly unusedOperations: readonly UnusedOperation[];
+  /** These are about the resources that were left out. */
+  readonly gaps?: readonly Decision[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -73,6 +75,9 @@ export function buildSelected(
   const unused = unusedOperations(context, generated, reasons);
   return {
     resources,
+    gaps: outcomes.flatMap((each) =>
+      each.kind === "left-out" && kept.has(each.name) ? (each.decision ?? []) : [],
+    ),
     unusedOperations: unused.filter(({ operation }) => !ofVersions.has(operation)),
     diagnostics,
   };

@@ -1,6 +1,6 @@
 import type { Attributes, Type } from "../../definition/attribute.js";
 import type { DataSourceDefinition } from "../../definition/data-source.js";
-import type { Explanation, Explanations, Guess } from "../../definition/explanations.js";
+import { type Decision, DECISION_KINDS, type Explanation, type Explanations, type Guess } from "../../definition/explanations.js";
 import type { ProviderDefinition } from "../../definition/provider.js";
 import { nestedAttributes } from "./attribute-edits.js";
 import type { InferredAttribute, InferredType } from "./inferred-attribute.js";
@@ -94,7 +94,15 @@ function explain(
   };
 }
 
-export function explainBlocks(blocks: InferredBlocks): Omit<Explanations, "unusedOperations"> {
+export function decisionsOf({ resources }: InferredBlocks, gaps: readonly Decision[]): Decision[] {
+  const doubts = resources
+    .flatMap(({ guesses }) => guesses)
+    .flatMap(({ text, doubt }) => (doubt ? [{ ...doubt, text }] : []));
+  const rank = ({ kind }: Decision): number => DECISION_KINDS.indexOf(kind);
+  return [...doubts, ...gaps].sort((a, b) => rank(a) - rank(b));
+}
+
+export function explainBlocks(blocks: InferredBlocks): Omit<Explanations, "unusedOperations" | "decisions"> {
   const { resources, dataSources = [], ephemeralResources = [], actions = [] } = blocks;
   return {
     resources: byName(resources, explain),

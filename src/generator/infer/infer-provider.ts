@@ -7,7 +7,7 @@ import { inferDataSources } from "./data-sources/infer-data-sources.js";
 import { selectDataSources } from "./data-sources/select.js";
 import { attempt } from "./errors.js";
 import { inferFeatures, statedFeatures } from "./features/index.js";
-import { explainBlocks, finishBlocks } from "./finish.js";
+import { decisionsOf, explainBlocks, finishBlocks } from "./finish.js";
 import type { InferredBlocks } from "./inferred-provider.js";
 import { OperationIndex } from "./operations/operation-index.js";
 import { readOperations, textOf } from "./operations/spec-operation.js";
@@ -91,9 +91,9 @@ export function inferProvider(
 
 function finish(
   settings: ProviderSettings,
-  { unusedOperations, diagnostics, ...blocks }: Built,
+  { unusedOperations, gaps = [], diagnostics, ...blocks }: Built,
 ): InferredProvider {
-  const explanations = { ...explainBlocks(blocks), unusedOperations };
+  const explanations = { ...explainBlocks(blocks), unusedOperations, decisions: decisionsOf(blocks, gaps) };
   return { provider: { ...settings, ...finishBlocks(blocks) }, explanations, blocks, diagnostics };
 }
 
@@ -128,7 +128,7 @@ function buildAll(
   };
   const features = inferFeatures(context, inferred, options, ref);
   const diagnostics = [built, pager, read, features].flatMap((each) => each.diagnostics);
-  return { resources, dataSources, ...features, diagnostics };
+  return { resources, dataSources, ...features, gaps: built.gaps, diagnostics };
 }
 
 function failed(diagnostics: readonly Diagnostic[]): Built {

@@ -64,6 +64,22 @@ export function saysGone(gone: Gone, reply: ApiReply): boolean {
   return isAmong && !isSuccess(reply) && saysSo(gone, reply);
 }
 
+/** These are the words before or after a key that say that nothing has it. */
+const ABSENT_BEFORE = /\bno (such [a-z ]{1,30}:?|[a-z ]{1,30} (at|named)) [\\"']*$/i;
+const ABSENT_AFTER = /^[\\"']* (was not found|not found|does not exist)\b/i;
+const FORBIDDEN = /permi|access|right|allowed|denied/i;
+
+/** A 400 may say in so many words that nothing has this key, as in "No mount at team/a". */
+export function saysAbsent({ status, text }: ApiReply, key: string | undefined): boolean {
+  if (status !== 400 || !key) return false;
+  const parts = text.slice(0, 2000).split(key);
+  return parts.slice(1).some((after, at) => {
+    const before = parts[at] ?? "";
+    if (/\w$/.test(before) || /^\w/.test(after) || FORBIDDEN.test(before + after)) return false;
+    return ABSENT_BEFORE.test(before) || ABSENT_AFTER.test(after);
+  });
+}
+
 /** An object that can still be read may carry the mark of a deleted one. */
 export function isMarkedGone({ when }: Gone, json: Json | undefined): boolean {
   const mark = when && jsonAt(json, when.path);

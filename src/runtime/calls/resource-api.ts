@@ -21,6 +21,7 @@ import { jsonAt } from "../wire/json-path.js";
 import { secretsIn, valuesIn } from "../wire/secrets.js";
 import { encodeBody } from "./body.js";
 import type { ApiClient, ApiReply, ApiRequest } from "../http/types.js";
+import { envelopeIn } from "./envelope.js";
 import type { InterceptedOperation } from "./intercepted.js";
 import { isAnother, theOneSent } from "./ownership.js";
 import { bodyFields, fillParameters, parameterText } from "./parameters.js";
@@ -32,6 +33,7 @@ import {
   withRefusal,
   meansGone,
   notTheObject,
+  saysAbsent,
   saysGone,
 } from "./reply-meaning.js";
 
@@ -108,17 +110,21 @@ export class ResourceApi {
   async snapshot(operation: Operation, state: ObjectValue, call: Call): Promise<Snapshot | null> {
     if (operation.find) return this.find(operation, state, call);
     const reply = await this.send({ idempotent: true, ...operation }, state, call);
-    if (this.saysGone(reply)) return null;
+    if (this.saysGone(reply) || this.saysAbsent(operation, state, reply)) return null;
     const { etag } = reply.headers;
     const isBare = expectSuccess(reply).text.trim() === "";
     if (operation.bodiless && isBare) return { object: {}, json: {}, etag };
-    const json = isBare ? undefined : jsonAt(expectJson(reply), operation.envelope ?? []);
+    const json = isBare ? undefined : this.unwrapped(operation, expectJson(reply));
     if (isMarkedGone(this.gone, json)) return null;
 
     const [object] = this.objectIn(operation, json, state, reply, call);
     if (object && json !== undefined) return { object, json, etag };
     if (meansGone(this.gone, reply, json)) return null;
     throw notTheObject(operation, reply, json);
+  }
+
+  private unwrapped(operation: Operation, whole: Json | undefined): Json | undefined {
+    return jsonAt(whole, envelopeIn(this.attributes, operation, whole));
   }
 
   /** The result is empty if the JSON is not the object. */
@@ -188,14 +194,14 @@ export class ResourceApi {
 
   /** This decodes a successful update's reply. An empty or unreadable body says nothing. */
   written(operation: Operation, reply: ApiReply): ObjectValue {
-    const json = jsonAt(tryParseJson(expectSuccess(reply).text), operation.envelope ?? []);
+    const json = this.unwrapped(operation, tryParseJson(expectSuccess(reply).text));
     return json === undefined ? {} : decodeObject(this.attributes, json);
   }
 
   /** A create's reply counts only where it holds the object that was sent. */
   created(operation: Operation, reply: ApiReply, sent: ObjectValue): ObjectValue {
     const whole = tryParseJson(expectSuccess(reply).text);
-    const { isMany, candidates } = this.candidatesIn(whole, operation.envelope ?? []);
+    const { isMany, candidates } = this.candidatesIn(whole, envelopeIn(this.attributes, operation, whole));
     const objects = candidates.map((json) =>
       this.withValuesAt(decodeObject(this.attributes, json), operation.returns, json),
     );
@@ -237,6 +243,13 @@ export class ResourceApi {
 
   saysGone(reply: ApiReply): boolean {
     return saysGone(this.gone, reply);
+  }
+
+  /** An author who says how a deleted object shows has said all. */
+  private saysAbsent(read: Operation, state: ObjectValue, reply: ApiReply): boolean {
+    const key = addressOf(this.attributes, read).at(-1);
+    if (key === undefined || (this.gone.statuses ?? this.gone.message)) return false;
+    return saysAbsent(reply, parameterText(key, { state, globals: {} }));
   }
 
   private async find(

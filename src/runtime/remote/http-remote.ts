@@ -1,5 +1,6 @@
 import { addressOf, scopeOf } from "../../definition/address.js";
 import type { Attribute, Attributes } from "../../definition/attribute.js";
+import { isWrittenAfterCreate } from "../../definition/operation.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { formatImportId, isSecretPart, scopedImportId } from "../lifecycle/import-id.js";
 import { withAddress } from "../lifecycle/location.js";
@@ -77,7 +78,8 @@ export class HttpRemote implements Remote {
   update(change: Change, prior: ObjectValue, call: Call): Promise<ObjectValue> {
     return this.locked(prior, call, async () => {
       const isWritten = [...change.changed].some((name) => this.needsUpdate(name));
-      const isMoved = isWritten && (await this.checkNewAddress(change, prior, call));
+      const keys = this.ownWrites(change).filter((name) => this.address.includes(name));
+      const isMoved = (isWritten || keys.length > 0) && (await this.checkNewAddress(change, prior, call));
       const fresh = await this.read(prior, call);
       if (!fresh) throw objectGone();
       // The object is still at its old address, but other parameters take their new values.
@@ -89,10 +91,12 @@ export class HttpRemote implements Remote {
           : (member(prior, name) ?? null),
       );
       const back = this.readBack(change, call, withAddress(old, this.address, prior), fresh);
+      await this.writeAttributes(change, back, call, keys);
       if (isWritten) await this.writeBody(change, back, change.changed, call);
       else change.foundAt(back.at);
       if (isMoved) await this.checkOldAddress(prior, back, call);
-      return this.writeAttributes(change, back, call);
+      const others = this.ownWrites(change).filter((name) => !keys.includes(name));
+      return this.writeAttributes(change, back, call, others);
     });
   }
 
@@ -170,7 +174,8 @@ export class HttpRemote implements Remote {
     const back = this.readBack(change, call, state);
     back.expectAt(state, withAddress(state, address, reply));
     const late = [...change.changed].filter((name) => this.isLate(name, desired));
-    const isOwnWrite = (name: string): boolean => late.includes(name) || this.hasOwnWrite(name);
+    const after = this.ownWrites(change).filter((name) => isWrittenAfterCreate(this.operations, name));
+    const isOwnWrite = (name: string): boolean => late.includes(name) || after.includes(name);
     const isConfirmed = (name: string, object: ObjectValue): boolean =>
       member(reply, name) !== undefined && back.isSame(name, reply, object);
     const isTold = !this.isFindable(planned);
@@ -182,7 +187,7 @@ export class HttpRemote implements Remote {
       throw unfindable(address);
     }
     if (late.length > 0) await this.writeBody(change, back, new Set(late), call);
-    return this.writeAttributes(change, back, call);
+    return this.writeAttributes(change, back, call, after);
   }
 
   private isFindable(state: ObjectValue): boolean {
@@ -250,6 +255,11 @@ export class HttpRemote implements Remote {
 
   private hasOwnWrite(name: string): boolean {
     return own(this.operations.writes, name) !== undefined;
+  }
+
+  /** This gives the changed attributes that have an operation of their own. */
+  private ownWrites({ changed }: Change): string[] {
+    return Object.keys(this.operations.writes ?? {}).filter((name) => changed.has(name));
   }
 
   private needsUpdate(name: string): boolean {
@@ -320,14 +330,15 @@ export class HttpRemote implements Remote {
   }
 
   /** This runs the changed attributes' own operations, and then reads the object. */
-  private async writeAttributes(change: Change, back: ReadBack, call: Call): Promise<ObjectValue> {
+  private async writeAttributes(change: Change, back: ReadBack, call: Call, names = this.ownWrites(change)): Promise<ObjectValue> {
     const record = (object: ObjectValue): ObjectValue => change.record(object);
-    for (const name of Object.keys(this.operations.writes ?? {})) {
-      if (!change.changed.has(name)) continue;
+    for (const name of names) {
       const fresh = back.object;
       const write = { at: back.at, desired: change.desired(fresh), fresh, record };
       if (!(await this.steps.writeAttribute(name, write, call))) continue;
       change.record({});
+      if (this.address.includes(name))
+        back.expectAt(withAddress(back.at, [name], change.planned), undefined, back.at);
       await back.until(
         (object) => back.isSame(name, fresh, object) && change.unmet(object).includes(name),
       );

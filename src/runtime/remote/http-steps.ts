@@ -1,5 +1,5 @@
 import { addressOf } from "../../definition/address.js";
-import type { Operation, Operations } from "../../definition/operation.js";
+import { isWrittenAfterCreate, type Operation, type Operations } from "../../definition/operation.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { shownImportId } from "../lifecycle/import-id.js";
 import type { Call } from "../base/errors.js";
@@ -45,7 +45,7 @@ export class HttpSteps implements Steps {
   }
 
   async create(write: Write, call: Call): Promise<ObjectValue> {
-    const { create, update, writes } = this.operations;
+    const { create, update } = this.operations;
     if (!create) {
       if (!update) return {};
       return this.completion.create(
@@ -57,7 +57,7 @@ export class HttpSteps implements Steps {
     }
     const operation = repeatableCreate(this.api, { ...this.operations, create }, write, call);
     const inBody = mapRecord(write.desired, (value, name) =>
-      own(writes, name) ? undefined : value,
+      isWrittenAfterCreate(this.operations, name) ? undefined : value,
     );
     const type = { kind: "object", attributes: this.api.attributes } as const;
     const json = encodeValue(type, inBody, { purpose: "create" });
@@ -159,6 +159,14 @@ export class HttpSteps implements Steps {
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       const { status, text } = error.reply;
+      // A spec may call a merge patch plain JSON, which a strict server refuses.
+      const isPlainPatch = operation.method === "PATCH" && !operation.mediaType;
+      if (status === 415 && isPlainPatch) {
+        const mediaType = `application/${operation.jsonPatch ? "json" : "merge"}-patch+json`;
+        const corrected = { ...update, operation: { ...operation, mediaType } };
+        this.lastUpdate.set(call, corrected);
+        return this.attempt(corrected, attempt, call);
+      }
       const smaller = [400, 422].includes(status) && request.withoutNamedIn(text, attempt);
       if (smaller) return this.attempt(update, smaller, call);
       if (!isOptional) throw error;

@@ -10,7 +10,7 @@ import { messageIn, statusIn } from "../calls/usual-fields.js";
 import { ApiError, quoteText } from "../http/reply.js";
 import type { ApiReply } from "../http/types.js";
 import { refreshState } from "../lifecycle/refresh.js";
-import { isScalar, member, valueAt, type ObjectValue } from "../values/value.js";
+import { isList, isScalar, member, type ObjectValue, type Value } from "../values/value.js";
 import { secretsIn } from "../wire/secrets.js";
 
 /** A read may miss an object for this long after a write that the API called complete. */
@@ -18,6 +18,9 @@ const VISIBLE_WITHIN_MS = 30_000;
 
 /** A watch waits by reading the object itself. */
 export class ObjectWatch {
+  /** These calls have already waited for a status that may not end. */
+  private readonly outwaited = new WeakSet<Call>();
+
   constructor(
     private readonly attributes: Attributes,
     private readonly readiness: Readiness | undefined,
@@ -37,6 +40,7 @@ export class ObjectWatch {
       const phase = object ? this.phase(object) : "pending";
       if (object && phase === "failed") throw this.failure(object, state);
       if (phase === "done") return object;
+      if (object && this.mayNotEnd(object) && this.hasWaitedEnough(object, timer, call)) return object;
       await timer.pause(object ? `${this.describe(object)}.` : "The object was not yet visible.");
     }
   }
@@ -60,8 +64,9 @@ export class ObjectWatch {
       isOldStatus &&= this.status(object) === this.status(state);
       const phase = this.phase(object);
       if (phase === "failed" && !isOldStatus) throw this.failure(object, state);
-      if (phase !== "pending" && waits === "never") return;
-      if (phase !== "pending" && waits === "briefly" && timer.waitedMs >= VISIBLE_WITHIN_MS) {
+      const isAtWork = phase === "pending" && !this.mayNotEnd(object);
+      if (!isAtWork && waits === "never") return;
+      if (!isAtWork && waits === "briefly" && timer.waitedMs >= VISIBLE_WITHIN_MS) {
         this.checkUndeleted(state, object, reply, call);
         return;
       }
@@ -89,9 +94,36 @@ export class ObjectWatch {
     call.report({ severity: "warning", summary, detail });
   }
 
+  private mayNotEnd(object: ObjectValue): boolean {
+    return isAmong(this.readiness?.briefly, this.status(object));
+  }
+
+  private hasWaitedEnough(object: ObjectValue, timer: PollTimer, call: Call): boolean {
+    if (this.outwaited.has(call)) return true;
+    if (timer.waitedMs < VISIBLE_WITHIN_MS) return false;
+    this.outwaited.add(call);
+    const detail = `${this.describe(object)} after ${String(VISIBLE_WITHIN_MS / 1000)} s. That may last, so the apply goes on. To wait for it, the provider's spec needs ready: { status, done }, and not to wait at all, ready: false.`;
+    call.report({ severity: "warning", summary: "The object may not be ready", detail });
+    return true;
+  }
+
+  /** The path may lead through a list, of which `where` picks one element. */
+  private valueIn(object: ObjectValue, path: readonly string[]): Value | undefined {
+    const wanted = Object.entries(this.readiness?.where ?? {});
+    const isWanted = (element: Value): boolean =>
+      wanted.every(([name, text]) => {
+        const held = member(element, name);
+        return isScalar(held) && String(held) === text;
+      });
+    return path.reduce<Value | undefined>((outer, step) => {
+      const value = member(outer, step);
+      return wanted.length > 0 && isList(value) ? value.find(isWanted) : value;
+    }, object);
+  }
+
   private status(object: ObjectValue): string | undefined {
     const { readiness } = this;
-    const status = readiness ? valueAt(object, readiness.status.split(".")) : statusIn(object);
+    const status = readiness ? this.valueIn(object, readiness.status.split(".")) : statusIn(object);
     return isScalar(status) ? String(status) : undefined;
   }
 
@@ -100,7 +132,7 @@ export class ObjectWatch {
     const { done, pending, failed } = this.readiness;
     const status = this.status(object);
     if (isAmong(done, status)) return "done";
-    if (isAmong(pending, status)) return "pending";
+    if (isAmong(pending, status) || this.mayNotEnd(object)) return "pending";
     if (failed ? isAmong(failed, status) : usualPhase(status) === "failed") return "failed";
     return done ? "pending" : "done";
   }
@@ -112,10 +144,10 @@ export class ObjectWatch {
 
   private failure(object: ObjectValue, state: ObjectValue): ProviderError {
     const { status = "", message } = this.readiness ?? {};
-    const beside = valueAt(object, status.split(".").slice(0, -1));
+    const beside = this.valueIn(object, status.split(".").slice(0, -1));
     const words = messageIn(
       beside,
-      message === undefined ? undefined : valueAt(object, message.split(".")),
+      message === undefined ? undefined : this.valueIn(object, message.split(".")),
     );
     const secrets = [state, object].flatMap((each) => secretsIn(this.attributes, each));
     const detail = `${this.describe(object)}.\n\n${quoteText(words, secrets)}`;

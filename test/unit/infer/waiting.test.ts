@@ -1,3 +1,4 @@
+import { smallSpec } from "../../support/small-spec.js";
 import { describe, expect, test } from "vitest";
 import { crud, infer, input, object, string, thing, things } from "./resources/support.js";
 
@@ -72,12 +73,22 @@ describe("status fields", () => {
 
   test.each([
     [["CREATING", "ACTIVE", "CREATE_FAILED"], { pending: ["CREATING"], failed: ["CREATE_FAILED"] }],
-    [["pending", "ready", "failed"], { pending: ["pending"], failed: ["failed"] }],
+    [["pending", "ready", "failed"], { pending: [], briefly: ["pending"], failed: ["failed"] }],
+    [["QUEUED", "RUNNING", "FAILED", "COMPLETED"], { pending: ["QUEUED", "RUNNING"], failed: ["FAILED"] }],
+    [["pending", "completed", "failed"], undefined],
     [["initializing", "pending", "active"], { pending: ["initializing"] }],
     [["pending", "accepted", "declined"], undefined],
     [["open", "closed"], undefined],
   ])("%j", (values, expected) => {
     expect(withStatus(values)).toEqual(expected && { status: "state", ...expected });
+  });
+
+  test("a status of no listed values is not awaited because 202 is one of many statuses", () => {
+    const reply = object({ ...thing.properties, phase: string });
+    const document = smallSpec(crud("/things/{id}", input, reply));
+    const { responses } = document.paths["/things"].post;
+    Object.assign(responses, { 200: responses[201], 202: responses[201] });
+    expect(infer({}, document).operations.ready).toBeUndefined();
   });
 
   test("x-terraform states one, or that there is none", () => {

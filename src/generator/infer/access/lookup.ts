@@ -2,6 +2,7 @@ import type { Path } from "../../../definition/json.js";
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { operationNamed } from "../errors.js";
+import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { invalidOption } from "../resources/candidate.js";
 import type { SpecContext } from "../resources/context.js";
@@ -22,8 +23,8 @@ export function lookupOf(
 ): Operation | undefined {
   const { candidate, object } = mapping;
   const { create, options } = candidate;
-  if (options.lookup !== undefined)
-    return statedLookup(context, mapping, options.lookup, sources, nameAt);
+  const direct = lookupName(mapping);
+  if (direct !== undefined) return statedLookup(context, mapping, direct, sources, nameAt);
   if (!options.unique) return undefined;
   const reject = (problem: string): DiagnosticError =>
     invalidOption(context, candidate, problem, "unique");
@@ -47,6 +48,14 @@ export function lookupOf(
   });
   const parts = { envelope: elements.path, find: Object.fromEntries(find) };
   return buildRequest(addressed, new Map(shared), parts);
+}
+
+function lookupName({ candidate, object }: ResourceMapping): string | undefined {
+  const { options, lookup } = candidate;
+  const key = lookup?.template.segments.at(-1)?.parameters[0] ?? "";
+  const fits = !options.unique && object.created.request.has(key);
+  const isScoped = lookup && pathParameters(lookup.template).length > 1;
+  return options.lookup ?? (fits && !isScoped ? lookup?.source : undefined);
 }
 
 /** Each parameter that it needs is one of the create's, or the field of the same name. */
@@ -74,9 +83,10 @@ function statedLookup(
 /** This lists the fields whose attributes the lookup sends or compares. */
 export function lookupFields(
   context: SpecContext,
-  { candidate, object, bindings }: ResourceMapping,
+  mapping: ResourceMapping,
 ): Path[] {
-  const { lookup, unique = [] } = candidate.options;
+  const { candidate, object, bindings } = mapping;
+  const [lookup, unique] = [lookupName(mapping), candidate.options.unique ?? []];
   if (lookup === undefined)
     return unique.map((text) => statedField(context, candidate, object, text, ["unique"]));
   const known = [...bindings.byUse.keys()].flatMap((use) => (use.own ? [] : namesOf(use)));

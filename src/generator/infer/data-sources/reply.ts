@@ -3,7 +3,6 @@ import { isParameter } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { SpecContext } from "../resources/context.js";
 import { unwrap, unwrapList, type Unwrapped } from "../resources/envelope.js";
-import { nounOf } from "../resources/families.js";
 import {
   dotted,
   fieldsOf,
@@ -12,7 +11,7 @@ import {
   parseWirePath,
   schemaAt,
 } from "../resources/fields.js";
-import { singular } from "../resources/resource-name.js";
+import { nounOf, singular } from "../resources/resource-name.js";
 import { child, type SchemaReader } from "../schema/index.js";
 import type { ChosenDataSource } from "./select.js";
 

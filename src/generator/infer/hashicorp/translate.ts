@@ -7,7 +7,7 @@ import type { InferredBlocks } from "../inferred-provider.js";
 import type { OperationIndex } from "../operations/operation-index.js";
 import { pathParameters } from "../operations/path-template.js";
 import { unwrap } from "../resources/envelope.js";
-import { nounOf } from "../resources/families.js";
+import { nounOf } from "../resources/resource-name.js";
 import { fieldsOf } from "../resources/fields.js";
 import { attributeName, type SchemaReader } from "../schema/index.js";
 import { wirePathOf } from "./attribute-paths.js";

@@ -1,18 +1,23 @@
 import type { Method } from "../../../definition/operation.js";
 import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";
-import { type Segment, shapeOf } from "./path-template.js";
+import { isParameter, type PathTemplate, type Segment, shapeOf } from "./path-template.js";
 import type { SpecOperation } from "./spec-operation.js";
 
 /** This finds a spec's operations by the shape of their path, or as an author names them. */
 export class OperationIndex {
   readonly #byShape: ReadonlyMap<string, readonly SpecOperation[]>;
+  readonly #byItem: ReadonlyMap<string, readonly SpecOperation[]>;
   readonly #byName = new Map<string, SpecOperation>();
 
   constructor(readonly all: readonly SpecOperation[]) {
     this.#byShape = groupBy(all, ({ method, template }) => [
       shapeKey(method, template.segments, template.variant),
     ]);
+    this.#byItem = groupBy(all, ({ template }) => {
+      const { item, words } = splitAtItem(template);
+      return words === "" ? [] : [item];
+    });
     for (const operation of all) {
       for (const name of [operation.source, operation.operationId]) {
         if (name !== undefined && !this.#byName.has(name)) this.#byName.set(name, operation);
@@ -28,6 +33,12 @@ export class OperationIndex {
     return found.find(sameSpelling) ?? found[0];
   }
 
+  /** This gives the operations whose path adds only words to an item's, as `{id}/resize` does. */
+  below({ segments }: PathTemplate): { operation: SpecOperation; words: string }[] {
+    const found = this.#byItem.get(shapeOf(segments)) ?? [];
+    return found.map((operation) => ({ operation, words: splitAtItem(operation.template).words }));
+  }
+
   named(text: string): SpecOperation | undefined {
     const tidy = text
       .trim()
@@ -38,6 +49,13 @@ export class OperationIndex {
   nearest(text: string): string | undefined {
     return nearestWord(text, this.#byName.keys());
   }
+}
+
+function splitAtItem({ segments }: PathTemplate): { item: string; words: string } {
+  const end = segments.findLastIndex(isParameter) + 1;
+  const [item = "", verb] = shapeOf(segments.slice(0, end)).split(/(?<=\}):(?=\w+$)/);
+  const words = [...(verb ? [verb] : []), ...segments.slice(end).map(({ text }) => text)];
+  return { item, words: words.join("/") };
 }
 
 function shapeKey(method: string, segments: readonly Segment[], variant: string): string {

@@ -36,6 +36,9 @@ export function parsePath(path: string): PathTemplate {
   return { segments, variant, url, query };
 }
 
+/** After a collection's segments, these give the shape of its items. */
+export const ONE_MORE = parsePath("{id}").segments;
+
 export function isParameter(segment: Segment | undefined): boolean {
   return segment !== undefined && segment.parameters.length > 0;
 }
@@ -54,6 +57,13 @@ export function pathParameters({ segments }: Pick<PathTemplate, "segments">): Pa
       noun: before && !isParameter(before) ? before.text : "",
     }));
   });
+}
+
+/** In `/users/id/{id}` and `/users/by-name/{name}`, a segment only says which key follows. */
+export function hasSelector({ segments }: PathTemplate): boolean {
+  const [collection, selector, key] = [segments.at(-3), segments.at(-2), segments.at(-1)];
+  if (!collection || isParameter(collection) || !selector || !isParameter(key)) return false;
+  return /^(by[-_]?)?(u?u?id|name|slug|username|email)$/i.test(selector.text);
 }
 
 /** This gives the path without the parameters that end it. */

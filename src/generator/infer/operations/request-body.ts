@@ -17,7 +17,10 @@ export interface Content {
   readonly schema?: SchemaRef;
 }
 
-export type RequestBody = Content & Pick<Operation, "encoding" | "formLists" | "jsonPatch">;
+export type RequestBody = Content & Pick<Operation, "encoding" | "formLists" | "jsonPatch"> & {
+  /** A JSON Patch lies in this field of the body. */
+  readonly patchField?: string;
+};
 
 export function mediaTypes(owner: Resolved): string[] {
   return entries(owner.field("content")).map(([type]) => type);
@@ -50,6 +53,10 @@ export function readBody(
   if (isPatch && (!content || listsEdits(reader, content))) {
     const mediaType = jsonPatchMediaType(mediaTypes(request)) ?? content?.mediaType;
     return mediaType === undefined ? undefined : { mediaType, jsonPatch: true };
+  }
+  const [patchField] = (content && fieldSchemas(reader, content).find(([, schema]) => listsEdits(reader, { ...content, schema }))) ?? [];
+  if (isPatch && content && patchField !== undefined) {
+    return { mediaType: content.mediaType, jsonPatch: true, patchField };
   }
   if (!content || uploadsFile(reader, content)) return undefined;
   if (!isForm(content.mediaType) && !isMultipart(content.mediaType)) return content;

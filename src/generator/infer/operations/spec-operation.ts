@@ -21,6 +21,7 @@ export interface SpecParameter {
   readonly required: boolean;
   readonly description?: string;
   readonly schema: SchemaRef;
+  readonly example?: unknown;
   /** It is absent where the default of its place writes it rightly. */
   readonly style?: Style | undefined;
 }
@@ -145,6 +146,7 @@ function readParameters(reader: SchemaReader, declared: readonly Resolved[]): Sp
       required: required === true,
       description: textOf(description),
       schema: parameter.field("schema"),
+      example: parameter.node.example,
       style: styleOf(reader, place, parameter),
     });
   }

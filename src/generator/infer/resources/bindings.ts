@@ -13,9 +13,9 @@ import {
   operationGuess,
 } from "./candidate.js";
 import { type SpecContext, skip, type SkipReason } from "./context.js";
-import { nounOf } from "./families.js";
+import { nounOf } from "./resource-name.js";
 import { dotted, type FieldSchemas, isScalar, overlap, parseWirePath } from "./fields.js";
-import { keyField, type KeySearch, namedField, soundsLikeId } from "./key-field.js";
+import { isSureKey, keyField, type KeySearch, namedField, soundsLikeId } from "./key-field.js";
 import { memberKey } from "./member-key.js";
 import { type ObjectFields, parentField, statedField } from "./object-fields.js";
 import { optionsFor } from "./options.js";
@@ -86,11 +86,13 @@ class Binder {
     };
   }
 
-  #note({ nameIn }: ParameterUse, text: string): void {
+  #note({ nameIn, parameter }: ParameterUse, text: string, doubted?: Path): void {
     const role = (["read", "create", "update", "delete"] as const).find((each) =>
       [...nameIn.keys()].some((operation) => operation === this.candidate[each]),
     );
-    this.#guesses.push(operationGuess(role ?? "writes", text));
+    const entry = doubted && { parameters: { [parameter.name]: dotted(doubted) } };
+    const doubt = entry && ({ kind: "key", resource: this.candidate.name, entry } as const);
+    this.#guesses.push({ ...operationGuess(role ?? "writes", text), ...(doubt && { doubt }) });
   }
 
   #isGiven(use: ParameterUse): boolean {
@@ -175,7 +177,10 @@ class Binder {
 
   #guess(use: ParameterUse, path: Path): Binding {
     const { name } = use.parameter;
-    if (name !== dotted(path)) this.#note(use, `"${dotted(path)}" holds the parameter {${name}}.`);
+    if (name !== dotted(path)) {
+      const isSure = !use.own || isSureKey(this.context.reader, this.#search(use, this.object.all), path);
+      this.#note(use, `"${dotted(path)}" holds the parameter {${name}}.`, isSure ? undefined : path);
+    }
     return this.#heldBy(use, path);
   }
 
@@ -193,11 +198,15 @@ class Binder {
     const others = this.candidate.read.statuses.includes("204") ? created.request : all;
     const find = (fields: FieldSchemas): Path | undefined =>
       keyField(this.context.reader, this.#search(use, fields));
-    return find(read) ?? find(others);
+    const [shown, search] = [find(read), this.#search(use, others)];
+    // A name that fits says more than a custom does.
+    const isSure = shown && isSureKey(this.context.reader, this.#search(use, read), shown);
+    const named = isSure ? undefined : namedField(this.context.reader, search);
+    return named === undefined ? (shown ?? find(others)) : [named];
   }
 
-  #namesake({ parameter }: ParameterUse): string | undefined {
-    const wanted = attributeName(parameter.name);
+  #namesake({ parameter }: ParameterUse, spelling = parameter.name): string | undefined {
+    const wanted = attributeName(spelling);
     return [...this.object.all].find(
       ([name, schema]) => attributeName(name) === wanted && isScalar(this.context.reader, schema),
     )?.[0];
@@ -212,7 +221,10 @@ class Binder {
       : undefined;
     if (field !== undefined) return this.#guess(use, [field]);
 
-    const namesake = isGeneric(use.parameter.name) ? undefined : this.#namesake(use);
+    // A parent's `{id}` is what the object calls `PARENT_id`.
+    const { name } = use.parameter;
+    const qualified = use.own || use.noun === "" ? undefined : `${use.noun}_${name}`;
+    const namesake = isGeneric(name) ? qualified && this.#namesake(use, qualified) : this.#namesake(use);
     if (namesake !== undefined && this.object.written.has(namesake)) {
       return this.#heldBy(use, [namesake]);
     }
@@ -266,7 +278,7 @@ class Binder {
       return { kind: "field", given: true, ...member };
     }
 
-    const namesake = this.#namesake(use);
+    const namesake = this.#namesake(use) ?? (isLast ? undefined : this.#partOfKey(use));
     const found =
       isLast || !use.nameIn.has(this.candidate.read)
         ? this.#keyField(use)
@@ -274,16 +286,17 @@ class Binder {
           ? parentField(this.context, use, this.object)
           : [namesake];
     const remedy = `Name the field in x-terraform: parameters: { ${name}: FIELD }.`;
+    const entry = { parameters: { [name]: found ? dotted(found) : "FIELD" } };
     const { request, reply } = this.object.created;
     const isOpen = reply.size === 0 || creator?.repliesWithLocation === true;
     if (!found) {
       const isFlat = [...reply.values()].every((field) => isScalar(this.context.reader, field));
       const mayBeUnseen =
-        (this.object.read.size === 0 && isFlat) || creator?.repliesWithLocation === true;
+        (this.object.read.size === 0 && isFlat && this.candidate.ref.node !== undefined) || creator?.repliesWithLocation === true;
       if (!isLast || !mayBeUnseen || !soundsLikeId(name) || this.candidate.listed) {
-        return skip(`no field holds the parameter {${name}}`, remedy);
+        return skip(`no field holds the parameter {${name}}`, remedy, entry);
       }
-      this.#note(use, `{${name}} is the "id" or the Location header of the reply to create.`);
+      this.#note(use, `{${name}} is the "id" or the Location header of the reply to create.`, ["id"]);
       return { kind: "field", path: ["id"], given: false };
     }
     const top = String(found[0]);
@@ -303,7 +316,14 @@ class Binder {
     return skip(
       `"${dotted(found)}" seems to hold {${name}}, but is not in ${where}`,
       `${remedy} If that reply has it under another name, add returns: { ${name}: FIELD }.`,
+      { ...entry, returns: { [name]: "FIELD" } },
     );
+  }
+
+  /** In `/entries/{e_name}/{e_type}`, a field that is named like its ending holds each part. */
+  #partOfKey(use: ParameterUse): string | undefined {
+    if (!use.own || soundsLikeId(use.parameter.name)) return undefined;
+    return namedField(this.context.reader, this.#search(use, this.object.created.request));
   }
 
   /** This finds the one parent in the create path that the read path lacks, if it lacks just this one. */

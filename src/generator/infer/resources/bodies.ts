@@ -5,7 +5,7 @@ import { taskOf } from "../waiting/tasks.js";
 import { creatorOf, optionPlace, type ResourceCandidate, operationGuess } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { alignWithRead, unwrap, unwrapList, type Unwrapped } from "./envelope.js";
-import { nounOf } from "./families.js";
+import { nounOf } from "./resource-name.js";
 import {
   dotted,
   fieldsOf,
@@ -106,7 +106,9 @@ export function findBodies(context: SpecContext, candidate: ResourceCandidate): 
     candidate.update !== candidate.create
   ) {
     const { path, schema = read.schema } = create?.request ?? { path: [] };
-    update = { ...update, request: { path: candidate.update.body.jsonPatch ? [] : path, schema } };
+    const { jsonPatch, patchField } = candidate.update.body;
+    const ofPatch = patchField === undefined ? [] : [patchField];
+    update = { ...update, request: { path: jsonPatch ? ofPatch : path, schema } };
     guesses.push(
       operationGuess(
         "update",

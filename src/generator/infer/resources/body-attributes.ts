@@ -1,4 +1,5 @@
 import type { Path } from "../../../definition/json.js";
+import { WRAPPER } from "../../../definition/words.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import {
   checkExtension,
@@ -21,7 +22,7 @@ import {
   sendsChanges,
 } from "./candidate.js";
 import type { SpecContext } from "./context.js";
-import { nounOf } from "./families.js";
+import { nounOf } from "./resource-name.js";
 import {
   dotted,
   fieldsOf,
@@ -110,7 +111,7 @@ export function bodyAttributes(
     read: read ?? (isBodiless ? "empty" : undefined),
     created,
     besideCreated: secretsBeside(context, mapping, isObject),
-    resource: { noun: nounOf(candidate.item), isPartial: sendsChanges(candidate) },
+    resource: { noun: subjectOf(candidate), isPartial: sendsChanges(candidate) },
     defaulted: new Set(
       [...stated.keys()].filter(
         (path) =>
@@ -122,6 +123,12 @@ export function bodyAttributes(
     omit: [...constantFields(mapping), ...(mask && "field" in mask ? [dotted(mask.field)] : [])],
     hoist: keys,
   });
+}
+
+/** A noun such as `data` says nothing of what is stored, but the rest of the path may. */
+function subjectOf({ item }: ResourceCandidate): string {
+  const noun = nounOf(item);
+  return WRAPPER.test(noun) && /secret/i.test(item.url) ? "secret" : noun;
 }
 
 /** This gives the secrets at the top of the create's reply, if that is not the object itself. */

@@ -1,3 +1,4 @@
+import { isWritable } from "../../../definition/attribute-facts.js";
 import type { Path } from "../../../definition/json.js";
 import type {
   AttributeWrite,
@@ -27,6 +28,7 @@ import { findKeys, type ResourceMapping } from "./mapping.js";
 import { optionsFor } from "./options.js";
 import { ownershipOf } from "./ownership.js";
 import type { ParameterUse } from "./parameter-uses.js";
+import { doubtfulReplacements } from "./replacements.js";
 import { existingStatus, goneOf, guessFailure, refusalsOf } from "./replies.js";
 import { buildRequest, type RequestParts } from "./request.js";
 import { ResourceAttributes } from "./resource-attributes.js";
@@ -46,6 +48,7 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
   const unbound = keys.filter(({ binding }) => !binding).map(({ path }) => path);
   const attributes = new ResourceAttributes(context, mapping, [
     ...unbound,
+    ...candidate.writes.flatMap(({ companions = {} }) => Object.values(companions).map((wire) => [wire])),
     ...lookupFields(context, mapping),
   ]);
   const sources = new Map(
@@ -112,6 +115,8 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
     const attribute = attributes.fieldAt(each.wire);
     const at = ["attributes", each.wire, "write"];
     const isSet = attribute?.type.kind === "list" && attribute.type.identity !== undefined;
+    const isInferred = each.companions !== undefined;
+    if (isInferred && (!attribute || !isWritable(attribute) || attribute.options.forceNew)) return [];
     if (!attribute)
       throw invalidOption(context, candidate, "only a top-level attribute can have one", ...at);
     if ((each.upsert ?? each.remove) && !isSet) {
@@ -120,9 +125,20 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
       }
       keyless.push(writeNeedsKeys({ field: each.wire }, optionPlace(context, candidate, ...at)));
     }
-    const operation = build(each.operation, { requestEnvelope: writeEnvelope(context, each) });
+    const companions = Object.entries(each.companions ?? {}).map(
+      ([path, wire]) => [path, attributes.nameAt([wire])] as const,
+    );
+    const operation = build(each.operation, {
+      options: { fields: each.fields },
+      requestEnvelope: writeEnvelope(context, each),
+      more: companions.length > 0 ? { fieldsFrom: Object.fromEntries(companions) } : {},
+    });
     const elements = { upsert: each.upsert ?? {}, remove: each.remove ?? {} };
-    return [[attribute.name, { operation, ...((each.upsert ?? each.remove) && { elements }) }]];
+    const more = defined({
+      afterCreate: each.afterCreate,
+      elements: (each.upsert ?? each.remove) && elements,
+    });
+    return [[attribute.name, { operation, ...more }]];
   });
   const lookup = lookupOf(context, mapping, sources, (path) => attributes.nameAt(path));
   const { gone, guess: goneGuess } = goneOf(context, mapping);
@@ -170,6 +186,7 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
         : []),
       ...bodies.guesses,
       ...bindings.guesses,
+      ...doubtfulReplacements(context, mapping, attributes.list()),
       ...(goneGuess ? [operationGuess("gone", goneGuess)] : []),
       ...(usualFlag && options.failure === undefined
         ? [operationGuess("read", `A reply is a refusal if "${dotted(usualFlag.path)}" is false.`)]

@@ -6,7 +6,7 @@ import type { PathTemplate } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { checkExtension, child, entries, type SchemaRef, nothingAt } from "../schema/index.js";
 import type { SpecContext } from "./context.js";
-import type { PathFamily } from "./families.js";
+import type { Creator, PathFamily } from "./families.js";
 import {
   optionsFor,
   withDefaults,
@@ -25,6 +25,8 @@ export interface ResourceEntry {
 export interface SeparateWrite extends Omit<WriteOptions, "operation"> {
   readonly wire: string;
   readonly operation: SpecOperation;
+  /** Its body requires these other fields of the object, by their dotted path in the body. */
+  readonly companions?: Readonly<Record<string, string>>;
 }
 
 /** This is a resource whose operations are chosen. */
@@ -36,6 +38,8 @@ export interface ResourceCandidate {
   readonly read: SpecOperation;
   readonly update?: SpecOperation;
   readonly delete?: SpecOperation;
+  /** This read finds the object by a name that create sends. */
+  readonly lookup?: SpecOperation | undefined;
   readonly writes: readonly SeparateWrite[];
   readonly options: ResourceOptions;
   readonly ref: SchemaRef;
@@ -89,7 +93,7 @@ export function statedOperation(
 function statedWrites(context: SpecContext, entry: ResourceEntry): SeparateWrite[] {
   return entries(child(entry.ref, "attributes")).flatMap(([wire, settings]) => {
     const ref = child(settings, "write");
-    if (ref.node === undefined) return [];
+    if (ref.node === undefined || ref.node === false) return [];
     const { value, diagnostics } = checkExtension(context.reader.spec, writeOptions, ref);
     if (!value) throw new DiagnosticError(diagnostics);
     const operation = operationNamed(context, value.operation, child(ref, "operation"));
@@ -118,19 +122,17 @@ export function candidatesOf(
   const isStated = create ?? (options.create === false || (stated && family.creators.length === 0));
   const creators = isStated ? [{ operation: create }] : family.creators;
   const listed = family.listed || options.find !== undefined;
-  return creators.map((creator) => ({
+  return creators.map((creator: Creator) => ({
     ...entry,
     item: listed ? ((remove ?? update)?.template ?? family.item) : family.item,
     listed,
     create: creator.operation,
     read: family.read,
+    lookup: creator.operation === family.creators[0]?.operation ? family.lookup : undefined,
     update,
-    delete: remove,
+    delete: creator.isTakeOver ? choose("delete") : remove,
     writes,
-    guesses:
-      "guess" in creator && creator.guess !== undefined
-        ? [operationGuess("create", creator.guess)]
-        : [],
+    guesses: creator.guess === undefined ? [] : [operationGuess("create", creator.guess)],
   }));
 }
 

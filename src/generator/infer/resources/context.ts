@@ -14,17 +14,21 @@ export interface SpecContext {
   readonly supplied: ReadonlySet<string>;
   /** This is `x-terraform.defaults`, and where it is written. */
   readonly defaults: { readonly options: DefaultOptions; readonly ref: SchemaRef };
+  /** These are the top-level attributes of each resource in the schema record. */
+  readonly recorded?: ReadonlyMap<string, ReadonlySet<string>> | undefined;
 }
 
 export interface SkipReason {
   readonly kind: "skipped";
   readonly reason: string;
   readonly remedy: string;
+  /** These keys of its entry in `x-terraform` would bring the resource back. */
+  readonly entry?: object | undefined;
   readonly dangling?: DanglingRef;
 }
 
-export function skip(reason: string, remedy: string): SkipReason {
-  return { kind: "skipped", reason, remedy };
+export function skip(reason: string, remedy: string, entry?: object): SkipReason {
+  return { kind: "skipped", reason, remedy, entry };
 }
 
 /** A schema that several resources share would otherwise be reported once for each. */

@@ -1,5 +1,5 @@
 import type { Path } from "../../../definition/json.js";
-import { IDENTITY } from "../../../definition/words.js";
+import { IDENTITY, PLAIN_ID, WRAPPER } from "../../../definition/words.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
 import {
   dotted,
@@ -29,7 +29,6 @@ export interface EnvelopeHints {
 }
 
 const MAX_DEPTH = 3;
-const WRAPPER = /^(data|results?|items?|response|payload|resource|entity|object|record|body)$/;
 /** These are fields that speak of the call, not of the object. */
 const ABOUT_THE_CALL = new RegExp(
   "^(success|ok|errors?|warnings?|messages?|msg|code|status(_code)?|meta(data)?|links|included|" +
@@ -85,7 +84,8 @@ function unwrapOnce(
     const schema = element(field) ?? field;
     const inner = fieldsOf(reader, schema);
     const word = singular(name);
-    const named = WRAPPER.test(word) || WRAPPER.test(name) || `_${noun}`.endsWith(`_${word}`);
+    const isNoun = [word, `${word}s`].some((each) => `_${noun}`.endsWith(`_${each}`));
+    const named = WRAPPER.test(word) || WRAPPER.test(name) || isNoun;
     const alone = names.length === 1;
     const shared = overlap(inner, known);
     const beside = (keys: Iterable<string>): number =>
@@ -95,6 +95,11 @@ function unwrapOnce(
     // `{ value: { id, value } }` holds the object, where the object's own `value` is a scalar.
     if (alone && resembles && namesake && isScalar(reader, namesake)) {
       return [{ path: schema === field ? [name] : [name, 0], schema, score: shared }];
+    }
+    // Only the object has an id, and all that a request sends is about that one field.
+    const hasId = [...inner.keys()].some((each) => PLAIN_ID.test(attributeName(each)));
+    if (named && hasId && !isRequest && schema === field && namesake && known.size === 1) {
+      return [{ path: [name], schema, score: shared }];
     }
     // The other operation has it among further fields, so it is a field of the object.
     if (namesake && content(known).length > 1 && !(named && resembles)) return [];

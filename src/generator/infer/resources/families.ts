@@ -1,17 +1,24 @@
 import type { Method } from "../../../definition/operation.js";
+import { saysCreate, saysOnlyUpdate, saysOtherThanCreate, saysUpdate } from "../operations/intent.js";
 import {
   collectionOf,
+  hasSelector,
   isParameter,
+  ONE_MORE,
   parsePath,
   type PathTemplate,
   shapeOf,
 } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
+import { attributeName } from "../schema/index.js";
 import type { SpecContext } from "./context.js";
 import { unwrap, unwrapList } from "./envelope.js";
-import { type FieldSchemas, fieldsOf, isUndescribed, overlap } from "./fields.js";
+import { fieldsOf, overlap } from "./fields.js";
+import { soundsLikeId } from "./key-field.js";
 import { withKindNames } from "./kind-names.js";
-import { resourceName, singular } from "./resource-name.js";
+import { fieldsInBody, rankUpdates } from "./operation-fields.js";
+import { nounOf, resourceName } from "./resource-name.js";
+import { singletonFamily } from "./singletons.js";
 
 /** These are the operations that seem to belong to one kind of object. */
 export interface PathFamily {
@@ -25,22 +32,23 @@ export interface PathFamily {
   /** These are the operations that could update it, best first. */
   readonly updates: readonly SpecOperation[];
   readonly delete?: SpecOperation;
+  /** This GET finds the same object by its name. */
+  readonly lookup?: SpecOperation | undefined;
 }
 
 export interface Creator {
   /** A singleton has none, since its update creates it. */
   readonly operation?: SpecOperation;
   readonly guess?: string;
+  /** The object is made elsewhere, so the resource only updates it and never deletes it. */
+  readonly isTakeOver?: boolean;
 }
 
 const ITEM_METHODS = ["DELETE", "PUT", "PATCH"] as const;
 const CREATE_VERBS = ["create", "add", "new"].flatMap((verb) => parsePath(verb).segments);
-const DELETE_VERBS = ["delete", "destroy"].flatMap((verb) => parsePath(verb).segments);
-const ONE_MORE = parsePath("{id}").segments;
-
-export function nounOf(template: PathTemplate): string {
-  return singular(collectionOf(template).at(-1)?.text ?? "");
-}
+const DELETE_VERBS = ["delete", "destroy", "revoke"].flatMap((verb) => parsePath(verb).segments);
+const UPDATE_VERB = /^(update|edit|modify|tune|configure)$/i;
+const NAME_SELECTORS = ["name/{name}", "by-name/{name}"].map((path) => parsePath(path).segments);
 
 /** This gives one for each GET, and one for each item path that has none. */
 export function findFamilies(context: SpecContext): PathFamily[] {
@@ -71,30 +79,6 @@ export function findFamilies(context: SpecContext): PathFamily[] {
   return withKindNames(context, [...direct, ...listed]);
 }
 
-function fieldsInBody(
-  { reader }: SpecContext,
-  operation: SpecOperation,
-  part: "body" | "reply",
-  known: FieldSchemas = new Map(),
-): FieldSchemas {
-  return fieldsOf(
-    reader,
-    unwrap(reader, operation[part]?.schema, { noun: nounOf(operation.template), known }).schema,
-  );
-}
-
-/** The one that names the most fields comes first, and of equals PUT, since all are sent. */
-function rankUpdates(
-  context: SpecContext,
-  candidates: (SpecOperation | undefined)[],
-): SpecOperation[] {
-  const size = (operation: SpecOperation): number => fieldsInBody(context, operation, "body").size;
-  return candidates
-    .filter((operation) => operation !== undefined)
-    .filter(({ body }) => body?.schema ?? body?.jsonPatch)
-    .sort((a, b) => Number(a.deprecated) - Number(b.deprecated) || size(b) - size(a));
-}
-
 function itemFamily(
   context: SpecContext,
   item: PathTemplate,
@@ -109,15 +93,19 @@ function itemFamily(
   const parent = segments.slice(0, -1);
   // In `/a/{x}/{y}`, a POST on `/a` creates the `{x}` if that is an object of its own.
   const collection = operations.at("GET", parent, variant) ? parent : collectionOf(item);
-  const usual =
-    operations.at("POST", parent, variant) ??
-    operations.at("POST", collection, variant) ??
-    (put ? undefined : collectionPut(context, item)) ??
-    CREATE_VERBS.map((verb) => operations.at("POST", [...collection, verb], variant)).find(Boolean);
+  const hasId = soundsLikeId(segments.at(-1)?.parameters.at(-1) ?? "");
+  const selected = hasSelector(item) && hasId ? segments.slice(0, -2) : undefined;
+  const usual = [
+    operations.at("POST", parent, variant),
+    operations.at("POST", selected ?? collection, variant),
+    put ? undefined : collectionPut(context, item),
+    ...CREATE_VERBS.map((verb) => operations.at("POST", [...collection, verb], variant)),
+  ].find((operation) => operation && !saysOtherThanCreate(operation));
   const elsewhere = usual ? undefined : createdElsewhere(context, read, strays);
   const creates = (operation: SpecOperation | undefined): boolean =>
     operation?.statuses.includes("201") === true;
   const unrivalled = !usual && !elsewhere;
+  const writer = post && writesWhatIsRead(context, post, read) ? post : undefined;
 
   const creators: Creator[] = [];
   if (usual) creators.push({ operation: usual });
@@ -125,36 +113,100 @@ function itemFamily(
     const guess = `${elsewhere.source} creates it, because its noun and its reply fit.`;
     creators.push({ operation: elsewhere, guess });
   }
-  const postCreates = post && (creates(post) || (unrivalled && remove && (put ?? !post.body)));
+  const postCreates =
+    post &&
+    !saysOtherThanCreate(post) &&
+    (creates(post) || (unrivalled && remove && !saysOnlyUpdate(post) && (put ?? !post.body)));
   if (postCreates && (put ?? patch ?? !usual)) creators.push({ operation: post });
   if (put && creates(put)) creators.push({ operation: put });
-  else if (put && unrivalled && (remove ?? put.body)) {
-    const guess = `${put.source} creates it. If that only updates, the object must exist already.`;
-    const isList = put.body?.schema && reader.flatten(put.body.schema).type === "array";
-    if (!isList) creators.push({ operation: put, guess });
+  else if (unrivalled && !creates(post)) {
+    const isList = put?.body?.schema && reader.flatten(put.body.schema).type === "array";
+    const byPut = (remove ?? put?.body) && !isList ? put : undefined;
+    const byPost = writer && (remove ?? saysCreate(writer)) ? writer : undefined;
+    const operation = put ? byPut : byPost;
+    if (operation) creators.push(itemCreator(operation, hasId, remove));
   }
+  // A POST that makes the object also updates it, unless it speaks only of making.
+  const onlyCreates =
+    post && creators.some(({ operation }) => operation === post) && !usual
+      ? (saysCreate(post) && !saysUpdate(post)) || (put ?? patch) !== undefined
+      : false;
   const beside = (method: Method): SpecOperation | undefined =>
     elsewhere && operations.at(method, [...elsewhere.template.segments, ...ONE_MORE], variant);
   const updates = [
     rankUpdates(context, [put, patch]),
-    rankUpdates(context, postCreates && !usual ? [] : [post]),
+    rankUpdates(context, onlyCreates ? [] : [post]),
     rankUpdates(context, [beside("PUT"), beside("PATCH")]),
     // Where something else creates, a PUT that describes no body can only replace the object.
     put?.body && creators[0]?.operation !== put ? [put] : [],
     usual?.method === "POST" ? collectionUpdates(context, item, usual) : [],
+    rankUpdates(context, updatesByVerb(context, item)),
   ].find(({ length }) => length > 0);
   const byVerb = DELETE_VERBS.map((verb) => operations.at("POST", [...segments, verb], variant));
   // `{id}.{format}` and `{name}:export` are other views of an object.
   const isView = !/^\{[^{}]+\}$/.test(segments.at(-1)?.text ?? "") && !remove;
+  // In `/lamps/{room}` above `/lamps/{room}/{key}`, the parameter picks a collection.
+  const isCollection =
+    read.template === item &&
+    operations.at("GET", [...segments, ...ONE_MORE], variant) !== undefined &&
+    unwrapList(reader, read.reply?.schema) !== undefined;
+  const named = NAME_SELECTORS.map((end) => selected && operations.at("GET", [...selected, ...end]));
   return {
     name: resourceName(item),
     item,
     read,
     listed: false,
-    creators: isView ? [] : creators,
+    creators: isView || isCollection ? [] : creators,
+    lookup: named.find(Boolean),
     updates: updates ?? [],
-    delete: remove ?? beside("DELETE") ?? byVerb.find((each) => each && !each.bodyRequired),
+    delete:
+      remove ??
+      beside("DELETE") ??
+      byVerb.find((each) => each && !each.bodyRequired) ??
+      deleteWithScope(context, item, read),
   };
+}
+
+/** A write to the item creates it, unless it only updates what has an id of the server's. */
+function itemCreator(operation: SpecOperation, hasId: boolean, remove?: SpecOperation): Creator {
+  const onlyUpdates = remove ? hasId && saysOnlyUpdate(operation) : !saysCreate(operation);
+  if (operation.body?.schema && onlyUpdates) {
+    const guess = `Nothing creates it, so ${operation.source} takes over an object that exists, and destroy leaves that alone.`;
+    return { guess, isTakeOver: true };
+  }
+  const guess = `${operation.source} creates it. If that only updates, the object must exist already.`;
+  return { operation, guess };
+}
+
+/** This holds if a POST on the item sends the object, and is no command that shares its path. */
+function writesWhatIsRead(context: SpecContext, post: SpecOperation, read: SpecOperation): boolean {
+  const sent = fieldsInBody(context, post, "body");
+  if (sent.size === 0 || saysOtherThanCreate(post)) return false;
+  if (unwrapList(context.reader, read.reply?.schema)) return false;
+  const raw = fieldsOf(context.reader, post.body?.schema);
+  const shown = fieldsInBody(context, read, "reply", sent);
+  return shown.size === 0 || overlap(sent, shown) + overlap(raw, shown) > 0;
+}
+
+function updatesByVerb({ operations }: SpecContext, item: PathTemplate): SpecOperation[] {
+  return operations
+    .below(item)
+    .filter(({ operation, words }) => operation.method !== "GET" && UPDATE_VERB.test(words))
+    .map(({ operation }) => operation);
+}
+
+/** `/badges/{issuer}/{id}` deletes what `/badges/{id}` reads, if the object shows its issuer. */
+function deleteWithScope(
+  context: SpecContext,
+  { segments, variant }: PathTemplate,
+  read: SpecOperation,
+): SpecOperation | undefined {
+  const longer = [...segments, ...ONE_MORE];
+  const remove = context.operations.at("DELETE", longer, variant);
+  if (!remove || context.operations.at("GET", longer, variant)) return undefined;
+  const [scope, key] = remove.template.segments.slice(-2);
+  const isShown = fieldsInBody(context, read, "reply").has(scope?.parameters[0] ?? "");
+  return key?.text === segments.at(-1)?.text && isShown ? remove : undefined;
 }
 
 /** A PUT beside the create, of one object with its key in it, updates that object. */
@@ -166,9 +218,9 @@ function collectionUpdates(
   const put = collectionPut(context, item);
   if (!put) return [];
   const sent = fieldsInBody(context, put, "body");
-  const keys = ["id", ...(item.segments.at(-1)?.parameters ?? [])];
+  const keys = ["id", `${nounOf(item)}_id`, ...(item.segments.at(-1)?.parameters ?? [])].map(attributeName);
   const isObject = overlap(sent, fieldsInBody(context, create, "body")) > 0;
-  return isObject && keys.some((key) => sent.has(key)) ? [put] : [];
+  return isObject && [...sent.keys()].some((key) => keys.includes(attributeName(key))) ? [put] : [];
 }
 
 /** A PUT of one object on a path that lists many adds to them. */
@@ -187,6 +239,7 @@ function strayPosts({ operations, reader }: SpecContext): Map<string, SpecOperat
   for (const operation of operations.all) {
     const { segments, variant } = operation.template;
     if (operation.method !== "POST" || isParameter(segments.at(-1))) continue;
+    if (saysOtherThanCreate(operation)) continue;
     if (operations.at("GET", [...segments, ...ONE_MORE], variant)) continue;
     // A POST beside the GET of one object updates that object.
     const beside = operations.at("GET", segments, variant)?.reply?.schema;
@@ -230,70 +283,3 @@ function createdElsewhere(
     )[0];
 }
 
-function singletonFamily(context: SpecContext, read: SpecOperation): PathFamily {
-  const { operations, reader } = context;
-  const { segments, variant } = read.template;
-  const [put, patch, post, remove] = (["PUT", "PATCH", "POST", "DELETE"] as const).map((method) =>
-    operations.at(method, segments, variant),
-  );
-  const replied = fieldsOf(reader, read.reply?.schema);
-  // A write that shares no field with the read is an action that happens to have the same path.
-  const writesWhatIsRead = (write: SpecOperation): boolean => {
-    const sent = fieldsInBody(context, write, "body");
-    const raw = fieldsOf(reader, write.body?.schema);
-    if (write.body?.jsonPatch) return replied.size > 0;
-    if (raw.size === 0) return replied.size === 0 && sameType(context, write, read);
-    if (!read.reply?.schema) return !read.unreadableReply && !read.statuses.includes("204");
-    const { path, schema } = unwrap(reader, read.reply.schema, {
-      noun: nounOf(read.template),
-      known: sent,
-    });
-    if (path.length > 0 && isUndescribed(reader, schema)) return write !== post;
-    return overlap(raw, replied) + overlap(sent, fieldsOf(reader, schema)) > 0;
-  };
-  const hasItems = (["GET", "DELETE"] as const).some((method) =>
-    operations.at(method, [...segments, ...ONE_MORE], variant),
-  );
-  const isList = unwrapList(reader, read.reply?.schema) !== undefined;
-  const updates = rankUpdates(context, [put, patch]).filter(writesWhatIsRead);
-  if (post && !put && !patch && !hasItems && !isList && postUpdates(context, post, read)) {
-    updates.push(post);
-  }
-
-  const creators: Creator[] = [];
-  if (post && remove && !hasItems && !isList && writesWhatIsRead(post)) {
-    creators.push({ operation: post });
-  } else if (updates.length > 0 && !(isList && (hasItems || post))) {
-    creators.push({});
-  } else if (put && remove && !put.body && !put.unwritableBody && !isList) {
-    creators.push({ operation: put });
-  }
-  const item = read.template;
-  return { name: resourceName(item), item, read, listed: false, creators, updates, delete: remove };
-}
-
-/** A POST that sends mostly what the GET shows, and is no search or creation, is an update. */
-function postUpdates(context: SpecContext, post: SpecOperation, read: SpecOperation): boolean {
-  const sent = fieldsInBody(context, post, "body");
-  const shown = fieldsInBody(context, read, "reply", sent);
-  const replied = fieldsInBody(context, post, "reply", sent);
-  const isSearch =
-    read.parameters.filter((each) => each.in === "query" && sent.has(each.name)).length > 1;
-  const isMostlyShown = (fields: FieldSchemas): boolean =>
-    2 * overlap(fields, shown) >= fields.size;
-  const isUpdate = !isSearch && !post.statuses.includes("201");
-  const inUrl = new Set(post.parameters.map(({ name }) => name));
-  const setsSomething = [...sent.keys()].some((name) => shown.has(name) && !inUrl.has(name));
-  return (
-    isUpdate &&
-    (setsSomething || overlap(sent, shown) > 1) &&
-    isMostlyShown(sent) &&
-    isMostlyShown(replied)
-  );
-}
-
-function sameType({ reader }: SpecContext, write: SpecOperation, read: SpecOperation): boolean {
-  const [sent, replied] = [write.body?.schema, read.reply?.schema];
-  if (!sent || !replied) return false;
-  return reader.flatten(sent).type === reader.flatten(replied).type;
-}

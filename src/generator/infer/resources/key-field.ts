@@ -18,10 +18,10 @@ type KeyRule = (reader: SchemaReader, search: KeySearch) => string | Path | unde
 
 const KEY_ENDING = new RegExp(`${anyWord(IDS, NAMES, NUMBERS)}$`);
 /** These are objects that describe the object itself. In any other, an id is some other object's. */
-const ABOUT_ITSELF = /^(meta|metadata|attributes|properties|sys|links|self)$/;
+export const ABOUT_ITSELF = /^(meta|metadata|attributes|properties|sys|links|self)$/;
 
 export function soundsLikeId(name: string): boolean {
-  return /(id|identifier|(^|_)pk)\d*$/.test(attributeName(name));
+  return /^id_|(id|identifier|(^|_)pk)\d*$/.test(attributeName(name));
 }
 
 /** `a_b_c` gives itself, `b_c` and `c`. */
@@ -97,6 +97,17 @@ const sameSchema: KeyRule = (reader, { parameter, fields }) => {
   return sole(scalars(reader, fields).filter(([, schema]) => reader.flatten(schema).name === name));
 };
 
+/** This gives the one field whose example is the parameter's. */
+const sameExample: KeyRule = (reader, { parameter, fields }) => {
+  const examplesOf = (schema: SchemaRef): unknown[] =>
+    ["example", "examples"].flatMap((key) => reader.flatten(schema).keywords.get(key) ?? []);
+  const wanted = [parameter.example, ...examplesOf(parameter.schema)].filter(
+    // Any field may have "1" or "string" as its example.
+    (each) => typeof each === "string" && each.length > 6,
+  );
+  return sole(scalars(reader, fields).filter(([, schema]) => examplesOf(schema).some((each) => wanted.includes(each))));
+};
+
 /** The key may lie in `metadata.name` or `links[0].id`. */
 const nested: KeyRule = (reader, search) => {
   for (const [outer, schema] of search.fields) {
@@ -162,7 +173,15 @@ const idOfAnotherKind: KeyRule = (reader, { parameter, fields }) => {
 };
 
 /** The surest sign comes first. */
-const RULES = [namedField, sameSchema, nested, customary, withNoun, someName, idOfAnotherKind];
+const RULES = [namedField, sameSchema, nested, sameExample, customary, withNoun, someName, idOfAnotherKind];
+
+/** This holds if more than custom says that the field at `path` holds the parameter. */
+export function isSureKey(reader: SchemaReader, search: KeySearch, path: Path): boolean {
+  const [wire] = path;
+  const isOwnId = soundsLikeId(search.parameter.name) && wire === "id";
+  const named = [namedField, sameSchema, nested, sameExample, withNoun].map((rule) => rule(reader, search));
+  return isOwnId || named.some((found) => [found].flat().join(".") === path.join("."));
+}
 
 export function keyField(reader: SchemaReader, search: KeySearch): Path | undefined {
   const apply = (rules: readonly KeyRule[], fields: FieldSchemas): Path | undefined => {

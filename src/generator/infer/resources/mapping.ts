@@ -5,10 +5,12 @@ import { type Binding, type Bindings, bindParameters } from "./bindings.js";
 import { type Bodies, findBodies } from "./bodies.js";
 import { creatorOf, type ResourceCandidate, operationsOf } from "./candidate.js";
 import { type SpecContext, skip, type SkipReason } from "./context.js";
-import { nounOf } from "./families.js";
-import { dotted, overlap } from "./fields.js";
+import { dotted } from "./fields.js";
+import { withFlatSettings } from "./flat-settings.js";
+import { whyNoObject } from "./not-objects.js";
 import { objectFields, type ObjectFields, statedField } from "./object-fields.js";
 import { optionsFor } from "./options.js";
+import { findFieldOperations } from "./sub-operations.js";
 
 /** This is a resource that can be generated. Making one looks only at the top of its schemas. */
 export interface ResourceMapping {
@@ -26,12 +28,20 @@ export function mapResource(
   others: readonly ResourceCandidate[],
 ): ResourceMapping | SkipReason {
   const first = mapCandidate(context, best);
-  if (first.kind === "mapping" || first.dangling) return first;
-  return (
-    others
-      .map((candidate) => mapCandidate(context, candidate))
-      .find(({ kind }) => kind === "mapping") ?? first
-  );
+  if (first.kind === "skipped" && first.dangling) return first;
+  const mapping =
+    first.kind === "mapping"
+      ? first
+      : others.map((other) => mapCandidate(context, other)).find((each) => each.kind === "mapping");
+  return mapping ? withFieldOperations(context, mapping) : first;
+}
+
+function withFieldOperations(context: SpecContext, mapping: ResourceMapping): ResourceMapping {
+  const { candidate } = mapping;
+  const writes = findFieldOperations(context, mapping).flatMap(({ write }) => write ?? []);
+  if (writes.length === 0) return mapping;
+  const extended = mapCandidate(context, { ...candidate, writes: [...candidate.writes, ...writes] });
+  return extended.kind === "mapping" ? extended : mapping;
 }
 
 function mapCandidate(
@@ -40,7 +50,7 @@ function mapCandidate(
 ): ResourceMapping | SkipReason {
   const obstacle = findObstacle(candidate);
   if (obstacle) return obstacle;
-  const bodies = findBodies(context, candidate);
+  const bodies = withFlatSettings(context.reader, findBodies(context, candidate));
   const parts = [bodies.read, bodies.create.request, bodies.update.request];
   const [dangling] = [
     ...operationsOf(candidate).flatMap((operation) =>
@@ -53,7 +63,7 @@ function mapCandidate(
     return { ...skip(`$ref "${dangling.target}" points at nothing`, "Correct it."), dangling };
   }
   const object = objectFields(context, bodies);
-  const mismatch = findMismatch(context, candidate, bodies, object);
+  const mismatch = findMismatch(context, candidate, bodies, object) ?? whyNoObject(context, candidate, bodies, object);
   if (mismatch) return mismatch;
   const bindings = bindParameters(context, candidate, object);
   if (bindings.kind === "skipped") return bindings;
@@ -105,26 +115,7 @@ function findMismatch(
       "Describe the items of its request with an overlay.",
     );
   }
-  if (
-    optionsFor(candidate.options, "create").operation === undefined &&
-    isAction(candidate, object)
-  ) {
-    return skip(
-      "it seems to run something, not to store it",
-      "If it does store, give its create operation in x-terraform.",
-    );
-  }
   return undefined;
-}
-
-function isAction(
-  { item, create, update, delete: remove }: ResourceCandidate,
-  object: ObjectFields,
-): boolean {
-  if (create?.method !== "POST") return false;
-  if (!update && !remove) return nounOf(item) === "action";
-  const { written, read } = object;
-  return !create.body && written.size > 0 && read.size > 0 && overlap(written, read) === 0;
 }
 
 /** A list's parameters filter and page it, so a broken one does no harm. */

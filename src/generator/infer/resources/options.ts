@@ -32,6 +32,8 @@ const optionalOperation = z.union([z.string(), z.literal(false), operationOption
 export const writeOptions = z.strictObject({
   operation: z.string(),
   field: pathOrNone.optional(),
+  fields: constants.optional(),
+  afterCreate: z.boolean().optional(),
   upsert: constants.optional(),
   remove: constants.optional(),
 });

@@ -49,8 +49,11 @@ function pathUses(candidate: ResourceCandidate): ParameterUse[] {
       const namesParent =
         operation === creatorOf(candidate) && position !== shapeOf(operation.template.segments);
       const free = uses.filter(({ nameIn }) => !nameIn.has(operation));
+      // In `/badges/{issuer}/{id}`, the place of the item's `{id}` holds another parameter.
+      const comesLater = ({ parameter, own }: ParameterUse): boolean =>
+        own && parameter.name !== name && parameters.at(-1)?.name === parameter.name;
       let use =
-        free.find((each) => each.position === position) ??
+        free.find((each) => each.position === position && !comesLater(each)) ??
         free.find(
           (each) => each.parameter.name === name && !(each.own && namesParent && isGeneric(name)),
         );
@@ -59,7 +62,7 @@ function pathUses(candidate: ResourceCandidate): ParameterUse[] {
           parameter: pathParameterOf(operation, name),
           position,
           noun: singular(noun),
-          own: inItem.has(position) && position.length > collection.length,
+          own: inItem.has(position) && position.length > collection.length && !uses.some(comesLater),
           nameIn: new Map(),
         };
         uses.push(use);

@@ -1,7 +1,7 @@
 import { isWritable } from "../../../definition/attribute-facts.js";
 import type { Path } from "../../../definition/json.js";
 import type { ParameterSource } from "../../../definition/operation.js";
-import { isGeneric } from "../../../definition/words.js";
+import { isGeneric, PLAIN_ID } from "../../../definition/words.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { wireOf, withAttributeAt, withOptions } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
@@ -129,7 +129,7 @@ export class ResourceAttributes {
 
   #writeAlone(wire: string): void {
     const attribute = this.fieldAt(wire);
-    if (!attribute) return;
+    if (!attribute || attribute.options.forceNew) return;
     const { sentOn, ...options } = attribute.options;
     const reasons = [...attribute.reasons, "written by an operation of its own"];
     this.#replace(attribute, { ...attribute, options, reasons });
@@ -187,7 +187,9 @@ export class ResourceAttributes {
   /** An update can move an object only from the key in its URL to the key in its body. */
   #fixIfImmovable({ own, nameIn, scopeField }: ParameterUse, path: Path): void {
     const { create, update } = this.mapping.candidate;
-    const isImmovable = own && update && (update === create || !nameIn.has(update));
+    // An update that takes the id only repeats it.
+    const isId = PLAIN_ID.test(attributeName(String(path.at(-1))));
+    const isImmovable = own && update && (update === create || !nameIn.has(update) || isId);
     if (scopeField === undefined && !isImmovable) return;
     const reason = "replaces: it addresses the object";
     const name = this.#hold(path);
@@ -203,7 +205,8 @@ export class ResourceAttributes {
       (each) => attributeName(each) === name,
     );
     const misleads = isTaken || (!own && (name === "id" || (isGeneric(name) && isField)));
-    return misleads && noun !== "" ? attributeName(`${noun}_${name}`) : name;
+    const owner = noun === name ? "parent" : noun;
+    return misleads && noun !== "" ? attributeName(`${owner}_${name}`) : name;
   }
 
   #overrideKeys(use: ParameterUse): string[] {

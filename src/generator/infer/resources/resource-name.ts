@@ -1,6 +1,6 @@
 import { snakeCase } from "change-case";
 import { memoize } from "../../util/memoize.js";
-import { isParameter, type PathTemplate } from "../operations/path-template.js";
+import { collectionOf, hasSelector, isParameter, type PathTemplate } from "../operations/path-template.js";
 import pluralize from "pluralize";
 
 /** This matches `v1`, `v2.1`, `v1beta2`, `2.0` and `2010-04-01`. */
@@ -33,6 +33,11 @@ export const singular = memoize((text): string => {
   );
 });
 
+/** This says what the path calls the object, in the singular. */
+export function nounOf(template: PathTemplate): string {
+  return singular(collectionOf(template).at(hasSelector(template) ? -2 : -1)?.text ?? "");
+}
+
 /** The name depends on this path alone. It is empty where the path has no literal to name it by. */
 export function resourceName({ segments, variant }: PathTemplate): string {
   const firstParameter = segments.findIndex(isParameter);
@@ -44,5 +49,17 @@ export function resourceName({ segments, variant }: PathTemplate): string {
     if (isParameter(segment)) return "";
     return isParameter(kept[at + 1]) ? singular(segment.text) : snakeWords(segment.text);
   });
-  return [...words, snakeWords(variant)].filter((word) => word !== "").join("_");
+  return withoutRepeats([...words, snakeWords(variant)].join("_").split("_")).join("_");
+}
+
+/** A word keeps its first place. The last word says what the object is, so that one stays last. */
+function withoutRepeats(all: readonly string[]): string[] {
+  const words = all.filter((word) => word !== "");
+  const stems = words.map(singular);
+  return words.filter(
+    (word, at) =>
+      /^\d+$/.test(word) ||
+      at === words.length - 1 ||
+      (stems[at] !== stems.at(-1) && stems.indexOf(stems[at] ?? "") === at),
+  );
 }

@@ -1,32 +1,32 @@
+import type { Decision } from "../../../definition/explanations.js";
 import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
 import {
   danglingRef,
-  nameClash,
   resourceLeftOut,
   unknownResource,
   unusableResource,
 } from "../../diagnostics/resource-codes.js";
-import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import { placeAt, attempt } from "../errors.js";
-import { isParameter } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { child, type SchemaRef, claimName } from "../schema/index.js";
+import { BLOCK_NAME, child, type SchemaRef } from "../schema/index.js";
 import { candidatesOf, operationsOf, statedOperation, type ResourceEntry } from "./candidate.js";
 import type { SpecContext, SkipReason } from "./context.js";
 import type { PathFamily } from "./families.js";
 import { mapResource, type ResourceMapping } from "./mapping.js";
+import { withoutClashes } from "./name-clashes.js";
 import type { RootOptions } from "./options.js";
 import { resourceName } from "./resource-name.js";
 
 export type MappingOutcome =
-  | { readonly kind: "mapped"; readonly name: string; readonly mapping: ResourceMapping }
+  | { readonly kind: "mapped"; readonly name: string; readonly mapping: ResourceMapping; readonly diagnostics?: readonly Diagnostic[] }
   | {
       readonly kind: "left-out";
       readonly name: string;
       readonly operations: readonly SpecOperation[];
       readonly reason: string;
       readonly diagnostics: readonly Diagnostic[];
+      readonly decision?: Decision | undefined;
     };
 
 /** This joins the families with the author's entries, which `ref` holds. */
@@ -121,14 +121,21 @@ function outcomeOf(
   const { name } = best;
   const mapping = mapResource(context, best, others);
   if (mapping.kind === "mapping") return { kind: "mapped", name, mapping };
+  // Without a GET of its own it was a long shot, and `unusedOperations` says enough.
+  const isLongShot = family.listed && !entry && !mapping.dangling;
+  const decision: Decision = {
+    kind: "left-out",
+    resource: name,
+    text: `It is left out: ${mapping.reason}. ${mapping.remedy}${mapping.entry ? "" : " These lines only accept the gap."}`,
+    entry: mapping.entry ? { read: best.read.source, ...mapping.entry } : false,
+  };
   return {
     kind: "left-out",
     name,
+    decision: isLongShot || entry || !BLOCK_NAME.test(name) ? undefined : decision,
     operations: operationsOf(best),
     reason: `"${name}" is left out: ${mapping.reason}`,
-    // Without a GET of its own it was a long shot, and `unusedOperations` says enough.
-    diagnostics:
-      family.listed && !entry && !mapping.dangling
+    diagnostics: isLongShot
         ? []
         : [reportSkip(context, name || family.read.source, mapping, best.ref, entry !== undefined)],
   };
@@ -149,40 +156,4 @@ function reportSkip(
     { name, ...gap },
     placeAt(reader, ref.pointer),
   );
-}
-
-/** An inferred resource loses a name that any other has. One that the author named keeps it. */
-function withoutClashes(
-  { reader }: SpecContext,
-  inferred: readonly MappingOutcome[],
-  authored: readonly MappingOutcome[],
-): MappingOutcome[] {
-  const planned = inferred.flatMap((outcome) =>
-    outcome.kind === "mapped" ? [outcome.mapping] : [],
-  );
-  const byName = groupBy(planned, ({ candidate }) => [candidate.name]);
-  const stated = new Set(authored.filter(({ kind }) => kind === "mapped").map(({ name }) => name));
-  const used = new Set([...inferred, ...authored].map(({ name }) => name));
-  const settled = [...byName].flatMap(([name, mappings]): MappingOutcome[] => {
-    const [first] = mappings;
-    if (!first) return [];
-    if (mappings.length === 1 && !stated.has(name))
-      return [{ kind: "mapped", name, mapping: first }];
-    const proposals = mappings.map(({ candidate }) => {
-      const stem = `${name}_${isParameter(candidate.item.segments.at(-1)) ? "item" : "settings"}`;
-      return { name: claimName(stem, used), read: candidate.read.source };
-    });
-    return [
-      {
-        kind: "left-out",
-        name,
-        operations: mappings.flatMap(({ candidate }) => operationsOf(candidate)),
-        reason: `more than one resource would be named "${name}"`,
-        diagnostics: [
-          nameClash({ name, proposals }, placeAt(reader, first.candidate.read.pointer)),
-        ],
-      },
-    ];
-  });
-  return [...inferred.filter(({ kind }) => kind === "left-out"), ...settled];
 }

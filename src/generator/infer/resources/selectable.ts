@@ -40,6 +40,10 @@ export function selectableOf(context: SpecContext, outcome: MappingOutcome): Sel
     name,
     mapping,
     operations: operationsOf(mapping.candidate),
-    build: () => ({ ...buildResource(context, mapping), candidates: [mapping.candidate] }),
+    build: () => {
+      const { resource, diagnostics } = buildResource(context, mapping);
+      const all = [...(outcome.diagnostics ?? []), ...diagnostics];
+      return { resource, diagnostics: all, candidates: [mapping.candidate] };
+    },
   };
 }

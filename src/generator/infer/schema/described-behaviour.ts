@@ -62,7 +62,10 @@ export const describedBehaviour = memoize((description): DescribedBehaviour => {
 export function describedSource(
   description: string,
 ): { word: string; isTwin: boolean } | undefined {
-  const [, twin] = /\bis an? (?:deprecated )?alias (?:for|of) [`'"]?(\w+)/.exec(description) ?? [];
+  const [, twin] =
+    /\bis an? (?:deprecated )?alias (?:for|of) [`'"]?(\w+)/.exec(description) ??
+    /^(?:Deprecated\W+)?(?:Please )?use [`'"](\w+)[`'"] instead\b/i.exec(description) ??
+    [];
   if (twin !== undefined) return { word: twin, isTwin: true };
   const [, word] =
     /\b(?:[Dd]efaults to|not (?:specified|set),) the value of (?:the )?[`'"](\w+)[`'"]/.exec(

@@ -75,25 +75,30 @@ function readinessOf(
   if (stated === false) return {};
   if (stated) {
     const attributeFor = (key: string, text: string): string => {
-      const name = nameAt(
-        attributes,
-        statedField(context, candidate, object, text, ["ready", key]),
-      );
+      const path = statedField(context, candidate, object, text, ["ready", key]);
+      const name = nameAt(attributes, path, stated.where !== undefined);
       if (name !== undefined) return name;
-      const problem = `"${text}" is no attribute of the resource`;
+      const problem = path.includes(0) && !stated.where
+        ? `"${text}" lies in a list, so where must pick the element`
+        : `"${text}" is no attribute of the resource`;
       throw invalidOption(context, candidate, problem, "ready", key);
     };
     const status = attributeFor("status", stated.status);
-    const { message } = stated;
+    const where = Object.entries(stated.where ?? {}).map(([wire, value]): [string, string] => [
+      attributeFor("where", stated.status.replace(/[^.]*$/, () => wire)).replace(/.*\./, ""),
+      value,
+    ]);
+    const message = stated.message && attributeFor("message", stated.message);
     return {
-      ready: { ...stated, status, ...(message && { message: attributeFor("message", message) }) },
+      ready: { ...stated, status, ...(stated.where && { where: Object.fromEntries(where) }), ...(message && { message }) },
     };
   }
   const guess = guessReadiness(context, mapping);
   const status = guess && nameAt(attributes, guess.path);
   if (!guess || status === undefined) return {};
   const { path, deleted, ...values } = guess;
-  const awaited = `A write is awaited while "${dotted(path)}" is one of ${values.pending.join(", ")}.`;
+  const brief = values.briefly?.map((value) => `${value} (for 30 s)`) ?? [];
+  const awaited = `A write is awaited while "${dotted(path)}" is one of ${[...values.pending, ...brief].join(", ")}.`;
   const gone = `It is gone once "${dotted(path)}" is ${deleted.join(" or ")}.`;
   const marksGone = deleted.length > 0 && !operations.gone?.when;
   return {
@@ -107,13 +112,15 @@ function readinessOf(
 }
 
 /** This gives the dotted name of the attribute that a reply fills from a wire path. */
-export function nameAt(attributes: readonly InferredAttribute[], path: Path): string | undefined {
+export function nameAt(attributes: readonly InferredAttribute[], path: Path, entersLists = false): string | undefined {
   for (const { name, type, options } of attributes) {
     const wire = options.readFrom ?? options.wirePath ?? [options.wire ?? name];
     if (!wire.every((step, at) => step === path[at])) continue;
     if (wire.length === path.length) return name;
-    const inner =
-      type.kind === "object" ? nameAt(type.attributes, path.slice(wire.length)) : undefined;
+    const isEntered = entersLists && type.kind === "list" && path[wire.length] === 0;
+    const holder = isEntered ? type.element : type;
+    const below = path.slice(wire.length + Number(isEntered));
+    const inner = holder.kind === "object" ? nameAt(holder.attributes, below, entersLists) : undefined;
     if (inner !== undefined) return `${name}.${inner}`;
   }
   return undefined;

@@ -24,6 +24,7 @@ export const taskOption = z.union([z.literal(false), task]).optional();
 const ready = z
   .strictObject({
     status: z.string(),
+    where: z.record(z.string(), z.string()).optional(),
     done: values,
     pending: values,
     failed: values,

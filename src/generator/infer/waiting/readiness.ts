@@ -1,27 +1,22 @@
 import type { Path } from "../../../definition/json.js";
 import { OBJECT_STATUS, meansDeleted, plainWord } from "../../../definition/words.js";
-import { operationsOf } from "../resources/candidate.js";
 import type { SpecContext } from "../resources/context.js";
 import { type FieldSchemas, fieldsOf } from "../resources/fields.js";
 import type { ResourceMapping } from "../resources/mapping.js";
 import type { SchemaRef } from "../schema/index.js";
 
-const STATUS_NAME = /^(provisioning|lifecycle|deployment)?(status|state|phase)$/;
+const STATUS_NAME = /^(provisioning|lifecycle|deployment)?(status|state|phase)(name)?$/;
 const HOLDER_NAME = /^(status|state|properties|attributes)$/;
 
 /** These stand in for a status whose values the spec does not list. */
-const USUAL_PENDING = [
-  "pending",
-  "in_progress",
-  "creating",
-  "provisioning",
-  "updating",
-  "deleting",
-];
+const USUAL_PENDING = ["in_progress", "creating", "provisioning", "updating", "deleting"];
+const UNDER_WAY = /^(running|inprogress|processing|executing|started)$/;
+const FINISHED = /^(completed?|succeeded|success(ful)?|finished|done)$/;
 
 export interface GuessedReadiness {
   readonly path: Path;
   readonly pending: readonly string[];
+  readonly briefly?: readonly string[];
   readonly failed?: readonly string[];
   readonly deleted: readonly string[];
 }
@@ -33,7 +28,10 @@ export function guessReadiness(
 ): GuessedReadiness | undefined {
   const { reader } = context;
   const { candidate, object } = mapping;
-  const isAccepted = operationsOf(candidate).some(({ statuses }) => statuses.includes("202"));
+  // Some specs list 202 among all the statuses that a write could have.
+  const isAccepted = [candidate.create, candidate.update].some(
+    (write) => write?.statuses.includes("202") && write.statuses.length < 3,
+  );
   const named = (fields: FieldSchemas, outer: string[]): [string[], SchemaRef][] =>
     [...fields]
       .filter(
@@ -50,22 +48,23 @@ export function guessReadiness(
     const isWritten = path.length === 1 && object.written.has(String(path[0]));
     const values = reader.flatten(field).enum?.map(String);
     if (!values)
-      return isAccepted && !isWritten ? [{ path, pending: USUAL_PENDING, deleted: [] }] : [];
+      return isAccepted && !isWritten ? [{ path, pending: USUAL_PENDING, briefly: ["pending"], deleted: [] }] : [];
     const like = (pattern: RegExp): string[] =>
       values.filter((one) => pattern.test(plainWord(one)));
     const [making, failed] = [like(OBJECT_STATUS.making), like(OBJECT_STATUS.failed)];
     const isLifecycle =
       isAccepted || (like(OBJECT_STATUS.ready).length > 0 && like(/^(failed|error)$/).length > 0);
-    const waits = making.length > 0 || (isLifecycle && !isWritten);
+    // Where work can be finished, "running" is on the way there.
+    const running = !isWritten && like(FINISHED).length > 0 ? like(UNDER_WAY) : [];
+    const isWork = making.length > 0 || (running.length > 0 && failed.length > 0);
+    const waiting = like(OBJECT_STATUS.waiting);
     const pending = [
-      ...(waits ? like(OBJECT_STATUS.waiting) : []),
-      ...making,
-      ...like(OBJECT_STATUS.working),
+      ...new Set([...(isWork ? [...waiting, ...running] : []), ...making, ...like(OBJECT_STATUS.working)]),
     ];
+    const briefly = !isWork && isLifecycle && !isWritten ? waiting : [];
     const deleted = values.filter(meansDeleted);
-    return pending.length > 0
-      ? [{ path, pending, ...(failed.length > 0 && { failed }), deleted }]
-      : [];
+    const more = { ...(briefly.length > 0 && { briefly }), ...(failed.length > 0 && { failed }) };
+    return pending.length + briefly.length > 0 ? [{ path, pending, ...more, deleted }] : [];
   });
   return guesses.find(({ pending }) => pending !== USUAL_PENDING) ?? guesses[0];
 }

@@ -9,7 +9,7 @@ import { placeAt, operationNamed, invalidKey } from "../errors.js";
 import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { SpecContext } from "../resources/context.js";
-import { nounOf } from "../resources/families.js";
+import { nounOf } from "../resources/resource-name.js";
 import { type FieldSchemas, fieldsOf, parseWirePath, schemaAt } from "../resources/fields.js";
 import { optionsFor } from "../resources/options.js";
 import { fillPath } from "../resources/request.js";

@@ -20,21 +20,26 @@ test.each([
   ["/dns/{a}/tls/{b}/https/{c}/gcs/{d}", "dns_tls_https_gcs"],
   ["/status/{a}/kubernetes/{b}/settings/{c}/metadata/{d}", "status_kubernetes_settings_metadata"],
   ["/logging/s3/{name}", "logging_s3"],
+  ["/hive_frames/frames/{id}", "hive_frame"],
+  ["/users/{user}/user-keys/{id}", "user_key"],
+  ["/projects/{project}/keys/{key}/project", "key_project"],
   ["/cafés/{id}", "cafe"],
 ])("%s is named %s", (path, name) => {
   expect(resourceName(parsePath(path))).toBe(name);
 });
 
-test("of two resources with one name neither is generated, until the printed overlay names them", () => {
-  const operations = { ...things, ...crud("/v2/things/{id}", input, thing) };
-  const { names, diagnostics } = infer(operations);
-  expect(names).toEqual([]);
-  expect(diagnostics).toMatchObject([{ code: "name-clash" }]);
-  expect(diagnostics[0].remedy).toMatch(/thing_item_2:\s+read: GET \/v2\/things\/\{id\}/);
+test.each([
+  [crud("/v2/things/{id}", input, thing), "thing_v2", "GET /v2/things/{id}"],
+  [{ "GET /thing": { reply: thing }, "PUT /thing": { send: input } }, "thing_settings", "GET /thing"],
+  [crud("/things/{parent}/things/{id}", input, thing), "thing_child", "GET /things/{parent}/things/{id}"],
+  [crud("/{region}/things/{id}", input, thing), "thing_by_region", "GET /{region}/things/{id}"],
+])("of two resources with one name, one is told apart by its path (row %#)", (more, name, read) => {
+  const { provider, diagnostics } = infer({ ...more, ...things });
+  const reads = Object.entries(provider.resources).map(([key, { operations }]) => [key, operations.read.source]);
+  expect(Object.fromEntries(reads)).toEqual({ thing: "GET /things/{id}", [name]: read });
+  expect(diagnostics).toMatchObject([{ code: "name-clash", severity: "info" }]);
 
-  const resources = {
-    thing_item: { read: "GET /things/{id}" },
-    thing_item_2: { read: "GET /v2/things/{id}" },
-  };
-  expect(infer(operations, { "x-terraform": { resources } }).names).toEqual(Object.keys(resources));
+  const resources = { other: { read } };
+  const named = infer({ ...more, ...things }, { "x-terraform": { resources } });
+  expect([named.names, named.diagnostics]).toEqual([["other", "thing"], []]);
 });

@@ -372,7 +372,7 @@ test.each([
   const responses = { 200: { content } };
   const paths = {
     "/things": { post: { requestBody: { content }, responses } },
-    "/things/{id}": { get: { responses } },
+    "/things/{id}": { get: { responses }, delete: {} },
   };
   const found = infer({}, { paths, components: { mediaTypes: { Thing: { schema: thing } } } });
   expect(Object.keys(found.attributes)).toEqual(attributes);

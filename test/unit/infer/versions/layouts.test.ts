@@ -143,7 +143,8 @@ describe("flat", () => {
 
   test("a child's name can clash with an unversioned one's, but a nested kind's cannot", async () => {
     const twin = crud(`${SITE}/routes`, "name", { name: text });
-    expect((await inferred(flat(twin))).problems).toMatchObject([{ code: "name-clash" }]);
+    const flatNames = Object.keys((await inferred(flat(twin))).resources);
+    expect(flatNames.filter((name) => name.startsWith("site_route"))).toHaveLength(2);
     const { resources } = await inferred(siteSpec(true, twin));
     expect(Object.keys(resources)).toEqual(["site", "site_route"]);
     expect(kindsOf(resources.site)).toContain("route");

@@ -1,0 +1,88 @@
+import { anyWord, PARTIES } from "../../../definition/words.js";
+import { ONE_MORE, type PathTemplate } from "../operations/path-template.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
+import type { SpecContext } from "./context.js";
+import { unwrap, unwrapList } from "./envelope.js";
+import type { Creator, PathFamily } from "./families.js";
+import { type FieldSchemas, fieldsOf, isUndescribed, overlap } from "./fields.js";
+import { fieldsInBody, rankUpdates } from "./operation-fields.js";
+import { nounOf, resourceName } from "./resource-name.js";
+
+const OWNERS = new RegExp(
+  `(^|_)${anyWord(PARTIES, "me", "self", "current", "profile", "company", "workspace", "customer", "app", "application", "site")}$`,
+);
+const OWNER_GUESS = "Terraform does not make it, so destroy leaves it alone.";
+
+/** This gives the family of a GET whose path ends in no parameter. */
+export function singletonFamily(context: SpecContext, read: SpecOperation): PathFamily {
+  const { operations, reader } = context;
+  const { segments, variant } = read.template;
+  const [put, patch, post, remove] = (["PUT", "PATCH", "POST", "DELETE"] as const).map((method) =>
+    operations.at(method, segments, variant),
+  );
+  const replied = fieldsOf(reader, read.reply?.schema);
+  // A write that shares no field with the read is an action that happens to have the same path.
+  const writesIt = (write: SpecOperation): boolean => {
+    const sent = fieldsInBody(context, write, "body");
+    const raw = fieldsOf(reader, write.body?.schema);
+    if (write.body?.jsonPatch) return replied.size > 0;
+    if (raw.size === 0) return replied.size === 0 && sameType(context, write, read);
+    if (!read.reply?.schema) return !read.unreadableReply && !read.statuses.includes("204");
+    const { path, schema } = unwrap(reader, read.reply.schema, {
+      noun: nounOf(read.template),
+      known: sent,
+    });
+    if (path.length > 0 && isUndescribed(reader, schema)) return write !== post;
+    return overlap(raw, replied) + overlap(sent, fieldsOf(reader, schema)) > 0;
+  };
+  const hasItems = (["GET", "DELETE"] as const).some((method) =>
+    operations.at(method, [...segments, ...ONE_MORE], variant),
+  );
+  const isList = unwrapList(reader, read.reply?.schema) !== undefined;
+  const updates = rankUpdates(context, [put, patch]).filter(writesIt);
+  if (post && !put && !patch && !hasItems && !isList && postUpdates(context, post, read)) {
+    updates.push(post);
+  }
+
+  const creators: Creator[] = [];
+  if (post && remove && !hasItems && !isList && writesIt(post)) {
+    creators.push({ operation: post });
+  } else if (updates.length > 0 && !(isList && (hasItems || post))) {
+    creators.push(remove && isOwner(read.template) ? { guess: OWNER_GUESS, isTakeOver: true } : {});
+  } else if (put && remove && !put.body && !put.unwritableBody && !isList) {
+    creators.push({ operation: put });
+  }
+  const item = read.template;
+  return { name: resourceName(item), item, read, listed: false, creators, updates, delete: remove };
+}
+
+/** The DELETE of `/account` or `/users/me` does not reset a setting. It ends all that is there. */
+function isOwner(template: PathTemplate): boolean {
+  return OWNERS.test(nounOf(template));
+}
+
+/** A POST that sends mostly what the GET shows, and is no search or creation, is an update. */
+function postUpdates(context: SpecContext, post: SpecOperation, read: SpecOperation): boolean {
+  const sent = fieldsInBody(context, post, "body");
+  const shown = fieldsInBody(context, read, "reply", sent);
+  const replied = fieldsInBody(context, post, "reply", sent);
+  const isSearch =
+    read.parameters.filter((each) => each.in === "query" && sent.has(each.name)).length > 1;
+  const isMostlyShown = (fields: FieldSchemas): boolean =>
+    2 * overlap(fields, shown) >= fields.size;
+  const isUpdate = !isSearch && !post.statuses.includes("201");
+  const inUrl = new Set(post.parameters.map(({ name }) => name));
+  const setsSomething = [...sent.keys()].some((name) => shown.has(name) && !inUrl.has(name));
+  return (
+    isUpdate &&
+    (setsSomething || overlap(sent, shown) > 1) &&
+    isMostlyShown(sent) &&
+    isMostlyShown(replied)
+  );
+}
+
+function sameType({ reader }: SpecContext, write: SpecOperation, read: SpecOperation): boolean {
+  const [sent, replied] = [write.body?.schema, read.reply?.schema];
+  if (!sent || !replied) return false;
+  return reader.flatten(sent).type === reader.flatten(replied).type;
+}

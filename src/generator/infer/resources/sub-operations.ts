@@ -1,0 +1,147 @@
+import type { Path } from "../../../definition/json.js";
+import { saysCreate } from "../operations/intent.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
+import { attributeName, child, type SchemaReader, type SchemaRef } from "../schema/index.js";
+import { operationsOf, type SeparateWrite } from "./candidate.js";
+import type { SpecContext } from "./context.js";
+import { unwrap } from "./envelope.js";
+import { dotted, fieldsOf, isScalar, isUndescribed } from "./fields.js";
+import type { ResourceMapping } from "./mapping.js";
+import { nounOf, singular, snakeWords } from "./resource-name.js";
+
+// Operations below an item, such as `…/actions/resize`, that change a field which the update cannot.
+
+const EDITS =
+  /(^|_)(resize|rename|retype|relabel|(re)?scale|tune|update|edit|modify|change|set|(re)?configure|upgrade|extend|expand|grow|move)(_|$)/;
+/** These make another object, or start this one afresh. */
+const NO_EDITS =
+  /(^|_)(clone|copy|duplicate|fork|snapshots?|backups?|rebuild|reinstall|restore|reset|test|validate|check|preview|search|add|remove|delete)(_|$)/;
+const SETTLING_KEYS = ["write", "forceNew", "ignore", "computed", "constant"];
+
+/** This is one request that an operation takes. A body that is a union has several. */
+interface Form {
+  readonly operation: SpecOperation;
+  /** These are the words of its path below the item, and its constants. */
+  readonly verb: string;
+  readonly path: Path;
+  readonly schema: SchemaRef;
+  readonly constants: Readonly<Record<string, string>>;
+}
+
+/** An operation takes a field. `write` is absent where nothing shows that it is safe to call. */
+export interface FieldOperation {
+  readonly wire: string;
+  readonly operation: SpecOperation;
+  readonly field: string | false;
+  readonly write?: SeparateWrite;
+}
+
+/** This gives the best operation, if any, for each field that create takes and the update does not. */
+export function findFieldOperations(
+  context: SpecContext,
+  mapping: ResourceMapping,
+): FieldOperation[] {
+  const { candidate, bodies, object, bindings } = mapping;
+  const { reader, defaults } = context;
+  const { create, update } = candidate;
+  if (!create || create === update) return [];
+  if (update && isUndescribed(reader, bodies.update.request.schema)) return [];
+  const used = operationsOf(candidate);
+  const forms = context.operations
+    .below(candidate.item)
+    .filter(({ operation }) => !used.includes(operation) && !operation.deprecated)
+    .flatMap(({ operation, words }) => formsOf(reader, mapping, operation, words));
+  if (forms.length === 0) return [];
+
+  const updated = [...fieldsOf(reader, bodies.update.request.schema).keys()].map(attributeName);
+  const inCreateUrl = [...bindings.byUse.values()].flatMap((binding) =>
+    binding.kind === "field" && binding.given ? [dotted(binding.path)] : [],
+  );
+  const isSettled = (wire: string): boolean =>
+    [candidate.ref, defaults.ref].some((ref) =>
+      SETTLING_KEYS.some((key) => child(ref, "attributes", wire, key).node !== undefined),
+    );
+  return [...object.created.request]
+    .filter(([wire]) => !updated.includes(attributeName(wire)) && !inCreateUrl.includes(wire))
+    .filter(([wire]) => !isSettled(wire))
+    .flatMap(([wire, schema]) => {
+      const found = forms.flatMap((form) => fieldOperation(reader, mapping, form, wire, schema));
+      return found.find(({ write }) => write) ?? found[0] ?? [];
+    });
+}
+
+function formsOf(
+  reader: SchemaReader,
+  { candidate, object }: ResourceMapping,
+  operation: SpecOperation,
+  words: string,
+): Form[] {
+  const body = operation.body?.schema;
+  if (!body || operation.method === "GET" || operation.method === "DELETE") return [];
+  const variants = reader.flatten(body).union?.variants.map(({ schema }) => schema) ?? [body];
+  return variants.flatMap((variant) => {
+    const hints = { noun: nounOf(candidate.item), known: object.all, isRequest: true };
+    const { path, schema = variant } = unwrap(reader, variant, hints);
+    const { properties, required } = reader.flatten(schema);
+    const constants = [...properties].flatMap(([name, field]) => {
+      const [value, ...others] = reader.flatten(field).enum ?? [];
+      const isTag = required.has(name) && typeof value === "string" && others.length === 0;
+      return isTag ? [[name, value] as const] : [];
+    });
+    const verb = snakeWords([words, ...path, ...constants.map(([, value]) => value)].join(" "));
+    const form = { operation, verb, path, schema, constants: Object.fromEntries(constants) };
+    return NO_EDITS.test(verb) ? [] : [form];
+  });
+}
+
+function fieldOperation(
+  reader: SchemaReader,
+  { candidate, object }: ResourceMapping,
+  { operation, verb, path, schema, constants }: Form,
+  wire: string,
+  own: SchemaRef,
+): FieldOperation[] {
+  const name = attributeName(wire);
+  const isNamed = singular(verb) === singular(name);
+  const fields = fieldsOf(reader, schema);
+  const hasOwnType = (other: SchemaRef): boolean =>
+    reader.flatten(other).type === reader.flatten(own).type;
+  const [sent] =
+    [...fields].find(
+      ([each, field]) =>
+        [name, `new_${name}`].includes(attributeName(each)) &&
+        !Object.hasOwn(constants, each) &&
+        hasOwnType(field),
+    ) ?? [];
+  const isWholeBody = isNamed && operation.method === "PUT" && fields.size === 0;
+  if (sent === undefined && !(isWholeBody && hasOwnType(schema))) return [];
+  // A POST on a plural adds to a collection, whose objects have fields of their own.
+  const isPlural = singular(verb) !== verb;
+  const edits =
+    EDITS.test(verb) || (isNamed && (operation.method !== "POST" || isScalar(reader, own)));
+  if (!edits && (isPlural || saysCreate(operation))) return [];
+
+  const at = (field: string): string => dotted([...path, field]);
+  const field = sent === undefined ? false : at(sent);
+  const others = [...reader.flatten(schema).required].filter(
+    (each) => each !== sent && !Object.hasOwn(constants, each),
+  );
+  const isHeld = (each: string): boolean => {
+    const held = object.read.get(each);
+    return held !== undefined && isScalar(reader, held);
+  };
+  const addressed = candidate.read.parameters.map((each) => each.name);
+  const needsMore = operation.parameters.some(
+    (each) => each.required && each.in !== "path" && !addressed.includes(each.name),
+  );
+  if (!edits || needsMore || !others.every(isHeld)) return [{ wire, operation, field }];
+  const write: SeparateWrite = {
+    wire,
+    operation,
+    field,
+    afterCreate: false,
+    fields: Object.fromEntries(Object.entries(constants).map(([key, value]) => [at(key), value])),
+    companions: Object.fromEntries(others.map((each) => [at(each), each])),
+  };
+  return [{ wire, operation, field, write }];
+}

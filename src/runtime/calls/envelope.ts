@@ -1,0 +1,34 @@
+import type { Attributes } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
+import type { Operation } from "../../definition/operation.js";
+import { IDENTITY, WRAPPER } from "../../definition/words.js";
+import type { Json } from "../values/json.js";
+import { entriesOf, isObject, type Value } from "../values/value.js";
+
+/**
+ * This says where a reply holds the object. A spec may leave out an envelope, which then shows by
+ * itself: few fields of the reply are the object's, and more of those inside `data` are.
+ */
+export function envelopeIn(
+  attributes: Attributes,
+  { envelope }: Operation,
+  reply: Json | undefined,
+): Path {
+  if (envelope) return envelope;
+  const wrappers = entriesOf(reply).filter(([key, part]) => WRAPPER.test(key) && isObject(part));
+  const all = Object.entries(attributes);
+  if (wrappers.length === 0 || all.some(([, one]) => one.inline ?? one.variant)) return [];
+
+  const fields = new Set(
+    all
+      .filter(([, one]) => !one.importId && (one.wire !== false || one.readFrom))
+      .map(([name, one]) => one.readFrom?.[0] ?? one.wirePath?.[0] ?? one.wire ?? name),
+  );
+  const known = (json: Value | undefined): string[] =>
+    entriesOf(json).flatMap(([key]) => (fields.has(key) ? [key] : []));
+  const outer = known(reply);
+  if (outer.some((key) => IDENTITY.test(key)) || 2 * outer.length >= entriesOf(reply).length)
+    return [];
+  const [key] = wrappers.find(([, part]) => known(part).length > outer.length) ?? [];
+  return key === undefined ? [] : [key];
+}

@@ -1,0 +1,119 @@
+import { describe, expect, test } from "vitest";
+import { array, crud, infer, input, integer, object, string, thing, things, without } from "./support.js";
+
+const item = (key: string, post: object) => ({
+  [`GET /things/{${key}}`]: { reply: thing },
+  [`POST /things/{${key}}`]: { send: input, ...post },
+  [`DELETE /things/{${key}}`]: {},
+});
+const lines = (operations: object) =>
+  Object.values(infer(operations).requests).map(({ line }: any) => line);
+
+describe("a POST on the item", () => {
+  test("creates and updates", () => {
+    const methods = lines(item("name", {})).map((line) => line.split(" ")[0]);
+    expect(methods).toEqual(["POST", "GET", "POST", "DELETE"]);
+  });
+
+  test("only creates if it says so, and then a verb below the item updates", () => {
+    const tune = { "POST /things/{name}/tune": { send: object({ color: string }) } };
+    const { requests } = infer({ ...item("name", { summary: "Enables a thing" }), ...tune });
+    expect(requests.update.line).toBe("POST /things/{name}/tune");
+  });
+
+  test("takes over an object whose id is the server's, and never deletes it", () => {
+    expect(lines(item("id", { summary: "Update a thing" }))).toEqual(["GET /things/{id}", "POST /things/{id}"]);
+  });
+});
+
+test("a segment that says which key follows is no collection", () => {
+  const { operations } = infer({
+    "POST /things": { send: input },
+    "GET /things/id/{id}": { reply: thing },
+    "DELETE /things/id/{id}": {},
+    "GET /things/name/{name}": { reply: thing },
+  });
+  expect([operations.create?.path, operations.lookup?.path]).toEqual(["/things", "/things/name/{name}"]);
+});
+
+const made = (noun: string, send: object, more = {}) => ({
+  [`POST /${noun}`]: { send, reply: thing, status: 201, ...more },
+  [`GET /${noun}/{id}`]: { reply: thing },
+});
+const search = object({ query: string, limit: integer });
+
+test.each([
+  ["a search by its summary", { ...things, "POST /things": { send: input, reply: thing, summary: "List things" } }, ["thing"], undefined],
+  ["a search by its fields", { ...made("things", search), "PATCH /things/{id}": { send: input } }, [], "search"],
+  ["a payment", crud("/payments/{id}", object({ amount: integer }), thing), [], "money"],
+  ["an event", made("grants", object({ amount: integer })), [], "records an event"],
+  ["a message", { ...made("messages", input), "DELETE /messages/{id}": {} }, [], "once"],
+  ["a relay", { "GET /relay/{route}": {}, "POST /relay/{route}": { send: {}, status: 201 }, "DELETE /relay/{route}": {} }, [], "neither"],
+])("%s is no create", (_, operations, names, reason) => {
+  const found = infer(operations);
+  expect(found.names).toEqual(names);
+  expect(found.operations?.create?.method).not.toBe("POST");
+  if (!reason) return;
+  const [{ kind, resource, text, entry }] = found.explanations.decisions;
+  expect([kind, text]).toEqual(["left-out", expect.stringContaining(reason)]);
+  const kept = infer(operations, { "x-terraform": { resources: { [resource]: entry } } });
+  expect([kept.names, kept.diagnostics]).toEqual([[resource], []]);
+});
+
+const entry = object({ name: string, type: string });
+const badge = object({ id: string, issuer: string });
+const edits = array(object({ op: string, path: string }));
+
+test.each([
+  ["a key of two parts", { "POST /entries": { send: entry }, "GET /entries/{e_name}/{e_type}": { reply: entry }, "DELETE /entries/{e_name}/{e_type}": {} }, { read: { line: "GET /entries/{name}/{type}" } }],
+  ["a delete that needs another field", { ...made("badges", badge), "GET /badges/{id}": { reply: badge }, "DELETE /badges/{issuer}/{id}": {} }, { delete: { line: "DELETE /badges/{issuer}/{id}" } }],
+  ["a list whose path ends in a parameter", { ...crud("/lamps/{room}/{id}", input, thing), "GET /lamps/{room}": { reply: array(thing) } }, { read: { line: "GET /lamps/{room}/{id}" } }],
+  ["an envelope in the singular", crud("/alarm_settings/{id}", object({ alarm_setting: thing }), object({ alarm_setting: thing })), { read: { envelope: ["alarm_setting"] }, create: { requestEnvelope: ["alarm_setting"] } }],
+  ["an envelope beside other objects", crud("/things/{id}", object({ data: input }), object({ data: thing, relationship: input })), { read: { envelope: ["data"] } }],
+  ["a JSON Patch in a field", { ...without(things, "PUT /things/{id}"), "PATCH /things/{id}": { send: object({ comment: string, patch: edits }) } }, { update: { jsonPatch: true, requestEnvelope: ["patch"] } }],
+])("the requests for %s", (_, operations, expected) => {
+  const { requests, diagnostics, names } = infer(operations);
+  expect([names.length, diagnostics]).toEqual([1, []]);
+  expect(requests).toMatchObject(expected);
+});
+
+test("a parent's id that the body also holds is written once", () => {
+  const send = object({ name: string, project_id: string });
+  const { attributes, requests } = infer(crud("/projects/{id}/things/{thing_id}", send, thing));
+  expect(Object.keys(attributes).sort()).toEqual(["color", "id", "name", "project_id"]);
+  expect(attributes.project_id).toMatchObject({ mode: "required", forceNew: true });
+  expect(requests.create.line).toBe("POST /projects/{project_id}/things");
+});
+
+test("an id that the author chooses replaces, though the update repeats it", () => {
+  expect(infer(crud("/things/{id}", thing, thing)).attributes.id.forceNew).toBe(true);
+});
+
+describe("decisions", () => {
+  const sized = object({ name: string, size: integer });
+  const volumes = without(crud("/volumes/{id}", sized, object({ id: string, ...sized.properties })), "PUT /volumes/{id}");
+  const operations = {
+    ...made("charges", object({ amount: integer })),
+    ...crud("/things/{thing}", input, thing),
+    ...volumes,
+    "POST /volumes/{id}/convert": { send: object({ size: integer }) },
+  };
+
+  test("come worst first", () => {
+    const { decisions } = infer(operations).explanations;
+    expect(decisions.map(({ kind, resource }) => `${kind} ${resource}`)).toEqual([
+      "replacement volume",
+      "replacement volume",
+      "key thing",
+      "left-out charge",
+    ]);
+  });
+
+  test.each([0, 1, 2, 3])("are settled by their entry (number %i)", (index) => {
+    const before = infer(operations).explanations.decisions;
+    const { resource, entry } = before[index];
+    const after = infer(operations, { "x-terraform": { resources: { [resource]: entry } } });
+    expect(after.explanations.decisions).toEqual(before.toSpliced(index, 1));
+    expect(after.diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
+  });
+});
