@@ -29,19 +29,29 @@ function allAttributes(attributes: Attributes, prefix = ""): [string, Attribute]
   return Object.entries(attributes).flatMap(([name, attribute]): [string, Attribute][] => [
     [prefix + name, attribute],
     // What lies in a sensitive attribute is hidden with it.
-    ...(attribute.sensitive ? [] : allAttributes(nestedAttributes(attribute.type), `${prefix}${name}.`)),
+    ...(attribute.sensitive
+      ? []
+      : allAttributes(nestedAttributes(attribute.type), `${prefix}${name}.`)),
   ]);
 }
 
 function parametersOf({ path, query, headers, fieldsFrom, find }: Operation): unknown[] {
-  return [...placeholdersIn(path), ...Object.values({ ...query, ...headers, ...fieldsFrom, ...find })];
+  return [
+    ...placeholdersIn(path),
+    ...Object.values({ ...query, ...headers, ...fieldsFrom, ...find }),
+  ];
 }
 
-function isNeverSent({ operations }: ResourceDefinition, name: string, attribute: Attribute): boolean {
+function isNeverSent(
+  { operations }: ResourceDefinition,
+  name: string,
+  attribute: Attribute,
+): boolean {
   const { create, update, writes = {} } = operations;
   if (!isWritable(attribute) || (attribute.insteadOf ?? attribute.versionOf)) return false;
   if (name in writes) return false;
-  if (operationsByRole(operations).some(([, one]) => parametersOf(one).includes(name))) return false;
+  if (operationsByRole(operations).some(([, one]) => parametersOf(one).includes(name)))
+    return false;
   if (attribute.wire === false || attribute.sentOn === "never") return true;
   const carriers = attribute.sentOn === "update" ? [update] : [create ?? update];
   return carriers.every((one) => one === undefined || one.mediaType === false);
@@ -58,13 +68,28 @@ export function faultsIn({ provider, explanations }: InspectResult): Fault[] {
     const isNumbered = (name: string, { wire }: Attribute): boolean =>
       /_[2-9]$/.test(name) && typeof wire === "string" && !/\d\W*$/.test(wire);
     return [
-      ...at("input never sent", Object.entries(definition.attributes).filter(([name, one]) => isNeverSent(definition, name, one))),
-      ...at("secret not sensitive", all.filter(([name, one]) => isPlainText(one) && SECRET.test(name.replace(/.*\./, "")) && !NO_SECRET.test(name))),
-      ...at("numbered name", all.filter(([name, one]) => isNumbered(name, one))),
+      ...at(
+        "input never sent",
+        Object.entries(definition.attributes).filter(([name, one]) =>
+          isNeverSent(definition, name, one),
+        ),
+      ),
+      ...at(
+        "secret not sensitive",
+        all.filter(
+          ([name, one]) =>
+            isPlainText(one) && SECRET.test(name.replace(/.*\./, "")) && !NO_SECRET.test(name),
+        ),
+      ),
+      ...at(
+        "numbered name",
+        all.filter(([name, one]) => isNumbered(name, one)),
+      ),
     ];
   });
   const ofDecisions = explanations.decisions.flatMap(({ kind, resource, text }): Fault[] => {
-    if (kind === "name" && /_\d+$/.test(resource)) return [{ kind: "numbered name", where: resource }];
+    if (kind === "name" && /_\d+$/.test(resource))
+      return [{ kind: "numbered name", where: resource }];
     return kind === "replacement" && text.includes(" though ")
       ? [{ kind: "replacement beside an update", where: `${resource}: ${text}` }]
       : [];

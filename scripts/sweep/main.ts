@@ -19,7 +19,13 @@ function stop(message: string): never {
   process.exit(2);
 }
 
-function readArguments(): { folder: string; vendors: RegExp; seed: string; draw?: number; brief: boolean } {
+function readArguments(): {
+  folder: string;
+  vendors: RegExp;
+  seed: string;
+  draw?: number;
+  brief: boolean;
+} {
   try {
     const { values, positionals } = parseArgs({
       allowPositionals: true,
@@ -71,14 +77,16 @@ async function sweep(specs: readonly VendorSpec[]): Promise<void> {
       found = { resources: 0, faults: [{ kind: found, where: "the whole spec" }] };
     }
     findings.push(found);
-    for (const { kind, where } of found.faults) console.log(`${kind}: ${relative(folder, file)}: ${where}`);
+    for (const { kind, where } of found.faults)
+      console.log(`${kind}: ${relative(folder, file)}: ${where}`);
   }
   reader.kill();
   const resources = findings.reduce((sum, each) => sum + each.resources, 0);
   const refused = findings.filter(({ isRefused }) => isRefused).length;
   console.log(`\n${specs.length} specs, ${refused} refused as bad input, ${resources} resources.`);
   const kinds = findings.flatMap(({ faults }) => faults.map(({ kind }) => kind));
-  for (const kind of FAULT_KINDS) console.log(`${kind}: ${kinds.filter((each) => each === kind).length}`);
+  for (const kind of FAULT_KINDS)
+    console.log(`${kind}: ${kinds.filter((each) => each === kind).length}`);
   process.exitCode = kinds.includes("crash") || kinds.includes("time-out") ? 1 : 0;
 }
 
@@ -93,7 +101,9 @@ async function drawResources(specs: readonly VendorSpec[], wanted: number): Prom
     const names = Object.keys(reading?.provider.resources ?? {});
     const [name] = shuffled(names, randomNumbers(seed + vendor));
     if (!reading || name === undefined) continue;
-    console.log(`## ${++drawn}. ${name} of ${relative(folder, file)}\n${dossier(reading, name, detail)}\n`);
+    console.log(
+      `## ${++drawn}. ${name} of ${relative(folder, file)}\n${dossier(reading, name, detail)}\n`,
+    );
     if (drawn === wanted) return;
   }
   console.log(`Only ${drawn} of these vendors have a resource.`);

@@ -22,7 +22,8 @@ export function shuffled<Item>(items: readonly Item[], random: () => number): It
 
 function filesAt(path: string): string[] {
   const stat = statSync(path);
-  if (!stat.isDirectory()) return /\.(json|ya?ml)$/.test(path) && stat.size <= MAX_BYTES ? [path] : [];
+  if (!stat.isDirectory())
+    return /\.(json|ya?ml)$/.test(path) && stat.size <= MAX_BYTES ? [path] : [];
   return readdirSync(path)
     .sort()
     .flatMap((name) => filesAt(join(path, name)));

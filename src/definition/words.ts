@@ -53,7 +53,8 @@ export function mayRefer(name: string): boolean {
 }
 
 /** A field of this name usually holds the object that a body is about. */
-export const WRAPPER = /^(data|results?|items?|response|payload|resource|entity|object|record|body)$/;
+export const WRAPPER =
+  /^(data|results?|items?|response|payload|resource|entity|object|record|body)$/;
 
 /** An object belongs to one of these. */
 export const PARTIES =

@@ -157,14 +157,16 @@ const RESPELLINGS = [
   [/"[zZ]eta", "alpha"/, '"alpha", "zeta"'],
   ["Readers", "readers"],
   ["/32", ""],
-  // An import plans the spec's default for an omitted attribute, and Vault refuses this one.
+  // An import plans the spec's default for an omitted attribute, and Vault keeps neither of these.
+  ["pki_mount_path", "signature_bits = 256\n$&"],
   [/(approle|userpass)_mount_path/, 'token_type = "default"\n$&'],
   [/"(\d+)([hm])"/g, (_, count, unit) => `"${count * (unit === "h" ? 3600 : 60)}"`],
 ];
 const BARE_SUBJECTS = SUBJECTS.map((one): Subject => ({
   ...one,
   type: `vault_${BARE_NAMES[one.type]}`,
-  hcl: (mark) => RESPELLINGS.reduce((text, [from, to]) => text.replace(from, to), one.hcl(mark, true)),
+  hcl: (mark) =>
+    RESPELLINGS.reduce((text, [from, to]) => text.replace(from, to), one.hcl(mark, true)),
   secret: one.secret && ((mark) => `data = jsonencode({ mark = "${mark}", extra = "made-up" })`),
   keepsExtra: true,
 }));
@@ -182,7 +184,10 @@ describe.skipIf(!vaultProgram)("a real Vault", () => {
   describe.each(engines)("with no overlay, under $name", (engine) => {
     let workspace: Workspace | undefined;
     const settings = () => ({ endpoint: vault.endpoint, token: vault.token });
-    testWholeLife(BARE_SUBJECTS, () => (workspace ??= new Workspace(engine, bareProvider, settings())));
+    testWholeLife(
+      BARE_SUBJECTS,
+      () => (workspace ??= new Workspace(engine, bareProvider, settings())),
+    );
   });
 
   describe.each(engines)("under $name", (engine) => {

@@ -16,6 +16,7 @@ export default defineResource<BucketModel>({
   operations: {
     create: { method: "POST", path: "/buckets", task: {} },
     read: { method: "GET", path: "/buckets/{name}" },
+    // Guess: A change of name replaces the object, and what it holds is lost.
     delete: { method: "DELETE", path: "/buckets/{name}" },
   },
 });

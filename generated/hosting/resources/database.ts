@@ -91,6 +91,7 @@ export default defineResource<DatabaseModel>({
     create: { method: "POST", path: "/databases" },
     read: { method: "GET", path: "/databases/{id}" },
     update: { method: "PATCH", path: "/databases/{id}" },
+    // Guess: A change of engine_version replaces the object, and what it holds is lost.
     delete: { method: "DELETE", path: "/databases/{id}" },
     send: "changed",
   },

@@ -23,6 +23,7 @@ export default defineResource<ProjectDatabaseModel>({
     create: { method: "POST", path: "/projects/{project}/databases" },
     read: { method: "GET", path: "/projects/{project}/databases/{id}" },
     update: { method: "PATCH", path: "/projects/{project}/databases/{id}" },
+    // Guess: A change of engine replaces the object, and what it holds is lost.
     delete: { method: "DELETE", path: "/projects/{project}/databases/{id}" },
     send: "changed",
   },

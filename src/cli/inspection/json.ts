@@ -18,7 +18,10 @@ export function inspectionJson({ provider, explanations, diagnostics }: InspectR
     actions = {},
   } = provider;
   const report = {
-    decisions: explanations.decisions.map((each) => ({ ...each, overlay: overlayLines(each).join("\n") })),
+    decisions: explanations.decisions.map((each) => ({
+      ...each,
+      overlay: overlayLines(each).join("\n"),
+    })),
     ...provider,
     resources: Object.entries(resources).map(([name, { attributes, operations, versioning }]) => {
       const why = own(explanations.resources, name);

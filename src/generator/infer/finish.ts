@@ -1,6 +1,12 @@
 import type { Attributes, Type } from "../../definition/attribute.js";
 import type { DataSourceDefinition } from "../../definition/data-source.js";
-import { type Decision, DECISION_KINDS, type Explanation, type Explanations, type Guess } from "../../definition/explanations.js";
+import {
+  type Decision,
+  DECISION_KINDS,
+  type Explanation,
+  type Explanations,
+  type Guess,
+} from "../../definition/explanations.js";
 import type { ProviderDefinition } from "../../definition/provider.js";
 import { nestedAttributes } from "./attribute-edits.js";
 import type { InferredAttribute, InferredType } from "./inferred-attribute.js";
@@ -102,7 +108,9 @@ export function decisionsOf({ resources }: InferredBlocks, gaps: readonly Decisi
   return [...doubts, ...gaps].sort((a, b) => rank(a) - rank(b));
 }
 
-export function explainBlocks(blocks: InferredBlocks): Omit<Explanations, "unusedOperations" | "decisions"> {
+export function explainBlocks(
+  blocks: InferredBlocks,
+): Omit<Explanations, "unusedOperations" | "decisions"> {
   const { resources, dataSources = [], ephemeralResources = [], actions = [] } = blocks;
   return {
     resources: byName(resources, explain),

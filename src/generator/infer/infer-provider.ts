@@ -93,7 +93,11 @@ function finish(
   settings: ProviderSettings,
   { unusedOperations, gaps = [], diagnostics, ...blocks }: Built,
 ): InferredProvider {
-  const explanations = { ...explainBlocks(blocks), unusedOperations, decisions: decisionsOf(blocks, gaps) };
+  const explanations = {
+    ...explainBlocks(blocks),
+    unusedOperations,
+    decisions: decisionsOf(blocks, gaps),
+  };
   return { provider: { ...settings, ...finishBlocks(blocks) }, explanations, blocks, diagnostics };
 }
 

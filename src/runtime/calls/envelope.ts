@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Attributes } from "../../definition/attribute.js";
 import type { Path } from "../../definition/json.js";
 import type { Operation } from "../../definition/operation.js";
 import { IDENTITY, WRAPPER } from "../../definition/words.js";
 import type { Json } from "../values/json.js";
-import { entriesOf, isObject, type Value } from "../values/value.js";
+import { entriesOf, isObject, member, type Value } from "../values/value.js";
 
 /**
  * This says where a reply holds the object. A spec may leave out an envelope, which then shows by
@@ -27,6 +28,9 @@ export function envelopeIn(
   const known = (json: Value | undefined): string[] =>
     entriesOf(json).flatMap(([key]) => (fields.has(key) ? [key] : []));
   const outer = known(reply);
+  // Some replies repeat the object at the top, for older clients.
+  const [copy] = wrappers.find(([key, part]) => !fields.has(key) && outer.length > 1 && outer.every((field) => isDeepStrictEqual(member(part, field), member(reply, field)))) ?? [];
+  if (copy !== undefined) return [copy];
   if (outer.some((key) => IDENTITY.test(key)) || 2 * outer.length >= entriesOf(reply).length)
     return [];
   const [key] = wrappers.find(([, part]) => known(part).length > outer.length) ?? [];

@@ -201,7 +201,10 @@ export class ResourceApi {
   /** A create's reply counts only where it holds the object that was sent. */
   created(operation: Operation, reply: ApiReply, sent: ObjectValue): ObjectValue {
     const whole = tryParseJson(expectSuccess(reply).text);
-    const { isMany, candidates } = this.candidatesIn(whole, envelopeIn(this.attributes, operation, whole));
+    const { isMany, candidates } = this.candidatesIn(
+      whole,
+      envelopeIn(this.attributes, operation, whole),
+    );
     const objects = candidates.map((json) =>
       this.withValuesAt(decodeObject(this.attributes, json), operation.returns, json),
     );

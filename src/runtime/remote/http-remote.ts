@@ -79,7 +79,8 @@ export class HttpRemote implements Remote {
     return this.locked(prior, call, async () => {
       const isWritten = [...change.changed].some((name) => this.needsUpdate(name));
       const keys = this.ownWrites(change).filter((name) => this.address.includes(name));
-      const isMoved = (isWritten || keys.length > 0) && (await this.checkNewAddress(change, prior, call));
+      const isMoved =
+        (isWritten || keys.length > 0) && (await this.checkNewAddress(change, prior, call));
       const fresh = await this.read(prior, call);
       if (!fresh) throw objectGone();
       // The object is still at its old address, but other parameters take their new values.
@@ -174,7 +175,9 @@ export class HttpRemote implements Remote {
     const back = this.readBack(change, call, state);
     back.expectAt(state, withAddress(state, address, reply));
     const late = [...change.changed].filter((name) => this.isLate(name, desired));
-    const after = this.ownWrites(change).filter((name) => isWrittenAfterCreate(this.operations, name));
+    const after = this.ownWrites(change).filter((name) =>
+      isWrittenAfterCreate(this.operations, name),
+    );
     const isOwnWrite = (name: string): boolean => late.includes(name) || after.includes(name);
     const isConfirmed = (name: string, object: ObjectValue): boolean =>
       member(reply, name) !== undefined && back.isSame(name, reply, object);
@@ -330,7 +333,12 @@ export class HttpRemote implements Remote {
   }
 
   /** This runs the changed attributes' own operations, and then reads the object. */
-  private async writeAttributes(change: Change, back: ReadBack, call: Call, names = this.ownWrites(change)): Promise<ObjectValue> {
+  private async writeAttributes(
+    change: Change,
+    back: ReadBack,
+    call: Call,
+    names = this.ownWrites(change),
+  ): Promise<ObjectValue> {
     const record = (object: ObjectValue): ObjectValue => change.record(object);
     for (const name of names) {
       const fresh = back.object;

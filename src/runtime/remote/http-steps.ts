@@ -1,5 +1,9 @@
 import { addressOf } from "../../definition/address.js";
-import { isWrittenAfterCreate, type Operation, type Operations } from "../../definition/operation.js";
+import {
+  isWrittenAfterCreate,
+  type Operation,
+  type Operations,
+} from "../../definition/operation.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { shownImportId } from "../lifecycle/import-id.js";
 import type { Call } from "../base/errors.js";

@@ -40,7 +40,8 @@ export class ObjectWatch {
       const phase = object ? this.phase(object) : "pending";
       if (object && phase === "failed") throw this.failure(object, state);
       if (phase === "done") return object;
-      if (object && this.mayNotEnd(object) && this.hasWaitedEnough(object, timer, call)) return object;
+      if (object && this.mayNotEnd(object) && this.hasWaitedEnough(object, timer, call))
+        return object;
       await timer.pause(object ? `${this.describe(object)}.` : "The object was not yet visible.");
     }
   }

@@ -14,6 +14,8 @@ export async function providerFromServer(
   const { name, specPath, only, layers = [], isBare } = source;
   const spec = join(scratchDir("spec"), `${name}.json`);
   writeFileSync(spec, JSON.stringify(await server.call("GET", specPath), null, 2));
-  const overlays = (isBare ? [] : [name, ...layers]).map((file) => inRepository("specs/overlays", `${file}.yaml`));
+  const overlays = (isBare ? [] : [name, ...layers]).map((file) =>
+    inRepository("specs/overlays", `${file}.yaml`),
+  );
   return providerFromSpec({ spec, name, overlays, only });
 }

@@ -15,7 +15,11 @@ describe("a field that only an operation below the item changes", () => {
     const api = new StoreApi();
     api.key = key;
     api.route(`POST /queues/{key}/${verb}`, ({ params, body: { type, new_name, ...fields } }) => {
-      const stored = { ...api.objects.get(params.key), ...fields, ...(new_name && { name: new_name }) };
+      const stored = {
+        ...api.objects.get(params.key),
+        ...fields,
+        ...(new_name && { name: new_name }),
+      };
       api.objects.delete(params.key);
       api.objects.set(stored[key], stored);
       return {};
@@ -36,11 +40,19 @@ describe("a field that only an operation below the item changes", () => {
 
   test("is sent with the constant and the other fields that its variant requires", async () => {
     const variant = (type: string) =>
-      object({ type: { enum: [type] }, size: integer, name: string }, { required: ["type", "name"] });
-    const { api, queue } = await queueWithVerb("actions", { oneOf: [variant("clone"), variant("resize")] });
+      object(
+        { type: { enum: [type] }, size: integer, name: string },
+        { required: ["type", "name"] },
+      );
+    const { api, queue } = await queueWithVerb("actions", {
+      oneOf: [variant("clone"), variant("resize")],
+    });
     await queue.apply({ name: "a", size: 1 });
     await queue.apply({ name: "a", size: 2 });
-    expect(writes(api)[1]).toEqual(["POST /queues/q1/actions", { type: "resize", name: "a", size: 2 }]);
+    expect(writes(api)[1]).toEqual([
+      "POST /queues/q1/actions",
+      { type: "resize", name: "a", size: 2 },
+    ]);
   });
 
   test("may be the key, which moves the object unless another is there", async () => {
@@ -74,7 +86,10 @@ describe("an envelope that the spec leaves out", () => {
   test("is not a field of the object that happens to look like it", async () => {
     const { api, queue } = await queueWith({ note: string, size: integer, data: {} });
     api.show = (stored) => ({ a: 1, b: 2, c: 3, d: 4, ...stored });
-    await queue.apply({ name: "a", data: JSON.stringify({ id: "x", name: "b", note: "c", size: 1 }) });
+    await queue.apply({
+      name: "a",
+      data: JSON.stringify({ id: "x", name: "b", note: "c", size: 1 }),
+    });
     expect(queue.state()).toMatchObject({ id: "q1", name: "a" });
   });
 });
@@ -95,7 +110,8 @@ test.each([
 test("a PATCH that is refused as plain JSON is sent as a merge patch", async () => {
   const { api, queue } = await queueWith({ note: string }, { verb: "PATCH" });
   api.around = ({ method, headers }, usual) => {
-    if (method === "PATCH" && !headers["content-type"]?.includes("merge-patch")) throw new Refusal(415, "no");
+    if (method === "PATCH" && !headers["content-type"]?.includes("merge-patch"))
+      throw new Refusal(415, "no");
     return usual();
   };
   await queue.apply({ name: "a", note: "one" });
@@ -104,8 +120,17 @@ test("a PATCH that is refused as plain JSON is sent as a merge patch", async () 
 });
 
 describe("waiting", () => {
-  const conditions = { ...array(object({ type: string, status: string, message: string })), readOnly: true };
-  const ready = { status: "conditions.status", where: { type: "Ready" }, done: ["True"], failed: ["Broken"], message: "conditions.message" };
+  const conditions = {
+    ...array(object({ type: string, status: string, message: string })),
+    readOnly: true,
+  };
+  const ready = {
+    status: "conditions.status",
+    where: { type: "Ready" },
+    done: ["True"],
+    failed: ["Broken"],
+    message: "conditions.message",
+  };
 
   async function queueThatTurns(statuses: (string | undefined)[]) {
     const { api, queue } = await queueWith({ conditions }, { entry: { ready } });
@@ -129,7 +154,9 @@ describe("waiting", () => {
   });
 
   test("that is guessed ends, though the object stays pending", async () => {
-    const { api, queue } = await queueWith({ state: { ...readOnly, enum: ["pending", "ready", "failed"] } });
+    const { api, queue } = await queueWith({
+      state: { ...readOnly, enum: ["pending", "ready", "failed"] },
+    });
     api.show = (stored) => ({ ...stored, state: "pending" });
     await queue.apply({ name: "a" });
     expect(queue.warnings()).toEqual([expect.stringContaining("may not be ready")]);

@@ -74,7 +74,10 @@ describe("status fields", () => {
   test.each([
     [["CREATING", "ACTIVE", "CREATE_FAILED"], { pending: ["CREATING"], failed: ["CREATE_FAILED"] }],
     [["pending", "ready", "failed"], { pending: [], briefly: ["pending"], failed: ["failed"] }],
-    [["QUEUED", "RUNNING", "FAILED", "COMPLETED"], { pending: ["QUEUED", "RUNNING"], failed: ["FAILED"] }],
+    [
+      ["QUEUED", "RUNNING", "FAILED", "COMPLETED"],
+      { pending: ["QUEUED", "RUNNING"], failed: ["FAILED"] },
+    ],
     [["pending", "completed", "failed"], undefined],
     [["initializing", "pending", "active"], { pending: ["initializing"] }],
     [["pending", "accepted", "declined"], undefined],

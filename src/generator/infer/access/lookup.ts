@@ -81,10 +81,7 @@ function statedLookup(
 }
 
 /** This lists the fields whose attributes the lookup sends or compares. */
-export function lookupFields(
-  context: SpecContext,
-  mapping: ResourceMapping,
-): Path[] {
+export function lookupFields(context: SpecContext, mapping: ResourceMapping): Path[] {
   const { candidate, object, bindings } = mapping;
   const [lookup, unique] = [lookupName(mapping), candidate.options.unique ?? []];
   if (lookup === undefined)

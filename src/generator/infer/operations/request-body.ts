@@ -17,10 +17,11 @@ export interface Content {
   readonly schema?: SchemaRef;
 }
 
-export type RequestBody = Content & Pick<Operation, "encoding" | "formLists" | "jsonPatch"> & {
-  /** A JSON Patch lies in this field of the body. */
-  readonly patchField?: string;
-};
+export type RequestBody = Content &
+  Pick<Operation, "encoding" | "formLists" | "jsonPatch"> & {
+    /** A JSON Patch lies in this field of the body. */
+    readonly patchField?: string;
+  };
 
 export function mediaTypes(owner: Resolved): string[] {
   return entries(owner.field("content")).map(([type]) => type);
@@ -54,7 +55,12 @@ export function readBody(
     const mediaType = jsonPatchMediaType(mediaTypes(request)) ?? content?.mediaType;
     return mediaType === undefined ? undefined : { mediaType, jsonPatch: true };
   }
-  const [patchField] = (content && fieldSchemas(reader, content).find(([, schema]) => listsEdits(reader, { ...content, schema }))) ?? [];
+  const [patchField] =
+    (content &&
+      fieldSchemas(reader, content).find(([, schema]) =>
+        listsEdits(reader, { ...content, schema }),
+      )) ??
+    [];
   if (isPatch && content && patchField !== undefined) {
     return { mediaType: content.mediaType, jsonPatch: true, patchField };
   }

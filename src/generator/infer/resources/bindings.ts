@@ -178,8 +178,13 @@ class Binder {
   #guess(use: ParameterUse, path: Path): Binding {
     const { name } = use.parameter;
     if (name !== dotted(path)) {
-      const isSure = !use.own || isSureKey(this.context.reader, this.#search(use, this.object.all), path);
-      this.#note(use, `"${dotted(path)}" holds the parameter {${name}}.`, isSure ? undefined : path);
+      const isSure =
+        !use.own || isSureKey(this.context.reader, this.#search(use, this.object.all), path);
+      this.#note(
+        use,
+        `"${dotted(path)}" holds the parameter {${name}}.`,
+        isSure ? undefined : path,
+      );
     }
     return this.#heldBy(use, path);
   }
@@ -224,7 +229,9 @@ class Binder {
     // A parent's `{id}` is what the object calls `PARENT_id`.
     const { name } = use.parameter;
     const qualified = use.own || use.noun === "" ? undefined : `${use.noun}_${name}`;
-    const namesake = isGeneric(name) ? qualified && this.#namesake(use, qualified) : this.#namesake(use);
+    const namesake = isGeneric(name)
+      ? qualified && this.#namesake(use, qualified)
+      : this.#namesake(use);
     if (namesake !== undefined && this.object.written.has(namesake)) {
       return this.#heldBy(use, [namesake]);
     }
@@ -292,11 +299,14 @@ class Binder {
     if (!found) {
       const isFlat = [...reply.values()].every((field) => isScalar(this.context.reader, field));
       const mayBeUnseen =
-        (this.object.read.size === 0 && isFlat && this.candidate.ref.node !== undefined) || creator?.repliesWithLocation === true;
+        (this.object.read.size === 0 && isFlat && this.candidate.ref.node !== undefined) ||
+        creator?.repliesWithLocation === true;
       if (!isLast || !mayBeUnseen || !soundsLikeId(name) || this.candidate.listed) {
         return skip(`no field holds the parameter {${name}}`, remedy, entry);
       }
-      this.#note(use, `{${name}} is the "id" or the Location header of the reply to create.`, ["id"]);
+      this.#note(use, `{${name}} is the "id" or the Location header of the reply to create.`, [
+        "id",
+      ]);
       return { kind: "field", path: ["id"], given: false };
     }
     const top = String(found[0]);

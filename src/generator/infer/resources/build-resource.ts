@@ -48,7 +48,9 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
   const unbound = keys.filter(({ binding }) => !binding).map(({ path }) => path);
   const attributes = new ResourceAttributes(context, mapping, [
     ...unbound,
-    ...candidate.writes.flatMap(({ companions = {} }) => Object.values(companions).map((wire) => [wire])),
+    ...candidate.writes.flatMap(({ companions = {} }) =>
+      Object.values(companions).map((wire) => [wire]),
+    ),
     ...lookupFields(context, mapping),
   ]);
   const sources = new Map(
@@ -116,7 +118,8 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
     const at = ["attributes", each.wire, "write"];
     const isSet = attribute?.type.kind === "list" && attribute.type.identity !== undefined;
     const isInferred = each.companions !== undefined;
-    if (isInferred && (!attribute || !isWritable(attribute) || attribute.options.forceNew)) return [];
+    if (isInferred && (!attribute || !isWritable(attribute) || attribute.options.forceNew))
+      return [];
     if (!attribute)
       throw invalidOption(context, candidate, "only a top-level attribute can have one", ...at);
     if ((each.upsert ?? each.remove) && !isSet) {

@@ -1,5 +1,10 @@
 import type { Method } from "../../../definition/operation.js";
-import { saysCreate, saysOnlyUpdate, saysOtherThanCreate, saysUpdate } from "../operations/intent.js";
+import {
+  saysCreate,
+  saysOnlyUpdate,
+  saysOtherThanCreate,
+  saysUpdate,
+} from "../operations/intent.js";
 import {
   collectionOf,
   hasSelector,
@@ -150,7 +155,9 @@ function itemFamily(
     read.template === item &&
     operations.at("GET", [...segments, ...ONE_MORE], variant) !== undefined &&
     unwrapList(reader, read.reply?.schema) !== undefined;
-  const named = NAME_SELECTORS.map((end) => selected && operations.at("GET", [...selected, ...end]));
+  const named = NAME_SELECTORS.map(
+    (end) => selected && operations.at("GET", [...selected, ...end]),
+  );
   return {
     name: resourceName(item),
     item,
@@ -218,7 +225,9 @@ function collectionUpdates(
   const put = collectionPut(context, item);
   if (!put) return [];
   const sent = fieldsInBody(context, put, "body");
-  const keys = ["id", `${nounOf(item)}_id`, ...(item.segments.at(-1)?.parameters ?? [])].map(attributeName);
+  const keys = ["id", `${nounOf(item)}_id`, ...(item.segments.at(-1)?.parameters ?? [])].map(
+    attributeName,
+  );
   const isObject = overlap(sent, fieldsInBody(context, create, "body")) > 0;
   return isObject && [...sent.keys()].some((key) => keys.includes(attributeName(key))) ? [put] : [];
 }
@@ -282,4 +291,3 @@ function createdElsewhere(
         a.template.segments.length - b.template.segments.length,
     )[0];
 }
-

@@ -105,7 +105,11 @@ const sameExample: KeyRule = (reader, { parameter, fields }) => {
     // Any field may have "1" or "string" as its example.
     (each) => typeof each === "string" && each.length > 6,
   );
-  return sole(scalars(reader, fields).filter(([, schema]) => examplesOf(schema).some((each) => wanted.includes(each))));
+  return sole(
+    scalars(reader, fields).filter(([, schema]) =>
+      examplesOf(schema).some((each) => wanted.includes(each)),
+    ),
+  );
 };
 
 /** The key may lie in `metadata.name` or `links[0].id`. */
@@ -173,13 +177,24 @@ const idOfAnotherKind: KeyRule = (reader, { parameter, fields }) => {
 };
 
 /** The surest sign comes first. */
-const RULES = [namedField, sameSchema, nested, sameExample, customary, withNoun, someName, idOfAnotherKind];
+const RULES = [
+  namedField,
+  sameSchema,
+  nested,
+  sameExample,
+  customary,
+  withNoun,
+  someName,
+  idOfAnotherKind,
+];
 
 /** This holds if more than custom says that the field at `path` holds the parameter. */
 export function isSureKey(reader: SchemaReader, search: KeySearch, path: Path): boolean {
   const [wire] = path;
   const isOwnId = soundsLikeId(search.parameter.name) && wire === "id";
-  const named = [namedField, sameSchema, nested, sameExample, withNoun].map((rule) => rule(reader, search));
+  const named = [namedField, sameSchema, nested, sameExample, withNoun].map((rule) =>
+    rule(reader, search),
+  );
   return isOwnId || named.some((found) => [found].flat().join(".") === path.join("."));
 }
 

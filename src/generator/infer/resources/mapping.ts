@@ -40,7 +40,10 @@ function withFieldOperations(context: SpecContext, mapping: ResourceMapping): Re
   const { candidate } = mapping;
   const writes = findFieldOperations(context, mapping).flatMap(({ write }) => write ?? []);
   if (writes.length === 0) return mapping;
-  const extended = mapCandidate(context, { ...candidate, writes: [...candidate.writes, ...writes] });
+  const extended = mapCandidate(context, {
+    ...candidate,
+    writes: [...candidate.writes, ...writes],
+  });
   return extended.kind === "mapping" ? extended : mapping;
 }
 
@@ -63,7 +66,9 @@ function mapCandidate(
     return { ...skip(`$ref "${dangling.target}" points at nothing`, "Correct it."), dangling };
   }
   const object = objectFields(context, bodies);
-  const mismatch = findMismatch(context, candidate, bodies, object) ?? whyNoObject(context, candidate, bodies, object);
+  const mismatch =
+    findMismatch(context, candidate, bodies, object) ??
+    whyNoObject(context, candidate, bodies, object);
   if (mismatch) return mismatch;
   const bindings = bindParameters(context, candidate, object);
   if (bindings.kind === "skipped") return bindings;

@@ -5,6 +5,7 @@ import type { Bodies } from "./bodies.js";
 import type { ResourceCandidate } from "./candidate.js";
 import { type SpecContext, skip, type SkipReason } from "./context.js";
 import { nounOf } from "./resource-name.js";
+import { unwrapList } from "./envelope.js";
 import { isUndescribed, overlap } from "./fields.js";
 import { referenceIn } from "./key-field.js";
 import type { ObjectFields } from "./object-fields.js";
@@ -35,7 +36,9 @@ export function whyNoObject(
   const remedy = "If it does store an object, give its create operation in x-terraform.";
   const reason =
     whyOnlyRuns(candidate, object) ??
-    (candidate.ref.node === undefined ? (whyUnsafe(candidate, object) ?? whyUnknowable(context, candidate, bodies, object)) : undefined);
+    (candidate.ref.node === undefined
+      ? (whyUnsafe(candidate, object) ?? whyUnknowable(context, candidate, bodies, object))
+      : undefined);
   return reason === undefined ? undefined : skip(reason, remedy, entry);
 }
 
@@ -62,7 +65,8 @@ function whyUnsafe(
   if (2 * searches > sent.length && overlap(object.created.request, object.read) === 0)
     return `${create.source} seems to search, not to create`;
   const hasAmount = sent.some((name) => AMOUNT.test(name));
-  const isPaid = !remove && sent.some((name) => /^amount/.test(name)) && /pay/i.test(create.description ?? "");
+  const isPaid =
+    !remove && sent.some((name) => /^amount/.test(name)) && /pay/i.test(create.description ?? "");
   if (isPaid || (MOVES_MONEY.test(noun) && (!remove || hasAmount)))
     return "it seems to move money or goods, which a replacement would do again";
   const isRecorded =
@@ -93,13 +97,26 @@ function whyUnknowable(
     return "the spec describes neither what is sent nor what is read";
   if (isParameter(create.template.segments.at(-1))) return undefined;
 
-  const takesNothing = !create.body && !update && !create.parameters.some((each) => each.required && each.in === "query");
-  const isEdited = (["PUT", "PATCH"] as const).some((method) => operations.at(method, item.segments));
-  const takesOptions = create.parameters.some(({ name, in: place }) => place === "query" && object.read.has(name));
-  if (takesNothing && (isEdited || takesOptions || (object.read.size === 0 && isParameter(item.segments.at(-1)))))
+  const takesNothing =
+    !create.body &&
+    !update &&
+    !create.parameters.some((each) => each.required && each.in === "query");
+  const isEdited = (["PUT", "PATCH"] as const).some((method) =>
+    operations.at(method, item.segments),
+  );
+  const takesOptions = create.parameters.some(
+    ({ name, in: place }) => place === "query" && object.read.has(name),
+  );
+  if (
+    takesNothing &&
+    (isEdited || takesOptions || (object.read.size === 0 && isParameter(item.segments.at(-1))))
+  )
     return `the spec gives ${create.source} no body, so nothing could be configured`;
   const isShown = (wire: string): boolean => referenceIn(reader, wire, object.read) !== undefined;
   const showsNothing =
-    request.size > 1 && object.read.size > 0 && overlap(request, object.read) === 0 && ![...request.keys()].some(isShown);
+    request.size > 1 &&
+    (object.read.size > 2 || unwrapList(reader, read.reply?.schema) !== undefined) &&
+    overlap(request, object.read) === 0 &&
+    ![...request.keys()].some(isShown);
   return showsNothing ? `${read.source} shows none of the fields that create sends` : undefined;
 }

@@ -27,4 +27,3 @@ export function rankUpdates(
     .filter(({ body }) => body?.schema ?? body?.jsonPatch)
     .sort((a, b) => Number(a.deprecated) - Number(b.deprecated) || size(b) - size(a));
 }
-

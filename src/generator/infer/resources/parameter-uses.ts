@@ -62,7 +62,8 @@ function pathUses(candidate: ResourceCandidate): ParameterUse[] {
           parameter: pathParameterOf(operation, name),
           position,
           noun: singular(noun),
-          own: inItem.has(position) && position.length > collection.length && !uses.some(comesLater),
+          own:
+            inItem.has(position) && position.length > collection.length && !uses.some(comesLater),
           nameIn: new Map(),
         };
         uses.push(use);

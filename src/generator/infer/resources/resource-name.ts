@@ -1,6 +1,11 @@
 import { snakeCase } from "change-case";
 import { memoize } from "../../util/memoize.js";
-import { collectionOf, hasSelector, isParameter, type PathTemplate } from "../operations/path-template.js";
+import {
+  collectionOf,
+  hasSelector,
+  isParameter,
+  type PathTemplate,
+} from "../operations/path-template.js";
 import pluralize from "pluralize";
 
 /** This matches `v1`, `v2.1`, `v1beta2`, `2.0` and `2010-04-01`. */

@@ -19,7 +19,12 @@ import type { RootOptions } from "./options.js";
 import { resourceName } from "./resource-name.js";
 
 export type MappingOutcome =
-  | { readonly kind: "mapped"; readonly name: string; readonly mapping: ResourceMapping; readonly diagnostics?: readonly Diagnostic[] }
+  | {
+      readonly kind: "mapped";
+      readonly name: string;
+      readonly mapping: ResourceMapping;
+      readonly diagnostics?: readonly Diagnostic[];
+    }
   | {
       readonly kind: "left-out";
       readonly name: string;
@@ -136,8 +141,8 @@ function outcomeOf(
     operations: operationsOf(best),
     reason: `"${name}" is left out: ${mapping.reason}`,
     diagnostics: isLongShot
-        ? []
-        : [reportSkip(context, name || family.read.source, mapping, best.ref, entry !== undefined)],
+      ? []
+      : [reportSkip(context, name || family.read.source, mapping, best.ref, entry !== undefined)],
   };
 }
 

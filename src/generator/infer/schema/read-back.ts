@@ -53,7 +53,12 @@ export function readBack(
   const shapes = [input, reply].map((schema) => typeKindOf(reader, schema));
   if (shapes.includes("string") && shapes.includes("number")) {
     // The same digits, with or without quotes.
-    return { ...NOTHING, sides: { ...inputs, read: reply }, details: reply };
+    const isDuration = input.keywords.get("format") === "duration" && reader.edition >= 2;
+    return {
+      ...NOTHING,
+      sides: { ...inputs, read: reply },
+      details: isDuration ? undefined : reply,
+    };
   }
   const narrowed = mapSides(inputs, (one) => asReference(reader, wire, one, reply) ?? one);
   const holder = holderOf(reader, wire, leadOf(narrowed), reply);

@@ -78,19 +78,28 @@ function readinessOf(
       const path = statedField(context, candidate, object, text, ["ready", key]);
       const name = nameAt(attributes, path, stated.where !== undefined);
       if (name !== undefined) return name;
-      const problem = path.includes(0) && !stated.where
-        ? `"${text}" lies in a list, so where must pick the element`
-        : `"${text}" is no attribute of the resource`;
+      const problem =
+        path.includes(0) && !stated.where
+          ? `"${text}" lies in a list, so where must pick the element`
+          : `"${text}" is no attribute of the resource`;
       throw invalidOption(context, candidate, problem, "ready", key);
     };
     const status = attributeFor("status", stated.status);
     const where = Object.entries(stated.where ?? {}).map(([wire, value]): [string, string] => [
-      attributeFor("where", stated.status.replace(/[^.]*$/, () => wire)).replace(/.*\./, ""),
+      attributeFor(
+        "where",
+        stated.status.replace(/[^.]*$/, () => wire),
+      ).replace(/.*\./, ""),
       value,
     ]);
     const message = stated.message && attributeFor("message", stated.message);
     return {
-      ready: { ...stated, status, ...(stated.where && { where: Object.fromEntries(where) }), ...(message && { message }) },
+      ready: {
+        ...stated,
+        status,
+        ...(stated.where && { where: Object.fromEntries(where) }),
+        ...(message && { message }),
+      },
     };
   }
   const guess = guessReadiness(context, mapping);
@@ -112,7 +121,11 @@ function readinessOf(
 }
 
 /** This gives the dotted name of the attribute that a reply fills from a wire path. */
-export function nameAt(attributes: readonly InferredAttribute[], path: Path, entersLists = false): string | undefined {
+export function nameAt(
+  attributes: readonly InferredAttribute[],
+  path: Path,
+  entersLists = false,
+): string | undefined {
   for (const { name, type, options } of attributes) {
     const wire = options.readFrom ?? options.wirePath ?? [options.wire ?? name];
     if (!wire.every((step, at) => step === path[at])) continue;
@@ -120,7 +133,8 @@ export function nameAt(attributes: readonly InferredAttribute[], path: Path, ent
     const isEntered = entersLists && type.kind === "list" && path[wire.length] === 0;
     const holder = isEntered ? type.element : type;
     const below = path.slice(wire.length + Number(isEntered));
-    const inner = holder.kind === "object" ? nameAt(holder.attributes, below, entersLists) : undefined;
+    const inner =
+      holder.kind === "object" ? nameAt(holder.attributes, below, entersLists) : undefined;
     if (inner !== undefined) return `${name}.${inner}`;
   }
   return undefined;

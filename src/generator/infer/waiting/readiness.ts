@@ -48,7 +48,9 @@ export function guessReadiness(
     const isWritten = path.length === 1 && object.written.has(String(path[0]));
     const values = reader.flatten(field).enum?.map(String);
     if (!values)
-      return isAccepted && !isWritten ? [{ path, pending: USUAL_PENDING, briefly: ["pending"], deleted: [] }] : [];
+      return isAccepted && !isWritten
+        ? [{ path, pending: USUAL_PENDING, briefly: ["pending"], deleted: [] }]
+        : [];
     const like = (pattern: RegExp): string[] =>
       values.filter((one) => pattern.test(plainWord(one)));
     const [making, failed] = [like(OBJECT_STATUS.making), like(OBJECT_STATUS.failed)];
@@ -59,7 +61,11 @@ export function guessReadiness(
     const isWork = making.length > 0 || (running.length > 0 && failed.length > 0);
     const waiting = like(OBJECT_STATUS.waiting);
     const pending = [
-      ...new Set([...(isWork ? [...waiting, ...running] : []), ...making, ...like(OBJECT_STATUS.working)]),
+      ...new Set([
+        ...(isWork ? [...waiting, ...running] : []),
+        ...making,
+        ...like(OBJECT_STATUS.working),
+      ]),
     ];
     const briefly = !isWork && isLifecycle && !isWritten ? waiting : [];
     const deleted = values.filter(meansDeleted);

@@ -30,12 +30,23 @@ test.each([
 
 test.each([
   [crud("/v2/things/{id}", input, thing), "thing_v2", "GET /v2/things/{id}"],
-  [{ "GET /thing": { reply: thing }, "PUT /thing": { send: input } }, "thing_settings", "GET /thing"],
-  [crud("/things/{parent}/things/{id}", input, thing), "thing_child", "GET /things/{parent}/things/{id}"],
+  [
+    { "GET /thing": { reply: thing }, "PUT /thing": { send: input } },
+    "thing_settings",
+    "GET /thing",
+  ],
+  [
+    crud("/things/{parent}/things/{id}", input, thing),
+    "thing_child",
+    "GET /things/{parent}/things/{id}",
+  ],
   [crud("/{region}/things/{id}", input, thing), "thing_by_region", "GET /{region}/things/{id}"],
 ])("of two resources with one name, one is told apart by its path (row %#)", (more, name, read) => {
   const { provider, diagnostics } = infer({ ...more, ...things });
-  const reads = Object.entries(provider.resources).map(([key, { operations }]) => [key, operations.read.source]);
+  const reads = Object.entries(provider.resources).map(([key, { operations }]) => [
+    key,
+    operations.read.source,
+  ]);
   expect(Object.fromEntries(reads)).toEqual({ thing: "GET /things/{id}", [name]: read });
   expect(diagnostics).toMatchObject([{ code: "name-clash", severity: "info" }]);
 

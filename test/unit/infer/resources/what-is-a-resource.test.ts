@@ -1,5 +1,16 @@
 import { describe, expect, test } from "vitest";
-import { array, crud, infer, input, integer, object, string, thing, things, without } from "./support.js";
+import {
+  array,
+  crud,
+  infer,
+  input,
+  integer,
+  object,
+  string,
+  thing,
+  things,
+  without,
+} from "./support.js";
 
 const item = (key: string, post: object) => ({
   [`GET /things/{${key}}`]: { reply: thing },
@@ -22,7 +33,10 @@ describe("a POST on the item", () => {
   });
 
   test("takes over an object whose id is the server's, and never deletes it", () => {
-    expect(lines(item("id", { summary: "Update a thing" }))).toEqual(["GET /things/{id}", "POST /things/{id}"]);
+    expect(lines(item("id", { summary: "Update a thing" }))).toEqual([
+      "GET /things/{id}",
+      "POST /things/{id}",
+    ]);
   });
 });
 
@@ -33,7 +47,10 @@ test("a segment that says which key follows is no collection", () => {
     "DELETE /things/id/{id}": {},
     "GET /things/name/{name}": { reply: thing },
   });
-  expect([operations.create?.path, operations.lookup?.path]).toEqual(["/things", "/things/name/{name}"]);
+  expect([operations.create?.path, operations.lookup?.path]).toEqual([
+    "/things",
+    "/things/name/{name}",
+  ]);
 });
 
 const made = (noun: string, send: object, more = {}) => ({
@@ -43,12 +60,31 @@ const made = (noun: string, send: object, more = {}) => ({
 const search = object({ query: string, limit: integer });
 
 test.each([
-  ["a search by its summary", { ...things, "POST /things": { send: input, reply: thing, summary: "List things" } }, ["thing"], undefined],
-  ["a search by its fields", { ...made("things", search), "PATCH /things/{id}": { send: input } }, [], "search"],
+  [
+    "a search by its summary",
+    { ...things, "POST /things": { send: input, reply: thing, summary: "List things" } },
+    ["thing"],
+    undefined,
+  ],
+  [
+    "a search by its fields",
+    { ...made("things", search), "PATCH /things/{id}": { send: input } },
+    [],
+    "search",
+  ],
   ["a payment", crud("/payments/{id}", object({ amount: integer }), thing), [], "money"],
   ["an event", made("grants", object({ amount: integer })), [], "records an event"],
   ["a message", { ...made("messages", input), "DELETE /messages/{id}": {} }, [], "once"],
-  ["a relay", { "GET /relay/{route}": {}, "POST /relay/{route}": { send: {}, status: 201 }, "DELETE /relay/{route}": {} }, [], "neither"],
+  [
+    "a relay",
+    {
+      "GET /relay/{route}": {},
+      "POST /relay/{route}": { send: {}, status: 201 },
+      "DELETE /relay/{route}": {},
+    },
+    [],
+    "neither",
+  ],
 ])("%s is no create", (_, operations, names, reason) => {
   const found = infer(operations);
   expect(found.names).toEqual(names);
@@ -65,12 +101,51 @@ const badge = object({ id: string, issuer: string });
 const edits = array(object({ op: string, path: string }));
 
 test.each([
-  ["a key of two parts", { "POST /entries": { send: entry }, "GET /entries/{e_name}/{e_type}": { reply: entry }, "DELETE /entries/{e_name}/{e_type}": {} }, { read: { line: "GET /entries/{name}/{type}" } }],
-  ["a delete that needs another field", { ...made("badges", badge), "GET /badges/{id}": { reply: badge }, "DELETE /badges/{issuer}/{id}": {} }, { delete: { line: "DELETE /badges/{issuer}/{id}" } }],
-  ["a list whose path ends in a parameter", { ...crud("/lamps/{room}/{id}", input, thing), "GET /lamps/{room}": { reply: array(thing) } }, { read: { line: "GET /lamps/{room}/{id}" } }],
-  ["an envelope in the singular", crud("/alarm_settings/{id}", object({ alarm_setting: thing }), object({ alarm_setting: thing })), { read: { envelope: ["alarm_setting"] }, create: { requestEnvelope: ["alarm_setting"] } }],
-  ["an envelope beside other objects", crud("/things/{id}", object({ data: input }), object({ data: thing, relationship: input })), { read: { envelope: ["data"] } }],
-  ["a JSON Patch in a field", { ...without(things, "PUT /things/{id}"), "PATCH /things/{id}": { send: object({ comment: string, patch: edits }) } }, { update: { jsonPatch: true, requestEnvelope: ["patch"] } }],
+  [
+    "a key of two parts",
+    {
+      "POST /entries": { send: entry },
+      "GET /entries/{e_name}/{e_type}": { reply: entry },
+      "DELETE /entries/{e_name}/{e_type}": {},
+    },
+    { read: { line: "GET /entries/{name}/{type}" } },
+  ],
+  [
+    "a delete that needs another field",
+    {
+      ...made("badges", badge),
+      "GET /badges/{id}": { reply: badge },
+      "DELETE /badges/{issuer}/{id}": {},
+    },
+    { delete: { line: "DELETE /badges/{issuer}/{id}" } },
+  ],
+  [
+    "a list whose path ends in a parameter",
+    { ...crud("/lamps/{room}/{id}", input, thing), "GET /lamps/{room}": { reply: array(thing) } },
+    { read: { line: "GET /lamps/{room}/{id}" } },
+  ],
+  [
+    "an envelope in the singular",
+    crud(
+      "/alarm_settings/{id}",
+      object({ alarm_setting: thing }),
+      object({ alarm_setting: thing }),
+    ),
+    { read: { envelope: ["alarm_setting"] }, create: { requestEnvelope: ["alarm_setting"] } },
+  ],
+  [
+    "an envelope beside other objects",
+    crud("/things/{id}", object({ data: input }), object({ data: thing, relationship: input })),
+    { read: { envelope: ["data"] } },
+  ],
+  [
+    "a JSON Patch in a field",
+    {
+      ...without(things, "PUT /things/{id}"),
+      "PATCH /things/{id}": { send: object({ comment: string, patch: edits }) },
+    },
+    { update: { jsonPatch: true, requestEnvelope: ["patch"] } },
+  ],
 ])("the requests for %s", (_, operations, expected) => {
   const { requests, diagnostics, names } = infer(operations);
   expect([names.length, diagnostics]).toEqual([1, []]);
@@ -91,7 +166,10 @@ test("an id that the author chooses replaces, though the update repeats it", () 
 
 describe("decisions", () => {
   const sized = object({ name: string, size: integer });
-  const volumes = without(crud("/volumes/{id}", sized, object({ id: string, ...sized.properties })), "PUT /volumes/{id}");
+  const volumes = without(
+    crud("/volumes/{id}", sized, object({ id: string, ...sized.properties })),
+    "PUT /volumes/{id}",
+  );
   const operations = {
     ...made("charges", object({ amount: integer })),
     ...crud("/things/{thing}", input, thing),
