@@ -29,7 +29,13 @@ export function envelopeIn(
     entriesOf(json).flatMap(([key]) => (fields.has(key) ? [key] : []));
   const outer = known(reply);
   // Some replies repeat the object at the top, for older clients.
-  const [copy] = wrappers.find(([key, part]) => !fields.has(key) && outer.length > 1 && outer.every((field) => isDeepStrictEqual(member(part, field), member(reply, field)))) ?? [];
+  const [copy] =
+    wrappers.find(
+      ([key, part]) =>
+        !fields.has(key) &&
+        outer.length > 1 &&
+        outer.every((field) => isDeepStrictEqual(member(part, field), member(reply, field))),
+    ) ?? [];
   if (copy !== undefined) return [copy];
   if (outer.some((key) => IDENTITY.test(key)) || 2 * outer.length >= entriesOf(reply).length)
     return [];

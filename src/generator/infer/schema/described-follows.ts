@@ -21,7 +21,8 @@ export function describedFollows(members: readonly Sibling[]): Map<string, strin
     if (attribute.mode !== "optional") continue;
     const description = keywordText(field.schemas, "description") ?? "";
     const said = describedSource(description);
-    const named = said && inputs.find((one) => attributeName(one.field.wire) === attributeName(said.word));
+    const named =
+      said && inputs.find((one) => attributeName(one.field.wire) === attributeName(said.word));
     const source = said?.isTwin ? named?.attribute : said && scalars.get(attributeName(said.word));
     if (source) add(attribute.name, source.name);
     if (source?.mode === "optional" && said?.isTwin) add(source.name, attribute.name);
