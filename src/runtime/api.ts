@@ -14,6 +14,7 @@ export { connectionFor } from "./provider/settings.js";
 export { HttpSteps } from "./remote/http-steps.js";
 export { ObjectWatch } from "./remote/object-watch.js";
 export { Parents, parametersOf } from "./versions/parents.js";
+export { parseRevision } from "./versions/revision.js";
 export { isSent } from "./wire/encode.js";
 export { jsonAt, withJsonAt } from "./wire/json-path.js";
 export { redact, secretsIn } from "./wire/secrets.js";

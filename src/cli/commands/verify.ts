@@ -4,7 +4,7 @@ import { CONFIG_FILE } from "../../release/init/config-name.js";
 import type { InspectOptions } from "../../generator/inspect.js";
 import { inOutputFolder } from "../../generator/output/file-errors.js";
 import { EXIT, UsageError } from "../exit.js";
-import { verdictOf } from "../../lab/verify/result.js";
+import { hasPassed } from "../../lab/verify/result.js";
 import { defineCommand, type Values } from "../command.js";
 import { lastInput } from "../last-input.js";
 import { SANDBOX_ARGUMENTS } from "../sandbox-arguments.js";
@@ -46,11 +46,7 @@ export const verifyCommand = defineCommand({
         writeFileSync(junit, renderJUnit(result));
       });
     }
-    const verdicts = result.resources.map(verdictOf);
-    const isAllSkipped = verdicts.length > 0 && verdicts.every((one) => one === "skipped");
-    const isSound = verdicts.every((one) => one === "passed" || one === "skipped");
-    const hasLost = result.leftovers.some(({ isExpected }) => !isExpected);
-    return isSound && !isAllSkipped && !hasLost && !result.interrupted ? EXIT.done : EXIT.failed;
+    return hasPassed(result) ? EXIT.done : EXIT.failed;
   },
 });
 

@@ -4,13 +4,15 @@ import type { EngineDiagnostic, EngineEvent } from "./engine.js";
 import type { Instance } from "./instance.js";
 import { type EngineOutcome, PROVIDER_FILE, type Workspace } from "./workspace.js";
 
-/** One engine command over many objects. */
+/** A job is one engine command over many objects. */
 export interface Job {
   readonly workspace: Workspace;
   readonly signal: AbortSignal;
-  /** The command and its flags. */
-  readonly args: (isRepeat: boolean) => readonly string[];
-  /** The text of each file by address, for these members. */
+  /** These are the command and its flags. */
+  readonly args: readonly string[];
+  /** The command covers the whole configuration, and not only the members. */
+  readonly isWhole?: boolean;
+  /** It gives the text of each file by address, for these members. */
   readonly config: (members: readonly Instance[]) => ReadonlyMap<string, string>;
   /** It takes an object's errors. Unless it is still `pending` then, it is in no further run. */
   readonly blame: (instance: Instance, errors: readonly EngineDiagnostic[]) => void;
@@ -38,32 +40,34 @@ export function concerns(diagnostic: EngineDiagnostic, { address }: Instance): b
  * One error stops the engine for all, so the command is repeated without those to blame until it
  * succeeds. An error that names nobody is found by halving.
  */
-export async function runJob(job: Job, all: readonly Instance[], isRepeat = false): Promise<void> {
+export async function runJob(job: Job, all: readonly Instance[]): Promise<void> {
   const { workspace, signal } = job;
   const members = all.filter(job.pending);
   if (members.length === 0 || isAborted(signal)) return;
   workspace.configure(job.config(members));
-  const targets = members.map(({ address }) => `-target=${address}`);
-  const outcome = await workspace.run([...job.args(isRepeat), ...targets], signal, job.onEvent);
+  const targets = job.isWhole ? [] : members.map(({ address }) => `-target=${address}`);
+  const outcome = await workspace.run([...job.args, ...targets], signal, job.onEvent);
   job.observe?.(outcome);
   if (isAborted(signal)) return;
   if (outcome.errors.length === 0) return job.finish?.(members, outcome);
 
-  const blamed = [...new Set(members.flatMap((member) => member.lineage()))]
+  const blamed = [...new Set(members.flatMap((member) => [...member.company()]))]
     .map((one) => [one, outcome.errors.filter((error) => concerns(error, one))] as const)
     .filter(([, errors]) => errors.length > 0);
   for (const [instance, errors] of blamed) job.blame(instance, errors);
-  if (blamed.length > 0) return runJob(job, members, true);
+  if (members.some((member) => !job.pending(member)) && blamed.length > 0) {
+    return runJob(job, members);
+  }
 
   await checkProvider(job, outcome);
   const [first, second] = members;
   if (first && !second) {
     job.blame(first, outcome.errors);
-    return runJob(job, members, true);
+    return runJob(job, members);
   }
   const half = Math.ceil(members.length / 2);
-  await runJob(job, members.slice(0, half), true);
-  await runJob(job, members.slice(half), true);
+  await runJob(job, members.slice(0, half));
+  await runJob(job, members.slice(half));
 }
 
 function isAborted(signal: AbortSignal): boolean {

@@ -10,12 +10,12 @@ function vanishes({ chosen: { resource } }: Instance): boolean {
   return resource.operations.delete !== undefined && !isSingleton(resource);
 }
 
-/** Deletes all that the run made, whatever became of it, and checks that the subjects are gone. */
+/** This deletes all that the run made, whatever became of it, and checks that the subjects are gone. */
 export class Destroyer {
   readonly #state: ReadonlyMap<string, ObjectValue>;
   /** This says why each object that is not known to be gone may still be there. */
   readonly #left = new Map<Instance, string>();
-  /** A copy of the state from before, by which the objects can still be read. */
+  /** By this copy of the state from before, the objects can still be read. */
   readonly #before: Workspace;
 
   constructor(private readonly run: Run) {
@@ -65,7 +65,7 @@ export class Destroyer {
       id: `(named with ${instance.suffix})`,
       reason: "its create gave no id, so it may exist",
     }));
-    return [...stored, ...lost];
+    return [...stored, ...lost, ...this.run.strays];
   }
 
   /** It gives those that the provider let go without an error. */
@@ -131,6 +131,6 @@ export class Destroyer {
   }
 
   #job(workspace: Workspace, args: readonly string[]): Omit<Job, "blame" | "pending"> {
-    return { workspace, signal: this.run.abandon, args: () => args, config: () => new Map() };
+    return { workspace, signal: this.run.abandon, args, config: () => new Map() };
   }
 }

@@ -17,11 +17,12 @@ import { isUnreadable } from "./rewrite.js";
 import type { PlannedChange } from "./workspace.js";
 
 export interface Difference {
-  /** `path: before -> after`, without secrets. */
+  readonly path: Path;
+  /** This reads `path: before -> after`, without secrets. */
   readonly text: string;
   /** No read gives this value, so it differs after any import. */
   readonly unreadable: boolean;
-  /** An ordered set in another order, which a plan shows only beside a real change. */
+  /** It is an ordered set in another order, which a plan shows only beside a real change. */
   readonly isReorder: boolean;
 }
 
@@ -37,7 +38,7 @@ interface DifferencePosition {
   readonly unreadable: boolean;
 }
 
-/** The known values that a plan changes. */
+/** It gives the known values that a plan changes. */
 export function differences(attributes: Attributes, change: PlannedChange): Difference[] {
   const sides = { before: change.before, after: change.after, unknown: change.after_unknown };
   const root = { path: [], sensitive: false, unreadable: false };
@@ -85,7 +86,7 @@ function walk(type: Type, sides: Sides, position: DifferencePosition): Differenc
   const isSet =
     type.kind === "list" && type.identity !== undefined && isList(before) && isList(after);
   const isReorder = isSet && sorted(before) === sorted(after);
-  return [{ text, unreadable: position.unreadable || isHidden, isReorder }];
+  return [{ path: position.path, text, unreadable: position.unreadable || isHidden, isReorder }];
 }
 
 /** The engine holds a list that is shown as a map as an object. */

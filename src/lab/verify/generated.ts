@@ -11,12 +11,12 @@ import type { LoadedSpec } from "../../generator/load/loaded-spec.js";
 import { MANIFEST_FILE, readManifest } from "../../generator/output/manifest.js";
 import { planOutput } from "../../generator/output/plan-output.js";
 
-/** A generated folder, and what the spec says of its resources. */
+/** This is a generated folder, and what the spec says of its resources. */
 export interface Generated {
   readonly dir: string;
   readonly name: string;
   readonly spec: LoadedSpec;
-  /** It has only the resources that the folder has. */
+  /** It has only the resources and data sources that the folder has. */
   readonly provider: ProviderDefinition;
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -68,7 +68,7 @@ export async function readGenerated(dir: string, options: InspectOptions): Promi
     dir,
     name: manifest.name,
     spec,
-    provider: { ...provider, resources },
+    provider: { ...provider, resources, dataSources: blocks.dataSources },
     diagnostics: paths.length > 0 ? [staleProvider({ paths }, place)] : [],
   };
 }

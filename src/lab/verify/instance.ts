@@ -29,7 +29,7 @@ export interface InstanceOptions {
 }
 
 /**
- * One object of a run. A subject goes through every step. A parent only holds the subjects of
+ * An instance is one object of a run. A subject goes through every step. A parent only holds the subjects of
  * other resources, so that nothing done to a subject can disturb another.
  */
 export class Instance {
@@ -41,9 +41,11 @@ export class Instance {
   readonly parents: { readonly link: Link; readonly instance: Instance }[] = [];
   /** An activation puts these subjects live. */
   readonly components: Instance[] = [];
-  /** This is what the provider warned of at the last apply. */
-  warnings: readonly string[] = [];
-  /** Its configuration as the engine last saw it. */
+  readonly gaps: string[] = [];
+  readonly notes: string[] = [];
+  /** The next engine run gives it these values. */
+  current: HclObject;
+  /** This is its configuration as the engine last saw it. */
   config = "";
 
   constructor(
@@ -53,7 +55,7 @@ export class Instance {
     private readonly options: InstanceOptions,
   ) {
     const { name } = chosen;
-    // Of equal length, so that none is the start of another.
+    // All have one length, so that none is the start of another.
     const suffix = options.suffix + serial.toString(36).padStart(3, "0");
     const personal = (given: GivenValues = {}): GivenValues =>
       JSON.parse(JSON.stringify(given).replaceAll(options.suffix, suffix)) as GivenValues;
@@ -65,13 +67,14 @@ export class Instance {
       given: personal(chosen.given),
       updates: personal(options.values.updates.get(name)),
     });
+    this.current = this.values.created();
   }
 
   get hasFailed(): boolean {
     return Object.values(this.steps).some(({ status }) => status === "failed");
   }
 
-  /** Whether its create cannot hit an object that is there already. Many a create is an upsert. */
+  /** It says whether its create cannot hit an object that is there already. Many a create is an upsert. */
   isSurelyNew(): boolean {
     const { resource, links } = this.chosen;
     const path = addressAttributes(resource);
@@ -84,8 +87,13 @@ export class Instance {
     return [...new Set([...this.parents.flatMap(({ instance }) => instance.lineage()), this])];
   }
 
-  /** @param present The instances that the configuration has. */
-  block(values: HclObject, present: ReadonlySet<Instance>, timeout?: string): HclBlock {
+  /** A configuration that has the instance must have these too. */
+  company(): Set<Instance> {
+    const children = this.components.filter(({ hasFailed }) => !hasFailed);
+    return new Set([this, ...children].flatMap((one) => one.lineage()));
+  }
+
+  block(values: HclObject, timeout?: string): HclBlock {
     const linked = this.parents.reduce((all, { link, instance }) => {
       const reference = new Expression(`${instance.address}.${link.from}`);
       const nested = link.attribute
@@ -94,7 +102,7 @@ export class Instance {
       return merge(all, nested as HclObject);
     }, values);
     const revisions = this.components
-      .filter((one) => present.has(one))
+      .filter(({ hasFailed }) => !hasFailed)
       .map(({ address }) => new Expression(`${address}.revision`));
     const isActivation = this.chosen.resource.versioning?.role === "activation";
     const blocks: HclBlock[] = [];
@@ -123,7 +131,7 @@ export class Instance {
   }
 }
 
-/** A subject for each wanted resource, and a parent for each that another needs. Parents first. */
+/** Each wanted resource gets a subject, and each that another needs gets a parent before it. */
 export function instancesOf(chosen: readonly Chosen[], options: InstanceOptions): Instance[] {
   const needed = new Set(chosen.flatMap(({ links }) => links.map(({ parent }) => parent)));
   const parents = new Map<string, Instance>();

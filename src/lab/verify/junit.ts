@@ -1,12 +1,12 @@
 import { type ResourceResult, type Step, STEPS, type VerifyResult } from "./result.js";
 
 interface Case {
-  readonly step: Step;
+  readonly step: Step | "coverage";
   readonly kind?: "failure" | "skipped";
   readonly message: string;
 }
 
-/** A suite for each resource, and in it a case for each step. */
+/** Each resource is a suite, with a case for each step and one that fails if it is unproven. */
 export function renderJUnit({ provider, resources }: VerifyResult): string {
   const suites = resources.map((resource) => {
     const [name, cases] = [escape(`${provider}_${resource.name}`), casesOf(resource)];
@@ -18,8 +18,9 @@ export function renderJUnit({ provider, resources }: VerifyResult): string {
   return `<?xml version="1.0" encoding="UTF-8"?>\n${head}\n${suites.join("")}</testsuites>\n`;
 }
 
-function casesOf({ steps, skipped }: ResourceResult): Case[] {
-  return STEPS.map((step) => {
+function casesOf({ steps, skipped, gaps }: ResourceResult): Case[] {
+  const unproven: Case = { step: "coverage", kind: "failure", message: gaps.join("\n") };
+  const cases = STEPS.map((step): Case => {
     const result = steps[step];
     if (!result) return { step, kind: "skipped", message: skipped ?? "It was not reached." };
     if (result.status === "passed") return { step, message: "" };
@@ -29,6 +30,7 @@ function casesOf({ steps, skipped }: ResourceResult): Case[] {
       message: result.message,
     };
   });
+  return gaps.length > 0 ? [...cases, unproven] : cases;
 }
 
 function counts(cases: readonly Case[]): string {

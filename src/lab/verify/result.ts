@@ -1,10 +1,30 @@
 import type { Leftover } from "../sandbox/index.js";
 
-export const STEPS = ["create", "plan", "respell", "update", "import", "destroy"] as const;
+export const STEPS = [
+  "create",
+  "plan",
+  "respell",
+  "update",
+  "data",
+  "import",
+  "drift",
+  "remove",
+  "preserve",
+  "rename",
+  "replace",
+  "recreate",
+  "destroy",
+] as const;
 export type Step = (typeof STEPS)[number];
 
+/** A step that goes by attribute says how many it tested, of those that it applies to. */
+export interface Coverage {
+  readonly tested: number;
+  readonly total: number;
+}
+
 export type StepResult =
-  | { readonly status: "passed" }
+  | { readonly status: "passed"; readonly coverage?: Coverage }
   | { readonly status: "failed"; readonly message: string }
   /** The resource has nothing for this step to test. */
   | { readonly status: "empty"; readonly message: string };
@@ -16,7 +36,9 @@ export interface ResourceResult {
   readonly steps: Readonly<Partial<Record<Step, StepResult>>>;
   /** This says why it was left alone, if it was. */
   readonly skipped?: string;
-  /** This is what was tested less than fully. */
+  /** Each sentence names something that went untested, and that keeps the resource from passing. */
+  readonly gaps: readonly string[];
+  /** Each sentence names something less important that went untested. */
   readonly notes: readonly string[];
 }
 
@@ -27,10 +49,30 @@ export interface VerifyResult {
   readonly interrupted: boolean;
 }
 
-export type Verdict = "passed" | "failed" | "skipped" | "unfinished";
+export type Verdict = "passed" | "failed" | "unproven" | "skipped" | "unfinished";
 
-export function verdictOf({ steps, skipped }: ResourceResult): Verdict {
+export function verdictOf({ steps, skipped, gaps }: ResourceResult): Verdict {
   if (skipped !== undefined) return "skipped";
   if (STEPS.some((step) => steps[step]?.status === "failed")) return "failed";
-  return STEPS.every((step) => steps[step]) ? "passed" : "unfinished";
+  if (!STEPS.every((step) => steps[step])) return "unfinished";
+  return gaps.length > 0 ? "unproven" : "passed";
+}
+
+/** These sentences say what the author must still supply or mend. A resource that passed has none. */
+export function needsOf(resource: ResourceResult): string[] {
+  const { steps, skipped, gaps } = resource;
+  if (skipped !== undefined) return [`It was left alone: ${skipped}.`];
+  if (verdictOf(resource) === "unfinished") return ["The run ended before its last step."];
+  const failures = STEPS.flatMap((step) => {
+    const result = steps[step];
+    return result?.status === "failed" ? [`It failed at ${step}. ${result.message}`] : [];
+  });
+  return [...failures, ...gaps];
+}
+
+/** A run passes if it proved something, and left nothing in doubt. */
+export function hasPassed({ resources, leftovers, interrupted }: VerifyResult): boolean {
+  const verdicts = resources.map(verdictOf).filter((verdict) => verdict !== "skipped");
+  const isProven = verdicts.length > 0 && verdicts.every((verdict) => verdict === "passed");
+  return isProven && !interrupted && leftovers.every(({ isExpected }) => isExpected);
 }

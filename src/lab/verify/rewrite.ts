@@ -20,7 +20,7 @@ import {
   type RuleScope,
   type Value,
 } from "../../runtime/values/index.js";
-import { otherSpellings } from "./spellings.js";
+import { claimedPairs, otherSpellings } from "./spellings.js";
 
 interface Rewriter {
   readonly text?: (text: string, type: ScalarType, scope: RuleScope) => string;
@@ -30,7 +30,7 @@ interface Rewriter {
   readonly drops?: (attribute: Attribute, siblings: Attributes) => boolean;
 }
 
-/** The same configuration to the provider: ordered sets reversed, and each rule's other spelling. */
+/** The provider takes the result for the same: ordered sets are reversed, and texts respelt. */
 export function equivalent(attributes: Attributes, values: HclObject): HclObject {
   return rewriteObject(attributes, values, undefined, {
     reverses: ({ identity }) => identity !== undefined,
@@ -42,6 +42,22 @@ export function equivalent(attributes: Attributes, values: HclObject): HclObject
           brokenConstraint(type, other, scope) === undefined,
       ) ?? text,
   });
+}
+
+/**
+ * The two configurations are equal only by a rule that makes a claim about the server. Each round
+ * takes another of a rule's aliases.
+ */
+export function claimedEqual(
+  attributes: Attributes,
+  values: HclObject,
+  round: number,
+): [HclObject, HclObject] {
+  const side = (at: 0 | 1): HclObject =>
+    rewriteObject(attributes, values, undefined, {
+      text: (text, type, scope) => claimedPairs(text, type, scope)[round]?.[at] ?? text,
+    });
+  return [side(0), side(1)];
 }
 
 export function reversed(attributes: Attributes, values: HclObject): HclObject {
@@ -62,7 +78,7 @@ export function reversedWhere(
 }
 
 /**
- * Invented text with capitals, where the schema allows them. A sample is in the form that a server
+ * Invented text gets capitals, where the schema allows them. A sample is in the form that a server
  * would store, so it could show no respelling.
  */
 export function capitalised(attributes: Attributes, values: HclObject): HclObject {
@@ -86,7 +102,7 @@ export function isUnreadable(attribute: Attribute, siblings: Attributes): boolea
   return !isReturned(attribute, siblings) || writeOnly === true || versionOf !== undefined;
 }
 
-/** Without the optional attributes that an import cannot learn. */
+/** It leaves out the optional attributes that an import cannot learn. */
 export function readable(attributes: Attributes, values: HclObject): HclObject {
   return rewriteObject(attributes, values, undefined, {
     drops: (attribute, siblings) =>

@@ -1,5 +1,6 @@
-import { kindIn } from "../../runtime/api.js";
-import type { Interrupts } from "../sandbox/index.js";
+import type { DataSourceDefinition } from "../../definition/data-source.js";
+import { type ApiClient, kindIn } from "../../runtime/api.js";
+import type { Interrupts, Leftover } from "../sandbox/index.js";
 import { concerns } from "./batch.js";
 import type { EngineDiagnostic, EngineEvent } from "./engine.js";
 import type { Instance } from "./instance.js";
@@ -13,11 +14,17 @@ export interface RunOptions extends Interrupts {
   readonly instances: readonly Instance[];
   readonly isMock: boolean;
   readonly onProgress: OnProgress;
+  /** This is the provider's name. */
+  readonly provider: string;
+  readonly dataSources: Readonly<Record<string, DataSourceDefinition>>;
+  /** This client reaches the API without the provider. */
+  readonly client: ApiClient;
+  readonly hasHooks: boolean;
 }
 
 /** The mock answers at once, so a longer wait is one for something that will not happen. */
 const MOCK_TIMEOUT = "60s";
-/** The engine's own error for a provider that died, which has no code. */
+/** The engine gives this error, which has no code, for a provider that died. */
 const PROVIDER_DIED = "Plugin did not respond";
 
 function mayHaveCreated({ summary, detail }: EngineDiagnostic): boolean {
@@ -29,31 +36,33 @@ export class Run {
   readonly workspace: Workspace;
   readonly instances: readonly Instance[];
   readonly isMock: boolean;
+  readonly onProgress: OnProgress;
+  readonly provider: string;
+  readonly dataSources: Readonly<Record<string, DataSourceDefinition>>;
+  readonly client: ApiClient;
+  readonly hasHooks: boolean;
   readonly stop: AbortSignal;
   readonly abandon: AbortSignal;
   /** Every `timeouts` block gets this value. */
   readonly timeout: string | undefined;
-  /** Objects that the server may have although the state does not. */
+  /** The server may have these objects although the state does not. */
   readonly doubtful = new Set<Instance>();
 
-  constructor(private readonly options: RunOptions) {
+  /** These objects stayed at an address that the state has left. */
+  readonly strays: Leftover[] = [];
+
+  constructor(options: RunOptions) {
+    this.onProgress = options.onProgress;
+    this.provider = options.provider;
+    this.dataSources = options.dataSources;
+    this.client = options.client;
+    this.hasHooks = options.hasHooks;
     this.workspace = options.workspace;
     this.instances = options.instances;
     this.isMock = options.isMock;
     this.stop = options.stop;
     this.abandon = options.abandon;
     this.timeout = options.isMock ? MOCK_TIMEOUT : undefined;
-  }
-
-  /** A parent's failure is that of every subject inside it. */
-  fail(instance: Instance, step: Step, message: string): void {
-    const { name } = instance.chosen;
-    for (const one of this.instances) {
-      if (one !== instance && (one.hasFailed || !one.lineage().includes(instance))) continue;
-      const prefix = one === instance ? "" : `Its parent ${name} failed. `;
-      if (one.steps[step]?.status === "failed") continue;
-      one.steps[step] = { status: "failed", message: prefix + message };
-    }
   }
 
   noteLostCreates(errors: readonly EngineDiagnostic[]): void {
@@ -69,7 +78,7 @@ export class Run {
   progress(step: Step, members: readonly Instance[]): (event: EngineEvent) => void {
     const waiting = new Set(members.map(({ address }) => address));
     const report = (): void => {
-      this.options.onProgress(step, members.length - waiting.size, members.length);
+      this.onProgress(step, members.length - waiting.size, members.length);
     };
     if (members.length > 0 && !(this.stop.aborted && step !== "destroy")) report();
     return ({ type, hook }) => {

@@ -1,13 +1,18 @@
 import { mapRecord } from "../../definition/records.js";
 import type { HclObject } from "../../generator/samples/index.js";
+import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
+import { providerUnusable } from "../../generator/diagnostics/verify-codes.js";
+import type { Literal } from "../../definition/json.js";
+import { type ApiClient, connectionFor, createClient, ProviderError } from "../../runtime/api.js";
+import { fromLiteral, type JsonObject } from "../../runtime/values/index.js";
 import { variableFor } from "../../runtime/schemas.js";
 import { serveMock } from "../mock/index.js";
 import type { GivenValues } from "../sandbox/index.js";
 import type { Generated } from "./generated.js";
 
-/** The API that a run writes to. */
+/** This is the API that a run writes to. */
 export interface VerifyTarget {
-  /** The provider block. */
+  /** These are the arguments of the provider block. */
   readonly settings: HclObject;
   readonly env: NodeJS.ProcessEnv;
   close(): Promise<void>;
@@ -36,4 +41,19 @@ export async function mockTarget(generated: Generated, given: GivenValues): Prom
     env: Object.fromEntries(inherited),
     close: () => mock.close(),
   };
+}
+
+/** The client has the provider's settings. It throws a `DiagnosticError` if they are wrong. */
+export function directClient(
+  { name, provider }: Generated,
+  { settings, env }: VerifyTarget,
+  abandon: AbortSignal,
+): ApiClient {
+  try {
+    const config = fromLiteral(settings as Literal) as JsonObject;
+    return createClient(connectionFor({ ...provider, name }, config, env), abandon);
+  } catch (error) {
+    if (!(error instanceof ProviderError)) throw error;
+    throw new DiagnosticError([providerUnusable({ reason: `${error.summary}: ${error.detail}` })]);
+  }
 }

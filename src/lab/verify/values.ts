@@ -1,4 +1,8 @@
-import { addressOf } from "../../definition/address.js";
+import { addressOf, importIdParts } from "../../definition/address.js";
+import { attributeAt } from "../../definition/attribute-facts.js";
+import { kindsOf } from "../../definition/versioning.js";
+import { storedAttributes } from "../sandbox/stored-attributes.js";
+import { type Field, fieldsOf, valueOf, withValue } from "./fields.js";
 import type { Attribute, Attributes } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { readRefusal } from "../sandbox/index.js";
@@ -58,12 +62,13 @@ export class ObjectValues {
   readonly attributes: Attributes;
   /** The attributes of the import id. */
   readonly address: readonly string[];
+  /** The steps test these. What comes from a parent is none of them. */
+  readonly fields: readonly Field[];
   readonly #levels: readonly Level[];
   #level = 0;
   #drops = 0;
   readonly #dropped = new Set<string>();
   readonly #offered = new Map<string, readonly string[]>();
-  #updatesTextOnly = false;
 
   constructor(
     private readonly chosen: Chosen,
@@ -72,6 +77,14 @@ export class ObjectValues {
     this.attributes = chosen.resource.attributes;
     this.address = addressOf(this.attributes, chosen.resource.operations.read);
     this.#levels = options.role === "parent" ? PARENT_LEVELS : SUBJECT_LEVELS;
+    const stored = storedAttributes(chosen.resource);
+    const kinds = kindsOf(chosen.resource.versioning);
+    const isActivation = chosen.resource.versioning?.role === "activation";
+    this.fields = fieldsOf(isActivation ? {} : this.attributes, this.created()).filter(
+      ({ name, path: [top = ""] }) =>
+        (own(stored, top) ?? own(kinds, top)) !== undefined &&
+        !chosen.links.some(({ attribute }) => `${attribute}.`.startsWith(`${name}.`)),
+    );
   }
 
   /** Invented lists are in falling order, so that a server that sorts them is seen to. */
@@ -81,21 +94,29 @@ export class ObjectValues {
     return merge(sample, given);
   }
 
-  /** Each list that can move is now in the other order. The address stays. */
+  /** Each list that can move is now in the other order. */
   updated(): HclObject {
-    const created = this.created();
     const { given, updates } = this.options;
     const varied = merge(
       reversedWhere("fixed", this.attributes, this.#sample(1)),
       reversedWhere("movable", this.attributes, given),
     );
-    const changed = mapRecord(created, (value, name) => {
-      const model = own(this.attributes, name);
-      if (!model || this.address.some((part) => part.split(".")[0] === name)) return value;
-      if (model.forceNew || (this.#updatesTextOnly && !isFreeText(name, model))) return value;
-      return own(varied, name) ?? value;
-    });
-    return merge(changed, updates);
+    return merge(varied, updates);
+  }
+
+  /** Here the attributes that no update can change have other values too. */
+  replaced(): HclObject {
+    const { given, updates } = this.options;
+    return merge(merge(this.#sample(1, false), given), updates);
+  }
+
+  isAddress({ name }: Field): boolean {
+    const { address, scope } = importIdParts(this.chosen.resource);
+    return [...address, ...scope].some((part) => `${part}.`.startsWith(`${name}.`));
+  }
+
+  isGiven({ path }: Field): boolean {
+    return valueOf(this.options.given, path) !== undefined;
   }
 
   /** It learns from a refused create, and gives false if there is nothing left to try. */
@@ -115,37 +136,21 @@ export class ObjectValues {
     return false;
   }
 
-  easeUpdate(): boolean {
-    const before = JSON.stringify(this.updated());
-    this.#updatesTextOnly = true;
-    return JSON.stringify(this.updated()) !== before;
-  }
-
-  /** It gives what went untested. */
   notes(): string[] {
-    const created = this.created();
-    const first = new ObjectValues(this.chosen, this.options).created();
-    const lost = Object.keys(first).filter((name) => !(name in created));
-    return [
-      ...(lost.length > 0
-        ? [`Refused with invented values, so left out: ${lost.join(", ")}.`]
-        : []),
-      ...unlistedKinds(this.chosen.resource).map(
-        (kind) => `No operation lists ${kind}, so an import finds none.`,
-      ),
-      ...(this.#updatesTextOnly ? ["The full update was refused, so less was changed."] : []),
-    ];
+    return unlistedKinds(this.chosen.resource).map(
+      (kind) => `No operation lists ${kind}, so an import finds none.`,
+    );
   }
 
   /** It says whether no other object can have its address, by the last part of it. */
   hasOwnKey(): boolean {
-    const key = this.address.at(-1) ?? "";
-    const value = own(this.created(), key);
-    const isInvented = value !== undefined && own(this.options.given, key) === undefined;
+    const key = this.address.at(-1)?.split(".") ?? [""];
+    const value = valueOf(this.created(), key);
+    const isInvented = value !== undefined && valueOf(this.options.given, key) === undefined;
     return !isInvented || JSON.stringify(value).toLowerCase().includes(this.options.suffix);
   }
 
-  #sample(variation: number): HclObject {
+  #sample(variation: number, inPlace = this.options.role === "subject"): HclObject {
     const { breadth, capitals } = this.#levels[this.#level] ?? { breadth: "required" };
     const { suffix, given, role } = this.options;
     // It says what the provider does, and is no value of the object.
@@ -158,10 +163,10 @@ export class ObjectValues {
       fill: breadth === "full" ? "full" : "required",
       include: (attribute, path) => breadth === "modest" && isModest(path.at(-1) ?? "", attribute),
       elements: role === "parent" ? 1 : 2,
-      inPlace: role === "subject",
+      inPlace,
       variation,
       suffix,
-      given: { ...this.#uniqueKey(), ...Object.fromEntries([...words, ...nulls]), ...given },
+      given: overlaid({ ...this.#uniqueKey(), ...Object.fromEntries([...words, ...nulls]) }, given),
     };
     const { resource } = this.chosen;
     const sample = sampleAttributes(resource.attributes, options);
@@ -181,11 +186,11 @@ export class ObjectValues {
   #uniqueKey(): HclObject {
     const { suffix } = this.options;
     const keyName = this.address.at(-1) ?? "";
-    const key = own(this.attributes, keyName);
+    const key = attributeAt(this.attributes, keyName);
     if (key?.type.kind !== "string" || !["required", "optional"].includes(key.mode)) return {};
     const candidates = [keyName, "name"].map((name) => sampleValue(key.type, name, { suffix }));
     const unique = candidates.find((one) => JSON.stringify(one).includes(suffix));
-    return unique === undefined ? {} : { [keyName]: unique };
+    return unique === undefined ? {} : withValue({}, keyName.split("."), unique);
   }
 
   #inventedOptionals(): string[] {
@@ -196,6 +201,14 @@ export class ObjectValues {
         !this.address.includes(name),
     );
   }
+}
+
+/** This is `merge`, except that a null stays. */
+function overlaid(base: HclObject, over: HclObject): HclObject {
+  return mapRecord({ ...base, ...over }, (value, name) => {
+    const under = own(base, name);
+    return isHclObject(value) && isHclObject(under) ? overlaid(under, value) : value;
+  });
 }
 
 /** Objects are merged, anything else is replaced, and null removes. */

@@ -23,8 +23,9 @@ import { readGenerated } from "./generated.js";
 import { Instance, type InstanceOptions, instancesOf } from "./instance.js";
 import { type ResourceResult, STEPS, type VerifyResult } from "./result.js";
 import { type OnProgress, Run } from "./run.js";
-import { Steps } from "./steps.js";
-import { mockTarget, serverTarget } from "./target.js";
+import { runSteps } from "./steps/index.js";
+import { findHooks } from "../../generator/hooks/find-hooks.js";
+import { directClient, mockTarget, serverTarget } from "./target.js";
 import { Workspace } from "./workspace.js";
 
 export interface VerifyOptions extends InspectOptions, SandboxOptions {
@@ -39,7 +40,7 @@ export interface VerifyOptions extends InspectOptions, SandboxOptions {
   readonly keep?: boolean;
 }
 
-/** The same in every run, so that a failure against the mock can be repeated. */
+/** It is the same in every run, so that a failure against the mock can be repeated. */
 const MOCK_SUFFIX = "tmock";
 
 /** It gives undefined if the author declines. Throws a `DiagnosticError` on bad input. */
@@ -83,8 +84,18 @@ export async function verify(
           : unpackExecutable(options.packaged, name, out);
       const setup = { ...target, engine, name, executable, abandon: interrupts.abandon };
       const workspace = new Workspace(join(folder, "run"), setup);
-      const onProgress = progressOn(reporter);
-      await test(new Run({ ...interrupts, workspace, instances, isMock, onProgress }), leftovers);
+      const run = new Run({
+        ...interrupts,
+        workspace,
+        instances,
+        isMock,
+        provider: name,
+        dataSources: provider.dataSources ?? {},
+        client: directClient(generated, target, interrupts.abandon),
+        hasHooks: findHooks(generated.dir) !== undefined,
+        onProgress: progressOn(reporter),
+      });
+      await test(run, leftovers);
       return resultOf(name, selection, instances, { leftovers, interrupts });
     } finally {
       await target.close();
@@ -118,7 +129,7 @@ function choose(
 /** It cleans up, and adds to `leftovers`, also when a step throws. */
 async function test(run: Run, leftovers: Leftover[]): Promise<void> {
   try {
-    await new Steps(run).all();
+    await runSteps(run);
   } finally {
     const destroyer = new Destroyer(run);
     await destroyer.all().finally(() => {
@@ -127,7 +138,7 @@ async function test(run: Run, leftovers: Leftover[]): Promise<void> {
   }
 }
 
-/** A line for each step, and at a terminal a count within it. */
+/** It prints a line for each step, and at a terminal a count within it. */
 function progressOn(reporter: Reporter): OnProgress {
   let current = "";
   return (step, done, total) => {
@@ -155,14 +166,10 @@ function resultOf(
 ): VerifyResult {
   const tested = instances
     .filter(({ role }) => role === "subject")
-    .map(({ chosen, steps, values }) => ({
-      name: chosen.name,
-      steps,
-      notes: steps.create?.status === "passed" ? values.notes() : [],
-    }));
+    .map(({ chosen: { name }, steps, gaps, notes }) => ({ name, steps, gaps, notes }));
   const resources: ResourceResult[] = [
     ...tested,
-    ...skipped.map(({ name, reason }) => ({ name, steps: {}, skipped: reason, notes: [] })),
+    ...skipped.map(({ name, reason }) => ({ name, steps: {}, skipped: reason, gaps: [], notes: [] })),
   ];
   resources.sort((left, right) => (left.name < right.name ? -1 : 1));
   return { provider, resources, leftovers, interrupted: interrupts.stop.aborted };

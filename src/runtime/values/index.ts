@@ -11,11 +11,13 @@ export {
   enter,
   isBlank,
   isEmpty,
+  isZero,
   sameScalar,
   type RuleScope,
   unsetWord,
 } from "./equality.js";
 export { fingerprint } from "./fingerprint.js";
+export { covers } from "./matching.js";
 export { matchesPattern } from "./pattern.js";
 export * as rules from "./rules/index.js";
 export { suggestRule } from "./rules/suggest.js";

@@ -1,0 +1,139 @@
+import { addressOf, placeholdersIn } from "../../definition/address.js";
+import type { Attributes } from "../../definition/attribute.js";
+import type { ResourceDefinition } from "../../definition/provider.js";
+import { mapRecord, own } from "../../definition/records.js";
+import type { Kind, NestedParent, Versions } from "../../definition/versioning.js";
+import {
+  type ApiClient,
+  type Call,
+  desiredState,
+  HttpSteps,
+  ObjectWatch,
+  parametersOf,
+  Parents,
+  parseRevision,
+  ResourceApi,
+} from "../../runtime/api.js";
+import {
+  isObject,
+  isScalar,
+  type Json,
+  type ObjectValue,
+  type Value,
+} from "../../runtime/values/index.js";
+import { storedAttributes } from "../sandbox/stored-attributes.js";
+
+/** This is one reply of the server, and the attributes that it holds. No state has a part in it. */
+export interface Reading {
+  readonly object: ObjectValue;
+  readonly json: Json;
+}
+
+/** This reads and changes an object behind the provider's back. `at` holds its address. */
+export class ServerObject {
+  readonly #attributes: Attributes;
+  readonly #steps: HttpSteps;
+  readonly #watch: ObjectWatch;
+
+  constructor(
+    private readonly resource: ResourceDefinition,
+    private readonly client: ApiClient,
+  ) {
+    const { operations } = resource;
+    this.#attributes = storedAttributes(resource);
+    const api = new ResourceApi(this.#attributes, () => client, operations.gone);
+    this.#watch = new ObjectWatch(this.#attributes, operations.ready, (at, call) =>
+      this.#steps.read(at, call),
+    );
+    this.#steps = new HttpSteps(api, operations, this.#watch);
+  }
+
+  /** The result is null for an object that is gone. */
+  async read(at: ObjectValue, call: Call): Promise<Reading | null> {
+    const { versioning, operations } = this.resource;
+    if (versioning?.role === "activation") {
+      const history = await this.#versions(versioning.versions, at).history(call);
+      return history && { object: {}, json: history.active ?? null };
+    }
+    const { revision } = at;
+    const version = isScalar(revision) ? parseRevision(String(revision))?.version : undefined;
+    const client =
+      versioning?.role === "child"
+        ? this.#versions(versioning.versions, at).clientAt(version ?? "")
+        : (): ApiClient => this.client;
+    const api = new ResourceApi(this.#attributes, client, operations.gone);
+    const reading = await api.snapshot(operations.read, at, call);
+    if (!reading || versioning?.role !== "nested") return reading;
+    const children = await this.#liveChildren(versioning, at, call);
+    return { ...reading, object: { ...reading.object, ...children } };
+  }
+
+  /** The values that `authored` has at the paths take the place of the server's. */
+  async write(
+    at: ObjectValue,
+    authored: ObjectValue,
+    paths: readonly (readonly string[])[],
+    call: Call,
+  ): Promise<void> {
+    const fresh = (await this.#steps.read(at, call)) ?? {};
+    const kept = paths.reduce(without, fresh);
+    const sources = { authored, planned: authored, prior: undefined, history: undefined };
+    const desired = desiredState(this.#attributes, { ...sources, fresh: kept });
+    const changed = new Set(paths.map(([name = ""]) => name));
+    const write = { at, desired, fresh, record: () => undefined };
+    const hasOwnWrite = (name: string): boolean => !!own(this.resource.operations.writes, name);
+    if (![...changed].every(hasOwnWrite)) {
+      await this.#steps.update({ ...write, edit: { changed, authored } }, call);
+      do await this.#watch.settled(at, call);
+      while (await this.#steps.correct(at, call));
+    }
+    for (const name of changed) {
+      if (await this.#steps.writeAttribute(name, write, call)) await this.#watch.settled(at, call);
+    }
+  }
+
+  /** A versioned parent is taken offline first. */
+  async delete(at: ObjectValue, call: Call): Promise<void> {
+    const { versioning } = this.resource;
+    if (versioning?.role === "nested") {
+      const { versions } = versioning;
+      await this.#versions(versions, parametersOf(versions, at)).deactivate(call);
+    }
+    await this.#steps.delete(at, call);
+  }
+
+  #versions(versions: Versions, holder: ObjectValue): ReturnType<Parents["get"]>["api"] {
+    return new Parents(() => this.client).get(versions, holder).api;
+  }
+
+  async #liveChildren(parent: NestedParent, at: ObjectValue, call: Call): Promise<ObjectValue> {
+    const versions = this.#versions(parent.versions, parametersOf(parent.versions, at));
+    const { active } = await versions.existingHistory(call);
+    const children: Record<string, Value> = {};
+    for (const [name, kind] of Object.entries(parent.kinds)) {
+      if (active === undefined || !isReadableKind(this.resource, name, kind)) continue;
+      const { list, summarised, operations } = kind;
+      const attributes = storedAttributes(this.resource, name);
+      const api = new ResourceApi(attributes, versions.clientAt(active), operations.gone);
+      const read = (child: ObjectValue): Promise<Value> => api.read(operations.read, child, call);
+      const listed = list && (await api.list(list, {}, call));
+      if (!listed) children[name] = await read({});
+      else children[name] = summarised ? await Promise.all(listed.map(read)) : listed;
+    }
+    return children;
+  }
+}
+
+/** One call gives all children of such a kind. */
+export function isReadableKind(resource: ResourceDefinition, name: string, kind: Kind): boolean {
+  const { list, operations } = kind;
+  if (list) return placeholdersIn(list.path).every((one) => /^(\$|provider\.)/.test(one));
+  return addressOf(storedAttributes(resource, name), operations.read).length === 0;
+}
+
+function without(object: ObjectValue, [name, ...rest]: readonly string[]): ObjectValue {
+  return mapRecord(object, (value, key) => {
+    if (key !== name) return value;
+    return rest.length > 0 && isObject(value) ? without(value, rest) : undefined;
+  });
+}

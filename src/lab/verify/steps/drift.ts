@@ -1,0 +1,110 @@
+import {
+  entriesOf,
+  isList,
+  isScalar,
+  showPath,
+  type Value,
+  valueAt,
+} from "../../../runtime/values/index.js";
+import type { Path } from "../../../definition/json.js";
+import { differences } from "../differences.js";
+import { type Field, namesOf, valueOf, withFields } from "../fields.js";
+import { holds, isIdentical, isUnreturned } from "../holds.js";
+import { narrow } from "../narrow.js";
+import type { StepResult } from "../result.js";
+import type { Reading } from "../server-object.js";
+import { listed, StepFailure, type Subject } from "../subject.js";
+import { isAsCleared } from "./remove.js";
+import { covered, nothingToTest } from "./results.js";
+
+/** The plan shows each attribute that was changed outside, and the apply puts it back. */
+export async function drift(subject: Subject): Promise<StepResult> {
+  const { instance, attributes, outOfReach } = subject;
+  if (outOfReach !== undefined) return nothingToTest(outOfReach);
+  const [configured, other] = [instance.current, instance.values.created()];
+  const changeable = subject.updated.filter(
+    (one) => subject.isInReach(one) && valueOf(other, one.path) !== undefined,
+  );
+  if (changeable.length === 0) return nothingToTest("No update has changed it.");
+  await expectUnreturned(subject, changeable.filter(isUnreturned));
+
+  const before = await subject.read();
+  const visible = changeable.filter((one) => !subject.isHidden(one, before));
+  if (visible.length === 0) return nothingToTest("No read gives what an update changes.");
+  const { accepted, refused } = await narrow(visible, (some) =>
+    subject.writeOutside(some, withFields(configured, some, other)),
+  );
+  subject.noteRefused("a change from outside of", refused);
+  const wanted = subject.asState();
+  const driftedIn = ({ object }: Reading): Field[] =>
+    accepted.filter((one) => !holds(attributes, one, wanted, object));
+  const drifted = driftedIn(await subject.read((one) => driftedIn(one).length > 0));
+
+  const { change } = await subject.succeed("plan");
+  const shown = (change ? differences(attributes, change) : []).map(({ path }) => path);
+  const missed = drifted.filter((one) => !shown.some((path) => isAbout(subject, path, one)));
+  if (missed.length > 0) {
+    throw new StepFailure(`The plan does not show what changed outside in ${namesOf(missed)}.`);
+  }
+  // To remove a value that is as good as cleared would prove nothing, so the other one stays.
+  const adopted = drifted.filter((one) => isAsCleared(one, wanted));
+  subject.fullest = instance.current = withFields(configured, adopted, other);
+  await subject.succeed("apply");
+  await subject.expectHeld();
+  return covered(drifted, subject.updated);
+}
+
+/** A plan shows write-only content by its digest. */
+function isAbout({ attributes }: Subject, path: Path, field: Field): boolean {
+  const holder = field.chain.at(-2)?.type;
+  const siblings = holder?.kind === "object" ? holder.attributes : attributes;
+  const names = path.filter((step) => typeof step === "string");
+  const shared = field.path.slice(0, names.length);
+  return shared.every((name, at) => {
+    const other = names[at] ?? "";
+    return other === name || siblings[other]?.digestOf === name;
+  });
+}
+
+/** A field is returned after all if some part of the reply goes from its old value to its new. */
+async function expectUnreturned(subject: Subject, fields: readonly Field[]): Promise<void> {
+  const { current, values } = subject.instance;
+  const lines: string[] = [];
+  for (const field of fields) {
+    const changed = withFields(current, [field], values.created());
+    const before = await subject.read();
+    if ((await subject.writeOutside([field], changed)) !== undefined) continue;
+    const after = await subject.read();
+    await subject.writeOutside([field], current);
+    // A configured twin shows the change in its place.
+    const isShown = subject.configured.some((one) => {
+      const wanted = subject.asState();
+      return (
+        !isIdentical(one, before.object, after.object) &&
+        !holds(subject.attributes, one, wanted, after.object)
+      );
+    });
+    const [old = [], fresh = []] = [current, changed].map((one) =>
+      leavesOf(valueAt(subject.asState(one), field.path)).map(([, text]) => text.toLowerCase()),
+    );
+    const earlier = new Map(leavesOf(before.json));
+    const [place] =
+      leavesOf(after.json).find(([where, text]) => {
+        const [was = "", now] = [earlier.get(where)?.toLowerCase(), text.toLowerCase()];
+        const isOld = old.includes(was) || ["", "false"].includes(was);
+        return was !== now && isOld && fresh.includes(now);
+      }) ?? [];
+    if (place !== undefined && !isShown) lines.push(`${field.name} shows in the reply at ${place}`);
+  }
+  if (lines.length === 0) return;
+  throw new StepFailure(
+    `No plan shows a change from outside, because the provider takes these as never returned:${listed(lines)}\n\nTake returned: false off the field. If the reply has it under another name, say so with readFrom.`,
+  );
+}
+
+/** Each scalar comes as text, after its place. */
+function leavesOf(value: Value | undefined, path: Path = []): [string, string][] {
+  if (isScalar(value)) return [[showPath(path), String(value)]];
+  const members = isList(value) ? [...value.entries()] : entriesOf(value);
+  return members.flatMap(([key, one]) => leavesOf(one, [...path, key]));
+}

@@ -1,0 +1,159 @@
+import { isScalarType } from "../../../definition/attribute-facts.js";
+import { clearingValue } from "../../../runtime/api.js";
+import {
+  brokenConstraint,
+  entriesOf,
+  fingerprint,
+  isScalar,
+  isZero,
+  member,
+  type ObjectValue,
+  showPath,
+  valueAt,
+} from "../../../runtime/values/index.js";
+import { type Field, isRemovable, valueOf, withFields } from "../fields.js";
+import { holds, isEquivalent, show } from "../holds.js";
+import { narrow } from "../narrow.js";
+import type { StepResult } from "../result.js";
+import type { Reading } from "../server-object.js";
+import { listed, StepFailure, type Subject } from "../subject.js";
+import { covered, nothingToTest } from "./results.js";
+
+/** The server no longer holds what the configuration gave up, and the next plan is empty. */
+export async function remove(subject: Subject): Promise<StepResult> {
+  const { instance, attributes, run } = subject;
+  const optional = subject.configured.filter(
+    (one) => isRemovable(one) && !instance.values.isAddress(one),
+  );
+  // The author's values are taken to be needed. The mock knows no more ways to clear than the spec.
+  const removable = optional.filter(
+    (one) => !instance.values.isGiven(one) && (!run.isMock || isClearable(one)),
+  );
+  if (removable.length === 0) return nothingToTest("It has no attribute that could be removed.");
+
+  const [full, wanted] = [instance.current, subject.asState()];
+  const before = await subject.read();
+  const { accepted, refused } = await narrow(removable, async (some) => {
+    const outcome = await subject.tryApply(withFields(full, some, {}), true);
+    if (typeof outcome === "string") return outcome;
+    if (outcome.action !== "replace") return undefined;
+    throw new StepFailure("A removal that should be made in place replaced the object.");
+  });
+  subject.noteRefused("the removal of", refused);
+  const telling = accepted.filter(
+    (one) => !subject.isHidden(one, before) && !isAsCleared(one, wanted),
+  );
+  const keptIn = ({ object }: Reading): Field[] =>
+    telling.filter(
+      (one) =>
+        !isZero(one.attribute.type, valueAt(object, one.path), undefined) &&
+        holds(attributes, one, wanted, object),
+    );
+  const after = await subject.read((one) => keptIn(one).length === 0);
+  const kept = keptIn(after);
+  const ignored = kept.filter((one) => !mayBeDefault(one));
+  if (ignored.length > 0) {
+    const lines = ignored.map((one) => `${one.name}: ${show(one, after.object)}`);
+    throw subject.failure(`The server still holds what was removed:${listed(lines)}`);
+  }
+  if (accepted.length > 0) await subject.expectEmptyPlan();
+  await subject.expectHeld();
+  subject.removed = accepted;
+  return covered(
+    telling.filter((one) => !kept.includes(one)),
+    optional,
+  );
+}
+
+/** A removal would leave such a value as it is. */
+export function isAsCleared({ attribute, path }: Field, object: ObjectValue): boolean {
+  const [{ type }, value] = [attribute, valueAt(object, path)];
+  const cleared = clearingValue(attribute, undefined);
+  if (attribute.default === undefined) return isZero(type, value, undefined);
+  return fingerprint(type, cleared, undefined) === fingerprint(type, value, undefined);
+}
+
+/** The provider has a way to clear it that the spec allows. */
+function isClearable({ attribute }: Field): boolean {
+  const [{ type, omitToClear }, cleared] = [attribute, clearingValue(attribute, undefined)];
+  if (cleared === undefined) return omitToClear === true;
+  if (type.kind === "list") return cleared === null || !type.minItems;
+  return !(isScalarType(type) && isScalar(cleared) && brokenConstraint(type, cleared, undefined));
+}
+
+/** The server chooses what such a field is reset to, and it has few values to choose from. */
+function mayBeDefault({ attribute }: Field): boolean {
+  const { type } = attribute;
+  const isReset = attribute.omitToClear === true || clearingValue(attribute, undefined) === null;
+  return isReset && (type.kind === "bool" || "enum" in type);
+}
+
+/** An update of one attribute leaves alone what others have set in those that are not configured. */
+export async function preserve(subject: Subject): Promise<StepResult> {
+  const { instance, attributes, outOfReach, fullest } = subject;
+  if (outOfReach !== undefined) return nothingToTest(outOfReach);
+  const edited = fieldToEdit(subject);
+  if (!edited) return nothingToTest("No update has changed it.");
+  const unconfigured = subject.removed.filter((one) => one !== edited && subject.isInReach(one));
+  const { accepted } =
+    unconfigured.length > 0
+      ? await narrow(unconfigured, (some) =>
+          subject.writeOutside(some, withFields(instance.current, some, fullest)),
+        )
+      : { accepted: [] };
+  const theirs = subject.asState(fullest);
+  const setIn = (reading: Reading): Field[] =>
+    accepted.filter(
+      (one) =>
+        !subject.isHidden(one, reading) &&
+        !one.attribute.follows &&
+        holds(attributes, one, theirs, reading.object),
+    );
+  const before = await subject.read((one) => accepted.length === 0 || setIn(one).length > 0);
+  const [watched, unlisted] = [setIn(before), unlistedFields(subject, before)];
+  if (watched.length + unlisted.length === 0) return nothingToTest("All of it is configured.");
+
+  const [first, second] = [instance.values.created(), instance.values.updated()];
+  const isFirst = isEquivalent(attributes, edited, subject.asState(), subject.asState(first));
+  const source = isFirst || valueOf(first, edited.path) === undefined ? second : first;
+  instance.current = withFields(instance.current, [edited], source);
+  await subject.succeed("apply");
+  const after = await subject.expectHeld();
+  // The twin of the edited field moves with it.
+  const lines = watched
+    .filter((one) => !holds(attributes, one, theirs, after.object))
+    .filter((one) => show(one, after.object) !== show(edited, after.object))
+    .map((one) => `${one.name}: ${show(one, before.object)} -> ${show(one, after.object)}`);
+  const emptied = unlisted.filter((key) => !unlistedFields(subject, after).includes(key));
+  lines.push(...emptied.map((key) => `${showPath([key])}, which no attribute holds, is now empty`));
+  if (lines.length > 0) {
+    throw subject.failure(
+      `An update of ${edited.name} changed what is not configured:${listed(lines)}`,
+    );
+  }
+  return covered([...watched, ...unlisted], [...unconfigured, ...unlisted]);
+}
+
+/** A text is the least likely to bear on other fields, and a configured one leaves more to watch. */
+function fieldToEdit(subject: Subject): Field | undefined {
+  const rank = (one: Field): number => {
+    const { type } = one.attribute;
+    const isText = type.kind === "string" && !type.enum;
+    const isNested = one.path.length > 1 && !subject.configured.includes(one);
+    return Number(isText) * 2 + Number(subject.configured.includes(one)) - Number(isNested) / 2;
+  };
+  const candidates = subject.updated.filter((one) => subject.isInReach(one));
+  return candidates.sort((left, right) => rank(right) - rank(left))[0];
+}
+
+/** These fields of the reply have a value, and the spec lacks them. */
+function unlistedFields({ attributes }: Subject, { json }: Reading): string[] {
+  const all = Object.entries(attributes);
+  if (all.some(([, { inline, variant }]) => inline ?? variant)) return [];
+  const known = all.flatMap(([name, one]) => [one.wire ?? name, one.wirePath?.[0], one.readFrom?.[0]]);
+  const isSet = (key: string): boolean => {
+    const value = member(json, key) ?? "";
+    return isScalar(value) ? value !== "" : Object.keys(value).length > 0;
+  };
+  return entriesOf(json).flatMap(([key]) => (known.includes(key) || !isSet(key) ? [] : [key]));
+}

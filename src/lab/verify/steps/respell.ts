@@ -1,0 +1,75 @@
+import { isDeepStrictEqual } from "node:util";
+import type { HclObject } from "../../../generator/samples/index.js";
+import { entriesOf, isList, isScalar, type Value, valueAt } from "../../../runtime/values/index.js";
+import { type Field, valueOf, withFields } from "../fields.js";
+import { isSecret } from "../holds.js";
+import type { StepResult } from "../result.js";
+import { claimedEqual, equivalent } from "../rewrite.js";
+import { listed, StepFailure, type Subject } from "../subject.js";
+import { covered, nothingToTest } from "./results.js";
+
+/** Only this many of a rule's aliases are put to the server. */
+const MAX_PAIRS = 4;
+
+/** Another spelling plans nothing, and the server does not keep apart what a rule equates. */
+export async function respell(subject: Subject): Promise<StepResult> {
+  const { attributes, instance, configured, respellFailure } = subject;
+  if (respellFailure) throw respellFailure;
+  const respelt = differing(configured, instance.current, equivalent(attributes, instance.current));
+  const lines: string[] = [];
+  for (const field of subject.outOfReach ? [] : configured) {
+    if (field.isFixed || !subject.isInReach(field) || instance.values.isAddress(field)) continue;
+    const pairs = Array.from({ length: MAX_PAIRS }, (_, round) =>
+      claimedEqual(attributes, instance.current, round),
+    ).filter((pair) => differing([field], ...pair).length > 0);
+    const distinct = new Map(pairs.map((pair) => [textOf(field, pair), pair]));
+    for (const pair of distinct.values()) lines.push(...(await keptApart(subject, field, pair)));
+    if (distinct.size === 0) continue;
+    await subject.writeOutside([field], instance.current);
+    if (!respelt.includes(field)) respelt.push(field);
+  }
+  if (lines.length > 0) {
+    throw new StepFailure(
+      `A rule equates values that the server keeps apart, so a change between them is never planned:${listed(lines)}\n\nTake the rule out of the field's x-normalize, or narrow it.`,
+    );
+  }
+  if (respelt.length === 0) return nothingToTest("It has no ordered set and no rule.");
+  return covered(respelt, respelt);
+}
+
+function differing(fields: readonly Field[], left: HclObject, right: HclObject): Field[] {
+  return fields.filter(({ path }) => !isDeepStrictEqual(valueOf(left, path), valueOf(right, path)));
+}
+
+function textOf({ path }: Field, pair: readonly HclObject[]): string {
+  return JSON.stringify(pair.map((values) => valueOf(values, path)));
+}
+
+/** The server keeps two texts apart if it gives each back as it was sent. */
+async function keptApart(
+  subject: Subject,
+  field: Field,
+  pair: readonly HclObject[],
+): Promise<string[]> {
+  const seen: { sent: string[]; stored: string[] }[] = [];
+  for (const side of pair) {
+    const values = withFields(subject.instance.current, [field], side);
+    if ((await subject.writeOutside([field], values)) !== undefined) return [];
+    const sent = textsIn(valueAt(subject.asState(values), field.path));
+    seen.push({ sent, stored: textsIn(valueAt((await subject.read()).object, field.path)) });
+  }
+  const [first, second] = seen;
+  if (!first || !second) return [];
+  const at = first.sent.findIndex((one, index) => {
+    const other = second.sent[index] ?? one;
+    const isKept = first.stored.includes(one) && second.stored.includes(other);
+    return isKept && !first.stored.includes(other) && !second.stored.includes(one);
+  });
+  const texts = [first, second].map(({ sent }) => JSON.stringify(sent[at])).join(" and ");
+  return at < 0 ? [] : [isSecret(field) ? field.name : `${field.name}: ${texts}`];
+}
+
+function textsIn(value: Value | undefined): string[] {
+  if (isScalar(value)) return [String(value)];
+  return (isList(value) ? value : entriesOf(value).map(([, one]) => one)).flatMap(textsIn);
+}

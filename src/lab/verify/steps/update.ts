@@ -1,0 +1,68 @@
+import { namesOf, valueOf, withFields } from "../fields.js";
+import { isEquivalent, isIdentical } from "../holds.js";
+import { narrow } from "../narrow.js";
+import type { StepResult } from "../result.js";
+import { refusalLines, StepFailure, type Subject } from "../subject.js";
+import { covered, nothingToTest, PASSED } from "./results.js";
+
+/** New values are applied in place, the server then holds them, and the next plan is empty. */
+export async function update(subject: Subject): Promise<StepResult> {
+  const { instance, attributes } = subject;
+  if (subject.resource.versioning?.role === "activation") return activate(subject);
+  const movable = subject.fields.filter((one) => !one.isFixed && !instance.values.isAddress(one));
+  if (movable.length === 0) return nothingToTest("Nothing of it changes in place.");
+
+  const [created, target] = [instance.current, instance.values.updated()];
+  const [from, to] = [subject.asState(created), subject.asState(target)];
+  const changing = movable.filter(
+    (one) => valueOf(target, one.path) !== undefined && !isEquivalent(attributes, one, from, to),
+  );
+  const before = await subject.read();
+  const attempt = async (some: typeof subject.fields): Promise<string | undefined> => {
+    const outcome = await subject.tryApply(withFields(created, some, target));
+    if (typeof outcome === "string") return outcome;
+    if (outcome.action !== "replace") return undefined;
+    throw new StepFailure("A change that should be made in place replaced the object.");
+  };
+  const { accepted, refused } =
+    changing.length > 0 ? await narrow(changing, attempt) : { accepted: [], refused: new Map() };
+  if (changing.length > 0 && accepted.length === 0) {
+    throw new StepFailure(`The server refused every update:${refusalLines(refused)}`);
+  }
+  if (accepted.length > 0) {
+    await subject.expectEmptyPlan();
+    const after = await subject.expectHeld();
+    const unmoved = accepted.filter(
+      (one) => !subject.isHidden(one, after) && isIdentical(one, before.object, after.object),
+    );
+    // The server may have had the new value as its default.
+    const ignored = unmoved.filter(({ path }) => valueOf(created, path) !== undefined);
+    if (ignored.length > 0) {
+      throw subject.failure(`The update changed nothing on the server in ${namesOf(ignored)}.`);
+    }
+  }
+  subject.updated = accepted;
+  subject.fullest = instance.current;
+  for (const field of accepted) subject.tested.add(field);
+  subject.noteRefused("an update of", refused);
+  if (accepted.length === 0 || 2 * accepted.length < changing.length) {
+    const untested = namesOf(movable.filter((one) => !accepted.includes(one)));
+    instance.gaps.push(`No update of ${untested} was tested. Give values under updates in --values.`);
+  }
+  return covered(accepted, movable);
+}
+
+async function activate(subject: Subject): Promise<StepResult> {
+  const isChanged = subject.instance.components.some(({ steps: { update: result }, hasFailed }) => {
+    return !hasFailed && result?.status === "passed" && result.coverage?.tested !== 0;
+  });
+  if (!isChanged) return nothingToTest("None of its children has changed.");
+  const before = await subject.read();
+  await subject.succeed("apply");
+  const after = await subject.read(({ json }) => json !== before.json);
+  if (after.json === before.json && !subject.isBehindHooks) {
+    throw subject.failure("Its children changed, but the same version is live.");
+  }
+  await subject.expectEmptyPlan();
+  return PASSED;
+}

@@ -1,0 +1,255 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Attributes } from "../../definition/attribute.js";
+import type { ResourceDefinition } from "../../definition/provider.js";
+import { own } from "../../definition/records.js";
+import { kindsOf } from "../../definition/versioning.js";
+import type { HclBlock, HclObject } from "../../generator/samples/index.js";
+import { type Call, ProviderError, withTimeLimit } from "../../runtime/api.js";
+import {
+  durationMs,
+  type ObjectValue,
+  stringifyJson,
+  type Json,
+  valueAt,
+  withValueAt,
+} from "../../runtime/values/index.js";
+import { isRefusal, reasonOf } from "../probe/refusals.js";
+import { asState } from "../probe/trial-input.js";
+import { describe } from "./batch.js";
+import { differences } from "./differences.js";
+import { type Field, namesOf, valueOf } from "./fields.js";
+import { holds, isWithheld, show } from "./holds.js";
+import type { Instance } from "./instance.js";
+import type { Command, Outcome, Rounds } from "./rounds.js";
+import type { Run } from "./run.js";
+import { isReadableKind, type Reading, ServerObject } from "./server-object.js";
+
+/** A step throws this to fail. */
+export class StepFailure extends Error {}
+
+const MAX_LINES = 10;
+/** No other values would help against 401 and 429. */
+const REFUSAL = /^The API refused the request: .*? returned (?!401|429)\d+\./s;
+/** A read may lag behind a write, so it is repeated after these pauses, in milliseconds. */
+const LAG_PAUSES = [100, 300, 600];
+
+/** A message shows only the first few lines. */
+export function listed(lines: readonly string[]): string {
+  const more = lines.length > MAX_LINES ? [`and ${lines.length - MAX_LINES} more`] : [];
+  return [...lines.slice(0, MAX_LINES), ...more].map((line) => `\n  ${line}`).join("");
+}
+
+/** The steps work on an object through this, by the engine and behind its back. */
+export class Subject {
+  readonly resource: ResourceDefinition;
+  readonly attributes: Attributes;
+  /** The server took a value for each of these, and showed it where the definition says it does. */
+  readonly tested = new Set<Field>();
+  /** An update has changed these. */
+  updated: readonly Field[] = [];
+  /** The configuration has given these up. */
+  removed: readonly Field[] = [];
+  /** The last apply gave this configuration all its values. */
+  fullest: HclObject = {};
+  /** Hooks change how the object is read, so the state must stand in for the server. */
+  isBehindHooks = false;
+  /** The plan was not empty, or failed, when the values were written in another spelling. */
+  respellFailure: Error | undefined;
+  state: ObjectValue = {};
+  readonly #server: ServerObject;
+  #warnings: readonly string[] = [];
+
+  constructor(
+    readonly instance: Instance,
+    readonly run: Run,
+    private readonly rounds: Rounds,
+  ) {
+    this.resource = instance.chosen.resource;
+    this.attributes = this.resource.attributes;
+    this.#server = new ServerObject(this.resource, run.client);
+  }
+
+  get fields(): readonly Field[] {
+    return this.instance.values.fields;
+  }
+
+  /** These fields have a value in the present configuration. */
+  get configured(): Field[] {
+    return this.fields.filter(({ path }) => valueOf(this.instance.current, path) !== undefined);
+  }
+
+  /** This says why nothing can be done to the object behind the provider's back, if that is so. */
+  get outOfReach(): string | undefined {
+    const role = this.resource.versioning?.role;
+    if (role === "child" || role === "activation") return "It lies in a version.";
+    return this.isBehindHooks ? "Only its hooks can reach it." : undefined;
+  }
+
+  /** The children of a versioned parent lie in versions, which only the provider writes. */
+  isInReach({ path: [name = ""] }: Field): boolean {
+    return !own(kindsOf(this.resource.versioning), name);
+  }
+
+  isHidden(field: Field, { object }: Reading): boolean {
+    const [name = ""] = field.path;
+    const kind = own(kindsOf(this.resource.versioning), name);
+    return isWithheld(field, object) || (!!kind && !isReadableKind(this.resource, name, kind));
+  }
+
+  /** The result has the state's shape, and the values that come from parents. */
+  asState(values: HclObject = this.instance.current): ObjectValue {
+    return this.instance.parents.reduce(
+      (all, { link }) => {
+        const path = link.attribute.split(".");
+        return withValueAt(all, path, valueAt(this.state, path) ?? null);
+      },
+      asState(this.attributes, values),
+    );
+  }
+
+  async engine(command: Command, blocks?: readonly HclBlock[]): Promise<Outcome> {
+    const outcome = await this.rounds.request(this.instance, command, blocks);
+    if (command !== "create" && command !== "apply") return outcome;
+    const state = outcome.state.get(this.instance.address);
+    if (state) this.state = stateShaped(this.attributes, state);
+    this.#warnings = outcome.warnings;
+    return outcome;
+  }
+
+  /** The step fails if the engine does. */
+  async succeed(command: Command, blocks?: readonly HclBlock[]): Promise<Outcome> {
+    const outcome = await this.engine(command, blocks);
+    if (outcome.errors.length > 0) throw failureOf(outcome);
+    return outcome;
+  }
+
+  /** A refusal gives the server's words, and the configuration is as before. Any other error fails. */
+  async tryApply(values: HclObject, mayRefuse = !this.run.isMock): Promise<Outcome | string> {
+    const before = this.instance.current;
+    this.instance.current = values;
+    const outcome = await this.engine("apply");
+    if (outcome.errors.length === 0) return outcome;
+    this.instance.current = before;
+    const words = mayRefuse ? refusalIn(outcome) : undefined;
+    if (words === undefined) throw failureOf(outcome);
+    return words;
+  }
+
+  async expectEmptyPlan(): Promise<void> {
+    const { action, change, follows } = await this.succeed("plan");
+    if (action === undefined || follows) return;
+    const found = change ? differences(this.attributes, change) : [];
+    throw this.planFailure(action, found);
+  }
+
+  planFailure(action: string, found: readonly { text: string }[]): StepFailure {
+    return this.failure(
+      action === "create"
+        ? "The plan is not empty: a read does not find the object."
+        : `The plan is not empty (${action}):${listed(found.map(({ text }) => text))}`,
+    );
+  }
+
+  /** The provider's warnings at the last apply follow the message, since they name the remedy. */
+  failure(message: string): StepFailure {
+    return new StepFailure([message, ...this.#warnings].join("\n\n"));
+  }
+
+  /** The result is null if the server has no object at this address. */
+  async readAt(at: ObjectValue): Promise<Reading | null> {
+    if (this.isBehindHooks) return { object: at, json: null };
+    return this.#direct("read", (call) => this.#server.read(at, call));
+  }
+
+  async read(isAwaited: (reading: Reading) => boolean = () => true): Promise<Reading> {
+    let reading = await this.readAt(this.state);
+    for (const pause of this.run.isMock ? [] : LAG_PAUSES) {
+      if (reading && isAwaited(reading)) break;
+      await sleep(pause);
+      reading = await this.readAt(this.state);
+    }
+    if (!reading) throw this.failure("The server does not have the object that the state names.");
+    return reading;
+  }
+
+  /** The step fails unless the server holds what is configured. */
+  async expectHeld(): Promise<Reading> {
+    const wanted = this.asState();
+    const unmet = (reading: Reading): Field[] =>
+      this.configured.filter(
+        (one) =>
+          !this.isHidden(one, reading) && !holds(this.attributes, one, wanted, reading.object),
+      );
+    const reading = await this.read((one) => unmet(one).length === 0);
+    const lines = unmet(reading).map(
+      (one) => `${one.name}: ${show(one, reading.object)}, not ${show(one, wanted)}`,
+    );
+    if (lines.length === 0) return reading;
+    throw this.failure(`The server does not hold what is configured:${listed(lines)}`);
+  }
+
+  /** The fields get these values behind the provider's back. A refusal gives the server's words. */
+  writeOutside(fields: readonly Field[], values: HclObject): Promise<string | undefined> {
+    const paths = fields.map(({ path }) => path);
+    return this.#direct("update", (call) =>
+      this.#server.write(this.state, this.asState(values), paths, call),
+    ).then(
+      () => undefined,
+      (error: unknown) => {
+        if (isRefusal(error)) return reasonOf(error);
+        throw error;
+      },
+    );
+  }
+
+  deleteOutside(at = this.state): Promise<void> {
+    return this.#direct("delete", (call) => this.#server.delete(at, call));
+  }
+
+  /** A note names each field that the server refused, with its words. */
+  noteRefused(what: string, refused: ReadonlyMap<Field, string>): void {
+    if (refused.size === 0) return;
+    this.instance.notes.push(`The server refused ${what}:${refusalLines(refused)}`);
+  }
+
+  #direct<T>(action: "read" | "update" | "delete", work: (call: Call) => Promise<T>): Promise<T> {
+    const limit = this.run.timeout ?? this.resource.timeouts?.[action] ?? "20m";
+    const reason = (): Error => new StepFailure(`A direct ${action} took over ${limit}.`);
+    return withTimeLimit(this.run.stop, durationMs(limit) ?? Infinity, reason, (signal) =>
+      work({ signal, report: () => undefined }),
+    );
+  }
+}
+
+/** Fields that were refused in the same words share a line. */
+export function refusalLines(refused: ReadonlyMap<Field, string>): string {
+  const lines = [...new Set(refused.values())].map((words) => {
+    const fields = [...refused.keys()].filter((one) => refused.get(one) === words);
+    return `${namesOf(fields)}: ${words.replace(/\s+/g, " ").trim().slice(0, 200)}`;
+  });
+  return listed(lines);
+}
+
+/** The engine's state holds a list that is shown as a map as an object. */
+export function stateShaped(attributes: Attributes, stored: ObjectValue): ObjectValue {
+  return { ...asState(attributes, JSON.parse(stringifyJson(stored as Json)) as object) };
+}
+
+/** These are the server's words, if other values are worth a try. */
+export function refusalIn({ errors }: Outcome): string | undefined {
+  return errors
+    .map(describe)
+    .find((one) => REFUSAL.test(one))
+    ?.replace(REFUSAL, "");
+}
+
+export function failureOf({ errors, parent }: Outcome): StepFailure {
+  const prefix = parent ? `It needs ${parent.chosen.name}, which failed. ` : "";
+  return new StepFailure(prefix + [...new Set(errors.map(describe))].join("\n\n"));
+}
+
+/** A step fails on an error of a direct call as on its own findings. */
+export function messageOf(error: unknown): string | undefined {
+  if (error instanceof StepFailure) return error.message;
+  return error instanceof ProviderError ? `${error.summary}: ${error.detail}` : undefined;
+}
