@@ -65,7 +65,7 @@ export class Destroyer {
       id: `(named with ${instance.suffix})`,
       reason: "its create gave no id, so it may exist",
     }));
-    return [...stored, ...lost, ...this.run.strays];
+    return [...stored, ...lost, ...this.run.scratch.leftovers];
   }
 
   /** It gives those that the provider let go without an error. */

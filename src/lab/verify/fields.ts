@@ -1,5 +1,5 @@
 import { hasAttribute, isCreateOnly, isWritable } from "../../definition/attribute-facts.js";
-import type { Attribute, Attributes } from "../../definition/attribute.js";
+import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { type HclObject, type HclValue, isHclObject } from "../../generator/samples/hcl.js";
 
@@ -73,11 +73,49 @@ export function withValue(
   return mapRecord({ ...values, [name]: null }, (one, key) => (key === name ? inner : one));
 }
 
-/** The fields take the values that they have in `source`. */
+/** The fields take their values from `source`. An object that is new brings what it requires. */
 export function withFields(
   values: HclObject,
   fields: readonly Field[],
   source: HclObject,
 ): HclObject {
-  return fields.reduce((all, { path }) => withValue(all, path, valueOf(source, path)), values);
+  let all = values;
+  for (const { path, chain } of fields) {
+    for (const [at, { type }] of chain.slice(0, -1).entries()) {
+      const holder = path.slice(0, at + 1);
+      if (valueOf(all, holder) !== undefined || valueOf(source, path) === undefined) continue;
+      all = withValue(all, holder, requiredPart(type, valueOf(source, holder)));
+    }
+    all = withValue(all, path, valueOf(source, path));
+  }
+  return all;
+}
+
+function requiredPart(type: Type, value: HclValue | undefined): HclValue | undefined {
+  if (type.kind !== "object" || !isHclObject(value)) return value;
+  return mapRecord(type.attributes, (one, name) =>
+    one.mode === "required" || one.variant ? requiredPart(one.type, own(value, name)) : undefined,
+  );
+}
+
+/** An optional object goes with the last of its optional fields, unless one of `all` in it stays. */
+export function withoutFields(
+  values: HclObject,
+  fields: readonly Field[],
+  all: readonly Field[],
+  stays: (field: Field) => boolean,
+): HclObject {
+  let rest = withFields(values, fields, {});
+  const isHeld = (one: Field): boolean =>
+    (one.attribute.mode === "optional" || stays(one)) && valueOf(rest, one.path) !== undefined;
+  for (const { path, chain } of fields) {
+    for (let depth = path.length - 1; depth > 0; depth--) {
+      const [holder, attribute] = [path.slice(0, depth), chain[depth - 1]];
+      const inside = all.filter(({ name }) => name.startsWith(`${holder.join(".")}.`));
+      if (inside.some(isHeld)) break;
+      if (attribute?.mode !== "optional" || attribute.variant) continue;
+      rest = withValue(rest, holder, undefined);
+    }
+  }
+  return rest;
 }

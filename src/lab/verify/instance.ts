@@ -4,6 +4,7 @@ import {
   type HclBlock,
   type HclObject,
   type HclValue,
+  writtenForm,
 } from "../../generator/samples/index.js";
 import { importIdAttribute } from "../../runtime/api.js";
 import { formatImportId, timeoutsName } from "../../runtime/schemas.js";
@@ -15,10 +16,11 @@ import {
   type GivenValues,
   isSingleton,
   type Link,
+  merge,
 } from "../sandbox/index.js";
 import type { Step, StepResult } from "./result.js";
-import { merge, ObjectValues, type ValuesOptions } from "./values.js";
-import { writtenForm } from "../../generator/samples/index.js";
+import type { Field } from "./fields.js";
+import { ObjectValues, type ValuesOptions } from "./values.js";
 
 export interface InstanceOptions {
   /** The provider's name. */
@@ -43,6 +45,10 @@ export class Instance {
   readonly components: Instance[] = [];
   readonly gaps: string[] = [];
   readonly notes: string[] = [];
+  /** The server refused each invented value of these fields, in these words. */
+  readonly refused = new Map<Field, string>();
+  /** For each configuration that was refused, this says whether another was found. */
+  readonly lessons = new Map<string, Promise<boolean>>();
   /** The next engine run gives it these values. */
   current: HclObject;
   /** This is its configuration as the engine last saw it. */

@@ -1,6 +1,7 @@
 import type { DataSourceDefinition } from "../../definition/data-source.js";
 import { type ApiClient, kindIn } from "../../runtime/api.js";
-import type { Interrupts, Leftover } from "../sandbox/index.js";
+import type { Interrupts } from "../sandbox/index.js";
+import type { ScratchRegistry } from "../probe/scratch-objects.js";
 import { concerns } from "./batch.js";
 import type { EngineDiagnostic, EngineEvent } from "./engine.js";
 import type { Instance } from "./instance.js";
@@ -20,12 +21,15 @@ export interface RunOptions extends Interrupts {
   /** This client reaches the API without the provider. */
   readonly client: ApiClient;
   readonly hasHooks: boolean;
+  readonly suffix: string;
 }
 
 /** The mock answers at once, so a longer wait is one for something that will not happen. */
 const MOCK_TIMEOUT = "60s";
 /** The engine gives this error, which has no code, for a provider that died. */
 const PROVIDER_DIED = "Plugin did not respond";
+
+const FIRST_TRIAL = parseInt("a00", 36);
 
 function mayHaveCreated({ summary, detail }: EngineDiagnostic): boolean {
   return summary === PROVIDER_DIED || kindIn(detail).effect !== "none";
@@ -48,10 +52,14 @@ export class Run {
   /** The server may have these objects although the state does not. */
   readonly doubtful = new Set<Instance>();
 
-  /** These objects stayed at an address that the state has left. */
-  readonly strays: Leftover[] = [];
+  /** This knows the objects that the run makes or leaves outside the state. */
+  readonly scratch: ScratchRegistry;
+  #trials = 0;
 
   constructor(options: RunOptions) {
+    const { suffix, stop, abandon } = options;
+    const empty = { objects: new Set<never>(), leftovers: [], secrets: new Set<string>(), writes: 0 };
+    this.scratch = { suffix, stop, abandon, ...empty };
     this.onProgress = options.onProgress;
     this.provider = options.provider;
     this.dataSources = options.dataSources;
@@ -63,6 +71,11 @@ export class Run {
     this.stop = options.stop;
     this.abandon = options.abandon;
     this.timeout = options.isMock ? MOCK_TIMEOUT : undefined;
+  }
+
+  /** Each is as long as an instance's suffix, and lies beyond all of those. */
+  nextSuffix(): string {
+    return this.scratch.suffix + (FIRST_TRIAL + this.#trials++).toString(36);
   }
 
   noteLostCreates(errors: readonly EngineDiagnostic[]): void {

@@ -1,19 +1,13 @@
 import type { ScalarType } from "../../definition/attribute.js";
 import type { Rule } from "../../definition/rule.js";
+import { spellingsOf } from "../sandbox/index.js";
 import { brokenConstraint, canonicalText, type RuleScope } from "../../runtime/values/index.js";
 
 /** Some rule may take these texts for the same value. The caller keeps those that its rules do. */
 export function otherSpellings(text: string, type: ScalarType, scope: RuleScope): string[] {
   return [
     canonicalText(type, text, scope),
-    text.toUpperCase(),
-    text.toLowerCase(),
-    text.replace(/^\w+:/, (scheme) => scheme.toUpperCase()),
-    text.replace(/Z$/, "+00:00"),
-    `${text}.0`,
-    `${text}/32`,
-    `${text}\n`,
-    ` ${text}`,
+    ...spellingsOf(text),
     ...(type.kind === "string" ? (type.enum ?? []) : []),
   ];
 }

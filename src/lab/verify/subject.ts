@@ -6,14 +6,13 @@ import { kindsOf } from "../../definition/versioning.js";
 import type { HclBlock, HclObject } from "../../generator/samples/index.js";
 import { type Call, ProviderError, withTimeLimit } from "../../runtime/api.js";
 import {
+  Decimal,
   durationMs,
   type ObjectValue,
-  stringifyJson,
-  type Json,
   valueAt,
   withValueAt,
 } from "../../runtime/values/index.js";
-import { isRefusal, reasonOf } from "../probe/refusals.js";
+import { isRefusal, reasonOf } from "../sandbox/refusals.js";
 import { asState } from "../probe/trial-input.js";
 import { describe } from "./batch.js";
 import { differences } from "./differences.js";
@@ -232,7 +231,9 @@ export function refusalLines(refused: ReadonlyMap<Field, string>): string {
 
 /** The engine's state holds a list that is shown as a map as an object. */
 export function stateShaped(attributes: Attributes, stored: ObjectValue): ObjectValue {
-  return { ...asState(attributes, JSON.parse(stringifyJson(stored as Json)) as object) };
+  const asText = (_: string, value: unknown): unknown =>
+    value instanceof Decimal ? String(value) : value;
+  return asState(attributes, JSON.parse(JSON.stringify(stored, asText)) as object);
 }
 
 /** These are the server's words, if other values are worth a try. */

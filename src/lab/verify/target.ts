@@ -15,12 +15,25 @@ export interface VerifyTarget {
   /** These are the arguments of the provider block. */
   readonly settings: HclObject;
   readonly env: NodeJS.ProcessEnv;
+  /** A direct call takes its credentials by this. */
+  readonly access: Parameters<typeof connectionFor>[0];
+  /** A direct call ignores the proxy variables. */
+  readonly isDirect?: boolean;
   close(): Promise<void>;
 }
 
 /** Credentials come from the provider's environment variables. */
-export function serverTarget(endpoint: string, given: GivenValues): VerifyTarget {
-  return { settings: { ...given, endpoint }, env: process.env, close: () => Promise.resolve() };
+export function serverTarget(
+  { name, provider }: Generated,
+  endpoint: string,
+  given: GivenValues,
+): VerifyTarget {
+  return {
+    settings: { ...given, endpoint },
+    env: process.env,
+    access: { ...provider, name },
+    close: () => Promise.resolve(),
+  };
 }
 
 /** The author's credentials stay out of it: with an OAuth client, the provider would sign in. */
@@ -39,19 +52,20 @@ export async function mockTarget(generated: Generated, given: GivenValues): Prom
   return {
     settings: { ...globals, endpoint: mock.url, max_retries: 1, requests_per_second: 0 },
     env: Object.fromEntries(inherited),
+    access: { name: `${name}-on-mock`, globals: provider.globals },
+    isDirect: true,
     close: () => mock.close(),
   };
 }
 
 /** The client has the provider's settings. It throws a `DiagnosticError` if they are wrong. */
 export function directClient(
-  { name, provider }: Generated,
-  { settings, env }: VerifyTarget,
+  { settings, access, isDirect }: VerifyTarget,
   abandon: AbortSignal,
 ): ApiClient {
   try {
     const config = fromLiteral(settings as Literal) as JsonObject;
-    return createClient(connectionFor({ ...provider, name }, config, env), abandon);
+    return createClient({ ...connectionFor(access, config), isDirect }, abandon);
   } catch (error) {
     if (!(error instanceof ProviderError)) throw error;
     throw new DiagnosticError([providerUnusable({ reason: `${error.summary}: ${error.detail}` })]);

@@ -1,43 +1,25 @@
 import { addressOf, importIdParts } from "../../definition/address.js";
-import { attributeAt } from "../../definition/attribute-facts.js";
-import { kindsOf } from "../../definition/versioning.js";
-import { storedAttributes } from "../sandbox/stored-attributes.js";
-import { type Field, fieldsOf, valueOf, withValue } from "./fields.js";
-import type { Attribute, Attributes } from "../../definition/attribute.js";
+import type { Attributes } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
-import { readRefusal } from "../sandbox/index.js";
+import { kindsOf } from "../../definition/versioning.js";
 import { isHclObject } from "../../generator/samples/hcl.js";
 import {
   type HclObject,
   sampleAttributes,
   type SampleOptions,
-  sampleValue,
 } from "../../generator/samples/index.js";
-import type { Chosen, GivenValues } from "../sandbox/index.js";
-import { goingLive, unlistedKinds, withLinkedChildren } from "./kinds.js";
+import { type Chosen, type GivenValues, merge, uniqueKey } from "../sandbox/index.js";
+import { storedAttributes } from "../sandbox/stored-attributes.js";
+import { type Field, fieldsOf, valueOf, withoutFields, withValue } from "./fields.js";
+import { goingLive, withLinkedChildren } from "./kinds.js";
 import { capitalised, reversed, reversedWhere } from "./rewrite.js";
 
-/** Which optional attributes get values: all, those that any server is likely to take, or none. */
-type Breadth = "full" | "modest" | "required";
-
-interface Level {
-  readonly breadth: Breadth;
-  readonly capitals: boolean;
-}
-
-/** A real server may refuse values that the schema allows. Each level asks less of it. */
-const SUBJECT_LEVELS: readonly Level[] = [
-  { breadth: "full", capitals: true },
-  { breadth: "full", capitals: false },
-  { breadth: "modest", capitals: true },
-  { breadth: "required", capitals: false },
-];
-const PARENT_LEVELS: readonly Level[] = [
-  { breadth: "required", capitals: false },
-  { breadth: "full", capitals: false },
-];
-const MAX_DROPS = 3;
-const FREE_TEXT = /(^|_)(description|comments?|notes?|summary|display_name|full_name|colou?r)$/;
+/**
+ * A server may refuse values that the schema allows, so a field has several sorts. `rich` has
+ * capitals, `plain` has none, and `lean` also lacks what is optional inside it. A list of texts is
+ * the words that the server offered.
+ */
+export type Style = "rich" | "plain" | "lean" | "absent" | readonly string[];
 
 export interface ValuesOptions {
   readonly role: "subject" | "parent";
@@ -47,58 +29,48 @@ export interface ValuesOptions {
   readonly updates: GivenValues;
 }
 
-function isFreeText(name: string, { type }: Attribute): boolean {
-  return type.kind === "string" && FREE_TEXT.test(name);
-}
-
-function isModest(name: string, attribute: Attribute): boolean {
-  const { type } = attribute;
-  const isChoiceList = type.kind === "list" && "enum" in type.element;
-  return isFreeText(name, attribute) || isChoiceList;
-}
-
-/** The values of one object, without its links to parents. */
+/** These are the values of one object, without its links to parents. */
 export class ObjectValues {
   readonly attributes: Attributes;
-  /** The attributes of the import id. */
+  /** These attributes make the import id. */
   readonly address: readonly string[];
   /** The steps test these. What comes from a parent is none of them. */
   readonly fields: readonly Field[];
-  readonly #levels: readonly Level[];
-  #level = 0;
-  #drops = 0;
-  readonly #dropped = new Set<string>();
-  readonly #offered = new Map<string, readonly string[]>();
+  /** A subject starts with all fields, and a parent with the required ones. */
+  styles: ReadonlyMap<Field, Style>;
+  readonly #samples = new Map<string, HclObject>();
 
   constructor(
     private readonly chosen: Chosen,
     private readonly options: ValuesOptions,
   ) {
-    this.attributes = chosen.resource.attributes;
-    this.address = addressOf(this.attributes, chosen.resource.operations.read);
-    this.#levels = options.role === "parent" ? PARENT_LEVELS : SUBJECT_LEVELS;
-    const stored = storedAttributes(chosen.resource);
-    const kinds = kindsOf(chosen.resource.versioning);
-    const isActivation = chosen.resource.versioning?.role === "activation";
-    this.fields = fieldsOf(isActivation ? {} : this.attributes, this.created()).filter(
+    const { resource, links } = chosen;
+    this.attributes = resource.attributes;
+    this.address = addressOf(this.attributes, resource.operations.read);
+    const isActivation = resource.versioning?.role === "activation";
+    const [stored, kinds] = [storedAttributes(resource), kindsOf(resource.versioning)];
+    const sample = merge(this.#sample("plain", 0), options.given);
+    this.fields = fieldsOf(isActivation ? {} : this.attributes, sample).filter(
       ({ name, path: [top = ""] }) =>
         (own(stored, top) ?? own(kinds, top)) !== undefined &&
-        !chosen.links.some(({ attribute }) => `${attribute}.`.startsWith(`${name}.`)),
+        !links.some(({ attribute }) => `${attribute}.`.startsWith(`${name}.`)),
     );
+    const first = (field: Field): Style =>
+      options.role === "subject" ? "rich" : this.isNeeded(field) ? "lean" : "absent";
+    this.styles = new Map(this.fields.map((one) => [one, first(one)]));
   }
 
   /** Invented lists are in falling order, so that a server that sorts them is seen to. */
-  created(): HclObject {
-    const { given } = this.options;
-    const sample = reversed(this.attributes, this.#sample(this.options.role === "parent" ? 2 : 0));
-    return merge(sample, given);
+  created(styles = this.styles): HclObject {
+    const sample = this.#styled(styles, this.options.role === "parent" ? 2 : 0);
+    return merge(reversed(this.attributes, sample), this.options.given);
   }
 
   /** Each list that can move is now in the other order. */
   updated(): HclObject {
     const { given, updates } = this.options;
     const varied = merge(
-      reversedWhere("fixed", this.attributes, this.#sample(1)),
+      reversedWhere("fixed", this.attributes, this.#styled(this.styles, 1)),
       reversedWhere("movable", this.attributes, given),
     );
     return merge(varied, updates);
@@ -107,7 +79,7 @@ export class ObjectValues {
   /** Here the attributes that no update can change have other values too. */
   replaced(): HclObject {
     const { given, updates } = this.options;
-    return merge(merge(this.#sample(1, false), given), updates);
+    return merge(merge(this.#styled(this.styles, 1, false), given), updates);
   }
 
   isAddress({ name }: Field): boolean {
@@ -116,30 +88,16 @@ export class ObjectValues {
   }
 
   isGiven({ path }: Field): boolean {
-    return valueOf(this.options.given, path) !== undefined;
+    const { given } = this.options;
+    const isLeftOut = path.some((_, at) => valueOf(given, path.slice(0, at + 1)) === null);
+    return isLeftOut || valueOf(given, path) !== undefined;
   }
 
-  /** It learns from a refused create, and gives false if there is nothing left to try. */
-  easeCreate(refusal: string): boolean {
-    const before = JSON.stringify(this.created());
-    const { mentions, offered } = readRefusal(refusal);
-    const named = this.#inventedOptionals().filter(mentions);
-    if (this.#takeOffer(named, offered)) return true;
-    if (named.length > 0 && this.#drops++ < MAX_DROPS) {
-      for (const name of named) this.#dropped.add(name);
-      return true;
-    }
-    while (this.#level + 1 < this.#levels.length) {
-      this.#level++;
-      if (JSON.stringify(this.created()) !== before) return true;
-    }
-    return false;
-  }
-
-  notes(): string[] {
-    return unlistedKinds(this.chosen.resource).map(
-      (kind) => `No operation lists ${kind}, so an import finds none.`,
-    );
+  /** No create is tried without such a field. A required one comes and goes with its object. */
+  isNeeded(field: Field): boolean {
+    const { mode, variant } = field.attribute;
+    const isKey = this.address.includes(field.name);
+    return mode === "required" || variant !== undefined || isKey || this.isGiven(field);
   }
 
   /** It says whether no other object can have its address, by the last part of it. */
@@ -150,56 +108,45 @@ export class ObjectValues {
     return !isInvented || JSON.stringify(value).toLowerCase().includes(this.options.suffix);
   }
 
-  #sample(variation: number, inPlace = this.options.role === "subject"): HclObject {
-    const { breadth, capitals } = this.#levels[this.#level] ?? { breadth: "required" };
+  #styled(styles: ReadonlyMap<Field, Style>, variation: number, inPlace = true): HclObject {
+    let values = this.#sample("plain", variation, inPlace);
+    const absent: Field[] = [];
+    for (const [field, style] of styles) {
+      if (style === "absent") absent.push(field);
+      else if (typeof style === "string") {
+        const value = valueOf(this.#sample(style, variation, inPlace), field.path);
+        values = withValue(values, field.path, value);
+      } else {
+        const word = style[(field.isFixed && inPlace ? 0 : variation) % style.length] ?? "";
+        values = withValue(values, field.path, field.attribute.type.kind === "list" ? [word] : word);
+      }
+    }
+    const { resource } = this.chosen;
+    const kept = withoutFields(values, absent, this.fields, (one) => this.isGiven(one));
+    return withLinkedChildren(resource, { ...kept, ...goingLive(resource) });
+  }
+
+  #sample(style: "rich" | "plain" | "lean", variation: number, inPlace = true): HclObject {
+    const id = `${style} ${variation} ${inPlace}`;
+    const known = this.#samples.get(id);
+    if (known) return known;
     const { suffix, given, role } = this.options;
-    // It says what the provider does, and is no value of the object.
-    const controls = this.chosen.resource.versioning?.role === "nested" ? ["activate"] : [];
-    const nulls = [...this.#dropped, ...controls].map((name) => [name, null] as const);
-    const words = [...this.#offered].map(
-      ([name, offered]) => [name, offered[variation % offered.length] ?? null] as const,
-    );
+    const { resource } = this.chosen;
     const options: SampleOptions = {
-      fill: breadth === "full" ? "full" : "required",
-      include: (attribute, path) => breadth === "modest" && isModest(path.at(-1) ?? "", attribute),
-      elements: role === "parent" ? 1 : 2,
-      inPlace,
+      fill: style === "lean" || resource.versioning?.role === "activation" ? "required" : "full",
+      include: (_, path) =>
+        style === "lean" &&
+        this.fields.some(({ name }) => `${name}.`.startsWith(`${path.join(".")}.`)),
+      elements: role === "parent" || style === "lean" ? 1 : 2,
+      inPlace: inPlace && role === "subject",
       variation,
       suffix,
-      given: overlaid({ ...this.#uniqueKey(), ...Object.fromEntries([...words, ...nulls]) }, given),
+      given: overlaid(uniqueKey(resource, suffix), given),
     };
-    const { resource } = this.chosen;
-    const sample = sampleAttributes(resource.attributes, options);
-    const spelt = capitals ? capitalised(this.attributes, sample) : sample;
-    return withLinkedChildren(resource, { ...spelt, ...goingLive(resource) });
-  }
-
-  /** Where a refusal names one text and the words that it may hold, those are tried once. */
-  #takeOffer([name, ...others]: readonly string[], words: readonly string[]): boolean {
-    if (name === undefined || others.length > 0 || words.length === 0) return false;
-    if (this.#offered.has(name) || own(this.attributes, name)?.type.kind !== "string") return false;
-    this.#offered.set(name, words);
-    return true;
-  }
-
-  /** A key that the author chooses holds the suffix, whatever its name. */
-  #uniqueKey(): HclObject {
-    const { suffix } = this.options;
-    const keyName = this.address.at(-1) ?? "";
-    const key = attributeAt(this.attributes, keyName);
-    if (key?.type.kind !== "string" || !["required", "optional"].includes(key.mode)) return {};
-    const candidates = [keyName, "name"].map((name) => sampleValue(key.type, name, { suffix }));
-    const unique = candidates.find((one) => JSON.stringify(one).includes(suffix));
-    return unique === undefined ? {} : withValue({}, keyName.split("."), unique);
-  }
-
-  #inventedOptionals(): string[] {
-    return Object.keys(this.created()).filter(
-      (name) =>
-        own(this.attributes, name)?.mode === "optional" &&
-        own(this.options.given, name) === undefined &&
-        !this.address.includes(name),
-    );
+    const sample = sampleAttributes(this.attributes, options);
+    const spelt = style === "rich" ? capitalised(this.attributes, sample) : sample;
+    this.#samples.set(id, spelt);
+    return spelt;
   }
 }
 
@@ -208,14 +155,5 @@ function overlaid(base: HclObject, over: HclObject): HclObject {
   return mapRecord({ ...base, ...over }, (value, name) => {
     const under = own(base, name);
     return isHclObject(value) && isHclObject(under) ? overlaid(under, value) : value;
-  });
-}
-
-/** Objects are merged, anything else is replaced, and null removes. */
-export function merge(base: HclObject, over: HclObject): HclObject {
-  return mapRecord({ ...base, ...over }, (value, name) => {
-    const under = own(base, name);
-    if (isHclObject(value) && isHclObject(under) && value !== under) return merge(under, value);
-    return value ?? undefined;
   });
 }

@@ -75,7 +75,7 @@ export async function verify(
     const leftovers: Leftover[] = [];
     const target = isMock
       ? await mockTarget(generated, values.provider)
-      : serverTarget(endpoint, values.provider);
+      : serverTarget(generated, endpoint, values.provider);
     try {
       const out = join(folder, "bin");
       const executable =
@@ -89,9 +89,10 @@ export async function verify(
         workspace,
         instances,
         isMock,
+        suffix,
         provider: name,
         dataSources: provider.dataSources ?? {},
-        client: directClient(generated, target, interrupts.abandon),
+        client: directClient(target, interrupts.abandon),
         hasHooks: findHooks(generated.dir) !== undefined,
         onProgress: progressOn(reporter),
       });

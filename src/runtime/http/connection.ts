@@ -14,6 +14,8 @@ export interface Connection {
   readonly idempotencyKey?: string | undefined;
   /** The provider block sets these parameters for every resource. */
   readonly globals: Readonly<Record<string, string>>;
+  /** No proxy is used, whatever the environment says. */
+  readonly isDirect?: boolean;
   /** No message or log may show these texts. */
   readonly secrets: readonly string[];
 }

@@ -96,10 +96,10 @@ export class Transport {
 
   /** The client certificate is a credential: only the API and its token server see it. */
   private routeTo(url: URL): Promise<Route> {
-    const { tls, oauth } = this.connection;
+    const { tls, oauth, isDirect } = this.connection;
     const isTrusted = [this.origin, oauth?.tokenUrl.origin].includes(url.origin);
     const route =
-      this.routes.get(url.origin) ?? openRoute(url, isTrusted ? tls : tls && { ca: tls.ca });
+      this.routes.get(url.origin) ?? openRoute(url, isTrusted ? tls : tls && { ca: tls.ca }, isDirect);
     this.routes.set(url.origin, route);
     return route;
   }

@@ -1,30 +1,55 @@
 import { isUndeletable } from "../../sandbox/index.js";
-import { equivalent } from "../rewrite.js";
+import type { Instance } from "../instance.js";
+import { unlistedKinds } from "../kinds.js";
+import { askLess, learnValues } from "../learn-values.js";
 import type { StepResult } from "../result.js";
+import { equivalent } from "../rewrite.js";
+import type { Run } from "../run.js";
 import { failureOf, messageOf, refusalIn, type Subject } from "../subject.js";
+import { allowsTrials, trialCreate } from "../trial-create.js";
 import { covered, PASSED } from "./results.js";
 
 /** The apply succeeds. Whether the server holds the values is judged with the plan. */
 export async function create(subject: Subject): Promise<StepResult> {
-  const { instance, run } = subject;
+  const { instance, run, resource } = subject;
   for (;;) {
-    const tried = instance.lineage().map((one) => [one, one.current] as const);
     const outcome = await subject.engine("create");
     if (outcome.errors.length === 0) break;
     const blamed = outcome.parent ?? instance;
-    // Another child of the same parent may have learnt from this refusal already.
-    if (tried.some(([one, values]) => one.current !== values)) continue;
+    // The mock takes all that the spec allows.
     const words = run.isMock ? undefined : refusalIn(outcome);
     // A second try replaces what the first one left.
     const wouldPileUp = isUndeletable(blamed.chosen.resource) && outcome.state.has(blamed.address);
-    if (words === undefined || wouldPileUp || !blamed.values.easeCreate(words)) {
-      throw failureOf(outcome);
-    }
-    blamed.current = blamed.values.created();
+    if (words === undefined || wouldPileUp) throw failureOf(outcome);
+    // The children of one parent share what is learnt from its refusal.
+    const isFirst = blamed.lessons.size === 0;
+    const lesson = blamed.lessons.get(blamed.config) ?? learn(blamed, run, words, isFirst);
+    blamed.lessons.set(blamed.config, lesson);
+    if (!(await lesson)) throw failureOf(outcome);
   }
-  instance.notes.push(...instance.values.notes());
+  subject.noteRefused("invented values for", instance.refused);
+  for (const kind of unlistedKinds(resource)) {
+    instance.notes.push(`No operation lists ${kind}, so an import finds none.`);
+  }
   subject.fullest = instance.current;
   return subject.fields.length > 0 ? covered(subject.configured, subject.fields) : PASSED;
+}
+
+/** It says whether the instance has other values now, which are worth a try. */
+async function learn(one: Instance, run: Run, words: string, isFirst: boolean): Promise<boolean> {
+  const { values, role } = one;
+  const before = JSON.stringify(one.current);
+  if (isFirst && allowsTrials(one, run)) {
+    const attempt = (styles: typeof values.styles): Promise<string | undefined> =>
+      trialCreate(one, run, values.created(styles));
+    const refused = await learnValues(values, attempt, role === "subject");
+    if (!refused) return false;
+    for (const [field, why] of refused) one.refused.set(field, why);
+  } else {
+    for (const field of askLess(values, words) ?? []) one.refused.set(field, words);
+  }
+  one.current = values.created();
+  return JSON.stringify(one.current) !== before;
 }
 
 /** The next plan is empty, and the server holds what is configured. */

@@ -1,6 +1,7 @@
 import { importIdParts } from "../../../definition/address.js";
 import { argumentsOf, type ListSource } from "../../../definition/data-source.js";
-import type { HclBlock, HclObject } from "../../../generator/samples/index.js";
+import { type HclBlock, type HclObject, writtenForm } from "../../../generator/samples/index.js";
+import { schemasOf } from "../../../runtime/schemas.js";
 import {
   elementsOf,
   isScalar,
@@ -27,7 +28,10 @@ export async function data(subject: Subject): Promise<StepResult> {
     if (!("resource" in source) || source.resource !== instance.chosen.name) return [];
     const list = "list" in source ? source : undefined;
     const values = argumentsFor(subject, list);
-    return values ? [{ type: `${run.provider}_${name}`, list, values }] : [];
+    const provider = { resources: { [source.resource]: resource }, dataSources: { source } };
+    const { attributes = {} } = schemasOf(provider).dataSources.source ?? {};
+    const type = `${run.provider}_${name}`;
+    return values ? [{ type, list, values: writtenForm(attributes, values) }] : [];
   });
   if (sources.length === 0) return nothingToTest("No data source reads it.");
 

@@ -44,7 +44,7 @@ export async function replace(subject: Subject): Promise<StepResult> {
   );
   const base = creatable(subject);
   const varied = instance.values.replaced();
-  const target = (key?.replaces && withNewKey(subject, key, varied, base)) || varied;
+  const target = (key?.replaces && withNewKey(subject, key, withFields(varied, [key], base))) || varied;
   const [from, to] = [subject.asState(base), subject.asState(target)];
   const changing = forcing.filter(
     (one) =>
@@ -110,16 +110,14 @@ function creatable(subject: Subject): HclObject {
 
 /** Only a key that holds the run's suffix has a second value which is surely nobody else's. */
 function withNewKey(
-  { instance }: Subject,
+  { instance, run }: Subject,
   { path }: Field,
   values: HclObject,
-  source = values,
 ): HclObject | undefined {
   const { suffix } = instance;
-  const key = valueOf(source, path);
+  const key = valueOf(values, path);
   if (typeof key !== "string" || !key.includes(suffix)) return undefined;
-  // The length stays, and no run's own suffix starts with this letter.
-  return withValue(values, path, key.replace(suffix, `u${suffix.slice(1)}`));
+  return withValue(values, path, key.replace(suffix, run.nextSuffix()));
 }
 
 /** The old address may lead on to the object. Anything else there is deleted, and fails the step. */
@@ -133,7 +131,7 @@ async function expectVacated(subject: Subject, old: ObjectValue, key?: Field): P
   await subject.deleteOutside(old).catch(() => undefined);
   if (await subject.readAt(old)) {
     const { name } = subject.instance.chosen;
-    subject.run.strays.push({ resource: name, id: id ?? "", reason: "it stayed at its old address" });
+    subject.run.scratch.leftovers.push({ resource: name, id: id ?? "", reason: "it stayed at its old address" });
   }
   throw subject.failure("The object has a new address, but the server kept one at the old.");
 }

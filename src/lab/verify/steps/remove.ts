@@ -11,7 +11,7 @@ import {
   showPath,
   valueAt,
 } from "../../../runtime/values/index.js";
-import { type Field, isRemovable, valueOf, withFields } from "../fields.js";
+import { type Field, isRemovable, valueOf, withFields, withoutFields } from "../fields.js";
 import { holds, isEquivalent, show } from "../holds.js";
 import { narrow } from "../narrow.js";
 import type { StepResult } from "../result.js";
@@ -34,7 +34,8 @@ export async function remove(subject: Subject): Promise<StepResult> {
   const [full, wanted] = [instance.current, subject.asState()];
   const before = await subject.read();
   const { accepted, refused } = await narrow(removable, async (some) => {
-    const outcome = await subject.tryApply(withFields(full, some, {}), true);
+    const rest = withoutFields(full, some, subject.fields, (one) => instance.values.isGiven(one));
+    const outcome = await subject.tryApply(rest, true);
     if (typeof outcome === "string") return outcome;
     if (outcome.action !== "replace") return undefined;
     throw new StepFailure("A removal that should be made in place replaced the object.");
@@ -67,7 +68,8 @@ export async function remove(subject: Subject): Promise<StepResult> {
 
 /** A removal would leave such a value as it is. */
 export function isAsCleared({ attribute, path }: Field, object: ObjectValue): boolean {
-  const [{ type }, value] = [attribute, valueAt(object, path)];
+  const { type } = attribute;
+  const value = valueAt(object, path);
   const cleared = clearingValue(attribute, undefined);
   if (attribute.default === undefined) return isZero(type, value, undefined);
   return fingerprint(type, cleared, undefined) === fingerprint(type, value, undefined);
@@ -75,7 +77,8 @@ export function isAsCleared({ attribute, path }: Field, object: ObjectValue): bo
 
 /** The provider has a way to clear it that the spec allows. */
 function isClearable({ attribute }: Field): boolean {
-  const [{ type, omitToClear }, cleared] = [attribute, clearingValue(attribute, undefined)];
+  const { type, omitToClear } = attribute;
+  const cleared = clearingValue(attribute, undefined);
   if (cleared === undefined) return omitToClear === true;
   if (type.kind === "list") return cleared === null || !type.minItems;
   return !(isScalarType(type) && isScalar(cleared) && brokenConstraint(type, cleared, undefined));
@@ -95,12 +98,9 @@ export async function preserve(subject: Subject): Promise<StepResult> {
   const edited = fieldToEdit(subject);
   if (!edited) return nothingToTest("No update has changed it.");
   const unconfigured = subject.removed.filter((one) => one !== edited && subject.isInReach(one));
-  const { accepted } =
-    unconfigured.length > 0
-      ? await narrow(unconfigured, (some) =>
-          subject.writeOutside(some, withFields(instance.current, some, fullest)),
-        )
-      : { accepted: [] };
+  const { accepted } = await narrow(unconfigured, (some) =>
+    subject.writeOutside(some, withFields(instance.current, some, fullest)),
+  );
   const theirs = subject.asState(fullest);
   const setIn = (reading: Reading): Field[] =>
     accepted.filter(

@@ -1,4 +1,5 @@
-import { namesOf, valueOf, withFields } from "../fields.js";
+import { allowsTrials, trialCreate } from "../trial-create.js";
+import { type Field, namesOf, valueOf, withFields } from "../fields.js";
 import { isEquivalent, isIdentical } from "../holds.js";
 import { narrow } from "../narrow.js";
 import type { StepResult } from "../result.js";
@@ -7,7 +8,7 @@ import { covered, nothingToTest, PASSED } from "./results.js";
 
 /** New values are applied in place, the server then holds them, and the next plan is empty. */
 export async function update(subject: Subject): Promise<StepResult> {
-  const { instance, attributes } = subject;
+  const { instance, attributes, run } = subject;
   if (subject.resource.versioning?.role === "activation") return activate(subject);
   const movable = subject.fields.filter((one) => !one.isFixed && !instance.values.isAddress(one));
   if (movable.length === 0) return nothingToTest("Nothing of it changes in place.");
@@ -18,16 +19,30 @@ export async function update(subject: Subject): Promise<StepResult> {
     (one) => valueOf(target, one.path) !== undefined && !isEquivalent(attributes, one, from, to),
   );
   const before = await subject.read();
-  const attempt = async (some: typeof subject.fields): Promise<string | undefined> => {
+  const attempt = async (some: readonly Field[]): Promise<string | undefined> => {
     const outcome = await subject.tryApply(withFields(created, some, target));
     if (typeof outcome === "string") return outcome;
     if (outcome.action !== "replace") return undefined;
     throw new StepFailure("A change that should be made in place replaced the object.");
   };
-  const { accepted, refused } =
-    changing.length > 0 ? await narrow(changing, attempt) : { accepted: [], refused: new Map() };
+  const { accepted, refused } = await narrow(changing, attempt);
   if (changing.length > 0 && accepted.length === 0) {
     throw new StepFailure(`The server refused every update:${refusalLines(refused)}`);
+  }
+  // An invented value may be at fault, unless a create takes it.
+  const immutable = new Map<Field, string>();
+  for (const field of allowsTrials(instance, run) ? [...refused.keys()] : []) {
+    const values = withFields(instance.current, [field], target);
+    if ((await trialCreate(instance, run, values)) !== undefined) continue;
+    const words = await attempt([...accepted, field]);
+    refused.delete(field);
+    if (words === undefined) accepted.push(field);
+    else immutable.set(field, words);
+  }
+  if (immutable.size > 0) {
+    throw new StepFailure(
+      `The server refuses in an update what it takes in a create:${refusalLines(immutable)}\n\nIf no update can change it, the field needs forceNew: true.`,
+    );
   }
   if (accepted.length > 0) {
     await subject.expectEmptyPlan();

@@ -32,9 +32,10 @@ const LOOKS = new Map<TextRule<PlainRule>, RegExp>([
   [rules.yaml, /:\s|^\s*[-[{]/],
 ]);
 
-const WORD = /^[a-z][\w-]{0,31}$/i;
-
-/** After `x-normalize:` the result makes the two equal. It is undefined if they already are. */
+/**
+ * After `x-normalize:` the result makes two spellings of one value equal. Two different words get
+ * no rule, since one look cannot tell an alias from a write that the server ignored.
+ */
 export function suggestRule(sent: string, stored: string): string | undefined {
   if (sent === stored) return undefined;
   const single = firstThatEquates(sent, stored);
@@ -44,9 +45,7 @@ export function suggestRule(sent: string, stored: string): string | undefined {
     const second = left === sent && right === stored ? undefined : firstThatEquates(left, right);
     if (second) return `[${first.name}, ${second.name}]`;
   }
-  if (!WORD.test(sent)) return undefined;
-  if (stored === "") return `{ unset: ${asYaml(sent)} }`;
-  return WORD.test(stored) ? `{ aliases: { ${asYaml(sent)}: ${asYaml(stored)} } }` : undefined;
+  return undefined;
 }
 
 function firstThatEquates(left: string, right: string): TextRule<PlainRule> | undefined {
@@ -55,8 +54,4 @@ function firstThatEquates(left: string, right: string): TextRule<PlainRule> | un
     if (look && !(look.test(left) && look.test(right))) return false;
     return rule.canonical(left) === rule.canonical(right);
   });
-}
-
-function asYaml(word: string): string {
-  return /^(true|false|null|yes|no|on|off|y|n)$/i.test(word) ? `"${word}"` : word;
 }

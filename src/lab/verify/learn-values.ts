@@ -1,0 +1,103 @@
+import { namedIn, readRefusal } from "../sandbox/index.js";
+import type { Field } from "./fields.js";
+import { namesFor, narrow } from "./narrow.js";
+import type { ObjectValues, Style } from "./values.js";
+
+type Styles = ReadonlyMap<Field, Style>;
+/** It creates an object with such values, and gives the server's words if it refuses. */
+type Attempt = (styles: Styles) => Promise<string | undefined>;
+
+const MAX_CREATES_PER_STYLE = 80;
+/** Only this many optional fields are tried as the one that the server needs. */
+const MAX_NEEDED = 20;
+
+function restyled(styles: Styles, fields: readonly Field[], style: Style): Styles {
+  return new Map([...styles, ...fields.map((one) => [one, style] as const)]);
+}
+
+/** A text, or a list of texts, can take the words that a refusal offers. */
+function offeredFor({ attribute: { type } }: Field, refusal: string): readonly string[] | undefined {
+  const { offered } = readRefusal(refusal);
+  const isText = (type.kind === "list" ? type.element : type).kind === "string";
+  return isText && offered.length > 0 ? offered : undefined;
+}
+
+/**
+ * This finds the least that the server takes and then, if `wantsAll`, every field that can join it.
+ * It gives the fields that stay out, with the server's words, or undefined if it takes nothing.
+ */
+export async function learnValues(
+  values: ObjectValues,
+  attempt: Attempt,
+  wantsAll: boolean,
+): Promise<Map<Field, string> | undefined> {
+  let styles = await leastAccepted(values, attempt);
+  if (!styles) return undefined;
+  const refused = new Map<Field, string>();
+  const absent = (): Field[] => values.fields.filter((one) => styles?.get(one) === "absent");
+  for (const style of wantsAll ? (["rich", "plain", "lean"] as const) : []) {
+    const base: Styles = styles;
+    const valueIn = (field: Field, one: Style): string =>
+      JSON.stringify(values.created(restyled(base, [field], one)));
+    const previous = ({ rich: "absent", plain: "rich", lean: "plain" } as const)[style];
+    const untried = absent().filter((one) => valueIn(one, style) !== valueIn(one, previous));
+    const tried = (some: readonly Field[]): ReturnType<Attempt> =>
+      attempt(restyled(base, some, style));
+    const result = await narrow(untried, tried, MAX_CREATES_PER_STYLE);
+    styles = restyled(base, result.accepted, style);
+    for (const [field, words] of result.refused) refused.set(field, words);
+  }
+  for (const field of wantsAll ? absent() : []) {
+    const words = offeredFor(field, refused.get(field) ?? "");
+    const next: Styles | undefined = words && restyled(styles, [field], words);
+    if (next && (await attempt(next)) === undefined) styles = next;
+  }
+  values.styles = styles;
+  return new Map([...refused].filter(([field]) => absent().includes(field)));
+}
+
+async function leastAccepted(values: ObjectValues, attempt: Attempt): Promise<Styles | undefined> {
+  const { fields } = values;
+  const needed = fields.filter((one) => values.isNeeded(one));
+  const optional = fields.filter((one) => !values.isNeeded(one));
+  const seen = new Map<string, string | undefined>();
+  const once = async (styles: Styles): ReturnType<Attempt> => {
+    const text = JSON.stringify(values.created(styles));
+    if (!seen.has(text)) seen.set(text, await attempt(styles));
+    return seen.get(text);
+  };
+  let styles = restyled(new Map(), optional, "absent");
+  for (const style of ["rich", "plain", "lean"] as const) {
+    styles = restyled(styles, needed, style);
+    if ((await once(styles)) === undefined) return styles;
+  }
+  // The server may need more than the spec says, and may name it.
+  for (let round = 0; round < MAX_NEEDED; round++) {
+    const words = await once(styles);
+    if (words === undefined) return styles;
+    for (const field of namedIn(words, fields, namesFor)) {
+      styles = restyled(styles, [field], offeredFor(field, words) ?? "lean");
+    }
+  }
+  for (const some of [optional, ...optional.slice(0, MAX_NEEDED).map((one) => [one])]) {
+    const wider = restyled(styles, some, "lean");
+    if ((await once(wider)) === undefined) return wider;
+  }
+  return undefined;
+}
+
+/**
+ * Where no object can be made on trial, the fields that a refusal names are left out, and else all
+ * that are optional. It gives those, or undefined if there is nothing left to try.
+ */
+export function askLess(values: ObjectValues, refusal: string): Field[] | undefined {
+  const { fields, styles } = values;
+  const before = JSON.stringify(values.created());
+  const optional = fields.filter((one) => !values.isNeeded(one) && styles.get(one) !== "absent");
+  const named = namedIn(refusal, optional, namesFor);
+  const dropped = named.length > 0 ? named : optional;
+  const rich = fields.filter((one) => styles.get(one) === "rich");
+  values.styles =
+    dropped.length > 0 ? restyled(styles, dropped, "absent") : restyled(styles, rich, "lean");
+  return JSON.stringify(values.created()) === before ? undefined : dropped;
+}
