@@ -6,16 +6,18 @@ import { flawedSpec, startFlawedApi } from "../fakes/flawed-api.js";
 import { startCli } from "../support/cli.js";
 import { engines, inRepository, scratchDir } from "../support/index.js";
 import { cli } from "../support/probe.js";
+import { collection, id, object, specWith, text } from "../unit/mock/support.js";
 
 // The runs are long, so the engines share them.
 const [first, last] = [engines[0], engines.at(-1)!];
 
-/** The cells of each row of the table, by resource. */
-function rowsIn(stdout: string) {
-  const rows = stdout.split("\n\n")[0].split("\n").slice(1);
-  return Object.fromEntries(
-    rows.map((row) => row.split(/ +/)).map(([name, ...cells]) => [name, cells.join(" ")]),
-  );
+/** This gives the cells of the table, by resource and step. */
+function tableIn(stdout: string) {
+  const [head, ...rows] = stdout.split("\n\n")[0].split("\n");
+  const columns = [...head.matchAll(/\w+/g)].slice(1);
+  const cellsOf = (row: string) =>
+    Object.fromEntries(columns.map((one) => [one[0], row.slice(one.index).split(" ")[0]]));
+  return Object.fromEntries(rows.map((row) => [row.split(" ")[0], cellsOf(row)]));
 }
 
 test("in a provider's repository, it needs only the folder and tests against the mock", async () => {
@@ -29,13 +31,12 @@ test("in a provider's repository, it needs only the folder and tests against the
 
   const { status, stdout, output } = await startCli(["verify", "generated/"], repository).finished;
   expect(status, output).toBe(0);
-  expect(rowsIn(stdout)).toMatchObject({
-    service_backend: "ok ok ok ok ok ok",
-    service_domain: "ok ok ok ok ok ok",
-    service_activation: "ok ok ok ok ok -",
+  expect(tableIn(stdout)).toMatchObject({
+    service_domain: { create: "2/2", update: "1/1", import: "ok", remove: "1/1", destroy: "ok" },
+    service_activation: { create: "ok", update: "ok", import: "ok", destroy: "-" },
   });
   const junit = readFileSync(join(repository, verify.junit), "utf8");
-  expect(junit).toContain('<testsuite name="cdn_service_backend" tests="6" failures="0"');
+  expect(junit).toContain('<testsuite name="cdn_service_backend" tests="13" failures="0"');
 });
 
 describe("against a server", () => {
@@ -53,23 +54,56 @@ describe("against a server", () => {
     api.objects.set("/sounds/theirs", { id: "theirs", name: "Theirs" });
 
     const { status, stdout, stderr } = await cli(...flags, "--endpoint", api.endpoint, "--yes");
-    expect(rowsIn(stdout), stdout + stderr).toEqual({
-      deaf: "ok ok - FAIL ok",
-      fussy: "ok ok - ok ok ok",
-      lowerer: "ok FAIL ok",
-      refuser: "FAIL",
-      refuser_part: "FAIL",
-      sorter: "ok FAIL ok",
-      sound: "ok ok - ok ok ok",
-      sound_part: "ok ok - ok ok ok",
-      sticky: "ok ok - ok ok FAIL",
+    const table = tableIn(stdout);
+    const failures = Object.entries(table).map(([name, cells]) => [
+      name,
+      Object.keys(cells).filter((step) => cells[step] === "FAIL"),
+    ]);
+    expect(Object.fromEntries(failures), stdout + stderr).toEqual({
+      aliaser: ["respell"],
+      concealer: ["data"],
+      constant: [],
+      copier: ["rename"],
+      deaf: ["update"],
+      folder: ["respell"],
+      freezer: ["update"],
+      fussy: [],
+      hider: ["drift"],
+      keeper: ["remove"],
+      lowerer: ["plan"],
+      mover: [],
+      picky: [],
+      refuser: ["create"],
+      refuser_part: ["create"],
+      resetter: ["preserve"],
+      sorter: ["plan"],
+      sound: [],
+      sound_part: [],
+      sticky: ["recreate", "destroy"],
+      stubborn: ["update"],
+      wiper: ["update"],
     });
+    expect(Object.values(table.sound).join(" ")).toBe(
+      "4/4 ok - 3/3 4/4 ok 3/3 2/2 2/2 - 1/1 ok ok",
+    );
+    expect([table.mover.rename, table.fussy.create]).toEqual(["ok", "2/3"]);
+    expect(stdout).toContain("22 resources: 4 passed, 16 failed, 2 unproven.");
+    expect(stdout).toContain("UNPROVEN picky: 2 of its 3 attributes went untested: owner, tags.");
+    expect(stdout).toContain("UNPROVEN constant: No update of name was tested.");
+    expect(stdout).toMatch(/FAIL stubborn, at update\n +The server refused every update/);
+    expect(stdout).toMatch(/FAIL freezer, at update\n.*takes in a create:\n +owner: /);
+    expect(stdout).toMatch(/FAIL wiper, at update\n.*\n +quota, which no attribute holds/);
+    expect(stdout).toMatch(/FAIL keeper, at remove\n.*\n +owner: /);
+    expect(stdout).toMatch(/FAIL resetter, at preserve\n.*\n +owner: .* -> ""/);
+    expect(stdout).toContain("admin shows in the reply at is_admin");
+    expect(stdout).toContain('owner: "team" and "default"');
+    expect(stdout).not.toContain("aliases:");
     expect(status).toBe(1);
     expect(stdout).toMatch(/FAIL lowerer, at plan\n.*\n +name: "example(\w+)" -> "Example\1"/);
     expect(stdout).toContain("x-normalize: lowercase");
     expect(stdout).toContain("x-identifying-keys: []");
-    expect(stdout).toMatch(/FAIL refuser_part, at create\n +Its parent refuser failed.* 403/);
-    expect(stdout).toMatch(/Note on fussy: .*left out: owner\./);
+    expect(stdout).toMatch(/FAIL refuser_part, at create\n +It needs refuser, which failed.* 403/);
+    expect(stdout).toMatch(/Note on fussy: .*invented values for:\n +owner: .*no such owner/);
 
     const [theirs, sticky, ...others] = api.objects.keys();
     expect([theirs, others]).toEqual(["/sounds/theirs", []]);
@@ -95,11 +129,31 @@ describe("against a server", () => {
     expect([status, isFirst, api.objects.size]).toEqual([1, false, 0]);
   });
 
+  test("a run that verifies nothing fails", async () => {
+    const api = await startFlawedApi();
+    onTestFinished(api.close);
+    const [lone, dir] = [join(folder, "lone.json"), join(folder, "lone")];
+    const paths = collection("/things", object({ id, name: text }));
+    writeFileSync(
+      lone,
+      JSON.stringify(specWith(paths), (key, it) => (key === "delete" ? undefined : it)),
+    );
+    await generate({ spec: lone, name: "lone", out: dir, docs: false });
+    const more = ["--endpoint", api.endpoint, "--yes", "--engine", first.program];
+    const { status, stdout } = await cli("verify", dir, "--spec", lone, ...more);
+    expect(stdout).toContain("0 passed, 1 skipped. Nothing was verified.");
+    expect([status, api.objects.size]).toEqual([1, 0]);
+  });
+
   test.each([
     [[], 2, "Add --yes"],
     [["--yes", "--only", "sonud"], 1, 'Did you mean "sound"?'],
     [["--yes", "--values", "absent.yaml"], 1, "no such file"],
-    [["--yes", "--spec", inRepository("specs/notes.yaml")], 1, "does not give resources/deaf.ts"],
+    [
+      ["--yes", "--spec", inRepository("specs/notes.yaml")],
+      1,
+      "does not give resources/aliaser.ts",
+    ],
     [["--yes", "--engine", join(folder, "absent")], 1, "name it with --engine"],
   ])("with %j it writes nothing", async (more, expected, message) => {
     const api = await startFlawedApi();

@@ -3,18 +3,63 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import type { Json } from "../support/engine-output.js";
-import { collection, id, object, specWith, text } from "../unit/mock/support.js";
+import { collection, id, json, object, parameter, specWith, text } from "../unit/mock/support.js";
 
-/** Each collection but `sound` and its child differs from the spec in one way. */
-const COLLECTIONS = [
-  ...["/sounds", "/sounds/{sound_id}/parts", "/sorters", "/lowerers", "/fussies", "/deafs"],
-  ...["/stickies", "/refusers", "/refusers/{refuser_id}/parts"],
-];
+const texts = { type: "array", items: text };
+const thingWith = (more = {}) =>
+  object({ id, name: text, owner: text, tags: texts, ...more }, "name");
+const fixed = { ...text, "x-terraform": { forceNew: true } };
 
-const thing = object({ id, name: text, owner: text, tags: { type: "array", items: text } }, "name");
+function listed(path: string, schema: object) {
+  const paths = collection(path, schema);
+  const get = { responses: { 200: json({ type: "array", items: schema }) } };
+  return { ...paths, [path]: { ...paths[path], get } };
+}
 
+/** Such an object is found by its name, which an update can change. */
+function named(path: string) {
+  const schema = object({ name: text, owner: text }, "name");
+  const write = { requestBody: json(schema), responses: { 200: json(schema) } };
+  const { responses } = write;
+  const item = { get: { responses }, put: write, delete: { responses } };
+  return {
+    [path]: { post: write },
+    [`${path}/{name}`]: { parameters: [parameter("name")], ...item },
+  };
+}
+
+/** The sounds, their parts and the movers are as the spec says. Each other differs in one way. */
 export const flawedSpec = specWith(
-  Object.assign({}, ...COLLECTIONS.map((path) => collection(path, thing))),
+  Object.assign(
+    {},
+    ...[
+      ...["/sounds/{sound_id}/parts", "/sorters", "/lowerers", "/fussies", "/deafs", "/stickies"],
+      ...["/refusers", "/refusers/{refuser_id}/parts", "/stubborns", "/keepers", "/resetters"],
+      ...["/wipers", "/pickies", "/freezers"],
+    ].map((path) => collection(path, thingWith())),
+    listed("/sounds", thingWith({ region: fixed })),
+    listed("/concealers", thingWith()),
+    collection(
+      "/hiders",
+      thingWith({ admin: { type: "boolean", "x-terraform": { returned: false } } }),
+    ),
+    collection("/folders", thingWith({ owner: { ...text, "x-normalize": "lowercase" } })),
+    collection(
+      "/aliasers",
+      thingWith({ owner: { ...text, "x-normalize": { aliases: { team: "default" } } } }),
+    ),
+    collection("/constants", object({ id, name: { ...text, enum: ["only"] } }, "name")),
+    named("/movers"),
+    named("/copiers"),
+  ),
+  {
+    "x-terraform": {
+      defaults: { delete: { wait: false } },
+      resources: Object.fromEntries(
+        ["mover", "copier"].map((name) => [name, { attributes: { name: { forceNew: false } } }]),
+      ),
+    },
+  },
 );
 
 /** `onWrite` runs after a write has taken effect, and before its reply. */
@@ -23,23 +68,39 @@ export async function startFlawedApi(onWrite: (method: string) => unknown = () =
   let serial = 0;
 
   function answer(method: string, path: string, body: Json): [number, Json?] {
-    const is = (name: string) => path.startsWith(`/${name}`);
-    const store = (at: string) => {
+    const is = (...names: string[]) => names.includes(path.split("/")[1]);
+    const store = (at: string): [number, Json] => {
       if (is("sorters")) body.tags?.sort();
       if (is("lowerers")) body.name = body.name.toLowerCase();
-      objects.set(at, { ...body, id: at.split("/").at(-1) });
-      return objects.get(at);
+      if (is("hiders"))
+        body = { ...body, admin: undefined, is_admin: body.admin ?? held?.is_admin };
+      if (is("wipers")) body.quota = held ? "" : "gold";
+      objects.set(at, is("movers", "copiers") ? body : { ...body, id: at.split("/").at(-1) });
+      return [200, objects.get(at)];
     };
+    const held = objects.get(path);
+    if (is("fussies") && body.owner) return [422, { message: "There is no such owner." }];
+    if (is("pickies") && (body.owner || body.tags)) return [400, { message: "No." }];
     if (method === "POST") {
       if (is("refusers")) return [403, { message: "Not for you." }];
-      if (is("fussies") && body.owner) return [422, { message: "There is no such owner." }];
-      return [200, store(`${path}/${++serial}`)];
+      return store(`${path}/${is("movers", "copiers") ? body.name : ++serial}`);
     }
-    if (!objects.has(path)) return [404, { message: "Not found." }];
-    if (method === "GET" || (method === "PUT" && is("deafs"))) return [200, objects.get(path)];
-    if (method === "PUT") return [200, store(path)];
-    if (!is("stickies")) objects.delete(path);
-    return [204];
+    if (path === "/concealers") return [200, []];
+    if (path === "/sounds") {
+      return [200, [...objects].filter(([at]) => /^\/sounds\/\w+$/.test(at)).map(([, one]) => one)];
+    }
+    if (!held) return [404, { message: "Not found." }];
+    if (method === "GET" || (method === "PUT" && is("deafs"))) return [200, held];
+    if (method === "DELETE") {
+      if (!is("stickies")) objects.delete(path);
+      return [204];
+    }
+    if (is("stubborns")) return [400, { message: "Never." }];
+    if (is("freezers") && body.owner !== held.owner) return [400, { message: "Cannot be done." }];
+    if (is("keepers")) body.owner ||= held.owner;
+    if (is("resetters") && body.name !== held.name && body.owner === held.owner) body.owner = "";
+    if (is("movers")) objects.delete(path);
+    return store(is("movers", "copiers") ? path.replace(/[^/]+$/, body.name) : path);
   }
 
   const server = createServer(async (request, reply) => {

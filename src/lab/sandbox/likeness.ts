@@ -19,7 +19,7 @@ export function likeness(sent: Value | undefined, stored: Value | undefined): nu
   if (isScalar(sent) && isScalar(stored)) {
     if (String(sent) === String(stored)) return 1;
     if (typeof sent !== "string" || typeof stored !== "string") return 0;
-    const isAlike = core(sent) === core(stored) || /^[[\w]/.test(suggestRule(sent, stored) ?? "");
+    const isAlike = core(sent) === core(stored) || suggestRule(sent, stored) !== undefined;
     return isAlike ? RESPELT : 0;
   }
   if (isList(sent) && isList(stored)) {

@@ -16,7 +16,10 @@ function restyled(styles: Styles, fields: readonly Field[], style: Style): Style
 }
 
 /** A text, or a list of texts, can take the words that a refusal offers. */
-function offeredFor({ attribute: { type } }: Field, refusal: string): readonly string[] | undefined {
+function offeredFor(
+  { attribute: { type } }: Field,
+  refusal: string,
+): readonly string[] | undefined {
   const { offered } = readRefusal(refusal);
   const isText = (type.kind === "list" ? type.element : type).kind === "string";
   return isText && offered.length > 0 ? offered : undefined;

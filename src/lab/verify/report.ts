@@ -19,14 +19,20 @@ export function renderReport({ resources }: VerifyResult): string {
 }
 
 function cellOf(result: StepResult | undefined): string {
-  if (result?.status !== "passed") return result ? { failed: "FAIL", empty: "-" }[result.status] : "";
+  if (result?.status !== "passed")
+    return result ? { failed: "FAIL", empty: "-" }[result.status] : "";
   return result.coverage ? `${result.coverage.tested}/${result.coverage.total}` : "ok";
 }
 
 function table(resources: readonly ResourceResult[]): string {
   const head = ["resource", ...STEPS];
-  const rows = resources.map(({ name, steps }) => [name, ...STEPS.map((one) => cellOf(steps[one]))]);
-  const widths = head.map((_, at) => Math.max(...[head, ...rows].map((row) => row[at]?.length ?? 0)));
+  const rows = resources.map(({ name, steps }) => [
+    name,
+    ...STEPS.map((one) => cellOf(steps[one])),
+  ]);
+  const widths = head.map((_, at) =>
+    Math.max(...[head, ...rows].map((row) => row[at]?.length ?? 0)),
+  );
   const line = (cells: readonly string[]): string =>
     cells
       .map((cell, at) => cell.padEnd(widths[at] ?? 0))
@@ -44,7 +50,11 @@ function details({ name, steps, gaps, notes }: ResourceResult): string[] {
     if (result?.status !== "failed") return [];
     return [`FAIL ${name}, at ${step}\n${result.message.replace(/^(?=.)/gm, "  ")}`];
   });
-  return [...failures, ...gaps.map((gap) => `UNPROVEN ${name}: ${gap}`), ...notes.map((note) => `Note on ${name}: ${note}`)];
+  return [
+    ...failures,
+    ...gaps.map((gap) => `UNPROVEN ${name}: ${gap}`),
+    ...notes.map((note) => `Note on ${name}: ${note}`),
+  ];
 }
 
 function totals(resources: readonly ResourceResult[]): string {

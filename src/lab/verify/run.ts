@@ -58,7 +58,12 @@ export class Run {
 
   constructor(options: RunOptions) {
     const { suffix, stop, abandon } = options;
-    const empty = { objects: new Set<never>(), leftovers: [], secrets: new Set<string>(), writes: 0 };
+    const empty = {
+      objects: new Set<never>(),
+      leftovers: [],
+      secrets: new Set<string>(),
+      writes: 0,
+    };
     this.scratch = { suffix, stop, abandon, ...empty };
     this.onProgress = options.onProgress;
     this.provider = options.provider;

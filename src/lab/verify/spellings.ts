@@ -22,7 +22,9 @@ function flattened(rules: readonly Rule[] = []): Rule[] {
 /** Each pair of valid texts is equal by the type's rules, and would differ without its claims. */
 export function claimedPairs(text: string, type: ScalarType, scope: RuleScope): [string, string][] {
   const rules = flattened(type.normalize);
-  const notations = rules.filter((one) => !CLAIMS.includes(one.kind === "plain" ? one.name : one.kind));
+  const notations = rules.filter(
+    (one) => !CLAIMS.includes(one.kind === "plain" ? one.name : one.kind),
+  );
   if (notations.length === rules.length || type.kind !== "string") return [];
   const aliases = rules.flatMap((one) => (one.kind === "aliases" ? Object.entries(one.words) : []));
   const spaced = [`${text} a`, `${text}  a`] as [string, string];

@@ -201,8 +201,14 @@ export class Subject {
     );
   }
 
-  deleteOutside(at = this.state): Promise<void> {
-    return this.#direct("delete", (call) => this.#server.delete(at, call));
+  /** It says whether the object is then gone. */
+  async deleteOutside(at = this.state): Promise<boolean> {
+    await this.#direct("delete", (call) => this.#server.delete(at, call));
+    for (const pause of LAG_PAUSES) {
+      if (!(await this.readAt(at))) return true;
+      await sleep(pause);
+    }
+    return false;
   }
 
   /** A note names each field that the server refused, with its words. */

@@ -118,7 +118,11 @@ export class ObjectValues {
         values = withValue(values, field.path, value);
       } else {
         const word = style[(field.isFixed && inPlace ? 0 : variation) % style.length] ?? "";
-        values = withValue(values, field.path, field.attribute.type.kind === "list" ? [word] : word);
+        values = withValue(
+          values,
+          field.path,
+          field.attribute.type.kind === "list" ? [word] : word,
+        );
       }
     }
     const { resource } = this.chosen;

@@ -170,7 +170,13 @@ function resultOf(
     .map(({ chosen: { name }, steps, gaps, notes }) => ({ name, steps, gaps, notes }));
   const resources: ResourceResult[] = [
     ...tested,
-    ...skipped.map(({ name, reason }) => ({ name, steps: {}, skipped: reason, gaps: [], notes: [] })),
+    ...skipped.map(({ name, reason }) => ({
+      name,
+      steps: {},
+      skipped: reason,
+      gaps: [],
+      notes: [],
+    })),
   ];
   resources.sort((left, right) => (left.name < right.name ? -1 : 1));
   return { provider, resources, leftovers, interrupted: interrupts.stop.aborted };

@@ -23,8 +23,7 @@ async function annotationFor({ kind, type, sent, stored }: Mismatch): Promise<st
   if (!isScalar(sent) || !isScalar(stored)) return undefined;
   const { suggestRule } = await import("../values/rules/suggest.js");
   const rule = suggestRule(String(sent), String(stored));
-  // A rule with arguments quotes the values.
-  return rule === undefined || rule.includes("{") ? undefined : `x-normalize: ${rule}`;
+  return rule === undefined ? undefined : `x-normalize: ${rule}`;
 }
 
 function counted(elements: Value): string {
@@ -52,7 +51,7 @@ async function remedyFor(mismatch: Mismatch): Promise<string> {
     return `If the two mean the same, write what the server stores, or add this to the field in the provider's spec:\n\n  ${annotation}`;
   }
   return mismatch.kind === "absent"
-    ? "Find out why it does not take this value. If no read ever gives the field, add this to it in the provider's spec:\n\n  x-terraform: { returned: false }"
+    ? "Find out why it does not take this value. If a read gives it under another name, the provider's spec needs readFrom. Only if no read ever gives it, add this to the field:\n\n  x-terraform: { returned: false }"
     : "Write what the server stores, or find out why it does not take this value. If it takes it only beside other fields, the provider's spec needs send: all.";
 }
 

@@ -3,6 +3,7 @@ import { runJob } from "../../../src/lab/verify/batch.js";
 import type { EngineDiagnostic } from "../../../src/lab/verify/engine.js";
 import type { Instance } from "../../../src/lab/verify/instance.js";
 import { renderJUnit } from "../../../src/lab/verify/junit.js";
+import { hasPassed, needsOf, STEPS } from "../../../src/lab/verify/result.js";
 import type { Workspace } from "../../../src/lab/verify/workspace.js";
 import { collection, id, object, text } from "../mock/support.js";
 import { prepare } from "./support.js";
@@ -30,7 +31,7 @@ async function runWith(error: Partial<EngineDiagnostic>, startupError?: string) 
     {
       workspace,
       signal: new AbortController().signal,
-      args: () => ["plan"],
+      args: ["plan"],
       config: () => new Map(),
       blame: (one) => blamed.add(one),
       pending: (one) => !blamed.has(one),
@@ -60,9 +61,25 @@ test("JUnit XML counts the steps, and keeps a server's words as text", () => {
     create: { status: "passed" },
     plan: { status: "failed", message: '<a b="&">\u001b\nmore' },
   } as const;
-  const resources = [{ name: "thing", steps, notes: [] }];
+  const resources = [{ name: "thing", steps, gaps: [], notes: [] }];
   const xml = renderJUnit({ provider: "acme", resources, leftovers: [], interrupted: false });
   const escaped = "&#60;a b=&#34;&#38;&#34;&#62;\ufffd";
-  expect(xml).toContain('<testsuites name="acme" tests="6" failures="1" skipped="4">');
+  expect(xml).toContain('<testsuites name="acme" tests="13" failures="1" skipped="11">');
   expect(xml).toContain(`<failure message="${escaped}">${escaped}\nmore</failure>`);
+});
+
+test("a run passes only if it proved a resource and left none unproven", () => {
+  const steps = Object.fromEntries(STEPS.map((step) => [step, { status: "passed" }]));
+  const proven = { name: "a", steps, gaps: [], notes: [] };
+  const unproven = { ...proven, gaps: ["No update was tested."] };
+  const skipped = { ...proven, steps: {}, skipped: "it has no delete" };
+  const runs = [[proven, skipped], [], [skipped], [proven, unproven]].map((resources) => ({
+    provider: "acme",
+    resources,
+    leftovers: [],
+    interrupted: false,
+  }));
+  expect(runs.map(hasPassed)).toEqual([true, false, false, false]);
+  expect([proven, unproven].map(needsOf)).toEqual([[], unproven.gaps]);
+  expect(renderJUnit(runs[3])).toContain('<failure message="No update was tested.">');
 });

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { differences } from "../../../src/lab/verify/differences.js";
+import { askLess, learnValues } from "../../../src/lab/verify/learn-values.js";
+import type { Json } from "../../support/engine-output.js";
 import { equivalent } from "../../../src/lab/verify/rewrite.js";
 import { collection, id, json, object, parameter, text } from "../mock/support.js";
 import { prepare } from "./support.js";
@@ -33,25 +35,47 @@ test("capitals keep to the schema, and leave the author's values alone", async (
   expect(values.created()).toEqual({ name: "Exampletrun000", a: "example", b: "example" });
 });
 
-test("a refused create takes the words that the server offers", async () => {
-  const values = await subjectWith({ tier: text });
-  values.easeCreate("tier must be one of: gold, silver");
+/** This learns from a server that answers a create as `refusalOf` does. */
+async function learntFrom(properties: object, refusalOf: (body: Json) => string | false) {
+  const values = await subjectWith(properties);
+  let creates = 0;
+  const attempt = async (styles: typeof values.styles) => {
+    creates++;
+    return refusalOf(values.created(styles)) || undefined;
+  };
+  const refused = await learnValues(values, attempt, true);
+  return { values, creates, refused: [...refused!.keys()].map(({ name }) => name) };
+}
+
+test("a refused create takes the words that the server offers, also for a field it needs", async () => {
+  const { values } = await learntFrom(
+    { tier: text },
+    ({ tier }) => !["gold", "silver"].includes(tier) && "tier must be one of: gold, silver",
+  );
   expect([values.created().tier, values.updated().tier]).toEqual(["gold", "silver"]);
 });
 
-test("a refused create loses what the server names, then capitals, then the rest", async () => {
-  const values = await subjectWith({ ownerId: text, size: text, description: text });
+test("a refusal that names nothing costs only the field at fault", async () => {
+  const many = Object.fromEntries(Array.from({ length: 16 }, (_, at) => [`f${at}`, text]));
+  const { values, refused, creates } = await learntFrom(
+    { ...many, spec: object({ lower: text, never: text }) },
+    ({ f7, spec }) => (f7 || spec?.never || /[A-Z]/.test(spec?.lower ?? "")) && "No.",
+  );
+  expect(refused.sort()).toEqual(["f7", "spec.never"]);
+  expect(values.created()).toMatchObject({ f6: "Example", spec: { lower: "example" } });
+  expect(creates).toBeLessThan(30);
+});
+
+test("without trial creates, what the server names goes first, and then all that is optional", async () => {
+  const values = await subjectWith({ ownerId: text, size: text });
   const tried = [];
-  for (let words = "bad OwnerID"; values.easeCreate(words); words = "no") {
+  for (let words = "bad OwnerID"; askLess(values, words); words = "no")
     tried.push(values.created());
-  }
   expect(tried).toEqual([
-    { name: "Exampletrun000", size: "Example", description: "Example" },
-    { name: "exampletrun000", size: "example", description: "example" },
-    { name: "Exampletrun000", description: "Example" },
+    { name: "Exampletrun000", size: "Example" },
+    { name: "Exampletrun000" },
     { name: "exampletrun000" },
   ]);
-  expect(values.notes()).toEqual([expect.stringContaining("owner_id, size, description")]);
 });
 
 test.each([

@@ -35,9 +35,11 @@ export async function data(subject: Subject): Promise<StepResult> {
   });
   if (sources.length === 0) return nothingToTest("No data source reads it.");
 
-  const blocks = sources.map(
-    ({ type, values }): HclBlock => ({ type: "data", labels: [type, "read"], attributes: values }),
-  );
+  const blocks = sources.map(({ type, values }): HclBlock => ({
+    type: "data",
+    labels: [type, "read"],
+    attributes: values,
+  }));
   const { state } = await subject.succeed("data", blocks);
   const reading = await subject.read();
   const shown = subject.configured.filter(

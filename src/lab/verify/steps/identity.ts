@@ -44,7 +44,8 @@ export async function replace(subject: Subject): Promise<StepResult> {
   );
   const base = creatable(subject);
   const varied = instance.values.replaced();
-  const target = (key?.replaces && withNewKey(subject, key, withFields(varied, [key], base))) || varied;
+  const target =
+    (key?.replaces && withNewKey(subject, key, withFields(varied, [key], base))) || varied;
   const [from, to] = [subject.asState(base), subject.asState(target)];
   const changing = forcing.filter(
     (one) =>
@@ -126,12 +127,16 @@ async function expectVacated(subject: Subject, old: ObjectValue, key?: Field): P
   const id = formatImportId(address, old);
   if (id === formatImportId(address, subject.state)) return;
   const [there, here] = [await subject.readAt(old), await subject.read()];
-  const isShown = key && there && !subject.isHidden(key, there) && !isIdentical(key, there.object, {});
+  const isShown =
+    key && there && !subject.isHidden(key, there) && !isIdentical(key, there.object, {});
   if (!there || (isShown && isIdentical(key, there.object, here.object))) return;
-  await subject.deleteOutside(old).catch(() => undefined);
-  if (await subject.readAt(old)) {
+  if (!(await subject.deleteOutside(old).catch(() => false))) {
     const { name } = subject.instance.chosen;
-    subject.run.scratch.leftovers.push({ resource: name, id: id ?? "", reason: "it stayed at its old address" });
+    subject.run.scratch.leftovers.push({
+      resource: name,
+      id: id ?? "",
+      reason: "it stayed at its old address",
+    });
   }
   throw subject.failure("The object has a new address, but the server kept one at the old.");
 }

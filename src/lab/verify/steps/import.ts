@@ -14,7 +14,10 @@ export async function importing(subject: Subject): Promise<StepResult> {
   const values = mapRecord(readable(attributes, instance.current), (value, name) =>
     unlisted.includes(name) ? undefined : value,
   );
-  const target = { to: new Expression(instance.address), id: instance.importId(subject.state) ?? "" };
+  const target = {
+    to: new Expression(instance.address),
+    id: instance.importId(subject.state) ?? "",
+  };
   const blocks = [instance.block(values), { type: "import", attributes: target }];
   const { action, change, follows } = await subject.succeed("import", blocks);
   if (action === undefined || follows) return PASSED;

@@ -2,13 +2,10 @@ import { isScalarType } from "../../../definition/attribute-facts.js";
 import { clearingValue } from "../../../runtime/api.js";
 import {
   brokenConstraint,
-  entriesOf,
   fingerprint,
   isScalar,
   isZero,
-  member,
   type ObjectValue,
-  showPath,
   valueAt,
 } from "../../../runtime/values/index.js";
 import { type Field, isRemovable, valueOf, withFields, withoutFields } from "../fields.js";
@@ -18,6 +15,7 @@ import type { StepResult } from "../result.js";
 import type { Reading } from "../server-object.js";
 import { listed, StepFailure, type Subject } from "../subject.js";
 import { covered, nothingToTest } from "./results.js";
+import { emptiedBetween, unlistedFields } from "./unlisted.js";
 
 /** The server no longer holds what the configuration gave up, and the next plan is empty. */
 export async function remove(subject: Subject): Promise<StepResult> {
@@ -110,7 +108,7 @@ export async function preserve(subject: Subject): Promise<StepResult> {
         holds(attributes, one, theirs, reading.object),
     );
   const before = await subject.read((one) => accepted.length === 0 || setIn(one).length > 0);
-  const [watched, unlisted] = [setIn(before), unlistedFields(subject, before)];
+  const [watched, unlisted] = [setIn(before), unlistedFields(attributes, before)];
   if (watched.length + unlisted.length === 0) return nothingToTest("All of it is configured.");
 
   const [first, second] = [instance.values.created(), instance.values.updated()];
@@ -124,8 +122,7 @@ export async function preserve(subject: Subject): Promise<StepResult> {
     .filter((one) => !holds(attributes, one, theirs, after.object))
     .filter((one) => show(one, after.object) !== show(edited, after.object))
     .map((one) => `${one.name}: ${show(one, before.object)} -> ${show(one, after.object)}`);
-  const emptied = unlisted.filter((key) => !unlistedFields(subject, after).includes(key));
-  lines.push(...emptied.map((key) => `${showPath([key])}, which no attribute holds, is now empty`));
+  lines.push(...emptiedBetween(attributes, before, after));
   if (lines.length > 0) {
     throw subject.failure(
       `An update of ${edited.name} changed what is not configured:${listed(lines)}`,
@@ -144,16 +141,4 @@ function fieldToEdit(subject: Subject): Field | undefined {
   };
   const candidates = subject.updated.filter((one) => subject.isInReach(one));
   return candidates.sort((left, right) => rank(right) - rank(left))[0];
-}
-
-/** These fields of the reply have a value, and the spec lacks them. */
-function unlistedFields({ attributes }: Subject, { json }: Reading): string[] {
-  const all = Object.entries(attributes);
-  if (all.some(([, { inline, variant }]) => inline ?? variant)) return [];
-  const known = all.flatMap(([name, one]) => [one.wire ?? name, one.wirePath?.[0], one.readFrom?.[0]]);
-  const isSet = (key: string): boolean => {
-    const value = member(json, key) ?? "";
-    return isScalar(value) ? value !== "" : Object.keys(value).length > 0;
-  };
-  return entriesOf(json).flatMap(([key]) => (known.includes(key) || !isSet(key) ? [] : [key]));
 }

@@ -3,8 +3,9 @@ import { type Field, namesOf, valueOf, withFields } from "../fields.js";
 import { isEquivalent, isIdentical } from "../holds.js";
 import { narrow } from "../narrow.js";
 import type { StepResult } from "../result.js";
-import { refusalLines, StepFailure, type Subject } from "../subject.js";
+import { listed, refusalLines, StepFailure, type Subject } from "../subject.js";
 import { covered, nothingToTest, PASSED } from "./results.js";
+import { emptiedBetween } from "./unlisted.js";
 
 /** New values are applied in place, the server then holds them, and the next plan is empty. */
 export async function update(subject: Subject): Promise<StepResult> {
@@ -55,6 +56,10 @@ export async function update(subject: Subject): Promise<StepResult> {
     if (ignored.length > 0) {
       throw subject.failure(`The update changed nothing on the server in ${namesOf(ignored)}.`);
     }
+    const emptied = emptiedBetween(attributes, before, after);
+    if (emptied.length > 0) {
+      throw subject.failure(`The update changed what is not configured:${listed(emptied)}`);
+    }
   }
   subject.updated = accepted;
   subject.fullest = instance.current;
@@ -62,7 +67,9 @@ export async function update(subject: Subject): Promise<StepResult> {
   subject.noteRefused("an update of", refused);
   if (accepted.length === 0 || 2 * accepted.length < changing.length) {
     const untested = namesOf(movable.filter((one) => !accepted.includes(one)));
-    instance.gaps.push(`No update of ${untested} was tested. Give values under updates in --values.`);
+    instance.gaps.push(
+      `No update of ${untested} was tested. Give values under updates in --values.`,
+    );
   }
   return covered(accepted, movable);
 }

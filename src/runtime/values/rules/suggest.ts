@@ -32,6 +32,12 @@ const LOOKS = new Map<TextRule<PlainRule>, RegExp>([
   [rules.yaml, /:\s|^\s*[-[{]/],
 ]);
 
+/** Where both texts look like this, the rule would drop a real difference between them. */
+const MISREAD = new Map<TextRule<PlainRule>, RegExp>([
+  [rules.hexColor, /^\d+$/],
+  [rules.yaml, /^[^\n]*\s#[^\n]*$/],
+]);
+
 /**
  * After `x-normalize:` the result makes two spellings of one value equal. Two different words get
  * no rule, since one look cannot tell an alias from a write that the server ignored.
@@ -52,6 +58,7 @@ function firstThatEquates(left: string, right: string): TextRule<PlainRule> | un
   return CANDIDATES.find((rule) => {
     const look = LOOKS.get(rule);
     if (look && !(look.test(left) && look.test(right))) return false;
+    if (MISREAD.get(rule)?.test(left) && MISREAD.get(rule)?.test(right)) return false;
     return rule.canonical(left) === rule.canonical(right);
   });
 }
