@@ -64,11 +64,15 @@ export async function readGenerated(dir: string, options: InspectOptions): Promi
   const paths = changes
     .map(({ path }) => path)
     .filter((path) => files.some((one) => one.path === path));
+  // A resource's own data source has no file.
+  const lookups = mapRecord(provider.dataSources ?? {}, (source) =>
+    "list" in source || "read" in source ? undefined : source,
+  );
   return {
     dir,
     name: manifest.name,
     spec,
-    provider: { ...provider, resources, dataSources: blocks.dataSources },
+    provider: { ...provider, resources, dataSources: { ...lookups, ...blocks.dataSources } },
     diagnostics: paths.length > 0 ? [staleProvider({ paths }, place)] : [],
   };
 }
