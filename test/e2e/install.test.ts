@@ -8,7 +8,14 @@ import { engines, inRepository, providerAt, scratchDir, Workspace } from "../sup
 import { run } from "../support/programs.js";
 import { describeTutorial } from "./tutorial.js";
 
-const PACKAGED = ["package.json", "package-lock.json", "tsconfig.json", ".gitignore", ".npmrc"];
+const PACKAGED = [
+  "package.json",
+  "package-lock.json",
+  "tsconfig.json",
+  "LICENSE",
+  ".gitignore",
+  ".npmrc",
+];
 
 /** A repository of its own, since packing compiles into the folder that is packed. */
 let copy: string;

@@ -1,13 +1,16 @@
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import AdmZip from "adm-zip";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { THIS_MACHINE } from "../../src/release/package/targets.js";
+import { TARGETS, THIS_MACHINE } from "../../src/release/package/targets.js";
+import { expectToStartUnderQemu, targetOf } from "../support/executables.js";
 import { readFiles, writeFiles } from "../support/files.js";
 import { gpgProgram, newKeyring } from "../support/gpg.js";
 import { engines, inRepository, scratchDir } from "../support/index.js";
 import { run, start } from "../support/programs.js";
 import { giteaProgram, startGitea } from "../support/servers/gitea.js";
 import type { Server } from "../support/servers/server.js";
+import { runWorkflows } from "./workflows.js";
 
 const RELEASE = "terraform-provider-gitea_1.0.0";
 const ZIP = `${RELEASE}_${THIS_MACHINE}.zip`;
@@ -78,6 +81,20 @@ export function describeTutorial(folder: () => string) {
       writeFiles(cwd, { "main.tf": config.replace('= "bug"', '= "a bug"') });
       await expect(engine("validate")).rejects.toThrow("Our labels have no spaces.");
     });
+
+    it("passes both workflows in a clone, with an empty cache", async () => {
+      const { dist, released } = await runWorkflows(folder(), KEY, keyring.env);
+      const zips = TARGETS.map((target) => `terraform-provider-gitea_2.0.0_${target}.zip`);
+      expect(released).toEqual(expect.arrayContaining(zips.map((zip) => `dist/${zip}`)));
+      const executables = zips.map((zip) =>
+        new AdmZip(join(dist, zip))
+          .getEntries()
+          .find(({ name }) => name.includes("_v2"))!
+          .getData(),
+      );
+      expect(executables.map(targetOf)).toEqual(TARGETS);
+      await expectToStartUnderQemu(executables[TARGETS.indexOf("linux_arm64")]);
+    }, 600_000);
 
     it("then catches a removed attribute", async () => {
       const before = readFiles(join(folder(), "src"));

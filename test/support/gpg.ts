@@ -3,13 +3,13 @@ import { findProgram, run } from "./programs.js";
 
 export const gpgProgram = findProgram("gpg");
 
-/** A keyring of its own with one key. `env` points gpg at it. */
-export async function newKeyring(key: string, passphrase = "", algorithm = "rsa2048") {
+/** A keyring of its own with one key, or with none. `env` points gpg at it. */
+export async function newKeyring(key?: string, passphrase = "", algorithm = "rsa2048") {
   // Short, since the agent's socket is in it.
   const home = mkdtempSync("/tmp/gpg-");
   const env = { ...process.env, GNUPGHOME: home };
   const unlock = ["--batch", "--pinentry-mode", "loopback", "--passphrase", passphrase];
-  await run("gpg", [...unlock, "--quick-generate-key", key, algorithm, "sign"], { env });
+  if (key) await run("gpg", [...unlock, "--quick-generate-key", key, algorithm, "sign"], { env });
   const remove = async () => {
     await run("gpgconf", ["--kill", "gpg-agent"], { env });
     rmSync(home, { recursive: true, force: true, maxRetries: 3 });

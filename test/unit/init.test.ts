@@ -5,6 +5,7 @@ import { parse } from "yaml";
 import { cli, specOf } from "../support/cli.js";
 import { readFiles, writeFiles } from "../support/files.js";
 import { inRepository, scratchDir } from "../support/paths.js";
+import { run } from "../support/programs.js";
 
 const INIT = "init api.json --name acme";
 const manifest = () => JSON.parse(readFiles(".")["package.json"]);
@@ -26,7 +27,8 @@ it("makes a repository that generates with no warning, and builds", async () => 
   expect(files["dev.tfrc"]).toContain(`"example.test/me/acme" = ${JSON.stringify(resolve("bin"))}`);
   expect(Object.keys(manifest().scripts).join()).toBe("generate,check,build,test,package");
   const tool = manifest().devDependencies["openapi-to-provider"].replace("file:", "");
-  expect(resolve(tool)).toBe(resolve(inRepository()));
+  expect(tool).toMatch(/^vendor\/[^/]+\.tgz$/);
+  expect(await run("tar", ["-tzf", tool])).toContain("package/templates/main.ts.hbs\n");
   expect(parse(files[".github/workflows/ci.yml"]).jobs.test.steps.at(-1).run).toBe("npm test");
   expect(files[".github/workflows/release.yml"]).toContain(": ${{ secrets.GPG_PRIVATE_KEY }}");
 });
@@ -62,10 +64,25 @@ it("keeps an author's package.json, and says how to add the scripts", async () =
 });
 
 it("adds the scripts to what npm wrote when it installed the tool", async () => {
-  const stub = { dependencies: { "openapi-to-provider": "file:../tool.tgz" } };
+  const stub = { dependencies: { "openapi-to-provider": "git+https://example.test/tool.git" } };
   writeFiles(".", { "package.json": JSON.stringify(stub) });
   expect(await cli(INIT)).toMatchObject({ stderr: "" });
   expect(manifest()).toMatchObject({ ...stub, scripts: { build: "openapi-to-provider build" } });
+});
+
+it("copies in an archive that was installed from outside the repository", async () => {
+  const stub = { devDependencies: { "openapi-to-provider": "file:../tool.tgz" } };
+  const lock = JSON.stringify({ packages: { "": stub } });
+  writeFiles(".", { "package.json": JSON.stringify(stub), "package-lock.json": lock });
+  writeFiles("..", { "tool.tgz": "the archive" });
+  expect(await cli(INIT)).toMatchObject({ status: 0, stderr: "" });
+  const { devDependencies } = manifest();
+  const files = readFiles(".");
+  expect(files[devDependencies["openapi-to-provider"].replace("file:", "")]).toBe("the archive");
+  expect(JSON.parse(files["package-lock.json"]).packages[""]).toEqual({ devDependencies });
+
+  writeFiles(".", { "package.json": JSON.stringify({ ...manifest(), ...stub }) });
+  expect((await cli("init")).stderr).toContain("tool-is-local");
 });
 
 it("warns of a spec outside the repository", async () => {

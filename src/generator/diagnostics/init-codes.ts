@@ -20,10 +20,11 @@ export const scriptsMissing = defineDiagnostic<{ scripts: readonly (readonly [st
 
 export const toolIsLocal = defineDiagnostic<{ dependency: string }>(
   "tool-is-local",
-  "info",
+  "warning",
   ({ dependency }) => ({
     message: `package.json takes openapi-to-provider from ${dependency}, which only this machine has.`,
-    remedy: "For CI and for other people, run npm install --save-dev with the tool's git URL.",
+    remedy:
+      "Copy the tool's .tgz into vendor/, run npm install --save-dev ./vendor/FILE, and commit it.",
   }),
 );
 

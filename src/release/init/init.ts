@@ -45,10 +45,13 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const packageJson = planPackageJson(name, dir, manifest);
 
   const files: InitResult["files"][number][] = [];
-  const put = (path: string, text?: string, isStub = false): void => {
+  const put = (path: string, text?: string | Buffer, isStub = false): void => {
     const isWritten = text !== undefined && write(resolve(dir, path), text, isStub);
     files.push({ path, outcome: !isWritten ? "Kept" : isStub ? "Completed" : "Created" });
   };
+  const { vendored, lock } = packageJson;
+  if (vendored) put(vendored.path, vendored.content);
+  if (lock !== undefined) put("package-lock.json", lock, true);
   put("package.json", packageJson.text, manifest !== undefined);
   for (const file of scaffold(dir, settings, source)) put(file.path, await file.render());
   return { files, diagnostics: [...packageJson.diagnostics, ...doubtsAbout(settings, config)] };
@@ -83,7 +86,7 @@ function doubtsAbout(settings: Settings, config: unknown): Diagnostic[] {
 }
 
 /** The result is false if something is at that path already, even a link to nothing. */
-function write(file: string, text: string, mayExist: boolean): boolean {
+function write(file: string, text: string | Buffer, mayExist: boolean): boolean {
   try {
     if (!mayExist && lstatSync(file, { throwIfNoEntry: false })) return false;
     mkdirSync(dirname(file), { recursive: true });

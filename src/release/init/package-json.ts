@@ -1,11 +1,10 @@
-import { relative, sep } from "node:path";
-import { fileURLToPath } from "node:url";
+import { existsSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { own } from "../../definition/records.js";
 import type { Diagnostic } from "../../generator/diagnostics/diagnostic.js";
 import { scriptsMissing, toolIsLocal } from "../../generator/diagnostics/init-codes.js";
 import { isObject } from "../../generator/load/pointer.js";
-
-const TOOL = "openapi-to-provider";
+import { pathOutside, TOOL, type VendoredTool, vendorTool } from "./vendored-tool.js";
 
 const SCRIPTS = {
   generate: `${TOOL} generate`,
@@ -18,6 +17,9 @@ const SCRIPTS = {
 export interface PackageJsonPlan {
   /** There is no text where the file stays as it is. */
   readonly text?: string;
+  readonly vendored?: VendoredTool;
+  /** This is the new text of package-lock.json. */
+  readonly lock?: string;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -27,12 +29,15 @@ export function planPackageJson(name: string, dir: string, existing?: unknown): 
     const head = { name: `terraform-provider-${name}`, private: true, type: "module" };
     return `${JSON.stringify({ ...head, scripts: SCRIPTS, ...dependencies }, null, 2)}\n`;
   };
-  if (existing === undefined) {
+  const section = own(own(existing, "dependencies"), TOOL) ? "dependencies" : "devDependencies";
+  const dependency = own(own(existing, section), TOOL);
+  const outside = pathOutside(dir, dependency);
+  if (existing === undefined || (isInstallStub(existing) && outside)) {
     // A version range would take whatever a registry has under this name.
-    const tool = fileURLToPath(new URL("../../..", import.meta.url));
-    const dependency = `file:${relative(dir, tool).replaceAll(sep, "/")}`;
-    const text = withScripts({ devDependencies: { [TOOL]: dependency } });
-    return { text, diagnostics: [toolIsLocal({ dependency })] };
+    const vendored = vendorTool(outside);
+    const inside = `file:${vendored.path}`;
+    const text = withScripts({ [section]: { [TOOL]: inside } });
+    return { text, vendored, lock: relocked(dir, dependency, inside), diagnostics: [] };
   }
   if (isInstallStub(existing)) return { text: withScripts(existing), diagnostics: [] };
 
@@ -40,7 +45,18 @@ export function planPackageJson(name: string, dir: string, existing?: unknown): 
     const command = own(own(existing, "scripts"), script);
     return typeof command !== "string" || !command.includes(TOOL);
   });
-  return { diagnostics: scripts.length > 0 ? [scriptsMissing({ scripts })] : [] };
+  const diagnostics = [
+    ...(scripts.length > 0 ? [scriptsMissing({ scripts })] : []),
+    ...(outside ? [toolIsLocal({ dependency: String(dependency) })] : []),
+  ];
+  return { diagnostics };
+}
+
+/** npm's lock file names an installed archive just as package.json does. */
+function relocked(dir: string, before: unknown, after: string): string | undefined {
+  const file = resolve(dir, "package-lock.json");
+  if (typeof before !== "string" || !before.endsWith(".tgz") || !existsSync(file)) return undefined;
+  return readFileSync(file, "utf8").replaceAll(JSON.stringify(before), JSON.stringify(after));
 }
 
 /** npm writes such a stub when it installs this tool into an empty folder. */

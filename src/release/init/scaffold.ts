@@ -7,6 +7,9 @@ import { findHooks } from "../../generator/hooks/find-hooks.js";
 
 export const STARTER_OVERLAY = "overlay.yaml";
 
+/** The workflows use this release of Node, which gets security fixes until April 2028. */
+const WORKFLOW_NODE = 24;
+
 /** Settings are the top level of the configuration file. Paths are relative to the repository. */
 export interface Settings {
   readonly name: string;
@@ -23,7 +26,7 @@ export function scaffold(dir: string, settings: Settings, source: string): Emitt
     settings: stringify(settings, { lineWidth: 0, compat: "yaml-1.1" }).trimEnd(),
     outLiteral: JSON.stringify(out),
     binLiteral: JSON.stringify(resolve(dir, "bin")),
-    nodeMajor: parseInt(process.versions.node),
+    nodeMajor: WORKFLOW_NODE,
   };
   // A new hooks.ts would hide hooks/index.ts.
   const hasHooks = findHooks(resolve(dir, out))?.endsWith("index.ts");
