@@ -1,8 +1,8 @@
 import { FakeApi } from "../../test/fakes/fake-api.js";
 import type { Json } from "../../test/support/engine-output.js";
 
-/** Serves widgets.yaml. It keeps what it is sent, since the peer takes any respelling for drift. */
-export function widgetsApi({ reorders = false } = {}): FakeApi {
+/** Serves widgets.yaml. It returns the members in another order. */
+export function widgetsApi(): FakeApi {
   const widgets: Json[] = [];
   return new FakeApi()
     .route("POST /widgets", ({ body }) => {
@@ -12,7 +12,7 @@ export function widgetsApi({ reorders = false } = {}): FakeApi {
     })
     .route("GET /widgets/{id}", ({ params }) => {
       const widget = widgets[Number(params.id)];
-      return { body: reorders ? { ...widget, members: widget.members.toReversed() } : widget };
+      return { body: { ...widget, members: widget.members.toReversed() } };
     });
 }
 

@@ -12,14 +12,6 @@ function numbered<Item>(count: number, item: (n: number) => Item): Item[] {
 export const widgets = (count: number, members = 3) => `resource "bench_widget" "all" {
   count = ${count}${widget(members)}}`;
 
-/** The same objects, for the peer. */
-export const restObjects = (count: number) => `resource "restapi_object" "all" {
-  count                   = ${count}
-  path                    = "/widgets"
-  ignore_server_additions = true
-  data = jsonencode({${widget(3)}})
-}`;
-
 export const LABEL = `resource "github_repo_label" "bug" {
   owner = "acme"
   repo  = "shop"

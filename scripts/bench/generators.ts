@@ -23,7 +23,7 @@ async function compileCommand(): Promise<string> {
 let command: Promise<string> | undefined;
 
 /** With the default options. */
-export async function generateInto(out: string, spec: string): Promise<Sample> {
+async function generateInto(out: string, spec: string): Promise<Sample> {
   const args = [await (command ??= compileCommand()), "generate", spec, "--name", "bench"];
   return measureProgram(process.execPath, [...args, "--out", out], { cwd: out });
 }

@@ -2,17 +2,17 @@
 import { rmSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { parseArgs } from "node:util";
-import { engines } from "../../test/support/engines.js";
+import { engines, ensureEngine } from "../../test/support/engines.js";
 import { scratchDir } from "../../test/support/paths.js";
 import { run } from "../../test/support/programs.js";
 import { generateRows } from "./generate-rows.js";
 import { growthRows } from "./growth-rows.js";
 import { compare } from "./measure.js";
-import { planRows } from "./plan-rows.js";
 import type { Row } from "./row.js";
 import { cellsOf, holds, renderTable, type Result } from "./table.js";
+import { vendorRows } from "./vendor-rows.js";
 
-const ROWS: Record<string, Row> = { ...planRows, ...growthRows, ...generateRows };
+const ROWS: Record<string, Row> = { ...vendorRows, ...growthRows, ...generateRows };
 
 const { values, positionals } = parseArgs({
   options: { runs: { type: "string" } },
@@ -29,6 +29,7 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 const scratch = (process.env.TEST_SCRATCH = scratchDir("bench"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
+await ensureEngine();
 const results: Result[] = [];
 for (const name of names) {
   for await (const comparison of ROWS[name]()) {

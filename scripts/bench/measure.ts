@@ -17,18 +17,18 @@ export class Meter {
   }
 
   /** The CPU time of all since the last reading, and the memory of the largest. */
-  take(): Sample {
+  take(): Omit<Sample, "seconds"> {
     const lines = readFileSync(this.#log, "utf8").trim().split("\n");
     rmSync(this.#log);
     const runs = lines.map((line) => line.split(" ").map(Number));
     return {
-      seconds: runs.reduce((sum, [user, system]) => sum + user + system, 0),
+      cpuSeconds: runs.reduce((sum, [user, system]) => sum + user + system, 0),
       megabytes: Math.max(...runs.map(([, , kilobytes]) => kilobytes)) / 1024,
     };
   }
 }
 
-export async function secondsOf(work: () => Promise<unknown>): Promise<number> {
+async function secondsOf(work: () => Promise<unknown>): Promise<number> {
   const started = performance.now();
   await work();
   return (performance.now() - started) / 1000;
@@ -44,9 +44,8 @@ export async function measureProgram(program: string, args: string[], options: S
 
 /** Runs the two sides in turn, so that a busy spell hits both, and gives their medians. */
 export async function compare(comparison: Comparison): Promise<[Sample, Sample]> {
-  const { ours, theirs, runs, isWarm } = comparison;
+  const { ours, theirs, runs } = comparison;
   const round = async () => [await ours(), await theirs()];
-  if (!isWarm) await round();
   const timed: Sample[][] = [];
   while (timed.length < runs) timed.push(await round());
   return [medianOf(timed.map(([one]) => one)), medianOf(timed.map(([, other]) => other))];

@@ -3,8 +3,7 @@ export interface Sample {
   readonly seconds: number;
   /** Peak resident memory. */
   readonly megabytes: number;
-  readonly calls?: number;
-  readonly connections?: number;
+  readonly cpuSeconds: number;
 }
 
 /** Does the work once, and throws if it went wrong. */
@@ -16,10 +15,8 @@ export interface Comparison {
   readonly beside: string;
   /** The largest ratios that pass. */
   readonly limit: { readonly time: number; readonly memory?: number };
-  /** How many timed runs each side gets, after one that warms the caches. */
+  /** How many timed runs each side gets. */
   readonly runs: number;
-  /** The set-up has already warmed them. */
-  readonly isWarm?: boolean;
   readonly ours: Contender;
   readonly theirs: Contender;
 }

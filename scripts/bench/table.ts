@@ -5,7 +5,7 @@ export interface Result extends Comparison {
   readonly samples: readonly [ours: Sample, theirs: Sample];
 }
 
-const HEADINGS = ["Work", "Beside", "Time", "Ratio", "Limit", "Memory", "Calls", "Connections"];
+const HEADINGS = ["Work", "Beside", "Time", "Ratio", "Limit", "CPU", "Memory"];
 
 export function holds({ limit, samples: [ours, theirs] }: Result): boolean {
   return (
@@ -17,7 +17,7 @@ export function holds({ limit, samples: [ours, theirs] }: Result): boolean {
 export function cellsOf(result: Result): string[] {
   const { work, beside, limit, samples } = result;
   const both = (figure: keyof Sample, digits = 0) =>
-    samples.flatMap((sample) => sample[figure]?.toFixed(digits) ?? []).join(" / ");
+    samples.map((sample) => sample[figure].toFixed(digits)).join(" / ");
   const memoryLimit = limit.memory === undefined ? "" : `, memory ${limit.memory}x`;
   return [
     work,
@@ -25,9 +25,8 @@ export function cellsOf(result: Result): string[] {
     `${both("seconds", 2)} s`,
     `${(samples[0].seconds / samples[1].seconds).toFixed(2)}x`,
     `${limit.time}x${memoryLimit}${holds(result) ? "" : ": missed"}`,
+    `${both("cpuSeconds", 2)} s`,
     `${both("megabytes")} MB`,
-    both("calls"),
-    both("connections"),
   ];
 }
 
