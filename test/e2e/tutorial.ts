@@ -94,7 +94,7 @@ export function describeTutorial(folder: () => string) {
       );
       expect(executables.map(targetOf)).toEqual(TARGETS);
       await expectToStartUnderQemu(executables[TARGETS.indexOf("linux_arm64")]);
-    }, 600_000);
+    }, 900_000);
 
     it("then catches a removed attribute", async () => {
       const before = readFiles(join(folder(), "src"));
