@@ -24,7 +24,7 @@ export default defineProvider({
   dataSources: {
     machine: { resource: "machine" },
     pool: { resource: "pool" },
-    rack: { resource: "rack" },
+    rack: { resource: "rack", search: { by: ["name"], list: "racks", key: ["id"] } },
     racks: () => import("./data-sources/racks.js"),
   },
   listResources: {

@@ -12,10 +12,10 @@ export default defineProvider({
   },
   dataSources: {
     genres: () => import("./data-sources/genres.js"),
-    member: { resource: "member" },
+    member: { resource: "member", search: { by: ["name"], list: "members", key: ["id"] } },
     members: () => import("./data-sources/members.js"),
     opening_hours: () => import("./data-sources/opening_hours.js"),
-    shelf: { resource: "shelf" },
+    shelf: { resource: "shelf", search: { by: ["name"], list: "shelves", key: ["id"] } },
     shelf_book: { resource: "shelf_book" },
     shelf_books: () => import("./data-sources/shelf_books.js"),
     shelves: () => import("./data-sources/shelves.js"),

@@ -9,7 +9,10 @@ export default defineProvider({
     project_database: () => import("./resources/project_database.js"),
   },
   dataSources: {
-    project_database: { resource: "project_database" },
+    project_database: {
+      resource: "project_database",
+      search: { by: ["name"], list: "project_databases", key: ["id"] },
+    },
     project_databases: () => import("./data-sources/project_databases.js"),
   },
   ephemeralResources: {

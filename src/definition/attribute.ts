@@ -1,5 +1,6 @@
 import type { Literal, Path } from "./json.js";
 import type { Rule } from "./rule.js";
+import type { Relations } from "./relations.js";
 
 export type Type = ScalarType | ObjectType | ListType | MapType;
 export type ScalarType = StringType | NumberType | BoolType | JsonType;
@@ -105,7 +106,7 @@ export interface Attribute extends AttributeOptions {
   readonly mode: "required" | "optional" | "computed" | "carried";
 }
 
-export interface AttributeOptions {
+export interface AttributeOptions extends Relations {
   readonly description?: string;
   readonly deprecated?: boolean;
   readonly sensitive?: boolean;

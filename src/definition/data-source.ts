@@ -7,6 +7,19 @@ export type DataSourceDefinition = ResourceLookup | ObjectSource | ListSource;
 export interface ResourceLookup {
   /** Without the provider's prefix. */
   readonly resource: string;
+  readonly search?: Search;
+}
+
+/** An object can also be found in a list. All names are of the resource's top-level attributes. */
+export interface Search {
+  /** The one object that has all the configured ones of these is meant. */
+  readonly by: readonly string[];
+  /** The name of the list's data source. */
+  readonly list: string;
+  /** The parts of the import id that the search finds out. */
+  readonly key: readonly string[];
+  /** The list's parameters that are no part of the import id. */
+  readonly needs?: readonly string[];
 }
 
 export interface Query {

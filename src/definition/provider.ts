@@ -4,6 +4,7 @@ import type { DataSourceDefinition, ResourceLookup } from "./data-source.js";
 import type { ActionDefinition, EphemeralDefinition, VersionActivation } from "./features.js";
 import type { Operations } from "./operation.js";
 import type { Versioning } from "./versioning.js";
+import type { DefaultTags, TagForm } from "./default-tags.js";
 
 /** All that a provider is, except its name, as JSON. No name in it has the provider's prefix. */
 export interface ProviderDefinition extends ProviderSettings {
@@ -18,6 +19,8 @@ export interface ProviderDefinition extends ProviderSettings {
 /** What makes the provider block. */
 export interface ProviderSettings extends Access {
   readonly description?: string;
+  /** The settings that hold default tags. */
+  readonly defaultTags?: Readonly<Record<string, TagForm>>;
   /** Parameters that the provider block sets for every resource. */
   readonly globals?: Readonly<Record<string, GlobalSetting>>;
 }
@@ -36,6 +39,9 @@ export interface ResourceDefinition {
   readonly version?: number;
   readonly attributes: Attributes;
   readonly operations: Operations;
+  /** Its former names, or the whole names of other providers' types, for `moved` blocks. */
+  readonly renamedFrom?: readonly string[];
+  readonly defaultTags?: readonly DefaultTags[];
   /** The defaults of its `timeouts` block. */
   readonly timeouts?: Timeouts;
   /** Its part in the versions of an `x-versioned-parent`. */

@@ -8,6 +8,7 @@ import { actionArguments } from "./features/action.js";
 import { activationSchema } from "./features/activate-version.js";
 import type { Schema } from "./lifecycle/types.js";
 import { withVersion } from "./lifecycle/upgrade.js";
+import { withAllTags } from "../definition/default-tags.js";
 
 export { identityName, identityOf } from "./lifecycle/identity.js";
 export { formatImportId } from "./lifecycle/import-id.js";
@@ -35,10 +36,15 @@ export function schemasOf(provider: ProviderDefinition): Record<BlockKind, Recor
   };
   const dataSource = (source: DataSourceDefinition): Schema => {
     if ("list" in source) return listSchema(source, own(resources, source.resource ?? ""));
-    return "read" in source ? objectSchema(source) : lookupSchema(resource(source.resource));
+    return "read" in source
+      ? objectSchema(source)
+      : lookupSchema(resource(source.resource), source.search);
   };
   return {
-    resources: mapRecord(resources, (one) => withVersion(one)),
+    resources: mapRecord(resources, (one) => ({
+      ...withVersion(one),
+      attributes: withAllTags(one.attributes, one.defaultTags),
+    })),
     dataSources: mapRecord(dataSources, dataSource),
     ephemeralResources: mapRecord(ephemeralResources, (one) =>
       "open" in one ? { ...one, attributes: invocationAttributes(one) } : dataSource(one),

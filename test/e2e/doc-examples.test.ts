@@ -11,6 +11,7 @@ import { writeFiles } from "../support/files.js";
 import { inRepository, scratchDir } from "../support/paths.js";
 import { run } from "../support/programs.js";
 import { buildProvider, exampleProvider } from "../support/providers.js";
+import { teamsSpec } from "../support/teams-spec.js";
 
 const documented: Documented[] = [];
 
@@ -22,13 +23,17 @@ beforeAll(async () => {
       root: inRepository("generated", name),
     });
   }
-  const folder = writeFiles(scratchDir("spec"), { "spec.json": JSON.stringify(awkwardSpec) });
+  const folder = writeFiles(scratchDir("spec"), {
+    "spec.json": JSON.stringify(awkwardSpec),
+    "teams.json": JSON.stringify(teamsSpec),
+  });
   const flat = {
     spec: inRepository("specs/cdn.yaml"),
     overlays: [inRepository("specs/overlays/cdn-flat.yaml")],
   };
   for (const options of [
     { name: "awkward", spec: join(folder, "spec.json") },
+    { name: "teams", spec: join(folder, "teams.json") },
     { name: "cdn-flat", ...flat },
   ]) {
     const root = scratchDir("source");

@@ -131,6 +131,9 @@ function dataSourceLines(
   const rows = [
     ...operationRows(holder),
     ...(resource === undefined ? [] : [["attributes of", `resource ${resource}`]]),
+    ...("search" in source && source.search
+      ? [["also found by", `${source.search.by.join(", ")}, in ${source.search.list}`]]
+      : []),
     ...(paging.length > 0 ? [["paging", paging.join(", ")]] : []),
     ...guessRows(why),
   ];

@@ -9,6 +9,7 @@ import {
   LOWER_BOUNDS,
   UPPER_BOUNDS,
 } from "./record.js";
+import { stricterRelations } from "./compare-relations.js";
 
 export interface AttributeChange {
   readonly kind: ChangeKind;
@@ -57,7 +58,16 @@ export function compareAttributes(
     const what = isChoice ? "is new, and it or another variant is required" : "is new and required";
     return [{ kind: "required", attribute: around.prefix + name, what }];
   });
-  return [...kept, ...demanded];
+  const formerName = (name: string): string =>
+    [...before.keys()].find((old) => successorOf(old, after) === name) ?? name;
+  const related = stricterRelations(before, after, formerName).map(
+    ([name, what]): AttributeChange => ({
+      kind: "stricter",
+      attribute: around.prefix + name,
+      what,
+    }),
+  );
+  return [...kept, ...demanded, ...related];
 }
 
 function comparePair(

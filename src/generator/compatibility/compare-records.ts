@@ -17,7 +17,7 @@ export function compareRecords(
   const byBlock = new Map<string, SchemaChange[]>();
   for (const old of before.blocks) {
     const block = labelOf(old);
-    const now = today.get(block);
+    const now = today.get(block) ?? renamedBlock(old, after);
     if (!now) {
       const gone = { kind: "block-gone", block, what: "is gone", upgraded: false } as const;
       // A provider of another name has none of the old types.
@@ -32,8 +32,26 @@ export function compareRecords(
         .map((change) => ({ ...change, block, upgraded: false }));
       byBlock.set(block, own);
     }
+    if (now && now.name !== old.name) {
+      const what = `is now ${now.name}${old.kind === "resource" ? ", with a moved block" : ""}`;
+      byBlock.get(block)?.unshift({ kind: "renamed", block, what, upgraded: true });
+    }
   }
   return [...byBlock.values()].flat();
+}
+
+/** A resource's `renamedFrom` also covers the blocks that have its name, such as its data source. */
+function renamedBlock(
+  { kind, name, facts }: BlockRecord,
+  { blocks }: SchemaRecord,
+): BlockRecord | undefined {
+  const formerNames = [name, name.slice(name.indexOf("_") + 1)];
+  const resource = blocks.find((each) =>
+    each.facts.renamedFrom?.some((one) => formerNames.includes(one)),
+  );
+  if (kind === "resource") return resource;
+  if (facts.of !== name) return undefined;
+  return blocks.find((each) => each.kind === kind && each.name === resource?.name);
 }
 
 /** A data source shows its resource's attributes, at the top or in `items`, and their changes. */
@@ -56,7 +74,7 @@ function compareResource(
     const { kind } = change;
     const isOfState = kind === "gone" || kind === "type";
     // Without a new version, the engines drop a former name before the provider sees it.
-    const upgraded = to > from && (kind === "renamed" || (isOfState && hasUpgrade(old.name, from)));
+    const upgraded = to > from && (kind === "renamed" || (isOfState && hasUpgrade(now.name, from)));
     return { ...change, block, upgraded };
   });
   const whole = (kind: SchemaChange["kind"], what: string): SchemaChange[] => [

@@ -4,6 +4,7 @@ import type { Attribute, Attributes, Type } from "../../definition/attribute.js"
 import { shownType } from "../../definition/shown-type.js";
 import type { AttributeRecord, AttributeRecords, Details, Flag } from "./record.js";
 import { FLAGS, LOWER_BOUNDS, UPPER_BOUNDS } from "./record.js";
+import { RELATIONS, type Relations } from "../../definition/relations.js";
 
 const LIMITS = new Set<string>(["enum", "pattern", ...LOWER_BOUNDS, ...UPPER_BOUNDS]);
 const NONE: AttributeRecords = new Map();
@@ -31,9 +32,15 @@ function recordAttribute(attribute: Attribute, digest?: Attribute): AttributeRec
     type,
     mode: mode === "carried" ? "computed" : mode,
     flags: FLAGS.filter((flag) => has[flag]),
-    details: { ...(isInput && limits), renamedFrom },
+    details: { ...(isInput && { ...limits, ...relationsOf(attribute) }), renamedFrom },
     attributes: attributes ? recordAttributes(attributes) : NONE,
   };
+}
+
+function relationsOf(attribute: Attribute): Relations {
+  return Object.fromEntries(
+    RELATIONS.flatMap((key) => (attribute[key] ? [[key, attribute[key]]] : [])),
+  );
 }
 
 function shapeOf(type: Type): { type: string; limits: Details; attributes?: Attributes } {

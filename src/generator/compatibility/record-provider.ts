@@ -33,6 +33,7 @@ export function recordProvider(
     const address = resource && addressOf(resource.attributes, resource.operations.read);
     return {
       version: own(schemas.resources, type)?.version,
+      renamedFrom: resource?.renamedFrom,
       import: address?.join("/") || undefined,
       upgrade: upgrades.get(type),
     };

@@ -3,6 +3,7 @@ import { brokenSchemaRecord } from "../diagnostics/compatibility-codes.js";
 import { DiagnosticError } from "../diagnostics/diagnostic.js";
 import type { AttributeRecord, AttributeRecords, BlockRecord, SchemaRecord } from "./record.js";
 import { BLOCK_KINDS, FLAGS, LOWER_BOUNDS, MODES, UPPER_BOUNDS } from "./record.js";
+import { RELATIONS } from "../../definition/relations.js";
 
 export const RECORD_FILE = "openapi-to-provider.schema.txt";
 
@@ -38,7 +39,14 @@ const upgrade = z.object({
 });
 const blockLine = z.tuple([
   z
-    .object({ version: z.int(), import: z.string(), of: z.string(), edition: z.int(), upgrade })
+    .object({
+      version: z.int(),
+      import: z.string(),
+      of: z.string(),
+      renamedFrom: z.array(z.string()),
+      edition: z.int(),
+      upgrade,
+    })
     .partial(),
   z.enum(BLOCK_KINDS),
   z.string(),
@@ -49,6 +57,7 @@ const details = z.object({
   ...Object.fromEntries(bounds),
   enum: z.array(z.union([z.string(), z.number()])),
   pattern: z.string(),
+  ...Object.fromEntries(RELATIONS.map((key) => [key, z.array(z.string())])),
   default: z.string(),
   renamedFrom: z.array(z.string()),
 });

@@ -1,3 +1,5 @@
+import type { Relations } from "../../definition/relations.js";
+
 /** What the users of a provider rely on: all that a configuration or a state can depend upon. */
 export interface SchemaRecord {
   readonly blocks: readonly BlockRecord[];
@@ -18,6 +20,8 @@ export interface BlockFacts {
   readonly version?: number | undefined;
   /** The attributes in a resource's import id, joined by `/`. */
   readonly import?: string | undefined;
+  /** The former names of a resource, as its spec gives them. */
+  readonly renamedFrom?: readonly string[] | undefined;
   /** The resource whose objects a data source or the like shows. */
   readonly of?: string | undefined;
   /** The edition of the rules by which the provider was inferred, by default 1. */
@@ -60,10 +64,11 @@ export const UPPER_BOUNDS = ["maximum", "exclusiveMaximum", "maxLength", "maxIte
 export type Bound = (typeof LOWER_BOUNDS | typeof UPPER_BOUNDS)[number];
 
 /** What a value must satisfy, and where it comes from. */
-export type Details = Readonly<Partial<Record<Bound, number | string>>> & {
-  readonly enum?: readonly (string | number)[];
-  readonly pattern?: string;
-  /** Of a provider setting. */
-  readonly default?: string;
-  readonly renamedFrom?: readonly string[];
-};
+export type Details = Readonly<Partial<Record<Bound, number | string>>> &
+  Relations & {
+    readonly enum?: readonly (string | number)[];
+    readonly pattern?: string;
+    /** Of a provider setting. */
+    readonly default?: string;
+    readonly renamedFrom?: readonly string[];
+  };

@@ -20,8 +20,25 @@ export function attributeNotes(attribute: Attribute): string[] {
     ...own,
     ...limits(type),
     defaultNote(attribute),
+    ...relationNotes(attribute),
     forceNew ? "Changing it replaces the resource." : "",
     isUnseen ? "The API never returns it, so a change made elsewhere does not show." : "",
+  ];
+}
+
+function relationNotes({
+  conflictsWith,
+  requiredWith,
+  exactlyOneOf,
+  atLeastOneOf,
+}: Attribute): string[] {
+  const note = (start: string, names: readonly string[] = [], end = ""): string =>
+    names.length > 0 ? `${start} ${names.map((name) => code(name)).join(", ")}${end}.` : "";
+  return [
+    note("Exactly one of", exactlyOneOf, " must be set"),
+    note("At least one of", atLeastOneOf, " must be set"),
+    note("Conflicts with", conflictsWith),
+    note("Must be set together with", requiredWith),
   ];
 }
 

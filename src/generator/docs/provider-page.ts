@@ -26,6 +26,9 @@ export function providerExample({ name, provider }: Subject, source: string | un
       global.default === undefined ? (global.values?.[0] ?? "example") : undefined,
     ),
     ...credentials,
+    ...mapRecord(provider.defaultTags ?? {}, (form) =>
+      form === "map" ? { team: "example" } : ["example"],
+    ),
     ...mapRecord(provider.keys ?? {}, (_, setting) => secret(setting)),
   };
   return example.add({ type: "provider", labels: [name], attributes }).text();

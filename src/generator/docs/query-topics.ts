@@ -3,6 +3,8 @@ import type { Schema } from "../../runtime/schemas.js";
 import { Expression, type HclBlock, type HclObject } from "../samples/hcl.js";
 import { Example, LABEL } from "./example.js";
 import { resourceLink, type Subject, type Topic } from "./topic.js";
+import type { ResourceLookup } from "../../definition/data-source.js";
+import { code } from "./markdown.js";
 
 // The pages of every block that is no resource.
 
@@ -12,7 +14,17 @@ const EPHEMERAL_NOTE =
 function resourceNotes(subject: Subject, block: object = {}): string[] {
   if (!("resource" in block)) return [];
   const verb = "list" in block ? "Lists objects" : "Reads one existing object";
-  return [`${verb} of ${resourceLink(subject, String(block.resource))}.`];
+  const { by, key } = (block as Partial<ResourceLookup>).search ?? {};
+  const listed = (names: readonly string[], word: string): string =>
+    names.map((name) => code(name)).join(word);
+  const search =
+    by &&
+    key &&
+    `Give its ${listed(key, " and ")}, or find it by ${listed(by, " or ")}. If no object matches, or several do, that is an error.`;
+  return [
+    `${verb} of ${resourceLink(subject, String(block.resource))}.`,
+    ...(search ? [search] : []),
+  ];
 }
 
 function blockExample(type: string, typeName: string, schema: Schema, isTerse: boolean): string {

@@ -6,6 +6,8 @@ import { comparisonOf } from "./comparison.js";
 import { Example, LABEL } from "./example.js";
 import { importsOf } from "./imports.js";
 import { resourceLink, resourceNamed, type Subject, type Topic } from "./topic.js";
+import { withAllTags } from "../../definition/default-tags.js";
+import { attributeAt } from "../../definition/attribute-facts.js";
 
 export function resourceTopic(subject: Subject, name: string, resource: ResourceDefinition): Topic {
   const { attributes, description, deprecated } = resource;
@@ -14,8 +16,16 @@ export function resourceTopic(subject: Subject, name: string, resource: Resource
     name,
     description,
     deprecated,
-    notes: [...lifecycleNotes(resource), ...versionNotes(subject, resource)],
-    attributes: { ...attributes, [timeoutsName(attributes)]: timeoutsBlock(resource.timeouts) },
+    notes: [
+      ...lifecycleNotes(resource),
+      ...versionNotes(subject, resource),
+      ...tagNotes(resource),
+      ...moveNotes(subject, resource),
+    ],
+    attributes: {
+      ...withAllTags(attributes, resource.defaultTags),
+      [timeoutsName(attributes)]: timeoutsBlock(resource.timeouts),
+    },
     example: exampleOf(subject, name),
     comparison: comparisonOf(resource.attributes),
     imports: importsOf(`${subject.name}_${name}`, resource),
@@ -32,6 +42,26 @@ function lifecycleNotes({ operations, versioning }: ResourceDefinition): string[
       ? ""
       : "~> The API cannot delete the object. Destroying this resource only removes it from the state.",
   ].filter(Boolean);
+}
+
+function tagNotes({ attributes, defaultTags = [] }: ResourceDefinition): string[] {
+  return defaultTags.map(({ setting, attribute, all }) => {
+    const when = attributeAt(attributes, attribute)?.forceNew ? " when the object is created" : "";
+    return `-> The provider's \`${setting}\` are added to \`${attribute}\`${when}. \`${all}\` shows them together.`;
+  });
+}
+
+function moveNotes({ name }: Subject, { renamedFrom = [] }: ResourceDefinition): string[] {
+  // A name with no underscore cannot be a whole type name.
+  const names = renamedFrom.map((one) =>
+    one.includes("_")
+      ? `\`${name}_${one}\` (or \`${one}\` of another provider)`
+      : `\`${name}_${one}\``,
+  );
+  if (names.length === 0) return [];
+  return [
+    `-> A \`moved\` block brings an existing ${names.join(" or ")} to this type, and leaves the object as it is.`,
+  ];
 }
 
 function activationOf({ provider }: Subject, parent: string): string | undefined {

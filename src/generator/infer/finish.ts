@@ -46,8 +46,9 @@ function finishQuery({
 }
 
 function finishDataSource(source: InferredDataSource): DataSourceDefinition {
-  const { name, kind, guesses, operation, parameters, filters, attributes, ...rest } = source;
-  if (kind === "lookup") return { resource: source.resource ?? name };
+  const { name, kind, guesses, operation, parameters, filters, attributes, search, ...rest } =
+    source;
+  if (kind === "lookup") return { resource: source.resource ?? name, ...(search && { search }) };
   const query = { ...rest, ...finishQuery(source) };
   return kind === "list"
     ? { ...query, list: operation }
@@ -57,6 +58,7 @@ function finishDataSource(source: InferredDataSource): DataSourceDefinition {
 export function finishBlocks(blocks: InferredBlocks): ProviderDefinition {
   const { resources, dataSources, ephemeralResources, listResources, actions } = blocks;
   return {
+    ...(blocks.defaultTags && { defaultTags: blocks.defaultTags }),
     resources: byName(resources, ({ name, guesses, ...resource }) => ({
       ...resource,
       attributes: finishAttributes(resource.attributes),

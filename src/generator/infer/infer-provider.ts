@@ -24,6 +24,7 @@ import {
   type SchemaRef,
 } from "./schema/index.js";
 import { findSelectables } from "./versions/index.js";
+import { inferDefaultTags } from "./default-tags.js";
 
 export interface InferOptions {
   /** These are globs of resource names. Without any, every resource is kept. */
@@ -118,7 +119,18 @@ function buildAll(
   const named = selection.choices.flatMap(({ name, options }) => (options ? [name] : []));
   const built = buildSelected(context, selectables, only, [...named, ...statedFeatures(options)]);
   const pager = new Pager(context, options.paging ?? {}, child(ref, "paging"));
-  const resources = built.resources.map((resource) => pager.resource(resource));
+  const paged = built.resources.map((resource) => {
+    const { renamedFrom } = stated[resource.name] || {};
+    return {
+      ...pager.resource(resource),
+      ...(renamedFrom && { renamedFrom: [renamedFrom].flat() }),
+    };
+  });
+  const tagged = inferDefaultTags(context.reader, paged, options, {
+    ref,
+    isWhole: only.length === 0,
+  });
+  const { resources, defaultTags } = tagged;
   const isWanted = (name: string): boolean => isSelected(name, only);
   const read = inferDataSources(context, selection, { resources, isWanted, pager });
   const { dataSources } = read;
@@ -131,8 +143,8 @@ function buildAll(
     keepsInferred: infer,
   };
   const features = inferFeatures(context, inferred, options, ref);
-  const diagnostics = [built, pager, read, features].flatMap((each) => each.diagnostics);
-  return { resources, dataSources, ...features, gaps: built.gaps, diagnostics };
+  const diagnostics = [built, pager, tagged, read, features].flatMap((each) => each.diagnostics);
+  return { resources, dataSources, defaultTags, ...features, gaps: built.gaps, diagnostics };
 }
 
 function failed(diagnostics: readonly Diagnostic[]): Built {

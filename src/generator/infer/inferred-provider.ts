@@ -1,8 +1,8 @@
-import type { Query } from "../../definition/data-source.js";
+import type { Query, Search } from "../../definition/data-source.js";
 import type { Guess } from "../../definition/explanations.js";
 import type { ActionDefinition, EphemeralDefinition } from "../../definition/features.js";
 import type { Gone, Operation } from "../../definition/operation.js";
-import type { ResourceDefinition } from "../../definition/provider.js";
+import type { ProviderSettings, ResourceDefinition } from "../../definition/provider.js";
 import type { InferredAttribute } from "./inferred-attribute.js";
 
 // The blocks of a definition while inference works on them. `finish.ts` makes them final.
@@ -26,6 +26,7 @@ export type InferredDataSource = Inferred<Query> &
     readonly resource?: string;
     readonly operation: Operation;
     readonly gone?: Gone;
+    readonly search?: Search;
   };
 
 export type InferredInvocation<Definition = Query> = Inferred<Definition> &
@@ -54,5 +55,6 @@ export interface InferredFeatures {
 /** Each list is sorted by name. */
 export interface InferredBlocks extends InferredFeatures {
   readonly resources: readonly InferredResource[];
+  readonly defaultTags?: ProviderSettings["defaultTags"];
   readonly dataSources?: readonly InferredDataSource[];
 }

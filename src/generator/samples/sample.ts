@@ -6,6 +6,7 @@ import { mayRefer } from "../../definition/words.js";
 import { type HclObject, type HclValue, isHclObject } from "./hcl.js";
 import { sampleScalar } from "./scalars.js";
 import type { SamplePosition } from "./position.js";
+import { compatibleNames } from "../../definition/relations.js";
 
 export interface SampleOptions {
   /**
@@ -141,7 +142,7 @@ class Sampler {
     const variants = offered.filter(([, { variant }]) => variant);
     const variant = variants.find(isGiven) ?? variants[alternative % variants.length];
     const replaced = new Set(offered.filter(isGiven).map(([, { insteadOf }]) => insteadOf));
-    return offered.filter((named) => {
+    const wanted = offered.filter((named) => {
       const [name, attribute] = named;
       if (isGiven(named)) return true;
       if (attribute.variant) return named === variant;
@@ -153,6 +154,20 @@ class Sampler {
       if (isBeyondInvention(attribute.type)) return false;
       return !(attribute.deprecated ?? holdsServerValue(named, attributes));
     });
+    const namesOf = (all: readonly NamedAttribute[]): string[] => all.map(([name]) => name);
+    if (fill === "reply") return wanted;
+    // A secret that is given in its write-only form counts as set.
+    const chosen = compatibleNames(attributes, {
+      fixed: [
+        ...namesOf(wanted.filter((named) => isGiven(named) || named[1].mode === "required")),
+        ...[...replaced].flatMap((name) => name ?? []),
+      ],
+      wanted: namesOf(wanted),
+      available: namesOf(offered),
+    });
+    return offered.filter(
+      (named) => chosen.has(named[0]) && (isGiven(named) || !replaced.has(named[0])),
+    );
   }
 
   #enter(named: NamedAttribute, siblings: Attributes, position: SamplePosition): SamplePosition {

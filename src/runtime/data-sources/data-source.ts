@@ -6,6 +6,7 @@ import {
   type DataSourceDefinition,
   type ListSource,
   type ObjectSource,
+  type ResourceLookup,
 } from "../../definition/data-source.js";
 import type { Operation } from "../../definition/operation.js";
 import { mapRecord, own } from "../../definition/records.js";
@@ -14,20 +15,22 @@ import type { ApiClient } from "../http/types.js";
 import { ResourceApi } from "../calls/resource-api.js";
 import { scopedImportId } from "../lifecycle/import-id.js";
 import { withAddress } from "../lifecycle/location.js";
-import { ProviderError } from "../base/errors.js";
+import { type Call, ProviderError } from "../base/errors.js";
 import type { DataSource, ManagedResource, Schema } from "../lifecycle/types.js";
 import { validateConfig } from "../lifecycle/validate.js";
 import { showValue } from "../values/display.js";
-import { type ObjectValue, valueAt } from "../values/value.js";
+import { isSet, type ObjectValue, valueAt } from "../values/value.js";
 import { Listing } from "./list.js";
 import { filtered, stateOf } from "./query.js";
 import { listSchema, lookupSchema, objectSchema } from "./schemas.js";
+import { findKey } from "./search.js";
 
 /** A block reaches the rest of the provider through this. Names carry no prefix. */
 export interface ProviderContext {
   readonly client: () => ApiClient;
   definition(resource: string): Promise<ResourceModule>;
   managed(resource: string): Promise<ManagedResource>;
+  dataSource(name: string): Promise<DataSourceDefinition>;
 }
 
 export async function createDataSource(
@@ -36,7 +39,7 @@ export async function createDataSource(
 ): Promise<DataSource> {
   if ("list" in source) return listSource(source, context);
   if ("read" in source) return objectSource(source, context);
-  return lookup(await context.definition(source.resource), () => context.managed(source.resource));
+  return lookup(source, context);
 }
 
 function dataSource(schema: Schema, read: DataSource["read"]): DataSource {
@@ -53,21 +56,35 @@ function dataSource(schema: Schema, read: DataSource["read"]): DataSource {
 }
 
 /** A lookup reads the object as an import would, so that the two always agree. */
-function lookup(resource: ResourceModule, load: () => Promise<ManagedResource>): DataSource {
+async function lookup(source: ResourceLookup, context: ProviderContext): Promise<DataSource> {
+  const { search } = source;
+  const resource = await context.definition(source.resource);
   const { read } = resource.operations;
   const { address, scope } = importIdParts(resource);
-  const schema = lookupSchema(resource);
-  return dataSource(schema, async (config, call) => {
+  const schema = lookupSchema(resource, search);
+  const withKey = async (config: ObjectValue, call: Call): Promise<ObjectValue> => {
+    if (!search?.by.some((name) => isSet(config, name))) return config;
+    const list = await context.dataSource(search.list);
+    if (!("list" in list)) throw new TypeError(`${search.list} is no list`);
+    const key = await findKey(search, { list, resource, client: context.client }, config, call);
+    return { ...config, ...key };
+  };
+  return dataSource(schema, async (written, call) => {
+    const config = await withKey(written, call);
     const given = address.map((name) => [name, valueAt(config, name.split(".")) ?? null] as const);
     const [blank] = given.find(([, value]) => value === "" || value === null) ?? [];
     if (blank !== undefined) {
       throw new ProviderError("Invalid value", `${blank} cannot be empty.`, blank.split("."));
     }
-    const managed = await load();
+    const managed = await context.managed(source.resource);
     const imported = managed.import(scopedImportId(address, scope, config) ?? "", call);
     const found = await managed.read(imported, call);
     if (!found) throw notFound(read, schema.attributes, address, config);
-    return withAddress(found.state, [...address, ...scope], config);
+    return withAddress(
+      found.state,
+      [...address, ...scope, ...(search?.by ?? []), ...(search?.needs ?? [])],
+      config,
+    );
   });
 }
 

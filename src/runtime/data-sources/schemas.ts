@@ -1,15 +1,40 @@
 import { importIdParts } from "../../definition/address.js";
 import type { Attribute, Attributes } from "../../definition/attribute.js";
-import { argumentsOf, type ListSource, type ObjectSource } from "../../definition/data-source.js";
+import {
+  argumentsOf,
+  type ListSource,
+  type ObjectSource,
+  type Search,
+} from "../../definition/data-source.js";
 import type { ResourceDefinition } from "../../definition/provider.js";
 import { mapRecord, own } from "../../definition/records.js";
 import type { Schema } from "../lifecycle/types.js";
 import { readOnly } from "./read-only.js";
+import type { Relations } from "../../definition/relations.js";
 
-export function lookupSchema(resource: ResourceDefinition): Schema {
+export function lookupSchema(resource: ResourceDefinition, search?: Search): Schema {
   const { address, scope } = importIdParts(resource);
   const { description, deprecated } = resource;
-  return { description, deprecated, attributes: readOnly(resource.attributes, address, scope) };
+  const { by = [], key = [], needs = [] } = search ?? {};
+  const required = address.filter((name) => !key.includes(name));
+  const shown = readOnly(resource.attributes, required, [...scope, ...key, ...by, ...needs]);
+  const attributes = mapRecord(shown, (one, name) => ({
+    ...one,
+    ...(search && relationsIn(search, name)),
+  }));
+  return { description, deprecated, attributes };
+}
+
+/** An object is named by its whole key, or by what a search takes. */
+function relationsIn({ by, key, needs = [] }: Search, name: string): Relations {
+  if (by.includes(name)) return needs.length > 0 ? { requiredWith: needs } : {};
+  if (!key.includes(name)) return {};
+  const others = key.filter((each) => each !== name);
+  return {
+    atLeastOneOf: [name, ...by],
+    conflictsWith: by,
+    ...(others.length > 0 && { requiredWith: others }),
+  };
 }
 
 export function objectSchema(source: ObjectSource): Schema {

@@ -1,4 +1,3 @@
-import { own } from "../../definition/records.js";
 import type { ProviderContext } from "../data-sources/data-source.js";
 import type { ProviderModule } from "../modules.js";
 import type { Parents } from "../versions/parents.js";
@@ -31,9 +30,8 @@ export function featuresOf(
     }),
 
     listResources: loaders(provider.listResources, async (sourceName, name) => {
-      const entry = own(provider.dataSources, sourceName);
-      const source = typeof entry === "function" ? (await entry()).default : entry;
-      if (!source || !("list" in source)) throw new TypeError(`${sourceName} is no list`);
+      const source = await context.dataSource(sourceName);
+      if (!("list" in source)) throw new TypeError(`${sourceName} is no list`);
       const { createListResource } = await import("./list-resource.js");
       return createListResource(name, source, context);
     }),

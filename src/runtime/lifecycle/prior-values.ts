@@ -26,8 +26,8 @@ export function withPriorValues(resource: ManagedResource, notes: Notes): Manage
       (name) => !isDeepStrictEqual(member(plan.state, name), member(prior, name)),
     );
     const isAssumed = isImport || (plan.withExtras ?? []).length > 0;
-    if (hasUnknown(config) || (hasChoice && plan.wasRead)) {
-      const isKept = !hasUnknown(config);
+    const isKept = !hasUnknown(config) && !plan.awaitsSetting;
+    if (!isKept || (hasChoice && plan.wasRead)) {
       await notes.write(prior, Buffer.from(String(isKept)));
       return isKept;
     }

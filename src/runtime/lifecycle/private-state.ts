@@ -26,6 +26,8 @@ interface Stored {
   readonly imported?: boolean;
   readonly unrecorded?: boolean;
   readonly location?: PrivateState["location"];
+  /** Default tags stood in for the omitted attributes that these computed ones show. */
+  readonly defaulted?: readonly string[] | undefined;
   /** A plan tells its apply which top-level attributes really change. */
   readonly changed?: readonly string[];
 }
@@ -85,4 +87,13 @@ export function withChanges(prior: Instance | null, changed: readonly string[]):
 
 export function plannedChanges(planned: Instance): ReadonlySet<string> {
   return new Set(parsePrivate(planned.private).changed);
+}
+
+export function defaultedIn(instance: Instance): readonly string[] {
+  return parsePrivate(instance.private).defaulted ?? [];
+}
+
+export function withDefaulted(instance: Instance, names: readonly string[]): Instance {
+  const defaulted = names.length > 0 ? names.toSorted() : undefined;
+  return { ...instance, private: serialize({ ...parsePrivate(instance.private), defaulted }) };
 }

@@ -9,6 +9,8 @@ export interface Schema {
   readonly version?: number | undefined;
   /** Each key is the version that its upgrade reads. */
   readonly upgrades?: Readonly<Record<number, StateUpgrade>> | undefined;
+  /** A `moved` block may bring the state of these types. */
+  readonly renamedFrom?: readonly string[] | undefined;
   readonly description?: string | undefined;
   readonly deprecated?: boolean | undefined;
   readonly attributes: Attributes;
@@ -60,6 +62,8 @@ export interface Plan extends Instance {
   readonly withExtras?: readonly string[] | undefined;
   /** This process has refreshed the object, so this is not the plan that an apply makes. */
   readonly wasRead?: boolean;
+  /** The plan rests on a provider setting that is not known yet. */
+  readonly awaitsSetting?: boolean | undefined;
 }
 
 export interface PlannedChange {

@@ -29,6 +29,7 @@ import { defaultValue } from "./removal.js";
 import type { Diagnostic } from "../base/errors.js";
 import type { EngineCapabilities } from "./types.js";
 import { secretProblems } from "./write-only.js";
+import { relationProblems } from "./relations.js";
 
 interface ValidateNode {
   readonly path: Path;
@@ -103,13 +104,14 @@ function validateObject(attributes: Attributes, object: Value, outer: ValidateNo
   return [
     ...problems,
     ...checkVariants(attributes, object, outer),
-    ...checkSecrets(attributes, object, outer),
+    ...checkSiblings(attributes, object, outer),
   ];
 }
 
-function checkSecrets(attributes: Attributes, object: Value, node: ValidateNode): Diagnostic[] {
+function checkSiblings(attributes: Attributes, object: Value, node: ValidateNode): Diagnostic[] {
   const where = node.path.length > 0 ? `In ${showPath(node.path)}: ` : "";
-  return secretProblems(attributes, object).map(({ name, summary, detail }) =>
+  const problems = [...secretProblems(attributes, object), ...relationProblems(attributes, object)];
+  return problems.map(({ name, summary, detail }) =>
     problem(summary, where + detail, step(node, name)),
   );
 }

@@ -12,7 +12,8 @@ const HANDSHAKE_VERSION = "1";
 const PROTOCOL_VERSION = "6";
 
 const NOT_A_COMMAND = `This program is a provider for Terraform and OpenTofu, which start it themselves.
-Name it in the required_providers block of a configuration, then run "terraform plan" or "tofu plan".`;
+Name it in the required_providers block of a configuration, then run "terraform plan" or "tofu plan".
+To debug it, start it with --debug and its source address.`;
 const NO_CERTIFICATE = `The engine gave no client certificate, and this provider only speaks mutual TLS.
 Unset TF_DISABLE_PLUGIN_TLS.`;
 

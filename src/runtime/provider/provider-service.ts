@@ -19,6 +19,8 @@ import { hasUnknown, type ObjectValue } from "../values/value.js";
 import type { Parents } from "../versions/parents.js";
 import { connectionFor, settingsSchema } from "./settings.js";
 import { plannedOffline } from "../lifecycle/unknown-settings.js";
+import { withDefaultTags } from "../lifecycle/default-tags.js";
+import type { DataSourceDefinition } from "../../definition/data-source.js";
 
 function unknownType(typeName: string): ProviderError {
   return new ProviderError("Unknown type", `This provider has no ${typeName}.`);
@@ -51,10 +53,15 @@ export function createService(provider: ProviderModule): ProviderService {
     return (await load()).default;
   }
 
-  async function loadResource(typeName: string): Promise<ManagedResource> {
+  async function loadResource(typeName: string, isLookup = false): Promise<ManagedResource> {
     const name = typeName.slice(prefix.length);
     const resource = await definition(name);
-    const lifecycle = withJournal(typeName, await lifecycleOf(name, resource));
+    // A lookup shows every tag that the object has.
+    const tagged = (isLookup ? [] : (resource.defaultTags ?? [])).reduce(
+      (inner, tags) => withDefaultTags(inner, tags, () => own(settings, tags.setting) ?? null),
+      await lifecycleOf(name, resource),
+    );
+    const lifecycle = withJournal(typeName, tagged);
     const managed = withValidator(lifecycle, resource.validate);
     const offline = plannedOffline(managed, () => hasUnknown(settings));
     const timed = withTimeouts(offline, resource.timeouts);
@@ -74,10 +81,17 @@ export function createService(provider: ProviderModule): ProviderService {
   }
 
   // A lookup has its own lifecycle, so that it does not count as the resource's refresh.
-  const managed = (name: string): Promise<ManagedResource> => loadResource(prefix + name);
+  const managed = (name: string): Promise<ManagedResource> => loadResource(prefix + name, true);
+
+  async function dataSource(name: string): Promise<DataSourceDefinition> {
+    const entry = own(provider.dataSources, name);
+    if (!entry) throw unknownType(prefix + name);
+    return typeof entry === "function" ? (await entry()).default : entry;
+  }
+  const context = { client, definition, managed, dataSource };
 
   return {
-    ...featuresOf(provider, { client, definition, managed, parents: loadParents }),
+    ...featuresOf(provider, { ...context, parents: loadParents }),
     schema: { description: provider.description, attributes: settingsSchema(provider) },
     resourceTypes: Object.keys(provider.resources).map((name) => prefix + name),
     resource(typeName) {
@@ -87,11 +101,8 @@ export function createService(provider: ProviderModule): ProviderService {
     },
     dataSourceTypes: Object.keys(provider.dataSources ?? {}).map((name) => prefix + name),
     async dataSource(typeName) {
-      const entry = own(provider.dataSources, typeName.slice(prefix.length));
-      if (!entry) throw unknownType(typeName);
       const { createDataSource } = await import("../data-sources/data-source.js");
-      const source = typeof entry === "function" ? (await entry()).default : entry;
-      return createDataSource(source, { client, definition, managed });
+      return createDataSource(await dataSource(typeName.slice(prefix.length)), context);
     },
     validate: () => undefined,
     configure(config) {

@@ -8,6 +8,7 @@ import { tlsFor } from "./certificates.js";
 import { credentialsFor } from "./credentials.js";
 import { SettingValues, variableFor } from "./setting-values.js";
 import { UnknownSettings } from "../lifecycle/unknown-settings.js";
+import { tagSetting } from "../../definition/default-tags.js";
 
 type NamedSettings = ProviderSettings & { readonly name: string };
 
@@ -62,6 +63,7 @@ export function settingsSchema(provider: NamedSettings): Attributes {
       sensitive: true,
       description: "Headers to send with every request.",
     },
+    ...mapRecord(provider.defaultTags ?? {}, tagSetting),
     ca_certificate: text("ca_certificate", "More authorities to trust: PEM text or a file's path."),
     client_certificate: text("client_certificate", "For mutual TLS: PEM text or a file's path."),
     client_key: secret("client_key", "The client certificate's key: PEM text or a file's path."),

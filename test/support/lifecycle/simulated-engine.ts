@@ -41,8 +41,9 @@ export class SimulatedEngine {
     readonly attributes: Attributes,
     private readonly client: ApiClient,
     private readonly operations = operationsFor("all"),
+    private readonly wrap = (resource: ManagedResource) => resource,
   ) {
-    this.root = { kind: "object", attributes };
+    this.root = { kind: "object", attributes: this.#launch().schema.attributes };
   }
 
   accepts(config: ObjectValue) {
@@ -102,7 +103,10 @@ export class SimulatedEngine {
   /** A new provider process. */
   #launch() {
     const remote = new HttpRemote(this.attributes, this.operations, () => this.client);
-    return withPriorValues(manageResource({ attributes: this.attributes }, remote), this.#notes);
+    return withPriorValues(
+      this.wrap(manageResource({ attributes: this.attributes }, remote)),
+      this.#notes,
+    );
   }
 
   #stored(instance: Instance | null) {
@@ -114,7 +118,7 @@ export class SimulatedEngine {
     const [prior, config] = [instance?.state ?? null, throughEngine(this.root, written)];
     const plan = await provider.plan(instance, config, this.#call);
     const planned = throughEngine(this.root, plan.state);
-    assert.deepEqual(invalidPlan(this.attributes, { prior, config, planned }), [], "plan");
+    assert.deepEqual(invalidPlan(this.root.attributes, { prior, config, planned }), [], "plan");
     const action = actionOf(prior, planned, plan.requiresReplace);
     return { ...plan, prior, state: planned, action };
   }

@@ -12,6 +12,7 @@ import { inferArguments } from "./arguments.js";
 import { objectAttributes } from "./object-attributes.js";
 import { replyOf } from "./reply.js";
 import type { ChosenDataSource, DataSourceSelection } from "./select.js";
+import { withSearches } from "./search.js";
 
 export interface InferredDataSources {
   readonly dataSources: readonly InferredDataSource[];
@@ -36,13 +37,14 @@ export function inferDataSources(
       clash.resources.some((name) => byName.has(name)) ? [clash.diagnostic] : [],
     ),
   ];
-  const dataSources = choices.flatMap((choice) => {
+  const built = choices.flatMap((choice) => {
     const resource = choice.owner && byName.get(choice.owner.mapping.candidate.name);
     if (!resource && !(choice.options && isWanted(choice.name))) return [];
     // Its list would need a version's number.
     if (resource?.versioning?.role === "child" && choice.owner?.many && !choice.options) return [];
     return collecting(diagnostics, () => [build(context, choice, resource, pager, diagnostics)]);
   });
+  const dataSources = withSearches(context, built, choices, byName, diagnostics);
   return { dataSources: dataSources.sort((a, b) => (a.name < b.name ? -1 : 1)), diagnostics };
 }
 
@@ -54,7 +56,7 @@ function build(
   diagnostics: Diagnostic[],
 ): InferredDataSource {
   const { name, read, owner } = choice;
-  const { read: statedRead, list, ...changes } = choice.options ?? {};
+  const { read: statedRead, list, findBy, ...changes } = choice.options ?? {};
   const isPlain = Object.keys(changes).length === 0 && typeof statedRead !== "object" && !list;
   if (resource && !owner?.many && isPlain) {
     const nothing = { parameters: [], filters: [], attributes: [], guesses: [] };

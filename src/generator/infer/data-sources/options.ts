@@ -13,6 +13,7 @@ const dataSourceOptions = z.strictObject({
     ])
     .optional(),
   list: z.boolean().optional(),
+  findBy: z.union([z.array(z.string()).min(1), z.literal(false)]).optional(),
   envelope: pathOrNone.optional(),
   /** A value is the argument's name, a constant, or false to leave a filter out. */
   parameters: z

@@ -60,6 +60,8 @@ const failureOption = z.union([
   }),
 ]);
 
+const typeName = z.string().regex(/^[a-z0-9][a-z0-9_-]*$/, "write a resource's name, such as team");
+
 const resourceOptions = z.strictObject({
   ...waitingOptions,
   create: optionalOperation.optional(),
@@ -84,6 +86,8 @@ const resourceOptions = z.strictObject({
   clear: z.literal("omit").optional(),
   forceNew: z.array(z.string()).optional(),
   schemaVersion: z.int().min(0).optional(),
+  renamedFrom: z.union([typeName, z.array(typeName)]).optional(),
+  defaultTags: z.literal(false).optional(),
   send: z.enum(["all", "changed"]).optional(),
   /** Each entry is checked with the schemas that it applies to. */
   attributes: z.record(z.string(), later("attribute", z.looseObject({}))).optional(),
@@ -102,6 +106,7 @@ const defaultOptions = resourceOptions
     schemaVersion: true,
     forceNew: true,
   })
+  .omit({ renamedFrom: true, defaultTags: true })
   .extend({
     create: defaultOperation,
     read: defaultOperation,
@@ -117,6 +122,7 @@ export const rootOptions = z.strictObject({
   globals: z.array(z.string()).optional(),
   task: taskOption,
   resources: z.record(z.string(), z.union([z.literal(false), resourceOptions])).optional(),
+  defaultTags: z.union([z.string(), z.array(z.string())]).optional(),
   dataSources: dataSourceEntries.optional(),
   paging: pagingEntries.optional(),
   /** False keeps only the resources and data sources that have an entry. */

@@ -27,6 +27,8 @@ export const pattern = z
   .min(1)
   .refine((source) => compiles(source), "write an ECMAScript regular expression");
 
+const fieldNames = z.array(z.string()).min(1);
+
 export const propertySettings = z.strictObject({
   name: z
     .string()
@@ -46,6 +48,10 @@ export const propertySettings = z.strictObject({
   identifies: z.boolean().optional(),
   lock: z.boolean().optional(),
   follows: z.array(z.string()).optional(),
+  conflictsWith: fieldNames.optional(),
+  requiredWith: fieldNames.optional(),
+  exactlyOneOf: fieldNames.optional(),
+  atLeastOneOf: fieldNames.optional(),
   extra: z.enum(["drift", "ignore"]).optional(),
   serverKeys: pattern.optional(),
   readFrom: z

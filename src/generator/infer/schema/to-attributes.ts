@@ -13,6 +13,7 @@ import { isHashed, withDigest } from "./digest.js";
 import { withHints } from "./hints.js";
 import { identityOf, keysOf, refuseKeys } from "./identity.js";
 import { type NameClaim, settleNames } from "./names.js";
+import { withRelations } from "./relations.js";
 import { type DeclaredRules, rulesOf, selectRules } from "./rules.js";
 import { hasSecretField } from "./secrets.js";
 import { settingsOf } from "./settings.js";
@@ -81,13 +82,15 @@ export function attributesOf(
     const options = defined({ sensitive: unnamed.secret || undefined, ...field.options, wire });
     return { field, attribute: { name, type, mode: field.mode, options, reasons: field.reasons } };
   });
-  return withTraits(context, object.schemas, members).flatMap((inferred, index) => {
-    const { field, hashed } = pending[index] ?? {};
-    const attribute = field ? withStatedForm(context, field, inferred) : inferred;
-    if (!hashed) return [attribute];
-    const claim = { wanted: `${attribute.name}_sha256`, wire: "", rank: 0 };
-    return withDigest(attribute, settleNames([claim], used).get(claim) ?? claim.wanted);
-  });
+  return withTraits(context, object.schemas, withRelations(context, members)).flatMap(
+    (inferred, index) => {
+      const { field, hashed } = pending[index] ?? {};
+      const attribute = field ? withStatedForm(context, field, inferred) : inferred;
+      if (!hashed) return [attribute];
+      const claim = { wanted: `${attribute.name}_sha256`, wire: "", rank: 0 };
+      return withDigest(attribute, settleNames([claim], used).get(claim) ?? claim.wanted);
+    },
+  );
 }
 
 /** This adds what `x-terraform` says of the elements or keys that were never configured. */

@@ -11,8 +11,18 @@ import { encodePath } from "../codec/path.js";
 import type { Method } from "../transport/grpc-server.js";
 import * as wire from "../wire/messages.js";
 
-const stopping = new AbortController();
-setMaxListeners(0, stopping.signal);
+function newController(): AbortController {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  return controller;
+}
+
+let stopping = newController();
+
+/** A process that outlives an interrupted run serves the next one. */
+export function resumeCalls(): void {
+  if (stopping.signal.aborted) stopping = newController();
+}
 
 /** This aborts the signal of every call. */
 export function interruptCalls(): void {

@@ -4,6 +4,7 @@ import { dataSourceMethods } from "./data-sources.js";
 import { actionMethods, ephemeralMethods, listMethods } from "./features.js";
 import { identityMethods } from "./identities.js";
 import { importMethods } from "./imports.js";
+import { moveMethods } from "./moves.js";
 import { configurationMethods } from "./configuration.js";
 import { resourceMethods } from "./resources.js";
 import { schemaMethods } from "./schemas.js";
@@ -13,6 +14,7 @@ const FEATURES = [
   configurationMethods,
   resourceMethods,
   importMethods,
+  moveMethods,
   dataSourceMethods,
   identityMethods,
   ephemeralMethods,

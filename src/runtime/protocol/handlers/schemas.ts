@@ -8,6 +8,7 @@ import * as wire from "../wire/messages.js";
 
 const serverCapabilities: wire.ServerCapabilities = {
   getProviderSchemaOptional: true,
+  moveResourceState: true,
   generateResourceConfig: true,
 };
 

@@ -1,5 +1,10 @@
 import { X509Certificate } from "node:crypto";
-import { createSecureServer, type Http2SecureServer, type ServerHttp2Stream } from "node:http2";
+import {
+  createSecureServer,
+  type Http2SecureServer,
+  type ServerHttp2Session,
+  type ServerHttp2Stream,
+} from "node:http2";
 import type { TLSSocket } from "node:tls";
 
 /** A method answers one request with a protobuf message, or with the messages of a stream. */
@@ -45,17 +50,25 @@ export function createGrpcServer(
       session.destroy();
       return;
     }
-    session.setLocalWindowSize(WINDOW_BYTES);
-    session.on("stream", (stream, headers) => {
-      // A call that the engine cancels needs no answer.
-      stream.on("error", () => undefined);
-      const path = headers[":path"] ?? "";
-      const method = methods.get(path);
-      if (method) receive(stream, method);
-      else fail(stream, STATUS.unimplemented, `This provider does not implement ${path}.`);
-    });
+    serveSession(session, methods);
   });
   return server;
+}
+
+/** This answers the calls of one connection, whose peer must be trusted. */
+export function serveSession(
+  session: ServerHttp2Session,
+  methods: ReadonlyMap<string, Method>,
+): void {
+  session.setLocalWindowSize(WINDOW_BYTES);
+  session.on("stream", (stream, headers) => {
+    // A call that the engine cancels needs no answer.
+    stream.on("error", () => undefined);
+    const path = headers[":path"] ?? "";
+    const method = methods.get(path);
+    if (method) receive(stream, method);
+    else fail(stream, STATUS.unimplemented, `This provider does not implement ${path}.`);
+  });
 }
 
 function receive(stream: ServerHttp2Stream, method: Method): void {

@@ -73,6 +73,7 @@ export type SchemaNestedMode = (typeof SchemaNestedMode)[keyof typeof SchemaNest
 
 export interface ServerCapabilities {
     getProviderSchemaOptional: boolean;
+    moveResourceState: boolean;
     generateResourceConfig: boolean;
 }
 
@@ -99,6 +100,8 @@ export interface ReadResource {}
 export interface PlanResourceChange {}
 
 export interface ApplyResourceChange {}
+
+export interface MoveResourceState {}
 
 export interface ImportResourceState {}
 
@@ -353,10 +356,11 @@ export const SchemaNestedMode = {
 };
 
 export function readServerCapabilities(pbf: PbfReader, end?: number): ServerCapabilities;
-export function readServerCapabilities(pbf, end, obj = {getProviderSchemaOptional: false, generateResourceConfig: false}) {
+export function readServerCapabilities(pbf, end, obj = {getProviderSchemaOptional: false, moveResourceState: false, generateResourceConfig: false}) {
     let field;
     while ((field = pbf.nextField(end))) {
         if (field === 2) obj.getProviderSchemaOptional = pbf.readBoolean();
+        else if (field === 3) obj.moveResourceState = pbf.readBoolean();
         else if (field === 4) obj.generateResourceConfig = pbf.readBoolean();
     }
     return obj;
@@ -365,6 +369,7 @@ export function readServerCapabilities(pbf, end, obj = {getProviderSchemaOptiona
 export function writeServerCapabilities(obj: DeepPartial<ServerCapabilities>, pbf: PbfWriter): void;
 export function writeServerCapabilities(obj, pbf) {
     if (obj.getProviderSchemaOptional) pbf.writeBooleanField(2, obj.getProviderSchemaOptional);
+    if (obj.moveResourceState) pbf.writeBooleanField(3, obj.moveResourceState);
     if (obj.generateResourceConfig) pbf.writeBooleanField(4, obj.generateResourceConfig);
 }
 
@@ -648,6 +653,28 @@ export function writeApplyResourceChangeResponse(obj, pbf) {
     if (obj.private != null) pbf.writeBytesField(2, obj.private);
     if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(3, writeDiagnostic, item);
     if (obj.newIdentity) pbf.writeMessage(5, writeIdentity, obj.newIdentity);
+}
+
+export function readMoveResourceStateRequest(pbf: PbfReader, end?: number): MoveResourceStateRequest;
+export function readMoveResourceStateRequest(pbf, end) {
+    const obj = {sourceTypeName: "", sourceSchemaVersion: 0, sourceState: undefined, targetTypeName: "", sourcePrivate: undefined};
+    let field;
+    while ((field = pbf.nextField(end))) {
+        if (field === 2) obj.sourceTypeName = pbf.readString();
+        else if (field === 3) obj.sourceSchemaVersion = pbf.readVarint(true);
+        else if (field === 4) obj.sourceState = readRawState(pbf, pbf.readVarint() + pbf.pos, obj.sourceState);
+        else if (field === 5) obj.targetTypeName = pbf.readString();
+        else if (field === 6) obj.sourcePrivate = pbf.readBytes();
+    }
+    return obj;
+}
+
+export function writeMoveResourceStateResponse(obj: DeepPartial<MoveResourceStateResponse>, pbf: PbfWriter): void;
+export function writeMoveResourceStateResponse(obj, pbf) {
+    if (obj.targetState) pbf.writeMessage(1, writeDynamicValue, obj.targetState);
+    if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(2, writeDiagnostic, item);
+    if (obj.targetPrivate != null) pbf.writeBytesField(3, obj.targetPrivate);
+    if (obj.targetIdentity) pbf.writeMessage(4, writeIdentity, obj.targetIdentity);
 }
 
 export function readImportResourceStateRequest(pbf: PbfReader, end?: number): ImportResourceStateRequest;

@@ -1,0 +1,34 @@
+import { attributeAt } from "./attribute-facts.js";
+import type { Attribute, Attributes } from "./attribute.js";
+
+/** A setting of the provider block adds its tags to one attribute of a resource. */
+export interface DefaultTags {
+  readonly setting: string;
+  /** The dotted name of a map or a list of strings. It shows only the resource's own tags. */
+  readonly attribute: string;
+  /** The name of a computed top-level attribute, which shows those and the defaults together. */
+  readonly all: string;
+}
+
+export type TagForm = "map" | "list";
+
+export function tagSetting(form: TagForm): Attribute {
+  return {
+    type: { kind: form, element: { kind: "string" } },
+    mode: "optional",
+    description: "These are added to every resource that can have them. A resource's own win.",
+  };
+}
+
+/** The attributes as a configuration sees them. Requests and replies know nothing of `all`. */
+export function withAllTags(
+  attributes: Attributes,
+  defaults: readonly DefaultTags[] = [],
+): Attributes {
+  const added = defaults.flatMap(({ setting, attribute, all }): [string, Attribute][] => {
+    const { type, sensitive } = attributeAt(attributes, attribute) ?? {};
+    const description = `\`${attribute}\` together with the provider's \`${setting}\`.`;
+    return type ? [[all, { type, mode: "computed", description, sensitive }]] : [];
+  });
+  return { ...attributes, ...Object.fromEntries(added) };
+}

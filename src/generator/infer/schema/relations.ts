@@ -1,0 +1,53 @@
+import { isWritable } from "../../../definition/attribute-facts.js";
+import { type Relation, RELATIONS } from "../../../definition/relations.js";
+import { invalidExtension, unknownField } from "../../diagnostics/schema-codes.js";
+import { nearestWord } from "../../util/nearest-word.js";
+import { withOptions } from "../attribute-edits.js";
+import type { SchemaContext } from "./context.js";
+import type { Sibling } from "./traits.js";
+import { leadOf } from "./value-schemas.js";
+
+/** This adds what `x-terraform` says of which fields go together, under the attributes' names. */
+export function withRelations(context: SchemaContext, members: readonly Sibling[]): Sibling[] {
+  return members.map((member) => {
+    const relations = RELATIONS.flatMap((key) => {
+      const wires = member.field.settings?.[key];
+      if (!wires || !isWritable(member.attribute)) return [];
+      return [[key, relatedNames(context, key, wires, member, members)] as const];
+    });
+    if (relations.length === 0) return member;
+    return { ...member, attribute: withOptions(member.attribute, Object.fromEntries(relations)) };
+  });
+}
+
+function relatedNames(
+  context: SchemaContext,
+  key: Relation,
+  wires: readonly string[],
+  { field, attribute }: Sibling,
+  members: readonly Sibling[],
+): string[] {
+  const { pointer } = field.schemas.override ?? leadOf(field.schemas);
+  const others = wires.flatMap((wire) => {
+    const named = members.filter((each) => each.field.wire === wire);
+    const other = named.find((each) => isWritable(each.attribute))?.attribute;
+    if (named.length === 0) {
+      const nearest = nearestWord(
+        wire,
+        members.map((each) => each.field.wire),
+      );
+      context.report(unknownField, { user: key, field: wire, nearest }, pointer);
+    } else if (!other) {
+      const problem = `no configuration can set "${wire}"`;
+      context.report(invalidExtension, { key, problem }, pointer);
+    }
+    return other && other !== attribute ? [other] : [];
+  });
+  const required = [attribute, ...others].find(({ mode }) => mode === "required");
+  if (required && key !== "requiredWith") {
+    const problem = `"${required.name}" is required, which leaves no choice, so give it required: false`;
+    context.report(invalidExtension, { key, problem }, pointer);
+  }
+  const all = key.endsWith("OneOf") ? [attribute, ...others] : others;
+  return [...new Set(all.map(({ name }) => name))];
+}
