@@ -23,7 +23,7 @@ const ORDERS = {
   runtime: `launcher base values wire http calls lifecycle remote builders modules
     versions data-sources features hooks protocol provider schemas api index`,
   generator: `util diagnostics provider-name hooks load infer inspect
-    samples emit output docs compatibility generate`,
+    samples emit output docs compatibility migrate generate`,
 };
 
 /** The lifecycle works over any `Remote`, and the protocol serves any provider. */

@@ -8,6 +8,8 @@ export { generate } from "./generator/generate.js";
 export type { GenerateOptions, GenerateResult } from "./generator/generate.js";
 export { inspect } from "./generator/inspect.js";
 export type { InspectOptions, InspectResult } from "./generator/inspect.js";
+export { migrate } from "./generator/migrate/migrate.js";
+export type { MigrateOptions, MigrateResult } from "./generator/migrate/migrate.js";
 export type { Attribute, Type } from "./definition/attribute.js";
 export type { Explanations } from "./definition/explanations.js";
 export type { ProviderDefinition, ResourceDefinition } from "./definition/provider.js";

@@ -143,6 +143,8 @@ export interface AttributeOptions extends Relations {
   readonly default?: Literal;
   /** Omitting it means the same as configuring its `default`. */
   readonly impliesDefault?: boolean;
+  /** The implied default is what this sibling is configured as. */
+  readonly defaultFrom?: string;
   /** On a `carried` attribute: what requests send for it, in place of what was read. */
   readonly constant?: string | number | boolean;
   readonly nullable?: boolean;
@@ -174,6 +176,10 @@ export interface AttributeOptions extends Relations {
   readonly digestOf?: string;
   /** This computed attribute holds the resource's import id. */
   readonly importId?: boolean;
+  /** The text of that attribute, with a `{placeholder}` for each dotted attribute name. */
+  readonly idFormat?: string;
+  /** It exists so that older configurations stay valid, and refuses any value but an empty one. */
+  readonly unsupported?: boolean;
   /** One alternative of a union. Of an object's variants, exactly one is set. It is inline. */
   readonly variant?: Variant;
 }

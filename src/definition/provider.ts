@@ -1,8 +1,9 @@
 import type { Access } from "./access.js";
-import type { Attributes } from "./attribute.js";
+import type { Attribute, Attributes } from "./attribute.js";
 import type { DataSourceDefinition, ResourceLookup } from "./data-source.js";
 import type { ActionDefinition, EphemeralDefinition, VersionActivation } from "./features.js";
 import type { Operations } from "./operation.js";
+import { own } from "./records.js";
 import type { Versioning } from "./versioning.js";
 import type { DefaultTags, TagForm } from "./default-tags.js";
 
@@ -23,6 +24,26 @@ export interface ProviderSettings extends Access {
   readonly defaultTags?: Readonly<Record<string, TagForm>>;
   /** Parameters that the provider block sets for every resource. */
   readonly globals?: Readonly<Record<string, GlobalSetting>>;
+  /** By the name of a setting that the provider has anyway, or else of one that is added. */
+  readonly settings?: Readonly<Record<string, StatedSetting>>;
+}
+
+export interface StatedSetting {
+  /** What the provider block calls it. */
+  readonly name?: string;
+  /** These environment variables are read before the usual one. */
+  readonly env?: readonly string[];
+  /** It is added to a value that does not end in it, as `/v1` to a server's address. */
+  readonly suffix?: string;
+  /** Every request carries the value in this header. */
+  readonly header?: string;
+  /** Present on a setting that is added. */
+  readonly attribute?: Attribute;
+}
+
+/** What the provider block calls a setting. */
+export function settingName({ settings }: ProviderSettings, setting: string): string {
+  return own(settings, setting)?.name ?? setting;
 }
 
 export interface GlobalSetting {
@@ -38,6 +59,8 @@ export interface ResourceDefinition {
   /** The version of its stored state, by default the number of renames. A later one is refused. */
   readonly version?: number;
   readonly attributes: Attributes;
+  /** Import ids in these formats are taken before the usual one. See `idFormat`. */
+  readonly importIds?: readonly string[];
   readonly operations: Operations;
   /** Its former names, or the whole names of other providers' types, for `moved` blocks. */
   readonly renamedFrom?: readonly string[];
@@ -50,3 +73,13 @@ export interface ResourceDefinition {
 
 /** Durations such as `"30s"` or `"1h30m"`. */
 export type Timeouts = Readonly<Partial<Record<"create" | "read" | "update" | "delete", string>>>;
+
+/** The values get the names that the provider block has for them. */
+export function withSettingNames<Value>(
+  provider: ProviderSettings,
+  values: Readonly<Record<string, Value>>,
+): Record<string, Value> {
+  return Object.fromEntries(
+    Object.entries(values).map(([name, value]) => [settingName(provider, name), value]),
+  );
+}

@@ -26,6 +26,8 @@ export interface GenerateOptions extends Omit<InspectOptions, "generated">, Docs
   readonly strict?: boolean;
   /** Go on though the new schema breaks the provider for those who use it. */
   readonly acceptBreaking?: boolean;
+  /** The `providers schema -json` of a provider that this one replaces. It is checked against too. */
+  readonly baseline?: string | undefined;
   /** Render a file also where the manifest says that it is up to date. */
   readonly renderAll?: boolean;
   /** Called for each file that is rendered, with the number of those before it. */

@@ -52,7 +52,16 @@ export interface ProviderModule
   readonly actions?: Readonly<Record<string, VersionActivation | Lazy<ActionDefinition>>>;
   /** Hooks set these two. */
   readonly sign?: Signer;
-  readonly adaptClient?: (client: ApiClient) => ApiClient;
+  readonly adaptClient?: (client: ApiClient, configured: Configured) => ApiClient;
+}
+
+/** Hooks are told this once the provider block is known. */
+export interface Configured {
+  /** These have the block's names, and the environment's values where the block has none. */
+  readonly settings: ObjectValue;
+  readonly secrets: readonly string[];
+  /** This makes a client as if the block had this token. */
+  readonly withToken: (token: string) => ApiClient;
 }
 
 /** The compiler checks that the attributes match the model. */

@@ -11,11 +11,12 @@ import { withVersion } from "./lifecycle/upgrade.js";
 import { withAllTags } from "../definition/default-tags.js";
 
 export { identityName, identityOf } from "./lifecycle/identity.js";
+export { formatId } from "./lifecycle/id-format.js";
 export { formatImportId } from "./lifecycle/import-id.js";
 export type { Schema } from "./lifecycle/types.js";
 export { timeoutsBlock, timeoutsName } from "./lifecycle/timeouts.js";
-export { variableFor } from "./provider/setting-values.js";
-export { settingsSchema } from "./provider/settings.js";
+export { variableFor, variablesFor } from "./provider/setting-values.js";
+export { ownSettings, settingsSchema } from "./provider/settings.js";
 
 export type BlockKind =
   "resources" | "dataSources" | "ephemeralResources" | "listResources" | "actions";

@@ -30,8 +30,7 @@ export class Workspace {
     settings: Settings,
   ) {
     const source = `example.test/test/${provider.name}`;
-    const override = `"${source}" = ${JSON.stringify(dirname(provider.executable))}`;
-    this.write(`provider_installation {\n dev_overrides {\n ${override}\n }\n}\n`, "cli.tfrc");
+    this.use(provider);
     const required = { terraform: { required_providers: { [provider.name]: { source } } } };
     this.write(JSON.stringify(required), "required.tf.json");
     this.configure(settings);
@@ -45,6 +44,12 @@ export class Workspace {
       GOGC: process.env.GOGC ?? "100",
       [`${provider.name}_RETRY_DELAY`.toUpperCase().replaceAll("-", "_")]: "2ms",
     };
+  }
+
+  /** Puts another executable in the provider's place. */
+  use({ name, executable }: Provider) {
+    const override = `"example.test/test/${name}" = ${JSON.stringify(dirname(executable))}`;
+    this.write(`provider_installation {\n dev_overrides {\n ${override}\n }\n}\n`, "cli.tfrc");
   }
 
   /** Replaces the provider block. */

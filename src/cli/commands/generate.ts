@@ -42,6 +42,10 @@ const ARGUMENTS = {
     describe: "Go on though the new schema breaks the provider for its users",
     aliases: ["acceptBreaking"],
   },
+  baseline: {
+    type: "string",
+    describe: "Also check for breaking changes against this `providers schema -json`",
+  },
   validate: VALIDATE_ARGUMENT,
   watch: { type: "flag", describe: "Run again whenever an input changes" },
 } as const satisfies Arguments;
@@ -111,6 +115,7 @@ export async function generateOptions(values: Values<typeof ARGUMENTS>): Promise
     docsRoot: values["docs-root"],
     providerSource: values["provider-source"],
     validate: values.validate ?? true,
+    baseline: values.baseline,
     acceptBreaking: values["accept-breaking"],
   };
 }

@@ -3,6 +3,7 @@ import { buildCommand } from "./build.js";
 import { generateCommand } from "./generate.js";
 import { initCommand } from "./init.js";
 import { inspectCommand } from "./inspect.js";
+import { migrateCommand } from "./migrate.js";
 import { mockCommand } from "./mock.js";
 import { packageCommand } from "./package.js";
 import { probeCommand } from "./probe.js";
@@ -13,6 +14,7 @@ export const COMMANDS: readonly Command[] = [
   initCommand,
   generateCommand,
   inspectCommand,
+  migrateCommand,
   buildCommand,
   mockCommand,
   verifyCommand,

@@ -10,7 +10,9 @@ import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
 import type { EmittedFile } from "../emit/emitted-file.js";
 import { readManifest, readOutput } from "../output/manifest.js";
 import { type ChangeKind, describeChange, type SchemaChange } from "./change.js";
-import { compareRecords } from "./compare-records.js";
+import { compareBaseline } from "./compare-baseline.js";
+import { compareRecords, type HasUpgrade } from "./compare-records.js";
+import { readEngineSchema } from "./engine-schema.js";
 import type { Edition } from "./editions.js";
 import { recordProvider } from "./record-provider.js";
 import { parseRecord, RECORD_FILE, recordText } from "./record-text.js";
@@ -20,6 +22,8 @@ export interface CompatibilityOptions {
   readonly name: string;
   readonly out: string;
   readonly only?: readonly string[];
+  /** The `providers schema -json` of a provider that this one replaces. */
+  readonly baseline?: string | undefined;
   /** Go on though the provider's users must change their configurations or states. */
   readonly acceptBreaking?: boolean;
   /** Called for each file of hooks that decides the outcome. */
@@ -34,11 +38,32 @@ export interface Compatibility {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Compares a provider with the record in its output folder. It writes nothing. */
+/** Compares a provider with the record in its output folder, and any baseline. It writes nothing. */
 export async function checkCompatibility(
   provider: ProviderDefinition,
   options: CompatibilityOptions,
-  { lineage, compared }: Partial<Pick<Edition, "lineage" | "compared">> = {},
+  edition: Partial<Pick<Edition, "lineage" | "compared">> = {},
+): Promise<Compatibility> {
+  const recorded = await checkRecord(provider, options, edition);
+  if (options.baseline === undefined) return recorded;
+  const baseline = readEngineSchema(options.baseline, options.name);
+  const changes = await compareWithHooks(
+    (hasUpgrade) => compareBaseline(baseline, provider, options.name, hasUpgrade),
+    options,
+  );
+  const location = { file: resolve(options.baseline) };
+  const reports = reportsOf(changes, options).map((found) => ({ ...found, location }));
+  return {
+    ...recorded,
+    changes: [...recorded.changes, ...changes],
+    diagnostics: [...recorded.diagnostics, ...reports],
+  };
+}
+
+async function checkRecord(
+  provider: ProviderDefinition,
+  options: CompatibilityOptions,
+  { lineage, compared }: Partial<Pick<Edition, "lineage" | "compared">>,
 ): Promise<Compatibility> {
   const record = recordProvider(provider, options.name, lineage);
   const text = recordText(record);
@@ -53,7 +78,10 @@ export async function checkCompatibility(
     return { file, changes: [], diagnostics: isLost ? [missingSchemaRecord({}, place)] : [] };
   }
   const after = compared ? recordProvider(compared, options.name) : record;
-  const changes = await compareWithHooks(before, after, options);
+  const changes = await compareWithHooks(
+    (hasUpgrade) => compareRecords(before, after, hasUpgrade),
+    options,
+  );
   const diagnostics = reportsOf(changes, options).map((found) => ({ ...found, ...place }));
   return { file, changes, diagnostics };
 }
@@ -73,17 +101,14 @@ function readRecord(
 
 /** Reading hooks needs the compiler, so that waits until one could make a difference. */
 async function compareWithHooks(
-  before: SchemaRecord,
-  after: SchemaRecord,
+  compare: (hasUpgrade: HasUpgrade) => SchemaChange[],
   { name, out, onReferencedFile }: CompatibilityOptions,
 ): Promise<SchemaChange[]> {
-  const atBest = compareRecords(before, after, () => true);
+  const atBest = compare(() => true);
   if (atBest.every(({ upgraded, kind }) => !upgraded || kind === "renamed")) return atBest;
   const { upgradeHooksIn } = await import("../hooks/upgrade-hooks.js");
   const hasHook = upgradeHooksIn(out, onReferencedFile);
-  return compareRecords(before, after, (resource, version) =>
-    hasHook(resource.slice(name.length + 1), version),
-  );
+  return compare((resource, version) => hasHook(resource.slice(name.length + 1), version));
 }
 
 function reportsOf(changes: readonly SchemaChange[], options: CompatibilityOptions): Diagnostic[] {

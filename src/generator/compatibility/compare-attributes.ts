@@ -79,6 +79,8 @@ function comparePair(
   const findings = [...typeChange(old, now), ...modeChange(old, now)];
   const gains = (flag: Flag): boolean => now.flags.includes(flag) && !old.flags.includes(flag);
   if (old.mode !== "computed" && now.mode !== "computed") {
+    if (gains("unsupported"))
+      findings.push(["read-only", "is not supported, and can only be empty"]);
     if (gains("block")) findings.push(["syntax", "is now written as a block"]);
     if (old.flags.includes("block") && !now.flags.includes("block")) {
       findings.push(["syntax", "is no longer written as a block"]);
@@ -92,7 +94,7 @@ function comparePair(
     }
   }
   if (gains("write-only")) findings.push(["hidden", "is now write-only, and leaves the state"]);
-  else if (gains("sensitive") && !around.sensitive) {
+  else if (gains("sensitive") && !around.sensitive && !now.flags.includes("write-only")) {
     findings.push(["hidden", "is now sensitive, so an output of it must be too"]);
   }
   if (old.details.default !== undefined && old.details.default !== now.details.default) {

@@ -87,6 +87,10 @@ function compareResource(
     ...(renamedId.join("/") === newId
       ? []
       : whole("import-id", `was imported by ${oldId}, and is now by ${newId}`)),
+    ...(old.facts.ids ?? [])
+      .filter((format) => !now.facts.ids?.includes(format))
+      .flatMap((format) => whole("import-id", `is no longer imported by ${format}`)),
+    ...(old.facts.id === now.facts.id ? [] : whole("import-id", "has another format of id")),
     ...changes,
   ];
 }

@@ -26,6 +26,7 @@ function recordAttribute(attribute: Attribute, digest?: Attribute): AttributeRec
     variant: isInput && variant,
     fixed: isInput && variant?.fixed,
     block: attribute.block,
+    unsupported: attribute.unsupported,
   };
   const { type, limits, attributes } = shapeOf(shownType(attribute));
   return {

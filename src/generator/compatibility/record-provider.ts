@@ -1,6 +1,6 @@
 import { addressOf } from "../../definition/address.js";
 import type { Attributes } from "../../definition/attribute.js";
-import type { ProviderDefinition } from "../../definition/provider.js";
+import { type ProviderDefinition, settingName } from "../../definition/provider.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { schemasOf, settingsSchema, type BlockKind } from "../../runtime/schemas.js";
 import { NO_LINEAGE } from "./lineage.js";
@@ -36,6 +36,8 @@ export function recordProvider(
       renamedFrom: resource?.renamedFrom,
       import: address?.join("/") || undefined,
       upgrade: upgrades.get(type),
+      ids: resource?.importIds,
+      id: resource?.attributes.id?.idFormat,
     };
   };
   // Nothing of an action is stored, so a write-only argument is like any other.
@@ -66,11 +68,15 @@ function settingsRecord(provider: ProviderDefinition, name: string): BlockRecord
   };
   const attributes = new Map(recordAttributes(schema));
   for (const [setting, { default: value }] of Object.entries(defaults)) {
-    const attribute = attributes.get(setting);
+    const attribute = attributes.get(settingName(provider, setting));
     if (!attribute) continue;
     // The environment may give a global, but every request needs one.
     const mode = value === undefined && globals?.[setting] ? "required" : attribute.mode;
-    attributes.set(setting, { ...attribute, mode, details: { default: value } });
+    attributes.set(settingName(provider, setting), {
+      ...attribute,
+      mode,
+      details: { default: value },
+    });
   }
   return { kind: "provider", name, facts: {}, attributes };
 }

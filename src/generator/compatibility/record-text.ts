@@ -42,6 +42,8 @@ const blockLine = z.tuple([
     .object({
       version: z.int(),
       import: z.string(),
+      ids: z.array(z.string()),
+      id: z.string(),
       of: z.string(),
       renamedFrom: z.array(z.string()),
       edition: z.int(),

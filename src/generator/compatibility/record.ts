@@ -22,6 +22,9 @@ export interface BlockFacts {
   readonly import?: string | undefined;
   /** The former names of a resource, as its spec gives them. */
   readonly renamedFrom?: readonly string[] | undefined;
+  /** The further formats of its import id, and the format of its `id`. */
+  readonly ids?: readonly string[] | undefined;
+  readonly id?: string | undefined;
   /** The resource whose objects a data source or the like shows. */
   readonly of?: string | undefined;
   /** The edition of the rules by which the provider was inferred, by default 1. */
@@ -46,7 +49,15 @@ export type AttributeRecords = ReadonlyMap<string, AttributeRecord>;
 export const MODES = ["required", "optional", "computed"] as const;
 
 /** `variant` is one of a union's alternatives, and a switch to a `fixed` one replaces. */
-export const FLAGS = ["replaces", "sensitive", "write-only", "variant", "fixed", "block"] as const;
+export const FLAGS = [
+  "replaces",
+  "sensitive",
+  "write-only",
+  "variant",
+  "fixed",
+  "block",
+  "unsupported",
+] as const;
 export type Flag = (typeof FLAGS)[number];
 
 export interface AttributeRecord {
@@ -57,6 +68,9 @@ export interface AttributeRecord {
   readonly details: Details;
   /** Of the innermost object of its type. */
   readonly attributes: AttributeRecords;
+  /** Only an engine's schema tells these two. */
+  readonly description?: string | undefined;
+  readonly isFilledIn?: boolean;
 }
 
 export const LOWER_BOUNDS = ["minimum", "exclusiveMinimum", "minLength", "minItems"] as const;

@@ -74,3 +74,17 @@ export const brokenSchemaRecord = defineDiagnostic(
       "Restore it from version control; after a merge conflict, take the released side. --accept-breaking writes a new one without comparing.",
   }),
 );
+
+export const brokenBaseline = defineDiagnostic(
+  "broken-baseline",
+  "error",
+  ({ reason }: { reason: string }) => ({
+    message: `The old provider's schema cannot be used: ${reason}.`,
+    remedy: "In a folder that uses the old provider, run: terraform providers schema -json > FILE",
+  }),
+);
+
+export const overlayExists = defineDiagnostic<object>("overlay-exists", "error", () => ({
+  message: "This file exists, and migrate would lose the edits in it.",
+  remedy: "Give another --out and compare the two, or remove the file.",
+}));

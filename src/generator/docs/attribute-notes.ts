@@ -15,7 +15,10 @@ export function attributeNotes(attribute: Attribute): string[] {
   const { type, mode, description = "", forceNew, returned, insteadOf, versionOf } = attribute;
   const own = [sentence(inline(description)), ...shapeNotes(type)];
   if (mode === "computed") return own;
-  const isUnseen = returned === false && (insteadOf ?? versionOf) === undefined;
+  const isUnseen =
+    returned === false &&
+    (attribute.wire !== false || mode === "required") &&
+    (insteadOf ?? versionOf) === undefined;
   return [
     ...own,
     ...limits(type),

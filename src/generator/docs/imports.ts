@@ -1,7 +1,7 @@
 import { importIdParts } from "../../definition/address.js";
 import { attributeAt } from "../../definition/attribute-facts.js";
 import type { ResourceDefinition } from "../../definition/provider.js";
-import { formatImportId, identityName, identityOf } from "../../runtime/schemas.js";
+import { formatId, formatImportId, identityName, identityOf } from "../../runtime/schemas.js";
 import { type ObjectValue, withValueAt } from "../../runtime/values/index.js";
 import { Expression, hclBlock, type HclObject } from "../samples/hcl.js";
 import { sampleValue } from "../samples/sample.js";
@@ -16,7 +16,8 @@ export function importsOf(typeName: string, resource: ResourceDefinition): Impor
     (object, [dotted, value]) => withValueAt(object, dotted.split("."), String(value)),
     {},
   );
-  const id = formatImportId(address, state) ?? "";
+  const [format] = resource.importIds ?? [];
+  const id = (format && formatId(format, state)) ?? formatImportId(address, state) ?? "";
   const to = `${typeName}.${LABEL}`;
   const block = (how: HclObject): string =>
     hclBlock({ type: "import", attributes: { to: new Expression(to), ...how } });
@@ -28,7 +29,7 @@ export function importsOf(typeName: string, resource: ResourceDefinition): Impor
     parts.map(([dotted, value]) => [identityName(dotted), value]),
   );
   return {
-    format: formatOf(address) + scopeNote(scope),
+    format: format ? `The import id is ${code(format)}.` : formatOf(address) + scopeNote(scope),
     byId: block({ id }),
     byIdentity: hasIdentity && block({ identity }),
     command: `terraform import ${to} '${id.replaceAll("'", "'\\''")}'\n`,

@@ -1,3 +1,4 @@
+import { settingName, withSettingNames } from "../../definition/provider.js";
 import { mapRecord } from "../../definition/records.js";
 import { settingsSchema, variableFor } from "../../runtime/schemas.js";
 import type { HclObject } from "../samples/hcl.js";
@@ -14,7 +15,11 @@ export function providerExample({ name, provider }: Subject, source: string | un
     example.add({ type: "terraform", blocks: [required] });
   }
   const secret = (setting: string): ReturnType<Example["variable"]> =>
-    example.variable(variableFor(name, setting).toLowerCase(), "string", true);
+    example.variable(
+      variableFor(name, settingName(provider, setting)).toLowerCase(),
+      "string",
+      true,
+    );
   const credentials: HclObject = provider.oauth
     ? { client_id: "example", client_secret: secret("client_secret") }
     : provider.digest && !provider.token
@@ -31,7 +36,9 @@ export function providerExample({ name, provider }: Subject, source: string | un
     ),
     ...mapRecord(provider.keys ?? {}, (_, setting) => secret(setting)),
   };
-  return example.add({ type: "provider", labels: [name], attributes }).text();
+  return example
+    .add({ type: "provider", labels: [name], attributes: withSettingNames(provider, attributes) })
+    .text();
 }
 
 /** The values of `templates/docs/index.md.hbs`. */

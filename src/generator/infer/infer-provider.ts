@@ -9,6 +9,7 @@ import { attempt } from "./errors.js";
 import { inferFeatures, statedFeatures } from "./features/index.js";
 import { decisionsOf, explainBlocks, finishBlocks } from "./finish.js";
 import type { InferredBlocks } from "./inferred-provider.js";
+import { statedNames, withInterface } from "./interface/index.js";
 import { OperationIndex } from "./operations/operation-index.js";
 import { readOperations, textOf } from "./operations/spec-operation.js";
 import { Pager } from "./paging/pager.js";
@@ -84,10 +85,14 @@ export function inferProvider(
     ...access,
     ...(globals.settings.size > 0 && { globals: Object.fromEntries(globals.settings) }),
   };
-  return finish(settings, {
+  const inferred = finish(settings, {
     ...built,
     diagnostics: withoutRepeats([...globals.diagnostics, ...diagnostics]),
   });
+  return attempt(
+    () => ({ ...inferred, ...withInterface(reader, inferred, options.value ?? {}, extension) }),
+    (errors) => ({ ...inferred, diagnostics: [...inferred.diagnostics, ...errors] }),
+  );
 }
 
 function finish(
@@ -106,8 +111,13 @@ function buildAll(
   context: SpecContext,
   options: RootOptions,
   ref: SchemaRef,
-  only: readonly string[],
+  globs: readonly string[],
 ): Built {
+  // A glob keeps a resource by its own name, or by one that its entry gives it.
+  const renamed = Object.entries(statedNames(options)).filter(([, names]) =>
+    globs.some((glob) => names.some((name) => isSelected(name, [glob]))),
+  );
+  const only = [...globs, ...renamed.map(([name]) => name)];
   const { resources: stated = {}, dataSources: entries = {}, infer = true } = options;
   const selectables = findSelectables(context, stated, child(ref, "resources")).filter(
     (each) => infer || Object.hasOwn(stated, (each.kind === "ready" && each.partOf) || each.name),
@@ -117,7 +127,11 @@ function buildAll(
   );
   const selection = selectDataSources(context, mappings, entries, child(ref, "dataSources"), infer);
   const named = selection.choices.flatMap(({ name, options }) => (options ? [name] : []));
-  const built = buildSelected(context, selectables, only, [...named, ...statedFeatures(options)]);
+  const built = buildSelected(context, selectables, only, [
+    ...named,
+    ...statedFeatures(options),
+    ...renamed.flatMap(([, names]) => names),
+  ]);
   const pager = new Pager(context, options.paging ?? {}, child(ref, "paging"));
   const paged = built.resources.map((resource) => {
     const { renamedFrom } = stated[resource.name] || {};

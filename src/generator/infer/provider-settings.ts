@@ -8,15 +8,10 @@ import type { AccessOptions } from "./access/options.js";
 import { Security } from "./access/security.js";
 import { inferServer } from "./access/servers.js";
 import { placeAt } from "./errors.js";
+import { PROVIDER_ARGUMENTS } from "./interface/settings.js";
 import { pathParameters } from "./operations/path-template.js";
 import type { SpecOperation } from "./operations/spec-operation.js";
-import {
-  attributeName,
-  elements,
-  RESERVED_NAMES,
-  type SchemaReader,
-  type SchemaRef,
-} from "./schema/index.js";
+import { attributeName, elements, type SchemaReader, type SchemaRef } from "./schema/index.js";
 import { usualGlobals } from "./usual-globals.js";
 
 type Global = NonNullable<ProviderDefinition["globals"]>[string];
@@ -32,7 +27,7 @@ const TAKEN = [
     "requests_per_second",
     "max_reply_megabytes",
   ],
-  ...["alias", "version", "source", ...RESERVED_NAMES],
+  ...PROVIDER_ARGUMENTS,
 ];
 const OAUTH_NAMES = ["client_id", "client_secret", "token_url", "scopes"];
 

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { Reporter } from "../reporter.js";
-import type { ProviderDefinition } from "../../definition/provider.js";
+import { type ProviderDefinition, withSettingNames } from "../../definition/provider.js";
 import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { notProbeOutput, probeFailed } from "../../generator/diagnostics/probe-codes.js";
 import { writeNeedsKeys } from "../../generator/diagnostics/resource-codes.js";
@@ -102,7 +102,9 @@ function connect(
   options: RunProbeOptions,
   given: GivenValues,
 ): Connection {
-  const settings = fromLiteral({ ...given, endpoint: options.endpoint }) as JsonObject;
+  const settings = fromLiteral(
+    withSettingNames(provider, { ...given, endpoint: options.endpoint }),
+  ) as JsonObject;
   try {
     return connectionFor({ ...provider, name: options.name }, settings);
   } catch (error) {

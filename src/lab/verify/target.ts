@@ -41,8 +41,11 @@ export async function mockTarget(generated: Generated, given: GivenValues): Prom
   const { name, provider } = generated;
   const mock = await serveMock(generated);
   const prefix = variableFor(name, "");
+  const stated = Object.values(provider.settings ?? {}).flatMap(({ env = [] }) => env);
   const inherited = Object.entries(process.env).filter(
-    ([key]) => key === "PATH" || !(key.startsWith(prefix) || /^(https?|all)_proxy$/i.test(key)),
+    ([key]) =>
+      key === "PATH" ||
+      !(key.startsWith(prefix) || stated.includes(key) || /^(https?|all)_proxy$/i.test(key)),
   );
   // Digits fit a parameter of any type.
   const globals = mapRecord(

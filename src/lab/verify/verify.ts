@@ -1,4 +1,4 @@
-import type { ProviderDefinition } from "../../definition/provider.js";
+import { type ProviderDefinition, withSettingNames } from "../../definition/provider.js";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -82,7 +82,8 @@ export async function verify(
         options.packaged === undefined
           ? (await build({ dir: generated.dir, out })).executable
           : unpackExecutable(options.packaged, name, out);
-      const setup = { ...target, engine, name, executable, abandon: interrupts.abandon };
+      const settings = withSettingNames(provider, target.settings);
+      const setup = { ...target, settings, engine, name, executable, abandon: interrupts.abandon };
       const workspace = new Workspace(join(folder, "run"), setup);
       const run = new Run({
         ...interrupts,

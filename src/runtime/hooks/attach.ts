@@ -6,7 +6,7 @@ import type { HookedOperations } from "../remote/steps.js";
 import { secretsIn } from "../wire/secrets.js";
 import { toFields } from "./fields.js";
 import { type AnyHooks, HookedSteps } from "./hooked-steps.js";
-import type { Role } from "./types.js";
+import type { Role, SettingsContext } from "./types.js";
 import { guardedUpgrades } from "./upgrades.js";
 import { runValidator } from "./validator.js";
 import { sendThrough } from "./wire-hooks.js";
@@ -16,11 +16,12 @@ export function attachHooks(
   name: string,
   definition: ResourceModule,
   hooks: AnyHooks,
+  shared: SettingsContext,
 ): ResourceModule {
   const { validate, upgrades } = hooks;
   return {
     ...definition,
-    operations: hookedOperations(name, definition.operations, hooks),
+    operations: hookedOperations(name, definition.operations, hooks, shared),
     ...(upgrades && { upgrades: guardedUpgrades(name, upgrades) }),
     ...(validate && {
       validate: (config, call) => {
@@ -31,11 +32,22 @@ export function attachHooks(
   };
 }
 
-function hookedOperations(name: string, operations: Operations, hooks: AnyHooks): HookedOperations {
+function hookedOperations(
+  name: string,
+  operations: Operations,
+  hooks: AnyHooks,
+  shared: SettingsContext,
+): HookedOperations {
   const intercepted = (role: Role, operation: Operation): InterceptedOperation => ({
     ...operation,
     intercept: (request, state, send) =>
-      sendThrough(`${name}.`, hooks, { operation: role, state: toFields(state) }, request, send),
+      sendThrough(
+        `${name}.`,
+        hooks,
+        { ...shared, operation: role, state: toFields(state) },
+        request,
+        send,
+      ),
   });
   const { create, read, lookup, update, delete: deletion, writes = {} } = operations;
   return {
@@ -49,6 +61,6 @@ function hookedOperations(name: string, operations: Operations, hooks: AnyHooks)
       ...write,
       operation: intercepted("update", write.operation),
     })),
-    adapt: (generated, api) => new HookedSteps(name, hooks, generated, api),
+    adapt: (generated, api) => new HookedSteps(name, hooks, generated, api, shared),
   };
 }

@@ -11,7 +11,7 @@ import { encodeValue } from "../wire/encode.js";
 import { secretsIn } from "../wire/secrets.js";
 import { fromFields, toFields } from "./fields.js";
 import { runHook } from "./guard.js";
-import type { HookContext, ResourceHooks } from "./types.js";
+import type { HookContext, ResourceHooks, SettingsContext } from "./types.js";
 import { fromHookRequest, toHookReply } from "./wire-hooks.js";
 
 /** The compiler has checked the model of these hooks, and the runtime no longer knows it. */
@@ -42,6 +42,7 @@ export class HookedSteps implements Steps {
     private readonly hooks: AnyHooks,
     private readonly generated: Steps,
     private readonly api: ResourceApi,
+    private readonly shared: SettingsContext,
   ) {}
 
   async read(state: ObjectValue, call: Call): Promise<ObjectValue | null> {
@@ -132,6 +133,7 @@ export class HookedSteps implements Steps {
     const scope = { secrets, signal: call.signal };
     const purpose = name === "create" ? "create" : "update";
     const context: HookContext<object> = {
+      ...this.shared,
       signal: call.signal,
       send: async (request) => {
         const reply = await this.api.client().send(fromHookRequest(request, scope));

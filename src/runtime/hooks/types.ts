@@ -36,6 +36,11 @@ export interface HookReply {
   readonly text: string;
 }
 
+export interface SettingsContext {
+  /** These are the provider block's values, or else the environment's. An unset one is null. */
+  readonly settings: Readonly<Record<string, WireJson>>;
+}
+
 /** These hooks change what goes over the wire. Credentials are added after `request`. */
 export interface WireHooks<Context> {
   readonly request?: (request: HookRequest, context: Context) => Awaitable<HookRequest>;
@@ -48,14 +53,14 @@ export interface WireHooks<Context> {
 
 export type Role = "create" | "read" | "update" | "delete";
 
-export interface OperationContext<Model> {
+export interface OperationContext<Model> extends SettingsContext {
   /** An attribute's own write counts as an update. */
   readonly operation: Role;
   readonly state: Fields<Model>;
 }
 
 /** A hand-written operation is given this. */
-export interface HookContext<Model> {
+export interface HookContext<Model> extends SettingsContext {
   /** The signal aborts at Ctrl-C and at the operation's time-out. */
   readonly signal: AbortSignal;
   /** This adds credentials and retries. It throws unless the status is 2xx or in `allow`. */
@@ -132,6 +137,19 @@ export interface ResourceHooks<Model>
 }
 
 /** These hooks run for every request of the provider. */
-export interface ProviderHooks extends WireHooks<object> {
-  readonly sign?: Signer;
+export interface ProviderHooks extends WireHooks<SettingsContext> {
+  readonly sign?: (request: Parameters<Signer>[0], context: SettingsContext) => ReturnType<Signer>;
+  /**
+   * It runs before the first request, and again when its token expires or is refused. Where it
+   * returns nothing, the provider block's own credentials are used.
+   */
+  readonly login?: (context: LoginContext) => Awaitable<Login | undefined>;
+}
+
+export type LoginContext = SettingsContext & Pick<HookContext<object>, "send">;
+
+export interface Login {
+  /** It is sent as the `token` setting would be. */
+  readonly token: string;
+  readonly expiresInSeconds?: number | Decimal | undefined;
 }

@@ -4,7 +4,8 @@ import type { Signer } from "../http/transport.js";
 import type { CustomDefinition } from "./custom-resource.js";
 import { runHook } from "./guard.js";
 import type { AnyHooks } from "./hooked-steps.js";
-import type { ProviderHooks, ResourceHooks } from "./types.js";
+import { withLogin } from "./login.js";
+import type { ProviderHooks, ResourceHooks, SettingsContext } from "./types.js";
 import { sendThrough } from "./wire-hooks.js";
 
 type ModelOf<Load> = Load extends Lazy<ResourceOf<infer Model>> ? Model : never;
@@ -25,7 +26,9 @@ export function withHooks<Provider extends ProviderModule>(
   provider: Provider,
   hooks: Hooks<NoInfer<Provider>["resources"]>,
 ): ProviderModule {
-  const { request, reply, sign, add } = hooks;
+  const { request, reply, sign, login, add } = hooks;
+  // Hooks are attached before the provider block is known.
+  const context = { settings: {} };
   const byName = hooks.resources as Readonly<Record<string, AnyHooks>> | undefined;
   const loaders: Record<string, Lazy<ResourceModule | CustomDefinition>> = {
     ...provider.resources,
@@ -34,15 +37,18 @@ export function withHooks<Provider extends ProviderModule>(
   return {
     ...provider,
     resources: mapRecord(loaders, (load, name) => async () => ({
-      default: await hooked(name, (await load()).default, own(byName, name)),
+      default: await hooked(name, (await load()).default, own(byName, name), context),
     })),
-    ...(sign && { sign: guardedSigner(sign) }),
-    ...((request ?? reply) && {
-      adaptClient: (client) => ({
+    ...(sign && { sign: guardedSigner(sign, context) }),
+    adaptClient(plain, configured) {
+      context.settings = configured.settings;
+      const client = login ? withLogin(plain, login, configured) : plain;
+      if (!request && !reply) return client;
+      return {
         ...client,
-        send: (original) => sendThrough("", hooks, {}, original, (each) => client.send(each)),
-      }),
-    }),
+        send: (original) => sendThrough("", hooks, context, original, (each) => client.send(each)),
+      };
+    },
   };
 }
 
@@ -50,13 +56,14 @@ async function hooked(
   name: string,
   loaded: ResourceModule | CustomDefinition,
   given: AnyHooks | undefined,
+  context: SettingsContext,
 ): Promise<ResourceModule> {
   const { definition, hooks } = "hooks" in loaded ? loaded : { definition: loaded, hooks: given };
   if (!hooks) return definition;
   const { attachHooks } = await import("./attach.js");
-  return attachHooks(name, definition, hooks);
+  return attachHooks(name, definition, hooks, context);
 }
 
-function guardedSigner(sign: Signer): Signer {
-  return (request) => runHook("sign", {}, () => sign(request));
+function guardedSigner(sign: NonNullable<ProviderHooks["sign"]>, context: SettingsContext): Signer {
+  return (request) => runHook("sign", {}, () => sign(request, context));
 }

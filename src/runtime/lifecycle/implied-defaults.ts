@@ -11,6 +11,7 @@ export function withImpliedDefaults(attributes: Attributes, config: ObjectValue)
     const attribute = own(attributes, name);
     if (!attribute) return value;
     if (value !== null) return mapObjects(attribute.type, value, withImpliedDefaults);
+    if (attribute.defaultFrom !== undefined) return own(config, attribute.defaultFrom) ?? null;
     return attribute.impliesDefault ? toState(attribute.type, defaultValue(attribute)) : null;
   });
 }

@@ -1,9 +1,13 @@
+import { placeholdersIn } from "../../definition/address.js";
 import { attributeAt, holdsSecret } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import { fromFlatText, toFlatText } from "../values/flat-text.js";
 import { shortDigest } from "../values/secrecy.js";
-import { isScalar, valueAt, withValueAt, type ObjectValue } from "../values/value.js";
+import { isScalar, member, valueAt, withValueAt, type ObjectValue } from "../values/value.js";
 import { ProviderError } from "../base/errors.js";
+import { formatId, parseId } from "./id-format.js";
+import { withAddress } from "./location.js";
+import type { ManagedResource } from "./types.js";
 
 /** An object that needs no id to be found has this one. Its import takes any id. */
 const SINGLETON_ID = "singleton";
@@ -30,14 +34,53 @@ export function shownImportId(
   address: readonly string[],
   state: ObjectValue,
 ): string | undefined {
-  const shown = address
+  const format = attributes[importIdAttribute(attributes) ?? ""]?.idFormat;
+  const shown = (format === undefined ? address : placeholdersIn(format))
     .filter((name) => isSecretPart(attributes, name))
     .reduce((object, name) => {
       const part = toFlatText(valueAt(object, name.split(".")));
       if (part === undefined) return object;
       return withValueAt(object, name.split("."), `sha256:${shortDigest(part)}`);
     }, state);
-  return formatImportId(address, shown);
+  return format === undefined ? formatImportId(address, shown) : formatId(format, shown);
+}
+
+/** Other resources may refer to the id that another provider stored, so it stays while it can. */
+export function lastingId(
+  attributes: Attributes,
+  address: readonly string[],
+  before: ObjectValue,
+  after: ObjectValue,
+): ObjectValue {
+  const name = importIdAttribute(attributes);
+  const id = name === undefined ? undefined : member(before, name);
+  const isInPlace = formatImportId(address, before) === formatImportId(address, after);
+  return name !== undefined && isScalar(id) && isInPlace ? { [name]: id } : {};
+}
+
+/** A state that another provider wrote may hold a part of the address only inside its id. */
+export function withAddressFromId(
+  attributes: Attributes,
+  address: readonly string[],
+  state: ObjectValue,
+): ObjectValue {
+  const name = importIdAttribute(attributes) ?? "";
+  const id = member(state, name);
+  if (typeof id !== "string" || formatImportId(address, state) !== undefined) return state;
+  const format = attributes[name]?.idFormat ?? address.map((part) => `{${part}}`).join("/");
+  return withAddress(withAddress(state, address, parseId(attributes, format, id)), address, state);
+}
+
+/** This turns an id that a user wrote in one of the resource's own formats into the usual one. */
+export function usualImportId(
+  { schema, address = [], scope }: ManagedResource,
+  id: string,
+): string {
+  const { attributes, importIds = [] } = schema;
+  const parts = importIds.map((format) => parseId(attributes, format, id)).find(Boolean);
+  if (parts) return scopedImportId(address, scope, parts) ?? id;
+  if (importIds.length === 0 || id.split("/").length === address.length) return id;
+  throw new ProviderError("Invalid import id", `Write the id as ${importIds.join(" or ")}.`);
 }
 
 /** The parts of the scope follow the address, up to the last one that is set. */

@@ -1,13 +1,5 @@
 import { notesInDataFolder } from "./notes.js";
-import type { Diagnostic } from "../base/errors.js";
 import type { Instance, ManagedResource } from "./types.js";
-
-const FORGOTTEN: Diagnostic = {
-  severity: "warning",
-  summary: "The record of what was configured is lost",
-  detail:
-    "The state does not say which attributes the last apply set, as happens when a provider is killed during an update. One that was removed from the configuration keeps its value on the server. To clear it, set it to an empty value.",
-};
 
 /**
  * The engine drops an object's private state if the provider dies during its update, and with it
@@ -24,11 +16,7 @@ export function withJournal(typeName: string, resource: ManagedResource): Manage
   return {
     ...resource,
 
-    async read(current, call) {
-      const whole = await restored(current);
-      if (whole.private.length === 0) call.report(FORGOTTEN);
-      return resource.read(whole, call);
-    },
+    read: async (current, call) => resource.read(await restored(current), call),
 
     plan: async (prior, config, call) =>
       resource.plan(prior && (await restored(prior)), config, call),

@@ -5,7 +5,15 @@ import { applyChange } from "./apply.js";
 import { withBlanks } from "./blanks.js";
 import { configFor } from "./generate-config.js";
 import { withImpliedDefaults } from "./implied-defaults.js";
-import { formatImportId, parseImportId, withImportId } from "./import-id.js";
+import {
+  formatImportId,
+  lastingId,
+  parseImportId,
+  withAddressFromId,
+  withImportId,
+} from "./import-id.js";
+import { inheritedHistory } from "./inherited-history.js";
+import { checkSupported } from "./inherited-plan.js";
 import { located, locationOf, withAddress } from "./location.js";
 import { planResource } from "./plan-resource.js";
 import { decodePrivateState, encodePrivateState } from "./private-state.js";
@@ -33,7 +41,8 @@ export function manageResource(stated: Schema, remote: Remote): ManagedResource 
       for (const diagnostic of validateConfig(attributes, config, engine)) call.report(diagnostic);
     },
 
-    upgrade: (stored, version) => upgradeState(schema, stored, version),
+    upgrade: (stored, version) =>
+      withAddressFromId(attributes, address, upgradeState(schema, stored, version)),
 
     async read(current, call) {
       const privateState = decodePrivateState(attributes, current);
@@ -43,21 +52,20 @@ export function manageResource(stated: Schema, remote: Remote): ManagedResource 
       const observed = withoutSecretCopies(attributes, address, withDigests(attributes, reply), [
         at,
       ]);
-      const { value, history } = refreshState(
-        attributes,
-        current.state,
-        observed,
-        privateState.history,
-      );
+      const isFirst = privateState.unrecorded && !privateState.history?.written;
+      const before = isFirst
+        ? inheritedHistory(attributes, current.state, observed)
+        : privateState.history;
+      const { value, history } = refreshState(attributes, current.state, observed, before);
       const isUnwritten = privateState.imported && !history?.written;
       const shown = isUnwritten ? withBlanks(attributes, value) : value;
       // A reply need not repeat the address that it was asked for.
       const known = [...address, ...(scope ?? [])];
-      const state = withImportId(
-        attributes,
-        address,
-        withAddress(withAddress(shown, known, at), known, shown),
-      );
+      const found = withAddress(withAddress(shown, known, at), known, shown);
+      const state = {
+        ...withImportId(attributes, address, found),
+        ...(privateState.imported && lastingId(attributes, address, current.state, found)),
+      };
       refreshed.add(formatImportId(address, state));
       // The state keeps a key in the author's spelling for as long as a rule equates the two.
       const isAsFound = (name: string): boolean =>
@@ -69,7 +77,7 @@ export function manageResource(stated: Schema, remote: Remote): ManagedResource 
     plan(prior, config, call) {
       const wasRead = prior !== null && refreshed.has(formatImportId(address, prior.state));
       const whole = withImpliedDefaults(attributes, config);
-      return Promise.resolve(planResource({ attributes, remote, wasRead }, prior, whole, call));
+      return planResource({ attributes, remote, wasRead }, prior, whole, call);
     },
 
     apply(change, call) {
@@ -78,6 +86,7 @@ export function manageResource(stated: Schema, remote: Remote): ManagedResource 
     },
 
     destroy(prior, call) {
+      checkSupported(attributes, prior.state);
       const { location } = decodePrivateState(attributes, prior);
       return remote.delete(located(attributes, prior.state, location), call);
     },

@@ -3,11 +3,19 @@ import { own } from "../../definition/records.js";
 import { withDigests } from "../values/digest.js";
 import { hasUnknown, isSet, member, UNKNOWN, type ObjectValue } from "../values/value.js";
 import { canStandIn } from "./blocks.js";
-import { importIdAttribute, shownImportId } from "./import-id.js";
+import { importIdAttribute, lastingId, shownImportId } from "./import-id.js";
+import { inheritedHistory, narrowHistory } from "./inherited-history.js";
+import { checkReplacements, inheritedWarnings } from "./inherited-plan.js";
 import { planWarnings } from "./plan-warnings.js";
 import type { StatePlan } from "./plan-node.js";
 import { planState } from "./plan.js";
-import { decodePrivateState, withChanges } from "./private-state.js";
+import {
+  decodePrivateState,
+  encodePrivateState,
+  isUnrecorded,
+  plannedChanges,
+  withChanges,
+} from "./private-state.js";
 import type { Remote } from "./remote.js";
 import type { Call } from "../base/errors.js";
 import type { Instance, Plan } from "./types.js";
@@ -20,8 +28,35 @@ interface PlanContext {
   readonly wasRead: boolean;
 }
 
+/** An inherited state is planned as if today's configuration had been applied to it. */
+export async function planResource(
+  context: PlanContext,
+  prior: Instance | null,
+  config: ObjectValue,
+  call: Call,
+): Promise<Plan> {
+  if (!prior || !isUnrecorded(prior)) return planRecorded(context, prior, config, call);
+  const { attributes, wasRead } = context;
+  const { state } = prior;
+  const privateState = decodePrivateState(attributes, prior);
+  const inherited = privateState.history ?? inheritedHistory(attributes, state, undefined);
+  const narrowed = narrowHistory(attributes, withDigests(attributes, config), state, inherited);
+  const { history } = narrowed;
+  const recorded = encodePrivateState(attributes, state, {
+    ...privateState,
+    history,
+    unrecorded: false,
+  });
+  const plan = planRecorded(context, recorded, config, call);
+  await checkReplacements(attributes, plan.requiresReplace, { prior: state, config });
+  if (!wasRead) return plan;
+  for (const warning of inheritedWarnings(narrowed)) call.report(warning);
+  const isEmpty = plannedChanges(plan).size === 0 && !hasUnknown(config);
+  return { ...plan, learnt: isEmpty ? recorded.private : undefined };
+}
+
 /** This adds the private state, the warnings and the import id to `planState`. */
-export function planResource(
+function planRecorded(
   { attributes, remote, wasRead }: PlanContext,
   prior: Instance | null,
   config: ObjectValue,
@@ -44,6 +79,8 @@ export function planResource(
   }
   const idName = importIdAttribute(attributes);
   const id = shownImportId(attributes, remote.address, plan.state) ?? UNKNOWN;
+  const lasting =
+    privateState.imported && lastingId(attributes, remote.address, prior.state, plan.state);
   const fits = (name: string): boolean => {
     const attribute = own(attributes, name);
     return (
@@ -53,7 +90,7 @@ export function planResource(
   const withExtras = unchangedWithExtras(plan, config).filter(fits);
   return {
     ...planned,
-    state: idName === undefined ? plan.state : { ...plan.state, [idName]: id },
+    state: idName === undefined ? plan.state : { ...plan.state, [idName]: id, ...lasting },
     requiresReplace: plan.requiresReplace,
     keepable: isAsBefore(plan, prior.state) ? Object.keys(plan.state).filter(fits) : withExtras,
     withExtras,

@@ -41,7 +41,7 @@ function positionalDiffWarning(changes: readonly ListChange[]): Diagnostic | und
 }
 
 /** Each attribute is named once, whichever of its elements are meant. */
-function named(paths: readonly Path[]): string {
+export function named(paths: readonly Path[]): string {
   const names = paths.map((path) => showPath(path.filter((step) => typeof step === "string")));
   return [...new Set(names)].join(", ");
 }

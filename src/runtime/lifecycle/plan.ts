@@ -200,7 +200,14 @@ function planSecret(attributes: Attributes, name: string, node: PlanNode): Plann
 }
 
 function planConfigured(attribute: Attribute, returned: boolean, node: PlanNode): Planned {
-  const isUnread = node.prior === null && (!returned || node.history?.hidden);
+  const { prior, config, history, scope } = node;
+  // Another provider may have stored a zero for a value that it could not read.
+  const isFilledIn = (): boolean =>
+    prior !== undefined &&
+    isZero(attribute.type, prior, scope) &&
+    !isZero(attribute.type, config, scope);
+  const isUnread =
+    prior === null ? !returned || history?.hidden : !returned && !history?.written && isFilledIn();
   if (node.createOnly && node.imported && isUnread) {
     node.findings.adopted.push(node.path);
     return { ...planValue(attribute.type, { ...node, findings: noFindings() }), changed: false };

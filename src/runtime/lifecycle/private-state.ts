@@ -13,7 +13,7 @@ export interface PrivateState {
   readonly history: FieldHistory | undefined;
   /** The object was not created by this provider, so a null create-only value is just unread. */
   readonly imported: boolean;
-  /** Nothing says how the object came into the state, so what was configured is not known either. */
+  /** No apply of ours wrote the state, so its history says what it held, not what was configured. */
   readonly unrecorded?: boolean | undefined;
   /** The server spells these parts of the address otherwise than the state. Names are dotted. */
   readonly location?: Readonly<Record<string, string>> | undefined;
@@ -69,10 +69,14 @@ export function encodePrivateState(
     format: FORMAT,
     mask: history,
     ...(privateState.imported && { imported: true }),
-    ...(privateState.unrecorded && !history?.w && { unrecorded: true }),
+    ...(privateState.unrecorded && { unrecorded: true }),
     location: privateState.location,
   };
   return { state, private: serialize(stored) };
+}
+
+export function isUnrecorded(instance: Instance): boolean {
+  return parsePrivate(instance.private).unrecorded === true;
 }
 
 /** This holds from an import until the first apply says what is configured. */

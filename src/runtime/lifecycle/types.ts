@@ -14,6 +14,8 @@ export interface Schema {
   readonly description?: string | undefined;
   readonly deprecated?: boolean | undefined;
   readonly attributes: Attributes;
+  /** Users write an import id in one of these formats, or else in the usual one. */
+  readonly importIds?: readonly string[] | undefined;
 }
 
 /** An upgrade turns the stored attributes of an older version into those of today's schema. */
@@ -64,6 +66,8 @@ export interface Plan extends Instance {
   readonly wasRead?: boolean;
   /** The plan rests on a provider setting that is not known yet. */
   readonly awaitsSetting?: boolean | undefined;
+  /** An empty plan for an inherited state gives the private state that an apply would store. */
+  readonly learnt?: Uint8Array | undefined;
 }
 
 export interface PlannedChange {

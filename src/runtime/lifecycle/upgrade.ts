@@ -70,6 +70,8 @@ function upgradeObject(attributes: Attributes, stored: Value, path: Path): Objec
   const entries = visibleAttributes(attributes).map(([name, attribute]): [string, Value] => {
     const found = storedNames(name, attribute).map((one) => member(stored, one) ?? null);
     const value = found.find((one) => one !== null) ?? null;
+    // The old SDK stores a zero as the version of a secret that has no write-only form.
+    if (attribute.versionOf && member(stored, attribute.versionOf)) return [name, null];
     return [name, upgradeAttribute(attribute, value, [...path, name])];
   });
   // Content that an older build stored gives way to its digest.

@@ -9,7 +9,7 @@ import type { Path } from "../../definition/json.js";
 import { mapRecord } from "../../definition/records.js";
 import { withDigests } from "../values/digest.js";
 import { showElement, showPath } from "../values/display.js";
-import { enter, type RuleScope } from "../values/equality.js";
+import { enter, isZero, type RuleScope } from "../values/equality.js";
 import { fingerprint, keyParts } from "../values/fingerprint.js";
 import {
   elementsOf,
@@ -95,6 +95,10 @@ function validateObject(attributes: Attributes, object: Value, outer: ValidateNo
       const instead = attribute.insteadOf ? `, or set ${attribute.insteadOf}` : "";
       const detail = `${showPath(node.path)} is kept out of the state, which needs Terraform or OpenTofu 1.11 or later. Upgrade the engine${instead}.`;
       return [problem("Write-only attributes are not supported", detail, node)];
+    }
+    if (attribute.unsupported && !hasUnknown(value) && !isZero(attribute.type, value, scope)) {
+      const detail = `This provider does not support ${showPath(node.path)}, and will not ignore it. Remove it.`;
+      return [problem("Unsupported argument", detail, node)];
     }
     const problems = validate(attribute.type, value, node);
     if (!attribute.deprecated || value === UNKNOWN) return problems;

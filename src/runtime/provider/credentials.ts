@@ -6,8 +6,8 @@ type Credentials = Pick<Connection, "headers" | "query" | "user" | "oauth" | "se
 
 const BEARER: TokenPlacement = { in: "header", name: "Authorization", prefix: "Bearer " };
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
-const HEADER_VALUE = /^[\t -~\x80-\xff]*$/;
-const UNFIT = "holds a line break or another character that a header cannot carry";
+export const HEADER_VALUE = /^[\t -~\x80-\xff]*$/;
+export const UNFIT = "holds a line break or another character that a header cannot carry";
 
 export function credentialsFor(access: Access, values: SettingValues, endpoint: URL): Credentials {
   const headers = new Map<string, string>();

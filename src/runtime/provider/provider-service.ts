@@ -1,12 +1,13 @@
 import { setMaxListeners } from "node:events";
+import { settingName } from "../../definition/provider.js";
 import { own } from "../../definition/records.js";
 import type { ProviderModule, ResourceModule } from "../modules.js";
 import { featuresOf } from "../features/loaders.js";
 import type { ApiClient } from "../http/types.js";
-import { createClient } from "../http/client.js";
 import { HttpRemote } from "../remote/http-remote.js";
 import { interruption } from "../base/deadline.js";
 import { withJournal } from "../lifecycle/journal.js";
+import { withLearntHistory } from "../lifecycle/learnt-history.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import { notesInDataFolder } from "../lifecycle/notes.js";
 import { withPriorValues } from "../lifecycle/prior-values.js";
@@ -17,7 +18,8 @@ import { withTimeouts } from "../lifecycle/timeouts.js";
 import { withValidator } from "../lifecycle/with-validator.js";
 import { hasUnknown, type ObjectValue } from "../values/value.js";
 import type { Parents } from "../versions/parents.js";
-import { connectionFor, settingsSchema } from "./settings.js";
+import { connect } from "./connect.js";
+import { settingsSchema } from "./settings.js";
 import { plannedOffline } from "../lifecycle/unknown-settings.js";
 import { withDefaultTags } from "../lifecycle/default-tags.js";
 import type { DataSourceDefinition } from "../../definition/data-source.js";
@@ -34,11 +36,7 @@ export function createService(provider: ProviderModule): ProviderService {
   const resources = new Map<string, Promise<ManagedResource>>();
   let settings: ObjectValue = {};
   let connected: ApiClient | undefined;
-  const { sign, adaptClient = (plain: ApiClient) => plain } = provider;
-  const client = (): ApiClient =>
-    (connected ??= adaptClient(
-      createClient(connectionFor(provider, settings), stopping.signal, sign),
-    ));
+  const client = (): ApiClient => (connected ??= connect(provider, settings, stopping.signal));
 
   let knownParents: Parents | undefined;
 
@@ -58,10 +56,16 @@ export function createService(provider: ProviderModule): ProviderService {
     const resource = await definition(name);
     // A lookup shows every tag that the object has.
     const tagged = (isLookup ? [] : (resource.defaultTags ?? [])).reduce(
-      (inner, tags) => withDefaultTags(inner, tags, () => own(settings, tags.setting) ?? null),
+      (inner, tags) =>
+        withDefaultTags(
+          inner,
+          tags,
+          () => own(settings, settingName(provider, tags.setting)) ?? null,
+        ),
       await lifecycleOf(name, resource),
     );
-    const lifecycle = withJournal(typeName, tagged);
+    const learning = withLearntHistory(tagged, notesInDataFolder("configured", typeName, tagged));
+    const lifecycle = withJournal(typeName, learning);
     const managed = withValidator(lifecycle, resource.validate);
     const offline = plannedOffline(managed, () => hasUnknown(settings));
     const timed = withTimeouts(offline, resource.timeouts);
@@ -73,7 +77,7 @@ export function createService(provider: ProviderModule): ProviderService {
     if (!versioning)
       return manageResource(
         resource,
-        new HttpRemote(attributes, operations, client, prefix + name),
+        new HttpRemote(attributes, operations, client, prefix + name, resource.importIds?.[0]),
       );
     const { versionedResource } = await import("../versions/index.js");
     const parents = await loadParents();

@@ -1,6 +1,8 @@
+import { type ProviderSettings, settingName } from "../../definition/provider.js";
+import { own } from "../../definition/records.js";
 import { ProviderError } from "../base/errors.js";
 import { duration } from "../values/rules/duration.js";
-import { entriesOf, isScalar, member, type ObjectValue } from "../values/value.js";
+import { entriesOf, isScalar, member, type ObjectValue, type Value } from "../values/value.js";
 
 /** A longer timer would fire at once. */
 const MAX_DURATION_MS = 24 * 86_400_000;
@@ -9,17 +11,34 @@ export function variableFor(providerName: string, setting: string): string {
   return `${providerName}_${setting}`.toUpperCase().replaceAll("-", "_");
 }
 
+export type NamedSettings = ProviderSettings & { readonly name: string };
+
+/** The first of these environment variables that is set gives the setting. */
+export function variablesFor(provider: NamedSettings, setting: string): string[] {
+  const { env = [] } = own(provider.settings, setting) ?? {};
+  return [...new Set([...env, variableFor(provider.name, settingName(provider, setting))])];
+}
+
 /** A setting comes from the provider block, or else the environment. Empty text is not set. */
 export class SettingValues {
   constructor(
-    private readonly providerName: string,
+    private readonly provider: NamedSettings,
     private readonly config: ObjectValue,
   ) {}
 
   text(name: string): string | undefined {
-    const configured = member(this.config, name);
+    const configured = this.configured(name);
     const text = isScalar(configured) ? String(configured) : process.env[this.variable(name)];
-    return text === "" ? undefined : text;
+    if (text === undefined || text === "") return undefined;
+    const { suffix } = own(this.provider.settings, name) ?? {};
+    if (suffix === undefined) return text;
+    const stem = text.trim().replace(/\/+$/, "");
+    return stem.endsWith(suffix) ? stem : stem + suffix;
+  }
+
+  /** This is what the block itself says. */
+  configured(name: string): Value {
+    return member(this.config, settingName(this.provider, name)) ?? null;
   }
 
   /** Text read from a file often ends in a line break. */
@@ -30,11 +49,11 @@ export class SettingValues {
 
   /** A setting that the block itself sets counts for more than one from the environment. */
   isWritten(name: string): boolean {
-    return isScalar(member(this.config, name)) && this.text(name) !== undefined;
+    return isScalar(this.configured(name)) && this.text(name) !== undefined;
   }
 
   map(name: string): [key: string, text: string][] {
-    return entriesOf(member(this.config, name)).flatMap(([key, value]) =>
+    return entriesOf(this.configured(name)).flatMap(([key, value]) =>
       typeof value === "string" ? [[key, value]] : [],
     );
   }
@@ -64,17 +83,20 @@ export class SettingValues {
   }
 
   missing(name: string, alternative = ""): ProviderError {
-    const remedy = `Set ${name} in the provider block, or ${this.variable(name)}. ${alternative}`;
-    return new ProviderError(`The provider needs ${name}`, remedy.trim());
+    const shown = settingName(this.provider, name);
+    const remedy = `Set ${shown} in the provider block, or ${this.variable(name)}. ${alternative}`;
+    return new ProviderError(`The provider needs ${shown}`, remedy.trim());
   }
 
   /** The error never shows the value, which may be a secret in the wrong place. */
   invalid(name: string, problem: string): ProviderError {
-    const source = member(this.config, name) == null ? this.variable(name) : name;
-    return new ProviderError(`Invalid ${name}`, `${source} ${problem}.`);
+    const shown = settingName(this.provider, name);
+    const source = this.configured(name) === null ? this.variable(name) : shown;
+    return new ProviderError(`Invalid ${shown}`, `${source} ${problem}.`);
   }
 
   private variable(name: string): string {
-    return variableFor(this.providerName, name);
+    const variables = variablesFor(this.provider, name);
+    return variables.find((one) => process.env[one]) ?? variables[0] ?? "";
   }
 }

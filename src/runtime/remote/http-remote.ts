@@ -2,6 +2,7 @@ import { addressOf, scopeOf } from "../../definition/address.js";
 import type { Attribute, Attributes } from "../../definition/attribute.js";
 import { isWrittenAfterCreate } from "../../definition/operation.js";
 import { mapRecord, own } from "../../definition/records.js";
+import { formatId } from "../lifecycle/id-format.js";
 import { formatImportId, isSecretPart, scopedImportId } from "../lifecycle/import-id.js";
 import { withAddress } from "../lifecycle/location.js";
 import type { Change, Remote } from "../lifecycle/remote.js";
@@ -42,6 +43,7 @@ export class HttpRemote implements Remote {
     private readonly operations: HookedOperations,
     client: () => ApiClient,
     private readonly typeName = "TYPE",
+    private readonly importFormat?: string,
   ) {
     this.address = addressOf(attributes, operations.read);
     this.scope = scopeOf(attributes, operations.read);
@@ -215,10 +217,9 @@ export class HttpRemote implements Remote {
   private importAdvice(object: ObjectValue): ProviderError {
     const { attributes, address, scope } = this;
     const isSecret = [...address, ...scope].some((name) => isSecretPart(attributes, name));
-    return existsAlready(
-      this.typeName,
-      isSecret ? undefined : scopedImportId(address, scope, object),
-    );
+    const stated = this.importFormat && formatId(this.importFormat, object);
+    const id = stated ?? scopedImportId(address, scope, object);
+    return existsAlready(this.typeName, isSecret ? undefined : id);
   }
 
   /** This says whether the update moves the object. It throws if the new address is taken. */

@@ -1,6 +1,7 @@
 import type { Guess } from "../../../definition/explanations.js";
 import type { Path } from "../../../definition/json.js";
 import type { ParameterSource } from "../../../definition/operation.js";
+import { own } from "../../../definition/records.js";
 import { isGeneric } from "../../../definition/words.js";
 import { noSuchParameter } from "../errors.js";
 import { attributeName } from "../schema/index.js";
@@ -171,7 +172,9 @@ class Binder {
     if (same) return same;
     if (!this.#isGiven(use)) return { kind: "field", path, given: false };
     const [name, ...below] = path;
-    const isInput = below.length === 0 && (use.own || this.object.written.has(String(name)));
+    const isOpened = own(this.candidate.options.attributes, dotted(path))?.computed === false;
+    const isInput =
+      isOpened || (below.length === 0 && (use.own || this.object.written.has(String(name))));
     return isInput ? { kind: "field", path, given: true } : { kind: "input", use, readFrom: path };
   }
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { accessOptions, repeatOptions } from "../access/options.js";
 import { dataSourceEntries } from "../data-sources/options.js";
 import { featureOptions } from "../features/options.js";
+import { interfaceOptions, settingEntries } from "../interface/options.js";
 import { pagingEntries } from "../paging/options.js";
 import { attributeOverride, later, pattern, pathOrNone, word } from "../schema/extensions.js";
 import { taskOption, waitingOptions } from "../waiting/options.js";
@@ -64,6 +65,7 @@ const typeName = z.string().regex(/^[a-z0-9][a-z0-9_-]*$/, "write a resource's n
 
 const resourceOptions = z.strictObject({
   ...waitingOptions,
+  ...interfaceOptions,
   create: optionalOperation.optional(),
   read: operation.optional(),
   update: optionalOperation.optional(),
@@ -107,6 +109,7 @@ const defaultOptions = resourceOptions
     forceNew: true,
   })
   .omit({ renamedFrom: true, defaultTags: true })
+  .omit({ name: true, id: true, importId: true, addedAttributes: true })
   .extend({
     create: defaultOperation,
     read: defaultOperation,
@@ -119,6 +122,7 @@ export const rootOptions = z.strictObject({
   defaults: defaultOptions.optional(),
   ...accessOptions,
   ...featureOptions,
+  settings: settingEntries.optional(),
   globals: z.array(z.string()).optional(),
   task: taskOption,
   resources: z.record(z.string(), z.union([z.literal(false), resourceOptions])).optional(),

@@ -22,6 +22,8 @@ export class ResourceAttributes {
   readonly diagnostics: Diagnostic[] = [];
   readonly #overrides: ReadonlyMap<string, SchemaRef>;
   readonly #inputs = new Map<Binding, InferredAttribute>();
+  /** An input's name depends on those before it, so its keys in `attributes` are noted then. */
+  readonly #inputKeys = new Map<Binding, readonly string[]>();
   readonly #names = new Map<string, string>();
   #fields: InferredAttribute[];
 
@@ -70,7 +72,7 @@ export class ResourceAttributes {
       );
     return [...bindings.byUse].flatMap(([use, binding]) => {
       const keys = [
-        ...this.#overrideKeys(use),
+        ...(this.#inputKeys.get(binding) ?? this.#overrideKeys(use)),
         ...("path" in binding ? [dotted(binding.path)] : []),
       ];
       const source = keys.some(says) ? this.sourceOf(binding) : undefined;
@@ -218,6 +220,7 @@ export class ResourceAttributes {
     const { use, readFrom } = input;
     const { candidate } = this.mapping;
     const attribute = this.#parameterAttribute(use);
+    this.#inputKeys.set(input, this.#overrideKeys(use));
     const addresses = [candidate.read, creatorOf(candidate)].some(
       (each) => each && use.nameIn.has(each),
     );

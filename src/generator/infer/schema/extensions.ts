@@ -65,6 +65,7 @@ export const propertySettings = z.strictObject({
   as: z.enum(["list", "set"]).optional(),
   type: z.enum(["string", "number", "bool"]).optional(),
   default: z.json().optional(),
+  defaultFrom: z.string().optional(),
 });
 export type PropertySettings = z.infer<typeof propertySettings>;
 

@@ -23,6 +23,13 @@ export function withStatedForm(
   if (settings.type) attribute = { ...given, type: withKind(given.type, settings.type, refuse) };
   if (settings.as) attribute = withCollection(attribute, settings.as, refuse);
   if (settings.default !== undefined) attribute = withDefault(attribute, settings.default, refuse);
+  if (settings.defaultFrom !== undefined) {
+    const options = { impliesDefault: true, defaultFrom: settings.defaultFrom };
+    attribute = {
+      ...withOptions(attribute, options, "optional: it has a default"),
+      mode: "optional",
+    };
+  }
   if (settings.block && isWritable(attribute)) return asBlock(attribute, refuse);
   const inner = nestedAttributes(attribute.type).find(({ options }) => options.block);
   if (inner)

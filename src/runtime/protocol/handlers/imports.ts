@@ -1,4 +1,5 @@
 import type { ProviderService } from "../../features/service.js";
+import { usualImportId } from "../../lifecycle/import-id.js";
 import { encodeIdentity, importIdOf } from "../codec/identity.js";
 import type { Method } from "../transport/grpc-server.js";
 import * as wire from "../wire/messages.js";
@@ -12,7 +13,8 @@ export function importMethods(service: ProviderService): Record<string, Method> 
       async ({ typeName, id, identity: given }, call) => {
         const resource = call.about(await service.resource(typeName));
         const packed = given?.data?.msgpack;
-        const imported = resource.import(packed ? importIdOf(resource, packed) : id, call);
+        const usual = packed ? importIdOf(resource, packed) : usualImportId(resource, id);
+        const imported = resource.import(usual, call);
         const identity = encodeIdentity(resource, imported.state, call);
         const state = call.encode(imported.state);
         return { importedResources: [{ typeName, state, private: imported.private, identity }] };

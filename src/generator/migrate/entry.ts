@@ -1,0 +1,9 @@
+/** An entry of the overlay, with the reason why its author should check it. */
+export class Entry {
+  constructor(
+    readonly value: unknown,
+    readonly doubts: readonly string[] = [],
+  ) {}
+}
+
+export type Entries = Record<string, Entry>;

@@ -1,0 +1,194 @@
+import { importIdParts } from "../../definition/address.js";
+import { attributeAt, nestedAttributes } from "../../definition/attribute-facts.js";
+import type { Attributes, Type } from "../../definition/attribute.js";
+import { own } from "../../definition/records.js";
+import { shownType } from "../../definition/shown-type.js";
+import type { AttributeRecords } from "../compatibility/record.js";
+import { addedEntry } from "./added-entry.js";
+import { type Entries, Entry } from "./entry.js";
+import { type AttributeMatch, type Candidate, matchAttributes } from "./match-attributes.js";
+import type { ResourceMatch } from "./match-resources.js";
+
+/** What the earlier overlays say of attributes, by dotted wire path. */
+export interface StatedAttributes {
+  readonly defaults: Readonly<Record<string, object>>;
+  readonly own: Readonly<Record<string, object>>;
+}
+
+interface Level {
+  /** Each of these is a dotted prefix: of wire names, of our names, and of the old names. */
+  readonly wire: string;
+  readonly ours: string;
+  readonly old: string;
+}
+
+const SAYS_DEFAULT = /\bdefaults? (?:to|is|value is):? [`'"]([^`'"]+)[`'"]/i;
+
+/** This gives the entry of `x-terraform.resources` that makes our resource look like the old one. */
+export function resourceEntry(match: ResourceMatch, stated: StatedAttributes): Entry {
+  return new ResourceEntry(match, stated).build();
+}
+
+class ResourceEntry {
+  readonly #attributes: Entries = {};
+  readonly #added: Entries = {};
+  readonly #parameters: Entries = {};
+  /** By our dotted name, the old one. */
+  readonly #oldNames = new Map<string, string>();
+  readonly #address: readonly string[];
+
+  constructor(
+    private readonly match: ResourceMatch,
+    private readonly stated: StatedAttributes,
+  ) {
+    this.#address = importIdParts(match.resource).address;
+  }
+
+  build(): Entry {
+    const { name, resource, old, oldNames, doubt } = this.match;
+    this.#object(old.attributes, resource.attributes, { wire: "", ours: "", old: "" });
+    const { version = 0 } = old.facts;
+    const filled = (entries: Entries): Entries | undefined =>
+      Object.keys(entries).length > 0 ? entries : undefined;
+    const value = {
+      name: oldNames.length > 1 ? oldNames : old.name === name ? undefined : old.name,
+      schemaVersion: version > (resource.version ?? 0) ? version : undefined,
+      id: this.#id(),
+      parameters: filled(this.#parameters),
+      attributes: filled(this.#attributes),
+      addedAttributes: filled(this.#added),
+    };
+    return new Entry(value, doubt === undefined ? [] : [doubt]);
+  }
+
+  /** No schema tells the format of an id. Hand-written ones escape nothing, unlike our own. */
+  #id(): Entry | undefined {
+    if (!this.match.resource.attributes.id?.importId || this.#address.length === 0)
+      return undefined;
+    const format = this.#address.map((name) => `{${this.#oldNames.get(name) ?? name}}`).join("/");
+    return new Entry(format, ["compare the id with one in a state"]);
+  }
+
+  #object(old: AttributeRecords, ours: Attributes, level: Level): void {
+    const matches = matchAttributes(old, ours, level.old === "");
+    for (const match of matches) this.#attribute(match, level);
+    const renamed = new Set(matches.map(({ name }) => name));
+    for (const [name, record] of old) {
+      const isMatched = matches.some(
+        ({ oldName }) => name === oldName || name === `${oldName}_wo_version`,
+      );
+      // An attribute of ours with this name and another type is reported as it is.
+      const isTaken = !renamed.has(name) && (own(ours, name)?.mode ?? "carried") !== "carried";
+      const entry =
+        isMatched || isTaken ? undefined : addedEntry(name, record, /^wait_/.test(name));
+      if (entry) this.#added[level.old + name] = entry;
+    }
+  }
+
+  #attribute(match: AttributeMatch, level: Level): void {
+    const { name, attribute, oldName, old, outer } = match;
+    const path = level.wire + (outer ? `${wireOf(outer)}.` : "") + wireOf(match);
+    const dotted = level.ours + (outer ? `${outer.name}.` : "") + name;
+    this.#oldNames.set(dotted, level.old + oldName);
+    const doubts =
+      match.doubt === undefined ? [] : [`${oldName} is taken for ${name}: ${match.doubt}`];
+    const keys = {
+      name: oldName === name ? undefined : oldName,
+      ...(outer && this.#lift(outer, match)),
+      ...formOf(match, doubts),
+      ...this.#mode(match, { path, dotted, level }, doubts),
+      ...sensitivityOf(match, doubts),
+    };
+    const isStated = Object.values(keys).some((one) => one !== undefined);
+    // A variant has no field of its own to name.
+    if (isStated && !attribute.variant) this.#state(path, keys, doubts);
+    const wire = (attribute.variant ?? attribute.inline) ? level.wire : `${path}.`;
+    const inner = { wire, ours: `${dotted}.`, old: `${level.old}${oldName}.` };
+    if (old.attributes.size > 0)
+      this.#object(old.attributes, nestedAttributes(attribute.type), inner);
+  }
+
+  /** A resource's entry for a field replaces the default one, so it repeats that. */
+  #state(path: string, keys: object, doubts: readonly string[] = []): void {
+    const inherited = own(this.stated.own, path) ? {} : own(this.stated.defaults, path);
+    const given = Object.entries(keys).filter(([, one]) => one !== undefined);
+    this.#attributes[path] = new Entry({ ...inherited, ...Object.fromEntries(given) }, doubts);
+  }
+
+  #lift(outer: Candidate, inner: Candidate): object {
+    const path = wireOf(outer);
+    if (own(this.stated.own, path) ?? own(this.stated.defaults, path))
+      this.#state(path, { ignore: true });
+    const { updatePath } = outer.attribute;
+    return { lift: true, updateAs: updatePath && [...updatePath, wireOf(inner)].join(".") };
+  }
+
+  #mode(
+    { name, attribute, old, oldName }: AttributeMatch,
+    {
+      path,
+      dotted,
+      level,
+    }: { readonly path: string; readonly dotted: string; readonly level: Level },
+    doubts: string[],
+  ): object {
+    if (old.mode === "computed") return {};
+    // The old provider takes a parameter from the nested field that echoes it.
+    const isMoved =
+      level.old !== "" &&
+      attribute.mode === "computed" &&
+      !this.match.old.attributes.has(name) &&
+      attributeAt(this.match.resource.attributes, name)?.wire === false;
+    if (isMoved) {
+      this.#parameters[name] = new Entry(path);
+      this.#oldNames.set(name, level.old + oldName);
+    }
+    const isAddress = isMoved || this.#address.includes(dotted);
+    const opened = attribute.mode === "computed" && { computed: false };
+    if (opened && !isMoved) doubts.push(`the spec says that ${oldName} cannot be set`);
+    const isLoosened = old.mode === "optional" && (attribute.mode === "required" || isMoved);
+    if (isLoosened && !isAddress) {
+      if (level.old === "") doubts.push(`the API requires ${oldName}, so it may need a default`);
+      return { required: false };
+    }
+    // No URL can be made without it, so it stays required unless its default is known.
+    const needsDefault = isLoosened && old.type === "string";
+    const [, fallback] = (needsDefault && SAYS_DEFAULT.exec(old.description ?? "")) || [];
+    if (isLoosened && (isMoved || !old.isFilledIn))
+      doubts.push(`${oldName} needs the old provider's default`);
+    const required = fallback === undefined || undefined;
+    return { ...opened, ...(isMoved && { forceNew: true, required }), default: fallback };
+  }
+}
+
+function wireOf({ name, attribute: { wire, wirePath } }: Candidate): string {
+  return wirePath?.join(".") ?? (wire || name);
+}
+
+function innermost(type: Type): Type {
+  return "element" in type ? innermost(type.element) : type;
+}
+
+function formOf({ attribute, old, oldName }: AttributeMatch, doubts: string[]): object {
+  const shown = shownType(attribute);
+  const [, collection] = /^(list|set)\(/.exec(old.type) ?? [];
+  const form = shown.kind === "list" ? (shown.identity?.as ?? "list") : undefined;
+  const [scalar] = /string|number|bool/.exec(old.type) ?? [];
+  const { kind } = innermost(attribute.type);
+  // A plan cannot keep a block that the configuration omits, so what the provider fills in is none.
+  const isBlock = old.flags.includes("block") && !old.isFilledIn;
+  if (old.flags.includes("block") && !isBlock)
+    doubts.push(`with block: true, omitting ${oldName} plans one update`);
+  return {
+    block: (isBlock && !attribute.block) || undefined,
+    as: collection === form ? undefined : collection,
+    type: scalar === (kind === "json" ? "string" : kind) ? undefined : scalar,
+  };
+}
+
+function sensitivityOf({ attribute, old, oldName }: AttributeMatch, doubts: string[]): object {
+  const sensitive = old.flags.includes("sensitive");
+  if (sensitive === (attribute.sensitive ?? false) || old.flags.includes("write-only")) return {};
+  if (!sensitive) doubts.push(`${oldName} looks like a secret, but the old provider shows it`);
+  return { sensitive };
+}
