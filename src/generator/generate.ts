@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { SchemaChange } from "./compatibility/change.js";
 import { checkCompatibility } from "./compatibility/check-compatibility.js";
 import { type Diagnostic, DiagnosticError } from "./diagnostics/diagnostic.js";
@@ -5,12 +7,14 @@ import { noResources, strictWarnings } from "./diagnostics/output-codes.js";
 import { docsFiles, docsPathOf, type DocsOptions } from "./docs/docs-files.js";
 import { emitProvider } from "./emit/emit-provider.js";
 import type { EmittedFile } from "./emit/emitted-file.js";
+import { startFormatter } from "./emit/format.js";
 import {
   type InspectOptions,
   type InspectResult,
   readProvider,
   validationNotes,
 } from "./inspect.js";
+import { MANIFEST_FILE } from "./output/manifest.js";
 import { type FileChange, planOutput } from "./output/plan-output.js";
 import { writeOutput } from "./output/write-output.js";
 import { checkProviderName } from "./provider-name.js";
@@ -44,6 +48,8 @@ export interface GenerateResult extends InspectResult {
 /** Writes a provider. On bad input it throws a `DiagnosticError`, and has changed nothing. */
 export async function generate(options: GenerateOptions): Promise<GenerateResult> {
   checkProviderName(options.name);
+  // A first run renders every file, so the formatter loads while the spec is read.
+  if (!existsSync(join(options.out, MANIFEST_FILE)) || options.renderAll) startFormatter();
   const { spec, provider, explanations, ...read } = await readProvider({
     ...options,
     validate: false,

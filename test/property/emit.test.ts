@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { format } from "prettier";
 import ts from "typescript";
 import { expect, it } from "vitest";
 import { emitProvider } from "../../src/generator/emit/emit-provider.js";
@@ -26,6 +27,26 @@ function evaluate(source: string) {
   new Function("require", "exports", "boom", compiled.outputText)(() => runtime, exports, boom);
   return exports.default;
 }
+
+it("formats attributes just as Prettier formats their whole file", async () => {
+  const words = fc.stringMatching(/^[a-z][a-z ]{0,70}$/, { size: "max" });
+  const leaf = fc
+    .tuple(words, fc.array(words, { minLength: 1, maxLength: 3 }))
+    .map(([description, values]) => t.optional(t.string({ enum: values }), { description }));
+  const leaves = fc.dictionary(
+    words.map((text) => text.replaceAll(" ", "_")),
+    leaf,
+    { minKeys: 1 },
+  );
+  const property = fc.asyncProperty(leaves, async (shared) => {
+    const attributes = { ...shared, "a-b": t.optional(t.list(t.object(shared))) };
+    const resources = { one: { attributes, operations: { read: { method: "GET", path: "/" } } } };
+    const [, , file] = emitProvider({ resources } as never, { name: "acme", out: "/out" });
+    const source = await file.render();
+    expect(source).toBe(await format(source, { parser: "babel-ts", printWidth: 100 }));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 15 });
+});
 
 it("keeps any text of a spec as that text", async () => {
   const property = fc.asyncProperty(anyText, anyText, async (name, text) => {

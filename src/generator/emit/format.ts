@@ -1,5 +1,7 @@
 import { createRequire } from "node:module";
+import type { Options } from "prettier";
 import { Tinypool } from "tinypool";
+import type { ModuleOutline } from "./module-file.js";
 
 /** Fixed, so that the output does not depend on the folder it is in. `babel-ts` is the fastest. */
 const OPTIONS = { parser: "babel-ts", printWidth: 100 } as const;
@@ -9,9 +11,16 @@ const { version } = createRequire(import.meta.url)("prettier/package.json") as {
 /** Part of the input of every formatted file. */
 export const FORMATTER = JSON.stringify([version, OPTIONS]);
 
+/** The thread prints the outline after the text, and formats both. */
+export interface FormatTask {
+  readonly text: string;
+  readonly outline: ModuleOutline | undefined;
+  readonly options: Options;
+}
+
 let thread: Tinypool | undefined;
 
-/** Prettier has a thread of its own, and loads and works while this one prints further files. */
+/** ts-morph and Prettier have a thread of their own, where they load and work while this one goes on. */
 export function startFormatter(): Tinypool {
   return (thread ??= new Tinypool({
     filename: new URL("format-worker.js", import.meta.url).href,
@@ -23,6 +32,7 @@ export function startFormatter(): Tinypool {
   }));
 }
 
-export function formatTypeScript(source: string): Promise<string> {
-  return startFormatter().run({ source, options: OPTIONS }) as Promise<string>;
+export function formatTypeScript(text: string, outline?: ModuleOutline): Promise<string> {
+  const task: FormatTask = { text, outline, options: OPTIONS };
+  return startFormatter().run(task) as Promise<string>;
 }
