@@ -131,6 +131,8 @@ export interface AttributeOptions extends Relations {
    * array applies to each element. A parameter is filled from there only at import.
    */
   readonly readFrom?: Path;
+  /** Dotted names of attributes that show other ways to give this top-level reference, such as its id. */
+  readonly aliases?: readonly string[];
   /** Replies hold its text in this encoding. Such a value is sent only as configured. */
   readonly readEncoding?: "base64";
   /** Where an update holds it, from the enclosing object. Empty puts its members right there. */

@@ -61,7 +61,7 @@ export const PARTIES =
   "owner user account parent project org organization organisation team tenant".split(" ");
 
 const SECRET = new RegExp(
-  "(^|_)(password|passwd|passphrase|pwd|secret|token|credentials?|authorization(_header)?|" +
+  "(^|_)(password|passwd|passphrase|pwd|(api|app|client)?secret|(access|api|auth|refresh)?token|credentials?|authorization(_header)?|" +
     "(api|private|secret|secret_access|encryption|signing|license)_?key(_pem)?)s?$",
 );
 const NO_SECRET = /(^|_)(page|next|continuation|pagination|sync|idempotency)_token$/;

@@ -3,6 +3,7 @@ import { sourceOf } from "../definition/operation.js";
 import type { ProviderDefinition } from "../definition/provider.js";
 import { blocksOf, operationsIn } from "../definition/visit.js";
 import type { Edition, EditionOptions } from "./compatibility/editions.js";
+import type { SchemaRecord } from "./compatibility/record.js";
 import type { Diagnostic } from "./diagnostics/diagnostic.js";
 import type { LoadedSpec, LoadOptions } from "./load/loaded-spec.js";
 
@@ -47,13 +48,24 @@ export async function readProvider(
     spec = withHashicorpConfig(spec, options.hashicorpConfig);
   }
   const { provider, explanations, diagnostics, lineage, compared } = chooseEdition(
-    (edition) => inferProvider(spec, { only: options.only, edition }),
+    (edition, record) =>
+      inferProvider(spec, { only: options.only, edition, recorded: recordedResources(record) }),
     options,
   );
   const servers = checkOwnServers(spec, operationUsers(provider));
   const invalid = options.validate ? await validationNotes(spec, provider) : [];
   const found = [...spec.diagnostics, ...diagnostics, ...servers, ...invalid];
   return { spec, provider, explanations, lineage, compared, diagnostics: [...new Set(found)] };
+}
+
+/** By name without the provider's prefix, the top-level attributes of each recorded resource. */
+function recordedResources({ blocks }: SchemaRecord = { blocks: [] }): Map<string, Set<string>> {
+  const prefix = `${blocks.find(({ kind }) => kind === "provider")?.name ?? ""}_`;
+  return new Map(
+    blocks
+      .filter(({ kind }) => kind === "resource")
+      .map(({ name, attributes }) => [name.slice(prefix.length), new Set(attributes.keys())]),
+  );
 }
 
 /** What the option `validate` adds. None of it stops a run. */

@@ -72,11 +72,14 @@ export function buildSelected(
       .flatMap(({ versioning }) => (versioning ? operationsByRole(versioning.versions) : []))
       .map(([, operation]) => sourceOf(operation)),
   );
+  const isGenerated = (name: string): boolean => resources.some((each) => each.name === name);
   const unused = unusedOperations(context, generated, reasons);
   return {
     resources,
     gaps: outcomes.flatMap((each) =>
-      each.kind === "left-out" && kept.has(each.name) ? (each.decision ?? []) : [],
+      each.kind === "left-out" && kept.has(each.name) && !isGenerated(each.name)
+        ? (each.decision ?? [])
+        : [],
     ),
     unusedOperations: unused.filter(({ operation }) => !ofVersions.has(operation)),
     diagnostics,

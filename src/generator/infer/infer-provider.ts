@@ -32,6 +32,7 @@ export interface InferOptions {
   readonly only?: readonly string[] | undefined;
   /** By default it is the latest. */
   readonly edition?: number | undefined;
+  readonly recorded?: SpecContext["recorded"];
 }
 
 export interface InferredProvider {
@@ -54,7 +55,7 @@ const SUPPLIED_HEADERS = [
 
 export function inferProvider(
   spec: LoadedSpec,
-  { only = [], edition }: InferOptions = {},
+  { only = [], edition, recorded }: InferOptions = {},
 ): InferredProvider {
   const reader = new SchemaReader(spec, edition);
   const root = rootRef(spec.document);
@@ -74,7 +75,14 @@ export function inferProvider(
   );
   const supplied = new Set([...SUPPLIED_HEADERS, ...suppliedBy(access)]);
   const defaults = { options: options.value?.defaults ?? {}, ref: child(extension, "defaults") };
-  const context: SpecContext = { reader, operations, globals: globals.names, supplied, defaults };
+  const context: SpecContext = {
+    reader,
+    operations,
+    globals: globals.names,
+    supplied,
+    defaults,
+    recorded,
+  };
   const { diagnostics, ...built } = attempt(
     () => buildAll(context, options.value ?? {}, extension, only),
     failed,

@@ -1,9 +1,10 @@
-import type { Access } from "../../definition/access.js";
+import type { Access, TokenPlacement } from "../../definition/access.js";
 import type { ProviderDefinition } from "../../definition/provider.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { unknownParameter } from "../diagnostics/resource-codes.js";
 import { invalidExtension } from "../diagnostics/schema-codes.js";
 import { nearestWord } from "../util/nearest-word.js";
+import { credentialParameters } from "./access/credential-parameters.js";
 import type { AccessOptions } from "./access/options.js";
 import { Security } from "./access/security.js";
 import { inferServer } from "./access/servers.js";
@@ -44,9 +45,20 @@ export function inferSettings(
   globalsRef: SchemaRef,
 ): InferredSettings {
   const security = new Security(reader, operations, auth);
-  const [token, oauth] = [security.token(), security.oauth()];
+  const oauth = security.oauth();
+  const stated = elements(globalsRef).map(({ node }) => node);
+  const known = [security.token(), ...security.keys().map(([, key]) => key)];
+  const undeclared = (auth ? [] : credentialParameters(reader, operations)).filter(
+    ({ name }) =>
+      !stated.includes(name) &&
+      !known.some((key) => key?.name.toLowerCase() === name.toLowerCase()),
+  );
+  const token = security.token() ?? (security.offersToken() ? undefined : undeclared[0]);
+  const further = undeclared
+    .filter((key) => key !== token)
+    .map((key) => [key.name.replace(/^x-/i, ""), key] as const);
   const taken = new Set([...TAKEN, ...(oauth ? OAUTH_NAMES : [])]);
-  const globals = inferGlobals(reader, operations, globalsRef, taken);
+  const globals = inferGlobals(reader, operations, globalsRef, taken, [...known, ...undeclared]);
   for (const name of globals.settings.keys()) taken.add(name);
   const claim = (wanted: string, prefix: string): string => {
     let name = attributeName(wanted);
@@ -54,7 +66,9 @@ export function inferSettings(
     taken.add(name);
     return name;
   };
-  const keys = security.keys().map(([scheme, key]) => [claim(scheme, "auth"), key] as const);
+  const keys = [...security.keys(), ...further].map(
+    ([scheme, key]) => [claim(scheme, "auth"), key] as const,
+  );
   const access: Access = {
     ...inferServer(reader.spec.document, (variable) => claim(variable, "server")),
     ...(token && { token }),
@@ -83,6 +97,7 @@ function inferGlobals(
   operations: readonly SpecOperation[],
   ref: SchemaRef,
   taken: ReadonlySet<string>,
+  credentials: readonly (TokenPlacement | undefined)[],
 ): Globals {
   const names = new Map<string, string>();
   const settings = new Map<string, Global>();
@@ -93,6 +108,7 @@ function inferGlobals(
   const usual = ref.node === undefined ? usualGlobals(reader, operations) : [];
   const inferred = usual
     .filter((name) => !taken.has(attributeName(name)))
+    .filter((name) => !credentials.some((key) => key?.name.toLowerCase() === name.toLowerCase()))
     .map((node) => ({ node, pointer: ref.pointer }));
   for (const { node, pointer } of [...elements(ref), ...inferred]) {
     const name = String(node);

@@ -12,6 +12,7 @@ import { isScalar, member, type ObjectValue } from "../values/value.js";
 import { ObjectWatch } from "./object-watch.js";
 import { isSent } from "../wire/encode.js";
 import type { ApiClient } from "../http/types.js";
+import { withKnownAliases } from "./aliases.js";
 import { HttpSteps } from "./http-steps.js";
 import {
   AlreadyExistsError,
@@ -65,8 +66,9 @@ export class HttpRemote implements Remote {
     return isWhole && changed.some((name) => this.needsUpdate(name));
   };
 
-  read(state: ObjectValue, call: Call): Promise<ObjectValue | null> {
-    return this.steps.read(state, call);
+  async read(state: ObjectValue, call: Call): Promise<ObjectValue | null> {
+    const object = await this.steps.read(state, call);
+    return object && withKnownAliases(this.attributes, object, state);
   }
 
   create(change: Change, call: Call): Promise<ObjectValue> {
@@ -341,8 +343,12 @@ export class HttpRemote implements Remote {
     names = this.ownWrites(change),
   ): Promise<ObjectValue> {
     const record = (object: ObjectValue): ObjectValue => change.record(object);
+    const carried: string[] = [];
     for (const name of names) {
       const fresh = back.object;
+      // An earlier operation that also required this attribute has written it.
+      if (carried.includes(name) && !change.unmet(fresh).includes(name)) continue;
+      carried.push(...Object.values(own(this.operations.writes, name)?.operation.fieldsFrom ?? {}));
       const write = { at: back.at, desired: change.desired(fresh), fresh, record };
       if (!(await this.steps.writeAttribute(name, write, call))) continue;
       change.record({});

@@ -8,7 +8,7 @@ import { mapRecord, own } from "../../definition/records.js";
 import { shownImportId } from "../lifecycle/import-id.js";
 import type { Call } from "../base/errors.js";
 import type { Json } from "../values/json.js";
-import type { ObjectValue } from "../values/value.js";
+import { isScalar, type ObjectValue } from "../values/value.js";
 import { Completion } from "./completion.js";
 import type { ObjectWatch } from "./object-watch.js";
 import { encodeValue } from "../wire/encode.js";
@@ -105,7 +105,14 @@ export class HttpSteps implements Steps {
     const { desired, fresh } = write;
     const json = attributeWriteBody(attribute.type, how, own(desired, name), own(fresh, name));
     if (json === undefined) return false;
-    const reply = await this.send(this.withIfMatch(how.operation, call), write, json, call);
+    // The other fields that it requires go as they should be, so that no write undoes another.
+    const companions = Object.values(how.operation.fieldsFrom ?? {});
+    const address = addressOf(this.api.attributes, this.operations.read);
+    const planned = mapRecord({ ...fresh, ...desired }, (value, key) =>
+      companions.includes(key) && !address.includes(key) && isScalar(value) ? value : undefined,
+    );
+    const at = { ...write.at, ...planned };
+    const reply = await this.send(this.withIfMatch(how.operation, call), { ...write, at }, json, call);
     await this.completion.update(how.operation, write.at, reply, call);
     return true;
   }

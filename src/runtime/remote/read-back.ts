@@ -8,6 +8,7 @@ import type { Change } from "../lifecycle/remote.js";
 import { type Call, codedError, ProviderError } from "../base/errors.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { member, type ObjectValue } from "../values/value.js";
+import { withKnownAliases } from "./aliases.js";
 import type { ObjectWatch } from "./object-watch.js";
 import { PollTimer } from "../calls/poll-timer.js";
 import { isAnother } from "../calls/ownership.js";
@@ -55,11 +56,12 @@ export class ReadBack {
 
   /** This reads until `isStale` no longer holds, or for as long as reads may lag. */
   async until(isStale: (object: ObjectValue) => boolean = () => false): Promise<ObjectValue> {
-    const { watch, read } = this.resource;
+    const { attributes, watch, read } = this.resource;
     const timer = new PollTimer(this.call.signal);
     for (;;) {
-      const object = await watch.settled(this.at, this.call, undefined, () => this.#find());
-      if (!object) throw unreadable(read);
+      const found = await watch.settled(this.at, this.call, undefined, () => this.#find());
+      if (!found) throw unreadable(read);
+      const object = withKnownAliases(attributes, found, this.change.planned);
       this.object = object;
       const isOver = !isStale(object);
       if (isOver || timer.waitedMs >= LAG_MS) {

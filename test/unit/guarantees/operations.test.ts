@@ -10,7 +10,7 @@ const writes = (api: StoreApi) =>
 describe("a field that only an operation below the item changes", () => {
   async function queueWithVerb(verb: string, send: object, key = "id") {
     const update = { send: object({ note: string }) };
-    const spec = queueSpec({ size: integer, note: string }, { key, verb: "PATCH", update });
+    const spec = queueSpec({ size: integer, nodes: integer, note: string }, { key, verb: "PATCH", update });
     Object.assign(spec.paths, smallSpec({ [`POST /queues/{${key}}/${verb}`]: { send } }).paths);
     const api = new StoreApi();
     api.key = key;
@@ -53,6 +53,14 @@ describe("a field that only an operation below the item changes", () => {
       "POST /queues/q1/actions",
       { type: "resize", name: "a", size: 2 },
     ]);
+  });
+
+  test("changes in one request with another that the operation requires", async () => {
+    const both = object({ size: integer, nodes: integer }, { required: ["size", "nodes"] });
+    const { api, queue } = await queueWithVerb("resize", both);
+    await queue.apply({ name: "a", size: 1, nodes: 1 });
+    await queue.apply({ name: "a", size: 2, nodes: 3 });
+    expect(writes(api).slice(1)).toEqual([["POST /queues/q1/resize", { size: 2, nodes: 3 }]]);
   });
 
   test("may be the key, which moves the object unless another is there", async () => {
@@ -117,6 +125,31 @@ test("a PATCH that is refused as plain JSON is sent as a merge patch", async () 
   await queue.apply({ name: "a", note: "one" });
   await queue.apply({ name: "a", note: "two" });
   expect(api.last.note).toBe("two");
+});
+
+test("a reference that is given by its id is equal to the object that a read shows", async () => {
+  const moulds = [
+    { id: 77, name: "bell" },
+    { id: 78, name: "bowl" },
+  ];
+  const send = object({ name: string, mould: string });
+  const wrap = () =>
+    object({ id: readOnly, name: string, mould: object({ id: integer, name: string }) });
+  const { api, queue } = await queueWith(send.properties, { verb: "PATCH", wrap });
+  api.show = (stored) => ({
+    ...stored,
+    mould: moulds.find(({ id, name }) => [String(id), name].includes(stored.mould)),
+  });
+  for (const mould of ["77", "78", "bell", "78"]) {
+    await queue.apply({ name: "a", mould });
+    expect([api.last.mould, queue.warnings(), await queue.action({ name: "a", mould })]).toEqual([
+      mould,
+      [],
+      "none",
+    ]);
+  }
+  api.last.mould = "bell";
+  expect(await queue.action({ name: "a", mould: "78" })).toBe("update");
 });
 
 describe("waiting", () => {

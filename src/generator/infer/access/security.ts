@@ -24,12 +24,16 @@ export class Security {
   /** These are the alternatives of the root, then those of each operation. */
   private readonly choices: readonly (readonly Requirement[])[];
   private readonly offers: readonly TokenOffer[];
+  private readonly takesAuthorization: boolean;
 
   constructor(
     private readonly reader: SchemaReader,
     operations: readonly SpecOperation[],
     private readonly auth: AuthOptions = {},
   ) {
+    this.takesAuthorization = operations.some(({ parameters }) =>
+      parameters.some(({ name }) => /^authorization$/i.test(name)),
+    );
     const root = rootRef(reader.spec.document);
     this.schemes = entries(child(root, "components", "securitySchemes")).map(
       ([key, ref]) => [key, reader.resolve(ref).node] as const,
@@ -51,6 +55,11 @@ export class Security {
   token(): TokenPlacement | undefined {
     const token = placed(this.auth, this.offers[0]?.token ?? BEARER);
     return isSamePlace(token, BEARER) && token.prefix === BEARER.prefix ? undefined : token;
+  }
+
+  /** This says whether the spec has a scheme for `token`, or a header that takes a bearer token. */
+  offersToken(): boolean {
+    return this.offers.length > 0 || this.takesAuthorization;
   }
 
   /** This gives the keys that go together with another, and those that `token` cannot replace. */

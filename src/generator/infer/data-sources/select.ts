@@ -78,8 +78,8 @@ function inferredFor(context: SpecContext, mapping: ResourceMapping): ChosenData
   });
   const list = listOf(context, mapping);
   if (!list) return [choice(name, read, false)];
-  const plural = resourceName(list.template) || name;
-  const isEqual = plural === name || plural === resourceName(item);
+  const plural = resourceName(list.template, context.reader.edition) || name;
+  const isEqual = plural === name || plural === resourceName(item, context.reader.edition);
   return [choice(name, read, false), choice(isEqual ? `${plural}_list` : plural, list, true)];
 }
 
@@ -182,7 +182,9 @@ function settleNames(
   const parted = inferred.map((choice) => {
     const candidate = choice.owner?.mapping.candidate;
     const isRenamed =
-      choice.owner?.many && candidate && candidate.name !== resourceName(candidate.item);
+      choice.owner?.many &&
+      candidate &&
+      candidate.name !== resourceName(candidate.item, reader.edition);
     const clashes = (rivals.get(choice.name) ?? []).length > 1;
     return isRenamed && clashes ? { ...choice, name: `${candidate.name}_list` } : choice;
   });

@@ -54,7 +54,10 @@ export function proposeFeatures(scope: FeatureContext, unused: ReadonlySet<strin
     if (origin.dangling.length > 0 || origin.unwritableBody !== undefined) continue;
     const isLog = method === "POST" && ACTION_LOG.test(word);
     if (!isLog && (ofResources.has(origin) || collections.has(shape))) continue;
-    const name = [resourceName(template), verbOf(template.segments.at(-1)) && word]
+    const name = [
+      resourceName(template, scope.context.reader.edition),
+      verbOf(template.segments.at(-1)) && word,
+    ]
       .filter(Boolean)
       .join("_");
     if (name === "") continue;

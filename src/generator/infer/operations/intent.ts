@@ -46,6 +46,8 @@ export function saysOnlyUpdate(operation: SpecOperation): boolean {
 
 /** This holds if the summary begins with a verb that makes nothing, such as "List" or "Delete". */
 export function saysOtherThanCreate(operation: SpecOperation): boolean {
-  const [verb = ""] = firstWords(operation.description ?? operation.operationId ?? "");
+  const words = firstWords(operation.description ?? operation.operationId ?? "");
+  const verb =
+    words.find((word) => !/^(p|batch|bulk|this|endpoint|method|will|to)$/.test(word)) ?? "";
   return (ASKS.test(verb) || REMOVES.test(verb)) && !saysCreate(operation);
 }

@@ -9,6 +9,7 @@ import {
   type SchemaReader,
   type SchemaRef,
 } from "../schema/index.js";
+import { withImpliedBodies } from "./implied-bodies.js";
 import { replyMediaType } from "./media-type.js";
 import { parsePath, type PathTemplate } from "./path-template.js";
 import { type Content, contentOf, mediaTypes, readBody, type RequestBody } from "./request-body.js";
@@ -62,6 +63,10 @@ export function textOf(node: unknown): string | undefined {
 }
 
 export function readOperations(reader: SchemaReader): SpecOperation[] {
+  return withImpliedBodies(reader, declaredOperations(reader));
+}
+
+function declaredOperations(reader: SchemaReader): SpecOperation[] {
   return entries(child(rootRef(reader.spec.document), "paths")).flatMap(([path, ref]) => {
     if (path.startsWith("x-")) return [];
     const item = reader.resolve(ref);
@@ -70,6 +75,11 @@ export function readOperations(reader: SchemaReader): SpecOperation[] {
       return method ? [readOperation(reader, method, path, item)] : [];
     });
   });
+}
+
+function isOnlyJsonPatch(method: Method, request: Resolved): boolean {
+  const [only, ...others] = mediaTypes(request);
+  return method === "PUT" && others.length === 0 && /json-patch/i.test(only ?? "");
 }
 
 function readOperation(
@@ -83,7 +93,7 @@ function readOperation(
     .flatMap((owner) => elements(owner.field("parameters")))
     .map((ref) => reader.resolve(ref));
   const request = reader.resolve(operation.field("requestBody"));
-  const body = readBody(reader, request, method === "PATCH");
+  const body = readBody(reader, request, method === "PATCH" || isOnlyJsonPatch(method, request));
   const responses = entries(operation.field("responses"));
   const successes = responses.filter(([status]) => status.startsWith("2"));
   const replies = (

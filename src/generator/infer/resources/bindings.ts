@@ -20,6 +20,7 @@ import { isSureKey, keyField, type KeySearch, namedField, soundsLikeId } from ".
 import { memberKey } from "./member-key.js";
 import { type ObjectFields, parentField, statedField } from "./object-fields.js";
 import { optionsFor } from "./options.js";
+import { mayTellUndescribed, searchableName } from "./told-key.js";
 import { findParameterUses, namesOf, type ParameterUse, constantOf } from "./parameter-uses.js";
 
 /** A parameter takes its value from here. Those that share a binding share an attribute. */
@@ -298,11 +299,10 @@ class Binder {
     const remedy = `Name the field in x-terraform: parameters: { ${name}: FIELD }.`;
     const entry = { parameters: { [name]: found ? dotted(found) : "FIELD" } };
     const { request, reply } = this.object.created;
-    const isOpen = reply.size === 0 || creator?.repliesWithLocation === true;
     if (!found) {
       const isFlat = [...reply.values()].every((field) => isScalar(this.context.reader, field));
       const mayBeUnseen =
-        (this.object.read.size === 0 && isFlat && this.candidate.ref.node !== undefined) ||
+        (this.object.read.size === 0 && isFlat && mayTellUndescribed(this.context, this.candidate, name)) ||
         creator?.repliesWithLocation === true;
       if (!isLast || !mayBeUnseen || !soundsLikeId(name) || this.candidate.listed) {
         return skip(`no field holds the parameter {${name}}`, remedy, entry);
@@ -313,8 +313,9 @@ class Binder {
       return { kind: "field", path: ["id"], given: false };
     }
     const top = String(found[0]);
-    // With `find`, the first read tells what create does not.
-    const isStated = this.candidate.options.find ?? this.#statedReturn(use);
+    // With `find` or a lookup, a read tells what create does not.
+    const { find, unique, lookup } = this.candidate.options;
+    const isStated = find ?? unique ?? lookup ?? this.#statedReturn(use);
     // A spec that gives the request's schema for the reply has left out what the server adds.
     const isEcho = overlap(reply, request) === reply.size && reply.size === request.size;
     const isTold = isStated !== undefined || request.has(top) || reply.has(top);
@@ -322,15 +323,36 @@ class Binder {
       this.#note(use, `"${namesake}" in the request is "${dotted(found)}" in replies.`);
       return { kind: "field", path: [namesake], given: true, readFrom: found };
     }
-    if (isTold || (isLast && this.#guessReturn(use)) || isOpen || isEcho) {
+    if (
+      request.has(top) &&
+      !reply.has(top) &&
+      isStated === undefined &&
+      isLast &&
+      !this.#guessReturn(use)
+    ) {
+      const isUntold = !creator?.repliesWithLocation && !soundsLikeId(top) && found.length === 1;
+      // Only the author can tell a name that no reply does.
+      if (isUntold && this.context.reader.edition >= 2 && this.#isOptional(top))
+        return { ...this.#guess(use, found), kind: "field", path: found, given: true };
+    }
+    const mayTell =
+      creator?.repliesWithLocation === true ||
+      (reply.size === 0 && mayTellUndescribed(this.context, this.candidate, top));
+    if (isTold || (isLast && this.#guessReturn(use)) || mayTell || (isEcho && reply.size > 0)) {
       return this.#guess(use, found);
     }
+    const searched = searchableName(this.context, this.candidate, this.object);
     const where = `the request or the reply of ${creator?.source ?? "create"}`;
     return skip(
       `"${dotted(found)}" seems to hold {${name}}, but is not in ${where}`,
       `${remedy} If that reply has it under another name, add returns: { ${name}: FIELD }.`,
-      { ...entry, returns: { [name]: "FIELD" } },
+      searched === undefined ? { ...entry, returns: { [name]: "FIELD" } } : { unique: [searched] },
     );
+  }
+
+  #isOptional(wire: string): boolean {
+    const schema = creatorOf(this.candidate)?.body?.schema;
+    return !schema || !this.context.reader.flatten(schema).required.has(wire);
   }
 
   /** In `/entries/{e_name}/{e_type}`, a field that is named like its ending holds each part. */

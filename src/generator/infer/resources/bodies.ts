@@ -28,6 +28,8 @@ export interface Bodies {
   /** These are the update's bodies where the update creates. */
   readonly create: WriteBodies;
   readonly update: WriteBodies;
+  /** This is a create's own schema where that names no fields, and the read's stands in for it. */
+  readonly openCreate?: SchemaRef | undefined;
   readonly guesses: readonly Guess[];
 }
 
@@ -124,7 +126,9 @@ export function findBodies(context: SpecContext, candidate: ResourceCandidate): 
       const text =
         "The spec does not describe the create request, so it is taken to be the object.";
       guesses.push(operationGuess("create", text));
-      return { read, create: { ...create, request }, update, guesses };
+      const isOpen = !update.request.schema && reader.edition >= 2;
+      const openCreate = isOpen ? create.request.schema : undefined;
+      return { read, create: { ...create, request }, update, openCreate, guesses };
     }
   }
   return { read, create: create ?? update, update, guesses };

@@ -21,6 +21,7 @@ import {
   isDefaulted,
   sendsChanges,
 } from "./candidate.js";
+import { parentCopies } from "./body-extras.js";
 import type { SpecContext } from "./context.js";
 import { nounOf } from "./resource-name.js";
 import {
@@ -99,7 +100,8 @@ export function bodyAttributes(
     keys.some((key) => reply.has(key) && !object.written.has(key));
   const update = candidate.update && (bodies.update.request.schema ?? "empty");
   const hasCreate = candidate.create !== undefined && candidate.create !== candidate.update;
-  const create = hasCreate ? (bodies.create.request.schema ?? "empty") : undefined;
+  const sent = bodies.openCreate ?? bodies.create.request.schema;
+  const create = hasCreate ? (sent ?? "empty") : undefined;
   const read = isUndescribed(reader, bodies.read.schema) ? undefined : bodies.read.schema;
   const created = isObject && reply.size > 0 ? bodies.create.reply.schema : undefined;
   const mask = updateMaskOf(context, candidate);
@@ -119,7 +121,14 @@ export function bodyAttributes(
       ),
     ),
     overrides: stated,
-    decisions: new Map([...serverKeys(context, mapping), ...markerFields(context, mapping)]),
+    decisions: new Map([
+      ...serverKeys(context, mapping),
+      ...parentCopies(context, mapping).map(({ path }): Decided => [
+        dotted(path),
+        { setting: "computed", reason: "it repeats a parent's parameter" },
+      ]),
+      ...markerFields(context, mapping),
+    ]),
     omit: [...constantFields(mapping), ...(mask && "field" in mask ? [dotted(mask.field)] : [])],
     hoist: keys,
   });
@@ -128,7 +137,7 @@ export function bodyAttributes(
 /** A noun such as `data` says nothing of what is stored, but the rest of the path may. */
 function subjectOf({ item }: ResourceCandidate): string {
   const noun = nounOf(item);
-  return WRAPPER.test(noun) && /secret/i.test(item.url) ? "secret" : noun;
+  return WRAPPER.test(noun) && /secret|vault/i.test(item.url) ? "secret" : noun;
 }
 
 /** This gives the secrets at the top of the create's reply, if that is not the object itself. */
@@ -182,6 +191,10 @@ function serverKeys(
   return [...bindings.byUse].flatMap(([{ own }, binding]): Decided[] => {
     const wire = own && binding.kind === "field" && !binding.given ? dotted(binding.path) : "";
     const isEchoed = updated.has(wire) && !object.created.request.has(wire) && soundsLikeId(wire);
+    if (bodies.openCreate && soundsLikeId(wire))
+      return [
+        [wire, { setting: "computed", reason: "the spec does not say that create takes this id" }],
+      ];
     return isEchoed ? [[wire, { setting: "computed", reason }]] : [];
   });
 }

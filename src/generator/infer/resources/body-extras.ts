@@ -1,7 +1,9 @@
 import type { Path } from "../../../definition/json.js";
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
+import { isGeneric } from "../../../definition/words.js";
+import { attributeName } from "../schema/index.js";
 import type { SpecContext } from "./context.js";
-import { dotted, fieldsOf } from "./fields.js";
+import { dotted, fieldsOf, isScalar } from "./fields.js";
 import type { ResourceMapping } from "./mapping.js";
 import type { ParameterUse } from "./parameter-uses.js";
 
@@ -42,6 +44,31 @@ function ownKeys(
   });
 }
 
+/** A create's body may repeat a parent's parameter in a field such as `metadata.namespace`. */
+export function parentCopies(
+  { reader }: SpecContext,
+  { candidate, bindings, object }: ResourceMapping,
+): { use: ParameterUse; path: Path }[] {
+  if (reader.edition < 2 || !candidate.create) return [];
+  const holders = [...object.created.request].filter(
+    ([wire]) => wire === "metadata" || wire === "meta",
+  );
+  return [...bindings.byUse].flatMap(([use, { kind }]) => {
+    const { name, in: place } = use.parameter;
+    if (kind !== "input" || use.own || place !== "path" || isGeneric(name)) return [];
+    return holders.flatMap(([outer, schema]) =>
+      [...fieldsOf(reader, schema)]
+        .filter(
+          ([wire, field]) =>
+            attributeName(wire) === attributeName(name) &&
+            isScalar(reader, field) &&
+            !reader.flatten(field).readOnly,
+        )
+        .map(([wire]) => ({ use, path: [outer, wire] })),
+    );
+  });
+}
+
 export function writeExtras(
   context: SpecContext,
   mapping: ResourceMapping,
@@ -54,7 +81,15 @@ export function writeExtras(
       const path = mapping.bindings.returned.get(use);
       return path ? [[name, path] as const] : [];
     });
-    return returns.length > 0 ? { returns: Object.fromEntries(returns) } : {};
+    const copies = parentCopies(context, mapping).flatMap(({ use, path }) => {
+      const name = sources.get(use);
+      const at = dotted([...mapping.bodies.create.request.path, ...path]);
+      return typeof name === "string" ? [[at, name] as const] : [];
+    });
+    return {
+      ...(returns.length > 0 && { returns: Object.fromEntries(returns) }),
+      ...(copies.length > 0 && { fieldsFrom: Object.fromEntries(copies) }),
+    };
   }
   // The body says which object is meant where the URL does not, and always in JSON:API.
   const { update } = mapping.candidate;

@@ -13,6 +13,7 @@ import type { InferredResource } from "../inferred-provider.js";
 import { type SpecOperation, textOf } from "../operations/spec-operation.js";
 import { defined, withWriteOnlySecrets } from "../schema/index.js";
 import { withWaiting } from "../waiting/index.js";
+import { withAliases } from "./aliases.js";
 import { secretsBeside, writeEnvelope } from "./body-attributes.js";
 import { impliedFields, readExtras, writeExtras } from "./body-extras.js";
 import {
@@ -175,13 +176,16 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
       ...(gone && { gone }),
       ...(writes.length > 0 && { writes: Object.fromEntries(writes) }),
     },
-    attributes: withWriteOnlySecrets(withClearing(context, mapping, attributes.list()), {
-      keys: [...sources.values(), ...find.map(([, name]) => name)].filter(
-        (key) => typeof key === "string",
-      ),
-      isResent: ({ options }) =>
-        !!candidate.update && (!sendsChanges(candidate) || !!options.resend),
-    }),
+    attributes: withWriteOnlySecrets(
+      withClearing(context, mapping, withAliases(attributes.list())),
+      {
+        keys: [...sources.values(), ...find.map(([, name]) => name)].filter(
+          (key) => typeof key === "string",
+        ),
+        isResent: ({ options }) =>
+          !!candidate.update && (!sendsChanges(candidate) || !!options.resend),
+      },
+    ),
     guesses: [
       ...candidate.guesses,
       ...(candidate.listed && !options.find

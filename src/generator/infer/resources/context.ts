@@ -3,7 +3,7 @@ import { danglingRef } from "../../diagnostics/resource-codes.js";
 import { placeAt } from "../errors.js";
 import type { OperationIndex } from "../operations/operation-index.js";
 import type { DanglingRef, SchemaReader, SchemaRef } from "../schema/index.js";
-import type { DefaultOptions } from "./options.js";
+import type { DefaultOptions, ResourceOptions } from "./options.js";
 
 export interface SpecContext {
   readonly reader: SchemaReader;
@@ -23,11 +23,11 @@ export interface SkipReason {
   readonly reason: string;
   readonly remedy: string;
   /** These keys of its entry in `x-terraform` would bring the resource back. */
-  readonly entry?: object | undefined;
+  readonly entry?: ResourceOptions | undefined;
   readonly dangling?: DanglingRef;
 }
 
-export function skip(reason: string, remedy: string, entry?: object): SkipReason {
+export function skip(reason: string, remedy: string, entry?: ResourceOptions): SkipReason {
   return { kind: "skipped", reason, remedy, entry };
 }
 

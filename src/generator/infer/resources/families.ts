@@ -103,7 +103,7 @@ function itemFamily(
   const usual = [
     operations.at("POST", parent, variant),
     operations.at("POST", selected ?? collection, variant),
-    put ? undefined : collectionPut(context, item),
+    put ? undefined : [collectionPut(context, item)].find((one) => one && !saysOnlyUpdate(one)),
     ...CREATE_VERBS.map((verb) => operations.at("POST", [...collection, verb], variant)),
   ].find((operation) => operation && !saysOtherThanCreate(operation));
   const elsewhere = usual ? undefined : createdElsewhere(context, read, strays);
@@ -144,6 +144,7 @@ function itemFamily(
     rankUpdates(context, [beside("PUT"), beside("PATCH")]),
     // Where something else creates, a PUT that describes no body can only replace the object.
     put?.body && creators[0]?.operation !== put ? [put] : [],
+    patch?.body ? [patch] : [],
     usual?.method === "POST" ? collectionUpdates(context, item, usual) : [],
     rankUpdates(context, updatesByVerb(context, item)),
   ].find(({ length }) => length > 0);
@@ -159,7 +160,7 @@ function itemFamily(
     (end) => selected && operations.at("GET", [...selected, ...end]),
   );
   return {
-    name: resourceName(item),
+    name: resourceName(item, reader.edition),
     item,
     read,
     listed: false,

@@ -18,7 +18,7 @@ type KeyRule = (reader: SchemaReader, search: KeySearch) => string | Path | unde
 
 const KEY_ENDING = new RegExp(`${anyWord(IDS, NAMES, NUMBERS)}$`);
 /** These are objects that describe the object itself. In any other, an id is some other object's. */
-export const ABOUT_ITSELF = /^(meta|metadata|attributes|properties|sys|links|self)$/;
+const ABOUT_ITSELF = /^(meta|metadata|attributes|properties|sys|links|self)$/;
 
 export function soundsLikeId(name: string): boolean {
   return /^id_|(id|identifier|(^|_)pk)\d*$/.test(attributeName(name));

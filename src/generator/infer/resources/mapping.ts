@@ -3,7 +3,7 @@ import { isParameter } from "../operations/path-template.js";
 import { BLOCK_NAME } from "../schema/index.js";
 import { type Binding, type Bindings, bindParameters } from "./bindings.js";
 import { type Bodies, findBodies } from "./bodies.js";
-import { creatorOf, type ResourceCandidate, operationsOf } from "./candidate.js";
+import { creatorOf, type ResourceCandidate, operationGuess, operationsOf } from "./candidate.js";
 import { type SpecContext, skip, type SkipReason } from "./context.js";
 import { dotted } from "./fields.js";
 import { withFlatSettings } from "./flat-settings.js";
@@ -29,10 +29,22 @@ export function mapResource(
 ): ResourceMapping | SkipReason {
   const first = mapCandidate(context, best);
   if (first.kind === "skipped" && first.dangling) return first;
+  // A new object whose key create does not tell can be looked up by its name.
+  const unique = first.kind === "skipped" ? first.entry?.unique : undefined;
+  const searched = unique && {
+    ...best,
+    options: { ...best.options, unique },
+    guesses: [
+      ...best.guesses,
+      operationGuess("lookup", `A new object is found by its ${unique.join()}.`),
+    ],
+  };
   const mapping =
     first.kind === "mapping"
       ? first
-      : others.map((other) => mapCandidate(context, other)).find((each) => each.kind === "mapping");
+      : [...others, ...(searched ? [searched] : [])]
+          .map((other) => mapCandidate(context, other))
+          .find((each) => each.kind === "mapping");
   return mapping ? withFieldOperations(context, mapping) : first;
 }
 

@@ -102,7 +102,6 @@ function namesApart({ name, item }: ResourceCandidate, keeper: ResourceCandidate
     isNested ? ["child"] : [],
     by(own(parameters)),
     [...own(literals), ...by(wordsOf(parameters(item)))],
-    wordsOf(literals(item)),
     ["other"],
   ];
   return endings.filter(({ length }) => length > 0).map((words) => [name, ...words].join("_"));

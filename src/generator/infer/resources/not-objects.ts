@@ -1,5 +1,6 @@
-import { saysCreate } from "../operations/intent.js";
+import { saysCreate, saysUpdate } from "../operations/intent.js";
 import { isParameter } from "../operations/path-template.js";
+import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { attributeName } from "../schema/index.js";
 import type { Bodies } from "./bodies.js";
 import type { ResourceCandidate } from "./candidate.js";
@@ -15,11 +16,11 @@ import { optionsFor } from "./options.js";
 
 const MOVES_MONEY =
   /(^|_)(payment|charge|refund|payout|transfer|transaction|withdrawal|deposit|purchase|trade|order|topup|top_up|debit|donation|checkout|payment_intent)$/;
-const AMOUNT = /(^|_)(amount|price|total|currency|quantity|items)(_|$)/;
+const AMOUNT = /(^|_)(amount|price|total|currency)(_|$)/;
 const HAPPENS_ONCE =
-  /(^|_)(message|sms|mms|call|fax|run|execution|export|import|search|verification|conversion|login)$/;
+  /(^|_)(message|sms|mms|call|fax|export|import|search|verification|conversion|login)$/;
 const RECORDS_EVENT =
-  /(^|_)(event|log|job|task|request|report|session|token|email|notification|invoice|quote|check|scan|test|batch|upload|result|history|activity|action|operation)$/;
+  /(^|_)(event|log|job|task|request|report|session|token|email|notification|invoice|quote|check|scan|test|batch|upload|result|history|activity|action|operation|run|execution|comment|post|reply|review|feedback|vote|entry|record)$/;
 const RECIPIENT = /^(to|recipients?)(_|$)/;
 const SEARCH_FIELD =
   /^(q|query|search|filters?|where|sort(_by)?|order(_by)?|limit|offset|cursor|page(_size|_token|_number)?|per_page|fields|include|expand)$/;
@@ -32,12 +33,14 @@ export function whyNoObject(
   object: ObjectFields,
 ): SkipReason | undefined {
   if (optionsFor(candidate.options, "create").operation !== undefined) return undefined;
-  const entry = candidate.create && { create: candidate.create.source };
+  const entry = candidate.create ? { create: candidate.create.source } : {};
   const remedy = "If it does store an object, give its create operation in x-terraform.";
   const reason =
     whyOnlyRuns(candidate, object) ??
-    (candidate.ref.node === undefined
-      ? (whyUnsafe(candidate, object) ?? whyUnknowable(context, candidate, bodies, object))
+    (candidate.ref.node === undefined && context.reader.edition >= 2
+      ? (whyUnsafe(candidate, bodies, object) ??
+        whyDestructive(context, candidate, object) ??
+        whyUnknowable(context, candidate, bodies, object))
       : undefined);
   return reason === undefined ? undefined : skip(reason, remedy, entry);
 }
@@ -56,67 +59,107 @@ function whyOnlyRuns(
 
 function whyUnsafe(
   { item, create, update, delete: remove }: ResourceCandidate,
+  bodies: Bodies,
   object: ObjectFields,
 ): string | undefined {
   if (!create) return undefined;
   const noun = nounOf(item);
   const sent = [...object.created.request.keys()].map(attributeName);
   const searches = sent.filter((name) => SEARCH_FIELD.test(name)).length;
-  if (2 * searches > sent.length && overlap(object.created.request, object.read) === 0)
+  const { request, reply } = bodies.create;
+  const findsMany = reply.path.includes(0) && !request.path.includes(0) && !saysCreate(create);
+  const isUnlike = 2 * overlap(object.created.request, object.read) < sent.length;
+  if (isUnlike && (findsMany || 2 * searches > sent.length))
     return `${create.source} seems to search, not to create`;
   const hasAmount = sent.some((name) => AMOUNT.test(name));
   const isPaid =
-    !remove && sent.some((name) => /^amount/.test(name)) && /pay/i.test(create.description ?? "");
+    !remove &&
+    sent.some((name) => name.includes("amount")) &&
+    /pay/i.test(create.description ?? "");
   if (isPaid || (MOVES_MONEY.test(noun) && (!remove || hasAmount)))
     return "it seems to move money or goods, which a replacement would do again";
+  const hasStatus = [...object.read.keys()].some((name) => /(^|_)(status|state)$/.test(attributeName(name)));
   const isRecorded =
-    !saysCreate(create) ||
+    !create.statuses.includes("201") ||
     RECORDS_EVENT.test(noun) ||
-    hasAmount ||
-    [...object.read.keys()].some((name) => /(^|_)(status|state)$/.test(attributeName(name)));
+    hasAmount || hasStatus;
   if (!update && !remove && (isRecorded || HAPPENS_ONCE.test(noun)))
     return "nothing updates or deletes it, so it records an event that each edit would repeat";
-  const isSent = !remove && sent.some((name) => RECIPIENT.test(name));
-  if (isSent || (HAPPENS_ONCE.test(noun) && !update && create.method === "POST"))
+  const isSent = !remove && (noun === "session" || sent.some((name) => RECIPIENT.test(name)));
+  const runsOnce = HAPPENS_ONCE.test(noun) || (hasStatus && /(^|_)(run|execution)$/.test(noun));
+  if (isSent || (runsOnce && !update && create.method === "POST"))
     return "it seems to be sent or run once, which each edit would repeat";
   return undefined;
 }
 
+/** Every edit would replace an object that the API can update, only not in a way that we can. */
+function whyDestructive(
+  { operations }: SpecContext,
+  { item, create, update, delete: remove }: ResourceCandidate,
+  { written }: ObjectFields,
+): string | undefined {
+  if (!create || update || !remove) return undefined;
+  const edit = (["PUT", "PATCH", "POST"] as const)
+    .map((method) => operations.at(method, item.segments, item.variant))
+    .find((one) => one && one !== create && (one.method === "PATCH" || saysUpdate(one)));
+  const hasInputs = written.size > 0 || create.parameters.some(isRequiredQuery);
+  return edit && hasInputs
+    ? `${edit.source} has no body that the provider can write, so each edit would destroy the object`
+    : undefined;
+}
+
+function isRequiredQuery({ in: place, required }: SpecParameter): boolean {
+  return required && place === "query";
+}
+
 /** The spec may say too little for the resource to write or to check anything. */
 function whyUnknowable(
-  { reader, operations }: SpecContext,
-  { item, create, read, update }: ResourceCandidate,
+  context: SpecContext,
+  candidate: ResourceCandidate,
   bodies: Bodies,
   object: ObjectFields,
 ): string | undefined {
+  const { reader } = context;
+  const { item, create, read, update } = candidate;
   if (object.read.size === 0 && /^download/i.test(read.description ?? ""))
     return `${read.source} downloads a file`;
-  if (create?.method !== "POST") return undefined;
-  const { request } = object.created;
-  if (object.all.size === 0 && create.body && isUndescribed(reader, bodies.create.request.schema))
+  const isPosted = create?.method === "POST";
+  const isBlank = object.all.size === 0 && isUndescribed(reader, bodies.create.request.schema);
+  if (isPosted && create.body && isBlank)
     return "the spec describes neither what is sent nor what is read";
-  if (isParameter(create.template.segments.at(-1))) return undefined;
+  if (isPosted && !create.body && !update && lacksBody(context, candidate, create, object))
+    return `the spec gives ${create.source} no body, so nothing could be configured`;
 
-  const takesNothing =
-    !create.body &&
-    !update &&
-    !create.parameters.some((each) => each.required && each.in === "query");
+  // What is written to a known address may be a secret, which no read shows.
+  const isAddressed = create
+    ? isParameter(create.template.segments.at(-1))
+    : !isParameter(item.segments.at(-1));
+  const { request } = object.created;
+  const shown = [...object.read.keys()].map((wire) => `_${attributeName(wire)}`);
+  const isShown = (wire: string): boolean =>
+    referenceIn(reader, wire, object.read) !== undefined ||
+    shown.some((ending) => attributeName(wire).endsWith(ending));
+  const isDescribed =
+    object.read.size > (create ? 2 : 0) || unwrapList(reader, read.reply?.schema) !== undefined;
+  const showsNothing =
+    request.size > 1 && overlap(request, object.read) === 0 && ![...request.keys()].some(isShown);
+  return !isAddressed && isDescribed && object.read.size > 0 && showsNothing
+    ? `${read.source} shows none of the fields that are written`
+    : undefined;
+}
+
+/** A create with no body may be right, as for a key that the server makes. This says when it is not. */
+function lacksBody(
+  { operations }: SpecContext,
+  { item }: ResourceCandidate,
+  { parameters, template }: SpecOperation,
+  { read }: ObjectFields,
+): boolean {
+  const options = parameters.filter(({ in: place, required }) => place === "query" && !required);
+  if (options.length > 3 || options.some(({ name }) => read.has(name))) return true;
+  if (isParameter(template.segments.at(-1)) || parameters.some(isRequiredQuery)) return false;
   const isEdited = (["PUT", "PATCH"] as const).some((method) =>
     operations.at(method, item.segments),
   );
-  const takesOptions = create.parameters.some(
-    ({ name, in: place }) => place === "query" && object.read.has(name),
-  );
-  if (
-    takesNothing &&
-    (isEdited || takesOptions || (object.read.size === 0 && isParameter(item.segments.at(-1))))
-  )
-    return `the spec gives ${create.source} no body, so nothing could be configured`;
-  const isShown = (wire: string): boolean => referenceIn(reader, wire, object.read) !== undefined;
-  const showsNothing =
-    request.size > 1 &&
-    (object.read.size > 2 || unwrapList(reader, read.reply?.schema) !== undefined) &&
-    overlap(request, object.read) === 0 &&
-    ![...request.keys()].some(isShown);
-  return showsNothing ? `${read.source} shows none of the fields that create sends` : undefined;
+  return isEdited || (read.size === 0 && isParameter(item.segments.at(-1)));
 }

@@ -207,7 +207,7 @@ export class ResourceAttributes {
       (each) => attributeName(each) === name,
     );
     const misleads = isTaken || (!own && (name === "id" || (isGeneric(name) && isField)));
-    const owner = noun === name ? "parent" : noun;
+    const owner = noun === name && this.context.reader.edition >= 2 ? "parent" : noun;
     return misleads && noun !== "" ? attributeName(`${owner}_${name}`) : name;
   }
 

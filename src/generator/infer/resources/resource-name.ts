@@ -44,7 +44,13 @@ export function nounOf(template: PathTemplate): string {
 }
 
 /** The name depends on this path alone. It is empty where the path has no literal to name it by. */
-export function resourceName({ segments, variant }: PathTemplate): string {
+export function resourceName(template: PathTemplate, edition: number): string {
+  const name = pathName(template);
+  return edition < 2 ? name : withoutRepeats(name.split("_")).join("_");
+}
+
+/** This has every word of the path, also one that comes twice. */
+export function pathName({ segments, variant }: PathTemplate): string {
   const firstParameter = segments.findIndex(isParameter);
   const prefix = segments
     .slice(0, firstParameter < 0 ? undefined : firstParameter)
@@ -54,12 +60,11 @@ export function resourceName({ segments, variant }: PathTemplate): string {
     if (isParameter(segment)) return "";
     return isParameter(kept[at + 1]) ? singular(segment.text) : snakeWords(segment.text);
   });
-  return withoutRepeats([...words, snakeWords(variant)].join("_").split("_")).join("_");
+  return [...words, snakeWords(variant)].filter((word) => word !== "").join("_");
 }
 
 /** A word keeps its first place. The last word says what the object is, so that one stays last. */
-function withoutRepeats(all: readonly string[]): string[] {
-  const words = all.filter((word) => word !== "");
+function withoutRepeats(words: readonly string[]): string[] {
   const stems = words.map(singular);
   return words.filter(
     (word, at) =>

@@ -16,7 +16,7 @@ import type { PathFamily } from "./families.js";
 import { mapResource, type ResourceMapping } from "./mapping.js";
 import { withoutClashes } from "./name-clashes.js";
 import type { RootOptions } from "./options.js";
-import { resourceName } from "./resource-name.js";
+import { pathName, resourceName } from "./resource-name.js";
 
 export type MappingOutcome =
   | {
@@ -83,12 +83,22 @@ function claim(
     const family = isSingleton ? own : (listed[0] ?? own);
     const item = read.template;
     return [
-      family ?? { name: resourceName(item), item, read, listed: false, creators: [], updates: [] },
+      family ?? {
+        name: resourceName(item, context.reader.edition),
+        item,
+        read,
+        listed: false,
+        creators: [],
+        updates: [],
+      },
     ];
   }
   const { name } = entry;
   const named = [...unclaimed].filter((family) => family.name === name);
-  if (named.length > 0) return named;
+  // An entry may spell out the words that the name leaves out as repeats.
+  const spelt = [...unclaimed].filter(({ item }) => pathName(item) === name);
+  if (named.length + spelt.length > 0)
+    return spelt.length === 1 || named.length === 0 ? spelt : named;
   const names = [...unclaimed].map((family) => family.name);
   const nearest = nearestWord(name, names);
   const place = placeAt(context.reader, entry.ref.pointer);

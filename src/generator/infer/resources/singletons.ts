@@ -5,8 +5,9 @@ import type { SpecContext } from "./context.js";
 import { unwrap, unwrapList } from "./envelope.js";
 import type { Creator, PathFamily } from "./families.js";
 import { type FieldSchemas, fieldsOf, isUndescribed, overlap } from "./fields.js";
+import { soundsLikeId } from "./key-field.js";
 import { fieldsInBody, rankUpdates } from "./operation-fields.js";
-import { nounOf, resourceName } from "./resource-name.js";
+import { nounOf, resourceName, singular, snakeWords } from "./resource-name.js";
 
 const OWNERS = new RegExp(
   `(^|_)${anyWord(PARTIES, "me", "self", "current", "profile", "company", "workspace", "customer", "app", "application", "site")}$`,
@@ -45,15 +46,51 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
   }
 
   const creators: Creator[] = [];
-  if (post && remove && !hasItems && !isList && writesIt(post)) {
+  // `GET /job?id=` reads one of many, whose key the POST gives.
+  const isKeyed = read.parameters.some(
+    ({ name, in: place, required }) =>
+      place === "query" &&
+      required &&
+      replied.has(name) &&
+      soundsLikeId(name) &&
+      !post?.parameters.some((each) => each.name === name) &&
+      !fieldsOf(reader, post?.body?.schema).has(name),
+  );
+  if (post && isKeyed && !hasItems && writesIt(post)) {
+    creators.push({ operation: post });
+    if (updates.at(-1) === post) updates.pop();
+  } else if (post && remove && !hasItems && !isList && writesIt(post)) {
     creators.push({ operation: post });
   } else if (updates.length > 0 && !(isList && (hasItems || post))) {
     creators.push(remove && isOwner(read.template) ? { guess: OWNER_GUESS, isTakeOver: true } : {});
-  } else if (put && remove && !put.body && !put.unwritableBody && !isList) {
+  } else if (put && remove && !put.body && !put.unwritableBody && !isList && isLink(put, read)) {
     creators.push({ operation: put });
   }
   const item = read.template;
-  return { name: resourceName(item), item, read, listed: false, creators, updates, delete: remove };
+  return {
+    name: resourceName(item, reader.edition),
+    item,
+    read,
+    listed: false,
+    creators,
+    updates,
+    delete: remove,
+  };
+}
+
+/** A link says all in its URL. Any other PUT with no body has one that the spec forgets. */
+function isLink(put: SpecOperation, read: SpecOperation): boolean {
+  const word = snakeWords(put.template.segments.at(-1)?.text ?? "");
+  const takesValues = put.parameters.some(
+    (each) =>
+      each.required &&
+      each.in === "query" &&
+      !read.parameters.some(({ name }) => name === each.name),
+  );
+  return (
+    !takesValues &&
+    (singular(word) === word || read.reply?.schema !== undefined || read.statuses.includes("204"))
+  );
 }
 
 /** The DELETE of `/account` or `/users/me` does not reset a setting. It ends all that is there. */

@@ -5,14 +5,14 @@ import { attributeName, child, type SchemaReader, type SchemaRef } from "../sche
 import { operationsOf, type SeparateWrite } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { unwrap } from "./envelope.js";
-import { dotted, fieldsOf, isScalar, isUndescribed } from "./fields.js";
+import { dotted, fieldsOf, isScalar, isUndescribed, overlap } from "./fields.js";
 import type { ResourceMapping } from "./mapping.js";
 import { nounOf, singular, snakeWords } from "./resource-name.js";
 
 // Operations below an item, such as `…/actions/resize`, that change a field which the update cannot.
 
 const EDITS =
-  /(^|_)(resize|rename|retype|relabel|(re)?scale|tune|update|edit|modify|change|set|(re)?configure|upgrade|extend|expand|grow|move)(_|$)/;
+  /(^|_)(resize|rename|retype|relabel|(re)?scale|tune|update|edit|modify|change|set|(re)?configure|upgrade|extend|expand|grow|move|attach|assign)(_|$)/;
 /** These make another object, or start this one afresh. */
 const NO_EDITS =
   /(^|_)(clone|copy|duplicate|fork|snapshots?|backups?|rebuild|reinstall|restore|reset|test|validate|check|preview|search|add|remove|delete)(_|$)/;
@@ -104,8 +104,9 @@ function fieldOperation(
   const name = attributeName(wire);
   const isNamed = singular(verb) === singular(name);
   const fields = fieldsOf(reader, schema);
-  const hasOwnType = (other: SchemaRef): boolean =>
-    reader.flatten(other).type === reader.flatten(own).type;
+  const typeOf = (one: SchemaRef): string | undefined =>
+    reader.flatten(one).type?.replace("integer", "number");
+  const hasOwnType = (other: SchemaRef): boolean => typeOf(other) === typeOf(own);
   const [sent] =
     [...fields].find(
       ([each, field]) =>
@@ -113,7 +114,8 @@ function fieldOperation(
         !Object.hasOwn(constants, each) &&
         hasOwnType(field),
     ) ?? [];
-  const isWholeBody = isNamed && operation.method === "PUT" && fields.size === 0;
+  const isAlike = overlap(fields, fieldsOf(reader, own)) === fields.size;
+  const isWholeBody = isNamed && operation.method !== "POST" && isAlike && path.length === 0;
   if (sent === undefined && !(isWholeBody && hasOwnType(schema))) return [];
   // A POST on a plural adds to a collection, whose objects have fields of their own.
   const isPlural = singular(verb) !== verb;
@@ -123,7 +125,7 @@ function fieldOperation(
 
   const at = (field: string): string => dotted([...path, field]);
   const field = sent === undefined ? false : at(sent);
-  const others = [...reader.flatten(schema).required].filter(
+  const others = [...(sent === undefined ? [] : reader.flatten(schema).required)].filter(
     (each) => each !== sent && !Object.hasOwn(constants, each),
   );
   const isHeld = (each: string): boolean => {

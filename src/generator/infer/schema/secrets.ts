@@ -10,6 +10,7 @@ import { typeKindOf } from "./value-schemas.js";
 
 const SAYS_SECRET =
   /\b(private key|PEM[- ]encoded (\w+ )?key)\b|^(\w+ ){0,2}(secret|access) key\b/i;
+const SAYS_CREDENTIAL = /\b(authenticat\w+|API key|secret)\b/i;
 const SAYS_PUBLIC = /\b(public|ssh|gpg|pgp) keys?\b|\b(name|id|identifier|path|url) of\b/i;
 
 /** These are the nouns of resources that exist to hold a secret, and the fields that then hold it. */
@@ -67,6 +68,7 @@ export function mayBeSecret(
   )
     return true;
   if (isKey && SAYS_PUBLIC.test(description)) return false;
+  if (name === "key" && typeof text === "string" && SAYS_CREDENTIAL.test(text)) return true;
   if (LIKELY_SECRET.test(name)) return !IDENTIFYING_KEY.test(name);
   if (name === "auth") return typeKindOf(reader, schema) !== "string";
   // Beside a value, a key is its name.

@@ -45,8 +45,15 @@ export function withTraits(
   members: readonly Sibling[],
 ): InferredAttribute[] {
   const siblings = members.map(({ attribute }) => attribute.name);
-  const outer = attributeName(object.path.replace(/.*\./, "") || "_").replace(/^field$|s$/, "");
-  const isInHolder = object.top === true && isSecretHolder(context.resource?.noun ?? "");
+  const noun = context.resource?.noun ?? "";
+  const enclosing = attributeName(object.path.replace(/.*\./, "") || "_").replace(/^field$|s$/, "");
+  const outer =
+    object.top === true &&
+    noun.endsWith("card") &&
+    siblings.some((one) => /^(cv[cv]|exp)/.test(one))
+      ? noun
+      : enclosing;
+  const isInHolder = (object.top === true || noun === "secret") && isSecretHolder(noun);
   const marked = members.map(({ field, attribute }): Sibling => {
     const isOpenQuestion =
       field.settings?.sensitive === undefined && !object.hoist?.has(field.wire);

@@ -110,13 +110,17 @@ export function readAnnotations(context: SpecContext, stated: ResourceEntries): 
 }
 
 /** This gives the name of the resource at an item path, which an entry in `x-terraform` may have changed. */
-function nameOf({ operations }: SpecContext, stated: ResourceEntries, path: string): string {
+function nameOf(
+  { operations, reader }: SpecContext,
+  stated: ResourceEntries,
+  path: string,
+): string {
   const template = parsePath(path);
   const entry = Object.entries(stated).find(([, options]) => {
     const read = options && operations.named(optionsFor(options, "read").operation ?? "");
     return read && shapeOf(read.template.segments) === shapeOf(template.segments);
   });
-  return entry?.[0] ?? resourceName(template);
+  return entry?.[0] ?? resourceName(template, reader.edition);
 }
 
 /** This gives the path of the resource above `path` that has this name. */

@@ -11,7 +11,7 @@ import { operationsOf } from "../resources/candidate.js";
 import type { SpecContext } from "../resources/context.js";
 import { fieldsOf } from "../resources/fields.js";
 import type { ResourceMapping } from "../resources/mapping.js";
-import { resourceName, singular } from "../resources/resource-name.js";
+import { pathName, singular } from "../resources/resource-name.js";
 import { withOmitted } from "../resources/update-body.js";
 import { attributeName } from "../schema/index.js";
 import { keysOfRead } from "./attributes.js";
@@ -38,7 +38,7 @@ export interface Child extends MappedChild {
 }
 
 export function kindAt({ version }: VersionedParent, item: PathTemplate): string {
-  return resourceName({ ...item, segments: item.segments.slice(version.length - 1) });
+  return pathName({ ...item, segments: item.segments.slice(version.length - 1) });
 }
 
 export function leftOutKind(

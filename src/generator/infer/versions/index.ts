@@ -1,6 +1,7 @@
 import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
 import { resourceLeftOut } from "../../diagnostics/resource-codes.js";
 import { unmanagedChild } from "../../diagnostics/version-codes.js";
+import { EDITION } from "../edition.js";
 import { placeAt } from "../errors.js";
 import { shapeOf, type Segment } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
@@ -8,7 +9,7 @@ import { operationsOf } from "../resources/candidate.js";
 import type { SpecContext } from "../resources/context.js";
 import { findFamilies, type PathFamily } from "../resources/families.js";
 import type { ResourceMapping } from "../resources/mapping.js";
-import { resourceName } from "../resources/resource-name.js";
+import { pathName, resourceName } from "../resources/resource-name.js";
 import { selectResources, type MappingOutcome } from "../resources/select.js";
 import { selectableOf, type Selectable, type LeftOut } from "../resources/selectable.js";
 import { unusedOperations } from "../resources/unused-operations.js";
@@ -147,7 +148,8 @@ function resourcesOf(
 /** An entry in `x-terraform` that renames a child renames its kind. */
 function plannedChild(parent: VersionedParent, mapping: ResourceMapping): MappedChild {
   const { name, item } = mapping.candidate;
-  if (name === resourceName(item)) return { kind: kindAt(parent, item), mapping };
+  if ([pathName(item), resourceName(item, EDITION)].includes(name))
+    return { kind: kindAt(parent, item), mapping };
   const prefix = `${parent.name}_`;
   return { kind: name.startsWith(prefix) ? name.slice(prefix.length) : name, mapping };
 }

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
+import { inferProvider } from "../../../../src/generator/infer/infer-provider.js";
 import { resourceName } from "../../../../src/generator/infer/resources/resource-name.js";
 import { parsePath } from "../../../../src/generator/infer/operations/path-template.js";
-import { crud, infer, input, thing, things } from "./support.js";
+import { crud, infer, input, object, smallSpec, string, thing, things } from "./support.js";
 
 // A change to any row renames people's resources.
 test.each([
@@ -25,7 +26,30 @@ test.each([
   ["/projects/{project}/keys/{key}/project", "key_project"],
   ["/cafés/{id}", "cafe"],
 ])("%s is named %s", (path, name) => {
-  expect(resourceName(parsePath(path))).toBe(name);
+  expect(resourceName(parsePath(path), 2)).toBe(name);
+});
+
+test("in a clash, the resource that the schema record shows keeps its name", () => {
+  const settings = object({ theme: string });
+  const document = smallSpec({
+    ...things,
+    "GET /thing": { reply: settings },
+    "PUT /thing": { send: settings },
+  });
+  const spec = { document, locate: () => ({ file: "api.yaml" }), files: [], diagnostics: [] };
+  const recorded = new Map([["thing", new Set(["id", "theme"])]]);
+  const { resources } = inferProvider(spec, { recorded }).provider;
+  expect([resources.thing.operations.read.path, resources.thing_item.operations.read.path]).toEqual(
+    ["/thing", "/things/{id}"],
+  );
+});
+
+test("an entry finds a resource under the name that repeats a word", () => {
+  const resources = { hive_frames_frame: {} };
+  const { names } = infer(crud("/hive_frames/frames/{id}", input, thing), {
+    "x-terraform": { resources },
+  });
+  expect(names).toEqual(["hive_frames_frame"]);
 });
 
 test.each([

@@ -117,7 +117,7 @@ test.each([
     "writes in the plural, and a read in the singular",
     {
       ...without(things, "GET /things/{id}"),
-      "POST /things": { send: input },
+      "POST /things": { send: input, status: 201 },
       "GET /thing/{id}": { reply: thing },
     },
     { update: { line: "PUT /things/{id}" }, delete: { line: "DELETE /things/{id}" } },

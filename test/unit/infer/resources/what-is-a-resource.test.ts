@@ -164,6 +164,82 @@ test("an id that the author chooses replaces, though the update repeats it", () 
   expect(infer(crud("/things/{id}", thing, thing)).attributes.id.forceNew).toBe(true);
 });
 
+test("a parent's parameter that the body repeats in its metadata is sent from the one attribute", () => {
+  const send = object({ name: string, metadata: object({ namespace: string, owner: string }) });
+  const reply = object({ id: string, ...send.properties });
+  const { provider, requests } = infer(crud("/namespaces/{namespace}/things/{id}", send, reply));
+  expect(provider.resources.namespace_thing.attributes.metadata.type).toMatchObject({
+    attributes: { namespace: { mode: "computed" }, owner: { mode: "optional" } },
+  });
+  expect(requests.create.fieldsFrom).toEqual({ "metadata.namespace": "namespace" });
+});
+
+test("a create whose body names no fields requires none", () => {
+  const reply = object({ id: string, kind: string }, { required: ["id", "kind"] });
+  const operations = without(crud("/things/{id}", { type: "object" }, reply), "PUT /things/{id}");
+  expect(infer(operations).attributes).toMatchObject({
+    id: { mode: "computed" },
+    kind: { mode: "optional" },
+  });
+});
+
+describe("a create that tells no id", () => {
+  const silent = { ...things, "POST /things": { send: input, summary: "Add a thing" } };
+
+  test("makes no resource", () => {
+    expect(infer(silent).diagnostics).toMatchObject([{ code: "resource-left-out" }]);
+  });
+
+  test("is followed by a search for the name, if the collection shows that", () => {
+    const { operations } = infer({ ...silent, "GET /things": { reply: array(thing) } });
+    expect(operations.lookup).toMatchObject({ path: "/things", find: { name: "name" } });
+  });
+});
+
+describe("an update for which the spec has no body", () => {
+  const withPut = (put: object) =>
+    infer({ ...things, "PUT /things/{id}": { summary: "Update a thing", ...put } });
+
+  test("takes what the create does", () => {
+    expect(withPut({}).attributes.color.forceNew).toBeUndefined();
+  });
+
+  test("leaves the resource out if it takes the fields in another way", () => {
+    const { names, diagnostics } = withPut({ parameters: [{ name: "color", in: "query" }] });
+    expect([names, diagnostics[0].message]).toEqual([[], expect.stringContaining("would destroy")]);
+  });
+});
+
+test("the DELETE of one's own account is never a destroy", () => {
+  const singleton = (path: string) => ({
+    [`GET ${path}`]: { reply: thing },
+    [`PATCH ${path}`]: { send: input },
+    [`DELETE ${path}`]: {},
+  });
+  expect(infer(singleton("/account")).operations.delete).toBeUndefined();
+  expect(infer(singleton("/account/banner")).operations.delete).toBeDefined();
+});
+
+test("credentials and the caller that each operation requires are provider settings", () => {
+  const parameters = ["X-Api-Key", "X-App-Secret", "X-Api-Version"].map((name) => ({
+    name,
+    in: "header",
+    required: true,
+    schema: string,
+  }));
+  const operations = Object.entries(things).map(([line, sketch]) => [
+    line,
+    { ...sketch, parameters },
+  ]);
+  const { provider, attributes } = infer(Object.fromEntries(operations));
+  expect(Object.keys(attributes).sort()).toEqual(["color", "id", "name"]);
+  expect(provider).toMatchObject({
+    token: { in: "header", name: "X-Api-Key" },
+    keys: { app_secret: { in: "header", name: "X-App-Secret" } },
+    globals: { x_api_version: {} },
+  });
+});
+
 describe("decisions", () => {
   const sized = object({ name: string, size: integer });
   const volumes = without(
