@@ -112,7 +112,12 @@ export class HttpSteps implements Steps {
       companions.includes(key) && !address.includes(key) && isScalar(value) ? value : undefined,
     );
     const at = { ...write.at, ...planned };
-    const reply = await this.send(this.withIfMatch(how.operation, call), { ...write, at }, json, call);
+    const reply = await this.send(
+      this.withIfMatch(how.operation, call),
+      { ...write, at },
+      json,
+      call,
+    );
     await this.completion.update(how.operation, write.at, reply, call);
     return true;
   }

@@ -10,7 +10,10 @@ const writes = (api: StoreApi) =>
 describe("a field that only an operation below the item changes", () => {
   async function queueWithVerb(verb: string, send: object, key = "id") {
     const update = { send: object({ note: string }) };
-    const spec = queueSpec({ size: integer, nodes: integer, note: string }, { key, verb: "PATCH", update });
+    const spec = queueSpec(
+      { size: integer, nodes: integer, note: string },
+      { key, verb: "PATCH", update },
+    );
     Object.assign(spec.paths, smallSpec({ [`POST /queues/{${key}}/${verb}`]: { send } }).paths);
     const api = new StoreApi();
     api.key = key;

@@ -1,5 +1,5 @@
 import type { SchemaReader } from "../schema/index.js";
-import { saysOnlyUpdate } from "./intent.js";
+import { saysUpdate } from "./intent.js";
 import { isParameter, shapeOf } from "./path-template.js";
 import type { SpecOperation } from "./spec-operation.js";
 
@@ -18,6 +18,6 @@ export function withImpliedBodies(reader: SchemaReader, all: SpecOperation[]): S
     const { schema, ...encoding } = create;
     const fields = reader.allProperties(reader.flatten(schema));
     const takesQuery = parameters.some((each) => each.in === "query" && fields.has(each.name));
-    return saysOnlyUpdate(operation) && !takesQuery ? { ...operation, body: encoding } : operation;
+    return saysUpdate(operation) && !takesQuery ? { ...operation, body: encoding } : operation;
   });
 }

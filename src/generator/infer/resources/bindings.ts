@@ -20,7 +20,7 @@ import { isSureKey, keyField, type KeySearch, namedField, soundsLikeId } from ".
 import { memberKey } from "./member-key.js";
 import { type ObjectFields, parentField, statedField } from "./object-fields.js";
 import { optionsFor } from "./options.js";
-import { mayTellUndescribed, searchableName } from "./told-key.js";
+import { mayHideId, mayTellUndescribed, searchableName } from "./told-key.js";
 import { findParameterUses, namesOf, type ParameterUse, constantOf } from "./parameter-uses.js";
 
 /** A parameter takes its value from here. Those that share a binding share an attribute. */
@@ -259,7 +259,7 @@ class Binder {
     );
     // Each operation's own value replaces this one.
     if (isSetEverywhere && place !== "body") return { kind: "constant", value: "" };
-    const inPath = [...this.#bound].find(([each]) => each.parameter.name === name);
+    const inPath = [...this.#bound].find(([each]) => attributeName(each.parameter.name) === attributeName(name));
     if (inPath) return inPath[1];
     const value = constantOf(this.context.reader, use.parameter);
     const namesake = this.#namesake(use);
@@ -302,7 +302,8 @@ class Binder {
     if (!found) {
       const isFlat = [...reply.values()].every((field) => isScalar(this.context.reader, field));
       const mayBeUnseen =
-        (this.object.read.size === 0 && isFlat && mayTellUndescribed(this.context, this.candidate, name)) ||
+        (this.object.read.size === 0 &&
+          isFlat && mayHideId(this.context, this.candidate)) ||
         creator?.repliesWithLocation === true;
       if (!isLast || !mayBeUnseen || !soundsLikeId(name) || this.candidate.listed) {
         return skip(`no field holds the parameter {${name}}`, remedy, entry);

@@ -134,10 +134,11 @@ export function bodyAttributes(
   });
 }
 
-/** A noun such as `data` says nothing of what is stored, but the rest of the path may. */
+/** A noun such as `data` says nothing of what is stored, but its path may. An environment often holds secrets. */
 function subjectOf({ item }: ResourceCandidate): string {
   const noun = nounOf(item);
-  return WRAPPER.test(noun) && /secret|vault/i.test(item.url) ? "secret" : noun;
+  const isPayload = WRAPPER.test(noun) && /secret|vault/i.test(item.url);
+  return isPayload || /(^|_)(env|environment|(env|environment|config)_var(iable)?)$/.test(noun) ? "secret" : noun;
 }
 
 /** This gives the secrets at the top of the create's reply, if that is not the object itself. */

@@ -2,7 +2,7 @@ import type { Guess } from "../../../definition/explanations.js";
 import type { Operations } from "../../../definition/operation.js";
 import { DiagnosticError, type Place } from "../../diagnostics/diagnostic.js";
 import { placeAt, operationNamed, invalidKey } from "../errors.js";
-import type { PathTemplate } from "../operations/path-template.js";
+import { isParameter, type PathTemplate } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { checkExtension, child, entries, type SchemaRef, nothingAt } from "../schema/index.js";
 import type { SpecContext } from "./context.js";
@@ -122,9 +122,10 @@ export function candidatesOf(
   const isStated = create ?? (options.create === false || (stated && family.creators.length === 0));
   const creators = isStated ? [{ operation: create }] : family.creators;
   const listed = family.listed || options.find !== undefined;
+  const atItem = [remove, update].find((one) => isParameter(one?.template.segments.at(-1))) ?? remove ?? update;
   return creators.map((creator: Creator) => ({
     ...entry,
-    item: listed ? ((remove ?? update)?.template ?? family.item) : family.item,
+    item: (listed ? atItem?.template : undefined) ?? family.item,
     listed,
     create: creator.operation,
     read: family.read,

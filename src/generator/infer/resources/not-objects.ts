@@ -21,6 +21,8 @@ const HAPPENS_ONCE =
   /(^|_)(message|sms|mms|call|fax|export|import|search|verification|conversion|login)$/;
 const RECORDS_EVENT =
   /(^|_)(event|log|job|task|request|report|session|token|email|notification|invoice|quote|check|scan|test|batch|upload|result|history|activity|action|operation|run|execution|comment|post|reply|review|feedback|vote|entry|record)$/;
+/** The server adds no more than an id and a few times to an object that it only stores. */
+const SERVER_FIELDS = 3;
 const RECIPIENT = /^(to|recipients?)(_|$)/;
 const SEARCH_FIELD =
   /^(q|query|search|filters?|where|sort(_by)?|order(_by)?|limit|offset|cursor|page(_size|_token|_number)?|per_page|fields|include|expand)$/;
@@ -78,14 +80,14 @@ function whyUnsafe(
     /pay/i.test(create.description ?? "");
   if (isPaid || (MOVES_MONEY.test(noun) && (!remove || hasAmount)))
     return "it seems to move money or goods, which a replacement would do again";
-  const hasStatus = [...object.read.keys()].some((name) => /(^|_)(status|state)$/.test(attributeName(name)));
+  const hasStatus = [...object.read.keys()].some((name) =>
+    /(^|_)(status|state)$/.test(attributeName(name)),
+  );
   const isRecorded =
-    !create.statuses.includes("201") ||
-    RECORDS_EVENT.test(noun) ||
-    hasAmount || hasStatus;
+    !create.statuses.includes("201") || object.read.size > object.created.request.size + SERVER_FIELDS || RECORDS_EVENT.test(noun) || hasAmount || hasStatus;
   if (!update && !remove && (isRecorded || HAPPENS_ONCE.test(noun)))
     return "nothing updates or deletes it, so it records an event that each edit would repeat";
-  const isSent = !remove && (noun === "session" || sent.some((name) => RECIPIENT.test(name)));
+  const isSent = /^(upload|booking)$/.test(noun) || (!remove && (noun === "session" || sent.some((name) => RECIPIENT.test(name))));
   const runsOnce = HAPPENS_ONCE.test(noun) || (hasStatus && /(^|_)(run|execution)$/.test(noun));
   if (isSent || (runsOnce && !update && create.method === "POST"))
     return "it seems to be sent or run once, which each edit would repeat";
@@ -161,5 +163,5 @@ function lacksBody(
   const isEdited = (["PUT", "PATCH"] as const).some((method) =>
     operations.at(method, item.segments),
   );
-  return isEdited || (read.size === 0 && isParameter(item.segments.at(-1)));
+  return isEdited || read.has("name") || (read.size === 0 && isParameter(item.segments.at(-1)));
 }

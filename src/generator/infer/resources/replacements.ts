@@ -8,7 +8,7 @@ import type { ResourceMapping } from "./mapping.js";
 import { findFieldOperations } from "./sub-operations.js";
 
 const HOLDS_DATA =
-  /(^|_)(volume|disk|drive|database|db|bucket|cluster|instance|server|vm|machine|droplet|mount|repo|repository|registry|index|table|dataset|store|storage|share|file_?system|queue|topic|stream|vault|mailbox|project|workspace|account|organization|tenant|site|zone)$/;
+  /(^|_)(volume|disk|drive|database|db|bucket|cluster|instance|server|vm|machine|droplet|mount|repo|repository|registry|index|table|dataset|store|storage|share|file_?system|queue|topic|stream|vault|mailbox|project|workspace|account|organization|tenant|site|zone|group|namespace|folder|collection)$/;
 
 /** This gives the replacements that an author should confirm, since they may destroy data. */
 export function doubtfulReplacements(

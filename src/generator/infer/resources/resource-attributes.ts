@@ -16,6 +16,8 @@ import type { ResourceMapping } from "./mapping.js";
 import { namesOf, type ParameterUse } from "./parameter-uses.js";
 import { compoundType } from "./parameter-type.js";
 
+const SAYS_CREDENTIAL = /^\W*(your |the |an? )?(api|secret|access) (key|token)\b(?! (id|name|uuid)|'s)/i;
+
 type Input = Extract<Binding, { kind: "input" }>;
 
 export class ResourceAttributes {
@@ -236,6 +238,8 @@ export class ResourceAttributes {
       ...options
     } = attribute.options;
     const replaces = addresses || !candidate.update;
+    const isStated = this.#overrideKeys(use).some((key) => this.#overrides.has(key));
+    const isCredential = !use.own && !isStated && SAYS_CREDENTIAL.test(use.parameter.description ?? "");
     this.#makeRoom(attribute);
     this.#inputs.set(input, {
       name: this.#freeName(attribute.name),
@@ -245,6 +249,7 @@ export class ResourceAttributes {
         ...options,
         ...(options.impliesDefault && { default: fallback }),
         ...(replaces && { forceNew: true }),
+        ...(isCredential && { sensitive: true }),
         wire: false,
         ...(readFrom && { readFrom }),
         ...(!readFrom && !inImportId && { returned: false }),

@@ -60,7 +60,11 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
     creators.push({ operation: post });
     if (updates.at(-1) === post) updates.pop();
   } else if (post && remove && !hasItems && !isList && writesIt(post)) {
-    creators.push({ operation: post });
+    // A delete that must be told which one is meant shows that there are many.
+    const isMany = remove.parameters.some(
+      ({ name, in: place, required }) => required && place === "query" && replied.has(name) && !read.parameters.some((each) => each.name === name),
+    );
+    if (!isMany && !isOwner(read.template)) creators.push({ operation: post });
   } else if (updates.length > 0 && !(isList && (hasItems || post))) {
     creators.push(remove && isOwner(read.template) ? { guess: OWNER_GUESS, isTakeOver: true } : {});
   } else if (put && remove && !put.body && !put.unwritableBody && !isList && isLink(put, read)) {

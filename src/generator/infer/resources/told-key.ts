@@ -22,6 +22,12 @@ export function mayTellUndescribed(
   return create.reply !== undefined || (create.statuses.includes("201") && !listed);
 }
 
+/** Where the spec shows no id at all, only a reply that it shows to wrap an object is trusted to hold one. */
+export function mayHideId({ reader }: SpecContext, candidate: ResourceCandidate): boolean {
+  if (candidate.ref.node !== undefined || reader.edition < 2) return true;
+  return fieldsOf(reader, candidate.create?.reply?.schema).size > 0;
+}
+
 /** This gives the name by which the collection can be searched for a new object, if there is one. */
 export function searchableName(
   { reader, operations }: SpecContext,

@@ -1,6 +1,7 @@
 import { droppedProperties } from "../../diagnostics/schema-codes.js";
 import type { SchemaContext } from "./context.js";
 import { planField } from "./field.js";
+import { attributeName } from "./names.js";
 import type { Overrides } from "./overrides.js";
 import { respellReply, respellUpdate } from "./respell.js";
 import type { SchemaRef } from "./schema-ref.js";
@@ -63,7 +64,7 @@ function onlyAtCreation({ reader }: SchemaContext, schemas: ValueSchemas): Map<s
   return new Map(
     [...created.properties].filter(
       ([wire, ref]) =>
-        known.every((names) => !names.has(wire)) &&
+        known.every((names) => ![wire, attributeName(wire)].some((name) => names.has(name))) &&
         (top === true || isShownOnce(reader, wire, reader.flatten(ref))),
     ),
   );

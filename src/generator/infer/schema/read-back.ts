@@ -3,6 +3,7 @@ import { align, asReference, elementOf, holderOf, nestedHolderOf } from "./repli
 import type { SchemaReader } from "./schema-reader.js";
 import {
   extensionsOf,
+  isScalarKind,
   leadOf,
   mapSides,
   typeKindOf,
@@ -43,6 +44,11 @@ export function readBack(
 
   if (!reply) {
     if (!object.read) return { ...NOTHING, sides: inputs };
+    // A request may send flat what a reply keeps in `attributes`.
+    const content = reader.edition >= 2 ? object.read.properties.get("attributes") : undefined;
+    const inner = content && reader.flatten(content).properties.get(wire);
+    const isScalarCopy = inner && isScalarKind(typeKindOf(reader, input)) && typeKindOf(reader, reader.flatten(inner)) === typeKindOf(reader, input);
+    if (isScalarCopy) return from(["attributes", wire], reader.flatten(inner));
     const path = nestedHolderOf(reader, wire, input, object.read);
     const holder = path?.[0] === undefined ? undefined : object.read.properties.get(path[0]);
     return path && holder ? from(path, reader.flatten(holder)) : kept("no reply has it");

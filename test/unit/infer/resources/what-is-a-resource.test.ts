@@ -210,6 +210,15 @@ describe("an update for which the spec has no body", () => {
   });
 });
 
+test("an object that is read in a list keeps its key where a verb deletes it", () => {
+  const { requests } = infer({
+    ...without(things, "GET /things/{id}", "DELETE /things/{id}"),
+    "GET /things": { reply: array(thing) },
+    "POST /things/{id}/revoke": {},
+  });
+  expect(requests).toMatchObject({ read: { find: { id: "id" } }, delete: { line: "POST /things/{id}/revoke" } });
+});
+
 test("the DELETE of one's own account is never a destroy", () => {
   const singleton = (path: string) => ({
     [`GET ${path}`]: { reply: thing },
