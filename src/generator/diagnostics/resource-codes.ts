@@ -7,7 +7,7 @@ function overlay(resources: Readonly<Record<string, unknown>>): string {
 }
 
 export const nameClash = defineDiagnostic<{ wanted: string; name: string; read: string }>(
-  "name-clash",
+  "name-told-apart",
   "info",
   ({ wanted, name, read }) => ({
     message: `Another resource is named ${quote(wanted)}, so what ${read} reads is ${quote(name)}.`,

@@ -270,7 +270,10 @@ export class HttpRemote implements Remote {
 
   private needsUpdate(name: string): boolean {
     const attribute = own(this.attributes, own(this.attributes, name)?.digestOf ?? name);
-    return attribute !== undefined && !this.hasOwnWrite(name) && isSent(attribute, "update");
+    if (attribute === undefined || this.hasOwnWrite(name)) return false;
+    const { query, headers } = this.operations.update ?? {};
+    const isParameter = [query, headers].some((all) => Object.values(all ?? {}).includes(name));
+    return isSent(attribute, "update") || (isParameter && !this.address.includes(name));
   }
 
   /** An attribute is late if it is configured with a part that only an update can write. */

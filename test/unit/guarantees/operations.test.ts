@@ -155,6 +155,14 @@ test("a reference that is given by its id is equal to the object that a read sho
   expect(await queue.action({ name: "a", mould: "78" })).toBe("update");
 });
 
+test("a new value of a parameter that only the update takes is sent", async () => {
+  const parameters = [{ name: "tier", in: "query", required: true, schema: string }];
+  const { api, queue } = await queueWith({}, { update: { parameters } });
+  await queue.apply({ name: "a", tier: "low" });
+  await queue.apply({ name: "a", tier: "high" });
+  expect(api.requests.findLast(({ method }) => method === "PUT")?.query.get("tier")).toBe("high");
+});
+
 describe("waiting", () => {
   const conditions = {
     ...array(object({ type: string, status: string, message: string })),

@@ -259,7 +259,9 @@ class Binder {
     );
     // Each operation's own value replaces this one.
     if (isSetEverywhere && place !== "body") return { kind: "constant", value: "" };
-    const inPath = [...this.#bound].find(([each]) => attributeName(each.parameter.name) === attributeName(name));
+    const inPath = [...this.#bound].find(
+      ([each]) => attributeName(each.parameter.name) === attributeName(name),
+    );
     if (inPath) return inPath[1];
     const value = constantOf(this.context.reader, use.parameter);
     const namesake = this.#namesake(use);
@@ -302,8 +304,7 @@ class Binder {
     if (!found) {
       const isFlat = [...reply.values()].every((field) => isScalar(this.context.reader, field));
       const mayBeUnseen =
-        (this.object.read.size === 0 &&
-          isFlat && mayHideId(this.context, this.candidate)) ||
+        (this.object.read.size === 0 && isFlat && mayHideId(this.context, this.candidate)) ||
         creator?.repliesWithLocation === true;
       if (!isLast || !mayBeUnseen || !soundsLikeId(name) || this.candidate.listed) {
         return skip(`no field holds the parameter {${name}}`, remedy, entry);

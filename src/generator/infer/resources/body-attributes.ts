@@ -138,7 +138,9 @@ export function bodyAttributes(
 function subjectOf({ item }: ResourceCandidate): string {
   const noun = nounOf(item);
   const isPayload = WRAPPER.test(noun) && /secret|vault/i.test(item.url);
-  return isPayload || /(^|_)(env|environment|(env|environment|config)_var(iable)?)$/.test(noun) ? "secret" : noun;
+  return isPayload || /(^|_)(env|environment|(env|environment|config)_var(iable)?)$/.test(noun)
+    ? "secret"
+    : noun;
 }
 
 /** This gives the secrets at the top of the create's reply, if that is not the object itself. */

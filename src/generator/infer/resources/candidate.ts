@@ -122,7 +122,8 @@ export function candidatesOf(
   const isStated = create ?? (options.create === false || (stated && family.creators.length === 0));
   const creators = isStated ? [{ operation: create }] : family.creators;
   const listed = family.listed || options.find !== undefined;
-  const atItem = [remove, update].find((one) => isParameter(one?.template.segments.at(-1))) ?? remove ?? update;
+  const atItem =
+    [remove, update].find((one) => isParameter(one?.template.segments.at(-1))) ?? remove ?? update;
   return creators.map((creator: Creator) => ({
     ...entry,
     item: (listed ? atItem?.template : undefined) ?? family.item,

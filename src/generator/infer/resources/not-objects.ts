@@ -84,10 +84,16 @@ function whyUnsafe(
     /(^|_)(status|state)$/.test(attributeName(name)),
   );
   const isRecorded =
-    !create.statuses.includes("201") || object.read.size > object.created.request.size + SERVER_FIELDS || RECORDS_EVENT.test(noun) || hasAmount || hasStatus;
+    !create.statuses.includes("201") ||
+    object.read.size > object.created.request.size + SERVER_FIELDS ||
+    RECORDS_EVENT.test(noun) ||
+    hasAmount ||
+    hasStatus;
   if (!update && !remove && (isRecorded || HAPPENS_ONCE.test(noun)))
     return "nothing updates or deletes it, so it records an event that each edit would repeat";
-  const isSent = /^(upload|booking)$/.test(noun) || (!remove && (noun === "session" || sent.some((name) => RECIPIENT.test(name))));
+  const isSent =
+    /^(upload|booking)$/.test(noun) ||
+    (!remove && (noun === "session" || sent.some((name) => RECIPIENT.test(name))));
   const runsOnce = HAPPENS_ONCE.test(noun) || (hasStatus && /(^|_)(run|execution)$/.test(noun));
   if (isSent || (runsOnce && !update && create.method === "POST"))
     return "it seems to be sent or run once, which each edit would repeat";

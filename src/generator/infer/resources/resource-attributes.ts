@@ -16,7 +16,8 @@ import type { ResourceMapping } from "./mapping.js";
 import { namesOf, type ParameterUse } from "./parameter-uses.js";
 import { compoundType } from "./parameter-type.js";
 
-const SAYS_CREDENTIAL = /^\W*(your |the |an? )?(api|secret|access) (key|token)\b(?! (id|name|uuid)|'s)/i;
+const SAYS_CREDENTIAL =
+  /^\W*(your |the |an? )?(api|secret|access) (key|token)\b(?! (id|name|uuid)|'s)/i;
 
 type Input = Extract<Binding, { kind: "input" }>;
 
@@ -239,7 +240,8 @@ export class ResourceAttributes {
     } = attribute.options;
     const replaces = addresses || !candidate.update;
     const isStated = this.#overrideKeys(use).some((key) => this.#overrides.has(key));
-    const isCredential = !use.own && !isStated && SAYS_CREDENTIAL.test(use.parameter.description ?? "");
+    const isCredential =
+      !use.own && !isStated && SAYS_CREDENTIAL.test(use.parameter.description ?? "");
     this.#makeRoom(attribute);
     this.#inputs.set(input, {
       name: this.#freeName(attribute.name),

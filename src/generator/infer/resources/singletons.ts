@@ -62,7 +62,11 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
   } else if (post && remove && !hasItems && !isList && writesIt(post)) {
     // A delete that must be told which one is meant shows that there are many.
     const isMany = remove.parameters.some(
-      ({ name, in: place, required }) => required && place === "query" && replied.has(name) && !read.parameters.some((each) => each.name === name),
+      ({ name, in: place, required }) =>
+        required &&
+        place === "query" &&
+        replied.has(name) &&
+        !read.parameters.some((each) => each.name === name),
     );
     if (!isMany && !isOwner(read.template)) creators.push({ operation: post });
   } else if (updates.length > 0 && !(isList && (hasItems || post))) {

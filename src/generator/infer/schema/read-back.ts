@@ -47,7 +47,10 @@ export function readBack(
     // A request may send flat what a reply keeps in `attributes`.
     const content = reader.edition >= 2 ? object.read.properties.get("attributes") : undefined;
     const inner = content && reader.flatten(content).properties.get(wire);
-    const isScalarCopy = inner && isScalarKind(typeKindOf(reader, input)) && typeKindOf(reader, reader.flatten(inner)) === typeKindOf(reader, input);
+    const isScalarCopy =
+      inner &&
+      isScalarKind(typeKindOf(reader, input)) &&
+      typeKindOf(reader, reader.flatten(inner)) === typeKindOf(reader, input);
     if (isScalarCopy) return from(["attributes", wire], reader.flatten(inner));
     const path = nestedHolderOf(reader, wire, input, object.read);
     const holder = path?.[0] === undefined ? undefined : object.read.properties.get(path[0]);

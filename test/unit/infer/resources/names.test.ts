@@ -72,7 +72,7 @@ test.each([
     operations.read.source,
   ]);
   expect(Object.fromEntries(reads)).toEqual({ thing: "GET /things/{id}", [name]: read });
-  expect(diagnostics).toMatchObject([{ code: "name-clash", severity: "info" }]);
+  expect(diagnostics).toMatchObject([{ code: "name-told-apart", severity: "info" }]);
 
   const resources = { other: { read } };
   const named = infer({ ...more, ...things }, { "x-terraform": { resources } });

@@ -216,7 +216,10 @@ test("an object that is read in a list keeps its key where a verb deletes it", (
     "GET /things": { reply: array(thing) },
     "POST /things/{id}/revoke": {},
   });
-  expect(requests).toMatchObject({ read: { find: { id: "id" } }, delete: { line: "POST /things/{id}/revoke" } });
+  expect(requests).toMatchObject({
+    read: { find: { id: "id" } },
+    delete: { line: "POST /things/{id}/revoke" },
+  });
 });
 
 test("the DELETE of one's own account is never a destroy", () => {
