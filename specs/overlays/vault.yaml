@@ -31,6 +31,10 @@ actions:
     update: { default: null, x-terraform: { follows: [key_type] } }
   - target: $..properties[?@.type == 'array' && search(@.description, '[Pp]olicies|entity aliases')]
     update: { x-identifying-keys: [], x-normalize: [trim, lowercase] }
+  - target: $..properties.token_policies['x-normalize'][1] # These keep their capitals.
+    remove: true
+  - target: $..properties[?search(@.description, 'tied to the')]['x-normalize'][1]
+    remove: true
   - target: $..properties['member_entity_ids', 'member_group_ids']
     update: { x-identifying-keys: [] }
   - target: $..properties['bound_cidrs', 'token_bound_cidrs'] # A single host loses its mask.

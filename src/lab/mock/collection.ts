@@ -14,7 +14,7 @@ export interface Stored {
   readonly parameters: Parameters;
   /** It has the form of a request's object. */
   readonly written: Json;
-  /** How many more reads show it as not ready. */
+  /** This many more reads show it as not ready. */
   busyReads?: number;
   /** Replies still show it, with the mark of a deleted object. */
   readonly isDeleted?: boolean;
@@ -47,7 +47,7 @@ export class Collection {
     return this.within(parameters).find(({ isDeleted }) => !isDeleted);
   }
 
-  /** Those that agree with each of the parameters that is part of an address. Oldest first. */
+  /** It gives those that agree with each parameter that is part of an address, oldest first. */
   within(parameters: Parameters): Stored[] {
     const names = this.addressNames.filter((name) => own(parameters, name) !== undefined);
     const wanted = this.#keyOf(parameters, names);

@@ -29,14 +29,14 @@ export interface RoutedRequest extends MockRequest {
 
 export interface Route {
   readonly operation: Operation;
-  /** Of the routes that share a method and a URL, the one that fits best answers. 0 by default. */
+  /** Of the routes that share a method and a URL, the one that fits best answers. The default is 0. */
   readonly fit?: (call: RoutedRequest) => number;
   /** The body as the server understands it. Either this or the body as sent must be valid. */
   readonly understood?: (body: Json) => Json;
   readonly serve: (call: RoutedRequest) => MockReply;
 }
 
-/** Thrown to answer with an error. The message never quotes a value from a body. */
+/** A route throws this to answer with an error. The message never quotes a value from a body. */
 export class Refusal extends Error {
   constructor(
     readonly status: number,

@@ -7,12 +7,12 @@ import { enter, isList, isObject, type Json, type RuleScope } from "../../runtim
 export interface Field {
   readonly name: string;
   readonly attribute: Attribute;
-  /** Where requests hold it. */
+  /** Requests hold it here. */
   readonly path: Path;
   readonly value: Json | undefined;
 }
 
-/** Where requests hold an attribute, from its object. Undefined for one that is in no body. */
+/** Requests hold an attribute at this path from its object. One that is in no body has none. */
 export function wirePathOf(name: string, attribute: Attribute): Path | undefined {
   const { wire, wirePath, inline, variant, digestOf, importId, versionOf, insteadOf } = attribute;
   if (wire === false || (digestOf ?? importId ?? versionOf ?? insteadOf)) return undefined;
@@ -55,7 +55,7 @@ export function writtenAt(
   return writtenAt(attribute.type.attributes, value, rest.join("."));
 }
 
-/** Like `withJsonAt`, but undefined removes what is at the path. */
+/** This is `withJsonAt`, except that undefined removes what is at the path. */
 export function replacedAt(json: Json, path: Path, value: Json | undefined): Json {
   if (value !== undefined) return withJsonAt(json, path, value);
   const [step, ...rest] = path;

@@ -13,7 +13,7 @@ export type { AnsweredRequest, RunningMock } from "./server.js";
 
 export interface MockOptions extends InspectOptions, ServerOptions {}
 
-/** Serves a spec's API on loopback, with no objects yet. On bad input it throws a `DiagnosticError`. */
+/** It serves a spec's API on loopback, with no objects yet. On bad input it throws a `DiagnosticError`. */
 export async function startMock(options: MockOptions): Promise<RunningMock> {
   const { spec, provider, diagnostics } = await readProvider(options);
   if (diagnostics.some(({ severity }) => severity === "error")) {
@@ -22,7 +22,7 @@ export async function startMock(options: MockOptions): Promise<RunningMock> {
   return serveMock({ spec, provider }, options);
 }
 
-/** As `startMock`, for a caller that has read the spec with `readProvider`. */
+/** This is `startMock` for a caller that has read the spec with `readProvider`. */
 export async function serveMock(
   { spec, provider }: { readonly spec: LoadedSpec; readonly provider: ProviderDefinition },
   options: ServerOptions = {},

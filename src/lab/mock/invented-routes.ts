@@ -10,7 +10,7 @@ import type { MockContext } from "./context.js";
 /** This is less than the fit of any route that has objects behind it. */
 const LAST_RESORT = -10;
 
-/** For what no resource writes: other data sources, ephemeral resources and actions. */
+/** These serve what no resource writes: other data sources, ephemeral resources and actions. */
 export function inventedRoutes(provider: ProviderDefinition, context: MockContext): Route[] {
   const route = (
     operation: Operation | undefined,

@@ -8,7 +8,7 @@ import { pageOf } from "./paging.js";
 import type { VersionStore } from "./versions.js";
 import type { MockContext } from "./context.js";
 
-/** An operation that lists the objects of a collection. */
+/** A listing is an operation that gives the objects of a collection. */
 export interface Listing {
   readonly operation: Operation;
   readonly collection: Collection;
@@ -20,7 +20,7 @@ interface Element {
   readonly stored: Stored;
 }
 
-/** One route for each operation, which gives the objects of all the collections that it lists. */
+/** Each operation gets one route, which gives the objects of all the collections that it lists. */
 export function listRoutes(context: MockContext, listings: readonly Listing[]): Route[] {
   const bySource = new Map<string, Listing[]>();
   for (const listing of listings) {
@@ -66,7 +66,7 @@ function listRoute(
       const wanted = elementsFor(call).filter(
         (element) => filters.length === 0 || passes(show(element), filters),
       );
-      // Newest first, which is seldom the order of a configuration.
+      // The newest comes first, which is seldom the order of a configuration.
       return pageOf(operation, call.url, wanted.reverse(), show);
     },
   };

@@ -21,7 +21,7 @@ import type { VersionStore } from "./versions.js";
 import type { MockContext } from "./context.js";
 import { accepted, afterOwnWrite, objectIn, updated } from "./writing.js";
 
-/** The versions that a collection's objects have, or that they belong to. */
+/** A collection's objects have these versions, or belong to them. */
 export interface VersionLinks {
   readonly own?: VersionStore | undefined;
   readonly parent?: VersionStore | undefined;
@@ -224,7 +224,7 @@ export class ObjectRoutes {
     });
   }
 
-  /** The object, unless it has changed since the read that `If-Match` names. */
+  /** It gives the object, unless that has changed since the read that `If-Match` names. */
   #unchanged(operation: Operation, call: RoutedRequest): Stored {
     const held = this.#existing(operation, call);
     const tag = call.headers["if-match"];

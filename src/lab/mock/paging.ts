@@ -6,7 +6,7 @@ import { Decimal, isScalar, type Json } from "../../runtime/values/index.js";
 import { type MockReply, Refusal } from "./exchange.js";
 import { withAll } from "./fields.js";
 
-/** Whatever size is asked for, so that a few objects already fill several pages. */
+/** This holds whatever size is asked for, so that a few objects fill several pages. */
 const MAX_PAGE_SIZE = 2;
 
 /** The page of a list that a URL asks for. `show` makes an element. */

@@ -26,7 +26,7 @@ const MAX_INVENTED_ELEMENTS = 20;
 /** This is what one reply is made from, beside what was written. */
 export interface RenderContext {
   readonly contract: Contract;
-  /** By dotted attribute name: the values that address the object. */
+  /** These values address the object, by dotted attribute name. */
   readonly parameters: Parameters;
   /** It stays the same for one object. */
   readonly serial: number;
@@ -37,7 +37,7 @@ export interface RenderContext {
 }
 
 interface ReplyPosition {
-  /** Dotted attribute names. */
+  /** These are dotted attribute names. */
   readonly name: string;
   /** The reply's schema here, if the spec has one. */
   readonly schema: SchemaRef | undefined;
@@ -198,7 +198,7 @@ class Renderer {
     };
   }
 
-  /** As a read finds it again: where the schema has an array, a name applies to each element. */
+  /** A read finds it again: where the schema has an array, a name applies to each element. */
   #placed(json: Json | undefined, path: Path, value: Json, schema: SchemaRef | undefined): Json {
     const [step, ...rest] = path;
     if (step === undefined) return merged(json, value);

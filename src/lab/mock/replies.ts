@@ -69,7 +69,7 @@ export class Replies {
     );
   }
 
-  /** As another operation gives it, whose `schema` may have fewer fields than the read's. */
+  /** Another operation gives this form, since its `schema` may have fewer fields than the read's. */
   summary(collection: Collection, stored: Stored, schema: SchemaRef | undefined): Json {
     const json = this.object(collection, stored);
     const { reader } = this.contract;
@@ -110,7 +110,7 @@ export function addressValue(collection: Collection, stored: Stored, name: strin
   return text === undefined ? null : (coerceScalar(collection.typeOf(name), text) ?? text);
 }
 
-/** Where a reply holds the attribute with a dotted name. */
+/** A reply holds the attribute with a dotted name at this path. */
 function readPathOf(attributes: Attributes, dotted: string): Path {
   return dotted.split(".").flatMap((name, depth, names) => {
     const attribute = attributeAt(attributes, names.slice(0, depth + 1).join("."));

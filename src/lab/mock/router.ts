@@ -51,7 +51,7 @@ export class Router {
       this.contract.bodyProblem(route, call) === undefined;
     const chosen = (tied.length > 1 ? tied.find(isValid) : undefined) ?? tied[0];
     if (!chosen) {
-      // Not 404, which a provider would take to mean that an object is gone.
+      // A provider would take a 404 to mean that an object is gone.
       const asked = `${request.method} ${request.url.pathname}`;
       throw new Refusal(501, `The mock serves what the provider uses, and ${asked} is not that.`);
     }

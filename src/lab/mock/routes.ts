@@ -15,7 +15,7 @@ interface Served extends VersionLinks {
   readonly list?: Operation | undefined;
 }
 
-/** A route for each operation that the provider uses. */
+/** Each operation that the provider uses gets a route. */
 export function routesOf(provider: ProviderDefinition, context: MockContext): Route[] {
   const byName = new Map<string, Served>();
   const served: Served[] = [];
@@ -44,7 +44,7 @@ export function routesOf(provider: ProviderDefinition, context: MockContext): Ro
   return [...routes, ...context.tasks.routes(routes.map(({ operation }) => operation))];
 }
 
-/** The resource's own collection, then one for each kind of child that it holds. */
+/** The resource's own collection comes first, and then one for each kind of child that it holds. */
 function serve(
   name: string,
   resource: ResourceDefinition,

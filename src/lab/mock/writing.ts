@@ -25,7 +25,7 @@ export function objectIn({ requestEnvelope = [] }: Operation, body: Json | undef
   return jsonAt(body, requestEnvelope) ?? {};
 }
 
-/** Without the fields that this kind of request does not set, such as computed ones. */
+/** It drops the fields that this kind of request does not set, such as computed ones. */
 export function accepted(attributes: Attributes, json: Json, purpose: "create" | "update"): Json {
   const fields = fieldsOf(attributes, json);
   const isSet = ({ attribute }: (typeof fields)[number]): boolean => isSent(attribute, purpose);
@@ -35,7 +35,7 @@ export function accepted(attributes: Attributes, json: Json, purpose: "create" |
     .reduce((object, { path }) => replacedAt(object, path, undefined), json);
 }
 
-/** What an update leaves of an object. A PUT resets what it omits, and all else keeps it. */
+/** It gives what an update leaves of an object. A PUT resets what it omits, and all else keeps it. */
 export function updated(
   attributes: Attributes,
   { update, send, writes }: Operations,
@@ -58,7 +58,7 @@ export function updated(
   return merged(unwritable({ kind: "object", attributes: kept }, held), given);
 }
 
-/** The parts of an object that no update can touch. */
+/** It gives the parts of an object that no update can touch. */
 function unwritable(type: Type, held: Json): Json | undefined {
   if (type.kind !== "object" || !isObject(held)) return undefined;
   const parts = fieldsOf(type.attributes, held).flatMap(({ attribute, path, value }) => {
@@ -71,7 +71,7 @@ function unwritable(type: Type, held: Json): Json | undefined {
   return parts.length === 0 ? undefined : parts.reduce(merged);
 }
 
-/** RFC 7396. In a form, an empty field removes a key below the top. */
+/** This follows RFC 7396. In a form, an empty field removes a key below the top. */
 function mergePatched(held: Json | undefined, patch: Json, isFromForm: boolean, depth = 0): Json {
   if (!isObject(patch)) return patch;
   if (isFromForm && depth > 0 && Object.keys(patch).length === 0) return {};
@@ -93,7 +93,7 @@ function patched(held: Json, patch: Json | undefined): Json {
   }
 }
 
-/** The value of an attribute after its own write operation. */
+/** It gives the value of an attribute after its own write operation. */
 export function afterOwnWrite(
   type: Type,
   { elements: markers }: AttributeWrite,

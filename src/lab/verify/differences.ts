@@ -7,6 +7,7 @@ import {
   hasMaskForm,
   isList,
   isObject,
+  isZero,
   type Json,
   member,
   showPath,
@@ -77,6 +78,8 @@ function walk(type: Type, sides: Sides, position: DifferencePosition): Differenc
     show(type, after, position.sensitive),
   ];
   const isHidden = position.sensitive && (before === null || before === "" || hasMaskForm(before));
+  // A server may leave a zero out, and the engine takes no null for a configured value.
+  const isOmittedZero = before === null && after !== null && isZero(type, after, undefined);
   const text = `${showPath(position.path)}: ${was} -> ${now}`;
   const sorted = (list: Value): string =>
     elementsOf(list)
@@ -86,7 +89,7 @@ function walk(type: Type, sides: Sides, position: DifferencePosition): Differenc
   const isSet =
     type.kind === "list" && type.identity !== undefined && isList(before) && isList(after);
   const isReorder = isSet && sorted(before) === sorted(after);
-  return [{ path: position.path, text, unreadable: position.unreadable || isHidden, isReorder }];
+  return [{ path: position.path, text, unreadable: position.unreadable || isHidden || isOmittedZero, isReorder }];
 }
 
 /** The engine holds a list that is shown as a map as an object. */

@@ -20,7 +20,7 @@ export interface EngineDiagnostic {
   readonly range?: { readonly filename: string };
 }
 
-/** A line of the engine's machine-readable output. */
+/** An event is a line of the engine's machine-readable output. */
 export interface EngineEvent {
   readonly type: string;
   readonly diagnostic?: EngineDiagnostic;
@@ -38,7 +38,7 @@ export interface RunOptions {
   readonly onLine: (line: string) => void;
 }
 
-/** By default OpenTofu, or else Terraform. Throws a `DiagnosticError`. */
+/** The default is OpenTofu, or else Terraform. It throws a `DiagnosticError`. */
 export function findEngine(wanted: string | undefined): Engine {
   const tried = wanted === undefined ? ["tofu", "terraform"] : [wanted];
   for (const name of tried) {
@@ -55,7 +55,7 @@ export async function runEngine(
   args: readonly string[],
   { cwd, env, signal, kill, onLine }: RunOptions,
 ): Promise<{ succeeded: boolean; stderr: string }> {
-  // In a process group of its own, or a Ctrl-C at the terminal would reach it twice.
+  // It gets a process group of its own, or a Ctrl-C at the terminal would reach it twice.
   const child = spawn(program, args, { cwd, env, detached: true, stdio: "pipe" });
   child.stdin.end();
   const stop = (): boolean => child.kill("SIGINT");

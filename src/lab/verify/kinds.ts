@@ -9,7 +9,7 @@ import {
   isHclObject,
 } from "../../generator/samples/hcl.js";
 
-/** The kinds of child that no operation lists, so that an import of their parent finds none. */
+/** No operation lists these kinds of child, so an import of their parent finds none. */
 export function unlistedKinds(resource: ResourceDefinition): string[] {
   return Object.entries(kindsOf(resource.versioning))
     .filter(([name, { list }]) => !list && own(resource.attributes, name)?.type.kind === "list")
@@ -38,7 +38,7 @@ export function withLinkedChildren(resource: ResourceDefinition, values: HclObje
   return { ...values, ...Object.fromEntries(linked) };
 }
 
-/** For each of the `children` of `above`, the attributes by which one of `below` names it. */
+/** A child of `below` names each of the `children` of `above` by these attributes. */
 function keysFrom(above: Kind, below: Kind, children: HclValue | undefined): HclObject[] {
   const outer = parsePath(above.operations.read.path).segments;
   const inner = parsePath(below.operations.read.path).segments.slice(0, outer.length);

@@ -50,10 +50,14 @@ export async function learnValues(
     styles = restyled(base, result.accepted, style);
     for (const [field, words] of result.refused) refused.set(field, words);
   }
-  for (const field of wantsAll ? absent() : []) {
-    const words = offeredFor(field, refused.get(field) ?? "");
-    const next: Styles | undefined = words && restyled(styles, [field], words);
-    if (next && (await attempt(next)) === undefined) styles = next;
+  for (const [field, words] of refused) {
+    // A refusal may name fields that are not at fault.
+    const isAccused = [...refused].some(([other, same]) => other !== field && same === words);
+    for (const style of [isAccused ? "plain" : undefined, offeredFor(field, words)] as const) {
+      if (!style || styles.get(field) !== "absent") continue;
+      const next = restyled(styles, [field], style);
+      if ((await attempt(next)) === undefined) styles = next;
+    }
   }
   values.styles = styles;
   return new Map([...refused].filter(([field]) => absent().includes(field)));
@@ -82,6 +86,10 @@ async function leastAccepted(values: ObjectValues, attempt: Attempt): Promise<St
       styles = restyled(styles, [field], offeredFor(field, words) ?? "lean");
     }
   }
+  // The server may take an optional key for that of an object to update.
+  const keys = needed.filter((one) => one.attribute.mode === "optional" && values.isAddress(one) && !values.isGiven(one));
+  const keyless = restyled(styles, keys, "absent");
+  if ((await once(keyless)) === undefined) return keyless;
   for (const some of [optional, ...optional.slice(0, MAX_NEEDED).map((one) => [one])]) {
     const wider = restyled(styles, some, "lean");
     if ((await once(wider)) === undefined) return wider;

@@ -92,6 +92,17 @@ export function capitalised(attributes: Attributes, values: HclObject): HclObjec
   });
 }
 
+/** Plain invented text gets the mark, so that a value tells which attribute it belongs to. */
+export function marked(type: Type, value: HclValue, mark: string): HclValue {
+  return rewrite(type, value, undefined, {
+    text(text, scalar, scope) {
+      if (scalar.kind !== "string") return text;
+      const other = text.replace(/^example(?=\d*$)/i, (word) => word + mark);
+      return brokenConstraint({ ...scalar, normalize: [] }, other, scope) ? text : other;
+    },
+  });
+}
+
 /** It says whether an import cannot learn its value, by the schema. */
 export function isUnreadable(attribute: Attribute, siblings: Attributes): boolean {
   const { writeOnly, versionOf, digestOf } = attribute;

@@ -12,7 +12,7 @@ import { type Chosen, type GivenValues, merge, uniqueKey } from "../sandbox/inde
 import { storedAttributes } from "../sandbox/stored-attributes.js";
 import { type Field, fieldsOf, valueOf, withoutFields, withValue } from "./fields.js";
 import { goingLive, withLinkedChildren } from "./kinds.js";
-import { capitalised, reversed, reversedWhere } from "./rewrite.js";
+import { capitalised, marked, reversed, reversedWhere } from "./rewrite.js";
 
 /**
  * A server may refuse values that the schema allows, so a field has several sorts. `rich` has
@@ -96,7 +96,9 @@ export class ObjectValues {
   /** No create is tried without such a field. A required one comes and goes with its object. */
   isNeeded(field: Field): boolean {
     const { mode, variant } = field.attribute;
-    const isKey = this.address.includes(field.name);
+    const { lookup } = this.chosen.resource.operations;
+    const keys = [...this.address, ...(lookup ? addressOf(this.attributes, lookup) : [])];
+    const isKey = keys.includes(field.name);
     return mode === "required" || variant !== undefined || isKey || this.isGiven(field);
   }
 
@@ -115,7 +117,10 @@ export class ObjectValues {
       if (style === "absent") absent.push(field);
       else if (typeof style === "string") {
         const value = valueOf(this.#sample(style, variation, inPlace), field.path);
-        values = withValue(values, field.path, value);
+        const isMarked = value !== undefined && style !== "lean" && !this.isGiven(field);
+        const mark = markOf(this.fields.indexOf(field));
+        const told = isMarked ? marked(field.attribute.type, value, mark) : value;
+        values = withValue(values, field.path, told);
       } else {
         const word = style[(field.isFixed && inPlace ? 0 : variation) % style.length] ?? "";
         values = withValue(
@@ -152,6 +157,12 @@ export class ObjectValues {
     this.#samples.set(id, spelt);
     return spelt;
   }
+}
+
+/** A mark is two letters, so that none is the start of another. */
+function markOf(index: number): string {
+  const letter = (at: number): string => String.fromCharCode(97 + (Math.floor(at) % 26));
+  return letter(index / 26) + letter(index);
 }
 
 /** This is `merge`, except that a null stays. */

@@ -43,7 +43,7 @@ export interface VerifyOptions extends InspectOptions, SandboxOptions {
 /** It is the same in every run, so that a failure against the mock can be repeated. */
 const MOCK_SUFFIX = "tmock";
 
-/** It gives undefined if the author declines. Throws a `DiagnosticError` on bad input. */
+/** It gives undefined if the author declines. It throws a `DiagnosticError` on bad input. */
 export async function verify(
   options: VerifyOptions,
   reporter: Reporter,

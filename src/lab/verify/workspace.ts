@@ -27,7 +27,7 @@ export interface Setup {
 export interface EngineOutcome {
   readonly errors: readonly EngineDiagnostic[];
   readonly warnings: readonly EngineDiagnostic[];
-  /** The planned action by address. */
+  /** These are the planned actions, by address. */
   readonly actions: ReadonlyMap<string, string>;
 }
 
@@ -45,7 +45,7 @@ interface StateFile {
   }[];
 }
 
-/** A folder with a configuration and its state. The engine needs no `init` and no download. */
+/** A workspace is a folder with a configuration and its state. The engine needs no `init` and no download. */
 export class Workspace {
   readonly #env: NodeJS.ProcessEnv;
 
@@ -73,7 +73,7 @@ export class Workspace {
     };
   }
 
-  /** Another folder, whose state is a copy of the objects that `keeps` accepts. */
+  /** It gives another folder, whose state is a copy of the objects that `keeps` accepts. */
   fork(name: string, keeps: (address: string) => boolean): Workspace {
     const fork = new Workspace(join(dirname(this.dir), name), this.setup);
     fork.#saveState(this.#stateFile(), keeps);
@@ -88,7 +88,7 @@ export class Workspace {
     for (const [address, text] of files) this.#write(`${address}.tf`, text);
   }
 
-  /** The stored attributes, by address. */
+  /** It gives the stored attributes, by address. */
   state(): Map<string, ObjectValue> {
     const resources = this.#stateFile()?.resources ?? [];
     return new Map(
@@ -136,7 +136,7 @@ export class Workspace {
     return succeeded ? undefined : stderr.trim();
   }
 
-  /** The last plan's values, by address. */
+  /** It gives the last plan's values, by address. */
   async plannedChanges(signal: AbortSignal): Promise<Map<string, PlannedChange>> {
     let text = "{}";
     await this.#run(["show", "-json", PLAN_FILE], signal, (line) => {

@@ -25,7 +25,7 @@ export async function remove(subject: Subject): Promise<StepResult> {
   );
   // The author's values are taken to be needed. The mock knows no more ways to clear than the spec.
   const removable = optional.filter(
-    (one) => !instance.values.isGiven(one) && (!run.isMock || isClearable(one)),
+    (one) => !instance.values.isNeeded(one) && (!run.isMock || isClearable(one)),
   );
   if (removable.length === 0) return nothingToTest("It has no attribute that could be removed.");
 
