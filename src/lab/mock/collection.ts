@@ -20,9 +20,9 @@ export interface Stored {
   readonly isDeleted?: boolean;
 }
 
-/** The objects of one resource, or of one kind of versioned child. */
+/** A collection holds the objects of one resource, or of one kind of versioned child. */
 export class Collection {
-  /** The parameters that tell one object from another. */
+  /** These are the parameters that tell one object from another. */
   readonly keyNames: readonly string[];
   /** These include the names by which other operations address an object. */
   readonly addressNames: readonly string[];
@@ -64,7 +64,7 @@ export class Collection {
     this.#objects.delete(this.#keyOf(stored.parameters));
   }
 
-  /** The part of an address that a request's object holds. */
+  /** It gives the part of an address that a request's object holds. */
   addressIn(object: Json): Parameters {
     return Object.fromEntries(
       this.addressNames.flatMap((name) => {

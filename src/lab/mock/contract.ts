@@ -78,7 +78,7 @@ export class Contract {
     return !parameter || this.#parameterProblem(parameter, text) === undefined;
   }
 
-  /** The schema of what an operation's reply holds in its envelope. */
+  /** It gives the schema of what an operation's reply holds in its envelope. */
   replySchema(operation: Operation): SchemaRef | undefined {
     return this.below(this.of(operation)?.reply?.schema, operation.envelope ?? []);
   }
@@ -91,7 +91,7 @@ export class Contract {
     return this.below(this.reader.allProperties(flat).get(step) ?? flat.values, rest);
   }
 
-  /** The values that a schema lists, or both booleans. */
+  /** It gives the values that a schema lists, or both booleans. */
   words(schema: SchemaRef | undefined): (string | number | boolean)[] {
     const flat = schema && this.reader.flatten(schema);
     const listed = flat?.enum ?? (flat?.type === "boolean" ? [true, false] : []);

@@ -15,13 +15,13 @@ export interface MockReply {
   readonly body?: Json | undefined;
 }
 
-/** The texts of parameters, by the names that the model's operations give them. */
+/** These are the texts of parameters, by the names that the model's operations give them. */
 export type Parameters = Readonly<Record<string, string>>;
 
-/** A request, as one operation reads it. */
+/** This is a request, as one operation reads it. */
 export interface RoutedRequest extends MockRequest {
   readonly parameters: Parameters;
-  /** The path's parameters in order, as they were sent. */
+  /** These are the path's parameters in order, as they were sent. */
   readonly inPath: readonly string[];
   /** A form has the types that its schema gives it. */
   readonly body: Json | undefined;
@@ -31,7 +31,7 @@ export interface Route {
   readonly operation: Operation;
   /** Of the routes that share a method and a URL, the one that fits best answers. The default is 0. */
   readonly fit?: (call: RoutedRequest) => number;
-  /** The body as the server understands it. Either this or the body as sent must be valid. */
+  /** It gives the body as the server understands it. Either this or the body as sent must be valid. */
   readonly understood?: (body: Json) => Json;
   readonly serve: (call: RoutedRequest) => MockReply;
 }

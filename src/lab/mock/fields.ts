@@ -19,7 +19,7 @@ export function wirePathOf(name: string, attribute: Attribute): Path | undefined
   return (inline ?? variant) ? [] : (wirePath ?? [wire ?? name]);
 }
 
-/** The attributes that an object in a request's form has room for. Of its variants, only one. */
+/** It gives the attributes that an object in a request's form has room for. Of its variants, only one. */
 export function fieldsOf(attributes: Attributes, object: Json | undefined): Field[] {
   const [likeliest] = likeliestVariants(attributes, object ?? {});
   const variant = likeliest ?? Object.keys(attributes).find((name) => attributes[name]?.variant);
@@ -30,7 +30,7 @@ export function fieldsOf(attributes: Attributes, object: Json | undefined): Fiel
   });
 }
 
-/** The scope in which `when` rules find an object's fields. */
+/** It gives the scope in which `when` rules find an object's fields. */
 export function scopeOf(
   outer: RuleScope,
   attributes: Attributes,
@@ -40,7 +40,7 @@ export function scopeOf(
   return enter(outer, attributes, Object.fromEntries(values));
 }
 
-/** The value of the attribute with a dotted name. */
+/** It gives the value of the attribute with a dotted name. */
 export function writtenAt(
   attributes: Attributes,
   object: Json | undefined,

@@ -151,7 +151,10 @@ export class ObjectRoutes {
     const stored = this.#existing(operation, call);
     const json = this.context.replies.object(this.collection, stored);
     stored.busyReads = 0;
-    return { ...this.context.replies.reply(operation, json), headers: { etag: etagOf(stored) } };
+    return {
+      ...this.context.replies.reply(operation, json, true),
+      headers: { etag: etagOf(stored) },
+    };
   }
 
   #update(operation: Operation, call: RoutedRequest): MockReply {

@@ -9,7 +9,7 @@ import { withAll } from "./fields.js";
 /** This holds whatever size is asked for, so that a few objects fill several pages. */
 const MAX_PAGE_SIZE = 2;
 
-/** The page of a list that a URL asks for. `show` makes an element. */
+/** It gives the page of a list that a URL asks for. `show` makes an element. */
 export function pageOf<Element>(
   operation: Operation,
   url: URL,

@@ -39,7 +39,7 @@ export interface RenderContext {
 interface ReplyPosition {
   /** These are dotted attribute names. */
   readonly name: string;
-  /** The reply's schema here, if the spec has one. */
+  /** This is the reply's schema here, if the spec has one. */
   readonly schema: SchemaRef | undefined;
   readonly scope?: RuleScope;
   readonly variation: number;
@@ -47,13 +47,13 @@ interface ReplyPosition {
   readonly isInvented: boolean;
 }
 
-/** The same elements in another order at each turn. */
+/** It gives the same elements in another order at each turn. */
 function shuffled<Element>(elements: readonly Element[], turn: number): Element[] {
   const cut = turn % Math.max(elements.length, 1);
   return [...elements.slice(cut), ...elements.slice(0, cut)].reverse();
 }
 
-/** An object as a reply holds it. With nothing `written`, the whole of it is invented. */
+/** It gives an object as a reply holds it. With nothing `written`, the whole of it is invented. */
 export function render(
   attributes: Attributes,
   written: Json | undefined,
@@ -160,7 +160,7 @@ class Renderer {
     return shuffled([...elements, ...extras], this.occasion.turn);
   }
 
-  /** An element that nobody wrote, and that is the same at each read. */
+  /** It gives an element that nobody wrote, and that is the same at each read. */
   #extras(type: ListType, elements: readonly Json[], position: ReplyPosition): Json[] {
     const extra = this.#invented(type.element, this.#into(position, 0, "extra"));
     const isTaken = elements.some((one) => identityOf(type, one) === identityOf(type, extra));

@@ -27,22 +27,26 @@ export class Replies {
 
   constructor(private readonly contract: Contract) {}
 
-  /** The first successful status that the spec gives the operation. */
+  /** It gives the first successful status that the spec gives the operation. */
   status(operation: Operation): number {
     const statuses = this.contract.of(operation)?.statuses.map(Number) ?? [];
     return statuses.find(Number.isInteger) ?? 200;
   }
 
-  /** A successful reply with `json` in its envelope, or with no body if the spec gives it none. */
-  reply(operation: Operation, json: Json | undefined): MockReply {
-    const { method, envelope = [], bodiless } = operation;
+  /** It gives a successful reply with `json` in its envelope, or with no body if the spec gives it none. */
+  reply(
+    operation: Operation,
+    json: Json | undefined,
+    isRead = operation.method === "GET",
+  ): MockReply {
+    const { envelope = [], bodiless } = operation;
     const hasBody = this.contract.of(operation)?.reply !== undefined;
     const status = this.status(operation);
-    if (json === undefined || bodiless || (!hasBody && method !== "GET")) return { status };
+    if (json === undefined || bodiless || (!hasBody && !isRead)) return { status };
     return { status: status === 204 ? 200 : status, body: withJsonAt(undefined, envelope, json) };
   }
 
-  /** An object that nobody wrote. */
+  /** It gives an object that nobody wrote. */
   invented(attributes: Attributes, schema: SchemaRef | undefined): Json {
     const occasion = { contract: this.contract, parameters: {}, serial: 0, revision: 0, turn: 0 };
     return render(attributes, undefined, schema, occasion);
@@ -78,7 +82,7 @@ export class Replies {
     return mapRecord(json, (value, name) => (properties.has(name) ? value : undefined));
   }
 
-  /** The object in the reply to a write. */
+  /** It gives the object in the reply to a write. */
   written(collection: Collection, stored: Stored, operation: Operation): Json {
     return Object.entries(operation.returns ?? {}).reduce(
       (json, [name, path]) => withJsonAt(json, path, addressValue(collection, stored, name)),

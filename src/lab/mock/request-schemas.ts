@@ -117,7 +117,7 @@ export class RequestSchemas {
         const property = this.reader.flatten(owner).properties.get(name);
         return property !== undefined && this.reader.flatten(property).readOnly;
       });
-    // A slip in the spec: of a field that it describes nowhere, no client can know what to send.
+    // The spec has slipped: of a field that it describes nowhere, no client can know what to send.
     const isUndescribed = (name: string): boolean => {
       const known = [ref, ...outer].map((one) =>
         this.reader.allProperties(this.reader.flatten(one)),

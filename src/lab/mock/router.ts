@@ -1,5 +1,5 @@
 import { PLACEHOLDER, placeholdersIn } from "../../definition/address.js";
-import type { Operation } from "../../definition/operation.js";
+import type { Operation, ParameterSource } from "../../definition/operation.js";
 import { jsonAt } from "../../runtime/api.js";
 import { isScalar, type Json } from "../../runtime/values/index.js";
 import type { Contract } from "./contract.js";
@@ -110,12 +110,18 @@ function decodeSegment(text: string): string {
   }
 }
 
-/** A route whose constant in the query is missing fits less than any other. */
+/** Calls that share a URL, as reads by POST often do, differ in a constant that each must have. */
 function fitOf(route: Route, call: RoutedRequest): number {
-  const isMissed = Object.entries(route.operation.query ?? {}).some(
-    ([name, source]) =>
-      typeof source !== "string" && call.url.searchParams.get(name) !== source.value,
-  );
+  const { query = {}, headers = {}, fields = {} } = route.operation;
+  const lacks = (source: ParameterSource, given: unknown): boolean =>
+    typeof source !== "string" && given !== source.value;
+  const isMissed =
+    Object.entries(query).some(([name, one]) => lacks(one, call.url.searchParams.get(name))) ||
+    Object.entries(headers).some(([name, one]) => lacks(one, call.headers[name.toLowerCase()])) ||
+    Object.entries(fields).some(([dotted, constant]) => {
+      const given = jsonAt(call.body, dotted.split("."));
+      return typeof constant === "string" && !(isScalar(given) && String(given) === constant);
+    });
   return isMissed ? -Infinity : (route.fit?.(call) ?? 0);
 }
 

@@ -10,7 +10,7 @@ const HOST = "127.0.0.1";
 const MAX_BODY_MEGABYTES = 64;
 
 export interface RunningMock {
-  /** The value for the provider's `endpoint`. */
+  /** This is the value for the provider's `endpoint`. */
   readonly url: string;
   close(): Promise<void>;
 }

@@ -19,12 +19,12 @@ const OWN_POLL: Operation = {
   path: `/mock-tasks/{${TASK_ID}}`,
 };
 
-/** A write whose effect may have to wait. */
+/** This is a write whose effect may have to wait. */
 export interface Work {
   readonly effect: () => void;
   /** This is what the reply holds if there is no task. */
   readonly reply: MockReply;
-  /** The new object, with its id and its URL. */
+  /** This is the new object, with its id and its URL. */
   readonly result?: { readonly id: Json; readonly url: string; readonly object: Json };
 }
 
@@ -45,7 +45,7 @@ export class Tasks {
     private readonly replies: Replies,
   ) {}
 
-  /** The routes that poll the tasks of these operations. */
+  /** It gives the routes that poll the tasks of these operations. */
   routes(operations: readonly Operation[]): Route[] {
     const polls = operations.flatMap(({ task }) => (task ? (task.poll ?? OWN_POLL) : []));
     return polls.map((operation) => ({

@@ -89,7 +89,14 @@ function walk(type: Type, sides: Sides, position: DifferencePosition): Differenc
   const isSet =
     type.kind === "list" && type.identity !== undefined && isList(before) && isList(after);
   const isReorder = isSet && sorted(before) === sorted(after);
-  return [{ path: position.path, text, unreadable: position.unreadable || isHidden || isOmittedZero, isReorder }];
+  return [
+    {
+      path: position.path,
+      text,
+      unreadable: position.unreadable || isHidden || isOmittedZero,
+      isReorder,
+    },
+  ];
 }
 
 /** The engine holds a list that is shown as a map as an object. */

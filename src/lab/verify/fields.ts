@@ -24,6 +24,7 @@ export function fieldsOf(attributes: Attributes, sample: HclObject, outer?: Fiel
     const value = own(sample, key);
     const isAlternative = deprecated ?? variant ?? insteadOf ?? versionOf;
     if (!isWritable(attribute) || (isAlternative && value === undefined)) return [];
+    if (isSecondTwin(attributes, key) && value === undefined) return [];
     const path = [...(outer?.path ?? []), key];
     const digest = Object.values(attributes).find(({ digestOf }) => digestOf === key);
     const replaces = outer?.replaces === true || (forceNew ?? digest?.forceNew) === true;
@@ -40,6 +41,28 @@ export function fieldsOf(attributes: Attributes, sample: HclObject, outer?: Fiel
       (attribute.mode === "required" ||
         Object.values(type.attributes).some((one) => one.mode === "optional" && !one.variant));
     return isOpen ? fieldsOf(type.attributes, isHclObject(value) ? value : {}, field) : [field];
+  });
+}
+
+/** Twins follow each other, so a configuration that sets both contradicts itself. */
+function isSecondTwin(attributes: Attributes, name: string): boolean {
+  const names = Object.keys(attributes);
+  const { follows = [], mode } = own(attributes, name) ?? {};
+  return follows.some((other) => {
+    const twin = own(attributes, other);
+    const isFirst = names.indexOf(other) < names.indexOf(name) && !twin?.deprecated;
+    return mode === "optional" && isFirst && twin?.follows?.includes(name) && isWritable(twin);
+  });
+}
+
+/** This leaves out the second of each pair of twins, through nested objects. */
+export function withoutTwins(attributes: Attributes, values: HclObject): HclObject {
+  return mapRecord(values, (value, name) => {
+    const type = own(attributes, name)?.type;
+    if (isSecondTwin(attributes, name)) return undefined;
+    return type?.kind === "object" && isHclObject(value)
+      ? withoutTwins(type.attributes, value)
+      : value;
   });
 }
 

@@ -75,7 +75,7 @@ export function isSecret({ chain }: Field): boolean {
 }
 
 /** The definition says that no read gives the field. */
-export function isUnreturned({ chain }: Field): boolean {
+function isUnreturned({ chain }: Field): boolean {
   return chain.some(
     ({ returned, wire, readFrom }) => returned === false || (wire === false && !readFrom),
   );

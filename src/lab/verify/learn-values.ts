@@ -87,7 +87,9 @@ async function leastAccepted(values: ObjectValues, attempt: Attempt): Promise<St
     }
   }
   // The server may take an optional key for that of an object to update.
-  const keys = needed.filter((one) => one.attribute.mode === "optional" && values.isAddress(one) && !values.isGiven(one));
+  const keys = needed.filter(
+    (one) => one.attribute.mode === "optional" && values.isAddress(one) && !values.isGiven(one),
+  );
   const keyless = restyled(styles, keys, "absent");
   if ((await once(keyless)) === undefined) return keyless;
   for (const some of [optional, ...optional.slice(0, MAX_NEEDED).map((one) => [one])]) {

@@ -67,8 +67,12 @@ export function needsOf(resource: ResourceResult): string[] {
     const result = steps[step];
     return result?.status === "failed" ? [`It failed at ${step}. ${result.message}`] : [];
   });
-  const isOfValues = [steps.create, steps.plan, steps.update].some((one) => one?.status === "failed");
-  const advice = isOfValues ? ["Where an invented value is at fault, give another in --values."] : [];
+  const isOfValues = [steps.create, steps.plan, steps.update].some(
+    (one) => one?.status === "failed",
+  );
+  const advice = isOfValues
+    ? ["Where an invented value is at fault, give another in --values."]
+    : [];
   return [...failures, ...advice, ...gaps];
 }
 

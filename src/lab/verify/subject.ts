@@ -27,6 +27,8 @@ import { isReadableKind, type Reading, ServerObject } from "./server-object.js";
 export class StepFailure extends Error {}
 
 const MAX_LINES = 10;
+const MAX_WARNINGS = 3;
+const MAX_QUOTED = 300;
 /** No other values would help against 401 and 429. */
 const REFUSAL = /^The API refused the request: .*? returned (?!401|429)\d+\./s;
 /** A read may lag behind a write, so it is repeated after these pauses, in milliseconds. */
@@ -151,7 +153,8 @@ export class Subject {
 
   /** The provider's warnings at the last apply follow the message, since they name the remedy. */
   failure(message: string): StepFailure {
-    return new StepFailure([message, ...this.#warnings].join("\n\n"));
+    const paragraphs = this.#warnings.slice(0, MAX_WARNINGS).flatMap((one) => one.split("\n\n"));
+    return new StepFailure([message, ...new Set(paragraphs)].join("\n\n"));
   }
 
   /** The result is null if the server has no object at this address. */
@@ -230,7 +233,8 @@ export class Subject {
 export function refusalLines(refused: ReadonlyMap<Field, string>): string {
   const lines = [...new Set(refused.values())].map((words) => {
     const fields = [...refused.keys()].filter((one) => refused.get(one) === words);
-    return `${namesOf(fields)}: ${words.replace(/\s+/g, " ").trim().slice(0, 200)}`;
+    const message = /"message":\s*"((?:[^"\\]|\\.)+)"/.exec(words)?.[1] ?? words;
+    return `${namesOf(fields)}: ${message.replace(/\s+/g, " ").trim().slice(0, MAX_QUOTED)}`;
   });
   return listed(lines);
 }

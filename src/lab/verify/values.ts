@@ -10,7 +10,7 @@ import {
 } from "../../generator/samples/index.js";
 import { type Chosen, type GivenValues, merge, uniqueKey } from "../sandbox/index.js";
 import { storedAttributes } from "../sandbox/stored-attributes.js";
-import { type Field, fieldsOf, valueOf, withoutFields, withValue } from "./fields.js";
+import { type Field, fieldsOf, valueOf, withoutFields, withoutTwins, withValue } from "./fields.js";
 import { goingLive, withLinkedChildren } from "./kinds.js";
 import { capitalised, marked, reversed, reversedWhere } from "./rewrite.js";
 
@@ -152,7 +152,7 @@ export class ObjectValues {
       suffix,
       given: overlaid(uniqueKey(resource, suffix), given),
     };
-    const sample = sampleAttributes(this.attributes, options);
+    const sample = withoutTwins(this.attributes, sampleAttributes(this.attributes, options));
     const spelt = style === "rich" ? capitalised(this.attributes, sample) : sample;
     this.#samples.set(id, spelt);
     return spelt;

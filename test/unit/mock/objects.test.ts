@@ -205,3 +205,24 @@ describe("an object", () => {
     expect((await api(`GET ${path}`)).body.status).toBe("active");
   });
 });
+
+it("reads by POST, also where only a constant in the body tells the calls apart", async () => {
+  const named = object({ name: text, size: text }, "name");
+  const post = (schema: object) => ({
+    post: { requestBody: json(schema), responses: { 200: json(named) } },
+  });
+  const key = object({ name: text }, "name");
+  const call = (action: string) => ({ operation: `POST /rpc#${action}`, fields: { action } });
+  const api = await mockOf(
+    specWith(
+      { "/rpc#add": post(named), "/rpc#get": post(key), "/rpc#drop": post(key) },
+      withResource({ create: call("add"), read: call("get"), delete: call("drop") }),
+    ),
+  );
+  const send = (action: string, more = {}) => api("POST /rpc", { action, name: "a", ...more });
+  expect((await send("get")).status).toBe(404);
+  await send("add", { size: "big" });
+  expect((await send("get")).body).toMatchObject({ name: "a", size: "big" });
+  await send("drop");
+  expect((await send("get")).status).toBe(404);
+});

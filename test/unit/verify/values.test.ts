@@ -15,8 +15,8 @@ async function subjectWith(properties: object, values?: string) {
 
 test("a create and an update send each list in opposite orders", async () => {
   const values = await subjectWith({ a: list(), b: list() }, "resources: { thing: { b: [x, y] } }");
-  expect(values.created()).toMatchObject({ a: ["Example2", "Example"], b: ["x", "y"] });
-  expect(values.updated()).toMatchObject({ a: ["Example2", "Example3"], b: ["y", "x"] });
+  expect(values.created()).toMatchObject({ a: ["Exampleab2", "Exampleab"], b: ["x", "y"] });
+  expect(values.updated()).toMatchObject({ a: ["Exampleab2", "Exampleab3"], b: ["y", "x"] });
 });
 
 test("a list that would replace the object keeps its order", async () => {
@@ -26,13 +26,13 @@ test("a list that would replace the object keeps its order", async () => {
     b: { type: "array", items: object({ kept: { ...text, ...forced } }) },
   });
   const { a, b } = values.created();
-  expect(values.updated()).toMatchObject({ a: { ...(a as object), size: "Example2" }, b });
+  expect(values.updated()).toMatchObject({ a: { ...(a as object), size: "Exampleac2" }, b });
 });
 
 test("capitals keep to the schema, and leave the author's values alone", async () => {
   const properties = { a: { ...text, pattern: "^[a-z]+$" }, b: text };
   const values = await subjectWith(properties, "resources: { thing: { b: example } }");
-  expect(values.created()).toEqual({ name: "Exampletrun000", a: "example", b: "example" });
+  expect(values.created()).toEqual({ name: "Exampletrun000", a: "exampleab", b: "example" });
 });
 
 /** This learns from a server that answers a create as `refusalOf` does. */
@@ -62,7 +62,7 @@ test("a refusal that names nothing costs only the field at fault", async () => {
     ({ f7, spec }) => (f7 || spec?.never || /[A-Z]/.test(spec?.lower ?? "")) && "No.",
   );
   expect(refused.sort()).toEqual(["f7", "spec.never"]);
-  expect(values.created()).toMatchObject({ f6: "Example", spec: { lower: "example" } });
+  expect(values.created()).toMatchObject({ f6: "Exampleah", spec: { lower: "examplear" } });
   expect(creates).toBeLessThan(30);
 });
 
@@ -72,7 +72,7 @@ test("without trial creates, what the server names goes first, and then all that
   for (let words = "bad OwnerID"; askLess(values, words); words = "no")
     tried.push(values.created());
   expect(tried).toEqual([
-    { name: "Exampletrun000", size: "Example" },
+    { name: "Exampletrun000", size: "Exampleac" },
     { name: "Exampletrun000" },
     { name: "exampletrun000" },
   ]);

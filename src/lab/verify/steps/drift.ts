@@ -9,7 +9,7 @@ import {
 import type { Path } from "../../../definition/json.js";
 import { differences } from "../differences.js";
 import { type Field, namesOf, valueOf, withFields } from "../fields.js";
-import { holds, isIdentical, isUnreturned } from "../holds.js";
+import { holds, isIdentical } from "../holds.js";
 import { narrow } from "../narrow.js";
 import type { StepResult } from "../result.js";
 import type { Reading } from "../server-object.js";
@@ -25,8 +25,8 @@ export async function drift(subject: Subject): Promise<StepResult> {
   const changeable = subject.updated.filter(
     (one) => subject.isInReach(one) && valueOf(other, one.path) !== undefined,
   );
+  await expectUnreturned(subject, changeable);
   if (changeable.length === 0) return nothingToTest("No update has changed it.");
-  await expectUnreturned(subject, changeable.filter(isUnreturned));
 
   const before = await subject.read();
   const visible = changeable.filter((one) => !subject.isHidden(one, before));
@@ -66,11 +66,28 @@ function isAbout({ attributes }: Subject, path: Path, field: Field): boolean {
   });
 }
 
-/** A field is returned after all if some part of the reply goes from its old value to its new. */
-async function expectUnreturned(subject: Subject, fields: readonly Field[]): Promise<void> {
+/**
+ * A field is returned after all if some part of the reply goes from its old value to its new. One
+ * that has no second value is returned if the reply holds it under its own name.
+ */
+async function expectUnreturned(subject: Subject, changeable: readonly Field[]): Promise<void> {
   const { current, values } = subject.instance;
   const lines: string[] = [];
-  for (const field of fields) {
+  const declared = subject.configured.filter(
+    (one) => one.chain.some(({ returned }) => returned === false) && !one.isFixed,
+  );
+  for (const field of declared) {
+    if (!changeable.includes(field)) {
+      const wire = field.chain.map((one, at) => one.wire || field.path[at]).join(".");
+      const [shown, value] = [
+        new Map(leavesOf((await subject.read()).json)),
+        valueOf(current, field.path),
+      ];
+      const isEchoed =
+        !values.isAddress(field) && typeof value === "string" && shown.get(wire) === value;
+      if (isEchoed) lines.push(`${field.name} shows in the reply at ${wire}`);
+      continue;
+    }
     const changed = withFields(current, [field], values.created());
     const before = await subject.read();
     if ((await subject.writeOutside([field], changed)) !== undefined) continue;

@@ -2,6 +2,7 @@ import type { HclObject } from "../../../generator/samples/index.js";
 import { formatImportId } from "../../../runtime/schemas.js";
 import type { ObjectValue } from "../../../runtime/values/index.js";
 import { isSingleton } from "../../sandbox/index.js";
+import { isRefusal } from "../../sandbox/refusals.js";
 import { type Field, valueOf, withFields, withValue } from "../fields.js";
 import { isEquivalent, isIdentical } from "../holds.js";
 import { narrow } from "../narrow.js";
@@ -79,8 +80,13 @@ export async function replace(subject: Subject): Promise<StepResult> {
 export async function recreate(subject: Subject): Promise<StepResult> {
   const obstacle = obstacleToDeleting(subject);
   if (obstacle !== undefined) return nothingToTest(obstacle);
-  const { instance } = subject;
-  await subject.deleteOutside();
+  const { instance, run } = subject;
+  try {
+    await subject.deleteOutside();
+  } catch (error) {
+    if (!run.hasHooks || !isRefusal(error)) throw error;
+    return nothingToTest("Only its hooks can delete it.");
+  }
   instance.current = creatable(subject);
   const { action } = await subject.succeed("apply");
   if (action !== "create") {

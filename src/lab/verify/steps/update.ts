@@ -42,7 +42,7 @@ export async function update(subject: Subject): Promise<StepResult> {
   }
   if (immutable.size > 0) {
     throw new StepFailure(
-      `The server refuses in an update what it takes in a create:${refusalLines(immutable)}\n\nIf no update can change it, the field needs forceNew: true.`,
+      `The server refuses in an update what it takes in a create:${refusalLines(immutable)}\n\nIf no update can change it, the field needs forceNew: true. If the value of another attribute forbids the change, give that one in --values.`,
     );
   }
   if (accepted.length > 0) {
