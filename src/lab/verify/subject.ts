@@ -233,7 +233,7 @@ export class Subject {
 export function refusalLines(refused: ReadonlyMap<Field, string>): string {
   const lines = [...new Set(refused.values())].map((words) => {
     const fields = [...refused.keys()].filter((one) => refused.get(one) === words);
-    const message = /"message":\s*"((?:[^"\\]|\\.)+)"/.exec(words)?.[1] ?? words;
+    const message = /"message":\s*"((?:[^"\\]|\\.)+)/.exec(words)?.[1] ?? words;
     return `${namesOf(fields)}: ${message.replace(/\s+/g, " ").trim().slice(0, MAX_QUOTED)}`;
   });
   return listed(lines);
