@@ -6,10 +6,3 @@ info:
 actions:
   - target: $.paths['/service/{service_id}']['x-versioned-parent']
     update: { layout: flat }
-  # A snippet's unversioned content would have the same name as the snippet.
-  - target: $
-    update:
-      x-terraform:
-        resources:
-          service_snippet_content:
-            read: GET /service/{service_id}/snippet/{snippet_id}

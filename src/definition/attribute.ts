@@ -112,6 +112,8 @@ export interface AttributeOptions extends Relations {
   readonly sensitive?: boolean;
   /** A read may give a mask in place of any text in it, as it may for a sensitive value. */
   readonly masked?: boolean;
+  /** A read may leave it out or empty although the server holds it, as it may a sensitive value. */
+  readonly withheld?: boolean;
   /** People know the enclosing object by it, so an object with another value is another object. */
   readonly identifies?: boolean;
   /** This object or list of objects is written as blocks. Where omitted, the state lacks it too. */

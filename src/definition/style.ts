@@ -28,7 +28,15 @@ export type ParameterPlace = keyof typeof DEFAULT_STYLES;
 export type Styles = Readonly<Partial<Record<ParameterPlace, Readonly<Record<string, Style>>>>>;
 
 /** A form's field is written in a style, or as a document of a media type. */
-export type FieldEncoding = Style | { readonly contentType: string };
+export type FieldEncoding = Style | DocumentEncoding;
+
+export interface DocumentEncoding {
+  readonly contentType: string;
+  /** A list is one document, and not one for each element. */
+  readonly whole?: boolean;
+  /** The value is base64, and its bytes are uploaded as a file of this name. */
+  readonly fileName?: string;
+}
 
 const DELIMITERS: Partial<Record<StyleName, string>> = {
   spaceDelimited: " ",

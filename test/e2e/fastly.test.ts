@@ -1,6 +1,9 @@
-import { readdirSync, writeFileSync } from "node:fs";
+import { hash } from "node:crypto";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { parse } from "yaml";
+import { sampleAttributes } from "../../src/generator/samples/index.js";
 import { generate } from "../../src/index.js";
 import { FASTLY_TOKEN, FastlyApi } from "../fakes/fastly-api.js";
 import { buildProvider, engines, inRepository, scratchDir, Workspace } from "../support/index.js";
@@ -10,6 +13,7 @@ import { findInCorpus } from "../support/required.js";
 
 const spec = findInCorpus("fastly.yaml");
 const LAYOUTS = { nested: ["fastly"], flat: ["fastly", "fastly-flat"] };
+const SINGLETONS = ["settings", "http3", "package"];
 type Layout = keyof typeof LAYOUTS;
 
 /** By kind and then by name. */
@@ -34,18 +38,19 @@ const second: Json = {
 };
 
 function block(type: string, name: string, attributes: Json, ...lines: string[]) {
-  const values = Object.entries(attributes).map(([key, one]) => `${key} = ${JSON.stringify(one)}`);
+  const literal = (value: Json) => JSON.stringify(value).replace(/[$%](?=\{)/g, "$&$&");
+  const values = Object.entries(attributes).map(([key, one]) => `${key} = ${literal(one)}`);
   return `resource "${type}" "${name}" {\n${[...values, ...lines].join("\n")}\n}\n`;
 }
 
 /** Each flat child's address, and its import id below the service. */
 function childrenOf(parts: Json) {
   return Object.entries<Json>(parts).flatMap(([kind, value]) => {
-    const named = kind === "settings" ? [["", value]] : Object.entries<Json>(value);
+    const named = SINGLETONS.includes(kind) ? [["", value]] : Object.entries<Json>(value);
     return named.map(([name, fields]) => ({
       type: `fastly_service_${kind}`,
-      label: name.replace(/\W/g, "_") || "all",
-      fields: name ? { name, ...fields } : fields,
+      label: name.replace(/\W/g, "_").replace(/^\d/, "link$&") || "all",
+      fields: name && !Array.isArray(value) ? { name, ...fields } : fields,
     }));
   });
 }
@@ -55,11 +60,15 @@ function configuration(layout: Layout, parts: Json) {
   const parent = "service_id = fastly_service.shop.id";
   const children = childrenOf(parts);
   const revisions = children.map(({ type, label }) => `${type}.${label}.revision`);
-  const after = "depends_on = [fastly_service_condition.is_api]";
+  const after = (fields: Json) =>
+    (fields.request_condition && "depends_on = [fastly_service_condition.is_api]") ??
+    (fields.director_name &&
+      "depends_on = [fastly_service_director.one, fastly_service_backend.one]") ??
+    "";
   return [
     block("fastly_service", "shop", { name: "shop" }),
     ...children.map(({ type, label, fields }) =>
-      block(type, label, fields, parent, fields.request_condition ? after : ""),
+      block(type, label, fields, parent, after(fields)),
     ),
     block("fastly_service_activation", "shop", {}, parent, `components = [${revisions.join()}]`),
   ].join("");
@@ -79,18 +88,26 @@ function importBlocks(layout: Layout, id: string, live: Json) {
 describe.skipIf(!spec)("Fastly's spec", () => {
   const sources = scratchDir("fastly");
   const providers = {} as Record<Layout, Provider>;
+  let published: Json;
+  /** The flat layout's definitions of the children, by kind. */
+  let definitions: [string, Json][];
 
   beforeAll(async () => {
+    published = parse(readFileSync(spec!, "utf8"));
     for (const layout of ["nested", "flat"] as const) {
       const overlays = LAYOUTS[layout].map((name) => inRepository(`specs/overlays/${name}.yaml`));
       const out = join(sources, layout);
-      await generate({ spec, overlays, only: ["service*"], name: "fastly", out, strict: true });
+      const options = { spec, overlays, only: ["service*"], name: "fastly", out, strict: true };
+      const { resources } = (await generate(options)).provider;
+      definitions = Object.entries(resources)
+        .filter(([, { versioning }]) => versioning?.role === "child")
+        .map(([name, { attributes }]) => [name.replace("service_", ""), attributes]);
       providers[layout] = await buildProvider(out);
     }
   });
 
   async function open(engine: Engine, layout: Layout) {
-    const api = await new FastlyApi().start();
+    const api = await new FastlyApi(published).start();
     onTestFinished(() => api.stop());
     const settings = { endpoint: api.endpoint, token: FASTLY_TOKEN };
     const writes = () => api.takeWrites().map(({ line }) => line.replace(/\/service\/\w+/, ""));
@@ -115,6 +132,47 @@ describe.skipIf(!spec)("Fastly's spec", () => {
     const { finished } = start(process.execPath, [tsc, "--project", sources]);
     expect(await finished).toMatchObject({ status: 0, output: "" });
   });
+
+  test("keeps TLS client keys and other secrets out of plans", () => {
+    const secrets = definitions.flatMap(([, attributes]) =>
+      Object.entries<Json>(attributes).filter(([name]) => /(client|secret)_key$|token$/.test(name)),
+    );
+    expect(secrets.map(([name]) => name)).toEqual(
+      expect.arrayContaining(["ssl_client_key", "tls_client_key", "secret_key"]),
+    );
+    expect(secrets.filter(([, { sensitive }]) => !sensitive)).toEqual([]);
+  });
+
+  /** One child of each kind, with every field that names no sibling and is refused beside no other. */
+  function everyKind(variation: number): Json {
+    const parts = definitions.map(([kind, attributes]) => {
+      const omitted = Object.keys(attributes).filter((name) =>
+        /^(service_id|name|healthcheck|hostname|gzip_level|dynamic)$|_condition$/.test(name),
+      );
+      const given = Object.fromEntries(omitted.map((name) => [name, null]));
+      const fields = sampleAttributes(attributes, { fill: "full", variation, given });
+      return [kind, SINGLETONS.includes(kind) ? fields : { one: fields }];
+    });
+    return {
+      ...Object.fromEntries(parts),
+      director_backend: [{ director_name: "one", backend_name: "one" }],
+      package: { package: Buffer.from([0x1f, 0x8b, 0xff, 13, 10, variation]).toString("base64") },
+    };
+  }
+
+  /** The same parts, as a version of the fake holds them. */
+  function heldIn({ children, settings, http3, package: bytes }: Json): Json {
+    const renamed = (object: Json) =>
+      Object.fromEntries(Object.entries(object).map(([key, one]) => [key.replace(/\W/, "_"), one]));
+    const { director_backend: links, ...kinds } = renamed(children);
+    // Two of the paths end in a plural.
+    const { logging_cloudfiles: logging_cloudfile, logging_logentries: logging_logentry } = kinds;
+    return {
+      ...{ ...kinds, logging_cloudfile, logging_logentry, http3, settings: renamed(settings) },
+      director_backend: Object.values(links as Json),
+      package: { package: Buffer.from(bytes).toString("base64") },
+    };
+  }
 
   describe.each(engines)("under $name", (engine) => {
     test.each(["nested", "flat"] as const)("the %s layout manages a service", async (layout) => {
@@ -179,6 +237,69 @@ describe.skipIf(!spec)("Fastly's spec", () => {
       workspace.write("", "imports.tf");
       await workspace.destroy();
       expect(writes().slice(-2)).toEqual(["PUT /version/5/deactivate", "DELETE "]);
+      expect(api.services.get(id)!.fields.deleted_at).not.toBeNull();
+    });
+
+    test.each(["nested", "flat"] as const)("the %s layout writes every kind", async (layout) => {
+      const { api, workspace } = await open(engine, layout);
+      expect(definitions).toHaveLength(Object.keys(api.kinds).length + SINGLETONS.length + 1);
+      for (const variation of [0, 1]) {
+        const parts = everyKind(variation);
+        const { warnings } = await workspace.apply(configuration(layout, parts));
+        expect(warnings.filter((one) => !one.includes("logentry as deprecated"))).toEqual([]);
+        const live = api.live(workspace.state()["fastly_service.shop"].id)!;
+        parts.healthcheck.one.headers.sort();
+        expect(live.number).toBe(2 + variation);
+        expect(heldIn(live)).toMatchObject(parts);
+        await workspace.expectEmptyPlan();
+      }
+      const { size, hashsum } = JSON.parse(
+        /"metadata": ?(\{[^}]*\})/.exec(workspace.read("terraform.tfstate"))![1],
+      );
+      const bytes = Buffer.from(everyKind(1).package.package, "base64");
+      expect([size, hashsum]).toEqual([6, hash("sha512", bytes)]);
+    });
+
+    test("what the server respells, withholds or refuses is no diff", async () => {
+      const { api, workspace } = await open(engine, "nested");
+      const service = (compression: Json, priority: number, content: string) =>
+        configuration("nested", {
+          domain: second.domain,
+          healthcheck: { ping: { headers: ["X-Probe:1", "Accept :  */*"] } },
+          logging_s3: { logs: { secret_key: "made-up\n", ...compression } },
+          snippet: {
+            rules: { dynamic: 1, type: "recv", content: "# first", priority },
+            fixed: { dynamic: 0, type: "recv", content: "# fixed" },
+          },
+        }) +
+        block(
+          "fastly_service_snippet_content",
+          "rules",
+          { content },
+          "service_id = fastly_service.shop.id",
+          "id = fastly_service.shop.snippet.rules.id",
+        );
+      await workspace.apply(service({ gzip_level: 9 }, 10, "# second"));
+      await workspace.expectEmptyPlan();
+      const { id } = workspace.state()["fastly_service.shop"];
+
+      const edited = await workspace.apply(service({ compression_codec: "gzip" }, 20, "# third"));
+      expect(edited.warnings).toEqual([]);
+      expect([...api.dynamicContent.values()]).toEqual(["# third"]);
+      expect(api.live(id)!.children).toMatchObject({
+        healthcheck: { ping: { headers: ["Accept: */*", "X-Probe: 1"] } },
+        "logging/s3": { logs: { secret_key: "made-up", compression_codec: "gzip" } },
+        snippet: { rules: { priority: 20, content: null } },
+      });
+      await workspace.expectEmptyPlan();
+
+      api.releaseOutside(id, ({ children }) => void (children.snippet.fixed.content = ""));
+      await workspace.apply();
+      expect(api.live(id)!.children.snippet.fixed.content).toBe("# fixed");
+
+      // The first DELETE works, and the one that is sent after its lost reply is refused.
+      void api.inject({ on: "DELETE /service/{service}", when: "after", effect: "drop" });
+      await workspace.destroy();
       expect(api.services.get(id)!.fields.deleted_at).not.toBeNull();
     });
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
-import { text as readText } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { stringify } from "lossless-json";
 import qs from "qs";
 import { parseJson, type Json } from "../support/engine-output.js";
@@ -21,6 +21,7 @@ export interface Request {
   /** Parsed JSON (see `parseJson` for big numbers) or form. */
   body: Json;
   text: string;
+  bytes: Buffer<ArrayBuffer>;
 }
 
 export interface Reply {
@@ -150,10 +151,11 @@ export class FakeApi {
 async function readRequest(incoming: IncomingMessage): Promise<Request> {
   const { method = "GET", url = "/", headers } = incoming;
   const { pathname: path, searchParams: query } = new URL(`http://127.0.0.1${url}`);
-  const text = await readText(incoming);
+  const bytes = Buffer.from(await buffer(incoming));
+  const text = String(bytes);
   const body = parseBody({ headers, text });
   const line = `${method} ${path}`;
-  return { method, path, target: url, line, query, headers, params: {}, text, body };
+  return { method, path, target: url, line, query, headers, params: {}, text, bytes, body };
 }
 
 function parseBody({ headers, text }: Pick<Request, "headers" | "text">) {

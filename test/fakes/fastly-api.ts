@@ -1,5 +1,7 @@
+import { hash } from "node:crypto";
 import type { Json } from "../support/engine-output.js";
-import { FakeApi, Refusal, type Request } from "./fake-api.js";
+import { FakeApi, type Request } from "./fake-api.js";
+import { asText, type Fields, fieldsLike, kindsIn, mapValues, refusal, written } from "./fastly-kinds.js";
 
 export const FASTLY_TOKEN = "fake-token";
 
@@ -11,6 +13,8 @@ interface Version {
   /** By the path of a kind, and then by name. */
   children: Record<string, Record<string, Json>>;
   settings: Json;
+  http3?: Json;
+  package?: Buffer;
 }
 
 interface Service {
@@ -21,26 +25,6 @@ interface Service {
 const SERVICE = "/service/{service}";
 const VERSION = `${SERVICE}/version/{version}`;
 
-/** The kinds that can be written, with every field that they take. Any other kind is empty. */
-const DEFAULTS: Record<string, Json> = {
-  domain: { comment: "" },
-  condition: { comment: "", priority: 100, statement: null, type: "REQUEST" },
-  backend: {
-    address: null,
-    hostname: null,
-    comment: "",
-    port: 80,
-    weight: 100,
-    connect_timeout: 1000,
-    use_ssl: false,
-    ssl_check_cert: true,
-    override_host: null,
-    request_condition: "",
-  },
-  director: { quorum: 75 },
-  resource: { resource_id: null },
-  "logging/syslog": { address: null, port: 514, format_version: 2, use_tls: 0 },
-};
 const SETTINGS = {
   "general.default_host": "",
   "general.default_ttl": 3600,
@@ -49,50 +33,26 @@ const SETTINGS = {
 };
 const LINKS = "director/backend";
 
-function refusal(status: number, msg: string, detail: string) {
-  return new Refusal(status, msg, { msg, detail });
-}
-
-/** A partial write. A field keeps the type of its default, and an empty value clears it. */
-function written(old: Json, { headers, body = {} }: Request, defaults: Json) {
-  if (!headers["content-type"]?.includes("x-www-form-urlencoded")) {
-    throw refusal(400, "Bad request", "The body must be a form");
-  }
-  const fields = Object.entries<string>(body).map(([name, text]) => {
-    if (!(name in defaults)) throw refusal(400, "Bad request", `Unknown field ${name}`);
-    const usual = defaults[name];
-    if (text === "") return [name, usual === "" ? "" : null];
-    if (typeof usual === "boolean") return [name, text === "1" || text === "true"];
-    return [name, typeof usual === "number" ? Number(text) : text];
-  });
-  return { ...old, ...Object.fromEntries(fields) };
-}
-
-function asText(fields: Json) {
-  const text = (value: unknown) =>
-    typeof value === "number" || typeof value === "boolean" ? String(Number(value)) : value;
-  return Object.fromEntries(Object.entries(fields).map(([name, value]) => [name, text(value)]));
-}
-
 /** Behaves as Fastly's API does: forms in, numbers out as text, locked versions, soft deletes. */
 export class FastlyApi extends FakeApi {
   readonly services = new Map<string, Service>();
-  /** Whether a clone gives its children new ids. Only the nested layout can follow that. */
+  /** Whether a clone gives its resource links new ids. Only the nested layout can follow that. */
   renewsIds = false;
+  /** By snippet id, the content that no version holds. */
+  readonly dynamicContent = new Map<string, string>();
+  readonly kinds: Record<string, Fields>;
   #ticks = 0;
 
-  constructor() {
+  /** `spec` is the published one, with no overlay. */
+  constructor(spec: Json) {
     super();
+    this.kinds = kindsIn(spec);
     this.#serviceRoutes();
     this.#versionRoutes();
-    for (const kind of Object.keys(DEFAULTS)) this.#kindRoutes(kind);
+    for (const kind of Object.keys(this.kinds)) this.#kindRoutes(kind);
     this.#linkRoutes();
-    this.route(`GET ${VERSION}/http3`, () => {
-      throw refusal(404, "Record not found", "HTTP/3 is off");
-    });
-    for (const kind of ["{kind}", "logging/{kind}"]) {
-      this.route(`GET ${VERSION}/${kind}`, (request) => (this.#version(request), { body: [] }));
-    }
+    this.#singletonRoutes();
+    this.#dynamicSnippetRoutes();
   }
 
   live(id: string) {
@@ -143,11 +103,8 @@ export class FastlyApi extends FakeApi {
     const fresh = { number: versions.length + 1, active: false, locked: false };
     const draft = { ...structuredClone(source), ...fresh };
     for (const child of Object.values(draft.children).flatMap((kind) => Object.values(kind))) {
-      Object.assign(
-        child,
-        this.#stamps(),
-        this.renewsIds && child.id && { id: `link${this.#ticks}` },
-      );
+      const isRenewed = this.renewsIds && "resource_id" in child;
+      Object.assign(child, this.#stamps(), isRenewed && { id: `link${this.#ticks}` });
     }
     versions.push(draft);
     return draft;
@@ -159,16 +116,16 @@ export class FastlyApi extends FakeApi {
   }
 
   #serviceRoutes() {
-    const takes = { name: null, comment: "", customer_id: null };
+    const takes = fieldsLike({ name: null, comment: "", customer_id: null, type: null });
     const reply = ({ fields, versions }: Service) => ({
       body: { ...fields, versions: versions.map((version) => summary(version, fields.id)) },
     });
     this.route("POST /service", (request) => {
       const id = `SU${this.services.size + 1}Z0isxPaozGVKXdv0eY`;
       const usual = { id, comment: "", customer_id: "x4xCwxxJ", type: "vcl", ...this.#stamps() };
-      const children = Object.fromEntries([...Object.keys(DEFAULTS), LINKS].map((k) => [k, {}]));
+      const children = Object.fromEntries([...Object.keys(this.kinds), LINKS].map((k) => [k, {}]));
       const first = { number: 1, active: false, locked: false, comment: "" };
-      const fields = written(usual, request, { ...takes, type: null });
+      const fields = written(usual, request, takes);
       this.services.set(id, { fields, versions: [{ ...first, children, settings: SETTINGS }] });
       return reply(this.services.get(id)!);
     });
@@ -180,6 +137,7 @@ export class FastlyApi extends FakeApi {
     });
     this.route(`DELETE ${SERVICE}`, (request) => {
       const { fields } = this.#service(request);
+      if (fields.deleted_at) throw refusal(400, "Bad request", `Service ${fields.id} is deleted`);
       if (this.live(fields.id)) throw refusal(400, "Bad request", "The service is active");
       fields.deleted_at = this.#now();
       return { body: { status: "ok" } };
@@ -195,7 +153,7 @@ export class FastlyApi extends FakeApi {
       body: this.#service(request).versions.map((each) => summary(each, request.params.service)),
     }));
     act(`PUT ${VERSION}`, (request) => {
-      this.#draft(request).comment = written({}, request, { comment: "" }).comment;
+      this.#draft(request).comment = written({}, request, fieldsLike({ comment: "" })).comment;
     });
     act(`PUT ${VERSION}/clone`, (r) => this.#clone(this.#service(r), this.#version(r)));
     act(`PUT ${VERSION}/activate`, (r) => this.#activate(this.#service(r), this.#version(r)));
@@ -213,7 +171,7 @@ export class FastlyApi extends FakeApi {
     }));
     this.route(`PUT ${VERSION}/settings`, (request) => {
       const draft = this.#draft(request);
-      draft.settings = written(draft.settings, request, SETTINGS);
+      draft.settings = written(draft.settings, request, fieldsLike(SETTINGS));
       return { body: this.#shown(request, draft.settings) };
     });
   }
@@ -224,7 +182,14 @@ export class FastlyApi extends FakeApi {
   }
 
   #kindRoutes(kind: string) {
-    const takes = { ...DEFAULTS[kind], name: null };
+    const takes = this.kinds[kind];
+    const hasId = ["resource", "snippet", "acl", "dictionary", "pool"].includes(kind);
+    const show = (request: Request, child: Json) => {
+      const links = Object.values(this.#version(request).children[LINKS]);
+      const own = links.filter(({ director_name }) => director_name === child.name);
+      const backends = kind === "director" && { backends: own.map((one) => one.backend_name) };
+      return this.#shown(request, { ...child, ...backends });
+    };
     const key = kind === "resource" ? "id" : "name";
     const find = (version: Version, { params }: Request) => {
       const child = Object.values(version.children[kind]!).find((one) => one[key] === params.key);
@@ -241,23 +206,26 @@ export class FastlyApi extends FakeApi {
       }
       if (oldName !== undefined) delete children[kind]![oldName];
       if (kind === "backend") child.hostname = child.address;
+      if (child.compression_codec === "gzip" && "gzip_level" in child) child.gzip_level = 3;
+      if (child.dynamic && oldName === undefined) this.dynamicContent.set(child.id, child.content);
+      if (child.dynamic) child.content = null;
       children[kind]![child.name] = { ...child, updated_at: this.#now() };
-      return { body: this.#shown(request, children[kind]![child.name]) };
+      return { body: show(request, children[kind]![child.name]) };
     };
     const [all, one] = [`${VERSION}/${kind}`, `${VERSION}/${kind}/{key}`];
     this.route(`GET ${all}`, (request) => {
       const children = Object.values(this.#version(request).children[kind]!).reverse();
-      return { body: children.map((child) => this.#shown(request, child)) };
+      return { body: children.map((child) => show(request, child)) };
     });
     this.route(`POST ${all}`, (request) => {
       const usual = {
-        ...takes,
+        ...mapValues(takes, (field) => field.usual),
         ...this.#stamps(),
-        ...(key === "id" && { id: `link${this.#ticks}` }),
+        ...(hasId && { id: `${kind}${this.#ticks}` }),
       };
       return store(request, written(usual, request, takes));
     });
-    this.route(`GET ${one}`, (r) => ({ body: this.#shown(r, find(this.#version(r), r)) }));
+    this.route(`GET ${one}`, (r) => ({ body: show(r, find(this.#version(r), r)) }));
     this.route(`PUT ${one}`, (request) => {
       const old = find(this.#draft(request), request);
       return store(request, written(old, request, takes), old.name);
@@ -270,6 +238,48 @@ export class FastlyApi extends FakeApi {
         if (link[`${kind}_name`] === name) delete draft.children[LINKS]![id];
       }
       return { body: { status: "ok" } };
+    });
+  }
+
+  #singletonRoutes() {
+    const existing = (request: Request, name: "http3" | "package") => {
+      const held = this.#version(request)[name];
+      if (!held) throw refusal(404, "Record not found", `The version has no ${name}`);
+      const metadata = name === "package" && { size: held.length, hashsum: hash("sha512", held) };
+      return { body: this.#shown(request, metadata ? { id: "package1", metadata } : held) };
+    };
+    this.route(`GET ${VERSION}/http3`, (request) => existing(request, "http3"));
+    this.route(`POST ${VERSION}/http3`, (request) => {
+      const usual = { feature_revision: 1 };
+      this.#draft(request).http3 = written(usual, request, fieldsLike(usual));
+      return existing(request, "http3");
+    });
+    this.route(`DELETE ${VERSION}/http3`, (request) => {
+      existing(request, "http3");
+      delete this.#draft(request).http3;
+      return { body: { status: "ok" } };
+    });
+    this.route(`GET ${VERSION}/package`, (request) => existing(request, "package"));
+    this.route(`PUT ${VERSION}/package`, async (request) => {
+      const headers = { "content-type": request.headers["content-type"]! };
+      const file = (await new Response(request.bytes, { headers }).formData()).get("package");
+      if (!(file instanceof Blob)) throw refusal(400, "Bad request", "package must be a file");
+      this.#draft(request).package = Buffer.from(await file.arrayBuffer());
+      return existing(request, "package");
+    });
+  }
+
+  #dynamicSnippetRoutes() {
+    const show = ({ params: { service, id } }: Request) => {
+      if (!this.dynamicContent.has(id)) throw refusal(404, "Record not found", "No such snippet");
+      const content = this.dynamicContent.get(id);
+      return { body: { service_id: service, snippet_id: id, content } };
+    };
+    this.route(`GET ${SERVICE}/snippet/{id}`, show);
+    this.route(`PUT ${SERVICE}/snippet/{id}`, (request) => {
+      const { content } = written(show(request).body, request, fieldsLike({ content: "" }));
+      this.dynamicContent.set(request.params.id, content);
+      return show(request);
     });
   }
 

@@ -9,6 +9,7 @@ import { bracketedFields, type Field, plainValues, styledFields, textOf } from "
 
 interface Part extends Field {
   readonly contentType?: string | undefined;
+  readonly fileName?: string | undefined;
 }
 
 const JSON_TYPE = "application/json";
@@ -37,7 +38,10 @@ function partsOf(
     const write = (stated = own(encoding, name)): Part[] => {
       if (json === null) return [];
       if (!stated) return unstated(name, json);
-      if ("contentType" in stated) return documents(name, json, stated.contentType);
+      if ("contentType" in stated) {
+        const { contentType, whole, fileName } = stated;
+        return documents(name, whole ? [json] : json, contentType).map((one) => ({ ...one, fileName }));
+      }
       return isFlat(json) ? styledFields(name, json, stated) : bracketedFields(name, json);
     };
     const parts = write();
@@ -55,19 +59,28 @@ export function encodeForm(body: Json, operation: Operation): string {
     .join("&");
 }
 
+function quoted(name: string): string {
+  return `"${name.replace(/["\r\n]/g, encodeURIComponent)}"`;
+}
+
 /** This follows RFC 7578. `FormData` is of no use, because it rewrites the line ends of text. */
 export function encodeMultipart(body: Json, operation: Operation): ApiRequest["body"] {
   const boundary = randomUUID();
   const parts = partsOf(body, operation, documents).flatMap((part) => {
+    const file = part.fileName === undefined ? "" : `; filename=${quoted(part.fileName)}`;
     const head = [
       `--${boundary}`,
-      `Content-Disposition: form-data; name="${part.name.replace(/["\r\n]/g, encodeURIComponent)}"`,
+      `Content-Disposition: form-data; name=${quoted(part.name)}${file}`,
       ...(part.contentType === undefined ? [] : [`Content-Type: ${part.contentType}`]),
     ];
-    return plainValues(part).flatMap((value) => [...head, "", value]);
+    return plainValues(part).flatMap((value) => [
+      Buffer.from([...head, "", ""].join("\r\n")),
+      Buffer.from(value, file ? "base64" : "utf8"),
+      Buffer.from("\r\n"),
+    ]);
   });
   return {
     mediaType: `multipart/form-data; boundary=${boundary}`,
-    content: Buffer.from([...parts, `--${boundary}--`, ""].join("\r\n")),
+    content: Buffer.concat([...parts, Buffer.from(`--${boundary}--\r\n`)]),
   };
 }

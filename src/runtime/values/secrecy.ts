@@ -13,7 +13,7 @@ export interface Secrecy {
 export const OPEN: Secrecy = { sensitive: false, masked: false };
 
 export function secrecyOf(attribute: Attribute | undefined, outer: Secrecy = OPEN): Secrecy {
-  const sensitive = outer.sensitive || attribute?.sensitive === true;
+  const sensitive = outer.sensitive || attribute?.sensitive === true || attribute?.withheld === true;
   return { sensitive, masked: sensitive || outer.masked || attribute?.masked === true };
 }
 

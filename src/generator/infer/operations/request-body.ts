@@ -64,10 +64,11 @@ export function readBody(
   if (isPatch && content && patchField !== undefined) {
     return { mediaType: content.mediaType, jsonPatch: true, patchField };
   }
-  if (!content || uploadsFile(reader, content)) return undefined;
+  if (!content) return undefined;
   if (!isForm(content.mediaType) && !isMultipart(content.mediaType)) return content;
   const encoding = mediaOf(reader, request, content.mediaType).field("encoding");
-  return { ...content, ...formEncoding(reader, content, encoding) };
+  const form = { ...content, ...formEncoding(reader, content, encoding) };
+  return uploadsFile(reader, form) ? undefined : form;
 }
 
 function fieldSchemas(reader: SchemaReader, { schema }: Content): [string, SchemaRef][] {
@@ -114,11 +115,12 @@ function formEncoding(
   };
 }
 
-/** The runtime writes a multipart form's fields as text, never as files. */
-function uploadsFile(reader: SchemaReader, content: Content): boolean {
+/** The runtime writes a multipart form's field as a file only where the author names that file. */
+function uploadsFile(reader: SchemaReader, content: RequestBody): boolean {
   if (!isMultipart(content.mediaType)) return false;
   const fields = fieldSchemas(reader, content);
   const isFile = ([name, field]: [string, SchemaRef]): boolean => {
+    if (own(own(content.encoding, name), "fileName") !== undefined) return false;
     const { keywords } = reader.flatten(reader.flatten(field).items ?? field);
     return (
       keywords.get("format") === "binary" || keywords.has("contentMediaType") || name === "file"

@@ -1,4 +1,5 @@
 import type { ParameterSource } from "../../../definition/operation.js";
+import { own } from "../../../definition/records.js";
 import {
   DEFAULT_STYLES,
   type FieldEncoding,
@@ -33,7 +34,10 @@ export function readEncoding(keywords: Keywords): FieldEncoding | undefined {
   const exact = (typeof contentType === "string" ? contentType.split(",") : [])
     .map((type) => type.trim())
     .find((type) => /^[\w.+-]+\/[\w.+-]+(;[ -~]*)?$/.test(type));
-  return exact === undefined ? undefined : { contentType: exact };
+  const [whole, fileName] = ["whole", "fileName"].map((key) => own(keywords["x-terraform"], key));
+  if (typeof fileName === "string")
+    return { contentType: exact ?? "application/octet-stream", fileName };
+  return exact === undefined ? undefined : { contentType: exact, ...(whole === true && { whole }) };
 }
 
 /** The result is undefined where the runtime's default writes the parameter in the same way. */

@@ -44,6 +44,7 @@ export const propertySettings = z.strictObject({
   constant: z.union([z.string(), z.number(), z.boolean()]).optional(),
   volatile: z.boolean().optional(),
   returned: z.literal(false).optional(),
+  withheld: z.boolean().optional(),
   masked: z.boolean().optional(),
   identifies: z.boolean().optional(),
   lock: z.boolean().optional(),

@@ -34,6 +34,7 @@ export function describeValue(
     renamedFrom: settings.renamedFrom ? [settings.renamedFrom].flat().map(formerName) : undefined,
     deprecated: lead.deprecated || undefined,
     sensitive: (settings.sensitive ?? secret()) || undefined,
+    withheld: settings.withheld || undefined,
     default: writable ? defaultOf(lead, [clearing, ...schemasOf(sides)]) : undefined,
     nullable: (writable && clearing.nullable) || undefined,
     volatile: (settings.volatile ?? (writable ? isWritableStamp(name) : volatile())) || undefined,
