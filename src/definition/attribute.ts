@@ -20,6 +20,8 @@ export interface Hints {
   readonly format?: string;
   /** In wire form, and not checked against the type. */
   readonly examples?: readonly Literal[];
+  /** Its value in the spec's example of a whole create, in wire form. */
+  readonly requested?: Literal;
   /** What a text's description suggests. These are guesses, which only a server can confirm. */
   readonly described?: { readonly format?: string; readonly values: readonly string[] };
   /** It is JSON to Terraform, but the API does not take just any document. */

@@ -11,7 +11,8 @@ import {
   isHclList,
   isHclObject,
 } from "../samples/hcl.js";
-import { sampleAttributes } from "../samples/sample.js";
+import { sampleAttributes, sampleValue } from "../samples/sample.js";
+import { isUnknowable } from "./unknown-values.js";
 import { writtenForm } from "../samples/written-form.js";
 
 export const LABEL = "example";
@@ -22,6 +23,17 @@ const MAX_OPTIONAL = 4;
 interface Place {
   readonly path: readonly string[];
   readonly sensitive: boolean;
+  /** It is no entry of a map, which takes any text, and no key that the author chooses. */
+  readonly isField?: boolean;
+}
+
+/** This says whether its required parts can all be invented. */
+function isKnown(name: string, type: Type): boolean {
+  if ("element" in type) return isKnown(name, type.element);
+  if (type.kind !== "object") return !isUnknowable(name, type, sampleValue(type, name));
+  return Object.entries(type.attributes).every(
+    ([member, one]) => one.mode !== "required" || isKnown(member, one.type),
+  );
 }
 
 /** What a reader wants to see beside the required attributes. */
@@ -30,15 +42,18 @@ function tellingAttributes(attributes: Attributes): Set<string> {
     ([, one]) => one.mode === "optional" && !one.deprecated,
   );
   const named = optional.filter(([name]) => TELLING_NAMES.includes(name));
+  // The spec's own example shows what goes together.
+  if (Object.values(attributes).some(({ type }) => type.hints?.requested !== undefined))
+    return new Set();
   const keyed = optional.filter(
-    ([, { type }]) => type.kind === "list" && type.identity?.keys.length,
+    ([name, { type }]) => type.kind === "list" && type.identity?.keys.length && isKnown(name, type),
   );
   const isBare = !Object.values(attributes).some(
     ({ mode, wire }) => mode === "required" && wire !== false,
   );
   const scalars = optional.filter(
-    ([, { wire, sensitive, type }]) =>
-      isBare && wire !== false && !sensitive && ["string", "number", "bool"].includes(type.kind),
+    ([name, { wire, sensitive, type }]) =>
+      isBare && wire !== false && !sensitive && ["string", "number", "bool"].includes(type.kind) && isKnown(name, type),
   );
   const telling = named.length + keyed.length > 0 ? [...named, ...keyed] : scalars.slice(0, 2);
   return new Set(telling.slice(0, MAX_OPTIONAL).map(([name]) => name));
@@ -61,6 +76,7 @@ export class Example {
     this.#unmet.clear();
     const sample = sampleAttributes(attributes, {
       given,
+      followsRequest: !isTerse,
       include: (_, path) => telling.has(path.join(".")),
       onUnmet: (path) => this.#unmet.add(path),
     });
@@ -99,7 +115,7 @@ export class Example {
       const attribute = own(attributes, name);
       if (!attribute) return value;
       const sensitive = at.sensitive || attribute.sensitive === true;
-      return this.#dress(attribute.type, value, { path: [...at.path, name], sensitive });
+      return this.#dress(attribute.type, value, { path: [...at.path, name], sensitive, isField: attribute.wire !== false });
     });
   }
 
@@ -110,7 +126,8 @@ export class Example {
     if (type.kind === "object")
       return isHclObject(value) ? this.#dressObject(type.attributes, value, at) : value;
     if ("element" in type) {
-      const dress = (one: HclValue): HclValue => this.#dress(type.element, one, at);
+      const inner = { ...at, isField: at.isField && type.kind === "list" };
+      const dress = (one: HclValue): HclValue => this.#dress(type.element, one, inner);
       return isHclList(value)
         ? value.map(dress)
         : isHclObject(value)
@@ -118,6 +135,8 @@ export class Example {
           : value;
     }
     if (at.sensitive) return this.variable(at.path.join("_"), type.kind, true);
+    if (at.isField && isUnknowable(at.path.at(-1) ?? "", type, value))
+      return this.variable(at.path.join("_"), type.kind, false);
     const json =
       type.kind === "json" && typeof value === "string" ? tryParseJson(value) : undefined;
     return json === undefined ? value : new Call("jsonencode", json);

@@ -8,6 +8,7 @@ import { importsOf } from "./imports.js";
 import { resourceLink, resourceNamed, type Subject, type Topic } from "./topic.js";
 import { withAllTags } from "../../definition/default-tags.js";
 import { attributeAt } from "../../definition/attribute-facts.js";
+import { foreignKeys, substanceOf } from "./unknown-values.js";
 
 export function resourceTopic(subject: Subject, name: string, resource: ResourceDefinition): Topic {
   const { attributes, description, deprecated } = resource;
@@ -93,13 +94,19 @@ function exampleOf(subject: Subject, resource: string): string {
   const example = new Example();
   const reference = (name: string, attribute: string): Expression =>
     new Expression(`${subject.name}_${name}.${LABEL}.${attribute}`);
-  const add = (one: string, given?: HclObject): Example =>
+  const variables = (one: ResourceDefinition, given: HclObject): HclObject =>
+    mapRecord(one.attributes, ({ type, sensitive = false }, name) =>
+      [...foreignKeys(one), ...substanceOf(one)].includes(name) && !Object.hasOwn(given, name)
+        ? example.variable(name, type.kind, sensitive)
+        : undefined,
+    );
+  const add = (one: string, given: HclObject = {}): Example =>
     example.add({
       type: "resource",
       labels: [`${subject.name}_${one}`, LABEL],
       attributes: example.arguments(
         resourceNamed(subject, one).attributes,
-        given,
+        { ...variables(resourceNamed(subject, one), given), ...given },
         one !== resource,
       ),
     });

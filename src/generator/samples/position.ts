@@ -9,6 +9,8 @@ export interface SamplePosition {
   readonly variation: number;
   /** From the examples and defaults of what encloses it, in wire form. */
   readonly examples: readonly Literal[];
+  /** This is the value here in the example of a whole request, which the sample follows. */
+  readonly requested?: Literal | undefined;
   readonly sensitive: boolean;
   /** Dotted paths from here to the keys of the enclosing element. */
   readonly keys: readonly string[];

@@ -16,6 +16,8 @@ export interface SampleOptions {
   readonly fill?: "required" | "full" | "reply";
   /** It says whether to add this optional attribute to a `required` sample. */
   readonly include?: (attribute: Attribute, path: readonly string[]) => boolean;
+  /** The sample also has what the spec's example of a whole request has, with those values. */
+  readonly followsRequest?: boolean;
   /** Each number gives other values, where a type has several. Keys of list elements stay. */
   readonly variation?: number;
   /** The variation leaves alone what no update can change. */
@@ -122,7 +124,8 @@ class Sampler {
   /** Null for an optional scalar that has no valid value. */
   value(type: Type, outer: SamplePosition, fallback?: Literal, isOptional = false): HclValue {
     const defaults = fallback === undefined || fallback === null ? [] : [fallback];
-    const examples = [...(type.hints?.examples ?? []), ...outer.examples, ...defaults];
+    const requested = outer.requested === undefined ? [] : [outer.requested];
+    const examples = [...requested, ...(type.hints?.examples ?? []), ...outer.examples, ...defaults];
     const position = { ...outer, examples };
     if (type.kind === "object") return this.object(type.attributes, position);
     if (type.kind === "list") return this.#list(type, position);
@@ -149,6 +152,7 @@ class Sampler {
       if (replaced.has(name) || (attribute.insteadOf ?? attribute.versionOf)) return false;
       if (attribute.mode === "required" || position.keys.some((key) => key.split(".")[0] === name))
         return true;
+      if (this.#requested(named, position) !== undefined && !attribute.deprecated) return true;
       if (fill === "required") return include?.(attribute, [...position.path, name]) ?? false;
       if (fill === "reply") return true;
       if (isBeyondInvention(attribute.type)) return false;
@@ -170,6 +174,12 @@ class Sampler {
     );
   }
 
+  #requested(named: NamedAttribute, { requested }: SamplePosition): Literal | undefined {
+    if (!this.options.followsRequest) return undefined;
+    const [inner] = requested === undefined ? [] : examplesOf(named, [requested]);
+    return named[1].type.hints?.requested ?? inner;
+  }
+
   #enter(named: NamedAttribute, siblings: Attributes, position: SamplePosition): SamplePosition {
     const [name, { sensitive }] = named;
     const stays =
@@ -180,6 +190,7 @@ class Sampler {
       path: [...position.path, name],
       variation: stays ? 0 : position.variation,
       examples: examplesOf(named, position.examples),
+      requested: this.#requested(named, position),
       sensitive: position.sensitive || sensitive === true,
       keys: position.keys.flatMap((key) =>
         key.startsWith(`${name}.`) ? [key.slice(name.length + 1)] : [],
@@ -201,7 +212,8 @@ class Sampler {
 
   #list(type: ListType, position: SamplePosition): HclValue {
     const { element, identity, minItems = 0, maxItems = Infinity } = type;
-    const wanted = isBeyondInvention(element) ? 0 : this.#size();
+    const requested = Array.isArray(position.requested) ? (position.requested as Literal[]) : undefined;
+    const wanted = requested?.length ?? (isBeyondInvention(element) ? 0 : this.#size());
     const size = Math.min(Math.max(wanted, minItems), maxItems, this.room);
     const keys = identity?.keys ?? [];
     const examples = position.examples.flatMap((one) =>
@@ -209,7 +221,7 @@ class Sampler {
     );
     const inner = this.#inner(size);
     const made = Array.from({ length: size }, (_, at) =>
-      inner.value(element, { ...position, index: position.index + at, examples, keys }),
+      inner.value(element, { ...position, index: requested?.[at] === undefined ? position.index + at : 0, requested: requested?.[at], examples, keys }),
     );
     const distinct = [...new Map(made.map((one) => [identityOf(one, keys), one])).values()];
     const elements = !identity && distinct.length < minItems ? made : distinct;
@@ -225,7 +237,7 @@ class Sampler {
     const entries = Array.from({ length: this.#size() }, (_, at) => {
       const name = names[at] ?? (at === 0 ? "key" : `key${at + 1}`);
       const examples = stated.flatMap(([key, value]) => (key === name ? [value] : []));
-      return [name, this.#inner().value(element, { ...position, examples, keys: [] })] as const;
+      return [name, this.#inner().value(element, { ...position, requested: isHclObject(position.requested) ? own(position.requested, name) as Literal : undefined, examples, keys: [] })] as const;
     });
     return Object.fromEntries(entries);
   }

@@ -85,8 +85,8 @@ function ruleNames(rules: readonly Rule[] = []): string[] {
 }
 
 /** How to write the sort of text that its format, its rules or its name ask for. */
-export function textFormOf(type: StringType, { path, live }: SamplePosition): Form | undefined {
-  const described = live ? type.hints?.described?.format : undefined;
+export function textFormOf(type: StringType, { path }: SamplePosition): Form | undefined {
+  const described = type.hints?.described?.format;
   const stated = [type.hints?.format ?? described ?? "", ...ruleNames(type.normalize)];
   // The format means ISO 8601. Servers that need the rule mostly take Go's notation.
   if (stated.lastIndexOf("duration") > 0 && !stated[0]?.endsWith("duration"))

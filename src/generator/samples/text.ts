@@ -10,6 +10,8 @@ const MAX_TEXT = 100_000;
 /** A URL, an address or a host name. */
 const NAMES_HOST = /:\/\/|@|\d\.\d+\.\d+\.\d|[\da-f]*:[\da-f]*:|\w\.[a-z]{2,}|localhost/i;
 
+const DEADLINE = /(^|_)(expir\w*|due|until|deadline|not_after)(_|$)/;
+
 const USUAL_WORDS: readonly (readonly [RegExp, readonly string[]])[] = [
   [/(^|_)(events|event_types|triggers|actions|operations)$/, ["create", "delete", "update"]],
   [/(^|_)(permissions|scopes)$/, ["read", "write"]],
@@ -53,14 +55,16 @@ export function inventedText(
 
 /** A server may know only some words, where its spec allows any text. */
 function guessesAt({ hints }: StringType, { live, path }: SamplePosition): readonly string[] {
-  if (!live) return [];
   const described = hints?.described?.values ?? [];
-  if (described.length > 0) return described;
+  if (described.length > 0 || !live) return described;
   return USUAL_WORDS.find(([name]) => name.test(path.at(-1) ?? ""))?.[1] ?? [];
 }
 
-function examplesAt({ examples, live, sensitive }: SamplePosition): string[] {
-  if (sensitive) return [];
+function examplesAt({ examples, live, sensitive, path }: SamplePosition): string[] {
+  // A date from the time of the spec's writing has passed.
+  const isDeadline = DEADLINE.test(path.at(-1) ?? "");
+  if (sensitive || (isDeadline && examples.some((one) => /^"\d{4}-\d\d-/.test(JSON.stringify(one)))))
+    return [];
   const texts = examples
     .flatMap((one) => (typeof one === "string" || typeof one === "number" ? [String(one)] : []))
     .filter((text) => text.trim() !== "" && text !== "string" && text.length <= MAX_EXAMPLE);

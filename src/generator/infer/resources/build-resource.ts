@@ -32,6 +32,7 @@ import type { ParameterUse } from "./parameter-uses.js";
 import { doubtfulReplacements } from "./replacements.js";
 import { existingStatus, goneOf, guessFailure, refusalsOf } from "./replies.js";
 import { buildRequest, type RequestParts } from "./request.js";
+import { withRequestExample } from "./request-example.js";
 import { ResourceAttributes } from "./resource-attributes.js";
 import { withClearing, withoutReplyOnlyFields } from "./update-body.js";
 import { updateMaskOf } from "./update-mask.js";
@@ -177,7 +178,7 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
       ...(writes.length > 0 && { writes: Object.fromEntries(writes) }),
     },
     attributes: withWriteOnlySecrets(
-      withClearing(context, mapping, withAliases(attributes.list())),
+      withClearing(context, mapping, withRequestExample(context, mapping, withAliases(attributes.list()))),
       {
         keys: [...sources.values(), ...find.map(([, name]) => name)].filter(
           (key) => typeof key === "string",
