@@ -7,6 +7,7 @@ import { isParameter, parsePath, shapeOf } from "../operations/path-template.js"
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { unwrap, type Unwrapped } from "../resources/envelope.js";
 import { fieldsOf } from "../resources/fields.js";
+import { child } from "../schema/index.js";
 import { nounOf, resourceName, snakeWords } from "../resources/resource-name.js";
 import { attributeName } from "../schema/index.js";
 import { type FeatureContext, verbOf } from "./context.js";
@@ -27,6 +28,8 @@ const ACTION_LOG = /^actions?$/;
 export function proposeFeatures(scope: FeatureContext, unused: ReadonlySet<string>): Proposals {
   const { selectables, resources, dataSources } = scope.inferred;
   const ofResources = new Set(selectables.flatMap(({ operations }) => operations));
+  const alsoActions = new Set(scope.context.reader.edition < 2 ? inferredWrites(scope) : []);
+  for (const operation of alsoActions) ofResources.delete(operation);
   const read = new Set(dataSources.map(({ operation }) => operation.source));
   const versions = resources.flatMap(({ versioning }) =>
     versioning ? [`${shapeOfSource(sourceOf(versioning.versions.list))}/`] : [],
@@ -65,13 +68,23 @@ export function proposeFeatures(scope: FeatureContext, unused: ReadonlySet<strin
       const isSecret = !read.has(source) && !origin.body?.schema && secretIn(scope, origin);
       if (isSecret && !findList(scope.context.reader, origin, false))
         ephemeralResources.push({ name, origin });
-    } else if (method !== "DELETE" && unused.has(source) && (isLog || !isRead(scope, origin))) {
+    } else if (method !== "DELETE" && (unused.has(source) || alsoActions.has(origin)) && (isLog || !isRead(scope, origin))) {
       const reason = whyNoAction(scope, origin, word);
       if (reason === undefined) actions.push({ name, origin });
       else reasons.set(origin, reason);
     }
   }
   return { actions, ephemeralResources, reasons };
+}
+
+/** These operations write one field of a resource, and no author said so. */
+function inferredWrites({ inferred }: FeatureContext): SpecOperation[] {
+  return inferred.selectables.flatMap((each) => {
+    const candidate = each.kind === "ready" ? each.mapping?.candidate : undefined;
+    return (candidate?.writes ?? []).flatMap(({ wire, operation }) =>
+      candidate && child(candidate.ref, "attributes", wire, "write").node ? [] : [operation],
+    );
+  });
 }
 
 function shapeOfSource(source: string): string {

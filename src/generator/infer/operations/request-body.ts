@@ -61,7 +61,7 @@ export function readBody(
         listsEdits(reader, { ...content, schema }),
       )) ??
     [];
-  if (isPatch && content && patchField !== undefined) {
+  if (isPatch && content && patchField !== undefined && reader.edition >= 2) {
     return { mediaType: content.mediaType, jsonPatch: true, patchField };
   }
   if (!content) return undefined;

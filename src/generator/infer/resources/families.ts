@@ -95,6 +95,9 @@ function itemFamily(
   const [put, patch, post, remove] = (["PUT", "PATCH", "POST", "DELETE"] as const).map((method) =>
     operations.at(method, segments, variant),
   );
+  const isCurrent = reader.edition >= 2;
+  const mayCreate = (operation: SpecOperation): boolean =>
+    !isCurrent || !saysOtherThanCreate(operation);
   const parent = segments.slice(0, -1);
   // In `/a/{x}/{y}`, a POST on `/a` creates the `{x}` if that is an object of its own.
   const collection = operations.at("GET", parent, variant) ? parent : collectionOf(item);
@@ -105,7 +108,7 @@ function itemFamily(
     operations.at("POST", selected ?? collection, variant),
     put ? undefined : [collectionPut(context, item)].find((one) => one && !saysOnlyUpdate(one)),
     ...CREATE_VERBS.map((verb) => operations.at("POST", [...collection, verb], variant)),
-  ].find((operation) => operation && !saysOtherThanCreate(operation));
+  ].find((operation) => operation && mayCreate(operation));
   const elsewhere = usual ? undefined : createdElsewhere(context, read, strays);
   const creates = (operation: SpecOperation | undefined): boolean =>
     operation?.statuses.includes("201") === true;
@@ -120,7 +123,7 @@ function itemFamily(
   }
   const postCreates =
     post &&
-    !saysOtherThanCreate(post) &&
+    mayCreate(post) &&
     (creates(post) || (unrivalled && remove && !saysOnlyUpdate(post) && (put ?? !post.body)));
   if (postCreates && (put ?? patch ?? !usual)) creators.push({ operation: post });
   if (put && creates(put)) creators.push({ operation: put });
@@ -146,13 +149,14 @@ function itemFamily(
     put?.body && creators[0]?.operation !== put ? [put] : [],
     patch?.body ? [patch] : [],
     usual?.method === "POST" ? collectionUpdates(context, item, usual) : [],
-    rankUpdates(context, updatesByVerb(context, item)),
+    rankUpdates(context, isCurrent ? updatesByVerb(context, item) : []),
   ].find(({ length }) => length > 0);
-  const byVerb = DELETE_VERBS.map((verb) => operations.at("POST", [...segments, verb], variant));
+  const byVerb = DELETE_VERBS.filter(({ text }) => isCurrent || text !== "revoke").map((verb) => operations.at("POST", [...segments, verb], variant));
   // `{id}.{format}` and `{name}:export` are other views of an object.
   const isView = !/^\{[^{}]+\}$/.test(segments.at(-1)?.text ?? "") && !remove;
   // In `/lamps/{room}` above `/lamps/{room}/{key}`, the parameter picks a collection.
   const isCollection =
+    isCurrent &&
     read.template === item &&
     operations.at("GET", [...segments, ...ONE_MORE], variant) !== undefined &&
     unwrapList(reader, read.reply?.schema) !== undefined;
@@ -171,7 +175,7 @@ function itemFamily(
       remove ??
       beside("DELETE") ??
       byVerb.find((each) => each && !each.bodyRequired) ??
-      deleteWithScope(context, item, read),
+      (isCurrent ? deleteWithScope(context, item, read) : undefined),
   };
 }
 
@@ -249,7 +253,7 @@ function strayPosts({ operations, reader }: SpecContext): Map<string, SpecOperat
   for (const operation of operations.all) {
     const { segments, variant } = operation.template;
     if (operation.method !== "POST" || isParameter(segments.at(-1))) continue;
-    if (saysOtherThanCreate(operation)) continue;
+    if (reader.edition >= 2 && saysOtherThanCreate(operation)) continue;
     if (operations.at("GET", [...segments, ...ONE_MORE], variant)) continue;
     // A POST beside the GET of one object updates that object.
     const beside = operations.at("GET", segments, variant)?.reply?.schema;

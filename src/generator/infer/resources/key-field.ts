@@ -99,6 +99,7 @@ const sameSchema: KeyRule = (reader, { parameter, fields }) => {
 
 /** This gives the one field whose example is the parameter's. */
 const sameExample: KeyRule = (reader, { parameter, fields }) => {
+  if (reader.edition < 2) return undefined;
   const examplesOf = (schema: SchemaRef): unknown[] =>
     ["example", "examples"].flatMap((key) => reader.flatten(schema).keywords.get(key) ?? []);
   const wanted = [parameter.example, ...examplesOf(parameter.schema)].filter(
