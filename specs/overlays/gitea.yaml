@@ -85,3 +85,8 @@ actions:
         url: { type: string }
         content_type: { type: string, enum: [json, form] }
         secret: { type: string, format: password }
+
+  - description: The server refuses a team without units, so the docs' example needs some.
+    target: $.definitions.CreateTeamOption
+    update:
+      example: { name: example, permission: read, units: [repo.code] }

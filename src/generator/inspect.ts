@@ -3,7 +3,6 @@ import { sourceOf } from "../definition/operation.js";
 import type { ProviderDefinition } from "../definition/provider.js";
 import { blocksOf, operationsIn } from "../definition/visit.js";
 import type { Edition, EditionOptions } from "./compatibility/editions.js";
-import type { SchemaRecord } from "./compatibility/record.js";
 import type { Diagnostic } from "./diagnostics/diagnostic.js";
 import type { LoadedSpec, LoadOptions } from "./load/loaded-spec.js";
 
@@ -35,7 +34,7 @@ export async function inspect(options: InspectOptions): Promise<InspectResult> {
 export async function readProvider(
   options: InspectOptions & EditionOptions,
 ): Promise<InspectResult & Pick<Edition, "lineage" | "compared"> & { readonly spec: LoadedSpec }> {
-  const [{ loadSpec }, { inferProvider }, { checkOwnServers }, { chooseEdition }] =
+  const [{ loadSpec }, { inferProvider }, { checkOwnServers }, { chooseEdition, recordedIn }] =
     await Promise.all([
       import("./load/load-spec.js"),
       import("./infer/infer-provider.js"),
@@ -49,23 +48,13 @@ export async function readProvider(
   }
   const { provider, explanations, diagnostics, lineage, compared } = chooseEdition(
     (edition, record) =>
-      inferProvider(spec, { only: options.only, edition, recorded: recordedResources(record) }),
+      inferProvider(spec, { only: options.only, edition, ...recordedIn(record) }),
     options,
   );
   const servers = checkOwnServers(spec, operationUsers(provider));
   const invalid = options.validate ? await validationNotes(spec, provider) : [];
   const found = [...spec.diagnostics, ...diagnostics, ...servers, ...invalid];
   return { spec, provider, explanations, lineage, compared, diagnostics: [...new Set(found)] };
-}
-
-/** By name without the provider's prefix, the top-level attributes of each recorded resource. */
-function recordedResources({ blocks }: SchemaRecord = { blocks: [] }): Map<string, Set<string>> {
-  const prefix = `${blocks.find(({ kind }) => kind === "provider")?.name ?? ""}_`;
-  return new Map(
-    blocks
-      .filter(({ kind }) => kind === "resource")
-      .map(({ name, attributes }) => [name.slice(prefix.length), new Set(attributes.keys())]),
-  );
 }
 
 /** What the option `validate` adds. None of it stops a run. */

@@ -67,9 +67,7 @@ function configuration(layout: Layout, parts: Json) {
     "";
   return [
     block("fastly_service", "shop", { name: "shop" }),
-    ...children.map(({ type, label, fields }) =>
-      block(type, label, fields, parent, after(fields)),
-    ),
+    ...children.map(({ type, label, fields }) => block(type, label, fields, parent, after(fields))),
     block("fastly_service_activation", "shop", {}, parent, `components = [${revisions.join()}]`),
   ].join("");
 }

@@ -1,7 +1,15 @@
 import { hash } from "node:crypto";
 import type { Json } from "../support/engine-output.js";
 import { FakeApi, type Request } from "./fake-api.js";
-import { asText, type Fields, fieldsLike, kindsIn, mapValues, refusal, written } from "./fastly-kinds.js";
+import {
+  asText,
+  type Fields,
+  fieldsLike,
+  kindsIn,
+  mapValues,
+  refusal,
+  written,
+} from "./fastly-kinds.js";
 
 export const FASTLY_TOKEN = "fake-token";
 

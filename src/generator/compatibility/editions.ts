@@ -3,7 +3,7 @@ import type { ProviderDefinition } from "../../definition/provider.js";
 import { adoptedSchema, keptSchema } from "../diagnostics/compatibility-codes.js";
 import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
 import { EDITION } from "../infer/edition.js";
-import type { InferredProvider } from "../infer/infer-provider.js";
+import type { InferOptions, InferredProvider } from "../infer/infer-provider.js";
 import { readOutput } from "../output/manifest.js";
 import { compareRecords } from "./compare-records.js";
 import { editionChanges } from "./edition-changes.js";
@@ -65,6 +65,18 @@ export function chooseEdition(
   return isForced
     ? adopted
     : note(adoptedSchema({ changes }), { ...adopted, compared: kept.provider });
+}
+
+/** This gives what inference needs to know of a record, so that its blocks keep their names. */
+export function recordedIn({ blocks }: SchemaRecord = { blocks: [] }): InferOptions {
+  const prefix = `${blocks.find(({ kind }) => kind === "provider")?.name ?? ""}_`;
+  const namesIn = (...kinds: string[]): InferOptions["recorded"] =>
+    new Map(
+      blocks
+        .filter(({ kind }) => kinds.includes(kind))
+        .map(({ name, attributes }) => [name.slice(prefix.length), new Set(attributes.keys())]),
+    );
+  return { recorded: namesIn("resource"), recordedQueries: namesIn("action", "ephemeral") };
 }
 
 function hasErrors({ diagnostics }: InferredProvider): boolean {

@@ -37,6 +37,9 @@ export function withLineage(
     const counted = resource.version ?? (own(schemas, name)?.version ?? 0) + 1;
     return {
       ...resource,
+      ...(upgrade.formerName !== undefined && {
+        renamedFrom: [...(resource.renamedFrom ?? []), upgrade.formerName],
+      }),
       version: Math.max(counted, upgrade.version),
       attributes: withFormerForms(resource.attributes, upgrade, ""),
     };

@@ -53,7 +53,11 @@ function tellingAttributes(attributes: Attributes): Set<string> {
   );
   const scalars = optional.filter(
     ([name, { wire, sensitive, type }]) =>
-      isBare && wire !== false && !sensitive && ["string", "number", "bool"].includes(type.kind) && isKnown(name, type),
+      isBare &&
+      wire !== false &&
+      !sensitive &&
+      ["string", "number", "bool"].includes(type.kind) &&
+      isKnown(name, type),
   );
   const telling = named.length + keyed.length > 0 ? [...named, ...keyed] : scalars.slice(0, 2);
   return new Set(telling.slice(0, MAX_OPTIONAL).map(([name]) => name));
@@ -115,7 +119,11 @@ export class Example {
       const attribute = own(attributes, name);
       if (!attribute) return value;
       const sensitive = at.sensitive || attribute.sensitive === true;
-      return this.#dress(attribute.type, value, { path: [...at.path, name], sensitive, isField: attribute.wire !== false });
+      return this.#dress(attribute.type, value, {
+        path: [...at.path, name],
+        sensitive,
+        isField: attribute.wire !== false,
+      });
     });
   }
 

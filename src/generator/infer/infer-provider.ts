@@ -32,6 +32,7 @@ export interface InferOptions {
   readonly only?: readonly string[] | undefined;
   /** By default it is the latest. */
   readonly edition?: number | undefined;
+  readonly recordedQueries?: SpecContext["recordedQueries"];
   readonly recorded?: SpecContext["recorded"];
 }
 
@@ -55,7 +56,7 @@ const SUPPLIED_HEADERS = [
 
 export function inferProvider(
   spec: LoadedSpec,
-  { only = [], edition, recorded }: InferOptions = {},
+  { only = [], edition, recorded, recordedQueries }: InferOptions = {},
 ): InferredProvider {
   const reader = new SchemaReader(spec, edition);
   const root = rootRef(spec.document);
@@ -82,6 +83,7 @@ export function inferProvider(
     supplied,
     defaults,
     recorded,
+    recordedQueries,
   };
   const { diagnostics, ...built } = attempt(
     () => buildAll(context, options.value ?? {}, extension, only),

@@ -125,7 +125,12 @@ class Sampler {
   value(type: Type, outer: SamplePosition, fallback?: Literal, isOptional = false): HclValue {
     const defaults = fallback === undefined || fallback === null ? [] : [fallback];
     const requested = outer.requested === undefined ? [] : [outer.requested];
-    const examples = [...requested, ...(type.hints?.examples ?? []), ...outer.examples, ...defaults];
+    const examples = [
+      ...requested,
+      ...(type.hints?.examples ?? []),
+      ...outer.examples,
+      ...defaults,
+    ];
     const position = { ...outer, examples };
     if (type.kind === "object") return this.object(type.attributes, position);
     if (type.kind === "list") return this.#list(type, position);
@@ -212,7 +217,9 @@ class Sampler {
 
   #list(type: ListType, position: SamplePosition): HclValue {
     const { element, identity, minItems = 0, maxItems = Infinity } = type;
-    const requested = Array.isArray(position.requested) ? (position.requested as Literal[]) : undefined;
+    const requested = Array.isArray(position.requested)
+      ? (position.requested as Literal[])
+      : undefined;
     const wanted = requested?.length ?? (isBeyondInvention(element) ? 0 : this.#size());
     const size = Math.min(Math.max(wanted, minItems), maxItems, this.room);
     const keys = identity?.keys ?? [];
@@ -221,7 +228,13 @@ class Sampler {
     );
     const inner = this.#inner(size);
     const made = Array.from({ length: size }, (_, at) =>
-      inner.value(element, { ...position, index: requested?.[at] === undefined ? position.index + at : 0, requested: requested?.[at], examples, keys }),
+      inner.value(element, {
+        ...position,
+        index: requested?.[at] === undefined ? position.index + at : 0,
+        requested: requested?.[at],
+        examples,
+        keys,
+      }),
     );
     const distinct = [...new Map(made.map((one) => [identityOf(one, keys), one])).values()];
     const elements = !identity && distinct.length < minItems ? made : distinct;
@@ -237,7 +250,17 @@ class Sampler {
     const entries = Array.from({ length: this.#size() }, (_, at) => {
       const name = names[at] ?? (at === 0 ? "key" : `key${at + 1}`);
       const examples = stated.flatMap(([key, value]) => (key === name ? [value] : []));
-      return [name, this.#inner().value(element, { ...position, requested: isHclObject(position.requested) ? own(position.requested, name) as Literal : undefined, examples, keys: [] })] as const;
+      return [
+        name,
+        this.#inner().value(element, {
+          ...position,
+          requested: isHclObject(position.requested)
+            ? (own(position.requested, name) as Literal)
+            : undefined,
+          examples,
+          keys: [],
+        }),
+      ] as const;
     });
     return Object.fromEntries(entries);
   }

@@ -63,7 +63,10 @@ function guessesAt({ hints }: StringType, { live, path }: SamplePosition): reado
 function examplesAt({ examples, live, sensitive, path }: SamplePosition): string[] {
   // A date from the time of the spec's writing has passed.
   const isDeadline = DEADLINE.test(path.at(-1) ?? "");
-  if (sensitive || (isDeadline && examples.some((one) => /^"\d{4}-\d\d-/.test(JSON.stringify(one)))))
+  if (
+    sensitive ||
+    (isDeadline && examples.some((one) => /^"\d{4}-\d\d-/.test(JSON.stringify(one))))
+  )
     return [];
   const texts = examples
     .flatMap((one) => (typeof one === "string" || typeof one === "number" ? [String(one)] : []))

@@ -103,7 +103,8 @@ export function typedForm(
         typeof one === "string" ? (tryParseJson(one) ?? one) : one;
       const given = fields.get(name);
       if (given === undefined || !encoding.contentType.includes("json")) continue;
-      const isMany = !encoding.whole && reader.flatten(properties.get(name) ?? body.schema).type === "array";
+      const isMany =
+        !encoding.whole && reader.flatten(properties.get(name) ?? body.schema).type === "array";
       fields.set(
         name,
         isMany && given !== "" ? (isList(given) ? given : [given]).map(parse) : parse(given),

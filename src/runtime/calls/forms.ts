@@ -40,7 +40,10 @@ function partsOf(
       if (!stated) return unstated(name, json);
       if ("contentType" in stated) {
         const { contentType, whole, fileName } = stated;
-        return documents(name, whole ? [json] : json, contentType).map((one) => ({ ...one, fileName }));
+        return documents(name, whole ? [json] : json, contentType).map((one) => ({
+          ...one,
+          fileName,
+        }));
       }
       return isFlat(json) ? styledFields(name, json, stated) : bracketedFields(name, json);
     };

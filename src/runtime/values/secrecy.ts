@@ -13,7 +13,8 @@ export interface Secrecy {
 export const OPEN: Secrecy = { sensitive: false, masked: false };
 
 export function secrecyOf(attribute: Attribute | undefined, outer: Secrecy = OPEN): Secrecy {
-  const sensitive = outer.sensitive || attribute?.sensitive === true || attribute?.withheld === true;
+  const sensitive =
+    outer.sensitive || attribute?.sensitive === true || attribute?.withheld === true;
   return { sensitive, masked: sensitive || outer.masked || attribute?.masked === true };
 }
 

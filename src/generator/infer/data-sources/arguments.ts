@@ -74,6 +74,17 @@ export function inferArguments(
     return attributeFor(reader, parameter, claimName(stem, taken), type);
   };
 
+  // A resource that is found only now must not rename the arguments of what lies below it.
+  const recorded = context.recordedQueries?.get(choice.name);
+  const twinOf = (parameter: SpecParameter): InferredAttribute | undefined => {
+    const inherited = inheritedSource(choice, around.resource, parameter);
+    return around.resource?.attributes.find((each) => each.name === inherited);
+  };
+  const ofPath = parametersOf(context, choice).filter((each) => each.in === "path");
+  const keepsOwn =
+    ofPath.every(({ name }) => recorded?.has(attributeName(name))) &&
+    ofPath.some((each) => !recorded?.has(twinOf(each)?.name ?? attributeName(each.name)));
+
   for (const parameter of parametersOf(context, choice)) {
     const { name, in: place, required } = parameter;
     if (!isParameterPlace(place)) continue;
@@ -88,7 +99,7 @@ export function inferArguments(
       sources[place].set(name, fixed ?? (global ? `provider.${global}` : (inherited ?? "")));
       continue;
     }
-    const twin = around.resource?.attributes.find((each) => each.name === inherited);
+    const twin = keepsOwn ? undefined : twinOf(parameter);
     const wanted = attributeName(typeof wish === "string" ? wish : (twin?.name ?? name));
     const type = twin?.type ?? parameterType(reader, parameter);
     if (place === "query" && (!required || type?.kind === "list")) {

@@ -68,7 +68,11 @@ export function proposeFeatures(scope: FeatureContext, unused: ReadonlySet<strin
       const isSecret = !read.has(source) && !origin.body?.schema && secretIn(scope, origin);
       if (isSecret && !findList(scope.context.reader, origin, false))
         ephemeralResources.push({ name, origin });
-    } else if (method !== "DELETE" && (unused.has(source) || alsoActions.has(origin)) && (isLog || !isRead(scope, origin))) {
+    } else if (
+      method !== "DELETE" &&
+      (unused.has(source) || alsoActions.has(origin)) &&
+      (isLog || !isRead(scope, origin))
+    ) {
       const reason = whyNoAction(scope, origin, word);
       if (reason === undefined) actions.push({ name, origin });
       else reasons.set(origin, reason);

@@ -210,7 +210,10 @@ class Binder {
     const [shown, search] = [find(read), this.#search(use, others)];
     // A name that fits says more than a custom does.
     const isSure = shown && isSureKey(this.context.reader, this.#search(use, read), shown);
-    const named = isSure ? undefined : namedField(this.context.reader, search);
+    const named =
+      isSure || (shown && this.context.reader.edition < 2)
+        ? undefined
+        : namedField(this.context.reader, search);
     return named === undefined ? (shown ?? find(others)) : [named];
   }
 
@@ -232,7 +235,8 @@ class Binder {
 
     // A parent's `{id}` is what the object calls `PARENT_id`.
     const { name } = use.parameter;
-    const qualified = use.own || use.noun === "" ? undefined : `${use.noun}_${name}`;
+    const isParent = !use.own && use.noun !== "" && this.context.reader.edition >= 2;
+    const qualified = isParent ? `${use.noun}_${name}` : undefined;
     const namesake = isGeneric(name)
       ? qualified && this.#namesake(use, qualified)
       : this.#namesake(use);

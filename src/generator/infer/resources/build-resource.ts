@@ -178,7 +178,11 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
       ...(writes.length > 0 && { writes: Object.fromEntries(writes) }),
     },
     attributes: withWriteOnlySecrets(
-      withClearing(context, mapping, withRequestExample(context, mapping, withAliases(attributes.list()))),
+      withClearing(
+        context,
+        mapping,
+        withRequestExample(context, mapping, withAliases(attributes.list())),
+      ),
       {
         keys: [...sources.values(), ...find.map(([, name]) => name)].filter(
           (key) => typeof key === "string",

@@ -10,6 +10,8 @@ export interface SpecContext {
   readonly operations: OperationIndex;
   /** This is the provider attribute of each parameter that moved to the provider block. */
   readonly globals: ReadonlyMap<string, string>;
+  /** These are the top-level attributes of each action and ephemeral resource in the schema record. */
+  readonly recordedQueries?: ReadonlyMap<string, ReadonlySet<string>> | undefined;
   /** The runtime fills these parameters itself, such as the token's header. They are in lower case. */
   readonly supplied: ReadonlySet<string>;
   /** This is `x-terraform.defaults`, and where it is written. */

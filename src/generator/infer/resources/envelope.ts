@@ -98,7 +98,15 @@ function unwrapOnce(
     }
     // Only the object has an id, and all that a request sends is about that one field.
     const hasId = [...inner.keys()].some((each) => PLAIN_ID.test(attributeName(each)));
-    if (reader.edition >= 2 && named && hasId && !isRequest && schema === field && namesake && known.size === 1) {
+    if (
+      reader.edition >= 2 &&
+      named &&
+      hasId &&
+      !isRequest &&
+      schema === field &&
+      namesake &&
+      known.size === 1
+    ) {
       return [{ path: [name], schema, score: shared }];
     }
     // The other operation has it among further fields, so it is a field of the object.

@@ -79,7 +79,9 @@ export function findFamilies(context: SpecContext): PathFamily[] {
     const family = { ...itemFamily(context, template, list, new Map()), listed: true };
     // With neither GET nor DELETE, a path of the same name is a second way to the same objects.
     const isAlias = method !== "DELETE" && names.has(family.name);
-    return isAlias || taken.has(family.creators[0]?.operation) ? [] : [family];
+    const isRepeat = isAlias || taken.has(family.creators[0]?.operation);
+    const isRecorded = !names.has(family.name) && context.recorded?.has(family.name);
+    return isRepeat && !isRecorded ? [] : [family];
   });
   return withKindNames(context, [...direct, ...listed]);
 }
@@ -151,7 +153,9 @@ function itemFamily(
     usual?.method === "POST" ? collectionUpdates(context, item, usual) : [],
     rankUpdates(context, isCurrent ? updatesByVerb(context, item) : []),
   ].find(({ length }) => length > 0);
-  const byVerb = DELETE_VERBS.filter(({ text }) => isCurrent || text !== "revoke").map((verb) => operations.at("POST", [...segments, verb], variant));
+  const byVerb = DELETE_VERBS.filter(({ text }) => isCurrent || text !== "revoke").map((verb) =>
+    operations.at("POST", [...segments, verb], variant),
+  );
   // `{id}.{format}` and `{name}:export` are other views of an object.
   const isView = !/^\{[^{}]+\}$/.test(segments.at(-1)?.text ?? "") && !remove;
   // In `/lamps/{room}` above `/lamps/{room}/{key}`, the parameter picks a collection.

@@ -13,7 +13,7 @@ const SETTINGS = /^(config|configuration|settings)$/;
  */
 export function withFlatSettings(reader: SchemaReader, bodies: Bodies): Bodies {
   const [create, read] = [bodies.create.request.schema, bodies.read.schema];
-  if (!create || !read) return bodies;
+  if (!create || !read || reader.edition < 2) return bodies;
   const [sent, shown] = [fieldsOf(reader, create), fieldsOf(reader, read)];
   const updated = fieldsOf(reader, bodies.update.request.schema);
   const [wire] =

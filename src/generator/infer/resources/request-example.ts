@@ -36,7 +36,9 @@ function exampleOf({ reader }: SpecContext, { candidate, bodies }: ResourceMappi
   const ofSchema = (schema: SchemaRef | undefined): unknown =>
     schema && reader.flatten(schema).keywords.get("example");
   const whole =
-    media.node.example ?? (first && reader.resolve(first[1]).node.value) ?? ofSchema(creator.body.schema);
+    media.node.example ??
+    (first && reader.resolve(first[1]).node.value) ??
+    ofSchema(creator.body.schema);
   const { path, schema } = bodies.create.request;
   return path.map(String).reduce<unknown>(own, whole) ?? ofSchema(schema);
 }

@@ -193,7 +193,8 @@ export class ResourceAttributes {
   #fixIfImmovable({ own, nameIn, scopeField }: ParameterUse, path: Path): void {
     const { create, update } = this.mapping.candidate;
     // An update that takes the id only repeats it.
-    const isId = PLAIN_ID.test(attributeName(String(path.at(-1))));
+    const isId =
+      PLAIN_ID.test(attributeName(String(path.at(-1)))) && this.context.reader.edition >= 2;
     const isImmovable = own && update && (update === create || !nameIn.has(update) || isId);
     if (scopeField === undefined && !isImmovable) return;
     const reason = "replaces: it addresses the object";
@@ -275,6 +276,7 @@ export class ResourceAttributes {
     this.diagnostics.push(...diagnostics);
     const type: InferredType = { kind: "string" };
     const [attribute = { name, type, mode: "required", options: {}, reasons: [] }] = attributes;
+    if (this.context.reader.edition < 2) return attribute;
     return {
       ...attribute,
       type: compoundType(this.context.reader, use.parameter) ?? attribute.type,
