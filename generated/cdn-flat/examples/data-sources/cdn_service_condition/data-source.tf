@@ -1,4 +1,8 @@
+variable "service_id" {
+  type = string
+}
+
 data "cdn_service_condition" "example" {
-  service_id = "example"
+  service_id = var.service_id
   name       = "example"
 }

@@ -1,3 +1,7 @@
+variable "service_id" {
+  type = string
+}
+
 data "cdn_service_settings" "example" {
-  service_id = "example"
+  service_id = var.service_id
 }

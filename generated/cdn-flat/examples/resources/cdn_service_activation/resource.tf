@@ -1,3 +1,7 @@
+variable "statement" {
+  type = string
+}
+
 resource "cdn_service" "example" {
   name = "example"
 }
@@ -5,7 +9,7 @@ resource "cdn_service" "example" {
 resource "cdn_service_condition" "example" {
   service_id = cdn_service.example.id
   name       = "example"
-  statement  = "example"
+  statement  = var.statement
 }
 
 resource "cdn_service_activation" "example" {

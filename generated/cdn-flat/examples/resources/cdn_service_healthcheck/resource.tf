@@ -1,3 +1,7 @@
+variable "path" {
+  type = string
+}
+
 resource "cdn_service" "example" {
   name = "example"
 }
@@ -5,7 +9,7 @@ resource "cdn_service" "example" {
 resource "cdn_service_healthcheck" "example" {
   service_id = cdn_service.example.id
   name       = "example"
-  path       = "example"
+  path       = var.path
 }
 
 resource "cdn_service_activation" "example" {

@@ -1,3 +1,7 @@
+variable "id" {
+  type = string
+}
+
 data "cdn_service" "example" {
-  id = "example"
+  id = var.id
 }

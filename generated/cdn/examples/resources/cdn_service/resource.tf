@@ -8,12 +8,10 @@ resource "cdn_service" "example" {
       address = "www.example.com"
     }
   }
-  condition = {
-    example = {
-      statement = "example"
-    }
-  }
   dictionary = {
     example = {}
+  }
+  domain = {
+    "www.example.com" = {}
   }
 }

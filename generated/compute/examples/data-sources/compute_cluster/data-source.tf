@@ -1,3 +1,7 @@
+variable "id" {
+  type = string
+}
+
 data "compute_cluster" "example" {
-  id = "example"
+  id = var.id
 }

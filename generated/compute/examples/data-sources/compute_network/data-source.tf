@@ -1,3 +1,7 @@
+variable "id" {
+  type = string
+}
+
 data "compute_network" "example" {
-  id = "example"
+  id = var.id
 }

@@ -1,3 +1,7 @@
+variable "id" {
+  type = string
+}
+
 data "compute_volume" "example" {
-  id = "example"
+  id = var.id
 }

@@ -1,3 +1,7 @@
+variable "range" {
+  type = string
+}
+
 resource "compute_network" "example" {
-  range = "example"
+  range = var.range
 }

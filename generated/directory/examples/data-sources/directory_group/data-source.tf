@@ -1,3 +1,7 @@
+variable "id" {
+  type = string
+}
+
 data "directory_group" "example" {
-  id = "example"
+  id = var.id
 }

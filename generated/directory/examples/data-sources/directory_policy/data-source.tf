@@ -1,3 +1,7 @@
+variable "id" {
+  type = string
+}
+
 data "directory_policy" "example" {
-  id = "example"
+  id = var.id
 }

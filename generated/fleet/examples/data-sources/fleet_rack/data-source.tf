@@ -1,3 +1,7 @@
+variable "id" {
+  type = string
+}
+
 data "fleet_rack" "example" {
-  id = "example"
+  id = var.id
 }

@@ -1,3 +1,7 @@
+variable "id" {
+  type = string
+}
+
 data "hosting_database" "example" {
-  id = "example"
+  id = var.id
 }

@@ -1,3 +1,7 @@
+variable "id" {
+  type = string
+}
+
 data "library_member" "example" {
-  id = "example"
+  id = var.id
 }

@@ -1,3 +1,7 @@
+variable "branch" {
+  type = string
+}
+
 data "library_opening_hours" "example" {
-  branch = "example"
+  branch = var.branch
 }

@@ -1,3 +1,7 @@
+variable "shelf_id" {
+  type = number
+}
+
 data "library_shelf_books" "example" {
-  shelf_id = 1
+  shelf_id = var.shelf_id
 }

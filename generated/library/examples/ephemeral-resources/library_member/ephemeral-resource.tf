@@ -1,3 +1,7 @@
+variable "id" {
+  type = string
+}
+
 ephemeral "library_member" "example" {
-  id = "example"
+  id = var.id
 }

@@ -1,7 +1,11 @@
+variable "shelf_id" {
+  type = number
+}
+
 list "library_shelf_book" "example" {
   provider = library
 
   config {
-    shelf_id = 1
+    shelf_id = var.shelf_id
   }
 }

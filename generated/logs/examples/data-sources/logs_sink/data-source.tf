@@ -1,3 +1,7 @@
+variable "id" {
+  type = string
+}
+
 data "logs_sink" "example" {
-  id = "example"
+  id = var.id
 }

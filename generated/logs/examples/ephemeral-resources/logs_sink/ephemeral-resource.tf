@@ -1,3 +1,7 @@
+variable "id" {
+  type = string
+}
+
 ephemeral "logs_sink" "example" {
-  id = "example"
+  id = var.id
 }

@@ -1,3 +1,7 @@
+variable "id" {
+  type = string
+}
+
 data "notes_announcement" "example" {
-  id = "example"
+  id = var.id
 }

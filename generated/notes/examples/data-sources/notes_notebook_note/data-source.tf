@@ -1,4 +1,8 @@
+variable "notebook_id" {
+  type = number
+}
+
 data "notes_notebook_note" "example" {
-  notebook_id = 1
+  notebook_id = var.notebook_id
   slug        = "example"
 }

@@ -1,4 +1,3 @@
 resource "notes_settings" "example" {
-  language   = "example"
   trash_days = 1
 }

@@ -1,6 +1,10 @@
+variable "project" {
+  type = string
+}
+
 action "platform_project_database_restore" "example" {
   config {
-    project     = "example"
+    project     = var.project
     id          = 1
     backup_name = "example"
   }

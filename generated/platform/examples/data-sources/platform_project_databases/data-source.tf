@@ -1,3 +1,7 @@
+variable "project" {
+  type = string
+}
+
 data "platform_project_databases" "example" {
-  project = "example"
+  project = var.project
 }

@@ -1,4 +1,8 @@
+variable "project" {
+  type = string
+}
+
 ephemeral "platform_database_lease" "example" {
-  project = "example"
+  project = var.project
   id      = 1
 }

@@ -1,4 +1,8 @@
+variable "project" {
+  type = string
+}
+
 ephemeral "platform_project_database" "example" {
-  project = "example"
+  project = var.project
   id      = 1
 }

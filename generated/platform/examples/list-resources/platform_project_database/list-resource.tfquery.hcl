@@ -1,7 +1,11 @@
+variable "project" {
+  type = string
+}
+
 list "platform_project_database" "example" {
   provider = platform
 
   config {
-    project = "example"
+    project = var.project
   }
 }

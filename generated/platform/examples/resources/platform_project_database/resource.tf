@@ -1,5 +1,13 @@
+variable "project" {
+  type = string
+}
+
+variable "engine" {
+  type = string
+}
+
 resource "platform_project_database" "example" {
-  project = "example"
+  project = var.project
   name    = "example"
-  engine  = "example"
+  engine  = var.engine
 }

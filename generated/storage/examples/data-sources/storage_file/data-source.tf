@@ -1,3 +1,7 @@
+variable "id" {
+  type = string
+}
+
 data "storage_file" "example" {
-  id = "example"
+  id = var.id
 }

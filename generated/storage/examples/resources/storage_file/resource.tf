@@ -1,6 +1,10 @@
+variable "content" {
+  type = string
+}
+
 resource "storage_file" "example" {
   name    = "example"
-  content = "example"
+  content = var.content
   attachments = [
     {
       name = "example"
