@@ -48,6 +48,8 @@ export function importIdParts({ attributes, operations, versioning }: ResourceDe
 } {
   if (versioning?.role === "activation")
     return { address: Object.keys(versioning.versions.parameters), scope: [] };
+  if (versioning?.role === "nested" && versioning.implicit)
+    return { address: Object.values(versioning.versions.parameters), scope: [] };
   const address = addressOf(attributes, operations.read).filter((name) =>
     attributeAt(attributes, name),
   );

@@ -1,32 +1,66 @@
-import type { Literal } from "./json.js";
+import type { Literal, Path } from "./json.js";
 import type { Operation, Operations } from "./operation.js";
+
+/** A call about versions. The texts among its constants may hold placeholders, as its path does. */
+export interface VersionOperation extends Operation {
+  /** Where its reply names what it made or found. Of a link, the last segment counts. */
+  readonly result?: Path;
+  /** The dotted wire paths in `fields` whose placeholder is sent as a number. */
+  readonly numeric?: readonly string[];
+}
+
+/** The dotted wire path of a boolean in a version, or of a field that may have one of `values`. */
+export type VersionFlag = string | { readonly field: string; readonly values: readonly Literal[] };
+
+/** One place in which a version can be live. */
+export interface Environment {
+  readonly activate: VersionOperation;
+  readonly deactivate?: VersionOperation;
+  readonly active: VersionFlag;
+  readonly pending?: VersionFlag;
+}
 
 /**
  * The versions of one kind of parent. In these operations, and in a child's, `{$version}` is a
- * version's number and `{$NAME}` is one of `parameters`.
+ * version's number and `{$NAME}` is one of `parameters`. These operations also know `{$source}`,
+ * `{$next}`, `{$unique}`, `{$marker}` and `{$sealed}`.
  */
 export interface Versions {
   /** For each parameter that finds the parent, the parent's attribute that holds it. */
   readonly parameters: Readonly<Record<string, string>>;
-  /** Its `envelope` holds an array of versions. */
-  readonly list: Operation;
+  /** Its `envelope` holds an array of versions. Beside `live` it is optional, and holds drafts. */
+  readonly list?: VersionOperation;
+  /** Its `result` is the live version. A draft then need not keep its id when it goes live. */
+  readonly live?: VersionOperation;
+  /** Children keep their paths, and a request without `{$version}` is about what is live. */
+  readonly carried?: boolean;
+  /** The placeholder by which the client names a new draft. Otherwise the clone's reply does. */
+  readonly draftName?: "next" | "unique";
   /** Writes the marker. */
-  readonly update?: Operation;
-  /** Its `envelope` holds the new version. */
-  readonly clone: Operation;
-  readonly validate?: Operation;
-  /** What the reply to `validate` holds when the draft is valid, by dotted wire path. */
+  readonly update?: VersionOperation;
+  readonly clone: VersionOperation;
+  readonly validate?: VersionOperation;
+  /** What the replies to `validate` and `seal` hold when the draft is valid, by dotted wire path. */
   readonly valid?: Readonly<Record<string, Literal>>;
-  readonly activate: Operation;
-  readonly deactivate?: Operation;
-  /** Dotted wire paths in a version. */
+  /** Its `result` is `{$sealed}`. */
+  readonly seal?: VersionOperation;
+  readonly activate: VersionOperation;
+  readonly deactivate?: VersionOperation;
+  readonly discard?: VersionOperation;
+  /** Dotted wire paths in a listed version. */
   readonly fields: {
     readonly number: string;
-    readonly active: string;
-    readonly locked?: string;
+    readonly active?: VersionFlag;
+    readonly locked?: VersionFlag;
+    readonly pending?: VersionFlag;
     readonly marker?: string;
   };
+  /** The last one is the default, and the keys above describe it too. */
+  readonly environments?: Readonly<Record<string, Environment>>;
 }
+
+/** For each attribute that holds the keys of other children, the kind of those. */
+export type References = Readonly<Record<string, string>>;
 
 /** The children of one kind, in the nested layout. */
 export interface Kind {
@@ -34,6 +68,9 @@ export interface Kind {
   readonly list?: Operation;
   /** The list leaves out fields, so each child is read as well. */
   readonly summarised?: boolean;
+  /** Where the reply to `live` holds these children, if it does. */
+  readonly inLive?: Path;
+  readonly references?: References;
   /** Their placeholders name a child's attributes. */
   readonly operations: Operations;
 }
@@ -42,11 +79,14 @@ export interface Kind {
  * A parent that holds its children. Beside its own attributes it has `activate` (an optional bool),
  * `active_version` and `draft_version` (computed), and an optional attribute for each kind: an
  * ordered set, or an object for a singleton. No attribute of a child is `forceNew`: one that is
- * sent only on create makes the child anew in the draft.
+ * sent only on create makes the child anew in the draft. With environments it also has
+ * `environment` (optional) and `active_versions` (a computed map).
  */
 export interface NestedParent {
   readonly role: "nested";
   readonly versions: Versions;
+  /** The API has no object for the parent, which is only its children. */
+  readonly implicit?: boolean;
   /** By attribute name, in the order of writing. */
   readonly kinds: Readonly<Record<string, Kind>>;
 }
@@ -68,6 +108,9 @@ interface BelowParent {
 export interface FlatChild extends BelowParent {
   readonly role: "child";
   readonly list?: Operation;
+  readonly summarised?: boolean;
+  /** The kinds are named as resources, without the provider's prefix. */
+  readonly references?: References;
   /** Of writes that wait together, the lowest rank goes first; of deletions, the highest. */
   readonly rank: number;
 }
@@ -92,4 +135,14 @@ export type Versioning = NestedParent | FlatParent | FlatChild | Activation | Un
 /** The kinds of child that a versioned parent holds as attributes. Any other resource has none. */
 export function kindsOf(versioning: Versioning | undefined): NestedParent["kinds"] {
   return versioning?.role === "nested" ? versioning.kinds : {};
+}
+
+/** The read that tells which version is live. */
+export function liveRead({ live, list, clone }: Versions): Operation {
+  return live ?? list ?? clone;
+}
+
+/** Where the reply to a clone names the draft. By default its `envelope` holds the new version. */
+export function cloneResult({ clone, fields }: Versions): Path {
+  return clone.result ?? [...(clone.envelope ?? []), ...fields.number.split(".")];
 }

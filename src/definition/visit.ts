@@ -31,6 +31,7 @@ type KeysHolding<Holder, Value> = Holder extends unknown
 /** A new key that holds an operation does not compile until it is listed here. */
 const OPERATION_KEYS = Object.keys({
   list: true,
+  live: true,
   create: true,
   read: true,
   clone: true,
@@ -38,8 +39,10 @@ const OPERATION_KEYS = Object.keys({
   delete: true,
   lookup: true,
   validate: true,
+  seal: true,
   activate: true,
   deactivate: true,
+  discard: true,
   open: true,
   renew: true,
   close: true,
@@ -88,7 +91,13 @@ export function visitOperations(operations: Operations, visitor: Visitor): Opera
 }
 
 export function visitVersioning(versioning: Versioning, visitor: Visitor): Versioning {
-  const versions = visitOwnOperations(versioning.versions, visitor);
+  const { environments } = versioning.versions;
+  const versions = {
+    ...visitOwnOperations(versioning.versions, visitor),
+    ...(environments && {
+      environments: mapRecord(environments, (one) => visitOwnOperations(one, visitor)),
+    }),
+  };
   if (versioning.role !== "nested") return { ...visitOwnOperations(versioning, visitor), versions };
   const kinds = mapRecord(versioning.kinds, (kind) => ({
     ...visitOwnOperations(kind, visitor),

@@ -10,6 +10,8 @@ export interface Task {
   readonly poll?: Operation;
   /** Where the write's reply holds the task's id. */
   readonly id?: Path;
+  /** The header of the write's reply that holds the task's id, in place of `id`. */
+  readonly header?: string;
   /** Where the write's reply holds the task's URL, if not in a header. */
   readonly link?: Path;
   /** Any other success is the object itself, and starts no task. */

@@ -9,7 +9,7 @@ import type {
   ProviderSettings,
   ResourceDefinition,
 } from "../definition/provider.js";
-import type { Kind, Versioning, Versions } from "../definition/versioning.js";
+import { liveRead, type Kind, type Versioning, type Versions } from "../definition/versioning.js";
 import type { AttributeOf, AttributesOf } from "./builders.js";
 import type { ApiClient } from "./http/types.js";
 import type { Signer } from "./http/transport.js";
@@ -77,7 +77,7 @@ export function defineActivation<Model>(
     readonly versioning: Versioning;
   },
 ): ResourceOf<Model> {
-  return { ...definition, operations: { read: definition.versioning.versions.list } };
+  return { ...definition, operations: { read: liveRead(definition.versioning.versions) } };
 }
 
 /** A kind of child comes with the attribute of its parent that holds the children. */

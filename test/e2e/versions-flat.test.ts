@@ -20,37 +20,43 @@ describe.each(engines)("flat children under $name", (engine) => {
     };
   }
 
-  test("create_before_destroy deletes after the activation, and says so", async () => {
+  test("under create_before_destroy the old child and the new are never live together", async () => {
     const hcl = "lifecycle { create_before_destroy = true }";
-    const { workspace, live } = await applied(withBackends({ spare: { ...spare, hcl } }));
+    const { api, workspace } = await applied(withBackends({ spare: { ...spare, hcl } }));
 
-    const { warnings } = await workspace.apply(shop(MINIMAL));
-    expect(warnings).toEqual(warns("former component is still live", "spare"));
-    expect(warnings).toEqual(warns("not live until the next apply"));
-    expect(live()).toEqual(["origin", "spare"]);
-
-    expect((await workspace.apply()).warnings).toEqual(
-      warns("unfinished draft", "removed: .*spare"),
-    );
-    expect(live()).toEqual(["origin"]);
+    const { warnings } = await workspace.apply(shop(withBackends({ other: { ...spare, hcl } })));
+    expect(warnings).toEqual([]);
+    expect(api.service("shop").wentLive.map((one) => namesIn(one, "backends"))).toEqual([
+      ["origin", "spare"],
+      ["origin", "other"],
+    ]);
+    await workspace.expectEmptyPlan();
   });
 
-  test("a change that -target or a forgotten component leaves behind is named and activated", async () => {
-    const { api, workspace, live } = await applied(MINIMAL);
-    const target = `-target=${flat.child("shop", "backend", "spare")}`;
-    await workspace.apply(shop(withBackends({ spare })), target);
-    const { warnings, changes } = await workspace.plan();
-    expect(warnings).toEqual(warns("draft 3", "added: .*spare"));
-    expect(changes[flat.activation("shop")].before.draft_version).toBe(3);
-    await workspace.apply();
+  test("a child that leaves the state or only the components stays live", async () => {
+    const { workspace, live } = await applied(withBackends({ spare, third: spare }));
+    await workspace.plan(shop(MINIMAL));
+    await workspace.run("state", "rm", flat.child("shop", "backend", "spare"));
+
+    const forgetful = shop(withBackends({ third: { ...spare, forgotten: true } }));
+    const { warnings } = await workspace.apply(forgetful);
+    expect(warnings).toEqual(warns("former component is still live", "spare", "third"));
+    expect(live()).toEqual(["origin", "spare", "third"]);
+  });
+
+  test("a change that misses the activation is planned again", async () => {
+    const { workspace, live } = await applied(MINIMAL);
+    const [second, third] = ["spare", "third"].map((key) => flat.child("shop", "backend", key));
+    await workspace.apply(shop(withBackends({ spare })), `-target=${second}`);
+    const { errors } = await workspace.failingApply(undefined, "-refresh=false");
+    expect(errors).toEqual([expect.stringMatching(/spare.* draft 3, which never went live/)]);
+    expect((await workspace.apply()).actions[second]).toBe("create");
     expect(live()).toEqual(["origin", "spare"]);
 
     const forgetful = shop(withBackends({ spare, third: { ...spare, forgotten: true } }));
     expect((await workspace.apply(forgetful)).warnings).toEqual(warns("will not be activated"));
+    expect((await workspace.plan()).actions).toEqual({ [third]: "create" });
     expect(live()).toEqual(["origin", "spare"]);
-    await workspace.apply();
-    expect(live()).toEqual(["origin", "spare", "third"]);
-    expect(api.service("shop").versions).toHaveLength(4);
   });
 
   test("replacing the activation, or moving a key to another resource, keeps the service up", async () => {
@@ -75,9 +81,11 @@ describe.each(engines)("flat children under $name", (engine) => {
     await workspace.failingApply(shop(withBackends({ spare })));
     expect(workspace.state()).not.toHaveProperty([flat.child("shop", "condition", "old")]);
 
-    expect((await workspace.apply()).warnings).toEqual(warns("removed: service_condition"));
+    expect((await workspace.apply()).warnings).toEqual(
+      warns("unfinished deletion", "service_condition"),
+    );
     expect(live("conditions")).toEqual([]);
-    expect(api.service("shop").versions).toHaveLength(3);
+    expect(api.service("shop").wentLive).toHaveLength(2);
   });
 
   test("a write that is refused for want of a sibling is repeated after it", async () => {

@@ -119,8 +119,8 @@ test("flat children are followed through clones that give them new ids", async (
   await workspace.failingApply(flatWall(wanted));
   const { warnings } = await workspace.apply();
   expect(api.actions).toEqual(wanted);
-  expect(api.versions).toHaveLength(3);
-  expect(warnings.join()).toContain("added: ");
+  expect(api.live.rules).toHaveLength(3);
+  expect(api.versions.filter(({ locked }) => locked)).toHaveLength(2);
   expect(warnings.join()).not.toContain("still live");
 
   // The draft with the deletion is overtaken by a version that also holds drift.

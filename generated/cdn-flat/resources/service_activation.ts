@@ -29,7 +29,7 @@ export default defineActivation<ServiceActivationModel>({
     }),
     active_version: t.computed(t.integer(), { description: "The version that is live, if any." }),
     draft_version: t.computed(t.integer(), {
-      description: "The draft that the next apply activates, if a run left one.",
+      description: "The last draft that a run left unfinished, if any. It never goes live.",
     }),
   },
   versioning: {

@@ -61,6 +61,7 @@ export default defineResource<ServiceBackendModel>({
     versions: serviceVersions,
     parent: "service",
     list: { method: "GET", path: "/services/{service_id}/versions/{$version}/backends" },
+    references: { request_condition: "service_condition", healthcheck: "service_healthcheck" },
     // Of children that wait together, lower ranks are written first and deleted last.
     rank: 3,
   },

@@ -4,6 +4,7 @@ import type { Invocation } from "../../definition/features.js";
 import { sourceOf, type Operation } from "../../definition/operation.js";
 import type { ProviderDefinition } from "../../definition/provider.js";
 import { own } from "../../definition/records.js";
+import { versionGuarantees } from "../../definition/version-guarantees.js";
 import type { Versioning } from "../../definition/versioning.js";
 import { operationsByRole } from "../../definition/visit.js";
 import type { InspectResult } from "../../generator/inspect.js";
@@ -124,7 +125,15 @@ function versioningJson(versioning: Versioning): object {
       ? Object.entries(versioning.kinds).map(([name, kind]) => ({
           name,
           operations: { ...sourcesOf(kind), ...sourcesOf(kind.operations) },
+          references: kind.references,
         }))
       : undefined;
-  return { role, operations: sourcesOf(versions), fields: versions.fields, kinds };
+  return {
+    role,
+    operations: sourcesOf(versions),
+    fields: versions.fields,
+    environments: versions.environments && Object.keys(versions.environments),
+    guarantees: versionGuarantees(versions),
+    kinds,
+  };
 }

@@ -6,7 +6,8 @@ import { invocationAttributes, type Invocation } from "../../definition/features
 import { sourceOf, type Operations } from "../../definition/operation.js";
 import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
 import { own } from "../../definition/records.js";
-import { kindsOf, type Versioning } from "../../definition/versioning.js";
+import { guaranteeRows, versionGuarantees } from "../../definition/version-guarantees.js";
+import { kindsOf, type References, type Versioning } from "../../definition/versioning.js";
 import { operationsByRole } from "../../definition/visit.js";
 import { renderDiagnostics } from "../../generator/diagnostics/render.js";
 import type { InspectResult } from "../../generator/inspect.js";
@@ -101,18 +102,37 @@ function habitRows({ create, update, send, singleton, adopt }: Operations): Row[
   return Object.entries(rows).flatMap(([label, text]) => (text ? [[label, text]] : []));
 }
 
+function referenceRows(references: References = {}, indent = ""): Row[] {
+  return Object.entries(references).map(([name, kind]) => [
+    `${indent}refers`,
+    `${name} to ${kind}`,
+  ]);
+}
+
 /** Kinds are in the order of writing. */
 function versioningRows(versioning: Versioning): Row[] {
   if ("parent" in versioning) {
-    return [...operationRows(versioning), ["parent", `${versioning.parent} (${versioning.role})`]];
+    return [
+      ...operationRows(versioning),
+      ...referenceRows(versioning.role === "child" ? versioning.references : {}),
+      ["parent", `${versioning.parent} (${versioning.role})`],
+    ];
   }
+  const { versions } = versioning;
   return [
     ["versions", versioning.role === "nested" ? "nested" : "flat"],
-    ...operationRows(versioning.versions, "  "),
+    ...operationRows(versions, "  "),
+    ...Object.entries(versions.environments ?? {}).flatMap(([name, environment]): Row[] => [
+      ["environment", name],
+      ...operationRows(environment, "  "),
+    ]),
+    ["family", versionGuarantees(versions).family],
+    ...guaranteeRows(versions).map(([label, text]): Row => ["guarantee", `${label}: ${text}`]),
     ...Object.entries(kindsOf(versioning)).flatMap(([name, kind]) => [
       ["kind", name],
       ...operationRows(kind, "  "),
       ...operationRows(kind.operations, "  "),
+      ...referenceRows(kind.references, "  "),
     ]),
   ];
 }

@@ -11,7 +11,7 @@ import {
   normalizeRule,
   propertySettings,
 } from "../../generator/infer/schema/extensions.js";
-import { versionedParent } from "../../generator/infer/versions/annotation.js";
+import { versionedParent } from "../../generator/infer/versions/options.js";
 
 const DEFINITIONS: Readonly<Record<LaterCheck | "root" | "versionedParent", z.ZodType>> = {
   root: rootOptions.nullable().describe("Settings of the provider and its resources."),

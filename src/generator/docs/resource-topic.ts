@@ -1,5 +1,7 @@
 import type { ResourceDefinition } from "../../definition/provider.js";
 import { mapRecord } from "../../definition/records.js";
+import { guaranteeRows } from "../../definition/version-guarantees.js";
+import type { Versions } from "../../definition/versioning.js";
 import { timeoutsBlock, timeoutsName } from "../../runtime/schemas.js";
 import { Expression, type HclObject } from "../samples/hcl.js";
 import { comparisonOf } from "./comparison.js";
@@ -35,6 +37,11 @@ export function resourceTopic(subject: Subject, name: string, resource: Resource
 
 function lifecycleNotes({ operations, versioning }: ResourceDefinition): string[] {
   if (versioning?.role === "activation") return [];
+  if (versioning?.role === "nested" && !operations.create) {
+    return [
+      "-> The object always exists. Destroying this resource deletes the children that it manages, in one version.",
+    ];
+  }
   return [
     operations.create
       ? ""
@@ -71,6 +78,13 @@ function activationOf({ provider }: Subject, parent: string): string | undefined
   )?.[0];
 }
 
+function guaranteeList(versions: Versions): string {
+  const sentence = (label: string): string => label.charAt(0).toUpperCase() + label.slice(1);
+  return guaranteeRows(versions)
+    .map(([label, text]) => `- **${sentence(label)}:** ${text}`)
+    .join("\n");
+}
+
 function versionNotes(subject: Subject, { versioning }: ResourceDefinition): string[] {
   if (versioning?.role === "nested") {
     const kinds = Object.keys(versioning.kinds)
@@ -79,8 +93,10 @@ function versionNotes(subject: Subject, { versioning }: ResourceDefinition): str
     const which = kinds && ` Versions hold ${kinds}.`;
     return [
       `An apply writes its changes to a draft version and then activates it, so they go live together.${which}`,
+      guaranteeList(versioning.versions),
     ];
   }
+  if (versioning?.role === "activation") return [guaranteeList(versioning.versions)];
   const activation = versioning?.role === "child" && activationOf(subject, versioning.parent);
   if (!activation) return [];
   const link = resourceLink(subject, activation);

@@ -91,7 +91,7 @@ export class Collection {
       .filter((source) => typeof source === "string")
       .filter((name) => {
         const mode = attributeAt(this.attributes, name)?.mode;
-        return mode !== undefined && mode !== "optional";
+        return name === "$version" || (mode !== undefined && mode !== "optional");
       });
     return [...new Set([...placeholdersIn(path), ...Object.values(find ?? {}), ...others])];
   }

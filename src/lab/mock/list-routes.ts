@@ -50,8 +50,8 @@ function listRoute(
   };
   const elementsFor = (call: RoutedRequest): Element[] =>
     listings.flatMap((listing) => {
-      const parameters = translated(operation, listing, call.parameters);
-      listing.versions?.admit(parameters, false);
+      const given = translated(operation, listing, call.parameters);
+      const parameters = listing.versions?.admit(given, false) ?? given;
       const isShown = listing.collection.operations.gone?.when !== undefined;
       return listing.collection
         .within(parameters)

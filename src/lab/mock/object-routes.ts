@@ -69,12 +69,11 @@ export class ObjectRoutes {
       },
       serve: (call) => {
         this.context.requireParents(operation, call.parameters, this.collection);
-        this.versioning.parent?.admit(
-          call.parameters,
-          operation !== this.collection.operations.read && method !== "GET",
-        );
+        const isWrite = operation !== this.collection.operations.read && method !== "GET";
+        const { parameters: given } = call;
+        const parameters = this.versioning.parent?.admit(given, isWrite) ?? given;
         if (type) refuseEmptyTexts(type, valueIn(call.body));
-        return serve(call);
+        return serve({ ...call, parameters });
       },
     };
   }

@@ -113,14 +113,16 @@ function decodeSegment(text: string): string {
 /** Calls that share a URL, as reads by POST often do, differ in a constant that each must have. */
 function fitOf(route: Route, call: RoutedRequest): number {
   const { query = {}, headers = {}, fields = {} } = route.operation;
+  // A text with a placeholder is no constant.
+  const isFixed = (text: unknown): boolean => typeof text === "string" && !text.includes("{$");
   const lacks = (source: ParameterSource, given: unknown): boolean =>
-    typeof source !== "string" && given !== source.value;
+    typeof source !== "string" && isFixed(source.value) && given !== source.value;
   const isMissed =
     Object.entries(query).some(([name, one]) => lacks(one, call.url.searchParams.get(name))) ||
     Object.entries(headers).some(([name, one]) => lacks(one, call.headers[name.toLowerCase()])) ||
     Object.entries(fields).some(([dotted, constant]) => {
       const given = jsonAt(call.body, dotted.split("."));
-      return typeof constant === "string" && !(isScalar(given) && String(given) === constant);
+      return isFixed(constant) && !(isScalar(given) && String(given) === constant);
     });
   return isMissed ? -Infinity : (route.fit?.(call) ?? 0);
 }

@@ -13,6 +13,8 @@ import type { MockContext } from "./context.js";
 interface Served extends VersionLinks {
   readonly collection: Collection;
   readonly list?: Operation | undefined;
+  /** It is a versioned parent that the API has no object for. */
+  readonly isImplicit?: boolean | undefined;
 }
 
 /** Each operation that the provider uses gets a route. */
@@ -34,7 +36,9 @@ export function routesOf(provider: ProviderDefinition, context: MockContext): Ro
   }
   const routes = [
     ...served.flatMap((each) => each.own?.routes() ?? []),
-    ...served.flatMap((each) => new ObjectRoutes(context, each.collection, each).all()),
+    ...served.flatMap((each) =>
+      each.isImplicit ? [] : new ObjectRoutes(context, each.collection, each).all(),
+    ),
     ...listRoutes(context, [
       ...served.flatMap(listingsOf),
       ...dataSourceListings(provider, byName),
@@ -59,13 +63,15 @@ function serve(
   if (versioning.role === "child") {
     return [{ collection, list: versioning.list, parent: known.get(versioning.parent)?.own }];
   }
-  const versions = new VersionStore(versioning.versions, collection, context.replies);
-  const children = Object.entries(kinds).map(([key, kind]) => ({
-    collection: new Collection(key, storedAttributes(resource, key), kind.operations),
-    list: kind.list,
-    parent: versions,
-  }));
-  return [{ collection, own: versions }, ...children];
+  const parents = operations.create && collection;
+  const versions = new VersionStore(versioning.versions, parents, context);
+  const children = Object.entries(kinds).map(([key, kind]) => {
+    const held = new Collection(key, storedAttributes(resource, key), kind.operations);
+    if (kind.inLive) versions.inLive.set(held, kind.inLive);
+    return { collection: held, list: kind.list, parent: versions };
+  });
+  const isImplicit = versioning.role === "nested" && versioning.implicit;
+  return [{ collection, own: versions, isImplicit }, ...children];
 }
 
 function listingsOf({ collection, list, parent }: Served): Listing[] {

@@ -81,7 +81,10 @@ export class Tasks {
     const isAccepted = model.only202 ?? (statuses.includes("202") || work.reply.status === 204);
     return {
       status: isAccepted ? 202 : work.reply.status,
-      headers: (model.poll ?? model.link) ? {} : { "operation-location": link },
+      headers: {
+        ...(!model.poll && !model.link && { "operation-location": link }),
+        ...(model.header && { [model.header]: text }),
+      },
       body,
     };
   }

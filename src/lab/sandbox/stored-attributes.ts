@@ -10,6 +10,8 @@ const PROVIDERS_OWN: Readonly<Record<string, readonly string[]>> = {
   child: ["revision"],
 };
 
+const OF_ENVIRONMENTS = ["environment", "active_versions"];
+
 /** The server stores these attributes in a resource's object, or in one child of its `kind`. */
 export function storedAttributes(
   { attributes, versioning }: ResourceDefinition,
@@ -18,6 +20,7 @@ export function storedAttributes(
   if (kind !== undefined) return nestedAttributes(own(attributes, kind)?.type ?? { kind: "json" });
   const added = [
     ...(PROVIDERS_OWN[versioning?.role ?? ""] ?? []),
+    ...(versioning?.role === "nested" && versioning.versions.environments ? OF_ENVIRONMENTS : []),
     ...Object.keys(kindsOf(versioning)),
   ];
   return mapRecord(attributes, (one, name) => (added.includes(name) ? undefined : one));

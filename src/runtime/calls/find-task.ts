@@ -41,7 +41,9 @@ export function findTask(
   if (task === false) return undefined;
   const json = task.only202 && accepted.status !== 202 ? undefined : tryParseJson(accepted.text);
 
-  const id = task.id && jsonAt(json, task.id);
+  const id = task.header
+    ? accepted.headers[task.header.toLowerCase()]
+    : task.id && jsonAt(json, task.id);
   if (task.poll && isScalar(id)) {
     const { poll } = task;
     const client = withContext(api.client(), { task: String(id) });

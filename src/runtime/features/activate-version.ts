@@ -29,16 +29,17 @@ export function activateVersion(versions: Versions, parents: Parents): Action {
       const given = member(config, "version");
       const version = isScalar(given) ? String(given) : "";
       return lock.run(async () => {
-        const history = await api.history(call);
-        if (!history?.has(version)) {
-          const latest = history?.versions.at(-1)?.number;
+        const { goLive } = await import("../versions/go-live.js");
+        const history = await api.settledHistory(call);
+        if (!history.has(version)) {
+          const latest = history.versions.at(-1)?.number;
           const hint = latest === undefined ? "Check the parent." : `The latest is ${latest}.`;
           const detail = `The API lists no version ${version}. ${hint}`;
           throw new ProviderError("The version does not exist", detail, ["version"]);
         }
         if (history.active === version) return `Version ${version} was already active.`;
-        await api.validate(version, call);
-        await api.activate(version, history.active, call);
+        await api.validate({ version }, call);
+        await goLive(api, { version, source: version, replaces: history.active }, call);
         return `Version ${version} is active.`;
       });
     },

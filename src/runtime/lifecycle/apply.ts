@@ -117,9 +117,11 @@ class AppliedChange implements Change {
     this.#location = locationOf(this.address, this.#meant, at);
   };
 
+  readonly mismatches = (observed: ObjectValue): Review["mismatches"] =>
+    this.#review(this.#settle(observed), observed).mismatches;
+
   readonly unmet = (observed: ObjectValue): string[] => {
-    const { mismatches } = this.#review(this.#settle(observed), observed);
-    const names = new Set(mismatches.map(({ path }) => String(path[0])));
+    const names = new Set(this.mismatches(observed).map(({ path }) => String(path[0])));
     return [...names].filter((name) => this.changed.has(name));
   };
 

@@ -11,7 +11,12 @@ import type { Diagnostic } from "../base/errors.js";
 const MAX_WARNINGS = 10;
 
 /** The spec would need this annotation for the two values to be equal. */
-async function annotationFor({ kind, type, sent, stored }: Mismatch): Promise<string | undefined> {
+export async function annotationFor({
+  kind,
+  type,
+  sent,
+  stored,
+}: Mismatch): Promise<string | undefined> {
   if (kind === "order") return "x-identifying-keys: []";
   if (kind === "elements") {
     if (elementsOf(sent).length > 0) return undefined;
@@ -31,7 +36,7 @@ function counted(elements: Value): string {
   return `${String(length)} ${length === 1 ? "element" : "elements"}`;
 }
 
-function describe({ kind, path, sent, stored }: Mismatch): string {
+export function describeMismatch({ kind, path, sent, stored }: Mismatch): string {
   const name = showPath(path);
   if (kind === "value") return `The server stored another value for ${name} than was sent.`;
   if (kind === "absent") return `${name} was sent, and the server does not show it.`;
@@ -42,7 +47,7 @@ function describe({ kind, path, sent, stored }: Mismatch): string {
   return `The server ${[...lost, ...added].join(", and ")} ${name}.`;
 }
 
-async function remedyFor(mismatch: Mismatch): Promise<string> {
+export async function remedyFor(mismatch: Mismatch): Promise<string> {
   if (mismatch.kind === "removal") {
     return "Configure the value that it should have. If the server has another way to clear it, or this is its default, the provider's spec needs an unset rule or a default.";
   }
@@ -59,7 +64,7 @@ export function mismatchWarnings(mismatches: readonly Mismatch[]): Promise<Diagn
   const unnamed = mismatches.length - MAX_WARNINGS;
   const warnings = mismatches.slice(0, MAX_WARNINGS).map(async (mismatch, index) => {
     const paragraphs = [
-      `${describe(mismatch)} The next plan will show the difference.`,
+      `${describeMismatch(mismatch)} The next plan will show the difference.`,
       await remedyFor(mismatch),
       ...(index === 0 && unnamed > 0 ? [`${String(unnamed)} more differences are not shown.`] : []),
     ];

@@ -17,7 +17,7 @@ export interface Notes {
 export function notesInDataFolder(
   topic: string,
   typeName: string,
-  { schema, address = [] }: ManagedResource,
+  { schema, address = [] }: Pick<ManagedResource, "schema" | "address">,
 ): Notes {
   function fileFor(state: ObjectValue): string {
     const values = fingerprint({ kind: "object", attributes: schema.attributes }, state, undefined);

@@ -30,6 +30,16 @@ interface Stored {
   readonly defaulted?: readonly string[] | undefined;
   /** A plan tells its apply which top-level attributes really change. */
   readonly changed?: readonly string[];
+  readonly drafted?: DraftedWrite | undefined;
+}
+
+/** A flat child keeps this from a write to a draft until a read shows that the draft went live. */
+export interface DraftedWrite {
+  /** Its revision before the write. A new child has none. */
+  readonly revision?: string | undefined;
+  readonly changed: readonly string[];
+  /** Its private state before the write. */
+  readonly before: string;
 }
 
 const decoder = new TextDecoder();
@@ -100,4 +110,12 @@ export function defaultedIn(instance: Instance): readonly string[] {
 export function withDefaulted(instance: Instance, names: readonly string[]): Instance {
   const defaulted = names.length > 0 ? names.toSorted() : undefined;
   return { ...instance, private: serialize({ ...parsePrivate(instance.private), defaulted }) };
+}
+
+export function draftedWriteIn(instance: Instance): DraftedWrite | undefined {
+  return parsePrivate(instance.private).drafted;
+}
+
+export function withDraftedWrite(instance: Instance, drafted: DraftedWrite | undefined): Instance {
+  return { ...instance, private: serialize({ ...parsePrivate(instance.private), drafted }) };
 }

@@ -1,5 +1,6 @@
 import type { ObjectValue } from "../values/value.js";
 import type { Call } from "../base/errors.js";
+import type { Mismatch } from "./review.js";
 
 /**
  * A remote is the API side of a resource. What it gives and takes has the state's shape, except
@@ -46,4 +47,6 @@ export interface Change {
   foundAt(at: ObjectValue): void;
   /** This names the changed top-level attributes that a read does not show as planned. */
   unmet(observed: ObjectValue): readonly string[];
+  /** This says where a read differs from the plan, also in attributes that do not change. */
+  mismatches(observed: ObjectValue): readonly Mismatch[];
 }

@@ -33,8 +33,10 @@ export interface ManagedResource {
   upgrade(stored: JsonObject, version: number, call: Call): ObjectValue;
   /** It returns null for an object that is gone. */
   read(current: Instance, call: Call): Promise<Instance | null>;
-  /** This plans a create or an update. A destroy needs no plan. */
+  /** This plans a create or an update. */
   plan(prior: Instance | null, config: ObjectValue, call: Call): Promise<Plan>;
+  /** This learns that the plan destroys the object. */
+  planDestroy?(prior: Instance): Promise<void>;
   /** After an error the result is what must be stored: null if nothing was created. */
   apply(change: PlannedChange, call: Call): Promise<Instance | null>;
   /** This throws if the object may still exist. */

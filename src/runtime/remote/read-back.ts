@@ -14,7 +14,7 @@ import { PollTimer } from "../calls/poll-timer.js";
 import { isAnother } from "../calls/ownership.js";
 
 /** Reads may lag behind a write for this long. */
-const LAG_MS = 4000;
+export const LAG_MS = 4000;
 
 /** This makes the reads that follow the writes of one create or update. */
 export class ReadBack {

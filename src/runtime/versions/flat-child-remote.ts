@@ -1,33 +1,52 @@
 import { addressOf } from "../../definition/address.js";
 import { mapRecord } from "../../definition/records.js";
 import type { FlatChild } from "../../definition/versioning.js";
+import { type Call, type Diagnostic, ProviderError } from "../base/errors.js";
+import type { Change, Remote } from "../lifecycle/remote.js";
 import type { ResourceModule } from "../modules.js";
 import { HttpRemote, objectGone } from "../remote/http-remote.js";
-import { formatImportId } from "../lifecycle/import-id.js";
-import type { Change, Remote } from "../lifecycle/remote.js";
-import type { Call, Diagnostic } from "../base/errors.js";
 import { textsIn } from "../values/parts.js";
 import { member, type ObjectValue } from "../values/value.js";
-import { childInVersion, familyOf } from "./components.js";
+import { childrenOf, familyOf, flatKind, nameOf } from "./components.js";
 import { Counterparts } from "./counterpart.js";
+import type { OpenDraft } from "./draft.js";
 import { parentHistory } from "./flat-parent.js";
+import {
+  childRemote,
+  hasGeneratedId,
+  keyTexts,
+  readChild,
+  readerOf,
+  type TypedKind,
+  withAddressOf,
+} from "./kinds.js";
 import type { Parent, VersionContext } from "./parents.js";
-import { afterNamedSiblings, isRefusal, keysOf } from "./references.js";
-import { isReferenced } from "./removals.js";
-import { type ChildName, formatName, formatRevision, parseRevision } from "./revision.js";
-import type { OpenDraft } from "./shared-draft.js";
-import { createOrTakeOver } from "./take-over.js";
-import { type Turn, turns } from "./write-lock.js";
+import { formatName, formatRevision, revisionIn } from "./revision.js";
+import { canBecome, findLeftChild, hasLeftovers } from "./take-over.js";
+import { type ChildJob, isRefusal, mentions } from "./write-queue.js";
 
-function writtenLate(draft: string): Diagnostic {
-  return {
-    severity: "warning",
-    summary: "This change is not live until the next apply",
-    detail: `It was written to draft ${draft} after the activation had run. That happens with create_before_destroy, and to a child whose revision is not in the activation's components.`,
-  };
+const DELETED_LATE: Diagnostic = {
+  severity: "warning",
+  summary: "This change is not live until the next apply",
+  detail:
+    "The engine deleted this child after the activation had run, and the plan had left no note of it in the engine's data folder. That happens with create_before_destroy, when a plan is applied in another folder.",
+};
+
+const DEFERRED: Diagnostic = {
+  severity: "warning",
+  summary: "A child waits for a sibling",
+  detail:
+    "It names a sibling that is not in the draft yet, so the activation writes it, and what the server adds to it is null until the next refresh. To have the engine write that sibling first, name it by reference.",
+};
+
+function writtenLate(): ProviderError {
+  return new ProviderError(
+    "This change has missed the activation",
+    "The activation of this apply has run, so the child was not written. Add its revision to the activation's components.",
+  );
 }
 
-/** Reads from the pending draft or else the live version, and writes to the parent's one draft. */
+/** Reads from the live version, and writes to the one draft of this apply. */
 export class FlatChildRemote implements Remote {
   readonly address: readonly string[];
   readonly checkAddress: Remote["checkAddress"];
@@ -48,73 +67,107 @@ export class FlatChildRemote implements Remote {
   async read(state: ObjectValue, call: Call): Promise<ObjectValue | null> {
     const history = await parentHistory(this.versioning, state, this.context, call);
     if (!history) return null;
-    const version = this.parentOf(state).draft.pending(history)?.draft ?? history.source;
+    const { api, draft } = this.parentOf(state);
+    const version = draft.opened?.release.version ?? history.source;
     if (version === undefined) return null;
     const at = await this.find(state, version, call);
-    const observed = at && (await this.in(version, state).read(at, call));
+    const observed =
+      at && (await childRemote(this.kindOf(state), api.clientAt(version)).read(at, call));
     if (!observed) return null;
     // An import names it in the server's spelling, as the activation's import does.
     const stored = mapRecord(state, (value, name) => member(observed, name) ?? value);
-    return { ...observed, revision: member(state, "revision") ?? this.revision(stored, version) };
+    const written = revisionIn(state);
+    const isLive = written && !history.isAbandoned(written.version);
+    return {
+      ...observed,
+      revision: isLive ? formatRevision(written) : this.revision(stored, version),
+    };
   }
 
   create(change: Change, call: Call): Promise<ObjectValue> {
     const { planned } = change;
-    const [parent, child] = [this.parentOf(planned), this.nameOf(planned)];
-    const [shared, name] = [parent.draft, formatName(child)];
-    return this.write(change, call, async (opened) => {
-      // Another resource may be giving up this key in the same apply.
-      await shared.leaving.get(name)?.(opened);
-      const draft = await shared.forWriting(call);
-      const observed = await createOrTakeOver(
-        {
-          definition: this.definition,
-          parent,
-          draft,
-          child,
-          typeName: this.context.prefix + this.resource,
-        },
-        change,
-        call,
-      );
-      const state = change.record(observed);
-      const taken = [name, formatName(this.nameOf(state))];
-      for (const each of taken) shared.created.add(each);
-      const revision = this.revision(state, draft.number);
-      const postponed = draft.postponed.filter((other) => !taken.includes(other));
-      if (postponed.length < draft.postponed.length) await shared.setPostponed(postponed, call);
-      return { ...observed, revision };
+    const [parent, kind, counterparts] = [
+      this.parentOf(planned),
+      this.kindOf(planned),
+      this.counterparts(planned),
+    ];
+    return this.write(change, undefined, call, async (draft, tracked) => {
+      const remote = childRemote(kind, draft.client, this.context.prefix + this.resource);
+      const left = await findLeftChild({ kind, counterparts, parent, draft }, planned, call);
+      if (!left) return { observed: await remote.create(tracked, call), change: tracked };
+
+      const name = formatName(nameOf(kind, left));
+      const { postponed, deleted } = parent.draft;
+      if (postponed.includes(name))
+        await parent.draft.postpone(
+          postponed.filter((one) => one !== name),
+          call,
+        );
+      deleted.add(name);
+      const fits = canBecome(kind, left, change);
+      // Siblings may name the child, and then only an update can make the new one of it.
+      const isKept =
+        (fits && !hasLeftovers(kind, left, change)) ||
+        (await remote.delete(left, call).then(
+          () => false,
+          (error: unknown) => (fits && isRefusal(error)) || Promise.reject(error as Error),
+        ));
+      if (isKept) {
+        const moved = counterparts.redirected(tracked, left);
+        return { before: left, observed: await remote.update(moved, left, call), change: moved };
+      }
+      draft.log.push({ kind, before: left });
+      return { observed: await remote.create(tracked, call), change: tracked };
     });
   }
 
   update(change: Change, prior: ObjectValue, call: Call): Promise<ObjectValue> {
-    return this.write(change, call, async ({ number }) => {
-      const at = await this.find(prior, number, call);
-      if (!at) throw objectGone();
-      const moved = this.counterparts(prior).redirected(change, at);
-      const observed = await this.in(number, prior).update(moved, at, call);
-      return { ...observed, revision: this.revision(moved.record(observed), number) };
+    const kind = this.kindOf(prior);
+    return this.write(change, prior, call, async ({ client, release }, tracked) => {
+      const at = await this.find(prior, release.version, call);
+      const before = at && (await readChild(kind, client, at, call));
+      const remote = childRemote(kind, client);
+      if (at && before) {
+        const moved = this.counterparts(prior).redirected(tracked, at);
+        return { before, observed: await remote.update(moved, at, call), change: moved };
+      }
+      throw objectGone();
     });
   }
 
   async delete(state: ObjectValue, call: Call): Promise<void> {
     if (!(await parentHistory(this.versioning, state, this.context, call))) return;
+    const [{ api, draft: shared, deletions }, kind] = [this.parentOf(state), this.kindOf(state)];
     // This only warns, and so needs no draft.
-    if (!this.definition.operations.delete) return this.in("", state).delete(state, call);
+    if (!kind.operations.delete) return childRemote(kind, api.clientAt("")).delete(state, call);
 
-    const shared = this.parentOf(state).draft;
-    const name = formatName(this.nameOf(state));
-    let deletion: Promise<void> | undefined;
-    const deleteOnce = (draft: OpenDraft): Promise<void> =>
-      (deletion ??= this.deleteOrPostpone(state, draft, call));
-    shared.leaving.set(name, deleteOnce);
+    const names = [nameOf(kind, state), revisionIn(state) ?? []].flat().map(formatName);
+    const isDone = (): boolean => names.some((name) => shared.deleted.has(name));
+    if (isDone()) return;
+    let held: ObjectValue | null = null;
+    const run = async (): Promise<void> => {
+      const { client, release, log } = await shared.open(call);
+      const at = isDone() ? null : await this.find(state, release.version, call);
+      held = at && (await readChild(kind, client, at, call));
+      if (!held) return;
+      // Should this draft be lost, only its marker would tell the next run of the deletion.
+      const { unlisted } = await deletions.read();
+      if (api.canMark && names.some((name) => unlisted.includes(name)))
+        await shared.postpone([...shared.postponed, formatName(nameOf(kind, held))], call);
+      await childRemote(kind, client).delete({ ...at, ...held }, call);
+      log.push({ kind, before: held });
+    };
     try {
-      await this.inDraft(state, turns.deletion(this.versioning.rank), call, deleteOnce);
+      await shared
+        .run({ kind, child: state, isDeletion: true, run }, call)
+        .catch(async (error: unknown) => {
+          if (!held || !isRefusal(error) || !(await this.isReferenced(held, call))) throw error;
+          await this.postpone(held, call);
+        });
+      if (shared.isLate) call.report(DELETED_LATE);
     } catch (error) {
-      shared.hasFailed = true;
+      shared.life.fail(error);
       throw error;
-    } finally {
-      shared.leaving.delete(name);
     }
   }
 
@@ -122,8 +175,8 @@ export class FlatChildRemote implements Remote {
     return this.context.parents.get(this.versioning.versions, state);
   }
 
-  private in(version: string, state: ObjectValue): HttpRemote {
-    return childInVersion(this.definition, this.parentOf(state), version);
+  private kindOf(state: ObjectValue): TypedKind {
+    return flatKind(this.resource, this.definition, state);
   }
 
   private counterparts(state: ObjectValue): Counterparts {
@@ -132,71 +185,107 @@ export class FlatChildRemote implements Remote {
 
   /** The state, with the id that the child has in a version. */
   private find(state: ObjectValue, version: string, call: Call): Promise<ObjectValue | null> {
-    const written = parseRevision(textsIn(member(state, "revision"))[0] ?? "");
-    return this.counterparts(state).find(state, written, version, call);
-  }
-
-  private nameOf(state: ObjectValue): ChildName {
-    return { resource: this.resource, importId: formatImportId(this.address, state) ?? "" };
+    return this.counterparts(state).find(state, revisionIn(state), version, call);
   }
 
   private revision(state: ObjectValue, version: string): string {
-    return formatRevision({ ...this.nameOf(state), version });
+    return formatRevision({ ...nameOf(this.kindOf(state), state), version });
   }
 
-  /**
-   * The engine deletes a child before it updates those that named it. If the API refuses that,
-   * the deletion is noted in the draft's marker and left to the activation.
-   */
-  private async deleteOrPostpone(state: ObjectValue, draft: OpenDraft, call: Call): Promise<void> {
-    const at = await this.find(state, draft.number, call);
-    if (!at) return;
-    try {
-      await this.in(draft.number, state).delete(at, call);
-    } catch (error) {
-      const { api, draft: shared } = this.parentOf(state);
-      if (!isRefusal(error) || !api.hasMarker) throw error;
-      const { versioning } = await this.context.definition(`${this.versioning.parent}_activation`);
-      const family = versioning?.role === "activation" && familyOf(versioning, state, this.context);
-      const child = this.nameOf(at);
-      if (!family || !(await isReferenced(family, child, draft.number, call))) throw error;
-      await shared.setPostponed([...draft.postponed, formatName(child)], call);
+  /** The engine deletes a child before it updates those that named it, which the API may refuse. */
+  private async isReferenced(child: ObjectValue, call: Call): Promise<boolean> {
+    const [{ api, draft }, kind] = [this.parentOf(child), this.kindOf(child)];
+    const { versioning } = await this.context.definition(`${this.versioning.parent}_activation`);
+    if (!api.canMark || !draft.opened || versioning?.role !== "activation") return false;
+    const family = familyOf(versioning, child, this.context);
+    const name = formatName(nameOf(kind, child));
+    return (await childrenOf(family, draft.opened.release.version, call)).some(
+      (other) =>
+        formatName(nameOf(other.kind, other.child)) !== name && mentions(other, { kind, child }),
+    );
+  }
+
+  private postpone(child: ObjectValue, call: Call): Promise<void> {
+    const { lock, draft } = this.parentOf(child);
+    const name = formatName(nameOf(this.kindOf(child), child));
+    return lock.run(() => draft.postpone([...draft.postponed, name], call));
+  }
+
+  /** Whether a declared reference names a child that the draft lacks. */
+  private async lacksSibling(
+    child: ObjectValue,
+    { client }: OpenDraft,
+    call: Call,
+  ): Promise<boolean> {
+    for (const [attribute, name] of Object.entries(this.versioning.references ?? {})) {
+      const kind = flatKind(name, await this.context.definition(name), child);
+      const named = textsIn(member(child, attribute)).filter((text) => text !== "");
+      if (named.length === 0 || !kind.list) continue;
+      const keys = (await readerOf(client, call)(kind, [])).flatMap((one) => keyTexts(kind, one));
+      if (named.some((text) => !keys.includes(text))) return true;
     }
+    return false;
   }
 
   private async write(
-    { planned }: Change,
+    change: Change,
+    prior: ObjectValue | undefined,
     call: Call,
-    send: (draft: OpenDraft) => Promise<ObjectValue>,
+    send: (draft: OpenDraft, change: Change) => Promise<Sent>,
   ): Promise<ObjectValue> {
-    const { versions, rank } = this.versioning;
-    const shared = this.parentOf(planned).draft;
+    const { planned } = change;
+    const [shared, kind] = [this.parentOf(planned).draft, this.kindOf(planned)];
+    let hasReply = false;
+    let result: ObjectValue = {};
+    const record = (reply: ObjectValue): ObjectValue => {
+      // A child that reaches the state after a failure must name the draft that it is in.
+      const state = change.record(reply);
+      hasReply ||= Object.keys(reply).length > 0;
+      return change.record({
+        revision: this.revision(state, shared.opened?.release.version ?? ""),
+      });
+    };
+    const run = async (): Promise<void> => {
+      if (shared.isLate) throw writtenLate();
+      const draft = await shared.open(call);
+      const sent = await send(draft, { ...change, record });
+      const at = sent.change.record(sent.observed);
+      draft.log.push({ kind, before: sent.before, after: withAddressOf(kind, at, sent.observed) });
+      shared.written.set(formatName(nameOf(kind, at)), { kind, at, change });
+      result = { ...sent.observed, revision: this.revision(at, draft.release.version) };
+    };
+    const job: ChildJob = {
+      kind,
+      child: planned,
+      isDeletion: false,
+      run,
+      canRepeat: () => !hasReply,
+    };
     try {
-      const observed = await afterNamedSiblings(planned, shared.writtenKeys, call, () =>
-        this.inDraft(planned, turns.write(rank), call, send),
-      );
-      shared.writtenKeys.push(...keysOf(planned, this.address, versions));
-      return observed;
+      if (shared.isLate) throw writtenLate();
+      await shared.run(job, call).catch(async (error: unknown) => {
+        const { opened } = shared;
+        const canWait = isRefusal(error) && !hasReply && !hasGeneratedId(kind);
+        if (!opened || !canWait || !(await this.lacksSibling(planned, opened, call))) throw error;
+        shared.deferred.push(job);
+        call.report(DEFERRED);
+        result = {
+          ...prior,
+          ...change.desired(prior),
+          revision: this.revision(planned, opened.release.version),
+        };
+      });
+      return result;
     } catch (error) {
-      shared.hasFailed = true;
+      shared.life.fail(error);
       throw error;
     }
   }
+}
 
-  private async inDraft<Result>(
-    state: ObjectValue,
-    turn: Turn,
-    call: Call,
-    write: (draft: OpenDraft) => Promise<Result>,
-  ): Promise<Result> {
-    const { lock, draft: shared } = this.parentOf(state);
-    // The clone is a job of its own, so that the siblings which arrive meanwhile go in order.
-    await lock.run(() => shared.forWriting(call));
-    return lock.run(async () => {
-      const draft = await shared.forWriting(call);
-      const result = await write(draft);
-      if (shared.isLate) call.report(writtenLate(draft.number));
-      return result;
-    }, turn);
-  }
+/** What one write found and left. `change` has the id that the child has in the draft. */
+interface Sent {
+  readonly before?: ObjectValue;
+  readonly observed: ObjectValue;
+  readonly change: Change;
 }

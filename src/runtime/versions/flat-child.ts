@@ -3,16 +3,19 @@ import type { ResourceModule } from "../modules.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import { plannedChanges } from "../lifecycle/private-state.js";
 import type { Diagnostic } from "../base/errors.js";
-import type { ManagedResource } from "../lifecycle/types.js";
+import type { Instance, ManagedResource } from "../lifecycle/types.js";
 import { type ObjectValue, UNKNOWN } from "../values/value.js";
 import { FlatChildRemote } from "./flat-child-remote.js";
+import { parentHistory } from "./flat-parent.js";
+import { readWithoutWrite, withWriteNoted } from "./lost-write.js";
 import type { VersionContext } from "./parents.js";
+import { revisionIn } from "./revision.js";
 
 export const NOT_A_COMPONENT: Diagnostic = {
   severity: "warning",
   summary: "A change will not be activated",
   detail:
-    "A child changes, but its parent's activation is not planned, so the change stays in a draft until the next apply. Add the child's revision to the activation's components.",
+    "A child changes, but its parent's activation is not planned, so the change does not go live and the next plan shows it again. Add the child's revision to the activation's components.",
 };
 
 /** A child in the flat layout: an ordinary resource whose `revision` moves with each write. */
@@ -22,20 +25,42 @@ export function flatChildResource(
   versioning: FlatChild,
   context: VersionContext,
 ): ManagedResource {
-  const plain = manageResource(
-    definition,
-    new FlatChildRemote(name, definition, versioning, context),
-  );
+  const remote = new FlatChildRemote(name, definition, versioning, context);
+  const plain = manageResource(definition, remote);
+  const planDestroy = async ({ state }: Instance): Promise<void> => {
+    const revision = revisionIn(state);
+    if (revision) await context.parents.find(versioning.versions, state)?.deletions.add(revision);
+  };
   return {
     ...plain,
+    planDestroy,
+
+    async read(current, call) {
+      const history = await parentHistory(versioning, current.state, context, call);
+      if (!history) return null;
+      const written = revisionIn(current.state);
+      if (!written || !history.isAbandoned(written.version)) return plain.read(current, call);
+      const draft = history.versions.find(({ number }) => number === written.version);
+      return readWithoutWrite(plain, current, draft?.marker?.source === history.source, call);
+    },
+
     async plan(prior, config, call) {
       const plan = await plain.plan(prior, config, call);
       if (prior && plannedChanges(plan).size === 0) return plan;
+      if (prior && plan.wasRead && plan.requiresReplace.length > 0) await planDestroy(prior);
       const plans = context.parents.find(versioning.versions, config)?.plans;
       if (plans) plans.hasChangedChild = true;
       if (plans?.hasIdleActivation) call.report(NOT_A_COMPONENT);
       const state: ObjectValue = { ...plan.state, revision: UNKNOWN };
       return { ...plan, state };
+    },
+
+    async apply(change, call) {
+      const result = await plain.apply(change, call);
+      if (!result) return null;
+      const history = context.parents.find(versioning.versions, result.state)?.draft.opened
+        ?.history;
+      return withWriteNoted(change, result, history);
     },
   };
 }

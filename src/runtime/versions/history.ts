@@ -1,11 +1,23 @@
 import { Decimal } from "../values/decimal.js";
-import type { Marker } from "./marker.js";
+import type { Json } from "../values/json.js";
+import { isUniqueName, type Marker } from "./marker.js";
 
 export interface Version {
   readonly number: string;
+  /** It is live in the default environment. */
   readonly active: boolean;
-  readonly locked: boolean;
+  /** The environments in which it is live, where the API has any. */
+  readonly activeIn?: readonly string[];
+  readonly pending?: boolean;
+  /** Undefined where the API does not say which versions have been live. */
+  readonly locked: boolean | undefined;
   readonly marker: Marker | undefined;
+}
+
+/** What an API that is asked for its live version says. */
+export interface LiveVersion {
+  readonly number: string | undefined;
+  readonly reply: Json | undefined;
 }
 
 /** Versions that are no numbers compare as equal, and so keep the API's order. */
@@ -14,44 +26,96 @@ export function compareVersions(left: string, right: string): number {
   return a && b ? a.compare(b) : 0;
 }
 
+function isOrWasLive({ active, activeIn = [], locked }: Version): boolean {
+  return active || activeIn.length > 0 || locked === true;
+}
+
 /** A parent's versions at one moment. */
 export class VersionHistory {
   /** Oldest first. */
   readonly versions: readonly Version[];
 
-  constructor(versions: readonly Version[]) {
+  constructor(
+    versions: readonly Version[],
+    readonly live?: LiveVersion,
+  ) {
     this.versions = versions.toSorted((a, b) => compareVersions(a.number, b.number));
   }
 
   get active(): string | undefined {
-    return this.versions.findLast(({ active }) => active)?.number;
+    return this.live ? this.live.number : this.versions.findLast(({ active }) => active)?.number;
+  }
+
+  /** Without an environment, this is `active`. */
+  activeIn(environment: string | undefined): string | undefined {
+    if (environment === undefined) return this.active;
+    return this.versions.findLast(({ activeIn }) => activeIn?.includes(environment))?.number;
+  }
+
+  get pending(): string | undefined {
+    return this.versions.findLast(({ pending }) => pending)?.number;
   }
 
   /** The active version, or else the last one that was. Unlike a draft, nobody is editing it. */
   get lastLive(): string | undefined {
-    return this.active ?? this.versions.findLast(({ locked }) => locked)?.number;
+    return this.live ? this.active : (this.active ?? this.versions.findLast(isOrWasLive)?.number);
   }
 
-  /** What the next clone copies. */
+  /** What the next clone copies. Before the first activation, that is no draft which a run left. */
   get source(): string | undefined {
-    return this.lastLive ?? this.versions.at(-1)?.number;
+    if (this.live) return this.active;
+    return this.lastLive ?? this.versions.findLast((one) => !this.isOurs(one))?.number;
   }
 
-  /** The draft that an earlier run left, if it builds on what is live and nothing overtook it. */
-  get adoptable(): Marker | undefined {
-    const { lastLive } = this;
-    const newestLive = this.versions.findLastIndex(({ active, locked }) => active || locked);
-    return this.versions
-      .slice(newestLive + 1)
-      .findLast(
-        ({ number, marker }) =>
-          marker?.draft === number && (lastLive ?? marker.source) === marker.source,
-      )?.marker;
+  /** The highest number, plus one. */
+  get next(): string {
+    const numbers = [...this.versions.map(({ number }) => number), this.active ?? "0"];
+    const whole = numbers.filter((text) => /^\d+$/.test(text)).map(BigInt);
+    return String(whole.reduce((a, b) => (a > b ? a : b), 0n) + 1n);
   }
 
-  /** The versions that have never been live, whoever made them. */
+  /**
+   * The versions that have never been live, whoever made them. Where the API does not say which
+   * have, they are those after the live one.
+   */
   get drafts(): Version[] {
-    return this.versions.filter(({ active, locked }) => !active && !locked);
+    const { active } = this;
+    const isPast = ({ number, locked }: Version): boolean =>
+      number === active ||
+      (locked === undefined && active !== undefined && compareVersions(number, active) < 0);
+    return this.versions.filter(
+      (one) =>
+        !isOrWasLive(one) && !one.pending && !isPast(one) && (!this.live || this.isOurs(one)),
+    );
+  }
+
+  /** The drafts that the provider made. */
+  get ownDrafts(): Version[] {
+    return this.drafts.filter((one) => this.isOurs(one));
+  }
+
+  /** Those of its drafts that came after the last version which the provider put live. */
+  get unfinished(): Version[] {
+    const drafts = new Set(this.drafts);
+    const ours = this.versions.filter((one) => this.isOurs(one));
+    return ours.slice(ours.findLastIndex((one) => !drafts.has(one)) + 1);
+  }
+
+  /** A clone copies the marker, so of the versions with one marker only the first is ours. */
+  isOurs({ number, marker }: Version): boolean {
+    if (isUniqueName(number) || marker?.draft === number) return true;
+    if (!marker || !isUniqueName(marker.draft)) return false;
+    return this.versions.find((one) => one.marker?.draft === marker.draft)?.number === number;
+  }
+
+  /** Whether the provider made a version from `base`, in any number of steps. */
+  descends(number: string, base: string): boolean {
+    let at = number;
+    for (const version of this.versions.toReversed()) {
+      if (at !== base && version.number === at && this.isOurs(version))
+        at = version.marker?.source ?? "";
+    }
+    return at === base;
   }
 
   has(number: string): boolean {
@@ -60,5 +124,10 @@ export class VersionHistory {
 
   isDraft(number: string): boolean {
     return this.drafts.some((draft) => draft.number === number);
+  }
+
+  /** Whether what was written to a version is missing from the one that the next clone copies. */
+  isAbandoned(number: string): boolean {
+    return number !== this.source && this.isDraft(number);
   }
 }

@@ -1,17 +1,39 @@
-import type { ApiClient } from "../http/types.js";
-import { HttpRemote } from "../remote/http-remote.js";
-import { ResourceApi } from "../calls/resource-api.js";
-import type { Call } from "../base/errors.js";
+import { addressOf } from "../../definition/address.js";
+import { attributeAt } from "../../definition/attribute-facts.js";
 import type { Attributes, Type } from "../../definition/attribute.js";
-import { keyOf } from "../values/fingerprint.js";
-import { isList, isObject, type ObjectValue, type Value } from "../values/value.js";
 import type { Kind } from "../../definition/versioning.js";
+import type { Call } from "../base/errors.js";
+import { ResourceApi } from "../calls/resource-api.js";
+import type { ApiClient } from "../http/types.js";
+import { formatImportId, shownImportId } from "../lifecycle/import-id.js";
+import { HttpRemote } from "../remote/http-remote.js";
+import { keyOf } from "../values/fingerprint.js";
+import type { Json } from "../values/json.js";
+import {
+  isList,
+  isObject,
+  isScalar,
+  type ObjectValue,
+  type Value,
+  valueAt,
+} from "../values/value.js";
+import { jsonAt } from "../wire/json-path.js";
+import type { VersionHistory } from "./history.js";
+import type { VersionApi } from "./version-api.js";
 
-/** A kind together with its attribute in the parent. */
+/** A kind of child, as both layouts see it. */
 export interface TypedKind extends Kind {
   readonly name: string;
+  /** An ordered set of the children, or a singleton's object. */
   readonly type: Type;
+  /** Its place in the order of writing. */
+  readonly rank: number;
+  /** The attributes by which a flat child names its parent. */
+  readonly at?: ObjectValue;
 }
+
+/** Reads a kind in one version. Where it cannot be listed, it reads those of `known` that exist. */
+export type KindReader = (kind: TypedKind, known: readonly ObjectValue[]) => Promise<ObjectValue[]>;
 
 export function childAttributes({ type }: TypedKind): Attributes {
   const child = type.kind === "list" ? type.element : type;
@@ -24,36 +46,101 @@ export function childrenIn(value: Value | undefined): ObjectValue[] {
   return isObject(value) ? [value] : [];
 }
 
-/** Such a child's key holds the key of the child above it, and no version lists it. */
-export function isBelowAnother({ type, list }: TypedKind): boolean {
-  return !list && type.kind === "list" && (type.identity?.keys.length ?? 0) > 1;
+export function kindValue({ type }: TypedKind, children: readonly ObjectValue[]): Value {
+  return type.kind === "list" ? children : (children[0] ?? null);
 }
 
-export function childRemote(kind: TypedKind, client: () => ApiClient): HttpRemote {
-  return new HttpRemote(childAttributes(kind), kind.operations, client);
+export function keyNames({ type }: TypedKind): readonly string[] {
+  return type.kind === "list" ? (type.identity?.keys ?? []) : [];
 }
 
-/** A kind's children in one version. Where they cannot be listed, those of `expected` that exist. */
-export async function readKind(
+/** Whether the server gives each child the id that addresses it. */
+export function hasGeneratedId(kind: TypedKind): boolean {
+  const attributes = childAttributes(kind);
+  const address = addressOf(attributes, kind.operations.read);
+  return address.some((name) => attributeAt(attributes, name)?.mode === "computed");
+}
+
+/** The texts by which siblings can name a child. */
+export function keyTexts(kind: TypedKind, child: ObjectValue): string[] {
+  const keys = keyNames(kind).map((name) => valueAt(child, name.split(".")));
+  return keys.filter(isScalar).map(String);
+}
+
+/** Equal for one child in two versions. It is undefined while a key is not known. */
+export function childKey({ type }: TypedKind, child: ObjectValue): string | undefined {
+  return type.kind === "list" ? keyOf(type, child, undefined) : "";
+}
+
+/** For messages. */
+export function showChild(kind: TypedKind, child: ObjectValue): string {
+  const keys = keyNames(kind);
+  const key = keys.length > 0 ? shownImportId(childAttributes(kind), keys, child) : undefined;
+  return key === undefined ? kind.name : `${kind.name} ${JSON.stringify(key)}`;
+}
+
+export function childRemote(
   kind: TypedKind,
   client: () => ApiClient,
-  expected: readonly ObjectValue[],
+  typeName?: string,
+): HttpRemote {
+  return new HttpRemote(childAttributes(kind), kind.operations, client, typeName);
+}
+
+/** Reads one child. A reply need not repeat the address that it was asked for. */
+export async function readChild(
+  kind: TypedKind,
+  client: () => ApiClient,
+  child: ObjectValue,
   call: Call,
-): Promise<Value> {
-  const { type, list, operations } = kind;
-  const remote = childRemote(kind, client);
-  if (type.kind !== "list") return remote.read({}, call);
-  const api = new ResourceApi(childAttributes(kind), client, operations.gone);
-  const listed = list && (await api.list(list, {}, call));
-  if (listed && !kind.summarised) return listed;
-  const byKey = new Map(
-    (listed ?? expected).map((child) => [keyOf(type, child, undefined), child]),
-  );
-  byKey.delete(undefined);
-  const reads = [...byKey.values()].map(async (child) => {
-    const observed = await remote.read(child, call);
-    const address = Object.entries(child).filter(([name]) => remote.address.includes(name));
-    return observed && { ...Object.fromEntries(address), ...observed };
-  });
-  return (await Promise.all(reads)).filter((child) => child !== null);
+): Promise<ObjectValue | null> {
+  const observed = await childRemote(kind, client).read(child, call);
+  return observed && withAddressOf(kind, child, observed);
+}
+
+export function withAddressOf(
+  kind: TypedKind,
+  child: ObjectValue,
+  observed: ObjectValue,
+): ObjectValue {
+  const address = addressOf(childAttributes(kind), kind.operations.read);
+  const given = Object.entries(child).filter(([name]) => address.includes(name));
+  return { ...Object.fromEntries(given), ...observed, ...kind.at };
+}
+
+export function readerOf(client: () => ApiClient, call: Call): KindReader {
+  return async (kind, known) => {
+    const { type, list, operations, at = {} } = kind;
+    const api = new ResourceApi(childAttributes(kind), client, operations.gone);
+    const listed = list && (await api.list(list, at, call)).map((one) => ({ ...one, ...at }));
+    if (listed && !kind.summarised) return listed;
+    const address = addressOf(api.attributes, operations.read);
+    const wanted = type.kind === "list" ? (listed ?? known) : [at];
+    const idOf = (child: ObjectValue): string | undefined =>
+      formatImportId(address, child) &&
+      (hasGeneratedId(kind)
+        ? formatImportId(address, child)
+        : `key ${childKey(kind, child) ?? ""}`);
+    const byId = new Map(wanted.map((child) => [idOf(child), child]));
+    byId.delete(undefined);
+    const reads = [...byId.values()].map((child) => readChild(kind, client, child, call));
+    return (await Promise.all(reads)).filter((child) => child !== null);
+  };
+}
+
+/** Reads a version that is not a draft of this run: the live one, or one that the API lists. */
+export function versionReader(
+  api: VersionApi,
+  { live }: VersionHistory,
+  version: string,
+  call: Call,
+): KindReader {
+  const client = api.clientAt(api.versions.carried ? undefined : version);
+  const read = readerOf(client, call);
+  return (kind, known) => {
+    if (!live || !kind.inLive) return read(kind, known);
+    const held = childrenIn(jsonAt(live.reply, kind.inLive)) as Json[];
+    const children = new ResourceApi(childAttributes(kind), client);
+    return Promise.resolve(children.decode(held, "the read of the live version", call));
+  };
 }

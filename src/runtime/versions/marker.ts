@@ -1,9 +1,10 @@
+import { randomBytes } from "node:crypto";
 import { tryParseJson } from "../values/json.js";
 import { textsIn } from "../values/parts.js";
 
 /** What the provider writes on a draft, to know it again in a later run. */
 export interface Marker {
-  /** A clone copies the marker, so the draft's own number is what tells the two apart. */
+  /** The draft's number or, if that was not yet known, a unique name. A clone copies either. */
   readonly draft: string;
   readonly source: string;
   /** Flat children that have left the state, and that the activation must still delete. */
@@ -20,4 +21,13 @@ export function formatMarker({ draft, source, postponed = [] }: Marker): string 
 export function parseMarker(text: string): Marker | undefined {
   const [, draft, source, rest = "[]"] = MARKER.exec(text) ?? [];
   return draft && source ? { draft, source, postponed: textsIn(tryParseJson(rest)) } : undefined;
+}
+
+/** A name for a draft that no other has, and that a later run knows as the provider's. */
+export function uniqueName(): string {
+  return `terraform-${randomBytes(6).toString("hex")}`;
+}
+
+export function isUniqueName(text: string): boolean {
+  return /^terraform-[0-9a-f]{12}$/.test(text);
 }

@@ -1,35 +1,28 @@
 import type { Attributes } from "../../definition/attribute.js";
-import { own } from "../../definition/records.js";
+import { mapRecord, own } from "../../definition/records.js";
 import type { NestedParent } from "../../definition/versioning.js";
+import type { Call } from "../base/errors.js";
+import type { Change, Remote } from "../lifecycle/remote.js";
 import type { ResourceModule } from "../modules.js";
 import { HttpRemote } from "../remote/http-remote.js";
-import type { Change, Remote } from "../lifecycle/remote.js";
-import type { Call } from "../base/errors.js";
 import { member, type ObjectValue } from "../values/value.js";
 import type { VersionHistory } from "./history.js";
-import { childRemote, childrenIn, isBelowAnother, readKind, type TypedKind } from "./kinds.js";
+import { childRemote, childrenIn, kindValue, type TypedKind, versionReader } from "./kinds.js";
+import { draftInReview, environmentIn, writeVersion } from "./nested-version.js";
 import { parametersOf, type Parent, type VersionContext } from "./parents.js";
-import { applyEdits, findEdits, isForgotten, onlyCreations } from "./reconcile.js";
-import { untilVisible } from "./version-api.js";
-import {
-  versionAttributes,
-  type VersionNumbers,
-  versionNumbersIn,
-  withoutAttributes,
-} from "./version-attributes.js";
+import { isForgotten } from "./reconcile.js";
+import { activeVersions, versionAttributes, withoutAttributes } from "./version-attributes.js";
 
-/** The draft that `activate = false` left, for as long as it builds on what is live. */
-function draftInReview(
-  history: VersionHistory,
-  state: ObjectValue | undefined,
-): string | undefined {
-  const { active, draft } = versionNumbersIn(state);
-  const isCurrent = draft !== undefined && history.isDraft(draft) && history.active === active;
-  return isCurrent ? draft : undefined;
-}
-
-function hasAny(children: ObjectValue, kind: string): boolean {
-  return childrenIn(member(children, kind)).length > 0;
+/** A parent that the API has no object for is there as long as its versions are. */
+function implicitRemote(address: readonly string[]): Remote {
+  const nothing = (): Promise<ObjectValue> => Promise.resolve({});
+  return {
+    address,
+    read: nothing,
+    create: nothing,
+    update: nothing,
+    delete: () => Promise.resolve(),
+  };
 }
 
 /** A parent and its children as one object. A draft that fails is abandoned. */
@@ -39,8 +32,12 @@ export class NestedRemote implements Remote {
   readonly checkAddress: Remote["checkAddress"];
   readonly rewrites: Remote["rewrites"];
   private readonly attributes: Attributes;
-  private readonly itself: HttpRemote;
+  /** The attributes that are about its versions, and not about the parent itself. */
+  private readonly added: readonly string[];
+  private readonly itself: Remote;
   private readonly kinds: readonly TypedKind[];
+  /** It was there before the provider, and outlasts it. */
+  readonly isSingleton: boolean;
 
   constructor(
     name: string,
@@ -48,59 +45,83 @@ export class NestedRemote implements Remote {
     private readonly versioning: NestedParent,
     private readonly context: VersionContext,
   ) {
-    const added = [...Object.keys(versioning.kinds), "activate", "active_version", "draft_version"];
+    const { kinds, versions, implicit } = versioning;
+    const ofEnvironments = versions.environments ? ["environment", "active_versions"] : [];
+    this.added = [
+      ...Object.keys(kinds),
+      "activate",
+      "active_version",
+      "draft_version",
+      ...ofEnvironments,
+    ];
     this.attributes = attributes;
-    this.itself = new HttpRemote(
-      withoutAttributes(attributes, added),
-      operations,
-      context.client,
-      context.prefix + name,
-    );
+    const fields = withoutAttributes(attributes, this.added);
+    this.itself = implicit
+      ? implicitRemote(Object.values(versions.parameters))
+      : new HttpRemote(fields, operations, context.client, context.prefix + name);
+    this.isSingleton = !operations.create;
     this.address = this.itself.address;
     this.scope = this.itself.scope;
     this.checkAddress = this.itself.checkAddress;
     this.rewrites = this.itself.rewrites;
-    this.kinds = Object.entries(versioning.kinds).flatMap(([name, kind]) => {
+    this.kinds = Object.entries(kinds).flatMap(([name, kind], rank) => {
       const attribute = own(attributes, name);
-      return attribute ? [{ ...kind, name, type: attribute.type }] : [];
+      return attribute ? [{ ...kind, name, rank, type: attribute.type }] : [];
     });
   }
 
   async read(state: ObjectValue, call: Call): Promise<ObjectValue | null> {
+    const { api } = this.parentOf(state);
     const observed = await this.itself.read(state, call);
-    const history = observed && (await this.parentOf(state).api.history(call));
-    if (!history) return null;
+    const history = observed && (await api.history(call));
+    if (!history || (this.versioning.implicit && history.source === undefined)) return null;
     const isImport = member(state, "activate") === null;
     const managed = this.kinds.filter(({ name }) => isImport || member(state, name) !== null);
-    const numbers = { active: history.active, draft: draftInReview(history, state) };
-    const children = await this.readKinds(managed, numbers.draft ?? history.source, [state], call);
-    return { ...observed, ...children, ...this.status(state, numbers) };
+    const draft = draftInReview(api, history, state);
+    const version = draft ?? history.activeIn(environmentIn(api, state)) ?? history.source;
+    const read = version === undefined ? undefined : versionReader(api, history, version, call);
+    const reads = managed.map(async (kind) => {
+      const children = await read?.(kind, childrenIn(member(state, kind.name)));
+      return [kind.name, kindValue(kind, children ?? [])] as const;
+    });
+    const children = Object.fromEntries(await Promise.all(reads));
+    const status = this.status(state, history, draft);
+    if (member(status, "activate") === false || !api.versions.discard)
+      return { ...observed, ...children, ...status };
+    // A draft that a killed run left shows here, so that the next apply deletes it.
+    const stale = history.ownDrafts.at(-1)?.number;
+    return { ...observed, ...children, ...this.status(state, history, stale) };
   }
 
   async create(change: Change, call: Call): Promise<ObjectValue> {
-    const state = change.record(await this.itself.create(this.ofParent(change), call));
-    return this.parentOf(state).lock.run(() => this.writeVersion(change, state, undefined, call));
+    try {
+      const state = change.record(await this.itself.create(this.ofParent(change), call));
+      return await this.parentOf(state).lock.run(() => this.write(change, state, undefined, call));
+    } catch (error) {
+      // A tainted singleton would be destroyed first, and take the live children with it.
+      if (this.isSingleton) change.disown();
+      throw error;
+    }
   }
 
   update(change: Change, prior: ObjectValue, call: Call): Promise<ObjectValue> {
     return this.parentOf(prior).lock.run(async () => {
       const state = change.record(await this.itself.update(this.ofParent(change), prior, call));
-      return this.writeVersion(change, state, prior, call);
+      return this.write(change, state, prior, call);
     });
   }
 
   delete(state: ObjectValue, call: Call): Promise<void> {
     const { api, lock } = this.parentOf(state);
     return lock.run(async () => {
-      await api.deactivate(call);
+      if (!this.isSingleton) await api.deactivate(call);
       await this.itself.delete(state, call);
     });
   }
 
   /** The change as far as the parent's own reads can show it. */
   private ofParent(change: Change): Change {
-    const isOwn = (name: string): boolean =>
-      name !== "activate" && !own(this.versioning.kinds, name);
+    const isOwn = (name: string): boolean => !this.added.includes(name);
     return { ...change, unmet: (observed) => change.unmet(observed).filter(isOwn) };
   }
 
@@ -110,80 +131,47 @@ export class NestedRemote implements Remote {
   }
 
   /** A parent that should be live and is not shows as `activate = false`. */
-  private status(state: ObjectValue, numbers: VersionNumbers): ObjectValue {
-    const activate = member(state, "activate") !== false && numbers.active !== undefined;
-    return { activate, ...versionAttributes(this.attributes, numbers) };
+  private status(
+    state: ObjectValue,
+    history: VersionHistory,
+    draft: string | undefined,
+  ): ObjectValue {
+    const { api } = this.parentOf(state);
+    const environment = environmentIn(api, state);
+    const active = history.activeIn(environment);
+    const byEnvironment = mapRecord(api.versions.environments ?? {}, (_, name) =>
+      history.activeIn(name),
+    );
+    return {
+      activate: member(state, "activate") !== false && active !== undefined,
+      ...versionAttributes(this.attributes, { active, draft }),
+      ...(environment !== undefined && {
+        environment,
+        active_versions: activeVersions(this.attributes, byEnvironment),
+      }),
+    };
   }
 
-  /** `states` name the parent, and the children of kinds that cannot be listed. */
-  private async readKinds(
-    kinds: readonly TypedKind[],
-    version: string | undefined,
-    states: readonly [ObjectValue, ...(ObjectValue | undefined)[]],
-    call: Call,
-  ): Promise<ObjectValue> {
-    if (version === undefined) return {};
-    const client = this.parentOf(states[0]).api.clientAt(version);
-    const reads = kinds.map(async (kind) => {
-      const expected = states.flatMap((state) => childrenIn(member(state, kind.name)));
-      return [kind.name, await readKind(kind, client, expected, call)] as const;
-    });
-    return Object.fromEntries(await Promise.all(reads));
-  }
-
-  /** Brings the children to the plan, in at most one new version, and reads the result. */
-  private async writeVersion(
+  private async write(
     change: Change,
     state: ObjectValue,
     prior: ObjectValue | undefined,
     call: Call,
   ): Promise<ObjectValue> {
     const { api } = this.parentOf(state);
-    const isChanged = (name: string): boolean => change.changed.has(name);
-    const kinds = this.kinds.filter(({ name }) => isChanged(name) || name in change.authored);
-    const read = (some: readonly TypedKind[], version: string | undefined): Promise<ObjectValue> =>
-      this.readKinds(some, version, [state, prior], call);
-
-    for (const kind of kinds.filter((one) => isForgotten(one, change))) {
+    const { kinds } = this;
+    for (const kind of kinds.filter(
+      (one) => change.changed.has(one.name) && isForgotten(one, change),
+    )) {
       // With no operation to call, this only warns.
-      await childRemote(kind, api.clientAt("")).delete({}, call);
+      await childRemote(kind, api.clientAt(undefined)).delete({}, call);
     }
-
-    const history = await api.existingHistory(call);
-    let { active } = history;
-    let draft = draftInReview(history, prior);
-    const source = draft ?? history.source;
-    let children = await read(kinds, source);
-
-    if (isChanged("activate") || kinds.some(({ name }) => isChanged(name))) {
-      const activates = member(state, "activate") !== false;
-      const edited = findEdits(kinds, change, children).map(({ kind }) => kind);
-      const lacksVersion = (draft ?? active) === undefined && (activates || !prior);
-      if (edited.length > 0 || lacksVersion) {
-        const marker = await api.clone(source, call);
-        await api.mark(marker, call);
-        draft = marker.draft;
-        let copied: ObjectValue = {};
-        // A listing that lags behind the clone would hide the children that must be deleted.
-        await untilVisible(call, async () => {
-          copied = await read(edited, marker.draft);
-          return edited.every(({ name }) => hasAny(copied, name) || !hasAny(children, name));
-        });
-        const edits = findEdits(edited, change, copied);
-        await applyEdits(edits, api.clientAt(draft), change, call);
-        // A child that was made anew has lost those below it.
-        const below = kinds.filter(isBelowAnother);
-        const lost = findEdits(below, change, await read(below, draft));
-        await applyEdits(lost.map(onlyCreations), api.clientAt(draft), change, call);
-        children = await read(kinds, draft);
-      }
-      if (draft !== undefined) await api.validate(draft, call);
-      if (draft !== undefined && activates) {
-        await api.activate(draft, active, call);
-        [active, draft] = [draft, undefined];
-      }
-    }
+    const isNew = !prior && !this.isSingleton;
+    const { history, draft, children } = await writeVersion(
+      { api, kinds, change, prior, isNew },
+      call,
+    );
     const observed = await this.itself.read(state, call);
-    return { ...observed, ...children, ...this.status(state, { active, draft }) };
+    return { ...observed, ...children, ...this.status(state, history, draft) };
   }
 }

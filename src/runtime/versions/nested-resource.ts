@@ -1,17 +1,23 @@
+import { isWritable } from "../../definition/attribute-facts.js";
 import { mapRecord, own } from "../../definition/records.js";
 import type { NestedParent } from "../../definition/versioning.js";
+import { type Call, type Diagnostic, ProviderError } from "../base/errors.js";
 import type { ResourceModule } from "../modules.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import { historyAt } from "../lifecycle/field-history.js";
-import { plannedChanges, decodePrivateState } from "../lifecycle/private-state.js";
-import type { ManagedResource } from "../lifecycle/types.js";
-import { member, type ObjectValue, UNKNOWN, type Value } from "../values/value.js";
+import { plannedChanges, decodePrivateState, withChanges } from "../lifecycle/private-state.js";
+import type { Instance, ManagedResource } from "../lifecycle/types.js";
+import { isList, member, type ObjectValue, UNKNOWN, type Value } from "../values/value.js";
 import { NestedRemote } from "./nested-remote.js";
 import type { VersionContext } from "./parents.js";
 
-function withDefaults(config: ObjectValue): ObjectValue {
-  return { ...config, activate: member(config, "activate") ?? true };
-}
+const NO_REVIEW: Diagnostic = {
+  severity: "error",
+  summary: "A draft cannot be left for review",
+  detail:
+    "This API's drafts are no versions that a later run could find and trust. Remove activate = false.",
+  path: ["activate"],
+};
 
 /** A parent in the nested layout: an ordinary resource whose unconfigured kinds stay null. */
 export function nestedResource(
@@ -21,11 +27,24 @@ export function nestedResource(
   context: VersionContext,
 ): ManagedResource {
   const { attributes } = definition;
-  const plain = manageResource(definition, new NestedRemote(name, definition, versioning, context));
+  const remote = new NestedRemote(name, definition, versioning, context);
+  const plain = manageResource(definition, remote);
+  const { environments, live } = versioning.versions;
+  const usual = Object.keys(environments ?? {}).at(-1);
+  const withDefaults = (config: ObjectValue): ObjectValue => ({
+    ...config,
+    activate: member(config, "activate") ?? true,
+    ...(usual !== undefined && { environment: member(config, "environment") ?? usual }),
+  });
   const isKind = (name: string): boolean => own(versioning.kinds, name) !== undefined;
 
-  return {
+  const resource: ManagedResource = {
     ...plain,
+
+    validate(config, engine, call) {
+      plain.validate(config, engine, call);
+      if (live && member(config, "activate") === false) call.report(NO_REVIEW);
+    },
 
     read(current, call) {
       // An import keeps every kind until an apply has said which ones are configured.
@@ -43,9 +62,44 @@ export function nestedResource(
         const isLetGo = member(config, name) === null && (value === UNKNOWN || changed.has(name));
         return isKind(name) && isLetGo ? null : value;
       });
-      return { ...plan, state };
+      const isActive =
+        member(state, "activate") === true && member(prior?.state, "activate") === true;
+      if (!prior || !isActive || member(prior.state, "draft_version") === null)
+        return { ...plan, state };
+      // A run has left a draft, which this apply deletes.
+      return {
+        ...plan,
+        state: { ...state, draft_version: null },
+        keepable: plan.withExtras,
+        private: withChanges(prior, [...changed, "draft_version"]),
+      };
     },
 
     apply: (change, call) => plain.apply({ ...change, config: withDefaults(change.config) }, call),
+
+    async destroy(prior, call) {
+      if (remote.isSingleton) await removeChildren(prior, call);
+      await plain.destroy(prior, call);
+    },
   };
+
+  /** Applies the configuration without its kinds, so that their children go in one version. */
+  async function removeChildren(prior: Instance, call: Call): Promise<void> {
+    const config = mapRecord(prior.state, (value, name): Value => {
+      const attribute = own(attributes, name);
+      if (isKind(name)) return isList(value) ? [] : null;
+      return attribute && isWritable(attribute) && name !== "activate" ? value : null;
+    });
+    const planned = await resource.plan(prior, config, call);
+    const errors: Diagnostic[] = [];
+    const report = (one: Diagnostic): void => {
+      if (one.severity === "error") errors.push(one);
+      else call.report(one);
+    };
+    await resource.apply({ prior: prior.state, planned, config }, { signal: call.signal, report });
+    const [error] = errors;
+    if (error) throw new ProviderError(error.summary, error.detail);
+  }
+
+  return resource;
 }

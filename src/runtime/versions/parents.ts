@@ -4,7 +4,8 @@ import type { ResourceModule } from "../modules.js";
 import type { ApiClient } from "../http/types.js";
 import { ProviderError } from "../base/errors.js";
 import { isScalar, type ObjectValue, valueAt } from "../values/value.js";
-import { SharedDraft } from "./shared-draft.js";
+import { FlatDraft } from "./flat-draft.js";
+import { PlannedDeletions } from "./planned-deletions.js";
 import { VersionApi } from "./version-api.js";
 import { WriteLock } from "./write-lock.js";
 
@@ -13,7 +14,8 @@ export interface Parent {
   readonly api: VersionApi;
   /** Held for every write to the parent or below it. */
   readonly lock: WriteLock;
-  readonly draft: SharedDraft;
+  readonly draft: FlatDraft;
+  readonly deletions: PlannedDeletions;
   /** What this process has planned, for telling that a change will not be activated. */
   readonly plans: { hasChangedChild: boolean; hasIdleActivation: boolean };
 }
@@ -43,13 +45,19 @@ export class Parents {
     const names = Object.keys(versions.parameters);
     const values = names.map((name) => valueAt(holder, [name]));
     if (!values.every(isScalar)) return undefined;
-    const key = JSON.stringify([versions.list.path, ...values.map(String)]);
+    const key = JSON.stringify([
+      versions.clone.path,
+      versions.activate.path,
+      ...values.map(String),
+    ]);
     let parent = this.known.get(key);
     if (!parent) {
       const parameters = Object.fromEntries(names.map((name, i) => [name, String(values[i])]));
       const api = new VersionApi(versions, this.client, parameters);
       const plans = { hasChangedChild: false, hasIdleActivation: false };
-      parent = { api, lock: new WriteLock(), draft: new SharedDraft(api), plans };
+      const lock = new WriteLock();
+      const deletions = new PlannedDeletions(key);
+      parent = { api, lock, draft: new FlatDraft(api, lock), deletions, plans };
       this.known.set(key, parent);
     }
     return parent;

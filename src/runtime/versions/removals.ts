@@ -1,13 +1,12 @@
-import type { HttpRemote } from "../remote/http-remote.js";
-import { formatImportId, parseImportId } from "../lifecycle/import-id.js";
+import { addressOf } from "../../definition/address.js";
 import type { Call } from "../base/errors.js";
-import { textsIn } from "../values/parts.js";
+import { parseImportId } from "../lifecycle/import-id.js";
 import type { ObjectValue } from "../values/value.js";
-import { childInVersion, componentsOf, type Family } from "./components.js";
+import { type Family, flatKind, nameOf } from "./components.js";
 import { Counterparts } from "./counterpart.js";
-import { compareVersions, type VersionHistory, type Version } from "./history.js";
-import { keysOf } from "./references.js";
-import { formatName, parseName, parseRevision, type ChildName, type Revision } from "./revision.js";
+import { compareVersions, type VersionHistory } from "./history.js";
+import { childAttributes, readChild, type TypedKind } from "./kinds.js";
+import { type ChildName, formatName, parseName, parseRevision, type Revision } from "./revision.js";
 
 /** An activation's components at its last apply, and now. */
 export interface Revisions {
@@ -15,144 +14,122 @@ export interface Revisions {
   readonly now: readonly string[];
 }
 
-interface LocatedChild {
-  readonly address: ObjectValue;
-  readonly rank: number;
-  readonly isDeletable: boolean;
-  readonly in: (version: string) => HttpRemote;
-}
-
-async function locate({ parent, context }: Family, child: ChildName): Promise<LocatedChild> {
-  const definition = await context.definition(child.resource);
-  const { attributes, operations, versioning } = definition;
-  const inVersion = (version: string): HttpRemote => childInVersion(definition, parent, version);
-  return {
-    address: parseImportId(attributes, inVersion("").address, child.importId),
-    rank: versioning?.role === "child" ? versioning.rank : 0,
-    isDeletable: operations.delete !== undefined,
-    in: inVersion,
-  };
-}
-
-/** A component under the id that it has in a version, or undefined if it is not there. */
-async function nameIn(
-  family: Family,
-  revision: Revision,
-  version: string,
-  call: Call,
-): Promise<ChildName | undefined> {
-  const child = await locate(family, revision);
-  const counterparts = new Counterparts(
-    await family.context.definition(revision.resource),
-    family.parent,
-  );
-  const written =
-    counterparts.canMove && (await child.in(revision.version).read(child.address, call));
-  const at = written
-    ? await counterparts.find({ ...written, ...child.address }, revision, version, call)
-    : child.address;
-  const remote = child.in(version);
-  if (!at || !(await remote.read(at, call))) return undefined;
-  return { resource: revision.resource, importId: formatImportId(remote.address, at) ?? "" };
-}
-
-function parseAll(texts: readonly string[]): Revision[] {
-  return texts.flatMap((text) => parseRevision(text) ?? []);
-}
-
-/** Whether another child in a version holds this one's key. */
-export async function isReferenced(
-  family: Family,
-  child: ChildName,
-  version: string,
-  call: Call,
-): Promise<boolean> {
-  const { address } = await locate(family, child);
-  const keys = keysOf(address, Object.keys(address), family.activation.versions);
-  return (await componentsOf(family, version, call)).some(
-    (other) =>
-      formatName(other) !== formatName(child) &&
-      textsIn(other.values).some((text) => keys.includes(text)),
-  );
-}
-
-interface FormerComponent extends ChildName {
+/** A child as one version holds it. */
+export interface FoundChild {
+  readonly kind: TypedKind;
+  readonly child: ObjectValue;
   readonly revision: Revision;
 }
 
-/** The children that were components, no longer are, and still exist in a version. */
-export async function formerComponentsIn(
+export function parseAll({ activation }: Family, texts: readonly string[]): Revision[] {
+  const revisions = texts.flatMap((text) => parseRevision(text) ?? []);
+  return revisions.filter(({ resource }) => activation.children.includes(resource));
+}
+
+export function addressIn(kind: TypedKind, { importId }: ChildName): ObjectValue {
+  const attributes = childAttributes(kind);
+  return parseImportId(attributes, addressOf(attributes, kind.operations.read), importId);
+}
+
+/** A child under the id that it has in a version, or undefined if it is not there. */
+export async function findIn(
+  { context, parent, state }: Family,
+  revision: Revision,
+  version: string,
+  call: Call,
+): Promise<FoundChild | undefined> {
+  const definition = await context.definition(revision.resource);
+  const kind = flatKind(revision.resource, definition, state);
+  const read = (at: ObjectValue, number: string): Promise<ObjectValue | null> =>
+    readChild(kind, parent.api.clientAt(number), at, call);
+  const address = addressIn(kind, revision);
+  const counterparts = new Counterparts(definition, parent);
+  const written = counterparts.canMove && (await read(address, revision.version));
+  const at = written ? await counterparts.find(written, revision, version, call) : address;
+  const child = at && (await read(at, version));
+  return child ? { kind, child, revision } : undefined;
+}
+
+/** Of these children, those that a version holds, that can be deleted and that are no components. */
+async function unlistedIn(
   family: Family,
+  candidates: readonly Revision[],
   version: string,
   { before, now }: Revisions,
   call: Call,
-): Promise<FormerComponent[]> {
-  const kept = new Set(parseAll(now).map(formatName));
-  const rewritten = parseAll(now.filter((text) => !before.includes(text)));
-  const checks = parseAll(before)
-    .filter(
-      (one) => !kept.has(formatName(one)) && family.activation.children.includes(one.resource),
-    )
+): Promise<FoundChild[]> {
+  const kept = new Set(parseAll(family, now).map(formatName));
+  const rewritten = parseAll(
+    family,
+    now.filter((text) => !before.includes(text)),
+  );
+  const checks = candidates
+    .filter((one) => !kept.has(formatName(one)))
     .map(async (revision) => {
-      const child = await locate(family, revision);
+      const found = await findIn(family, revision, version, call);
       // A child that the API cannot delete is forgotten, and has warned of that itself.
-      const name = child.isDeletable && (await nameIn(family, revision, version, call));
-      if (!name || kept.has(formatName(name))) return [];
-      for (const other of rewritten.filter(
-        (one) => one.resource === name.resource && one.version !== version,
-      )) {
-        if ((await nameIn(family, other, version, call))?.importId === name.importId) return [];
+      if (!found?.kind.operations.delete) return [];
+      const name = formatName(nameOf(found.kind, found.child));
+      if (kept.has(name) || family.parent.draft.written.has(name)) return [];
+      const moved = rewritten.filter(
+        (one) => one.resource === revision.resource && one.version !== version,
+      );
+      for (const other of moved) {
+        const same = await findIn(family, other, version, call);
+        if (same && formatName(nameOf(same.kind, same.child)) === name) return [];
       }
-      return [{ ...name, revision }];
+      return [found];
     });
-  return (await Promise.all(checks)).flat();
+  const found = (await Promise.all(checks)).flat();
+  return [...new Map(found.map((one) => [formatName(nameOf(one.kind, one.child)), one])).values()];
+}
+
+/** The children that were components, no longer are, and still exist in a version. */
+export function formerComponentsIn(
+  family: Family,
+  version: string,
+  revisions: Revisions,
+  call: Call,
+): Promise<FoundChild[]> {
+  return unlistedIn(family, parseAll(family, revisions.before), version, revisions, call);
 }
 
 /**
- * Whether a failed run deleted a former component, in a draft that could not be adopted. Without
- * this sign it may only have been left out of the components, and must stay.
+ * The children in a version that the engine has deleted or is about to, and that the activation
+ * must therefore delete. Without such a sign a former component may only have been left out of the
+ * components, or forgotten, and must stay.
  */
-async function wasDeletedInAbandonedDraft(
+export async function owedDeletions(
   family: Family,
-  revision: Revision,
-  drafts: readonly Version[],
+  {
+    history,
+    version,
+    revisions,
+  }: { history: VersionHistory; version: string; revisions: Revisions },
+  planned: readonly Revision[],
   call: Call,
-): Promise<boolean> {
-  for (const { number, marker } of drafts) {
-    if (compareVersions(number, revision.version) <= 0) continue;
-    const name = await nameIn(family, revision, number, call);
-    if (!name) return true;
-    if (marker?.draft === number && marker.postponed?.includes(formatName(name))) return true;
-  }
-  return false;
-}
+): Promise<FoundChild[]> {
+  const { postponed } = family.parent.draft;
+  const inVersion = (names: readonly string[] = [], number: string): Revision[] =>
+    parseAll(
+      family,
+      names.filter(parseName).map((name) => `${name}@${number}`),
+    );
+  const marked = history.unfinished.flatMap(({ number, marker }) =>
+    inVersion(marker?.postponed, number),
+  );
+  const owed = [...inVersion(postponed, version), ...marked, ...planned];
 
-/** Before an activation, deletes the children that have left the state but not yet the draft. */
-export async function finishRemovals(
-  family: Family,
-  history: VersionHistory,
-  revisions: Revisions,
-  call: Call,
-): Promise<void> {
-  const { draft } = family.parent;
-  const pending = draft.pending(history);
-  const kept = new Set(parseAll(revisions.now).map(formatName));
-  const owed = (pending?.postponed ?? [])
-    .filter((name) => !kept.has(name))
-    .flatMap((name) => parseName(name) ?? []);
-
-  const target = pending?.draft ?? history.source;
-  const lost = history.drafts.filter(({ number }) => number !== target);
-  if (target !== undefined && lost.length > 0) {
-    for (const { revision } of await formerComponentsIn(family, target, revisions, call)) {
-      if (!(await wasDeletedInAbandonedDraft(family, revision, lost, call))) continue;
-      const name = await nameIn(family, revision, (await draft.forWriting(call)).number, call);
-      if (name) owed.push(name);
-    }
+  const drafts = history.drafts.filter(({ number }) => history.isAbandoned(number));
+  const former =
+    drafts.length > 0 ? await formerComponentsIn(family, version, revisions, call) : [];
+  for (const { revision } of former) {
+    let isDeleted = false;
+    for (const { number } of drafts.filter(
+      (one) => compareVersions(one.number, revision.version) > 0,
+    ))
+      isDeleted ||= !(await findIn(family, revision, number, call));
+    if (isDeleted) owed.push(revision);
   }
-
-  const children = await Promise.all(owed.map((name) => locate(family, name)));
-  for (const child of children.sort((a, b) => b.rank - a.rank)) {
-    await child.in((await draft.forWriting(call)).number).delete(child.address, call);
-  }
+  return unlistedIn(family, owed, version, revisions, call);
 }

@@ -1,3 +1,5 @@
+import { member, type ObjectValue } from "../values/value.js";
+
 /** Names a flat child. */
 export interface ChildName {
   /** Without the provider's prefix. */
@@ -28,4 +30,9 @@ export function parseRevision(text: string): Revision | undefined {
   const [, name = "", version] = /^(.+)@([^@]+)$/s.exec(text) ?? [];
   const child = parseName(name);
   return child && version ? { ...child, version } : undefined;
+}
+
+export function revisionIn(state: ObjectValue | null): Revision | undefined {
+  const text = member(state, "revision");
+  return typeof text === "string" ? parseRevision(text) : undefined;
 }

@@ -1,82 +1,83 @@
-import type { ResourceModule } from "../modules.js";
-import { formatImportId } from "../lifecycle/import-id.js";
-import type { Change } from "../lifecycle/remote.js";
+import { isWritable } from "../../definition/attribute-facts.js";
 import type { Call } from "../base/errors.js";
+import type { Change } from "../lifecycle/remote.js";
+import { defaultValue } from "../lifecycle/removal.js";
+import { isZero } from "../values/equality.js";
+import { fingerprint } from "../values/fingerprint.js";
 import { covers } from "../values/matching.js";
 import { member, type ObjectValue } from "../values/value.js";
-import { childInVersion, contentOf } from "./components.js";
-import { Counterparts } from "./counterpart.js";
+import { nameOf } from "./components.js";
+import type { Counterparts } from "./counterpart.js";
+import type { OpenDraft } from "./draft.js";
+import { childAttributes, readChild, type TypedKind } from "./kinds.js";
 import type { Parent } from "./parents.js";
-import { type ChildName, formatName } from "./revision.js";
-import type { OpenDraft } from "./shared-draft.js";
+import { formatName } from "./revision.js";
 
-/** A flat child about to be created. Its import id is empty where the server gives the key. */
+/** A flat child about to be created. */
 interface NewChild {
-  readonly definition: ResourceModule;
+  readonly kind: TypedKind;
+  readonly counterparts: Counterparts;
   readonly parent: Parent;
   readonly draft: OpenDraft;
-  readonly child: ChildName;
-  readonly typeName: string;
 }
 
-interface Orphan {
-  /** The planned state, with the orphan's id. */
-  readonly at: ObjectValue;
-  readonly held: ObjectValue;
-}
-
-/** The child of this key in the draft, if it is the provider's own although no state knows it. */
-async function findOrphan(
-  { definition, parent, draft, child }: NewChild,
-  state: ObjectValue,
+/**
+ * The child of this key in the draft, if it is the provider's own although no state has it: the
+ * engine is deleting it, or did so in a draft that never went live. Any other must be imported.
+ */
+export async function findLeftChild(
+  { kind, counterparts, parent, draft }: NewChild,
+  planned: ObjectValue,
   call: Call,
-): Promise<Orphan | undefined> {
-  if (!draft.isInherited && draft.postponed.length === 0) return undefined;
-  const childrenIn = async (version: string): Promise<Orphan[]> => {
-    const remote = childInVersion(definition, parent, version);
-    const places = child.importId
-      ? [state]
-      : await new Counterparts(definition, parent).named(state, version, call);
-    const reads = places.map(async (at) => ({ at, held: await remote.read(at, call) }));
-    return (await Promise.all(reads)).filter((one): one is Orphan => one.held !== null);
+): Promise<ObjectValue | undefined> {
+  const { all: doomed } = await parent.deletions.read();
+  const leaving = [...parent.draft.postponed, ...doomed.map(formatName)];
+  const { unfinished } = draft.history;
+  if (!kind.operations.create || leaving.length + unfinished.length === 0) return undefined;
+  const childrenIn = async (version: string): Promise<ObjectValue[]> => {
+    const isAddressed = nameOf(kind, planned).importId !== "";
+    const places = isAddressed ? [planned] : await counterparts.named(planned, version, call);
+    const reads = places.map((at) => readChild(kind, parent.api.clientAt(version), at, call));
+    return (await Promise.all(reads)).filter((one) => one !== null);
   };
-  const { address } = childInVersion(definition, parent, draft.number);
-  const { lastLive } = draft.history;
-  const content = ({ held }: Orphan): string => contentOf(definition.attributes, held);
-  for (const drafted of await childrenIn(draft.number)) {
-    const name = formatName({ ...child, importId: formatImportId(address, drafted.at) ?? "" });
-    if (parent.draft.created.has(name)) continue;
-    if (draft.postponed.includes(name)) return drafted;
-    if (!draft.isInherited) continue;
-    // One that the clone merely copied is somebody else's, and must be imported.
-    const live = lastLive === undefined ? [] : await childrenIn(lastLive);
-    if (!live.some((one) => content(one) === content(drafted))) return drafted;
+  const name = (child: ObjectValue): string => formatName(nameOf(kind, child));
+  const drafted = await childrenIn(draft.release.version);
+  const held = drafted.find((one) => !parent.draft.written.has(name(one)));
+  if (!held || leaving.includes(name(held))) return held;
+
+  const type = { kind: "object", attributes: childAttributes(kind) } as const;
+  const content = (child: ObjectValue): string => fingerprint(type, child, undefined);
+  for (const { number, marker } of unfinished) {
+    const before = marker ? await childrenIn(marker.source) : [];
+    if (before.length === 0) continue;
+    const after = (await childrenIn(number)).filter(
+      (one) => !marker?.postponed?.includes(name(one)),
+    );
+    if (before.some((one) => !after.map(content).includes(content(one)))) return held;
   }
   return undefined;
 }
 
-/** Creates a child. One that a run left in the draft is kept if it can be: siblings may name it. */
-export async function createOrTakeOver(
-  newChild: NewChild,
-  change: Change,
-  call: Call,
-): Promise<ObjectValue> {
-  const { definition, parent, draft } = newChild;
-  const { attributes, operations } = definition;
-  const { planned, authored } = change;
-  const remote = childInVersion(definition, parent, draft.number, newChild.typeName);
-  const orphan = operations.create && (await findOrphan(newChild, planned, call));
-  if (!orphan) return remote.create(change, call);
-
-  const fits = Object.entries(attributes).every(([name, { type, forceNew, wire }]) => {
+/** Whether an update can make the planned child of one that is there. */
+export function canBecome(kind: TypedKind, held: ObjectValue, { authored }: Change): boolean {
+  if (!kind.operations.delete) return true;
+  return Object.entries(childAttributes(kind)).every(([name, { type, forceNew, wire }]) => {
     const wanted = member(authored, name);
     if (!forceNew || wire === false || wanted === undefined) return true;
-    return covers(type, wanted, member(orphan.held, name), undefined);
+    return covers(type, wanted, member(held, name), undefined);
   });
-  if (fits || !operations.delete) {
-    const moved = new Counterparts(definition, parent).redirected(change, orphan.at);
-    return remote.update(moved, orphan.at, call);
-  }
-  await remote.delete(orphan.at, call);
-  return remote.create(change, call);
+}
+
+/** Whether a child holds a value that the new one's configuration lacks, and a create would not give. */
+export function hasLeftovers(kind: TypedKind, held: ObjectValue, { authored }: Change): boolean {
+  if (!kind.operations.delete) return false;
+  return Object.entries(childAttributes(kind)).some(([name, attribute]) => {
+    const { type } = attribute;
+    const value = member(held, name) ?? null;
+    if (!isWritable(attribute) || name in authored || value === null) return false;
+    const usual = defaultValue(attribute);
+    return usual === undefined
+      ? !isZero(type, value, undefined)
+      : !covers(type, usual, value, undefined);
+  });
 }

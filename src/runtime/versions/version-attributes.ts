@@ -2,7 +2,7 @@ import { isScalarType } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { coerceScalar } from "../values/coerce.js";
-import { isScalar, member, type ObjectValue } from "../values/value.js";
+import { isScalar, member, type ObjectValue, type Value } from "../values/value.js";
 
 /** The values of `active_version` and `draft_version`. */
 export interface VersionNumbers {
@@ -20,10 +20,20 @@ export function versionNumbersIn(state: ObjectValue | undefined): VersionNumbers
 
 export function versionAttributes(attributes: Attributes, numbers: VersionNumbers): ObjectValue {
   const texts = { active_version: numbers.active ?? null, draft_version: numbers.draft ?? null };
-  return mapRecord(texts, (text, name) => {
-    const type = own(attributes, name)?.type;
-    return text !== null && type && isScalarType(type) ? (coerceScalar(type, text) ?? null) : null;
-  });
+  return mapRecord(texts, (text, name) => numberIn(attributes, name, text));
+}
+
+/** The value of `active_versions`. */
+export function activeVersions(
+  attributes: Attributes,
+  byEnvironment: Readonly<Record<string, string>>,
+): ObjectValue {
+  return mapRecord(byEnvironment, (text) => numberIn(attributes, "active_version", text));
+}
+
+function numberIn(attributes: Attributes, name: string, text: string | null): Value {
+  const type = own(attributes, name)?.type;
+  return text !== null && type && isScalarType(type) ? (coerceScalar(type, text) ?? null) : null;
 }
 
 export function withoutAttributes(attributes: Attributes, names: readonly string[]): Attributes {

@@ -34,6 +34,7 @@ export default defineKind({
     description: "An origin server.",
   }),
   list: { method: "GET", path: "/services/{$service_id}/versions/{$version}/backends" },
+  references: { request_condition: "condition", healthcheck: "healthcheck" },
   operations: {
     create: { method: "POST", path: "/services/{$service_id}/versions/{$version}/backends" },
     read: { method: "GET", path: "/services/{$service_id}/versions/{$version}/backends/{name}" },

@@ -1,4 +1,5 @@
 import { sourceOf } from "../../../definition/operation.js";
+import { liveRead } from "../../../definition/versioning.js";
 import { soundsSecret } from "../../../definition/words.js";
 import { findList } from "../data-sources/reply.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
@@ -32,7 +33,7 @@ export function proposeFeatures(scope: FeatureContext, unused: ReadonlySet<strin
   for (const operation of alsoActions) ofResources.delete(operation);
   const read = new Set(dataSources.map(({ operation }) => operation.source));
   const versions = resources.flatMap(({ versioning }) =>
-    versioning ? [`${shapeOfSource(sourceOf(versioning.versions.list))}/`] : [],
+    versioning ? [`${shapeOfSource(sourceOf(liveRead(versioning.versions)))}/`] : [],
   );
   const collections = new Set(
     scope.context.operations.all.flatMap(({ template: { segments } }) =>
@@ -147,7 +148,8 @@ function secretIn(scope: FeatureContext, operation: SpecOperation): string | und
 }
 
 export function hasVersions({ versioning }: InferredResource): boolean {
-  return versioning?.role === "nested" || versioning?.role === "parent";
+  const isParent = versioning?.role === "nested" || versioning?.role === "parent";
+  return isParent && !versioning.versions.live;
 }
 
 function returnsSecret({ attributes, versioning }: InferredResource): boolean {

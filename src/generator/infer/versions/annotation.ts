@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
 import { unusableVersions } from "../../diagnostics/version-codes.js";
 import { suggest } from "../../diagnostics/wording.js";
@@ -17,39 +16,16 @@ import {
   rootRef,
   type SchemaRef,
 } from "../schema/index.js";
+import { type ParentOptions, versionedParent } from "./options.js";
 
 const EXTENSION = "x-versioned-parent";
 const METHODS = ["get", "post", "put", "patch", "delete"];
-
-const orNone = z.union([z.string(), z.literal(false)]).optional();
-
-const parentOptions = z.strictObject({
-  layout: z.enum(["nested", "flat"]).optional(),
-  version: z.string().optional(),
-  list: z.string().optional(),
-  update: orNone,
-  clone: z.string().optional(),
-  validate: orNone,
-  valid: z.record(z.string(), z.json()).optional(),
-  activate: z.string().optional(),
-  deactivate: orNone,
-  fields: z
-    .strictObject({
-      number: z.string().optional(),
-      active: z.string().optional(),
-      locked: orNone,
-      marker: orNone,
-    })
-    .optional(),
-  order: z.array(z.string()).optional(),
-});
-export const versionedParent = z.union([z.boolean(), z.string(), parentOptions]);
 
 export interface Annotation {
   readonly name: string;
   readonly path: string;
   readonly item: readonly Segment[];
-  readonly options: z.infer<typeof parentOptions>;
+  readonly options: ParentOptions;
   readonly ref: SchemaRef;
 }
 
@@ -95,13 +71,13 @@ export function readAnnotations(context: SpecContext, stated: ResourceEntries): 
       if (value === undefined || value === false) continue;
       const parent = typeof value === "string" ? named(context, stated, value, path, ref) : path;
       const { segments } = parsePath(parent);
-      const options = typeof value === "object" ? value : {};
+      const options: ParentOptions = typeof value === "object" ? value : {};
       const earlier = parents.get(shapeOf(segments));
       if (earlier && typeof value !== "object") continue;
       if (earlier && Object.keys(earlier.options).length > 0) {
         throw refusal(context, { path, ref }, "it is set twice", "Keep one, on the path itself.");
       }
-      const name = nameOf(context, stated, parent);
+      const name = options.name ?? nameOf(context, stated, parent);
       parents.set(shapeOf(segments), { name, path: parent, item: segments, options, ref });
     }
   }

@@ -18,12 +18,19 @@ export function added(
 }
 
 export function versionNumbers(
-  { numberType }: ParentContext,
+  { numberType, versions }: ParentContext,
   draftDescription: string,
 ): InferredAttribute[] {
   return [
     added("active_version", "computed", numberType, "The version that is live, if any."),
-    added("draft_version", "computed", numberType, draftDescription),
+    versions.live
+      ? added(
+          "draft_version",
+          "computed",
+          { kind: "string" },
+          "A draft that a killed run left. The next apply deletes it.",
+        )
+      : added("draft_version", "computed", numberType, draftDescription),
   ];
 }
 

@@ -1,4 +1,6 @@
-import type { Operation } from "../../../definition/operation.js";
+import { type Operation, sourceOf } from "../../../definition/operation.js";
+import type { References } from "../../../definition/versioning.js";
+import { visitOperations } from "../../../definition/visit.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { attributeAt, specNameOf, wireOf } from "../attribute-edits.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
@@ -16,9 +18,10 @@ import { withOmitted } from "../resources/update-body.js";
 import { attributeName } from "../schema/index.js";
 import { keysOfRead } from "./attributes.js";
 import { listedIn } from "./list-envelope.js";
-import { scopedOperation, type VersionParameter } from "./parameters.js";
+import { scopedOperation, VERSION_SOURCE, type VersionParameter } from "./parameters.js";
 import type { ParentContext } from "./parent-context.js";
-import type { VersionedParent } from "./parent.js";
+import { carrierOf, type VersionedParent } from "./parent.js";
+import { referencesOf } from "./references.js";
 
 export interface MappedChild {
   readonly kind: string;
@@ -29,6 +32,8 @@ export interface Child extends MappedChild {
   readonly resource: InferredResource;
   /** These attributes pick it within a version. A singleton has none. */
   readonly keys: readonly string[];
+  /** The kinds are named as in the annotation. */
+  readonly references: References;
   readonly list?: Operation;
   /** The list lacks fields that a read has. */
   readonly summarised?: true;
@@ -37,8 +42,10 @@ export interface Child extends MappedChild {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export function kindAt({ version }: VersionedParent, item: PathTemplate): string {
-  return pathName({ ...item, segments: item.segments.slice(version.length - 1) });
+export function kindAt({ version, carriers }: VersionedParent, item: PathTemplate): string {
+  const from = (at: number): string => pathName({ ...item, segments: item.segments.slice(at) });
+  // Right below the path of carried versions, the last word of that path names the kind.
+  return (carriers && from(version.length)) || from(version.length - 1);
 }
 
 export function leftOutKind(
@@ -59,9 +66,13 @@ export function buildChild(
   parameters: readonly VersionParameter[],
 ): Child {
   const supplied = new Map<Binding, Binding>();
-  const wires = new Set<string>();
+  const { carriers = [] } = scope.parent;
+  const wires = new Set(carriers);
   for (const [use, binding] of mapping.bindings.byUse) {
-    const known = parameters.find(({ position }) => position === use.position);
+    const isCarrier = use.parameter.in !== "path" && carriers.includes(use.parameter.name);
+    const known = isCarrier
+      ? parameters.at(-1)
+      : parameters.find(({ position }) => position === use.position);
     if (!known) continue;
     supplied.set(binding, { kind: "supplied", source: known.source });
     if (binding.kind === "field" && binding.path.length === 1) wires.add(String(binding.path[0]));
@@ -85,13 +96,42 @@ export function buildChild(
       about: ["attributes"],
       text: `"${name}" is taken to repeat the path, and is dropped.`,
     }));
+  const carrying = (operation: Operation): Operation =>
+    withCarrier(context, scope.parent, operation);
+  const withoutDropped = withOmitted(built.resource, dropped.map(specNameOf));
   const resource = {
-    ...withOmitted(built.resource, dropped.map(specNameOf)),
+    ...withoutDropped,
+    operations: visitOperations(withoutDropped.operations, { operation: carrying }),
     attributes: built.resource.attributes.filter((attribute) => !dropped.includes(attribute)),
     guesses: [...built.resource.guesses, ...guesses],
   };
-  const listing = keys.length > 0 && listingOf(context, mapping, resource, keys, parameters);
-  return { kind, mapping, resource, keys, ...listing, diagnostics: built.diagnostics };
+  const listing =
+    keys.length > 0 && listingOf(context, scope.parent, mapping, resource, keys, parameters);
+  const list = listing && listing.list && { list: carrying(listing.list) };
+  const references = referencesOf(context, scope, { kind, mapping }, resource.attributes, keys);
+  return {
+    kind,
+    mapping,
+    resource,
+    keys,
+    references,
+    ...listing,
+    ...list,
+    diagnostics: built.diagnostics,
+  };
+}
+
+/** This makes a request name the draft, where its path does not. */
+function withCarrier(
+  context: SpecContext,
+  parent: VersionedParent,
+  operation: Operation,
+): Operation {
+  const spec = context.operations.named(sourceOf(operation));
+  const carrier = spec && carrierOf(context, parent, spec);
+  if (!carrier) return operation;
+  const key = carrier.in === "query" ? "query" : carrier.in === "header" ? "headers" : "fieldsFrom";
+  return { ...operation, [key]: { ...operation[key], [carrier.name]: VERSION_SOURCE } };
 }
 
 /** This tells the fields that repeat the parent's id or the version from the child's own. */
@@ -100,10 +140,12 @@ function repeatsScope(
   { object }: ResourceMapping,
 ): (field: InferredAttribute) => boolean {
   const noun = singular(parent.item.at(-2)?.text ?? parent.name);
-  const ids = new Set([`${noun}_id`, ...parameters.slice(0, -1).map(({ name }) => name)]);
+  const ofParent = parameters.slice(0, -1).map(({ name }) => name);
+  const ids = new Set(ofParent.length > 0 || !parent.carriers ? [`${noun}_id`, ...ofParent] : []);
   const word = singular(parent.version.at(-2)?.text ?? "version");
+  const words = parent.carriers ? [] : parent.hasSuffix ? ["version"] : ["version", word];
   const versions = new Set(
-    ["version", word].flatMap((each) => [each, `${each}_id`, `${each}_number`, `${noun}_${each}`]),
+    words.flatMap((each) => [each, `${each}_id`, `${each}_number`, `${noun}_${each}`]),
   );
   const namesParent = [...object.all.keys()].some((wire) => ids.has(attributeName(wire)));
   return ({ name, mode, type, options }) => {
@@ -116,6 +158,7 @@ function repeatsScope(
 
 function listingOf(
   context: SpecContext,
+  parent: VersionedParent,
   { candidate, object }: ResourceMapping,
   { attributes, operations }: InferredResource,
   keys: readonly string[],
@@ -129,8 +172,13 @@ function listingOf(
     collection && collection !== candidate.read && listedIn(context.reader, collection);
   const envelope = candidate.listed ? operations.read.envelope : listed ? listed.path : false;
   if (!collection || envelope === false) return { unlisted: "no operation lists them" };
-  const list = scopedOperation(context, parameters, collection, { envelope });
-  if ("kind" in list) return { unlisted: `${collection.source} lists only a part of them` };
+  const carrier = carrierOf(context, parent, collection);
+  if (parent.carriers && !carrier) return { unlisted: `${collection.source} lists only live ones` };
+  const versionIn = collection.parameters.find((one) => one === carrier);
+  const list = scopedOperation(context, parameters, collection, { envelope, versionIn });
+  // Keys with slashes form a tree, of which a list shows one level.
+  if ("kind" in list || (parent.carriers && operations.read.slashes))
+    return { unlisted: `${collection.source} lists only a part of them` };
 
   const fields = fieldsOf(context.reader, listed ? listed.schema : undefined);
   const isListed = (attribute: InferredAttribute | undefined): boolean => {

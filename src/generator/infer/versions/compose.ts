@@ -8,19 +8,20 @@ import { operationsOf } from "../resources/candidate.js";
 import type { SpecContext } from "../resources/context.js";
 import type { ResourceMapping } from "../resources/mapping.js";
 import type { Ready } from "../resources/selectable.js";
-import { child } from "../schema/index.js";
+import { child, type SchemaRef } from "../schema/index.js";
 import { refusal } from "./annotation.js";
 import { leftOutKind, type MappedChild } from "./child.js";
 import { activation, activationName, flatChild, isIgnored } from "./flat.js";
-import { nestedParent } from "./nested.js";
+import { implicitParent, nestedParent } from "./nested.js";
 import { shareOverrides } from "./overrides.js";
-import { versionParameters } from "./parameters.js";
+import { globalSource, versionParameters } from "./parameters.js";
 import { inferParentContext, type ParentContext } from "./parent-context.js";
 import type { VersionedParent } from "./parent.js";
 import { withSoftDelete } from "./soft-delete.js";
 
 export interface Members {
-  readonly parent: ResourceMapping;
+  /** It is missing where the API has no object for the parent. */
+  readonly parent: ResourceMapping | undefined;
   readonly children: readonly MappedChild[];
   /** These are kinds that the spec has, but that are left out. */
   readonly absentKinds: readonly string[];
@@ -28,16 +29,34 @@ export interface Members {
 }
 
 export function compose(context: SpecContext, parent: VersionedParent, members: Members): Ready[] {
-  const shared = shareOverrides(context, members.parent, inOrder(context, parent, members));
-  const built = buildResource(context, shared.parent);
-  const parameters = versionParameters(parent, built.sources);
+  const ordered = inOrder(context, parent, members);
+  const shared = members.parent
+    ? shareOverrides(context, members.parent, ordered)
+    : { parent: undefined, children: ordered, kinds: new Map<string, SchemaRef>() };
+  const built = shared.parent && buildResource(context, shared.parent);
+  const parameters = versionParameters(parent, ({ position, name: wire }, name) =>
+    built
+      ? [...built.sources].find(([use]) => use.position === position)?.[1]
+      : (globalSource(context, wire) ?? name),
+  );
   if ("kind" in parameters) throw refusal(context, parent, parameters.reason, parameters.remedy);
-  const scope = inferParentContext(context, parent, parameters);
+  const scope = inferParentContext(context, parent, parameters, shared.children);
   const { versions } = scope;
-  const { diagnostics } = built;
-  const resource = withSoftDelete(context, shared.parent, built.resource);
-  const { candidate } = shared.parent;
+  const diagnostics = built?.diagnostics ?? [];
+  const resource =
+    shared.parent && built
+      ? withSoftDelete(context, shared.parent, built.resource)
+      : implicitParent(scope);
+  const candidates = shared.parent ? [shared.parent.candidate] : [];
   const { name } = resource;
+  const ofParent = (build: Ready["build"]): Ready =>
+    shared.parent ? ready(shared.parent, build) : { kind: "ready", name, operations: [], build };
+  const isUnwanted = ({ kind }: MappedChild): boolean =>
+    parent.options.kinds?.includes(kind) === false;
+  const unwanted = shared.children
+    .filter(isUnwanted)
+    .flatMap((one) => leftOutKind(one, "kinds does not name it"));
+  const wanted = shared.children.filter((one) => !isUnwanted(one));
 
   const unversioned = members.unversioned.map((mapping) =>
     ready(mapping, () => {
@@ -50,21 +69,31 @@ export function compose(context: SpecContext, parent: VersionedParent, members: 
     }),
   );
   if (parent.layout === "nested") {
-    const whole = ready(shared.parent, () => {
-      const made = nestedParent(context, scope, resource, shared.children, shared.kinds);
-      const candidates = [candidate, ...made.candidates];
-      return { ...made, diagnostics: [...diagnostics, ...made.diagnostics], candidates };
+    const whole = ofParent(() => {
+      const made = nestedParent(
+        context,
+        scope,
+        { resource, implicit: !built },
+        wanted,
+        shared.kinds,
+      );
+      return {
+        resource: made.resource,
+        diagnostics: [...diagnostics, ...made.diagnostics],
+        candidates: [...candidates, ...made.candidates],
+        reasons: new Map([...unwanted, ...made.reasons]),
+      };
     });
     const ofChildren = shared.children.flatMap(({ mapping }) => operationsOf(mapping.candidate));
     return [{ ...whole, operations: [...whole.operations, ...ofChildren] }, ...unversioned];
   }
 
-  const ignored = shared.children.filter(({ kind }) => isIgnored(context, shared.kinds.get(kind)));
-  const children = shared.children
+  const ignored = wanted.filter(({ kind }) => isIgnored(context, shared.kinds.get(kind)));
+  const children = wanted
     .filter((planned) => !ignored.includes(planned))
     .map((planned, rank) => ({
-      ...ready(planned.mapping, () => ({
-        ...flatChild(context, scope, resource, planned, rank),
+      ...ready(planned.mapping, (kept) => ({
+        ...flatChild(context, scope, resource, planned, { rank, kept }),
         candidates: [planned.mapping.candidate],
       })),
       needs: [name, activationName(name)],
@@ -81,11 +110,14 @@ export function compose(context: SpecContext, parent: VersionedParent, members: 
       return { resource: activation(scope, resource, names), diagnostics: [], candidates: [] };
     },
   };
-  const itself = ready(shared.parent, () => ({
+  const itself = ofParent(() => ({
     resource: { ...resource, versioning: { role: "parent", versions } },
     diagnostics,
-    candidates: [candidate],
-    reasons: new Map(ignored.flatMap((planned) => leftOutKind(planned, "x-terraform says so"))),
+    candidates,
+    reasons: new Map([
+      ...unwanted,
+      ...ignored.flatMap((one) => leftOutKind(one, "x-terraform says so")),
+    ]),
   }));
   return [itself, ...children, activates, ...unversioned];
 }
@@ -117,13 +149,21 @@ function asUnversioned(
 /** The kinds in `order` come first, then the rest by name, each after those that hold it. */
 function inOrder(
   { reader }: SpecContext,
-  { name: parent, options: { order = [] }, ref }: VersionedParent,
+  { name: parent, options, ref }: VersionedParent,
   { children, absentKinds }: Members,
 ): MappedChild[] {
   const kinds = children.map(({ kind }) => kind);
-  const problems = order.flatMap((kind, at) => {
+  const { order = [], kinds: wanted = [], references = {} } = options;
+  const named = [
+    ...order.map((kind, at) => [kind, "order", String(at)]),
+    ...wanted.map((kind, at) => [kind, "kinds", String(at)]),
+    ...Object.entries(references).flatMap(([path, target]) =>
+      [path.replace(/\..*/s, ""), target].map((kind) => [kind, "references", path]),
+    ),
+  ];
+  const problems = named.flatMap(([kind = "", ...keys]) => {
     if (kinds.includes(kind) || absentKinds.includes(kind)) return [];
-    const place = placeAt(reader, child(ref, "order", String(at)).pointer);
+    const place = placeAt(reader, child(ref, ...keys).pointer);
     return [unknownKind({ parent, kind, nearest: nearestWord(kind, kinds) }, place)];
   });
   if (problems.length > 0) throw new DiagnosticError(problems);

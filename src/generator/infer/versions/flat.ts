@@ -1,3 +1,5 @@
+import { mapRecord } from "../../../definition/records.js";
+import { liveRead } from "../../../definition/versioning.js";
 import { attributeAt } from "../attribute-edits.js";
 import { placeAt, invalidKey } from "../errors.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
@@ -25,7 +27,7 @@ export function isIgnored(context: SpecContext, entry: SchemaRef | undefined): b
   throw invalidKey(key, problem, placeAt(context.reader, child(ref, key).pointer));
 }
 
-function references({ parameters }: ParentContext, parent: InferredResource): InferredAttribute[] {
+function parentIds({ parameters }: ParentContext, parent: InferredResource): InferredAttribute[] {
   return parameters.flatMap(({ name, attribute }) => {
     if (attribute === undefined) return [];
     const type = attributeAt(parent.attributes, attribute)?.type ?? TEXT;
@@ -39,13 +41,18 @@ export function flatChild(
   scope: ParentContext,
   parent: InferredResource,
   planned: MappedChild,
-  rank: number,
+  { rank, kept }: { rank: number; kept: ReadonlySet<string> },
 ): Pick<BuiltResource, "resource" | "diagnostics"> {
   const parameters = scope.parameters.map((each) =>
     each.attribute === undefined ? each : { ...each, source: each.name },
   );
-  const { resource, list, diagnostics } = buildChild(context, scope, planned, parameters);
-  const ids = references(scope, parent);
+  const built = buildChild(context, scope, planned, parameters);
+  const { resource, list, summarised, diagnostics } = built;
+  const references = mapRecord(built.references, (kind) => {
+    const name = scope.children.find((one) => one.kind === kind)?.mapping.candidate.name;
+    return name !== undefined && kept.has(name) ? name : undefined;
+  });
+  const ids = parentIds(scope, parent);
   const description = `Changes with each write. List it in the components of ${activationName(parent.name)}.`;
   const all = joined(resource.attributes, [
     ...ids,
@@ -56,7 +63,15 @@ export function flatChild(
     resource: {
       ...resource,
       attributes: [...ids, ...all.filter((attribute) => !ids.includes(attribute))],
-      versioning: { role: "child", versions, parent: parent.name, ...(list && { list }), rank },
+      versioning: {
+        role: "child",
+        versions,
+        parent: parent.name,
+        ...(list && { list }),
+        ...(summarised && { summarised }),
+        ...(Object.keys(references).length > 0 && { references }),
+        rank,
+      },
     },
     diagnostics,
   };
@@ -74,16 +89,19 @@ export function activation(
     description: `Puts the changes to the children of a ${parent.name} live, as one version.`,
     attributes: [
       added("id", "computed", TEXT, "The import id.", { importId: true }),
-      ...references(scope, parent),
+      ...parentIds(scope, parent),
       added(
         "components",
         "optional",
         { kind: "list", element: TEXT, identity },
         "The revision of every child, so that the activation follows each change to one.",
       ),
-      ...versionNumbers(scope, "The draft that the next apply activates, if a run left one."),
+      ...versionNumbers(
+        scope,
+        "The last draft that a run left unfinished, if any. It never goes live.",
+      ),
     ],
-    operations: { create: versions.activate, read: versions.list, update: versions.activate },
+    operations: { create: versions.activate, read: liveRead(versions), update: versions.activate },
     guesses: [],
     versioning: { role: "activation", versions, parent: parent.name, children },
   };

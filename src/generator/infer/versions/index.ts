@@ -25,7 +25,7 @@ import {
 import { kindAt, type MappedChild } from "./child.js";
 import { compose } from "./compose.js";
 import { activationName } from "./flat.js";
-import { managesVersions, resolveParent, type VersionedParent } from "./parent.js";
+import { isInVersion, managesVersions, resolveParent, type VersionedParent } from "./parent.js";
 
 /** This gives every resource that the spec could give, with each `x-versioned-parent` applied. */
 export function findSelectables(
@@ -40,7 +40,11 @@ export function findSelectables(
   let rest = selectResources(context, stated, ref, withKindNames(parents, findFamilies(context)));
   const selectables: Selectable[] = [];
   for (const parent of parents) {
-    if (parents.some(({ version }) => startsWith(parent.item, version))) {
+    if (
+      parents.some(
+        (other) => !(other === parent && other.carriers) && startsWith(parent.item, other.version),
+      )
+    ) {
       const problem = "it lies in a version of another parent";
       throw refusal(context, parent, problem, "On a child's path, write the parent's name.");
     }
@@ -62,8 +66,17 @@ function withKindNames(
   parents: readonly VersionedParent[],
   all: readonly PathFamily[],
 ): PathFamily[] {
+  const shapes = new Set(all.map(({ read }) => shapeOf(read.template.segments)));
+  // Without the suffix, a child's path leads to the live version.
+  const hasTwin = (
+    { item, version, hasSuffix }: VersionedParent,
+    { template }: SpecOperation,
+  ): boolean =>
+    hasSuffix &&
+    isBelow(template.segments, item) &&
+    shapes.has(shapeOf([...version, ...template.segments.slice(item.length)]));
   const families = all.filter(
-    ({ read }) => !parents.some((parent) => managesVersions(parent, read)),
+    ({ read }) => !parents.some((parent) => managesVersions(parent, read) || hasTwin(parent, read)),
   );
   const names = new Set(families.filter(({ creators }) => creators.length > 0).map((f) => f.name));
   return families.map((family) => {
@@ -79,8 +92,9 @@ function operationsIn(outcome: MappingOutcome): readonly SpecOperation[] {
   return outcome.kind === "mapped" ? operationsOf(outcome.mapping.candidate) : outcome.operations;
 }
 
-function belongsTo({ item, name }: VersionedParent, outcome: MappingOutcome): boolean {
-  const isWithin = ({ template }: SpecOperation): boolean => startsWith(template.segments, item);
+function belongsTo({ item, version, name }: VersionedParent, outcome: MappingOutcome): boolean {
+  const isWithin = ({ template }: SpecOperation): boolean =>
+    [item, version].some((path) => startsWith(template.segments, path));
   return outcome.name === name || operationsIn(outcome).some(isWithin);
 }
 
@@ -90,15 +104,17 @@ function resourcesOf(
   outcomes: readonly MappingOutcome[],
   isDeclined: boolean,
 ): Selectable[] {
-  const inVersion = ({ template }: SpecOperation): boolean =>
-    startsWith(template.segments, parent.version);
+  const inVersion = (operation: SpecOperation): boolean => isInVersion(context, parent, operation);
   const isAt = (path: readonly Segment[]): boolean => shapeOf(path) === shapeOf(parent.item);
   const mappings = outcomes.flatMap((outcome) =>
     outcome.kind === "mapped" ? [outcome.mapping] : [],
   );
+  const outside = mappings.filter(
+    ({ candidate }) => !parent.carriers || !inVersion(candidate.read),
+  );
   const itself =
-    mappings.find(({ candidate }) => candidate.name === parent.name) ??
-    mappings.find(({ candidate }) => isAt(candidate.item.segments));
+    outside.find(({ candidate }) => candidate.name === parent.name) ??
+    outside.find(({ candidate }) => isAt(candidate.item.segments));
   const others = mappings.filter((mapping) => mapping !== itself);
   const unversioned = others.filter(({ candidate }) => !operationsOf(candidate).some(inVersion));
   const versioned = others.filter((mapping) => !unversioned.includes(mapping));
@@ -116,7 +132,7 @@ function resourcesOf(
       ),
     ];
   }
-  if (!itself) {
+  if (!itself && !parent.carriers) {
     const remedy = "Put it on the item path of a resource; inspect says why this is none.";
     const { diagnostics } = refusal(context, parent, "no resource is at that path", remedy);
     const causes = failed.filter(({ name }) => name === parent.name).flatMap((f) => f.diagnostics);
@@ -126,6 +142,12 @@ function resourcesOf(
   const isChild = ({ candidate }: ResourceMapping): boolean =>
     isBelow(candidate.item.segments, parent.version) && operationsOf(candidate).every(inVersion);
   const children = versioned.filter(isChild).map((mapping) => plannedChild(parent, mapping));
+  if (parent.carriers && children.length === 0) {
+    const problem = `no resource below it takes ${parent.carriers.join(" or ")} in all of its requests`;
+    const remedy =
+      "Under in, name each parameter and field by which a request says which draft it means.";
+    throw refusal(context, parent, problem, remedy, "version", "in");
+  }
   const strays = versioned
     .filter((mapping) => !isChild(mapping))
     .map((mapping) => stray(context, mapping));

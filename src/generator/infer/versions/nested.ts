@@ -1,5 +1,6 @@
 import type { Guess } from "../../../definition/explanations.js";
-import type { Kind } from "../../../definition/versioning.js";
+import { mapRecord } from "../../../definition/records.js";
+import { type Kind, liveRead } from "../../../definition/versioning.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { resourceLeftOut } from "../../diagnostics/resource-codes.js";
 import { unlistedKind } from "../../diagnostics/version-codes.js";
@@ -22,19 +23,23 @@ import type { ParentContext } from "./parent-context.js";
 export function nestedParent(
   context: SpecContext,
   scope: ParentContext,
-  parent: InferredResource,
+  { resource: parent, implicit }: { resource: InferredResource; implicit: boolean },
   planned: readonly MappedChild[],
   settings: ReadonlyMap<string, SchemaRef>,
 ): Required<GeneratedResource> {
   const status = [
     added("activate", "optional", { kind: "bool" }, "False leaves a validated draft for review."),
     ...versionNumbers(scope, "The draft that `activate = false` left, if any."),
+    ...environmentAttributes(scope),
   ];
-  const address = keysOfRead(parent.operations.read, parent.attributes);
+  const address = implicit
+    ? Object.values(scope.versions.parameters)
+    : keysOfRead(parent.operations.read, parent.attributes);
   const taken = new Set(["id", ...address, ...status.map(({ name }) => name)]);
   const children = planned.map((each) => buildChild(context, scope, each, scope.parameters));
 
   const kinds = new Map<string, Kind>();
+  const names = new Map<string, string>();
   const attributes: InferredAttribute[] = [];
   const diagnostics: Diagnostic[] = [];
   const candidates: ResourceCandidate[] = [];
@@ -45,7 +50,10 @@ export function nestedParent(
     const stated = kindSettings(context, settings.get(kind));
     const name = stated.name ?? (RESERVED_NAMES.has(kind) ? `${kind}_value` : attributeName(kind));
     const place = placeAt(context.reader, mapping.candidate.read.pointer);
-    const obstacle = obstacleOf(child, children, taken.has(name) || RESERVED_NAMES.has(name));
+    const inLive = scope.placeInLive?.(child);
+    const obstacle =
+      obstacleOf(child, children, taken.has(name) || RESERVED_NAMES.has(name)) ??
+      (scope.placeInLive && !inLive ? notInLive(kind) : undefined);
     if (stated.ignore) {
       reasons.push(...leftOutKind(child, "x-terraform says so"));
       continue;
@@ -60,8 +68,11 @@ export function nestedParent(
     kinds.set(name, {
       ...(list && { list }),
       ...(summarised && { summarised }),
+      ...(inLive && { inLive }),
+      references: child.references,
       operations: resource.operations,
     });
+    names.set(kind, name);
     candidates.push(mapping.candidate);
     guesses.push(...resource.guesses.map((guess) => ofKind(name, guess)));
     diagnostics.push(...child.diagnostics);
@@ -77,7 +88,16 @@ export function nestedParent(
       ),
   );
   const sorted = attributes.toSorted((a, b) => (a.name < b.name ? -1 : 1));
-  const follows = ["activate", ...sorted.map(({ name }) => name)];
+  const follows = [...status.filter(({ mode }) => mode !== "computed"), ...sorted].map(
+    ({ name }) => name,
+  );
+  const named = mapRecord(
+    Object.fromEntries(kinds),
+    ({ references: byKind = {}, operations, ...kind }) => {
+      const references = mapRecord(byKind, (target) => names.get(target));
+      return { ...kind, ...(Object.keys(references).length > 0 && { references }), operations };
+    },
+  );
   const ours = status.map((one) =>
     one.mode === "computed" ? withOptions(one, { stable: true, follows }) : one,
   );
@@ -86,9 +106,55 @@ export function nestedParent(
     ...withOmitted(parent, dropped.map(specNameOf)),
     attributes: joined(fields, [...ours, ...sorted]),
     guesses,
-    versioning: { role: "nested", versions: scope.versions, kinds: Object.fromEntries(kinds) },
+    versioning: {
+      role: "nested",
+      versions: scope.versions,
+      ...(implicit && { implicit }),
+      kinds: named,
+    },
   };
   return { resource, diagnostics, candidates, reasons: new Map(reasons) };
+}
+
+/** This is a parent that the API has no object for. It has only what finds its children. */
+export function implicitParent({ parent, versions }: ParentContext): InferredResource {
+  const text = { kind: "string" } as const;
+  const parameters = Object.values(versions.parameters).map((name) =>
+    added(name, "required", text, "A parameter in the children's paths.", {
+      forceNew: true,
+      wire: false,
+    }),
+  );
+  return {
+    name: parent.name,
+    description: `What lies below ${parent.version.map(({ text }) => `/${text}`).join("")}, changed as one version.`,
+    attributes: [
+      added("id", "computed", text, "The import id.", { importId: true, stable: true }),
+      ...parameters,
+    ],
+    operations: { read: liveRead(versions), singleton: true },
+    guesses: [],
+  };
+}
+
+function environmentAttributes({ versions, numberType }: ParentContext): InferredAttribute[] {
+  if (!versions.environments) return [];
+  const names = Object.keys(versions.environments);
+  const description = `Where the version goes live, by default \`${names.at(-1) ?? ""}\`. A change promotes the same version.`;
+  return [
+    added("environment", "optional", { kind: "string", enum: names }, description),
+    added(
+      "active_versions",
+      "computed",
+      { kind: "map", element: numberType },
+      "The version that is live in each environment.",
+    ),
+  ];
+}
+
+function notInLive(kind: string): SkipReason {
+  const remedy = `Add a field named after ${kind} to that reply with an overlay, or leave the kind out.`;
+  return skip("the reply to live does not hold its children", remedy);
 }
 
 function obstacleOf(child: Child, all: readonly Child[], isTaken: boolean): SkipReason | undefined {

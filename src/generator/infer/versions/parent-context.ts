@@ -1,129 +1,185 @@
-import type { Operation } from "../../../definition/operation.js";
-import type { Versions } from "../../../definition/versioning.js";
+import type { Path } from "../../../definition/json.js";
+import type { Environment, VersionOperation, Versions } from "../../../definition/versioning.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import type { InferredType } from "../inferred-attribute.js";
-import { pathParameters } from "../operations/path-template.js";
-import type { SpecOperation } from "../operations/spec-operation.js";
+import { collectionOf } from "../operations/path-template.js";
 import type { SpecContext } from "../resources/context.js";
 import { unwrap, type Unwrapped } from "../resources/envelope.js";
 import { fieldsOf, parseWirePath, schemaAt } from "../resources/fields.js";
-import { attributeName, type SchemaRef } from "../schema/index.js";
+import { singular } from "../resources/resource-name.js";
+import { child, defined, type SchemaRef } from "../schema/index.js";
 import { refusal } from "./annotation.js";
+import type { MappedChild } from "./child.js";
 import { listedIn } from "./list-envelope.js";
-import {
-  scopedOperation,
-  type ScopedParts,
-  type VersionParameter,
-  VERSION_SOURCE,
-} from "./parameters.js";
-import type { VersionedParent } from "./parent.js";
+import type { VersionParameter } from "./parameters.js";
+import { type StatedOperation, statedOperation, type VersionedParent } from "./parent.js";
+import { lacks, statusFields, versionFields } from "./version-fields.js";
+import { VersionRequests } from "./version-requests.js";
 
 export interface ParentContext {
   readonly parent: VersionedParent;
   readonly parameters: readonly VersionParameter[];
+  readonly children: readonly MappedChild[];
   readonly versions: Versions;
   readonly numberType: InferredType;
+  /** Where the reply to `live` holds the children, this says where it has those of one kind. */
+  readonly placeInLive?: ((child: MappedChild) => Path | undefined) | undefined;
 }
-
-const NAMES_VERSION = /^((source_|from_)?version(_id|_number)?|number)$/;
 
 export function inferParentContext(
   context: SpecContext,
   parent: VersionedParent,
   parameters: readonly VersionParameter[],
+  children: readonly MappedChild[],
 ): ParentContext {
   const { reader } = context;
-  const { list, update, clone, validate, activate, deactivate } = parent.operations;
-  const listed = listedIn(reader, list);
-  if (!listed) {
-    const remedy = "Name the operation that lists the versions, or correct its reply.";
-    throw refusal(context, parent, `${list.source} answers with no list`, remedy, "list");
-  }
-  const fields = versionFields(context, parent, listed.schema);
-  const known = fieldsOf(reader, listed.schema);
-  const inside = (body: SchemaRef | undefined, isRequest = false): Unwrapped =>
-    unwrap(reader, body, { noun: "version", known, isRequest });
+  const { list, live, update, clone, validate, seal, discard } = parent.operations;
+  const listed = list && listedVersions(context, parent, list);
+  const known = fieldsOf(reader, listed?.schema);
+  const inside = (body: SchemaRef | undefined, isRequest = false): Path =>
+    unwrap(reader, body, { noun: "version", known, isRequest }).path;
+  const requests = new VersionRequests(context, parent, parameters);
+  const names = environmentNames(parent);
+  const fields = versionFields(context, parent, listed?.schema);
 
-  const scoped = (operation: SpecOperation, parts: ScopedParts): Operation => {
-    const built = scopedOperation(context, parameters, operation, parts);
-    if ("kind" in built) throw refusal(context, parent, built.reason, built.remedy);
-    return built;
-  };
-  /** The version goes in the path, or else in a parameter or a field that is named after it. */
-  const onVersion = (operation: SpecOperation, parts: ScopedParts = {}): Operation => {
-    const own = parameters.at(-1);
-    const inPath = pathParameters(operation.template).some(
-      ({ position, name }) => position === own?.position || name === own?.wire,
+  const environments = names.map((name): [string, Environment] => [
+    name,
+    environmentOf(context, parent, requests, name, listed?.schema),
+  ]);
+  const usual = environments.at(-1)?.[1];
+  if (new Set(environments.map(([, { active }]) => JSON.stringify(active))).size < names.length) {
+    const remedy = "Put {$environment} in fields.active, or give each environment its own.";
+    throw refusal(
+      context,
+      parent,
+      "nothing tells in which environment a version is live",
+      remedy,
+      "environments",
     );
-    const isVersion = (name: string): boolean => !inPath && NAMES_VERSION.test(attributeName(name));
-    const versionIn = operation.parameters.find((each) => isVersion(each.name));
-    const field = [...fieldsOf(reader, operation.body?.schema).keys()].find(isVersion);
-    if (!inPath && !versionIn && field === undefined && operation !== deactivate) {
-      const remedy = "Name an operation that has the version in its path.";
-      throw refusal(context, parent, `${operation.source} takes no version`, remedy);
-    }
-    const request = scoped(operation, { ...parts, versionIn });
-    const fieldsFrom = field === undefined ? {} : { [field]: VERSION_SOURCE };
-    const needsBody = operation !== update && (operation.bodyRequired || field !== undefined);
-    return { ...request, ...(needsBody && { fieldsFrom }) };
-  };
-
+  }
+  const { activate, deactivate, ...status } =
+    usual ?? environmentOf(context, parent, requests, undefined, listed?.schema);
+  const draftName = requests.draftNameIn(clone);
+  const envelope = inside(clone.spec.reply?.schema);
+  const number = [...envelope, ...fields.number.split(".")];
+  const cloned = draftName ? undefined : requests.resultOf(clone, number, "the new version");
   const verdict = validate && verdictOf(context, parent, validate);
-  const versions: Versions = {
+  const isMarked =
+    update &&
+    (JSON.stringify(update.options).includes("{$marker}") || (update.spec.body && fields.marker));
+  const versions = defined<Versions>({
     parameters: Object.fromEntries(
       parameters.flatMap(({ name, attribute }) => (attribute ? [[name, attribute]] : [])),
     ),
-    list: scoped(list, { envelope: listed.path }),
-    ...(update?.body &&
-      fields.marker !== undefined && {
-        update: onVersion(update, { requestEnvelope: inside(update.body.schema, true).path }),
-      }),
-    clone: onVersion(clone, { envelope: inside(clone.reply?.schema).path }),
-    ...(validate && { validate: onVersion(validate, { envelope: verdict?.envelope }) }),
-    ...(verdict && { valid: verdict.valid }),
-    activate: onVersion(activate),
-    ...(deactivate && { deactivate: onVersion(deactivate) }),
-    fields,
-  };
-  const number = schemaAt(reader, listed.schema, parseWirePath(fields.number, known));
-  const declared =
-    number ?? clone.parameters.find((p) => p.name === parameters.at(-1)?.wire)?.schema;
+    list: list && listed && requests.build("list", list, { envelope: listed.path }),
+    live: live && {
+      ...requests.build("live", live),
+      result: requests.resultOf(live, parseWirePath(fields.number), "the live version"),
+    },
+    carried: parent.carriers && true,
+    draftName,
+    update: isMarked
+      ? requests.build("update", update, {
+          requestEnvelope: inside(update.spec.body?.schema, true),
+          filled: fields.marker,
+        })
+      : undefined,
+    clone: {
+      ...requests.build("clone", clone, { envelope }),
+      ...(cloned && cloned !== number && { result: cloned }),
+    },
+    validate: validate && requests.build("validate", validate, { envelope: verdict?.envelope }),
+    valid: verdict?.valid ?? (seal && parent.options.valid),
+    seal: seal && sealOf(requests, seal),
+    activate,
+    deactivate,
+    discard: discard && requests.build("discard", discard),
+    fields: defined({
+      number: fields.number,
+      ...(!live && status),
+      locked: fields.locked,
+      marker: fields.marker,
+    }),
+    environments: usual && Object.fromEntries(environments),
+  });
+  const declared = live
+    ? schemaAt(reader, live.spec.reply?.schema, versions.live?.result ?? [])
+    : (schemaAt(reader, listed?.schema, parseWirePath(fields.number, known)) ??
+      clone.spec.parameters.find((one) => one.name === parameters.at(-1)?.wire)?.schema);
   const isText = !declared || reader.flatten(declared).type === "string";
   const numberType: InferredType = isText ? { kind: "string" } : { kind: "number", integer: true };
-  return { parent, parameters, versions, numberType };
+  const placeInLive = live?.options.children ? placeIn(context, live) : undefined;
+  return { parent, parameters, children, versions, numberType, placeInLive };
 }
 
-/** Any field is taken on trust where the spec describes none. */
-function lacks({ reader }: SpecContext, schema: SchemaRef | undefined, field: string): boolean {
-  const fields = fieldsOf(reader, schema);
-  return fields.size > 0 && !schemaAt(reader, schema, parseWirePath(field, fields));
-}
-
-function versionFields(
+/** A list of drafts that was only guessed at may turn out to be none. */
+function listedVersions(
   context: SpecContext,
   parent: VersionedParent,
+  { spec, options }: StatedOperation,
+): Unwrapped | undefined {
+  const { reader } = context;
+  if (options.envelope !== undefined) {
+    const path = parseWirePath(options.envelope || "");
+    return { path, schema: schemaAt(reader, spec.reply?.schema, [...path, 0]) };
+  }
+  const listed = listedIn(reader, spec);
+  if (listed ?? (parent.operations.live && parent.options.list === undefined)) return listed;
+  const remedy = "Name the operation that lists the versions, or correct its reply.";
+  throw refusal(context, parent, `${spec.source} answers with no list`, remedy, "list");
+}
+
+function environmentNames({ options: { environments = [] } }: VersionedParent): string[] {
+  return Array.isArray(environments) ? environments : Object.keys(environments);
+}
+
+function environmentOf(
+  context: SpecContext,
+  parent: VersionedParent,
+  requests: VersionRequests,
+  environment: string | undefined,
   version: SchemaRef | undefined,
-): Versions["fields"] {
-  const stated = parent.options.fields ?? {};
-  const checked = (role: string, field: string): string => {
-    if (!lacks(context, version, field)) return field;
-    const names = [...fieldsOf(context.reader, version).keys()];
-    const remedy = Object.hasOwn(stated, role)
-      ? `Did you mean "${nearestWord(field, names) ?? ""}"?`
-      : `Name the field there: fields: { ${role}: FIELD }. A version has ${names.join(", ")}.`;
-    throw refusal(context, parent, `a version has no field "${field}"`, remedy, "fields", role);
+): Environment {
+  const { environments = [] } = parent.options;
+  const own = (Array.isArray(environments) ? undefined : environments[environment ?? ""]) ?? {};
+  const build = (role: "activate" | "deactivate"): VersionOperation | undefined => {
+    const shared = parent.operations[role];
+    const ref = child(parent.ref, "environments", environment ?? "", role);
+    const stated =
+      own[role] === undefined ? shared : statedOperation(context, own[role], ref, shared?.spec);
+    // An environment that names no other operation adds to the shared one.
+    const isAdded = stated && shared && stated.options.operation === undefined;
+    const merged = isAdded
+      ? { ...stated, options: { ...shared.options, ...stated.options } }
+      : stated;
+    return merged && requests.build(role, merged, { environment });
   };
-  const optional = (role: "locked" | "marker", usual: string): string | undefined => {
-    const field = stated[role];
-    if (field !== undefined) return field === false ? undefined : checked(role, field);
-    return lacks(context, version, usual) ? undefined : usual;
-  };
-  const [locked, marker] = [optional("locked", "locked"), optional("marker", "comment")];
-  return {
-    number: checked("number", stated.number ?? "number"),
-    active: checked("active", stated.active ?? "active"),
-    ...(locked !== undefined && { locked }),
-    ...(marker !== undefined && { marker }),
+  const activate =
+    build("activate") ?? requests.build("activate", parent.operations.activate, { environment });
+  const stated = { ...parent.options.fields, ...own.fields };
+  return defined({
+    activate,
+    deactivate: build("deactivate"),
+    ...statusFields(context, parent, version, { stated, environment }),
+  });
+}
+
+function sealOf(requests: VersionRequests, seal: StatedOperation): VersionOperation {
+  const { envelope, returns } = seal.options;
+  const operation = requests.build("seal", seal, { envelope: parseWirePath(envelope || "") });
+  if (returns === undefined) return operation;
+  return { ...operation, result: requests.resultOf(seal, [], "what it made") };
+}
+
+function placeIn({ reader }: SpecContext, live: StatedOperation): ParentContext["placeInLive"] {
+  const envelope = parseWirePath(live.options.envelope || "");
+  const fields = [...fieldsOf(reader, schemaAt(reader, live.spec.reply?.schema, envelope)).keys()];
+  return ({ kind, mapping }) => {
+    const collection = collectionOf(mapping.candidate.item).at(-1)?.text ?? kind;
+    const isOfKind = (name: string): boolean =>
+      [singular(kind), singular(collection)].includes(singular(name));
+    const field = fields.length === 0 ? collection : fields.find(isOfKind);
+    return field === undefined ? undefined : [...envelope, field];
   };
 }
 
@@ -131,11 +187,13 @@ function versionFields(
 function verdictOf(
   context: SpecContext,
   parent: VersionedParent,
-  { reply, statuses, source }: SpecOperation,
+  { spec: { reply, statuses, source }, options }: StatedOperation,
 ): { envelope: Unwrapped["path"]; valid: NonNullable<Versions["valid"]> } | undefined {
   const stated = parent.options.valid;
   if (!stated && statuses.length > 0 && statuses.every((code) => code === "204")) return undefined;
   const valid = stated ?? { status: "ok" };
+  if (options.envelope !== undefined)
+    return { envelope: parseWirePath(options.envelope || ""), valid };
   const missingIn = (schema: SchemaRef | undefined): string | undefined =>
     Object.keys(valid).find((field) => lacks(context, schema, field));
   const missing = missingIn(reply?.schema);

@@ -10,6 +10,7 @@ const field = z.string().min(1).optional();
 const task = z.strictObject({
   poll: z.string().optional(),
   id: field,
+  header: field,
   link: field,
   status: field,
   done: values,

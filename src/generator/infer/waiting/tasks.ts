@@ -68,7 +68,8 @@ export function taskOf(
       : operationNamed(context, options.poll, child(ref, "poll"));
   const isRequired = given !== undefined && !isOfProvider;
   const guess = guessTask(context, start, isAccepted || isRequired ? stated : undefined);
-  const id = options.id === undefined ? guess.id : parseWirePath(options.id);
+  const guessedId = options.header === undefined ? guess.id : undefined;
+  const id = options.id === undefined ? guessedId : parseWirePath(options.id);
   const link = options.link === undefined ? guess.link : parseWirePath(options.link);
   const poll = options.link === undefined ? (stated ?? guess.poll) : undefined;
   const showsId = id && !PLAIN_ID.test(plainWord(id)) && schemaAt(reader, reply, id) !== undefined;
@@ -79,8 +80,9 @@ export function taskOf(
     statedPath(context, options[key], schema, child(ref, key), key);
   const hasChoice = isAccepted && write.statuses.length > 1;
   const task: FoundTask = {
-    poll: id && poll,
+    poll: (id ?? options.header) === undefined ? undefined : poll,
     id: poll && id,
+    header: options.header,
     link,
     only202: hasChoice && !showsId ? true : undefined,
     reply: replyKind(context, start, poll && id, schema),
@@ -95,7 +97,7 @@ export function taskOf(
           : parseWirePath(options.result)
         : undefined,
   };
-  if (stated && !id && isAccepted && !accepted.hasLink && !link) {
+  if (stated && !task.poll && isAccepted && !accepted.hasLink && !link) {
     const problem = `give id, the field of the reply to ${write.source} that names the task`;
     throw invalidKey("task", problem, placeAt(reader, ref.pointer));
   }

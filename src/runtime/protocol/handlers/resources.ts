@@ -55,9 +55,11 @@ export function resourceMethods(service: ProviderService): Record<string, Method
       async (request, call) => {
         const resource = call.about(await service.resource(request.typeName));
         const config = call.decodeSubject(request.config);
-        if (!config)
-          return { plannedState: call.encode(null), plannedPrivate: request.priorPrivate };
         const prior = instance(call.decode(request.priorState), request.priorPrivate);
+        if (!config) {
+          if (prior) await resource.planDestroy?.(prior);
+          return { plannedState: call.encode(null), plannedPrivate: request.priorPrivate };
+        }
         const plan = await resource.plan(prior, config, call);
         const { attributes } = resource.schema;
         return {

@@ -7,6 +7,7 @@ import { method } from "./engine-call.js";
 import * as wire from "../wire/messages.js";
 
 const serverCapabilities: wire.ServerCapabilities = {
+  planDestroy: true,
   getProviderSchemaOptional: true,
   moveResourceState: true,
   generateResourceConfig: true,

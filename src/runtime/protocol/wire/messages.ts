@@ -72,6 +72,7 @@ export interface SchemaNested {
 export type SchemaNestedMode = (typeof SchemaNestedMode)[keyof typeof SchemaNestedMode];
 
 export interface ServerCapabilities {
+    planDestroy: boolean;
     getProviderSchemaOptional: boolean;
     moveResourceState: boolean;
     generateResourceConfig: boolean;
@@ -356,10 +357,11 @@ export const SchemaNestedMode = {
 };
 
 export function readServerCapabilities(pbf: PbfReader, end?: number): ServerCapabilities;
-export function readServerCapabilities(pbf, end, obj = {getProviderSchemaOptional: false, moveResourceState: false, generateResourceConfig: false}) {
+export function readServerCapabilities(pbf, end, obj = {planDestroy: false, getProviderSchemaOptional: false, moveResourceState: false, generateResourceConfig: false}) {
     let field;
     while ((field = pbf.nextField(end))) {
-        if (field === 2) obj.getProviderSchemaOptional = pbf.readBoolean();
+        if (field === 1) obj.planDestroy = pbf.readBoolean();
+        else if (field === 2) obj.getProviderSchemaOptional = pbf.readBoolean();
         else if (field === 3) obj.moveResourceState = pbf.readBoolean();
         else if (field === 4) obj.generateResourceConfig = pbf.readBoolean();
     }
@@ -368,6 +370,7 @@ export function readServerCapabilities(pbf, end, obj = {getProviderSchemaOptiona
 
 export function writeServerCapabilities(obj: DeepPartial<ServerCapabilities>, pbf: PbfWriter): void;
 export function writeServerCapabilities(obj, pbf) {
+    if (obj.planDestroy) pbf.writeBooleanField(1, obj.planDestroy);
     if (obj.getProviderSchemaOptional) pbf.writeBooleanField(2, obj.getProviderSchemaOptional);
     if (obj.moveResourceState) pbf.writeBooleanField(3, obj.moveResourceState);
     if (obj.generateResourceConfig) pbf.writeBooleanField(4, obj.generateResourceConfig);

@@ -52,7 +52,7 @@ test("an object overrides each default, whatever wraps the replies", async () =>
   expect(versions).toMatchObject({
     list: { envelope: ["data"] },
     clone: { path: "/sites/{$site_id}/drafts/{$version}/fork", envelope: ["data"] },
-    activate: { fieldsFrom: { version: "$version" } },
+    activate: { fields: { version: "{$version}" } },
     valid: { ok: true },
   });
   expect(versions.fields).toEqual({ number: "rev", active: "live" });
@@ -64,6 +64,14 @@ const misspelt = { [`${V}/x`]: { "x-versioned-parnet": "site" } };
 const verdict = { [`${V}/validate`]: { get: gives(object({ passed: { type: "boolean" } })) } };
 const unnumbered = { [`${SITE}/versions`]: { get: lists(object({ id: text, active: text })) } };
 const onCollection = { "/sites/all": { "x-versioned-parent": true } };
+const unnamedClone = { [`${V}/clone`]: { post: gives(object({ link: text })) } };
+const reason = { ...object({ reason: text }), required: ["reason"] };
+const needsReason = {
+  [`${V}/activate`]: {
+    post: { ...takes(reason), requestBody: { ...takes(reason).requestBody, required: true } },
+  },
+};
+const carried = { below: SITE, in: ["draft"] };
 const HERE = "x-versioned-parent: true";
 
 test.each([
@@ -76,6 +84,18 @@ test.each([
   [{ clone: `PUT ${V}/clone` }, {}, `clone: PUT ${V}/clone`, /Did you mean "POST .*clone"/],
   [{ version: `${SITE}/version/{n}` }, {}, `version: ${SITE}/version/{n}`, /mean .*versions/],
   [true, { [`${V}/clone`]: undefined }, HERE, /no clone operation.*clone: METHOD path/],
+  [{ fields: { active: "comment" } }, {}, "active: comment", /no boolean.*values: \[VALUE\]/],
+  [{ fields: { locked: "number" } }, {}, "locked: number", /no boolean/],
+  [true, unnamedClone, HERE, /has no "number" for the new version.*returns: FIELD/],
+  [true, needsReason, HERE, /required field "reason".*fields: \{ reason: VALUE/],
+  [{ clone: { fields: { a: "{$sorce}" } } }, {}, "clone:", /Did you mean "source"/],
+  [{ activate: { query: { a: "{$sealed}" } } }, {}, "activate:", /after a seal with returns/],
+  [{ activate: { parameters: { m: 1 } } }, {}, "m: 1", /parameter/],
+  [{ environments: ["a", "b"] }, {}, "environments:", /Put \{\$environment\} in fields.active/],
+  [{ layout: "flat", live: `GET ${V}` }, {}, "layout: flat", /Use layout: nested/],
+  [{ version: carried }, {}, "x-versioned-parent:", /one candidate configuration/],
+  [{ references: { "route.targte": "route" } }, {}, "route.targte: route", /mean "target"/],
+  [{ kinds: ["routes"] }, {}, "- routes", /Did you mean "route"/],
   [true, verdict, HERE, /no field "status".*valid: \{ FIELD: VALUE \}/],
   [true, unnumbered, HERE, /no field "number".*fields: \{ number: FIELD \}/],
   [true, { "/sites": undefined, [`${SITE}/x`]: {} }, HERE, /no resource is at that path/],

@@ -1,0 +1,3 @@
+data "firewall_policy" "example" {
+  id = 1
+}

@@ -1,0 +1,6 @@
+import {
+  to = firewall_policy.example
+  identity = {
+    id = 1
+  }
+}

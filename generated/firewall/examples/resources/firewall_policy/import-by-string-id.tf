@@ -1,0 +1,4 @@
+import {
+  to = firewall_policy.example
+  id = "1"
+}

@@ -1,0 +1,1 @@
+terraform import firewall_policy.example '1'

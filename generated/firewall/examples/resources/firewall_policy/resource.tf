@@ -1,0 +1,9 @@
+resource "firewall_policy" "example" {
+  name = "example"
+  rule = {
+    example = {
+      path   = "example"
+      action = "allow"
+    }
+  }
+}

@@ -1,0 +1,3 @@
+data "portal_api" "example" {
+  api_id = "example"
+}

@@ -1,0 +1,6 @@
+import {
+  to = portal_api.example
+  identity = {
+    api_id = "example"
+  }
+}

@@ -1,0 +1,4 @@
+import {
+  to = portal_api.example
+  id = "example"
+}

@@ -1,0 +1,1 @@
+terraform import portal_api.example 'example'

@@ -1,0 +1,44 @@
+import type { Versions } from "./versioning.js";
+
+/** What holds for one parent's versions, given the calls and the fields that its API has. */
+export interface VersionGuarantees {
+  readonly family: "numbered" | "transaction" | "workspace";
+  readonly neverHalfApplied: string;
+  readonly neverAnothersDraft: string;
+  readonly afterCrash: string;
+}
+
+export function versionGuarantees(versions: Versions): VersionGuarantees {
+  const { live, seal, list, discard, clone, draftName, fields, activate } = versions;
+  const sends = (name: string): boolean => JSON.stringify(clone).includes(`{$${name}}`);
+  const isMarked =
+    fields.marker !== undefined && (versions.update !== undefined || sends("marker"));
+  const isKnown = list !== undefined && (isMarked || sends("unique"));
+  const task = activate.task ? " A failure of the activation's task fails the apply." : "";
+  const gap = "Yes, but for the moment between the last check and the activation";
+  const race = draftName === "next" ? " Two clients may pick the same number." : "";
+  const start = fields.pending ? "waits for a pending activation, and starts" : "starts";
+  const leftover = !discard
+    ? "The old one stays on the server."
+    : isKnown
+      ? "It deletes the old one."
+      : "Nothing marks the old one, so it stays on the server.";
+  return {
+    family: !live ? "numbered" : seal ? "workspace" : "transaction",
+    neverHalfApplied: `Yes: the draft is checked before it goes live, and the live version after.${task}`,
+    neverAnothersDraft: live
+      ? `${gap}, unless the API refuses an outdated draft.`
+      : `${gap}.${race}`,
+    afterCrash: `The next apply ${start} a new draft. ${leftover}`,
+  };
+}
+
+/** The same, under the labels that people read. */
+export function guaranteeRows(versions: Versions): [label: string, text: string][] {
+  const { neverHalfApplied, neverAnothersDraft, afterCrash } = versionGuarantees(versions);
+  return [
+    ["never half-applied", neverHalfApplied],
+    ["never over another's work", neverAnothersDraft],
+    ["after a crash", afterCrash],
+  ];
+}

@@ -1,0 +1,39 @@
+import { annotationFor, describeMismatch, remedyFor } from "../lifecycle/mismatch-warnings.js";
+import type { Mismatch } from "../lifecycle/review.js";
+import type { ObjectValue } from "../values/value.js";
+import type { ChildEdit } from "./child-edit.js";
+import type { KindReader, TypedKind } from "./kinds.js";
+
+/** One way in which a version is not what the configuration means. */
+export interface Difference {
+  readonly kind: TypedKind;
+  /** A sentence that names the child, and shows no value. */
+  readonly text: string;
+  readonly remedy?: string | undefined;
+  /** It is missing where no write could put the child right. */
+  readonly repair?: ChildEdit | undefined;
+}
+
+/** What a configuration means: these children as configured, and all else as in the source. */
+export interface Meaning {
+  /** Every kind that a version holds. */
+  readonly kinds: readonly TypedKind[];
+  /** The children to look for, where a kind cannot be listed. */
+  known(kind: TypedKind): readonly ObjectValue[];
+  /** How the configured children in a version differ from the configuration. */
+  unmet(read: KindReader): Promise<Difference[]>;
+}
+
+/** The mismatches that are more than another spelling of what was sent, which only warns. */
+export async function realMismatches(mismatches: readonly Mismatch[]): Promise<Mismatch[]> {
+  const annotations = await Promise.all(mismatches.map(annotationFor));
+  return mismatches.filter((one, at) => one.kind === "removal" || annotations[at] === undefined);
+}
+
+/** `mismatch` has a path from the child on. */
+export async function explain(
+  child: string,
+  mismatch: Mismatch,
+): Promise<Pick<Difference, "text" | "remedy">> {
+  return { text: `${child}: ${describeMismatch(mismatch)}`, remedy: await remedyFor(mismatch) };
+}

@@ -1,0 +1,116 @@
+import type { Call } from "../base/errors.js";
+import type { Change } from "../lifecycle/remote.js";
+import type { ObjectValue } from "../values/value.js";
+import { Draft, type OpenDraft } from "./draft.js";
+import type { VersionHistory } from "./history.js";
+import type { TypedKind } from "./kinds.js";
+import type { VersionApi } from "./version-api.js";
+import type { WriteLock } from "./write-lock.js";
+import { type ChildJob, type JobOutcome, WriteQueue } from "./write-queue.js";
+
+/** A flat child that this process has written, and what its configuration means. */
+export interface WrittenChild {
+  readonly kind: TypedKind;
+  /** Its state, with the id that it has in the draft. */
+  readonly at: ObjectValue;
+  readonly change: Change;
+}
+
+/** What a parent's flat children and their activation share within one process. */
+export class FlatDraft {
+  /** Whether this apply's activation has run. */
+  isLate = false;
+  /** By name, the children that were written to the draft. */
+  readonly written = new Map<string, WrittenChild>();
+  /** By name, the children that were deleted, or whose key a new child has taken over. */
+  readonly deleted = new Set<string>();
+  /** By name, the children that have left the state, and that the activation must delete. */
+  postponed: readonly string[] = [];
+  /** The writes that wait for a sibling which the engine had not started. */
+  readonly deferred: ChildJob[] = [];
+
+  private draft: Draft;
+  /** The draft is listed and has its marker. */
+  private isClaimed = false;
+  private readonly queue = new WriteQueue();
+  private readonly outcomes = new Map<ChildJob, JobOutcome>();
+  private listing: Promise<VersionHistory | null> | undefined;
+
+  constructor(
+    private readonly api: VersionApi,
+    private readonly lock: WriteLock,
+  ) {
+    this.draft = new Draft(api);
+  }
+
+  get life(): Draft {
+    return this.draft;
+  }
+
+  get opened(): OpenDraft | undefined {
+    return this.draft.opened;
+  }
+
+  /** Listed once for all readers. Null if `exists` or the listing says that the parent is gone. */
+  history(exists: () => Promise<boolean>, call: Call): Promise<VersionHistory | null> {
+    const list = async (): Promise<VersionHistory | null> => {
+      const history = (await exists()) ? await this.api.history(call) : null;
+      // Until then nothing tells whether the children's last writes go live.
+      return history?.pending === undefined ? history : this.api.settledHistory(call);
+    };
+    this.listing ??= list().catch((error: unknown) => {
+      this.listing = undefined;
+      throw error;
+    });
+    return this.listing;
+  }
+
+  /**
+   * The draft to write to, which the first writer clones. The caller holds the parent's lock. A
+   * draft that has failed still takes writes, so that each child reports its own error.
+   */
+  async open(call: Call): Promise<OpenDraft> {
+    const { state } = this.draft;
+    if (state.phase === "failed" && !this.isClaimed) throw state.error;
+    if (this.opened) return this.opened;
+    const history = await this.api.settledHistory(call);
+    const opened = await this.draft.open(history, { source: history.source }, call);
+    this.isClaimed = true;
+    return opened;
+  }
+
+  /** Runs a child's job in its turn among the siblings that have arrived by then. */
+  async run(job: ChildJob, call: Call): Promise<void> {
+    // The clone comes first, and the siblings that arrive meanwhile join the queue.
+    await this.lock.run(async () => {
+      await this.open(call);
+      this.queue.add(job);
+    });
+    while (!this.outcomes.has(job)) {
+      await this.lock.run(async () => {
+        const ended = this.outcomes.has(job) ? undefined : await this.queue.runNext();
+        if (ended) this.outcomes.set(ended.job, ended);
+      });
+    }
+    const outcome = this.outcomes.get(job);
+    this.outcomes.delete(job);
+    if (outcome && "error" in outcome) throw outcome.error;
+  }
+
+  /** Records in the draft's marker which deletions are left to the activation. */
+  async postpone(names: readonly string[], call: Call): Promise<void> {
+    const { version, source } = (await this.open(call)).release;
+    const postponed = [...new Set(names)];
+    await this.api.mark({ draft: version, source, postponed }, call);
+    this.postponed = postponed;
+  }
+
+  /** Ends the apply's draft. A deletion that comes later gets another, for the next apply. */
+  close(): void {
+    this.draft = new Draft(this.api);
+    this.listing = undefined;
+    this.postponed = [];
+    this.isLate = true;
+    this.isClaimed = false;
+  }
+}
