@@ -160,16 +160,17 @@ export class Draft {
    * runs left. `kept` is in review. A draft that stays is only a warning.
    */
   async sweep(kept: string | undefined, call: Call): Promise<void> {
-    const { discard, live, list } = this.api.versions;
+    const { discard, live } = this.api.versions;
     if (!discard || call.signal.aborted) return;
     const failed = this.#state.phase === "failed" ? this.#state.draft : undefined;
     const own = failed && !failed.isResumed ? failed.release.version : undefined;
     try {
-      const history = list && (await this.api.history(call));
+      const history = await this.api.history(call);
       const stale = new Set(history?.ownDrafts.map(({ number }) => number));
       // An activation whose reply was lost may have acted, and then the draft is none any more.
-      const isLive = history && !live ? !history.isDraft(own ?? "") : history?.active === own;
-      if (own !== undefined && (this.api.versions.carried ?? !isLive)) stale.add(own);
+      const isDraft = (number: string): boolean =>
+        this.api.isApart || (live ? history?.active !== number : !!history?.isDraft(number));
+      if (own !== undefined && isDraft(own)) stale.add(own);
       for (const number of stale) if (number !== kept) await this.api.discard(number, call);
     } catch (error) {
       if (!(error instanceof ProviderError)) throw error;

@@ -16,13 +16,13 @@ export interface Release extends DraftValues {
 }
 
 /** Throws if another version has gone live, which this one would undo. */
-export function expectCurrent(history: VersionHistory, release: Release): void {
+export function expectCurrent(history: VersionHistory, release: Release, doubt = ""): void {
   const active = history.activeIn(release.environment);
   if (active === undefined || active === release.replaces) return;
   if (active === release.version && !history.live) return;
   throw new ProviderError(
     "Another version went live",
-    `Version ${active} was activated while draft ${release.version} was being written, so the draft was not. Plan again to build on version ${active}.`,
+    `Version ${active} was activated while draft ${release.version} was being written, so the draft was not. Plan again to build on version ${active}.${doubt}`,
   );
 }
 
@@ -61,8 +61,8 @@ export async function goLive(
     if (!isSuccess(reply)) {
       const history = await api.settledHistory(call);
       if (isNamed(history)) return history;
-      if (!history.live || !(reply.isInDoubt && reply.status !== 500))
-        expectCurrent(history, release);
+      const doubt = ` ${reply.label} returned ${reply.status}, so check that it is not the draft after all.`;
+      expectCurrent(history, release, history.live && reply.isInDoubt ? doubt : "");
       if (retry.includes(reply.status) && timer.waitedMs < VISIBLE_WITHIN_MS) {
         await timer.pause(`${reply.label} returned ${reply.status} and was to be tried again.`);
         continue;

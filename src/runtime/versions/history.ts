@@ -18,6 +18,8 @@ export interface Version {
 export interface LiveVersion {
   readonly number: string | undefined;
   readonly reply: Json | undefined;
+  /** The ids of drafts have nothing to do with those of versions. */
+  readonly isApart: boolean;
 }
 
 /** Versions that are no numbers compare as equal, and so keep the API's order. */
@@ -79,7 +81,7 @@ export class VersionHistory {
    * have, they are those after the live one.
    */
   get drafts(): Version[] {
-    const { active } = this;
+    const active = this.live?.isApart ? undefined : this.active;
     const isPast = ({ number, locked }: Version): boolean =>
       number === active ||
       (locked === undefined && active !== undefined && compareVersions(number, active) < 0);
@@ -89,9 +91,12 @@ export class VersionHistory {
     );
   }
 
-  /** The drafts that the provider made. */
+  /** The drafts that the provider made, but for those that a staged version descends from. */
   get ownDrafts(): Version[] {
-    return this.drafts.filter((one) => this.isOurs(one));
+    const staged = this.versions.filter(({ activeIn = [] }) => activeIn.length > 0);
+    return this.drafts.filter(
+      (one) => this.isOurs(one) && !staged.some(({ number }) => this.descends(number, one.number)),
+    );
   }
 
   /** Those of its drafts that came after the last version which the provider put live. */

@@ -85,9 +85,16 @@ export function nestedResource(
 
   /** Applies the configuration without its kinds, so that their children go in one version. */
   async function removeChildren(prior: Instance, call: Call): Promise<void> {
+    // An import reads every kind, and only an apply says which of them are managed.
+    const { history } = decodePrivateState(attributes, prior);
+    if (!history?.written) {
+      const detail = "No apply has said which of its children are managed, so none was deleted.";
+      call.report({ severity: "warning", summary: "The object is left on the server", detail });
+      return;
+    }
     const config = mapRecord(prior.state, (value, name): Value => {
       const attribute = own(attributes, name);
-      if (isKind(name)) return isList(value) ? [] : null;
+      if (isKind(name)) return isList(value) && historyAt(history, name)?.written ? [] : null;
       return attribute && isWritable(attribute) && name !== "activate" ? value : null;
     });
     const planned = await resource.plan(prior, config, call);

@@ -84,6 +84,12 @@ export class VersionApi {
     await this.mark(marker, call);
   }
 
+  /** Whether a draft is never itself a version, as a transaction or a branch is not. */
+  get isApart(): boolean {
+    const { live, carried, seal } = this.versions;
+    return live !== undefined && (carried === true || seal !== undefined);
+  }
+
   /** Whether the marker can be written again, as a postponed deletion needs. */
   get canMark(): boolean {
     return this.versions.update !== undefined && this.versions.fields.marker !== undefined;
@@ -223,12 +229,13 @@ export class VersionApi {
   }
 
   private async readLive(live: VersionOperation, call: Call): Promise<LiveVersion> {
+    const { isApart } = this;
     const answer = await this.send({ idempotent: true, ...live }, {}, call);
-    if (this.apiFor({}).saysGone(answer)) return { number: undefined, reply: undefined };
+    if (this.apiFor({}).saysGone(answer)) return { number: undefined, reply: undefined, isApart };
     const reply = expectJson(answer);
     const number = idIn(jsonAt(reply, live.result ?? []));
     if (number === undefined) throw unnamed(live, live.result ?? []);
-    return { number, reply };
+    return { number, reply, isApart };
   }
 
   private filled(operation: VersionOperation, values: DraftValues): VersionOperation {

@@ -75,8 +75,10 @@ function withKindNames(
     hasSuffix &&
     isBelow(template.segments, item) &&
     shapes.has(shapeOf([...version, ...template.segments.slice(item.length)]));
+  const isVersions = (parent: VersionedParent, { read, creators }: PathFamily): boolean =>
+    [read, creators[0]?.operation].some((one) => one && managesVersions(parent, one));
   const families = all.filter(
-    ({ read }) => !parents.some((parent) => managesVersions(parent, read) || hasTwin(parent, read)),
+    (family) => !parents.some((one) => isVersions(one, family) || hasTwin(one, family.read)),
   );
   const names = new Set(families.filter(({ creators }) => creators.length > 0).map((f) => f.name));
   return families.map((family) => {
