@@ -2,7 +2,7 @@ import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.j
 import { resourceLeftOut } from "../../diagnostics/resource-codes.js";
 import { unmanagedChild } from "../../diagnostics/version-codes.js";
 import { EDITION } from "../edition.js";
-import { placeAt } from "../errors.js";
+import { attempt, placeAt } from "../errors.js";
 import { shapeOf, type Segment } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { operationsOf } from "../resources/candidate.js";
@@ -50,7 +50,15 @@ export function findSelectables(
     }
     const own = new Set(rest.filter((outcome) => belongsTo(parent, outcome)));
     rest = rest.filter((outcome) => !own.has(outcome));
-    selectables.push(...resourcesOf(context, parent, [...own], stated[parent.name] === false));
+    // A faulty entry in `x-terraform` may be why the parent or its children are missing.
+    const causes = rest.flatMap((one) => (one.kind === "left-out" ? one.diagnostics : []));
+    const resources = attempt(
+      () => resourcesOf(context, parent, [...own], stated[parent.name] === false),
+      (problems) => {
+        throw new DiagnosticError([...causes.filter(isError), ...problems]);
+      },
+    );
+    selectables.push(...resources);
     const rival = [...own, ...rest].find(({ name }) => name === activationName(parent.name));
     if (parent.layout === "flat" && rival?.kind === "mapped") {
       const problem = `another resource is named "${rival.name}"`;
@@ -88,6 +96,10 @@ function withKindNames(
     // A nested kind is no resource, so it leaves the name to one that is.
     return parent.layout === "nested" && names.has(name) ? family : { ...family, name };
   });
+}
+
+function isError({ severity }: Diagnostic): boolean {
+  return severity === "error";
 }
 
 function operationsIn(outcome: MappingOutcome): readonly SpecOperation[] {
@@ -148,7 +160,9 @@ function resourcesOf(
     const problem = `no resource below it takes ${parent.carriers.join(" or ")} in all of its requests`;
     const remedy =
       "Under in, name each parameter and field by which a request says which draft it means.";
-    throw refusal(context, parent, problem, remedy, "version", "in");
+    const { diagnostics } = refusal(context, parent, problem, remedy, "version", "in");
+    const causes = failed.filter(({ operations }) => operations.some(inVersion));
+    throw new DiagnosticError([...causes.flatMap((one) => one.diagnostics), ...diagnostics]);
   }
   const strays = versioned
     .filter((mapping) => !isChild(mapping))
