@@ -1,10 +1,7 @@
-# For probe and verify, with specs/overlays/gitea.yaml and gitea-team-units.yaml.
+# For probe and verify. Gitea's spec does not list the words that these fields take.
 resources:
-  team:
-    permission: read
-    units: [repo.wiki, repo.code, repo.issues]
+  team: { units: [repo.wiki, repo.code, repo.issues], units_map: null, permission: null }
   org_hook:
-    type: gitea
     active: false
     events: [release, push, create]
     config: { url: "http://127.0.0.1/hook", content_type: json }

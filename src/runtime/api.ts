@@ -1,21 +1,25 @@
 // The lab uses these parts of the runtime to call an API, and to answer as one.
 export { withTimeLimit } from "./base/deadline.js";
 export { ProviderError, codedError, kindIn, type Call, type ErrorCode } from "./base/errors.js";
-export { ResourceApi } from "./calls/resource-api.js";
+export { type Snapshot, ResourceApi } from "./calls/resource-api.js";
 export { RESULT_FIELDS, RESULT_ID_FIELDS, RESULT_LINK_FIELDS } from "./calls/usual-fields.js";
 export { createClient } from "./http/client.js";
 export { type Connection } from "./http/connection.js";
 export { ApiError, quote } from "./http/reply.js";
-export { type ApiClient } from "./http/types.js";
+export { type ApiClient, type ApiReply } from "./http/types.js";
 export { desiredState } from "./lifecycle/desired.js";
 export { importIdAttribute } from "./lifecycle/import-id.js";
+export { manageResource } from "./lifecycle/managed-resource.js";
 export { clearingValue } from "./lifecycle/removal.js";
 export { connectionFor } from "./provider/settings.js";
 export { HttpSteps } from "./remote/http-steps.js";
 export { ObjectWatch } from "./remote/object-watch.js";
+export { retryOnStaleWrite } from "./remote/stale-write.js";
+export { type Write } from "./remote/steps.js";
 export { Parents, parametersOf } from "./versions/parents.js";
 export { parseRevision } from "./versions/revision.js";
-export { isSent } from "./wire/encode.js";
+export { decodeObject } from "./wire/decode.js";
+export { encodeValue, isSent } from "./wire/encode.js";
 export { jsonAt, withJsonAt } from "./wire/json-path.js";
 export { redact, secretsIn } from "./wire/secrets.js";
 export { likeliestVariants } from "./wire/variants.js";

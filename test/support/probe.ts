@@ -21,16 +21,16 @@ export function yamlFile(document: unknown) {
   return file;
 }
 
-/** What an overlay says under `x-terraform.resources`, by "resource.path key". */
+/** What an overlay says under `x-terraform`, by "resource.path key". */
 export function annotationsIn(file: string) {
   const found: Record<string, Json> = {};
   for (const { update } of parse(readFileSync(file, "utf8")).actions) {
-    for (const [name, entry] of Object.entries<Json>(update?.["x-terraform"]?.resources ?? {})) {
-      if (entry.send) found[`${name} send`] = entry.send;
-      for (const [path, keys] of Object.entries<Json>(entry.attributes ?? {})) {
-        for (const key of [...EXTENSIONS, "returned"].filter((one) => one in keys)) {
-          found[`${name}.${path} ${key}`] = key === "x-normalize" ? [keys[key]].flat() : keys[key];
-        }
+    const { resources = {}, ...provider } = update?.["x-terraform"] ?? {};
+    for (const [key, value] of Object.entries(provider)) found[`provider ${key}`] = value;
+    for (const [name, { attributes = {}, ...entry }] of Object.entries<Json>(resources)) {
+      for (const [key, value] of Object.entries(entry)) found[`${name} ${key}`] = value;
+      for (const [path, keys] of Object.entries<Json>(attributes)) {
+        for (const [key, value] of Object.entries(keys)) found[`${name}.${path} ${key}`] = value;
       }
     }
   }
@@ -47,9 +47,9 @@ export async function cli(...args: string[]) {
   return { status, ...output };
 }
 
-/** Runs `probe --yes` into a new file. */
+/** Runs `probe --yes --no-verify` into a new file. */
 export async function runProbe(spec: string, name: string, endpoint: string, ...more: string[]) {
   const out = join(scratchDir("probe"), "learnt.yaml");
   const args = [spec, "--name", name, "--endpoint", endpoint, "--out", out, "--yes", ...more];
-  return { out, ...(await cli("probe", ...args)) };
+  return { out, ...(await cli("probe", ...args, "--no-verify")) };
 }

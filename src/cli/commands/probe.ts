@@ -22,10 +22,18 @@ export const probeCommand = defineCommand({
     },
     out: { type: "string", describe: "The overlay to write", required: true },
     ...SANDBOX_ARGUMENTS,
+    "max-writes": {
+      type: "number",
+      describe: "The most writes that the experiments make (default: 150 for each resource)",
+    },
+    resume: { type: "flag", describe: "Go on from where the run that wrote --out stopped" },
+    verify: { type: "flag", describe: "End by verifying what was learnt (on by default)" },
+    engine: { type: "string", describe: "The engine's program; by default tofu, else terraform" },
   },
   async run(values, { terminal }) {
-    const { runProbe } = await import("../../lab/probe/run-probe.js");
-    const result = await runProbe({ ...values, ...specOptions(values) }, terminal);
-    return result?.leftovers.every(({ isExpected }) => isExpected) ? EXIT.done : EXIT.failed;
+    const { isSuccess, runProbe } = await import("../../lab/probe/run-probe.js");
+    const options = { ...values, ...specOptions(values), maxWrites: values["max-writes"] };
+    const result = await runProbe(options, terminal);
+    return result && isSuccess(result) ? EXIT.done : EXIT.failed;
   },
 });

@@ -1,41 +1,64 @@
-import { isCreateOnly, isWritable, type NamedAttribute } from "../../definition/attribute-facts.js";
+import {
+  isCreateOnly,
+  isWritable,
+  nestedAttributes,
+  type NamedAttribute,
+} from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
 import { isIdName } from "../../generator/samples/index.js";
+import {
+  elementsOf,
+  entriesOf,
+  isList,
+  member,
+  type ObjectValue,
+  type Value,
+} from "../../runtime/values/index.js";
 import type { ProbeTarget } from "./targets.js";
 
 /** This says which request carries a value to the server. */
 export type Channel = "create" | "update";
 
-/** A step from a value to a part of it: an attribute, or any element of a list or a map. */
+/** A step leads from a value to a part of it: an attribute, or any element of a list or a map. */
 export type FieldStep = NamedAttribute | "list" | "map";
 
-/** A place in an object's schema. */
+/** A field is a place in an object's schema. */
 export interface ProbedField {
   readonly steps: readonly FieldStep[];
   readonly type: Type;
-  /** The dotted wire path, as an overlay names it. */
+  /** This is the dotted wire path, as an overlay names it. */
   readonly wire: string;
   /** It is undefined where the author cannot write it. */
   readonly channel: Channel | undefined;
   readonly sensitive: boolean;
   /** It finds the object, so a value that is not the run's own may be somebody else's. */
   readonly isAddress: boolean;
-  /** The nearest field that says which sort of thing the enclosing object is. */
+  /** This nearest field says which sort of thing the enclosing object is. */
   readonly selector: Selector | undefined;
   /** The spec gives a rule at its wire path, which an overlay's would replace. */
   readonly hasRules: boolean;
+  /** This tells it from the other fields of its target. */
+  readonly ordinal: number;
+  /** This names a field of a nested schema, which other resources may have too. */
+  readonly sharedAs: string | undefined;
 }
 
 export interface Selector {
   readonly attribute: NamedAttribute;
-  /** How many steps lead to the object that has it. */
+  /** So many steps lead to the object that has it. */
   readonly depth: number;
 }
 
 const SELECTOR = /(^|_)(type|kind)$/;
 
 export function isSettable(attribute: Attribute): boolean {
-  return isWritable(attribute) && attribute.wire !== false && attribute.sentOn !== "never";
+  return (
+    isWritable(attribute) &&
+    attribute.wire !== false &&
+    attribute.sentOn !== "never" &&
+    !attribute.insteadOf &&
+    !attribute.versionOf
+  );
 }
 
 /** A made-up value for it might name an object that exists. */
@@ -51,12 +74,13 @@ export function wireName([name, { wire, wirePath }]: NamedAttribute): string {
   return wirePath?.join(".") ?? (wire || name);
 }
 
-/** Every field at any depth, except those that say in which parent the object lies. */
+/** It gives every field at any depth, except those that say in which parent the object lies. */
 export function fieldsOf(target: ProbeTarget, address: readonly string[]): ProbedField[] {
   const { create, update, writes = {} } = target.operations;
   const parents = [...(create?.path ?? "").matchAll(/\{([^{}]+)\}(?=\/.)/g)];
   const fixed = [...target.linked, ...parents.map(([, name]) => name)];
 
+  let ordinal = 0;
   const fieldAt = (steps: FieldStep[], type: Type, selector: Selector | undefined): ProbedField => {
     const attributes = attributesOn({ steps });
     const named = attributes.filter(([, one]) => !(one.inline ?? one.variant));
@@ -76,6 +100,8 @@ export function fieldsOf(target: ProbeTarget, address: readonly string[]): Probe
       sensitive: attributes.some(([, one]) => one.sensitive ?? one.writeOnly),
       isAddress,
       selector,
+      ordinal: ++ordinal,
+      sharedAs: sharedName(attributes),
       hasRules: [type, attributes.at(-1)?.[1].type].some((one) => one?.normalize?.length),
     };
   };
@@ -100,6 +126,43 @@ export function fieldsOf(target: ProbeTarget, address: readonly string[]): Probe
     return [field, ...within(type.element, [...steps, type.kind], selector)];
   };
   return inObject(target.attributes, []);
+}
+
+function sharedName(attributes: readonly NamedAttribute[]): string | undefined {
+  let holder = attributes.at(-2)?.[1].type;
+  while (holder && "element" in holder) holder = holder.element;
+  const schema = holder?.hints?.schemaName;
+  return schema && `${schema}.${attributes.at(-1)?.[0] ?? ""}`;
+}
+
+/** It says whether the field is a whole attribute, with no list or map on the way to it. */
+export function isPlainField({ steps }: ProbedField): boolean {
+  return steps.every((step) => typeof step !== "string");
+}
+
+export function siblingsOf(top: Attributes, field: ProbedField): NamedAttribute[] {
+  const [own, holder] = attributesOn(field).toReversed();
+  const all = holder ? nestedAttributes(holder[1].type) : top;
+  return Object.entries(all).filter(([name]) => name !== own?.[0]);
+}
+
+/** It counts the objects on the way to a field that none of these objects has. */
+export function reachOf({ steps }: ProbedField, objects: readonly ObjectValue[]): number {
+  let held: readonly Value[] = objects;
+  let missing = 0;
+  const last = steps.findLastIndex((step) => typeof step !== "string");
+  for (const step of steps.slice(0, last)) {
+    held = held.flatMap((value) => {
+      if (typeof step !== "string") return [member(value, step[0]) ?? null];
+      return step === "list" ? elementsOf(value) : entriesOf(value).map(([, one]) => one);
+    });
+    if (
+      typeof step !== "string" &&
+      held.every((value) => value === null || (isList(value) && value.length === 0))
+    )
+      missing++;
+  }
+  return missing;
 }
 
 function isSelector([name, attribute]: NamedAttribute): boolean {

@@ -1,14 +1,29 @@
-import type { Literal } from "../../definition/json.js";
+import type { Literal, Path } from "../../definition/json.js";
+import type { Json, ObjectValue } from "../../runtime/values/index.js";
 
-/** Something to add to the spec, and what was seen that calls for it. */
+/** A sighting is one write, and the object as the next read gave it. */
+export interface Sighting {
+  readonly values: ObjectValue;
+  /** The trial was about this part of the values. */
+  readonly path: Path;
+  readonly json: Json;
+}
+
+/** With the first configured, the second must show in a plan as a change made outside. */
+export type Witness = readonly [configured: Sighting, changed: Sighting];
+
+/** A proposal is something to add to the spec, with what was seen that calls for it. */
 export interface Proposal {
-  readonly resource: string;
-  /** A dotted wire path. Absent for a key of the resource itself. */
+  /** It is absent for a key of the provider. */
+  readonly resource?: string;
+  /** This dotted wire path is absent for a key of the resource itself. */
   readonly field?: string;
-  readonly key: "x-identifying-keys" | "x-normalize" | "returned" | "send";
+  readonly key: string;
   readonly value: Literal;
   /** Each is a sentence. */
   readonly evidence: readonly string[];
+  /** A proposal that could hide drift has one, and counts only once a plan has shown it. */
+  readonly witness?: Witness;
 }
 
 /** This is what could not be tried, or was seen and fits no annotation. */
@@ -24,24 +39,47 @@ export interface Findings {
   readonly remarks: Remark[];
 }
 
-/** It takes the findings on one field, or on a resource as a whole. */
-export interface FindingsRecorder {
-  propose(key: Proposal["key"], value: Literal, evidence: readonly string[]): void;
-  untried(text: string): void;
-  unexplained(text: string): void;
-}
+/** A recorder takes the findings on one field, or on a resource as a whole. */
+export class FindingsRecorder {
+  constructor(
+    private readonly findings: Findings,
+    private readonly resource: string,
+    private readonly field?: string,
+  ) {}
 
-export function recorderFor(
-  findings: Findings,
-  resource: string,
-  field?: string,
-): FindingsRecorder {
-  const place = { resource, ...(field && { field }) };
-  return {
-    propose: (key, value, evidence) => findings.proposals.push({ ...place, key, value, evidence }),
-    untried: (text) => findings.remarks.push({ ...place, kind: "untried", text }),
-    unexplained: (text) => findings.remarks.push({ ...place, kind: "unexplained", text }),
-  };
+  /** The result records for another field of the same resource. */
+  at(field: string | undefined): FindingsRecorder {
+    return new FindingsRecorder(this.findings, this.resource, field);
+  }
+
+  /** The same proposal is made once. */
+  propose(key: string, value: Literal, evidence: readonly string[], witness?: Witness): Proposal {
+    const { resource, field } = this;
+    const proposal = { resource, ...(field && { field }), key, value, evidence, witness };
+    const print = (one: Proposal): string =>
+      JSON.stringify([one.resource, one.field, one.key, one.value]);
+    const earlier = this.findings.proposals.find((one) => print(one) === print(proposal));
+    if (!earlier) this.findings.proposals.push(proposal);
+    return earlier ?? proposal;
+  }
+
+  withdraw(proposal: Proposal): void {
+    const { proposals } = this.findings;
+    if (proposals.includes(proposal)) proposals.splice(proposals.indexOf(proposal), 1);
+  }
+
+  untried(text: string): void {
+    this.#remark("untried", text);
+  }
+
+  unexplained(text: string): void {
+    this.#remark("unexplained", text);
+  }
+
+  #remark(kind: Remark["kind"], text: string): void {
+    const { resource, field } = this;
+    this.findings.remarks.push({ resource, ...(field && { field }), kind, text });
+  }
 }
 
 const MAX_SHOWN = 120;

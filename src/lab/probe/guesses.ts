@@ -1,10 +1,10 @@
 import type { NamedAttribute } from "../../definition/attribute-facts.js";
 import { mapRecord } from "../../definition/records.js";
-import { readRefusal } from "../sandbox/index.js";
+import { asState, namedIn, readRefusal } from "../sandbox/index.js";
 import { sampleValue } from "../../generator/samples/index.js";
 import { member, type ObjectValue, type Value } from "../../runtime/values/index.js";
-import { isReference, isSettable, wireName } from "./fields.js";
-import { asState } from "./trial-input.js";
+import { attributesOn, isReference, isSettable, type ProbedField, wireName } from "./fields.js";
+import type { TrialInput } from "./trial-input.js";
 import type { ProbeTarget } from "./targets.js";
 
 const MAX_TRIES = 10;
@@ -39,16 +39,18 @@ export class CreateGuesses {
     return mapRecord(Object.fromEntries(guesses), (guess) => guess(suffix));
   }
 
-  /** The words that the server offered for an attribute. Undefined unless it asked for a value. */
-  wordsFor(name: string): readonly string[] | undefined {
-    return this.#chosen.has(name) ? (this.#offered.get(name) ?? []) : undefined;
+  /** The words that the server itself named for a field count as the author's. */
+  settingsFor(field: ProbedField): TrialInput[] | undefined {
+    const name = attributesOn(field)[0]?.[0] ?? "";
+    const words = this.#chosen.has(name) ? this.#offered.get(name) : undefined;
+    return words?.map((word) => ({ values: { [name]: word }, path: [name], isGiven: true }));
   }
 
   /** It learns from a refused create, and gives false if there is nothing left to try. */
   revise(refusal: string): boolean {
     if (++this.#tries > MAX_TRIES) return false;
-    const { mentions, offered } = readRefusal(refusal);
-    const named = this.#open.filter((one) => mentions(wireName(one)));
+    const { offered } = readRefusal(refusal);
+    const named = namedIn(refusal, this.#open, (one) => [wireName(one), one[0]]);
     if (named.some((one) => this.#advance(one, offered))) return true;
     if (this.#hasExamples && this.#open.some(isExampleList)) {
       this.#hasExamples = false;

@@ -16,7 +16,7 @@ import { neighbourOf } from "../sandbox/spellings.js";
 
 type Written = ProbedField & { readonly type: ListType; readonly channel: Channel };
 
-/** An element as it was sent, and as a read gave it. */
+/** This is an element as it was sent, and as a read gave it. */
 export interface Sample {
   readonly sent: Value;
   readonly stored: Value | undefined;
@@ -65,7 +65,7 @@ export async function findKeys(
   return { keys, evidence };
 }
 
-/** The attributes along the way to each scalar that could be a key. */
+/** It gives the attributes along the way to each scalar that could be a key. */
 function scalarsIn(attributes: Attributes): NamedAttribute[][] {
   return Object.entries(attributes).flatMap((attribute): NamedAttribute[][] => {
     const [, { type, inline, variant, sensitive, writeOnly, returned }] = attribute;
@@ -109,7 +109,7 @@ class Twins {
     return shared.some(([name]) => distinctIds(elements, all, name) === elements.length);
   }
 
-  /** Those of the list's other elements, and then one made up. */
+  /** It gives those of the list's other elements, and then one made up. */
   #otherValues(chain: readonly NamedAttribute[]): Value[] {
     const path = chain.map(([name]) => name);
     const own = valueAt(this.sample.sent, path) ?? valueAt(this.sample.stored, path);

@@ -10,30 +10,32 @@ import {
   showValue,
   type Value,
 } from "../../runtime/values/index.js";
-import type { TrialRunner, TrialOutcome } from "./trial-runner.js";
+import { outsideLists } from "./batch.js";
+import type { Stored } from "./trial-queue.js";
+import type { TrialRunner } from "./trial-runner.js";
 import { attributesOn, type Channel, type ProbedField } from "./fields.js";
 import type { FindingsRecorder } from "./findings.js";
 import { findKeys, type Sample } from "./keys-experiment.js";
 import { likeness, origins } from "../sandbox/likeness.js";
 import { partOf, type TrialInput, withPart } from "./trial-input.js";
-import { noteNeverReturned } from "./text-experiment.js";
 
 export type ListField = ProbedField & { readonly type: ListType };
 
-/** One read of a list. Elements are named by their index in the trial's own list. */
+/** This is one read of a list. Elements are named by their index in the trial's own list. */
 interface Reading {
   readonly sent: readonly number[];
   readonly order: readonly number[];
   readonly stored: ReadonlyMap<number, Value>;
   readonly extras: readonly Value[];
+  readonly sighting: Stored;
 }
 
 /** A server that shuffles may give the same order a few times by chance. */
 const REREADS = 3;
-const MAX_SETTINGS = 6;
+const MAX_SETTINGS = 3;
 const SURELY_SAME = 0.7;
 
-/** Finds whether the server keeps a list's order, what identifies an element, and what it adds. */
+/** It finds whether the server keeps a list's order, what identifies an element, and what it adds. */
 export async function probeList(
   runner: TrialRunner,
   field: ListField & { readonly channel: Channel },
@@ -42,12 +44,15 @@ export async function probeList(
 ): Promise<void> {
   const size = (setting: TrialInput): number => elementsOf(partOf(setting)).length;
   let reason = "";
-  for (const setting of settings.toSorted((a, b) => size(b) - size(a)).slice(0, MAX_SETTINGS)) {
-    const outcome = await runner.attempt(setting, field.channel);
-    if (outcome.kind === "stored") {
-      return new ListTrial(runner, field, setting, notes).run(outcome.stored);
+  const distinct = [...new Map(settings.map((one) => [JSON.stringify(one.values), one])).values()];
+  const largest = distinct.sort((a, b) => size(b) - size(a)).slice(0, MAX_SETTINGS);
+  for (const [at, plain] of largest.entries()) {
+    const setting = { ...plain, reserved: [...(plain.reserved ?? []), outsideLists(plain.path)] };
+    const outcome = await runner.attempt({ ...setting, isReread: true }, field.channel);
+    if (outcome.kind === "refused") reason ||= outcome.reason;
+    else if (elementsOf(outcome.stored).length > 1 || at === largest.length - 1) {
+      return new ListTrial(runner, field, setting, notes).run(outcome);
     }
-    reason ||= outcome.reason;
   }
   notes.untried(`No elements were accepted. Give some with --values. ${reason}`);
 }
@@ -79,6 +84,8 @@ export async function probeComputedList(
 
 class ListTrial {
   readonly #elements: readonly Value[];
+  /** Once an order was seen to change, the remaining trials confirm a finding. */
+  #isPromising = false;
 
   constructor(
     private readonly runner: TrialRunner,
@@ -89,10 +96,10 @@ class ListTrial {
     this.#elements = elementsOf(partOf(setting));
   }
 
-  async run(stored: Value | undefined): Promise<void> {
+  async run(outcome: Stored): Promise<void> {
     const all = [...this.#elements.keys()];
-    if (stored === undefined) return this.#confirmAbsent();
-    const first = this.#reading(all, stored);
+    if (outcome.stored === undefined) return;
+    const first = this.#reading(all, outcome.stored, outcome);
     if (first.order.length < 2) {
       if (this.field.type.maxItems === 1) return;
       const counts = `${first.order.length} of ${all.length} came back`;
@@ -103,9 +110,6 @@ class ListTrial {
       const lost = all.filter((index) => !first.order.includes(index));
       this.notes.unexplained(`The server dropped ${this.#show(lost)}.`);
     }
-    if (this.setting.path.length === 1 && this.field.channel === "update") {
-      this.runner.accepted.set(String(this.setting.path[0]), this.#elements);
-    }
     const kept = all.filter((index) => first.order.includes(index));
     await this.#conclude(kept, first);
   }
@@ -113,9 +117,9 @@ class ListTrial {
   async #conclude(kept: readonly number[], first: Reading): Promise<void> {
     const { field, notes } = this;
     const { identity } = field.type;
-    const disorder = identity ? undefined : await this.#findDisorder(kept);
+    const disorder = identity ? undefined : await this.#findDisorder(kept, first);
     // The server now holds all of them, and the search for extras may make a new object.
-    const fewer = disorder === undefined ? undefined : await this.#write(kept.slice(1));
+    const fewer = disorder === undefined ? undefined : await this.#takeOutFirst(kept);
     const added = identity?.extra === "ignore" ? undefined : await this.#findExtras(kept, first);
     if (disorder === undefined) {
       if (added) notes.unexplained(`${added} Ignoring them takes x-identifying-keys with extra.`);
@@ -128,21 +132,46 @@ class ListTrial {
     }
     const [index = 0] = kept;
     const sample: Sample = { sent: this.#elements[index] ?? null, stored: first.stored.get(index) };
-    const { keys, evidence } = await findKeys(this.runner, field, this.setting, sample);
-    notes.propose("x-identifying-keys", added ? { keys, extra: "ignore" } : keys, [
-      disorder,
-      "A real change stays visible: an element that was taken out was gone from the next read.",
-      ...evidence,
-      ...(added ? [added, "With extra: ignore, an element added outside is no drift either."] : []),
-    ]);
+    const { keys, evidence } = await findKeys(
+      this.runner,
+      field,
+      { ...this.setting, isUrgent: true },
+      sample,
+    );
+    notes.propose(
+      "x-identifying-keys",
+      added ? { keys, extra: "ignore" } : keys,
+      [
+        disorder,
+        "A real change stays visible: an element was taken out, and the plan showed it.",
+        ...evidence,
+        ...(added
+          ? [added, "With extra: ignore, an element added outside is no drift either."]
+          : []),
+      ],
+      [first.sighting, fewer.sighting],
+    );
+  }
+
+  /** Another trial may have emptied the list meanwhile, and then nothing was taken out. */
+  async #takeOutFirst(kept: readonly number[]): Promise<Reading | undefined> {
+    const fewer = await this.#write(kept.slice(1));
+    const wasHeld = elementsOf(fewer?.sighting.before).length >= kept.length;
+    if (wasHeld || this.field.channel === "create") return fewer;
+    const alone = (sent: readonly number[]): Promise<Reading | undefined> =>
+      this.#write(sent, "update", true);
+    return (await alone(kept)) && alone(kept.slice(1));
   }
 
   /** It gives what shows that a read says nothing of the order that was sent, if anything does. */
-  async #findDisorder(kept: readonly number[]): Promise<string | undefined> {
+  async #findDisorder(kept: readonly number[], first: Reading): Promise<string | undefined> {
     const reversed = kept.toReversed();
-    const readings = [...(await this.#readings(kept)), ...(await this.#readings(reversed))];
+    const isWhole = first.sent.length === kept.length;
+    const forth = isWhole ? this.#toReadings(kept, first.sighting) : await this.#readings(kept);
+    const readings = [...forth, ...(await this.#readings(reversed))];
     const isMoved = ({ sent, order }: Reading): boolean => sent.join() !== order.join();
-    if (readings.some(isMoved)) readings.push(...(await this.#readings(kept)));
+    this.#isPromising = readings.some(isMoved);
+    if (this.#isPromising) readings.push(...(await this.#readings(kept)));
     const moved = readings.find(isMoved);
     if (!moved) return undefined;
     const trip = `${this.#show(moved.sent)} came back as ${this.#show(moved.order)}`;
@@ -165,7 +194,8 @@ class ListTrial {
     const top = attributesOn(field)[0];
     const isInCreate = attributesOn(field).every(([, { sentOn }]) => sentOn !== "update");
     const hasOwnWrite = Object.hasOwn(runner.target.operations.writes ?? {}, top?.[0] ?? "");
-    const isAlsoCreated = field.channel === "update" && isInCreate && !hasOwnWrite;
+    const isAlsoCreated =
+      field.channel === "update" && isInCreate && !hasOwnWrite && this.#isPromising;
     const channel =
       !first.extras.length && isAlsoCreated && runner.canRecreate ? "create" : field.channel;
     const whole = channel === field.channel ? first : await this.#write(kept, channel);
@@ -183,40 +213,35 @@ class ListTrial {
     return undefined;
   }
 
-  async #confirmAbsent(): Promise<void> {
-    const fewer = withPart(this.setting, this.#elements.slice(0, 1));
-    const outcome = await this.runner.attempt(fewer, this.field.channel);
-    const isAbsent = outcome.kind === "stored" && outcome.stored === undefined;
-    noteNeverReturned(this.field, isAbsent && this.#elements.length > 1 ? 2 : 1, this.notes);
+  /** It gives the reads after one write that hold just the elements that were sent. */
+  async #readings(sent: readonly number[]): Promise<Reading[]> {
+    const input = { ...this.#settingOf(sent), isReread: true };
+    const outcome = await this.runner.attempt(input, this.field.channel);
+    return outcome.kind === "stored" ? this.#toReadings(sent, outcome) : [];
   }
 
-  /** Those reads after one write that hold just the elements that were sent. */
-  async #readings(sent: readonly number[]): Promise<Reading[]> {
-    const readings = [await this.#write(sent)];
-    const isLive = readings[0] && this.field.channel === "update";
-    for (let reads = 0; isLive && reads < REREADS; reads++) {
-      readings.push(this.#toReading(sent, await this.runner.reread(this.#settingOf(sent))));
-    }
-    return readings.filter((one): one is Reading => one?.order.length === sent.length);
+  #toReadings(sent: readonly number[], outcome: Stored): Reading[] {
+    const lists: (Value | undefined)[] = [outcome.stored, ...outcome.again];
+    return lists
+      .map((list) => this.#reading(sent, list, outcome))
+      .filter(({ order }) => order.length === sent.length);
   }
 
   async #write(
     sent: readonly number[],
     channel = this.field.channel,
+    isAlone = false,
   ): Promise<Reading | undefined> {
-    return this.#toReading(sent, await this.runner.attempt(this.#settingOf(sent), channel));
+    const outcome = await this.runner.attempt({ ...this.#settingOf(sent), isAlone }, channel);
+    const isRead = outcome.kind === "stored" && isList(outcome.stored);
+    return isRead ? this.#reading(sent, outcome.stored, outcome) : undefined;
   }
 
   #settingOf(sent: readonly number[]): TrialInput {
-    return withPart(this.setting, this.#pick(sent));
+    return { ...withPart(this.setting, this.#pick(sent)), isUrgent: this.#isPromising };
   }
 
-  #toReading(sent: readonly number[], outcome: TrialOutcome): Reading | undefined {
-    const isRead = outcome.kind === "stored" && isList(outcome.stored);
-    return isRead ? this.#reading(sent, outcome.stored) : undefined;
-  }
-
-  #reading(sent: readonly number[], list: Value | undefined): Reading {
+  #reading(sent: readonly number[], list: Value | undefined, sighting: Stored): Reading {
     const held = elementsOf(list);
     // What the server adds may resemble an element that was not sent this time.
     const from = origins(this.#elements, held).map((index, at) => {
@@ -229,7 +254,7 @@ class ListTrial {
       index === undefined ? [] : [[index, held[at] ?? null] as const],
     );
     const extras = held.filter((_, at) => from[at] === undefined);
-    return { sent, order: pairs.map(([index]) => index), stored: new Map(pairs), extras };
+    return { sent, order: pairs.map(([index]) => index), stored: new Map(pairs), extras, sighting };
   }
 
   #pick(indexes: readonly number[]): Value[] {
@@ -247,7 +272,7 @@ class ListTrial {
   }
 }
 
-/** Whether the first and the last element swap a number when they swap places, as a rank would. */
+/** It says whether the first and the last element swap a number when they swap places, as a rank would. */
 function numbersByPosition(readings: readonly Reading[], kept: readonly number[]): boolean {
   const [head = 0, tail = 0] = [kept[0], kept.at(-1)];
   const forth = readings.find(({ sent }) => sent[0] === head)?.stored;

@@ -5,14 +5,14 @@ import { rules, type TextRule } from "../../runtime/values/index.js";
 import { quoted } from "./findings.js";
 import { type Notation, NOTATIONS, notationsOf } from "../sandbox/spellings.js";
 
-/** A text that the server accepted, and what a read then gave. */
+/** The server accepted one text, and a read then gave the other. */
 export interface Observation {
   readonly sent: string;
   readonly stored: string;
 }
 
 export interface RuleExplanation {
-  /** This is what to write after `x-normalize`. Empty where nothing is shown to be safe. */
+  /** This is what to write after `x-normalize`. It is empty where nothing is shown to be safe. */
   readonly rules: readonly Literal[];
   readonly evidence: readonly string[];
   readonly unexplained: readonly Observation[];
@@ -37,7 +37,7 @@ export function describe({ sent, stored }: Observation): string {
 }
 
 /**
- * The narrowest rules under which what came back equals what was sent. A rule is never among them
+ * It gives the narrowest rules under which what came back equals what was sent. A rule is never among them
  * if the server kept apart two texts that it equates, or if no real change was seen to stay visible.
  */
 export function explain(seen: readonly Observation[]): RuleExplanation {
@@ -123,7 +123,7 @@ function withoutNeedless(chain: Chain, respelt: readonly Observation[]): Chain {
   );
 }
 
-/** A respelling that the chain explains only with this rule. */
+/** It gives a respelling that the chain explains only with this rule. */
 function witnessOf(
   rule: TextRule,
   chain: Chain,
@@ -153,7 +153,7 @@ function overlap(left: string, right: string): boolean {
   return left.includes(right) || right.includes(left);
 }
 
-/** Of the other values that stay different under the chain, the one closest to `shown`. */
+/** Of the other values that stay different under the chain, it describes the one closest to `shown`. */
 function counterCheck(
   chain: Chain,
   shown: Observation,

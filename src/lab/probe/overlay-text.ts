@@ -1,14 +1,40 @@
-import { Document, visit } from "yaml";
+import { Document, parse, visit } from "yaml";
+import { z } from "zod";
 import type { Literal } from "../../definition/json.js";
 import type { Findings, Proposal, Remark } from "./findings.js";
 
-/** The first line of every overlay that `probe` writes. */
+/** Every overlay that `probe` writes starts with this line. */
 export const HEADER = "# Written by openapi-to-provider probe. A new run replaces this file.";
 
 const TITLES = { unexplained: "Seen, but not explained", untried: "Not tried" };
+const PROGRESS_KEY = "x-probe-progress";
 
-/** An overlay with an action for each proposal, under its evidence. The remarks follow. */
-export function overlayText({ proposals, remarks }: Findings, name: string): string {
+const place = { resource: z.string(), field: z.string().optional() };
+const progress = z.object({
+  finished: z.array(z.string()),
+  /** By resource, these fields are finished although others are not. */
+  fields: z.record(z.string(), z.array(z.string())),
+  proposals: z.array(
+    z.object({
+      ...place,
+      resource: z.string().optional(),
+      key: z.string(),
+      value: z.json(),
+      evidence: z.array(z.string()),
+    }),
+  ),
+  remarks: z.array(
+    z.object({ ...place, kind: z.enum(["untried", "unexplained"]), text: z.string() }),
+  ),
+});
+
+/** An unfinished run leaves this in its overlay, so that another can go on from there. */
+export type Progress = Pick<z.infer<typeof progress>, "finished" | "fields">;
+
+/** The overlay has an action for each proposal, under its evidence. The remarks follow. */
+export function overlayText(findings: Findings, name: string, unfinished?: Progress): string {
+  const { remarks } = findings;
+  const proposals = findings.proposals.map(({ witness, ...proposal }) => proposal);
   const head = [
     HEADER,
     "overlay: 1.0.0",
@@ -18,11 +44,26 @@ export function overlayText({ proposals, remarks }: Findings, name: string): str
   const actions = proposals.map((proposal) => actionLines(proposal).join("\n"));
   const parts = [`${head.join("\n")}\n${actions.join("\n\n")}`.trimEnd()];
   if (remarks.length > 0) parts.push(remarkLines(remarks).map(comment).join("\n"));
+  if (unfinished) {
+    const data = JSON.parse(JSON.stringify({ ...unfinished, proposals, remarks })) as Literal;
+    parts.push(`# probe --resume goes on from here.\n${PROGRESS_KEY}: ${flow(data)}`);
+  }
   return `${parts.join("\n\n")}\n`;
 }
 
+/** It gives undefined unless the text is the overlay of an unfinished run. */
+export function progressIn(text: string): (Progress & Findings) | undefined {
+  const line = text.split(/\r?\n/).find((one) => one.startsWith(`${PROGRESS_KEY}:`));
+  try {
+    return z.object({ [PROGRESS_KEY]: progress }).parse(parse(line ?? ""))[PROGRESS_KEY];
+  } catch {
+    return undefined;
+  }
+}
+
 function actionLines({ resource, field, key, value, evidence }: Proposal): string[] {
-  const path = ["x-terraform", "resources", resource, ...(field ? ["attributes", field] : [])];
+  const entry = resource === undefined ? [] : ["resources", resource];
+  const path = ["x-terraform", ...entry, ...(field ? ["attributes", field] : [])];
   const indent = (depth: number): string => "  ".repeat(depth + 3);
   return [
     ...evidence.map((sentence) => `  ${comment(sentence)}`),
@@ -44,10 +85,10 @@ export function remarkLines(remarks: readonly Remark[]): string[] {
 }
 
 export function placeOf({ resource, field }: Proposal | Remark): string {
-  return field ? `${resource}.${field}` : resource;
+  return [resource ?? "provider", ...(field ? [field] : [])].join(".");
 }
 
-/** YAML on one line, with quotes on all text but plain words. */
+/** It writes YAML on one line, with quotes on all text but plain words. */
 export function flow(value: Literal): string {
   const document = new Document(value, { flow: true, compat: "yaml-1.1" });
   visit(document, {

@@ -1,127 +1,126 @@
-import type { TrialRunner } from "./trial-runner.js";
-import { attributesOn, type ProbedField, fieldsOf, isReference } from "./fields.js";
-import { type Findings, recorderFor, type FindingsRecorder, type Proposal } from "./findings.js";
-import { probeComputedList, probeList } from "./list-experiment.js";
+import type { ObjectValue } from "../../runtime/values/index.js";
+import { type Change, ChangeExperiment } from "./change-experiment.js";
+import { ClearExperiment } from "./clear-experiment.js";
+import { attributesOn, fieldsOf, isPlainField, type ProbedField, reachOf } from "./fields.js";
+import { type Findings, FindingsRecorder } from "./findings.js";
+import { probeRequired } from "./required-experiment.js";
 import { probeReset } from "./reset-experiment.js";
-import { withRequiredEnumSiblings } from "./enum-siblings.js";
-import { type TrialInput, settingsFor, withPart } from "./trial-input.js";
-import { probeText } from "./text-experiment.js";
+import { judgeComputed, judgeMapKeys } from "./server-values.js";
+import { probeSpellings } from "./spelling-stage.js";
+import { partOf, settingsFor } from "./trial-input.js";
+import type { TrialRunner } from "./trial-runner.js";
 
-type Found = ReadonlyMap<ProbedField, readonly Proposal[]>;
+/** A run knows this of the fields that need no more spelling trials. */
+export interface Settled {
+  /** These are the target's own, by wire path. */
+  readonly fields: Set<string>;
+  /** The server kept these fields of shared schemas as they were sent, in any resource. */
+  readonly shared: Set<string>;
+}
 
-/** It runs every experiment on one sort of object. Throws if no such object can be created. */
+/** Each stage ends when this part of the target's share is spent. Confirmations may use it all. */
+const BUDGET_PARTS = { changes: 0.3, flags: 0.4, creates: 0.5, clearing: 0.62, spellings: 0.92 };
+
+/**
+ * It runs every experiment on one sort of object, and gives the fields that the budget did not
+ * cover. It throws if no such object can be created.
+ */
 export async function probeTarget(
   runner: TrialRunner,
   findings: Findings,
-  onField: (wire: string) => void,
-): Promise<void> {
-  const { target } = runner;
-  const { object } = await runner.subject();
-  const { lookup } = target.operations;
-  const fields = fieldsOf(target, [...object.address, ...Object.values(lookup?.find ?? {})]);
-  // A create takes the place of the object that updates go to, so those come first.
-  const found = new Map<ProbedField, Proposal[]>();
-  for (const channel of ["create", "update", undefined]) {
-    for (const field of withTextsFirst(fields).filter((one) => one.channel === channel)) {
-      onField(field.wire);
-      const own: Findings = { proposals: [], remarks: findings.remarks };
-      if (!isBelowAbsent(field, found)) {
-        await probeField(runner, field, recorderFor(own, target.resource, field.wire));
-      }
-      found.set(field, own.proposals);
-      agree(field, fields, found, findings);
-    }
-  }
-  if (!target.kind) await probeReset(runner, recorderFor(findings, target.resource));
+  settled: Settled,
+): Promise<ProbedField[]> {
+  const notes = new FindingsRecorder(findings, runner.target.resource);
+  await runner.subject();
+  const unfinished = runner.target.isInDraft ? [] : await probeStructure(runner, notes);
+  const fields = await nearestFirst(runner);
+  const rest = await probeSpellings(runner, fields, findings, settled, BUDGET_PARTS.spellings);
+  return [...new Map([...unfinished, ...rest].map((one) => [one.wire, one])).values()];
 }
 
-async function probeField(
+/** Fields that a usual object has, or can have without more, come before those deep in options. */
+async function nearestFirst(runner: TrialRunner): Promise<ProbedField[]> {
+  const { object, initial } = await runner.subject();
+  const { target, usual } = runner;
+  const keys = [...object.address, ...Object.values(target.operations.lookup?.find ?? {})];
+  const reaches = new Map(
+    fieldsOf(target, keys).map((one) => [one, reachOf(one, [usual, initial])]),
+  );
+  return [...reaches].sort((left, right) => left[1] - right[1]).map(([field]) => field);
+}
+
+async function probeStructure(
   runner: TrialRunner,
-  field: ProbedField,
   notes: FindingsRecorder,
-): Promise<void> {
-  const { type, channel } = field;
-  const attributes = attributesOn(field);
-  if (attributes.some(([, { returned }]) => returned === false)) return;
-  if (type.kind !== "string" && type.kind !== "list") return;
-  // An overlay's path ends at the outermost list.
-  if (type.kind === "list" && typeof field.steps.at(-1) === "string") {
-    if (channel) notes.untried("The order of a list directly inside a list or a map.");
-    return;
-  }
-  if (!channel) {
-    if (type.kind === "list") await probeComputedList(runner, { ...field, type }, notes);
-    return;
-  }
-  if (channel === "create" && !runner.canRecreate) {
-    notes.untried("Only a create sets it, and the objects could not be deleted.");
-    return;
-  }
-  if (field.sensitive && !runner.target.operations.create && !runner.target.isInDraft) {
-    notes.untried("A singleton's secret could not be put back.");
-    return;
-  }
-  const plain = offeredSettings(runner, field) ?? settingsFor(runner.target, field, runner.suffix);
-  const settings = await withRequiredEnumSiblings(runner, { ...field, channel }, plain);
-  if (settings.length === 0) {
-    const why = attributes.some(isReference) ? "It may name another object" : "It has no value";
-    notes.untried(`${why}. Give one with --values.`);
-  } else if (type.kind === "list") {
-    const known = runner.elements.get(field.wire);
-    const spare = known ? settings.slice(0, 1).map((one) => withPart(one, known)) : [];
-    await probeList(runner, { ...field, type, channel }, [...settings, ...spare], notes);
-  } else {
-    await probeText(runner, { ...field, channel }, settings, notes);
-  }
-}
+): Promise<ProbedField[]> {
+  const { queue } = runner;
+  const created: ObjectValue[] = [(await runner.subject()).initial];
+  const isNear = (field: ProbedField): boolean =>
+    isPlainField(field) && reachOf(field, [runner.usual, ...created]) <= 1;
+  const fields = (await nearestFirst(runner)).filter(isNear);
+  const writable = fields.filter(({ channel }) => channel !== undefined);
+  const required = (field: ProbedField): Promise<void> =>
+    probeRequired(runner, field, notes.at(field.wire));
+  const unfinished = await queue.run(writable, required, BUDGET_PARTS.changes);
+  const experiments = writable.flatMap((field) => {
+    const settings =
+      runner.guesses.settingsFor(field) ?? settingsFor(runner.target, field, runner.mark);
+    const isTried = settings.length > 0 && mayChange(runner, field);
+    return isTried ? new ChangeExperiment(runner, field, settings, notes.at(field.wire)) : [];
+  });
+  const round = async (
+    step: "update" | "create" | "conclude",
+    part: number,
+    some = experiments,
+  ): Promise<void> => {
+    const rest = await queue.run(some, (one) => one[step](), part);
+    unfinished.push(...rest.map(({ field }) => field));
+  };
+  const changesSoFar = (): Map<ProbedField, Change> =>
+    new Map(experiments.flatMap(({ field, change }) => (change ? [[field, change]] : [])));
+  const flags = experiments.filter(({ field }) => field.type.kind === "bool");
 
-/** The words that the server itself named count as the author's. */
-function offeredSettings({ guesses }: TrialRunner, field: ProbedField): TrialInput[] | undefined {
-  const name = attributesOn(field)[0]?.[0] ?? "";
-  const words = guesses.wordsFor(name) ?? [];
-  if (words.length === 0) return undefined;
-  return words.map((word) => ({ values: { [name]: word }, path: [name], isGiven: true }));
-}
-
-/** The trials of a list's texts find elements that the server accepts. */
-function withTextsFirst(fields: readonly ProbedField[]): ProbedField[] {
-  const isOfTexts = ({ type }: ProbedField): boolean =>
-    type.kind === "list" && type.element.kind === "string";
-  return [...fields.filter((one) => !isOfTexts(one)), ...fields.filter(isOfTexts)];
-}
-
-/**
- * The alternatives of a union may share a wire path, and an overlay's entry applies to them all.
- * So a proposal stands once each of them has led to it.
- */
-function agree(
-  field: ProbedField,
-  all: readonly ProbedField[],
-  found: Found,
-  findings: Findings,
-): void {
-  const namesakes = all.filter(
-    ({ wire, type }) => wire === field.wire && type.kind === field.type.kind,
+  await round(
+    "update",
+    BUDGET_PARTS.changes,
+    experiments.filter((one) => !flags.includes(one)),
   );
-  if (!namesakes.every((one) => found.has(one))) return;
-  const results = namesakes.map((one) => found.get(one) ?? []);
-  const contents = results.map((each) =>
-    JSON.stringify(each.map(({ key, value }) => [key, value])),
-  );
-  const [first] = results.flat();
-  if (new Set(contents).size === 1) {
-    findings.proposals.push(...(results[0] ?? []));
-  } else if (first) {
-    recorderFor(findings, first.resource, field.wire).unexplained(
-      `Only some alternatives of its union need ${first.key}. ${first.evidence[0] ?? ""}`,
-    );
+  await runner.relearn();
+  await queue.run([notes], () => probeReset(runner, changesSoFar(), notes), 1);
+  // A flag may archive or freeze the object, so flags come last, and a new object follows.
+  await round("update", BUDGET_PARTS.flags, flags);
+  await round("create", BUDGET_PARTS.creates);
+  if (runner.canRecreate) await runner.close();
+  created.push((await runner.subject()).initial);
+  await round("conclude", 1);
+  const changes = changesSoFar();
+  for (const [{ wire }, { input }] of changes) {
+    const [text] = [partOf(input)].flat();
+    runner.changed.set(wire, typeof text === "string" ? text : "");
   }
+  await runner.relearn();
+
+  for (const field of fields) judgeComputed(runner, field, created, notes.at(field.wire));
+  for (const [field, found] of changes) {
+    judgeMapKeys(field, found, created, runner.usual, notes.at(field.wire));
+  }
+  const byWire = new Map([...changes].map(([{ wire }, found]) => [wire, found]));
+  const clearing = new ClearExperiment(runner, created);
+  const clear = async (field: ProbedField): Promise<void> => {
+    const found = byWire.get(field.wire);
+    if (found && field.channel === "update")
+      await clearing.probe(field, found, notes.at(field.wire));
+  };
+  const changed = (await nearestFirst(runner)).filter((one) => isNear(one) && byWire.has(one.wire));
+  // What a singleton holds at first says nothing of its defaults.
+  if (runner.canRecreate)
+    unfinished.push(...(await queue.run(changed, clear, BUDGET_PARTS.clearing)));
+  clearing.conclude(notes);
+  return unfinished;
 }
 
-function isBelowAbsent({ steps }: ProbedField, found: Found): boolean {
-  return [...found].some(
-    ([above, proposals]) =>
-      proposals.some(({ key }) => key === "returned") &&
-      above.steps.every((step, depth) => step === steps[depth]),
-  );
+/** A singleton's secret, or a value that no read gives, could not be put back. */
+function mayChange({ target }: TrialRunner, field: ProbedField): boolean {
+  const isUnread = field.sensitive || attributesOn(field).some(([, one]) => one.returned === false);
+  return target.operations.create !== undefined || !isUnread;
 }

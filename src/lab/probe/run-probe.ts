@@ -2,14 +2,22 @@ import { accessSync, constants, existsSync, mkdirSync, readFileSync, writeFileSy
 import { dirname, resolve } from "node:path";
 import type { Reporter } from "../reporter.js";
 import { type ProviderDefinition, withSettingNames } from "../../definition/provider.js";
+import type { TokenPlacement } from "../../definition/access.js";
 import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { notProbeOutput, probeFailed } from "../../generator/diagnostics/probe-codes.js";
 import { writeNeedsKeys } from "../../generator/diagnostics/resource-codes.js";
-import { inspect, type InspectOptions } from "../../generator/inspect.js";
+import { UsageError } from "../../generator/diagnostics/usage-error.js";
+import { type InspectOptions, readProvider } from "../../generator/inspect.js";
 import { inOutputFolder } from "../../generator/output/file-errors.js";
 import { checkProviderName } from "../../generator/provider-name.js";
 import { count } from "../../generator/util/count.js";
-import { type Connection, connectionFor, createClient, ProviderError } from "../../runtime/api.js";
+import {
+  type ApiClient,
+  type Connection,
+  connectionFor,
+  createClient,
+  ProviderError,
+} from "../../runtime/api.js";
 import { fromLiteral, type JsonObject } from "../../runtime/values/index.js";
 import {
   askConsent,
@@ -23,69 +31,133 @@ import {
   type SandboxOptions,
   withInterrupts,
 } from "../sandbox/index.js";
-import { flow, HEADER, overlayText, placeOf, remarkLines } from "./overlay-text.js";
+import { findEngine } from "../verify/engine.js";
+import { hasPassed, type VerifyResult } from "../verify/result.js";
+import { probeAccess } from "./access-experiment.js";
+import { renderConclusion, verifyLearnt } from "./conclusion.js";
+import type { Findings } from "./findings.js";
+import { markOf } from "./marks.js";
+import {
+  flow,
+  HEADER,
+  overlayText,
+  placeOf,
+  type Progress,
+  progressIn,
+  remarkLines,
+} from "./overlay-text.js";
 import { probe, type ProbeResult } from "./probe.js";
 import { reasonOf } from "../sandbox/refusals.js";
 
 export interface RunProbeOptions extends InspectOptions, SandboxOptions {
   readonly name: string;
   readonly endpoint: string;
-  /** The overlay to write. */
+  /** This is the overlay to write. */
   readonly out: string;
+  readonly maxWrites?: number | undefined;
+  /** The run goes on from where the overlay in `out` says that an earlier one stopped. */
+  readonly resume?: boolean | undefined;
+  /** Unless this is false, the run ends by verifying what it learnt. */
+  readonly verify?: boolean | undefined;
+  readonly engine?: string | undefined;
+}
+
+export interface RunProbeResult extends ProbeResult {
+  readonly verified: VerifyResult | undefined;
 }
 
 /** Bad input is refused before the first request. The result is undefined if the author declines. */
 export async function runProbe(
   options: RunProbeOptions,
   reporter: Reporter,
-): Promise<ProbeResult | undefined> {
-  const { name, endpoint, out, yes } = options;
+): Promise<RunProbeResult | undefined> {
+  const { name, endpoint, out, yes, maxWrites } = options;
   checkProviderName(name);
   checkEndpoint(endpoint);
+  if (maxWrites !== undefined && !(Number.isInteger(maxWrites) && maxWrites > 0)) {
+    throw new UsageError("--max-writes must be a whole number above 0.");
+  }
+  if (options.verify !== false) findEngine(options.engine);
   reporter.progress("Reading the spec");
-  const provider = await readProvider(options);
-  const suffix = runSuffix();
-  const values = readValues(options.values, provider, suffix);
+  // What was learnt is learnt anew, and a chosen resource needs its parents.
+  const overlays = options.overlays?.filter((file) => resolve(file) !== resolve(out)) ?? [];
+  const input = { ...options, overlays, only: undefined };
+  const { spec, provider } = await readWhole(input);
+  const values = readValues(options.values, provider, markOf(runSuffix()));
   const selection = chooseResources(provider, { ...options, values, refuse });
-  const connection = connect(provider, options, values.provider);
-  checkOutput(out);
+  connect(provider, options, values.provider);
+  const earlier = earlierProgress(checkOutput(out), options);
   if (!(await askConsent(reporter, { endpoint, selection, yes }))) return;
 
-  const result = await withInterrupts(reporter, (interrupts) =>
-    probe({
+  const result = await withInterrupts(reporter, async (interrupts) => {
+    const clientFor = (token: TokenPlacement | undefined): ApiClient =>
+      createClient(connect({ ...provider, token }, options, values.provider), interrupts.abandon);
+    const reads = selection.chosen.map(({ resource }) => resource.operations.read);
+    const access = {
+      spec,
+      provider,
+      reads,
+      clientFor,
+      mark: values.suffix,
+      signal: interrupts.stop,
+    };
+    const { token, proposals } = await probeAccess(access).catch((error: unknown) => {
+      throw asDiagnostic(error);
+    });
+    const others = earlier.proposals.filter(({ resource }) => resource !== undefined);
+    return probe({
       ...interrupts,
-      selection,
-      values,
-      suffix,
-      client: createClient(connection, interrupts.abandon),
-      onProgress: (place) => {
-        reporter.progress(`Trying ${place}`);
+      ...{ input, provider, selection, values, maxWrites },
+      earlier: { ...earlier, proposals: [...proposals, ...others] },
+      client: clientFor(token),
+      onProgress: (text) => {
+        reporter.progress(text);
       },
-    }),
-  );
+      onFinished: (text) => {
+        reporter.warn(`${text}\n`);
+      },
+    });
+  });
   reporter.print(summaryOf(result));
   reporter.warn(renderLeftovers(result.leftovers));
+  if (result.probed.length > 0) {
+    inOutputFolder(dirname(out), () => {
+      writeFileSync(out, overlayText(result, name, result.unfinished));
+    });
+    const next = result.failure === undefined ? "Review it." : "--resume goes on from there.";
+    reporter.print(`Wrote ${out}, with the evidence and with what was not tried. ${next}\n`);
+  }
   if (result.failure !== undefined) throw asDiagnostic(result.failure);
   if (result.probed.length === 0) {
-    const reason = "No resource could be tried.";
-    throw new DiagnosticError([probeFailed({ reason })]);
+    throw new DiagnosticError([probeFailed({ reason: "No resource could be tried." })]);
   }
-  inOutputFolder(dirname(out), () => {
-    writeFileSync(out, overlayText(result, name));
-  });
-  reporter.print(`Wrote ${out}, with the evidence. Review it, and add it with --overlay.\n`);
-  return result;
+  if (options.verify === false) return { ...result, verified: undefined };
+  const verified = await verifyLearnt(options, [...overlays, out], selection, reporter);
+  if (verified) reporter.print(renderConclusion(verified, result.remarks));
+  return { ...result, verified };
 }
 
-/** The whole model, since a chosen resource needs its parents. What was learnt is learnt anew. */
-async function readProvider(options: RunProbeOptions): Promise<ProviderDefinition> {
-  const overlays = options.overlays?.filter((file) => resolve(file) !== resolve(options.out));
-  const { provider, diagnostics } = await inspect({ ...options, overlays, only: undefined });
-  const errors = diagnostics.filter(
+/** Nothing stays that the author did not agree to, and what was verified is proven. */
+export function isSuccess({ leftovers, verified }: RunProbeResult): boolean {
+  return leftovers.every(({ isExpected }) => isExpected) && (!verified || hasPassed(verified));
+}
+
+async function readWhole(input: InspectOptions): ReturnType<typeof readProvider> {
+  const read = await readProvider(input);
+  const errors = read.diagnostics.filter(
     ({ severity, code }) => severity === "error" && code !== writeNeedsKeys.code,
   );
   if (errors.length > 0) throw new DiagnosticError(errors);
-  return provider;
+  return read;
+}
+
+function earlierProgress(text: string, { resume, out }: RunProbeOptions): Progress & Findings {
+  if (!resume) return { finished: [], fields: {}, proposals: [], remarks: [] };
+  const progress = progressIn(text);
+  if (progress) return progress;
+  throw new UsageError(
+    `${out} holds no unfinished run to resume. Leave out --resume to start anew.`,
+  );
 }
 
 function refuse({ resource: { versioning }, links }: Chosen): string | undefined {
@@ -113,12 +185,12 @@ function connect(
 }
 
 /** A long run must not end at a file that cannot be written, nor replace the author's own. */
-function checkOutput(out: string): void {
-  inOutputFolder(dirname(out), () => {
+function checkOutput(out: string): string {
+  return inOutputFolder(dirname(out), () => {
     mkdirSync(dirname(out), { recursive: true });
     accessSync(existsSync(out) ? out : dirname(out), constants.W_OK);
     const text = existsSync(out) ? readFileSync(out, "utf8").trim() : "";
-    if (text === "" || text.startsWith(HEADER)) return;
+    if (text === "" || text.startsWith(HEADER)) return text;
     throw new DiagnosticError([notProbeOutput({}, { location: { file: resolve(out) } })]);
   });
 }

@@ -1,5 +1,3 @@
-import type { Attributes } from "../../definition/attribute.js";
-import type { Operations } from "../../definition/operation.js";
 import type { ResourceDefinition } from "../../definition/provider.js";
 import { own } from "../../definition/records.js";
 import type { Kind } from "../../definition/versioning.js";
@@ -11,29 +9,16 @@ import {
   type ObjectValue,
   type Value,
 } from "../../runtime/values/index.js";
+import type { ScratchTarget } from "../sandbox/object-calls.js";
 import { storedAttributes } from "../sandbox/stored-attributes.js";
 
-/** A sort of object to experiment on: a resource, or a kind of child of a versioned one. */
-export interface ProbeTarget {
-  /** The resource under whose entry its findings go. */
+/** A target is a sort of object to experiment on: a resource, or a kind of child of a versioned one. */
+export interface ProbeTarget extends ScratchTarget {
+  /** Its findings go under the entry of this resource. */
   readonly resource: string;
   readonly kind?: string;
-  readonly attributes: Attributes;
-  readonly operations: Operations;
-  readonly timeouts?: ResourceDefinition["timeouts"];
-  readonly client: ApiClient;
-  /** The author's values, and those that come from parents. */
-  readonly given: ObjectValue;
-  /** The author's second values. */
-  readonly updates: ObjectValue;
-  /** Dotted names of the attributes that come from parents. */
+  /** These dotted attribute names come from parents. */
   readonly linked: readonly string[];
-  /** It lies in a draft that is deleted with its parent. */
-  readonly isInDraft: boolean;
-}
-
-export function labelOf({ resource, kind }: ProbeTarget): string {
-  return kind ? `${resource}.${kind}` : resource;
 }
 
 /** The first child that the author gave of this kind supplies its values. */
@@ -49,6 +34,7 @@ export function kindTarget(
     isObject(value) ? value : (elementsOf(value).find(isObject) ?? {});
   return {
     resource: parent.resource,
+    label: `${parent.resource}.${name}`,
     kind: name,
     attributes,
     operations,

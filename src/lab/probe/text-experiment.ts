@@ -1,7 +1,8 @@
-import { isCreateOnly, isScalarType } from "../../definition/attribute-facts.js";
+import { isCreateOnly } from "../../definition/attribute-facts.js";
 import type { Literal, Path } from "../../definition/json.js";
-import { hasMaskForm, sameScalar, valueAt } from "../../runtime/values/index.js";
+import { hasMaskForm, valueAt } from "../../runtime/values/index.js";
 import type { TrialRunner } from "./trial-runner.js";
+import { BudgetSpent } from "./budget.js";
 import { type Channel, type ProbedField, wireName } from "./fields.js";
 import { type FindingsRecorder, quoted } from "./findings.js";
 import {
@@ -14,13 +15,13 @@ import {
 import { type TrialInput, withPart } from "./trial-input.js";
 import { TextTrial } from "./text-trial.js";
 
-/** By the value of the field's selector, or `""` where it has none. */
+/** The key is the value of the field's selector, or `""` where it has none. */
 type Trials = Map<string, TextTrial>;
 
-const MAX_SORTS = 6;
+const MAX_SORTS = 4;
 const MAX_EXAMPLES = 3;
 
-/** It finds how the server respells a text field, or that it never returns it. */
+/** It finds how the server respells a text field. */
 export async function probeText(
   runner: TrialRunner,
   field: ProbedField & { readonly channel: Channel },
@@ -35,19 +36,16 @@ export async function probeText(
     const reason = [...all.values()][0]?.refusal ?? "";
     notes.untried(`No value was accepted. Give one with --values. ${reason}`.trim());
   } else if (anchors.every(({ stored }) => stored === undefined)) {
-    noteNeverReturned(field, anchors.length, notes);
+    notes.unexplained("The server accepted it, but no read held it.");
   } else if (![...trials.values()].some((trial) => trial.showsChanges)) {
     noteUnchanging(field, anchors, notes);
-  } else if (!field.sensitive) {
-    if (field.channel === "update" && first.setting.path.length === 1 && first.stored) {
-      runner.accepted.set(String(first.setting.path[0]), first.sent);
-    }
+  } else {
     if (field.steps.at(-1) === "list") {
       runner.elements.set(field.wire, [
         ...new Map(anchors.map((one) => [one.stored, one.sent])).values(),
       ]);
     }
-    conclude(field, trials, notes);
+    await conclude(field, trials, notes);
   }
 }
 
@@ -60,45 +58,43 @@ async function runTrials(
   const { selector } = field;
   const selectorPath = ({ path }: TrialInput): Path =>
     selector ? [...path.slice(0, selector.depth), selector.attribute[0]] : [];
-  const { usual } = await runner.subject();
+  const { usual } = runner;
   const sortOf = (setting: TrialInput): string => {
     const sort = valueAt({ ...usual, ...setting.values }, selectorPath(setting));
     return typeof sort === "string" ? sort : "";
   };
   const trials: Trials = new Map();
-  for (const sort of [...new Set(settings.map(sortOf))].slice(0, MAX_SORTS)) {
-    const ofSort = settings.filter((setting) => sortOf(setting) === sort);
-    trials.set(sort, await new TextTrial(runner, field, ofSort, field.channel).run());
-  }
-
-  const sortBy = selector?.attribute[1];
-  const telling = [...trials.values()].find(({ seen }) => seen.some(isRespelt));
-  if (sortBy?.type.kind !== "string" || !telling || field.hasRules) return trials;
-  const channel = isCreateOnly(sortBy) ? "create" : field.channel;
-  if (channel === "create" && !runner.canRecreate) return trials;
-  for (const sort of sortBy.type.enum ?? []) {
-    if (trials.has(sort) || trials.size >= MAX_SORTS) continue;
-    const varied = telling.settings.map((one) => withPart(one, sort, selectorPath(one)));
-    trials.set(sort, await new TextTrial(runner, field, varied, channel).run());
+  try {
+    for (const sort of [...new Set(settings.map(sortOf))].slice(0, MAX_SORTS)) {
+      const ofSort = settings.filter((setting) => sortOf(setting) === sort);
+      trials.set(sort, await new TextTrial(runner, field, ofSort, field.channel).run());
+    }
+    const sortBy = selector?.attribute[1];
+    const telling = [...trials.values()].find(({ seen }) => seen.some(isRespelt));
+    if (sortBy?.type.kind !== "string" || !telling) return trials;
+    const channel = isCreateOnly(sortBy) ? "create" : field.channel;
+    if (channel === "create" && !runner.canRecreate) return trials;
+    for (const sort of sortBy.type.enum ?? []) {
+      if (trials.has(sort) || trials.size >= MAX_SORTS) continue;
+      const vary = (one: TrialInput): TrialInput => ({
+        ...withPart(one, sort, selectorPath(one)),
+        isUrgent: trials.size === 1,
+      });
+      const isAlike = channel === field.channel && (await telling.holdsWith(vary));
+      const varied = telling.settings.map((one) => withPart(one, sort, selectorPath(one)));
+      trials.set(
+        sort,
+        isAlike ? telling : await new TextTrial(runner, field, varied, channel).run(),
+      );
+      // The sort of a whole object seldom bears on how one field is spelt.
+      if (isAlike && selector?.depth === 0) break;
+    }
+  } catch (error) {
+    // A rule for the sorts that were tried is still right, under its condition.
+    const hasFound = [...trials.values()].some(({ seen }) => seen.some(isRespelt));
+    if (!(error instanceof BudgetSpent) || !hasFound) throw error;
   }
   return trials;
-}
-
-export function noteNeverReturned(
-  field: ProbedField,
-  writes: number,
-  notes: FindingsRecorder,
-): void {
-  const seen = `Of ${writes} values that the server accepted, no read held the field.`;
-  if (typeof field.steps.at(-1) === "string") {
-    notes.unexplained("An entry that the server accepted was not in the next read.");
-  } else if (writes < 2) {
-    notes.unexplained("One value was accepted, and the next read did not hold the field.");
-  } else if (field.selector && !field.sensitive) {
-    notes.unexplained(`${seen} It may belong to another ${wireName(field.selector.attribute)}.`);
-  } else {
-    notes.propose("returned", false, [seen, "A change to it outside Terraform cannot be seen."]);
-  }
 }
 
 function noteUnchanging(
@@ -109,21 +105,20 @@ function noteUnchanging(
   const stored = anchors[0]?.stored ?? "";
   const isKept = anchors.every(({ sent }) => sent === stored);
   if (field.type.kind === "string" && field.type.enum?.length === 1 && isKept) return;
-  if (field.sensitive && (stored === "" || hasMaskForm(stored))) return;
+  if (hasMaskForm(stored)) return;
   if (new Set(anchors.map(({ sent }) => sent)).size < 2) {
+    if (isKept) return;
     notes.untried("A rule needs two values to be checked. Give another under updates in --values.");
   } else {
-    const shown = field.sensitive ? "the same" : `as ${quoted(stored)}`;
-    notes.unexplained(`It reads ${shown} whatever the ${field.channel} sends.`);
+    notes.unexplained(`It reads as ${quoted(stored)} whatever the ${field.channel} sends.`);
   }
 }
 
-function conclude(field: ProbedField, trials: Trials, notes: FindingsRecorder): void {
-  const seen = [...trials.values()].flatMap((trial) => trial.seen);
-  if (field.hasRules) {
-    noteExamples("The spec's rule does not explain that", beyondDeclared(field, seen), notes);
-    return;
-  }
+async function conclude(
+  field: ProbedField,
+  trials: Trials,
+  notes: FindingsRecorder,
+): Promise<void> {
   const bySort = new Map([...trials].map(([sort, trial]) => [sort, explain(trial.seen)]));
   const explanations = [...bySort.values()];
   const byRules = new Map(explanations.toReversed().map((one) => [JSON.stringify(one.rules), one]));
@@ -138,12 +133,15 @@ function conclude(field: ProbedField, trials: Trials, notes: FindingsRecorder): 
     rules.push({ unset: word });
     evidence.push(`${quoted(word)} cleared the field, and "" did not.`);
   }
-  if (rules.length > 0) notes.propose("x-normalize", rules, [...new Set(evidence)]);
+  const [, telling] =
+    [...trials].find(([sort]) => bySort.get(sort)?.rules.length) ?? [...trials][0] ?? [];
+  const witness = rules.length > 0 ? await telling?.witness() : undefined;
+  if (witness) notes.propose("x-normalize", rules, [...new Set(evidence)], witness);
   const unexplained = explanations.flatMap((one) => one.unexplained);
   noteExamples("No safe rule explains that", unexplained, notes);
 }
 
-/** Without a condition only where every sort that was tried, and more than one, asks for the same. */
+/** A rule has no condition only where every sort that was tried, and more than one, asks for the same. */
 function rulesFor(
   { selector }: ProbedField,
   bySort: ReadonlyMap<string, RuleExplanation>,
@@ -160,14 +158,6 @@ function rulesFor(
     if (rules.length === 0 || named.length === 0) return [];
     return [{ when: { [wireName(selector.attribute)]: named }, then: rules }];
   });
-}
-
-/** A rule that needs other fields or the author's code is taken on trust. */
-function beyondDeclared(field: ProbedField, seen: readonly Observation[]): Observation[] {
-  const { type } = field;
-  const isOpaque = field.type.normalize?.some(({ kind }) => kind === "custom" || kind === "when");
-  if (isOpaque || !isScalarType(type)) return [];
-  return seen.filter(({ sent, stored }) => !sameScalar(type, sent, stored, undefined));
 }
 
 function noteExamples(lead: string, seen: readonly Observation[], notes: FindingsRecorder): void {

@@ -1,85 +1,107 @@
-import type { NamedAttribute } from "../../definition/attribute-facts.js";
-import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
-import type { Literal, Path } from "../../definition/json.js";
-import { mapRecord, own } from "../../definition/records.js";
+import { addressOf } from "../../definition/address.js";
 import {
+  attributeAt,
+  nestedAttributes,
+  type NamedAttribute,
+} from "../../definition/attribute-facts.js";
+import type { Attribute } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
+import { mapRecord } from "../../definition/records.js";
+import {
+  isIdName,
   sampleAttributes,
   type SampleOptions,
   sampleValue,
 } from "../../generator/samples/index.js";
 import {
-  coerceScalar,
   elementsOf,
   entriesOf,
-  fromLiteral,
-  isList,
   isObject,
-  isScalar,
-  type Json,
   member,
   type ObjectValue,
-  stringifyJson,
   type Value,
   valueAt,
 } from "../../runtime/values/index.js";
-import { attributesOn, type ProbedField, isReference, type FieldStep } from "./fields.js";
+import { asState, merge, uniqueKey } from "../sandbox/index.js";
+import {
+  attributesOn,
+  isPlainField,
+  type ProbedField,
+  isReference,
+  type FieldStep,
+} from "./fields.js";
 import type { ProbeTarget } from "./targets.js";
 
-/** Values to write, and the place in them that an experiment varies. */
+/** A trial has values to write, and the place in them that an experiment varies. */
 export interface TrialInput {
-  /** Top-level attributes. The object's others keep their usual values. */
+  /** These are top-level attributes. The object's others keep their usual values. */
   readonly values: ObjectValue;
   readonly path: Path;
   /** The author supplied what stands there. */
   readonly isGiven: boolean;
+  /** The write leaves these places out. */
+  readonly omitted?: readonly Path[];
+  /** No other trial of the same write may vary these places. */
+  readonly reserved?: readonly Path[];
+  /** By the path of each union on the way, this names the alternative that the trial needs. */
+  readonly variants?: Readonly<Record<string, string>>;
+  /** It shares its write with no other trial. */
+  readonly isAlone?: boolean;
+  /** It confirms a finding, so it comes first and may use the budget's reserve. */
+  readonly isUrgent?: boolean;
+  /** Several reads follow the write. */
+  readonly isReread?: boolean;
 }
 
 const LIST_SIZE = 3;
 const MAX_ALTERNATIVES = 8;
 
-/** Values as a configuration holds them, in the shape of a state. */
-export function asState(attributes: Attributes, written: object): ObjectValue {
-  const state = shaped({ kind: "object", attributes }, fromLiteral(written as Literal));
-  return isObject(state) ? state : {};
+/** `over` wins, object by object. */
+export function overlaid(base: Value | undefined, over: ObjectValue): ObjectValue {
+  const parts = mapRecord(over, (part, name) =>
+    isObject(part) && Object.keys(part).length > 0 ? overlaid(member(base, name), part) : part,
+  );
+  return { ...(isObject(base) && base), ...parts };
 }
 
-function shaped(type: Type, json: Json): Value {
-  if (json === null) return null;
-  if (type.kind === "json") return typeof json === "string" ? json : stringifyJson(json);
-  if (type.kind === "list") {
-    const key = type.identity?.keys[0] ?? "";
-    const keyed = entriesOf(json).map(([name, rest]) => ({ ...(rest as object), [key]: name }));
-    return (isList(json) ? json : keyed).map((one) => shaped(type.element, one));
-  }
-  if (type.kind !== "object" && type.kind !== "map") {
-    return (isScalar(json) ? coerceScalar({ kind: type.kind }, json) : undefined) ?? json;
-  }
-  if (!isObject(json)) return json;
-  return mapRecord(json, (part, name) => {
-    const inner = type.kind === "map" ? type.element : own(type.attributes, name)?.type;
-    return inner ? shaped(inner, part) : part;
+export function without(object: ObjectValue, [name, ...rest]: Path): ObjectValue {
+  return mapRecord(object, (part, key) => {
+    if (key !== name) return part;
+    return rest.length === 0 ? undefined : isObject(part) ? without(part, rest) : part;
   });
 }
 
-/** `given` wins, object by object, and its nulls leave an attribute out. */
-function merged(sample: Value | undefined, given: ObjectValue): ObjectValue {
-  const parts = mapRecord(given, (part, name) =>
-    isObject(part) ? merged(member(sample, name), part) : part,
-  );
-  return mapRecord({ ...(isObject(sample) && sample), ...parts }, (part) => part ?? undefined);
+/** The author's nulls leave an attribute out. */
+function withoutNulls(object: ObjectValue): ObjectValue {
+  return mapRecord(object, (part) => (isObject(part) ? withoutNulls(part) : (part ?? undefined)));
 }
 
-/** It gives what a create needs, and what the author gave. */
-export function usualValues({ attributes, given }: ProbeTarget, suffix: string): ObjectValue {
+const usualByTarget = new WeakMap<ProbeTarget, ObjectValue>();
+
+/** It gives what a create needs, a key that is the run's own, and what the author gave. */
+export function usualValues(target: ProbeTarget, suffix: string): ObjectValue {
+  const { attributes, given } = target;
+  const known = usualByTarget.get(target);
+  if (known) return known;
   // The keys tell the sampler which alternative of a union the author chose.
   const chosen = mapRecord(given, (value) => (isObject(value) ? {} : undefined));
-  return merged(
-    asState(attributes, sampleAttributes(attributes, { suffix, given: chosen })),
-    given,
+  const key = isKeyChosen(target) ? uniqueKey(target, suffix) : {};
+  const sample = sampleAttributes(attributes, { suffix, given: merge(chosen, key) });
+  const usual = withoutNulls(overlaid(asState(attributes, sample), given));
+  usualByTarget.set(target, usual);
+  return usual;
+}
+
+/** The server makes an optional id, if it is left to. */
+function isKeyChosen({ attributes, operations }: ProbeTarget): boolean {
+  const key = addressOf(attributes, operations.read).at(-1) ?? "";
+  return (
+    !(isIdName(key) || /(^|_)[gu]?uid$/.test(key)) ||
+    attributeAt(attributes, key)?.mode === "required"
   );
 }
 
-/** A copy with `part` at the path. */
+/** It gives a copy with `part` at the path. */
 export function replaced(value: Value | undefined, [step, ...rest]: Path, part: Value): Value {
   if (step === undefined) return part;
   if (typeof step === "number") {
@@ -96,17 +118,19 @@ export function partOf({ values, path }: TrialInput): Value | undefined {
   return valueAt(values, path);
 }
 
-/** The ways to reach a field: in the author's values if they hold it, or else in invented ones. */
+/** These are the ways to reach a field: in the author's values if they hold it, or else in invented ones. */
 export function settingsFor(target: ProbeTarget, field: ProbedField, suffix: string): TrialInput[] {
   const chain = attributesOn(field);
   const top = chain[0]?.[0] ?? "";
   const usual = member(usualValues(target, suffix), top);
-  const second = merged({ [top]: usual ?? null }, target.updates)[top];
+  const second = withoutNulls(overlaid({ [top]: usual ?? null }, target.updates))[top];
   const reach = (value: Value | undefined, isGiven: boolean): TrialInput[] =>
     narrowed({ [top]: value ?? null }, field.steps).map((found) => ({
       values: found.value as ObjectValue,
       path: found.path,
       isGiven,
+      reserved: reservedFor(field, found.path),
+      variants: variantsOn(field, found.path),
     }));
   const holds = (values: ObjectValue): boolean => narrowed(values, field.steps).length > 0;
   const given = [
@@ -118,14 +142,38 @@ export function settingsFor(target: ProbeTarget, field: ProbedField, suffix: str
   const isLeftOut = names.some((_, at) => valueAt(target.given, names.slice(0, at + 1)) === null);
   if (isLeftOut || chain.some((one) => isReference(one) && one[1].mode !== "required")) return [];
   // Beside the author's values, an invented part has the best chance of being accepted.
-  const samples = [true, false].flatMap((isRich): (Value | undefined)[] => [
-    member(target.given, top) === undefined ? undefined : grafted(usual, field, suffix, isRich),
-    invented(field, suffix, isRich),
-  ]);
+  const isGrafted = usual !== undefined;
+  const isLean = isPlainField(field) && Object.keys(nestedAttributes(field.type)).length === 0;
+  const styles = isLean ? [false] : member(target.given, top) ? [false, true] : [true, false];
+  const samples = styles.map((isRich): Value | undefined =>
+    isGrafted ? grafted(usual, field, suffix, isRich) : invented(field, suffix, isRich),
+  );
+  // A list that a create holds has too few elements, and a union perhaps another alternative.
+  if (isGrafted && !member(target.given, top)) samples.unshift(invented(field, suffix, !isLean));
   return samples.flatMap((value) => reach(value, false));
 }
 
-/** The top-level attribute with a sample wherever the way to the field ends early. */
+function variantsOn({ steps }: ProbedField, path: Path): Record<string, string> {
+  const entries = steps.flatMap((step, depth) =>
+    typeof step !== "string" && step[1].variant
+      ? [[path.slice(0, depth).join("."), step[0]] as const]
+      : [],
+  );
+  return Object.fromEntries(entries);
+}
+
+/** A field's meaning may depend on its selector, and its value on a sibling that it follows. */
+function reservedFor(field: ProbedField, path: Path): Path[] {
+  const { selector } = field;
+  const depth = field.steps.findLastIndex((step) => typeof step !== "string");
+  const follows = attributesOn(field).at(-1)?.[1].follows ?? [];
+  return [
+    ...(selector ? [[...path.slice(0, selector.depth), selector.attribute[0]]] : []),
+    ...follows.map((name) => [...path.slice(0, depth), name]),
+  ];
+}
+
+/** It gives the top-level attribute with a sample wherever the way to the field ends early. */
 function grafted(
   top: Value | undefined,
   field: ProbedField,
@@ -147,7 +195,7 @@ function grafted(
   return graft(top, field.steps.slice(1));
 }
 
-/** A value of the top-level attribute, in the first alternative of a union that has the field. */
+/** It gives a value of the top-level attribute, in the first alternative of a union that has the field. */
 function invented(field: ProbedField, suffix: string, isRich: boolean): Value | undefined {
   const [top] = attributesOn(field);
   for (let alternative = 0; top && alternative < MAX_ALTERNATIVES; alternative++) {
@@ -204,7 +252,7 @@ function pathsTo(value: Value | undefined, [step, ...rest]: readonly FieldStep[]
   return parts.flatMap(([key, part]) => pathsTo(part, rest).map((path) => [key, ...path]));
 }
 
-/** For each place where the field stands, the value with only that element in each list on the way. */
+/** For each place where the field stands, it gives the value with only that element in each list on the way. */
 function narrowed(value: Value, steps: readonly FieldStep[]): { value: Value; path: Path }[] {
   return pathsTo(value, steps).map((whole) => {
     const path = [...whole];

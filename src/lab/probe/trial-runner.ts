@@ -1,46 +1,83 @@
+import { isDeepStrictEqual } from "node:util";
+import { nestedAttributes } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
 import { mapRecord, own } from "../../definition/records.js";
-import { ApiError, ProviderError, quote } from "../../runtime/api.js";
-import type { ObjectValue, Value } from "../../runtime/values/index.js";
-import type { Channel } from "./fields.js";
-import { CreateGuesses } from "./guesses.js";
+import { ApiError, desiredState, ProviderError, quote } from "../../runtime/api.js";
+import {
+  elementsOf,
+  isObject,
+  isScalar,
+  type ObjectValue,
+  type Value,
+} from "../../runtime/values/index.js";
 import { counterpart, LOST } from "../sandbox/likeness.js";
 import { isRefusal, reasonOf, Vanished } from "../sandbox/refusals.js";
-import { writtenOver } from "./restoring.js";
-import { type ScratchRegistry, ScratchObject } from "./scratch-objects.js";
-import { type TrialInput, usualValues } from "./trial-input.js";
-import { labelOf, type ProbeTarget } from "./targets.js";
+import { ScratchObject, type ScratchRegistry } from "../sandbox/scratch-objects.js";
+import { combined, outsideLists } from "./batch.js";
+import type { Budget } from "./budget.js";
+import { type Channel, wireName } from "./fields.js";
+import type { FindingsRecorder } from "./findings.js";
+import { CreateGuesses } from "./guesses.js";
+import { holdsMark, ObjectMark } from "./marks.js";
+import { ShapeExperiment } from "./shape-experiment.js";
+import type { ProbeTarget } from "./targets.js";
+import { overlaid, type TrialInput, usualValues, without } from "./trial-input.js";
+import { type TrialOutcome, TrialQueue } from "./trial-queue.js";
 
-/** `stored` is undefined where the read leaves the field out. */
-export type TrialOutcome =
-  | { readonly kind: "stored"; readonly stored: Value | undefined }
-  | { readonly kind: "refused"; readonly reason: string };
+/** All runners of one run share this. */
+export interface RunContext {
+  readonly mark: string;
+  readonly registry: ScratchRegistry;
+  readonly budget: Budget;
+  /** Each call gives the next object its number. */
+  readonly nextSerial: () => number;
+  readonly onWrite: (label: string) => void;
+}
 
 interface Subject {
   readonly object: ScratchObject;
-  readonly usual: ObjectValue;
+  readonly mark: ObjectMark;
   /** A read gave this after the create. */
   readonly initial: ObjectValue;
-  /** The last value of each attribute that has an operation of its own. */
+  /** This holds the last value of each attribute that has an operation of its own. */
   readonly written: Map<string, Value>;
 }
 
+const REREADS = 3;
+
 /** It writes values to throwaway objects of one target, and reads them back. */
 export class TrialRunner {
-  /** Top-level values that an update was seen to store. */
-  readonly accepted = new Map<string, Value>();
-  /** By wire path, texts that were accepted as elements of a list. */
+  /** By wire path, these texts were accepted as elements of a list. */
   readonly elements = new Map<string, readonly string[]>();
+  /** By wire path, an update was seen to store this text. */
+  readonly changed = new Map<string, string>();
+  /** Each update adds the object as it was before and after. */
+  readonly updates: (readonly [ObjectValue, ObjectValue])[] = [];
   readonly guesses: CreateGuesses;
+  readonly queue: TrialQueue;
+  readonly mark: string;
+  readonly #shape: ShapeExperiment;
   #subject: Subject | undefined;
-  #creates = 0;
   #hasWorked = false;
+  #lastRefusal: { words: string; fields: readonly string[] } | undefined;
+  readonly #renewedFor = new Set<string>();
 
+  /** @param retarget It gives the target as it is with all that was proposed so far. */
   constructor(
-    readonly target: ProbeTarget,
-    readonly suffix: string,
-    private readonly registry: ScratchRegistry,
+    public target: ProbeTarget,
+    private readonly context: RunContext,
+    notes: FindingsRecorder,
+    private readonly retarget: () => Promise<ProbeTarget>,
   ) {
+    this.mark = context.mark;
     this.guesses = new CreateGuesses(target);
+    this.#shape = new ShapeExperiment(this, notes);
+    this.queue = new TrialQueue(
+      (inputs, channel) => this.#write(inputs, channel),
+      context.budget,
+      ({ path }) => namesAt(this.target.attributes, path),
+    );
   }
 
   /** Where a create would leave something behind, there is only one. */
@@ -49,112 +86,208 @@ export class TrialRunner {
     return create !== undefined && deletion !== undefined && !this.#hasLittered();
   }
 
-  /** The object that updates go to. Throws if it cannot be created. */
+  /** Every object is created with these values. */
+  get usual(): ObjectValue {
+    return { ...usualValues(this.target, this.mark), ...this.guesses.values(this.mark) };
+  }
+
+  /** From now on the runner works with what was proposed so far. */
+  async relearn(object = this.#subject?.object): Promise<void> {
+    this.target = await this.retarget();
+    for (const one of new Set([object, this.#subject?.object])) one?.redefine(this.target);
+  }
+
+  /** Updates go to this object. It throws if none can be created. */
   async subject(): Promise<Subject> {
     while (!this.#subject) {
-      const [object, usual] = [new ScratchObject(this.target, this.registry), this.#nextValues()];
       try {
-        this.#subject = { object, usual, initial: await object.create(usual), written: new Map() };
+        this.#subject = await this.#create(this.usual);
         this.#hasWorked = true;
       } catch (error) {
-        await object.remove();
         const mayRetry = error instanceof ApiError && isRefusal(error) && !this.#hasWorked;
-        if (!mayRetry || this.#hasLittered() || !this.guesses.revise(quote(error.reply)))
-          throw error;
+        if (mayRetry && !this.#hasLittered() && this.guesses.revise(quote(error.reply))) continue;
+        throw error;
       }
     }
     return this.#subject;
   }
 
-  async attempt({ values, path }: TrialInput, channel: Channel): Promise<TrialOutcome> {
-    if (channel === "update") await this.subject();
-    try {
-      const read = await (channel === "create" ? this.#create(values) : this.update(values));
-      return outcomeOf(counterpart(values, read, path));
-    } catch (error) {
-      const isSubjectLost = channel === "update" && error instanceof Vanished;
-      if (!isRefusal(error) || isSubjectLost) throw error;
-      return { kind: "refused", reason: reasonOf(error) };
-    }
-  }
-
-  /** It reads the subject again, with no write in between. */
-  async reread({ values, path }: TrialInput): Promise<TrialOutcome> {
-    return outcomeOf(counterpart(values, await (await this.subject()).object.read(), path));
-  }
-
-  /** All else goes back to what it was after the create, so that trials do not add up. */
-  async update(values: ObjectValue): Promise<ObjectValue> {
-    const subject = await this.subject();
-    const { object, usual, initial } = subject;
-    const { writes, send } = this.target.operations;
-    const inBody = mapRecord(values, (value, name) => (own(writes, name) ? undefined : value));
-    if (Object.keys(inBody).length > 0) {
-      // A server may refuse the very "" that it gives.
-      const held = mapRecord(initial, (value) => (value === "" ? undefined : value));
-      const whole = writtenOver(object.attributes, held, this.#joined(usual, inBody));
-      await object.update(send === "changed" ? inBody : whole);
-    }
-    for (const [name, value] of Object.entries(values)) {
-      if (own(writes, name)) await this.#writeAttribute(subject, name, value);
-    }
-    return object.read();
+  attempt(input: TrialInput, channel: Channel): Promise<TrialOutcome> {
+    return this.queue.attempt(input, channel);
   }
 
   async close(): Promise<void> {
-    await this.#subject?.object.remove();
+    const object = this.#subject?.object;
     this.#subject = undefined;
+    await object?.remove();
+    if (object && this.canRecreate) await this.#shape.afterDelete(object);
   }
 
-  /** Where elements are written one by one, their keys may be unknown: ours go, and new ones come. */
-  async #writeAttribute({ object, written }: Subject, name: string, value: Value): Promise<void> {
-    const before = written.get(name);
-    if (before !== undefined && own(this.target.operations.writes, name)?.elements) {
-      await object.writeAttribute(name, { [name]: [] }, { [name]: before });
-      written.delete(name);
+  async #write(inputs: readonly TrialInput[], channel: Channel): Promise<TrialOutcome[] | string> {
+    this.context.onWrite(this.target.label);
+    const values = combined(inputs) ?? {};
+    const omitted = inputs.flatMap((input) => input.omitted ?? []);
+    if (channel === "update") await this.subject();
+    let made: Subject | undefined;
+    try {
+      if (channel === "create") {
+        // Without a mark, the subject may hold a name that the author gave.
+        if (!holdsMark(this.usual, this.mark) && !this.#hasLittered()) await this.close();
+        made = await this.#create(omitted.reduce(without, this.#overUsual(values)));
+        return outcomes(inputs, values, [{}, made.initial], made, []);
+      }
+      return await this.#update(inputs, values, omitted);
+    } catch (error) {
+      if (!isRefusal(error) || (channel === "update" && error instanceof Vanished)) throw error;
+      const reason = reasonOf(error);
+      if (channel === "create" || !this.#blamesSubject(reason, inputs)) return reason;
+      await this.close();
+      return await this.#write(inputs, channel);
+    } finally {
+      await made?.object.remove();
     }
-    await object.writeAttribute(name, { [name]: value }, {});
-    written.set(name, value);
   }
 
-  /** The subject goes first, as it may hold a name that the author gave. */
-  async #create(values: ObjectValue): Promise<ObjectValue> {
-    if (!this.#hasLittered()) await this.close();
+  /** If writes with no field in common get the same refusal, earlier trials may have spoilt the object. */
+  #blamesSubject(reason: string, inputs: readonly TrialInput[]): boolean {
+    const fields = inputs.map(({ path }) => String(path[0]));
+    const words = reason.replace(/^\S+ \S+/, "");
+    const earlier = this.#lastRefusal;
+    this.#lastRefusal = { words, fields };
+    const isRepeated =
+      earlier?.words === words && !fields.some((one) => earlier.fields.includes(one));
+    if (!isRepeated || !this.canRecreate || this.#renewedFor.has(words)) return false;
+    this.#renewedFor.add(words);
+    return true;
+  }
+
+  async #create(values: ObjectValue): Promise<Subject> {
     if (this.#hasLittered()) {
       throw new ProviderError("Not created", "An earlier object may still be on the server.");
     }
-    const object = new ScratchObject(this.target, this.registry);
+    const { registry, nextSerial } = this.context;
+    const mark = new ObjectMark(this.mark, nextSerial());
+    const object = new ScratchObject(this.target, registry);
     try {
-      return await object.create(this.#joined(this.#nextValues(), values));
-    } finally {
+      await this.#shape.create(object, mark.toServer(values));
+      return { object, mark, initial: mark.fromServer(await object.read()), written: new Map() };
+    } catch (error) {
       await object.remove();
+      throw error;
     }
   }
 
-  /** One alternative of a union takes the place of another. */
-  #joined(usual: ObjectValue, values: ObjectValue): ObjectValue {
-    const variants = Object.entries(this.target.attributes).flatMap(([name, { variant }]) =>
-      variant ? [name] : [],
+  async #update(
+    inputs: readonly TrialInput[],
+    values: ObjectValue,
+    omitted: readonly Path[],
+  ): Promise<TrialOutcome[]> {
+    const subject = await this.subject();
+    const { object, mark } = subject;
+    const { attributes, operations } = this.target;
+    const isInBody = (name: string): boolean => !own(operations.writes, name);
+    const [before, previous] = [mark.fromServer(object.state), mark.fromServer(object.json)];
+    const changed = Object.keys(values).filter(isInBody);
+    const authored = mark.toServer(omitted.reduce(without, this.#overUsual(values)));
+    const stale = [...inputs.map(({ path }) => outsideLists(path)), ...omitted];
+    if (changed.length > 0 || omitted.length > 0) {
+      await object.update((now) => {
+        // A server may refuse the very "" that it gives.
+        const held = mapRecord(now, (value) => (value === "" ? undefined : value));
+        const fresh = stale.reduce(without, withoutTwins(attributes, held, changed));
+        const sources = { authored, planned: authored, prior: undefined, history: undefined };
+        const nulls = mapRecord(authored, (value) => (value === null ? null : undefined));
+        const desired = { ...desiredState(attributes, { ...sources, fresh }), ...nulls };
+        return { desired, edit: { authored, changed: new Set(changed) } };
+      });
+    }
+    for (const [name, value] of Object.entries(values)) {
+      if (!isInBody(name)) await this.#writeAttribute(subject, name, mark.toServer(value));
+    }
+    const read = async (): Promise<ObjectValue> => mark.fromServer(await object.read());
+    const [after, later] = [await read(), [] as ObjectValue[]];
+    while (inputs.some(({ isReread }) => isReread) && later.length < REREADS)
+      later.push(await read());
+    this.updates.push([before, after]);
+    this.#lastRefusal = undefined;
+    this.#renewedFor.clear();
+    const all = outcomes(inputs, values, [before, after], subject, later);
+    return all.map((one) => ({ ...one, previous }));
+  }
+
+  /** Where elements are written one by one, their keys may be unknown, so one that differs goes first. */
+  async #writeAttribute(subject: Subject, name: string, value: Value): Promise<void> {
+    const { object, written, mark } = subject;
+    const before = written.get(name) ?? own(mark.toServer(this.usual), name);
+    const outline = (one: Value): Value =>
+      isObject(one) ? mapRecord(one, (part) => (isScalar(part) ? part : undefined)) : one;
+    const outdated = elementsOf(before).filter(
+      (old) => !elementsOf(value).some((one) => isDeepStrictEqual(outline(old), outline(one))),
     );
-    const isSwitched = variants.some((name) => name in values);
-    const kept = mapRecord(usual, (value, name) =>
-      isSwitched && variants.includes(name) ? undefined : value,
+    await object.writeAttribute(name, { [name]: value }, { [name]: outdated });
+    written.set(name, value);
+  }
+
+  /** One alternative of a union takes the place of another, and so does a twin. */
+  #overUsual(values: ObjectValue): ObjectValue {
+    const { attributes } = this.target;
+    const isSwitched = Object.keys(values).some((name) => own(attributes, name)?.variant);
+    const kept = mapRecord(this.usual, (value, name) =>
+      isSwitched && own(attributes, name)?.variant ? undefined : value,
     );
-    return { ...kept, ...values };
+    return overlaid(withoutTwins(attributes, kept, Object.keys(values)), values);
   }
 
   #hasLittered(): boolean {
-    return this.registry.leftovers.some(({ resource }) => resource === labelOf(this.target));
-  }
-
-  /** A server may hold on to the name of a deleted object. */
-  #nextValues(): ObjectValue {
-    const suffix = `${this.suffix}n${++this.#creates}`;
-    return { ...usualValues(this.target, suffix), ...this.guesses.values(suffix) };
+    return this.context.registry.leftovers.some(({ resource }) => resource === this.target.label);
   }
 }
 
-function outcomeOf(stored: Value | undefined | typeof LOST): TrialOutcome {
-  if (stored !== LOST) return { kind: "stored", stored };
-  return { kind: "refused", reason: "The server accepted it, but a read does not hold it." };
+function withoutTwins(
+  attributes: Attributes,
+  object: ObjectValue,
+  changed: readonly string[],
+): ObjectValue {
+  return mapRecord(object, (value, name) => {
+    const { follows = [], mode } = own(attributes, name) ?? {};
+    return mode === "optional" && follows.some((one) => changed.includes(one)) ? undefined : value;
+  });
+}
+
+function outcomes(
+  inputs: readonly TrialInput[],
+  values: ObjectValue,
+  objects: readonly [ObjectValue, ObjectValue],
+  { object, mark }: Subject,
+  later: readonly ObjectValue[],
+): TrialOutcome[] {
+  const shared = { objects, json: mark.fromServer(object.json), wasAlone: inputs.length === 1 };
+  return inputs.map((input): TrialOutcome => {
+    const { path } = input;
+    const isInList = path.some((step) => typeof step === "number");
+    if (isInList && counterpart(values, objects[1], path) === LOST) {
+      return { kind: "refused", reason: "The server accepted it, but a read does not hold it." };
+    }
+    const partIn = (read: ObjectValue): Value | undefined => {
+      const part = counterpart(values, read, path);
+      return part === LOST ? undefined : part;
+    };
+    const [before, stored] = objects.map(partIn);
+    const again = later.map(partIn);
+    return { kind: "stored", ...shared, values: input.values, path, before, stored, again };
+  });
+}
+
+/** A server calls a field by its wire path, and a quoted refusal by its attribute's. */
+function namesAt(attributes: Attributes, path: Path): string[] {
+  const [names, wires]: [string[], string[]] = [[], []];
+  let inside = attributes;
+  for (const step of path) {
+    const attribute = typeof step === "string" ? own(inside, step) : undefined;
+    if (!attribute) continue;
+    names.push(String(step));
+    wires.push(wireName([String(step), attribute]));
+    inside = nestedAttributes(attribute.type);
+  }
+  return [wires.join("."), names.join(".")];
 }

@@ -8,7 +8,7 @@ export { type AuthorValues, type GivenValues, readValues, runSuffix } from "./va
 export { Narrowing } from "./narrowing.js";
 export { namedIn, readRefusal } from "./refusal-text.js";
 export { spellingsOf } from "./spellings.js";
-export { merge, uniqueKey } from "./values.js";
+export { asState, merge, uniqueKey } from "./values.js";
 
 /** Every command that writes to a server takes these options. */
 export interface SandboxOptions {

@@ -10,11 +10,11 @@ import {
   type Value,
 } from "../../runtime/values/index.js";
 
-// Finding what was sent in what came back, before any key or rule is known.
+// These functions find what was sent in what came back, before any key or rule is known.
 
 const RESPELT = 0.9;
 
-/** From 0 to 1: how much of `sent` is in `stored`, in any order. What was left out is not counted. */
+/** It says, from 0 to 1, how much of `sent` is in `stored`, in any order. What was left out is not counted. */
 export function likeness(sent: Value | undefined, stored: Value | undefined): number {
   if (isScalar(sent) && isScalar(stored)) {
     if (String(sent) === String(stored)) return 1;
@@ -38,7 +38,7 @@ function mean(numbers: readonly number[]): number {
   return numbers.reduce((sum, one) => sum + one, 0) / Math.max(numbers.length, 1);
 }
 
-/** For each stored element, the index of the sent one that it is, if any. */
+/** For each stored element, it gives the index of the sent one that it is, if any. */
 export function origins(sent: readonly Value[], stored: readonly Value[]): (number | undefined)[] {
   const pairs = sent
     .flatMap((one, from) => stored.map((other, to) => ({ from, to, score: likeness(one, other) })))
@@ -54,7 +54,7 @@ export function origins(sent: readonly Value[], stored: readonly Value[]): (numb
 export const LOST = Symbol("lost");
 
 /**
- * What came back for the part of `sent` at `path`: undefined where the reply leaves out just that
+ * It gives what came back for the part of `sent` at `path`: undefined where the reply leaves out just that
  * field, and `LOST` where it lacks the element or the object that holds it.
  */
 export function counterpart(

@@ -12,6 +12,8 @@ export class Narrowing<Part> {
   /** Each refused part has the server's words. */
   readonly refused = new Map<Part, string>();
   readonly #groups: (readonly Part[])[];
+  /** By refusal, these parts count as refused on its word alone. */
+  readonly #blamed = new Map<string, readonly Part[]>();
 
   /**
    * @param namesOf It gives the dotted names by which a server may call a part.
@@ -35,11 +37,28 @@ export class Narrowing<Part> {
 
   refuse(refusal: string): void {
     const group = this.#groups.shift() ?? [];
-    const named = group.length === 1 ? group : namedIn(refusal, group, this.namesOf);
+    // If the same words come back without the parts that they named, those were not at fault.
+    const cleared = this.#blamed.get(refusal) ?? [];
+    for (const part of cleared) this.refused.delete(part);
+    if (cleared.length > 0) this.#groups.unshift(cleared);
+    const isMisleading = this.#blamed.has(refusal);
+    if (isMisleading) this.#blamed.set(refusal, []);
+
+    const named = isMisleading ? [] : namedIn(refusal, group, this.namesOf);
     const others = group.filter((part) => !named.includes(part));
     const half = Math.ceil(group.length / 2);
-    if (group.length === 1 || (this.trustsNames && named.length > 0)) {
+    const text = refusal.replace(/\[\d+\]/g, "");
+    // Several plain words may be mere prose, which a dotted name is not.
+    const isDotted = (part: Part): boolean =>
+      this.namesOf(part).some(
+        (name) => name.includes(".") && text.includes(name.split(".", 2).join(".")),
+      );
+    const isSure = this.trustsNames && (named.length === 1 || named.every(isDotted));
+    if (group.length === 1) {
+      for (const part of group) this.refused.set(part, refusal);
+    } else if (named.length > 0 && isSure) {
       for (const part of named) this.refused.set(part, refusal);
+      this.#blamed.set(refusal, named);
       if (others.length > 0) this.#groups.unshift(others);
     } else if (named.length > 0 && others.length > 0) {
       this.#groups.unshift(others, named);

@@ -3,7 +3,7 @@ import { ApiError, type ErrorCode, ProviderError } from "../../runtime/api.js";
 const FATAL_STATUSES = [401, 407, 429, 502, 503, 504];
 const FATAL_CODES: readonly ErrorCode[] = ["no-reply", "interrupted", "timed-out"];
 
-/** An object that was written and is not where it should be. */
+/** An object was written, and is not where it should be. */
 export class Vanished extends ProviderError {
   constructor(id: string) {
     super("It is gone", `${id} cannot be read back.`, undefined, { code: "not-found" });

@@ -29,12 +29,12 @@ export const COMMON_FORMS: readonly Form[] = [
 /** These are tried on prose, to which they add something to respell. */
 export const PROSE_FORMS: readonly Form[] = [(text) => `${text}  a`, (text) => `${text}\u00e9`];
 
-/** These are tried once a server has respelt a text, to see where it stops. */
-export const FURTHER_FORMS: readonly Form[] = [
-  (text) => text.replace(/[a-z]/, upper),
-  (text) => `${text}\n`,
-  (text) => text.replace(/(?<=\S) (?=\S)/, "\n"),
-];
+/** By rule, these are tried once a server has respelt a text, to see whether it goes as far. */
+export const FURTHER_FORMS: Readonly<Record<string, readonly Form[]>> = {
+  lowercase: [(text) => text.replace(/[a-z]/, upper)],
+  trim: [(text) => `${text}\n`],
+  whitespace: [(text) => text.replace(/(?<=\S) (?=\S)/, "\n")],
+};
 
 function expandedIp(text: string): string {
   const [address = "", ...prefix] = rules.ip.canonical(text).split("/");
@@ -166,7 +166,9 @@ export function notationsOf(text: string): Notation[] {
 /** These are all the other ways to write a text. A caller keeps those that its rules equate. */
 export function spellingsOf(text: string): string[] {
   const ofNotation = notationsOf(text).flatMap(({ forms }) => forms);
-  const all = [...ofNotation, ...COMMON_FORMS, ...FURTHER_FORMS].map((form) => form(text));
+  const all = [...ofNotation, ...COMMON_FORMS, ...Object.values(FURTHER_FORMS).flat()].map((form) =>
+    form(text),
+  );
   return [...new Set(all)].filter((other) => other !== text);
 }
 

@@ -1,9 +1,47 @@
 import { addressOf } from "../../definition/address.js";
 import { attributeAt, isWritable } from "../../definition/attribute-facts.js";
+import type { Attributes, Type } from "../../definition/attribute.js";
+import type { Literal } from "../../definition/json.js";
 import type { ResourceDefinition } from "../../definition/provider.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { isHclObject } from "../../generator/samples/hcl.js";
 import { type HclObject, type HclValue, sampleValue } from "../../generator/samples/index.js";
+import {
+  coerceScalar,
+  entriesOf,
+  fromLiteral,
+  isList,
+  isObject,
+  isScalar,
+  type Json,
+  type ObjectValue,
+  stringifyJson,
+  type Value,
+} from "../../runtime/values/index.js";
+
+/** It puts values as a configuration holds them in the shape of a state. */
+export function asState(attributes: Attributes, written: object): ObjectValue {
+  const state = shaped({ kind: "object", attributes }, fromLiteral(written as Literal));
+  return isObject(state) ? state : {};
+}
+
+function shaped(type: Type, json: Json): Value {
+  if (json === null) return null;
+  if (type.kind === "json") return typeof json === "string" ? json : stringifyJson(json);
+  if (type.kind === "list") {
+    const key = type.identity?.keys[0] ?? "";
+    const keyed = entriesOf(json).map(([name, rest]) => ({ ...(rest as object), [key]: name }));
+    return (isList(json) ? json : keyed).map((one) => shaped(type.element, one));
+  }
+  if (type.kind !== "object" && type.kind !== "map") {
+    return (isScalar(json) ? coerceScalar({ kind: type.kind }, json) : undefined) ?? json;
+  }
+  if (!isObject(json)) return json;
+  return mapRecord(json, (part, name) => {
+    const inner = type.kind === "map" ? type.element : own(type.attributes, name)?.type;
+    return inner ? shaped(inner, part) : part;
+  });
+}
 
 /** Objects are merged, anything else is replaced, and null removes. */
 export function merge(base: HclObject, over: HclObject): HclObject {

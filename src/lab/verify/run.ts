@@ -1,7 +1,7 @@
 import type { DataSourceDefinition } from "../../definition/data-source.js";
 import { type ApiClient, kindIn } from "../../runtime/api.js";
 import type { Interrupts } from "../sandbox/index.js";
-import type { ScratchRegistry } from "../probe/scratch-objects.js";
+import { type ScratchRegistry, scratchRegistry } from "../sandbox/scratch-objects.js";
 import { concerns } from "./batch.js";
 import type { EngineDiagnostic, EngineEvent } from "./engine.js";
 import type { Instance } from "./instance.js";
@@ -58,13 +58,7 @@ export class Run {
 
   constructor(options: RunOptions) {
     const { suffix, stop, abandon } = options;
-    const empty = {
-      objects: new Set<never>(),
-      leftovers: [],
-      secrets: new Set<string>(),
-      writes: 0,
-    };
-    this.scratch = { suffix, stop, abandon, ...empty };
+    this.scratch = scratchRegistry(suffix, { stop, abandon });
     this.onProgress = options.onProgress;
     this.provider = options.provider;
     this.dataSources = options.dataSources;

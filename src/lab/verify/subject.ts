@@ -13,7 +13,7 @@ import {
   withValueAt,
 } from "../../runtime/values/index.js";
 import { isRefusal, reasonOf } from "../sandbox/refusals.js";
-import { asState } from "../probe/trial-input.js";
+import { asState } from "../sandbox/values.js";
 import { describe } from "./batch.js";
 import { differences } from "./differences.js";
 import { type Field, namesOf, valueOf } from "./fields.js";

@@ -1,8 +1,8 @@
 import { own } from "../../definition/records.js";
 import type { HclObject } from "../../generator/samples/index.js";
 import { type ObjectValue, valueAt, withValueAt } from "../../runtime/values/index.js";
-import { ScratchObject } from "../probe/scratch-objects.js";
-import { asState } from "../probe/trial-input.js";
+import { ScratchObject } from "../sandbox/scratch-objects.js";
+import { asState } from "../sandbox/values.js";
 import { isSingleton, isUndeletable } from "../sandbox/index.js";
 import { isRefusal, reasonOf } from "../sandbox/refusals.js";
 import { storedAttributes } from "../sandbox/stored-attributes.js";
@@ -47,13 +47,14 @@ export async function trialCreate(
     .map(({ path }) => path)
     .filter((path) => valueOf(values, path) !== undefined);
   const { client, scratch, stop } = run;
-  const target = { resource: name, attributes, operations, timeouts, client };
+  const target = { label: name, attributes, operations, timeouts, client };
   const object = new ScratchObject(
-    { ...target, given: {}, updates: {}, linked: [], isInDraft: false },
+    { ...target, given: {}, updates: {}, isInDraft: false },
     scratch,
   );
   try {
     await object.create(desired);
+    await object.read();
     if (late.length === 0) return undefined;
     const call = { signal: stop, report: () => undefined };
     await new ServerObject(resource, client).write(object.state, desired, late, call);

@@ -18,6 +18,7 @@ const spec = yamlFile(
     "GET /banner": { reply: object({ size }) },
     "PUT /banner": { send: object({ size }), reply: object({ size }) },
     "POST /events": { send: object({ size }), reply: object({ id: string, size }), status: 201 },
+    "PUT /events/{id}": { send: object({ size }), reply: object({ id: string, size }) },
     "GET /events/{id}": { reply: object({ id: string, size }) },
   }),
 );
@@ -102,7 +103,7 @@ test("it shows what it does, touches only its own objects, and deletes children 
 
 test("nothing is sent without an endpoint, without consent, or over the author's file", async () => {
   vi.stubEnv("ACME_ENDPOINT", api.endpoint);
-  const start = ["probe", spec, "--name", "acme", "--out"];
+  const start = ["probe", spec, "--name", "acme", "--no-verify", "--out"];
   expect(await cli(...start, newFile(), "--yes")).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("--endpoint is missing"),
@@ -123,7 +124,17 @@ test("a second run learns its own overlay anew, also with a BOM and CRLF", async
   const { out } = await probe("--only", "project");
   const found = annotationsIn(out);
   writeFileSync(out, `\ufeff${readFileSync(out, "utf8").replaceAll("\n", "\r\n")}`);
-  const flags = ["--endpoint", api.endpoint, "--out", out, "--overlay", out, "--only", "project"];
+  const flags = [
+    "--endpoint",
+    api.endpoint,
+    "--out",
+    out,
+    "--overlay",
+    out,
+    "--only",
+    "project",
+    "--no-verify",
+  ];
   expect((await cli("probe", spec, "--name", "acme", "--yes", ...flags)).status).toBe(0);
   expect(annotationsIn(out)).toEqual(found);
 });
@@ -165,7 +176,10 @@ test("when asked, it puts a singleton back, and makes and names one undeletable 
     "--undeletable",
   );
   expect(status, stderr).toBe(0);
-  expect(annotationsIn(out)).toEqual({ "banner.size x-normalize": ["lowercase"] });
+  expect(annotationsIn(out)).toEqual({
+    "banner.size x-normalize": ["lowercase"],
+    "event.size x-normalize": ["lowercase"],
+  });
   expect(stderr).toMatch(/Left on the server:\n {2}event 1: the API has no delete for it\n$/);
   expect(api.objects.delete("/events/1")).toBe(true);
   expect(api.objects).toEqual(api.before);
@@ -179,19 +193,54 @@ test("secrets stay out of all output", async () => {
   expect(stdout + stderr + readFileSync(out, "utf8")).not.toMatch(/hunter2|s3cret/);
 });
 
-test("a wrong token ends the run at once", async () => {
+test("a wrong token ends the run before any write", async () => {
   vi.stubEnv("ACME_TOKEN", "wrong");
   const { status, stderr, out } = await probe();
-  expect([status, api.requests.length, existsSync(out)]).toEqual([1, 1, false]);
+  expect([status, api.takeWrites(), existsSync(out)]).toEqual([1, [], false]);
   expect(stderr).toContain("Check the credentials");
 });
 
-test("it cleans up after a failure, and writes no overlay", async () => {
-  void api.inject({ on: "PUT /projects/{project}/keys/{id}", effect: "drop", times: 99 });
+test("after a failure it cleans up and writes what it has, and --resume goes on from there", async () => {
+  void api.inject({ on: "PUT /projects/{project}/keys/{id}", effect: "drop" });
+  vi.stubEnv("ACME_MAX_RETRIES", "0");
   const { status, stderr, out } = await probe();
-  expect([status, existsSync(out)]).toEqual([1, false]);
+  expect(status).toBe(1);
   expect(stderr).toContain("No reply from the API");
   expect(api.objects).toEqual(api.before);
+  expect(Object.keys(annotationsIn(out))).toEqual(["project.size x-normalize"]);
+
+  api.takeWrites();
+  const resume = ["probe", spec, "--name", "acme", "--endpoint", api.endpoint, "--out", out];
+  resume.push("--yes", "--no-verify", "--resume");
+  expect((await cli(...resume)).status).toBe(0);
+  expect(Object.keys(annotationsIn(out))).toEqual([
+    "project.size x-normalize",
+    "project_key.size x-normalize",
+  ]);
+  expect(api.takeWrites().filter(({ line }) => /^PUT \/projects\/\w+$/.test(line))).toEqual([]);
+  expect(await cli(...resume)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("no unfinished run"),
+  });
+});
+
+test.each([6, 12, 25])("it makes no more than %i writes, deletes included", async (limit) => {
+  const { stdout } = await probe("--max-writes", String(limit));
+  expect(api.takeWrites().length).toBeLessThanOrEqual(limit);
+  expect(stdout).toContain("--resume");
+  expect(api.objects).toEqual(api.before);
+});
+
+test("no name is used twice, and a read goes before each create", async () => {
+  await probe();
+  const creates = api.requests.filter(({ line }) => line === "POST /projects");
+  expect(new Set(creates.map(({ body }) => body.name.trim().toLowerCase())).size).toBe(
+    creates.length,
+  );
+  for (const create of creates) {
+    const before = api.requests[api.requests.indexOf(create) - 1];
+    expect(before.line).toBe(`GET /projects/${encodeURIComponent(create.body.name)}`);
+  }
 });
 
 test("a create that fails after it took effect is deleted if it can be found, or else named", async () => {
@@ -209,13 +258,22 @@ test("where deletes fail it stops creating, and names all that is left", async (
   void api.inject({ on: "DELETE /projects/{name}", effect: { status: 403 }, times: 99 });
   const { status, stderr } = await probe("--only", "project");
   const left = [...api.objects].filter(([path]) => !api.before.has(path));
-  expect([status, left.length]).toEqual([1, 2]);
+  expect([status, left.length]).toEqual([1, 1]);
   for (const [, { name }] of left) expect(stderr).toContain(`project ${name}: DELETE`);
 });
 
 test("Ctrl-C deletes what was created", async () => {
   const hangs = api.inject({ on: "PUT /projects/{project}/keys/{id}", effect: "hang" });
-  const flags = ["--name", "acme", "--endpoint", api.endpoint, "--out", newFile(), "--yes"];
+  const flags = [
+    "--name",
+    "acme",
+    "--endpoint",
+    api.endpoint,
+    "--out",
+    newFile(),
+    "--yes",
+    "--no-verify",
+  ];
   const { child, finished } = startCli(["probe", spec, ...flags], scratchDir("probe"));
   await Promise.race([hangs, finished]);
   expect(api.objects.size).toBe(api.before.size + 2);

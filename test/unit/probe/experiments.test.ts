@@ -30,16 +30,14 @@ async function learn(api: FakeApi, spec: string, overlays: string[] = [], ...fla
   return { found: annotationsIn(out), text: readFileSync(out, "utf8"), stdout, provider };
 }
 
-test("it finds unordered lists, their keys, added elements and resets", async () => {
+test("it finds unordered lists, their keys and added elements", async () => {
   const api = new DirectoryApi();
   const { found, text } = await learn(api, bare("directory"));
   expect(found).toEqual({
-    "group send": "all",
     "group.accounts x-identifying-keys": ["uuid"],
     "group.accounts.uuid x-normalize": ["lowercase"],
     "group.invitations x-identifying-keys": [],
     "group.tags x-identifying-keys": [],
-    "policy send": "all",
     "policy.grants x-identifying-keys": ["subject.kind", "subject.name"],
     "policy.grants.actions x-identifying-keys": [],
     "policy.labels x-identifying-keys": { keys: [], extra: "ignore" },
@@ -54,7 +52,7 @@ test("it finds unordered lists, their keys, added elements and resets", async ()
 });
 
 test("it finds the rules of fields whose spec says nothing of their content", async () => {
-  const { found, text } = await learn(new HostingApi(), bare("hosting"));
+  const { found, text } = await learn(new HostingApi(), bare("hosting"), [], "--max-writes", "400");
   expect(found).toEqual({
     "database.allowedNetworks x-identifying-keys": [],
     "database.allowedNetworks x-normalize": ["lowercase", "ip"],
@@ -70,7 +68,7 @@ test("it finds the rules of fields whose spec says nothing of their content", as
       { when: { type: ["CNAME"] }, then: ["dns-name"] },
     ],
   });
-  expect(text).toMatch(/^# +database.region: .*"example" came back as "regions\/example"/m);
+  expect(text).toMatch(/^# +database.region: .*"example\d*", but it read "regions\/example/m);
 });
 
 test("it finds a word that clears a field, and repeats nothing that the spec says", async () => {
@@ -82,11 +80,10 @@ test("it finds a word that clears a field, and repeats nothing that the spec say
 test("it proposes nothing that would hide a real change, and says what it saw", async () => {
   const { found, stdout, provider } = await learn(new DeviousApi(), yamlFile(deviousSpec));
   expect(found).toEqual({
-    "thing.note returned": false,
+    "thing.note ignore": true,
     "thing.record.value x-normalize": [{ when: { type: ["HOST"] }, then: ["lowercase"] }],
   });
-  const note = provider.resources.thing.attributes.note;
-  expect(note.returned).toBe(false);
+  expect(provider.resources.thing.attributes.note.mode).toBe("carried");
   for (const remark of [
     /email: No safe rule .*@EXAMPLE.TEST" came back as .*@example.test/,
     /format: No safe rule .*"FORM" came back as "json"/,

@@ -67,6 +67,7 @@ export const propertySettings = z.strictObject({
   type: z.enum(["string", "number", "bool"]).optional(),
   default: z.json().optional(),
   defaultFrom: z.string().optional(),
+  serverDefault: z.json().optional(),
 });
 export type PropertySettings = z.infer<typeof propertySettings>;
 

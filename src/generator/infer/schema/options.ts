@@ -35,7 +35,9 @@ export function describeValue(
     deprecated: lead.deprecated || undefined,
     sensitive: (settings.sensitive ?? secret()) || undefined,
     withheld: settings.withheld || undefined,
-    default: writable ? defaultOf(lead, [clearing, ...schemasOf(sides)]) : undefined,
+    default: writable
+      ? (settings.serverDefault ?? defaultOf(lead, [clearing, ...schemasOf(sides)]))
+      : undefined,
     nullable: (writable && clearing.nullable) || undefined,
     volatile: (settings.volatile ?? (writable ? isWritableStamp(name) : volatile())) || undefined,
   });

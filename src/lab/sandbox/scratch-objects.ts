@@ -1,28 +1,30 @@
 import { addressOf } from "../../definition/address.js";
 import type { Attributes } from "../../definition/attribute.js";
 import {
+  type ApiReply,
   type Call,
   codedError,
-  HttpSteps,
-  ObjectWatch,
   ProviderError,
-  ResourceApi,
+  retryOnStaleWrite,
   secretsIn,
   withTimeLimit,
+  type Write,
 } from "../../runtime/api.js";
 import { formatImportId } from "../../runtime/schemas.js";
 import {
   durationMs,
   isScalar,
+  type Json,
   type ObjectValue,
   showValue,
   valueAt,
   withValueAt,
 } from "../../runtime/values/index.js";
-import type { Leftover } from "../sandbox/index.js";
-import { isInDoubt, reasonOf, Vanished } from "../sandbox/refusals.js";
+import type { Interrupts } from "./interrupts.js";
+import type { Leftover } from "./leftovers.js";
+import { isInDoubt, reasonOf, Vanished } from "./refusals.js";
 import { asItWas, changedAttributes, writtenOver } from "./restoring.js";
-import { labelOf, type ProbeTarget } from "./targets.js";
+import { ObjectCalls, type ScratchTarget } from "./object-calls.js";
 
 /** This is what all of a run's objects share. */
 export interface ScratchRegistry {
@@ -33,49 +35,71 @@ export interface ScratchRegistry {
   /** This is what may still be on the server, oldest first. */
   readonly objects: Set<ScratchObject>;
   readonly leftovers: Leftover[];
-  /** Text that no output may show. */
+  /** No output may show these texts. */
   readonly secrets: Set<string>;
-  writes: number;
 }
 
-/** One object that this run creates, or a singleton that it was allowed to change. */
+export function scratchRegistry(suffix: string, interrupts: Interrupts): ScratchRegistry {
+  return { suffix, ...interrupts, objects: new Set(), leftovers: [], secrets: new Set() };
+}
+
+/** This is one object that the run creates, or a singleton that it was allowed to change. */
 export class ScratchObject {
-  readonly attributes: Attributes;
-  readonly address: readonly string[];
-  readonly #api: ResourceApi;
-  readonly #watch: ObjectWatch;
-  readonly #steps: HttpSteps;
+  #calls: ObjectCalls;
   /** This is what fills in its parameters. */
   #at: ObjectValue = {};
+  #sent: ObjectValue = {};
   #last: ObjectValue = {};
   #wasRead = false;
-  /** Invented, unless the author gave them, and then concealed from the start. */
+  #creation: ApiReply | undefined;
+  /** These are invented, unless the author gave them, and then concealed from the start. */
   readonly #sentSecrets = new Set<string>();
-  /** A singleton's values from before the run. */
+  /** A singleton had these values before the run. */
   #original: ObjectValue | undefined;
 
   constructor(
-    private readonly target: ProbeTarget,
+    private target: ScratchTarget,
     private readonly registry: ScratchRegistry,
   ) {
-    this.attributes = target.attributes;
-    this.address = addressOf(this.attributes, this.target.operations.read);
-    this.#api = new ResourceApi(this.attributes, () => target.client, this.target.operations.gone);
-    this.#watch = new ObjectWatch(this.attributes, this.target.operations.ready, (at, call) =>
-      this.#steps.read(at, call),
-    );
-    this.#steps = new HttpSteps(this.#api, this.target.operations, this.#watch);
+    this.#calls = new ObjectCalls(target);
     for (const values of [target.given, target.updates]) this.#conceal(values);
+  }
+
+  get attributes(): Attributes {
+    return this.target.attributes;
+  }
+
+  get address(): readonly string[] {
+    return addressOf(this.attributes, this.target.operations.read);
   }
 
   /** This is the object as it was last read, with its address. */
   get state(): ObjectValue {
-    return { ...this.#last, ...this.#at };
+    return this.#withAddress(this.#last, this.#at);
   }
 
-  /** Never writes over an object that it can see to be there already, except a singleton. */
-  async create(desired: ObjectValue): Promise<ObjectValue> {
-    this.#at = desired;
+  /** This is the object as the last read's reply held it. */
+  get json(): Json {
+    return this.#calls.json;
+  }
+
+  /** The server answered its create with this. */
+  get creation(): ApiReply | undefined {
+    return this.#creation;
+  }
+
+  /** The object is from now on read and written by a corrected definition. */
+  redefine(target: ScratchTarget): void {
+    this.target = target;
+    this.#calls = new ObjectCalls(target);
+    const { create } = target.operations;
+    if (!create || !this.#creation || this.#wasRead) return;
+    this.#record(this.#calls.created(create, this.#creation, this.#sent));
+  }
+
+  /** It never writes over an object that it can see to be there already, except a singleton. */
+  async create(desired: ObjectValue): Promise<void> {
+    this.#at = this.#sent = desired;
     const existing = await this.#limited("read", (call) => this.#lookUp(call));
     if (existing && this.target.operations.create) {
       throw new ProviderError("It exists", `${this.#id()} exists already, and is left alone.`);
@@ -89,34 +113,58 @@ export class ScratchObject {
       at: desired,
       desired: writtenOver(this.attributes, this.#original, desired),
       fresh: this.#original,
+      isAbsent: existing === null,
     };
     await this.#writing("create", desired, async (call) => {
       try {
-        record(await this.#steps.create({ ...write, record }, call));
+        record(await this.#calls.steps.create({ ...write, record }, call));
+        this.#creation = this.#calls.creation;
       } catch (error) {
         if (!this.registry.objects.has(this) && isInDoubt(error)) await this.#resolveDoubt(error);
         throw error;
       }
     });
     if (this.#respelt().length > 0) await this.#limited("read", (call) => this.#findAgain(call));
-    return this.read();
   }
 
-  async update(desired: ObjectValue): Promise<void> {
-    const write = { at: this.state, desired, fresh: this.#last, record: () => undefined };
-    await this.#writing("update", desired, async (call) => {
-      this.#record(await this.#steps.update(write, call));
-    });
+  /** It sends the read for these values, and gives the reply whatever it says. */
+  ask(at: ObjectValue = this.state): Promise<ApiReply> {
+    const read = { idempotent: true, ...this.target.operations.read };
+    return this.#limited("read", (call) => this.#calls.send(read, at, call));
+  }
+
+  /** It updates as the provider does. `change` gets the object as it is just before. */
+  async update(change: (fresh: ObjectValue) => Pick<Write, "desired" | "edit">): Promise<void> {
+    const { update } = this.target.operations;
+    if (!update) return;
+    await this.#limited("update", (call) =>
+      retryOnStaleWrite(this.attributes, update, async () => {
+        const fresh = await this.#calls.steps.read(this.state, call);
+        if (!fresh) throw new Vanished(this.#id());
+        const write = { ...change(fresh), at: this.state, fresh, record: () => undefined };
+        this.#noteSent(write.edit?.authored ?? write.desired);
+        this.#record(await this.#calls.steps.update(write, call));
+      }),
+    );
+  }
+
+  /** Its address leads to another object, so nothing more is sent there. */
+  disown(reason: string): void {
+    if (this.registry.objects.delete(this)) this.#leave(reason);
   }
 
   /** It runs an attribute's own operation. `fresh` holds what is to be replaced. */
   async writeAttribute(name: string, desired: ObjectValue, fresh: ObjectValue): Promise<void> {
     const write = { at: this.state, desired, fresh, record: () => undefined };
-    await this.#writing("update", desired, (call) => this.#steps.writeAttribute(name, write, call));
+    await this.#writing("update", desired, (call) =>
+      this.#calls.steps.writeAttribute(name, write, call),
+    );
   }
 
   async read(): Promise<ObjectValue> {
-    const object = await this.#limited("read", (call) => this.#watch.settled(this.state, call));
+    const object = await this.#limited("read", (call) =>
+      this.#calls.watch.settled(this.state, call),
+    );
     this.#wasRead = object !== null;
     if (!object) throw new Vanished(this.#id());
     this.#conceal(object);
@@ -142,15 +190,15 @@ export class ScratchObject {
     if (!this.#isAddressed()) return "the reply to its create did not say where it is";
     // A delete at a wrong address would pass for a success.
     if (!this.#wasRead && !(await this.#findAgain(call))) return "it could not be found again";
-    await this.#steps.delete(this.state, call);
+    await this.#calls.steps.delete(this.state, call);
     return undefined;
   }
 
-  /** Looks for it also under the names that the server may have made of ours without saying so. */
+  /** It looks for it also under the names that the server may have made of ours without saying so. */
   async #findAgain(call: Call): Promise<boolean> {
     for (const at of [this.#at, ...this.#respelt()]) {
       // Where a read fails, a delete is still worth a try.
-      if (!(await this.#steps.read(at, call).catch(() => at === this.#at))) continue;
+      if (!(await this.#calls.steps.read(at, call).catch(() => at === this.#at))) continue;
       this.#at = at;
       return true;
     }
@@ -169,20 +217,24 @@ export class ScratchObject {
   }
 
   async #restore(original: ObjectValue, call: Call): Promise<string | undefined> {
-    const fresh = (await this.#steps.read(this.state, call)) ?? {};
+    const fresh = (await this.#calls.steps.read(this.state, call)) ?? {};
     const desired = asItWas(this.attributes, original, fresh);
-    await this.#steps.update({ at: this.state, desired, fresh, record: () => undefined }, call);
-    const now = await this.#watch.settled(this.state, call);
+    await this.#calls.steps.update(
+      { at: this.state, desired, fresh, record: () => undefined },
+      call,
+    );
+    const now = await this.#calls.watch.settled(this.state, call);
     const changed = changedAttributes(this.attributes, original, now ?? {});
     return changed.length > 0 ? `these could not be put back: ${changed.join(", ")}` : undefined;
   }
 
   /** It gives undefined where the values that were sent are not enough to find it. */
   async #lookUp(call: Call): Promise<ObjectValue | null | undefined> {
-    if (this.#isAddressed()) return this.#steps.read(this.#at, call);
+    if (this.#isAddressed()) return this.#calls.steps.read(this.#at, call);
     const { lookup } = this.target.operations;
     const isEnough = lookup && formatImportId(addressOf(this.attributes, lookup), this.#at);
-    return isEnough ? this.#api.read(lookup, this.#at, call) : undefined;
+    if (isEnough) return this.#calls.read(lookup, this.#at, call);
+    return this.#calls.namesake(this.#at, call);
   }
 
   /** It was not there before the create, so if it is now, it is ours. */
@@ -197,10 +249,18 @@ export class ScratchObject {
   #record(reply: ObjectValue): void {
     this.registry.objects.add(this);
     this.#conceal(reply);
-    for (const path of this.address.map((name) => name.split("."))) {
-      const part = valueAt(reply, path);
-      if (isScalar(part)) this.#at = withValueAt(this.#at, path, part);
-    }
+    this.#at = this.#withAddress(this.#at, reply);
+  }
+
+  /** A parameter that no reply holds is taken from `source` too. */
+  #withAddress(object: ObjectValue, source: ObjectValue): ObjectValue {
+    const parameters = Object.keys(this.attributes).filter(
+      (name) => this.attributes[name]?.wire === false,
+    );
+    return [...this.address, ...parameters].reduce((whole, name) => {
+      const part = valueAt(source, name.split("."));
+      return isScalar(part) ? withValueAt(whole, name.split("."), part) : whole;
+    }, object);
   }
 
   #conceal(object: ObjectValue): void {
@@ -222,7 +282,7 @@ export class ScratchObject {
     const { create, delete: deletion } = this.target.operations;
     const isExpected = create !== undefined && deletion === undefined;
     this.registry.leftovers.push({
-      resource: labelOf(this.target),
+      resource: this.target.label,
       id: this.#id(),
       reason,
       isExpected,
@@ -230,9 +290,12 @@ export class ScratchObject {
   }
 
   #writing(action: Action, sent: ObjectValue, work: Work<unknown>): Promise<unknown> {
-    for (const secret of secretsIn(this.attributes, sent)) this.#sentSecrets.add(secret);
-    this.registry.writes++;
+    this.#noteSent(sent);
     return this.#limited(action, work);
+  }
+
+  #noteSent(sent: ObjectValue): void {
+    for (const secret of secretsIn(this.attributes, sent)) this.#sentSecrets.add(secret);
   }
 
   async #limited<T>(action: Action, work: Work<T>, until: "stop" | "abandon" = "stop"): Promise<T> {

@@ -4,7 +4,7 @@ import { mapRecord, own } from "../../definition/records.js";
 import { clearingValue, desiredState } from "../../runtime/api.js";
 import { fingerprint, isEmpty, type ObjectValue } from "../../runtime/values/index.js";
 
-/** What to send so that these top-level values take the place of those in `held`, and no others. */
+/** It gives what to send so that these top-level values take the place of those in `held`, and no others. */
 export function writtenOver(
   attributes: Attributes,
   held: ObjectValue | undefined,

@@ -1,0 +1,261 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Literal } from "../../definition/json.js";
+import {
+  entriesOf,
+  hasMaskForm,
+  isList,
+  isObject,
+  isScalar,
+  isZero,
+  member,
+  showValue,
+  type Value,
+  valueAt,
+} from "../../runtime/values/index.js";
+import { namedIn } from "../sandbox/index.js";
+import { likeness } from "../sandbox/likeness.js";
+import { Candidates } from "./candidates.js";
+import { attributesOn, type Channel, type ProbedField, siblingsOf, wireName } from "./fields.js";
+import { type FindingsRecorder, quoted } from "./findings.js";
+import { holdsMark } from "./marks.js";
+import { partOf, type TrialInput } from "./trial-input.js";
+import type { Stored, TrialOutcome } from "./trial-queue.js";
+import type { TrialRunner } from "./trial-runner.js";
+import { confirmTwins } from "./twins.js";
+
+/** The server stored this value in place of another. */
+export interface Change {
+  readonly input: TrialInput;
+  readonly outcome: Stored;
+}
+
+/** This is how the server answered the values that it did not store. */
+interface Failures {
+  readonly accepted: Change[];
+  readonly refusals: string[];
+}
+
+const IMMUTABLE =
+  /immutable|read.?only|\b(can ?not|can't|may not|not allowed to|unable to)( be)? (chang|modif|updat|edit|alter)|only .*\bcreat|updates? to .* (is|are) forbidden/i;
+/** Such a refusal depends on the object's state, and a replacement could lose data for nothing. */
+const CONDITIONAL = /\b(except|unless|until|while|when|once)\b/i;
+
+/**
+ * It finds whether an update changes the field, and if not, what does. Its three rounds are run for
+ * all fields in turn: `update`, then `create`, then `conclude` on a new object.
+ */
+export class ChangeExperiment {
+  /** It is set once an update has changed the field. */
+  change: Change | undefined;
+  readonly #candidates: Candidates;
+  readonly #inUpdate: Failures = { accepted: [], refusals: [] };
+  readonly #inCreate: Failures = { accepted: [], refusals: [] };
+  #created: Change | undefined;
+  /** A new object holds this. */
+  #held: Value | undefined;
+  #next: "create" | "conclude" | undefined;
+
+  constructor(
+    private readonly runner: TrialRunner,
+    readonly field: ProbedField,
+    settings: readonly TrialInput[],
+    private readonly notes: FindingsRecorder,
+  ) {
+    this.#candidates = new Candidates(field, settings, runner.mark);
+  }
+
+  async update(): Promise<void> {
+    const { field, runner } = this;
+    this.#held = valueAt((await runner.subject()).initial, this.#candidates.path);
+    if (field.channel !== "update") return;
+    this.change = await this.#find("update", this.#inUpdate);
+    if (this.change) return confirmTwins(runner, field, this.change, this.#candidates, this.notes);
+    if ((await this.#explain(this.#inUpdate)) || this.#isUnread() || field.sensitive) return;
+    const { accepted, refusals } = this.#inUpdate;
+    const isSent = attributesOn(field).every(([, { sentOn }]) => sentOn !== "update");
+    // What an update refuses as invalid, a create refuses too.
+    if (accepted.length === 0 && !refusals.some(saysImmutable)) this.#noteFailure(this.#inUpdate);
+    else this.#next = isSent && runner.canRecreate ? "create" : "conclude";
+  }
+
+  async create(): Promise<void> {
+    if (this.#next !== "create") return;
+    this.#created = await this.#find("create", this.#inCreate);
+    this.#next = "conclude";
+  }
+
+  /** Another field may have been in the way, so a new object gets the value once more. */
+  async conclude(): Promise<void> {
+    const last = this.#created ?? this.#inUpdate.accepted[0];
+    if (this.#next !== "conclude") return;
+    if (!last) {
+      this.#noteFailure(this.#inCreate);
+      return;
+    }
+    const input = { ...last.input, isUrgent: true };
+    const isChange = (one: TrialOutcome): boolean =>
+      one.kind === "stored" && this.#isChange(partOf(input), one.stored, one.before);
+    let outcome = await this.runner.attempt(input, "update");
+    const isInDoubt = outcome.kind === "stored" && !outcome.wasAlone && this.#created;
+    if (isInDoubt && !isChange(outcome)) {
+      outcome = await this.runner.attempt({ ...input, isAlone: true }, "update");
+    }
+    if (outcome.kind === "stored" && isChange(outcome))
+      this.change = { input: last.input, outcome };
+    else if (this.#created) this.#noteFixed(input, outcome);
+    else this.#noteUnwritable();
+  }
+
+  async #find(channel: Channel, failures: Failures): Promise<Change | undefined> {
+    const held = this.#held;
+    for (const input of this.#candidates.all(held, failures.refusals)) {
+      const outcome = await this.runner.attempt(input, channel);
+      if (outcome.kind === "refused") {
+        failures.refusals.push(outcome.reason);
+        const isHopeless = channel === "create" && this.#inUpdate.accepted.length > 0;
+        if (isHopeless || (channel === "update" && saysImmutable(outcome.reason))) break;
+        continue;
+      }
+      const before = channel === "update" ? outcome.before : held;
+      if (this.#isChange(partOf(input), outcome.stored, before)) return { input, outcome };
+      failures.accepted.push({ input, outcome });
+      const isAbsent = failures.accepted.every((one) => one.outcome.stored === undefined);
+      const enough = this.#isUnread() || channel === "create" ? 1 : isAbsent ? 2 : Infinity;
+      if (failures.accepted.length >= enough) break;
+    }
+    return undefined;
+  }
+
+  #isUnread(): boolean {
+    return attributesOn(this.field).some(([, one]) => one.returned === false);
+  }
+
+  #isChange(
+    sent: Value | undefined,
+    stored: Value | undefined,
+    before: Value | undefined,
+  ): boolean {
+    const { type } = this.field;
+    const isCleared = isZero(type, sent, undefined) && isZero(type, stored, undefined);
+    if (isCleared) return !isZero(type, before, undefined);
+    if (isZero(type, stored, undefined) || hasMaskForm(stored)) return false;
+    return likeness(sent, stored) > 0 && !isDeepStrictEqual(stored, before);
+  }
+
+  /** A read may hold the value in another field, or as a mask. */
+  async #explain({ accepted }: Failures): Promise<boolean> {
+    const [first] = accepted;
+    const copy = first && this.#copyOf(first);
+    const isMasked = first && hasMaskForm(first.outcome.stored) && !this.field.sensitive;
+    if (!first || !(copy ?? isMasked)) return false;
+    const other = this.#candidates.other(first.input, this.#held);
+    const second = other && (await this.runner.attempt({ ...other, isUrgent: true }, "update"));
+    if (!other || second?.kind !== "stored") return false;
+    const witness = [first.outcome, second] as const;
+    if (!copy) {
+      this.notes.propose("masked", true, ["A read gives a mask in place of the value."], witness);
+    } else if (isDeepStrictEqual(this.#copyOf({ input: other, outcome: second }), copy)) {
+      const evidence = "Two values that were sent came back in this other field.";
+      this.notes.propose("readFrom", copy, [evidence], witness);
+    } else return false;
+    return true;
+  }
+
+  /** It gives the `readFrom` of another top-level field of the reply that holds what was sent. */
+  #copyOf({ input, outcome }: Change): Literal | undefined {
+    const sent = partOf(input);
+    const isTelling = typeof sent === "string" || isObject(sent) || isList(sent);
+    if (input.path.length > 1 || outcome.stored !== undefined || !isTelling) return undefined;
+    const decoded = (value: Value): Value =>
+      typeof value === "string"
+        ? Buffer.from(value, "base64").toString()
+        : Object.fromEntries(entriesOf(value).map(([key, one]) => [key, decoded(one)]));
+    const holds = (value: Value): boolean =>
+      likeness(sent, value) === 1 && entriesOf(sent).every(([key]) => member(value, key));
+    const others = entriesOf(outcome.json).filter(([name]) => name !== this.field.wire);
+    const [plain] = others.find(([, value]) => holds(value)) ?? [];
+    const [encoded] = others.find(([, value]) => holds(decoded(value))) ?? [];
+    return plain ?? (encoded === undefined ? undefined : { field: encoded, encoding: "base64" });
+  }
+
+  /** A create stored the value, so it is valid, and yet no update took it. */
+  #noteFixed(input: TrialInput, outcome: TrialOutcome): void {
+    const lead = `A create stored ${this.#show(partOf(input))}`;
+    if (outcome.kind === "stored") {
+      // An update that stores something else than it was sent has not ignored the field.
+      if (!isDeepStrictEqual(this.#held, outcome.stored)) this.#noteFailure(this.#inUpdate);
+      else this.notes.propose("forceNew", true, [`${lead}, and an update ignored it.`]);
+      return;
+    }
+    const { reason } = outcome;
+    const siblings = siblingsOf(this.runner.target.attributes, this.field).map(wireName);
+    const named = namedIn(reason, [this.field.wire, ...siblings], (name) => [name]);
+    const isAboutIt =
+      named.length === 0 ||
+      named.includes(this.field.wire) ||
+      this.#blamed(reason) !== this.field.wire;
+    if (isAboutIt && saysImmutable(reason) && !CONDITIONAL.test(reason)) {
+      const evidence = `${lead}, and an update refused it. ${reason}`;
+      this.notes.at(this.#blamed(reason)).propose("forceNew", true, [evidence]);
+    } else {
+      this.notes.unexplained(`${lead}, but an update refused it. ${reason}`);
+    }
+  }
+
+  /** A refusal may call a whole enclosing object immutable. */
+  #blamed(refusal: string): string {
+    const steps = this.field.wire.split(".");
+    const words = new Set(refusal.split(/[^\w.-]+/));
+    const paths = steps.map((_, at) => steps.slice(0, steps.length - at).join("."));
+    return paths.find((path) => path.includes(".") && words.has(path)) ?? this.field.wire;
+  }
+
+  #noteUnwritable(): void {
+    const { field, notes, runner } = this;
+    const held = this.#held;
+    const { path } = this.#candidates;
+    const tried = [...this.#inUpdate.accepted, ...this.#inCreate.accepted];
+    const isOptional = attributesOn(field).at(-1)?.[1].mode === "optional";
+    const isSure = this.#inCreate.accepted.length > 0 && isOptional && !valueAt(runner.usual, path);
+    // A constant may be the default that takes the place of a value that the server does not know.
+    const hasDefault = attributesOn(field).at(-1)?.[1].default !== undefined;
+    const isOwn = holdsMark(held, runner.mark) || (field.type.kind === "number" && !hasDefault);
+    if (isSure && isScalar(held) && isOwn) {
+      const evidence = "Neither a create nor an update sets it: the server has a value of its own.";
+      notes.propose("computed", true, [evidence]);
+    } else if (
+      isSure &&
+      !field.selector &&
+      tried.every((one) => one.outcome.stored === undefined)
+    ) {
+      notes.propose("ignore", true, [
+        "The server accepts it, but no read holds it, so no plan could show its drift.",
+        "To have the attribute all the same, state returned: false in an overlay of your own.",
+      ]);
+    } else {
+      this.#noteFailure(this.#inUpdate);
+    }
+  }
+
+  #noteFailure({ accepted: [first], refusals }: Failures): void {
+    if (first) {
+      const { stored } = first.outcome;
+      const read = stored === undefined ? "the read lacked it" : `it read ${this.#show(stored)}`;
+      this.notes.unexplained(
+        `The server accepted ${this.#show(partOf(first.input))}, but ${read}.`,
+      );
+    } else if (refusals.length > 0) {
+      this.notes.untried(`No value was accepted. Give one with --values. ${refusals[0] ?? ""}`);
+    }
+  }
+
+  #show(value: Value | undefined): string {
+    const { type, sensitive } = this.field;
+    if (typeof value === "string" && !sensitive) return quoted(value);
+    return showValue(type, value ?? null, sensitive);
+  }
+}
+
+function saysImmutable(refusal: string): boolean {
+  return IMMUTABLE.test(refusal);
+}

@@ -1,0 +1,51 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { generate } from "../../generator/generate.js";
+import { count } from "../../generator/util/count.js";
+import type { Reporter } from "../reporter.js";
+import type { ResourceSelection } from "../sandbox/index.js";
+import { renderReport } from "../verify/report.js";
+import { needsOf, verdictOf, type VerifyResult } from "../verify/result.js";
+import { verify } from "../verify/verify.js";
+import type { Remark } from "./findings.js";
+import type { RunProbeOptions } from "./run-probe.js";
+
+/** It generates a provider with what was learnt, and verifies it against the same server. */
+export async function verifyLearnt(
+  options: RunProbeOptions,
+  overlays: readonly string[],
+  { chosen }: ResourceSelection,
+  reporter: Reporter,
+): Promise<VerifyResult | undefined> {
+  const dir = mkdtempSync(join(tmpdir(), "openapi-to-provider-probe-"));
+  const names = chosen.map(({ name }) => name);
+  const only = chosen.filter(({ wanted }) => wanted).map(({ name }) => name);
+  try {
+    reporter.progress("Generating a provider to verify");
+    await generate({ ...options, overlays, only: names, out: dir, docs: false });
+    const result = await verify({ ...options, overlays, only, dir, yes: true }, reporter);
+    if (result) reporter.print(`\n${renderReport(result)}`);
+    return result;
+  } finally {
+    rmSync(dir, { recursive: true, force: true });
+  }
+}
+
+/** Each resource is proven, or has a line that says what the author must still supply. */
+export function renderConclusion({ resources }: VerifyResult, remarks: readonly Remark[]): string {
+  const width = Math.max(...resources.map(({ name }) => name.length));
+  const rows = resources.map((result) => {
+    const hints = remarks.filter(({ resource, field }) => resource === result.name && field);
+    const needs = needsOf(result).map((need) => need.replace(/\n.*/s, " …"));
+    const fields = [...new Set(hints.map(({ field }) => field))].join(", ");
+    const hint =
+      fields && result.skipped === undefined ? [`The overlay has remarks on ${fields}.`] : [];
+    const lines = needs.length === 0 ? ["proven"] : [...needs, ...hint];
+    return lines
+      .map((line, at) => `  ${(at === 0 ? result.name : "").padEnd(width)}  ${line}\n`)
+      .join("");
+  });
+  const proven = resources.filter((one) => verdictOf(one) === "passed").length;
+  return `\nProven: ${proven} of ${count(resources.length, "resource")}.\n${rows.join("")}`;
+}

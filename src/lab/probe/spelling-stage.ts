@@ -1,0 +1,143 @@
+import { withRequiredEnumSiblings } from "./enum-siblings.js";
+import { attributesOn, isReference, type ProbedField, reachOf } from "./fields.js";
+import { type Findings, FindingsRecorder, type Proposal } from "./findings.js";
+import { probeComputedList, probeList } from "./list-experiment.js";
+import type { Settled } from "./probe-target.js";
+import { probeText } from "./text-experiment.js";
+import { settingsFor, withPart } from "./trial-input.js";
+import type { TrialRunner } from "./trial-runner.js";
+
+type Found = ReadonlyMap<ProbedField, readonly Proposal[]>;
+
+/** It tries how texts are respelt and lists reordered, and gives the fields that got no end. */
+export async function probeSpellings(
+  runner: TrialRunner,
+  all: readonly ProbedField[],
+  findings: Findings,
+  settled: Settled,
+  part: number,
+): Promise<ProbedField[]> {
+  const { resource } = runner.target;
+  // No value of such a field was seen to be stored. A list may yet be, beside the mode that it needs.
+  const isHopeless = (field: ProbedField): boolean =>
+    !runner.changed.has(field.wire) &&
+    findings.remarks.some(
+      (one) =>
+        one.resource === resource &&
+        one.field === field.wire &&
+        (one.kind === "untried" || field.type.kind !== "list"),
+    );
+  const fields = all.filter(
+    (field) =>
+      (field.type.kind === "string" ? !field.hasRules : field.type.kind === "list") &&
+      !attributesOn(field).some(([, { returned, masked }]) => returned === false || masked) &&
+      !settled.fields.has(field.wire) &&
+      !settled.shared.has(field.sharedAs ?? "") &&
+      !isHopeless(field),
+  );
+  for (const { type, ...field } of fields) {
+    if (field.channel || type.kind !== "list") continue;
+    const notes = new FindingsRecorder(findings, resource, field.wire);
+    await probeComputedList(runner, { ...field, type }, notes);
+  }
+
+  // A list of texts waits for the trials of its elements, which find some that the server accepts.
+  const isOfTexts = ({ type }: ProbedField): boolean =>
+    type.kind === "list" && type.element.kind === "string";
+  const written = fields.filter(({ channel }) => channel !== undefined);
+  const jobs = new Map<unknown, ProbedField[]>();
+  for (const field of written) {
+    const isTextInList = field.type.kind === "string" && field.steps.at(-1) === "list";
+    const names = attributesOn(field).map(([name]) => name);
+    const key = isOfTexts(field) || isTextInList ? names.join() : field;
+    jobs.set(key, [...(jobs.get(key) ?? []), field]);
+  }
+  const found = new Map<ProbedField, Proposal[]>();
+  const job = async (group: readonly ProbedField[]): Promise<void> => {
+    for (const field of group.toSorted((left, right) => +isOfTexts(left) - +isOfTexts(right))) {
+      const own: Findings = { proposals: [], remarks: [] };
+      await probeField(runner, field, new FindingsRecorder(own, resource, field.wire));
+      findings.remarks.push(...own.remarks);
+      found.set(field, own.proposals);
+      agree(field, written, found, findings);
+    }
+    const [field] = group;
+    if (!field) return;
+    settled.fields.add(field.wire);
+    if (field.sharedAs && group.every((one) => found.get(one)?.length === 0)) {
+      settled.shared.add(field.sharedAs);
+    }
+  };
+  // What a usual object holds comes first, and what is deprecated or deep in options last.
+  const { initial } = await runner.subject();
+  const isNear = ([field]: readonly ProbedField[]): boolean =>
+    field !== undefined &&
+    reachOf(field, [runner.usual, initial]) <= Number(!field.steps.slice(0, -1).includes("list")) &&
+    !attributesOn(field).some(([, { deprecated }]) => deprecated);
+  const groups = [...jobs.values()];
+  const near = await runner.queue.run(groups.filter(isNear), job, part);
+  const isFar = (group: readonly ProbedField[]): boolean =>
+    !isNear(group) && !settled.shared.has(group[0]?.sharedAs ?? "");
+  return [...near, ...(await runner.queue.run(groups.filter(isFar), job, part))].flat();
+}
+
+async function probeField(
+  runner: TrialRunner,
+  field: ProbedField,
+  notes: FindingsRecorder,
+): Promise<void> {
+  const { type, channel } = field;
+  if (!channel) return;
+  // An overlay's path ends at the outermost list.
+  if (type.kind === "list" && typeof field.steps.at(-1) === "string") {
+    notes.untried("The order of a list directly inside a list or a map.");
+    return;
+  }
+  if (channel === "create" && !runner.canRecreate) {
+    notes.untried("Only a create sets it, and the objects could not be deleted.");
+    return;
+  }
+  // The spelling of a secret cannot be shown as evidence.
+  if (field.sensitive && type.kind === "string") return;
+  const plain = runner.guesses.settingsFor(field) ?? settingsFor(runner.target, field, runner.mark);
+  const settings = await withRequiredEnumSiblings(runner, { ...field, channel }, plain);
+  if (settings.length === 0) {
+    if (attributesOn(field).some(isReference)) {
+      notes.untried("It may name another object. Give one with --values.");
+    }
+  } else if (type.kind === "list") {
+    const known = runner.elements.get(field.wire) ?? [];
+    const spare = known.length > 1 ? settings.slice(0, 1).map((one) => withPart(one, known)) : [];
+    await probeList(runner, { ...field, type, channel }, [...settings, ...spare], notes);
+  } else {
+    await probeText(runner, { ...field, channel }, settings, notes);
+  }
+}
+
+/**
+ * The alternatives of a union may share a wire path, and an overlay's entry applies to them all.
+ * So a proposal stands once each of them has led to it.
+ */
+function agree(
+  field: ProbedField,
+  all: readonly ProbedField[],
+  found: Found,
+  findings: Findings,
+): void {
+  const namesakes = all.filter(
+    ({ wire, type }) => wire === field.wire && type.kind === field.type.kind,
+  );
+  if (!namesakes.every((one) => found.has(one))) return;
+  const results = namesakes.map((one) => found.get(one) ?? []);
+  const contents = results.map((each) =>
+    JSON.stringify(each.map(({ key, value }) => [key, value])),
+  );
+  const [first] = results.flat();
+  if (new Set(contents).size === 1) {
+    findings.proposals.push(...(results[0] ?? []));
+  } else if (first) {
+    new FindingsRecorder(findings, first.resource ?? "", field.wire).unexplained(
+      `Only some alternatives of its union need ${first.key}. ${first.evidence[0] ?? ""}`,
+    );
+  }
+}

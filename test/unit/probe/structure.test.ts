@@ -1,0 +1,221 @@
+import { readFileSync } from "node:fs";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { FakeApi, Refusal, type Request } from "../../fakes/fake-api.js";
+import type { Json } from "../../support/engine-output.js";
+import { annotationsIn, runProbe, yamlFile } from "../../support/probe.js";
+import { array, crud, integer, object, smallSpec, string } from "../../support/small-spec.js";
+
+interface Server {
+  fields: Json;
+  computed?: Json;
+  /** It gives what to store. `old` is undefined in a create. */
+  store?: (body: Json, old: Json) => Json;
+  show?: (stored: Json) => Json;
+  keyOf?: (stored: Json) => string;
+  missing?: () => Json;
+  admit?: (request: Request) => void;
+  root?: Json;
+  theirs?: Record<string, Json>;
+}
+
+const boolean = { type: "boolean" };
+
+/** Probes one collection whose PATCH merges, unless `store` says otherwise. */
+async function probe(server: Server) {
+  const { fields, computed, theirs = {}, admit, root } = server;
+  const { store = (body, old) => ({ ...old, ...body }), show = (one) => one } = server;
+  const { keyOf = ({ id }) => id, missing = () => ({ status: 404, body: {} }) } = server;
+  const [api, objects] = [await new FakeApi().start(), new Map(Object.entries(theirs))];
+  onTestFinished(() => (vi.unstubAllEnvs(), api.stop()));
+  vi.stubEnv("ACME_TOKEN", "s3cret");
+  let serial = 0;
+  const save = (body: Json, old?: Json) => {
+    const stored = { id: old?.id ?? `id${++serial}`, ...store(body, old) };
+    objects.set(keyOf(stored), stored);
+    return { body: show(stored) };
+  };
+  const item = (work: (request: Request, old: Json) => Json) => (request: Request) => {
+    admit?.(request);
+    const old = objects.get(request.params.id);
+    return old ? work(request, old) : missing();
+  };
+  api.route("POST /things", (request) => (admit?.(request), save(request.body)));
+  api.route(
+    "GET /things/{id}",
+    item((_, old) => ({ body: show(old) })),
+  );
+  api.route(
+    "PATCH /things/{id}",
+    item(({ body }, old) => save(body, old)),
+  );
+  api.route(
+    "DELETE /things/{id}",
+    item(({ params }) => (objects.delete(params.id), {})),
+  );
+  const reply = object({ id: string, ...fields, ...computed });
+  const operations = crud("/things/{id}", object(fields), reply);
+  const { "PUT /things/{id}": update, ...others } = operations as Json;
+  const paths = { ...others, ...(update && { "PATCH /things/{id}": update }) };
+  const spec = yamlFile({ ...smallSpec(paths), ...root });
+  const { status, stdout, stderr, out } = await runProbe(spec, "acme", api.endpoint);
+  expect(status, stdout + stderr).toBe(0);
+  expect(Object.fromEntries(objects)).toEqual(theirs);
+  const text = readFileSync(out, "utf8");
+  return { found: annotationsIn(out), text, writes: api.takeWrites() };
+}
+
+test("it finds the token's prefix, the envelope and how a missing object reads", async () => {
+  const description = 'Put "Key" and a space before the token.';
+  const scheme = { type: "apiKey", in: "header", name: "Authorization", description };
+  const { found } = await probe({
+    fields: { note: string },
+    root: { components: { securitySchemes: { scheme } } },
+    admit: ({ headers }) => {
+      if (headers.authorization !== "Key s3cret") throw new Refusal(401, "who are you?");
+    },
+    show: (thing) => ({ trace: 7, result: { thing } }),
+    missing: () => ({ status: 400, body: { error: "There is no such thing: 12" } }),
+  });
+  expect(found).toEqual({
+    "provider auth": { header: "Authorization", prefix: "Key " },
+    "thing envelope": "result.thing",
+    "thing gone": { statuses: [400], message: "There is no such thing" },
+  });
+});
+
+test("it finds the key, and leaves alone the object that the assumed key leads to", async () => {
+  let number = 100;
+  const { found, writes } = await probe({
+    fields: { note: string },
+    computed: { number: string },
+    store: (body, old) => ({ number: `n${++number}`, ...old, ...body }),
+    keyOf: (thing) => thing.number,
+    theirs: { id1: { id: "other", number: "id1", note: "theirs" } },
+  });
+  expect(found).toMatchObject({ "thing parameters": { id: "number" } });
+  expect(writes.filter(({ path }) => path === "/things/id1")).toEqual([]);
+});
+
+test("it tells immutable, required and computed fields apart", async () => {
+  const { found, text } = await probe({
+    fields: { title: string, region: string, zone: string, disk: string, serial: integer },
+    store(body, old) {
+      if (!old && !body.title) throw new Refusal(422, "title is missing");
+      const changes = (name: string) => old && name in body && body[name] !== old[name];
+      if (changes("region")) throw new Refusal(422, "region is immutable");
+      if (changes("disk")) throw new Refusal(422, "disk cannot be changed while it runs");
+      return { ...old, ...body, zone: old ? old.zone : body.zone, serial: 4711 };
+    },
+  });
+  expect(found).toEqual({
+    "thing.title required": true,
+    "thing.region forceNew": true,
+    "thing.zone forceNew": true,
+    "thing.serial computed": true,
+  });
+  expect(text).toMatch(/thing.disk: A create stored .* while it runs/);
+});
+
+test("it finds defaults, what clears a number, twins, and a value that is read elsewhere", async () => {
+  const { found } = await probe({
+    fields: {
+      tier: string,
+      limit: integer,
+      public: boolean,
+      ttl: string,
+      lease: string,
+      text: string,
+    },
+    computed: { content: string },
+    store(body, old = { tier: "basic", limit: 0, public: true }) {
+      const set = Object.entries(body).filter(
+        ([name, value]) => value !== null && (name !== "tier" || value),
+      );
+      const { text, ...thing }: Json = { ...old, ...Object.fromEntries(set) };
+      const ttl = body.ttl ?? body.lease ?? old.ttl;
+      return { ...thing, ttl, lease: ttl, content: text ?? old.content };
+    },
+  });
+  expect(found).toEqual({
+    "thing.tier serverDefault": "basic",
+    "thing.limit serverDefault": 0,
+    "thing.public serverDefault": true,
+    "thing.lease follows": ["ttl"],
+    "thing.ttl follows": ["lease"],
+    "thing.text readFrom": "content",
+  });
+});
+
+test("it finds resets, the server's keys, and computed values that stay or move", async () => {
+  let serial = 0;
+  const { found } = await probe({
+    fields: {
+      note: string,
+      motto: string,
+      labels: { type: "object", additionalProperties: string },
+    },
+    computed: { accessor: string, created_at: string },
+    store: (body, old) => ({
+      note: body.note ?? "",
+      motto: body.motto ?? "",
+      labels: { ...body.labels, "acme.test/owner": "api" },
+      accessor: old?.accessor ?? `accessor-${++serial}`,
+      created_at: String(++serial),
+    }),
+  });
+  expect(found).toEqual({
+    "thing send": "all",
+    "thing.labels serverKeys": "^(acme\\.test\\/owner)$",
+    "thing.accessor volatile": false,
+    "thing.created_at volatile": true,
+  });
+});
+
+test("a field that turns other text into a zero is tried in its notation", async () => {
+  const seconds = (text = "") =>
+    /^\d+h/.test(text) ? parseInt(text) * 3600 : /^\d+s$/.test(text) ? parseInt(text) : 0;
+  const compact = (text = "") => (/^\s*\{/.test(text) ? JSON.stringify(JSON.parse(text)) : "{}");
+  const { found } = await probe({
+    fields: { grace: string, extras: string },
+    store(body, old) {
+      const { grace, extras } = { ...old, ...body };
+      return { grace: `${seconds(grace)}s`, extras: compact(extras) };
+    },
+  });
+  expect(found).toEqual({
+    "thing.grace x-normalize": ["duration"],
+    "thing.extras x-normalize": ["json"],
+  });
+});
+
+test("nothing that hides drift is proposed unless a plan shows a real change", async () => {
+  const { found, text } = await probe({
+    fields: { hint: string, card: string, admin: boolean },
+    show: ({ hint, card, admin, ...thing }) => ({
+      ...thing,
+      ...(hint && { hint: "********" }),
+      ...(card && { card: `********${card.slice(-4)}` }),
+      // A server that leaves out a false has still returned the field.
+      ...(admin && { admin }),
+    }),
+  });
+  expect(found).toEqual({ "thing.card masked": true });
+  expect(text).toMatch(/thing.hint: .* With masked: true, a plan did not show a real change/);
+});
+
+test("forty fields take hardly more writes than one, also if one of them is strict", async () => {
+  const names = Array.from({ length: 40 }, (_, at) => `note_${at}`);
+  const { found, writes } = await probe({
+    fields: { ...Object.fromEntries(names.map((name) => [name, string])), tags: array(string) },
+    store(body, old) {
+      if (/\s/.test(body.note_7 ?? "")) throw new Refusal(422, "no");
+      const thing = { ...old, ...body };
+      return { ...thing, note_30: thing.note_30?.trim(), tags: thing.tags?.toSorted() };
+    },
+  });
+  expect(found).toEqual({
+    "thing.note_30 x-normalize": ["trim"],
+    "thing.tags x-identifying-keys": [],
+  });
+  expect(writes.length).toBeLessThan(80);
+});
