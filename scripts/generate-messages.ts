@@ -53,7 +53,7 @@ export function generateMessages(wanted: readonly string[] = usedNames()): strin
   const needed = new Set(wanted);
   for (const name of needed) {
     const own = declarations.filter((one) => nameOf(one) === name);
-    for (const other of own.flatMap(namesIn)) needed.add(other);
+    for (const other of [signatures.get(name) ?? "", ...own].flatMap(namesIn)) needed.add(other);
   }
   const kept = declarations
     .filter((one) => needed.has(nameOf(one)))

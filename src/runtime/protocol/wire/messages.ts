@@ -5,6 +5,8 @@ import type {PbfReader, PbfWriter, DeepPartial} from 'pbf';
 
 export type StringKind = (typeof StringKind)[keyof typeof StringKind];
 
+export interface Empty {}
+
 export interface DynamicValue {
     msgpack: Uint8Array | undefined;
 }
@@ -78,39 +80,239 @@ export interface ServerCapabilities {
     generateResourceConfig: boolean;
 }
 
+export interface ClientCapabilities {
+    writeOnlyAttributesAllowed: boolean;
+}
+
 export interface GetMetadata {}
 
 export interface GetMetadataEntry {
     typeName: string;
 }
 
+export interface GetMetadataResponse {
+    serverCapabilities: ServerCapabilities | undefined;
+    diagnostics: Diagnostic[];
+    dataSources: GetMetadataEntry[];
+    resources: GetMetadataEntry[];
+    ephemeralResources: GetMetadataEntry[];
+    listResources: GetMetadataEntry[];
+    actions: GetMetadataEntry[];
+}
+
 export interface GetProviderSchema {}
+
+export interface GetProviderSchemaResponse {
+    provider: Schema | undefined;
+    resourceSchemas: {[key: string]: Schema};
+    dataSourceSchemas: {[key: string]: Schema};
+    diagnostics: Diagnostic[];
+    serverCapabilities: ServerCapabilities | undefined;
+    ephemeralResourceSchemas: {[key: string]: Schema};
+    listResourceSchemas: {[key: string]: Schema};
+    actionSchemas: {[key: string]: ActionSchema};
+}
+
+export interface GetProviderSchemaResponseResourceSchemasEntry {
+    key: string;
+    value: Schema | undefined;
+}
+
+export interface GetProviderSchemaResponseDataSourceSchemasEntry {
+    key: string;
+    value: Schema | undefined;
+}
+
+export interface GetProviderSchemaResponseEphemeralResourceSchemasEntry {
+    key: string;
+    value: Schema | undefined;
+}
+
+export interface GetProviderSchemaResponseListResourceSchemasEntry {
+    key: string;
+    value: Schema | undefined;
+}
+
+export interface GetProviderSchemaResponseActionSchemasEntry {
+    key: string;
+    value: ActionSchema | undefined;
+}
 
 export interface ValidateProviderConfig {}
 
+export interface ValidateProviderConfigRequest {
+    config: DynamicValue | undefined;
+}
+
+export interface ValidateProviderConfigResponse {
+    diagnostics: Diagnostic[];
+}
+
 export interface ConfigureProvider {}
+
+export interface ConfigureProviderRequest {
+    config: DynamicValue | undefined;
+}
+
+export interface ConfigureProviderResponse {
+    diagnostics: Diagnostic[];
+}
 
 export interface StopProvider {}
 
+export interface StopProviderResponse {
+    error: string;
+}
+
 export interface ValidateResourceConfig {}
+
+export interface ValidateResourceConfigRequest {
+    typeName: string;
+    config: DynamicValue | undefined;
+    clientCapabilities: ClientCapabilities | undefined;
+}
+
+export interface ValidateResourceConfigResponse {
+    diagnostics: Diagnostic[];
+}
+
+export interface RawState {
+    json: Uint8Array | undefined;
+}
 
 export interface UpgradeResourceState {}
 
+export interface UpgradeResourceStateRequest {
+    typeName: string;
+    version: number;
+    rawState: RawState | undefined;
+}
+
+export interface UpgradeResourceStateResponse {
+    upgradedState: DynamicValue | undefined;
+    diagnostics: Diagnostic[];
+}
+
 export interface ReadResource {}
+
+export interface ReadResourceRequest {
+    typeName: string;
+    currentState: DynamicValue | undefined;
+    private: Uint8Array | undefined;
+}
+
+export interface ReadResourceResponse {
+    newState: DynamicValue | undefined;
+    diagnostics: Diagnostic[];
+    private: Uint8Array | undefined;
+    newIdentity: Identity | undefined;
+}
 
 export interface PlanResourceChange {}
 
+export interface PlanResourceChangeRequest {
+    typeName: string;
+    priorState: DynamicValue | undefined;
+    config: DynamicValue | undefined;
+    priorPrivate: Uint8Array | undefined;
+}
+
+export interface PlanResourceChangeResponse {
+    plannedState: DynamicValue | undefined;
+    requiresReplace: AttributePath[];
+    plannedPrivate: Uint8Array | undefined;
+    diagnostics: Diagnostic[];
+    plannedIdentity: Identity | undefined;
+}
+
 export interface ApplyResourceChange {}
+
+export interface ApplyResourceChangeRequest {
+    typeName: string;
+    priorState: DynamicValue | undefined;
+    plannedState: DynamicValue | undefined;
+    config: DynamicValue | undefined;
+    plannedPrivate: Uint8Array | undefined;
+}
+
+export interface ApplyResourceChangeResponse {
+    newState: DynamicValue | undefined;
+    private: Uint8Array | undefined;
+    diagnostics: Diagnostic[];
+    newIdentity: Identity | undefined;
+}
 
 export interface MoveResourceState {}
 
+export interface MoveResourceStateRequest {
+    sourceTypeName: string;
+    sourceSchemaVersion: number;
+    sourceState: RawState | undefined;
+    targetTypeName: string;
+    sourcePrivate: Uint8Array | undefined;
+}
+
+export interface MoveResourceStateResponse {
+    targetState: DynamicValue | undefined;
+    diagnostics: Diagnostic[];
+    targetPrivate: Uint8Array | undefined;
+    targetIdentity: Identity | undefined;
+}
+
 export interface ImportResourceState {}
+
+export interface ImportResourceStateRequest {
+    typeName: string;
+    id: string;
+    identity: Identity | undefined;
+}
+
+export interface ImportResourceStateImported {
+    typeName: string;
+    state: DynamicValue | undefined;
+    private: Uint8Array | undefined;
+    identity: Identity | undefined;
+}
+
+export interface ImportResourceStateResponse {
+    importedResources: ImportResourceStateImported[];
+    diagnostics: Diagnostic[];
+}
 
 export interface GenerateResourceConfig {}
 
+export interface GenerateResourceConfigRequest {
+    typeName: string;
+    state: DynamicValue | undefined;
+}
+
+export interface GenerateResourceConfigResponse {
+    config: DynamicValue | undefined;
+    diagnostics: Diagnostic[];
+}
+
 export interface ValidateDataResourceConfig {}
 
+export interface ValidateDataResourceConfigRequest {
+    typeName: string;
+    config: DynamicValue | undefined;
+}
+
+export interface ValidateDataResourceConfigResponse {
+    diagnostics: Diagnostic[];
+}
+
 export interface ReadDataSource {}
+
+export interface ReadDataSourceRequest {
+    typeName: string;
+    config: DynamicValue | undefined;
+}
+
+export interface ReadDataSourceResponse {
+    state: DynamicValue | undefined;
+    diagnostics: Diagnostic[];
+}
 
 export interface Identity {
     data: DynamicValue | undefined;
@@ -131,11 +333,51 @@ export interface IdentitySchemaAttribute {
 
 export interface GetResourceIdentitySchemas {}
 
+export interface GetResourceIdentitySchemasResponse {
+    schemas: {[key: string]: IdentitySchema};
+    diagnostics: Diagnostic[];
+}
+
+export interface GetResourceIdentitySchemasResponseSchemasEntry {
+    key: string;
+    value: IdentitySchema | undefined;
+}
+
 export interface UpgradeResourceIdentity {}
+
+export interface UpgradeResourceIdentityRequest {
+    typeName: string;
+}
+
+export interface UpgradeResourceIdentityResponse {
+    identity: Identity | undefined;
+    diagnostics: Diagnostic[];
+}
+
+export interface Configured {
+    typeName: string;
+    config: DynamicValue | undefined;
+}
+
+export interface Leased {
+    typeName: string;
+    private: Uint8Array | undefined;
+}
+
+export interface Outcome {
+    diagnostics: Diagnostic[];
+}
 
 export interface Timestamp {
     seconds: number;
     nanos: number;
+}
+
+export interface OpenEphemeralResponse {
+    diagnostics: Diagnostic[];
+    renewAt: Timestamp | undefined;
+    result: DynamicValue | undefined;
+    private: Uint8Array | undefined;
 }
 
 export interface RenewEphemeralResponse {
@@ -146,7 +388,34 @@ export interface RenewEphemeralResponse {
 
 export interface ListResource {}
 
+export interface ListResourceRequest {
+    typeName: string;
+    config: DynamicValue | undefined;
+    includeResourceObject: boolean;
+    limit: number;
+}
+
+export interface ListResourceEvent {
+    identity: Identity | undefined;
+    displayName: string;
+    resourceObject: DynamicValue | undefined;
+    diagnostics: Diagnostic[];
+}
+
+export interface ActionSchema {
+    schema: Schema | undefined;
+}
+
 export interface InvokeAction {}
+
+export interface InvokeActionProgress {
+    message: string;
+}
+
+export interface InvokeActionEvent {
+    progress: InvokeActionProgress | undefined;
+    completed: Outcome | undefined;
+}
 
 export const StringKind = {
     "PLAIN": 0,
