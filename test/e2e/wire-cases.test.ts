@@ -3,14 +3,29 @@ import { FakeApi, Refusal, type Request } from "../fakes/fake-api.js";
 import { engines, Workspace, type Json, type Provider } from "../support/index.js";
 import { providerOf } from "../support/inline-spec.js";
 import { array, crud, integer, object, smallSpec, string } from "../support/small-spec.js";
+import { StoreApi } from "../fakes/store-api.js";
 
 const tag = object(
   { name: string, state: { ...string, enum: ["new"], readOnly: true } },
   { required: ["name"] },
 );
 const parameters = ["offset", "limit"].map((name) => ({ name, in: "query", schema: integer }));
+const styled = [
+  { name: "zone", in: "path", style: "matrix", schema: string },
+  { name: "regions", in: "query", explode: false, schema: array(string) },
+  {
+    name: "scope",
+    in: "query",
+    style: "deepObject",
+    schema: object({ orgId: integer, env: string }),
+  },
+  { name: "tenant", in: "cookie", schema: string },
+].map((parameter) => ({ ...parameter, required: true }));
+const lamp = object({ id: { ...string, readOnly: true }, name: string });
+const lamps = Object.entries(crud("/zones/{zone}/lamps/{id}", lamp, lamp));
 const spec = smallSpec(
   {
+    ...Object.fromEntries(lamps.map(([line, one]) => [line, { ...one, parameters: styled }])),
     ...crud("/tags/{name}", tag, tag),
     "GET /tags": { parameters, reply: array(tag) },
     "GET /mirrored": { reply: array(string) },
@@ -75,5 +90,26 @@ describe.each(engines)("under $name", (engine) => {
     expect(api.takeWrites()).toHaveLength(1);
     expect(state["data.wire_mirrored.all"].items).toEqual(["here", "there"]);
     expect(mirror.requests.map(({ headers }) => headers.authorization)).toEqual([undefined]);
+  });
+
+  test("parameters that are lists, objects and cookies address a resource and its data source", async () => {
+    const api = await new StoreApi("/zones/[^/]+/lamps").start();
+    onTestFinished(() => api.stop());
+    const workspace = new Workspace(engine, provider, { endpoint: api.endpoint });
+    const address = 'zone = "z"\nregions = ["a", "b,c"]\nscope = { org_id = 7 }\ntenant = "t"';
+    const resource = `resource "wire_zone_lamp" "it" {\n${address}\nname = "one"\n}\n`;
+    await workspace.apply(
+      `${resource}data "wire_zone_lamp" "it" {\n${address}\nid = wire_zone_lamp.it.id\n}`,
+    );
+    expect(workspace.state()["data.wire_zone_lamp.it"].name).toBe("one");
+    workspace.forget();
+    await workspace.write(resource).import("wire_zone_lamp.it", "z/q1/a,b%252Cc/org_id=7/t");
+    await workspace.expectEmptyPlan();
+    const sent = api.requests.map(
+      ({ target, headers }) => `${target.replace("/q1", "")} ${headers.cookie}`,
+    );
+    expect([...new Set(sent)]).toEqual([
+      "/zones/;zone=z/lamps?regions=a,b%2Cc&scope%5BorgId%5D=7 tenant=t",
+    ]);
   });
 });

@@ -25,11 +25,21 @@ describe.skipIf(!giteaProgram)("a real Gitea", () => {
       data "gitea_org_label" "last" {
         org = "${org}"
         id  = data.gitea_org_labels.all.items[119].id
+      }
+      data "gitea_org_label" "named" {
+        org  = "${org}"
+        name = "label-119"
+      }
+      data "gitea_team" "owners" {
+        org  = "${org}"
+        name = "Owners"
       }`);
     const state = workspace.state();
     const { items } = state["data.gitea_org_labels.all"];
     expect(items.map(({ name }: Json) => name)).toEqual(names);
     expect(state["data.gitea_org_label.last"]).toEqual(items[119]);
+    expect(state["data.gitea_org_label.named"]).toEqual(items[119]);
+    expect(state["data.gitea_team.owners"].id).toBe(state["data.gitea_org_teams.all"].items[0].id);
     expect(state["data.gitea_org.this"].visibility).toBe("private");
     expect(state["data.gitea_org_teams.all"].items).toMatchObject([{ name: "Owners", org }]);
   });

@@ -148,6 +148,7 @@ describe.skipIf(!hasKubernetes)("a real Kubernetes", () => {
     provider = await providerFromServer(kubernetes, {
       name: "kubernetes",
       specPath: "/openapi/v2",
+      layers: ["kubernetes-default-labels"],
     });
   });
   afterAll(() => kubernetes?.stop());
@@ -163,6 +164,37 @@ describe.skipIf(!hasKubernetes)("a real Kubernetes", () => {
       }));
     };
     testWholeLife(SUBJECTS, open);
+
+    test("default labels reach each object, beside those that the server adds", async () => {
+      const { endpoint, token, ca } = kubernetes;
+      const settings = { endpoint, token, ca_certificate: ca };
+      const workspace = new Workspace(engine, provider, {
+        ...settings,
+        default_labels: { team: "ops", env: "prod" },
+      });
+      const name = `labelled-${engine.name}`;
+      const paths = [`/api/v1/namespaces/${name}`, `/api/v1/namespaces/${name}/configmaps/app`];
+      const held = () =>
+        Promise.all(
+          paths.map(async (path) => (await kubernetes.call("GET", path)).metadata.labels),
+        );
+      const own = { "kubernetes.io/metadata.name": name };
+      await workspace.apply(`
+        resource "kubernetes_namespace" "this" { metadata = { name = "${name}" } }
+        resource "kubernetes_config_map" "this" {
+          namespace = kubernetes_namespace.this.metadata.name
+          metadata  = { name = "app", labels = { env = "dev" } }
+        }`);
+      expect(await held()).toEqual([
+        { ...own, team: "ops", env: "prod" },
+        { team: "ops", env: "dev" },
+      ]);
+      await workspace.expectEmptyPlan();
+      workspace.configure({ ...settings, default_labels: { env: "test" } });
+      expect((await workspace.apply()).warnings).toEqual([]);
+      expect(await held()).toEqual([{ ...own, env: "test" }, { env: "dev" }]);
+      await workspace.expectEmptyPlan();
+    });
 
     test("an update keeps an annotation that a controller added, and sees a new label", async () => {
       const path = "/api/v1/namespaces/default/configmaps/shared";
