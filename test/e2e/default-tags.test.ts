@@ -146,6 +146,15 @@ describe.each(engines)("under $name", (engine) => {
     await settle(config(JSON.stringify(own)));
     expect(api.takeWrites()).toEqual([]);
 
+    // In a state with no record of ours, the tags of an omitted attribute are the server's too.
+    const stored = JSON.parse(workspace.read("terraform.tfstate"));
+    for (const { instances } of stored.resources) delete instances[0].private;
+    workspace.write(JSON.stringify(stored), "terraform.tfstate");
+    await workspace.expectEmptyPlan();
+    await workspace.apply();
+    api.held.bare.labels = { ...defaults, added: "x" };
+    await workspace.expectEmptyPlan();
+
     workspace.forget();
     const ids = {
       "acme_host.own": "own",

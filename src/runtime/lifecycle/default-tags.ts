@@ -70,7 +70,17 @@ export function withDefaultTags(
     async plan(prior, config, call) {
       const whole = tags.wholeConfig(config, prior);
       const plan = await resource.plan(prior && inner(prior), whole, call);
-      return tags.planned(plan, config, whole, prior);
+      const shown = tags.planned(plan, config, whole, prior);
+      const isDefaulted = tags.own(config) === null && tags.own(whole) !== null;
+      if (!prior || !isDefaulted || tags.wasConfigured(prior)) return shown;
+      // The plan for another provider's state records what it was given as configured.
+      const withMark = (bytes: Uint8Array): Uint8Array =>
+        marked({ ...shown, private: bytes }, true).private;
+      return {
+        ...shown,
+        private: withMark(shown.private),
+        learnt: shown.learnt && withMark(shown.learnt),
+      };
     },
 
     async apply({ prior, planned, config }, call) {
@@ -168,7 +178,7 @@ class TagAttribute {
     const isFrozen = this.#isCreateOnly && prior !== null;
     if (hasUnknownKeys(own) || (!isFrozen && hasUnknownKeys(this.setting()))) return UNKNOWN;
     const defaults = isFrozen ? former : this.#defaults();
-    if (own !== null || !prior || (this.#wasConfigured(prior) && !isFrozen)) {
+    if (own !== null || !prior || (this.wasConfigured(prior) && !isFrozen)) {
       const given = tagsOf(own);
       const added = tagsWhere(defaults, (key) => !given.has(key));
       return added.size === 0 ? own : tagsValue(this.type, new Map([...given, ...added]));
@@ -223,7 +233,7 @@ class TagAttribute {
   }
 
   /** The resource's own record cannot tell an author's tags from defaults that stood in for them. */
-  #wasConfigured(prior: Instance): boolean {
+  wasConfigured(prior: Instance): boolean {
     const merged = { ...prior, state: this.merged(prior.state) };
     const { history, unrecorded } = decodePrivateState(this.resource.schema.attributes, merged);
     const isWritten = this.#path.reduce(historyAt, history)?.written === true;
