@@ -37,6 +37,8 @@ describe.each(["machine-code", "bytecode"] as const)("a provider packaged as %s"
     expect(proxy.seen).toEqual([`CONNECT ${new URL(settings.endpoint).host}`]);
 
     delete workspace.env.HTTPS_PROXY;
+    workspace.write(settings.ca_certificate, "ca.pem").env.NODE_EXTRA_CA_CERTS = "ca.pem";
+    workspace.configure({ ...settings, ca_certificate: undefined });
     await workspace.expectEmptyPlan();
   });
 
