@@ -24,5 +24,8 @@ export function labelApi(): FakeApi {
       label = { ...body, id: 1, default: false };
       return { status: 201, body: label };
     })
-    .route("GET /repos/{owner}/{repo}/labels/{name}", () => ({ body: label }));
+    .route("GET /repos/{owner}/{repo}/labels/{name}", () => ({
+      status: label ? 200 : 404,
+      body: label,
+    }));
 }
