@@ -1,5 +1,6 @@
 import type { Path } from "../../../definition/json.js";
-import { saysCreate } from "../operations/intent.js";
+import { PLAIN_ID } from "../../../definition/words.js";
+import { saysCreate, saysUpdate } from "../operations/intent.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { attributeName, child, type SchemaReader, type SchemaRef } from "../schema/index.js";
 import { operationsOf, type SeparateWrite } from "./candidate.js";
@@ -16,6 +17,9 @@ const EDITS =
 /** These make another object, or start this one afresh. */
 const NO_EDITS =
   /(^|_)(clone|copy|duplicate|fork|snapshots?|backups?|rebuild|reinstall|restore|reset|test|validate|check|preview|search|add|remove|delete)(_|$)/;
+/** What lies below the item may have such a field of its own. */
+const ANY_OBJECTS_FIELD =
+  /^(name|title|description|type|kind|status|state|value|enabled|url|data)$/;
 const SETTLING_KEYS = ["write", "forceNew", "ignore", "computed", "constant"];
 
 /** This is one request that an operation takes. A body that is a union has several. */
@@ -63,7 +67,7 @@ export function findFieldOperations(
     );
   return [...object.created.request]
     .filter(([wire]) => !updated.includes(attributeName(wire)) && !inCreateUrl.includes(wire))
-    .filter(([wire]) => !isSettled(wire))
+    .filter(([wire]) => !isSettled(wire) && !PLAIN_ID.test(attributeName(wire)))
     .flatMap(([wire, schema]) => {
       const found = forms.flatMap((form) => fieldOperation(reader, mapping, form, wire, schema));
       return found.find(({ write }) => write) ?? found[0] ?? [];
@@ -119,8 +123,13 @@ function fieldOperation(
   if (sent === undefined && !(isWholeBody && hasOwnType(schema))) return [];
   // A POST on a plural adds to a collection, whose objects have fields of their own.
   const isPlural = singular(verb) !== verb;
+  // A PUT of several fields would reset the others.
+  const isPartial =
+    operation.method === "PATCH" || (operation.method === "PUT" && fields.size === 1);
   const edits =
-    EDITS.test(verb) || (isNamed && (operation.method !== "POST" || isScalar(reader, own)));
+    EDITS.test(verb) ||
+    (isPartial && !ANY_OBJECTS_FIELD.test(name) && saysUpdate(operation)) ||
+    (isNamed && (operation.method !== "POST" || isScalar(reader, own)));
   if (!edits && (isPlural || saysCreate(operation))) return [];
 
   const at = (field: string): string => dotted([...path, field]);
@@ -132,9 +141,9 @@ function fieldOperation(
     const held = object.read.get(each);
     return held !== undefined && isScalar(reader, held);
   };
-  const addressed = candidate.read.parameters.map((each) => each.name);
+  const addressed = candidate.read.parameters.map((each) => attributeName(each.name));
   const needsMore = operation.parameters.some(
-    (each) => each.required && each.in !== "path" && !addressed.includes(each.name),
+    (each) => each.required && each.in !== "path" && !addressed.includes(attributeName(each.name)),
   );
   if (!edits || needsMore || !others.every(isHeld)) return [{ wire, operation, field }];
   const write: SeparateWrite = {

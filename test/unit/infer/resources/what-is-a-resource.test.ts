@@ -252,6 +252,18 @@ test("credentials and the caller that each operation requires are provider setti
   });
 });
 
+test.each([
+  ["PATCH", { color: string, gloss: string }, true],
+  ["PUT", { color: string }, true],
+  ["PUT", { color: string, gloss: string }, false],
+])("a %s below the item that says Update and takes %j is used: %s", (method, fields, isUsed) => {
+  const finish = {
+    [`${method} /things/{id}/finish`]: { send: object(fields), summary: "Update the finish" },
+  };
+  const { attributes } = infer({ ...without(things, "PUT /things/{id}"), ...finish });
+  expect(attributes.color.forceNew === undefined).toBe(isUsed);
+});
+
 describe("decisions", () => {
   const sized = object({ name: string, size: integer });
   const volumes = without(
