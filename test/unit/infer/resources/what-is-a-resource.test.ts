@@ -18,7 +18,7 @@ const item = (key: string, post: object) => ({
   [`DELETE /things/{${key}}`]: {},
 });
 const lines = (operations: object) =>
-  Object.values(infer(operations).requests).map(({ line }: any) => line);
+  Object.values<{ line: string }>(infer(operations).requests).map(({ line }) => line);
 
 describe("a POST on the item", () => {
   test("creates and updates", () => {
