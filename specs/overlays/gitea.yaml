@@ -89,4 +89,4 @@ actions:
   - description: The server refuses a team without units, so the docs' example needs some.
     target: $.definitions.CreateTeamOption
     update:
-      example: { name: example, permission: read, units: [repo.code] }
+      example: { name: example, units_map: { repo.code: read } }

@@ -112,6 +112,13 @@ export interface Gone {
   readonly when?: { readonly path: Path; readonly values?: readonly Literal[] };
 }
 
+/** Each element of this list holds its own key, and the keys of the objects that it is linked to. */
+export interface LinkIndex extends Operation {
+  /** `key` is an attribute of the link, and `field` is where an element has its value or values. */
+  readonly holder: { readonly key: string; readonly field: string };
+  readonly members: { readonly key: string; readonly field: string };
+}
+
 export interface Operations {
   /** Absent on a singleton, which its update creates. */
   readonly create?: Operation;
@@ -122,6 +129,8 @@ export interface Operations {
   readonly delete?: Operation;
   /** A read that finds the object by what a create sends, without its id. */
   readonly lookup?: Operation;
+  /** For links in a version that no operation lists: a list that names them. */
+  readonly index?: LinkIndex;
   /** There is only one such object, so a create does not look for another's. */
   readonly singleton?: boolean;
   /** A create takes over an object that is there already. */

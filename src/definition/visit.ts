@@ -38,6 +38,7 @@ const OPERATION_KEYS = Object.keys({
   update: true,
   delete: true,
   lookup: true,
+  index: true,
   validate: true,
   seal: true,
   activate: true,

@@ -301,7 +301,7 @@ describe.skipIf(!spec)("Fastly's spec", () => {
       expect(api.services.get(id)!.fields.deleted_at).not.toBeNull();
     });
 
-    test("a director that is made anew keeps its backends, and a soft delete shows", async () => {
+    test("a director that is made anew keeps its backends, and a new link or a soft delete shows", async () => {
       const { api, workspace } = await open(engine, "nested");
       const service = (quorum: number) =>
         configuration("nested", {
@@ -317,6 +317,18 @@ describe.skipIf(!spec)("Fastly's spec", () => {
         director: { pool: { quorum: 60 } },
         "director/backend": { "pool>eu/origin": {} },
       });
+
+      // No operation lists the links, but each director names its backends.
+      api.releaseOutside(id, ({ children }) => {
+        children.director.spare = { ...children.director.pool, name: "spare" };
+        const link = { director_name: "spare", backend_name: "eu/origin" };
+        children["director/backend"]["spare>eu/origin"] = link;
+      });
+      const { before } = (await workspace.plan()).changes["fastly_service.shop"];
+      expect(before.director_backend).toMatchObject([
+        { director_name: "pool" },
+        { director_name: "spare" },
+      ]);
 
       api.services.get(id)!.fields.deleted_at = "2030-02-01T00:00:00Z";
       expect((await workspace.plan()).actions).toEqual({ "fastly_service.shop": "create" });

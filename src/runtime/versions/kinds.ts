@@ -1,6 +1,7 @@
 import { addressOf } from "../../definition/address.js";
 import { attributeAt } from "../../definition/attribute-facts.js";
 import type { Attributes, Type } from "../../definition/attribute.js";
+import type { LinkIndex } from "../../definition/operation.js";
 import type { Kind } from "../../definition/versioning.js";
 import type { Call } from "../base/errors.js";
 import { ResourceApi } from "../calls/resource-api.js";
@@ -108,6 +109,22 @@ export function withAddressOf(
   return { ...Object.fromEntries(given), ...observed, ...kind.at };
 }
 
+/** This gives the keys of the links that an index names. */
+async function linksIn(
+  api: ResourceApi,
+  index: LinkIndex,
+  at: ObjectValue,
+  call: Call,
+): Promise<ObjectValue[]> {
+  const { holder, members } = index;
+  return ((await api.elements(index, at, call)) ?? []).flatMap((element) => {
+    const name = jsonAt(element, [holder.field]) ?? null;
+    const others = jsonAt(element, [members.field]);
+    const names = isList(others) ? others.filter(isScalar) : [];
+    return names.map((other) => ({ ...at, [holder.key]: name, [members.key]: other }));
+  });
+}
+
 export function readerOf(client: () => ApiClient, call: Call): KindReader {
   return async (kind, known) => {
     const { type, list, operations, at = {} } = kind;
@@ -115,7 +132,9 @@ export function readerOf(client: () => ApiClient, call: Call): KindReader {
     const listed = list && (await api.list(list, at, call)).map((one) => ({ ...one, ...at }));
     if (listed && !kind.summarised) return listed;
     const address = addressOf(api.attributes, operations.read);
-    const wanted = type.kind === "list" ? (listed ?? known) : [at];
+    const linked =
+      operations.index && !listed ? await linksIn(api, operations.index, at, call) : [];
+    const wanted = type.kind === "list" ? (listed ?? [...linked, ...known]) : [at];
     const idOf = (child: ObjectValue): string | undefined =>
       formatImportId(address, child) &&
       (hasGeneratedId(kind)

@@ -264,7 +264,9 @@ class Binder {
     // Each operation's own value replaces this one.
     if (isSetEverywhere && place !== "body") return { kind: "constant", value: "" };
     const inPath = [...this.#bound].find(
-      ([each]) => attributeName(each.parameter.name) === attributeName(name),
+      ([{ parameter }]) =>
+        parameter.name === name ||
+        (this.context.reader.edition >= 2 && attributeName(parameter.name) === attributeName(name)),
     );
     if (inPath) return inPath[1];
     const value = constantOf(this.context.reader, use.parameter);

@@ -108,7 +108,9 @@ function itemFamily(
   const usual = [
     operations.at("POST", parent, variant),
     operations.at("POST", selected ?? collection, variant),
-    put ? undefined : [collectionPut(context, item)].find((one) => one && !saysOnlyUpdate(one)),
+    put
+      ? undefined
+      : [collectionPut(context, item)].find((one) => one && !(isCurrent && saysOnlyUpdate(one))),
     ...CREATE_VERBS.map((verb) => operations.at("POST", [...collection, verb], variant)),
   ].find((operation) => operation && mayCreate(operation));
   const elsewhere = usual ? undefined : createdElsewhere(context, read, strays);

@@ -56,7 +56,8 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
       !post?.parameters.some((each) => each.name === name) &&
       !fieldsOf(reader, post?.body?.schema).has(name),
   );
-  if (post && isKeyed && !hasItems && writesIt(post)) {
+  const isCurrent = reader.edition >= 2;
+  if (post && isCurrent && isKeyed && !hasItems && writesIt(post)) {
     creators.push({ operation: post });
     if (updates.at(-1) === post) updates.pop();
   } else if (post && remove && !hasItems && !isList && writesIt(post)) {
@@ -68,10 +69,17 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
         replied.has(name) &&
         !read.parameters.some((each) => each.name === name),
     );
-    if (!isMany && !isOwner(read.template)) creators.push({ operation: post });
+    if (!isCurrent || (!isMany && !isOwner(read.template))) creators.push({ operation: post });
   } else if (updates.length > 0 && !(isList && (hasItems || post))) {
     creators.push(remove && isOwner(read.template) ? { guess: OWNER_GUESS, isTakeOver: true } : {});
-  } else if (put && remove && !put.body && !put.unwritableBody && !isList && isLink(put, read)) {
+  } else if (
+    put &&
+    remove &&
+    !put.body &&
+    !put.unwritableBody &&
+    !isList &&
+    (!isCurrent || isLink(put, read))
+  ) {
     creators.push({ operation: put });
   }
   const item = read.template;

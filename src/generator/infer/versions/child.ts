@@ -17,6 +17,7 @@ import { pathName, singular } from "../resources/resource-name.js";
 import { withOmitted } from "../resources/update-body.js";
 import { attributeName } from "../schema/index.js";
 import { keysOfRead } from "./attributes.js";
+import { linkIndexOf } from "./link-index.js";
 import { listedIn } from "./list-envelope.js";
 import { scopedOperation, VERSION_SOURCE, type VersionParameter } from "./parameters.js";
 import type { ParentContext } from "./parent-context.js";
@@ -99,9 +100,13 @@ export function buildChild(
   const carrying = (operation: Operation): Operation =>
     withCarrier(context, scope.parent, operation);
   const withoutDropped = withOmitted(built.resource, dropped.map(specNameOf));
+  const index = linkIndexOf(context, mapping, keys, parameters);
   const resource = {
     ...withoutDropped,
-    operations: visitOperations(withoutDropped.operations, { operation: carrying }),
+    operations: visitOperations(
+      { ...withoutDropped.operations, ...(index && { index }) },
+      { operation: carrying },
+    ),
     attributes: built.resource.attributes.filter((attribute) => !dropped.includes(attribute)),
     guesses: [...built.resource.guesses, ...guesses],
   };
@@ -117,6 +122,7 @@ export function buildChild(
     references,
     ...listing,
     ...list,
+    ...(index && { unlisted: undefined }),
     diagnostics: built.diagnostics,
   };
 }
