@@ -116,7 +116,8 @@ actions:
           generic_endpoint: # Added, with its path. HashiCorp's provider manages a user through it.
             { create: "POST /{path}", read: "GET /{path}", update: "POST /{path}",
               envelope: data, schemaVersion: 1, id: "{path}",
-              addedAttributes: { ignore_absent_fields: { type: bool, ignore: true } },
+              addedAttributes: { ignore_absent_fields: { type: bool, ignore: true }, namespace: { type: string, unsupported: true },
+                disable_read: { type: bool, unsupported: true }, disable_delete: { type: bool, unsupported: true } },
               attributes: { path: { slashes: true }, value: { name: data_json, required: true, sensitive: true, extra: ignore } } }
       paths:
         /{path}:

@@ -100,6 +100,7 @@ describe.each(engines)("a state of the old SDK under $name", (engine) => {
       id: "q7",
       name: "one",
       note: "default",
+      tags: [],
       labels: { a: "1", theirs: "x" },
     });
     expect(workspace.state()["yard_old_queue.it"]).toMatchObject({

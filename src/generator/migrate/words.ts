@@ -1,13 +1,14 @@
 import { noCase } from "change-case";
 import pluralize from "pluralize";
+import { memoize } from "../util/memoize.js";
 
 /** A name's words, each in the singular. */
-export function wordsOf(name: string): string[] {
-  return noCase(name)
+export const wordsOf = memoize((name): readonly string[] =>
+  noCase(name)
     .split(" ")
     .filter(Boolean)
-    .map((word) => pluralize.singular(word));
-}
+    .map((word) => pluralize.singular(word)),
+);
 
 /** One word may be short for the other, as `repo` is for `repository` and `hook` for `webhook`. */
 export function isAlike(left: string, right: string): boolean {

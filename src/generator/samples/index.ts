@@ -3,4 +3,4 @@ export type { HclObject, HclValue } from "./hcl.js";
 export { sampleAttributes, sampleValue, type SampleOptions } from "./sample.js";
 export { isIdName } from "../../definition/words.js";
 export { unusedId } from "./references.js";
-export { writtenForm } from "./written-form.js";
+export { referenceTo, writtenForm } from "./written-form.js";

@@ -1,6 +1,14 @@
+import { attributeAt } from "../../definition/attribute-facts.js";
 import type { Attributes, Type } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
-import { type HclObject, type HclValue, isHclList, isHclObject, NestedBlocks } from "./hcl.js";
+import {
+  Expression,
+  type HclObject,
+  type HclValue,
+  isHclList,
+  isHclObject,
+  NestedBlocks,
+} from "./hcl.js";
 
 /** Values take the form in which a configuration writes them: as blocks, or in a list of one. */
 export function writtenForm(attributes: Attributes, object: HclObject): HclObject {
@@ -13,6 +21,16 @@ export function writtenForm(attributes: Attributes, object: HclObject): HclObjec
     }
     return attribute.wrappedIn && isHclObject(inner) ? [inner] : inner;
   });
+}
+
+/** This refers to a dotted attribute of the block at `address`, through any collections of one. */
+export function referenceTo(address: string, attributes: Attributes, dotted: string): Expression {
+  const names = dotted.split(".");
+  const source = names.reduce((outer, name, at) => {
+    const { wrappedIn } = attributeAt(attributes, names.slice(0, at + 1).join(".")) ?? {};
+    return wrappedIn ? `one(${outer}.${name})` : `${outer}.${name}`;
+  }, address);
+  return new Expression(source);
 }
 
 function inside(type: Type, value: HclValue): HclValue {

@@ -4,6 +4,7 @@ import {
   type HclBlock,
   type HclObject,
   type HclValue,
+  referenceTo,
   writtenForm,
 } from "../../generator/samples/index.js";
 import { importIdAttribute } from "../../runtime/api.js";
@@ -101,7 +102,7 @@ export class Instance {
 
   block(values: HclObject, timeout?: string): HclBlock {
     const linked = this.parents.reduce((all, { link, instance }) => {
-      const reference = new Expression(`${instance.address}.${link.from}`);
+      const reference = referenceTo(instance.address, instance.values.attributes, link.from);
       const nested = link.attribute
         .split(".")
         .reduceRight<HclValue>((inner, name) => ({ [name]: inner }), reference);

@@ -1,6 +1,6 @@
 import { own } from "../../definition/records.js";
 import type { HclObject } from "../../generator/samples/index.js";
-import { type ObjectValue, valueAt, withValueAt } from "../../runtime/values/index.js";
+import { type ObjectValue, type Value, valueAt, withValueAt } from "../../runtime/values/index.js";
 import { ScratchObject } from "../sandbox/scratch-objects.js";
 import { asState } from "../sandbox/values.js";
 import { isSingleton, isUndeletable } from "../sandbox/index.js";
@@ -34,7 +34,13 @@ export async function trialCreate(
   const renamed = JSON.stringify(values).replaceAll(instance.suffix, run.nextSuffix());
   const desired = instance.parents.reduce<ObjectValue>(
     (all, { link, instance: { address } }) => {
-      const value = valueAt(state.get(address), link.from.split(".")) ?? null;
+      // The state may hold an object as a list of one.
+      const value = link.from
+        .split(".")
+        .reduce<Value>(
+          (outer, step) => valueAt(outer, [step]) ?? valueAt(outer, [0, step]) ?? null,
+          state.get(address) ?? null,
+        );
       return withValueAt(all, link.attribute.split("."), value);
     },
     asState(attributes, JSON.parse(renamed) as object),

@@ -77,14 +77,14 @@ export async function checkReplacements(
   }
 }
 
-/** An unsupported text, such as a namespace, may have told another provider which object is meant. */
+/** An unsupported text may say which object is meant, and an unsupported flag that it must stay. */
 export function checkSupported(attributes: Attributes, state: ObjectValue): void {
   for (const [name, { unsupported }] of Object.entries(attributes)) {
     const value = valueAt(state, [name]);
-    if (!unsupported || typeof value !== "string" || value === "") continue;
+    if (!unsupported || !(value === true || (typeof value === "string" && value !== ""))) continue;
     throw new ProviderError(
       "Unsupported argument",
-      `The state has a value for ${name}, which this provider does not support, so it might delete another object than the one that is meant. Nothing was deleted. Delete the object yourself, and remove it from the state.`,
+      `The state has a value for ${name}, which this provider does not support, and which may bear on what is deleted. Nothing was deleted. Delete the object yourself, and remove it from the state.`,
     );
   }
 }

@@ -23,7 +23,7 @@ export function withTypeNames(
 
   function renamed<Block>(
     blocks: Readonly<Record<string, Block>>,
-    change = (block: Block, _: string): Block => block,
+    change: (block: Block, name: string) => Block = (block) => block,
   ): Record<string, Block> {
     const entries = Object.entries(blocks).flatMap(([key, block]) =>
       namesOf(key).map((name) => ({ key, name, block: change(block, name) })),
