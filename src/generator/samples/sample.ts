@@ -145,7 +145,8 @@ class Sampler {
     const { fill = "required", include, alternative = 0 } = this.options;
     const isGiven = ([name]: NamedAttribute): boolean => (own(given, name) ?? null) !== null;
     const offered = Object.entries(attributes).filter(
-      ([name, one]) => own(given, name) !== null && (fill === "reply" || isWritable(one)),
+      ([name, one]) =>
+        own(given, name) !== null && (fill === "reply" || isWritable(one)) && !one.unsupported,
     );
     const variants = offered.filter(([, { variant }]) => variant);
     const variant = variants.find(isGiven) ?? variants[alternative % variants.length];

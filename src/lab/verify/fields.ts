@@ -23,7 +23,8 @@ export function fieldsOf(attributes: Attributes, sample: HclObject, outer?: Fiel
     const { type, deprecated, variant, insteadOf, versionOf, sentOn, forceNew } = attribute;
     const value = own(sample, key);
     const isAlternative = deprecated ?? variant ?? insteadOf ?? versionOf;
-    if (!isWritable(attribute) || (isAlternative && value === undefined)) return [];
+    if (!isWritable(attribute) || attribute.unsupported || (isAlternative && value === undefined))
+      return [];
     if (isSecondTwin(attributes, key) && value === undefined) return [];
     const path = [...(outer?.path ?? []), key];
     const digest = Object.values(attributes).find(({ digestOf }) => digestOf === key);
