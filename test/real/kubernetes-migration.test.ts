@@ -30,6 +30,11 @@ function configuration(mark: string, extra: boolean) {
       ${metadata()}
       data = { password = "${mark}" ${also(', user = "ann"')} }
     }
+    resource "kubernetes_secret" "mixed" {
+      ${inApp}
+      data        = { text = "${mark}" }
+      binary_data = { blob = "AAE=" }
+    }
     resource "kubernetes_role_v1" "it" {
       ${inApp}
       dynamic "rule" {
@@ -48,6 +53,7 @@ const PATHS = {
   namespace: "/api/v1/namespaces/app",
   map: "/api/v1/namespaces/app/configmaps/app",
   secret: "/api/v1/namespaces/default/secrets/app",
+  mixed: "/api/v1/namespaces/app/secrets/app",
   role: "/apis/rbac.authorization.k8s.io/v1/namespaces/app/roles/app",
 };
 
@@ -85,10 +91,11 @@ describe.skipIf(!hasKubernetes || !theirs)(
       const before = await held();
 
       workspace.use(ours);
-      await expectNoChange(workspace);
+      // The server holds both maps of the mixed secret in one.
+      await expectNoChange(workspace, [/has keys in (binary_)?data, /]);
 
       const edited = await workspace.apply(configuration("two", false));
-      expect(Object.values(edited.actions)).toEqual(Array(4).fill("update"));
+      expect(Object.values(edited.actions)).toEqual(Array(5).fill("update"));
       expect(edited.warnings).toEqual([]);
       const after = await held();
       for (const name of Object.keys(PATHS)) {
@@ -100,6 +107,7 @@ describe.skipIf(!hasKubernetes || !theirs)(
       expect(after.namespace.metadata.annotations).toBeUndefined();
       expect([after.map.data, after.map.binaryData]).toEqual([{ banner: "two" }, undefined]);
       expect(after.secret.data).toEqual({ password: btoa("two") });
+      expect(after.mixed.data).toEqual({ text: btoa("two"), blob: "AAE=" });
       expect(after.role.rules).toMatchObject([{ resources: ["pods"] }]);
       await expectNoChange(workspace);
 

@@ -28,7 +28,8 @@ export async function serveMock(
   options: ServerOptions = {},
 ): Promise<RunningMock> {
   const context = new MockContext(new Contract(spec));
-  const router = new Router(context.contract, routesOf(withCustomRules(provider), context));
+  const routes = routesOf(withCustomRules(provider), context);
+  const router = new Router(context.contract, routes, provider.settings?.endpoint?.suffix);
   return listen((request) => {
     context.tasks.settle();
     return router.answer(request);

@@ -30,10 +30,12 @@ export class Router {
   constructor(
     private readonly contract: Contract,
     routes: readonly Route[],
+    /** The provider may put this before every path. */
+    base = "",
   ) {
     this.#entries = routes.map((route) => {
       const { path } = route.operation;
-      return { route, pattern: patternOf(path), precision: precisionOf(path) };
+      return { route, pattern: patternOf(path, base), precision: precisionOf(path) };
     });
   }
 
@@ -88,12 +90,12 @@ export class Router {
   }
 }
 
-function patternOf(path: string): RegExp {
+function patternOf(path: string, base: string): RegExp {
   const parts = path.split(PLACEHOLDER).map((part, index) => {
     if (index % 2) return "([^/]+)";
     return new URL(`http://host/x${part}x`).pathname.slice(2, -1).replace(/[^\w/]/g, "\\$&");
   });
-  return new RegExp(`^${parts.join("")}$`);
+  return new RegExp(`^(?:${base.replace(/[^\w/]/g, "\\$&")})?${parts.join("")}$`);
 }
 
 function precisionOf(path: string): string {
