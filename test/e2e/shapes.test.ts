@@ -80,8 +80,8 @@ test.each(engines)(
     expect(JSON.parse(updates["PATCH /profile"]).labels).toEqual({ a: "1", b: null, "c/d": "3" });
     expect(JSON.parse(updates["PATCH /clients/1"])).toEqual([
       { op: "replace", path: "/name", value: "two" },
-      { op: "remove", path: "/labels/b" },
       { op: "add", path: "/labels/c~1d", value: "3" },
+      { op: "remove", path: "/labels/b" },
     ]);
 
     api.objects.delete("/stars/tools");
