@@ -24,7 +24,7 @@ const first = `
     name   = "one"
     labels = { a = "1", b = "2" }
   }
-  resource "shapes_article" "it" { attributes = { name = "one" } }
+  resource "shapes_article" "it" { name = "one" }
   resource "shapes_disk" "it" { ssd = { size = 1 } }
   resource "shapes_role" "it" { name = "one" }
   resource "shapes_user" "it" { name = "one" }
