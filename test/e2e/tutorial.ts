@@ -43,7 +43,9 @@ export function describeTutorial(folder: () => string) {
       await npm(
         "exec --offline -- openapi-to-provider init gitea.json --name gitea --only org --only org_label",
       );
-      writeFiles(folder(), { "overlay.yaml": listing("yaml") });
+      const env = { ...keyring.env, GITEA_TOKEN: gitea.token };
+      const probe = ["run", "probe", "--", "--endpoint", gitea.endpoint, "--yes"];
+      expect(await run("npm", probe, { cwd: folder(), env })).toContain(listing("text"));
       await npm("run generate");
       writeFiles(folder(), { "src/hooks.ts": listing("ts") });
       expect(await npm("test")).toMatch(/pass 1\b[^]*org_label/);

@@ -25,7 +25,7 @@ it("makes a repository that generates with no warning, and builds", async () => 
   expect(Object.keys(readFiles("src/resources"))).toEqual(["note.ts"]);
   expect(files).toHaveProperty(["bin/terraform-provider-acme"]);
   expect(files["dev.tfrc"]).toContain(`"example.test/me/acme" = ${JSON.stringify(resolve("bin"))}`);
-  expect(Object.keys(manifest().scripts).join()).toBe("generate,check,build,test,package");
+  expect(Object.keys(manifest().scripts).join()).toBe("probe,generate,check,build,test,package");
   const tool = manifest().devDependencies["openapi-to-provider"].replace("file:", "");
   expect(tool).toMatch(/^vendor\/[^/]+\.tgz$/);
   expect(await run("tar", ["-tzf", tool])).toContain("package/templates/main.ts.hbs\n");

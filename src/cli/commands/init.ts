@@ -33,7 +33,9 @@ export const initCommand = defineCommand({
     const { files, diagnostics } = await init(options);
     for (const { outcome, path } of files) terminal.print(`${outcome} ${path}\n`);
     terminal.report(diagnostics);
-    terminal.print("Next: npm install, npm run generate, npm test.\n");
+    terminal.print(
+      "Next: npm install, npm run probe -- --endpoint URL_OF_A_SANDBOX, npm run generate, npm test.\n",
+    );
     return EXIT.done;
   },
 });

@@ -96,12 +96,13 @@ export class ChangeExperiment {
     const isChange = (one: TrialOutcome): boolean =>
       one.kind === "stored" && this.#isChange(partOf(input), one.stored, one.before);
     let outcome = await this.runner.attempt(input, "update");
-    const isInDoubt = outcome.kind === "stored" && !outcome.wasAlone && this.#created;
-    if (isInDoubt && !isChange(outcome)) {
-      outcome = await this.runner.attempt({ ...input, isAlone: true }, "update");
+    const isPartial = this.runner.target.operations.send === "changed";
+    const isInDoubt = outcome.kind === "stored" && (isPartial || !outcome.wasAlone);
+    if (isInDoubt && this.#created && !isChange(outcome)) {
+      // Some servers heed a field only beside another.
+      outcome = await this.runner.attempt({ ...input, isAlone: true, isWhole: true }, "update");
     }
-    if (outcome.kind === "stored" && isChange(outcome))
-      this.change = { input: last.input, outcome };
+    if (outcome.kind === "stored" && isChange(outcome)) this.change = { input: last.input, outcome };
     else if (this.#created) this.#noteFixed(input, outcome);
     else this.#noteUnwritable();
   }

@@ -132,7 +132,9 @@ export async function runProbe(
     throw new DiagnosticError([probeFailed({ reason: "No resource could be tried." })]);
   }
   if (options.verify === false) return { ...result, verified: undefined };
-  const verified = await verifyLearnt(options, [...overlays, out], selection, reporter);
+  const isListed = overlays.length < (options.overlays?.length ?? 0);
+  const all = isListed ? (options.overlays ?? []) : [...overlays, out];
+  const verified = await verifyLearnt(options, all, selection, reporter);
   if (verified) reporter.print(renderConclusion(verified, result.remarks));
   return { ...result, verified };
 }

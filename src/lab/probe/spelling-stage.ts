@@ -27,9 +27,10 @@ export async function probeSpellings(
         one.field === field.wire &&
         (one.kind === "untried" || field.type.kind !== "list"),
     );
+  // The spelling of a secret could not be shown as evidence.
   const fields = all.filter(
     (field) =>
-      (field.type.kind === "string" ? !field.hasRules : field.type.kind === "list") &&
+      (field.type.kind === "string" ? !field.hasRules && !field.sensitive : field.type.kind === "list") &&
       !attributesOn(field).some(([, { returned, masked }]) => returned === false || masked) &&
       !settled.fields.has(field.wire) &&
       !settled.shared.has(field.sharedAs ?? "") &&
@@ -97,8 +98,6 @@ async function probeField(
     notes.untried("Only a create sets it, and the objects could not be deleted.");
     return;
   }
-  // The spelling of a secret cannot be shown as evidence.
-  if (field.sensitive && type.kind === "string") return;
   const plain = runner.guesses.settingsFor(field) ?? settingsFor(runner.target, field, runner.mark);
   const settings = await withRequiredEnumSiblings(runner, { ...field, channel }, plain);
   if (settings.length === 0) {

@@ -47,6 +47,8 @@ export interface TrialInput {
   readonly variants?: Readonly<Record<string, string>>;
   /** It shares its write with no other trial. */
   readonly isAlone?: boolean;
+  /** Its update carries all fields, also where updates otherwise send what changed. */
+  readonly isWhole?: boolean;
   /** It confirms a finding, so it comes first and may use the budget's reserve. */
   readonly isUrgent?: boolean;
   /** Several reads follow the write. */

@@ -198,7 +198,8 @@ export class TrialRunner {
         const sources = { authored, planned: authored, prior: undefined, history: undefined };
         const nulls = mapRecord(authored, (value) => (value === null ? null : undefined));
         const desired = { ...desiredState(attributes, { ...sources, fresh }), ...nulls };
-        return { desired, edit: { authored, changed: new Set(changed) } };
+        const sent = inputs.some(({ isWhole }) => isWhole) ? Object.keys(desired) : changed;
+        return { desired, edit: { authored, changed: new Set(sent) } };
       });
     }
     for (const [name, value] of Object.entries(values)) {

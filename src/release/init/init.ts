@@ -12,7 +12,7 @@ import {
 import { inspect, type InspectOptions } from "../../generator/inspect.js";
 import { readSourceFile } from "../../generator/load/source-file.js";
 import { planPackageJson } from "./package-json.js";
-import { scaffold, type Settings, STARTER_OVERLAY } from "./scaffold.js";
+import { PROBED_OVERLAY, scaffold, type Settings, STARTER_OVERLAY } from "./scaffold.js";
 
 export interface InitOptions extends InspectOptions {
   readonly name: string;
@@ -38,10 +38,12 @@ export async function init(options: InitOptions): Promise<InitResult> {
   // A spec that cannot be read throws here. Other faults are for the overlay to mend.
   await inspect(options);
 
-  const settings = settingsOf(options);
   const stored = (file: string): unknown =>
     existsSync(resolve(dir, file)) ? readSourceFile(resolve(dir, file)).data : undefined;
   const [config, manifest] = [stored(CONFIG_FILE), stored("package.json")];
+  // A configuration that is kept would not read a new overlay.
+  const isProbed = config === undefined || [own(config, "overlay")].flat().includes(PROBED_OVERLAY);
+  const settings = settingsOf(options, isProbed);
   const packageJson = planPackageJson(name, dir, manifest);
 
   const files: InitResult["files"][number][] = [];
@@ -57,7 +59,7 @@ export async function init(options: InitOptions): Promise<InitResult> {
   return { files, diagnostics: [...packageJson.diagnostics, ...doubtsAbout(settings, config)] };
 }
 
-function settingsOf(options: InitOptions): Settings {
+function settingsOf(options: InitOptions, isProbed: boolean): Settings {
   const { dir, name, only, hashicorpConfig, allowExternalRefs } = options;
   const inRepository = (path: string): string => relative(dir, path).replaceAll(sep, "/") || ".";
   const overlays = (options.overlays ?? []).map(inRepository);
@@ -65,7 +67,7 @@ function settingsOf(options: InitOptions): Settings {
     spec: inRepository(options.spec),
     name,
     out: inRepository(options.out ?? resolve(dir, "src")),
-    overlay: [...new Set([...overlays, STARTER_OVERLAY])],
+    overlay: [...new Set([...(isProbed ? [PROBED_OVERLAY] : []), ...overlays, STARTER_OVERLAY])],
     ...(only?.length && { only }),
     ...(hashicorpConfig && { "hashicorp-config": inRepository(hashicorpConfig) }),
     ...(allowExternalRefs && { "allow-external-refs": true }),

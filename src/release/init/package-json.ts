@@ -7,6 +7,7 @@ import { isObject } from "../../generator/load/pointer.js";
 import { pathOutside, TOOL, type VendoredTool, vendorTool } from "./vendored-tool.js";
 
 const SCRIPTS = {
+  probe: `${TOOL} probe`,
   generate: `${TOOL} generate`,
   check: `${TOOL} generate --check`,
   build: `${TOOL} build`,

@@ -6,6 +6,7 @@ import { templateFile } from "../../generator/emit/template-file.js";
 import { findHooks } from "../../generator/hooks/find-hooks.js";
 
 export const STARTER_OVERLAY = "overlay.yaml";
+export const PROBED_OVERLAY = "probed.yaml";
 
 /** The workflows use this release of Node, which gets security fixes until April 2028. */
 const WORKFLOW_NODE = 24;
@@ -20,7 +21,9 @@ export interface Settings {
 /** The result has every file of a new repository but package.json. */
 export function scaffold(dir: string, settings: Settings, source: string): EmittedFile[] {
   const { name, out } = settings;
+  const isProbed = [settings.overlay].flat().includes(PROBED_OVERLAY);
   const data = {
+    isProbed,
     name,
     source,
     settings: stringify(settings, { lineWidth: 0, compat: "yaml-1.1" }).trimEnd(),
@@ -33,6 +36,7 @@ export function scaffold(dir: string, settings: Settings, source: string): Emitt
   return [
     CONFIG_FILE,
     STARTER_OVERLAY,
+    ...(isProbed ? [PROBED_OVERLAY, "values.yaml"] : []),
     ...(hasHooks ? [] : [posix.join(out, "hooks.ts")]),
     "test/golden.test.mjs",
     "tsconfig.json",
