@@ -2,6 +2,7 @@ import { isCreateOnly } from "../../definition/attribute-facts.js";
 import type { Literal, Path } from "../../definition/json.js";
 import { hasMaskForm, valueAt } from "../../runtime/values/index.js";
 import type { TrialRunner } from "./trial-runner.js";
+import { NOTATIONS } from "../sandbox/spellings.js";
 import { BudgetSpent } from "./budget.js";
 import { type Channel, type ProbedField, wireName } from "./fields.js";
 import { type FindingsRecorder, quoted } from "./findings.js";
@@ -19,6 +20,7 @@ import { TextTrial } from "./text-trial.js";
 type Trials = Map<string, TextTrial>;
 
 const MAX_SORTS = 4;
+const STANDARD_RULES: readonly Literal[] = NOTATIONS.flatMap((one) => (one.isStandard ? one.rule.name : []));
 const MAX_EXAMPLES = 3;
 
 /** It finds how the server respells a text field. */
@@ -45,7 +47,8 @@ export async function probeText(
         ...new Map(anchors.map((one) => [one.stored, one.sent])).values(),
       ]);
     }
-    await conclude(field, trials, notes);
+    // A sort with only one value shows nothing for a rule, and nothing against it.
+    await conclude(field, new Map([...trials].filter(([, one]) => one.showsChanges)), notes);
   }
 }
 
@@ -143,7 +146,7 @@ async function conclude(
 
 /** A rule has no condition only where every sort that was tried, and more than one, asks for the same. */
 function rulesFor(
-  { selector }: ProbedField,
+  { selector, steps }: ProbedField,
   bySort: ReadonlyMap<string, RuleExplanation>,
 ): Literal[] {
   const groups = new Map<string, { sorts: string[]; rules: readonly Literal[] }>();
@@ -153,7 +156,10 @@ function rulesFor(
   }
   const isGeneral = groups.size === 1 && (bySort.size > 1 || bySort.has(""));
   return [...groups.values()].flatMap(({ sorts, rules }): readonly Literal[] => {
-    if (!selector || isGeneral) return rules;
+    // A standard notation means the same whatever sort of thing lies further out.
+    const isOuter = selector && steps.findLastIndex((one) => typeof one !== "string") > selector.depth;
+    const isStandard = groups.size === 1 && rules.every((rule) => STANDARD_RULES.includes(rule));
+    if (!selector || isGeneral || (isOuter && isStandard)) return rules;
     const named = sorts.filter(Boolean);
     if (rules.length === 0 || named.length === 0) return [];
     return [{ when: { [wireName(selector.attribute)]: named }, then: rules }];

@@ -145,7 +145,8 @@ export function settingsFor(target: ProbeTarget, field: ProbedField, suffix: str
   if (isLeftOut || chain.some((one) => isReference(one) && one[1].mode !== "required")) return [];
   // Beside the author's values, an invented part has the best chance of being accepted.
   const isGrafted = usual !== undefined;
-  const isLean = isPlainField(field) && Object.keys(nestedAttributes(field.type)).length === 0;
+  const way = field.steps.slice(0, field.steps.findLastIndex((step) => typeof step !== "string"));
+  const isLean = isPlainField({ ...field, steps: way }) && Object.keys(nestedAttributes(field.type)).length === 0;
   const styles = isLean ? [false] : member(target.given, top) ? [false, true] : [true, false];
   const samples = styles.map((isRich): Value | undefined =>
     isGrafted ? grafted(usual, field, suffix, isRich) : invented(field, suffix, isRich),
