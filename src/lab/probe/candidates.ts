@@ -75,7 +75,12 @@ export class Candidates {
       const near = nearby(value, true, this.mark);
       if (near !== undefined) yield near;
     }
-    if (given.length > 0 || attributesOn(this.field).some(isReference)) return;
+    if (given.length > 0) return;
+    if (attributesOn(this.field).some(isReference)) {
+      const invented = partOf(setting);
+      if (typeof invented === "string" && holdsMark(invented, this.mark)) yield invented;
+      return;
+    }
     if (Object.keys(nestedAttributes(type)).length > 0) {
       return yield* this.settings.map((one): Value => partOf(one) ?? null);
     }

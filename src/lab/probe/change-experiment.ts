@@ -15,7 +15,8 @@ import {
 import { namedIn } from "../sandbox/index.js";
 import { likeness } from "../sandbox/likeness.js";
 import { Candidates } from "./candidates.js";
-import { attributesOn, type Channel, type ProbedField, siblingsOf, wireName } from "./fields.js";
+import { attributesOn, type Channel, isReference,
+  isReference, type ProbedField, siblingsOf, wireName } from "./fields.js";
 import { type FindingsRecorder, quoted } from "./findings.js";
 import { holdsMark } from "./marks.js";
 import { partOf, type TrialInput } from "./trial-input.js";
@@ -246,7 +247,9 @@ export class ChangeExperiment {
         `The server accepted ${this.#show(partOf(first.input))}, but ${read}.`,
       );
     } else if (refusals.length > 0) {
-      this.notes.untried(`No value was accepted. Give one with --values. ${refusals[0] ?? ""}`);
+      const isId = attributesOn(this.field).some(isReference);
+      const lead = isId ? "It may name another object" : "No value was accepted";
+      this.notes.untried(`${lead}. Give one with --values. ${refusals[0] ?? ""}`);
     }
   }
 

@@ -92,7 +92,7 @@ export function fieldsOf(target: ProbeTarget, address: readonly string[]): Probe
       steps,
       type,
       wire: [target.kind ?? [], ...named.map(wireName)].flat().join("."),
-      channel: !attributes.every(([, one]) => isSettable(one))
+      channel: !attributes.every(([, one]) => isSettable(one) || (isAddress && isWritable(one)))
         ? undefined
         : isUpdated
           ? "update"

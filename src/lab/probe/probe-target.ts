@@ -3,9 +3,10 @@ import { type Change, ChangeExperiment } from "./change-experiment.js";
 import { ClearExperiment } from "./clear-experiment.js";
 import { attributesOn, fieldsOf, isPlainField, type ProbedField, reachOf } from "./fields.js";
 import { type Findings, FindingsRecorder } from "./findings.js";
+import { probeOptionalKey } from "./key-experiment.js";
 import { probeRequired } from "./required-experiment.js";
 import { probeReset } from "./reset-experiment.js";
-import { judgeComputed, judgeMapKeys } from "./server-values.js";
+import { judgeComputed, judgeDefault, judgeMapKeys } from "./server-values.js";
 import { probeSpellings } from "./spelling-stage.js";
 import { partOf, settingsFor } from "./trial-input.js";
 import type { TrialRunner } from "./trial-runner.js";
@@ -59,8 +60,10 @@ async function probeStructure(
     isPlainField(field) && reachOf(field, [runner.usual, ...created]) <= 1;
   const fields = (await nearestFirst(runner)).filter(isNear);
   const writable = fields.filter(({ channel }) => channel !== undefined);
-  const required = (field: ProbedField): Promise<void> =>
-    probeRequired(runner, field, notes.at(field.wire));
+  const required = async (field: ProbedField): Promise<void> => {
+    await probeOptionalKey(runner, field, notes.at(field.wire));
+    await probeRequired(runner, field, notes.at(field.wire));
+  };
   const unfinished = await queue.run(writable, required, BUDGET_PARTS.changes);
   const experiments = writable.flatMap((field) => {
     const settings =
@@ -98,9 +101,12 @@ async function probeStructure(
     const [text] = [partOf(input)].flat();
     runner.changed.set(wire, typeof text === "string" ? text : "");
   }
-  await runner.relearn();
 
-  for (const field of fields) judgeComputed(runner, field, created, notes.at(field.wire));
+  for (const field of fields) {
+    judgeComputed(runner, field, created, notes.at(field.wire));
+    judgeDefault(runner, field, created, notes.at(field.wire));
+  }
+  await runner.relearn();
   for (const [field, found] of changes) {
     judgeMapKeys(field, found, created, runner.usual, notes.at(field.wire));
   }

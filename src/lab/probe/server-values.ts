@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { entriesOf, member, type ObjectValue, valueAt } from "../../runtime/values/index.js";
+import { Decimal, entriesOf, fromLiteral, isScalar, member, type ObjectValue, valueAt } from "../../runtime/values/index.js";
+import { likeness } from "../sandbox/likeness.js";
 import type { Change } from "./change-experiment.js";
 import { attributesOn, type ProbedField } from "./fields.js";
 import { type FindingsRecorder, quoted } from "./findings.js";
@@ -37,6 +38,24 @@ export function judgeComputed(
   if (!own.stable && moves === 0 && isIdentifier) {
     notes.propose("volatile", false, [seen, "Each object has a value of its own."]);
   }
+}
+
+/** A schema's default may not be what a create gives. */
+export function judgeDefault(
+  { usual, mark, canRecreate }: TrialRunner,
+  field: ProbedField,
+  created: readonly ObjectValue[],
+  notes: FindingsRecorder,
+): void {
+  const [path, own] = [attributesOn(field).map(([name]) => name), attributesOn(field).at(-1)?.[1]];
+  const [first, ...others] = created.map((object) => valueAt(object, path));
+  if (!canRecreate || own?.mode !== "optional" || own.default === undefined) return;
+  if (!isScalar(first) || field.sensitive || valueAt(usual, path) !== undefined) return;
+  const isSteady = others.every((one) => isDeepStrictEqual(one, first)) && !holdsMark(first, mark);
+  const isStated = likeness(fromLiteral(own.default), first) > 0 || field.type.kind === "json";
+  if (!isSteady || isStated || first === "") return;
+  const value = first instanceof Decimal ? Number(first) : first;
+  notes.propose("serverDefault", value, ["Two creates without it gave this, and not the spec's default."]);
 }
 
 /** A key is the server's if it adds it to each new object's map, and also to one that was sent. */

@@ -98,10 +98,11 @@ async function probeField(
     notes.untried("Only a create sets it, and the objects could not be deleted.");
     return;
   }
+  const isOptionalId = attributesOn(field).some((one) => isReference(one) && one[1].mode !== "required");
   const plain = runner.guesses.settingsFor(field) ?? settingsFor(runner.target, field, runner.mark);
-  const settings = await withRequiredEnumSiblings(runner, { ...field, channel }, plain);
+  const settings = await withRequiredEnumSiblings(runner, { ...field, channel }, plain.filter(({ isGiven }) => isGiven || !isOptionalId));
   if (settings.length === 0) {
-    if (attributesOn(field).some(isReference)) {
+    if (isOptionalId && !runner.changed.has(field.wire)) {
       notes.untried("It may name another object. Give one with --values.");
     }
   } else if (type.kind === "list") {

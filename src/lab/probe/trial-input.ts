@@ -142,7 +142,10 @@ export function settingsFor(target: ProbeTarget, field: ProbedField, suffix: str
   if (given.length > 0) return given;
   const names = chain.map(([name]) => name);
   const isLeftOut = names.some((_, at) => valueAt(target.given, names.slice(0, at + 1)) === null);
-  if (isLeftOut || chain.some((one) => isReference(one) && one[1].mode !== "required")) return [];
+  // An invented text holds the run's mark, so it names no object. An invented number might.
+  const isMarked = field.type.kind === "string" && isPlainField(field) && !field.isAddress;
+  const mayName = !isMarked && chain.some((one) => isReference(one) && one[1].mode !== "required");
+  if (isLeftOut || mayName) return [];
   // Beside the author's values, an invented part has the best chance of being accepted.
   const isGrafted = usual !== undefined;
   const way = field.steps.slice(0, field.steps.findLastIndex((step) => typeof step !== "string"));
