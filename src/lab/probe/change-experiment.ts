@@ -15,8 +15,14 @@ import {
 import { namedIn } from "../sandbox/index.js";
 import { likeness } from "../sandbox/likeness.js";
 import { Candidates } from "./candidates.js";
-import { attributesOn, type Channel, isReference,
-  isReference, type ProbedField, siblingsOf, wireName } from "./fields.js";
+import {
+  attributesOn,
+  type Channel,
+  isReference,
+  type ProbedField,
+  siblingsOf,
+  wireName,
+} from "./fields.js";
 import { type FindingsRecorder, quoted } from "./findings.js";
 import { holdsMark } from "./marks.js";
 import { partOf, type TrialInput } from "./trial-input.js";
@@ -103,7 +109,8 @@ export class ChangeExperiment {
       // Some servers heed a field only beside another.
       outcome = await this.runner.attempt({ ...input, isAlone: true, isWhole: true }, "update");
     }
-    if (outcome.kind === "stored" && isChange(outcome)) this.change = { input: last.input, outcome };
+    if (outcome.kind === "stored" && isChange(outcome))
+      this.change = { input: last.input, outcome };
     else if (this.#created) this.#noteFixed(input, outcome);
     else this.#noteUnwritable();
   }

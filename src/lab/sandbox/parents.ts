@@ -78,7 +78,18 @@ function linksOf(
       }))
       .filter(({ attribute, from }) => settable.includes(attribute) && isAttribute(from));
   }
-  return [];
+  // An API may keep a parent under another root than its children: /v1/teams/{id}, /apps/teams/{team}/….
+  return segments.slice(0, -1).flatMap(({ parameters }, at) => {
+    const [attribute] = parameters.map(attributeName);
+    const ending = shapeOf(segments.slice(Math.max(at - 1, 0), at + 1));
+    const [item, ...others] = [...items].flatMap(([shape, one]) =>
+      shape.endsWith(ending) && one.placeholders.length === 1 ? [one] : [],
+    );
+    const from = item?.placeholders[0] ?? "";
+    const isSure = item && others.length === 0 && at > 0 && item.resource !== name;
+    if (!isSure || attribute === undefined || !settable.includes(attribute)) return [];
+    return isAttribute(from) ? [{ attribute, parent: item.resource, from }] : [];
+  });
 }
 
 function isAttribute(placeholder: string): boolean {
