@@ -45,7 +45,7 @@ interface Failures {
 const IMMUTABLE =
   /immutable|read.?only|\b(can ?not|can't|may not|not allowed to|unable to)( be)? (chang|modif|updat|edit|alter)|only .*\bcreat|updates? to .* (is|are) forbidden/i;
 /** Such a refusal depends on the object's state, and a replacement could lose data for nothing. */
-const CONDITIONAL = /\b(except|unless|until|while|when|once)\b/i;
+const CONDITIONAL = /\b(except|unless|until|while|when|once(?! set| created))\b/i;
 
 /**
  * It finds whether an update changes the field, and if not, what does. Its three rounds are run for

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { generate } from "../../generator/generate.js";
 import { count } from "../../generator/util/count.js";
 import type { Reporter } from "../reporter.js";
-import type { ResourceSelection } from "../sandbox/index.js";
+import type { AuthorValues, ResourceSelection } from "../sandbox/index.js";
 import { renderReport } from "../verify/report.js";
 import { needsOf, verdictOf, type VerifyResult } from "../verify/result.js";
 import { verify } from "../verify/verify.js";
@@ -16,10 +16,18 @@ export async function verifyLearnt(
   options: RunProbeOptions,
   overlays: readonly string[],
   { chosen }: ResourceSelection,
+  { resources, updates, links }: AuthorValues,
   reporter: Reporter,
 ): Promise<VerifyResult | undefined> {
   const dir = mkdtempSync(join(tmpdir(), "openapi-to-provider-probe-"));
-  const names = chosen.map(({ name }) => name);
+  // The values file may name only resources that the provider has.
+  const parents = [...links.values()].flat().map(({ parent }) => parent);
+  const names = [
+    ...chosen.map(({ name }) => name),
+    ...resources.keys(),
+    ...updates.keys(),
+    ...parents,
+  ];
   const only = chosen.filter(({ wanted }) => wanted).map(({ name }) => name);
   try {
     reporter.progress("Generating a provider to verify");

@@ -134,7 +134,7 @@ export async function runProbe(
   if (options.verify === false) return { ...result, verified: undefined };
   const isListed = overlays.length < (options.overlays?.length ?? 0);
   const all = isListed ? (options.overlays ?? []) : [...overlays, out];
-  const verified = await verifyLearnt(options, all, selection, reporter);
+  const verified = await verifyLearnt(options, all, selection, values, reporter);
   if (verified) reporter.print(renderConclusion(verified, result.remarks));
   return { ...result, verified };
 }

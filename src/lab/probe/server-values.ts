@@ -1,5 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { Decimal, entriesOf, fromLiteral, isScalar, member, type ObjectValue, valueAt } from "../../runtime/values/index.js";
+import {
+  Decimal,
+  entriesOf,
+  fromLiteral,
+  isScalar,
+  member,
+  type ObjectValue,
+  valueAt,
+} from "../../runtime/values/index.js";
 import { likeness } from "../sandbox/likeness.js";
 import type { Change } from "./change-experiment.js";
 import { attributesOn, type ProbedField } from "./fields.js";
@@ -55,7 +63,9 @@ export function judgeDefault(
   const isStated = likeness(fromLiteral(own.default), first) > 0 || field.type.kind === "json";
   if (!isSteady || isStated || first === "") return;
   const value = first instanceof Decimal ? Number(first) : first;
-  notes.propose("serverDefault", value, ["Two creates without it gave this, and not the spec's default."]);
+  notes.propose("serverDefault", value, [
+    "Two creates without it gave this, and not the spec's default.",
+  ]);
 }
 
 /** A key is the server's if it adds it to each new object's map, and also to one that was sent. */

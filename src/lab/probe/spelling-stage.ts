@@ -30,7 +30,9 @@ export async function probeSpellings(
   // The spelling of a secret could not be shown as evidence.
   const fields = all.filter(
     (field) =>
-      (field.type.kind === "string" ? !field.hasRules && !field.sensitive : field.type.kind === "list") &&
+      (field.type.kind === "string"
+        ? !field.hasRules && !field.sensitive
+        : field.type.kind === "list") &&
       !attributesOn(field).some(([, { returned, masked }]) => returned === false || masked) &&
       !settled.fields.has(field.wire) &&
       !settled.shared.has(field.sharedAs ?? "") &&
@@ -98,9 +100,15 @@ async function probeField(
     notes.untried("Only a create sets it, and the objects could not be deleted.");
     return;
   }
-  const isOptionalId = attributesOn(field).some((one) => isReference(one) && one[1].mode !== "required");
+  const isOptionalId = attributesOn(field).some(
+    (one) => isReference(one) && one[1].mode !== "required",
+  );
   const plain = runner.guesses.settingsFor(field) ?? settingsFor(runner.target, field, runner.mark);
-  const settings = await withRequiredEnumSiblings(runner, { ...field, channel }, plain.filter(({ isGiven }) => isGiven || !isOptionalId));
+  const settings = await withRequiredEnumSiblings(
+    runner,
+    { ...field, channel },
+    plain.filter(({ isGiven }) => isGiven || !isOptionalId),
+  );
   if (settings.length === 0) {
     if (isOptionalId && !runner.changed.has(field.wire)) {
       notes.untried("It may name another object. Give one with --values.");

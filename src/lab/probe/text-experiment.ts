@@ -20,7 +20,9 @@ import { TextTrial } from "./text-trial.js";
 type Trials = Map<string, TextTrial>;
 
 const MAX_SORTS = 4;
-const STANDARD_RULES: readonly Literal[] = NOTATIONS.flatMap((one) => (one.isStandard ? one.rule.name : []));
+const STANDARD_RULES: readonly Literal[] = NOTATIONS.flatMap((one) =>
+  one.isStandard ? one.rule.name : [],
+);
 const MAX_EXAMPLES = 3;
 
 /** It finds how the server respells a text field. */
@@ -157,7 +159,8 @@ function rulesFor(
   const isGeneral = groups.size === 1 && (bySort.size > 1 || bySort.has(""));
   return [...groups.values()].flatMap(({ sorts, rules }): readonly Literal[] => {
     // A standard notation means the same whatever sort of thing lies further out.
-    const isOuter = selector && steps.findLastIndex((one) => typeof one !== "string") > selector.depth;
+    const isOuter =
+      selector && steps.findLastIndex((one) => typeof one !== "string") > selector.depth;
     const isStandard = groups.size === 1 && rules.every((rule) => STANDARD_RULES.includes(rule));
     if (!selector || isGeneral || (isOuter && isStandard)) return rules;
     const named = sorts.filter(Boolean);

@@ -148,14 +148,22 @@ export function settingsFor(target: ProbeTarget, field: ProbedField, suffix: str
   if (isLeftOut || mayName) return [];
   // Beside the author's values, an invented part has the best chance of being accepted.
   const isGrafted = usual !== undefined;
-  const way = field.steps.slice(0, field.steps.findLastIndex((step) => typeof step !== "string"));
-  const isLean = isPlainField({ ...field, steps: way }) && Object.keys(nestedAttributes(field.type)).length === 0;
+  const way = field.steps.slice(
+    0,
+    field.steps.findLastIndex((step) => typeof step !== "string"),
+  );
+  const isLean =
+    isPlainField({ ...field, steps: way }) &&
+    Object.keys(nestedAttributes(field.type)).length === 0;
   const styles = isLean ? [false] : member(target.given, top) ? [false, true] : [true, false];
   const samples = styles.map((isRich): Value | undefined =>
     isGrafted ? grafted(usual, field, suffix, isRich) : invented(field, suffix, isRich),
   );
   // A list that a create holds has too few elements, and a union perhaps another alternative.
-  if (isGrafted && !member(target.given, top)) samples.unshift(invented(field, suffix, !isLean));
+  // An object keeps its usual members, since the key may be among them.
+  const isUnion = chain.some(([, { variant }]) => variant);
+  if (isGrafted && !member(target.given, top) && (isUnion || !isObject(usual)))
+    samples.unshift(invented(field, suffix, !isLean));
   return samples.flatMap((value) => reach(value, false));
 }
 
