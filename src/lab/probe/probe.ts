@@ -62,7 +62,11 @@ export async function probe(options: ProbeOptions): Promise<ProbeResult> {
   let failure: unknown;
   await run.all().catch((error: unknown) => (failure = error));
   for (const object of [...registry.objects].reverse()) await object.remove();
-  await run.prove();
+  await run.prove().catch((error: unknown) => {
+    failure ??= error;
+    const safe = findings.proposals.filter(({ witness }) => !witness);
+    findings.proposals.splice(0, Infinity, ...safe);
+  });
   for (const { name, reason } of options.selection.skipped) {
     new FindingsRecorder(findings, name).untried(`It was left alone: ${reason}.`);
   }

@@ -10,7 +10,7 @@ import { harmlessValue, type Reference, referencesOf } from "./references.js";
 import type { AuthorValues, GivenValues } from "./values-file.js";
 
 export interface ChooseOptions {
-  /** Globs of resource names. Parents come along. By default all. */
+  /** These globs choose among the resources, and parents come along. The default is all. */
   readonly only?: readonly string[];
   /** The run also takes resources that exist once, and are changed instead of created. */
   readonly singletons?: boolean;
@@ -19,7 +19,7 @@ export interface ChooseOptions {
   readonly values: AuthorValues;
   /** The API takes any address, as a mock does, so a parent that is no resource can be invented. */
   readonly inventParents?: boolean;
-  /** A further reason to leave a resource alone, and so its children. */
+  /** It gives a further reason to leave a resource alone, and so its children. */
   readonly refuse?: (candidate: Chosen) => string | undefined;
 }
 
@@ -29,7 +29,7 @@ export interface Chosen {
   /** This is false for a parent that is only there for its children. */
   readonly wanted: boolean;
   readonly links: readonly Link[];
-  /** The author's values. */
+  /** These are the author's values. */
   readonly given: GivenValues;
 }
 
@@ -119,7 +119,7 @@ class Chooser {
     this.#refusals.clear();
   }
 
-  /** Points a required reference at an object of the run's own, or else any reference at none. */
+  /** It points a required reference at an object of the run's own, or else any reference at none. */
   #settle(name: string, { attribute, links: possible }: Reference): void {
     const candidate = this.candidate(name);
     const { given, links } = candidate;
@@ -180,7 +180,7 @@ class Chooser {
   }
 }
 
-/** The parts of its address that name something else, which nothing creates and nobody gave. */
+/** It gives the parts of its address that name something else, which nothing creates and nobody gave. */
 function missingParents({ resource, links, given }: Chosen): string[] {
   const path = resource.operations.create?.path.replace(/(\.json|\/)$/, "");
   return addressAttributes(resource).filter(

@@ -1,7 +1,7 @@
-/** An object that a run made or changed, and did not take away. */
+/** A run made or changed this object, and did not take it away. */
 export interface Leftover {
   readonly resource: string;
-  /** Its import id or, where that is unknown, what else tells it. */
+  /** This is its import id or, where that is unknown, what else tells it. */
   readonly id: string;
   readonly reason: string;
   /** The author agreed to it: a singleton, or a resource with no delete. */

@@ -4,12 +4,12 @@ import type { Operation } from "../../definition/operation.js";
 import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
 import { parsePath, shapeOf } from "../../generator/infer/operations/path-template.js";
 
-/** An attribute whose value comes from an object of another resource. */
+/** A link is an attribute whose value comes from an object of another resource. */
 export interface Link {
-  /** A dotted attribute name. */
+  /** This is a dotted attribute name. */
   readonly attribute: string;
   readonly parent: string;
-  /** The dotted name of the parent's attribute that holds the value. */
+  /** This is the dotted name of the parent's attribute that holds the value. */
   readonly from: string;
 }
 
@@ -18,13 +18,13 @@ interface Item {
   readonly placeholders: readonly string[];
 }
 
-/** For each resource, the links that its path shows: `/orgs/{org}/teams` lies in `/orgs/{name}`. */
+/** It gives the links that each path shows: `/orgs/{org}/teams` lies in `/orgs/{name}`. */
 export function pathLinks(resources: ProviderDefinition["resources"]): Record<string, Link[]> {
   const items = itemsByShape(resources);
   return mapRecord(resources, (resource, name) => linksOf(name, resource, items));
 }
 
-/** The attributes that the author sets and that go into the path of the create. */
+/** It gives the attributes that the author sets and that go into the path of the create. */
 export function addressAttributes({ attributes, operations }: ResourceDefinition): string[] {
   const { path } = operations.create ?? operations.update ?? operations.read;
   return parsePath(path)

@@ -7,7 +7,7 @@ import { singular } from "../../generator/infer/resources/resource-name.js";
 import { isIdName, unusedId } from "../../generator/samples/index.js";
 import { addressAttributes, type Link } from "./parents.js";
 
-/** A field of a body that is named after a resource: `site_id`, or `site`. */
+/** A reference is a field of a body that is named after a resource: `site_id`, or `site`. */
 export interface Reference {
   readonly attribute: NamedAttribute;
   /** One link leads to each resource that it may mean. */
@@ -28,7 +28,7 @@ export function referencesOf(
     });
 }
 
-/** For a reference that gets no object of the run's own. Undefined: the invented value is safe. */
+/** A reference that gets no object of the run's own takes this, unless the invented value is safe. */
 export function harmlessValue([name, { type, mode }]: NamedAttribute): Literal | undefined {
   const scalar = scalarOf(type);
   const id = scalar.kind === "number" && !isIdName(name) ? unusedId(scalar) : undefined;
@@ -37,7 +37,7 @@ export function harmlessValue([name, { type, mode }]: NamedAttribute): Literal |
   return type.kind === "list" ? [id] : type.kind === "number" ? id : undefined;
 }
 
-/** Of a list its element, and of a union its first alternative. */
+/** It gives the element of a list, and the first alternative of a union. */
 function scalarOf(type: Type): Type {
   if (type.kind === "list") return scalarOf(type.element);
   const [first] = type.kind === "object" ? Object.values(type.attributes) : [];

@@ -4,6 +4,7 @@ import {
   type ApiReply,
   type Call,
   codedError,
+  jsonAt,
   ProviderError,
   retryOnStaleWrite,
   secretsIn,
@@ -13,7 +14,11 @@ import {
 import { formatImportId } from "../../runtime/schemas.js";
 import {
   durationMs,
+  entriesOf,
   isScalar,
+  member,
+  stringifyJson,
+  tryParseJson,
   type Json,
   type ObjectValue,
   showValue,
@@ -165,6 +170,9 @@ export class ScratchObject {
     const object = await this.#limited("read", (call) =>
       this.#calls.watch.settled(this.state, call),
     );
+    if (object && !this.#wasRead && this.#isForeign()) {
+      throw new ProviderError("Not found again", `${this.#id()} leads to another object.`);
+    }
     this.#wasRead = object !== null;
     if (!object) throw new Vanished(this.#id());
     this.#conceal(object);
@@ -199,10 +207,23 @@ export class ScratchObject {
     for (const at of [this.#at, ...this.#respelt()]) {
       // Where a read fails, a delete is still worth a try.
       if (!(await this.#calls.steps.read(at, call).catch(() => at === this.#at))) continue;
+      if (this.#isForeign()) return false;
       this.#at = at;
       return true;
     }
     return false;
+  }
+
+  /** The wrong field may have been taken for the server's key. What that finds lacks the run's mark. */
+  #isForeign(): boolean {
+    const isKeyOurs = valueAt(this.#sent, this.address.at(-1)?.split(".") ?? []) !== undefined;
+    const isMarked = (text = ""): boolean => text.toLowerCase().includes(this.registry.suffix);
+    const { json } = this.#calls;
+    const envelope = this.target.operations.create?.envelope ?? [];
+    const shown = entriesOf(jsonAt(tryParseJson(this.#creation?.text ?? ""), envelope)).filter(
+      ([field, value]) => typeof value === "string" && isMarked(value) && member(json, field),
+    );
+    return !isKeyOurs && shown.length > 0 && !isMarked(stringifyJson(json));
   }
 
   /** Only a name with the run's mark is still ours in another spelling. */

@@ -18,13 +18,13 @@ export type GivenValues = Readonly<Record<string, Literal>>;
 export interface AuthorValues {
   /** This is what `${unique}` stands for. */
   readonly suffix: string;
-  /** Arguments of the provider block, such as its globals. */
+  /** These are arguments of the provider block, such as its globals. */
   readonly provider: GivenValues;
-  /** By attribute name, as a configuration holds them. Null leaves an attribute out. */
+  /** These are by attribute name, as a configuration holds them. Null leaves an attribute out. */
   readonly resources: ReadonlyMap<string, GivenValues>;
   /** This is what an update changes them to. */
   readonly updates: ReadonlyMap<string, GivenValues>;
-  /** From values written `${resource.attribute}`, which are not in `resources`. */
+  /** These come from values written `${resource.attribute}`, which are not in `resources`. */
   readonly links: ReadonlyMap<string, readonly Link[]>;
 }
 
@@ -32,12 +32,12 @@ const SECTIONS = ["provider", "resources", "updates"];
 const REFERENCE = /^\$\{(\w+)\.([\w.]+)\}$/;
 const UNIQUE = "${unique}";
 
-/** Lower-case letters and digits that tell this run's objects from all others. */
+/** These lower-case letters and digits tell this run's objects from all others. */
 export function runSuffix(): string {
   return `t${randomBytes(3).toString("hex")}`;
 }
 
-/** `${unique}` in a text becomes `suffix`. Throws a `DiagnosticError` on a name that is unknown. */
+/** `${unique}` in a text becomes `suffix`. It throws a `DiagnosticError` on a name that is unknown. */
 export function readValues(
   file: string | undefined,
   provider: ProviderDefinition,

@@ -7,6 +7,7 @@ import { array, crud, integer, object, smallSpec, string } from "../../support/s
 
 interface Server {
   fields: Json;
+  required?: string[];
   computed?: Json;
   /** It gives what to store. `old` is undefined in a create. */
   store?: (body: Json, old: Json) => Json;
@@ -21,7 +22,7 @@ interface Server {
 const boolean = { type: "boolean" };
 
 /** Probes one collection whose PATCH merges, unless `store` says otherwise. */
-async function probe(server: Server) {
+async function probe(server: Server, expectedStatus = 0) {
   const { fields, computed, theirs = {}, admit, root } = server;
   const { store = (body, old) => ({ ...old, ...body }), show = (one) => one } = server;
   const { keyOf = ({ id }) => id, missing = () => ({ status: 404, body: {} }) } = server;
@@ -53,12 +54,13 @@ async function probe(server: Server) {
     item(({ params }) => (objects.delete(params.id), {})),
   );
   const reply = object({ id: string, ...fields, ...computed });
-  const operations = crud("/things/{id}", object(fields), reply);
+  const operations = crud("/things/{id}", object(fields, { required: server.required }), reply);
   const { "PUT /things/{id}": update, ...others } = operations as Json;
   const paths = { ...others, ...(update && { "PATCH /things/{id}": update }) };
   const spec = yamlFile({ ...smallSpec(paths), ...root });
   const { status, stdout, stderr, out } = await runProbe(spec, "acme", api.endpoint);
-  expect(status, stdout + stderr).toBe(0);
+  expect(status, stdout + stderr).toBe(expectedStatus);
+  if (status !== 0) return { found: {}, text: stderr, writes: api.takeWrites() };
   expect(Object.fromEntries(objects)).toEqual(theirs);
   const text = readFileSync(out, "utf8");
   return { found: annotationsIn(out), text, writes: api.takeWrites() };
@@ -94,6 +96,24 @@ test("it finds the key, and leaves alone the object that the assumed key leads t
   });
   expect(found).toMatchObject({ "thing parameters": { id: "number" } });
   expect(writes.filter(({ path }) => path === "/things/id1")).toEqual([]);
+});
+
+test("a run that fails before it knows the key deletes nothing, and names its object", async () => {
+  let reads = 0;
+  const { text, writes } = await probe(
+    {
+      fields: { name: string },
+      required: ["name"],
+      keyOf: () => "elsewhere",
+      theirs: { id1: { id: "other", name: "theirs" } },
+      admit: ({ line }) => {
+        if (line === "GET /things/id1" && ++reads === 1) throw new Refusal(401, "expired");
+      },
+    },
+    1,
+  );
+  expect(writes.map(({ line }) => line)).toEqual(["POST /things"]);
+  expect(text).toMatch(/Left on the server:\n {2}thing id1: it could not be found again/);
 });
 
 test("it tells immutable, required and computed fields apart", async () => {
