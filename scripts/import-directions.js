@@ -22,8 +22,8 @@ const PARTS = {
 const ORDERS = {
   runtime: `launcher base values wire http calls lifecycle remote builders modules
     versions data-sources features hooks protocol provider schemas api index`,
-  generator: `util diagnostics provider-name hooks load infer inspect
-    samples emit output docs compatibility migrate generate`,
+  generator: `util diagnostics provider-name hooks load infer
+    samples emit output docs compatibility inspect migrate generate`,
 };
 
 /** The lifecycle works over any `Remote`, and the protocol serves any provider. */
