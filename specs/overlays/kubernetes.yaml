@@ -27,6 +27,7 @@ actions:
           service:
             forceNew: [spec.clusterIP]
             attributes:
+              spec.clusterIPs: { follows: [clusterIP] }
               spec.externalTrafficPolicy: { follows: [type] }
               spec.sessionAffinityConfig: { follows: [sessionAffinity] }
           deployment: { forceNew: [spec.selector] }

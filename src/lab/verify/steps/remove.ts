@@ -1,4 +1,7 @@
 import { isScalarType } from "../../../definition/attribute-facts.js";
+import { mapRecord, own } from "../../../definition/records.js";
+import { kindsOf } from "../../../definition/versioning.js";
+import { type HclObject, isHclObject } from "../../../generator/samples/hcl.js";
 import { clearingValue } from "../../../runtime/api.js";
 import {
   brokenConstraint,
@@ -33,7 +36,7 @@ export async function remove(subject: Subject): Promise<StepResult> {
   const before = await subject.read();
   const { accepted, refused } = await narrow(removable, async (some) => {
     const rest = withoutFields(full, some, subject.fields, (one) => instance.values.isGiven(one));
-    const outcome = await subject.tryApply(rest, true);
+    const outcome = await subject.tryApply({ ...undeletableKinds(subject), ...rest }, true);
     if (typeof outcome === "string") return outcome;
     if (outcome.action !== "replace") return undefined;
     throw new StepFailure("A removal that should be made in place replaced the object.");
@@ -50,7 +53,7 @@ export async function remove(subject: Subject): Promise<StepResult> {
     );
   const after = await subject.read((one) => keptIn(one).length === 0);
   const kept = keptIn(after);
-  const ignored = kept.filter((one) => !mayBeDefault(one));
+  const ignored = kept.filter((one) => !mayBeDefault(one) && !one.attribute.follows);
   if (ignored.length > 0) {
     const lines = ignored.map((one) => `${one.name}: ${show(one, after.object)}`);
     throw subject.failure(`The server still holds what was removed:${listed(lines)}`);
@@ -61,6 +64,13 @@ export async function remove(subject: Subject): Promise<StepResult> {
   return covered(
     telling.filter((one) => !kept.includes(one)),
     optional,
+  );
+}
+
+/** A singleton child with no delete stays as it is when it is removed, so it is emptied instead. */
+function undeletableKinds({ resource, instance }: Subject): HclObject {
+  return mapRecord(kindsOf(resource.versioning), ({ operations }, name) =>
+    !operations.delete && isHclObject(own(instance.current, name)) ? {} : undefined,
   );
 }
 
