@@ -7,8 +7,8 @@ import {
   type ApiClient,
   type Call,
   desiredState,
-  HttpSteps,
-  ObjectWatch,
+  type HttpSteps,
+  type ObjectWatch,
   parametersOf,
   Parents,
   parseRevision,
@@ -21,6 +21,7 @@ import {
   type ObjectValue,
   type Value,
 } from "../../runtime/values/index.js";
+import { ObjectCalls } from "../sandbox/object-calls.js";
 import { storedAttributes } from "../sandbox/stored-attributes.js";
 
 /** This is one reply of the server, and the attributes that it holds. No state has a part in it. */
@@ -41,11 +42,10 @@ export class ServerObject {
   ) {
     const { operations } = resource;
     this.#attributes = storedAttributes(resource);
-    const api = new ResourceApi(this.#attributes, () => client, operations.gone);
-    this.#watch = new ObjectWatch(this.#attributes, operations.ready, (at, call) =>
-      this.#steps.read(at, call),
-    );
-    this.#steps = new HttpSteps(api, operations, this.#watch);
+    const target = { label: "", given: {}, updates: {}, isInDraft: false };
+    const calls = new ObjectCalls({ ...target, attributes: this.#attributes, operations, client });
+    this.#watch = calls.watch;
+    this.#steps = calls.steps;
   }
 
   /** The result is null for an object that is gone. */
