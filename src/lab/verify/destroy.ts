@@ -3,6 +3,8 @@ import { isSingleton, type Leftover } from "../sandbox/index.js";
 import { describe, type Job, runJob } from "./batch.js";
 import type { Instance } from "./instance.js";
 import type { Run } from "./run.js";
+import { ServerObject } from "./server-object.js";
+import { messageOf, stateShaped } from "./subject.js";
 import type { Workspace } from "./workspace.js";
 
 /** A singleton's delete only resets it. */
@@ -41,7 +43,9 @@ export class Destroyer {
         isSingleton(resource) ? "its earlier values are lost" : "it has no delete",
       );
     }
-    await this.#expectGone(deleted.filter(vanishes));
+    const isChild = (one: Instance): boolean => one.chosen.resource.versioning?.role === "child";
+    for (const one of deleted.filter(vanishes).filter(isChild)) await this.#expectOutOfDraft(one);
+    await this.#expectGone(deleted.filter((one) => vanishes(one) && !isChild(one)));
 
     const parents = await this.#destroy(existing.filter(({ role }) => role === "parent"));
     for (const one of parents) {
@@ -87,6 +91,24 @@ export class Destroyer {
     await runJob(job, members);
     const remaining = workspace.state();
     return members.filter((one) => !refused.has(one) && !remaining.has(one.address));
+  }
+
+  /** No destroy puts a version live, so only the draft shows that a child is deleted. */
+  async #expectOutOfDraft(one: Instance): Promise<void> {
+    const { resource } = one.chosen;
+    const state = stateShaped(resource.attributes, this.#state.get(one.address) ?? {});
+    const call = { signal: this.run.abandon, report: () => undefined };
+    this.#left.set(one, "it is still in an earlier version");
+    try {
+      const isHeld = await new ServerObject(resource, this.run.client).isInDraft(state, call);
+      if (isHeld) this.#fail(one, "After the delete, the draft still has it.");
+      else if (isHeld === false) one.steps.destroy = { status: "passed" };
+      else one.steps.destroy = { status: "empty", message: "No draft is left to show it." };
+    } catch (error) {
+      const message = messageOf(error);
+      if (message === undefined) throw error;
+      this.#fail(one, message);
+    }
   }
 
   async #expectGone(members: readonly Instance[]): Promise<void> {

@@ -52,6 +52,8 @@ export class Instance {
   readonly lessons = new Map<string, Promise<boolean>>();
   /** The next engine run gives it these values. */
   current: HclObject;
+  /** The last apply that succeeded gave it these values. */
+  applied: HclObject | undefined;
   /** This is its configuration as the engine last saw it. */
   config = "";
 

@@ -98,7 +98,13 @@ export class Rounds {
     requests: ReadonlyMap<Instance, Request>,
   ): Promise<Map<Instance, Outcome>> {
     const { run } = this;
-    const members = [...requests.keys()];
+    // A child's change counts only once its activation has put it live.
+    const activations = run.instances.filter(
+      (one) =>
+        command === "apply" && !one.hasFailed && one.components.some((it) => requests.has(it)),
+    );
+    const members = [...new Set([...requests.keys(), ...activations])];
+    const refused = new Set<Instance>();
     const workspace = this.#workspaceFor(command);
     const ended = new Map<Instance, Pick<Outcome, "errors" | "parent" | "change">>();
     const actions = new Map<string, string>();
@@ -110,7 +116,7 @@ export class Rounds {
         signal: run.stop,
         args: ARGUMENTS[command],
         isWhole: command === "data",
-        config: (some) => this.#files(command, some, requests),
+        config: (some) => this.#files(command, some, requests, refused),
         // What an apply has finished needs no second run because another object failed.
         pending: (one) => !ended.has(one) && !isDone.has(one.address),
         onEvent({ type, hook }) {
@@ -128,9 +134,11 @@ export class Rounds {
           for (const one of members.filter((it) => it.lineage().includes(blamed))) {
             ended.set(one, { errors, ...(one !== blamed && { parent: blamed }) });
           }
-          // An activation cannot be planned beside a child that fails.
+          // The others go live beside the child as it was. If that fails too, nothing can.
+          const isAgain = refused.has(blamed) || !requests.has(blamed) || !blamed.applied;
+          refused.add(blamed);
           for (const one of members.filter(({ components }) => components.includes(blamed))) {
-            if (!requests.has(blamed)) ended.set(one, { errors, parent: blamed });
+            if (isAgain) ended.set(one, { errors, parent: blamed });
           }
         },
         async finish(some) {
@@ -143,6 +151,9 @@ export class Rounds {
       members,
     );
     const state = workspace.state();
+    for (const one of command === "create" || command === "apply" ? members : []) {
+      if (!ended.get(one)?.errors.length) one.applied = one.current;
+    }
     const outcomeOf = (one: Instance): Outcome => ({
       errors: [],
       ...ended.get(one),
@@ -165,12 +176,14 @@ export class Rounds {
     command: Command,
     members: readonly Instance[],
     requests: ReadonlyMap<Instance, Request>,
+    refused: ReadonlySet<Instance>,
   ): Map<string, string> {
     const present = command === "data" ? members : members.flatMap((one) => [...one.company()]);
     return new Map(
       [...new Set(present)].map((one) => {
         const blocks = requests.get(one)?.blocks;
-        if (!blocks) one.config = hclFile([one.block(one.current, this.run.timeout)]);
+        const values = (refused.has(one) ? one.applied : undefined) ?? one.current;
+        if (!blocks) one.config = hclFile([one.block(values, this.run.timeout)]);
         return [one.address, blocks ? hclFile(blocks) : one.config];
       }),
     );

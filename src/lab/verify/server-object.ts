@@ -68,6 +68,21 @@ export class ServerObject {
     return { ...reading, object: { ...reading.object, ...children } };
   }
 
+  /** It says whether the newest version has this child, or gives undefined if that is no draft. */
+  async isInDraft(at: ObjectValue, call: Call): Promise<boolean | undefined> {
+    const { versioning, operations } = this.resource;
+    const versions = versioning && this.#versions(versioning.versions, at);
+    const history = await versions?.history(call);
+    const newest = history?.versions.at(-1);
+    if (!versions || !newest || newest.active || newest.locked) return undefined;
+    const api = new ResourceApi(
+      this.#attributes,
+      versions.clientAt(newest.number),
+      operations.gone,
+    );
+    return (await api.read(operations.read, at, call)) !== null;
+  }
+
   /** The values that `authored` has at the paths take the place of the server's. */
   async write(
     at: ObjectValue,

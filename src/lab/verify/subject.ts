@@ -56,6 +56,8 @@ export class Subject {
   isBehindHooks = false;
   /** The plan was not empty, or failed, when the values were written in another spelling. */
   respellFailure: Error | undefined;
+  /** The server gave this after the create. */
+  first: Reading | undefined;
   state: ObjectValue = {};
   readonly #server: ServerObject;
   #warnings: readonly string[] = [];

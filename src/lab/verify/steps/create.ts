@@ -65,7 +65,7 @@ export async function plan(subject: Subject): Promise<StepResult> {
   instance.current = written;
   if (subject.respellFailure !== undefined) await subject.expectEmptyPlan();
   try {
-    await subject.expectHeld();
+    subject.first = await subject.expectHeld();
   } catch (error) {
     if (!run.hasHooks || messageOf(error) === undefined) throw error;
     subject.isBehindHooks = true;

@@ -51,7 +51,7 @@ export async function runSteps(run: Run): Promise<void> {
       if (result.status === "failed" && !HARMLESS.includes(step)) active.delete(subject);
       run.onProgress(step, ++done, subjects.length);
     };
-    // An activation puts live what its children have written by then.
+    // An activation is judged once its children have been updated.
     const isLate = ({ instance }: Subject): boolean =>
       step === "update" && instance.components.length > 0;
     await rounds.together(subjects.filter((one) => !isLate(one)).map(task));

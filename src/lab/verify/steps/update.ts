@@ -74,17 +74,15 @@ export async function update(subject: Subject): Promise<StepResult> {
   return covered(accepted, movable);
 }
 
+/** It has gone along with each apply of its children. */
 async function activate(subject: Subject): Promise<StepResult> {
   const isChanged = subject.instance.components.some(({ steps: { update: result }, hasFailed }) => {
     return !hasFailed && result?.status === "passed" && result.coverage?.tested !== 0;
   });
   if (!isChanged) return nothingToTest("None of its children has changed.");
-  const before = await subject.read();
-  await subject.succeed("apply");
-  const after = await subject.read(({ json }) => json !== before.json);
-  if (after.json === before.json && !subject.isBehindHooks) {
+  const { json } = await subject.read((now) => now.json !== subject.first?.json);
+  if (json === subject.first?.json && !subject.isBehindHooks) {
     throw subject.failure("Its children changed, but the same version is live.");
   }
-  await subject.expectEmptyPlan();
   return PASSED;
 }
