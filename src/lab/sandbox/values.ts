@@ -36,6 +36,9 @@ function shaped(type: Type, json: Json): Value {
   if (type.kind !== "object" && type.kind !== "map") {
     return (isScalar(json) ? coerceScalar({ kind: type.kind }, json) : undefined) ?? json;
   }
+  // A state may hold an object as a collection of at most one.
+  if (type.kind === "object" && isList(json) && json.length <= 1)
+    return shaped(type, json[0] ?? null);
   if (!isObject(json)) return json;
   return mapRecord(json, (part, name) => {
     const inner = type.kind === "map" ? type.element : own(type.attributes, name)?.type;
