@@ -134,9 +134,16 @@ function fieldOperation(
 
   const at = (field: string): string => dotted([...path, field]);
   const field = sent === undefined ? false : at(sent);
-  const others = [...(sent === undefined ? [] : reader.flatten(schema).required)].filter(
+  const needed = [...(sent === undefined ? [] : reader.flatten(schema).required)].filter(
     (each) => each !== sent && !Object.hasOwn(constants, each),
   );
+  // A switch that the object does not hold, such as `force`, stays off.
+  const switches = needed.filter((each) => {
+    const flag = fields.get(each);
+    return flag && reader.flatten(flag).type === "boolean" && !object.read.has(each);
+  });
+  const others = needed.filter((each) => !switches.includes(each));
+  const fixed = [...Object.entries(constants), ...switches.map((each) => [each, false] as const)];
   const isHeld = (each: string): boolean => {
     const held = object.read.get(each);
     return held !== undefined && isScalar(reader, held);
@@ -151,7 +158,7 @@ function fieldOperation(
     operation,
     field,
     afterCreate: false,
-    fields: Object.fromEntries(Object.entries(constants).map(([key, value]) => [at(key), value])),
+    fields: Object.fromEntries(fixed.map(([key, value]) => [at(key), value])),
     companions: Object.fromEntries(others.map((each) => [at(each), each])),
   };
   return [{ wire, operation, field, write }];

@@ -264,6 +264,18 @@ test.each([
   expect(attributes.color.forceNew === undefined).toBe(isUsed);
 });
 
+test("a switch that an operation below the item requires is sent as false", () => {
+  const send = object(
+    { color: string, force: { type: "boolean" } },
+    { required: ["color", "force"] },
+  );
+  const { operations } = infer({
+    ...without(things, "PUT /things/{id}"),
+    "POST /things/{id}/change": { send },
+  });
+  expect(operations.writes?.color.operation.fields).toEqual({ force: false });
+});
+
 describe("decisions", () => {
   const sized = object({ name: string, size: integer });
   const volumes = without(
