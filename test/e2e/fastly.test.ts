@@ -183,7 +183,7 @@ describe.skipIf(!spec)("Fastly's spec", () => {
         number: 2,
         children: {
           domain: { "shop.example.test": {}, "old.example.test": { comment: "to go" } },
-          condition: { "is api": { statement: 'req.url ~ "^/api&x=1"', priority: 10 } },
+          condition: { "is api": { statement: 'req.url ~ "^/api&x=1"', priority: "10" } },
           backend: first.backend,
           "logging/syslog": first.logging_syslog,
         },
