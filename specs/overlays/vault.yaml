@@ -29,14 +29,10 @@ actions:
     update: { default: default }
   - target: $..PkiWriteRoleRequest.properties['key_bits', 'signature_bits']
     update: { default: null, x-terraform: { follows: [key_type] } }
-  - target: $..properties[?@.type == 'array' && search(@.description, '[Pp]olicies|entity aliases')]
-    update: { x-identifying-keys: [], x-normalize: [trim, lowercase] }
-  - target: $..properties.token_policies['x-normalize'][1] # These keep their capitals.
-    remove: true
-  - target: $..properties[?search(@.description, 'tied to the')]['x-normalize'][1]
-    remove: true
-  - target: $..properties['member_entity_ids', 'member_group_ids']
-    update: { x-identifying-keys: [] }
+  - target: $..properties[?@.type == 'array' && search(@.description, '[Pp]olicies|aliases|members')]
+    update: { x-identifying-keys: [], x-normalize: [trim] }
+  - target: $..properties[?@['x-identifying-keys'] && search(@.description, 'If set|allowed|instead')]
+    update: { x-normalize: [lowercase] } # The other lists keep their capitals.
   - target: $..properties['bound_cidrs', 'token_bound_cidrs'] # A single host loses its mask.
     update: { x-normalize: { replace: { pattern: "^([\\d.]+)/32$|/128$", with: "$1" } } }
   - target: $..properties[?@.format == 'kvpairs']
