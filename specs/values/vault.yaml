@@ -8,7 +8,8 @@ resources:
   sys_policies_acl: { policy: 'path "${unique}" { capabilities = ["read"] }' }
   auth_role: { approle_mount_path: approle, token_type: service }
   auth_user: { userpass_mount_path: userpass, password: "Pa55-${unique}", password_hash: null }
-  role: { pki_mount_path: pki, generate_lease: null, key_bits: null, signature_bits: null }
+  identity_group_id: { type: internal }
+  role: { pki_mount_path: pki, key_type: rsa, generate_lease: null, key_bits: null, signature_bits: null }
   # A secret's DELETE only hides it, so it lies in a mount that is deleted with it.
   data: { secret_mount_path: "${sys_mount.path}", data: '{"password":"hunter2"}' }
 updates:

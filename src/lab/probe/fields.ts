@@ -62,8 +62,8 @@ export function isSettable(attribute: Attribute): boolean {
 }
 
 /** A made-up value for it might name an object that exists. */
-export function isReference([name, { variant }]: NamedAttribute): boolean {
-  return !variant && isIdName(name);
+export function isReference([name, { variant, type }]: NamedAttribute): boolean {
+  return !variant && type.kind !== "bool" && isIdName(name);
 }
 
 export function attributesOn({ steps }: Pick<ProbedField, "steps">): NamedAttribute[] {

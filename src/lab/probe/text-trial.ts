@@ -11,13 +11,7 @@ import { attributesOn, type Channel, type ProbedField, isReference } from "./fie
 import { isRespelt, type Observation } from "./narrowest-rule.js";
 import { partOf, type TrialInput, withPart } from "./trial-input.js";
 import { COMMON_FORMS, type Form, FURTHER_FORMS, isSelfContained } from "../sandbox/spellings.js";
-import {
-  isAddressText,
-  neighbourOf,
-  NOTATIONS,
-  notationsOf,
-  PROSE_FORMS,
-} from "../sandbox/spellings.js";
+import { neighbourOf, NOTATIONS, notationsOf, PROSE_FORMS } from "../sandbox/spellings.js";
 
 /** The server accepted this text. `stored` is undefined where a read leaves the field out. */
 interface Anchor {

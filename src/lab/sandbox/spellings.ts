@@ -176,7 +176,7 @@ function isIn(rule: TextRule, text: string): boolean {
   return notationsOf(text).some((notation) => notation.rule === rule);
 }
 
-export function isAddressText(text: string): boolean {
+function isAddressText(text: string): boolean {
   return isIn(rules.ip, text);
 }
 

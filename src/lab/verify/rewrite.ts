@@ -25,6 +25,7 @@ import { claimedPairs, otherSpellings } from "./spellings.js";
 interface Rewriter {
   readonly text?: (text: string, type: ScalarType, scope: RuleScope) => string;
   readonly reverses?: (type: ListType) => boolean;
+  readonly sortsFirst?: boolean;
   /** It takes over below an attribute that no update can change. */
   readonly belowFixed?: Rewriter;
   readonly drops?: (attribute: Attribute, siblings: Attributes) => boolean;
@@ -60,8 +61,9 @@ export function claimedEqual(
   return [side(0), side(1)];
 }
 
+/** Each list is reversed, and one of texts falls even if the spec's examples did not rise. */
 export function reversed(attributes: Attributes, values: HclObject): HclObject {
-  return rewriteObject(attributes, values, undefined, { reverses: () => true });
+  return rewriteObject(attributes, values, undefined, { reverses: () => true, sortsFirst: true });
 }
 
 /** It reverses either the lists that an update can reorder, or the others. */
@@ -148,5 +150,6 @@ function rewrite(type: Type, value: HclValue, scope: RuleScope, rewriter: Rewrit
   if (isHclObject(value)) return mapRecord(value, inner);
   if (!isHclList(value)) return value;
   const elements = value.map(inner);
+  if (rewriter.sortsFirst && elements.every((one) => typeof one === "string")) elements.sort();
   return type.kind === "list" && rewriter.reverses?.(type) ? elements.reverse() : elements;
 }

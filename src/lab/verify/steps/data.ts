@@ -12,7 +12,7 @@ import {
   valueAt,
   withValueAt,
 } from "../../../runtime/values/index.js";
-import { holds, show } from "../holds.js";
+import { holds, isIdentical, show } from "../holds.js";
 import type { StepResult } from "../result.js";
 import { listed, stateShaped, StepFailure, type Subject } from "../subject.js";
 import { covered, nothingToTest, PASSED } from "./results.js";
@@ -49,9 +49,13 @@ export async function data(subject: Subject): Promise<StepResult> {
     const result = state.get(`${type}.read`) ?? {};
     if (list) return missingFrom(subject, type, list, elementsOf(result.items));
     const read = stateShaped(subject.attributes, result);
-    return shown
-      .filter((one) => !holds(subject.attributes, one, subject.asState(), read))
-      .map((one) => `${type}.${one.name}: ${show(one, read)}, not ${show(one, reading.object)}`);
+    return (
+      shown
+        .filter((one) => !holds(subject.attributes, one, subject.asState(), read))
+        // A server may leave out a false that was configured.
+        .filter((one) => !isIdentical(one, read, reading.object))
+        .map((one) => `${type}.${one.name}: ${show(one, read)}, not ${show(one, reading.object)}`)
+    );
   });
   if (lines.length > 0) {
     throw new StepFailure(`A data source does not show what the server holds:${listed(lines)}`);
