@@ -59,7 +59,7 @@ it("keeps an author's package.json, and says how to add the scripts", async () =
   writeFiles(".", { "package.json": text });
   const { stderr } = await cli(INIT);
   expect(readFiles(".")["package.json"]).toBe(text);
-  expect(stderr).toContain('npm pkg set "scripts.generate=openapi-to-provider generate"');
+  expect(stderr).toContain('npm pkg set "scripts.probe=openapi-to-provider probe"');
   expect(stderr).not.toContain("scripts.build");
 });
 
