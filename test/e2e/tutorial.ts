@@ -43,6 +43,7 @@ export function describeTutorial(folder: () => string) {
       await npm(
         "exec --offline -- openapi-to-provider init gitea.json --name gitea --only org --only org_label",
       );
+      writeFiles(folder(), { "values.yaml": listing("yaml") });
       const env = { ...keyring.env, GITEA_TOKEN: gitea.token };
       const probe = ["run", "probe", "--", "--endpoint", gitea.endpoint, "--yes"];
       expect(await run("npm", probe, { cwd: folder(), env })).toContain(listing("text"));

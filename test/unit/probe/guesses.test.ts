@@ -72,10 +72,10 @@ test("a required reference names an object of the run's own, or none", async () 
     owner: { ...string, example: "admin" },
   };
   const { writes } = await probe({
-    bookings: { send: object(fields, { required: Object.keys(fields) }) },
+    printers: { send: object(fields, { required: Object.keys(fields) }) },
     sites: { send: object({ open: { type: "boolean" } }) },
   });
-  const { body } = writes.find(({ line }) => line === "POST /bookings")!;
+  const { body } = writes.find(({ line }) => line === "POST /printers")!;
   expect(writes.map(({ line }) => line)).toContain(`DELETE /sites/${body.site_id}`);
   expect(body.site).toBe(body.site_id);
   expect(body.account_id).toBeGreaterThan(2e9);
