@@ -130,7 +130,10 @@ function buildAll(
   const only = [...globs, ...renamed.map(([name]) => name)];
   const { resources: stated = {}, dataSources: entries = {}, infer = true } = options;
   const selectables = findSelectables(context, stated, child(ref, "resources")).filter(
-    (each) => infer || Object.hasOwn(stated, (each.kind === "ready" && each.partOf) || each.name),
+    (each) =>
+      infer ||
+      (each.kind === "ready" && each.isStated === true) ||
+      Object.hasOwn(stated, (each.kind === "ready" && each.partOf) || each.name),
   );
   const mappings = selectables.flatMap((each) =>
     each.kind === "ready" ? (each.mapping ?? []) : [],

@@ -1,6 +1,6 @@
 import { addressOf } from "../../definition/address.js";
 import type { Call } from "../base/errors.js";
-import { parseImportId } from "../lifecycle/import-id.js";
+import { formatImportId, parseImportId } from "../lifecycle/import-id.js";
 import type { ObjectValue } from "../values/value.js";
 import { type Family, flatKind, nameOf } from "./components.js";
 import { Counterparts } from "./counterpart.js";
@@ -21,9 +21,15 @@ export interface FoundChild {
   readonly revision: Revision;
 }
 
-export function parseAll({ activation }: Family, texts: readonly string[]): Revision[] {
+/** The revisions of this parent's children. `components` may also hold another's, or any text. */
+export function parseAll({ activation, state }: Family, texts: readonly string[]): Revision[] {
+  const names = Object.keys(state);
+  const prefix = names.length > 0 ? `${formatImportId(names, state) ?? ""}/` : "";
   const revisions = texts.flatMap((text) => parseRevision(text) ?? []);
-  return revisions.filter(({ resource }) => activation.children.includes(resource));
+  return revisions.filter(
+    ({ resource, importId }) =>
+      activation.children.includes(resource) && `${importId}/`.startsWith(prefix),
+  );
 }
 
 export function addressIn(kind: TypedKind, { importId }: ChildName): ObjectValue {

@@ -27,6 +27,8 @@ export interface Ready {
   readonly needs?: readonly string[];
   /** This is the resource whose entry in `x-terraform` asks for this one too. */
   readonly partOf?: string;
+  /** An annotation asks for it, and it can have no entry in `x-terraform`. */
+  readonly isStated?: boolean;
   build(kept: ReadonlySet<string>): GeneratedResource;
 }
 

@@ -50,7 +50,9 @@ export function compose(context: SpecContext, parent: VersionedParent, members: 
   const candidates = shared.parent ? [shared.parent.candidate] : [];
   const { name } = resource;
   const ofParent = (build: Ready["build"]): Ready =>
-    shared.parent ? ready(shared.parent, build) : { kind: "ready", name, operations: [], build };
+    shared.parent
+      ? ready(shared.parent, build)
+      : { kind: "ready", name, operations: [], isStated: true, build };
   const isUnwanted = ({ kind }: MappedChild): boolean =>
     parent.options.kinds?.includes(kind) === false;
   const unwanted = shared.children

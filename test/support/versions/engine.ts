@@ -1,0 +1,147 @@
+import assert from "node:assert/strict";
+import { mapRecord } from "../../../src/definition/records.js";
+import { ProviderError } from "../../../src/runtime/base/errors.js";
+import { createService } from "../../../src/runtime/provider/provider-service.js";
+import { UNKNOWN } from "../../../src/runtime/values/value.js";
+import type { Json } from "../engine-output.js";
+import { actionOf } from "../engine-rules.js";
+import { toConfig } from "../guarantees/configs.js";
+import type { Dice } from "../lifecycle/dice.js";
+import type { SiteServer } from "./server.js";
+
+/** By "type.label". A flat configuration's activation lists all the others. */
+export type Blocks = Record<string, Json>;
+
+const ACTIVATION = "site_activation.it";
+
+/** Runs several resources as an engine does: one process to plan, and another to apply. */
+export class GraphEngine {
+  readonly state: Record<string, Json> = {};
+  errors: string[] = [];
+  readonly #tainted = new Set<string>();
+
+  constructor(
+    private readonly resources: Json,
+    private readonly server: SiteServer,
+    private readonly dice: Dice,
+  ) {}
+
+  async import(address: string, id: string) {
+    this.state[address] = (await this.#launch()(address)).import(id, this.#call);
+  }
+
+  /** The action for each resource that has one. Undefined if the plan failed. */
+  async plan(blocks: Blocks) {
+    this.errors = [];
+    const open = this.#launch();
+    const refreshed = { ...this.state };
+    const actions: Record<string, string> = {};
+    const all = Object.keys({ ...this.state, ...blocks }).filter((one) => one !== ACTIVATION);
+    // Nothing orders the plans of removed resources before the activation's.
+    const orphans = all.filter((one) => !blocks[one] && this.dice.chance(50));
+    const order = [...all.filter((one) => !orphans.includes(one)), ACTIVATION, ...orphans];
+    for (const address of order.filter((one) => blocks[one] ?? this.state[one])) {
+      const isDone = await this.#attempt(async () => {
+        const resource = await open(address);
+        const prior = refreshed[address] && (await resource.read(refreshed[address], this.#call));
+        if (prior) refreshed[address] = prior;
+        else delete refreshed[address];
+        if (!blocks[address]) {
+          if (prior) await resource.planDestroy?.(prior);
+          if (prior) actions[address] = "delete";
+          return;
+        }
+        const revision = (one: string) => (actions[one] ? UNKNOWN : refreshed[one].state.revision);
+        const config = this.#config(resource, blocks, address, revision);
+        const isTainted = prior && this.#tainted.has(address);
+        const plan = await resource.plan(isTainted ? null : (prior ?? null), config, this.#call);
+        const action = actionOf(prior?.state ?? null, plan.state, plan.requiresReplace);
+        if (action !== "none") actions[address] = isTainted ? "replace" : action;
+      });
+      if (!isDone) return undefined;
+    }
+    for (const address of Object.keys(this.state)) delete this.state[address];
+    Object.assign(this.state, refreshed);
+    return actions;
+  }
+
+  /** With `deletesLast`, removed children have `create_before_destroy`. */
+  async apply(blocks: Blocks, deletesLast: boolean) {
+    const actions = await this.plan(blocks);
+    this.server.log.push(`  plan: ${JSON.stringify(actions)}`);
+    if (!actions) return false;
+    const open = this.#launch();
+    const addresses = this.dice.shuffle(Object.keys(actions).filter((one) => one !== ACTIVATION));
+    const late = addresses.filter((one) => deletesLast && actions[one] === "delete");
+    const failed = new Set<string>();
+    const run = async (address: string) => {
+      if (!(await this.#attempt(() => this.#change(open, blocks, address, actions[address]))))
+        failed.add(address);
+    };
+    const early = addresses.filter((one) => !late.includes(one));
+    const width = this.dice.pick([1, 2, 10]);
+    for (let at = 0; at < early.length; at += width)
+      await Promise.all(early.slice(at, at + width).map(run));
+    if (actions[ACTIVATION] && failed.size === 0) await run(ACTIVATION);
+    for (const address of failed.size === 0 ? late : []) await run(address);
+    return failed.size === 0;
+  }
+
+  async #change(open: Json, blocks: Blocks, address: string, action: string) {
+    const resource = await open(address);
+    if (action === "delete" || action === "replace") {
+      await resource.destroy(this.state[address], this.#call);
+      if (this.server.isKilled) return;
+      delete this.state[address];
+      this.#tainted.delete(address);
+      if (action === "delete") return;
+    }
+    const prior = this.state[address] ?? null;
+    const config = this.#config(resource, blocks, address, (one) => this.state[one].state.revision);
+    const planned = await resource.plan(prior, config, this.#call);
+    const errors: Json[] = [];
+    const report = (one: Json) => one.severity === "error" && errors.push(one);
+    const change = { prior: prior?.state ?? null, planned, config };
+    const result = await resource.apply(change, { ...this.#call, report });
+    if (this.server.isKilled) return;
+    if (result) this.state[address] = result;
+    if (result && !prior && errors.length > 0) this.#tainted.add(address);
+    else if (!prior) this.#tainted.delete(address);
+    for (const { summary, detail } of errors) {
+      assert.notEqual(summary, "Internal provider error", detail);
+      throw new ProviderError(summary, detail);
+    }
+  }
+
+  #config(resource: Json, blocks: Blocks, address: string, revision: (one: string) => Json) {
+    const config = toConfig(resource.schema.attributes, blocks[address]);
+    if (address !== ACTIVATION) return config;
+    const children = Object.keys(blocks).filter((one) => one !== ACTIVATION);
+    return { ...config, components: children.map(revision) };
+  }
+
+  async #attempt(work: () => Promise<void>) {
+    try {
+      if (!this.server.isKilled) await work();
+      return !this.server.isKilled;
+    } catch (error) {
+      if (!(error instanceof ProviderError)) throw error;
+      this.errors.push(error.message);
+      this.server.log.push(`  error: ${error.message.replace(/\s+/g, " ")}`);
+      return false;
+    }
+  }
+
+  readonly #call = { signal: new AbortController().signal, report: () => undefined };
+
+  #launch() {
+    this.server.isKilled = false;
+    const service = createService({
+      name: "x",
+      resources: mapRecord(this.resources, (one: Json) => async () => ({ default: one })),
+      adaptClient: () => ({ globals: {}, send: (request) => this.server.send(request) }),
+    });
+    service.configure({ endpoint: "http://127.0.0.1" }, this.#call);
+    return (address: string): Promise<Json> => service.resource(`x_${address.split(".")[0]}`);
+  }
+}

@@ -1,0 +1,83 @@
+import "../../support/no-waiting.js";
+import { beforeAll, expect, test, vi } from "vitest";
+import { versionGuarantees } from "../../../src/definition/version-guarantees.js";
+import { inspect } from "../../../src/index.js";
+import type { Json } from "../../support/engine-output.js";
+import { Dice } from "../../support/lifecycle/dice.js";
+import { inRepository, scratchDir } from "../../support/paths.js";
+import { GraphEngine } from "../../support/versions/engine.js";
+import { siteSpec, SiteServer } from "../../support/versions/server.js";
+import { inferred } from "../guarantees/support.js";
+
+let resources: Json;
+beforeAll(async () => void ({ resources } = await inferred(siteSpec("nested"))));
+
+const site = (host: string) => ({
+  "site.it": { name: "shop", backend: [{ name: "a", host }], rule: [] },
+});
+
+/** A site whose backend `a` is live with the host `one`. */
+async function applied() {
+  vi.stubEnv("TF_DATA_DIR", scratchDir("data"));
+  const server = new SiteServer(new Dice(1));
+  const engine = new GraphEngine(resources, server, new Dice(1));
+  await engine.import("site.it", "s");
+  expect(await engine.apply(site("one"), false)).toBe(true);
+  return { server, engine, send: server.send.bind(server) };
+}
+
+test.each([
+  ["another spelling goes live", "two", "two", []],
+  [
+    "another value does not",
+    "three",
+    "one",
+    [expect.stringMatching(/not as configured.*backend "a".*host/s)],
+  ],
+])("of what a server stores in a draft, %s", async (_, stored, live, errors) => {
+  const { server, engine, send } = await applied();
+  server.send = ({ body, ...request }: Json) =>
+    send({ ...request, body: body && { content: body.content.replace("TWO", stored) } });
+  await engine.apply(site("TWO"), false);
+  expect([server.live.backends.a.host, engine.errors]).toEqual([live, errors]);
+});
+
+test("a nested write waits for reads that lag, and is not sent again", async () => {
+  const { server, engine, send } = await applied();
+  let lag = 0;
+  server.send = (request) => {
+    if (request.method === "PUT" && request.path.endsWith("/a")) lag = 3;
+    const isStale = request.method === "GET" && request.path.includes("/backends") && lag-- > 0;
+    return send(isStale ? { ...request, path: request.path.replace("/3/", "/2/") } : request);
+  };
+  expect(await engine.apply(site("two"), false)).toBe(true);
+  expect(
+    server.log.filter((line) => line.includes("PUT /sites/s/versions/3/backends")),
+  ).toHaveLength(1);
+  expect(server.live.backends.a.host).toBe("two");
+});
+
+test("a child that is added after the plan stays, until a plan has shown its deletion", async () => {
+  const { server, engine } = await applied();
+  const plan = engine.plan.bind(engine);
+  vi.spyOn(engine, "plan").mockImplementationOnce((blocks) =>
+    plan(blocks).finally(() => server.activateOutside()),
+  );
+  expect(await engine.apply(site("two"), false)).toBe(true);
+  expect([server.live.backends.a.host, Object.keys(server.live.rules).length]).toEqual(["two", 1]);
+  expect(await engine.apply(site("two"), false)).toBe(true);
+  expect(server.live.rules).toEqual({});
+});
+
+test("the guarantees follow from the calls that an API has", async () => {
+  const of = async (name: string) => {
+    const { provider }: Json = await inspect({ spec: inRepository(`specs/${name}.yaml`) });
+    return versionGuarantees(Object.values<Json>(provider.resources)[0].versioning.versions);
+  };
+  expect((await of("firewall")).afterCrash).toMatch(/waits for a pending.*stays on the server/);
+  expect(await of("portal")).toMatchObject({
+    family: "numbered",
+    neverAnothersDraft: expect.stringContaining("may pick the same number"),
+    afterCrash: expect.stringContaining("deletes the old one"),
+  });
+});
