@@ -1,4 +1,9 @@
-import { hasAttribute, holdsSecret, isReturned } from "../../definition/attribute-facts.js";
+import {
+  comparedAttributes,
+  hasAttribute,
+  holdsSecret,
+  isReturned,
+} from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
 import type { Call } from "../base/errors.js";
@@ -14,7 +19,7 @@ import {
 } from "../lifecycle/private-state.js";
 import type { Instance, ManagedResource, PlannedChange } from "../lifecycle/types.js";
 import { fingerprint } from "../values/fingerprint.js";
-import { member, UNKNOWN } from "../values/value.js";
+import { member, type ObjectValue, UNKNOWN } from "../values/value.js";
 import type { VersionHistory } from "./history.js";
 import { formatRevision, parseRevision, revisionIn } from "./revision.js";
 
@@ -77,6 +82,12 @@ export async function readWithoutWrite(
   const live = await resource.read(noted ? unrecorded : current, call);
   if (!live) return null;
   if (!noted) return isOfLive ? withRemovalsKept(attributes, current, live) : live;
+  // What is live under a new child's key is another child, unless the two are alike.
+  const isAnother = comparedAttributes(attributes).some(([name, { type }]) => {
+    const print = (one: ObjectValue): string => fingerprint(type, member(one, name), undefined);
+    return print(rest) === print(current.state) && print(rest) !== print(live.state);
+  });
+  if (!old && isAnother) return null;
   return resource.read({ state: live.state, private: Buffer.from(noted.before) }, call);
 }
 
