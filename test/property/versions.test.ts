@@ -32,6 +32,8 @@ describe.each(["nested", "flat"])("in the %s layout", (layout) => {
     await expect(stories(1, 40)).rejects.toThrow("strictly deep-equal");
   });
 
+  // A nested parent finds a dropped link in its configuration, which has all the groups.
+  if (layout === "nested") return;
   test("and without its comparison with the source", async () => {
     vi.spyOn(SideEffects.prototype, "in").mockReturnValue([]);
     await expect(stories(1, 40)).rejects.toThrow("strictly deep-equal");

@@ -46,6 +46,11 @@ function writtenLate(): ProviderError {
   );
 }
 
+function stillThere(): ProviderError {
+  const detail = "The API accepted the delete, but the draft still has the child. Apply again.";
+  return new ProviderError("The object is still there", detail);
+}
+
 /** Reads from the live version, and writes to the one draft of this apply. */
 export class FlatChildRemote implements Remote {
   readonly address: readonly string[];
@@ -155,6 +160,12 @@ export class FlatChildRemote implements Remote {
       if (api.canMark && names.some((name) => unlisted.includes(name)))
         await shared.postpone([...shared.postponed, formatName(nameOf(kind, held))], call);
       await childRemote(kind, client).delete({ ...at, ...held }, call);
+      // The child now leaves the state, and only this draft would tell a later run of that.
+      const left = await readChild(kind, client, held, call).catch((error: unknown) => {
+        if (isRefusal(error)) return null;
+        throw error;
+      });
+      if (left && kind.operations.create && !kind.operations.singleton) throw stillThere();
       log.push({ kind, before: held });
     };
     try {

@@ -42,6 +42,17 @@ test.each([
   expect([server.live.backends.a.host, engine.errors]).toEqual([live, errors]);
 });
 
+test("what somebody does to an unmanaged kind in the draft is undone", async () => {
+  const { server, engine, send } = await applied();
+  server.send = (request) => {
+    const isWrite = request.method === "PUT" && request.path.endsWith("/a");
+    if (isWrite) server.versions[2].content.groups.stray = { name: "stray", backends: [] };
+    return send(request);
+  };
+  expect(await engine.apply(site("two"), false)).toBe(true);
+  expect([server.live.backends.a.host, server.live.groups]).toEqual(["two", {}]);
+});
+
 test("a nested write waits for reads that lag, and is not sent again", async () => {
   const { server, engine, send } = await applied();
   let lag = 0;
