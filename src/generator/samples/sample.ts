@@ -255,9 +255,7 @@ class Sampler {
         name,
         this.#inner().value(element, {
           ...position,
-          requested: isHclObject(position.requested)
-            ? (own(position.requested, name) as Literal)
-            : undefined,
+          requested: isHclObject(position.requested) ? own(position.requested, name) : undefined,
           examples,
           keys: [],
         }),
