@@ -124,6 +124,8 @@ export interface AttributeOptions extends Relations {
   readonly wrappedIn?: "list" | "set";
   /** A change replaces the resource. */
   readonly forceNew?: boolean;
+  /** This operation changes the top-level value in place, so a plan refuses to replace for it alone. */
+  readonly changedBy?: string;
   /** Its name in bodies, by default its own. False for a parameter, which is in no body. */
   readonly wire?: string | false;
   /** Where all bodies hold it, if that is deeper than a field of the enclosing object. */

@@ -69,6 +69,8 @@ export interface Operation {
   readonly idempotent?: boolean;
   /** The header that takes a key by which the server knows a repeated request. */
   readonly idempotencyKey?: string;
+  /** The headers that take a new UUID in each call. */
+  readonly requestIds?: readonly string[];
   /** Whether it takes the `ETag` of the object's last read in `If-Match`, or even needs one. */
   readonly ifMatch?: boolean | "required";
   /** The task that this write starts. With false, not even a link in a 202 is followed. */

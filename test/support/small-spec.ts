@@ -16,6 +16,8 @@ export interface Sketch {
   encoding?: object;
   parameters?: object[];
   replyHeaders?: object;
+  /** The description of each 4xx reply. */
+  refusals?: Record<number, string>;
 }
 
 /** `operations` are keyed by "METHOD path". `more` joins the document's root. */
@@ -26,11 +28,18 @@ export function smallSpec(operations: Record<string, Sketch>, more: object = {})
     const { send, reply, mediaType = "application/json", encoding, parameters } = sketch;
     const content = reply && { "application/json": { schema: reply } };
     const response = { description: "", content, headers: sketch.replyHeaders };
+    const refusals = Object.entries(sketch.refusals ?? {}).map(([status, description]) => [
+      status,
+      { description },
+    ]);
     (paths[path] ??= {})[method.toLowerCase()] = {
       summary: sketch.summary,
       parameters,
       requestBody: send && { content: { [mediaType]: { schema: send, encoding } } },
-      responses: { [sketch.status ?? (reply ? 200 : 204)]: response },
+      responses: {
+        [sketch.status ?? (reply ? 200 : 204)]: response,
+        ...Object.fromEntries(refusals),
+      },
     };
   }
   const document = { openapi: "3.1.0", info: { title: "Small", version: "1" }, paths, ...more };

@@ -24,9 +24,15 @@ export function attributeNotes(attribute: Attribute): string[] {
     ...limits(type),
     defaultNote(attribute),
     ...relationNotes(attribute),
-    forceNew ? "Changing it replaces the resource." : "",
+    forceNew ? replacementNote(attribute) : "",
     isUnseen ? "The API never returns it, so a change made elsewhere does not show." : "",
   ];
+}
+
+function replacementNote({ changedBy }: Attribute): string {
+  return changedBy === undefined
+    ? "Changing it replaces the resource."
+    : `A plan refuses to change it. ${code(changedBy)} does that in place.`;
 }
 
 function relationNotes({

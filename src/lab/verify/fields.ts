@@ -28,7 +28,8 @@ export function fieldsOf(attributes: Attributes, sample: HclObject, outer?: Fiel
     if (isSecondTwin(attributes, key) && value === undefined) return [];
     const path = [...(outer?.path ?? []), key];
     const digest = Object.values(attributes).find(({ digestOf }) => digestOf === key);
-    const replaces = outer?.replaces === true || (forceNew ?? digest?.forceNew) === true;
+    const isForced = outer?.replaces === true || (forceNew ?? digest?.forceNew) === true;
+    const replaces = isForced && attribute.changedBy === undefined;
     const field: Field = {
       name: path.join("."),
       path,

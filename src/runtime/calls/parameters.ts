@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import {
   CONTEXT_PREFIX,
   PLACEHOLDER,
@@ -153,7 +154,10 @@ export function fillParameters(
       fields.map(({ name, texts }) => [name, texts.length === 1 ? String(texts[0]) : texts]),
     ),
     queryFormats: Object.fromEntries(fields.map(({ name, texts, ...format }) => [name, format])),
-    headers: headersOf(operation, valueOf),
+    headers: {
+      ...Object.fromEntries((operation.requestIds ?? []).map((name) => [name, randomUUID()])),
+      ...headersOf(operation, valueOf),
+    },
   };
 }
 

@@ -6,6 +6,7 @@ import { canStandIn } from "./blocks.js";
 import { importIdAttribute, lastingId, shownImportId } from "./import-id.js";
 import { inheritedHistory, narrowHistory } from "./inherited-history.js";
 import { checkReplacements, inheritedWarnings } from "./inherited-plan.js";
+import { checkNeeded } from "./needless-replacement.js";
 import { planWarnings } from "./plan-warnings.js";
 import type { StatePlan } from "./plan-node.js";
 import { planState } from "./plan.js";
@@ -69,6 +70,7 @@ function planRecorded(
   remote.checkAddress?.(plan.state);
   const planned = { state: plan.state, private: withChanges(prior, plan.changed), wasRead };
   if (!prior) return { ...planned, requiresReplace: [] };
+  checkNeeded(attributes, plan.requiresReplace);
 
   if (wasRead) {
     const isRewritten = plan.requiresReplace.length === 0 && remote.rewrites?.(plan.changed);

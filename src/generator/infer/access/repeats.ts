@@ -4,6 +4,18 @@ import type { RepeatOptions } from "./options.js";
 
 const IDEMPOTENCY_KEY = /idempoten(cy|ce|t)([-_]?(key|token|id))?$/i;
 const IF_MATCH = /^if-match$/i;
+const REQUEST_ID = /(^|[-_])(request|correlation|trace|interaction)[-_]?(uu)?id$/i;
+const PER_CALL_PROOF = /(^|[-_])(date|timestamp|nonce|signature|digest)$/i;
+
+/** This says whether the header names one call, so that each call needs a new value. */
+export function isRequestId(name: string): boolean {
+  return REQUEST_ID.test(name);
+}
+
+/** This says whether the header dates or signs one call, which no configured value can do. */
+export function isPerCallProof(name: string): boolean {
+  return PER_CALL_PROOF.test(name);
+}
 
 /** This says whether the runtime fills this header, so that it is no attribute. */
 export function isRepeatHeader(name: string): boolean {

@@ -12,6 +12,9 @@ const UPDATES =
 const MAY_CREATE = /^(sets?|configures?|manages?|replaces?)$/;
 const ASKS =
   /^(lists?|search(es)?|quer(y|ies)|finds?|gets?|retrieves?|fetch(es)?|filters?|looks?|lookup|returns?|counts?|checks?|validates?|verif(y|ies)|calculates?|previews?|prox(y|ies))$/;
+const UPSERTS =
+  /\bupserts?\b|\b(add|create|insert)s? (or )?(update|replace)s?\b|\bupdates? or (add|create|insert)s?\b/;
+const CHANGES = /^(updat(e|es|ing)|upserts?|edits?|modif(y|ies)|replaces?|overwrites?|sets?)$/;
 const REMOVES = /^(deletes?|removes?|cancels?|revokes?|destroys?)$/;
 
 const firstWords = memoize((text): string[] =>
@@ -30,8 +33,24 @@ export function saysCreate(operation: SpecOperation): boolean {
   return operation.statuses.includes("201") || says(operation, CREATES);
 }
 
+/** This goes by its words alone, since some specs list a 201 for every write. */
+export function namesNoCreate(operation: SpecOperation): boolean {
+  return !says(operation, CREATES) && !says(operation, MAY_CREATE);
+}
+
 export function saysUpdate(operation: SpecOperation): boolean {
   return says(operation, UPDATES);
+}
+
+/** This holds for "Add/Update", "Create or update" and "Upsert". */
+export function saysUpsert({ description = "", operationId = "" }: SpecOperation): boolean {
+  return [description, operationId].some((text) => UPSERTS.test(firstWords(text).join(" ")));
+}
+
+/** A write that can only answer "created" or "conflict" does not change what exists. */
+export function refusesExisting(operation: SpecOperation): boolean {
+  const { statuses, refusals } = operation;
+  return statuses.join() === "201" && refusals.has("409") && !says(operation, CHANGES);
 }
 
 export function saysOnlyUpdate(operation: SpecOperation): boolean {

@@ -50,6 +50,8 @@ export interface SpecOperation {
     string,
     { readonly description: string; readonly hasBody: boolean }
   >;
+  /** These are the descriptions of the 4xx replies, by status. */
+  readonly refusals: ReadonlyMap<string, string>;
   readonly repliesWithLocation: boolean;
   /** These are broken references to parameters or to the body. */
   readonly dangling: readonly DanglingRef[];
@@ -122,6 +124,11 @@ function readOperation(
         const { description, content } = reader.resolve(ref).node;
         return [status, { description: textOf(description) ?? "", hasBody: content !== undefined }];
       }),
+    ),
+    refusals: new Map(
+      responses
+        .filter(([status]) => status.startsWith("4"))
+        .map(([status, ref]) => [status, textOf(reader.resolve(ref).node.description) ?? ""]),
     ),
     repliesWithLocation: replies.some((each) =>
       entries(each.field("headers")).some(([name]) => name.toLowerCase() === "location"),

@@ -20,7 +20,14 @@ import { isSureKey, keyField, type KeySearch, namedField, soundsLikeId } from ".
 import { memberKey } from "./member-key.js";
 import { type ObjectFields, parentField, statedField } from "./object-fields.js";
 import { optionsFor } from "./options.js";
-import { mayHideId, mayTellUndescribed, searchableName } from "./told-key.js";
+import {
+  answersWithTask,
+  isOptional,
+  leavesIdUntold,
+  mayHideId,
+  mayTellUndescribed,
+  searchableName,
+} from "./told-key.js";
 import { findParameterUses, namesOf, type ParameterUse, constantOf } from "./parameter-uses.js";
 
 /** A parameter takes its value from here. Those that share a binding share an attribute. */
@@ -225,7 +232,8 @@ class Binder {
   }
 
   #inferred(use: ParameterUse): Binding | SkipReason {
-    if (use.parameter.in !== "path") return this.#outsidePath(use);
+    const isKeyInQuery = use.own && use.parameter.in === "query";
+    if (use.parameter.in !== "path" && !isKeyInQuery) return this.#outsidePath(use);
     if (!this.#isGiven(use)) return this.#learnt(use);
     const isLast = use === this.#uses.findLast(({ own }) => own);
     const field = isLast
@@ -326,22 +334,27 @@ class Binder {
     const isStated = find ?? unique ?? lookup ?? this.#statedReturn(use);
     // A spec that gives the request's schema for the reply has left out what the server adds.
     const isEcho = overlap(reply, request) === reply.size && reply.size === request.size;
-    const isTold = isStated !== undefined || request.has(top) || reply.has(top);
+    const isOpen = isLast && isStated === undefined;
+    if (isOpen && !request.has(top) && answersWithTask(this.context, this.candidate, this.object)) {
+      const reason = `${creator?.source ?? "create"} answers with a task, which does not tell {${name}}`;
+      return skip(reason, "Say how the task is awaited in x-terraform.");
+    }
+    const respelt = [...reply.keys()].find((wire) => wire.toLowerCase() === top.toLowerCase());
+    const isRespelt = isOpen && respelt !== undefined && !reply.has(top) && !request.has(top);
+    if (isRespelt && this.context.reader.edition >= 2)
+      this.#returned.set(use, [respelt, ...found.slice(1)]);
+    let isTold =
+      isStated !== undefined || request.has(top) || reply.has(top) || this.#returned.has(use);
     if (!isTold && namesake !== undefined && request.has(namesake)) {
       this.#note(use, `"${namesake}" in the request is "${dotted(found)}" in replies.`);
       return { kind: "field", path: [namesake], given: true, readFrom: found };
     }
-    if (
-      request.has(top) &&
-      !reply.has(top) &&
-      isStated === undefined &&
-      isLast &&
-      !this.#guessReturn(use)
-    ) {
+    if (isOpen && request.has(top) && !reply.has(top) && !this.#guessReturn(use)) {
       const isUntold = !creator?.repliesWithLocation && !soundsLikeId(top) && found.length === 1;
       // Only the author can tell a name that no reply does.
-      if (isUntold && this.context.reader.edition >= 2 && this.#isOptional(top))
+      if (isUntold && this.context.reader.edition >= 2 && isOptional(this.context, creator, top))
         return { ...this.#guess(use, found), kind: "field", path: found, given: true };
+      isTold = !leavesIdUntold(this.context, this.candidate, this.object, top);
     }
     const mayTell =
       creator?.repliesWithLocation === true ||
@@ -350,17 +363,12 @@ class Binder {
       return this.#guess(use, found);
     }
     const searched = searchableName(this.context, this.candidate, this.object);
-    const where = `the request or the reply of ${creator?.source ?? "create"}`;
+    const where = `the ${request.has(top) ? "" : "request or the "}reply of ${creator?.source ?? "create"}`;
     return skip(
       `"${dotted(found)}" seems to hold {${name}}, but is not in ${where}`,
       `${remedy} If that reply has it under another name, add returns: { ${name}: FIELD }.`,
       searched === undefined ? { ...entry, returns: { [name]: "FIELD" } } : { unique: [searched] },
     );
-  }
-
-  #isOptional(wire: string): boolean {
-    const schema = creatorOf(this.candidate)?.body?.schema;
-    return !schema || !this.context.reader.flatten(schema).required.has(wire);
   }
 
   /** In `/entries/{e_name}/{e_type}`, a field that is named like its ending holds each part. */

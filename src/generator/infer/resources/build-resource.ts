@@ -29,7 +29,7 @@ import { findKeys, type ResourceMapping } from "./mapping.js";
 import { optionsFor } from "./options.js";
 import { ownershipOf } from "./ownership.js";
 import type { ParameterUse } from "./parameter-uses.js";
-import { doubtfulReplacements } from "./replacements.js";
+import { doubtfulReplacements, withChangedBy } from "./replacements.js";
 import { existingStatus, goneOf, guessFailure, refusalsOf } from "./replies.js";
 import { buildRequest, type RequestParts } from "./request.js";
 import { withRequestExample } from "./request-example.js";
@@ -181,7 +181,11 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
       withClearing(
         context,
         mapping,
-        withRequestExample(context, mapping, withAliases(attributes.list())),
+        withRequestExample(
+          context,
+          mapping,
+          withAliases(withChangedBy(context, mapping, attributes.list())),
+        ),
       ),
       {
         keys: [...sources.values(), ...find.map(([, name]) => name)].filter(

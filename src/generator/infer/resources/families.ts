@@ -1,9 +1,11 @@
 import type { Method } from "../../../definition/operation.js";
 import {
+  refusesExisting,
   saysCreate,
   saysOnlyUpdate,
   saysOtherThanCreate,
   saysUpdate,
+  saysUpsert,
 } from "../operations/intent.js";
 import {
   collectionOf,
@@ -16,12 +18,15 @@ import {
 } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { attributeName } from "../schema/index.js";
+import { isSameSchema } from "../waiting/guess-task.js";
 import type { SpecContext } from "./context.js";
 import { unwrap, unwrapList } from "./envelope.js";
 import { fieldsOf, overlap } from "./fields.js";
-import { soundsLikeId } from "./key-field.js";
+import { namedField, soundsLikeId } from "./key-field.js";
 import { withKindNames } from "./kind-names.js";
 import { fieldsInBody, rankUpdates } from "./operation-fields.js";
+import { picksAnother } from "./other-nouns.js";
+import { pathParameterOf } from "./parameter-uses.js";
 import { nounOf, resourceName } from "./resource-name.js";
 import { singletonFamily } from "./singletons.js";
 
@@ -130,8 +135,9 @@ function itemFamily(
     mayCreate(post) &&
     (creates(post) || (unrivalled && remove && !saysOnlyUpdate(post) && (put ?? !post.body)));
   if (postCreates && (put ?? patch ?? !usual)) creators.push({ operation: post });
+  const createsInParent = isCurrent && postCreates && picksAnother(item, post.template);
   if (put && creates(put)) creators.push({ operation: put });
-  else if (unrivalled && !creates(post)) {
+  else if (unrivalled && !creates(post) && !createsInParent) {
     const isList = put?.body?.schema && reader.flatten(put.body.schema).type === "array";
     const byPut = (remove ?? put?.body) && !isList ? put : undefined;
     const byPost = writer && (remove ?? saysCreate(writer)) ? writer : undefined;
@@ -145,8 +151,15 @@ function itemFamily(
       : false;
   const beside = (method: Method): SpecOperation | undefined =>
     elsewhere && operations.at(method, [...elsewhere.template.segments, ...ONE_MORE], variant);
+  const isPutOnce =
+    isCurrent &&
+    remove &&
+    put &&
+    creators[0]?.operation === put &&
+    refusesExisting(put) &&
+    /already exists/i.test(put.refusals.get("409") ?? "");
   const updates = [
-    rankUpdates(context, [put, patch]),
+    rankUpdates(context, [isPutOnce ? undefined : put, patch]),
     rankUpdates(context, onlyCreates ? [] : [post]),
     rankUpdates(context, [beside("PUT"), beside("PATCH")]),
     // Where something else creates, a PUT that describes no body can only replace the object.
@@ -154,6 +167,7 @@ function itemFamily(
     patch?.body ? [patch] : [],
     usual?.method === "POST" ? collectionUpdates(context, item, usual) : [],
     rankUpdates(context, isCurrent ? updatesByVerb(context, item) : []),
+    usual && isCurrent && isUpsert(context, item, usual) ? [usual] : [],
   ].find(({ length }) => length > 0);
   const byVerb = DELETE_VERBS.filter(({ text }) => isCurrent || text !== "revoke").map((verb) =>
     operations.at("POST", [...segments, verb], variant),
@@ -243,6 +257,25 @@ function collectionUpdates(
   return isObject && [...sent.keys()].some((key) => keys.includes(attributeName(key))) ? [put] : [];
 }
 
+/** A create that says it also updates does so, if its body holds each part of the key. */
+function isUpsert(context: SpecContext, item: PathTemplate, create: SpecOperation): boolean {
+  if (!saysUpsert(create)) return false;
+  const { reader } = context;
+  const fields = new Map(
+    [...fieldsInBody(context, create, "body")].filter(([, one]) => !reader.flatten(one).readOnly),
+  );
+  const keys = item.segments
+    .slice(create.template.segments.length)
+    .flatMap((one) => one.parameters);
+  const holds = (name: string): boolean => {
+    const parameter = pathParameterOf(create, name);
+    return (
+      namedField(reader, { parameter, noun: nounOf(item), fields, written: fields }) !== undefined
+    );
+  };
+  return keys.length > 0 && keys.every(holds);
+}
+
 /** A PUT of one object on a path that lists many adds to them. */
 function collectionPut(context: SpecContext, item: PathTemplate): SpecOperation | undefined {
   const { operations, reader } = context;
@@ -291,8 +324,11 @@ function createdElsewhere(
   // `/users` beside `/user/{id}` differs only in number.
   const isSibling = ({ template }: SpecOperation): boolean =>
     shapeOf(template.segments.slice(0, -1)) === scope;
+  const takesWhatIsRead = (post: SpecOperation): boolean =>
+    reader.edition >= 2 && isSameSchema(reader, post.body?.schema, read.reply?.schema);
   const isAlike = (post: SpecOperation): boolean =>
-    structure(post) === "" ? isSibling(post) : structure(post) === structure(read);
+    (structure(post) !== "" && structure(post) === structure(read)) ||
+    (isSibling(post) && (structure(post) === "" || takesWhatIsRead(post)));
   return (strays.get(noun) ?? [])
     .filter((post) => inScope(post) && isAlike(post))
     .sort(

@@ -1,6 +1,6 @@
 import type { Path } from "../../../definition/json.js";
 import { anyWord, IDS, NAMES, NUMBERS, RARER_IDS } from "../../../definition/words.js";
-import type { SpecParameter } from "../operations/spec-operation.js";
+import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
 import { type FieldSchemas, fieldsOf, isScalar, itemsOf } from "./fields.js";
 
@@ -22,6 +22,15 @@ const ABOUT_ITSELF = /^(meta|metadata|attributes|properties|sys|links|self)$/;
 
 export function soundsLikeId(name: string): boolean {
   return /^id_|(id|identifier|(^|_)pk)\d*$/.test(attributeName(name));
+}
+
+/** In `/things/thingId?thingId=7`, the last segment stands for the key that the query gives. */
+export function keyInQuery({ template, parameters }: SpecOperation): SpecParameter | undefined {
+  const last = template.segments.at(-1)?.text;
+  return parameters.find(
+    ({ name, in: place, required }) =>
+      required && place === "query" && name === last && soundsLikeId(name),
+  );
 }
 
 /** `a_b_c` gives itself, `b_c` and `c`. */

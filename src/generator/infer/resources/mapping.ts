@@ -1,4 +1,5 @@
 import type { Path } from "../../../definition/json.js";
+import { namesNoCreate } from "../operations/intent.js";
 import { isParameter } from "../operations/path-template.js";
 import { BLOCK_NAME } from "../schema/index.js";
 import { type Binding, type Bindings, bindParameters } from "./bindings.js";
@@ -7,6 +8,7 @@ import { creatorOf, type ResourceCandidate, operationGuess, operationsOf } from 
 import { type SpecContext, skip, type SkipReason } from "./context.js";
 import { dotted } from "./fields.js";
 import { withFlatSettings } from "./flat-settings.js";
+import { soundsLikeId } from "./key-field.js";
 import { whyNoObject } from "./not-objects.js";
 import { objectFields, type ObjectFields, statedField } from "./object-fields.js";
 import { optionsFor } from "./options.js";
@@ -42,10 +44,16 @@ export function mapResource(
   const mapping =
     first.kind === "mapping"
       ? first
-      : [...others, ...(searched ? [searched] : [])]
+      : [...others.filter((other) => !onlyUpdates(context, other)), ...(searched ? [searched] : [])]
           .map((other) => mapCandidate(context, other))
           .find((each) => each.kind === "mapping");
   return mapping ? withFieldOperations(context, mapping) : first;
+}
+
+/** Where the best create fails, a PUT to an id that the server gives is no second way to create. */
+function onlyUpdates({ reader }: SpecContext, { item, create, ref }: ResourceCandidate): boolean {
+  if (reader.edition < 2 || ref.node !== undefined || create?.method !== "PUT") return false;
+  return soundsLikeId(item.segments.at(-1)?.parameters.at(-1) ?? "") && namesNoCreate(create);
 }
 
 function withFieldOperations(context: SpecContext, mapping: ResourceMapping): ResourceMapping {

@@ -9,6 +9,7 @@ import { nounOf } from "./resource-name.js";
 import { unwrapList } from "./envelope.js";
 import { isUndescribed, overlap } from "./fields.js";
 import { referenceIn } from "./key-field.js";
+import { whyUncallable, whyUnreadable } from "./misfits.js";
 import type { ObjectFields } from "./object-fields.js";
 import { optionsFor } from "./options.js";
 
@@ -42,7 +43,9 @@ export function whyNoObject(
     (candidate.ref.node === undefined && context.reader.edition >= 2
       ? (whyUnsafe(candidate, bodies, object) ??
         whyDestructive(context, candidate, object) ??
-        whyUnknowable(context, candidate, bodies, object))
+        whyUnknowable(context, candidate, bodies, object) ??
+        whyUncallable(context, candidate) ??
+        whyUnreadable(context, candidate, bodies, object))
       : undefined);
   return reason === undefined ? undefined : skip(reason, remedy, entry);
 }

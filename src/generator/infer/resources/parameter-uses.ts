@@ -1,13 +1,15 @@
 import { isGeneric } from "../../../definition/words.js";
-import { isRepeatHeader } from "../access/repeats.js";
+import { isRepeatHeader, isRequestId } from "../access/repeats.js";
 import { collectionOf, isParameter, pathParameters, shapeOf } from "../operations/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { attributeName, type SchemaReader, nothingAt } from "../schema/index.js";
 import { creatorOf, operationsOf, type ResourceCandidate } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { isScalar } from "./fields.js";
+import { keyInQuery } from "./key-field.js";
 import type { ObjectFields } from "./object-fields.js";
 import { optionsFor } from "./options.js";
+import { picksAnother } from "./other-nouns.js";
 import { singular } from "./resource-name.js";
 import { updateMaskOf } from "./update-mask.js";
 
@@ -35,10 +37,10 @@ export function findParameterUses(
   candidate: ResourceCandidate,
   object: ObjectFields,
 ): ParameterUse[] {
-  return [...pathUses(candidate), ...otherUses(context, candidate, object)];
+  return [...pathUses(context, candidate), ...otherUses(context, candidate, object)];
 }
 
-function pathUses(candidate: ResourceCandidate): ParameterUse[] {
+function pathUses({ reader }: SpecContext, candidate: ResourceCandidate): ParameterUse[] {
   const uses: ParameterUse[] = [];
   const collection = shapeOf(collectionOf(candidate.item));
   const inItem = new Set(pathParameters(candidate.item).map(({ position }) => position));
@@ -48,7 +50,12 @@ function pathUses(candidate: ResourceCandidate): ParameterUse[] {
       // A create path that goes on after `{id}` means a parent's id, not the new object's.
       const namesParent =
         operation === creatorOf(candidate) && position !== shapeOf(operation.template.segments);
-      const free = uses.filter(({ nameIn }) => !nameIn.has(operation));
+      const isAnothers =
+        reader.edition >= 2 &&
+        operation === candidate.create &&
+        !namesParent &&
+        picksAnother(candidate.item, operation.template);
+      const free = uses.filter(({ nameIn, own }) => !nameIn.has(operation) && !(own && isAnothers));
       // In `/badges/{issuer}/{id}`, the place of the item's `{id}` holds another parameter.
       const comesLater = ({ parameter, own }: ParameterUse): boolean =>
         own && parameter.name !== name && parameters.at(-1)?.name === parameter.name;
@@ -63,7 +70,10 @@ function pathUses(candidate: ResourceCandidate): ParameterUse[] {
           position,
           noun: singular(noun),
           own:
-            inItem.has(position) && position.length > collection.length && !uses.some(comesLater),
+            !isAnothers &&
+            inItem.has(position) &&
+            position.length > collection.length &&
+            !uses.some(comesLater),
           nameIn: new Map(),
         };
         uses.push(use);
@@ -142,9 +152,15 @@ function otherUses(
   const isStated = ({ name }: SpecParameter): boolean =>
     globals.has(name) || Object.hasOwn(candidate.options.parameters ?? {}, name);
   const isRuntimes = ({ name, in: place }: SpecParameter): boolean =>
-    supplied.has(name.toLowerCase()) || (place === "header" && isRepeatHeader(name));
+    supplied.has(name.toLowerCase()) ||
+    (place === "header" && (isRepeatHeader(name) || (reader.edition >= 2 && isRequestId(name))));
   const isRequired = (position: string): boolean =>
     declared.some((each) => each.position === position && each.parameter.required);
+  // The path of the create lacks the last segment, which stands for the key.
+  const isLearnt = (parameter: SpecParameter): boolean =>
+    parameter === keyInQuery(candidate.read) &&
+    candidate.create?.template.segments.length === candidate.item.segments.length - 1 &&
+    reader.edition >= 2;
 
   const uses = new Map<string, ParameterUse>();
   for (const { operation, parameter, position } of declared) {
@@ -156,7 +172,7 @@ function otherUses(
       parameter,
       position,
       noun: "",
-      own: parameter.in === "body" && operation === candidate.read,
+      own: operation === candidate.read && (parameter.in === "body" || isLearnt(parameter)),
       scopeField: isRequired(position) ? undefined : field,
       nameIn: new Map(),
     };

@@ -1,7 +1,7 @@
 import { PLACEHOLDER } from "../../../definition/address.js";
 import type { Path } from "../../../definition/json.js";
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
-import { repeatsOf } from "../access/repeats.js";
+import { isRequestId, repeatsOf } from "../access/repeats.js";
 import { isPlainJson } from "../operations/media-type.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { OperationOptions } from "./options.js";
@@ -35,6 +35,10 @@ export function buildRequest(
   const written = Object.fromEntries(new URLSearchParams(template.query));
   const query = [...constants(written), ...sourced("query"), ...constants(options.query)];
   const headers = [...constants(accept), ...sourced("header"), ...constants(options.headers)];
+  const requestIds = operation.parameters
+    .filter(({ name, in: place, required }) => required && place === "header" && isRequestId(name))
+    .map(({ name }) => name)
+    .filter((name) => !headers.some(([filled]) => filled === name));
   const inBody = sourced("body");
   const fields = {
     ...Object.fromEntries(
@@ -55,6 +59,7 @@ export function buildRequest(
     path: fillPath(operation, inPath),
     ...(query.length > 0 && { query: Object.fromEntries(query) }),
     ...(headers.length > 0 && { headers: Object.fromEntries(headers) }),
+    ...(requestIds.length > 0 && { requestIds }),
     ...(cookies.length > 0 && { cookies: Object.fromEntries(cookies) }),
     ...stylesOf(operation, inPath, (place, name) =>
       new Map({ query, header: headers, cookie: cookies }[place]).has(name),

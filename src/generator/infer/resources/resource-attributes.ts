@@ -11,7 +11,8 @@ import type { Binding } from "./bindings.js";
 import { bodyAttributes, overridesOf } from "./body-attributes.js";
 import { creatorOf } from "./candidate.js";
 import { type SpecContext, danglingWarnings } from "./context.js";
-import { dotted, schemaAt } from "./fields.js";
+import { dotted, fieldsOf, schemaAt } from "./fields.js";
+import { soundsLikeId } from "./key-field.js";
 import type { ResourceMapping } from "./mapping.js";
 import { namesOf, type ParameterUse } from "./parameter-uses.js";
 import { compoundType } from "./parameter-type.js";
@@ -56,7 +57,8 @@ export class ResourceAttributes {
     );
     for (const input of inputs) this.#addInput(input);
     for (const binding of bindings) {
-      if (binding.kind === "field" && binding.given) this.#require(binding.path);
+      if (binding.kind === "field" && binding.given)
+        this.#require(binding.path, this.#renames(binding));
     }
     for (const [use, binding] of mapping.bindings.byUse) {
       if (binding.kind === "field" && !binding.given) this.#fixIfImmovable(use, binding.path);
@@ -171,8 +173,24 @@ export class ResourceAttributes {
     return name;
   }
 
+  /** An update with the old key in its URL and the new one in its body renames the object. */
+  #renames(binding: Extract<Binding, { kind: "field" }>): boolean {
+    const { reader } = this.context;
+    const { candidate, bodies, bindings } = this.mapping;
+    const { create, update } = candidate;
+    const wire = dotted(binding.path);
+    if (reader.edition < 2 || !create || !update || soundsLikeId(wire)) return false;
+    const field = fieldsOf(reader, bodies.update.request.schema).get(wire);
+    // A schema that the create shares only repeats the key.
+    const isShared = field?.pointer === this.mapping.object.created.request.get(wire)?.pointer;
+    if (!field || isShared || reader.flatten(field).readOnly) return false;
+    return [...bindings.byUse]
+      .filter(([, each]) => each === binding)
+      .every(([{ own, nameIn }]) => own && nameIn.has(update) && !nameIn.has(create));
+  }
+
   /** URLs need the field before any reply gives it, so the author must. */
-  #require(path: Path): void {
+  #require(path: Path, renames: boolean): void {
     const name = this.#hold(path);
     const attribute = this.#fields.find((each) => each.name === name);
     if (!attribute) return;
@@ -181,10 +199,10 @@ export class ResourceAttributes {
     this.#replace(attribute, {
       ...attribute,
       mode: options.impliesDefault ? "optional" : "required",
-      options: { ...options, ...inNoBody, forceNew: true },
+      options: { ...options, ...inNoBody, ...(!renames && { forceNew: true }) },
       reasons: [
         "required: no reply to create tells it, and URLs need it",
-        "replaces: it addresses the object",
+        ...(renames ? [] : ["replaces: it addresses the object"]),
       ],
     });
   }

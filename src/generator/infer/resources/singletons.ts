@@ -1,11 +1,12 @@
 import { anyWord, PARTIES } from "../../../definition/words.js";
+import { saysCreate } from "../operations/intent.js";
 import { ONE_MORE, type PathTemplate } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { SpecContext } from "./context.js";
 import { unwrap, unwrapList } from "./envelope.js";
 import type { Creator, PathFamily } from "./families.js";
 import { type FieldSchemas, fieldsOf, isUndescribed, overlap } from "./fields.js";
-import { soundsLikeId } from "./key-field.js";
+import { keyInQuery, soundsLikeId } from "./key-field.js";
 import { fieldsInBody, rankUpdates } from "./operation-fields.js";
 import { nounOf, resourceName, singular, snakeWords } from "./resource-name.js";
 
@@ -57,7 +58,10 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
       !fieldsOf(reader, post?.body?.schema).has(name),
   );
   const isCurrent = reader.edition >= 2;
-  if (post && isCurrent && isKeyed && !hasItems && writesIt(post)) {
+  const above = keyInQuery(read) && operations.at("POST", segments.slice(0, -1), variant);
+  if (above && isCurrent && saysCreate(above)) {
+    creators.push({ operation: above });
+  } else if (post && isCurrent && isKeyed && !hasItems && writesIt(post)) {
     creators.push({ operation: post });
     if (updates.at(-1) === post) updates.pop();
   } else if (post && remove && !hasItems && !isList && writesIt(post)) {
@@ -71,7 +75,8 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
     );
     if (!isCurrent || (!isMany && !isOwner(read.template))) creators.push({ operation: post });
   } else if (updates.length > 0 && !(isList && (hasItems || post))) {
-    creators.push(remove && isOwner(read.template) ? { guess: OWNER_GUESS, isTakeOver: true } : {});
+    const isOthers = isOwner(read.template) || picksById(read, updates);
+    creators.push(remove && isOthers ? { guess: OWNER_GUESS, isTakeOver: true } : {});
   } else if (
     put &&
     remove &&
@@ -92,6 +97,16 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
     updates,
     delete: remove,
   };
+}
+
+/** The object's own id in the query picks one of many, which a write that only updates did not make. */
+function picksById(read: SpecOperation, updates: readonly SpecOperation[]): boolean {
+  const ids = ["id", `${nounOf(read.template)}_id`];
+  const hasId = read.parameters.some(
+    ({ name, in: place, required }) =>
+      required && place === "query" && ids.includes(snakeWords(name)),
+  );
+  return (hasId || keyInQuery(read) !== undefined) && !updates.some(saysCreate);
 }
 
 /** A link says all in its URL. Any other PUT with no body has one that the spec forgets. */

@@ -1,4 +1,6 @@
 import { saysCreate } from "../operations/intent.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
+import { showsObject } from "../waiting/guess-task.js";
 import type { ResourceCandidate } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { unwrapList } from "./envelope.js";
@@ -7,6 +9,8 @@ import { soundsLikeId } from "./key-field.js";
 import type { ObjectFields } from "./object-fields.js";
 
 // A create that does not tell the new object's key leaves that object behind, outside the state.
+
+const TASK_FIELD = /^_?(status|progress|links)$/i;
 
 /** This says whether a reply that the spec does not describe is likely to tell the key all the same. */
 export function mayTellUndescribed(
@@ -20,6 +24,46 @@ export function mayTellUndescribed(
   if (!soundsLikeId(key) || create.statuses.includes("204")) return false;
   // A 201 has a Location, if there is a URL that reads the object.
   return create.reply !== undefined || (create.statuses.includes("201") && !listed);
+}
+
+/** A 202 with a status, progress or links that the object lacks describes a task, whose id is its own. */
+export function answersWithTask(
+  { reader }: SpecContext,
+  { create, ref }: ResourceCandidate,
+  { read, created: { reply } }: ObjectFields,
+): boolean {
+  if (ref.node !== undefined || reader.edition < 2 || create?.statuses.join() !== "202")
+    return false;
+  const isOfTask = (wire: string): boolean => TASK_FIELD.test(wire) && !read.has(wire);
+  return read.size > 0 && !showsObject(reply, read) && [...reply.keys()].some(isOfTask);
+}
+
+export function isOptional(
+  { reader }: SpecContext,
+  write: SpecOperation | undefined,
+  wire: string,
+): boolean {
+  const schema = write?.body?.schema;
+  return !schema || !reader.flatten(schema).required.has(wire);
+}
+
+/** An id that the author may leave out is the server's, so some reply must tell it. */
+export function leavesIdUntold(
+  context: SpecContext,
+  candidate: ResourceCandidate,
+  { read, created: { reply } }: ObjectFields,
+  key: string,
+): boolean {
+  const { reader } = context;
+  const { create, ref } = candidate;
+  if (!create || ref.node !== undefined || reader.edition < 2) return false;
+  if (create.repliesWithLocation || !soundsLikeId(key)) return false;
+  const body = create.body?.schema;
+  const holders = body ? [body, ...fieldsOf(reader, body).values()] : [];
+  if (holders.some((each) => reader.flatten(each).required.has(key))) return false;
+  // A spec that describes no read says nothing by describing no other reply.
+  if (read.size + reply.size === 0) return false;
+  return reply.size > 0 || !mayTellUndescribed(context, candidate, key);
 }
 
 /** Where the spec shows no id at all, only a reply that it shows to wrap an object is trusted to hold one. */

@@ -61,9 +61,12 @@ function onlyAtCreation({ reader }: SchemaContext, schemas: ValueSchemas): Map<s
   const { created, read, top } = schemas;
   if (!created || !read || isOpen(read)) return new Map();
   const known = schemasOf(schemas).map((schema) => reader.allProperties(schema));
+  const shown =
+    reader.edition < 2 ? [] : [...read.properties.keys()].map((one) => one.toLowerCase());
   return new Map(
     [...created.properties].filter(
       ([wire, ref]) =>
+        !shown.includes(wire.toLowerCase()) &&
         known.every((names) => ![wire, attributeName(wire)].some((name) => names.has(name))) &&
         (top === true || isShownOnce(reader, wire, reader.flatten(ref))),
     ),

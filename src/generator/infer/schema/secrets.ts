@@ -17,6 +17,9 @@ const SAYS_PUBLIC = /\b(public|ssh|gpg|pgp) keys?\b|\b(name|id|identifier|path|u
 const HOLDER = /(^|_)(secret|key|token|credential|password)$/;
 const PUBLIC_HOLDER = /(^|_)(public|ssh|gpg|pgp|deploy)_key$/;
 const PAYLOAD = /^(value|data|string_data|content|payload|plaintext|text|key|material|code)$/;
+/** These requests go to the object itself, and to nobody who asks for a credential. */
+const HEALTH_CHECK = /probe|lifecycle|health_?check/i;
+const SENT_HEADERS = /^((custom|extra|additional|auth|webhook)_)?((http|request)_)?headers$/;
 
 export function isSecretHolder(noun: string): boolean {
   return HOLDER.test(noun) && !PUBLIC_HOLDER.test(noun);
@@ -42,6 +45,8 @@ export function isSecret(reader: SchemaReader, name: string, schema: FlatSchema)
 export interface FieldSurroundings {
   readonly outer: string;
   readonly siblings: readonly string[];
+  /** This is the dotted path of the enclosing object. */
+  readonly path?: string;
   /** It is at the top of a resource that exists to hold a secret. */
   readonly isInHolder: boolean;
 }
@@ -51,7 +56,7 @@ export function mayBeSecret(
   reader: SchemaReader,
   name: string,
   schema: FlatSchema,
-  { outer, siblings, isInHolder }: FieldSurroundings,
+  { outer, siblings, path, isInHolder }: FieldSurroundings,
 ): boolean {
   const isCardData = /(^|_)card$/.test(outer) && /^(number|code)$/.test(name);
   if (isCardData || /^(card_number|cvc|cvv)$/.test(name))
@@ -70,12 +75,30 @@ export function mayBeSecret(
   if (isKey && SAYS_PUBLIC.test(description)) return false;
   if (name === "key" && typeof text === "string" && SAYS_CREDENTIAL.test(text)) return true;
   if (LIKELY_SECRET.test(name)) return !IDENTIFYING_KEY.test(name);
+  if (reader.edition >= 2 && isSentAsCredential(reader, name, schema, { outer, siblings, path }))
+    return true;
   if (name === "auth") return typeKindOf(reader, schema) !== "string";
   // Beside a value, a key is its name.
   if (name === "key" && siblings.includes("value")) return false;
   const isBesideCertificate =
     name === "key" && siblings.some((one) => /^cert(ificate)?$/.test(one));
   return isBesideCertificate || ((isInHolder || isSecretHolder(outer)) && PAYLOAD.test(name));
+}
+
+/** A server presents these to another on the user's behalf. A list of header names is harmless. */
+function isSentAsCredential(
+  reader: SchemaReader,
+  name: string,
+  schema: FlatSchema,
+  { outer, siblings, path = "" }: Omit<FieldSurroundings, "isInHolder">,
+): boolean {
+  if (/^((basic|http|proxy)_)?auth$|^cookies$/.test(name)) return true;
+  // With no field for its key, a client's certificate holds that key.
+  if (/^client_cert(ificate)?$/.test(name))
+    return !siblings.some((one) => /(^|_)key(_|$)/.test(one));
+  if (HEALTH_CHECK.test(path)) return false;
+  if (/^values?$/.test(name)) return SENT_HEADERS.test(`${outer}s`) || outer === "cookie";
+  return SENT_HEADERS.test(name) && ["map", "json"].includes(typeKindOf(reader, schema));
 }
 
 /** This says whether an object has a field that would be sensitive if it were an attribute. */

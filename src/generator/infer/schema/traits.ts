@@ -64,6 +64,7 @@ export function withTraits(
         mayBeSecret(context.reader, attributeName(field.wire), schema, {
           outer,
           siblings,
+          path: object.path,
           isInHolder,
         }),
       );

@@ -1,0 +1,80 @@
+import { WRAPPER } from "../../../definition/words.js";
+import { isPerCallProof } from "../access/repeats.js";
+import { refusesExisting } from "../operations/intent.js";
+import { isParameter } from "../operations/path-template.js";
+import { attributeName } from "../schema/index.js";
+import type { Bodies } from "./bodies.js";
+import { creatorOf, operationsOf, type ResourceCandidate } from "./candidate.js";
+import type { SpecContext } from "./context.js";
+import { unwrapList } from "./envelope.js";
+import { fieldsOf, isScalar, isUndescribed, itemsOf, overlap } from "./fields.js";
+import type { ObjectFields } from "./object-fields.js";
+import { picksAnother } from "./other-nouns.js";
+
+// Operations may share a path and still not write, read and delete one object.
+
+const SAYS_LIST = /^lists? (?!(an?|one|single|specific|the|details?|info\w*)\b)/i;
+
+/** This says why the provider could not call the operations rightly. */
+export function whyUncallable(
+  { globals, supplied }: SpecContext,
+  candidate: ResourceCandidate,
+): string | undefined {
+  const { item, create, update, delete: remove } = candidate;
+  const stranger = [update, remove].find((each) => each && picksAnother(item, each.template));
+  if (stranger) return `${stranger.source} takes the id of another kind of object`;
+  if (create && !remove && update === create && refusesExisting(create))
+    return `${create.source} writes it only once, and nothing deletes it`;
+  for (const { source, parameters } of operationsOf(candidate)) {
+    const proof = parameters
+      .filter(({ name }) => !globals.has(name) && !supplied.has(name.toLowerCase()))
+      .find(
+        ({ name, in: place, required }) => required && place === "header" && isPerCallProof(name),
+      );
+    if (proof) return `${source} needs a new ${proof.name} header for each call`;
+  }
+  return undefined;
+}
+
+/** This says why the read would not tell whether the object is as it was written. */
+export function whyUnreadable(
+  { reader }: SpecContext,
+  candidate: ResourceCandidate,
+  bodies: Bodies,
+  object: ObjectFields,
+): string | undefined {
+  const { item, create, read, listed } = candidate;
+  if (listed) return undefined;
+  const isKeyed = isParameter(item.segments.at(-1));
+  const isOpaque =
+    creatorOf(candidate)?.body !== undefined && isUndescribed(reader, bodies.create.request.schema);
+  if (isKeyed && !create && isOpaque)
+    return "nothing creates it, and the spec names no field that could be updated";
+  const isUnshown = overlap(object.written, object.read) === 0;
+  const isList = isOpaque
+    ? bodies.read.path.length === 0 && unwrapList(reader, read.reply?.schema) !== undefined
+    : object.written.size > 0 && SAYS_LIST.test(read.description ?? "");
+  if (isKeyed && isUnshown && isList)
+    return `${read.source} lists something, and shows no one object`;
+
+  const names = [...object.read.keys()].map(attributeName);
+  const hasOnlyParts =
+    names.length > 1 && ![...object.read.values()].some((one) => isScalar(reader, one));
+  if ((bodies.openCreate ?? isOpaque) && hasOnlyParts && names.some((name) => WRAPPER.test(name)))
+    return `the spec does not describe what is sent, and ${read.source} describes only an envelope`;
+  // The provider itself looks for the object inside `data` and `result`.
+  const hidesObject =
+    hasOnlyParts &&
+    [...object.read.values()].every(
+      (one) => !itemsOf(reader, one) && fieldsOf(reader, one).size === 0,
+    ) &&
+    !names.some((name) => name === "data" || name === "result");
+  if (hidesObject && isUnshown && object.written.size > 1)
+    return `${read.source} shows none of the fields that are written`;
+
+  const tellsAbsence = read.statuses.includes("204") || read.refusals.has("404");
+  const isLink = create && !create.body && object.read.size === 0;
+  return isLink && !tellsAbsence && /\bstatus\b/i.test(read.description ?? "")
+    ? `${read.source} gives a status, and the spec does not say how it shows that there is none`
+    : undefined;
+}
