@@ -114,7 +114,9 @@ function itemFamily(
     operations.at("POST", parent, variant),
     operations.at("POST", selected ?? collection, variant),
     put
-      ? undefined
+      ? [collectionPut(context, item)].find(
+          (one) => one && isCurrent && saysOnlyUpdate(put) && saysCreate(one),
+        )
       : [collectionPut(context, item)].find((one) => one && !(isCurrent && saysOnlyUpdate(one))),
     ...CREATE_VERBS.map((verb) => operations.at("POST", [...collection, verb], variant)),
   ].find((operation) => operation && mayCreate(operation));

@@ -13,6 +13,9 @@ import { picksAnother } from "./other-nouns.js";
 
 // Operations may share a path and still not write, read and delete one object.
 
+const SAYS_EXISTING = /^(<p>)?updates? (an? |the )?existing\b(?!.*\b(creat|add|new))/is;
+const SAYS_COMPUTE = /^(generate|convert|render|compute|calculate)s?\b/i;
+const SAYS_VALUE = /^sets? the value\b/i;
 const SAYS_LIST = /^lists? (?!(an?|one|single|specific|the|details?|info\w*)\b)/i;
 
 /** This says why the provider could not call the operations rightly. */
@@ -25,6 +28,19 @@ export function whyUncallable(
   if (stranger) return `${stranger.source} takes the id of another kind of object`;
   if (create && !remove && update === create && refusesExisting(create))
     return `${create.source} writes it only once, and nothing deletes it`;
+  const summary = create?.description ?? "";
+  if (create && isParameter(create.template.segments.at(-1))) {
+    if (remove && SAYS_EXISTING.test(summary) && !create.statuses.includes("201"))
+      return `${create.source} only updates, so destroy would delete what was there before`;
+    if (
+      !create.body &&
+      !create.parameters.some((each) => each.in === "query") &&
+      SAYS_VALUE.test(summary)
+    )
+      return `the spec gives ${create.source} no body for the value that it sets`;
+  }
+  if (create && !update && !remove && SAYS_COMPUTE.test(summary))
+    return "it seems to compute something, not to store it";
   for (const { source, parameters } of operationsOf(candidate)) {
     const proof = parameters
       .filter(({ name }) => !globals.has(name) && !supplied.has(name.toLowerCase()))

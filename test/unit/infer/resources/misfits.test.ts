@@ -141,6 +141,17 @@ test("a PUT to the server's id does not stand in for a create that tells no key"
   expect(infer({ ...byThingId, ...create }).names).toEqual([]);
 });
 
+test("a PUT on the collection creates where the item's PUT only updates", () => {
+  const { requests } = infer({
+    ...atItem({ reply: thing }, { send: input, summary: "Updates a thing" }),
+    "PUT /things": { send: input, reply: thing, summary: "Creates a thing" },
+  });
+  expect([requests.create.line, requests.update.line]).toEqual([
+    "PUT /things",
+    "PUT /things/{name}",
+  ]);
+});
+
 const once = {
   "GET /things/{name}": { reply: thing },
   "PUT /things/{name}": { send: input, status: 201, refusals: { 409: "It already exists." } },
@@ -190,6 +201,21 @@ test.each([
     atItem({ reply: object({ result: array(thing), costs: open, proof: open }) }, { send: {} }),
   ],
   ["shows none", crud("/things/{name}", input, object({ infos: open, parts: open }))],
+  [
+    "only updates",
+    {
+      ...link({ reply: thing }),
+      "POST /things/{name}": { summary: "Update an existing thing, and save it" },
+    },
+  ],
+  ["no body for the value", atItem({ reply: thing }, { summary: "Sets the value of a thing" })],
+  [
+    "compute something",
+    {
+      "GET /things/{name}": { reply: open },
+      "POST /things/{name}": { send: input, status: 201, summary: "Generates a thing" },
+    },
+  ],
   ["gives a status", link({})],
 ])("a resource is left out with the reason: %s", (reason, operations) => {
   const { names, unused } = infer(operations);
