@@ -350,7 +350,8 @@ class Binder {
       return { kind: "field", path: [namesake], given: true, readFrom: found };
     }
     if (isOpen && request.has(top) && !reply.has(top) && !this.#guessReturn(use)) {
-      const isUntold = !creator?.repliesWithLocation && !soundsLikeId(top) && found.length === 1;
+      const isAuthors = !soundsLikeId(top) || attributeName(top) === "external_id";
+      const isUntold = !creator?.repliesWithLocation && isAuthors && found.length === 1;
       // Only the author can tell a name that no reply does.
       if (isUntold && this.context.reader.edition >= 2 && isOptional(this.context, creator, top))
         return { ...this.#guess(use, found), kind: "field", path: found, given: true };

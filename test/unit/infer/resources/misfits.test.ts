@@ -152,6 +152,15 @@ test("a PUT on the collection creates where the item's PUT only updates", () => 
   ]);
 });
 
+test("an external id that no reply tells is the author's to give", () => {
+  const body = object({ externalId: string, color: string });
+  const operations = {
+    ...crud("/things/{externalId}", body, body),
+    "POST /things": { send: body },
+  };
+  expect(infer(operations).attributes.external_id.mode).toBe("required");
+});
+
 const once = {
   "GET /things/{name}": { reply: thing },
   "PUT /things/{name}": { send: input, status: 201, refusals: { 409: "It already exists." } },
