@@ -127,7 +127,7 @@ export function visitBlock<Given extends Block>(given: Given, visitor: Visitor):
     visitAttributes(all, visitor),
   );
   if (!("operations" in block)) return visitOwnOperations(block, visitor);
-  const { operations, versioning } = block as ResourceDefinition;
+  const { operations, versioning } = block;
   return {
     ...block,
     operations: visitOperations(operations, visitor),

@@ -37,7 +37,12 @@ export const RECIPES: Record<string, Recipe> = {
       ...["org_actions_variable", "repo_actions_variable", "user_actions_variable"],
     ],
     bystander: ["/orgs", { username: "bystander" }],
-    inventory: ["/admin/orgs", "/repos/search", "/orgs/bystander/labels", "/user/actions/variables"],
+    inventory: [
+      "/admin/orgs",
+      "/repos/search",
+      "/orgs/bystander/labels",
+      "/user/actions/variables",
+    ],
   },
   powerdns: {
     start: startPowerDns,
@@ -49,7 +54,9 @@ export const RECIPES: Record<string, Recipe> = {
   },
   meilisearch: {
     start: startMeilisearch,
-    spec: existsSync(publishedMeilisearch) ? publishedMeilisearch : inRepository("test/real/meilisearch.yaml"),
+    spec: existsSync(publishedMeilisearch)
+      ? publishedMeilisearch
+      : inRepository("test/real/meilisearch.yaml"),
     resources: ["index", "index_settings", "key"],
     bystander: ["/keys", { actions: ["search"], indexes: ["*"], expiresAt: null }],
     inventory: ["/indexes", "/keys"],
@@ -91,7 +98,8 @@ export async function startSandbox(name: string, print: (text: string) => void =
   const env = { [`${prefix}_TOKEN`]: server.token, [`${prefix}_CA_CERTIFICATE`]: server.ca ?? "" };
   const folder = scratchDir(name);
   const spec = existsSync(recipe.spec) ? recipe.spec : join(folder, "spec.json");
-  if (spec !== recipe.spec) writeFileSync(spec, JSON.stringify(await server.call("GET", recipe.spec)));
+  if (spec !== recipe.spec)
+    writeFileSync(spec, JSON.stringify(await server.call("GET", recipe.spec)));
   await server.call("POST", ...recipe.bystander);
 
   const values = inRepository("specs/values", `${name}.yaml`);

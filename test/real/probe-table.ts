@@ -26,7 +26,8 @@ async function measure(name: string) {
       (one) => one in sandbox.learnt() && proven.some((each) => each.name === one.split(/[. ]/)[0]),
     );
     let missed = 0;
-    for (const one of samples) if (verdictOf(await sandbox.verifyWithout(one)) !== "passed") missed++;
+    for (const one of samples)
+      if (verdictOf(await sandbox.verifyWithout(one)) !== "passed") missed++;
     const { length } = RECIPES[name].resources;
     return [
       name,
@@ -48,7 +49,15 @@ if (unknown) {
   console.error(`There is no server ${unknown}. Choose from ${Object.keys(RECIPES).join(", ")}.`);
   process.exit(2);
 }
-const head = ["Server", "Lines of values", "Proven", "Annotations", "Writes a resource", "Left as it was", "Failed without one"];
+const head = [
+  "Server",
+  "Lines of values",
+  "Proven",
+  "Annotations",
+  "Writes a resource",
+  "Left as it was",
+  "Failed without one",
+];
 const print = (cells: unknown[]) => console.log(`| ${cells.join(" | ")} |`);
 print(head);
 print(head.map(() => "---"));

@@ -24,7 +24,10 @@ const CASES = [
     only: ["zone"],
     learnt: {
       "zone.name forceNew": true,
-      "zone.kind x-normalize": ["lowercase", { aliases: { primary: "master", secondary: "slave" } }],
+      "zone.kind x-normalize": [
+        "lowercase",
+        { aliases: { primary: "master", secondary: "slave" } },
+      ],
       "zone.rrsets x-identifying-keys": { keys: ["name", "type"], extra: "ignore" },
       "zone.rrsets.records x-identifying-keys": ["content"],
       "zone.serial computed": true,

@@ -15,7 +15,7 @@ const paths = {
   ...collection("/users/{user}/keys", thing),
   "/settings": { get: { responses }, put: { requestBody: json(thing), responses } },
   "/logs": { post: { requestBody: json(thing), responses } },
-  "/logs/{id}": { get: { responses } },
+  "/logs/{id}": { get: { responses }, put: { requestBody: json(thing), responses } },
   ...collection("/logs/{log_id}/lines", thing),
 };
 

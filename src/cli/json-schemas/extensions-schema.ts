@@ -57,6 +57,11 @@ export function extensionsSchema(): object {
     definitions: {
       document: nodeWith(ref("root")),
       node: nodeWith(ref("property")),
+      encoding: nodeWith({
+        description: "Settings of this field of a form.",
+        properties: { whole: { type: "boolean" }, fileName: { type: "string" } },
+        additionalProperties: false,
+      }),
       notMisspelt: { not: { pattern: misspellings(EXTENSIONS) } },
       ...(Object.fromEntries(definitions) as object),
     },
@@ -72,6 +77,7 @@ function nodeWith(terraform: object): object {
       "x-identifying-keys": ref("identifyingKeys"),
       "x-normalize": ref("normalize"),
       "x-versioned-parent": ref("versionedParent"),
+      encoding: { additionalProperties: ref("encoding") },
     },
     patternProperties: {
       [`^(${DATA.join("|")})$`]: true,

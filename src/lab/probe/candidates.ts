@@ -89,7 +89,10 @@ export class Candidates {
     yield this.#sample((isUpperBound ? 52 : 2) + (this.field.ordinal % 50));
     if (this.field.sensitive) return;
     // A number near the server's own is the likeliest to be in range.
-    if (held instanceof Decimal) return yield* [Decimal.from(Number(held) + 1)];
+    if (held instanceof Decimal) {
+      yield Decimal.from(Number(held) + 1);
+      return;
+    }
     const isMany = type.kind === "list";
     const text = isMany ? type.element : type;
     if (text.kind !== "string" || text.enum) return yield* [this.#sample(0), this.#sample(1)];

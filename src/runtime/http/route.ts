@@ -8,11 +8,16 @@ export type Route = (url: URL, options: RequestOptions) => ClientRequest;
 const AGENT = { keepAlive: true, timeout: 4000 };
 
 /** Only the modules that this origin needs are loaded. */
-export async function openRoute(origin: URL, tls: TlsSettings | undefined, isDirect = false): Promise<Route> {
+export async function openRoute(
+  origin: URL,
+  tls: TlsSettings | undefined,
+  isDirect = false,
+): Promise<Route> {
   const isSecure = origin.protocol === "https:";
   const { request, Agent } = await (isSecure ? import("node:https") : import("node:http"));
   const secure = isSecure && tls ? (await import("./tls.js")).tlsOptions(tls) : {};
-  const hasProxy = !isDirect && Object.keys(process.env).some((name) => /^(https?|all)_proxy$/i.test(name));
+  const hasProxy =
+    !isDirect && Object.keys(process.env).some((name) => /^(https?|all)_proxy$/i.test(name));
   const proxy = hasProxy ? await (await import("./proxy.js")).proxyAgent(origin, AGENT) : undefined;
   const agent = proxy ?? new Agent(AGENT);
   return (url, options) => request(url, { ...options, ...secure, agent });

@@ -99,7 +99,8 @@ export class Transport {
     const { tls, oauth, isDirect } = this.connection;
     const isTrusted = [this.origin, oauth?.tokenUrl.origin].includes(url.origin);
     const route =
-      this.routes.get(url.origin) ?? openRoute(url, isTrusted ? tls : tls && { ca: tls.ca }, isDirect);
+      this.routes.get(url.origin) ??
+      openRoute(url, isTrusted ? tls : tls && { ca: tls.ca }, isDirect);
     this.routes.set(url.origin, route);
     return route;
   }

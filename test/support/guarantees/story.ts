@@ -120,7 +120,8 @@ export class Story {
     const field = dice.pick(["relay", "title", "limit", "cors", "members", "api_key"]);
     const isConfigured = (path: string) => leavesOf(this.config).has(path);
     this.server.log.push("outside");
-    if (dice.chance(30)) unlisted();
+    const isUnlisted = dice.chance(30);
+    if (isUnlisted) unlisted();
     else if (dice.chance(50) && paths.length > 0) {
       const path = dice.pick(paths);
       const [outer, inner] = path.split(".") as [string, string?];
