@@ -95,3 +95,11 @@ export function nestedAttributes(type: Type): Attributes {
 export function isCreateOnly({ forceNew, sentOn }: Attribute): boolean {
   return forceNew === true || sentOn === "create";
 }
+
+/** A part is secret if its attribute is sensitive, or holds or lies in one that is. */
+export function isSecretPart(attributes: Attributes, dotted: string): boolean {
+  const path = dotted.split(".");
+  const part = attributeAt(attributes, dotted);
+  if (part && holdsSecret(part)) return true;
+  return path.some((_, at) => attributeAt(attributes, path.slice(0, at + 1).join("."))?.sensitive);
+}

@@ -1,4 +1,4 @@
-import { attributeAt } from "./attribute-facts.js";
+import { attributeAt, isSecretPart } from "./attribute-facts.js";
 import type { Attribute, Attributes } from "./attribute.js";
 
 /** A setting of the provider block adds its tags to one attribute of a resource. */
@@ -26,7 +26,8 @@ export function withAllTags(
   defaults: readonly DefaultTags[] = [],
 ): Attributes {
   const added = defaults.flatMap(({ setting, attribute, all }): [string, Attribute][] => {
-    const { type, sensitive } = attributeAt(attributes, attribute) ?? {};
+    const type = attributeAt(attributes, attribute)?.type;
+    const sensitive = isSecretPart(attributes, attribute) || undefined;
     const description = `\`${attribute}\` together with the provider's \`${setting}\`.`;
     return type ? [[all, { type, mode: "computed", description, sensitive }]] : [];
   });

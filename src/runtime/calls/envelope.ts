@@ -4,7 +4,15 @@ import type { Path } from "../../definition/json.js";
 import type { Operation } from "../../definition/operation.js";
 import { IDENTITY, WRAPPER } from "../../definition/words.js";
 import type { Json } from "../values/json.js";
-import { entriesOf, isObject, member, type Value } from "../values/value.js";
+import {
+  entriesOf,
+  isObject,
+  isScalar,
+  member,
+  type ObjectValue,
+  type Value,
+  valueAt,
+} from "../values/value.js";
 
 /**
  * This says where a reply holds the object. A spec may leave out an envelope, which then shows by
@@ -16,6 +24,7 @@ export function envelopeIn(
   reply: Json | undefined,
 ): Path {
   if (envelope) return envelope;
+  if (member(reply, "success") === false || member(reply, "ok") === false) return [];
   const wrappers = entriesOf(reply).filter(([key, part]) => WRAPPER.test(key) && isObject(part));
   const all = Object.entries(attributes);
   if (wrappers.length === 0 || all.some(([, one]) => one.inline ?? one.variant)) return [];
@@ -41,4 +50,16 @@ export function envelopeIn(
     return [];
   const [key] = wrappers.find(([, part]) => known(part).length > outer.length) ?? [];
   return key === undefined ? [] : [key];
+}
+
+/** What a guessed envelope holds is the object only if no part of its address is another. */
+export function isAt(address: readonly string[], asked: ObjectValue, shown: ObjectValue): boolean {
+  return address.every((name) => {
+    const [ours, theirs] = [asked, shown].map((object) => valueAt(object, name.split(".")));
+    return (
+      !isScalar(ours) ||
+      !isScalar(theirs) ||
+      String(ours).toLowerCase() === String(theirs).toLowerCase()
+    );
+  });
 }

@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { addressOf } from "../../definition/address.js";
 import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
@@ -21,7 +22,7 @@ import { jsonAt } from "../wire/json-path.js";
 import { secretsIn, valuesIn } from "../wire/secrets.js";
 import { encodeBody } from "./body.js";
 import type { ApiClient, ApiReply, ApiRequest } from "../http/types.js";
-import { envelopeIn } from "./envelope.js";
+import { envelopeIn, isAt } from "./envelope.js";
 import type { InterceptedOperation } from "./intercepted.js";
 import { isAnother, theOneSent } from "./ownership.js";
 import { bodyFields, fillParameters, parameterText } from "./parameters.js";
@@ -110,15 +111,19 @@ export class ResourceApi {
   async snapshot(operation: Operation, state: ObjectValue, call: Call): Promise<Snapshot | null> {
     if (operation.find) return this.find(operation, state, call);
     const reply = await this.send({ idempotent: true, ...operation }, state, call);
-    if (this.saysGone(reply) || this.saysAbsent(operation, state, reply)) return null;
+    if (this.saysGone(reply) || (await this.saysAbsent(operation, state, reply, call))) return null;
     const { etag } = reply.headers;
     const isBare = expectSuccess(reply).text.trim() === "";
     if (operation.bodiless && isBare) return { object: {}, json: {}, etag };
-    const json = isBare ? undefined : this.unwrapped(operation, expectJson(reply));
+    const whole = isBare ? undefined : expectJson(reply);
+    const json = this.unwrapped(operation, whole);
     if (isMarkedGone(this.gone, json)) return null;
 
     const [object] = this.objectIn(operation, json, state, reply, call);
-    if (object && json !== undefined) return { object, json, etag };
+    const isGuessed = !operation.envelope && json !== whole;
+    const isOurs =
+      object && (!isGuessed || isAt(addressOf(this.attributes, operation), state, object));
+    if (isOurs && json !== undefined) return { object, json, etag };
     if (meansGone(this.gone, reply, json)) return null;
     throw notTheObject(operation, reply, json);
   }
@@ -248,11 +253,30 @@ export class ResourceApi {
     return saysGone(this.gone, reply);
   }
 
-  /** An author who says how a deleted object shows has said all. */
-  private saysAbsent(read: Operation, state: ObjectValue, reply: ApiReply): boolean {
-    const key = addressOf(this.attributes, read).at(-1);
-    if (key === undefined || (this.gone.statuses ?? this.gone.message)) return false;
-    return saysAbsent(reply, parameterText(key, { state, globals: {} }));
+  /**
+   * Such words may be about something else that is spelt like the key. So they count only if a key
+   * that cannot exist gets the same answer, with that key in the place of this one.
+   */
+  private async saysAbsent(
+    read: Operation,
+    state: ObjectValue,
+    reply: ApiReply,
+    call: Call,
+  ): Promise<boolean> {
+    const name = addressOf(this.attributes, read).at(-1);
+    // An author who says how a deleted object shows has said all.
+    if (name === undefined || Object.keys(this.gone).length > 0) return false;
+    const key = parameterText(name, { state, globals: {} });
+    if (key === undefined || !saysAbsent(reply, key)) return false;
+    const unused = key + String(randomInt(1e8, 1e9));
+    const control = await this.send(
+      { idempotent: true, ...read },
+      withValueAt(state, name.split("."), unused),
+      call,
+    );
+    const isAlike =
+      control.status === reply.status && control.text.replaceAll(unused, key) === reply.text;
+    return isAlike && saysAbsent(control, unused);
   }
 
   private async find(

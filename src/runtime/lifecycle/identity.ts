@@ -1,9 +1,9 @@
-import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
+import { attributeAt, isScalarType, isSecretPart } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import { own } from "../../definition/records.js";
-import { isScalar, type ObjectValue, UNKNOWN, valueAt, withValueAt } from "../values/value.js";
-import { isSecretPart, scopedImportId } from "./import-id.js";
 import { ProviderError } from "../base/errors.js";
+import { isScalar, type ObjectValue, UNKNOWN, valueAt, withValueAt } from "../values/value.js";
+import { scopedImportId } from "./import-id.js";
 import type { ManagedResource } from "./types.js";
 
 /** An identity names the parts of the import id. It is made from the state, and never read back. */

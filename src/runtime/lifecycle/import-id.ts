@@ -1,10 +1,10 @@
-import { placeholdersIn } from "../../definition/address.js";
-import { attributeAt, holdsSecret } from "../../definition/attribute-facts.js";
+import { PLACEHOLDER, placeholdersIn } from "../../definition/address.js";
+import { attributeAt, isSecretPart } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
+import { ProviderError } from "../base/errors.js";
 import { fromFlatText, toFlatText } from "../values/flat-text.js";
 import { shortDigest } from "../values/secrecy.js";
-import { isScalar, member, valueAt, withValueAt, type ObjectValue } from "../values/value.js";
-import { ProviderError } from "../base/errors.js";
+import { isScalar, member, type ObjectValue, valueAt, withValueAt } from "../values/value.js";
 import { formatId, parseId } from "./id-format.js";
 import { withAddress } from "./location.js";
 import type { ManagedResource } from "./types.js";
@@ -18,14 +18,6 @@ export function formatImportId(address: readonly string[], state: ObjectValue): 
   if (!parts.every((part) => part !== undefined)) return undefined;
   const escaped = parts.map((part) => part.replace(/\/|%(?=2F|25)/gi, encodeURIComponent));
   return address.length === 0 ? SINGLETON_ID : escaped.join("/");
-}
-
-/** A part is secret if its attribute is sensitive, or holds or lies in one that is. */
-export function isSecretPart(attributes: Attributes, dotted: string): boolean {
-  const path = dotted.split(".");
-  const part = attributeAt(attributes, dotted);
-  if (part && holdsSecret(part)) return true;
-  return path.some((_, at) => attributeAt(attributes, path.slice(0, at + 1).join("."))?.sensitive);
 }
 
 /** The engines print every id, so a digest takes the place of each secret. */
@@ -55,7 +47,8 @@ export function lastingId(
   const name = importIdAttribute(attributes);
   const id = name === undefined ? undefined : member(before, name);
   const isInPlace = formatImportId(address, before) === formatImportId(address, after);
-  return name !== undefined && isScalar(id) && isInPlace ? { [name]: id } : {};
+  const isOpen = !address.some((part) => isSecretPart(attributes, part));
+  return name !== undefined && isScalar(id) && isInPlace && isOpen ? { [name]: id } : {};
 }
 
 /** A state that another provider wrote may hold a part of the address only inside its id. */
@@ -68,7 +61,14 @@ export function withAddressFromId(
   const id = member(state, name);
   if (typeof id !== "string" || formatImportId(address, state) !== undefined) return state;
   const format = attributes[name]?.idFormat ?? address.map((part) => `{${part}}`).join("/");
-  return withAddress(withAddress(state, address, parseId(attributes, format, id)), address, state);
+  // A known part may hold the separator, so it is no placeholder.
+  const rest = format.replace(PLACEHOLDER, (placeholder, part: string) => {
+    const known = valueAt(state, part.split("."));
+    return isScalar(known) && id.includes(String(known)) && !/[{}]/.test(String(known))
+      ? String(known)
+      : placeholder;
+  });
+  return withAddress(withAddress(state, address, parseId(attributes, rest, id)), address, state);
 }
 
 /** This turns an id that a user wrote in one of the resource's own formats into the usual one. */

@@ -78,13 +78,18 @@ export async function checkReplacements(
 }
 
 /** An unsupported text may say which object is meant, and an unsupported flag that it must stay. */
-export function checkSupported(attributes: Attributes, state: ObjectValue): void {
+export function checkSupported(
+  attributes: Attributes,
+  state: ObjectValue,
+  step: "read" | "delete",
+): void {
   for (const [name, { unsupported }] of Object.entries(attributes)) {
     const value = valueAt(state, [name]);
-    if (!unsupported || !(value === true || (typeof value === "string" && value !== ""))) continue;
+    const matters = typeof value === "string" ? value !== "" : value === true && step === "delete";
+    if (!unsupported || !matters) continue;
     throw new ProviderError(
       "Unsupported argument",
-      `The state has a value for ${name}, which this provider does not support, and which may bear on what is deleted. Nothing was deleted. Delete the object yourself, and remove it from the state.`,
+      `The state has a value for ${name}, which this provider does not support, and which may bear on which object is meant, or on whether it may be deleted. Nothing was changed. Remove the resource from the state, and import or delete the object yourself.`,
     );
   }
 }

@@ -45,6 +45,7 @@ export function manageResource(stated: Schema, remote: Remote): ManagedResource 
       withAddressFromId(attributes, address, upgradeState(schema, stored, version)),
 
     async read(current, call) {
+      checkSupported(attributes, current.state, "read");
       const privateState = decodePrivateState(attributes, current);
       const at = located(attributes, current.state, privateState.location);
       const reply = await remote.read(at, call);
@@ -81,12 +82,13 @@ export function manageResource(stated: Schema, remote: Remote): ManagedResource 
     },
 
     apply(change, call) {
+      if (change.prior) checkSupported(attributes, change.prior, "read");
       const config = withImpliedDefaults(attributes, change.config);
       return applyChange(attributes, remote, { ...change, config }, call);
     },
 
     destroy(prior, call) {
-      checkSupported(attributes, prior.state);
+      checkSupported(attributes, prior.state, "delete");
       const { location } = decodePrivateState(attributes, prior);
       return remote.delete(located(attributes, prior.state, location), call);
     },

@@ -31,7 +31,7 @@ export function notesInDataFolder(
     write(state, content) {
       const file = fileFor(state);
       return mkdir(dirname(file), { recursive: true })
-        .then(() => writeFile(file, content))
+        .then(() => writeFile(file, content, { mode: 0o600 }))
         .catch(ignore);
     },
     remove: (state) => rm(fileFor(state), { force: true }).catch(ignore),

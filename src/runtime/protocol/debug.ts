@@ -22,6 +22,11 @@ export async function serveDebug(create: () => ProviderService, source: string):
   });
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(0));
   const { network, address } = await listen(server);
+  if (network === "tcp") {
+    process.stderr.write(
+      "Any user of this machine can reach this port, and so the credentials in this environment.\n",
+    );
+  }
   const reattach = JSON.stringify({
     [source]: {
       Protocol: "grpc",

@@ -1,19 +1,9 @@
 import { addressOf, scopeOf } from "../../definition/address.js";
+import { isSecretPart } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes } from "../../definition/attribute.js";
 import { isWrittenAfterCreate } from "../../definition/operation.js";
 import { mapRecord, own } from "../../definition/records.js";
-import { formatId } from "../lifecycle/id-format.js";
-import { formatImportId, isSecretPart, scopedImportId } from "../lifecycle/import-id.js";
-import { withAddress } from "../lifecycle/location.js";
-import type { Change, Remote } from "../lifecycle/remote.js";
 import { type Call, codedError, ProviderError } from "../base/errors.js";
-import { partsOf } from "../values/parts.js";
-import { isScalar, member, type ObjectValue } from "../values/value.js";
-import { ObjectWatch } from "./object-watch.js";
-import { isSent } from "../wire/encode.js";
-import type { ApiClient } from "../http/types.js";
-import { withKnownAliases } from "./aliases.js";
-import { HttpSteps } from "./http-steps.js";
 import {
   AlreadyExistsError,
   existsAlready,
@@ -22,13 +12,24 @@ import {
   unfindable,
 } from "../calls/ownership.js";
 import { checkParameters, parameterText } from "../calls/parameters.js";
+import { NOT_ABOUT_THE_OBJECT } from "../calls/reply-meaning.js";
+import { ResourceApi } from "../calls/resource-api.js";
+import { ApiError } from "../http/reply.js";
+import type { ApiClient } from "../http/types.js";
+import { formatId } from "../lifecycle/id-format.js";
+import { formatImportId, scopedImportId } from "../lifecycle/import-id.js";
+import { withAddress } from "../lifecycle/location.js";
+import type { Change, Remote } from "../lifecycle/remote.js";
+import { partsOf } from "../values/parts.js";
+import { isScalar, member, type ObjectValue } from "../values/value.js";
+import { isSent } from "../wire/encode.js";
+import { withKnownAliases } from "./aliases.js";
+import { HttpSteps } from "./http-steps.js";
+import { ObjectWatch } from "./object-watch.js";
 import { withParentLock } from "./parent-lock.js";
 import { ReadBack } from "./read-back.js";
-import { ApiError } from "../http/reply.js";
-import { ResourceApi } from "../calls/resource-api.js";
 import { retryOnStaleWrite } from "./stale-write.js";
 import type { HookedOperations, Steps } from "./steps.js";
-import { NOT_ABOUT_THE_OBJECT } from "../calls/reply-meaning.js";
 
 /** This remote manages an object through its operations, and checks each result. */
 export class HttpRemote implements Remote {

@@ -106,16 +106,32 @@ describe("an envelope that the spec leaves out", () => {
 });
 
 test.each([
-  ["No queue engine at a1/", "create"],
-  ["queue 'a1' does not exist", "create"],
-  ["Header tenant not found for /queues/a1", "error"],
-  ["No permission at a1", "error"],
-  ["No such queue a12", "error"],
+  ["No queue engine at KEY/", "create"],
+  ["queue 'KEY' does not exist", "create"],
+  ["Header tenant not found for /queues/KEY", "error"],
+  ["No permission at KEY", "error"],
+  ["No such queue KEY2", "error"],
+  // These name something else that is spelt like the key.
+  ["User a1 does not exist", "error"],
+  ["Region eu-a1 not found", "error"],
 ])("a read that is refused with %j gives the plan %s", async (message, outcome) => {
   const { api, queue } = await queueWith({}, { key: "name" });
   await queue.apply({ name: "a1" });
-  api.around = () => ({ status: 400, body: { errors: [message] } });
+  api.around = ({ params }) => ({
+    status: 400,
+    body: { errors: [message.replace("KEY", params.key)] },
+  });
   expect(await queue.action({ name: "a1" }).catch(() => "error")).toBe(outcome);
+});
+
+test.each([
+  { error: "conflict", code: 7, data: { id: "q99", name: "other" } },
+  { success: false, errors: ["no"], data: { id: "q1", name: "a" } },
+])("an object inside %j is not taken for ours", async (body) => {
+  const { api, queue } = await queueWith({});
+  await queue.apply({ name: "a" });
+  api.around = () => ({ body });
+  expect(await queue.action({ name: "a" }).catch(() => "error")).toBe("error");
 });
 
 test("a PATCH that is refused as plain JSON is sent as a merge patch", async () => {

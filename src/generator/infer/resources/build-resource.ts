@@ -69,6 +69,8 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
     bodies.read.path.length > 0 ? flagIn(candidate.read, bodies.read.path) : undefined;
   const finish = (built: Operation, guess = usualFlag): Operation => ({
     ...built,
+    // The runtime looks for an envelope unless it is told where the object is.
+    ...(options.envelope === false && !built.envelope && { envelope: [] }),
     ...(slashes.length > 0 && { slashes }),
     ...refusalsOf(options, guess),
   });
