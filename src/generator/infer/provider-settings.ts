@@ -105,7 +105,8 @@ function inferGlobals(
   const declared = operations.flatMap(({ parameters }) => parameters);
   const inPaths = operations.flatMap(({ template }) => pathParameters(template));
   const known = new Set([...declared, ...inPaths].map(({ name }) => name));
-  const usual = ref.node === undefined ? usualGlobals(reader, operations) : [];
+  const usual =
+    ref.node === undefined ? usualGlobals(reader, operations, credentials.some(Boolean)) : [];
   const inferred = usual
     .filter((name) => !taken.has(attributeName(name)))
     .filter((name) => !credentials.some((key) => key?.name.toLowerCase() === name.toLowerCase()))
@@ -128,7 +129,9 @@ function inferGlobals(
       names.set(name, attribute);
       settings.set(attribute, {
         ...(parameter?.description !== undefined && { description: parameter.description }),
-        ...((typeof value === "string" || typeof value === "number") && { default: String(value) }),
+        ...((typeof value === "string" ||
+          typeof value === "number" ||
+          typeof value === "boolean") && { default: String(value) }),
         ...(values.length > 1 && { values }),
       });
     }

@@ -1,7 +1,10 @@
+import { soundsSecret } from "../../definition/words.js";
 import { groupBy } from "../util/group-by.js";
+import { isPerCallProof, isRepeatHeader, isRequestId } from "./access/repeats.js";
 import { isParameter, shapeOf } from "./operations/path-template.js";
 import type { SpecOperation } from "./operations/spec-operation.js";
-import { constantOf } from "./resources/parameter-uses.js";
+import { fieldsOf } from "./resources/fields.js";
+import { constantOf, isProtocolHeader } from "./resources/parameter-uses.js";
 import { attributeName, type SchemaReader } from "./schema/index.js";
 
 const NEARLY_ALL = 0.85;
@@ -16,15 +19,30 @@ const VERSION = /^(api_)?version$/;
 
 const CALLER =
   /(^|_)(login|user_?name|(client|app|application|customer|account|project|tenant|org|organi[sz]ation|company|user|site|store|workspace)_?(id|name)?)$/;
+/** Beside an API key, such a header says whose key it is. */
+const KEY_OWNER = /(^|_)(api|auth|app|application|client)_?(id|user(_?name)?|email|login)$/;
+/** The runtime sets these, or they may hold a credential. */
+const NO_SETTING =
+  /^(accept|content_(type|length)|host|user_agent)$|(key|auth\w*|session(_id)?|jwt|cookie)$/;
 
 /** These parameters say whose objects are meant, or which API, and nearly every path has them. */
-export function usualGlobals(reader: SchemaReader, operations: readonly SpecOperation[]): string[] {
+export function usualGlobals(
+  reader: SchemaReader,
+  operations: readonly SpecOperation[],
+  hasKey: boolean,
+): string[] {
   if (reader.edition < 2) return [];
-  return [...new Set([...usualInPaths(operations), ...usualOutsidePaths(reader, operations)])];
+  return [
+    ...new Set([...usualInPaths(operations), ...usualOutsidePaths(reader, operations, hasKey)]),
+  ];
 }
 
-/** One that has a default or a single value needs no setting. */
-function usualOutsidePaths(reader: SchemaReader, operations: readonly SpecOperation[]): string[] {
+/** One that has a single value needs no setting. */
+function usualOutsidePaths(
+  reader: SchemaReader,
+  operations: readonly SpecOperation[],
+  hasKey: boolean,
+): string[] {
   const required = operations.flatMap(({ parameters }) =>
     parameters.filter((one) => one.required && ["query", "header"].includes(one.in)),
   );
@@ -35,13 +53,60 @@ function usualOutsidePaths(reader: SchemaReader, operations: readonly SpecOperat
   return [...groupBy(required, ({ name }) => [name])].flatMap(([name, uses]) => {
     const word = attributeName(name);
     const isVersion = /(^|_)api_version$/.test(word);
-    const isSetting = isVersion || (CALLER.test(word) && paths.size >= MIN_PATHS);
-    const share = uses[0]?.in === "header" ? MANY : NEARLY_ALL;
+    const isHeader = uses[0]?.in === "header";
     const isOpen = uses.some((one) => constantOf(reader, one) === undefined);
-    return isSetting && isOpen && !inPaths.has(name) && uses.length >= share * operations.length
-      ? [name]
-      : [];
+    if (inPaths.has(name)) return [];
+    if (uses.every(isProtocolHeader)) return isOpen ? [name] : [];
+    if (!isOpen) return hasMereDefault(reader, operations, name) ? [name] : [];
+    const isCaller =
+      (CALLER.test(word) && paths.size >= MIN_PATHS) ||
+      (isHeader && hasKey && KEY_OWNER.test(word));
+    const share = uses.length / operations.length;
+    if (isVersion || isCaller) return share >= (isHeader ? MANY : NEARLY_ALL) ? [name] : [];
+    const isEverywhere = isHeader && share >= NEARLY_ALL && paths.size >= MIN_PATHS;
+    return isEverywhere && canBeSetting(reader, operations, name) ? [name] : [];
   });
+}
+
+/** A default may be a placeholder. As a setting's default it is still sent, and users can change it. */
+function hasMereDefault(
+  reader: SchemaReader,
+  operations: readonly SpecOperation[],
+  name: string,
+): boolean {
+  const uses = operations.flatMap((operation) =>
+    operation.parameters.filter((one) => one.name === name).map((one) => ({ operation, one })),
+  );
+  const isFree = uses.every(
+    ({ one }) => one.required && reader.flatten(one.schema).enum?.length !== 1,
+  );
+  // The caller is the same in each call, whichever placeholders the spec gives.
+  const varies = new Set(uses.map(({ one }) => constantOf(reader, one))).size > 1;
+  if (!isFree || (varies && !CALLER.test(attributeName(name)))) return false;
+  // What only a query or a command takes is its own argument.
+  const read = new Set(
+    operations.filter(({ method }) => method === "GET").map(({ template }) => template.url),
+  );
+  const isWritten = uses.some(
+    ({ operation: { method, template } }) => method !== "GET" && read.has(template.url),
+  );
+  return isWritten && canBeSetting(reader, operations, name);
+}
+
+/** A setting is no secret, is the same in each call, and stands for no field of an object. */
+function canBeSetting(
+  reader: SchemaReader,
+  operations: readonly SpecOperation[],
+  name: string,
+): boolean {
+  const word = attributeName(name.replace(/^x-/i, ""));
+  if (NO_SETTING.test(word)) return false;
+  if (soundsSecret(word) || [isPerCallProof, isRepeatHeader, isRequestId].some((is) => is(name)))
+    return false;
+  return !operations
+    .filter(({ parameters }) => parameters.some((one) => one.name === name))
+    .flatMap(({ body, reply }) => [body?.schema, reply?.schema])
+    .some((schema) => [...fieldsOf(reader, schema).keys()].map(attributeName).includes(word));
 }
 
 function usualInPaths(operations: readonly SpecOperation[]): string[] {

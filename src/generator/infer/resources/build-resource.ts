@@ -151,6 +151,7 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
   const { gone, guess: goneGuess } = goneOf(context, mapping);
   const deleting = optionsFor(options, "delete");
   const description = describe(context, mapping);
+  const listed = withChangedBy(context, mapping, attributes.list());
   const resource: InferredResource = {
     name: candidate.name,
     ...(description !== undefined && { description }),
@@ -180,15 +181,7 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
       ...(writes.length > 0 && { writes: Object.fromEntries(writes) }),
     },
     attributes: withWriteOnlySecrets(
-      withClearing(
-        context,
-        mapping,
-        withRequestExample(
-          context,
-          mapping,
-          withAliases(withChangedBy(context, mapping, attributes.list())),
-        ),
-      ),
+      withClearing(context, mapping, withRequestExample(context, mapping, withAliases(listed))),
       {
         keys: [...sources.values(), ...find.map(([, name]) => name)].filter(
           (key) => typeof key === "string",
@@ -204,7 +197,7 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
         : []),
       ...bodies.guesses,
       ...bindings.guesses,
-      ...doubtfulReplacements(context, mapping, attributes.list()),
+      ...doubtfulReplacements(context, mapping, listed),
       ...(goneGuess ? [operationGuess("gone", goneGuess)] : []),
       ...(usualFlag && options.failure === undefined
         ? [operationGuess("read", `A reply is a refusal if "${dotted(usualFlag.path)}" is false.`)]

@@ -1,7 +1,7 @@
 import { WRAPPER } from "../../../definition/words.js";
 import { isPerCallProof } from "../access/repeats.js";
 import { refusesExisting } from "../operations/intent.js";
-import { isParameter } from "../operations/path-template.js";
+import { isParameter, ONE_MORE } from "../operations/path-template.js";
 import { attributeName } from "../schema/index.js";
 import type { Bodies } from "./bodies.js";
 import { creatorOf, operationsOf, type ResourceCandidate } from "./candidate.js";
@@ -9,6 +9,7 @@ import type { SpecContext } from "./context.js";
 import { unwrapList } from "./envelope.js";
 import { fieldsOf, isScalar, isUndescribed, itemsOf, overlap } from "./fields.js";
 import type { ObjectFields } from "./object-fields.js";
+import { fieldsInBody } from "./operation-fields.js";
 import { picksAnother } from "./other-nouns.js";
 
 // Operations may share a path and still not write, read and delete one object.
@@ -16,6 +17,8 @@ import { picksAnother } from "./other-nouns.js";
 const SAYS_EXISTING = /^(<p>)?updates? (an? |the )?existing\b(?!.*\b(creat|add|new))/is;
 const SAYS_COMPUTE = /^(generate|convert|render|compute|calculate)s?\b/i;
 const SAYS_VALUE = /^sets? the value\b/i;
+const SAYS_SAMPLE =
+  /^((gets?|returns?) (an? |the )?)?(test|sample|demo)( api)?( (response|reply|output|request|call|endpoint)\b|\W*$)/i;
 const SAYS_LIST = /^lists? (?!(an?|one|single|specific|the|details?|info\w*)\b)/i;
 
 /** This says why the provider could not call the operations rightly. */
@@ -54,14 +57,21 @@ export function whyUncallable(
 
 /** This says why the read would not tell whether the object is as it was written. */
 export function whyUnreadable(
-  { reader }: SpecContext,
+  context: SpecContext,
   candidate: ResourceCandidate,
   bodies: Bodies,
   object: ObjectFields,
 ): string | undefined {
+  const { reader } = context;
   const { item, create, read, listed } = candidate;
   if (listed) return undefined;
   const isKeyed = isParameter(item.segments.at(-1));
+  if (!isKeyed && SAYS_SAMPLE.test(read.description ?? ""))
+    return `${read.source} gives a sample, not what was written`;
+  if (!isKeyed && !create && listsItems(context, candidate, object))
+    return `${read.source} lists objects that have a path of their own`;
+  if (Array.isArray(read.reply?.example) && object.written.size > 0)
+    return `${read.source} lists something, and shows no one object`;
   const isOpaque =
     creatorOf(candidate)?.body !== undefined && isUndescribed(reader, bodies.create.request.schema);
   if (isKeyed && !create && isOpaque)
@@ -93,4 +103,20 @@ export function whyUnreadable(
   return isLink && !tellsAbsence && /\bstatus\b/i.test(read.description ?? "")
     ? `${read.source} gives a status, and the spec does not say how it shows that there is none`
     : undefined;
+}
+
+/** This holds if a field of the read lists what the path below gives singly. */
+function listsItems(
+  context: SpecContext,
+  { item: { segments, variant } }: ResourceCandidate,
+  { read }: ObjectFields,
+): boolean {
+  const { reader, operations } = context;
+  const single = operations.at("GET", [...segments, ...ONE_MORE], variant);
+  if (!single) return false;
+  const shown = fieldsInBody(context, single, "reply");
+  return [...read.values()].some((field) => {
+    const element = fieldsOf(reader, itemsOf(reader, field));
+    return element.size > 0 && 2 * overlap(element, shown) > element.size;
+  });
 }

@@ -194,9 +194,18 @@ export function soleUse(operation: SpecOperation, parameter: SpecParameter): Par
   return { parameter, position: "", noun: "", own: false, nameIn };
 }
 
-/** This finds the one value that a parameter allows, or else its default. */
-export function constantOf(reader: SchemaReader, { schema }: SpecParameter): string | undefined {
-  const flat = reader.flatten(schema);
-  const value = flat.enum?.length === 1 ? flat.enum[0] : flat.keywords.get("default");
+/** Such a header says how to talk to the server, and nothing of an object. */
+export function isProtocolHeader({ name, in: place }: SpecParameter): boolean {
+  return place === "header" && /^(accept-.+|content-language|cache-control)$/i.test(name);
+}
+
+/** This finds the one value that a parameter allows, its default, or a protocol header's example. */
+export function constantOf(reader: SchemaReader, parameter: SpecParameter): string | undefined {
+  const flat = reader.flatten(parameter.schema);
+  const example =
+    reader.edition >= 2 && isProtocolHeader(parameter)
+      ? (parameter.example ?? reader.resolve(parameter.schema).node.example)
+      : undefined;
+  const value = flat.enum?.length === 1 ? flat.enum[0] : (flat.keywords.get("default") ?? example);
   return ["string", "number", "boolean"].includes(typeof value) ? String(value) : undefined;
 }

@@ -55,6 +55,9 @@ export class ResourceAttributes {
       ...diagnostics,
       ...danglingWarnings(context.reader, mapping.candidate.name, dangling),
     );
+    for (const [{ own }, binding] of mapping.bindings.byUse) {
+      if (own && binding.kind === "field" && !binding.given) this.#keepBodyApart(binding.path);
+    }
     for (const input of inputs) this.#addInput(input);
     for (const binding of bindings) {
       if (binding.kind === "field" && binding.given)
@@ -132,6 +135,19 @@ export class ResourceAttributes {
 
   fieldAt(wire: string): InferredAttribute | undefined {
     return this.#fields.find((each) => wireOf(each) === wire);
+  }
+
+  /** A scalar body is not the key that the server makes, though their types may agree. */
+  #keepBodyApart(key: Path): void {
+    const body = this.#fields.find((each) => each.options.inline && isWritable(each));
+    if (!body || this.context.reader.edition < 2) return;
+    const { readFrom, ...options } = body.options;
+    if (!readFrom || readFrom.at(-1) !== key.at(-1)) return;
+    const reasons = [
+      ...body.reasons.filter((reason) => !reason.startsWith("read from")),
+      "not read back: replies give another type",
+    ];
+    this.#replace(body, { ...body, options: { ...options, returned: false }, reasons });
   }
 
   #writeAlone(wire: string): void {

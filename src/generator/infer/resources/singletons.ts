@@ -13,16 +13,20 @@ import { nounOf, resourceName, singular, snakeWords } from "./resource-name.js";
 const OWNERS = new RegExp(
   `(^|_)${anyWord(PARTIES, "me", "self", "current", "profile", "company", "workspace", "customer", "app", "application", "site")}$`,
 );
+const SELECTOR = /(^|_)(name|key|id|uuid|slug)s?$/;
 const OWNER_GUESS = "Terraform does not make it, so destroy leaves it alone.";
 
 /** This gives the family of a GET whose path ends in no parameter. */
 export function singletonFamily(context: SpecContext, read: SpecOperation): PathFamily {
   const { operations, reader } = context;
   const { segments, variant } = read.template;
-  const [put, patch, post, remove] = (["PUT", "PATCH", "POST", "DELETE"] as const).map((method) =>
+  const [put, patch, post, deletion] = (["PUT", "PATCH", "POST", "DELETE"] as const).map((method) =>
     operations.at(method, segments, variant),
   );
   const replied = fieldsOf(reader, read.reply?.schema);
+  const isPartial =
+    deletion && reader.edition >= 2 && deletesPart(context, deletion, [read, put, patch, post]);
+  const remove = isPartial ? undefined : deletion;
   // A write that shares no field with the read is an action that happens to have the same path.
   const writesIt = (write: SpecOperation): boolean => {
     const sent = fieldsInBody(context, write, "body");
@@ -97,6 +101,27 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
     updates,
     delete: remove,
   };
+}
+
+/** A DELETE that must be told a name or an id which no other operation knows removes something else. */
+function deletesPart(
+  context: SpecContext,
+  remove: SpecOperation,
+  others: readonly (SpecOperation | undefined)[],
+): boolean {
+  const known = others
+    .filter((one) => one !== undefined)
+    .flatMap((one) => [
+      ...one.parameters.map(({ name }) => name),
+      ...fieldsInBody(context, one, "body").keys(),
+      ...fieldsInBody(context, one, "reply").keys(),
+    ])
+    .map(snakeWords);
+  return remove.parameters
+    .filter(({ name }) => !context.globals.has(name) && !context.supplied.has(name.toLowerCase()))
+    .filter(({ in: place, required }) => required && place === "query")
+    .map(({ name }) => snakeWords(name))
+    .some((word) => SELECTOR.test(word) && !known.includes(word));
 }
 
 /** The object's own id in the query picks one of many, which a write that only updates did not make. */

@@ -20,6 +20,7 @@ const PAYLOAD = /^(value|data|string_data|content|payload|plaintext|text|key|mat
 /** These requests go to the object itself, and to nobody who asks for a credential. */
 const HEALTH_CHECK = /probe|lifecycle|health_?check/i;
 const SENT_HEADERS = /^((custom|extra|additional|auth|webhook)_)?((http|request)_)?headers$/;
+const ENVIRONMENT = /(^|_)(envs?|environment|env(ironment)?_var(iable)?s)$/;
 
 export function isSecretHolder(noun: string): boolean {
   return HOLDER.test(noun) && !PUBLIC_HOLDER.test(noun);
@@ -49,6 +50,10 @@ export interface FieldSurroundings {
   readonly path?: string;
   /** It is at the top of a resource that exists to hold a secret. */
   readonly isInHolder: boolean;
+  /** This says what the resource is called. */
+  readonly noun?: string;
+  /** It is written, and no reply shows its value. */
+  readonly isUnreturned?: boolean;
 }
 
 /** This weaker test is only for a field that addresses nothing. */
@@ -56,7 +61,7 @@ export function mayBeSecret(
   reader: SchemaReader,
   name: string,
   schema: FlatSchema,
-  { outer, siblings, path, isInHolder }: FieldSurroundings,
+  { outer, siblings, path, noun, isInHolder, isUnreturned }: FieldSurroundings,
 ): boolean {
   const isCardData = /(^|_)card$/.test(outer) && /^(number|code)$/.test(name);
   if (isCardData || /^(card_number|cvc|cvv)$/.test(name))
@@ -77,12 +82,22 @@ export function mayBeSecret(
   if (LIKELY_SECRET.test(name)) return !IDENTIFYING_KEY.test(name);
   if (reader.edition >= 2 && isSentAsCredential(reader, name, schema, { outer, siblings, path }))
     return true;
+  if (reader.edition >= 2 && isCommunity(name, `${noun ?? ""} ${path ?? ""}`)) return true;
+  // A server that takes variables and never shows them treats them as secrets.
+  if (reader.edition >= 2 && isUnreturned && ENVIRONMENT.test(name))
+    return ["map", "json"].includes(typeKindOf(reader, schema));
   if (name === "auth") return typeKindOf(reader, schema) !== "string";
   // Beside a value, a key is its name.
   if (name === "key" && siblings.includes("value")) return false;
   const isBesideCertificate =
     name === "key" && siblings.some((one) => /^cert(ificate)?$/.test(one));
   return isBesideCertificate || ((isInHolder || isSecretHolder(outer)) && PAYLOAD.test(name));
+}
+
+/** An SNMP community is a password. Other communities, such as BGP's, are not. */
+function isCommunity(name: string, place: string): boolean {
+  if (/(^|_)community_strings?$/.test(name)) return true;
+  return /(^|_)communit(y|ies)(_name)?$/.test(name) && /snmp/i.test(`${place} ${name}`);
 }
 
 /** A server presents these to another on the user's behalf. A list of header names is harmless. */

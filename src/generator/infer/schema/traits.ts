@@ -65,7 +65,9 @@ export function withTraits(
           outer,
           siblings,
           path: object.path,
+          noun,
           isInHolder,
+          isUnreturned: attribute.options.returned === false,
         }),
       );
     return { field, attribute: isSecret ? withOptions(attribute, { sensitive: true }) : attribute };

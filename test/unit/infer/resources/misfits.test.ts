@@ -124,7 +124,7 @@ test("a key that the create's reply spells in another case is one attribute", ()
   expect(Object.keys(attributes)).not.toContain("thing_id_2");
 });
 
-test("a plan refuses to replace only for a list whose elements have operations of their own", () => {
+test("a plan refuses to replace for a list alone, if its elements have operations of their own", () => {
   const send = object({ name: string, size: integer, mirror_urls: array(string) });
   const { attributes } = infer({
     ...things,
