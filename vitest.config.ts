@@ -1,6 +1,19 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
+
+/** Vitest starts with the largest files. These take longest, and would leave cores idle at the end. */
+const SLOW =
+  /(install|versions-faults|versions|fastly|real\/(probe|kubernetes|gitea-files))\.test\.ts$/;
+
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const rank = ({ project, moduleId }: TestSpecification) =>
+      project.name !== "engine" ? 0 : SLOW.test(moduleId) ? 1 : 2;
+    return (await super.sort(files)).sort((one, other) => rank(one) - rank(other));
+  }
+}
 
 export default defineConfig({
   // So that a test can import generated code.
@@ -13,6 +26,7 @@ export default defineConfig({
     hookTimeout: 240_000,
     // Most tests wait for another process, which leaves cores idle.
     maxWorkers: availableParallelism() + 1,
+    sequence: { sequencer: SlowFirst },
     // The engines then collect garbage less often.
     env: { GOGC: "400" },
     projects: [

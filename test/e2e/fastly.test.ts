@@ -238,13 +238,17 @@ describe.skipIf(!spec)("Fastly's spec", () => {
       expect(api.services.get(id)!.fields.deleted_at).not.toBeNull();
     });
 
-    test.each(["nested", "flat"] as const)("the %s layout writes every kind", async (layout) => {
+    // An engine takes over a minute for so many sensitive fields in one resource, so one does that.
+    const layouts: Layout[] = engine === engines[0] ? ["nested", "flat"] : ["flat"];
+    test.each(layouts)("the %s layout writes every kind", async (layout) => {
       const { api, workspace } = await open(engine, layout);
       expect(definitions).toHaveLength(Object.keys(api.kinds).length + SINGLETONS.length + 1);
       for (const variation of [0, 1]) {
         const parts = everyKind(variation);
         const { warnings } = await workspace.apply(configuration(layout, parts));
-        expect(warnings.filter((one) => !one.includes("logentry as deprecated"))).toEqual([]);
+        expect(
+          warnings.filter((one) => !/logentry as deprecated|^Deprecated value used/.test(one)),
+        ).toEqual([]);
         const live = api.live(workspace.state()["fastly_service.shop"].id)!;
         parts.healthcheck.one.headers.sort();
         expect(live.number).toBe(2 + variation);

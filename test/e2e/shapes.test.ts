@@ -63,7 +63,7 @@ test.each(engines)(
       "POST /orders":
         "labels[a]=1&labels[b]=2&tags[]=x&lines[0][sku]=s1&lines[1][sku]=s2&lines[1][note]=n",
       "POST /queues.json": "FriendlyName=one&Events=in&Events=out",
-      "POST /articles": '{"data":{"attributes":{"name":"one"},"type":"article"}}',
+      "POST /articles": '{"data":{"type":"article","attributes":{"name":"one"}}}',
       "PUT /stars/tools": "",
       "POST /guests": '"u2"',
     });

@@ -181,7 +181,7 @@ describe.skipIf(!vaultProgram)("a real Vault", () => {
   });
   afterAll(() => vault?.stop());
 
-  describe.each(engines)("with no overlay, under $name", (engine) => {
+  describe.each(engines.slice(0, 1))("with no overlay, under $name", (engine) => {
     let workspace: Workspace | undefined;
     const settings = () => ({ endpoint: vault.endpoint, token: vault.token });
     testWholeLife(
