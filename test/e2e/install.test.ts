@@ -40,7 +40,7 @@ async function tarball() {
 const LIBRARY_USER = `
 import { generate, type GenerateResult } from "openapi-to-provider";
 const result: GenerateResult = await generate({ spec: "api.json", name: "acme", out: "gen", check: true });
-console.log(result.provider.resources[0]?.name, result.changes.length);
+console.log(Object.keys(result.provider.resources)[0], result.changes.length);
 `;
 
 async function install(source: string) {
