@@ -69,8 +69,7 @@ void servePlugin({
   schema: { attributes: { endpoint: t.optional(t.string()) } },
   resourceTypes: ["memory_thing"],
   resource: async () => thing,
-  dataSourceTypes: ["memory_settings"],
-  dataSource: async () => settings,
+  dataSources: { memory_settings: async () => settings },
   validate() {},
   configure(config) {
     configured = config;

@@ -17,7 +17,7 @@ import { scopedImportId } from "../lifecycle/import-id.js";
 import { withAddress } from "../lifecycle/location.js";
 import { type Call, ProviderError } from "../base/errors.js";
 import type { DataSource, ManagedResource, Schema } from "../lifecycle/types.js";
-import { validateConfig } from "../lifecycle/validate.js";
+import { configurable } from "../lifecycle/validate.js";
 import { showValue } from "../values/display.js";
 import { isSet, type ObjectValue, valueAt } from "../values/value.js";
 import { Listing } from "./list.js";
@@ -43,16 +43,7 @@ export async function createDataSource(
 }
 
 function dataSource(schema: Schema, read: DataSource["read"]): DataSource {
-  const { attributes } = schema;
-  return {
-    schema,
-    validate(config, call) {
-      for (const found of validateConfig(attributes, config, { writeOnly: false })) {
-        call.report(found);
-      }
-    },
-    read,
-  };
+  return { ...configurable(schema, { writeOnly: false }), read };
 }
 
 /** A lookup reads the object as an import would, so that the two always agree. */

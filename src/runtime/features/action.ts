@@ -4,11 +4,12 @@ import { mapRecord } from "../../definition/records.js";
 import type { ApiClient } from "../http/types.js";
 import { withSignal, withTimeLimit } from "../base/deadline.js";
 import { type Call, codedError, ProviderError } from "../base/errors.js";
+import { configurable } from "../lifecycle/validate.js";
 import { durationMs } from "../values/rules/duration.js";
 import type { ObjectValue } from "../values/value.js";
 import { findTask } from "../calls/find-task.js";
 import { followTask } from "../calls/follow-task.js";
-import { apiFor, configurable, sendConfigured } from "./invocation.js";
+import { apiFor, sendConfigured } from "./invocation.js";
 import type { Action } from "./service.js";
 
 /** Only a write-only argument takes an ephemeral value, and stays out of the plan. */

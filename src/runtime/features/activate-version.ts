@@ -3,9 +3,9 @@ import { mapRecord } from "../../definition/records.js";
 import type { Versions } from "../../definition/versioning.js";
 import { ProviderError } from "../base/errors.js";
 import type { Schema } from "../lifecycle/types.js";
+import { configurable } from "../lifecycle/validate.js";
 import { isScalar, member } from "../values/value.js";
 import type { Parents } from "../versions/parents.js";
-import { configurable } from "./invocation.js";
 import type { Action } from "./service.js";
 
 function argument(description: string): Attribute {

@@ -6,10 +6,11 @@ import { expectJson, expectSuccess } from "../http/reply.js";
 import { ResourceApi } from "../calls/resource-api.js";
 import { ProviderError } from "../base/errors.js";
 import type { DataSource } from "../lifecycle/types.js";
+import { configurable } from "../lifecycle/validate.js";
 import { durationMs } from "../values/rules/duration.js";
 import { type JsonObject, parseJson, stringifyJson } from "../values/json.js";
 import { jsonAt } from "../wire/json-path.js";
-import { apiFor, configurable, sendConfigured } from "./invocation.js";
+import { apiFor, sendConfigured } from "./invocation.js";
 import type { EphemeralResource } from "./service.js";
 
 export function createEphemeralResource(

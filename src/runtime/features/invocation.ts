@@ -1,31 +1,15 @@
-import { argumentsOf } from "../../definition/data-source.js";
-import type { Invocation } from "../../definition/features.js";
+import { type Invocation, invocationAttributes } from "../../definition/features.js";
 import type { Operation } from "../../definition/operation.js";
 import { filtered } from "../data-sources/query.js";
 import type { ApiClient, ApiReply } from "../http/types.js";
 import { expectSuccess } from "../http/reply.js";
 import { ResourceApi } from "../calls/resource-api.js";
 import type { Call } from "../base/errors.js";
-import type { Schema } from "../lifecycle/types.js";
-import { validateConfig } from "../lifecycle/validate.js";
 import { type ObjectValue, withoutNulls } from "../values/value.js";
 import { encodeValue } from "../wire/encode.js";
-import type { Configurable } from "./service.js";
-
-export function configurable({ description, deprecated, attributes }: Schema): Configurable {
-  return {
-    schema: { description, deprecated, attributes },
-    validate(config, call) {
-      // Nothing here is ever stored, so the engine needs no support for write-only attributes.
-      for (const found of validateConfig(attributes, config, { writeOnly: true })) {
-        call.report(found);
-      }
-    },
-  };
-}
 
 export function apiFor(invocation: Invocation, client: () => ApiClient): ResourceApi {
-  return new ResourceApi({ ...argumentsOf(invocation), ...invocation.attributes }, client);
+  return new ResourceApi(invocationAttributes(invocation), client);
 }
 
 /** The request holds only what is configured. A reply that is no success throws. */

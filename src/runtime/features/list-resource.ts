@@ -6,8 +6,8 @@ import { Listing } from "../data-sources/list.js";
 import { formatImportId } from "../lifecycle/import-id.js";
 import { type Call, ProviderError } from "../base/errors.js";
 import type { ManagedResource } from "../lifecycle/types.js";
+import { configurable } from "../lifecycle/validate.js";
 import type { ObjectValue } from "../values/value.js";
-import { configurable } from "./invocation.js";
 import type { Listed, ListResource } from "./service.js";
 
 const TITLES = ["display_name", "full_name", "name", "title", "username", "login"];

@@ -20,6 +20,10 @@ export function featuresOf(
     );
 
   return {
+    dataSources: loaders(provider.dataSources, async (_, name) => {
+      const { createDataSource } = await import("../data-sources/data-source.js");
+      return createDataSource(await context.dataSource(name), context);
+    }),
     ephemeralResources: loaders(provider.ephemeralResources, async (entry) => {
       const { createEphemeralResource, unstored } = await import("./ephemeral-resource.js");
       if (typeof entry === "function") {

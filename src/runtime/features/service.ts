@@ -1,5 +1,5 @@
-import type { Call } from "../base/errors.js";
-import type { DataSource, ManagedResource, Schema } from "../lifecycle/types.js";
+import { type Call, ProviderError } from "../base/errors.js";
+import type { DataSource, ManagedResource, Schema, Configurable } from "../lifecycle/types.js";
 import type { ObjectValue } from "../values/value.js";
 
 /** A provider offers this to an engine. It is free of the protocol's types. */
@@ -8,27 +8,22 @@ export interface ProviderService extends Partial<Features> {
   /** These type names have the provider's prefix. */
   readonly resourceTypes: readonly string[];
   resource(typeName: string): Promise<ManagedResource>;
-  readonly dataSourceTypes: readonly string[];
-  dataSource(typeName: string): Promise<DataSource>;
+
   validate(config: ObjectValue, call: Call): void;
   configure(config: ObjectValue, call: Call): void;
   /** This cancels the requests under way. */
   stop(): void;
 }
 
-/** A provider offers these beside resources and data sources, by full type name. */
+/** A provider offers these beside its resources, by full type name. */
 export interface Features {
+  readonly dataSources: Loaders<DataSource>;
   readonly ephemeralResources: Loaders<EphemeralResource>;
   readonly listResources: Loaders<ListResource>;
   readonly actions: Loaders<Action>;
 }
 
 export type Loaders<Feature> = Readonly<Record<string, () => Promise<Feature>>>;
-
-export interface Configurable {
-  readonly schema: Schema;
-  validate(config: ObjectValue, call: Call): void;
-}
 
 export interface EphemeralResource extends Configurable {
   open(config: ObjectValue, call: Call): Promise<Lease & { readonly result: ObjectValue }>;
@@ -62,4 +57,8 @@ export interface Listed {
 export interface Action extends Configurable {
   /** The result is a sentence that says what was done. */
   invoke(config: ObjectValue, call: Call): Promise<string>;
+}
+
+export function unknownType(typeName: string): ProviderError {
+  return new ProviderError("Unknown type", `This provider has no ${typeName}.`);
 }

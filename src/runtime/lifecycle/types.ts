@@ -47,9 +47,13 @@ export interface ManagedResource {
   generateConfig(state: ObjectValue): ObjectValue;
 }
 
-export interface DataSource {
+/** A block of any kind but a resource has a schema, and a configuration that is checked against it. */
+export interface Configurable {
   readonly schema: Schema;
   validate(config: ObjectValue, call: Call): void;
+}
+
+export interface DataSource extends Configurable {
   read(config: ObjectValue, call: Call): Promise<ObjectValue>;
 }
 

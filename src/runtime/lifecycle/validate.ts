@@ -27,7 +27,7 @@ import {
 import { brokenConstraint, brokenSize } from "../values/constraints.js";
 import { defaultValue } from "./removal.js";
 import type { Diagnostic } from "../base/errors.js";
-import type { EngineCapabilities } from "./types.js";
+import type { EngineCapabilities, Configurable, Schema } from "./types.js";
 import { secretProblems } from "./write-only.js";
 import { relationProblems } from "./relations.js";
 
@@ -46,6 +46,19 @@ export function validateConfig(
 ): Diagnostic[] {
   const root = { path: [], scope: undefined, sensitive: false, engine };
   return validateObject(attributes, withDigests(attributes, config), root);
+}
+
+/** Nothing of an action or an ephemeral resource is stored, so by default `writeOnly` needs no support. */
+export function configurable(
+  { description, deprecated, attributes }: Schema,
+  engine: EngineCapabilities = { writeOnly: true },
+): Configurable {
+  return {
+    schema: { description, deprecated, attributes },
+    validate(config, call) {
+      for (const found of validateConfig(attributes, config, engine)) call.report(found);
+    },
+  };
 }
 
 function problem(summary: string, detail: string, { path }: ValidateNode): Diagnostic {

@@ -2,12 +2,14 @@ import { PbfReader } from "pbf";
 import type { Rehearsal } from "../launcher.js";
 import type { ProviderService } from "../features/service.js";
 import type { Method } from "./transport/grpc-server.js";
-import * as wire from "./wire/messages.js";
 
-/** They have an empty request and need every definition, which no other call does. */
+/**
+ * These calls have an empty request and need every definition, which no other call does. Each comes
+ * with the number of its reply's field `diagnostics`.
+ */
 const FIXED_CALLS = {
-  "/tfplugin6.Provider/GetProviderSchema": wire.readGetProviderSchemaResponse,
-  "/tfplugin6.Provider/GetResourceIdentitySchemas": wire.readGetResourceIdentitySchemasResponse,
+  "/tfplugin6.Provider/GetProviderSchema": 4,
+  "/tfplugin6.Provider/GetResourceIdentitySchemas": 2,
 };
 
 /** This loads what every launch needs, and then the rest. Nothing is configured or requested. */
@@ -19,10 +21,14 @@ export async function rehearse(
   const [first] = service.resourceTypes;
   if (first !== undefined) await service.resource(first);
   rehearsal.keepCode();
-  for (const [path, read] of Object.entries(FIXED_CALLS)) {
+  for (const [path, diagnostics] of Object.entries(FIXED_CALLS)) {
     const reply = await methods.get(path)?.(new Uint8Array());
     if (!(reply instanceof Uint8Array)) continue;
+    const fields = new PbfReader(reply).readFields(
+      (field, all) => all.add(field),
+      new Set<number>(),
+    );
     // What fails here, for want of its environment perhaps, must not fail for good.
-    if (read(new PbfReader(reply)).diagnostics.length === 0) rehearsal.record(path, reply);
+    if (!fields.has(diagnostics)) rehearsal.record(path, reply);
   }
 }

@@ -11,8 +11,7 @@ import { withLearntHistory } from "../lifecycle/learnt-history.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import { notesInDataFolder } from "../lifecycle/notes.js";
 import { withPriorValues } from "../lifecycle/prior-values.js";
-import { ProviderError } from "../base/errors.js";
-import type { ProviderService } from "../features/service.js";
+import { type ProviderService, unknownType } from "../features/service.js";
 import type { ManagedResource } from "../lifecycle/types.js";
 import { withTimeouts } from "../lifecycle/timeouts.js";
 import { withValidator } from "../lifecycle/with-validator.js";
@@ -23,10 +22,6 @@ import { settingsSchema } from "./settings.js";
 import { plannedOffline } from "../lifecycle/unknown-settings.js";
 import { withDefaultTags } from "../lifecycle/default-tags.js";
 import type { DataSourceDefinition } from "../../definition/data-source.js";
-
-function unknownType(typeName: string): ProviderError {
-  return new ProviderError("Unknown type", `This provider has no ${typeName}.`);
-}
 
 /** This joins a provider's definitions to the lifecycle and to its API. */
 export function createService(provider: ProviderModule): ProviderService {
@@ -92,21 +87,15 @@ export function createService(provider: ProviderModule): ProviderService {
     if (!entry) throw unknownType(prefix + name);
     return typeof entry === "function" ? (await entry()).default : entry;
   }
-  const context = { client, definition, managed, dataSource };
 
   return {
-    ...featuresOf(provider, { ...context, parents: loadParents }),
+    ...featuresOf(provider, { client, definition, managed, dataSource, parents: loadParents }),
     schema: { description: provider.description, attributes: settingsSchema(provider) },
     resourceTypes: Object.keys(provider.resources).map((name) => prefix + name),
     resource(typeName) {
       const resource = resources.get(typeName) ?? loadResource(typeName);
       resources.set(typeName, resource);
       return resource;
-    },
-    dataSourceTypes: Object.keys(provider.dataSources ?? {}).map((name) => prefix + name),
-    async dataSource(typeName) {
-      const { createDataSource } = await import("../data-sources/data-source.js");
-      return createDataSource(await dataSource(typeName.slice(prefix.length)), context);
     },
     validate: () => undefined,
     configure(config) {

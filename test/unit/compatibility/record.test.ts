@@ -24,7 +24,7 @@ it.each(exampleNames)("the record of %s is what its generated code serves", asyn
   const served = {};
   for (const [label, load] of [
     ...each("resource", service.resourceTypes, service.resource),
-    ...each("data", service.dataSourceTypes, service.dataSource),
+    ...offers("data", service.dataSources),
     ...offers("ephemeral", service.ephemeralResources),
     ...offers("list", service.listResources),
     ...offers("action", service.actions),

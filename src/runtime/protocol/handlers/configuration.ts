@@ -16,7 +16,7 @@ export function configurationMethods(service: ProviderService): Record<string, M
 
     ConfigureProvider: method(
       wire.readConfigureProviderRequest,
-      wire.writeConfigureProviderResponse,
+      wire.writeOutcome,
       ({ config }, call) => {
         call.about(service).configure(call.decodeSubject(config) ?? {}, call);
         return {};

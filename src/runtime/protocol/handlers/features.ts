@@ -1,6 +1,11 @@
 import { own } from "../../../definition/records.js";
-import type { Configurable, Lease, Loaders, ProviderService } from "../../features/service.js";
-import { ProviderError } from "../../base/errors.js";
+import {
+  type Lease,
+  type Loaders,
+  type ProviderService,
+  unknownType,
+} from "../../features/service.js";
+import type { Configurable } from "../../lifecycle/types.js";
 import { encodeIdentity } from "../codec/identity.js";
 import type { Method } from "../transport/grpc-server.js";
 import { type EngineCall, method, streamMethod } from "./engine-call.js";
@@ -14,7 +19,7 @@ async function load<Feature extends Configurable>(
   call: EngineCall,
 ): Promise<Feature> {
   const offer = own(offers, typeName);
-  if (!offer) throw new ProviderError("Unknown type", `This provider has no ${typeName}.`);
+  if (!offer) throw unknownType(typeName);
   return call.about(await offer());
 }
 
@@ -29,6 +34,20 @@ function encodeLease({ private: data, renewAt }: Lease): Partial<wire.RenewEphem
   if (renewAt === undefined) return { private: data };
   const nanos = Math.floor((renewAt % 1000) * 1e6);
   return { private: data, renewAt: { seconds: Math.floor(renewAt / 1000), nanos } };
+}
+
+export function dataSourceMethods({ dataSources }: ProviderService): Record<string, Method> {
+  return {
+    ValidateDataResourceConfig: validation(dataSources),
+    ReadDataSource: method(
+      wire.readConfigured,
+      wire.writeReadDataSourceResponse,
+      async ({ typeName, config }, call) => {
+        const source = await load(dataSources, typeName, call);
+        return { state: call.encode(await source.read(call.decodeSubject(config) ?? {}, call)) };
+      },
+    ),
+  };
 }
 
 export function ephemeralMethods({ ephemeralResources }: ProviderService): Record<string, Method> {

@@ -1,10 +1,8 @@
 import type { ProviderService } from "../../features/service.js";
 import type { Method } from "../transport/grpc-server.js";
-import { dataSourceMethods } from "./data-sources.js";
-import { actionMethods, ephemeralMethods, listMethods } from "./features.js";
+import { actionMethods, ephemeralMethods, listMethods, dataSourceMethods } from "./features.js";
 import { identityMethods } from "./identities.js";
 import { importMethods } from "./imports.js";
-import { moveMethods } from "./moves.js";
 import { configurationMethods } from "./configuration.js";
 import { resourceMethods } from "./resources.js";
 import { schemaMethods } from "./schemas.js";
@@ -14,7 +12,6 @@ const FEATURES = [
   configurationMethods,
   resourceMethods,
   importMethods,
-  moveMethods,
   dataSourceMethods,
   identityMethods,
   ephemeralMethods,

@@ -1,4 +1,5 @@
 import type { ProviderService } from "../../features/service.js";
+import { moveState } from "../../lifecycle/move.js";
 import type { Instance } from "../../lifecycle/types.js";
 import { parseJson, type JsonObject } from "../../values/json.js";
 import type { ObjectValue } from "../../values/value.js";
@@ -13,7 +14,7 @@ export function resourceMethods(service: ProviderService): Record<string, Method
   return {
     ValidateResourceConfig: method(
       wire.readValidateResourceConfigRequest,
-      wire.writeValidateResourceConfigResponse,
+      wire.writeOutcome,
       async ({ typeName, config, clientCapabilities }, call) => {
         const resource = call.about(await service.resource(typeName));
         const writeOnly = clientCapabilities?.writeOnlyAttributesAllowed ?? false;
@@ -27,12 +28,33 @@ export function resourceMethods(service: ProviderService): Record<string, Method
       wire.writeUpgradeResourceStateResponse,
       async ({ typeName, version, rawState }, call) => {
         const resource = call.about(await service.resource(typeName));
-        if (!rawState?.json?.length) throw new TypeError("The stored state is not JSON");
-        const stored = parseJson(unpackText(rawState.json)) as JsonObject;
+        const stored = storedJson(rawState);
         return { upgradedState: call.encode(resource.upgrade(stored, version, call)) };
       },
     ),
 
+    // The source's provider is not looked at: OpenTofu gives only what its type name implies.
+    MoveResourceState: method(
+      wire.readMoveResourceStateRequest,
+      wire.writeMoveResourceStateResponse,
+      async (request, call) => {
+        const { targetTypeName, sourceState } = request;
+        const resource = call.about(await service.resource(targetTypeName));
+
+        const source = {
+          typeName: request.sourceTypeName,
+          version: request.sourceSchemaVersion,
+          stored: storedJson(sourceState),
+          private: request.sourcePrivate ?? new Uint8Array(),
+        };
+        const moved = moveState(resource, targetTypeName, source, call);
+        return {
+          targetState: call.encode(moved.state),
+          targetPrivate: moved.private,
+          targetIdentity: encodeIdentity(resource, moved.state, call),
+        };
+      },
+    ),
     ReadResource: method(
       wire.readReadResourceRequest,
       wire.writeReadResourceResponse,
@@ -100,4 +122,9 @@ export function resourceMethods(service: ProviderService): Record<string, Method
 
 function instance(state: ObjectValue | null, data: Uint8Array | undefined): Instance | null {
   return state && { state, private: data ?? new Uint8Array() };
+}
+
+function storedJson(raw: wire.RawState | undefined): JsonObject {
+  if (!raw?.json?.length) throw new TypeError("The stored state is not JSON");
+  return parseJson(unpackText(raw.json)) as JsonObject;
 }

@@ -1,5 +1,5 @@
 import { mapRecord } from "../../../definition/records.js";
-import type { Configurable, Loaders, ProviderService } from "../../features/service.js";
+import type { Loaders, ProviderService } from "../../features/service.js";
 import type { Schema } from "../../lifecycle/types.js";
 import { encodeSchema, type SchemaOwner } from "../codec/schema.js";
 import type { Method } from "../transport/grpc-server.js";
@@ -14,11 +14,14 @@ const serverCapabilities: wire.ServerCapabilities = {
 };
 
 export function schemaMethods(service: ProviderService): Record<string, Method> {
+  const resources = Object.fromEntries(
+    service.resourceTypes.map((name) => [name, () => service.resource(name)]),
+  );
   return {
     GetMetadata: method(wire.readEmpty, wire.writeGetMetadataResponse, () => ({
       serverCapabilities,
-      resources: service.resourceTypes.map((typeName) => ({ typeName })),
-      dataSources: service.dataSourceTypes.map((typeName) => ({ typeName })),
+      resources: namesOf(resources),
+      dataSources: namesOf(service.dataSources),
       ephemeralResources: namesOf(service.ephemeralResources),
       listResources: namesOf(service.listResources),
       actions: namesOf(service.actions),
@@ -27,15 +30,11 @@ export function schemaMethods(service: ProviderService): Record<string, Method> 
     GetProviderSchema: method(wire.readEmpty, wire.writeGetProviderSchemaResponse, async () => ({
       serverCapabilities,
       provider: encodeSchema(service.schema, "provider"),
-      resourceSchemas: await encodeAll("resource", service.resourceTypes, (name) =>
-        service.resource(name),
-      ),
-      dataSourceSchemas: await encodeAll("data-source", service.dataSourceTypes, (name) =>
-        service.dataSource(name),
-      ),
-      ephemeralResourceSchemas: await encodeFeatures("data-source", service.ephemeralResources),
-      listResourceSchemas: await encodeFeatures("list", service.listResources),
-      actionSchemas: mapRecord(await encodeFeatures("action", service.actions), (schema) => ({
+      resourceSchemas: await encodeAll("resource", resources),
+      dataSourceSchemas: await encodeAll("data-source", service.dataSources),
+      ephemeralResourceSchemas: await encodeAll("data-source", service.ephemeralResources),
+      listResourceSchemas: await encodeAll("list", service.listResources),
+      actionSchemas: mapRecord(await encodeAll("action", service.actions), (schema) => ({
         schema,
       })),
     })),
@@ -48,23 +47,12 @@ function namesOf(offers: Loaders<unknown> = {}): wire.GetMetadataEntry[] {
   return Object.keys(offers).map((typeName) => ({ typeName }));
 }
 
-async function encodeFeatures(
+async function encodeAll(
   owner: SchemaOwner,
-  offers: Loaders<Configurable> = {},
+  offers: Loaders<{ readonly schema: Schema }> = {},
 ): Promise<Record<string, wire.Schema>> {
   const entries = Object.entries(offers).map(
     async ([name, load]) => [name, encodeSchema((await load()).schema, owner)] as const,
-  );
-  return Object.fromEntries(await Promise.all(entries));
-}
-
-async function encodeAll(
-  owner: SchemaOwner,
-  typeNames: readonly string[],
-  load: (typeName: string) => Promise<{ readonly schema: Schema }>,
-): Promise<Record<string, wire.Schema>> {
-  const entries = typeNames.map(
-    async (name) => [name, encodeSchema((await load(name)).schema, owner)] as const,
   );
   return Object.fromEntries(await Promise.all(entries));
 }

@@ -154,10 +154,6 @@ export interface ConfigureProviderRequest {
     config: DynamicValue | undefined;
 }
 
-export interface ConfigureProviderResponse {
-    diagnostics: Diagnostic[];
-}
-
 export interface StopProvider {}
 
 export interface StopProviderResponse {
@@ -170,10 +166,6 @@ export interface ValidateResourceConfigRequest {
     typeName: string;
     config: DynamicValue | undefined;
     clientCapabilities: ClientCapabilities | undefined;
-}
-
-export interface ValidateResourceConfigResponse {
-    diagnostics: Diagnostic[];
 }
 
 export interface RawState {
@@ -291,23 +283,7 @@ export interface GenerateResourceConfigResponse {
     diagnostics: Diagnostic[];
 }
 
-export interface ValidateDataResourceConfig {}
-
-export interface ValidateDataResourceConfigRequest {
-    typeName: string;
-    config: DynamicValue | undefined;
-}
-
-export interface ValidateDataResourceConfigResponse {
-    diagnostics: Diagnostic[];
-}
-
 export interface ReadDataSource {}
-
-export interface ReadDataSourceRequest {
-    typeName: string;
-    config: DynamicValue | undefined;
-}
 
 export interface ReadDataSourceResponse {
     state: DynamicValue | undefined;
@@ -445,19 +421,6 @@ export function writeDynamicValue(obj, pbf) {
     if (obj.msgpack != null) pbf.writeBytesField(1, obj.msgpack);
 }
 
-export function readDiagnostic(pbf: PbfReader, end?: number): Diagnostic;
-export function readDiagnostic(pbf, end) {
-    const obj = {severity: 0, summary: "", detail: "", attribute: undefined};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.severity = pbf.readVarint();
-        else if (field === 2) obj.summary = pbf.readString();
-        else if (field === 3) obj.detail = pbf.readString();
-        else if (field === 4) obj.attribute = readAttributePath(pbf, pbf.readVarint() + pbf.pos, obj.attribute);
-    }
-    return obj;
-}
-
 export function writeDiagnostic(obj: DeepPartial<Diagnostic>, pbf: PbfWriter): void;
 export function writeDiagnostic(obj, pbf) {
     if (obj.severity) pbf.writeVarintField(1, obj.severity);
@@ -472,30 +435,9 @@ export const DiagnosticSeverity = {
     "WARNING": 2
 };
 
-export function readAttributePath(pbf: PbfReader, end?: number): AttributePath;
-export function readAttributePath(pbf, end, obj = {steps: []}) {
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.steps.push(readAttributePathStep(pbf, pbf.readVarint() + pbf.pos));
-    }
-    return obj;
-}
-
 export function writeAttributePath(obj: DeepPartial<AttributePath>, pbf: PbfWriter): void;
 export function writeAttributePath(obj, pbf) {
     if (obj.steps) for (const item of obj.steps) pbf.writeMessage(1, writeAttributePathStep, item);
-}
-
-export function readAttributePathStep(pbf: PbfReader, end?: number): AttributePathStep;
-export function readAttributePathStep(pbf, end) {
-    const obj = {attributeName: "", selector: undefined, elementKeyString: "", elementKeyInt: 0};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) { obj.attributeName = pbf.readString(); obj.selector = "attributeName"; }
-        else if (field === 2) { obj.elementKeyString = pbf.readString(); obj.selector = "elementKeyString"; }
-        else if (field === 3) { obj.elementKeyInt = pbf.readVarint(true); obj.selector = "elementKeyInt"; }
-    }
-    return obj;
 }
 
 export function writeAttributePathStep(obj: DeepPartial<AttributePathStep>, pbf: PbfWriter): void;
@@ -505,33 +447,10 @@ export function writeAttributePathStep(obj, pbf) {
     if (obj.elementKeyInt != null) pbf.writeVarintField(3, obj.elementKeyInt);
 }
 
-export function readSchema(pbf: PbfReader, end?: number): Schema;
-export function readSchema(pbf, end, obj = {version: 0, block: undefined}) {
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.version = pbf.readVarint(true);
-        else if (field === 2) obj.block = readSchemaBlock(pbf, pbf.readVarint() + pbf.pos, obj.block);
-    }
-    return obj;
-}
-
 export function writeSchema(obj: DeepPartial<Schema>, pbf: PbfWriter): void;
 export function writeSchema(obj, pbf) {
     if (obj.version) pbf.writeVarintField(1, obj.version);
     if (obj.block) pbf.writeMessage(2, writeSchemaBlock, obj.block);
-}
-
-export function readSchemaBlock(pbf: PbfReader, end?: number): SchemaBlock;
-export function readSchemaBlock(pbf, end, obj = {attributes: [], blockTypes: [], description: "", descriptionKind: 0, deprecated: false}) {
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 2) obj.attributes.push(readSchemaAttribute(pbf, pbf.readVarint() + pbf.pos));
-        else if (field === 3) obj.blockTypes.push(readSchemaNestedBlock(pbf, pbf.readVarint() + pbf.pos));
-        else if (field === 4) obj.description = pbf.readString();
-        else if (field === 5) obj.descriptionKind = pbf.readVarint();
-        else if (field === 6) obj.deprecated = pbf.readBoolean();
-    }
-    return obj;
 }
 
 export function writeSchemaBlock(obj: DeepPartial<SchemaBlock>, pbf: PbfWriter): void;
@@ -541,26 +460,6 @@ export function writeSchemaBlock(obj, pbf) {
     if (obj.description) pbf.writeStringField(4, obj.description);
     if (obj.descriptionKind) pbf.writeVarintField(5, obj.descriptionKind);
     if (obj.deprecated) pbf.writeBooleanField(6, obj.deprecated);
-}
-
-export function readSchemaAttribute(pbf: PbfReader, end?: number): SchemaAttribute;
-export function readSchemaAttribute(pbf, end) {
-    const obj = {name: "", type: undefined, description: "", required: false, optional: false, computed: false, sensitive: false, descriptionKind: 0, deprecated: false, nestedType: undefined, writeOnly: false};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.name = pbf.readString();
-        else if (field === 2) obj.type = pbf.readBytes();
-        else if (field === 3) obj.description = pbf.readString();
-        else if (field === 4) obj.required = pbf.readBoolean();
-        else if (field === 5) obj.optional = pbf.readBoolean();
-        else if (field === 6) obj.computed = pbf.readBoolean();
-        else if (field === 7) obj.sensitive = pbf.readBoolean();
-        else if (field === 8) obj.descriptionKind = pbf.readVarint();
-        else if (field === 9) obj.deprecated = pbf.readBoolean();
-        else if (field === 10) obj.nestedType = readSchemaNested(pbf, pbf.readVarint() + pbf.pos, obj.nestedType);
-        else if (field === 11) obj.writeOnly = pbf.readBoolean();
-    }
-    return obj;
 }
 
 export function writeSchemaAttribute(obj: DeepPartial<SchemaAttribute>, pbf: PbfWriter): void;
@@ -578,20 +477,6 @@ export function writeSchemaAttribute(obj, pbf) {
     if (obj.writeOnly) pbf.writeBooleanField(11, obj.writeOnly);
 }
 
-export function readSchemaNestedBlock(pbf: PbfReader, end?: number): SchemaNestedBlock;
-export function readSchemaNestedBlock(pbf, end) {
-    const obj = {typeName: "", block: undefined, nesting: 0, minItems: 0, maxItems: 0};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.typeName = pbf.readString();
-        else if (field === 2) obj.block = readSchemaBlock(pbf, pbf.readVarint() + pbf.pos, obj.block);
-        else if (field === 3) obj.nesting = pbf.readVarint();
-        else if (field === 4) obj.minItems = pbf.readVarint(true);
-        else if (field === 5) obj.maxItems = pbf.readVarint(true);
-    }
-    return obj;
-}
-
 export function writeSchemaNestedBlock(obj: DeepPartial<SchemaNestedBlock>, pbf: PbfWriter): void;
 export function writeSchemaNestedBlock(obj, pbf) {
     if (obj.typeName) pbf.writeStringField(1, obj.typeName);
@@ -599,16 +484,6 @@ export function writeSchemaNestedBlock(obj, pbf) {
     if (obj.nesting) pbf.writeVarintField(3, obj.nesting);
     if (obj.minItems) pbf.writeVarintField(4, obj.minItems);
     if (obj.maxItems) pbf.writeVarintField(5, obj.maxItems);
-}
-
-export function readSchemaNested(pbf: PbfReader, end?: number): SchemaNested;
-export function readSchemaNested(pbf, end, obj = {attributes: [], nesting: 0}) {
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.attributes.push(readSchemaAttribute(pbf, pbf.readVarint() + pbf.pos));
-        else if (field === 3) obj.nesting = pbf.readVarint();
-    }
-    return obj;
 }
 
 export function writeSchemaNested(obj: DeepPartial<SchemaNested>, pbf: PbfWriter): void;
@@ -624,18 +499,6 @@ export const SchemaNestedMode = {
     "SET": 3,
     "MAP": 4
 };
-
-export function readServerCapabilities(pbf: PbfReader, end?: number): ServerCapabilities;
-export function readServerCapabilities(pbf, end, obj = {planDestroy: false, getProviderSchemaOptional: false, moveResourceState: false, generateResourceConfig: false}) {
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.planDestroy = pbf.readBoolean();
-        else if (field === 2) obj.getProviderSchemaOptional = pbf.readBoolean();
-        else if (field === 3) obj.moveResourceState = pbf.readBoolean();
-        else if (field === 4) obj.generateResourceConfig = pbf.readBoolean();
-    }
-    return obj;
-}
 
 export function writeServerCapabilities(obj: DeepPartial<ServerCapabilities>, pbf: PbfWriter): void;
 export function writeServerCapabilities(obj, pbf) {
@@ -670,23 +533,6 @@ export function writeGetMetadataResponse(obj, pbf) {
     if (obj.actions) for (const item of obj.actions) pbf.writeMessage(9, writeGetMetadataEntry, item);
 }
 
-export function readGetProviderSchemaResponse(pbf: PbfReader, end?: number): GetProviderSchemaResponse;
-export function readGetProviderSchemaResponse(pbf, end) {
-    const obj = {provider: undefined, resourceSchemas: {}, dataSourceSchemas: {}, diagnostics: [], serverCapabilities: undefined, ephemeralResourceSchemas: {}, listResourceSchemas: {}, actionSchemas: {}};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.provider = readSchema(pbf, pbf.readVarint() + pbf.pos, obj.provider);
-        else if (field === 2) { const {key, value} = readGetProviderSchemaResponseResourceSchemasEntry(pbf, pbf.readVarint() + pbf.pos); obj.resourceSchemas[key] = value; }
-        else if (field === 3) { const {key, value} = readGetProviderSchemaResponseDataSourceSchemasEntry(pbf, pbf.readVarint() + pbf.pos); obj.dataSourceSchemas[key] = value; }
-        else if (field === 4) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-        else if (field === 6) obj.serverCapabilities = readServerCapabilities(pbf, pbf.readVarint() + pbf.pos, obj.serverCapabilities);
-        else if (field === 8) { const {key, value} = readGetProviderSchemaResponseEphemeralResourceSchemasEntry(pbf, pbf.readVarint() + pbf.pos); obj.ephemeralResourceSchemas[key] = value; }
-        else if (field === 9) { const {key, value} = readGetProviderSchemaResponseListResourceSchemasEntry(pbf, pbf.readVarint() + pbf.pos); obj.listResourceSchemas[key] = value; }
-        else if (field === 11) { const {key, value} = readGetProviderSchemaResponseActionSchemasEntry(pbf, pbf.readVarint() + pbf.pos); obj.actionSchemas[key] = value; }
-    }
-    return obj;
-}
-
 export function writeGetProviderSchemaResponse(obj: DeepPartial<GetProviderSchemaResponse>, pbf: PbfWriter): void;
 export function writeGetProviderSchemaResponse(obj, pbf) {
     if (obj.provider) pbf.writeMessage(1, writeSchema, obj.provider);
@@ -699,32 +545,10 @@ export function writeGetProviderSchemaResponse(obj, pbf) {
     if (obj.actionSchemas) for (const key of Object.keys(obj.actionSchemas)) pbf.writeMessage(11, writeGetProviderSchemaResponseActionSchemasEntry, {key, value: obj.actionSchemas[key]});
 }
 
-export function readGetProviderSchemaResponseResourceSchemasEntry(pbf: PbfReader, end?: number): GetProviderSchemaResponseResourceSchemasEntry;
-export function readGetProviderSchemaResponseResourceSchemasEntry(pbf, end) {
-    const obj = {key: "", value: undefined};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.key = pbf.readString();
-        else if (field === 2) obj.value = readSchema(pbf, pbf.readVarint() + pbf.pos, obj.value);
-    }
-    return obj;
-}
-
 export function writeGetProviderSchemaResponseResourceSchemasEntry(obj: DeepPartial<GetProviderSchemaResponseResourceSchemasEntry>, pbf: PbfWriter): void;
 export function writeGetProviderSchemaResponseResourceSchemasEntry(obj, pbf) {
     if (obj.key) pbf.writeStringField(1, obj.key);
     if (obj.value) pbf.writeMessage(2, writeSchema, obj.value);
-}
-
-export function readGetProviderSchemaResponseDataSourceSchemasEntry(pbf: PbfReader, end?: number): GetProviderSchemaResponseDataSourceSchemasEntry;
-export function readGetProviderSchemaResponseDataSourceSchemasEntry(pbf, end) {
-    const obj = {key: "", value: undefined};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.key = pbf.readString();
-        else if (field === 2) obj.value = readSchema(pbf, pbf.readVarint() + pbf.pos, obj.value);
-    }
-    return obj;
 }
 
 export function writeGetProviderSchemaResponseDataSourceSchemasEntry(obj: DeepPartial<GetProviderSchemaResponseDataSourceSchemasEntry>, pbf: PbfWriter): void;
@@ -733,49 +557,16 @@ export function writeGetProviderSchemaResponseDataSourceSchemasEntry(obj, pbf) {
     if (obj.value) pbf.writeMessage(2, writeSchema, obj.value);
 }
 
-export function readGetProviderSchemaResponseEphemeralResourceSchemasEntry(pbf: PbfReader, end?: number): GetProviderSchemaResponseEphemeralResourceSchemasEntry;
-export function readGetProviderSchemaResponseEphemeralResourceSchemasEntry(pbf, end) {
-    const obj = {key: "", value: undefined};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.key = pbf.readString();
-        else if (field === 2) obj.value = readSchema(pbf, pbf.readVarint() + pbf.pos, obj.value);
-    }
-    return obj;
-}
-
 export function writeGetProviderSchemaResponseEphemeralResourceSchemasEntry(obj: DeepPartial<GetProviderSchemaResponseEphemeralResourceSchemasEntry>, pbf: PbfWriter): void;
 export function writeGetProviderSchemaResponseEphemeralResourceSchemasEntry(obj, pbf) {
     if (obj.key) pbf.writeStringField(1, obj.key);
     if (obj.value) pbf.writeMessage(2, writeSchema, obj.value);
 }
 
-export function readGetProviderSchemaResponseListResourceSchemasEntry(pbf: PbfReader, end?: number): GetProviderSchemaResponseListResourceSchemasEntry;
-export function readGetProviderSchemaResponseListResourceSchemasEntry(pbf, end) {
-    const obj = {key: "", value: undefined};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.key = pbf.readString();
-        else if (field === 2) obj.value = readSchema(pbf, pbf.readVarint() + pbf.pos, obj.value);
-    }
-    return obj;
-}
-
 export function writeGetProviderSchemaResponseListResourceSchemasEntry(obj: DeepPartial<GetProviderSchemaResponseListResourceSchemasEntry>, pbf: PbfWriter): void;
 export function writeGetProviderSchemaResponseListResourceSchemasEntry(obj, pbf) {
     if (obj.key) pbf.writeStringField(1, obj.key);
     if (obj.value) pbf.writeMessage(2, writeSchema, obj.value);
-}
-
-export function readGetProviderSchemaResponseActionSchemasEntry(pbf: PbfReader, end?: number): GetProviderSchemaResponseActionSchemasEntry;
-export function readGetProviderSchemaResponseActionSchemasEntry(pbf, end) {
-    const obj = {key: "", value: undefined};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.key = pbf.readString();
-        else if (field === 2) obj.value = readActionSchema(pbf, pbf.readVarint() + pbf.pos, obj.value);
-    }
-    return obj;
 }
 
 export function writeGetProviderSchemaResponseActionSchemasEntry(obj: DeepPartial<GetProviderSchemaResponseActionSchemasEntry>, pbf: PbfWriter): void;
@@ -809,11 +600,6 @@ export function readConfigureProviderRequest(pbf, end) {
     return obj;
 }
 
-export function writeConfigureProviderResponse(obj: DeepPartial<ConfigureProviderResponse>, pbf: PbfWriter): void;
-export function writeConfigureProviderResponse(obj, pbf) {
-    if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(1, writeDiagnostic, item);
-}
-
 export function writeStopProviderResponse(obj: DeepPartial<StopProviderResponse>, pbf: PbfWriter): void;
 export function writeStopProviderResponse(obj, pbf) {
     if (obj.error) pbf.writeStringField(1, obj.error);
@@ -829,11 +615,6 @@ export function readValidateResourceConfigRequest(pbf, end) {
         else if (field === 3) obj.clientCapabilities = readClientCapabilities(pbf, pbf.readVarint() + pbf.pos, obj.clientCapabilities);
     }
     return obj;
-}
-
-export function writeValidateResourceConfigResponse(obj: DeepPartial<ValidateResourceConfigResponse>, pbf: PbfWriter): void;
-export function writeValidateResourceConfigResponse(obj, pbf) {
-    if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(1, writeDiagnostic, item);
 }
 
 export function readRawState(pbf: PbfReader, end?: number): RawState;
@@ -992,33 +773,6 @@ export function writeGenerateResourceConfigResponse(obj, pbf) {
     if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(2, writeDiagnostic, item);
 }
 
-export function readValidateDataResourceConfigRequest(pbf: PbfReader, end?: number): ValidateDataResourceConfigRequest;
-export function readValidateDataResourceConfigRequest(pbf, end) {
-    const obj = {typeName: "", config: undefined};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.typeName = pbf.readString();
-        else if (field === 2) obj.config = readDynamicValue(pbf, pbf.readVarint() + pbf.pos, obj.config);
-    }
-    return obj;
-}
-
-export function writeValidateDataResourceConfigResponse(obj: DeepPartial<ValidateDataResourceConfigResponse>, pbf: PbfWriter): void;
-export function writeValidateDataResourceConfigResponse(obj, pbf) {
-    if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(1, writeDiagnostic, item);
-}
-
-export function readReadDataSourceRequest(pbf: PbfReader, end?: number): ReadDataSourceRequest;
-export function readReadDataSourceRequest(pbf, end) {
-    const obj = {typeName: "", config: undefined};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.typeName = pbf.readString();
-        else if (field === 2) obj.config = readDynamicValue(pbf, pbf.readVarint() + pbf.pos, obj.config);
-    }
-    return obj;
-}
-
 export function writeReadDataSourceResponse(obj: DeepPartial<ReadDataSourceResponse>, pbf: PbfWriter): void;
 export function writeReadDataSourceResponse(obj, pbf) {
     if (obj.state) pbf.writeMessage(1, writeDynamicValue, obj.state);
@@ -1039,34 +793,10 @@ export function writeIdentity(obj, pbf) {
     if (obj.data) pbf.writeMessage(1, writeDynamicValue, obj.data);
 }
 
-export function readIdentitySchema(pbf: PbfReader, end?: number): IdentitySchema;
-export function readIdentitySchema(pbf, end, obj = {version: 0, attributes: []}) {
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.version = pbf.readVarint(true);
-        else if (field === 2) obj.attributes.push(readIdentitySchemaAttribute(pbf, pbf.readVarint() + pbf.pos));
-    }
-    return obj;
-}
-
 export function writeIdentitySchema(obj: DeepPartial<IdentitySchema>, pbf: PbfWriter): void;
 export function writeIdentitySchema(obj, pbf) {
     if (obj.version) pbf.writeVarintField(1, obj.version);
     if (obj.attributes) for (const item of obj.attributes) pbf.writeMessage(2, writeIdentitySchemaAttribute, item);
-}
-
-export function readIdentitySchemaAttribute(pbf: PbfReader, end?: number): IdentitySchemaAttribute;
-export function readIdentitySchemaAttribute(pbf, end) {
-    const obj = {name: "", type: undefined, requiredForImport: false, optionalForImport: false, description: ""};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.name = pbf.readString();
-        else if (field === 2) obj.type = pbf.readBytes();
-        else if (field === 3) obj.requiredForImport = pbf.readBoolean();
-        else if (field === 4) obj.optionalForImport = pbf.readBoolean();
-        else if (field === 5) obj.description = pbf.readString();
-    }
-    return obj;
 }
 
 export function writeIdentitySchemaAttribute(obj: DeepPartial<IdentitySchemaAttribute>, pbf: PbfWriter): void;
@@ -1078,32 +808,10 @@ export function writeIdentitySchemaAttribute(obj, pbf) {
     if (obj.description) pbf.writeStringField(5, obj.description);
 }
 
-export function readGetResourceIdentitySchemasResponse(pbf: PbfReader, end?: number): GetResourceIdentitySchemasResponse;
-export function readGetResourceIdentitySchemasResponse(pbf, end) {
-    const obj = {schemas: {}, diagnostics: []};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) { const {key, value} = readGetResourceIdentitySchemasResponseSchemasEntry(pbf, pbf.readVarint() + pbf.pos); obj.schemas[key] = value; }
-        else if (field === 2) obj.diagnostics.push(readDiagnostic(pbf, pbf.readVarint() + pbf.pos));
-    }
-    return obj;
-}
-
 export function writeGetResourceIdentitySchemasResponse(obj: DeepPartial<GetResourceIdentitySchemasResponse>, pbf: PbfWriter): void;
 export function writeGetResourceIdentitySchemasResponse(obj, pbf) {
     if (obj.schemas) for (const key of Object.keys(obj.schemas)) pbf.writeMessage(1, writeGetResourceIdentitySchemasResponseSchemasEntry, {key, value: obj.schemas[key]});
     if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(2, writeDiagnostic, item);
-}
-
-export function readGetResourceIdentitySchemasResponseSchemasEntry(pbf: PbfReader, end?: number): GetResourceIdentitySchemasResponseSchemasEntry;
-export function readGetResourceIdentitySchemasResponseSchemasEntry(pbf, end) {
-    const obj = {key: "", value: undefined};
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.key = pbf.readString();
-        else if (field === 2) obj.value = readIdentitySchema(pbf, pbf.readVarint() + pbf.pos, obj.value);
-    }
-    return obj;
 }
 
 export function writeGetResourceIdentitySchemasResponseSchemasEntry(obj: DeepPartial<GetResourceIdentitySchemasResponseSchemasEntry>, pbf: PbfWriter): void;
@@ -1195,15 +903,6 @@ export function writeListResourceEvent(obj, pbf) {
     if (obj.displayName) pbf.writeStringField(2, obj.displayName);
     if (obj.resourceObject) pbf.writeMessage(3, writeDynamicValue, obj.resourceObject);
     if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(4, writeDiagnostic, item);
-}
-
-export function readActionSchema(pbf: PbfReader, end?: number): ActionSchema;
-export function readActionSchema(pbf, end, obj = {schema: undefined}) {
-    let field;
-    while ((field = pbf.nextField(end))) {
-        if (field === 1) obj.schema = readSchema(pbf, pbf.readVarint() + pbf.pos, obj.schema);
-    }
-    return obj;
 }
 
 export function writeActionSchema(obj: DeepPartial<ActionSchema>, pbf: PbfWriter): void;
