@@ -39,3 +39,5 @@ export interface ServerVariable {
   readonly default?: string;
   readonly enum?: readonly string[];
 }
+
+export const BEARER: TokenPlacement = { in: "header", name: "Authorization", prefix: "Bearer " };

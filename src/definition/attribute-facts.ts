@@ -1,5 +1,5 @@
-import type { Attribute, Attributes, ListType, ScalarType, Type } from "./attribute.js";
-import { own } from "./records.js";
+import type { Attribute, Attributes, ListType, ScalarType, Type, ObjectType } from "./attribute.js";
+import { own, oncePerObject } from "./records.js";
 
 export type NamedAttribute = readonly [name: string, attribute: Attribute];
 
@@ -22,19 +22,14 @@ export function visibleAttributes(attributes: Attributes): NamedAttribute[] {
   return Object.entries(attributes).filter(([, { mode }]) => mode !== "carried");
 }
 
-const comparedByAttributes = new WeakMap<Attributes, readonly NamedAttribute[]>();
-
 /** What makes up an object's value: its authored attributes or, with none, its steady ones. */
-export function comparedAttributes(attributes: Attributes): readonly NamedAttribute[] {
-  let compared = comparedByAttributes.get(attributes);
-  if (!compared) {
+export const comparedAttributes = oncePerObject(
+  (attributes: Attributes): readonly NamedAttribute[] => {
     const visible = visibleAttributes(attributes);
     const authored = visible.filter(([, attribute]) => isAuthored(attribute));
-    compared = authored.length > 0 ? authored : visible.filter(([, { volatile }]) => !volatile);
-    comparedByAttributes.set(attributes, compared);
-  }
-  return compared;
-}
+    return authored.length > 0 ? authored : visible.filter(([, { volatile }]) => !volatile);
+  },
+);
 
 /** False where a read never gives it. A digest is returned if its content is. */
 export function isReturned(attribute: Attribute, siblings: Attributes): boolean {
@@ -85,10 +80,15 @@ export function holdsSecret({ sensitive, type }: Attribute): boolean {
   return sensitive === true || hasAttribute(type, (inner) => inner.sensitive === true);
 }
 
-/** The attributes of an object, also where it lies inside lists and maps. */
+/** The innermost type is what lists and maps hold, at any depth. */
+export function innermost(type: Type): ScalarType | ObjectType {
+  return "element" in type ? innermost(type.element) : type;
+}
+
+/** The object may lie inside lists and maps. Any other type has no attributes. */
 export function nestedAttributes(type: Type): Attributes {
-  if (type.kind === "object") return type.attributes;
-  return "element" in type ? nestedAttributes(type.element) : {};
+  const inner = innermost(type);
+  return inner.kind === "object" ? inner.attributes : {};
 }
 
 /** No update can change such an attribute. */

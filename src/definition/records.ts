@@ -21,3 +21,23 @@ export function mapRecord<From, To>(
   }
   return mapped;
 }
+
+/** The copy has the entries whose key passes the test. */
+export function pick<Value>(
+  record: Readonly<Record<string, Value>>,
+  test: (key: string, value: Value) => boolean | undefined,
+): Record<string, Value> {
+  return mapRecord(record, (value, key) => (test(key, value) ? value : undefined));
+}
+
+/** `compute` runs once for each object, which must therefore never change. */
+export function oncePerObject<Key extends object, Result>(
+  compute: (key: Key) => Result,
+): (key: Key) => Result {
+  const known = new WeakMap<Key, Result>();
+  return (key) => {
+    let result = known.get(key);
+    if (result === undefined) known.set(key, (result = compute(key)));
+    return result;
+  };
+}

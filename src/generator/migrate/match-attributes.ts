@@ -1,4 +1,8 @@
-import { nestedAttributes, visibleAttributes } from "../../definition/attribute-facts.js";
+import {
+  nestedAttributes,
+  visibleAttributes,
+  innermost,
+} from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
 import type { AttributeRecord, AttributeRecords } from "../compatibility/record.js";
 import { hasWord, isSameName, isSimilarName, wordsOf } from "./words.js";
@@ -42,10 +46,6 @@ export function isConvertible({ type: old }: AttributeRecord, type: Type): boole
   return theirs === outline(type) || (theirs === "list(object)" && type.kind === "object");
 }
 
-function isBase64(type: Type): boolean {
-  return "element" in type ? isBase64(type.element) : type.hints?.format === "byte";
-}
-
 const encodedNames = (name: string): string[] => [
   `binary_${name}`,
   `${name}_base64`,
@@ -65,7 +65,7 @@ function sharedMembers({ old }: Old, { attribute }: Candidate): number {
 const PASSES: readonly { readonly test: Test; readonly doubt?: string; readonly lifts?: true }[] = [
   {
     test: ({ oldName }, { name, attribute }) =>
-      isBase64(attribute.type) && encodedNames(name).includes(oldName),
+      innermost(attribute.type).hints?.format === "byte" && encodedNames(name).includes(oldName),
     doubt: "both hold base64",
   },
   {

@@ -1,6 +1,6 @@
 import { importIdParts } from "../../definition/address.js";
-import { attributeAt, nestedAttributes } from "../../definition/attribute-facts.js";
-import type { Attributes, Type } from "../../definition/attribute.js";
+import { attributeAt, nestedAttributes, innermost } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
 import { own } from "../../definition/records.js";
 import { shownType } from "../../definition/shown-type.js";
 import type { AttributeRecords } from "../compatibility/record.js";
@@ -163,10 +163,6 @@ class ResourceEntry {
 
 function wireOf({ name, attribute: { wire, wirePath } }: Candidate): string {
   return wirePath?.join(".") ?? (wire || name);
-}
-
-function innermost(type: Type): Type {
-  return "element" in type ? innermost(type.element) : type;
 }
 
 function formOf({ attribute, old, oldName }: AttributeMatch, doubts: string[]): object {

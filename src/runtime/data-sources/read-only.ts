@@ -1,6 +1,6 @@
 import { isReturned, isScalarType } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
-import { mapRecord } from "../../definition/records.js";
+import { mapRecord, pick } from "../../definition/records.js";
 
 /**
  * A data source shows attributes as computed, without write-only content and without what no read
@@ -12,12 +12,9 @@ export function readOnly(
   required: readonly string[] = [],
   optional: readonly string[] = [],
 ): Attributes {
-  const isShown = (attribute: Attribute, name: string): boolean =>
+  const isShown = (name: string, attribute: Attribute): boolean =>
     [...required, ...optional].includes(name) || isReturned(attribute, attributes);
-  const shown = computed(
-    mapRecord(attributes, (attribute, name) => (isShown(attribute, name) ? attribute : undefined)),
-    required,
-  );
+  const shown = computed(pick(attributes, isShown), required);
   return mapRecord(shown, (one, name): Attribute =>
     optional.includes(name) ? { ...one, mode: "optional" } : one,
   );

@@ -7,7 +7,7 @@ import {
   type Search,
 } from "../../definition/data-source.js";
 import type { ResourceDefinition } from "../../definition/provider.js";
-import { mapRecord, own } from "../../definition/records.js";
+import { mapRecord, own, pick } from "../../definition/records.js";
 import type { Schema } from "../lifecycle/types.js";
 import { readOnly } from "./read-only.js";
 import type { Relations } from "../../definition/relations.js";
@@ -80,7 +80,5 @@ export function soleInlineName(attributes: Attributes): string | undefined {
 function listedAttributes({ attributes, versioning }: ResourceDefinition): Attributes {
   if (versioning?.role !== "nested") return attributes;
   const absent = [...Object.keys(versioning.kinds), "activate", "active_version", "draft_version"];
-  return mapRecord(attributes, (attribute, name) =>
-    absent.includes(name) ? undefined : attribute,
-  );
+  return pick(attributes, (name) => !absent.includes(name));
 }

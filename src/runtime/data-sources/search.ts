@@ -1,6 +1,6 @@
 import { isScalarType } from "../../definition/attribute-facts.js";
 import type { ListSource, Search } from "../../definition/data-source.js";
-import { mapRecord, own } from "../../definition/records.js";
+import { mapRecord, own, pick } from "../../definition/records.js";
 import { type Call, ProviderError } from "../base/errors.js";
 import type { ApiClient } from "../http/types.js";
 import { formatImportId, shownImportId } from "../lifecycle/import-id.js";
@@ -74,5 +74,5 @@ export async function findKey(
     const detail = `The matching element in the reply to ${label} lacks ${key.join(" or ")}, so it cannot be read.`;
     throw new ProviderError("A listed object has no identity", detail);
   }
-  return mapRecord(found, (value, name) => (key.includes(name) ? value : undefined));
+  return pick(found, (name) => key.includes(name));
 }

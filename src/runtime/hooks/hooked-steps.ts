@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { mapRecord, own } from "../../definition/records.js";
+import { own, pick } from "../../definition/records.js";
 import { expectSuccess } from "../http/reply.js";
 import type { ResourceApi } from "../calls/resource-api.js";
 import type { Steps, Write } from "../remote/steps.js";
@@ -21,9 +21,7 @@ export type AnyHooks = ResourceHooks<object>;
 function withDesired(write: Write, desired: ObjectValue): Write {
   if (!write.edit) return { ...write, desired };
   const given = toFields(write.desired);
-  const added = mapRecord(desired, (value, name) =>
-    isDeepStrictEqual(value, own(given, name)) ? undefined : value,
-  );
+  const added = pick(desired, (name, value) => !isDeepStrictEqual(value, own(given, name)));
   const { authored, changed } = write.edit;
   const kept = [...changed].filter(
     (name) => own(desired, name) !== undefined || own(given, name) === undefined,

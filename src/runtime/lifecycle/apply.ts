@@ -1,5 +1,5 @@
 import type { Attributes } from "../../definition/attribute.js";
-import { mapRecord } from "../../definition/records.js";
+import { mapRecord, pick } from "../../definition/records.js";
 import { withDigests } from "../values/digest.js";
 import { member, type ObjectValue } from "../values/value.js";
 import { authoredState } from "./authored.js";
@@ -71,10 +71,9 @@ class AppliedChange implements Change {
     });
     const bare = prior && planState(attributes, config, prior, this.#privateState);
     const kept = bare ? unchangedWithExtras(bare, config) : [];
-    const pick = (object?: ObjectValue): ObjectValue =>
-      mapRecord(object ?? {}, (value, name) => (kept.includes(name) ? value : undefined));
-    this.#withExtras = pick(planned.state);
-    this.#meant = { ...planned.state, ...pick(bare?.state) };
+    const isKept = (name: string): boolean => kept.includes(name);
+    this.#withExtras = pick(planned.state, isKept);
+    this.#meant = { ...planned.state, ...pick(bare?.state ?? {}, isKept) };
     this.authored = authoredState(attributes, config, this.#meant);
     const changed = prior ? plannedChanges(planned) : Object.keys(this.authored);
     this.changed = withSecretsOf(attributes, changed);

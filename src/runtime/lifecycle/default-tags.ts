@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { attributeAt, isCreateOnly } from "../../definition/attribute-facts.js";
 import type { Type } from "../../definition/attribute.js";
 import { type DefaultTags, withAllTags } from "../../definition/default-tags.js";
-import { mapRecord } from "../../definition/records.js";
+import { pick } from "../../definition/records.js";
 import type { Call } from "../base/errors.js";
 import {
   hasUnknown,
@@ -136,7 +136,7 @@ class TagAttribute {
 
   /** This gives a state as the resource has it. */
   merged(state: ObjectValue): ObjectValue {
-    const rest = mapRecord(state, (value, name) => (name === this.names.all ? undefined : value));
+    const rest = pick(state, (name) => name !== this.names.all);
     return this.#with(rest, this.#all(state));
   }
 
@@ -165,7 +165,7 @@ class TagAttribute {
   }
 
   wholeConfig(config: ObjectValue, prior: Instance | null): ObjectValue {
-    const rest = mapRecord(config, (value, name) => (name === this.names.all ? undefined : value));
+    const rest = pick(config, (name) => name !== this.names.all);
     const whole = this.#whole(this.own(config), prior);
     return whole === null || this.own(config) === UNKNOWN
       ? rest

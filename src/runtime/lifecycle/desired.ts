@@ -1,6 +1,6 @@
 import { ignoresExtras, isScalarType, isWritable } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, ListType, MapType, Type } from "../../definition/attribute.js";
-import { mapRecord, own } from "../../definition/records.js";
+import { mapRecord, own, pick } from "../../definition/records.js";
 import { secretForms } from "../../definition/secret-forms.js";
 import { documentOf } from "../values/documents.js";
 import { enter, isEmpty, isZero, type RuleScope } from "../values/equality.js";
@@ -157,10 +157,8 @@ function desiredMap(type: MapType, source: ObjectValue, node: DesiredNode): Obje
   const { prior, fresh, history } = node;
   const isOursSoFar = (key: string): boolean =>
     !!history?.written && member(prior, key) !== undefined;
-  const servers = mapRecord(isObject(fresh) ? fresh : {}, (value, key) =>
-    isServersKey(history, key, isOursSoFar(key), ignoresExtras(type) || isReservedKey(type, key))
-      ? value
-      : undefined,
+  const servers = pick(isObject(fresh) ? fresh : {}, (key) =>
+    isServersKey(history, key, isOursSoFar(key), ignoresExtras(type) || isReservedKey(type, key)),
   );
   return mapRecord({ ...servers, ...source }, (_, key) =>
     desired(type.element, memberNode(node, key)),

@@ -1,9 +1,9 @@
-import { isWritable } from "../../definition/attribute-facts.js";
+import { isWritable, innermost } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { mapObjects } from "../values/parts.js";
 import { hasMaskForm } from "../values/secrecy.js";
-import { isList, isObject, type ObjectValue, type Value } from "../values/value.js";
+import { type ObjectValue, mapLeaves } from "../values/value.js";
 import { redact, REDACTED, secretsIn } from "../wire/secrets.js";
 
 /** Other values may hold a short secret or a plain word by chance, such as `postgres`. */
@@ -60,18 +60,14 @@ function mapOpenTexts(
   return mapRecord(object, (value, name) => {
     const attribute = own(attributes, name);
     if (!attribute || attribute.sensitive || attribute.writeOnly) return value;
-    let { type } = attribute;
-    while (type.kind === "list" || type.kind === "map") type = type.element;
+    const type = innermost(attribute.type);
     if (type.kind === "object") {
       return mapObjects(attribute.type, value, (inner, one) =>
         mapOpenTexts(inner, one, `${prefix}${name}.`, change),
       );
     }
-    const changed = (part: Value): Value => {
-      if (isList(part)) return part.map(changed);
-      if (isObject(part)) return mapRecord(part, changed);
-      return typeof part === "string" ? change(part, prefix + name, isWritable(attribute)) : part;
-    };
-    return changed(value);
+    return mapLeaves(value, (leaf) =>
+      typeof leaf === "string" ? change(leaf, prefix + name, isWritable(attribute)) : leaf,
+    );
   });
 }

@@ -14,6 +14,7 @@ import {
   type ObjectValue,
   UNKNOWN,
   type Value,
+  mapLeaves,
 } from "../values/value.js";
 import { toState } from "./refresh.js";
 
@@ -25,12 +26,6 @@ interface SettleNode extends Secrecy {
 
 const ROOT: SettleNode = { ...OPEN, scope: undefined, isComputed: false };
 
-function withoutUnknowns(value: Value): Value {
-  if (isList(value)) return value.map(withoutUnknowns);
-  if (isObject(value)) return mapRecord(value, withoutUnknowns);
-  return value === UNKNOWN ? null : value;
-}
-
 /**
  * This pairs elements that were just written with what the server made of them. If as many are left
  * on each side, it has respelt them beyond recognition, and they pair up in order.
@@ -41,11 +36,8 @@ export function pairWithStored(
   stored: readonly Value[],
   scope: RuleScope,
 ): Pairs {
-  const pairs = matchElements(type, written.map(withoutUnknowns), stored, {
-    scope,
-    edits: true,
-    reply: true,
-  });
+  const known = written.map((one) => mapLeaves(one, (leaf) => (leaf === UNKNOWN ? null : leaf)));
+  const pairs = matchElements(type, known, stored, { scope, edits: true, reply: true });
   const leftovers = unpaired(pairs, stored.length).reverse();
   const isEven = written.length === stored.length && !ignoresExtras(type);
   return isEven ? pairs.map((index) => index ?? leftovers.pop()) : pairs;

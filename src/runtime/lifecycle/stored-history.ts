@@ -1,5 +1,5 @@
 import type { Attributes, ListType, Type } from "../../definition/attribute.js";
-import { own } from "../../definition/records.js";
+import { own, oncePerObject } from "../../definition/records.js";
 import { fingerprint, keyOf } from "../values/fingerprint.js";
 import { indexBy } from "../values/holders.js";
 import { shortDigest } from "../values/secrecy.js";
@@ -91,19 +91,14 @@ export function loadHistory(
   return makeHistory({ ...flags, shown, ignored, lingering }, entries.length > 0 ? load() : []);
 }
 
-const namesByAttributes = new WeakMap<Attributes, ReadonlyMap<string, string>>();
-
-/** This maps every name under which an attribute may be stored to its name today. */
-function todaysNames(attributes: Attributes): ReadonlyMap<string, string> {
-  const known = namesByAttributes.get(attributes);
-  if (known) return known;
+/** Every name under which an attribute may be stored leads to its name today. */
+const todaysNames = oncePerObject((attributes: Attributes): ReadonlyMap<string, string> => {
   const names = new Map<string, string>();
   for (const [name, one] of Object.entries(attributes)) {
     for (const old of storedNames(name, one)) names.set(old, name);
   }
-  namesByAttributes.set(attributes, names);
   return names;
-}
+});
 
 /** A history has no version, so it is an old one where it has an entry that no attribute has. */
 function movedEntries(attributes: Attributes, entries: readonly StoredEntry[]): StoredEntry[] {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Attribute, Attributes } from "../../definition/attribute.js";
 import type { Timeouts } from "../../definition/provider.js";
-import { mapRecord } from "../../definition/records.js";
+import { mapRecord, pick } from "../../definition/records.js";
 import { durationMs } from "../values/rules/duration.js";
 import { entriesOf, member, type ObjectValue, type Value, valueAt } from "../values/value.js";
 import { withSignal, withTimeLimit } from "../base/deadline.js";
@@ -32,8 +32,7 @@ export function withTimeouts(resource: ManagedResource, defaults?: Timeouts): Ma
   const limits = { ...DEFAULTS, ...defaults };
   const limitsMs = new Map<string, number>();
 
-  const strip = (object: ObjectValue): ObjectValue =>
-    mapRecord(object, (value, key) => (key === name ? undefined : value));
+  const strip = (object: ObjectValue): ObjectValue => pick(object, (key) => key !== name);
   const inner = (instance: Instance): Instance => ({ ...instance, state: strip(instance.state) });
   const outer = <Result extends Instance>(result: Result, source: ObjectValue): Result => ({
     ...result,

@@ -1,7 +1,8 @@
 import type { Attributes } from "../../definition/attribute.js";
-import { mapRecord, own } from "../../definition/records.js";
+import { own, pick } from "../../definition/records.js";
 import { secretForms } from "../../definition/secret-forms.js";
 import { isSet, member, type ObjectValue, UNKNOWN, type Value } from "../values/value.js";
+import type { RelationProblem } from "./relations.js";
 
 /** A secret that is given by its write-only form must stay out of the state. */
 export function isKeptOut(
@@ -24,20 +25,14 @@ export function withoutIdleSecrets(
   authored: ObjectValue,
   changed: ReadonlySet<string>,
 ): ObjectValue {
-  return mapRecord(authored, (value, name) => {
+  return pick(authored, (name) => {
     const { insteadOf, resend } = own(attributes, name) ?? {};
-    return insteadOf === undefined || resend || changed.has(insteadOf) ? value : undefined;
+    return insteadOf === undefined || resend || changed.has(insteadOf);
   });
 }
 
-export interface SecretProblem {
-  readonly name: string;
-  readonly summary: string;
-  readonly detail: string;
-}
-
 /** This checks the way that an object's secrets are given. An unknown may be null. */
-export function secretProblems(attributes: Attributes, config: Value): SecretProblem[] {
+export function secretProblems(attributes: Attributes, config: Value): RelationProblem[] {
   return [...secretForms(attributes)].flatMap(([name, { writeOnly, version }]) => {
     const isGiven = (one: string): boolean => isSet(config, one) && member(config, one) !== UNKNOWN;
     if (isGiven(name) && isGiven(writeOnly)) {

@@ -1,10 +1,9 @@
 import type { Connection, OAuthClient, User } from "../http/connection.js";
-import type { Access, TokenPlacement } from "../../definition/access.js";
+import { type Access, BEARER } from "../../definition/access.js";
 import type { SettingValues } from "./setting-values.js";
 
 type Credentials = Pick<Connection, "headers" | "query" | "user" | "oauth" | "secrets">;
 
-const BEARER: TokenPlacement = { in: "header", name: "Authorization", prefix: "Bearer " };
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 export const HEADER_VALUE = /^[\t -~\x80-\xff]*$/;
 export const UNFIT = "holds a line break or another character that a header cannot carry";

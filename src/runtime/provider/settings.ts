@@ -1,4 +1,5 @@
 import type { Access } from "../../definition/access.js";
+import { PLACEHOLDER } from "../../definition/address.js";
 import { isScalarType } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes } from "../../definition/attribute.js";
 import { type ProviderSettings, settingName } from "../../definition/provider.js";
@@ -108,7 +109,7 @@ function endpointFor({ endpoint, server }: Access, values: SettingValues): strin
   if (given !== undefined) return given;
   const names = Object.keys(server?.variables ?? {});
   if (server && names.some((name) => values.text(name) !== undefined)) {
-    return server.url.replace(/\{([^{}]+)\}/g, (_, name: string) => {
+    return server.url.replace(PLACEHOLDER, (_, name: string) => {
       const variable = own(server.variables, name);
       const value = values.required(name, variable?.default).trim();
       if (variable?.enum?.includes(value) ?? true) return value;

@@ -1,7 +1,7 @@
 import { addressOf } from "../../definition/address.js";
 import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
 import type { Operation, Operations } from "../../definition/operation.js";
-import { mapRecord } from "../../definition/records.js";
+import { pick } from "../../definition/records.js";
 import type { ApiReply } from "../http/types.js";
 import { AlreadyExistsError } from "../calls/ownership.js";
 import { parametersInUrl } from "../calls/parameters.js";
@@ -139,9 +139,7 @@ export class Completion {
   }
 
   private knownAddress(at: ObjectValue): ObjectValue {
-    return mapRecord(at, (value, name) =>
-      this.address.includes(name) && isScalar(value) ? value : undefined,
-    );
+    return pick(at, (name, value) => this.address.includes(name) && isScalar(value));
   }
 
   private withResult(object: ObjectValue, result: Json, at: ObjectValue): ObjectValue {

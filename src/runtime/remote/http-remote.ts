@@ -2,7 +2,7 @@ import { addressOf, scopeOf } from "../../definition/address.js";
 import { isSecretPart } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes } from "../../definition/attribute.js";
 import { isWrittenAfterCreate } from "../../definition/operation.js";
-import { mapRecord, own } from "../../definition/records.js";
+import { mapRecord, own, pick } from "../../definition/records.js";
 import { type Call, codedError, ProviderError } from "../base/errors.js";
 import {
   AlreadyExistsError,
@@ -308,7 +308,7 @@ export class HttpRemote implements Remote {
     const { at } = back;
     const record = (object: ObjectValue): ObjectValue =>
       change.record({
-        ...mapRecord(at, (value, name) => (address.includes(name) ? value : undefined)),
+        ...pick(at, (name) => address.includes(name)),
         ...object,
       });
     const reply = await retryOnStaleWrite(attributes, update, async (isAgain) => {

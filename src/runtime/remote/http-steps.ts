@@ -4,7 +4,7 @@ import {
   type Operation,
   type Operations,
 } from "../../definition/operation.js";
-import { mapRecord, own } from "../../definition/records.js";
+import { mapRecord, own, pick } from "../../definition/records.js";
 import { shownImportId } from "../lifecycle/import-id.js";
 import type { Call } from "../base/errors.js";
 import type { Json } from "../values/json.js";
@@ -60,9 +60,7 @@ export class HttpSteps implements Steps {
       );
     }
     const operation = repeatableCreate(this.api, { ...this.operations, create }, write, call);
-    const inBody = mapRecord(write.desired, (value, name) =>
-      isWrittenAfterCreate(this.operations, name) ? undefined : value,
-    );
+    const inBody = pick(write.desired, (name) => !isWrittenAfterCreate(this.operations, name));
     const type = { kind: "object", attributes: this.api.attributes } as const;
     const json = encodeValue(type, inBody, { purpose: "create" });
     return this.completion.create(

@@ -1,6 +1,6 @@
 import type { Attributes, ObjectType } from "../../definition/attribute.js";
 import { hasBrackets, type Operation, type Operations } from "../../definition/operation.js";
-import { mapRecord, own } from "../../definition/records.js";
+import { mapRecord, own, pick } from "../../definition/records.js";
 import type { Diagnostic } from "../base/errors.js";
 import { showPath } from "../values/display.js";
 import { partOfDocument, sameDocument } from "../values/documents.js";
@@ -72,7 +72,7 @@ export class UpdateRequest {
     private readonly fresh: Snapshot | undefined,
   ) {
     const inBody = (object: ObjectValue = {}): ObjectValue =>
-      mapRecord(object, (value, name) => (own(writes, name) ? undefined : value));
+      pick(object, (name) => !own(writes, name));
     const desired = inBody(all);
     this.#type = { kind: "object", attributes };
     this.#versions = { desired, authored: edit?.authored ?? desired, fresh: inBody(fresh?.object) };
@@ -82,7 +82,7 @@ export class UpdateRequest {
     const held = removable(attributes, this.#versions);
     this.#before = this.#laid(held, held, fresh);
     this.#edits = this.#select(this.#isChanged, false);
-    const touched = mapRecord(held, (value, name) => (this.#isChanged(name) ? value : undefined));
+    const touched = pick(held, this.#isChanged);
     const hasVariant = [...this.#changed].some((name) => own(attributes, name)?.variant);
     const outline = hasVariant ? this.#before : this.#encode(touched);
     this.#nulls = removals(pickFields(this.#before, outline), this.#whole);
@@ -310,12 +310,12 @@ function fieldPaths(attributes: Attributes, json: Json | undefined): string[] {
 
 function pickFields(json: Json | undefined, like: Json | undefined): Json | undefined {
   if (!isObject(json) || !isObject(like)) return json;
-  return mapRecord(json, (part, key) => (Object.hasOwn(like, key) ? part : undefined));
+  return pick(json, (key) => Object.hasOwn(like, key));
 }
 
 function withoutFields(json: Json | undefined, like: Json | undefined): Json | undefined {
   if (!isObject(json) || !isObject(like)) return json;
-  return mapRecord(json, (part, key) => (Object.hasOwn(like, key) ? undefined : part));
+  return pick(json, (key) => !Object.hasOwn(like, key));
 }
 
 /** A reset can be left, but a mask that is written over a secret cannot be told from one. */

@@ -77,3 +77,9 @@ export function withoutNulls(value: Value): Value {
   if (!isObject(value)) return value;
   return mapRecord(value, (part) => (part === null ? undefined : withoutNulls(part)));
 }
+
+/** The copy has what `change` makes of each part that is neither a list nor an object. */
+export function mapLeaves(value: Value, change: (leaf: Value) => Value): Value {
+  if (isList(value)) return value.map((element) => mapLeaves(element, change));
+  return isObject(value) ? mapRecord(value, (part) => mapLeaves(part, change)) : change(value);
+}

@@ -1,12 +1,20 @@
 import { isScalarType } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
-import { mapRecord } from "../../definition/records.js";
+import { mapRecord, pick } from "../../definition/records.js";
 import { documentOf, partOfDocument } from "../values/documents.js";
 import type { Json, JsonObject } from "../values/json.js";
 import { matchElements } from "../values/matching.js";
 import { at } from "../values/pairing.js";
 import { isMask, OPEN, type Secrecy, secrecyOf } from "../values/secrecy.js";
-import { elementsOf, entriesOf, isList, isObject, member, type Value } from "../values/value.js";
+import {
+  elementsOf,
+  entriesOf,
+  isList,
+  isObject,
+  member,
+  type Value,
+  isSet,
+} from "../values/value.js";
 import { isSent } from "./encode.js";
 
 /** An update's body is made from these versions of one value. */
@@ -83,8 +91,7 @@ function withoutMasks(json: Json, authored: Json | undefined, secrecy: Secrecy):
 
 function overObject(attributes: Attributes, encoded: Json, node: MergeNode): Json {
   const { desired, fresh, raw } = node;
-  const isSet = (object: Value | undefined, name: string): boolean =>
-    (member(object, name) ?? null) !== null;
+
   const inline = Object.entries(attributes).filter(([, one]) => one.inline ?? one.variant);
   const chosen = inline.filter(([name]) => isSet(desired, name));
   const isSwitched = chosen.some(([name, { variant }]) => variant && !isSet(fresh, name));
@@ -185,7 +192,7 @@ function fieldsOf(attributes: Attributes, omit: MergeNode["omit"]): Set<unknown>
 }
 
 function withoutFields(raw: Json | undefined, fields: ReadonlySet<unknown>): Json | undefined {
-  return isObject(raw) ? mapRecord(raw, (part, key) => (fields.has(key) ? undefined : part)) : raw;
+  return isObject(raw) ? pick(raw, (key) => !fields.has(key)) : raw;
 }
 
 function memberNode(node: MergeNode, name: string, wire: string): MergeNode {

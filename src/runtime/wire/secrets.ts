@@ -1,3 +1,4 @@
+import { innermost } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes } from "../../definition/attribute.js";
 import { documentOf } from "../values/documents.js";
 import { mapObjects, partsOf, textsIn } from "../values/parts.js";
@@ -24,8 +25,7 @@ function textsInDocuments({ type }: Attribute, value: Value): string[] {
 export function valuesIn(attributes: Attributes, object: Value | undefined): Map<string, string> {
   const named = Object.entries(attributes).flatMap(([name, attribute]): [string, string][] => {
     const value = member(object, name) ?? null;
-    let { type } = attribute;
-    while (type.kind === "list" || type.kind === "map") type = type.element;
+    const type = innermost(attribute.type);
     const inner: [string, string][] = [];
     mapObjects(attribute.type, value, (below, one) => inner.push(...valuesIn(below, one)) > 0);
     if (type.kind === "object" || (type.kind === "string" && type.enum)) return inner;

@@ -1,6 +1,6 @@
 import { hasAttribute, isReturned } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes } from "../../definition/attribute.js";
-import { mapRecord, own } from "../../definition/records.js";
+import { mapRecord, own, pick } from "../../definition/records.js";
 import { isZero } from "../values/equality.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { covers } from "../values/matching.js";
@@ -64,9 +64,7 @@ export function edits(
     if (type.kind !== "map" || !isObject(inner.authored) || !isObject(inner.desired))
       return inner.desired;
     const { authored } = inner;
-    return mapRecord(inner.desired, (entry, key) =>
-      Object.hasOwn(authored, key) ? entry : undefined,
-    );
+    return pick(inner.desired, (key) => Object.hasOwn(authored, key));
   });
 }
 

@@ -1,11 +1,10 @@
-import type { Access, TokenPlacement } from "../../../definition/access.js";
+import { type Access, type TokenPlacement, BEARER } from "../../../definition/access.js";
 import { type SpecOperation, textOf } from "../operations/spec-operation.js";
 import { child, elements, entries, rootRef, type SchemaReader } from "../schema/index.js";
 import { describedPrefix } from "./described-prefix.js";
 import type { AuthOptions, PlacementOptions } from "./options.js";
 import { namesRealHost, relativeToServers } from "./servers.js";
 
-const BEARER: TokenPlacement = { in: "header", name: "Authorization", prefix: "Bearer " };
 /** With more, no one client is likely to have them all, and the server's default serves better. */
 const MAX_SCOPES = 10;
 

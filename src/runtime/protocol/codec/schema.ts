@@ -8,7 +8,7 @@ import type {
 } from "../../../definition/attribute.js";
 import type { Literal } from "../../../definition/json.js";
 import { mapFormOf } from "../../../definition/map-form.js";
-import { mapRecord } from "../../../definition/records.js";
+import { pick } from "../../../definition/records.js";
 import { secretForms } from "../../../definition/secret-forms.js";
 import { shownType } from "../../../definition/shown-type.js";
 import type { Schema } from "../../lifecycle/types.js";
@@ -34,7 +34,7 @@ export function encodeSchema(schema: Schema, owner: SchemaOwner): wire.Schema {
 }
 
 function encodeBlock(schema: Schema, owner: SchemaOwner): wire.SchemaBlock {
-  const plain = mapRecord(schema.attributes, (each) => (each.block ? undefined : each));
+  const plain = pick(schema.attributes, (_, { block }) => !block);
   const blocks = visibleAttributes(schema.attributes).filter(([, { block }]) => block);
   return {
     attributes: encodeAttributes(plain, { owner, computed: false, writeOnly: false }),
