@@ -1,4 +1,2 @@
 export const EXIT = { done: 0, failed: 1, usage: 2 } as const;
 export type ExitStatus = (typeof EXIT)[keyof typeof EXIT];
-
-export { UsageError } from "../generator/diagnostics/usage-error.js";

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import yargs, { type Argv } from "yargs";
+import { UsageError } from "../generator/diagnostics/usage-error.js";
 import { CONFIG_FILE } from "../release/init/config-name.js";
-import { UsageError } from "./exit.js";
 import type { Argument, Command, Values } from "./command.js";
 
 export type CommandLine =

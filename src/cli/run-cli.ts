@@ -1,5 +1,6 @@
+import { UsageError } from "../generator/diagnostics/usage-error.js";
 import { CONFIG_FILE } from "../release/init/config-name.js";
-import { EXIT, type ExitStatus, UsageError } from "./exit.js";
+import { EXIT, type ExitStatus } from "./exit.js";
 import { type Streams, Terminal } from "./terminal.js";
 import type { Command, Values } from "./command.js";
 import { COMMANDS } from "./commands/index.js";

@@ -1,6 +1,7 @@
 import { type Diagnostic, DiagnosticError } from "../generator/diagnostics/diagnostic.js";
 import { printable, renderDiagnostics } from "../generator/diagnostics/render.js";
-import { EXIT, type ExitStatus, UsageError } from "./exit.js";
+import { UsageError } from "../generator/diagnostics/usage-error.js";
+import { EXIT, type ExitStatus } from "./exit.js";
 
 interface Stream {
   readonly isTTY?: boolean;

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { SchemaChange } from "./compatibility/change.js";
 import { checkCompatibility } from "./compatibility/check-compatibility.js";
-import { type Diagnostic, DiagnosticError } from "./diagnostics/diagnostic.js";
+import { type Diagnostic, DiagnosticError, isError } from "./diagnostics/diagnostic.js";
 import { noResources, strictWarnings } from "./diagnostics/output-codes.js";
 import { docsFiles, docsPathOf, type DocsOptions } from "./docs/docs-files.js";
 import { emitProvider } from "./emit/emit-provider.js";
@@ -103,7 +103,7 @@ function hasFailed(diagnostics: readonly Diagnostic[], { strict }: GenerateOptio
 
 function stopIfFailed(diagnostics: readonly Diagnostic[], options: GenerateOptions): void {
   if (!hasFailed(diagnostics, options)) return;
-  if (diagnostics.some(({ severity }) => severity === "error")) {
+  if (diagnostics.some(isError)) {
     throw new DiagnosticError(diagnostics);
   }
   const count = diagnostics.filter(({ severity }) => severity === "warning").length;

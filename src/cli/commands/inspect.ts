@@ -1,7 +1,7 @@
 import { NO_EXPLANATIONS } from "../../definition/explanations.js";
-import { type Diagnostic, DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
+import { DiagnosticError, isError } from "../../generator/diagnostics/diagnostic.js";
 import { defineCommand } from "../command.js";
-import { EXIT, type ExitStatus } from "../exit.js";
+import { EXIT } from "../exit.js";
 import { inspectionJson } from "../inspection/json.js";
 import { inspectionText } from "../inspection/text.js";
 import {
@@ -30,7 +30,7 @@ export const inspectCommand = defineCommand({
         validate: values.validate ?? true,
       });
       terminal.print(values.json ? inspectionJson(result) : inspectionText(result));
-      return status(result.diagnostics);
+      return result.diagnostics.some(isError) ? EXIT.failed : EXIT.done;
     } catch (error) {
       // A script that reads the JSON gets it also when the spec cannot be read.
       if (values.json && error instanceof DiagnosticError) {
@@ -41,7 +41,3 @@ export const inspectCommand = defineCommand({
     }
   },
 });
-
-function status(diagnostics: readonly Diagnostic[]): ExitStatus {
-  return diagnostics.some(({ severity }) => severity === "error") ? EXIT.failed : EXIT.done;
-}

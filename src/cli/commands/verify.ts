@@ -1,9 +1,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { UsageError } from "../../generator/diagnostics/usage-error.js";
 import { CONFIG_FILE } from "../../release/init/config-name.js";
 import type { InspectOptions } from "../../generator/inspect.js";
 import { inOutputFolder } from "../../generator/output/file-errors.js";
-import { EXIT, UsageError } from "../exit.js";
+import { EXIT } from "../exit.js";
 import { hasPassed } from "../../lab/verify/result.js";
 import { defineCommand, type Values } from "../command.js";
 import { lastInput } from "../last-input.js";

@@ -1,8 +1,7 @@
 import type { Attributes, Type } from "../../definition/attribute.js";
 import type { Explanation } from "../../definition/explanations.js";
 import type { Invocation } from "../../definition/features.js";
-import { sourceOf, type Operation } from "../../definition/operation.js";
-import type { ProviderDefinition } from "../../definition/provider.js";
+import { sourceOf } from "../../definition/operation.js";
 import { own } from "../../definition/records.js";
 import { versionGuarantees } from "../../definition/version-guarantees.js";
 import type { Versioning } from "../../definition/versioning.js";
@@ -40,7 +39,7 @@ export function inspectionJson({ provider, explanations, diagnostics }: InspectR
           ? source.list
           : "read" in source
             ? source.read
-            : readOf(provider, source.resource);
+            : own(resources, source.resource)?.operations.read;
       return {
         name,
         kind: "list" in source ? "list" : "read" in source ? "object" : "lookup",
@@ -69,10 +68,6 @@ export function inspectionJson({ provider, explanations, diagnostics }: InspectR
   // JSON.stringify leaves these control characters as they are, and the terminal would not.
   const escape = (character: string): string => `\\u00${character.charCodeAt(0).toString(16)}`;
   return `${JSON.stringify(report, null, 2).replace(/[\x7f-\x9f]/g, escape)}\n`;
-}
-
-function readOf({ resources }: ProviderDefinition, resource: string): Operation | undefined {
-  return own(resources, resource)?.operations.read;
 }
 
 function sourcesOf(holder: object): Record<string, string> {

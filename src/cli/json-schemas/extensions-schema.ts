@@ -81,17 +81,13 @@ function nodeWith(terraform: object): object {
     },
     patternProperties: {
       [`^(${DATA.join("|")})$`]: true,
-      [namesPattern()]: names,
+      [`^(${NAME_MAPS.join("|").replace("$", "\\$")})$`]: names,
       [`^(?!(${EXTENSIONS.join("|")})$)x-`]: true,
     },
     propertyNames: ref("notMisspelt"),
     additionalProperties: ref("node"),
     items: ref("node"),
   };
-}
-
-function namesPattern(): string {
-  return `^(${NAME_MAPS.join("|").replace("$", "\\$")})$`;
 }
 
 /** The pattern matches a word with one letter wrong, missing, extra or swapped. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { sep } from "node:path";
-import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
+import { DiagnosticError, isError } from "../../generator/diagnostics/diagnostic.js";
 import { renderDiagnostics } from "../../generator/diagnostics/render.js";
 import { GENERATED_NOTICE } from "../../generator/emit/emitted-file.js";
 import { generate, type GenerateOptions } from "../../generator/generate.js";
@@ -38,7 +38,7 @@ async function configured(): Promise<GenerateOptions> {
 
 async function differencesFrom(options: GenerateOptions): Promise<string> {
   const { changes, diagnostics } = await generate({ ...options, check: true, renderAll: true });
-  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  const errors = diagnostics.filter(isError);
   const leftOver = leftOverFiles(options.out).map((path) => `Left over, to delete: ${path}\n`);
   return renderDiagnostics(errors, { summarize: true }) + renderDiff(changes) + leftOver.join("");
 }

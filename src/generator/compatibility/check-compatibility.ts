@@ -6,7 +6,7 @@ import {
   missingSchemaRecord,
   upgradedChanges,
 } from "../diagnostics/compatibility-codes.js";
-import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { EmittedFile } from "../emit/emitted-file.js";
 import { readManifest, readOutput } from "../output/manifest.js";
 import { type ChangeKind, describeChange, type SchemaChange } from "./change.js";
@@ -15,8 +15,7 @@ import { compareRecords, type HasUpgrade } from "./compare-records.js";
 import { readEngineSchema } from "./engine-schema.js";
 import type { Edition } from "./editions.js";
 import { recordProvider } from "./record-provider.js";
-import { parseRecord, RECORD_FILE, recordText } from "./record-text.js";
-import type { SchemaRecord } from "./record.js";
+import { parseRecord, RECORD_FILE, recordText, tryParseRecord } from "./record-text.js";
 
 export interface CompatibilityOptions {
   readonly name: string;
@@ -72,7 +71,8 @@ async function checkRecord(
   const stored = readOutput(options.out, RECORD_FILE);
   if (stored === text) return { file, changes: [], diagnostics: [] };
 
-  const before = typeof stored === "string" && readRecord(stored, place.location.file, options);
+  const parse = options.acceptBreaking ? tryParseRecord : parseRecord;
+  const before = typeof stored === "string" && parse(stored, place.location.file);
   if (!before) {
     const isLost = readManifest(options.out)?.files.has(RECORD_FILE);
     return { file, changes: [], diagnostics: isLost ? [missingSchemaRecord({}, place)] : [] };
@@ -84,19 +84,6 @@ async function checkRecord(
   );
   const diagnostics = reportsOf(changes, options).map((found) => ({ ...found, ...place }));
   return { file, changes, diagnostics };
-}
-
-function readRecord(
-  text: string,
-  file: string,
-  { acceptBreaking }: CompatibilityOptions,
-): SchemaRecord | undefined {
-  try {
-    return parseRecord(text, file);
-  } catch (error) {
-    if (acceptBreaking && error instanceof DiagnosticError) return undefined;
-    throw error;
-  }
 }
 
 /** Reading hooks needs the compiler, so that waits until one could make a difference. */

@@ -1,5 +1,5 @@
 import type { AttributeRecords } from "./record.js";
-import { RELATIONS } from "../../definition/relations.js";
+import { RELATIONS, areExclusive } from "../../definition/relations.js";
 
 type Finding = readonly [attribute: string, what: string];
 
@@ -12,18 +12,14 @@ export function stricterRelations(
   after: AttributeRecords,
   formerName: (name: string) => string,
 ): Finding[] {
-  const old = [...before.values()].map(({ details }) => details);
+  const relations = Object.fromEntries([...before].map(([name, { details }]) => [name, details]));
   const modeOf = (name: string): string => before.get(name)?.mode ?? "computed";
   const couldBeSet = (name: string): boolean => modeOf(name) !== "computed";
   const wereExclusive = (one: string, other: string): boolean =>
-    !couldBeSet(one) ||
-    !couldBeSet(other) ||
-    before.get(one)?.details.conflictsWith?.includes(other) === true ||
-    before.get(other)?.details.conflictsWith?.includes(one) === true ||
-    old.some(({ exactlyOneOf = [] }) => [one, other].every((name) => exactlyOneOf.includes(name)));
+    !couldBeSet(one) || !couldBeSet(other) || areExclusive(relations, one, other);
   const wasNeeded = (group: readonly string[]): boolean =>
     group.some((name) => modeOf(name) === "required") ||
-    old
+    Object.values(relations)
       .flatMap(({ exactlyOneOf, atLeastOneOf }) => [exactlyOneOf, atLeastOneOf])
       .some((earlier) => earlier?.every((name) => group.includes(name)));
 

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { ProviderDefinition } from "../../definition/provider.js";
 import { adoptedSchema, keptSchema } from "../diagnostics/compatibility-codes.js";
-import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, isError } from "../diagnostics/diagnostic.js";
 import { EDITION } from "../infer/edition.js";
 import type { InferOptions, InferredProvider } from "../infer/infer-provider.js";
 import { readOutput } from "../output/manifest.js";
@@ -9,7 +9,7 @@ import { compareRecords } from "./compare-records.js";
 import { editionChanges } from "./edition-changes.js";
 import { type Lineage, lineageIn, withLineage } from "./lineage.js";
 import { recordProvider } from "./record-provider.js";
-import { parseRecord, RECORD_FILE } from "./record-text.js";
+import { RECORD_FILE, tryParseRecord } from "./record-text.js";
 import type { SchemaRecord } from "./record.js";
 
 export interface EditionOptions {
@@ -30,7 +30,9 @@ export function chooseEdition(
   { generated, acceptBreaking }: EditionOptions,
 ): Edition {
   const file = resolve(generated ?? "", RECORD_FILE);
-  const record = generated === undefined ? undefined : storedRecord(generated, file);
+  const text = generated === undefined ? undefined : readOutput(generated, RECORD_FILE);
+  // The comparison that follows reports a record that cannot be read.
+  const record = typeof text === "string" ? tryParseRecord(text, file) : undefined;
   const recorded = lineageIn(record);
   const inferAs = (lineage: Lineage): Edition => {
     const inferred = infer(lineage.edition, record);
@@ -42,8 +44,8 @@ export function chooseEdition(
 
   const kept = inferAs(recorded);
   const { changes, upgrades } = editionChanges(kept.provider, latest.provider, name);
-  const keptFails = hasErrors(kept);
-  if (changes.length === 0 && (keptFails || !hasErrors(latest))) return latest;
+  const [keptFails, latestFails] = [kept, latest].map((one) => one.diagnostics.some(isError));
+  if (changes.length === 0 && (keptFails || !latestFails)) return latest;
 
   // The flag accepts one list at a time: first what even the kept rules would break.
   const own = compareRecords(record, recordProvider(kept.provider, name), () => true);
@@ -53,7 +55,7 @@ export function chooseEdition(
     diagnostics: [...edition.diagnostics, { ...diagnostic, location: { file } }],
   });
   // Overlays that only the latest rules can read leave no choice, and the comparison still guards.
-  const isForced = keptFails && !hasErrors(latest);
+  const isForced = keptFails && !latestFails;
   if (!isNext && !isForced) return changes.length > 0 ? note(keptSchema({ changes }), kept) : kept;
 
   const lineage = { edition: EDITION, upgrades: new Map([...recorded.upgrades, ...upgrades]) };
@@ -77,19 +79,4 @@ export function recordedIn({ blocks }: SchemaRecord = { blocks: [] }): InferOpti
         .map(({ name, attributes }) => [name.slice(prefix.length), new Set(attributes.keys())]),
     );
   return { recorded: namesIn("resource"), recordedQueries: namesIn("action", "ephemeral") };
-}
-
-function hasErrors({ diagnostics }: InferredProvider): boolean {
-  return diagnostics.some(({ severity }) => severity === "error");
-}
-
-/** The comparison that follows reports a record that cannot be read. */
-function storedRecord(folder: string, file: string): SchemaRecord | undefined {
-  const text = readOutput(folder, RECORD_FILE);
-  try {
-    return typeof text === "string" ? parseRecord(text, file) : undefined;
-  } catch (error) {
-    if (error instanceof DiagnosticError) return undefined;
-    throw error;
-  }
 }

@@ -115,3 +115,13 @@ function partsOf(line: string): unknown[] {
     return [];
   }
 }
+
+/** A record that cannot be read gives undefined. */
+export function tryParseRecord(text: string, file: string): SchemaRecord | undefined {
+  try {
+    return parseRecord(text, file);
+  } catch (error) {
+    if (error instanceof DiagnosticError) return undefined;
+    throw error;
+  }
+}

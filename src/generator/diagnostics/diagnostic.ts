@@ -50,3 +50,7 @@ export class DiagnosticError extends Error {
     super(diagnostics.map(({ message }) => message).join("\n"));
   }
 }
+
+export function isError({ severity }: Diagnostic): boolean {
+  return severity === "error";
+}

@@ -1,4 +1,5 @@
 import { defineDiagnostic } from "./diagnostic.js";
+import { someOf } from "./wording.js";
 
 export const unreadableFile = defineDiagnostic<{ file: string; reason: string }>(
   "unreadable-file",
@@ -99,13 +100,6 @@ export const overlayNoMatch = defineDiagnostic<{ target: string; hint: string | 
       hint ?? "Correct the target or remove the action. A target does not pass through a $ref.",
   }),
 );
-
-const SHOWN_NAMES = 5;
-
-function someOf(names: readonly string[]): string {
-  const more = names.length - SHOWN_NAMES;
-  return names.slice(0, SHOWN_NAMES).join(", ") + (more > 0 ? ` and ${more} more` : "");
-}
 
 export const invalidSpec = defineDiagnostic<{
   key: string;

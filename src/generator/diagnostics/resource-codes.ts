@@ -2,16 +2,12 @@ import { defineDiagnostic } from "./diagnostic.js";
 import { namingOverlay } from "./naming-overlay.js";
 import { quote, suggest } from "./wording.js";
 
-function overlay(resources: Readonly<Record<string, unknown>>): string {
-  return namingOverlay("Resource names", { resources });
-}
-
 export const nameClash = defineDiagnostic<{ wanted: string; name: string; read: string }>(
   "name-told-apart",
   "info",
   ({ wanted, name, read }) => ({
     message: `Another resource is named ${quote(wanted)}, so what ${read} reads is ${quote(name)}.`,
-    remedy: `To choose its name, edit this overlay:\n\n${overlay({ [name]: { read } })}`,
+    remedy: `To choose its name, edit this overlay:\n\n${namingOverlay("Resource names", { resources: { [name]: { read } } })}`,
   }),
 );
 

@@ -1,4 +1,5 @@
 import { defineDiagnostic } from "./diagnostic.js";
+import { someOf } from "./wording.js";
 
 export const noEngine = defineDiagnostic<{ tried: readonly string[] }>(
   "no-engine",
@@ -18,17 +19,13 @@ export const providerUnusable = defineDiagnostic<{ reason: string }>(
   }),
 );
 
-function some(paths: readonly string[]): string {
-  return paths.slice(0, 3).join(", ") + (paths.length > 3 ? ` and ${paths.length - 3} more` : "");
-}
-
 const SAME_INPUT = "Run generate, or give the spec and overlays that the folder was made from.";
 
 export const staleProvider = defineDiagnostic<{ paths: readonly string[] }>(
   "stale-provider",
   "warning",
   ({ paths }) => ({
-    message: `The spec gives other code for ${some(paths)}. The folder is tested as it is.`,
+    message: `The spec gives other code for ${someOf(paths, 3)}. The folder is tested as it is.`,
     remedy: SAME_INPUT,
   }),
 );
@@ -36,5 +33,5 @@ export const staleProvider = defineDiagnostic<{ paths: readonly string[] }>(
 export const unknownResources = defineDiagnostic<{ paths: readonly string[] }>(
   "unknown-resources",
   "error",
-  ({ paths }) => ({ message: `The spec does not give ${some(paths)}.`, remedy: SAME_INPUT }),
+  ({ paths }) => ({ message: `The spec does not give ${someOf(paths, 3)}.`, remedy: SAME_INPUT }),
 );

@@ -11,3 +11,9 @@ export function suggest(nearest: string | undefined, otherwise: string): string 
 export function suggestBefore(nearest: string | undefined, remedy: string): string {
   return nearest === undefined ? remedy : `${suggest(nearest, "")} ${remedy}`;
 }
+
+/** A long list ends as in "a, b and 3 more". */
+export function someOf(names: readonly string[], shown = 5): string {
+  const more = names.length - shown;
+  return names.slice(0, shown).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}

@@ -1,4 +1,5 @@
 import type { Attribute, ListType, NumberType, Type } from "../../definition/attribute.js";
+import { someOf } from "../diagnostics/wording.js";
 import { hclString } from "../samples/hcl.js";
 import { code, inline, sentence } from "./markdown.js";
 
@@ -86,10 +87,7 @@ function limits(type: Type): string[] {
 }
 
 function allowed(values: readonly (string | number)[]): string {
-  const more = values.length - MAX_LISTED_VALUES;
-  const listed = values.slice(0, MAX_LISTED_VALUES).map(literal).join(", ");
-  if (values.length === 1) return `Must be ${listed}.`;
-  return `One of ${listed}${more > 0 ? ` and ${more} more` : ""}.`;
+  return `${values.length === 1 ? "Must be" : "One of"} ${someOf(values.map(literal), MAX_LISTED_VALUES)}.`;
 }
 
 function size(min: number | undefined, max: number | undefined, noun: string): string {

@@ -10,6 +10,7 @@ import {
   type HclValue,
   isHclList,
   isHclObject,
+  mapElements,
 } from "../samples/hcl.js";
 import { sampleAttributes, sampleValue } from "../samples/sample.js";
 import { isUnknowable } from "./unknown-values.js";
@@ -135,12 +136,7 @@ export class Example {
       return isHclObject(value) ? this.#dressObject(type.attributes, value, at) : value;
     if ("element" in type) {
       const inner = { ...at, isField: at.isField && type.kind === "list" };
-      const dress = (one: HclValue): HclValue => this.#dress(type.element, one, inner);
-      return isHclList(value)
-        ? value.map(dress)
-        : isHclObject(value)
-          ? mapRecord(value, dress)
-          : value;
+      return mapElements(value, (one) => this.#dress(type.element, one, inner));
     }
     if (at.sensitive) return this.variable(at.path.join("_"), type.kind, true);
     if (at.isField && isUnknowable(at.path.at(-1) ?? "", type, value))

@@ -5,7 +5,7 @@ import { describeChange, type SchemaChange } from "../compatibility/change.js";
 import { compareBaseline } from "../compatibility/compare-baseline.js";
 import { readEngineSchema } from "../compatibility/engine-schema.js";
 import { overlayExists } from "../diagnostics/compatibility-codes.js";
-import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, DiagnosticError, isError } from "../diagnostics/diagnostic.js";
 import type { RootOptions } from "../infer/resources/options.js";
 import { type InspectOptions, readProvider } from "../inspect.js";
 import { inOutputFolder } from "../output/file-errors.js";
@@ -39,8 +39,7 @@ export async function migrate(options: MigrateOptions): Promise<MigrateResult> {
   const { name, ...baseline } = readEngineSchema(options.schema, options.name);
   const overlays = (options.overlays ?? []).filter((file) => resolve(file) !== resolve(out));
   const { spec, provider, diagnostics } = await readProvider({ ...options, overlays });
-  if (diagnostics.some(({ severity }) => severity === "error"))
-    throw new DiagnosticError(diagnostics);
+  if (diagnostics.some(isError)) throw new DiagnosticError(diagnostics);
 
   const oldResources = baseline.blocks
     .filter(({ kind }) => kind === "resource")
@@ -70,7 +69,7 @@ export async function migrate(options: MigrateOptions): Promise<MigrateResult> {
     matched: matches.flatMap(({ oldNames }) => oldNames.map((one) => `${name}_${one}`)),
     doubts: draft.doubts,
     unmatched,
-    diagnostics: result.diagnostics.filter(({ severity }) => severity === "error"),
+    diagnostics: result.diagnostics.filter(isError),
   };
 }
 

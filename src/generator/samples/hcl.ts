@@ -1,3 +1,4 @@
+import { mapRecord } from "../../definition/records.js";
 import { Decimal } from "../../runtime/values/index.js";
 
 /** HCL source of one line, such as a reference. It is written as it is: never put spec text in it. */
@@ -171,4 +172,10 @@ export function isHclList(value: HclValue | undefined): value is readonly HclVal
 export function isHclObject(value: HclValue | undefined): value is HclObject {
   if (typeof value !== "object" || value === null || isHclList(value)) return false;
   return ![Expression, Call, NestedBlocks, Decimal].some((kind) => value instanceof kind);
+}
+
+/** `change` is applied to each element of a list or a map. Any other value stays as it is. */
+export function mapElements(value: HclValue, change: (element: HclValue) => HclValue): HclValue {
+  if (isHclList(value)) return value.map(change);
+  return isHclObject(value) ? mapRecord(value, change) : value;
 }

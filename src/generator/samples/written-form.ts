@@ -8,6 +8,7 @@ import {
   isHclList,
   isHclObject,
   NestedBlocks,
+  mapElements,
 } from "./hcl.js";
 
 /** Values take the form in which a configuration writes them: as blocks, or in a list of one. */
@@ -36,8 +37,5 @@ export function referenceTo(address: string, attributes: Attributes, dotted: str
 function inside(type: Type, value: HclValue): HclValue {
   if (type.kind === "object")
     return isHclObject(value) ? writtenForm(type.attributes, value) : value;
-  if (!("element" in type)) return value;
-  const each = (one: HclValue): HclValue => inside(type.element, one);
-  if (isHclList(value)) return value.map(each);
-  return isHclObject(value) ? mapRecord(value, each) : value;
+  return "element" in type ? mapElements(value, (one) => inside(type.element, one)) : value;
 }

@@ -41,10 +41,10 @@ export function dataSourceMethods({ dataSources }: ProviderService): Record<stri
     ValidateDataResourceConfig: validation(dataSources),
     ReadDataSource: method(
       wire.readConfigured,
-      wire.writeReadDataSourceResponse,
+      wire.writeValueResponse,
       async ({ typeName, config }, call) => {
         const source = await load(dataSources, typeName, call);
-        return { state: call.encode(await source.read(call.decodeSubject(config) ?? {}, call)) };
+        return { value: call.encode(await source.read(call.decodeSubject(config) ?? {}, call)) };
       },
     ),
   };

@@ -23,10 +23,10 @@ export function importMethods(service: ProviderService): Record<string, Method> 
 
     GenerateResourceConfig: method(
       wire.readGenerateResourceConfigRequest,
-      wire.writeGenerateResourceConfigResponse,
+      wire.writeValueResponse,
       async ({ typeName, state }, call) => {
         const resource = call.about(await service.resource(typeName));
-        return { config: call.encode(resource.generateConfig(call.decodeSubject(state) ?? {})) };
+        return { value: call.encode(resource.generateConfig(call.decodeSubject(state) ?? {})) };
       },
     ),
   };

@@ -25,11 +25,11 @@ export function resourceMethods(service: ProviderService): Record<string, Method
 
     UpgradeResourceState: method(
       wire.readUpgradeResourceStateRequest,
-      wire.writeUpgradeResourceStateResponse,
+      wire.writeValueResponse,
       async ({ typeName, version, rawState }, call) => {
         const resource = call.about(await service.resource(typeName));
         const stored = storedJson(rawState);
-        return { upgradedState: call.encode(resource.upgrade(stored, version, call)) };
+        return { value: call.encode(resource.upgrade(stored, version, call)) };
       },
     ),
 

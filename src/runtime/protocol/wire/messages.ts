@@ -180,11 +180,6 @@ export interface UpgradeResourceStateRequest {
     rawState: RawState | undefined;
 }
 
-export interface UpgradeResourceStateResponse {
-    upgradedState: DynamicValue | undefined;
-    diagnostics: Diagnostic[];
-}
-
 export interface ReadResource {}
 
 export interface ReadResourceRequest {
@@ -278,18 +273,6 @@ export interface GenerateResourceConfigRequest {
     state: DynamicValue | undefined;
 }
 
-export interface GenerateResourceConfigResponse {
-    config: DynamicValue | undefined;
-    diagnostics: Diagnostic[];
-}
-
-export interface ReadDataSource {}
-
-export interface ReadDataSourceResponse {
-    state: DynamicValue | undefined;
-    diagnostics: Diagnostic[];
-}
-
 export interface Identity {
     data: DynamicValue | undefined;
 }
@@ -341,6 +324,11 @@ export interface Leased {
 }
 
 export interface Outcome {
+    diagnostics: Diagnostic[];
+}
+
+export interface ValueResponse {
+    value: DynamicValue | undefined;
     diagnostics: Diagnostic[];
 }
 
@@ -638,12 +626,6 @@ export function readUpgradeResourceStateRequest(pbf, end) {
     return obj;
 }
 
-export function writeUpgradeResourceStateResponse(obj: DeepPartial<UpgradeResourceStateResponse>, pbf: PbfWriter): void;
-export function writeUpgradeResourceStateResponse(obj, pbf) {
-    if (obj.upgradedState) pbf.writeMessage(1, writeDynamicValue, obj.upgradedState);
-    if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(2, writeDiagnostic, item);
-}
-
 export function readReadResourceRequest(pbf: PbfReader, end?: number): ReadResourceRequest;
 export function readReadResourceRequest(pbf, end) {
     const obj = {typeName: "", currentState: undefined, private: undefined};
@@ -767,18 +749,6 @@ export function readGenerateResourceConfigRequest(pbf, end) {
     return obj;
 }
 
-export function writeGenerateResourceConfigResponse(obj: DeepPartial<GenerateResourceConfigResponse>, pbf: PbfWriter): void;
-export function writeGenerateResourceConfigResponse(obj, pbf) {
-    if (obj.config) pbf.writeMessage(1, writeDynamicValue, obj.config);
-    if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(2, writeDiagnostic, item);
-}
-
-export function writeReadDataSourceResponse(obj: DeepPartial<ReadDataSourceResponse>, pbf: PbfWriter): void;
-export function writeReadDataSourceResponse(obj, pbf) {
-    if (obj.state) pbf.writeMessage(1, writeDynamicValue, obj.state);
-    if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(2, writeDiagnostic, item);
-}
-
 export function readIdentity(pbf: PbfReader, end?: number): Identity;
 export function readIdentity(pbf, end, obj = {data: undefined}) {
     let field;
@@ -861,6 +831,12 @@ export function readLeased(pbf, end) {
 export function writeOutcome(obj: DeepPartial<Outcome>, pbf: PbfWriter): void;
 export function writeOutcome(obj, pbf) {
     if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(1, writeDiagnostic, item);
+}
+
+export function writeValueResponse(obj: DeepPartial<ValueResponse>, pbf: PbfWriter): void;
+export function writeValueResponse(obj, pbf) {
+    if (obj.value) pbf.writeMessage(1, writeDynamicValue, obj.value);
+    if (obj.diagnostics) for (const item of obj.diagnostics) pbf.writeMessage(2, writeDiagnostic, item);
 }
 
 export function writeTimestamp(obj: DeepPartial<Timestamp>, pbf: PbfWriter): void;
