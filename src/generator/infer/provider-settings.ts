@@ -1,5 +1,6 @@
 import type { Access, TokenPlacement } from "../../definition/access.js";
-import type { ProviderDefinition } from "../../definition/provider.js";
+import type { GlobalSetting } from "../../definition/provider.js";
+import { ownSettings } from "../../runtime/schemas.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { unknownParameter } from "../diagnostics/resource-codes.js";
 import { invalidExtension } from "../diagnostics/schema-codes.js";
@@ -14,23 +15,6 @@ import { pathParameters } from "./operations/path-template.js";
 import type { SpecOperation } from "./operations/spec-operation.js";
 import { attributeName, elements, type SchemaReader, type SchemaRef } from "./schema/index.js";
 import { usualGlobals } from "./usual-globals.js";
-
-type Global = NonNullable<ProviderDefinition["globals"]>[string];
-
-/** These are the provider block's own attributes, and Terraform's arguments there. */
-const TAKEN = [
-  ...["endpoint", "token", "username", "password", "headers"],
-  ...["ca_certificate", "client_certificate", "client_key"],
-  ...[
-    "max_retries",
-    "retry_delay",
-    "request_timeout",
-    "requests_per_second",
-    "max_reply_megabytes",
-  ],
-  ...PROVIDER_ARGUMENTS,
-];
-const OAUTH_NAMES = ["client_id", "client_secret", "token_url", "scopes"];
 
 export interface InferredSettings {
   readonly access: Access;
@@ -57,7 +41,7 @@ export function inferSettings(
   const further = undeclared
     .filter((key) => key !== token)
     .map((key) => [key.name.replace(/^x-/i, ""), key] as const);
-  const taken = new Set([...TAKEN, ...(oauth ? OAUTH_NAMES : [])]);
+  const taken = new Set([...Object.keys(ownSettings({ oauth })), ...PROVIDER_ARGUMENTS]);
   const globals = inferGlobals(reader, operations, globalsRef, taken, [...known, ...undeclared]);
   for (const name of globals.settings.keys()) taken.add(name);
   const claim = (wanted: string, prefix: string): string => {
@@ -88,7 +72,7 @@ export function suppliedBy({ token, keys = {}, idempotencyKey }: Access): string
 
 export interface Globals {
   readonly names: ReadonlyMap<string, string>;
-  readonly settings: ReadonlyMap<string, Global>;
+  readonly settings: ReadonlyMap<string, GlobalSetting>;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -100,7 +84,7 @@ function inferGlobals(
   credentials: readonly (TokenPlacement | undefined)[],
 ): Globals {
   const names = new Map<string, string>();
-  const settings = new Map<string, Global>();
+  const settings = new Map<string, GlobalSetting>();
   const diagnostics: Diagnostic[] = [];
   const declared = operations.flatMap(({ parameters }) => parameters);
   const inPaths = operations.flatMap(({ template }) => pathParameters(template));

@@ -1,8 +1,7 @@
 import type { Access, ServerVariable } from "../../../definition/access.js";
+import { PLACEHOLDER } from "../../../definition/address.js";
 import { textOf } from "../operations/spec-operation.js";
 import { child, elements, rootRef, type SchemaRef } from "../schema/index.js";
-
-const VARIABLE = /\{([^{}]+)\}/g;
 
 interface Server {
   readonly ref: SchemaRef;
@@ -19,7 +18,7 @@ function serversOf(document: unknown): Server[] {
   return elements(child(rootRef(document), "servers")).map((ref) => {
     const written = textOf(child(ref, "url").node) ?? "";
     const url = written.replace(
-      VARIABLE,
+      PLACEHOLDER,
       (whole, name: string) => scalarText(child(ref, "variables", name, "default")) ?? whole,
     );
     return { ref, written, url };
@@ -52,7 +51,7 @@ export function inferServer(
   );
   const chosen =
     fixed ?? servers.find(({ written, url }) => written.includes("{") && /^https?:/i.test(url));
-  const names = new Set([...(chosen?.written.matchAll(VARIABLE) ?? [])].map(([, name]) => name));
+  const names = new Set([...(chosen?.written.matchAll(PLACEHOLDER) ?? [])].map(([, name]) => name));
   const endpoint = fixed && { endpoint: fixed.url.replace(/\/+$/, "") };
   if (!chosen || names.size === 0) return { ...endpoint };
 
@@ -61,7 +60,7 @@ export function inferServer(
     ([name, attribute]) => [attribute, variableOf(child(chosen.ref, "variables", name))] as const,
   );
   const url = chosen.written.replace(
-    VARIABLE,
+    PLACEHOLDER,
     (_, name: string) => `{${attributes.get(name) ?? name}}`,
   );
   return { ...endpoint, server: { url, variables: Object.fromEntries(variables) } };

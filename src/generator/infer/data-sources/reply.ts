@@ -1,4 +1,6 @@
+import { sourceOf } from "../../../definition/operation.js";
 import { placeAt, noSuchField } from "../errors.js";
+import type { InferredDataSource } from "../inferred-provider.js";
 import { isParameter } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { SpecContext } from "../resources/context.js";
@@ -10,6 +12,7 @@ import {
   itemsOf,
   parseWirePath,
   schemaAt,
+  type FieldSchemas,
 } from "../resources/fields.js";
 import { nounOf, singular } from "../resources/resource-name.js";
 import { child, type SchemaReader } from "../schema/index.js";
@@ -90,4 +93,13 @@ function statedReply(
   const schema = inner ?? body;
   const isList = list ?? (schema !== undefined && reader.flatten(schema).type === "array");
   return { path, schema: isList ? itemsOf(reader, schema) : schema, isList };
+}
+
+/** A list has no element fields where the spec does not describe an element. */
+export function elementFields(
+  { reader, operations }: SpecContext,
+  { operation }: InferredDataSource,
+): FieldSchemas {
+  const reply = operations.named(sourceOf(operation))?.reply?.schema;
+  return fieldsOf(reader, itemsOf(reader, schemaAt(reader, reply, operation.envelope ?? [])));
 }

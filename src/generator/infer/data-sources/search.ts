@@ -7,9 +7,8 @@ import { finishAttributes } from "../finish.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredDataSource, InferredResource } from "../inferred-provider.js";
 import type { SpecContext } from "../resources/context.js";
-import { fieldsOf, itemsOf, schemaAt } from "../resources/fields.js";
 import { child } from "../schema/index.js";
-import { sourceOf } from "../../../definition/operation.js";
+import { elementFields } from "./reply.js";
 import type { ChosenDataSource } from "./select.js";
 
 const isSearchable = ({ type, mode, options }: InferredAttribute): boolean =>
@@ -75,7 +74,7 @@ function searchFor(
   }
   const isFree = (each: InferredAttribute): boolean =>
     isSearchable(each) && ![...address, ...parents].includes(each.name);
-  const inList = listedFields(context, list);
+  const inList = elementFields(context, list);
   const unique = Object.values(operations.lookup?.find ?? {});
   const isMadeKey = keyed.some(({ mode }) => mode === "computed");
   const fields = stated
@@ -102,12 +101,4 @@ function searchFor(
       ...(needs.length > 0 && { needs }),
     },
   ];
-}
-
-function listedFields(
-  { reader, operations }: SpecContext,
-  { operation }: InferredDataSource,
-): ReadonlyMap<string, unknown> {
-  const reply = operations.named(sourceOf(operation))?.reply?.schema;
-  return fieldsOf(reader, itemsOf(reader, schemaAt(reader, reply, operation.envelope ?? [])));
 }

@@ -167,17 +167,13 @@ function reading(
   return same.find(({ owner }) => owner?.many === (list ?? true)) ?? same[0] ?? { ...entry, read };
 }
 
-function byName(choices: readonly ChosenDataSource[]): Map<string, ChosenDataSource[]> {
-  return groupBy(choices, ({ name }) => [name]);
-}
-
 /** An inferred data source loses a name that any other has. One that the author named keeps it. */
 function settleNames(
   { reader }: SpecContext,
   inferred: readonly ChosenDataSource[],
   stated: readonly ChosenDataSource[],
 ): Omit<DataSourceSelection, "errors"> {
-  const rivals = byName([...inferred, ...stated]);
+  const rivals = groupBy([...inferred, ...stated], ({ name }) => [name]);
   // Naming resources that clash must also part their lists.
   const parted = inferred.map((choice) => {
     const candidate = choice.owner?.mapping.candidate;
@@ -188,7 +184,7 @@ function settleNames(
     const clashes = (rivals.get(choice.name) ?? []).length > 1;
     return isRenamed && clashes ? { ...choice, name: `${candidate.name}_list` } : choice;
   });
-  const groups = byName([...stated, ...parted]);
+  const groups = groupBy([...stated, ...parted], ({ name }) => [name]);
   const used = new Set(groups.keys());
   const clashes = [...groups].flatMap(([name, group]) => {
     const losers = group.length > 1 ? group.filter(({ options }) => !options) : [];

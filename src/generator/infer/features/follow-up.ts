@@ -1,5 +1,6 @@
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
 import { isGeneric } from "../../../definition/words.js";
+import type { Place } from "../../diagnostics/diagnostic.js";
 import { isRepeatHeader } from "../access/repeats.js";
 import { specNameOf } from "../attribute-edits.js";
 import { placeAt, operationNamed, noSuchParameter, noSuchField } from "../errors.js";
@@ -27,7 +28,9 @@ export function inferFollowUp(
   checkSendable(scope, entry, operation, options.mediaType);
   const stated = new Map(Object.entries(options.parameters ?? {}));
   const uses = usesOf(scope, operation);
-  checkNames(scope, entry, [...stated.keys()], uses);
+  const names = uses.map(({ parameter }) => parameter.name);
+  const stray = [...stated.keys()].find((name) => !names.includes(name));
+  if (stray !== undefined) throw noSuchParameter(stray, names, parameterPlace(scope, entry, stray));
 
   const sources = new Map<ParameterUse, ParameterSource>();
   for (const use of uses) {
@@ -74,19 +77,6 @@ function usesOf({ context: { reader } }: FeatureContext, operation: SpecOperatio
   ];
 }
 
-function checkNames(
-  scope: FeatureContext,
-  entry: Invoked,
-  stated: string[],
-  uses: readonly ParameterUse[],
-): void {
-  const names = uses.map(({ parameter }) => parameter.name);
-  const name = stated.find((each) => !names.includes(each));
-  if (name === undefined) return;
-  const place = placeAt(scope.context.reader, child(entry.ref, "parameters", name).pointer);
-  throw noSuchParameter(name, names, place);
-}
-
 /** The runtime may fill a parameter, and so may a constant of the entry. */
 function isFilled(
   { context }: FeatureContext,
@@ -131,6 +121,10 @@ function statedSource(
 ): ParameterSource {
   const found = nameAt(block.attributes, parseWirePath(field)) ?? inPath.get(field);
   if (found !== undefined) return found;
-  const place = placeAt(scope.context.reader, child(entry.ref, "parameters", name).pointer);
+  const place = parameterPlace(scope, entry, name);
   throw noSuchField(name, field, [...block.attributes.map(specNameOf), ...inPath.keys()], place);
+}
+
+function parameterPlace({ context }: FeatureContext, { ref }: Invoked, name: string): Place {
+  return placeAt(context.reader, child(ref, "parameters", name).pointer);
 }

@@ -1,11 +1,11 @@
 import { addressOf } from "../../../definition/address.js";
-import { sourceOf } from "../../../definition/operation.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownFeature } from "../../diagnostics/feature-codes.js";
 import { suggest } from "../../diagnostics/wording.js";
 import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import { attributeAt } from "../attribute-edits.js";
+import { elementFields } from "../data-sources/reply.js";
 import { placeAt } from "../errors.js";
 import { finishAttributes } from "../finish.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
@@ -14,7 +14,6 @@ import type {
   InferredListResource,
   InferredResource,
 } from "../inferred-provider.js";
-import { type FieldSchemas, fieldsOf, itemsOf, schemaAt } from "../resources/fields.js";
 import { child, type SchemaRef } from "../schema/index.js";
 import type { FeatureContext, FeatureEntry } from "./context.js";
 import type { FeatureOptions } from "./options.js";
@@ -93,7 +92,7 @@ function obstacleOf(
 ): string | undefined {
   const address = addressOf(finishAttributes(resource.attributes), resource.operations.read);
   if (address.length === 0) return "the resource has no identity";
-  const fields = elementFields(scope, source);
+  const fields = elementFields(scope.context, source);
   for (const dotted of address) {
     const chain = attributesAlong(resource.attributes, dotted.split("."));
     const [top] = chain;
@@ -122,15 +121,4 @@ function attributesAlong(
   if (!found) return [];
   const { type } = found;
   return [found, ...(type.kind === "object" ? attributesAlong(type.attributes, rest) : [])];
-}
-
-/** There are none where the spec does not describe an element. */
-function elementFields(
-  { context }: FeatureContext,
-  { operation }: InferredDataSource,
-): FieldSchemas {
-  const { reader, operations } = context;
-  const reply = operations.named(sourceOf(operation))?.reply?.schema;
-  const list = schemaAt(reader, reply, operation.envelope ?? []);
-  return fieldsOf(reader, itemsOf(reader, list));
 }

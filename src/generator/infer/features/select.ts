@@ -110,7 +110,11 @@ function statedChoice<Options extends InvocationOptions>(
     return { ...subject, origin, options: entry };
   }
   const [only, ...others] = named(scope, subject, guesses);
-  if (only && others.length === 0 && (typeof only.origin !== "string" || isEmpty(entry))) {
+  if (
+    only &&
+    others.length === 0 &&
+    (typeof only.origin !== "string" || Object.keys(entry).length === 0)
+  ) {
     return { ...subject, origin: only.origin, options: entry };
   }
   const reason =
@@ -130,10 +134,6 @@ function isOfAbsentResource({ inferred, resources }: FeatureContext, name: strin
 
 export function activateActionName(resource: string): string {
   return `${resource}_activate`;
-}
-
-function isEmpty(entry: object): boolean {
-  return Object.keys(entry).length === 0;
 }
 
 function known(scope: FeatureContext, subject: FeatureEntry, resource: string): string {

@@ -1,10 +1,7 @@
 import { z } from "zod";
+import { terraformName } from "../schema/extensions.js";
 
 // These keys give a provider the names and forms that its users already know.
-
-export const terraformName = z
-  .string()
-  .regex(/^(?!__proto__$)[a-z_][a-z0-9_]*$/, "use lower-case letters, digits and underscores");
 
 const typeText = z
   .string()

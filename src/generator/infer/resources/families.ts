@@ -1,4 +1,5 @@
 import type { Method } from "../../../definition/operation.js";
+import { groupBy } from "../../util/group-by.js";
 import {
   refusesExisting,
   saysCreate,
@@ -290,19 +291,15 @@ function collectionPut(context: SpecContext, item: PathTemplate): SpecOperation 
 
 /** This groups by noun the POSTs on collections that have no item to read below them. */
 function strayPosts({ operations, reader }: SpecContext): Map<string, SpecOperation[]> {
-  const strays = new Map<string, SpecOperation[]>();
-  for (const operation of operations.all) {
+  return groupBy(operations.all, (operation) => {
     const { segments, variant } = operation.template;
-    if (operation.method !== "POST" || isParameter(segments.at(-1))) continue;
-    if (reader.edition >= 2 && saysOtherThanCreate(operation)) continue;
-    if (operations.at("GET", [...segments, ...ONE_MORE], variant)) continue;
+    if (operation.method !== "POST" || isParameter(segments.at(-1))) return [];
+    if (reader.edition >= 2 && saysOtherThanCreate(operation)) return [];
+    if (operations.at("GET", [...segments, ...ONE_MORE], variant)) return [];
     // A POST beside the GET of one object updates that object.
     const beside = operations.at("GET", segments, variant)?.reply?.schema;
-    if (beside && !unwrapList(reader, beside)) continue;
-    const noun = nounOf(operation.template);
-    strays.set(noun, [...(strays.get(noun) ?? []), operation]);
-  }
-  return strays;
+    return beside && !unwrapList(reader, beside) ? [] : [nounOf(operation.template)];
+  });
 }
 
 function createdElsewhere(

@@ -1,5 +1,7 @@
 import type { z } from "zod";
 import type { Diagnostic, DiagnosticKind } from "../../diagnostics/diagnostic.js";
+import { invalidExtension, unknownField } from "../../diagnostics/schema-codes.js";
+import { nearestWord } from "../../util/nearest-word.js";
 import { placeAt } from "../errors.js";
 import { checkExtension, checkExtensionName } from "./check-extension.js";
 import type { FlatSchema } from "./flat-schema.js";
@@ -38,6 +40,15 @@ export class SchemaContext {
 
   report<Args>(kind: DiagnosticKind<Args>, args: Args, pointer: string): void {
     this.#add([kind(args, placeAt(this.reader, pointer))]);
+  }
+
+  reportInvalid(key: string, problem: string, pointer: string): void {
+    this.report(invalidExtension, { key, problem }, pointer);
+  }
+
+  /** `user` is the key that names the field. The nearest of `known` is offered in its place. */
+  reportUnknownField(user: string, field: string, known: Iterable<string>, pointer: string): void {
+    this.report(unknownField, { user, field, nearest: nearestWord(field, known) }, pointer);
   }
 
   check<Value>(schema: z.ZodType<Value>, ref: SchemaRef): Value | undefined {

@@ -1,19 +1,14 @@
+import { oncePerObject } from "../../../definition/records.js";
 import { isRecord } from "./schema-ref.js";
 
 const ISO = /ISO ?-?8601|\bP(\d+[YMWD]|T\d)/;
 const WITH_UNITS = /^\d+(ms|[smhd])?$/;
 
-const verdicts = new WeakMap<object, boolean>();
-
 /**
  * To JSON Schema, `format: duration` means `PT1H`, but some specs mean `1h` by it. This says whether
  * more of a spec's durations show that by their defaults and examples than show the standard's form.
  */
-export function writesDurationsWithUnits(document: object): boolean {
-  const verdict = verdicts.get(document) ?? votesIn(document) > 0;
-  verdicts.set(document, verdict);
-  return verdict;
-}
+export const writesDurationsWithUnits = oncePerObject((document: object) => votesIn(document) > 0);
 
 function votesIn(document: object): number {
   let votes = 0;

@@ -27,13 +27,14 @@ export const pattern = z
   .min(1)
   .refine((source) => compiles(source), "write an ECMAScript regular expression");
 
+export const terraformName = z
+  .string()
+  .regex(/^(?!__proto__$)[a-z_][a-z0-9_]*$/, "use lower-case letters, digits and underscores");
+
 const fieldNames = z.array(z.string()).min(1);
 
 export const propertySettings = z.strictObject({
-  name: z
-    .string()
-    .regex(/^(?!__proto__$)[a-z_][a-z0-9_]*$/, "use lower-case letters, digits and underscores")
-    .optional(),
+  name: terraformName.optional(),
   renamedFrom: z.union([z.string(), z.array(z.string())]).optional(),
   description: z.string().optional(),
   ignore: z.boolean().optional(),

@@ -1,7 +1,6 @@
 import { hasAttribute } from "../../../definition/attribute-facts.js";
 import type { Identity } from "../../../definition/attribute.js";
-import { unknownField, unusableKeys } from "../../diagnostics/schema-codes.js";
-import { nearestWord } from "../../util/nearest-word.js";
+import { unusableKeys } from "../../diagnostics/schema-codes.js";
 import { specNameOf } from "../attribute-edits.js";
 import { finishType } from "../finish.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
@@ -116,11 +115,8 @@ function findKey(
     );
     if (!next) {
       const head = key.slice(0, key.length - rest.length);
-      const nearest = nearestWord(
-        key,
-        fields.map((field) => head + specNameOf(field)),
-      );
-      context.report(unknownField, { user: EXTENSION, field: key, nearest }, pointer);
+      const known = fields.map((field) => head + specNameOf(field));
+      context.reportUnknownField(EXTENSION, key, known, pointer);
       return undefined;
     }
     chain.push(next);

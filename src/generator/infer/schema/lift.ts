@@ -1,4 +1,3 @@
-import { invalidExtension } from "../../diagnostics/schema-codes.js";
 import type { SchemaContext } from "./context.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { attributeName } from "./names.js";
@@ -35,7 +34,7 @@ export class Lifts {
       if (schemasOf(sides).some(({ properties }) => properties.has(text))) continue;
       const problem = `"${text}" is no path of fields through objects`;
       const pointer = this.stated.get(text)?.pointer ?? "#";
-      context.report(invalidExtension, { key: "lift", problem }, pointer);
+      context.reportInvalid("lift", problem, pointer);
     }
     return sides;
   }

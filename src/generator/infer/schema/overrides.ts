@@ -1,5 +1,3 @@
-import { unknownField } from "../../diagnostics/schema-codes.js";
-import { nearestWord } from "../../util/nearest-word.js";
 import type { SchemaContext } from "./context.js";
 import type { SchemaRef } from "./schema-ref.js";
 
@@ -55,8 +53,7 @@ export class Overrides {
   reportUnmatched(context: SchemaContext, excused?: ReadonlySet<string>): void {
     for (const { path, ref } of this.all) {
       if (this.#matched.has(path) || excused?.has(path)) continue;
-      const nearest = nearestWord(path, this.#neighbours.get(path) ?? []);
-      context.report(unknownField, { user: "attributes", field: path, nearest }, ref.pointer);
+      context.reportUnknownField("attributes", path, this.#neighbours.get(path) ?? [], ref.pointer);
     }
   }
 }

@@ -1,11 +1,9 @@
 import { isWritable } from "../../../definition/attribute-facts.js";
 import { type Relation, RELATIONS } from "../../../definition/relations.js";
-import { invalidExtension, unknownField } from "../../diagnostics/schema-codes.js";
-import { nearestWord } from "../../util/nearest-word.js";
 import { withOptions } from "../attribute-edits.js";
 import type { SchemaContext } from "./context.js";
 import type { Sibling } from "./traits.js";
-import { leadOf } from "./value-schemas.js";
+import { settingsPointer } from "./value-schemas.js";
 
 /** This adds what `x-terraform` says of which fields go together, under the attributes' names. */
 export function withRelations(context: SchemaContext, members: readonly Sibling[]): Sibling[] {
@@ -27,26 +25,22 @@ function relatedNames(
   { field, attribute }: Sibling,
   members: readonly Sibling[],
 ): string[] {
-  const { pointer } = field.schemas.override ?? leadOf(field.schemas);
+  const pointer = settingsPointer(field.schemas);
   const others = wires.flatMap((wire) => {
     const named = members.filter((each) => each.field.wire === wire);
     const other = named.find((each) => isWritable(each.attribute))?.attribute;
     if (named.length === 0) {
-      const nearest = nearestWord(
-        wire,
-        members.map((each) => each.field.wire),
-      );
-      context.report(unknownField, { user: key, field: wire, nearest }, pointer);
+      const known = members.map((each) => each.field.wire);
+      context.reportUnknownField(key, wire, known, pointer);
     } else if (!other) {
-      const problem = `no configuration can set "${wire}"`;
-      context.report(invalidExtension, { key, problem }, pointer);
+      context.reportInvalid(key, `no configuration can set "${wire}"`, pointer);
     }
     return other && other !== attribute ? [other] : [];
   });
   const required = [attribute, ...others].find(({ mode }) => mode === "required");
   if (required && key !== "requiredWith") {
     const problem = `"${required.name}" is required, which leaves no choice, so give it required: false`;
-    context.report(invalidExtension, { key, problem }, pointer);
+    context.reportInvalid(key, problem, pointer);
   }
   const all = key.endsWith("OneOf") ? [attribute, ...others] : others;
   return [...new Set(all.map(({ name }) => name))];

@@ -1,3 +1,4 @@
+import { oncePerObject } from "../../../definition/records.js";
 import { HANDLES } from "../../../definition/words.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { attributeName } from "./names.js";
@@ -79,15 +80,10 @@ export function holderOf(
   return named.length === 1 ? named[0] : undefined;
 }
 
-const wireIndexes = new WeakMap<FlatSchema, ReadonlyMap<string, string>>();
-
-function wiresByName(schema: FlatSchema): ReadonlyMap<string, string> {
-  const index =
-    wireIndexes.get(schema) ??
-    new Map([...schema.properties.keys()].sort().map((wire) => [attributeName(wire), wire]));
-  wireIndexes.set(schema, index);
-  return index;
-}
+const wiresByName = oncePerObject(
+  ({ properties }: FlatSchema) =>
+    new Map([...properties.keys()].sort().map((wire) => [attributeName(wire), wire])),
+);
 
 /** Where `owner_id` or `tag_ids` is read as `owner.id` or `tags[].id`, this finds that path. */
 export function nestedHolderOf(

@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
 import type { Rule } from "../../../definition/rule.js";
-import { unknownField, unusableRule } from "../../diagnostics/schema-codes.js";
-import { nearestWord } from "../../util/nearest-word.js";
+import { unusableRule } from "../../diagnostics/schema-codes.js";
 import type { SchemaContext } from "./context.js";
 import { normalizeRule } from "./extensions.js";
 import { child, elements, entries, type SchemaRef } from "./schema-ref.js";
@@ -81,9 +80,8 @@ function parse(context: SchemaContext, node: ValueNode, ref: SchemaRef): Rule[] 
     return refuse("when", "it names no field", "Name one, or drop when.");
   const known = enclosingFields(context, node);
   for (const [field, { pointer }] of conditions.filter(([name]) => !known.has(name))) {
-    const nearest = nearestWord(field, known);
     // A data source lacks the fields that only requests have, and the rule then never applies.
-    if (!context.readOnly) context.report(unknownField, { user: "when", field, nearest }, pointer);
+    if (!context.readOnly) context.reportUnknownField("when", field, known, pointer);
   }
   const fields = conditions.map(([name, to]) => [name, [to.node].flat().map(String)] as const);
   const then = listOf(child(ref, "then")).flatMap((one) => parse(context, node, one));

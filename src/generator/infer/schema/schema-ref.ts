@@ -1,4 +1,4 @@
-import { own } from "../../../definition/records.js";
+import { own, oncePerObject } from "../../../definition/records.js";
 import { isObject, parsePointer, percentDecoded, pointerBelow } from "../../load/pointer.js";
 import { memoize } from "../../util/memoize.js";
 
@@ -64,14 +64,12 @@ export function pointerName(pointer: string): string {
   return parsePointer(pointer).at(-1) ?? "";
 }
 
-const finders = new WeakMap<object, (target: string) => SchemaRef | undefined>();
+const finderFor = oncePerObject((document: object) => memoize((target) => find(document, target)));
 
 /** This gives what a local `$ref` points at, whether or not it is percent-encoded. */
 export function lookUp(document: unknown, target: string): SchemaRef | undefined {
   if (!isRecord(document) || !target.startsWith("#/")) return undefined;
-  const finder = finders.get(document) ?? memoize((each) => find(document, each));
-  finders.set(document, finder);
-  return finder(target);
+  return finderFor(document)(target);
 }
 
 function find(document: unknown, target: string): SchemaRef | undefined {

@@ -1,11 +1,10 @@
 import { isWritable } from "../../../definition/attribute-facts.js";
 import type { Literal } from "../../../definition/json.js";
-import { invalidExtension } from "../../diagnostics/schema-codes.js";
 import { nestedAttributes, withOptions } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { SchemaContext } from "./context.js";
 import type { PropertySettings } from "./extensions.js";
-import { defined, leadOf, type PendingField } from "./value-schemas.js";
+import { defined, type PendingField, settingsPointer } from "./value-schemas.js";
 
 type Refuse = (key: string, problem: string) => void;
 
@@ -16,8 +15,7 @@ export function withStatedForm(
   given: InferredAttribute,
 ): InferredAttribute {
   const refuse: Refuse = (key, problem) => {
-    const { pointer } = schemas.override ?? leadOf(schemas);
-    context.report(invalidExtension, { key, problem }, pointer);
+    context.reportInvalid(key, problem, settingsPointer(schemas));
   };
   let attribute = given;
   if (settings.type) attribute = { ...given, type: withKind(given.type, settings.type, refuse) };

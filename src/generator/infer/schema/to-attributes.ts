@@ -1,11 +1,6 @@
 import type { Identity } from "../../../definition/attribute.js";
 import type { Rule } from "../../../definition/rule.js";
-import {
-  contentLeftOut,
-  idleRule,
-  invalidExtension,
-  unusableName,
-} from "../../diagnostics/schema-codes.js";
+import { contentLeftOut, idleRule, unusableName } from "../../diagnostics/schema-codes.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import { itemBounds, numberType, stringType } from "./constraints.js";
 import type { SchemaContext } from "./context.js";
@@ -20,7 +15,7 @@ import { settingsOf } from "./settings.js";
 import { withStatedForm } from "./stated-form.js";
 import { type Sibling, withTraits } from "./traits.js";
 import type { ValueNode } from "./tree.js";
-import { defined, type PendingField, leadOf, schemasOf } from "./value-schemas.js";
+import { defined, type PendingField, leadOf, schemasOf, settingsPointer } from "./value-schemas.js";
 
 const IMPLIED_RULES = new Map<unknown, "timestamp" | "ip" | "duration">([
   ["duration", "duration"],
@@ -72,11 +67,7 @@ export function attributesOf(
     const kept = field.options.renamedFrom?.find((old) => old !== name && used.has(old));
     if (kept !== undefined) {
       const problem = `"${kept}" is still an attribute, so a state that holds it could mean either. Give that one another name, or use schemaVersion and an upgrade hook`;
-      context.report(
-        invalidExtension,
-        { key: "renamedFrom", problem },
-        leadOf(field.schemas).pointer,
-      );
+      context.reportInvalid("renamedFrom", problem, leadOf(field.schemas).pointer);
     }
     const wire = field.options.inline || name === field.wire ? undefined : field.wire;
     const options = defined({ sensitive: unnamed.secret || undefined, ...field.options, wire });
@@ -102,12 +93,7 @@ function withExtra(
   const { extra, serverKeys } = settings ?? {};
   const ignored = extra === "ignore" ? extra : undefined;
   const refuse = (key: "extra" | "serverKeys", problem: string): InferredType => {
-    if (settings?.because?.[key]) return type;
-    context.report(
-      invalidExtension,
-      { key, problem },
-      (schemas.override ?? leadOf(schemas)).pointer,
-    );
+    if (!settings?.because?.[key]) context.reportInvalid(key, problem, settingsPointer(schemas));
     return type;
   };
   if (extra === undefined && serverKeys === undefined) return type;

@@ -1,8 +1,6 @@
 import { isWritable } from "../../../definition/attribute-facts.js";
 import type { AttributeOptions } from "../../../definition/attribute.js";
 import { anyWord, PARTIES, PLAIN_IDS, OWN_ID } from "../../../definition/words.js";
-import { unknownField } from "../../diagnostics/schema-codes.js";
-import { nearestWord } from "../../util/nearest-word.js";
 import { withOptions } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { SchemaContext } from "./context.js";
@@ -13,10 +11,10 @@ import {
   defined,
   type PendingField,
   hasInput,
-  leadOf,
   schemasOf,
   type ValueSchemas,
   keywordText,
+  settingsPointer,
 } from "./value-schemas.js";
 
 // What the names of an object's attributes suggest of how each behaves among the others.
@@ -177,12 +175,7 @@ function statedFollows(
     members.map((one) => [one.field.wire, one.attribute.name]).reverse() as [string, string][],
   );
   for (const wire of wires.filter((one) => !names.has(one))) {
-    const details = { user: "follows", field: wire, nearest: nearestWord(wire, names.keys()) };
-    context.report(
-      unknownField,
-      details,
-      (field.schemas.override ?? leadOf(field.schemas)).pointer,
-    );
+    context.reportUnknownField("follows", wire, names.keys(), settingsPointer(field.schemas));
   }
   return { follows: wires.flatMap((wire) => names.get(wire) ?? []) };
 }

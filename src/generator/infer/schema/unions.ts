@@ -48,7 +48,7 @@ export class UnionReader {
   /** Every heir of an owner meets its union again, so this remembers it by the owner's node. */
   readonly #listed = new Map<unknown, UnionMembers>();
   readonly #subtypes = new Map<unknown, ReadonlyMap<unknown, SchemaRef>>();
-  #heirs: Map<string, SchemaRef[]> | undefined;
+  #heirs: Map<unknown, SchemaRef[]> | undefined;
 
   constructor(
     private readonly document: unknown,
@@ -122,18 +122,10 @@ export class UnionReader {
   #findSubtypes(owner: SchemaPart): SchemaRef[] {
     const mapped = this.#mapping(owner).map(([, ref]) => ref);
     if (mapped.length > 0) return mapped;
-    if (!this.#heirs) {
-      this.#heirs = new Map();
-      for (const [, schema] of entries(child(rootRef(this.document), "components", "schemas"))) {
-        for (const member of elements(child(schema, "allOf"))) {
-          const base = child(member, "$ref").node;
-          if (typeof base !== "string") continue;
-          const heirs = this.#heirs.get(base) ?? [];
-          heirs.push(schema);
-          this.#heirs.set(base, heirs);
-        }
-      }
-    }
+    this.#heirs ??= groupBy(
+      entries(child(rootRef(this.document), "components", "schemas")).map(([, schema]) => schema),
+      (schema) => elements(child(schema, "allOf")).map((member) => child(member, "$ref").node),
+    );
     const found = new Set(this.#heirs.get(owner.pointer.replace(/(\/allOf\/\d+)+$/, "")));
     for (const { pointer } of found) {
       for (const heir of this.#heirs.get(pointer) ?? []) found.add(heir);

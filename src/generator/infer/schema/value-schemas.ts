@@ -76,6 +76,11 @@ export function leadOf(sides: BodySchemas): FlatSchema {
   return sides.create ?? sides.update ?? sides.read ?? ANYTHING;
 }
 
+/** A message about a value's settings points at its entry in `attributes`, or else at its schema. */
+export function settingsPointer(schemas: ValueSchemas): string {
+  return (schemas.override ?? leadOf(schemas)).pointer;
+}
+
 export function hasInput(sides: BodySchemas): boolean {
   return (sides.create ?? sides.update) !== undefined;
 }
