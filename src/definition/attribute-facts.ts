@@ -7,12 +7,12 @@ export function isScalarType(type: Type): type is ScalarType {
   return type.kind !== "object" && type.kind !== "list" && type.kind !== "map";
 }
 
-/** Whether a configuration may give it a value. */
+/** A configuration may give a writable attribute a value. */
 export function isWritable({ mode }: Pick<Attribute, "mode">): boolean {
   return mode === "required" || mode === "optional";
 }
 
-/** Whether the author decides its stored value. A digest stands in for its write-only content. */
+/** The author decides an authored attribute's stored value. A digest stands in for its content. */
 export function isAuthored(attribute: Attribute): boolean {
   return attribute.digestOf !== undefined || (isWritable(attribute) && !attribute.writeOnly);
 }
@@ -46,7 +46,7 @@ export function attributeAt(attributes: Attributes, dotted: string): Attribute |
   return attributeAt(attribute.type.attributes, rest.join("."));
 }
 
-/** Whether any attribute at any depth below `type` passes the test. */
+/** Attributes count at any depth below `type`. */
 export function hasAttribute(type: Type, test: (attribute: Attribute) => boolean): boolean {
   if (isScalarType(type)) return false;
   if (type.kind !== "object") return hasAttribute(type.element, test);
@@ -58,14 +58,14 @@ export function canBeNullElement(type: Type): boolean {
   return type.kind !== "object" || !hasAttribute(type, ({ writeOnly }) => writeOnly === true);
 }
 
-/** Whether the server makes a key, so that the author cannot name an element by it. */
+/** The server makes a generated key, so the author cannot name an element by it. */
 export function hasGeneratedKey({ element, identity }: ListType): boolean {
   if (element.kind !== "object") return false;
   const { attributes } = element;
   return (identity?.keys ?? []).some((key) => attributeAt(attributes, key)?.mode === "computed");
 }
 
-/** Whether elements or keys that were never configured are left to the server. */
+/** Extras are elements or keys that were never configured. Ignored ones are left to the server. */
 export function ignoresExtras(type: Type): boolean {
   if (type.kind === "list") return type.identity?.extra === "ignore";
   return (type.kind === "map" || type.kind === "json") && type.extra === "ignore";

@@ -84,7 +84,7 @@ export interface Identity {
   readonly keys: readonly string[];
   /** How Terraform shows it. With `map`, the one key attribute becomes the map's key. */
   readonly as: "list" | "set" | "map";
-  /** Whether elements that were never configured are drift. */
+  /** Elements that were never configured are drift, or are ignored. */
   readonly extra: "drift" | "ignore";
 }
 
@@ -193,7 +193,7 @@ export interface AttributeOptions extends Relations {
 }
 
 export interface FormerForm {
-  /** This is the first schema version that holds it as it is today. */
+  /** The version is the first that holds the value as it is today. */
   readonly before: number;
   /** These attribute names led to it from the enclosing object. */
   readonly path?: readonly string[];

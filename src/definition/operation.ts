@@ -43,7 +43,7 @@ export interface Operation {
   readonly updateMask?: { readonly query: string } | { readonly field: Path };
   /** Fields of a read that no attribute holds and that a full update leaves out. True for all. */
   readonly omit?: readonly string[] | true;
-  /** Whether a delete waits until the object is gone. By default it waits for a short while. */
+  /** With true, a delete waits until the object is gone. By default it waits for a short while. */
   readonly wait?: boolean;
   readonly failure?: Failure;
   /** Further statuses after which the request is sent again. */
@@ -63,7 +63,7 @@ export interface Operation {
   /** For a list, or a read through one. False where one reply is all, whatever it says. */
   readonly paging?: Paging | false;
   /**
-   * Whether sending it twice does no more than sending it once. By default true of GET, PUT and
+   * Sending it twice does no more than sending it once. By default that is true of GET, PUT and
    * DELETE. If false, it is not repeated once it may have reached the server.
    */
   readonly idempotent?: boolean;
@@ -71,7 +71,7 @@ export interface Operation {
   readonly idempotencyKey?: string;
   /** The headers that take a new UUID in each call. */
   readonly requestIds?: readonly string[];
-  /** Whether it takes the `ETag` of the object's last read in `If-Match`, or even needs one. */
+  /** The write takes the `ETag` of the object's last read in `If-Match`, or even needs one. */
   readonly ifMatch?: boolean | "required";
   /** The task that this write starts. With false, not even a link in a 202 is followed. */
   readonly task?: Task | false;
@@ -147,7 +147,7 @@ export interface Operations {
   readonly writes?: Readonly<Record<string, AttributeWrite>>;
 }
 
-/** Whether a create leaves the attribute to its own operation. */
+/** A create leaves such an attribute to its own operation. */
 export function isWrittenAfterCreate({ writes = {} }: Operations, name: string): boolean {
   return Object.hasOwn(writes, name) && writes[name]?.afterCreate !== false;
 }

@@ -6,7 +6,7 @@ export type Relation = (typeof RELATIONS)[number];
 type Attributes = Readonly<Record<string, Relations>>;
 export type Relations = Readonly<Partial<Record<Relation, readonly string[]>>>;
 
-/** Whether two siblings cannot both be set, whichever of the object's attributes says so. */
+/** Exclusive siblings cannot both be set, whichever of the object's attributes says so. */
 export function areExclusive(attributes: Attributes, one: string, other: string): boolean {
   const says = (name: string, about: string): boolean =>
     own(attributes, name)?.conflictsWith?.includes(about) ?? false;
@@ -17,7 +17,7 @@ export function areExclusive(attributes: Attributes, one: string, other: string)
 }
 
 /**
- * This chooses attributes that may be set together. It keeps `fixed`, and as many of `wanted` as it
+ * The chosen attributes may be set together. The choice keeps `fixed`, and as many of `wanted` as it
  * can, earlier ones first. What they need is added if it is `available`.
  */
 export function compatibleNames(

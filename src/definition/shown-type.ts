@@ -13,7 +13,7 @@ export function shownType({ type, wrappedIn, mode }: Attribute): Type {
   };
 }
 
-/** Whether Terraform has an empty collection, and never null, where the attribute has no value. */
+/** Terraform has an empty collection, and never null, where such an attribute has no value. */
 export function isEmptyWhenAbsent({ type, block, wrappedIn, mode }: Attribute): boolean {
   if (!wrappedIn) return block === true && type.kind === "list";
   return block === true || mode === "computed";

@@ -48,7 +48,7 @@ export function isParameterPlace(place: string): place is ParameterPlace {
   return Object.hasOwn(DEFAULT_STYLES, place);
 }
 
-/** This joins the parts of a value that is not exploded. */
+/** The delimiter joins the parts of a value that is not exploded. */
 export function delimiterOf({ style }: Style): string {
   return DELIMITERS[style] ?? ",";
 }

@@ -16,7 +16,7 @@ export interface Task {
   readonly link?: Path;
   /** Any other success is the object itself, and starts no task. */
   readonly only202?: boolean;
-  /** Whether the write's reply is just the task, or holds the object. */
+  /** The write's reply is just the task, or holds the object. */
   readonly reply?: "task" | "object";
   /** In the task, as are the other paths. */
   readonly status?: Path;
@@ -37,7 +37,7 @@ export interface Readiness {
   readonly done?: StatusValues;
   /** With it, any other value is done. */
   readonly pending?: StatusValues;
-  /** These may be waiting for a person, so they are pending only for a short while. */
+  /** Such a status may be waiting for a person, so it is pending only for a short while. */
   readonly briefly?: StatusValues;
   readonly failed?: StatusValues;
   readonly message?: string;

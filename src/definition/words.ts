@@ -7,7 +7,7 @@ export function plainWord(value: unknown): string {
     .replace(/[\s_-]/g, "");
 }
 
-/** Gives the part of a pattern that matches any of the words. */
+/** The result is a part of a pattern, and captures nothing. */
 export function anyWord(...words: readonly (string | readonly string[])[]): string {
   return `(?:${words.flat().join("|")})`;
 }
@@ -36,17 +36,17 @@ const GENERIC = new RegExp(
   "i",
 );
 
-/** Whether a parameter's name says nothing of which object it picks. */
+/** A generic name says nothing of which object a parameter picks. */
 export function isGeneric(name: string): boolean {
   return GENERIC.test(name);
 }
 
-/** Whether an attribute's name says that it holds the ids of objects. */
+/** An attribute of such a name holds the ids of objects. */
 export function isIdName(name: string): boolean {
   return /(^|_)(ids?|uuids|arns?)$/.test(name);
 }
 
-/** Whether a value of this name may pick an object that exists. */
+/** A value of such a name may pick an object that exists. */
 export function mayRefer(name: string): boolean {
   const party = anyWord(PARTIES, "member", "assignee", "group");
   return isIdName(name) || new RegExp(`(^|_)(${party}s?|uuid)$`).test(name);
@@ -70,7 +70,7 @@ export function soundsSecret(name: string): boolean {
   return SECRET.test(name) && !NO_SECRET.test(name);
 }
 
-/** These may as well name something, so they are no secrets where they address an object. */
+/** Such a field may as well name something, so it is no secret where it addresses an object. */
 export const LIKELY_SECRET = new RegExp(
   "_keys?(_(pem|data|material|base64|b64))?$|(^|_)(pass|pin|psk|dsn|connection_string|kubeconfig|" +
     "(password|secret|token)_hash|hashed_password|card_number|cvc|cvv|pan|iban|ssn|security_code)$|" +
@@ -94,7 +94,7 @@ const UNDER_WAY = /ing$|progress|queued|scheduled|started|submitted|accepted|^(n
 const FAILED = /fail|error|cancel|abort|timedout|timeout|reject|denied|expired|unsuccessful/;
 const DONE = /^(succe|complete|done$|finished$|ok$|ready$|available$|applied$|processed$|true$)/;
 
-/** Says what a task's status usually means, or gives undefined for a word that does not tell. */
+/** The result is undefined for a word that does not tell how a task stands. */
 export function usualPhase(status: unknown): Phase | undefined {
   const word = plainWord(status);
   if (UNDER_WAY.test(word)) return "pending";

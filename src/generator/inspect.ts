@@ -24,13 +24,13 @@ export interface InspectResult {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Says what would be generated. Throws a `DiagnosticError` if the spec cannot be read at all. */
+/** Nothing is written. A spec that cannot be read at all throws a `DiagnosticError`. */
 export async function inspect(options: InspectOptions): Promise<InspectResult> {
   const { spec, lineage, compared, ...result } = await readProvider(options);
   return result;
 }
 
-/** As `inspect`, with the spec that the provider was inferred from. */
+/** The result is that of `inspect`, with the spec that the provider was inferred from. */
 export async function readProvider(
   options: InspectOptions & EditionOptions,
 ): Promise<InspectResult & Pick<Edition, "lineage" | "compared"> & { readonly spec: LoadedSpec }> {

@@ -15,7 +15,7 @@ import type {
 
 declare const holds: unique symbol;
 
-/** This ties a schema to the TypeScript type of its values. It exists only at compile time. */
+/** The marker ties a schema to the TypeScript type of its values. It exists only at compile time. */
 interface Holding<T> {
   readonly [holds]?: T;
 }

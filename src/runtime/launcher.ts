@@ -5,7 +5,7 @@ export const LAUNCHER = "openapi-to-provider.launcher";
 export interface Launcher {
   /** These replies were recorded when the provider was built. Each key is a gRPC path. */
   readonly replies?: Readonly<Record<string, () => Uint8Array>>;
-  /** This is present only at build time, when no engine is there. */
+  /** A rehearsal is present only at build time, when no engine is there. */
   readonly rehearsal?: Rehearsal;
 }
 

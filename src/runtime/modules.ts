@@ -57,10 +57,10 @@ export interface ProviderModule
 
 /** Hooks are told this once the provider block is known. */
 export interface Configured {
-  /** These have the block's names, and the environment's values where the block has none. */
+  /** The settings have the block's names, and the environment's values where the block has none. */
   readonly settings: ObjectValue;
   readonly secrets: readonly string[];
-  /** This makes a client as if the block had this token. */
+  /** The new client acts as if the block had this token. */
   readonly withToken: (token: string) => ApiClient;
 }
 

@@ -8,7 +8,7 @@ const TITLES: Readonly<Record<Decision["kind"], string>> = {
   name: "name clash",
 };
 
-/** This is one element of an overlay's `actions`, indented as it stands there. */
+/** The lines are one element of an overlay's `actions`, indented as it stands there. */
 export function overlayLines({ resource, entry }: Decision): string[] {
   const action = { target: "$", update: { "x-terraform": { resources: { [resource]: entry } } } };
   const lines = stringify([action], { lineWidth: 0 }).trimEnd().split("\n");

@@ -152,7 +152,7 @@ function stricter(old: Details, now: Details): Finding[] {
   return found.map((what) => ["stricter", what]);
 }
 
-/** Whether a bound is new, or has moved in that direction. */
+/** A new bound counts as moved. */
 function hasMoved(old: Details[Bound], now: Details[Bound], direction: 1 | -1): boolean {
   if (now === undefined || old === undefined) return now !== undefined;
   return Math.sign(Decimal.from(now).compare(Decimal.from(old))) === direction;

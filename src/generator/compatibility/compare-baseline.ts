@@ -9,7 +9,7 @@ import type { SchemaRecord } from "./record.js";
 /** An engine's schema does not say what replaces, which values are valid, or how to import. */
 const UNTOLD: readonly ChangeKind[] = ["replaces", "stricter", "import-id"];
 
-/** This says what a provider breaks for the users of another, whose schema an engine printed. */
+/** The baseline is another provider's schema, as an engine printed it. */
 export function compareBaseline(
   baseline: SchemaRecord,
   provider: ProviderDefinition,

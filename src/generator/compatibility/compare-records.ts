@@ -2,7 +2,7 @@ import type { SchemaChange } from "./change.js";
 import { type AttributeChange, compareAttributes, successorOf } from "./compare-attributes.js";
 import type { BlockRecord, SchemaRecord } from "./record.js";
 
-/** Whether the author's hooks read that version of that resource type. */
+/** The test holds if the author's hooks read that version of that resource type. */
 export type HasUpgrade = (resource: string, version: number) => boolean;
 
 const labelOf = ({ kind, name }: BlockRecord): string => `${kind} ${name}`;

@@ -4,7 +4,7 @@ import { RELATIONS, areExclusive } from "../../definition/relations.js";
 type Finding = readonly [attribute: string, what: string];
 
 /**
- * This finds the rules among siblings that a valid configuration of `before` can break.
+ * A rule among siblings is stricter if a valid configuration of `before` can break it.
  * @param formerName It gives what `before` calls an attribute of `after`.
  */
 export function stricterRelations(

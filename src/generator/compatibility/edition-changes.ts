@@ -18,7 +18,7 @@ export interface EditionChanges {
 
 const OF_STATE = new Set(["gone", "type", "import-id"]);
 
-/** This compares what two editions of the rules make of one spec. */
+/** Both providers come from one spec, by two editions of the rules. */
 export function editionChanges(
   old: ProviderDefinition,
   now: ProviderDefinition,

@@ -24,7 +24,7 @@ export interface Edition extends InferredProvider {
   readonly compared?: ProviderDefinition;
 }
 
-/** This infers a provider by the latest rules that break nothing which its author has not accepted. */
+/** The latest rules are chosen that break nothing which the author has not accepted. */
 export function chooseEdition(
   infer: (edition: number, record: SchemaRecord | undefined) => InferredProvider,
   { generated, acceptBreaking }: EditionOptions,
@@ -69,7 +69,7 @@ export function chooseEdition(
     : note(adoptedSchema({ changes }), { ...adopted, compared: kept.provider });
 }
 
-/** This gives what inference needs to know of a record, so that its blocks keep their names. */
+/** Inference needs the recorded names so that the blocks keep them. */
 export function recordedIn({ blocks }: SchemaRecord = { blocks: [] }): InferOptions {
   const prefix = `${blocks.find(({ kind }) => kind === "provider")?.name ?? ""}_`;
   const namesIn = (...kinds: string[]): InferOptions["recorded"] =>

@@ -12,7 +12,7 @@ import {
   type SchemaRecord,
 } from "./record.js";
 
-// This reads what `providers schema -json` prints.
+// An engine's schema is what `providers schema -json` prints.
 
 type EngineType =
   string | readonly [string, EngineType] | readonly ["object", Record<string, EngineType>];

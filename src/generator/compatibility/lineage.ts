@@ -23,7 +23,7 @@ export function lineageIn(record: SchemaRecord | undefined): Lineage {
   return { edition: provider.facts.edition ?? 1, upgrades: new Map(upgrades) };
 }
 
-/** This gives the provider whose resources read the states of their earlier forms. */
+/** The provider's resources then read the states of their earlier forms. */
 export function withLineage(
   provider: ProviderDefinition,
   { upgrades }: Lineage,

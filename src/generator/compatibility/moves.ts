@@ -12,14 +12,14 @@ import { own } from "../../definition/records.js";
 import type { StateUpgrade } from "./record.js";
 
 interface Located {
-  /** This is its dotted name. */
+  /** The name is dotted. */
   readonly name: string;
   readonly attribute: Attribute;
-  /** This is where replies hold it, and what it is to that field. */
+  /** The place says where replies hold the attribute, and what it is to that field. */
   readonly place: string;
 }
 
-/** This says where the states of one form of a resource hold what another form has at its top. */
+/** The moves say where the states of an old resource hold what the new one has at its top. */
 export function movesBetween(
   old: ResourceDefinition,
   now: ResourceDefinition,
@@ -81,7 +81,7 @@ function parameterMoves(old: ResourceDefinition, now: ResourceDefinition): Map<s
   return new Map(roles.flatMap((role) => pairs(old.operations[role], now.operations[role])));
 }
 
-/** This gives the dotted names of the scalars that were JSON text or a union's variants. */
+/** An unwrapped scalar was JSON text, or a union's variants. Its name is dotted. */
 function unwrappedIn(old: Type, now: Type, name: string): string[] {
   if ("element" in old && "element" in now) return unwrappedIn(old.element, now.element, name);
   if (isScalarType(now)) {

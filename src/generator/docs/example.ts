@@ -28,7 +28,7 @@ interface Place {
   readonly isField?: boolean;
 }
 
-/** This says whether its required parts can all be invented. */
+/** A value is known if all its required parts can be invented. */
 function isKnown(name: string, type: Type): boolean {
   if ("element" in type) return isKnown(name, type.element);
   if (type.kind !== "object") return !isUnknowable(name, type, sampleValue(type, name));

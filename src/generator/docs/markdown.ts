@@ -37,7 +37,7 @@ export const inline: (text: string) => string = memoize((text) => {
   );
 });
 
-/** As `inline`, in paragraphs and bullets. Nothing in them can open a heading, a fence or a callout. */
+/** The text is as `inline` gives it, in paragraphs and bullets that open no heading, fence or callout. */
 export function paragraphs(text: string): string {
   const blocks = text.split(/\n[ \t\r]*\n|\n(?=[ \t]{0,8}[-*] )/).flatMap((block) => {
     const isBullet = /^\s*[-*] /.test(block);

@@ -28,7 +28,7 @@ export function foreignKeys({ attributes, operations }: ResourceDefinition): str
   );
 }
 
-/** This holds for another object's id, and for a made-up word where not any text will do. */
+/** Nobody can invent another object's id, or a word where not any text will do. */
 export function isUnknowable(name: string, type: Type, value: HclValue): boolean {
   if (type.kind !== "string" && type.kind !== "number") return false;
   if (type.enum) return false;

@@ -3,7 +3,7 @@ import { Node, Project, ts } from "ts-morph";
 import { findHooks, HOOK_FILES } from "./find-hooks.js";
 
 /**
- * Says whether the hooks in `dir` have `resources.NAME.upgrades[VERSION]`. It reads their source,
+ * The test looks for `resources.NAME.upgrades[VERSION]` in the hooks of `dir`. It reads their source,
  * since hooks for a schema that is not generated yet may not run.
  * @param onFile Called for each file that could change the answer.
  */

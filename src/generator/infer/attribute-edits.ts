@@ -1,13 +1,13 @@
 import type { AttributeOptions } from "../../definition/attribute.js";
 import type { InferredAttribute, InferredType } from "./inferred-attribute.js";
 
-/** This gives its field in a body, or false if it is in none or its members lie among its siblings. */
+/** The result is false if the attribute is in no body, or its members lie among its siblings. */
 export function wireOf({ name, options }: InferredAttribute): string | false {
   if (options.inline ?? options.variant) return false;
   return options.wirePath?.join(".") ?? options.wire ?? name;
 }
 
-/** This gives what the spec calls it, whether or not it is a field of a body. */
+/** The spec has a name for an attribute also where it is no field of a body. */
 export function specNameOf({ name, options }: InferredAttribute): string {
   return options.wire || name;
 }
@@ -23,13 +23,12 @@ export function attributeAt(
   return attributeAt(attribute.type.attributes, below.join("."));
 }
 
-/** This gives the attributes of an object, also where it lies inside lists and maps. */
+/** The object may lie inside lists and maps. Any other type has no attributes. */
 export function nestedAttributes(type: InferredType): readonly InferredAttribute[] {
   if (type.kind === "object") return type.attributes;
   return "element" in type ? nestedAttributes(type.element) : [];
 }
 
-/** This gives the attributes with the one of a dotted name changed. */
 export function withAttributeAt(
   attributes: readonly InferredAttribute[],
   dotted: string,

@@ -15,17 +15,17 @@ import picomatch from "picomatch";
 
 export interface Built extends InferredBlocks {
   readonly unusedOperations: readonly UnusedOperation[];
-  /** These are about the resources that were left out. */
+  /** Each gap is a resource that was left out. */
   readonly gaps?: readonly Decision[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** This says whether `--only` keeps the name. With no glob it keeps all. */
+/** With no glob, `--only` keeps every name. */
 export function isSelected(name: string, only: readonly string[]): boolean {
   return only.length === 0 || only.some((glob) => glob !== "" && picomatch.isMatch(name, glob));
 }
 
-/** This builds the resources that `only` keeps and those that they need, and says why the rest is unused. */
+/** `only` also keeps the resources that its own need. Every other operation gets a reason. */
 export function buildSelected(
   context: SpecContext,
   outcomes: readonly Selectable[],

@@ -16,12 +16,12 @@ import {
 
 export interface Tagged {
   readonly resources: readonly InferredResource[];
-  /** These are the provider block's settings. */
+  /** The keys are settings of the provider block. */
   readonly defaultTags?: Readonly<Record<string, TagForm>>;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** This gives the attributes on the way to a field, or nothing if a resource lacks the field. */
+/** The result is empty if the resource lacks the field. */
 function attributesAlong(
   attributes: readonly InferredAttribute[],
   wires: string,

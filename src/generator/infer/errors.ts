@@ -11,7 +11,7 @@ export function placeAt({ spec }: { spec: Pick<LoadedSpec, "locate"> }, pointer:
   return { pointer, location: spec.locate(pointer) };
 }
 
-/** This gives the result of `work`, or else what `recover` makes of its diagnostics. */
+/** If `work` throws diagnostics, the result is what `recover` makes of them. */
 export function attempt<Result>(
   work: () => Result,
   recover: (diagnostics: readonly Diagnostic[]) => Result,
@@ -24,7 +24,7 @@ export function attempt<Result>(
   }
 }
 
-/** This gives nothing where `work` fails, and adds its diagnostics to `errors`. */
+/** If `work` fails, the result is empty and its diagnostics are added to `errors`. */
 export function collecting<Item>(
   errors: Diagnostic[],
   work: () => readonly Item[],
@@ -35,7 +35,7 @@ export function collecting<Item>(
   });
 }
 
-/** This finds the operation that the author named at `ref`. */
+/** The author named the operation at `ref`, and an unknown one is an error there. */
 export function operationNamed(
   { operations, reader }: SpecContext,
   text: string,

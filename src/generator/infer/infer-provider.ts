@@ -28,7 +28,7 @@ import { findSelectables } from "./versions/index.js";
 import { inferDefaultTags } from "./default-tags.js";
 
 export interface InferOptions {
-  /** These are globs of resource names. Without any, every resource is kept. */
+  /** The globs match resource names. Without any, every resource is kept. */
   readonly only?: readonly string[] | undefined;
   /** By default it is the latest. */
   readonly edition?: number | undefined;

@@ -12,9 +12,9 @@ import type {
 export interface InferredAttribute extends Pick<Attribute, "mode"> {
   readonly name: string;
   readonly type: InferredType;
-  /** These are only those that differ from their default. */
+  /** Only options that differ from their default are here. */
   readonly options: AttributeOptions;
-  /** This says why it has its mode and why it replaces. */
+  /** The reasons say why it has its mode and why it replaces. */
   readonly reasons: readonly string[];
 }
 

@@ -21,7 +21,7 @@ export interface InferredSettings {
   readonly globals: Globals;
 }
 
-/** This says what a spec adds to the provider block. `globalsRef` is the list of global parameters. */
+/** `globalsRef` is the author's list of global parameters. */
 export function inferSettings(
   reader: SchemaReader,
   operations: readonly SpecOperation[],

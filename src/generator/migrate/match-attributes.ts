@@ -98,7 +98,7 @@ const PASSES: readonly { readonly test: Test; readonly doubt?: string; readonly 
   },
 ];
 
-/** This pairs the attributes of one object. Only a resource's own can be lifted from a nested one. */
+/** Only a resource's own attributes can be lifted from a nested object. */
 export function matchAttributes(
   old: AttributeRecords,
   ours: Attributes,

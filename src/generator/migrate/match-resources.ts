@@ -21,7 +21,7 @@ const NEEDED = { alike: 0.3, overlapping: 0.8, unrelated: 0.9 };
 
 const nameWords = (name: string): string[] => wordsOf(name).filter((word) => !/^v\d/.test(word));
 
-/** This pairs resources by their names, paths and attributes. `old` has names without the prefix. */
+/** Resources are paired by their names, paths and attributes. `old` has names without the prefix. */
 export function matchResources(
   old: readonly BlockRecord[],
   ours: Readonly<Record<string, ResourceDefinition>>,

@@ -24,7 +24,7 @@ interface Level {
 
 const SAYS_DEFAULT = /\bdefaults? (?:to|is|value is):? [`'"]([^`'"]+)[`'"]/i;
 
-/** This gives the entry of `x-terraform.resources` that makes our resource look like the old one. */
+/** The entry of `x-terraform.resources` makes our resource look like the old one. */
 export function resourceEntry(match: ResourceMatch, stated: StatedAttributes): Entry {
   return new ResourceEntry(match, stated).build();
 }

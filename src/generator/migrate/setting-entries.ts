@@ -22,7 +22,7 @@ const USUAL_NAMES: Readonly<Record<string, readonly RegExp[]>> = {
   requests_per_second: [/^(rate_limit|rps|qps)$/],
 };
 
-/** This gives the entries of `x-terraform.settings` that make our provider block like the old one. */
+/** The entries of `x-terraform.settings` make our provider block like the old one. */
 export function settingEntries(
   old: AttributeRecords,
   provider: ProviderSettings & { readonly name: string },

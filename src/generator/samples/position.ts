@@ -4,12 +4,12 @@ import type { Literal } from "../../definition/json.js";
 export interface SamplePosition {
   /** Attribute names from the top. */
   readonly path: readonly string[];
-  /** This says which of the possible values to take, before `variation` is added. */
+  /** The index picks one of the possible values, before `variation` is added. */
   readonly index: number;
   readonly variation: number;
   /** From the examples and defaults of what encloses it, in wire form. */
   readonly examples: readonly Literal[];
-  /** This is the value here in the example of a whole request, which the sample follows. */
+  /** The sample follows this value from the example of a whole request. */
   readonly requested?: Literal | undefined;
   readonly sensitive: boolean;
   /** Dotted paths from here to the keys of the enclosing element. */

@@ -1,9 +1,9 @@
 import type { NumberType } from "../../definition/attribute.js";
 
-/** This is below 2^31, and beyond the ids that a server has handed out. */
+/** The id is below 2^31, and beyond those that a server has handed out. */
 const UNUSED_ID = 2_147_400_000;
 
-/** It gives undefined for a number with a low bound, which is no serial id. */
+/** A number with a low maximum is no serial id, so it has none. */
 export function unusedId({
   maximum,
   exclusiveMaximum,

@@ -14,7 +14,7 @@ export interface SampleOptions {
    * ordinary form. `reply` adds computed and carried attributes too, as a server would hold them.
    */
   readonly fill?: "required" | "full" | "reply";
-  /** It says whether to add this optional attribute to a `required` sample. */
+  /** A `required` sample also gets the optional attributes that pass this test. */
   readonly include?: (attribute: Attribute, path: readonly string[]) => boolean;
   /** The sample also has what the spec's example of a whole request has, with those values. */
   readonly followsRequest?: boolean;
@@ -22,7 +22,7 @@ export interface SampleOptions {
   readonly variation?: number;
   /** The variation leaves alone what no update can change. */
   readonly inPlace?: boolean;
-  /** This says which alternative of each union to take, from 0. */
+  /** The number picks an alternative of each union, from 0. */
   readonly alternative?: number;
   /** The size of a collection, where its limits and its keys allow. 1 or, unless `required`, 2. */
   readonly elements?: number;
@@ -32,7 +32,7 @@ export interface SampleOptions {
    * field that may refer to an object gets a value that none has.
    */
   readonly suffix?: string;
-  /** These win. An object is merged with the sample, all else replaces it, and null removes it. */
+  /** Given values win. An object is merged with the sample, all else replaces it, and null removes it. */
   readonly given?: HclObject;
   /** Is told the dotted path of each value for which nothing valid was found. */
   readonly onUnmet?: (path: string) => void;
@@ -50,7 +50,7 @@ export function sampleAttributes(attributes: Attributes, options: SampleOptions 
   return new Sampler(options).object(attributes, rootPosition(options), options.given);
 }
 
-/** As `sampleAttributes`, for one value. Its name says what sort of text suits it. */
+/** The name says what sort of text suits the value. */
 export function sampleValue(type: Type, name: string, options: SampleOptions = {}): HclValue {
   const suffix = NAME.test(name) || mayRefer(name) ? options.suffix : undefined;
   return new Sampler(options).value(type, { ...rootPosition(options), path: [name], suffix });

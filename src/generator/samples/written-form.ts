@@ -24,7 +24,7 @@ export function writtenForm(attributes: Attributes, object: HclObject): HclObjec
   });
 }
 
-/** This refers to a dotted attribute of the block at `address`, through any collections of one. */
+/** The reference leads through any collections of one on the way to the dotted attribute. */
 export function referenceTo(address: string, attributes: Attributes, dotted: string): Expression {
   const names = dotted.split(".");
   const source = names.reduce((outer, name, at) => {

@@ -1,4 +1,4 @@
-/** This is enough for the names of the largest spec, and bounds what `--watch` keeps. */
+/** The limit is enough for the names of the largest spec, and bounds what `--watch` keeps. */
 const MAX_REMEMBERED = 50_000;
 
 /** `compute` must be pure. Memoizing pays for a text that a spec repeats many times. */

@@ -22,12 +22,12 @@ export interface BuildOptions {
 }
 
 export interface BuildResult {
-  /** This is the absolute path of `terraform-provider-NAME`. */
+  /** The path of `terraform-provider-NAME` is absolute. */
   readonly executable: string;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** This checks the hooks, and makes the script for Node. */
+/** The hooks must pass their check before the script for Node is made. */
 export async function bundleProvider(
   options: Omit<BuildOptions, "out">,
 ): Promise<Bundle & { name: string; source: Source }> {

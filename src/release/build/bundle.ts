@@ -33,7 +33,7 @@ export interface Source {
 export interface Bundle {
   /** The script needs no other file. A lazily imported module is still run lazily. */
   readonly script: string;
-  /** These are the absolute paths of the files that went into it. */
+  /** The files that went into the script have absolute paths. */
   readonly inputs: readonly string[];
   /** These packages are optional to their importers, and are not installed. */
   readonly missing: readonly string[];

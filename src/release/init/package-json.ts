@@ -19,7 +19,7 @@ export interface PackageJsonPlan {
   /** There is no text where the file stays as it is. */
   readonly text?: string;
   readonly vendored?: VendoredTool;
-  /** This is the new text of package-lock.json. */
+  /** The lock is the new text of package-lock.json. */
   readonly lock?: string;
   readonly diagnostics: readonly Diagnostic[];
 }

@@ -11,7 +11,7 @@ export const PROGRAM_FILE = "provider.cjs";
 export type CompileMode = "machine-code" | "bytecode";
 
 export interface CompileOptions {
-  /** This is Bun's name for the platform. */
+  /** The platform has Bun's name. */
   readonly platform: string;
   /** The default is the fastest that the platform allows. */
   readonly mode?: CompileMode;

@@ -13,13 +13,13 @@ import { versionProblem } from "./version.js";
 export interface PackageOptions extends BuildOptions, GpgOptions {
   /** The release files go into this folder. */
   readonly out: string;
-  /** This is the provider's version, such as `1.2.0`. */
+  /** The provider's version looks like `1.2.0`. */
   readonly version: string;
   /** Each is `OS_ARCH` or `all`. The default is this machine. */
   readonly targets?: readonly string[];
   /** The Linux executables are for musl, as on Alpine, and not for glibc. */
   readonly musl?: boolean;
-  /** This is called before the work on each target. */
+  /** The callback runs before the work on each target. */
   readonly onTarget?: (target: string) => void;
 }
 
@@ -29,7 +29,7 @@ export interface PackageResult {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** This writes the files that a registry takes. After a `DiagnosticError`, no file has changed. */
+/** The files are those that a registry takes. After a `DiagnosticError`, no file has changed. */
 export async function packageProvider(options: PackageOptions): Promise<PackageResult> {
   const { out, gpgKey } = options;
   const problem = versionProblem(options.version);

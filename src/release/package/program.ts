@@ -22,7 +22,7 @@ export async function providerProgram(
   return { name, ...program };
 }
 
-/** This replaces the runtime's search for a launcher, which Bun's compiler cannot follow. */
+/** The plugin replaces the runtime's search for a launcher, which Bun's compiler cannot follow. */
 function recordedReplies(replies: Rehearsed["replies"]): Plugin {
   const launcher = resolve(RUNTIME, `../launcher${extname(RUNTIME)}`);
   const entries = Object.entries(replies).map(

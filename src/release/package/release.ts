@@ -33,7 +33,7 @@ export class Release {
     this.stage(`${target}.zip`, zip.toBuffer());
   }
 
-  /** This adds the manifest, the checksums and their signature, and moves everything into `out`. */
+  /** The manifest, the checksums and their signature are added, and everything moves into `out`. */
   finish(out: string, gpg: GpgOptions): { files: string[]; diagnostics: Diagnostic[] } {
     this.stage("manifest.json", `${JSON.stringify(REGISTRY_MANIFEST, null, 2)}\n`);
     const earlier = TARGETS.map((target) => this.fileName(`${target}.zip`)).filter(

@@ -11,7 +11,7 @@ export interface GpgOptions {
   readonly gpgPassphrase?: string;
 }
 
-/** These are OpenPGP's numbers for RSA and DSA, the only kinds that the Terraform Registry takes. */
+/** RSA and DSA, by OpenPGP's numbers, are the only kinds that the Terraform Registry takes. */
 const REGISTRY_ALGORITHMS = ["1", "3", "17"];
 
 /**

@@ -5,7 +5,7 @@ import {
 } from "../../generator/diagnostics/diagnostic.js";
 import { unknownTarget } from "../../generator/diagnostics/package-codes.js";
 
-/** These are the engines' names for the platforms. */
+/** The targets have the engines' names. */
 export const TARGETS = [
   "linux_amd64",
   "linux_arm64",

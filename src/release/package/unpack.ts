@@ -5,7 +5,7 @@ import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { unusableZip } from "../../generator/diagnostics/package-codes.js";
 import { executableEnding, THIS_MACHINE } from "./targets.js";
 
-/** This takes a provider's executable out of its release for this machine, and gives its path. */
+/** The zip must be the release for this machine. The result is the executable's path. */
 export function unpackExecutable(zip: string, name: string, out: string): string {
   const program = `terraform-provider-${name}`;
   const wanted = `${program}_VERSION_${THIS_MACHINE}.zip`;

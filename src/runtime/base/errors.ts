@@ -8,7 +8,7 @@ export interface Diagnostic {
   readonly path?: Path;
 }
 
-/** This stands for one call from the engine. */
+/** A call from the engine has one signal, and one place for its diagnostics. */
 export interface Call {
   /** The signal aborts at Ctrl-C and at the time-out. Its reason is a `ProviderError`. */
   readonly signal: AbortSignal;
@@ -71,7 +71,7 @@ function kindLine({ code, effect }: ErrorKind): string {
   return code === "failed" && effect === "none" ? "" : `\n\n(code: ${code}, effect: ${effect})`;
 }
 
-/** This reads an error's kind back from the text of an engine's diagnostic. */
+/** An engine's diagnostic keeps the kind of an error only in its text. */
 export function kindIn(detail: string): ErrorKind {
   const [, code = "failed", effect = "none"] =
     /\(code: ([a-z-]+), effect: ([a-z]+)\)$/.exec(detail) ?? [];

@@ -15,7 +15,7 @@ import {
 } from "../values/value.js";
 
 /**
- * This says where a reply holds the object. A spec may leave out an envelope, which then shows by
+ * The envelope is where a reply holds the object. A spec may leave it out, and it then shows by
  * itself: few fields of the reply are the object's, and more of those inside `data` are.
  */
 export function envelopeIn(

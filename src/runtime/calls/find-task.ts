@@ -20,7 +20,6 @@ export interface StartedTask {
   poll(call: Call): Promise<ApiReply>;
 }
 
-/** This holds if the URL is that of the object itself. */
 export function leadsToObject({ read, update, delete: deletion }: Operations, url: URL): boolean {
   return [read, update, deletion].some(
     (operation) =>

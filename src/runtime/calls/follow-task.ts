@@ -26,7 +26,7 @@ export class TaskFailure extends ProviderError {
 }
 
 /**
- * This polls until the task ends, and throws if it failed. It returns false for a lost task.
+ * Polling goes on until the task ends. A failed task throws, and a lost one gives false.
  * @param onResult It gets each object, id or URL that may be the task's result, the surest last.
  */
 export async function followTask(

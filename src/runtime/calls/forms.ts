@@ -66,7 +66,7 @@ function quoted(name: string): string {
   return `"${name.replace(/["\r\n]/g, encodeURIComponent)}"`;
 }
 
-/** This follows RFC 7578. `FormData` is of no use, because it rewrites the line ends of text. */
+/** The body follows RFC 7578. `FormData` is of no use, because it rewrites the line ends of text. */
 export function encodeMultipart(body: Json, operation: Operation): ApiRequest["body"] {
   const boundary = randomUUID();
   const parts = partsOf(body, operation, documents).flatMap((part) => {

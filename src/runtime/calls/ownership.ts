@@ -51,7 +51,7 @@ function likeness(
   };
 }
 
-/** This holds if the object cannot be the one that was sent, however the server respells it. */
+/** An object is another if it cannot be the one that was sent, however the server respells it. */
 export function isAnother(attributes: Attributes, sent: Value, shown: Value): boolean {
   const { same, different, isRenamed } = likeness(attributes, sent, shown, mayBeRespelt);
   return isRenamed ? same <= different : same === 0 && different > 1;

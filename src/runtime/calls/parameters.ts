@@ -72,7 +72,7 @@ function styleOf({ styles }: Operation, place: ParameterPlace, name: string): St
   return own(styles?.[place], name) ?? DEFAULT_STYLES[place];
 }
 
-/** These would address the collection or its parent, and percent-encoding does not help. */
+/** These segments would address the collection or its parent, and percent-encoding does not help. */
 const NO_SEGMENTS = ["", ".", ".."];
 
 function segmentsOf(name: string, { slashes }: Operation, text: string): string[] {
@@ -84,7 +84,7 @@ function unaddressable(name: string, { method, path }: Operation, problem: strin
   return new ProviderError("The object cannot be addressed", detail, name.split("."));
 }
 
-/** This throws if the state holds a value that the operation's URL or headers cannot. */
+/** A value that the operation's URL or headers cannot hold is an error. */
 export function checkParameters(
   operation: Operation,
   attributes: Attributes,

@@ -7,7 +7,7 @@ const GROWTH = 1.5;
 /** The pauses between the polls of one wait grow. */
 export class PollTimer {
   private next = FIRST_PAUSE_MS;
-  /** This is the sum of the pauses so far. */
+  /** Only the pauses count, not the polls between them. */
   waitedMs = 0;
 
   constructor(private readonly signal: AbortSignal) {}

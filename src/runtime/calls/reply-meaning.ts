@@ -27,7 +27,7 @@ import { isForeign404, isSuccess, MISSING } from "../http/reply.js";
 
 // A reply may say something else of the request or the object than its status suggests.
 
-/** These are about the caller or the moment, and never about the object. */
+/** These statuses are about the caller or the moment, and never about the object. */
 export const NOT_ABOUT_THE_OBJECT: readonly number[] = [401, 407, 408, 429, 502, 503, 504];
 
 function isOneOf(values: readonly Literal[], json: Json): boolean {
@@ -64,7 +64,7 @@ export function saysGone(gone: Gone, reply: ApiReply): boolean {
   return isAmong && !isSuccess(reply) && saysSo(gone, reply);
 }
 
-/** These are the words before or after a key that say that nothing has it. */
+/** Such words before or after a key say that nothing has it. */
 const ABSENT_BEFORE = /\bno (such [a-z ]{1,30}:?|[a-z ]{1,30} (at|named)) [\\"']*$/i;
 const ABSENT_AFTER = /^[\\"']* (was not found|not found|does not exist)\b/i;
 const FORBIDDEN = /permi|access|right|allowed|denied/i;

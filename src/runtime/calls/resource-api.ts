@@ -52,7 +52,7 @@ export interface Payload {
   readonly json: Json | undefined;
 }
 
-/** This makes single calls for objects of one schema. `state` fills in the parameters. */
+/** Each method makes one call for an object of this schema. `state` fills in the parameters. */
 export class ResourceApi {
   constructor(
     readonly attributes: Attributes,
@@ -107,7 +107,7 @@ export class ResourceApi {
     return (await this.snapshot(operation, state, call))?.object ?? null;
   }
 
-  /** This is `read`, with the raw reply. */
+  /** A snapshot keeps the raw reply, which `read` drops. */
   async snapshot(operation: Operation, state: ObjectValue, call: Call): Promise<Snapshot | null> {
     if (operation.find) return this.find(operation, state, call);
     const reply = await this.send({ idempotent: true, ...operation }, state, call);
@@ -197,7 +197,7 @@ export class ResourceApi {
     return decoded;
   }
 
-  /** This decodes a successful update's reply. An empty or unreadable body says nothing. */
+  /** An update's reply must be a success. An empty or unreadable body says nothing. */
   written(operation: Operation, reply: ApiReply): ObjectValue {
     const json = this.unwrapped(operation, tryParseJson(expectSuccess(reply).text));
     return json === undefined ? {} : decodeObject(this.attributes, json);

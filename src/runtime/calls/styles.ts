@@ -60,7 +60,7 @@ export function styledFields(name: string, json: Json, style: Style): Field[] {
   return shape().map((field) => (style.allowReserved ? { ...field, allowReserved: true } : field));
 }
 
-/** These are the values of a field where nothing is percent-encoded. */
+/** Nothing is percent-encoded in a plain value. */
 export function plainValues({ texts, delimiter }: Field): readonly string[] {
   return delimiter === undefined ? texts : [texts.join(delimiter)];
 }

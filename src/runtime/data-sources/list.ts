@@ -13,7 +13,7 @@ import { elementAttributes, soleInlineName } from "./schemas.js";
 
 /** A listing reads the objects of a list data source. */
 export class Listing {
-  /** These are an element's attributes, as the resource declares them. */
+  /** An element has the attributes that its resource declares. */
   readonly attributes: Attributes;
 
   constructor(

@@ -54,7 +54,7 @@ export function createEphemeralResource(
   };
 }
 
-/** This reads as the data source does, but the engine does not store the result. */
+/** The ephemeral resource reads as the data source does, but the engine does not store the result. */
 export function unstored(source: DataSource): EphemeralResource {
   return {
     ...source,

@@ -11,7 +11,7 @@ export interface ProviderService extends Partial<Features> {
 
   validate(config: ObjectValue, call: Call): void;
   configure(config: ObjectValue, call: Call): void;
-  /** This cancels the requests under way. */
+  /** Stopping cancels the requests under way. */
   stop(): void;
 }
 

@@ -47,7 +47,7 @@ export function defineCustomResource<Model>(resource: CustomResource<Model>): Cu
       return keys.includes(name) ? { stable: true, ...attribute } : attribute;
     return update ? attribute : { ...attribute, forceNew: true };
   });
-  // This is never sent. It says which steps there are, and its placeholders give the address.
+  // The path is never sent. The operation only says which steps there are, and gives the address.
   const path = address.map((name) => `/{${name}}`).join("");
   const standIn: Operation = { method: "GET", path };
   const operations = {

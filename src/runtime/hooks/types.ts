@@ -12,7 +12,7 @@ export type Fields<T> = T extends Decimal | string | boolean
     ? readonly Fields<Element>[]
     : { readonly [Name in keyof T]?: Fields<NonNullable<T[Name]>> | null | undefined };
 
-/** This is the API's JSON, untyped like that of `JSON.parse`. A number read is a `Decimal`. */
+/** The API's JSON is untyped, like that of `JSON.parse`. A number that was read is a `Decimal`. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any
 export type WireJson = any;
 
@@ -37,7 +37,7 @@ export interface HookReply {
 }
 
 export interface SettingsContext {
-  /** These are the provider block's values, or else the environment's. An unset one is null. */
+  /** The values come from the provider block, or else the environment. An unset one is null. */
   readonly settings: Readonly<Record<string, WireJson>>;
 }
 
@@ -63,13 +63,13 @@ export interface OperationContext<Model> extends SettingsContext {
 export interface HookContext<Model> extends SettingsContext {
   /** The signal aborts at Ctrl-C and at the operation's time-out. */
   readonly signal: AbortSignal;
-  /** This adds credentials and retries. It throws unless the status is 2xx or in `allow`. */
+  /** The request gets credentials and retries. It throws unless the status is 2xx or in `allow`. */
   readonly send: (
     request: HookRequest & { readonly allow?: readonly number[] },
   ) => Promise<HookReply>;
-  /** This turns a reply's object into attributes. */
+  /** A reply's object becomes attributes. */
   readonly decode: (json: WireJson) => Fields<Model>;
-  /** This turns attributes into the object for a request's body. */
+  /** Attributes become the object for a request's body. */
   readonly encode: (fields: Fields<Model>) => WireJson;
   readonly warn: (summary: string, detail: string) => void;
 }
@@ -77,7 +77,7 @@ export interface HookContext<Model> extends SettingsContext {
 export interface WriteContext<Model> extends HookContext<Model> {
   /** The state finds the object. In a create, it is the plan as far as that is known. */
   readonly state: Fields<Model>;
-  /** This puts a new object in the state, even if the hook fails afterwards. */
+  /** A recorded object reaches the state even if the hook fails afterwards. */
   readonly record: (object: Fields<Model>) => void;
 }
 
@@ -106,7 +106,7 @@ export interface OperationHooks<Model, Origin = "hand-written"> {
 
 type Original<Origin, Model, Result> = Origin extends "generated"
   ? {
-      /** This runs the generated operation. */
+      /** A hook calls it to run the generated operation. */
       readonly original: (fields: Fields<Model>) => Promise<Result>;
     }
   : unknown;

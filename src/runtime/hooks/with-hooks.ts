@@ -21,7 +21,7 @@ export interface Hooks<Resources> extends ProviderHooks {
   };
 }
 
-/** This adds the author's hooks to a provider. It loads no resource. */
+/** Adding hooks loads no resource. */
 export function withHooks<Provider extends ProviderModule>(
   provider: Provider,
   hooks: Hooks<NoInfer<Provider>["resources"]>,

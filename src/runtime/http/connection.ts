@@ -29,7 +29,7 @@ export interface OAuthClient {
   readonly id: string;
   readonly secret: string;
   readonly tokenUrl: URL;
-  /** These are sent beside the grant type. An example is `scope`. */
+  /** Parameters such as `scope` are sent beside the grant type. */
   readonly parameters: Readonly<Record<string, string>>;
 }
 

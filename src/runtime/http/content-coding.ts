@@ -6,7 +6,7 @@ const [unzipped, unbrotlied] = [promisify(unzip), promisify(brotliDecompress)];
 const DECODERS = { gzip: unzipped, "x-gzip": unzipped, deflate: unzipped, br: unbrotlied };
 
 /**
- * This undoes the codings that `Content-Encoding` lists (RFC 9110, 8.4). Other words are passed
+ * The codings of `Content-Encoding` are undone in reverse (RFC 9110, 8.4). Other words are passed
  * over, because some servers name their character set there.
  */
 export async function decodeContent(

@@ -54,7 +54,7 @@ export function quote(reply: ApiReply): string {
   return quoteText(withoutSentValues(redact(words, secrets), sent?.()), secrets);
 }
 
-/** This does for any text of the server what `quote` does for a reply. */
+/** Any text of the server is cut and redacted as `quote` does for a reply. */
 export function quoteText(text: string, secrets: readonly string[]): string {
   const words = redact(text, secrets);
   const line = words.replace(/[\s\p{Cc}]+/gu, " ").trim();

@@ -3,7 +3,7 @@ import type { Method } from "../../definition/operation.js";
 
 /** A query parameter with a format is not written as plain `name=value` pairs. */
 export interface QueryFormat {
-  /** This joins the elements of an array. */
+  /** The delimiter joins the elements of an array. */
   readonly delimiter?: string | undefined;
   readonly allowReserved?: boolean | undefined;
 }
@@ -46,13 +46,13 @@ export interface ApiReply {
   readonly text: string;
   /** An error message adds this note on what happened before the reply. */
   readonly note?: string;
-  /** These are the secrets of the request and of the provider block. */
+  /** The secrets are those of the request and of the provider block. */
   readonly secrets: readonly string[];
   /** It answers a repeat or a redirect, so its status says nothing of what the request found. */
   readonly isIndirect?: boolean;
   /** An attempt whose outcome is not known went before it. */
   readonly isInDoubt?: boolean;
-  /** This maps each text that the request's object held to the name of its attribute. */
+  /** Each text that the request's object held leads to the name of its attribute. */
   readonly sent?: () => ReadonlyMap<string, string>;
   /** A reply that is a refusal in spite of its status has its message here. */
   readonly refusal?: string;

@@ -24,7 +24,7 @@ import type { Instance, PlannedChange } from "./types.js";
 import { mergeReplies, settleState } from "./settle.js";
 import { withoutIdleSecrets, withSecretsOf } from "./write-only.js";
 
-/** This carries out a create or an update, and returns what to store, also after an error. */
+/** The result of a create or an update is what must be stored, also after an error. */
 export async function applyChange(
   attributes: Attributes,
   remote: Remote,
@@ -52,7 +52,7 @@ class AppliedChange implements Change {
   readonly changed: ReadonlySet<string>;
   readonly #privateState: PrivateState;
   readonly #prior: ObjectValue | undefined;
-  /** This is the plan without the ignored extras that it holds only to show no removal. */
+  /** The meant state is the plan without the ignored extras that it holds only to show no removal. */
   readonly #meant: ObjectValue;
   readonly #withExtras: ObjectValue;
   #location: PrivateState["location"];
@@ -124,7 +124,7 @@ class AppliedChange implements Change {
     return [...names].filter((name) => this.changed.has(name));
   };
 
-  /** This is the prior state, at the address that the object had. */
+  /** The prior state gets the address that the object really had. */
   located(prior: ObjectValue): ObjectValue {
     return located(this.attributes, prior, this.#privateState.location);
   }

@@ -134,13 +134,13 @@ class TagAttribute {
     return valueAt(object, this.#path) ?? null;
   }
 
-  /** This gives a state as the resource has it. */
+  /** The resource sees the defaults and its own tags in one attribute. */
   merged(state: ObjectValue): ObjectValue {
     const rest = pick(state, (name) => name !== this.names.all);
     return this.#with(rest, this.#all(state));
   }
 
-  /** This gives a state as the engine has it. */
+  /** The engine sees the resource's own tags in the attribute, and all tags in `all`. */
   parted(merged: ObjectValue, own: Value): ObjectValue {
     return { ...this.#with(merged, own), [this.names.all]: this.own(merged) };
   }

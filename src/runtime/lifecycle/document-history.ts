@@ -23,7 +23,7 @@ export interface DocumentRules extends Secrecy {
 }
 
 /**
- * This returns the history of a document that was just written.
+ * The history says what the server added to a document that was just written, or hid in it.
  * @param before The provider wrote this document earlier. A key that is left over stays managed.
  */
 export function reviewDocument(

@@ -50,7 +50,6 @@ export function persistentFlags(history: FieldHistory | undefined): FieldHistory
   return { written, ignored, exact, lingering };
 }
 
-/** This holds if the server hides the value, or any part of it. */
 export function hidesAny(history: FieldHistory | undefined): boolean {
   return history?.hidden === true || [...(history?.inner?.values() ?? [])].some(hidesAny);
 }

@@ -12,7 +12,7 @@ import {
   valueAt,
 } from "../values/value.js";
 
-/** This puts each value of a state of this version where today's attributes have it. */
+/** Each value of a state of this version moves to where today's attributes have it. */
 export function fromFormerForms(attributes: Attributes, stored: Value, version: number): Value {
   if (!isObject(stored)) return stored;
   const today = mapRecord(attributes, ({ type, formerly }, name) => {

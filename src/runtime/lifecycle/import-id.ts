@@ -71,7 +71,7 @@ export function withAddressFromId(
   return withAddress(withAddress(state, address, parseId(attributes, rest, id)), address, state);
 }
 
-/** This turns an id that a user wrote in one of the resource's own formats into the usual one. */
+/** An id in one of the resource's own formats becomes the usual one. */
 export function usualImportId(
   { schema, address = [], scope }: ManagedResource,
   id: string,
@@ -137,7 +137,7 @@ export function importIdAttribute(attributes: Attributes): string | undefined {
   return Object.keys(attributes).find((name) => attributes[name]?.importId);
 }
 
-/** This sets the attribute that holds the import id, if there is one. */
+/** An object without an attribute for the import id stays as it is. */
 export function withImportId(
   attributes: Attributes,
   address: readonly string[],

@@ -24,7 +24,7 @@ import type { ManagedResource, Schema } from "./types.js";
 import { upgradeState, withVersion } from "./upgrade.js";
 import { validateConfig } from "./validate.js";
 
-/** This builds a resource's whole lifecycle over the API calls of `remote`. */
+/** The lifecycle makes no request but through `remote`. */
 export function manageResource(stated: Schema, remote: Remote): ManagedResource {
   const schema = withVersion(stated);
   const { attributes } = schema;

@@ -79,7 +79,7 @@ export function mismatchWarnings(mismatches: readonly Mismatch[]): Promise<Diagn
   return Promise.all(warnings);
 }
 
-/** This names parts of the address that are not as planned. A configured one warns on its own. */
+/** Only computed parts of the address are named, since a configured one has a warning of its own. */
 export function movedWarning(attributes: Attributes, moved: readonly string[]): Diagnostic[] {
   const names = moved.filter((name) => attributeAt(attributes, name)?.mode === "computed");
   if (names.length === 0) return [];

@@ -3,7 +3,7 @@ import type { Path } from "../../definition/json.js";
 import { own } from "../../definition/records.js";
 import { ProviderError } from "../base/errors.js";
 
-/** This throws if the object would be destroyed only for changes that the API can make in place. */
+/** A plan must not destroy the object only for changes that the API can make in place. */
 export function checkNeeded(attributes: Attributes, requiresReplace: readonly Path[]): void {
   const names = requiresReplace.map(([name]) => String(name));
   const operations = names.map((name) => own(attributes, name)?.changedBy);

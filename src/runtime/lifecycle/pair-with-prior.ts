@@ -7,7 +7,6 @@ import type { Pairs } from "../values/pairing.js";
 import { elementsOf, type Value } from "../values/value.js";
 import { writtenPart, type FieldHistory } from "./field-history.js";
 
-/** This pairs configured elements with those in the state. */
 export function pairWithPrior(
   type: ListType,
   config: readonly Value[],

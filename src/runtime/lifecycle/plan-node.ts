@@ -11,7 +11,7 @@ export interface Planned<T extends Value = Value> {
   readonly changed: boolean;
 }
 
-/** This records how a plan paired the elements of an ordered set that it changes. */
+/** A list change records how a plan paired the elements of an ordered set that it changes. */
 export interface ListChange {
   readonly path: Path;
   readonly type: ListType;
@@ -59,9 +59,9 @@ export interface StatePlan extends PlanFindings {
 export interface PlanNode {
   readonly path: Path;
   readonly config: Value;
-  /** This is the same value in the prior state, wherever it stood. A new one has none. */
+  /** The prior value is the same element's, wherever it stood. A new one has none. */
   readonly prior: Value | undefined;
-  /** This stood at the very same path. The engine accepts no other for the configured value. */
+  /** The stand-in stood at the very same path. The engine accepts no other for the configured value. */
   readonly standIn: Value | undefined;
   readonly history: FieldHistory | undefined;
   readonly scope: RuleScope;

@@ -56,7 +56,7 @@ export async function planResource(
   return { ...plan, learnt: isEmpty ? recorded.private : undefined };
 }
 
-/** This adds the private state, the warnings and the import id to `planState`. */
+/** The plan of `planState` gains the private state, the warnings and the import id. */
 function planRecorded(
   { attributes, remote, wasRead }: PlanContext,
   prior: Instance | null,

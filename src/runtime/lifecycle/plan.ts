@@ -182,7 +182,7 @@ function isNewInThisBuild(
   return isRequired && wasOmitted && !isKeptOut(attributes, name, prior);
 }
 
-/** This plans what is particular to the write-only form of a secret, or to its version. */
+/** The result is undefined unless the attribute is a secret in its write-only form, or its version. */
 function planSecret(attributes: Attributes, name: string, node: PlanNode): Planned | undefined {
   const { config, prior, scope } = node;
   const secret = own(attributes, name)?.versionOf ?? name;

@@ -89,7 +89,7 @@ export function isUnrecorded(instance: Instance): boolean {
   return parsePrivate(instance.private).unrecorded === true;
 }
 
-/** This holds from an import until the first apply says what is configured. */
+/** An object is just imported until the first apply says what is configured. */
 export function isJustImported({ imported, unrecorded, history }: PrivateState): boolean {
   return imported && !unrecorded && !history?.written;
 }

@@ -52,7 +52,7 @@ export interface Refreshed<T extends Value = Value> {
 
 interface RefreshNode extends Secrecy {
   readonly prior: Value;
-  /** This is undefined where the reply leaves the value out. */
+  /** The observed value is undefined where the reply leaves it out. */
   readonly observed: Value | undefined;
   readonly history: FieldHistory | undefined;
   readonly scope: RuleScope;
@@ -80,7 +80,7 @@ export function toState(type: Type, observed: Value | undefined, secrecy = OPEN)
   return refresh(type, node).value;
 }
 
-/** This pairs the elements in the state with those that the server holds now. */
+/** The elements in the state are paired with those that the server holds now. */
 export function pairWithServer(
   type: ListType,
   prior: Value | undefined,
@@ -135,7 +135,7 @@ export function shownText(type: Type, observed: Value | undefined): Value | unde
   return type.kind === "json" ? documentOf(observed) : observed;
 }
 
-/** This holds if the server would give the same reply while it still held the prior value. */
+/** A reply says nothing new if the server would also give it while it held the prior value. */
 function saysNothingNew(type: Type, node: RefreshNode): boolean {
   const { prior, observed, history, scope, sensitive, masked } = node;
   const text = masked && isScalarType(type) ? shownText(type, observed) : undefined;

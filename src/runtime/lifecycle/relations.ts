@@ -10,7 +10,7 @@ export interface RelationProblem {
 }
 
 /**
- * This checks which attributes of one object are set together. An unknown value may turn out to be
+ * The relations say which attributes of one object are set together. An unknown may turn out to be
  * null, so it breaks no rule until the engine validates again.
  */
 export function relationProblems(attributes: Attributes, object: Value): RelationProblem[] {

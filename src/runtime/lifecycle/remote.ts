@@ -11,9 +11,9 @@ export interface Remote {
   readonly address: readonly string[];
   /** These optional attributes are part of the address where they are set. */
   readonly scope?: readonly string[] | undefined;
-  /** This throws if no request could address an object with these values. */
+  /** Values by which no request could address an object are an error. */
   readonly checkAddress?: ((planned: ObjectValue) => void) | undefined;
-  /** This says whether a change of these top-level attributes replaces all that the server holds. */
+  /** A change of these top-level attributes may replace all that the server holds. */
   readonly rewrites?: ((changed: readonly string[]) => boolean) | undefined;
   /** The result is null for an object that is gone. */
   read(state: ObjectValue, call: Call): Promise<ObjectValue | null>;
@@ -28,25 +28,25 @@ export interface Remote {
 /** A change is one create or update under way. */
 export interface Change {
   readonly planned: ObjectValue;
-  /** This is the planned state, cut down to what the author wrote. */
+  /** The authored state is the planned one, cut down to what the author wrote. */
   readonly authored: ObjectValue;
   /** These top-level attributes really change. In a create, they are the configured ones. */
   readonly changed: ReadonlySet<string>;
-  /** This says what to write, given what the server holds now. */
+  /** What is to be written depends on what the server holds now. */
   desired(fresh: ObjectValue | undefined): ObjectValue;
-  /** This returns the state that a refresh would make of what the server holds now. */
+  /** The result is the state that a refresh would make of what the server holds now. */
   refreshed(fresh: ObjectValue): ObjectValue;
   /**
-   * This notes the reply to a write, and returns the state as far as it is known. From the first
+   * The reply to a write is noted, and the result is the state as far as it is known. From the first
    * call on, a created object reaches the state whatever fails later.
    */
   record(reply: ObjectValue): ObjectValue;
-  /** This takes back what was recorded, because it was another object's. */
+  /** What was recorded is taken back, because it was another object's. */
   disown(): void;
-  /** This notes the address at which the object was found, which may not be the planned one. */
+  /** The address at which the object was found may not be the planned one. */
   foundAt(at: ObjectValue): void;
-  /** This names the changed top-level attributes that a read does not show as planned. */
+  /** A changed top-level attribute is unmet if the read does not show it as planned. */
   unmet(observed: ObjectValue): readonly string[];
-  /** This says where a read differs from the plan, also in attributes that do not change. */
+  /** A mismatch counts also in an attribute that does not change. */
   mismatches(observed: ObjectValue): readonly Mismatch[];
 }

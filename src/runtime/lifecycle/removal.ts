@@ -62,7 +62,7 @@ export function isRemovalPlanned(
   return fingerprint(attribute.type, planned, scope) !== fingerprint(attribute.type, prior, scope);
 }
 
-/** This holds if the server still has some of what a removal was to clear. */
+/** A removal is survived if the server still has some of what it was to clear. */
 export function survivesRemoval(
   attribute: Attribute,
   { prior, observed, history, scope }: Before & { readonly observed: Value | undefined },

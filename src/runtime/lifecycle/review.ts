@@ -50,7 +50,7 @@ export interface Reviewed {
   readonly state: Value;
   readonly planned: Value | undefined;
   readonly authored: Value | undefined;
-  /** This is undefined at the top if nothing was read. */
+  /** The observed value is undefined at the top if nothing was read. */
   readonly observed: Value | undefined;
   readonly prior: Value | undefined;
   readonly priorHistory: FieldHistory | undefined;
@@ -58,7 +58,7 @@ export interface Reviewed {
 
 interface ReviewNode extends Reviewed, Secrecy {
   readonly path: Path;
-  /** This is false below a value that the server did not show, where a gap means nothing. */
+  /** Below a value that the server did not show, a gap means nothing. */
   readonly isShown: boolean;
   readonly scope: RuleScope;
   readonly mismatches: Mismatch[];
@@ -77,7 +77,7 @@ export function reviewState(attributes: Attributes, reviewed: Reviewed): Review 
   return { history: makeHistory({ written: true }, entries), mismatches };
 }
 
-/** This says how the server hides a value, where the definition allows that. */
+/** The flags say how the server hides a value, where the definition allows that. */
 function withholding(type: Type, node: ReviewNode): FieldHistory | undefined {
   const { state, observed, scope, sensitive, priorHistory } = node;
   if (state === null) return undefined;

@@ -11,7 +11,7 @@ function isUnmistakable(secret: string, isSettable: boolean): boolean {
   return secret.length >= 12 || (!isSettable && secret.length >= 8 && /[^a-z]/.test(secret));
 }
 
-/** This hides the unmistakable secrets, and any secret that stands where passwords do. */
+/** An unmistakable secret is hidden anywhere, and any other only where passwords stand. */
 function redacted(text: string, secrets: readonly string[], isSettable: boolean): string {
   return redact(
     text,

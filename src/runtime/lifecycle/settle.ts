@@ -27,7 +27,7 @@ interface SettleNode extends Secrecy {
 const ROOT: SettleNode = { ...OPEN, scope: undefined, isComputed: false };
 
 /**
- * This pairs elements that were just written with what the server made of them. If as many are left
+ * Elements that were just written are paired with what the server made of them. If as many are left
  * on each side, it has respelt them beyond recognition, and they pair up in order.
  */
 export function pairWithStored(
@@ -43,7 +43,7 @@ export function pairWithStored(
   return isEven ? pairs.map((index) => index ?? leftovers.pop()) : pairs;
 }
 
-/** This walks two versions of an object or a map, member by member. */
+/** Two versions of an object or a map are combined member by member. */
 function zipMembers(
   type: Type,
   leading: ObjectValue,

@@ -25,7 +25,7 @@ export function timeoutsBlock(defaults?: Timeouts): Attribute {
   return { mode: "optional", block: true, wire: false, type: { kind: "object", attributes } };
 }
 
-/** This adds the `timeouts` block, which `resource` never sees, and enforces it. */
+/** The `timeouts` block is added and enforced here, so `resource` never sees it. */
 export function withTimeouts(resource: ManagedResource, defaults?: Timeouts): ManagedResource {
   const { schema } = resource;
   const name = timeoutsName(schema.attributes);

@@ -29,21 +29,21 @@ export interface ManagedResource {
   /** These optional attributes are part of the address where they are set. */
   readonly scope?: readonly string[] | undefined;
   validate(config: ObjectValue, engine: EngineCapabilities, call: Call): void;
-  /** This reads a state file's JSON, which an older build may have written. */
+  /** An older build may have written the stored JSON. */
   upgrade(stored: JsonObject, version: number, call: Call): ObjectValue;
   /** It returns null for an object that is gone. */
   read(current: Instance, call: Call): Promise<Instance | null>;
-  /** This plans a create or an update. */
+  /** A plan without a prior instance is a create. */
   plan(prior: Instance | null, config: ObjectValue, call: Call): Promise<Plan>;
-  /** This learns that the plan destroys the object. */
+  /** The engine calls this in place of `plan` for an object that is to be destroyed. */
   planDestroy?(prior: Instance): Promise<void>;
   /** After an error the result is what must be stored: null if nothing was created. */
   apply(change: PlannedChange, call: Call): Promise<Instance | null>;
-  /** This throws if the object may still exist. */
+  /** An object that may still exist is an error. */
   destroy(prior: Instance, call: Call): Promise<void>;
   /** An import makes no request, because the engine reads the result next. */
   import(id: string, call: Call): Instance;
-  /** This returns the configuration to write for an imported object. */
+  /** The result is the configuration to write for an imported object. */
   generateConfig(state: ObjectValue): ObjectValue;
 }
 

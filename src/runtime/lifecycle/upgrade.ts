@@ -42,7 +42,7 @@ export function withVersion(schema: Schema): Schema {
   );
 }
 
-/** This reads a state file's attributes, of any version up to the schema's own. */
+/** The stored attributes may be of any version up to the schema's own. */
 export function upgradeState(schema: Schema, stored: JsonObject, version: number): ObjectValue {
   const { attributes, version: current = 0, upgrades } = schema;
   if (version > current) {

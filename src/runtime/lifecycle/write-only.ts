@@ -31,7 +31,7 @@ export function withoutIdleSecrets(
   });
 }
 
-/** This checks the way that an object's secrets are given. An unknown may be null. */
+/** A secret must be given in just one of its two forms. An unknown may be null. */
 export function secretProblems(attributes: Attributes, config: Value): RelationProblem[] {
   return [...secretForms(attributes)].flatMap(([name, { writeOnly, version }]) => {
     const isGiven = (one: string): boolean => isSet(config, one) && member(config, one) !== UNKNOWN;

@@ -6,7 +6,7 @@ import { serveSession } from "./transport/grpc-server.js";
 import { listen } from "./transport/listen.js";
 
 /**
- * This serves any number of runs, until a signal ends the process. An engine attaches without TLS,
+ * The process serves any number of runs, until a signal ends it. An engine attaches without TLS,
  * so only the socket's private folder keeps other users out.
  * @param source The provider's address, as `required_providers` gives it.
  */

@@ -12,7 +12,7 @@ const FIXED_CALLS = {
   "/tfplugin6.Provider/GetResourceIdentitySchemas": 2,
 };
 
-/** This loads what every launch needs, and then the rest. Nothing is configured or requested. */
+/** A rehearsal loads what every launch needs, and then the rest. Nothing is configured or requested. */
 export async function rehearse(
   service: ProviderService,
   methods: ReadonlyMap<string, Method>,

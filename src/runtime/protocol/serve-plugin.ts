@@ -18,7 +18,7 @@ const NO_CERTIFICATE = `The engine gave no client certificate, and this provider
 Unset TF_DISABLE_PLUGIN_TLS.`;
 
 /**
- * This takes over the process and serves the engine that started it. It resolves after the
+ * The plugin takes over the process for the engine that started it. The promise resolves after the
  * handshake; the process exits when the engine says so or dies.
  */
 export async function servePlugin(service: ProviderService): Promise<void> {

@@ -17,7 +17,7 @@ export function settingValue(values: SettingValues, name: string, { type }: Attr
   return value;
 }
 
-/** This is what the added settings mean for a connection. It throws for one that is unsupported. */
+/** A value for an unsupported setting is an error. */
 export function addedSettings(
   provider: ProviderSettings,
   values: SettingValues,

@@ -8,7 +8,7 @@ import { settingValue } from "./added-settings.js";
 import { SettingValues } from "./setting-values.js";
 import { connectionFor, ownSettings } from "./settings.js";
 
-/** This makes the client for a provider block, with the author's hooks around it. */
+/** The author's hooks wrap the client. */
 export function connect(
   provider: ProviderModule,
   config: ObjectValue,

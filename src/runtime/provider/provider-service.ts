@@ -23,7 +23,7 @@ import { plannedOffline } from "../lifecycle/unknown-settings.js";
 import { withDefaultTags } from "../lifecycle/default-tags.js";
 import type { DataSourceDefinition } from "../../definition/data-source.js";
 
-/** This joins a provider's definitions to the lifecycle and to its API. */
+/** The service is the one place where definitions meet the lifecycle and the API. */
 export function createService(provider: ProviderModule): ProviderService {
   const prefix = `${provider.name}_`;
   const stopping = new AbortController();

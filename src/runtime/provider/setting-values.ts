@@ -36,7 +36,7 @@ export class SettingValues {
     return stem.endsWith(suffix) ? stem : stem + suffix;
   }
 
-  /** This is what the block itself says. */
+  /** The environment plays no part in this value. */
   configured(name: string): Value {
     return member(this.config, settingName(this.provider, name)) ?? null;
   }

@@ -15,7 +15,6 @@ import { tagSetting } from "../../definition/default-tags.js";
 
 const DEFAULTS = { maxRetries: 6, retryDelay: "250ms", requestTimeout: "60s", replyMegabytes: 100 };
 
-/** This is the schema of the provider block. */
 export function settingsSchema(provider: NamedSettings): Attributes {
   const added = mapRecord(provider.settings ?? {}, ({ attribute }) => attribute);
   const entries = Object.entries({ ...ownSettings(provider), ...added }).map(([name, one]) => {
@@ -81,7 +80,7 @@ export function ownSettings(provider: ProviderSettings): Attributes {
   };
 }
 
-/** This throws where the provider block and the environment do not say enough. */
+/** A setting that both the provider block and the environment lack is an error here. */
 export function connectionFor(provider: NamedSettings, config: ObjectValue): Connection {
   if (hasUnknown(config)) throw new UnknownSettings();
   const values = new SettingValues(provider, config);

@@ -25,7 +25,7 @@ import { followTask, TaskFailure } from "../calls/follow-task.js";
 import type { ObjectWatch } from "./object-watch.js";
 import { isLink } from "../calls/usual-fields.js";
 
-/** This follows a write from its successful reply to the end of the work that it started. */
+/** A write is followed from its successful reply to the end of the work that it started. */
 export class Completion {
   private readonly address: readonly string[];
 
@@ -37,7 +37,7 @@ export class Completion {
     this.address = addressOf(api.attributes, operations.read);
   }
 
-  /** This sends a create, and returns what the API said of the object. */
+  /** The result is what the API said of the new object. */
   async create(
     operation: Operation,
     write: Write,

@@ -202,7 +202,7 @@ export class HttpRemote implements Remote {
     return formatImportId(this.address, state) !== undefined;
   }
 
-  /** This reads the planned address. The result is undefined if the plan does not give one. */
+  /** The result is null if nothing is at the planned address, and undefined if the plan gives none. */
   private async lookFor(planned: ObjectValue, call: Call): Promise<ObjectValue | null | undefined> {
     const { lookup } = this.operations;
     try {
@@ -225,7 +225,7 @@ export class HttpRemote implements Remote {
     return existsAlready(this.typeName, isSecret ? undefined : id);
   }
 
-  /** This says whether the update moves the object. It throws if the new address is taken. */
+  /** The result is true if the update moves the object. A new address that is taken is an error. */
   private async checkNewAddress(
     { planned }: Change,
     prior: ObjectValue,
@@ -264,7 +264,6 @@ export class HttpRemote implements Remote {
     return own(this.operations.writes, name) !== undefined;
   }
 
-  /** This gives the changed attributes that have an operation of their own. */
   private ownWrites({ changed }: Change): string[] {
     return Object.keys(this.operations.writes ?? {}).filter((name) => changed.has(name));
   }
@@ -339,7 +338,7 @@ export class HttpRemote implements Remote {
     await back.stillUntil((object) => unmoved(object, before).length > 0);
   }
 
-  /** This runs the changed attributes' own operations, and then reads the object. */
+  /** The object is read after each attribute's own operation, and the last read is the result. */
   private async writeAttributes(
     change: Change,
     back: ReadBack,

@@ -27,7 +27,7 @@ export class ObjectWatch {
     readonly read: (state: ObjectValue, call: Call) => Promise<ObjectValue | null>,
   ) {}
 
-  /** This waits for the object to settle. It gives null if none shows within `patienceMs`. */
+  /** The wait ends when the object has settled, or with null if none shows within `patienceMs`. */
   async settled(
     state: ObjectValue,
     call: Call,
@@ -46,7 +46,7 @@ export class ObjectWatch {
     }
   }
 
-  /** This waits out a deletion that the object shows, and then for as long as `waits` says. */
+  /** A deletion that the object shows is always waited out. Beyond that, `waits` says how long to wait. */
   async deleted(
     state: ObjectValue,
     waits: "always" | "briefly" | "never",

@@ -16,7 +16,7 @@ import { isAnother } from "../calls/ownership.js";
 /** Reads may lag behind a write for this long. */
 export const LAG_MS = 4000;
 
-/** This makes the reads that follow the writes of one create or update. */
+/** One read-back makes all the reads that follow the writes of a create or an update. */
 export class ReadBack {
   /** These values address the object, as far as they are known. */
   at: ObjectValue;
@@ -54,7 +54,7 @@ export class ReadBack {
     this.at = this.#places[0] ?? this.at;
   }
 
-  /** This reads until `isStale` no longer holds, or for as long as reads may lag. */
+  /** Reading goes on while `isStale` holds, but only for as long as reads may lag. */
   async until(isStale: (object: ObjectValue) => boolean = () => false): Promise<ObjectValue> {
     const { attributes, watch, read } = this.resource;
     const timer = new PollTimer(this.call.signal);
@@ -74,12 +74,12 @@ export class ReadBack {
     }
   }
 
-  /** This is `until` from the last read on. It does not wait again after a wait that failed. */
+  /** The last read counts first, and a wait that has failed is not repeated. */
   async stillUntil(isStale: (object: ObjectValue) => boolean): Promise<ObjectValue> {
     return this.#hasWaited || !isStale(this.object) ? this.object : this.until(isStale);
   }
 
-  /** This holds if nothing that can be written differs between two reads. */
+  /** An object is untouched if nothing that can be written differs between two reads. */
   isUntouched(before: ObjectValue, now: ObjectValue): boolean {
     return this.#writable().every((name) => this.isSame(name, before, now));
   }
@@ -102,7 +102,7 @@ export class ReadBack {
       .map(([name]) => name);
   }
 
-  /** This compares one top-level attribute between two reads. */
+  /** `name` is a top-level attribute. A digest is compared by its content. */
   isSame(name: string, one: ObjectValue | undefined, other: ObjectValue): boolean {
     const { attributes } = this.resource;
     const field = own(attributes, name)?.digestOf ?? name;

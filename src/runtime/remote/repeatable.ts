@@ -52,7 +52,7 @@ interface CreateLookup {
   readonly finder: Operation;
 }
 
-/** This says whether the object is there, and if so records its address. */
+/** If the object is there, its address is recorded. */
 async function confirm(
   api: ResourceApi,
   { create, read, finder }: CreateLookup,

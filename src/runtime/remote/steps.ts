@@ -13,11 +13,11 @@ export interface Steps {
   /** It returns what the API said of the object. */
   update(write: Write, call: Call): Promise<ObjectValue>;
   /**
-   * This sends what the last update still needs, going by the last read, and returns a test for a
+   * A correction sends what the last update still needs, going by the last read, and gives a test for a
    * later read. If nothing is to be sent, it warns of what the server did beyond the plan.
    */
   correct(at: ObjectValue, call: Call): Promise<(() => boolean) | undefined>;
-  /** This runs one attribute's own operation. It returns false if there was nothing to send. */
+  /** The attribute's own operation runs. The result is false if there was nothing to send. */
   writeAttribute(name: string, write: Write, call: Call): Promise<boolean>;
   delete(state: ObjectValue, call: Call): Promise<void>;
 }
@@ -28,7 +28,7 @@ export interface Write {
   readonly desired: ObjectValue;
   /** The server holds this now. */
   readonly fresh?: ObjectValue | undefined;
-  /** This says what an update changes. Without it, `desired` is sent as it is. */
+  /** The edit says what an update changes. Without it, `desired` is sent as it is. */
   readonly edit?: Pick<Change, "authored" | "changed"> | undefined;
   /** A read has just shown that the object does not exist. */
   readonly isAbsent?: boolean;

@@ -41,7 +41,7 @@ export interface UpdateAttempt {
 }
 
 /**
- * This builds the smallest request that makes an update and loses nothing, and any follow-ups that
+ * An update starts with the smallest request that loses nothing, and sends any follow-ups that
  * the result calls for. No spec says whether a server merges, replaces or resets.
  */
 export class UpdateRequest {
@@ -49,10 +49,10 @@ export class UpdateRequest {
   readonly #versions: UpdateValues;
   readonly #changed: ReadonlySet<string>;
   readonly #isWhole: boolean;
-  /** These hold the whole object as it should be, and as it was. */
+  /** These two bodies hold the whole object as it should be, and as it was. */
   readonly #whole: Json | undefined;
   readonly #before: Json | undefined;
-  /** This holds the changes alone, and a null for each key that they remove. */
+  /** One body holds the changes alone, and the other a null for each key that they remove. */
   readonly #edits: Json | undefined;
   readonly #nulls: Json | undefined;
   #sendsNulls: boolean;
@@ -136,7 +136,6 @@ export class UpdateRequest {
     return isUndone ? this.#attempt(now) : undefined;
   }
 
-  /** This says whether any of the fields has changed between two reads. */
   differ(fields: readonly string[], earlier: Snapshot, later: Snapshot): boolean {
     const [one, other] = [earlier, later].map((read) => this.#laid(read.object, read.object, read));
     return fields.some(

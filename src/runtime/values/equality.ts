@@ -11,7 +11,7 @@ export type RuleScope = EnclosingObject | undefined;
 
 interface EnclosingObject {
   readonly attributes: Attributes;
-  /** These are versions of one object. The first that has a field decides. */
+  /** The values are versions of one object. The first that has a field decides. */
   readonly values: readonly (Value | undefined)[];
   readonly outer: RuleScope;
 }

@@ -98,9 +98,9 @@ export function keyWithoutZeros(
 /** A leaf is one fact about an element, by which its counterparts can be looked up. */
 export interface Leaf {
   readonly path: string;
-  /** This joins the path and the canonical value. */
+  /** A fact joins the path and the canonical value. */
   readonly fact: string;
-  /** This is false for flags, enums and sizes, which unrelated elements share by chance. */
+  /** Flags, enums and sizes are not distinctive, since unrelated elements share them by chance. */
   readonly isDistinctive: boolean;
   /** A reply may not show it as it is: it is zero, secret, free-form or never returned. */
   readonly mayBeHidden: boolean;

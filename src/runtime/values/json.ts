@@ -13,7 +13,7 @@ export interface JsonObject {
 const DECIMALS = [{ test: (value: unknown) => value instanceof Decimal, stringify: String }];
 
 /**
- * This throws a `SyntaxError`. `JSON.parse` would round numbers, so it gets their indexes instead.
+ * Bad text throws a `SyntaxError`. `JSON.parse` would round numbers, so it gets their indexes instead.
  * A parser written in JavaScript takes seconds and a gigabyte for a string of 20 MB.
  */
 export function parseJson(text: string): Json {

@@ -38,7 +38,7 @@ export interface MatchOptions {
   readonly inherits?: boolean;
   /** The right side is a reply, which may leave out zero values and hide secrets. */
   readonly reply?: boolean;
-  /** These are the left elements with only what their author wrote, if they hold more than that. */
+  /** Where the elements hold more than their author wrote, these copies hold only that. */
   readonly leftWritten?: readonly Value[];
   readonly rightWritten?: readonly Value[];
 }

@@ -53,7 +53,7 @@ export class Pairing {
   }
 
   /**
-   * This makes as many pairs as `accepts` allows, asking only where the right has the left's facts.
+   * The pass makes as many pairs as `accepts` allows, and asks only where the right has the left's facts.
    * A `movable` left element that has a pair gives it up if it finds another.
    */
   byCover(

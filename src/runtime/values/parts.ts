@@ -28,7 +28,7 @@ export function partsOf(attribute: Attribute, value: Value | undefined): Part[] 
   return [{ attribute, value }, ...partsBelow(attribute.type, value)];
 }
 
-/** This replaces the outermost objects of a value: itself, or those in its lists and maps. */
+/** Only the outermost objects are replaced: the value itself, or those in its lists and maps. */
 export function mapObjects(
   type: Type,
   value: Value,
@@ -41,7 +41,7 @@ export function mapObjects(
   return type.kind === "object" ? replace(type.attributes, value) : value;
 }
 
-/** This collects the strings at any depth. */
+/** Strings count at any depth. */
 export function textsIn(value: Value | undefined): string[] {
   return typeof value === "string" ? [value] : childrenOf(value).flatMap(textsIn);
 }

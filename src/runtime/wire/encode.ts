@@ -28,7 +28,7 @@ interface EncodeNode extends EncodeOptions {
   readonly keys: readonly (readonly string[])[];
 }
 
-/** This turns a desired value into a request's JSON. Undefined leaves it out. */
+/** A result of undefined leaves the value out of the request. */
 export function encodeValue(type: Type, value: Value, options: EncodeOptions): Json | undefined {
   return encode(type, value, { ...options, scope: undefined, keys: [] });
 }

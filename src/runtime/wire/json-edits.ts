@@ -47,7 +47,7 @@ export function removals(before: Json | undefined, after: Json | undefined): Jso
   );
 }
 
-/** This holds if a place that `nulls` names still has the value that it had `before`. */
+/** A value remains if a place that `nulls` names still has what it had `before`. */
 export function anyRemains(
   nulls: Json | undefined,
   before: Json | undefined,
@@ -60,7 +60,7 @@ export function anyRemains(
   );
 }
 
-/** This finds what `before` holds outside `known` and `now` has lost, if anything. */
+/** A value is lost if `before` holds it outside `known`, and `now` does not. */
 export function lost(
   before: Json | undefined,
   known: Json | undefined,

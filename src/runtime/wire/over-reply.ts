@@ -21,13 +21,13 @@ import { isSent } from "./encode.js";
 export interface BodySources {
   readonly desired: Value | undefined;
   readonly authored: Value | undefined;
-  /** This is `raw`, decoded. */
+  /** The fresh value is `raw`, decoded. */
   readonly fresh: Value | undefined;
   readonly raw: Json | undefined;
 }
 
 interface MergeNode extends BodySources, Secrecy {
-  /** This says which of the fields that no attribute holds are left out. */
+  /** Of the fields that no attribute holds, these are left out. True means all. */
   readonly omit?: readonly string[] | true | undefined;
 }
 
@@ -161,7 +161,7 @@ function plainWire(name: string, attribute: Attribute): string | undefined {
   return wire === false || isElsewhere ? undefined : wire;
 }
 
-/** This gives each field that has no attribute, since its members do, with those as it holds them. */
+/** A field whose members were lifted has no attribute. It comes with those members, as it holds them. */
 function liftedOutOf(attributes: Attributes): Map<string, Attributes> {
   const objects = new Map<string, Attributes>();
   for (const [name, { wirePath, readFrom, ...rest }] of Object.entries(attributes)) {

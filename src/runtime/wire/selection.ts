@@ -88,7 +88,7 @@ export function removable(
       );
       return { ...unseen, ...inner.fresh };
     }
-    // These are left out on purpose, and not in order to remove them.
+    // Such values are left out on purpose, and not in order to remove them.
     return (sensitive ?? masked ?? follows) && !variant ? undefined : inner.fresh;
   });
 }

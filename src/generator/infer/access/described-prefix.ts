@@ -11,7 +11,7 @@ const FORMS = [
   /^(Bearer) token\b/i,
 ];
 
-/** This gives what a scheme's description puts before the token in an `Authorization` header. */
+/** A scheme's description may show what goes before the token in an `Authorization` header. */
 export function describedPrefix(description: string): string | undefined {
   const prefix = FORMS.map((form) => form.exec(description)?.[1]).find(Boolean);
   return prefix === undefined || /[ =]$/.test(prefix) ? prefix : `${prefix} `;

@@ -14,7 +14,7 @@ import { namesOf, type ParameterUse, soleUse } from "../resources/parameter-uses
 import { buildRequest } from "../resources/request.js";
 import { child } from "../schema/index.js";
 
-/** This gives the read that finds an object without its id. For `unique` it goes through the collection. */
+/** A lookup finds an object without its id. For `unique` it goes through the collection. */
 export function lookupOf(
   context: SpecContext,
   mapping: ResourceMapping,
@@ -80,7 +80,7 @@ function statedLookup(
   return buildRequest(operation, new Map(filled), { envelope: bodies.read.path });
 }
 
-/** This lists the fields whose attributes the lookup sends or compares. */
+/** The lookup sends or compares the attributes of these fields. */
 export function lookupFields(context: SpecContext, mapping: ResourceMapping): Path[] {
   const { candidate, object, bindings } = mapping;
   const [lookup, unique] = [lookupName(mapping), candidate.options.unique ?? []];

@@ -7,22 +7,22 @@ const IF_MATCH = /^if-match$/i;
 const REQUEST_ID = /(^|[-_])(request|correlation|trace|interaction)[-_]?(uu)?id$/i;
 const PER_CALL_PROOF = /(^|[-_])(date|timestamp|nonce|signature|digest)$/i;
 
-/** This says whether the header names one call, so that each call needs a new value. */
+/** Such a header names one call, so each call needs a new value. */
 export function isRequestId(name: string): boolean {
   return REQUEST_ID.test(name);
 }
 
-/** This says whether the header dates or signs one call, which no configured value can do. */
+/** Such a header dates or signs one call, which no configured value can do. */
 export function isPerCallProof(name: string): boolean {
   return PER_CALL_PROOF.test(name);
 }
 
-/** This says whether the runtime fills this header, so that it is no attribute. */
+/** The runtime fills such a header, so it is no attribute. */
 export function isRepeatHeader(name: string): boolean {
   return IDEMPOTENCY_KEY.test(name) || IF_MATCH.test(name);
 }
 
-/** This says what makes an operation safe to repeat, and safe from other writers. */
+/** The result makes an operation safe to repeat, and safe from other writers. */
 export function repeatsOf(
   { method, parameters }: SpecOperation,
   options: RepeatOptions,

@@ -8,7 +8,7 @@ import { namesRealHost, relativeToServers } from "./servers.js";
 /** With more, no one client is likely to have them all, and the server's default serves better. */
 const MAX_SCOPES = 10;
 
-/** These are schemes that are needed together, each with its scopes. */
+/** A requirement holds schemes that are needed together, each with its scopes. */
 type Requirement = ReadonlyMap<string, readonly string[]>;
 
 interface TokenOffer {
@@ -20,7 +20,7 @@ interface TokenOffer {
 
 export class Security {
   private readonly schemes: readonly (readonly [key: string, Readonly<Record<string, unknown>>])[];
-  /** These are the alternatives of the root, then those of each operation. */
+  /** The root's alternatives come first, then those of each operation. */
   private readonly choices: readonly (readonly Requirement[])[];
   private readonly offers: readonly TokenOffer[];
   private readonly takesAuthorization: boolean;
@@ -56,12 +56,12 @@ export class Security {
     return isSamePlace(token, BEARER) && token.prefix === BEARER.prefix ? undefined : token;
   }
 
-  /** This says whether the spec has a scheme for `token`, or a header that takes a bearer token. */
+  /** A header that takes a bearer token counts as well as a scheme. */
   offersToken(): boolean {
     return this.offers.length > 0 || this.takesAuthorization;
   }
 
-  /** This gives the keys that go together with another, and those that `token` cannot replace. */
+  /** A key has its own setting if it goes together with another, or if `token` cannot replace it. */
   keys(): [scheme: string, TokenPlacement][] {
     if (this.auth.keys) {
       return Object.entries(this.auth.keys).map(([name, key]) => [name, placed(key, BEARER)]);
@@ -135,7 +135,7 @@ function placed(stated: PlacementOptions, offered: TokenPlacement): TokenPlaceme
   return { in: base.in, name: base.name, ...(prefix !== undefined && prefix !== "" && { prefix }) };
 }
 
-/** This says where a scheme puts its token, and how well it suits `token`: the lower the better. */
+/** The number says how well the scheme's place suits `token`: the lower the better. */
 function offerOf(node: Readonly<Record<string, unknown>>): [TokenPlacement, number] | undefined {
   const { type, scheme, in: place, name } = node;
   const word = textOf(scheme)?.toLowerCase();

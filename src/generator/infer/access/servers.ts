@@ -25,7 +25,7 @@ function serversOf(document: unknown): Server[] {
   });
 }
 
-/** This says whether a URL is absolute, and its host neither a variable nor an example. */
+/** The URL must be absolute, and its host neither a variable nor an example. */
 export function namesRealHost(url: string): boolean {
   if (!/^https?:\/\//i.test(url) || url.includes("{") || !URL.canParse(url)) return false;
   return !new URL(url).hostname.split(".").includes("example");

@@ -23,10 +23,9 @@ import {
 import { inheritedSource } from "./inherited.js";
 import type { ChosenDataSource } from "./select.js";
 
-/** This says what a configuration may set, and the request that takes it. */
 export interface QueryArguments {
   readonly request: Operation;
-  /** This says what fills each parameter of the path, by its name in the spec. */
+  /** The keys are the path's parameters, by their names in the spec. */
   readonly inPath: ReadonlyMap<string, ParameterSource>;
   readonly parameters: readonly InferredAttribute[];
   readonly filters: readonly InferredAttribute[];
@@ -35,11 +34,11 @@ export interface QueryArguments {
 
 export interface ArgumentOptions {
   readonly resource: InferredResource | undefined;
-  /** These are query parameters that paging sets. */
+  /** Paging sets these query parameters. */
   readonly paging: readonly string[];
   /** The runtime fills this parameter. */
   readonly idempotencyKey?: string | undefined;
-  /** This gives the name of an argument, given the one that it would like. */
+  /** An argument may get another name than the one that it wants. */
   readonly rename: (wanted: string, type: InferredType) => string;
 }
 

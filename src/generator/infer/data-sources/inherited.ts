@@ -10,7 +10,7 @@ import { withoutPathPrefix } from "../../../definition/style.js";
 
 // What a data source takes over from the resource whose objects it reads.
 
-/** This gives the attribute or the constant that fills the same parameter in the resource's own requests. */
+/** An attribute or a constant may fill the same parameter in the resource's own requests. */
 export function inheritedSource(
   choice: ChosenDataSource,
   resource: InferredResource | undefined,
@@ -40,7 +40,7 @@ export function inheritedSource(
   })[0];
 }
 
-/** This says whether any part of it is sensitive, or stays out of the state. */
+/** A part is secret if it is sensitive, or stays out of the state. */
 function hasSecretPart({ options, type }: InferredAttribute): boolean {
   return (
     (options.sensitive ?? options.writeOnly ?? false) || nestedAttributes(type).some(hasSecretPart)
@@ -54,7 +54,7 @@ function withDigest(
   return [content, ...resource.filter(({ options }) => options.digestOf === content.name)];
 }
 
-/** This gives the resource's hashed content among a reply's fields, each with its digest. */
+/** Each hashed field of the resource that the reply has comes with its digest. */
 export function hashedIn(
   resource: readonly InferredAttribute[],
   isReplied: (wire: string) => boolean,

@@ -12,7 +12,7 @@ import type { Reply } from "./reply.js";
 import type { ChosenDataSource } from "./select.js";
 
 export interface ObjectAttributes {
-  /** This says whether the object has the resource's attributes, and `attributes` only adds to them. */
+  /** The object has the resource's attributes, and `attributes` only adds to them. */
   readonly extendsResource: boolean;
   readonly attributes: readonly InferredAttribute[];
   readonly diagnostics: readonly Diagnostic[];
@@ -63,7 +63,7 @@ export function objectAttributes(
   };
 }
 
-/** This gives the fields of an element that the resource can read, or null for another kind of object. */
+/** The resource can read the shared fields of an element. Null means another kind of object. */
 function sharedFields(
   { reader }: SpecContext,
   { schema }: Reply,

@@ -18,7 +18,7 @@ import { nounOf, singular } from "../resources/resource-name.js";
 import { child, type SchemaReader } from "../schema/index.js";
 import type { ChosenDataSource } from "./select.js";
 
-/** This says where a reply holds the object or the array, and the schema of the object or of an element. */
+/** The schema is that of the object or, in a list, of an element. */
 export interface Reply extends Unwrapped {
   readonly isList: boolean;
 }

@@ -16,11 +16,10 @@ import { child, type SchemaRef, BLOCK_NAME, claimName, nothingAt } from "../sche
 import type { DataSourceEntries, DataSourceOptions } from "./options.js";
 import { findList } from "./reply.js";
 
-/** This is a data source that has its name and its operation. */
 export interface ChosenDataSource {
   readonly name: string;
   readonly read: SpecOperation;
-  /** This is the resource whose objects it reads, one or many. */
+  /** The data source reads the owner's objects, one or many. */
   readonly owner?: { readonly mapping: ResourceMapping; readonly many: boolean };
   /** One that is only inferred has none. */
   readonly options?: DataSourceOptions;
@@ -34,7 +33,7 @@ export interface DataSourceSelection {
   readonly errors: readonly Diagnostic[];
 }
 
-/** This joins the resources' data sources with the author's entries, which `ref` holds. */
+/** The resources' data sources are joined with the author's entries, which `ref` holds. */
 export function selectDataSources(
   context: SpecContext,
   mappings: readonly ResourceMapping[],
@@ -83,7 +82,7 @@ function inferredFor(context: SpecContext, mapping: ResourceMapping): ChosenData
   return [choice(name, read, false), choice(isEqual ? `${plural}_list` : plural, list, true)];
 }
 
-/** This gives the GET on the object's collection, or else on the path where it is created. */
+/** The list is the GET on the object's collection, or else on the path where it is created. */
 function listOf(
   { operations, reader }: SpecContext,
   { candidate }: ResourceMapping,

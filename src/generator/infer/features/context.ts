@@ -10,7 +10,7 @@ import type { Selectable } from "../resources/selectable.js";
 import type { SchemaRef } from "../schema/index.js";
 
 export interface FeatureInputs {
-  /** These are every resource of the spec, generated or not. */
+  /** Every resource of the spec is here, generated or not. */
   readonly selectables: readonly Selectable[];
   readonly resources: readonly InferredResource[];
   readonly dataSources: readonly InferredDataSource[];
@@ -22,7 +22,7 @@ export interface FeatureInputs {
 export interface FeatureEntry {
   readonly kind: FeatureKind;
   readonly name: string;
-  /** This is its entry in `x-terraform`, or else its operation. */
+  /** The reference leads to its entry in `x-terraform`, or else to its operation. */
   readonly ref: SchemaRef;
 }
 
@@ -78,7 +78,7 @@ export class FeatureContext {
 
 const VERB = /(?<=\}):([\w-]+)$/;
 
-/** This gives the `restart` of `{name}:restart`. */
+/** The verb of `{name}:restart` is `restart`. */
 export function verbOf(segment: Segment | undefined): string | undefined {
   return isParameter(segment) ? VERB.exec(segment?.text ?? "")?.[1] : undefined;
 }

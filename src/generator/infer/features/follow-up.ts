@@ -16,7 +16,7 @@ import type { FeatureContext } from "./context.js";
 import { checkSendable, type BuiltInvocation, type Invoked } from "./invocation.js";
 import type { FollowUpOptions } from "./options.js";
 
-/** This gives a request that renews or closes what `opening` opened. `entry.ref` is where it is stated. */
+/** A follow-up renews or closes what `opening` opened. `entry.ref` is where it is stated. */
 export function inferFollowUp(
   scope: FeatureContext,
   entry: Invoked,

@@ -17,7 +17,7 @@ import { type Proposal, activateActionName } from "./select.js";
 export interface Proposals {
   readonly actions: readonly Proposal[];
   readonly ephemeralResources: readonly Proposal[];
-  /** This says why an operation that looks like an action is none. */
+  /** Each operation that looks like an action, and is none, has a reason. */
   readonly reasons: ReadonlyMap<SpecOperation, string>;
 }
 
@@ -128,7 +128,7 @@ export function replyObject(
   return unwrap(context.reader, reply?.schema, { noun: nounOf(template) });
 }
 
-/** This gives the name of a secret that the reply holds, and that neither the request nor its resource does. */
+/** Only a secret counts that the reply holds, and that neither the request nor its resource does. */
 function secretIn(scope: FeatureContext, operation: SpecOperation): string | undefined {
   const { reader } = scope.context;
   if (!operation.reply?.schema) return undefined;

@@ -19,7 +19,7 @@ export interface FeatureResult extends InferredFeatures {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** This gives the names of the features that have an entry, which `--only` can ask for. */
+/** `--only` can ask for a feature by name if it has an entry. */
 export function statedFeatures({ actions, ephemeralResources }: FeatureOptions): string[] {
   return [actions, ephemeralResources]
     .flatMap((entries) => Object.entries<unknown>(entries ?? {}))

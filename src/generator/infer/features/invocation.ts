@@ -19,11 +19,11 @@ export type Invoked = ChosenFeature<InvocationOptions, SpecOperation>;
 export interface BuiltInvocation {
   readonly block: InferredInvocation;
   readonly operation: Operation;
-  /** This says what fills each parameter of the path, by its name in the spec. */
+  /** The keys are the path's parameters, by their names in the spec. */
   readonly inPath: ReadonlyMap<string, ParameterSource>;
 }
 
-/** This gives one request, with an argument for each parameter and field. `reply` adds computed attributes. */
+/** Each parameter and field of the request gets an argument. `reply` adds computed attributes. */
 export function inferInvocation(
   scope: FeatureContext,
   choice: Invoked,
@@ -77,7 +77,7 @@ function requestOf(
   return buildRequest(operation, new Map(), { options, ...envelopes });
 }
 
-/** This gives what a body holds at the path that `key` of an entry states. */
+/** `key` of an entry states the path at which the body holds the object. */
 export function enveloped(
   { context: { reader } }: FeatureContext,
   body: SchemaRef | undefined,

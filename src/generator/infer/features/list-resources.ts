@@ -20,7 +20,7 @@ import type { FeatureOptions } from "./options.js";
 
 const KIND = "list resource";
 
-/** This gives one for each resource whose list data source gives the identity of its objects. */
+/** A resource has a list resource if its list data source gives the identity of its objects. */
 export function inferListResources(
   scope: FeatureContext,
   entries: NonNullable<FeatureOptions["listResources"]>,
@@ -84,7 +84,7 @@ function statedSource(
   return obstacle ? scope.refuse(subject, obstacle, remedy) : [source];
 }
 
-/** This says why the elements of a list could not be imported by identity. */
+/** An obstacle keeps the elements of a list from being imported by identity. */
 function obstacleOf(
   scope: FeatureContext,
   resource: InferredResource,

@@ -9,7 +9,7 @@ import { child, type SchemaRef, BLOCK_NAME, nothingAt } from "../schema/index.js
 import type { FeatureContext, FeatureEntry } from "./context.js";
 import type { StatedFeatures, StatedFeature, InvocationOptions } from "./options.js";
 
-/** This is what a feature is made from: an operation, or the name of a resource. */
+/** A feature is made from an operation, or from a resource of this name. */
 export type FeatureOrigin = SpecOperation | string;
 
 export interface Proposal {
@@ -25,13 +25,13 @@ export interface ChosenFeature<Options, From = FeatureOrigin> extends FeatureEnt
 
 export interface FeatureSelection<Options> {
   readonly choices: readonly ChosenFeature<Options>[];
-  /** This says why each other guess is not generated. */
+  /** Each guess that is not chosen has a reason. */
   readonly reasons: ReadonlyMap<FeatureOrigin, string>;
 }
 
 const ALL = "*";
 
-/** This joins what is inferred with the author's entries, which `ref` holds. */
+/** What is inferred is joined with the author's entries, which `ref` holds. */
 export function select<Options extends InvocationOptions>(
   scope: FeatureContext,
   kind: FeatureKind,

@@ -3,7 +3,7 @@ import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.j
 import { readSourceFile, type SourceFile } from "../../load/source-file.js";
 import { checkExtension, rootRef } from "../schema/index.js";
 
-/** This is the format of HashiCorp's `generator_config.yml`. An empty YAML value counts as absent. */
+/** In HashiCorp's `generator_config.yml`, an empty YAML value counts as absent. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type
 function configSchema(object: typeof z.object) {
   const operation = object({ path: z.string(), method: z.string() });

@@ -24,7 +24,7 @@ interface PlainBlock {
 
 const operationText = ({ method, path }: Location): string => `${method.toUpperCase()} ${path}`;
 
-/** This turns the configuration's entries into those of `x-terraform`. */
+/** The configuration's entries become those of `x-terraform`. */
 export class Translation {
   readonly diagnostics: Diagnostic[] = [];
 
@@ -33,7 +33,7 @@ export class Translation {
     private readonly file: ConfigFile,
     private readonly reader: SchemaReader,
     private readonly operations: OperationIndex,
-    /** These are parameters that the provider block sets. */
+    /** The provider block sets these parameters. */
     private readonly globals: readonly unknown[],
     private readonly inferred?: InferredBlocks,
   ) {}
@@ -129,7 +129,7 @@ export class Translation {
     };
   }
 
-  /** This gives the `attributes` of an entry, from its ignores and overrides. */
+  /** An entry's `attributes` come from its ignores and overrides. */
   #attributes(
     entry: [Section, string],
     schema: SchemaConfig,

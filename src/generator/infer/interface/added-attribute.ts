@@ -3,7 +3,7 @@ import { mapRecord } from "../../../definition/records.js";
 import { defined } from "../schema/index.js";
 import type { AddedAttribute } from "./options.js";
 
-/** This throws for the key at a path below the entry at hand. */
+/** The error points at the key at `path` below the entry at hand. */
 export type Refuse = (problem: string, ...path: string[]) => never;
 
 /** An added attribute is in no request and no reply. */

@@ -13,7 +13,7 @@ export function statedNames({ resources = {} }: RootOptions): TypeNames {
   );
 }
 
-/** This applies the keys that change only what users see. `ref` is the root `x-terraform`. */
+/** The keys applied here change only what users see. `ref` is the root `x-terraform`. */
 export function withInterface(
   reader: SchemaReader,
   { provider, explanations }: Explained,

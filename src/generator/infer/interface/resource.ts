@@ -12,7 +12,7 @@ import type { ResourceOptions } from "../resources/options.js";
 import { claimName, RESERVED_NAMES } from "../schema/index.js";
 import { addedAttribute, type Refuse } from "./added-attribute.js";
 
-/** This applies a resource's `addedAttributes`, `id` and `importId`. */
+/** A resource's interface is its `addedAttributes`, `id` and `importId`. */
 export function withStatedInterface(
   resource: ResourceDefinition,
   { addedAttributes = {}, id, importId = [] }: ResourceOptions,

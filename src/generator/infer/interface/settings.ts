@@ -10,7 +10,7 @@ import { addedAttribute, type Refuse } from "./added-attribute.js";
 /** The engines keep these arguments of a provider block for themselves. */
 export const PROVIDER_ARGUMENTS = ["alias", "version", "source", ...RESERVED_NAMES];
 
-/** This reads `x-terraform.settings`, where `refuse` starts. */
+/** The paths of `refuse` start at `x-terraform.settings`. */
 export function statedSettings(
   provider: ProviderSettings,
   entries: NonNullable<RootOptions["settings"]>,

@@ -33,7 +33,7 @@ export function saysCreate(operation: SpecOperation): boolean {
   return operation.statuses.includes("201") || says(operation, CREATES);
 }
 
-/** This goes by its words alone, since some specs list a 201 for every write. */
+/** Only the words count, since some specs list a 201 for every write. */
 export function namesNoCreate(operation: SpecOperation): boolean {
   return !says(operation, CREATES) && !says(operation, MAY_CREATE);
 }
@@ -42,7 +42,7 @@ export function saysUpdate(operation: SpecOperation): boolean {
   return says(operation, UPDATES);
 }
 
-/** This holds for "Add/Update", "Create or update" and "Upsert". */
+/** An upsert says "Add/Update", "Create or update" or "Upsert". */
 export function saysUpsert({ description = "", operationId = "" }: SpecOperation): boolean {
   return [description, operationId].some((text) => UPSERTS.test(firstWords(text).join(" ")));
 }
@@ -63,7 +63,7 @@ export function saysOnlyUpdate(operation: SpecOperation): boolean {
   );
 }
 
-/** This holds if the summary begins with a verb that makes nothing, such as "List" or "Delete". */
+/** The summary begins with a verb that makes nothing, such as "List" or "Delete". */
 export function saysOtherThanCreate(operation: SpecOperation): boolean {
   const words = firstWords(operation.description ?? operation.operationId ?? "");
   const verb =

@@ -31,7 +31,7 @@ export function isMultipart(type: string): boolean {
   return MULTIPART.test(type);
 }
 
-/** This says whether the runtime's default, `application/json`, serves for it. */
+/** The runtime's default, `application/json`, serves for such a type. */
 export function isPlainJson(type: string): boolean {
   return PLAIN_JSON.test(type) || ANY.test(type);
 }

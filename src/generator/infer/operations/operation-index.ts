@@ -4,7 +4,7 @@ import { nearestWord } from "../../util/nearest-word.js";
 import { isParameter, type PathTemplate, type Segment, shapeOf } from "./path-template.js";
 import type { SpecOperation } from "./spec-operation.js";
 
-/** This finds a spec's operations by the shape of their path, or as an author names them. */
+/** The index finds a spec's operations by the shape of their path, or as an author names them. */
 export class OperationIndex {
   readonly #byShape: ReadonlyMap<string, readonly SpecOperation[]>;
   readonly #byItem: ReadonlyMap<string, readonly SpecOperation[]>;
@@ -33,7 +33,7 @@ export class OperationIndex {
     return found.find(sameSpelling) ?? found[0];
   }
 
-  /** This gives the operations whose path adds only words to an item's, as `{id}/resize` does. */
+  /** The paths add only words to an item's, as `{id}/resize` does. */
   below({ segments }: PathTemplate): { operation: SpecOperation; words: string }[] {
     const found = this.#byItem.get(shapeOf(segments)) ?? [];
     return found.map((operation) => ({ operation, words: splitAtItem(operation.template).words }));

@@ -8,19 +8,19 @@ export interface Segment {
 export interface PathTemplate {
   /** A `.json` ending is dropped. */
   readonly segments: readonly Segment[];
-  /** This is what follows `#`: one of several descriptions of the same URL. */
+  /** What follows `#` picks one of several descriptions of the same URL. */
   readonly variant: string;
-  /** This is what goes on the wire, with every parameter written as `{name}`. */
+  /** The URL goes on the wire, with every parameter written as `{name}`. */
   readonly url: string;
-  /** This is a query that the spec wrote into the path. */
+  /** A spec may write a query into the path. */
   readonly query: string;
 }
 
 export interface PathParameter {
   readonly name: string;
-  /** This is the shape of the path up to here, which is the same however related paths name it. */
+  /** The position is the shape of the path up to here, however related paths name the parameter. */
   readonly position: string;
-  /** This is the literal segment before it, or `""`. */
+  /** The noun is the literal segment before the parameter, or `""`. */
   readonly noun: string;
 }
 
@@ -66,7 +66,7 @@ export function hasSelector({ segments }: PathTemplate): boolean {
   return /^(by[-_]?)?(u?u?id|name|slug|username|email)$/i.test(selector.text);
 }
 
-/** This gives the path without the parameters that end it. */
+/** The collection is the path without the parameters that end it. */
 export function collectionOf({ segments }: PathTemplate): readonly Segment[] {
   return segments.slice(0, segments.findLastIndex((segment) => !isParameter(segment)) + 1);
 }

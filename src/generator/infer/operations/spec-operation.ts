@@ -39,10 +39,10 @@ export interface SpecOperation {
   readonly parameters: readonly SpecParameter[];
   readonly body?: RequestBody;
   readonly bodyRequired: boolean;
-  /** These are the media types of a body that the runtime cannot write. */
+  /** The body has only these media types, which the runtime cannot write. */
   readonly unwritableBody?: string;
   readonly reply?: Content;
-  /** These are the media types of a reply that holds no JSON. */
+  /** The reply has only these media types, which hold no JSON. */
   readonly unreadableReply?: string;
   /** Only the successful ones are listed. */
   readonly statuses: readonly string[];
@@ -50,10 +50,10 @@ export interface SpecOperation {
     string,
     { readonly description: string; readonly hasBody: boolean }
   >;
-  /** These are the descriptions of the 4xx replies, by status. */
+  /** Each 4xx status has its description. */
   readonly refusals: ReadonlyMap<string, string>;
   readonly repliesWithLocation: boolean;
-  /** These are broken references to parameters or to the body. */
+  /** These references to parameters or to the body are broken. */
   readonly dangling: readonly DanglingRef[];
   readonly danglingReply?: DanglingRef;
 }

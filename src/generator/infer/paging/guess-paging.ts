@@ -17,10 +17,10 @@ const SIZE = [
   /^(per_?page|page_?(size|len|limit)|(items|results)_per_page)$/,
   /^(limit|max_(results|items))$/,
 ];
-/** These size a page only beside a parameter that turns it. */
+/** These names size a page only beside a parameter that turns it. */
 const LOOSE_SIZE = [/^(size|count|max|top|take)$/];
 
-// These are for a field's whole path.
+// The next patterns are for a field's whole path.
 const NEXT_CURSOR = [
   /(^|_)(next_?(page_)?(token|cursor|marker)|(end|after)_cursor|continuation_token)$/,
   /(^|_)(cursors?_(next|after)|next_after)$/,
@@ -44,7 +44,7 @@ function first<T extends Named>(all: readonly T[], patterns: readonly RegExp[]):
 const isWhole = ({ type }: Named): boolean => type === "integer" || type === "number";
 const isText = ({ type }: Named): boolean => type === "string" || type === undefined;
 
-/** This says what the names of a list's query parameters and of its reply's fields say about its pages. */
+/** The guess rests on the names of a list's query parameters and of its reply's fields. */
 export function guessPaging(
   reader: SchemaReader,
   operation: SpecOperation,
@@ -95,7 +95,7 @@ export function guessPaging(
   };
 }
 
-/** This gives the scalars of a reply that stand outside every array, the shallowest first. */
+/** Only scalars outside every array count, the shallowest first. */
 function replyFields(
   reader: SchemaReader,
   schema: SchemaRef | undefined,

@@ -16,7 +16,7 @@ import type { PagingEntries, PagingOptions } from "./options.js";
 const EVERY_LIST = "*";
 const PATHS = new Set(["nextCursor", "elementCursor", "nextUrl", "total", "more"]);
 
-/** This gives list operations their paging: what the author states, over what the spec suggests. */
+/** What the author states of a list's paging wins over what the spec suggests. */
 export class Pager {
   readonly diagnostics: Diagnostic[] = [];
   readonly #stated = new Map<SpecOperation | typeof EVERY_LIST, PagingOptions | false>();
@@ -37,7 +37,7 @@ export class Pager {
     }
   }
 
-  /** This says whether the author or a parameter says that the operation has pages. */
+  /** An operation is paged if the author or a parameter says so. */
   isPaged(operation: SpecOperation): boolean {
     const stated = this.#stated.get(operation);
     if (stated !== undefined) return stated !== false;
@@ -57,7 +57,7 @@ export class Pager {
     return paging === undefined ? list : { ...list, paging };
   }
 
-  /** This pages each read through a list, and each operation named `list`, at any depth. */
+  /** Each read through a list gets its paging, and so does each operation named `list`, at any depth. */
   resource(resource: InferredResource): InferredResource {
     const visitor: Visitor = {
       operation: (one, role) => (role === "list" || one.find ? this.#withPaging(one) : one),

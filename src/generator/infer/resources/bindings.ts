@@ -36,20 +36,20 @@ export type Binding =
   | { readonly kind: "global"; readonly name: string }
   /** The value comes from outside the resource, as the version that a child is written to does. */
   | { readonly kind: "supplied"; readonly source: ParameterSource }
-  /** This is a field of the object. It is `given` where only the author can tell it. */
+  /** A field of the object holds the value. It is `given` where only the author can tell it. */
   | {
       readonly kind: "field";
       readonly path: Path;
       readonly given: boolean;
       readonly readFrom?: Path;
     }
-  /** This is an attribute of its own, which the author sets. */
+  /** The author sets the value in an attribute of its own. */
   | { readonly kind: "input"; readonly use: ParameterUse; readonly readFrom?: Path };
 
 export interface Bindings {
   readonly kind: "bindings";
   readonly byUse: ReadonlyMap<ParameterUse, Binding>;
-  /** This says where the reply to create holds a key, if not in the field that a read has it in. */
+  /** The reply to create holds a key at this path, if not in the field that a read has it in. */
   readonly returned: ReadonlyMap<ParameterUse, Path>;
   readonly guesses: readonly Guess[];
 }
@@ -378,7 +378,7 @@ class Binder {
     return namedField(this.context.reader, this.#search(use, this.object.created.request));
   }
 
-  /** This finds the one parent in the create path that the read path lacks, if it lacks just this one. */
+  /** The twin is the one parent in the create path that the read path lacks, if it lacks just this one. */
   #twin(use: ParameterUse): Binding | undefined {
     const inPaths = this.#uses.filter(({ parameter }) => parameter.in === "path");
     const last = inPaths.findLast(({ own }) => own);

@@ -22,13 +22,13 @@ export interface WriteBodies {
   readonly reply: Unwrapped;
 }
 
-/** This says where the object is in each body. For a read through a list, `read.path` is the array's. */
+/** Each path leads to the object in a body. For a read through a list, `read.path` is the array's. */
 export interface Bodies {
   readonly read: Unwrapped;
-  /** These are the update's bodies where the update creates. */
+  /** Where the update creates, these are the update's bodies. */
   readonly create: WriteBodies;
   readonly update: WriteBodies;
-  /** This is a create's own schema where that names no fields, and the read's stands in for it. */
+  /** A create's own schema is kept here if it names no fields, and the read's stands in for it. */
   readonly openCreate?: SchemaRef | undefined;
   readonly guesses: readonly Guess[];
 }

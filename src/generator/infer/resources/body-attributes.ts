@@ -41,7 +41,7 @@ import { updateMaskOf } from "./update-mask.js";
 
 type Decided = [path: string, FieldDecision];
 
-/** This gives the entries of `attributes`, without `write` and `slashes`, which are no business of the schemas. */
+/** The entries of `attributes` lose `write` and `slashes`, which are no business of the schemas. */
 export function overridesOf(
   { reader, defaults }: SpecContext,
   candidate: ResourceCandidate,
@@ -72,7 +72,7 @@ export function overridesOf(
   return merged;
 }
 
-/** This says where an attribute's value goes in the body of its own operation. */
+/** The path leads to an attribute's value in the body of its own operation. */
 export function writeEnvelope(
   { reader }: SpecContext,
   { wire, field, operation }: SeparateWrite,
@@ -143,7 +143,7 @@ function subjectOf({ item }: ResourceCandidate): string {
     : noun;
 }
 
-/** This gives the secrets at the top of the create's reply, if that is not the object itself. */
+/** Secrets may lie at the top of the create's reply, where that is not the object itself. */
 export function secretsBeside(
   { reader }: SpecContext,
   { candidate, bodies }: ResourceMapping,
@@ -159,7 +159,7 @@ export function secretsBeside(
   );
 }
 
-/** This gives the object's fields that `fields` sets. An operation's own are named from the top of its body. */
+/** `fields` sets these fields of the object. An operation's own are named from the top of its body. */
 function constantFields({ candidate, bodies }: ResourceMapping): string[] {
   const own = (["create", "update"] as const).flatMap((role) => {
     const prefix = dotted([...bodies[role].request.path, ""]);
@@ -169,7 +169,7 @@ function constantFields({ candidate, bodies }: ResourceMapping): string[] {
   return [...Object.keys(candidate.options.fields ?? {}), ...own];
 }
 
-/** This finds the fields that only their own operation takes. */
+/** Only their own operation takes these fields. */
 function writtenAlone(
   context: SpecContext,
   { candidate, bodies, object }: ResourceMapping,

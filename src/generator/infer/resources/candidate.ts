@@ -30,7 +30,7 @@ export interface SeparateWrite extends Omit<WriteOptions, "operation"> {
   readonly companions?: Readonly<Record<string, string>>;
 }
 
-/** This is a resource whose operations are chosen. */
+/** A candidate's operations are chosen, but may not make a resource. */
 export interface ResourceCandidate {
   readonly name: string;
   readonly item: PathTemplate;
@@ -44,7 +44,7 @@ export interface ResourceCandidate {
   readonly writes: readonly SeparateWrite[];
   readonly options: ResourceOptions;
   readonly ref: SchemaRef;
-  /** These are entries of `attributes` that its versioned parent holds for it. Its own come first. */
+  /** Its versioned parent holds these entries of `attributes` for it. Its own come first. */
   readonly inherited?: ReadonlyMap<string, SchemaRef>;
   /** These entries of its `attributes` belong to its versioned children. */
   readonly handedToKinds?: ReadonlySet<string>;
@@ -61,7 +61,7 @@ export function creatorOf(candidate: ResourceCandidate): SpecOperation | undefin
   return candidate.create ?? candidate.update;
 }
 
-/** This says whether the resource has this option only from `x-terraform.defaults`. */
+/** A defaulted option comes only from `x-terraform.defaults`. */
 export function isDefaulted(
   { defaults }: SpecContext,
   candidate: ResourceCandidate,
@@ -155,7 +155,7 @@ export function operationGuess(key: keyof Operations, text: string): Guess {
   return { about: ["operations", key], text };
 }
 
-/** This makes the error for an option that cannot work. The last of `keys` names it. */
+/** The last of `keys` names the option that cannot work. */
 export function invalidOption(
   context: SpecContext,
   candidate: ResourceCandidate,

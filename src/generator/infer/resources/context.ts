@@ -8,15 +8,15 @@ import type { DefaultOptions, ResourceOptions } from "./options.js";
 export interface SpecContext {
   readonly reader: SchemaReader;
   readonly operations: OperationIndex;
-  /** This is the provider attribute of each parameter that moved to the provider block. */
+  /** Each parameter that moved to the provider block leads to its attribute there. */
   readonly globals: ReadonlyMap<string, string>;
-  /** These are the top-level attributes of each action and ephemeral resource in the schema record. */
+  /** Each action and ephemeral resource in the schema record has these top-level attributes. */
   readonly recordedQueries?: ReadonlyMap<string, ReadonlySet<string>> | undefined;
   /** The runtime fills these parameters itself, such as the token's header. They are in lower case. */
   readonly supplied: ReadonlySet<string>;
-  /** This is `x-terraform.defaults`, and where it is written. */
+  /** The options are `x-terraform.defaults`, and `ref` is where that is written. */
   readonly defaults: { readonly options: DefaultOptions; readonly ref: SchemaRef };
-  /** These are the top-level attributes of each resource in the schema record. */
+  /** Each resource in the schema record has these top-level attributes. */
   readonly recorded?: ReadonlyMap<string, ReadonlySet<string>> | undefined;
 }
 

@@ -19,17 +19,17 @@ export interface Unwrapped {
 }
 
 export interface EnvelopeHints {
-  /** This says what the resource is called in its path, in the singular. */
+  /** The noun is what the resource is called in its path, in the singular. */
   readonly noun: string;
-  /** This is the object's fields as another operation shows them. */
+  /** Another operation shows these fields of the object. */
   readonly known?: FieldSchemas;
-  /** This says whether the object may be the one element of an array, as in a batch operation. */
+  /** The object may be the one element of an array, as in a batch operation. */
   readonly batch?: boolean;
   readonly isRequest?: boolean;
 }
 
 const MAX_DEPTH = 3;
-/** These are fields that speak of the call, not of the object. */
+/** These fields speak of the call, not of the object. */
 const ABOUT_THE_CALL = new RegExp(
   "^(success|ok|errors?|warnings?|messages?|msg|code|status(_code)?|meta(data)?|links|included|" +
     "jsonapi|request_id|trace_id|result_info|pagination|paging|timestamp)$",
@@ -155,7 +155,7 @@ function isOpaque(reader: SchemaReader, schema: SchemaRef): boolean {
   return (type === undefined || type === "object") && !values;
 }
 
-/** This gives the array of objects that a reply is, or wraps, and the schema of an element. */
+/** A reply may be an array of objects, or wrap one. The schema is an element's. */
 export function unwrapList(
   reader: SchemaReader,
   reply: SchemaRef | undefined,

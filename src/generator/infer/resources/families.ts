@@ -31,7 +31,7 @@ import { pathParameterOf } from "./parameter-uses.js";
 import { nounOf, resourceName } from "./resource-name.js";
 import { singletonFamily } from "./singletons.js";
 
-/** These are the operations that seem to belong to one kind of object. */
+/** A family's operations seem to belong to one kind of object. */
 export interface PathFamily {
   readonly name: string;
   readonly item: PathTemplate;
@@ -40,7 +40,7 @@ export interface PathFamily {
   readonly listed: boolean;
   /** The best way to create it comes first. There is none where the operations make no resource. */
   readonly creators: readonly Creator[];
-  /** These are the operations that could update it, best first. */
+  /** The best operation to update the object comes first. */
   readonly updates: readonly SpecOperation[];
   readonly delete?: SpecOperation;
   /** This GET finds the same object by its name. */
@@ -61,7 +61,7 @@ const DELETE_VERBS = ["delete", "destroy", "revoke"].flatMap((verb) => parsePath
 const UPDATE_VERB = /^(update|edit|modify|tune|configure)$/i;
 const NAME_SELECTORS = ["name/{name}", "by-name/{name}"].map((path) => parsePath(path).segments);
 
-/** This gives one for each GET, and one for each item path that has none. */
+/** Each GET gives a family, and so does each item path that has none. */
 export function findFamilies(context: SpecContext): PathFamily[] {
   const { operations } = context;
   const strays = strayPosts(context);
@@ -213,7 +213,7 @@ function itemCreator(operation: SpecOperation, hasId: boolean, remove?: SpecOper
   return { operation, guess };
 }
 
-/** This holds if a POST on the item sends the object, and is no command that shares its path. */
+/** A POST on the item may send the object, or be a command that shares its path. */
 function writesWhatIsRead(context: SpecContext, post: SpecOperation, read: SpecOperation): boolean {
   const sent = fieldsInBody(context, post, "body");
   if (sent.size === 0 || saysOtherThanCreate(post)) return false;
@@ -289,7 +289,7 @@ function collectionPut(context: SpecContext, item: PathTemplate): SpecOperation 
   return !list || unwrapList(reader, list.reply?.schema) ? put : undefined;
 }
 
-/** This groups by noun the POSTs on collections that have no item to read below them. */
+/** A stray POST is on a collection that has no item to read below it. The keys are nouns. */
 function strayPosts({ operations, reader }: SpecContext): Map<string, SpecOperation[]> {
   return groupBy(operations.all, (operation) => {
     const { segments, variant } = operation.template;

@@ -39,7 +39,7 @@ export function schemaAt(
   );
 }
 
-/** This reads `a.b`, `links.0.id` or `links[0].id`. A field whose own name has dots comes first. */
+/** A path is `a.b`, `links.0.id` or `links[0].id`. A field whose own name has dots comes first. */
 export function parseWirePath(text: string, fields?: FieldSchemas): Path {
   if (fields?.has(text)) return [text];
   return text
@@ -53,7 +53,7 @@ export function dotted(path: Path): string {
   return path.join(".");
 }
 
-/** This says how many names the two share, whatever their case. */
+/** Names are counted as shared whatever their case. */
 export function overlap(one: FieldSchemas, other: FieldSchemas): number {
   const squash = (name: string): string => name.toLowerCase().replaceAll("_", "");
   const names = new Set([...other.keys()].map(squash));

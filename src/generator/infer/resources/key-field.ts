@@ -6,7 +6,7 @@ import { type FieldSchemas, fieldsOf, isScalar, itemsOf } from "./fields.js";
 
 export interface KeySearch {
   readonly parameter: SpecParameter;
-  /** This says what the path calls the object, in the singular. */
+  /** The noun is what the path calls the object, in the singular. */
   readonly noun: string;
   readonly schemaName?: string | undefined;
   readonly parents?: readonly string[];
@@ -17,7 +17,7 @@ export interface KeySearch {
 type KeyRule = (reader: SchemaReader, search: KeySearch) => string | Path | undefined;
 
 const KEY_ENDING = new RegExp(`${anyWord(IDS, NAMES, NUMBERS)}$`);
-/** These are objects that describe the object itself. In any other, an id is some other object's. */
+/** Objects of these names describe the object itself. In any other, an id is some other object's. */
 const ABOUT_ITSELF = /^(meta|metadata|attributes|properties|sys|links|self)$/;
 
 export function soundsLikeId(name: string): boolean {
@@ -61,7 +61,7 @@ function scalars(reader: SchemaReader, fields: FieldSchemas): [string, SchemaRef
   );
 }
 
-/** This gives the wire name of the first of `wanted` that is a scalar field. */
+/** The result is the wire name of the first of `wanted` that is a scalar field. */
 function pick(
   reader: SchemaReader,
   fields: FieldSchemas,
@@ -82,12 +82,12 @@ function isNoun({ parameter, noun }: KeySearch): boolean {
   return endingsOf(noun).includes(attributeName(parameter.name));
 }
 
-/** This gives a top-level field whose name says that it holds the parameter. */
+/** The name of a top-level field may say that it holds the parameter. */
 export function namedField(reader: SchemaReader, search: KeySearch): string | undefined {
   return pick(reader, search.fields, spellings(search).slice(0, isNoun(search) ? 1 : undefined));
 }
 
-/** This says where a reply holds `user_id` as `user.id`. */
+/** A reply may hold `user_id` as `user.id`. */
 export function referenceIn(
   reader: SchemaReader,
   wire: string,
@@ -99,14 +99,14 @@ export function referenceIn(
   return outer === undefined || inner === undefined ? undefined : [outer, inner];
 }
 
-/** This gives the one field that refers to the same component as the parameter. */
+/** A field counts if it alone refers to the same component as the parameter. */
 const sameSchema: KeyRule = (reader, { parameter, fields }) => {
   const { name } = reader.flatten(parameter.schema);
   if (name === undefined) return undefined;
   return sole(scalars(reader, fields).filter(([, schema]) => reader.flatten(schema).name === name));
 };
 
-/** This gives the one field whose example is the parameter's. */
+/** A field counts if it alone has the parameter's example. */
 const sameExample: KeyRule = (reader, { parameter, fields }) => {
   if (reader.edition < 2) return undefined;
   const examplesOf = (schema: SchemaRef): unknown[] =>
@@ -198,7 +198,7 @@ const RULES = [
   idOfAnotherKind,
 ];
 
-/** This holds if more than custom says that the field at `path` holds the parameter. */
+/** A key is sure if more than custom says that the field at `path` holds the parameter. */
 export function isSureKey(reader: SchemaReader, search: KeySearch, path: Path): boolean {
   const [wire] = path;
   const isOwnId = soundsLikeId(search.parameter.name) && wire === "id";

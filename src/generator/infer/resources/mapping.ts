@@ -14,7 +14,7 @@ import { objectFields, type ObjectFields, statedField } from "./object-fields.js
 import { optionsFor } from "./options.js";
 import { findFieldOperations } from "./sub-operations.js";
 
-/** This is a resource that can be generated. Making one looks only at the top of its schemas. */
+/** A mapped resource can be generated. Mapping looks only at the top of its schemas. */
 export interface ResourceMapping {
   readonly kind: "mapping";
   readonly candidate: ResourceCandidate;
@@ -23,7 +23,7 @@ export interface ResourceMapping {
   readonly bindings: Bindings;
 }
 
-/** This maps the first candidate that works, or else says why the best one does not. */
+/** The first candidate that works is mapped. If none does, the reason is the best one's. */
 export function mapResource(
   context: SpecContext,
   best: ResourceCandidate,
@@ -105,7 +105,7 @@ function mapCandidate(
   return mapping;
 }
 
-/** This gives replies that hold many objects where one was written. */
+/** A reply does not match if it holds many objects where one was written. */
 function findMismatch(
   { reader }: SpecContext,
   candidate: ResourceCandidate,

@@ -21,7 +21,6 @@ const SAYS_SAMPLE =
   /^((gets?|returns?) (an? |the )?)?(test|sample|demo)( api)?( (response|reply|output|request|call|endpoint)\b|\W*$)/i;
 const SAYS_LIST = /^lists? (?!(an?|one|single|specific|the|details?|info\w*)\b)/i;
 
-/** This says why the provider could not call the operations rightly. */
 export function whyUncallable(
   { globals, supplied }: SpecContext,
   candidate: ResourceCandidate,
@@ -55,7 +54,7 @@ export function whyUncallable(
   return undefined;
 }
 
-/** This says why the read would not tell whether the object is as it was written. */
+/** A read is of no use unless it tells whether the object is as it was written. */
 export function whyUnreadable(
   context: SpecContext,
   candidate: ResourceCandidate,
@@ -105,7 +104,7 @@ export function whyUnreadable(
     : undefined;
 }
 
-/** This holds if a field of the read lists what the path below gives singly. */
+/** A field of the read may list what the path below gives singly. */
 function listsItems(
   context: SpecContext,
   { item: { segments, variant } }: ResourceCandidate,

@@ -78,7 +78,7 @@ function byClaim(
   };
 }
 
-/** This gives names that say how a path differs from the keeper's, best first. */
+/** Each name says how a path differs from the keeper's. The best comes first. */
 function namesApart({ name, item }: ResourceCandidate, keeper: ResourceCandidate): string[] {
   const isNew = (word: string): boolean => !`_${name}_`.includes(`_${singular(word)}_`);
   const wordsOf = (texts: readonly string[]): string[] => [

@@ -28,7 +28,7 @@ const RECIPIENT = /^(to|recipients?)(_|$)/;
 const SEARCH_FIELD =
   /^(q|query|search|filters?|where|sort(_by)?|order(_by)?|limit|offset|cursor|page(_size|_token|_number)?|per_page|fields|include|expand)$/;
 
-/** This says why the operations make no resource. An author's entry overrules most such guesses. */
+/** An author's entry overrules most guesses that the operations make no resource. */
 export function whyNoObject(
   context: SpecContext,
   candidate: ResourceCandidate,

@@ -15,7 +15,7 @@ import type { ParameterUse } from "./parameter-uses.js";
 export interface ObjectFields {
   readonly read: FieldSchemas;
   readonly created: { readonly request: FieldSchemas; readonly reply: FieldSchemas };
-  /** These are those that create or update takes. */
+  /** Create or update takes these fields. */
   readonly written: FieldSchemas;
   readonly all: FieldSchemas;
   readonly schemaName?: string;
@@ -36,7 +36,7 @@ export function objectFields({ reader }: SpecContext, bodies: Bodies): ObjectFie
   };
 }
 
-/** This gives a dotted path that the author wrote at `keys`. Below an undescribed object any is taken. */
+/** The author wrote the dotted path at `keys`. Below an undescribed object any path is taken. */
 export function statedField(
   context: SpecContext,
   candidate: ResourceCandidate,

@@ -6,7 +6,7 @@ import type { SpecContext } from "./context.js";
 import type { ResourceMapping } from "./mapping.js";
 import { namesOf, type ParameterUse } from "./parameter-uses.js";
 
-/** This says whether a create looks for another's object first, and whose writes wait for each other. */
+/** Ownership says whether a create looks for another's object first, and whose writes wait for each other. */
 export function ownershipOf(
   context: SpecContext,
   mapping: ResourceMapping,

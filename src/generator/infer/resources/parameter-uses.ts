@@ -13,18 +13,18 @@ import { picksAnother } from "./other-nouns.js";
 import { singular } from "./resource-name.js";
 import { updateMaskOf } from "./update-mask.js";
 
-/** This is one value that requests carry outside their body, under whichever names they give it. */
+/** A use is one value that requests carry outside their body, under whichever names they give it. */
 export interface ParameterUse {
   readonly parameter: SpecParameter;
   /** For a path parameter, this is the shape of the path up to it. */
   readonly position: string;
-  /** This says what the path calls the object that it picks, in the singular. */
+  /** The noun is what the path calls the object that the parameter picks, in the singular. */
   readonly noun: string;
   /** It picks the object itself, not a parent. */
   readonly own: boolean;
   /** This field holds an optional parameter that says where the object is. */
   readonly scopeField?: string | undefined;
-  /** This is its name in each operation that has it. */
+  /** Each operation that has the parameter may call it otherwise. */
   readonly nameIn: Map<SpecOperation, string>;
 }
 
@@ -131,7 +131,7 @@ function scopeFieldOf(
   )?.[0];
 }
 
-/** This gives the parameters outside the path that are required, address the object, or have a stated value. */
+/** Outside the path, a parameter is used if it is required, addresses the object, or has a stated value. */
 function otherUses(
   context: SpecContext,
   candidate: ResourceCandidate,
@@ -188,7 +188,7 @@ export function pathParameterOf(operation: SpecOperation, name: string): SpecPar
   return { name, in: "path", schema: nothingAt(operation), ...declared, required: true };
 }
 
-/** This makes the use of a parameter that only this operation has. */
+/** Only this operation has the parameter. */
 export function soleUse(operation: SpecOperation, parameter: SpecParameter): ParameterUse {
   const nameIn = new Map([[operation, parameter.name]]);
   return { parameter, position: "", noun: "", own: false, nameIn };
@@ -199,7 +199,7 @@ export function isProtocolHeader({ name, in: place }: SpecParameter): boolean {
   return place === "header" && /^(accept-.+|content-language|cache-control)$/i.test(name);
 }
 
-/** This finds the one value that a parameter allows, its default, or a protocol header's example. */
+/** The constant is the one value that a parameter allows, its default, or a protocol header's example. */
 export function constantOf(reader: SchemaReader, parameter: SpecParameter): string | undefined {
   const flat = reader.flatten(parameter.schema);
   const example =

@@ -78,7 +78,7 @@ function updateOfPart(
   );
 }
 
-/** This gives the replacements that an author should confirm, since they may destroy data. */
+/** An author should confirm these replacements, since they may destroy data. */
 export function doubtfulReplacements(
   context: SpecContext,
   mapping: ResourceMapping,

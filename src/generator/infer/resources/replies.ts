@@ -15,7 +15,7 @@ const SUCCESS_FLAG = /^(success|ok)$/;
 const MESSAGES = ["errors", "error", "message", "msg", "messages"];
 const SAYS_EXISTING = /exist|already|updated|duplicate|found|unchanged/i;
 
-/** This gives a flag for success at the top of an operation's reply, where that is not the object itself. */
+/** A flag for success counts only at the top of a reply, where it is no field of the object. */
 export function guessFailure(
   { reader }: SpecContext,
   { reply }: SpecOperation,
@@ -34,7 +34,7 @@ export function guessFailure(
   return { path: [flag], values: [false], ...(message[0] && { message: [message[0]] }) };
 }
 
-/** This says how a request's refusals show, and which are worth another try. */
+/** `guess` counts only where the author states no `failure`. */
 export function refusalsOf(
   { failure: stated, retry }: Pick<ResourceOptions, "failure" | "retry">,
   guess?: Failure,
@@ -50,7 +50,7 @@ export function refusalsOf(
   return { ...(failure && { failure }), ...(retry && { retry: retry.statuses }) };
 }
 
-/** This is `refusalsOf` for an operation that belongs to no resource. */
+/** An operation that belongs to no resource takes `x-terraform.defaults`. */
 export function defaultRefusals(
   context: SpecContext,
   operation: SpecOperation,
@@ -60,7 +60,7 @@ export function defaultRefusals(
   return refusalsOf(context.defaults.options, guess);
 }
 
-/** This gives the status of a create that met an existing object. Some tools list 200 and 201 for every POST. */
+/** The status says that a create met an existing object. Some tools list 200 and 201 for every POST. */
 export function existingStatus({ candidate }: ResourceMapping): number | undefined {
   const stated = optionsFor(candidate.options, "create").existing;
   if (stated !== undefined) return stated || undefined;
@@ -112,7 +112,7 @@ export function goneOf(
   };
 }
 
-/** This gives a flag by which a read, which still answers, says that the object was deleted. */
+/** A tombstone is a flag by which a read, which still answers, says that the object was deleted. */
 function tombstoneOf({ reader }: SpecContext, { object }: ResourceMapping): string | undefined {
   return [...object.read].find(
     ([wire, schema]) =>

@@ -95,7 +95,7 @@ function mediaTypeOf(
   return (carriesObject || hasFields) && !isPlainJson(body.mediaType) ? body.mediaType : undefined;
 }
 
-/** This puts an attribute's name, or a constant, in the place of each parameter. */
+/** An attribute's name, or a constant, takes the place of each parameter. */
 export function fillPath(
   { template, parameters }: SpecOperation,
   sources: ReadonlyMap<string, ParameterSource>,
@@ -109,7 +109,7 @@ export function fillPath(
   return path.startsWith("/") ? path : `/${path}`;
 }
 
-/** This lists what fills each of an operation's parameters in one place, such as its path. */
+/** The result says what fills each of an operation's parameters in one place, such as its path. */
 export function sourcesIn(
   sources: ReadonlyMap<ParameterUse, ParameterSource>,
   operation: SpecOperation,

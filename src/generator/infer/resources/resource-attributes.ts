@@ -107,12 +107,12 @@ export class ResourceAttributes {
     return this.#inputs.get(binding)?.name ?? "";
   }
 
-  /** This gives the dotted name of the attribute at a path that holds a parameter or was `needed`. */
+  /** The path must hold a parameter, or have been `needed`. The name is dotted. */
   nameAt(path: Path): string {
     return this.#names.get(JSON.stringify(path)) ?? "";
   }
 
-  /** This makes sure that an attribute holds the value at a wire path, and gives its dotted name. */
+  /** An attribute is added if none holds the value at the wire path. The result is its dotted name. */
   #hold(path: Path): string {
     const whole = this.#fields.find((each) =>
       path.length === 0 ? each.options.inline : wireOf(each) === dotted(path),
@@ -298,7 +298,7 @@ export class ResourceAttributes {
     });
   }
 
-  /** This goes through the schemas' own rules, so that enums, rules and overrides apply. */
+  /** A parameter is inferred as a field is, so that enums, rules and overrides apply. */
   #parameterAttribute(use: ParameterUse): InferredAttribute {
     const name = this.#inputName(use);
     const override = this.#overrideKeys(use).flatMap((key) => this.#overrides.get(key) ?? [])[0];

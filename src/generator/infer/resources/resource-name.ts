@@ -8,7 +8,7 @@ import {
 } from "../operations/path-template.js";
 import pluralize from "pluralize";
 
-/** This matches `v1`, `v2.1`, `v1beta2`, `2.0` and `2010-04-01`. */
+/** A version looks like `v1`, `v2.1`, `v1beta2`, `2.0` or `2010-04-01`. */
 const VERSION = /^(v\d+([._]\d+)*(-?(alpha|beta|p)\d*)*|\d+(\.\d+)*|\d{4}-\d\d-\d\d)$/i;
 
 // A change to either table renames people's resources.
@@ -26,7 +26,7 @@ const IRREGULAR = new Map([
   ["uris", "uri"],
 ]);
 
-/** This gives lower-case ASCII words joined by `_`. */
+/** The words are lower-case ASCII, joined by `_`. */
 export const snakeWords = memoize((text): string => {
   return snakeCase(text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/\W/g, " "));
 });
@@ -38,7 +38,7 @@ export const singular = memoize((text): string => {
   );
 });
 
-/** This says what the path calls the object, in the singular. */
+/** The noun is what the path calls the object, in the singular. */
 export function nounOf(template: PathTemplate): string {
   return singular(collectionOf(template).at(hasSelector(template) ? -2 : -1)?.text ?? "");
 }
@@ -49,7 +49,7 @@ export function resourceName(template: PathTemplate, edition: number): string {
   return edition < 2 ? name : withoutRepeats(name.split("_")).join("_");
 }
 
-/** This has every word of the path, also one that comes twice. */
+/** The name has every word of the path, also one that comes twice. */
 export function pathName({ segments, variant }: PathTemplate): string {
   const firstParameter = segments.findIndex(isParameter);
   const prefix = segments

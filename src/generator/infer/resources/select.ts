@@ -34,7 +34,7 @@ export type MappingOutcome =
       readonly decision?: Decision | undefined;
     };
 
-/** This joins the families with the author's entries, which `ref` holds. */
+/** The families are joined with the author's entries, which `ref` holds. */
 export function selectResources(
   context: SpecContext,
   stated: NonNullable<RootOptions["resources"]>,

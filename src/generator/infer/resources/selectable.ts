@@ -10,7 +10,7 @@ import type { MappingOutcome } from "./select.js";
 export interface GeneratedResource {
   readonly resource: InferredResource;
   readonly diagnostics: readonly Diagnostic[];
-  /** These are those whose operations it uses. */
+  /** The resource uses the operations of these candidates. */
   readonly candidates: readonly ResourceCandidate[];
   readonly reasons?: ReadonlyMap<SpecOperation, string>;
 }
@@ -23,9 +23,9 @@ export interface Ready {
   readonly name: string;
   readonly operations: readonly SpecOperation[];
   readonly mapping?: ResourceMapping;
-  /** These are the resources that it cannot work without, and that `--only` keeps with it. */
+  /** It cannot work without these resources, so `--only` keeps them with it. */
   readonly needs?: readonly string[];
-  /** This is the resource whose entry in `x-terraform` asks for this one too. */
+  /** That resource's entry in `x-terraform` asks for this one too. */
   readonly partOf?: string;
   /** An annotation asks for it, and it can have no entry in `x-terraform`. */
   readonly isStated?: boolean;

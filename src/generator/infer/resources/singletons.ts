@@ -16,7 +16,7 @@ const OWNERS = new RegExp(
 const SELECTOR = /(^|_)(name|key|id|uuid|slug)s?$/;
 const OWNER_GUESS = "Terraform does not make it, so destroy leaves it alone.";
 
-/** This gives the family of a GET whose path ends in no parameter. */
+/** A singleton's GET has a path that ends in no parameter. */
 export function singletonFamily(context: SpecContext, read: SpecOperation): PathFamily {
   const { operations, reader } = context;
   const { segments, variant } = read.template;

@@ -14,7 +14,7 @@ import { nounOf, singular, snakeWords } from "./resource-name.js";
 
 const EDITS =
   /(^|_)(resize|rename|retype|relabel|(re)?scale|tune|update|edit|modify|change|set|(re)?configure|upgrade|extend|expand|grow|move|attach|assign)(_|$)/;
-/** These make another object, or start this one afresh. */
+/** These verbs make another object, or start this one afresh. */
 const NO_EDITS =
   /(^|_)(clone|copy|duplicate|fork|snapshots?|backups?|rebuild|reinstall|restore|reset|test|validate|check|preview|search|add|remove|delete)(_|$)/;
 /** What lies below the item may have such a field of its own. */
@@ -22,10 +22,10 @@ const ANY_OBJECTS_FIELD =
   /^(name|title|description|type|kind|status|state|value|enabled|url|data)$/;
 const SETTLING_KEYS = ["write", "forceNew", "ignore", "computed", "constant"];
 
-/** This is one request that an operation takes. A body that is a union has several. */
+/** A form is one request that an operation takes. A body that is a union has several. */
 interface Form {
   readonly operation: SpecOperation;
-  /** These are the words of its path below the item, and its constants. */
+  /** The verb is made of the path's words below the item, and of the constants. */
   readonly verb: string;
   readonly path: Path;
   readonly schema: SchemaRef;
@@ -40,7 +40,7 @@ export interface FieldOperation {
   readonly write?: SeparateWrite;
 }
 
-/** This gives the best operation, if any, for each field that create takes and the update does not. */
+/** Each field that create takes and the update does not gets its best operation, if there is one. */
 export function findFieldOperations(
   context: SpecContext,
   mapping: ResourceMapping,

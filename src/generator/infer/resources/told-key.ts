@@ -12,7 +12,7 @@ import type { ObjectFields } from "./object-fields.js";
 
 const TASK_FIELD = /^_?(status|progress|links)$/i;
 
-/** This says whether a reply that the spec does not describe is likely to tell the key all the same. */
+/** A reply that the spec does not describe may be likely to tell the key all the same. */
 export function mayTellUndescribed(
   { reader }: SpecContext,
   { create, listed, lookup, ref }: ResourceCandidate,
@@ -72,7 +72,7 @@ export function mayHideId({ reader }: SpecContext, candidate: ResourceCandidate)
   return fieldsOf(reader, candidate.create?.reply?.schema).size > 0;
 }
 
-/** This gives the name by which the collection can be searched for a new object, if there is one. */
+/** The collection may be searchable for a new object by its name. */
 export function searchableName(
   { reader, operations }: SpecContext,
   { create }: ResourceCandidate,

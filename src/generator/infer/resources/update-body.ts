@@ -7,7 +7,7 @@ import type { ResourceMapping } from "./mapping.js";
 import { isMergePatch } from "../operations/media-type.js";
 import { optionsFor } from "./options.js";
 
-/** This gives the resource, with an update that does not send back these fields of a read. */
+/** The update does not send back these fields of a read. */
 export function withOmitted(
   resource: InferredResource,
   wires: readonly string[] | true,

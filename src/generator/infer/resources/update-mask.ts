@@ -9,7 +9,7 @@ export function soundsLikeUpdateMask(name: string): boolean {
   return /^(update|field)_mask(_field_paths)?$/.test(attributeName(name));
 }
 
-/** This says where the update lists the fields that it changes. */
+/** An update mask lists the fields that the update changes. */
 export function updateMaskOf(
   { reader }: SpecContext,
   { update, options }: ResourceCandidate,

@@ -24,7 +24,7 @@ export const EXTENSIONS = [
 /** Further than this, a name is taken for another tool's extension. */
 const MISSPELLING_EDITS = 2;
 
-/** This checks a value against a zod schema. Use `z.strictObject`, so that a misspelt key is found. */
+/** The schema must use `z.strictObject`, so that a misspelt key is found. */
 export function checkExtension<Value>(
   spec: Locator,
   schema: z.ZodType<Value>,
@@ -36,7 +36,7 @@ export function checkExtension<Value>(
   return { value: undefined, diagnostics };
 }
 
-/** This finds keys of an object that are nearly one of our extensions, such as `x-normalise`. */
+/** A key that is nearly one of our extensions, such as `x-normalise`, is an error. */
 export function checkExtensionNames(spec: Locator, ref: SchemaRef): Diagnostic[] {
   return entries(ref).flatMap(([key, value]) => checkExtensionName(spec, key, value));
 }

@@ -22,7 +22,7 @@ export function target({ parts, ref }: UnionMember): SchemaPart["node"] {
   return parts.find(({ node }) => !("$ref" in node))?.node ?? (ref.node as SchemaPart["node"]);
 }
 
-/** This drops null, mere constraints, and the `""` by which a form clears a value of another type. */
+/** Null and mere constraints are no real members, nor is the `""` by which a form clears a value. */
 export function realMembers(all: readonly UnionMember[]): UnionMember[] {
   const typed = all.filter(
     ({ parts }) => typesOf(parts).length > 0 || parts.some((part) => listedMembers(part).length),
@@ -73,7 +73,7 @@ export function addsNothing(
   return own.size > 0 && names.every((name) => own.has(name));
 }
 
-/** This merges objects that have the same fields and differ only in those that they require. */
+/** Objects merge if they have the same fields, and differ only in those that they require. */
 export function mergeSame(
   owner: SchemaPart,
   members: readonly UnionMember[],

@@ -8,7 +8,7 @@ import { defined, hasInput, leadOf, type BodySchemas } from "./value-schemas.js"
 
 // Constraints are checked on input only, so a computed value has none.
 
-/** These are other dialects' anchors, classes and delimiters, which ECMAScript would take for plain text. */
+/** ECMAScript would take other dialects' anchors, classes and delimiters for plain text. */
 const FOREIGN_SYNTAX = /(?<!\\)(\\\\)*\\[AZzhQ]|\[:[a-z]+:\]|^\/\^.*\/[a-z]*$/;
 
 export function stringType(context: SchemaContext, sides: BodySchemas): StringType {

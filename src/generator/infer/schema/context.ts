@@ -10,7 +10,7 @@ import type { ResourceFacts, FieldDecision } from "./request.js";
 import type { SchemaReader } from "./schema-reader.js";
 import type { DanglingRef, SchemaRef } from "./schema-ref.js";
 
-/** This reads schemas for one inference, and collects each of its findings once. */
+/** A context serves one inference, and collects each of its findings once. */
 export class SchemaContext {
   readonly diagnostics = new Map<string, Diagnostic>();
   readonly dangling = new Map<string, DanglingRef>();
@@ -26,7 +26,7 @@ export class SchemaContext {
     readonly conventions: ReadonlyMap<string, Implied> = new Map(),
   ) {}
 
-  /** This is for a schema that shapes an attribute. One that is only looked at needs only the reader. */
+  /** A schema that shapes an attribute is checked. One that is only looked at needs only the reader. */
   use(ref: SchemaRef): FlatSchema {
     const flat = this.reader.flatten(ref);
     if (this.#noted.has(flat)) return flat;

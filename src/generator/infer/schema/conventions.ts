@@ -7,7 +7,7 @@ import { type BodySchemas, keywordText, leadOf, mapSides } from "./value-schemas
 
 export const KIND_EXTENSION = "x-kubernetes-group-version-kind";
 
-/** These hold for every object that declares a group, a version and a kind. */
+/** These settings hold for every object that declares a group, a version and a kind. */
 const OBJECT_WITH_KIND: Readonly<Record<string, PropertySettings>> = {
   status: { computed: true },
   metadata: { required: true },
@@ -22,7 +22,7 @@ const OBJECT_WITH_KIND: Readonly<Record<string, PropertySettings>> = {
   "metadata.labels": { serverKeys: String.raw`^kubernetes\.io/metadata\.name$` },
 };
 
-/** This gives, by dotted wire path, what follows from the style of API that the bodies declare. */
+/** A convention follows from the style of API that the bodies declare. The keys are dotted wire paths. */
 export function conventionsOf(reader: SchemaReader, bodies: BodySchemas): Map<string, Implied> {
   if (isJsonApi(reader, bodies)) return jsonApiType(reader, bodies);
   const declared = leadOf(bodies).keywords.get(KIND_EXTENSION);

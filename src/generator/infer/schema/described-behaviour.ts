@@ -36,7 +36,7 @@ const MAY_CHANGE =
 const MAY_BE_OMITTED =
   /\b(if|when|unless|except|only|either|optional|defaults?|ignored|deprecated|(for|on|in|during) (updat|patch)\w*)\b/;
 
-/** This cuts a text into its sentences, and takes a leading `[label]` and a closing `(label)` for one. */
+/** A leading `[label]` and a closing `(label)` each count as a sentence. */
 function sentencesOf(text: string): string[] {
   return text
     .replace(/^\[([^\]]{1,20})\]|\(([^()]{1,20})\)(?=\.?$)/g, ". $1$2. ")
@@ -58,7 +58,7 @@ export const describedBehaviour = memoize((description): DescribedBehaviour => {
   };
 });
 
-/** This gives the word that a description names as the field's twin or as the source of its default. */
+/** A description may name the field's twin, or the source of its default. */
 export function describedSource(
   description: string,
 ): { word: string; isTwin: boolean } | undefined {
@@ -74,7 +74,7 @@ export function describedSource(
   return word === undefined ? undefined : { word, isTwin: false };
 }
 
-/** This gives the word, such as `type` or `eventType`, for some of whose values alone the field exists. */
+/** A field may exist only for some values of a word such as `type` or `eventType`. */
 export function describedCondition(description: string): string | undefined {
   const only = /\b(?:present only|only (?:be set|present|valid|applies)) (?:if|for|when|to) /i;
   return new RegExp(`${only.source}[^.]{0,40}?(\\w*type)\\b`, "i").exec(description)?.[1];

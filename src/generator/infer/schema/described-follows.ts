@@ -3,7 +3,7 @@ import { attributeName } from "./names.js";
 import type { Sibling } from "./traits.js";
 import { keywordText } from "./value-schemas.js";
 
-/** This gives, by attribute name, the siblings from which the spec says that an optional input is made. */
+/** The spec may say that an optional input is made from siblings. The keys are attribute names. */
 export function describedFollows(members: readonly Sibling[]): Map<string, string[]> {
   const inputs = members.filter(({ attribute: { mode } }) => /^(required|optional)$/.test(mode));
   const scalars = new Map(

@@ -4,7 +4,7 @@ const LISTED = /\b(?:one|any) of\W{1,3}((?:[\w.-]+(?:,? or |, ?| ?\| ?| ))*[\w-]
 /** The rest of a long description is about something else. */
 const REACH = 300;
 
-/** This gives the values that a sentence offers: "one of `a` or `b`", "must be one of: a, b". */
+/** A sentence offers values as in "one of `a` or `b`" or "must be one of: a, b". */
 export function valuesOfferedIn(text: string): string[] {
   const start = text.search(CUE);
   if (start < 0) return [];

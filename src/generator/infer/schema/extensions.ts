@@ -3,7 +3,7 @@ import { PLAIN_RULES } from "../../../definition/rule.js";
 
 export type LaterCheck = "attribute" | "identifyingKeys" | "normalize" | "property" | "write";
 
-/** This marks a value that is checked where it is used, so that the JSON Schema can check it in place. */
+/** A marked value is checked where it is used. The JSON Schema checks it in place. */
 export const checkedLater = z.registry<{ as: LaterCheck }>();
 
 export function later<Schema extends z.ZodType>(as: LaterCheck, schema: Schema): Schema {
@@ -72,7 +72,7 @@ export const propertySettings = z.strictObject({
 });
 export type PropertySettings = z.infer<typeof propertySettings>;
 
-/** This is an entry of a resource's `attributes`. The two extensions are checked where they are used. */
+/** In an entry of a resource's `attributes`, the two extensions are checked where they are used. */
 export const attributeOverride = propertySettings.extend({
   lift: z.boolean().optional(),
   "x-identifying-keys": later("identifyingKeys", z.unknown()).optional(),
@@ -95,7 +95,7 @@ export const identifyingKeys = z.union([
 export const word = z.union([z.string(), z.number(), z.boolean()]);
 const ruleName = z.enum([...PLAIN_RULES, "sha256"]);
 
-/** This is one rule. The rules under `then` are checked in their turn. */
+/** The rules under `then` are checked in their turn. */
 export const normalizeRule = z.union([
   ruleName,
   z.strictObject({ aliases: z.record(z.string(), word) }),

@@ -28,7 +28,7 @@ type FieldPosition = Pick<ValueSchemas, "path" | "override" | "pending" | "creat
 
 type FieldFinding = Pick<PendingField, "options" | "reasons">;
 
-/** This gives the attribute for one field of an object, and one for its reply where that has another type. */
+/** A field gives one attribute, and a second for its reply where that has another type. */
 export function planField(
   context: SchemaContext,
   object: ValueSchemas,
@@ -228,7 +228,7 @@ function whyWritable(required: boolean, settings: FieldSettings): string {
   return required ? "required: the request requires it" : "optional: a request takes it";
 }
 
-/** This says which requests take the field. Where only one takes the enclosing object, that says it all. */
+/** Where only one request takes the enclosing object, that also says which takes the field. */
 function sending(object: ValueSchemas, inputs: BodySchemas, settings: FieldSettings): FieldFinding {
   const asked: FieldFinding = settings.forceNew
     ? {

@@ -56,7 +56,7 @@ export function planFields(
   ];
 }
 
-/** This gives fields that the server shows once. Below the top, only secrets are worth an attribute. */
+/** The server shows such fields once. Below the top, only secrets are worth an attribute. */
 function onlyAtCreation({ reader }: SchemaContext, schemas: ValueSchemas): Map<string, SchemaRef> {
   const { created, read, top } = schemas;
   if (!created || !read || isOpen(read)) return new Map();
@@ -84,7 +84,7 @@ function shownOnce({ reader }: SchemaContext, field: PendingField): PendingField
   };
 }
 
-/** This drops the update's fields that are only another attribute's place in that body. */
+/** A stand-in is a field of the update that is only another attribute's place in that body. */
 function withoutStandIns(fields: readonly PendingField[]): PendingField[] {
   const places = fields.flatMap(({ schemas, options: { updatePath } }) => {
     if (!updatePath) return [];

@@ -2,9 +2,9 @@ import type { DanglingRef, SchemaRef } from "./schema-ref.js";
 
 export type SchemaType = "string" | "integer" | "number" | "boolean" | "array" | "object";
 
-/** This is a schema with `$ref` followed, `allOf` merged, and unions that offer no real choice collapsed. */
+/** A flat schema has `$ref` followed, `allOf` merged, and unions without a real choice collapsed. */
 export interface FlatSchema {
-  /** This is the schema that gives it its structure, such as `#/components/schemas/Node`. */
+  /** The pointer leads to the schema that gives it its structure, such as `#/components/schemas/Node`. */
   readonly pointer: string;
   /** It is equal for two uses of one structure, and empty for a scalar or a free-form value. */
   readonly identity: string;
@@ -24,10 +24,10 @@ export interface FlatSchema {
   readonly readOnly: boolean;
   readonly writeOnly: boolean;
   readonly deprecated: boolean;
-  /** This is the outermost value of each keyword, such as `format`, `default` or `description`. */
+  /** Each keyword, such as `format`, `default` or `description`, has its outermost value. */
   readonly keywords: ReadonlyMap<string, unknown>;
   readonly extensions: ReadonlyMap<string, readonly SchemaRef[]>;
-  /** These are those met in flattening it, not those below its properties. */
+  /** Only references that flattening met count, not those below its properties. */
   readonly dangling: readonly DanglingRef[];
 }
 

@@ -10,7 +10,7 @@ import {
 } from "./value-schemas.js";
 
 /**
- * This gives the keys that another tool's extension declares for a list. They are not the author's
+ * Another tool's extension may declare keys for a list. They are not the author's
  * word, so those that cannot work are passed over.
  */
 export function foreignKeysOf(

@@ -6,7 +6,7 @@ import type { FlatSchema } from "./flat-schema.js";
 import type { SchemaReader } from "./schema-reader.js";
 import { defined, schemasOf, type BodySchemas, keywordText } from "./value-schemas.js";
 
-/** This adds what the spec says that a value looks like. */
+/** Hints say what a value looks like, beyond its type. */
 export function withHints(
   reader: SchemaReader,
   bare: InferredType,

@@ -22,7 +22,7 @@ export interface DeclaredKeys extends Identity {
   readonly pointer: string;
 }
 
-/** This gives the extension on an array or on its items. Items that are arrays keep theirs. */
+/** The extension may be on an array or on its items. Items that are arrays keep theirs. */
 export function keysOf(
   context: SchemaContext,
   list: ValueSchemas,
@@ -96,7 +96,7 @@ export function identityOf(
   return { keys: chains.map((chain) => chain.map(({ name }) => name).join(".")), as, extra };
 }
 
-/** This gives the attributes along a dotted wire path. A literal name is tried first. */
+/** The result has each attribute along the dotted wire path. A literal name is tried first. */
 function findKey(
   context: SchemaContext,
   element: InferredType,

@@ -21,7 +21,6 @@ export interface Implied {
 }
 
 interface Field {
-  /** This is the object that holds it. */
   readonly object: ValueSchemas;
   readonly wire: string;
   readonly path: string;
@@ -33,7 +32,7 @@ const OWN_FIELDS = /^(|spec|metadata|properties|attributes)$/;
 /** Each of these decides whether a field is an input, so the author's word on one overrules all. */
 const ROLE_KEYS = ["computed", "required", "forceNew", "ignore", "constant"] as const;
 
-/** This puts what the spec implies of a field beneath what the author states. */
+/** What the author states wins over what the spec implies. */
 export function withImplied(
   context: SchemaContext,
   field: Field,
@@ -141,7 +140,7 @@ function byRedeclaration({ reader }: SchemaContext, field: Field): Implied | und
   return constant === undefined ? undefined : { settings: { constant }, reason: "" };
 }
 
-/** This gives the one text that a schema allows. */
+/** The result is undefined unless the schema allows exactly one text. */
 export function soleValue(schema: FlatSchema | undefined): string | undefined {
   const [value, ...others] = schema?.enum ?? [];
   return typeof value === "string" && others.length === 0 ? value : undefined;

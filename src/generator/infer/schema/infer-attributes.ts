@@ -80,7 +80,7 @@ export function inferAttributes(
   return resultOf(context, attributes);
 }
 
-/** This gives a parameter the attribute that a required field would get. It is text unless it is a typed scalar. */
+/** A parameter gets the attribute that a required field would. It is text unless it is a typed scalar. */
 export function inferParameter(
   reader: SchemaReader,
   { name, schema, description }: SpecParameter,
@@ -109,7 +109,7 @@ function withFields(body: FlatSchema | undefined, more?: FieldSchemas): FlatSche
   return more?.size ? withProperties(body ?? ANYTHING, more) : body;
 }
 
-/** This makes each body the one field of an object. */
+/** Each body becomes the one field of an object. */
 function wrapBodies(request: AttributeRequest, bodies: BodySchemas): BodySchemas {
   return mapSides(bodies, (schema, side) => {
     const ref = request[side];

@@ -6,7 +6,7 @@ import { SchemaReader } from "./schema-reader.js";
 import { child, type SchemaRef } from "./schema-ref.js";
 import { mapSides, schemasOf, type PendingField, type BodySchemas } from "./value-schemas.js";
 
-/** These are the nested fields that `lift: true` makes top-level attributes, named by their dotted paths. */
+/** `lift: true` makes a nested field a top-level attribute, whose wire name is its dotted path. */
 export class Lifts {
   readonly #paths = new Map<string, readonly string[]>();
   /** A field that values were lifted out of gives no attribute of its own. */
@@ -39,7 +39,7 @@ export class Lifts {
     return sides;
   }
 
-  /** This puts a lifted field back at its place on the wire. */
+  /** A lifted field gets back its place on the wire. */
   place(field: PendingField): PendingField {
     const wirePath = this.#paths.get(field.wire);
     if (!wirePath) return field;

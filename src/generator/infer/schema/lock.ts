@@ -7,7 +7,7 @@ const POSSIBLE = /^(version|revision|rev|e_?tag)$/;
 const SAYS_LOCK = /optimistic|concurren|\block(ing)?\b|conflict|must match|current version/i;
 const ABOUT_ITSELF = /^(|meta|metadata|sys)$/;
 
-/** This says whether an update must repeat the field as it was last read. A `version` may be a setting. */
+/** An update must repeat a lock as it was last read. A `version` may as well be a setting. */
 export function seemsLock(
   context: SchemaContext,
   object: ValueSchemas,

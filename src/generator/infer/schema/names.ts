@@ -1,7 +1,7 @@
 import { snakeCase } from "change-case";
 import { memoize } from "../../util/memoize.js";
 
-/** These are Terraform's own arguments and blocks in a resource. */
+/** Terraform has arguments and blocks of these names in every resource. */
 export const RESERVED_NAMES: ReadonlySet<string> = new Set([
   "connection",
   "count",
@@ -13,7 +13,7 @@ export const RESERVED_NAMES: ReadonlySet<string> = new Set([
   "provisioner",
 ]);
 
-/** This gives a valid snake_case name for any text. It may be reserved, and two texts may share it. */
+/** Any text has a valid snake_case name. It may be reserved, and two texts may share it. */
 export const attributeName = memoize((wire): string => {
   const ascii = wire
     .normalize("NFKD")
@@ -32,7 +32,7 @@ export const attributeName = memoize((wire): string => {
 /** A resource, a data source or an action may have such a name. */
 export const BLOCK_NAME = /^[a-z0-9][a-z0-9_]*$/;
 
-/** This adds the first free name of `stem`, `stem_2`, `stem_3` and so on to `taken`, and gives it. */
+/** The first free name of `stem`, `stem_2`, `stem_3` and so on is added to `taken`. */
 export function claimName(stem: string, taken: Set<string>): string {
   let name = stem;
   for (let count = 2; taken.has(name); count++) name = `${stem}_${count}`;
@@ -47,7 +47,7 @@ export interface NameClaim {
   readonly wire: string;
 }
 
-/** This gives distinct names that do not depend on the order of the claims. */
+/** The names are distinct, and do not depend on the order of the claims. */
 export function settleNames<Claim extends NameClaim>(
   claims: readonly Claim[],
   unavailable: ReadonlySet<string>,

@@ -13,11 +13,11 @@ export interface Routes {
   readonly unrouted: readonly PendingOverride[];
 }
 
-/** This takes the entries of a resource's `attributes` down to their fields. */
+/** Each entry of a resource's `attributes` is taken down to its field. */
 export class Overrides {
   readonly all: readonly PendingOverride[];
   readonly #matched = new Set<string>();
-  /** These are the paths that exist where a path went astray. */
+  /** These paths exist where an entry's path went astray. */
   readonly #neighbours = new Map<string, string[]>();
 
   constructor(byPath: ReadonlyMap<string, SchemaRef> = new Map()) {

@@ -10,7 +10,7 @@ import {
   type SchemaRef,
 } from "./schema-ref.js";
 
-/** This is one of the plain schemas that `$ref` and `allOf` combine. */
+/** A part is one of the plain schemas that `$ref` and `allOf` combine. */
 export interface SchemaPart extends SchemaRef {
   readonly node: Readonly<Record<string, unknown>>;
 }
@@ -23,7 +23,7 @@ export interface SchemaParts {
 
 const TYPES: readonly unknown[] = ["string", "integer", "number", "boolean", "array", "object"];
 
-/** This visits each schema once, so circles and fan-out cost nothing. */
+/** Each schema is visited once, so circles and fan-out cost nothing. */
 export function gatherParts(document: unknown, start: SchemaRef): SchemaParts {
   const parts = new Map<unknown, SchemaPart>();
   const dangling: DanglingRef[] = [];
@@ -54,7 +54,7 @@ export function keyword(parts: readonly SchemaPart[], name: string): unknown {
   return parts.find(({ node }) => node[name] !== undefined)?.node[name];
 }
 
-/** This does what `[value].flat()` does, many times faster. */
+/** `[value].flat()` does the same, many times more slowly. */
 export function listOf(value: unknown): readonly unknown[] {
   return Array.isArray(value) ? value : [value];
 }
@@ -64,7 +64,7 @@ export function componentName(parts: readonly SchemaPart[]): string | undefined 
   return part && pointerName(part.pointer);
 }
 
-/** This gives the declarations of each property, outermost first. The names are in reading order. */
+/** A property's outermost declaration comes first. The names are in reading order. */
 export function declarations(parts: readonly SchemaPart[]): Map<string, SchemaRef[]> {
   const found = new Map<string, SchemaRef[]>();
   for (const part of parts.toReversed()) {
@@ -100,7 +100,7 @@ export function typesOf(parts: readonly SchemaPart[]): SchemaType[] {
   return widen(stated.find((types) => types.length === 1) ?? stated[0] ?? impliedTypes(parts));
 }
 
-/** This drops repeats, and `integer` beside `number`. */
+/** Repeats are dropped, and so is `integer` beside `number`. */
 export function widen(types: readonly SchemaType[]): SchemaType[] {
   return [...new Set(types)].filter((type) => type !== "integer" || !types.includes("number"));
 }

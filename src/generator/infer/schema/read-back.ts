@@ -19,7 +19,7 @@ export interface FieldReadBack extends Pick<PendingField, "options" | "reasons">
   readonly details?: FlatSchema;
 }
 
-/** This says how a written field comes back, given its schema in the reply, if it has one. */
+/** `reply` is the field's schema in the reply, if it has one there. */
 export function readBack(
   reader: SchemaReader,
   object: ValueSchemas,

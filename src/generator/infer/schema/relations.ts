@@ -5,7 +5,7 @@ import type { SchemaContext } from "./context.js";
 import type { Sibling } from "./traits.js";
 import { settingsPointer } from "./value-schemas.js";
 
-/** This adds what `x-terraform` says of which fields go together, under the attributes' names. */
+/** `x-terraform` names related fields as the API does, and the attributes get their own names. */
 export function withRelations(context: SchemaContext, members: readonly Sibling[]): Sibling[] {
   return members.map((member) => {
     const relations = RELATIONS.flatMap((key) => {

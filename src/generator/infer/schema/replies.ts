@@ -17,7 +17,7 @@ export function elementOf(reader: SchemaReader, schema: FlatSchema): FlatSchema 
   return ref ? reader.flatten(ref) : ANYTHING;
 }
 
-/** This gives `other`, or its variant that has the type of `input`, unless the types clash. */
+/** The result is `other`, or its variant that has the type of `input`, unless the types clash. */
 export function align(
   reader: SchemaReader,
   input: FlatSchema,

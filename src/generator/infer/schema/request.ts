@@ -23,7 +23,7 @@ export interface AttributeRequest {
   readonly update?: Body | undefined;
   /** It is left out where the spec does not describe the reply, and every input is taken to come back. */
   readonly read?: Body | undefined;
-  /** This is the reply to create. Fields that only it has are computed and never read again. */
+  /** Fields that only the reply to create has are computed, and never read again. */
   readonly created?: SchemaRef | undefined;
   /** The reply to create has these fields beside the object. */
   readonly besideCreated?: FieldSchemas;
@@ -31,19 +31,19 @@ export interface AttributeRequest {
   readonly writtenAlone?: FieldSchemas;
   /** The keys are dotted wire paths. */
   readonly decisions?: ReadonlyMap<string, FieldDecision>;
-  /** These are the unchecked entries of a resource's `attributes`, by dotted wire path. */
+  /** The entries of a resource's `attributes` come unchecked, by dotted wire path. */
   readonly overrides?: ReadonlyMap<string, SchemaRef> | undefined;
-  /** These are the paths of those that `x-terraform.defaults` gives, which need not match a field. */
+  /** The entries at these paths come from `x-terraform.defaults`, and need not match a field. */
   readonly defaulted?: ReadonlySet<string>;
   /** It is set for a resource, whose attributes say how they behave in an update. */
   readonly resource?: ResourceFacts;
   /** A data source sets it, since it borrows the overrides of its resource. */
   readonly ignoreUnmatchedOverrides?: boolean;
-  /** These are top-level attribute names in use. A field that wants one gets `_value`. */
+  /** A field that wants one of these top-level names gets `_value`. */
   readonly taken?: Iterable<string>;
-  /** These are top-level wire names that give no attribute. */
+  /** These top-level wire names give no attribute. */
   readonly omit?: Iterable<string>;
-  /** These are wire names that must be top-level attributes even where only variants declare them. */
+  /** These wire names must be top-level attributes even where only variants declare them. */
   readonly hoist?: Iterable<string>;
 }
 

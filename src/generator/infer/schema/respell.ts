@@ -6,7 +6,7 @@ import type { PendingField, ValueSchemas } from "./value-schemas.js";
 export interface Respelt {
   /** Its bodies agree on the name of each field. */
   readonly schemas: ValueSchemas;
-  /** This makes a field of that object use its real name in the body that was respelt. */
+  /** The field gets back its real name in the body that was respelt. */
   restore(field: PendingField): PendingField;
 }
 

@@ -17,7 +17,7 @@ export interface DeclaredRules {
 
 const NONE: DeclaredRules = { rules: [], pointer: "#", hashed: false };
 
-/** This gives the `x-normalize` that counts for a value: an override's, or else the outermost. */
+/** Only one `x-normalize` counts for a value: an override's, or else the outermost. */
 export function rulesOf(context: SchemaContext, node: ValueNode): DeclaredRules {
   const [ref] = extensionsOf(node.schemas, "x-normalize");
   if (!ref) return NONE;
@@ -27,7 +27,7 @@ export function rulesOf(context: SchemaContext, node: ValueNode): DeclaredRules 
   return { rules, pointer: ref.pointer, hashed };
 }
 
-/** This gives the rules for a collection or object itself (`empty`), or else those for what it holds. */
+/** `own` picks the rules for a collection or object itself (`empty`), and not for what it holds. */
 export function selectRules(rules: readonly Rule[], own: boolean): Rule[] {
   return rules.flatMap((rule): Rule[] => {
     if (rule.kind !== "when") {

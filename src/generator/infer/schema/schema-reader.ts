@@ -4,7 +4,7 @@ import type { FlatSchema } from "./flat-schema.js";
 import { Flattener } from "./flatten.js";
 import { resolve, type Resolved, type SchemaRef } from "./schema-ref.js";
 
-/** This reads the schemas of one spec and remembers them. Make one and share it. */
+/** A reader remembers the schemas of its spec, so make one and share it. */
 export class SchemaReader {
   readonly #flattener: Flattener;
   readonly #flat = new Map<unknown, FlatSchema>();
@@ -27,7 +27,7 @@ export class SchemaReader {
     return flat;
   }
 
-  /** This gives its own properties and those of all its variants. The first declaration of a name wins. */
+  /** The properties of all variants count too. The first declaration of a name wins. */
   allProperties(schema: FlatSchema): ReadonlyMap<string, SchemaRef> {
     if (!schema.union) return schema.properties;
     const known = this.#allProperties.get(schema);

@@ -2,7 +2,7 @@ import { own, oncePerObject } from "../../../definition/records.js";
 import { isObject, parsePointer, percentDecoded, pointerBelow } from "../../load/pointer.js";
 import { memoize } from "../../util/memoize.js";
 
-/** This is a node of the loaded document, which may have any shape, and where it is. */
+/** The node is a part of the loaded document, and may have any shape. */
 export interface SchemaRef {
   readonly node: unknown;
   readonly pointer: string;
@@ -18,7 +18,7 @@ export interface DanglingRef {
 export interface Resolved extends SchemaRef {
   /** The siblings of each `$ref` are laid over the target's keys. It is empty for a non-object. */
   readonly node: Readonly<Record<string, unknown>>;
-  /** This is like `child`, but its pointer is right for a sibling of a `$ref` too. */
+  /** Unlike `child`, it has the right pointer for a sibling of a `$ref` too. */
   field(key: string): SchemaRef;
   /** It is set where the chain ends nowhere or in a circle. */
   readonly dangling?: DanglingRef;
@@ -30,12 +30,12 @@ export function rootRef(document: unknown): SchemaRef {
   return { node: document, pointer: "#" };
 }
 
-/** This stands for something that the spec leaves out at this place. */
+/** The result stands for something that the spec leaves out at this place. */
 export function nothingAt({ pointer }: Pick<SchemaRef, "pointer">): SchemaRef {
   return { node: undefined, pointer };
 }
 
-/** This follows no `$ref`. The node is undefined where a key is missing. */
+/** No `$ref` is followed. The node is undefined where a key is missing. */
 export function child(ref: SchemaRef, ...keys: readonly (string | number)[]): SchemaRef {
   let { node, pointer } = ref;
   for (const key of keys) {
@@ -53,7 +53,7 @@ export function elements(ref: SchemaRef): SchemaRef[] {
   return Array.isArray(ref.node) ? ref.node.map((_, index) => child(ref, index)) : [];
 }
 
-/** This gives one schema that is all of these. The first wins where they disagree. */
+/** The first schema wins where they disagree. */
 export function allOf(first: SchemaRef, ...rest: readonly SchemaRef[]): SchemaRef {
   return rest.length === 0
     ? first
@@ -66,7 +66,7 @@ export function pointerName(pointer: string): string {
 
 const finderFor = oncePerObject((document: object) => memoize((target) => find(document, target)));
 
-/** This gives what a local `$ref` points at, whether or not it is percent-encoded. */
+/** The target must be local, and may be percent-encoded. */
 export function lookUp(document: unknown, target: string): SchemaRef | undefined {
   if (!isRecord(document) || !target.startsWith("#/")) return undefined;
   return finderFor(document)(target);
@@ -80,7 +80,7 @@ function find(document: unknown, target: string): SchemaRef | undefined {
   return decoded.node === undefined ? undefined : decoded;
 }
 
-/** This follows `$ref` on any kind of node: a schema, parameter, body, response or path item. */
+/** The node may be of any kind: a schema, parameter, body, response or path item. */
 export function resolve(document: unknown, ref: SchemaRef): Resolved {
   if (isRecord(ref.node) && ref.node.$ref === undefined) {
     return { node: ref.node, pointer: ref.pointer, field: (key) => child(ref, key) };

@@ -13,7 +13,7 @@ const SAYS_SECRET =
 const SAYS_CREDENTIAL = /\b(authenticat\w+|API key|secret)\b/i;
 const SAYS_PUBLIC = /\b(public|ssh|gpg|pgp) keys?\b|\b(name|id|identifier|path|url) of\b/i;
 
-/** These are the nouns of resources that exist to hold a secret, and the fields that then hold it. */
+/** A resource with such a noun exists to hold a secret, and has it in a `PAYLOAD` field. */
 const HOLDER = /(^|_)(secret|key|token|credential|password)$/;
 const PUBLIC_HOLDER = /(^|_)(public|ssh|gpg|pgp|deploy)_key$/;
 const PAYLOAD = /^(value|data|string_data|content|payload|plaintext|text|key|material|code)$/;
@@ -46,11 +46,11 @@ export function isSecret(reader: SchemaReader, name: string, schema: FlatSchema)
 export interface FieldSurroundings {
   readonly outer: string;
   readonly siblings: readonly string[];
-  /** This is the dotted path of the enclosing object. */
+  /** The path is dotted, and leads to the enclosing object. */
   readonly path?: string;
   /** It is at the top of a resource that exists to hold a secret. */
   readonly isInHolder: boolean;
-  /** This says what the resource is called. */
+  /** The noun is the resource's. */
   readonly noun?: string;
   /** It is written, and no reply shows its value. */
   readonly isUnreturned?: boolean;
@@ -116,7 +116,7 @@ function isSentAsCredential(
   return SENT_HEADERS.test(name) && ["map", "json"].includes(typeKindOf(reader, schema));
 }
 
-/** This says whether an object has a field that would be sensitive if it were an attribute. */
+/** A field counts if it would be sensitive as an attribute. */
 export function hasSecretField(reader: SchemaReader, schema: FlatSchema): boolean {
   return [...reader.allProperties(schema)].some(([wire, ref]) => {
     const field = reader.flatten(ref);

@@ -5,7 +5,7 @@ import { defined, extensionsOf, type ValueSchemas } from "./value-schemas.js";
 
 export interface FieldSettings extends PropertySettings {
   readonly namedAt?: string;
-  /** This says where each setting comes from that the author did not state. */
+  /** Each setting that `x-terraform` did not state has its origin here. */
   readonly because?: Readonly<Partial<Record<keyof PropertySettings, string>>>;
 }
 

@@ -8,7 +8,7 @@ import { defined, type PendingField, settingsPointer } from "./value-schemas.js"
 
 type Refuse = (key: string, problem: string) => void;
 
-/** This applies `type`, `as`, `default` and `block`, which say how a configuration writes a field. */
+/** The keys `type`, `as`, `default` and `block` say how a configuration writes a field. */
 export function withStatedForm(
   context: SchemaContext,
   { settings = {}, schemas }: PendingField,

@@ -84,7 +84,7 @@ export function attributesOf(
   );
 }
 
-/** This adds what `x-terraform` says of the elements or keys that were never configured. */
+/** The settings say what happens to elements or keys that were never configured. */
 function withExtra(
   context: SchemaContext,
   { settings, schemas }: PendingField,

@@ -19,10 +19,10 @@ import {
   type ValueSchemas,
 } from "./value-schemas.js";
 
-/** This says how many attributes a resource may have below its top level, and how deep. */
+/** A resource may have only so many attributes below its top level, and only so deep. */
 export const LIMITS = { writable: 2000, computed: 300, depth: 24 } as const;
 
-/** This is a value with what lies below it. It is filled in when its turn comes. */
+/** A node holds a value and what lies below it. It is filled in when its turn comes. */
 export interface ValueNode {
   readonly schemas: ValueSchemas;
   readonly parent?: ValueNode;

@@ -133,7 +133,7 @@ export class UnionReader {
     return [...found];
   }
 
-  /** This puts the members of a member that is nothing but a union in its place. */
+  /** A member that is nothing but a union gives way to its own members. */
   #splice(refs: readonly SchemaRef[]): UnionMember[] {
     const members: UnionMember[] = [];
     const seen = new Set<unknown>();

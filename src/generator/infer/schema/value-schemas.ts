@@ -8,31 +8,31 @@ import type { FieldSettings } from "./settings.js";
 
 export type Side = "create" | "update" | "read";
 
-/** This is one value, as each body that holds it describes it. */
+/** Each body that holds a value has its own schema for it. */
 export type BodySchemas = Readonly<Partial<Record<Side, FlatSchema>>>;
 
 export interface ValueSchemas extends BodySchemas {
-  /** This is the dotted wire path, for messages. */
+  /** The path is dotted, has wire names, and is for messages. */
   readonly path: string;
   readonly override?: SchemaRef;
   readonly pending: readonly PendingOverride[];
   /** Its fields are those of the bodies themselves. */
   readonly top?: boolean;
-  /** These are fields that must not be left inside variants. */
+  /** These fields must not be left inside variants. */
   readonly hoist?: ReadonlySet<string>;
-  /** These are fields that give no attribute here, since an enclosing level has them. */
+  /** These fields give no attribute here, since an enclosing level has them. */
   readonly held?: ReadonlySet<string>;
   /** In a variant, these unions were already decided for the value. */
   readonly decided?: ReadonlySet<string>;
-  /** This is the value as the reply to create describes it. */
+  /** The reply to create describes the value so. */
   readonly created?: FlatSchema | undefined;
-  /** This is a list of references, whose reply is said to have no order. */
+  /** A list of references is unordered if its reply is said to have no order. */
   readonly unordered?: boolean;
   /** The object stands for a request's parameters, and this is its only field. */
   readonly parameter?: FlatSchema;
 }
 
-/** This is an attribute whose type and name are not settled yet. */
+/** A pending field's type and name are not settled yet. */
 export interface PendingField {
   readonly schemas: ValueSchemas;
   readonly wire: string;
@@ -50,7 +50,7 @@ export interface PendingField {
 
 export type TypeKind = InferredType["kind"];
 
-/** This is a schema that allows anything, for a body that does not describe the value. */
+/** A body that does not describe a value allows anything. */
 export const ANYTHING: FlatSchema = {
   pointer: "#",
   identity: "",
@@ -139,7 +139,7 @@ export function elementRef(schema: FlatSchema): SchemaRef | undefined {
   return schema.type === "array" ? schema.items : schema.values;
 }
 
-/** This gives every use of an extension on the value, the one that counts most first. */
+/** The use that counts most comes first. */
 export function extensionsOf(
   schemas: BodySchemas & Pick<ValueSchemas, "override">,
   name: string,
@@ -156,7 +156,7 @@ export function keywordText(sides: BodySchemas, keyword: string): string | undef
     .find((value): value is string => typeof value === "string" && value.trim() !== "");
 }
 
-/** This drops the entries that are undefined. It is not for an object whose keys a spec chose. */
+/** Undefined entries are dropped. The object's keys must not come from a spec. */
 export function defined<Value extends object>(value: Value): Value {
   const kept = {} as Value;
   for (const key in value) if (value[key] !== undefined) kept[key] = value[key];

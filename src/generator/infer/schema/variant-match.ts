@@ -16,7 +16,7 @@ const LONGEST_TITLE = 48;
 /** A field that more variants have than this does not suggest any of them. */
 const MOST_HOLDERS = 32;
 
-/** This gives the variants of a schema, without the unions and extensions that they only inherit from it. */
+/** A variant comes without the unions and extensions that it only inherits from the schema. */
 export function alternativesOf(
   context: SchemaContext,
   owner: FlatSchema,
@@ -55,7 +55,7 @@ function indexOf(reader: SchemaReader, all: readonly Alternative[]): Index {
   return index;
 }
 
-/** This gives the same variant in another body: by its tag, its schema, its type, or most shared fields. */
+/** A variant is found in another body by its tag, its schema, its type, or most shared fields. */
 export function counterpart(
   reader: SchemaReader,
   { schema, tags }: Alternative,
@@ -78,7 +78,7 @@ export function counterpart(
   return best?.shared === next?.shared ? undefined : best?.one;
 }
 
-/** This gives its tag, its schema's name or title, its type, or a field that only it has. */
+/** A variant is named by its tag, its schema's name or title, its type, or a field that only it has. */
 export function variantName(
   reader: SchemaReader,
   variant: Alternative,

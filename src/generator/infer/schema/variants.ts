@@ -96,7 +96,7 @@ export function splitUnion(context: SchemaContext, schemas: ValueSchemas): Split
   return { common, variants };
 }
 
-/** This gives a field that the variant needs and shows in replies, and that no update could take back. */
+/** The variant needs such a field and shows it in replies, and no update could take it back. */
 function createOnlyField(reader: SchemaReader, variant: ValueSchemas): string | undefined {
   const { create, update, read, held } = variant;
   if (!create || !update) return undefined;
@@ -149,7 +149,7 @@ function commonNames(
   return names;
 }
 
-/** This gives a body's fields of the given names, or all of them, wherever it declares them. */
+/** A body's fields count wherever it declares them. Without names, all are taken. */
 function commonPart(
   reader: SchemaReader,
   schema: FlatSchema,
@@ -171,7 +171,7 @@ function commonPart(
   return { ...schema, properties, required, union: undefined, closed: true };
 }
 
-/** This gives the first of several declarations of a field, with the values of them all. */
+/** The first of several declarations of a field gets the values of them all. */
 function anyOf(reader: SchemaReader, first: SchemaRef, refs: readonly SchemaRef[]): SchemaRef {
   const { enum: listed, type, readOnly } = reader.flatten(first);
   if (!listed) return first;
@@ -181,7 +181,7 @@ function anyOf(reader: SchemaReader, first: SchemaRef, refs: readonly SchemaRef[
   return allOf({ node: { enum: values }, pointer: first.pointer }, first);
 }
 
-/** This gives what a body says of one variant: its counterpart there, or else the fields of the same names. */
+/** A body describes a variant by its counterpart there, or else by the fields of the same names. */
 function variantPart(
   reader: SchemaReader,
   body: FlatSchema,

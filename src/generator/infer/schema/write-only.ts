@@ -3,13 +3,13 @@ import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import { defined } from "./value-schemas.js";
 
 export interface SecretUse {
-  /** These are dotted names that find the object or an element, and so must be in the state. */
+  /** These dotted names find the object or an element, and so must be in the state. */
   readonly keys: readonly string[];
-  /** This says whether every update needs this top-level secret. A nested one goes with its parent. */
+  /** Every update needs a resent top-level secret. A nested one goes with its parent. */
   readonly isResent?: (secret: InferredAttribute) => boolean;
 }
 
-/** This puts `NAME_wo` and `NAME_wo_version` beside each secret input. */
+/** Each secret input gets `NAME_wo` and `NAME_wo_version` beside it. */
 export function withWriteOnlySecrets(
   attributes: readonly InferredAttribute[],
   { keys, isResent }: SecretUse,

@@ -54,7 +54,7 @@ export function refusal(
   return new DiagnosticError([unusableVersions({ path, problem, remedy }, place)]);
 }
 
-/** This gives one for each parent, however many paths name it. */
+/** A parent has one annotation, however many paths name it. */
 export function readAnnotations(context: SpecContext, stated: ResourceEntries): Annotation[] {
   const { reader } = context;
   const problems: Diagnostic[] = [];
@@ -85,7 +85,7 @@ export function readAnnotations(context: SpecContext, stated: ResourceEntries): 
   return [...parents.values()];
 }
 
-/** This gives the name of the resource at an item path, which an entry in `x-terraform` may have changed. */
+/** An entry in `x-terraform` may have changed the name of the resource at an item path. */
 function nameOf(
   { operations, reader }: SpecContext,
   stated: ResourceEntries,
@@ -99,7 +99,7 @@ function nameOf(
   return entry?.[0] ?? resourceName(template, reader.edition);
 }
 
-/** This gives the path of the resource above `path` that has this name. */
+/** The result is the path of the resource above `path` that has this name. */
 function named(
   context: SpecContext,
   stated: ResourceEntries,

@@ -34,14 +34,14 @@ export function versionNumbers(
   ];
 }
 
-/** This gives the dotted names in a read's path and `find` that are attributes. */
+/** The keys are the dotted names in a read's path and `find` that are attributes. */
 export function keysOfRead(request: Operation, among: readonly InferredAttribute[]): string[] {
   const inPath = placeholdersIn(request.path);
   const names = new Set([...inPath, ...Object.values(request.find ?? {})]);
   return [...names].filter((name) => attributeAt(among, name));
 }
 
-/** This renames the API's fields whose names `ours` need, and puts `ours` after them. */
+/** The API's fields give up the names that `ours` need, and `ours` come after them. */
 export function joined(
   fields: readonly InferredAttribute[],
   ours: readonly InferredAttribute[],

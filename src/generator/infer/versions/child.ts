@@ -38,7 +38,7 @@ export interface Child extends MappedChild {
   readonly list?: Operation;
   /** The list lacks fields that a read has. */
   readonly summarised?: true;
-  /** This says why a kind that is no singleton has no list. */
+  /** A kind that is no singleton has no list for this reason. */
   readonly unlisted?: string;
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -127,7 +127,7 @@ export function buildChild(
   };
 }
 
-/** This makes a request name the draft, where its path does not. */
+/** A request names the draft by its carrier, where its path does not. */
 function withCarrier(
   context: SpecContext,
   parent: VersionedParent,
@@ -140,7 +140,7 @@ function withCarrier(
   return { ...operation, [key]: { ...operation[key], [carrier.name]: VERSION_SOURCE } };
 }
 
-/** This tells the fields that repeat the parent's id or the version from the child's own. */
+/** Some fields only repeat the parent's id or the version, and are not the child's own. */
 function repeatsScope(
   { parent, parameters }: ParentContext,
   { object }: ResourceMapping,

@@ -23,7 +23,7 @@ export interface Members {
   /** It is missing where the API has no object for the parent. */
   readonly parent: ResourceMapping | undefined;
   readonly children: readonly MappedChild[];
-  /** These are kinds that the spec has, but that are left out. */
+  /** The spec has these kinds, but they are left out. */
   readonly absentKinds: readonly string[];
   readonly unversioned: readonly ResourceMapping[];
 }

@@ -27,7 +27,7 @@ import { compose } from "./compose.js";
 import { activationName } from "./flat.js";
 import { isInVersion, managesVersions, resolveParent, type VersionedParent } from "./parent.js";
 
-/** This gives every resource that the spec could give, with each `x-versioned-parent` applied. */
+/** Every resource that the spec could give is found, with each `x-versioned-parent` applied. */
 export function findSelectables(
   context: SpecContext,
   stated: ResourceEntries,
@@ -69,7 +69,7 @@ export function findSelectables(
   return [...rest.map((outcome) => selectableOf(context, outcome)), ...selectables];
 }
 
-/** This names each child after its parent and kind, and drops the versions themselves. */
+/** Each child is named after its parent and kind, and the versions themselves are dropped. */
 function withKindNames(
   parents: readonly VersionedParent[],
   all: readonly PathFamily[],
@@ -210,7 +210,7 @@ function stray({ reader }: SpecContext, { candidate }: ResourceMapping): LeftOut
   return leftOut(name, operationsOf(candidate), `"${name}" is left out: ${reason}`, [warning]);
 }
 
-/** This gives the writes to versions, and to things in them, that make no resource. */
+/** A leftover is a write to versions, or to things in them, that makes no resource. */
 function leftovers(
   context: SpecContext,
   parent: VersionedParent,

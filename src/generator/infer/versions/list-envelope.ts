@@ -3,7 +3,7 @@ import { unwrapList, type Unwrapped } from "../resources/envelope.js";
 import { fieldsOf, isUndescribed, itemsOf } from "../resources/fields.js";
 import type { SchemaReader } from "../schema/index.js";
 
-/** This gives the array in a list's reply. Where the spec does not describe the reply, it is the array. */
+/** Where the spec does not describe a list's reply, that reply is the array. */
 export function listedIn(reader: SchemaReader, { reply }: SpecOperation): Unwrapped | undefined {
   if (isUndescribed(reader, reply?.schema)) return { path: [], schema: undefined };
   const [only, ...others] = [...fieldsOf(reader, reply?.schema)]

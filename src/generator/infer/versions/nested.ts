@@ -116,7 +116,7 @@ export function nestedParent(
   return { resource, diagnostics, candidates, reasons: new Map(reasons) };
 }
 
-/** This is a parent that the API has no object for. It has only what finds its children. */
+/** The API has no object for an implicit parent, which has only what finds its children. */
 export function implicitParent({ parent, versions }: ParentContext): InferredResource {
   const text = { kind: "string" } as const;
   const parameters = Object.values(versions.parameters).map((name) =>
@@ -175,7 +175,7 @@ function obstacleOf(child: Child, all: readonly Child[], isTaken: boolean): Skip
   );
 }
 
-/** This moves a child's guess to where its parent holds the kind. */
+/** A child's guess moves to where its parent holds the kind. */
 function ofKind(name: string, { about, text }: Guess): Guess {
   const place =
     about[0] === "attributes" ? ["attributes", name] : ["versioning", "kinds", name, ...about];

@@ -14,7 +14,7 @@ export interface SharedOverrides {
   readonly kinds: ReadonlyMap<string, SchemaRef>;
 }
 
-/** This hands each entry of a parent's `attributes` that enters a kind to that kind's children. */
+/** An entry of a parent's `attributes` that enters a kind goes to that kind's children. */
 export function shareOverrides(
   { reader }: SpecContext,
   parent: ResourceMapping,

@@ -23,7 +23,7 @@ export const VERSION_SOURCE = "$version";
 export interface VersionParameter {
   readonly position: string;
   readonly wire: string;
-  /** This is what a flat child calls it, and with a `$` what requests do. */
+  /** A flat child calls the parameter by this name, and requests put a `$` before it. */
   readonly name: string;
   /** This attribute of the parent holds it. The version, a global and a constant have none. */
   readonly attribute?: string;
@@ -60,14 +60,14 @@ export function versionParameters(
 export interface ScopedParts {
   readonly envelope?: Path;
   readonly requestEnvelope?: Path;
-  /** This is the query or header parameter that takes the version, where the path does not. */
+  /** This query or header parameter takes the version, where the path does not. */
   readonly versionIn?: SpecParameter | undefined;
   /** These path parameters have a stated value. */
   readonly given?: ReadonlyMap<string, ParameterSource>;
   readonly options?: OperationOptions;
 }
 
-/** This gives a request that needs nothing but the parent and a version. */
+/** The request needs nothing but the parent and a version. */
 export function scopedOperation(
   context: SpecContext,
   scope: readonly VersionParameter[],

@@ -17,7 +17,6 @@ import { child, type SchemaRef } from "../schema/index.js";
 import { type Annotation, isBelow, refusal, startsWith } from "./annotation.js";
 import type { LongForm } from "./options.js";
 
-/** This is an operation with what the annotation says of it, and where. */
 export interface StatedOperation {
   readonly spec: SpecOperation;
   readonly options: LongForm;
@@ -50,7 +49,7 @@ function pathText(segments: readonly Segment[]): string {
   return segments.map(({ text }) => `/${text}`).join("");
 }
 
-/** This reads an operation in its short or long form. `usual` stands in for one that is not named. */
+/** An operation has a short or a long form. `usual` stands in for one that is not named. */
 export function statedOperation(
   context: SpecContext,
   given: string | false | LongForm | undefined,
@@ -173,7 +172,7 @@ function carriedPath(
   );
 }
 
-/** This holds if `path` starts with `item`, whose last segment goes on with more text and a parameter. */
+/** `path` starts with `item`, whose last segment goes on with more text and a parameter. */
 function hasSuffixAt(path: readonly Segment[], item: readonly Segment[]): boolean {
   const [head, own] = [shapeOf(path.slice(0, item.length)), shapeOf(item)];
   return head !== own && head.startsWith(own) && head.endsWith("{}");
@@ -212,7 +211,6 @@ function versionPath(context: SpecContext, annotation: Annotation): readonly Seg
   );
 }
 
-/** This says whether an operation is one of those that manage the versions themselves. */
 export function managesVersions(parent: VersionedParent, operation: SpecOperation): boolean {
   const { segments } = operation.template;
   const { version, item, operations, carriers, hasSuffix } = parent;
@@ -224,7 +222,7 @@ export function managesVersions(parent: VersionedParent, operation: SpecOperatio
   return isAtVersion || Object.values(operations).some((one) => one?.spec === operation);
 }
 
-/** This gives the parameter or the body's field by which a request names a draft, if it can. */
+/** The carrier is the parameter or the body's field by which a request can name a draft. */
 export function carrierOf(
   { reader }: SpecContext,
   { carriers = [] }: VersionedParent,
@@ -240,7 +238,7 @@ export function carrierOf(
   )[0];
 }
 
-/** This says whether an operation works on the children of one version. */
+/** Such an operation works on the children of one version. */
 export function isInVersion(
   context: SpecContext,
   parent: VersionedParent,

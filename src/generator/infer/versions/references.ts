@@ -12,7 +12,7 @@ import type { MappedChild } from "./child.js";
 import type { ParentContext } from "./parent-context.js";
 
 /**
- * This finds the attributes that hold the keys of other children: one that is named after a kind, a
+ * A reference is an attribute that holds the keys of other children: one named after a kind, a
  * key that lies in another child's path, and those that the annotation states.
  */
 export function referencesOf(

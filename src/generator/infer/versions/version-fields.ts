@@ -34,7 +34,7 @@ function fieldSchema(
   return field ? fieldSchema(context, field, rest) : false;
 }
 
-/** This gives the field's schema, where the spec has one. */
+/** The result is the field's schema, where the spec has one. */
 function checked(
   context: SpecContext,
   parent: VersionedParent,

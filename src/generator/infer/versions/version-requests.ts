@@ -51,7 +51,7 @@ interface RequestOptions {
   readonly environment?: string | undefined;
 }
 
-/** This builds the calls that manage one parent's versions, and refuses those that cannot work. */
+/** A call that manages one parent's versions is refused here if it cannot work. */
 export class VersionRequests {
   constructor(
     private readonly context: SpecContext,
@@ -111,14 +111,14 @@ export class VersionRequests {
     };
   }
 
-  /** This gives the placeholder by which a clone names the new draft, if no reply is to tell it. */
+  /** A clone names the new draft by a placeholder, if no reply is to tell it. */
   draftNameIn({ options }: StatedOperation): Versions["draftName"] {
     if (options.returns !== undefined) return undefined;
     if (JSON.stringify(options).includes("{$next}")) return "next";
     return Object.values(options.parameters ?? {}).includes("{$unique}") ? "unique" : undefined;
   }
 
-  /** This says where a reply names something: at `returns`, or else at `usual`. */
+  /** A reply names something at `returns`, or else at `usual`. */
   resultOf(stated: StatedOperation, usual: Path, what: string): Path {
     const { spec, options } = stated;
     const { reader } = this.context;
@@ -145,7 +145,7 @@ export class VersionRequests {
     return refusal(this.context, { path: this.parent.path, ref: at }, problem, remedy);
   }
 
-  /** This checks a text's placeholders, and spells the parent's as the runtime knows them. */
+  /** A text's placeholders are checked, and the parent's are spelt as the runtime knows them. */
   #resolved(
     text: string,
     role: VersionRole,

@@ -39,10 +39,10 @@ export function isSameSchema(reader: SchemaReader, a?: SchemaRef, b?: SchemaRef)
   return Boolean(identity) && identity === (b && reader.flatten(b).identity);
 }
 
-/** These are fields that a task has as well as any object. */
+/** A task has these fields as well as any object. */
 const COMMON = /^(u?u?id|name|type|kind|status|state|errors?|message|href|url|links)$|(at|time)$/;
 
-/** This says whether these are fields of the object, and not just such as a task has too. */
+/** Fields that a task has too do not show the object. */
 export function showsObject(fields: FieldSchemas, object: FieldSchemas): boolean {
   const shared = [...fields.keys()].filter((key) => object.has(key));
   const isWhole = object.size > 0 && shared.length === object.size;
@@ -64,7 +64,7 @@ function likelyPollers(context: SpecContext): readonly Poller[] {
   return likely;
 }
 
-/** This says how the body of a write's reply leads to its task. `stated` is the only poll to consider. */
+/** The body of a write's reply may lead to its task. `stated` is the only poll to consider. */
 export function guessTask(
   context: SpecContext,
   start: TaskWrite,
@@ -127,7 +127,7 @@ function namesakeOf({ operation, parameter }: Poller): ScalarField[] {
   return taskWordOf(leaf) === undefined ? [] : [leaf];
 }
 
-/** This says how many segments of the task's path are not the write's. */
+/** The added segments are those of the task's path that are not the write's. */
 function added({ operation }: Poller, write: SpecOperation): number {
   const { segments } = operation.template;
   const shared = segments.findIndex(({ text }, at) => text !== write.template.segments[at]?.text);

@@ -120,7 +120,7 @@ function readinessOf(
   };
 }
 
-/** This gives the dotted name of the attribute that a reply fills from a wire path. */
+/** The result is the dotted name of the attribute that a reply fills from the wire path. */
 export function nameAt(
   attributes: readonly InferredAttribute[],
   path: Path,

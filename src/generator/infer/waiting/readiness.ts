@@ -8,7 +8,7 @@ import type { SchemaRef } from "../schema/index.js";
 const STATUS_NAME = /^(provisioning|lifecycle|deployment)?(status|state|phase)(name)?$/;
 const HOLDER_NAME = /^(status|state|properties|attributes)$/;
 
-/** These stand in for a status whose values the spec does not list. */
+/** These words stand in for a status whose values the spec does not list. */
 const USUAL_PENDING = ["in_progress", "creating", "provisioning", "updating", "deleting"];
 const UNDER_WAY = /^(running|inprogress|processing|executing|started)$/;
 const FINISHED = /^(completed?|succeeded|success(ful)?|finished|done)$/;
@@ -21,7 +21,7 @@ export interface GuessedReadiness {
   readonly deleted: readonly string[];
 }
 
-/** This gives the status field whose values show work in progress, if the object has one. */
+/** A status field counts only if its values show work in progress. */
 export function guessReadiness(
   context: SpecContext,
   mapping: ResourceMapping,

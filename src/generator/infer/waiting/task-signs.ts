@@ -15,7 +15,7 @@ const TASK_ID = new RegExp(`^(?:data|result|async)?${TASK}\\1?u?u?id$`);
 const TASK_LINK = new RegExp(`(${TASK}|status|poll(ing)?|monitor)(url|uri|link|href)$`);
 const TASK_NOUN = new RegExp(`^(async|background)?${TASK}s?(status|statuses|results?)?$`);
 
-/** This is a scalar field of a body, at the top or inside a wrapper. */
+/** A scalar field lies at the top of a body, or inside a wrapper. */
 export interface ScalarField {
   readonly path: Path;
   /** Its name and that of its wrapper are spelt by `plainWord`. */
@@ -32,7 +32,7 @@ export function leavesOf(reader: SchemaReader, schema: SchemaRef | undefined): S
   return [...leaves(schema, []), ...wrappers.flatMap(([key, field]) => leaves(field, [key]))];
 }
 
-/** This says where a task's schema holds its status. One that wraps the task may have a status of its own. */
+/** The result leads to the task's own status, though what wraps the task may have one too. */
 export function statusOf(reader: SchemaReader, schema: SchemaRef | undefined): Path | undefined {
   const leaves = leavesOf(reader, schema).filter(({ name, path }) => {
     const field = schemaAt(reader, schema, path);
@@ -49,7 +49,7 @@ function hasTopLevelId(reader: SchemaReader, schema: SchemaRef | undefined): boo
   return [...fieldsOf(reader, schema).keys()].some((key) => /^(u?u?id|name)$/.test(plainWord(key)));
 }
 
-/** This gives the word for a task in a field such as `task_id` or `job.id`. */
+/** A field such as `task_id` or `job.id` holds a word for a task. */
 export function taskWordOf({ name, wrapper }: ScalarField): string | undefined {
   return TASK_ID.exec(wrapper + name)?.[1];
 }
@@ -58,7 +58,7 @@ export function isTaskLink({ name, wrapper }: ScalarField): boolean {
   return TASK_LINK.test(wrapper + name);
 }
 
-/** This gives the body of the 202 reply, and whether one of its headers may lead to a task. */
+/** The 202 reply may lead to a task by its body, or by one of its headers. */
 export function acceptance(
   reader: SchemaReader,
   write: SpecOperation,
@@ -71,7 +71,7 @@ export function acceptance(
   };
 }
 
-/** This is a GET that may read a task by the id in its last parameter. */
+/** A poller is a GET that may read a task by the id in its last parameter. */
 export interface Poller {
   readonly operation: SpecOperation;
   /** The noun and the parameter are spelt by `plainWord`. */

@@ -26,7 +26,7 @@ import { taskOption, type TaskOptions } from "./options.js";
 import { acceptance, leavesOf, statusOf, taskWordOf } from "./task-signs.js";
 import { stylesOf } from "../operations/styles.js";
 
-/** This is a task whose poll still lacks its parameters. */
+/** The poll of a found task still lacks its parameters. */
 export type FoundTask = Omit<Task, "poll"> & { readonly poll?: SpecOperation };
 
 interface Stated {
@@ -35,7 +35,7 @@ interface Stated {
   readonly isOfProvider?: boolean;
 }
 
-/** This gives the nearest `task` key: the operation's, the resource's, or the provider's. */
+/** The nearest `task` key counts: the operation's, the resource's, or the provider's. */
 function statedFor({ reader }: SpecContext, candidate: TaskOwner, write: SpecOperation): Stated {
   const role = (["create", "update", "delete"] as const).find((each) => candidate[each] === write);
   const own = role && optionsFor(candidate.options, role).task;
@@ -46,7 +46,7 @@ function statedFor({ reader }: SpecContext, candidate: TaskOwner, write: SpecOpe
   return { options: taskOption.parse(ref.node), ref, isOfProvider: true };
 }
 
-/** This gives the task that a write starts: false where the author says none, undefined where none shows. */
+/** The result is false where the author says that a write starts no task, and undefined where none shows. */
 export function taskOf(
   context: SpecContext,
   candidate: TaskOwner,
@@ -167,7 +167,7 @@ function replyKind(
   return id || leaves.some((leaf) => taskWordOf(leaf)) ? "object" : undefined;
 }
 
-/** This gives a field such as `server_id` or `server` in the task of a server's create. */
+/** The task of a server's create may have its result in a field such as `server_id` or `server`. */
 function resultOf(
   { reader }: SpecContext,
   candidate: TaskOwner,

@@ -11,10 +11,10 @@ export interface PageRequest {
   readonly isProbe?: boolean;
 }
 
-/** This keeps count of the pages of one list, and works out the next. */
+/** The progress through one list decides which page comes next. */
 export class Progress {
   pages = 0;
-  /** This many distinct elements have been seen. */
+  /** Only distinct elements count. */
   count = 0;
   total: number | undefined;
   /** The last page held elements, and all of them had come before. */

@@ -2,7 +2,7 @@ import { createHash, randomBytes } from "node:crypto";
 import type { User } from "../connection.js";
 import type { WireRequest } from "../exchange.js";
 
-// This file implements digest authentication (RFC 7616).
+// Digest authentication follows RFC 7616.
 
 /** A challenge's parameters are keyed by lower-case name. */
 export type Challenge = ReadonlyMap<string, string>;
@@ -12,7 +12,7 @@ const HASHES = new Map([
   ["SHA-256", "sha256"],
   ["SHA-512-256", "sha512-256"],
 ]);
-/** This matches a scheme's name, or a parameter with a quoted or a bare value. */
+/** A part is a scheme's name, or a parameter with a quoted or a bare value. */
 const PART = /([^\s,="]+)(?:\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,]*)))?/g;
 
 function hashOf(challenge: Challenge): string | undefined {

@@ -10,7 +10,7 @@ import type { WireRequest } from "../exchange.js";
 import { quote } from "../reply.js";
 import type { Authenticator } from "./authenticator.js";
 
-// This is the client credentials grant (RFC 6749, 4.4). Its token is used as in RFC 6750, 2.1.
+// The grant is that of client credentials (RFC 6749, 4.4). Its token is used as in RFC 6750, 2.1.
 
 interface Token {
   readonly header: string;
@@ -18,9 +18,9 @@ interface Token {
 }
 
 export interface OAuthHost {
-  /** This sends a request without the API's credentials. */
+  /** The request gets none of the API's credentials. */
   post(request: WireRequest): Promise<ApiReply>;
-  /** This keeps text out of all later messages and logs. */
+  /** A concealed text stays out of all later messages and logs. */
   conceal(secret: string): void;
 }
 

@@ -16,7 +16,7 @@ import * as wire from "../wire/messages.js";
 
 export type SchemaOwner = "provider" | "resource" | "data-source" | "list" | "action";
 
-/** These have only arguments: nothing fills in one that is left out. */
+/** Such blocks have only arguments: nothing fills in one that is left out. */
 const NEVER_COMPUTED: readonly SchemaOwner[] = ["provider", "list", "action"];
 
 /** An attribute inherits this from those around it. */

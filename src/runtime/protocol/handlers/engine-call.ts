@@ -24,12 +24,11 @@ export function resumeCalls(): void {
   if (stopping.signal.aborted) stopping = newController();
 }
 
-/** This aborts the signal of every call. */
 export function interruptCalls(): void {
   stopping.abort(interruption());
 }
 
-/** This converts the values of one call from the engine, and gathers its diagnostics. */
+/** An engine call converts its own values, and gathers its diagnostics. */
 export class EngineCall implements Call {
   readonly signal: AbortSignal = stopping.signal;
   private readonly reported: Diagnostic[] = [];
@@ -40,7 +39,7 @@ export class EngineCall implements Call {
     this.reported.push(diagnostic);
   };
 
-  /** This names the schema that the values of the call follow. */
+  /** From here on, the values of the call follow the owner's schema. */
   about<Owner extends { readonly schema: Schema }>(owner: Owner): Owner {
     this.attributes = owner.schema.attributes;
     return owner;

@@ -88,7 +88,7 @@ export function resourceMethods(service: ProviderService): Record<string, Method
           plannedState: call.encode(plan.state),
           plannedPrivate: plan.private,
           plannedIdentity: encodeIdentity(resource, plan.state, call),
-          // These stop at a map form. An index does not say whether its element is a prior or a
+          // The paths stop at a map form. An index does not say whether its element is a prior or a
           // planned one, and the engine drops a replacement whose path shows no change.
           requiresReplace: plan.requiresReplace.map((path) => encodePath(path, attributes)),
         };

@@ -2,13 +2,13 @@ import { generateKeyPairSync, sign } from "node:crypto";
 
 export interface Certificate {
   readonly der: Buffer;
-  /** This and `key` are PEM text. */
+  /** The certificate and the key are PEM text. */
   readonly cert: string;
   readonly key: string;
 }
 
 const HOST = "localhost";
-/** These are 1.2.840.10045.4.3.2, 2.5.4.3 and 2.5.29.17 in DER. */
+/** The identifiers are 1.2.840.10045.4.3.2, 2.5.4.3 and 2.5.29.17 in DER. */
 const OID = { ecdsaWithSha256: "2a8648ce3d040302", commonName: "550403", altName: "551d11" };
 const TAG = {
   integer: 0x02,
@@ -53,7 +53,7 @@ export function createCertificate(): Certificate {
   };
 }
 
-/** This encodes one DER value of under 64 KiB. */
+/** A DER value must be under 64 KiB here. */
 function tagged(tag: keyof typeof TAG, ...content: (Buffer | string)[]): Buffer {
   const body = Buffer.concat(content.map((part) => Buffer.from(part)));
   const size = body.length;

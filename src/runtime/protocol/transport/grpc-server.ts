@@ -55,7 +55,7 @@ export function createGrpcServer(
   return server;
 }
 
-/** This answers the calls of one connection, whose peer must be trusted. */
+/** The session's peer must already be trusted. */
 export function serveSession(
   session: ServerHttp2Session,
   methods: ReadonlyMap<string, Method>,

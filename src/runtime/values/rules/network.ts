@@ -11,14 +11,14 @@ export const ip = textRule("ip", (text) => {
   const isV4 = /^[\d.]+$/.test(address);
   const bits = isV4 ? 32 : 128;
   const length = Number(prefix ?? bits);
-  // This throws on what is no address, and writes IPv6 in its shortest form.
+  // `URL` throws on what is no address, and writes IPv6 in its shortest form.
   const { hostname } = new URL(isV4 ? `http://${address}` : `http://[${address}]`);
   if (length > bits || (isV4 && hostname !== address)) return undefined;
   const short = isV4 ? address : hostname.slice(1, -1);
   return short + zone + (length === bits ? "" : `/${String(length)}`);
 });
 
-// This is a function because Unicode classes are slow to load, and few providers need these.
+// The pattern is inside a function because Unicode classes are slow to load, and few providers need them.
 const isLabel = (text: string): boolean => /^[\p{L}\p{M}\p{N}_*/-]+$/u.test(text);
 
 export const dnsName = textRule("dns-name", (text) => {

@@ -3,7 +3,7 @@ import type { AliasesRule, CustomRule, PlainRule, ReplaceRule } from "../../../d
 /** A text rule comes with the function that respells text. */
 export type TextRule<Data = PlainRule | AliasesRule | ReplaceRule | CustomRule> = Data & {
   /**
-   * This returns the one spelling that stands for all equal ones, itself a valid spelling. Text
+   * The canonical spelling stands for all equal ones, and is itself a valid spelling. Text
    * that the rule cannot parse comes back unchanged. It is pure, and never throws.
    */
   readonly canonical: (text: string) => string;

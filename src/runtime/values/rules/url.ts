@@ -11,7 +11,7 @@ const DEFAULT_PORTS = new Map([
   ["ftp", "21"],
 ]);
 
-/** This follows RFC 3986, 6.2.2 and 6.2.3. Node's `URL` repairs text, and so equates too much. */
+/** The rule follows RFC 3986, 6.2.2 and 6.2.3. Node's `URL` repairs text, and so equates too much. */
 export const url = textRule("url", (text) => {
   const match = NOT_A_URI.test(text) ? null : PARTS.exec(text);
   if (!match) return undefined;

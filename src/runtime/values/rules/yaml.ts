@@ -3,7 +3,7 @@ import { Decimal } from "../decimal.js";
 import loadYaml from "./load-yaml.cjs";
 import { textRule } from "./text-rule.js";
 
-/** This holds a number in its canonical spelling. */
+/** A numeral holds a number in its canonical spelling. */
 class Numeral {
   constructor(readonly text: string) {}
 }
