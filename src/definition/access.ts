@@ -1,36 +1,36 @@
-/** Where a token or a key goes. */
+/** A token or a key goes into a header, the query or a cookie. */
 export interface TokenPlacement {
   readonly in: "header" | "query" | "cookie";
   readonly name: string;
   readonly prefix?: string;
 }
 
-/** What a spec says of how its API is reached. Each entry adds to the provider block. */
+/** Each thing that a spec says of how its API is reached adds to the provider block. */
 export interface Access {
-  /** The default base URL. */
+  /** The base URL defaults to this one. */
   readonly endpoint?: string;
-  /** A base URL in which each `{placeholder}` is an attribute of the provider block. */
+  /** Each `{placeholder}` in the URL is an attribute of the provider block. */
   readonly server?: {
     readonly url: string;
     readonly variables: Readonly<Record<string, ServerVariable>>;
   };
-  /** By default a bearer token. */
+  /** Without a placement, the token is a bearer token. */
   readonly token?: TokenPlacement;
-  /** Keys that are sent beside `token`, by attribute name. */
+  /** Further keys are sent beside `token`. Each has its own attribute. */
   readonly keys?: Readonly<Record<string, TokenPlacement>>;
   /** The password is never sent, only proved in answer to a challenge. */
   readonly digest?: boolean;
-  /** The client credentials grant. */
+  /** The API takes the client credentials grant. */
   readonly oauth?: {
     /** It may be relative to the endpoint. */
     readonly tokenUrl?: string;
     readonly scopes?: readonly string[];
-    /** More fields of the token request, such as `audience`. */
+    /** The token request has these further fields, such as `audience`. */
     readonly parameters?: Readonly<Record<string, string>>;
   };
-  /** The idempotency header that the whole API takes. */
+  /** The whole API takes this idempotency header. */
   readonly idempotencyKey?: string;
-  /** The default rate limit. */
+  /** The rate limit defaults to this one. */
   readonly requestsPerSecond?: number;
 }
 

@@ -21,7 +21,7 @@ function outsidePath({ query, headers, cookies, fieldsFrom }: Operation): string
   return sources.filter((source) => typeof source === "string");
 }
 
-/** The optional attributes that a read sends where they are set. */
+/** The scope holds the optional attributes that a read sends where they are set. */
 export function scopeOf(attributes: Attributes, read: Operation): string[] {
   const needed = [
     ...placeholdersIn(read.path),
@@ -32,7 +32,7 @@ export function scopeOf(attributes: Attributes, read: Operation): string[] {
   );
 }
 
-/** The attributes that a read needs, in the order of the import id. */
+/** The address holds the attributes that a read needs, in the order of the import id. */
 export function addressOf(attributes: Attributes, read: Operation): string[] {
   const others = outsidePath(read).filter((name) => !scopeOf(attributes, read).includes(name));
   const names = [...placeholdersIn(read.path), ...Object.values(read.find ?? {}), ...others];

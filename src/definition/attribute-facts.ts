@@ -17,12 +17,12 @@ export function isAuthored(attribute: Attribute): boolean {
   return attribute.digestOf !== undefined || (isWritable(attribute) && !attribute.writeOnly);
 }
 
-/** The attributes that Terraform knows of. */
+/** Terraform knows of all attributes but the carried ones. */
 export function visibleAttributes(attributes: Attributes): NamedAttribute[] {
   return Object.entries(attributes).filter(([, { mode }]) => mode !== "carried");
 }
 
-/** What makes up an object's value: its authored attributes or, with none, its steady ones. */
+/** An object's value is made of its authored attributes or, with none, of its steady ones. */
 export const comparedAttributes = oncePerObject(
   (attributes: Attributes): readonly NamedAttribute[] => {
     const visible = visibleAttributes(attributes);
@@ -31,7 +31,7 @@ export const comparedAttributes = oncePerObject(
   },
 );
 
-/** False where a read never gives it. A digest is returned if its content is. */
+/** An attribute is returned if a read can give it. A digest is returned if its content is. */
 export function isReturned(attribute: Attribute, siblings: Attributes): boolean {
   const source = attribute.digestOf === undefined ? attribute : own(siblings, attribute.digestOf);
   return source?.returned !== false;
@@ -53,7 +53,7 @@ export function hasAttribute(type: Type, test: (attribute: Attribute) => boolean
   return Object.values(type.attributes).some((one) => test(one) || hasAttribute(one.type, test));
 }
 
-/** False for an object that holds a write-only attribute: as a null element it crashes OpenTofu. */
+/** A null element crashes OpenTofu if its object holds a write-only attribute. */
 export function canBeNullElement(type: Type): boolean {
   return type.kind !== "object" || !hasAttribute(type, ({ writeOnly }) => writeOnly === true);
 }
@@ -71,7 +71,7 @@ export function ignoresExtras(type: Type): boolean {
   return (type.kind === "map" || type.kind === "json") && type.extra === "ignore";
 }
 
-/** The attribute that people know an object by, if it has one. */
+/** People know an object by this attribute, if it has one. */
 export function identifyingName(attributes: Attributes): string | undefined {
   return Object.keys(attributes).find((name) => attributes[name]?.identifies);
 }

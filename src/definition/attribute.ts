@@ -6,23 +6,23 @@ export type Type = ScalarType | ObjectType | ListType | MapType;
 export type ScalarType = StringType | NumberType | BoolType | JsonType;
 
 interface BaseType {
-  /** For this value itself. The rules of a collection's elements are on the element type. */
+  /** The rules apply to this value itself. Those of a collection's elements are on the element type. */
   readonly normalize?: readonly Rule[];
   readonly hints?: Hints;
   /** Requests hold this scalar as another kind than Terraform does. */
   readonly sentAs?: "string" | "number" | "bool";
 }
 
-/** What the spec tells of a value beyond its schema. Generated code leaves it out. */
+/** Hints are what the spec tells of a value beyond its schema. Generated code leaves them out. */
 export interface Hints {
   /** The name of an object's schema among the spec's components. */
   readonly schemaName?: string;
   readonly format?: string;
-  /** In wire form, and not checked against the type. */
+  /** Examples are in wire form, and not checked against the type. */
   readonly examples?: readonly Literal[];
-  /** Its value in the spec's example of a whole create, in wire form. */
+  /** The spec's example of a whole create has this value, in wire form. */
   readonly requested?: Literal;
-  /** What a text's description suggests. These are guesses, which only a server can confirm. */
+  /** A text's description suggests these. They are guesses, which only a server can confirm. */
   readonly described?: { readonly format?: string; readonly values: readonly string[] };
   /** It is JSON to Terraform, but the API does not take just any document. */
   readonly shaped?: true;
@@ -31,7 +31,7 @@ export interface Hints {
 export interface StringType extends BaseType {
   readonly kind: "string";
   readonly enum?: readonly string[];
-  /** An ECMAScript regular expression, not anchored. */
+  /** The pattern is an ECMAScript regular expression, and is not anchored. */
   readonly pattern?: string;
   readonly minLength?: number;
   readonly maxLength?: number;
@@ -54,7 +54,7 @@ export interface BoolType extends BaseType {
   readonly kind: "bool";
 }
 
-/** Any JSON on the wire; in Terraform a string that holds it, equal to the same document. */
+/** The wire has any JSON, and Terraform a string that holds it. Equal documents are equal. */
 export interface JsonType extends BaseType {
   readonly kind: "json";
   /** Keys that were never configured are no drift. */
@@ -93,7 +93,7 @@ export interface MapType extends BaseType {
   readonly element: Type;
   /** Keys that were never configured are no drift. */
   readonly extra?: "ignore";
-  /** A regular expression for keys that stay out of the state unless they are configured. */
+  /** Keys that match this regular expression stay out of the state unless they are configured. */
   readonly serverKeys?: string;
 }
 
@@ -128,7 +128,7 @@ export interface AttributeOptions extends Relations {
   readonly changedBy?: string;
   /** Its name in bodies, by default its own. False for a parameter, which is in no body. */
   readonly wire?: string | false;
-  /** Where all bodies hold it, if that is deeper than a field of the enclosing object. */
+  /** All bodies hold it at this path, which is deeper than a field of the enclosing object. */
   readonly wirePath?: Path;
   /** On the wire it is the enclosing value itself, not a field of it. */
   readonly inline?: boolean;
@@ -141,34 +141,34 @@ export interface AttributeOptions extends Relations {
   readonly aliases?: readonly string[];
   /** Replies hold its text in this encoding. Such a value is sent only as configured. */
   readonly readEncoding?: "base64";
-  /** Where an update holds it, from the enclosing object. Empty puts its members right there. */
+  /** An update holds it here, from the enclosing object. An empty path puts its members right there. */
   readonly updatePath?: Path;
-  /** False where a read never gives it, so the state keeps what it has. */
+  /** With false, a read never gives it, so the state keeps what it has. */
   readonly returned?: boolean;
-  /** The only body that takes it. By default both take a writable attribute, none a computed one. */
+  /** Only this body takes it. By default both take a writable attribute, and none a computed one. */
   readonly sentOn?: "create" | "update" | "never";
-  /** What clears it when it is removed from the configuration. In wire form. */
+  /** This value, in wire form, clears it when it is removed from the configuration. */
   readonly default?: Literal;
   /** Omitting it means the same as configuring its `default`. */
   readonly impliesDefault?: boolean;
   /** The implied default is what this sibling is configured as. */
   readonly defaultFrom?: string;
-  /** On a `carried` attribute: what requests send for it, in place of what was read. */
+  /** Requests send this for a `carried` attribute, in place of what was read. */
   readonly constant?: string | number | boolean;
   readonly nullable?: boolean;
   /** Without a `default`, a full update clears it by leaving it out. */
   readonly omitToClear?: boolean;
   /** Every update of the resource changes it, such as a modification time. */
   readonly volatile?: boolean;
-  /** A computed value that an edit of its object leaves as it is. Any other becomes unknown. */
+  /** An edit of its object leaves this computed value as it is. Any other becomes unknown. */
   readonly stable?: boolean;
-  /** Siblings that the server makes it from. Unless configured, it is unknown when one changes. */
+  /** The server makes it from these siblings. Unless configured, it is unknown when one changes. */
   readonly follows?: readonly string[];
-  /** A sibling that this stable value follows for as long as it is a copy of it. */
+  /** This stable value follows that sibling for as long as it is a copy of it. */
   readonly copyOf?: string;
   /** The server refuses an update unless this is as the last read gave it. */
   readonly lock?: boolean;
-  /** Never in a plan or a state. It has `insteadOf`, or a sibling's `digestOf` names it. */
+  /** It is never in a plan or a state. It has `insteadOf`, or a sibling's `digestOf` names it. */
   readonly writeOnly?: boolean;
   /** This write-only attribute is another way to give that sibling, a secret. */
   readonly insteadOf?: string;
@@ -176,7 +176,7 @@ export interface AttributeOptions extends Relations {
   readonly resend?: boolean;
   /** A change of this number sends the write-only form of that sibling. */
   readonly versionOf?: string;
-  /** Names under which older builds stored it. */
+  /** Older builds stored it under these names. */
   readonly renamedFrom?: readonly string[];
   /** States of older versions hold it in another place or form. */
   readonly formerly?: FormerForm;
@@ -184,11 +184,11 @@ export interface AttributeOptions extends Relations {
   readonly digestOf?: string;
   /** This computed attribute holds the resource's import id. */
   readonly importId?: boolean;
-  /** The text of that attribute, with a `{placeholder}` for each dotted attribute name. */
+  /** The id has this text, with a `{placeholder}` for each dotted attribute name. */
   readonly idFormat?: string;
   /** It exists so that older configurations stay valid, and refuses any value but an empty one. */
   readonly unsupported?: boolean;
-  /** One alternative of a union. Of an object's variants, exactly one is set. It is inline. */
+  /** A variant is one alternative of a union, and is inline. Of an object's variants, exactly one is set. */
   readonly variant?: Variant;
 }
 
@@ -204,6 +204,6 @@ export interface FormerForm {
 export interface Variant {
   /** No update takes what marks this variant, so a switch from it replaces the resource. */
   readonly fixed?: boolean;
-  /** The wire field that names the variant, and its values for this one. The first is sent. */
+  /** The wire field names the variant by one of these values. The first is sent. */
   readonly discriminator?: { readonly field: string; readonly values: readonly string[] };
 }

@@ -3,9 +3,9 @@ import type { Attributes } from "./attribute.js";
 
 export type DataSourceDefinition = ResourceLookup | ObjectSource | ListSource;
 
-/** One object of a resource. Its arguments are the parts of the import id. */
+/** A lookup reads one object of a resource. Its arguments are the parts of the import id. */
 export interface ResourceLookup {
-  /** Without the provider's prefix. */
+  /** The name lacks the provider's prefix. */
   readonly resource: string;
   readonly search?: Search;
 }
@@ -16,31 +16,31 @@ export interface Search {
   readonly by: readonly string[];
   /** The name of the list's data source. */
   readonly list: string;
-  /** The parts of the import id that the search finds out. */
+  /** The search finds out these parts of the import id. */
   readonly key: readonly string[];
-  /** The list's parameters that are no part of the import id. */
+  /** The list needs these parameters, which are no part of the import id. */
   readonly needs?: readonly string[];
 }
 
 export interface Query {
   readonly description?: string;
   readonly deprecated?: boolean;
-  /** What the operation's placeholders, query and headers name. */
+  /** The operation's placeholders, query and headers name these attributes. */
   readonly parameters?: Attributes;
   /** Each is the query parameter of its `wire` name, in the style that the operation gives it. */
   readonly filters?: Attributes;
 }
 
-/** The reply to any GET. An attribute that has an argument's name is that argument. */
+/** The source shows the reply to any GET. An attribute that has an argument's name is that argument. */
 export interface ObjectSource extends Query {
   readonly attributes: Attributes;
   readonly read: Operation;
   readonly gone?: Gone;
 }
 
-/** The elements of every page, in `items`. */
+/** The source shows the elements of every page, in `items`. */
 export interface ListSource extends Query {
-  /** The resource that the elements are objects of, and whose attributes they have. */
+  /** The elements are objects of this resource, and have its attributes. */
   readonly resource?: string;
   /** An element's attributes, beside or in place of the resource's of the same name. */
   readonly attributes?: Attributes;

@@ -20,7 +20,7 @@ export function tagSetting(form: TagForm): Attribute {
   };
 }
 
-/** The attributes as a configuration sees them. Requests and replies know nothing of `all`. */
+/** A configuration sees `all`. Requests and replies know nothing of it. */
 export function withAllTags(
   attributes: Attributes,
   defaults: readonly DefaultTags[] = [],

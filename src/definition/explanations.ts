@@ -4,9 +4,9 @@ export interface Explanations {
   readonly dataSources: Readonly<Record<string, Explanation>>;
   readonly ephemeralResources: Readonly<Record<string, Explanation>>;
   readonly actions: Readonly<Record<string, Explanation>>;
-  /** Every POST, PUT, PATCH and DELETE that nothing generated uses, in the spec's order. */
+  /** Nothing generated uses these POSTs, PUTs, PATCHes and DELETEs. They are in the spec's order. */
   readonly unusedOperations: readonly UnusedOperation[];
-  /** What an author should confirm or correct, worst first. */
+  /** An author should confirm or correct these decisions. The worst comes first. */
   readonly decisions: readonly Decision[];
 }
 
@@ -16,13 +16,13 @@ export interface Explanation {
   readonly reasons: Readonly<Record<string, readonly string[]>>;
 }
 
-/** A decision that the spec does not state, such as the id field or the envelope. */
+/** A guess is a decision that the spec does not state, such as the id field or the envelope. */
 export interface Guess {
-  /** Where the block holds what was decided, such as `["operations", "read"]`. */
+  /** The block holds what was decided at this path, such as `["operations", "read"]`. */
   readonly about: readonly string[];
-  /** A sentence. */
+  /** The text is a whole sentence. */
   readonly text: string;
-  /** Present where a wrong guess would do harm. */
+  /** A guess has a doubt if it would do harm to be wrong. */
   readonly doubt?: Omit<Decision, "text">;
 }
 
@@ -33,7 +33,7 @@ export interface Decision {
   readonly kind: (typeof DECISION_KINDS)[number];
   readonly resource: string;
   readonly text: string;
-  /** The entry of `x-terraform.resources` that settles it. */
+  /** This entry of `x-terraform.resources` settles it. */
   readonly entry: object | false;
 }
 
@@ -47,7 +47,7 @@ export const NO_EXPLANATIONS: Explanations = {
 };
 
 export interface UnusedOperation {
-  /** `METHOD path` as the spec writes it. */
+  /** The operation is `METHOD path`, as the spec writes it. */
   readonly operation: string;
   readonly reason: string;
 }

@@ -2,9 +2,9 @@ import type { Attributes } from "./attribute.js";
 import { argumentsOf, type Query } from "./data-source.js";
 import type { Operation } from "./operation.js";
 
-/** One request that a configuration fills in. */
+/** An invocation is one request that a configuration fills in. */
 export interface Invocation extends Query {
-  /** The fields of its body and, for an ephemeral resource, of its reply. */
+  /** The attributes are the fields of its body and, for an ephemeral resource, of its reply. */
   readonly attributes?: Attributes;
 }
 
@@ -14,7 +14,7 @@ export interface ActionDefinition extends Invocation {
   readonly timeout?: string;
 }
 
-/** Puts a given version of a versioned parent live. */
+/** The action puts a given version of a versioned parent live. */
 export interface VersionActivation {
   /** The parent's resource name, without the provider's prefix. */
   readonly activates: string;
@@ -24,12 +24,12 @@ export interface VersionActivation {
 export interface EphemeralDefinition extends Invocation {
   readonly open: Operation;
   readonly renew?: Operation;
-  /** A duration. It comes with `renew`. */
+  /** The duration is given together with `renew`. */
   readonly renewEvery?: string;
   readonly close?: Operation;
 }
 
-/** Its arguments and, for an ephemeral resource, its results. */
+/** An ephemeral resource has its results beside its arguments. */
 export function invocationAttributes(invocation: Invocation): Attributes {
   return { ...argumentsOf(invocation), ...invocation.attributes };
 }

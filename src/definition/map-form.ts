@@ -3,13 +3,13 @@ import { own } from "./records.js";
 
 /** An ordered set as the engine sees it with `as: map`. */
 export interface MapForm {
-  /** The attribute whose value is the map's key. */
+  /** This attribute's value is the map's key. */
   readonly key: string;
-  /** An element without that attribute. */
+  /** The element lacks the key's attribute. */
   readonly element: ObjectType;
 }
 
-/** Undefined for a list that the engine sees as a list or a set. */
+/** A list that the engine sees as a list or a set has no map form. */
 export function mapFormOf({ identity, element }: ListType): MapForm | undefined {
   if (identity?.as !== "map") return undefined;
   const [key = "", ...otherKeys] = identity.keys;

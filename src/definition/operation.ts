@@ -10,18 +10,18 @@ export type ParameterSource = string | { readonly value: string };
 
 export interface Operation {
   readonly method: Method;
-  /** `METHOD path` as the spec writes it. Generated code has it in a comment. */
+  /** The source is `METHOD path` as the spec writes it. Generated code has it in a comment. */
   readonly source?: string;
   /** Each `{placeholder}` is a dotted attribute name, or `provider.NAME`. */
   readonly path: string;
-  /** The placeholders whose values keep their slashes. */
+  /** The values of these placeholders keep their slashes. */
   readonly slashes?: readonly string[];
   /** By wire name. A parameter whose attribute is null is left out. */
   readonly query?: Readonly<Record<string, ParameterSource>>;
   readonly headers?: Readonly<Record<string, ParameterSource>>;
   readonly cookies?: Readonly<Record<string, ParameterSource>>;
   readonly styles?: Styles;
-  /** Of the request body: JSON by default, or a form. False where a write takes no body. */
+  /** The request body is JSON by default, or a form. With false, the write takes no body. */
   readonly mediaType?: string | false;
   /** How a form writes these fields, by wire name. */
   readonly encoding?: Readonly<Record<string, FieldEncoding>>;
@@ -29,30 +29,30 @@ export interface Operation {
   readonly formLists?: "repeat";
   /** The body of this update is a JSON Patch from the object as just read. */
   readonly jsonPatch?: boolean;
-  /** Where the object goes in the request. */
+  /** The object goes at this path in the request. */
   readonly requestEnvelope?: Path;
-  /** Where the object sits in the reply. */
+  /** The object sits at this path in the reply. */
   readonly envelope?: Path;
-  /** Attributes that a create's reply holds elsewhere than a read's: where, below `envelope`. */
+  /** A create's reply holds these attributes elsewhere than a read's. The paths start at `envelope`. */
   readonly returns?: Readonly<Record<string, Path>>;
-  /** Secrets that a create's reply holds beside its envelope: where, from the top of the reply. */
+  /** A create's reply holds these secrets beside its envelope. The paths start at the top of the reply. */
   readonly beside?: Readonly<Record<string, Path>>;
-  /** The status by which a create says that it gives an object which was there before. */
+  /** By this status a create says that it gives an object which was there before. */
   readonly existing?: number;
-  /** Where an update lists the fields that it changes: in the query, or from the top of its body. */
+  /** An update lists the fields that it changes in the query, or at a path from the top of its body. */
   readonly updateMask?: { readonly query: string } | { readonly field: Path };
   /** Fields of a read that no attribute holds and that a full update leaves out. True for all. */
   readonly omit?: readonly string[] | true;
   /** With true, a delete waits until the object is gone. By default it waits for a short while. */
   readonly wait?: boolean;
   readonly failure?: Failure;
-  /** Further statuses after which the request is sent again. */
+  /** The request is also sent again after these statuses. */
   readonly retry?: readonly number[];
   /** This read may answer with no body: its status then says whether the object exists. */
   readonly bodiless?: boolean;
-  /** Constants in every body, by dotted wire path from the top of the body. */
+  /** Every body has these constants, by dotted wire path from its top. */
   readonly fields?: Readonly<Record<string, Literal>>;
-  /** Further fields of the body, such as a delete's: by dotted wire path, the attribute of each. */
+  /** The body, such as a delete's, has these further fields. Each dotted wire path has its attribute. */
   readonly fieldsFrom?: Readonly<Record<string, string>>;
   /**
    * For a read through a list: the reply at `envelope` is an array, and the object is the element
@@ -67,21 +67,21 @@ export interface Operation {
    * DELETE. If false, it is not repeated once it may have reached the server.
    */
   readonly idempotent?: boolean;
-  /** The header that takes a key by which the server knows a repeated request. */
+  /** The server knows a repeated request by a key in this header. */
   readonly idempotencyKey?: string;
-  /** The headers that take a new UUID in each call. */
+  /** These headers take a new UUID in each call. */
   readonly requestIds?: readonly string[];
   /** The write takes the `ETag` of the object's last read in `If-Match`, or even needs one. */
   readonly ifMatch?: boolean | "required";
-  /** The task that this write starts. With false, not even a link in a 202 is followed. */
+  /** The write starts this task. With false, not even a link in a 202 is followed. */
   readonly task?: Task | false;
 }
 
-/** An operation that writes one top-level attribute, which the update then leaves out. */
+/** An operation of its own writes one top-level attribute, which the update then leaves out. */
 export interface AttributeWrite {
   /** Its body is the attribute's value, inside `requestEnvelope`. */
   readonly operation: Operation;
-  /** False where the create takes the attribute, so that only a change runs the operation. */
+  /** With false, the create takes the attribute, so only a change runs the operation. */
   readonly afterCreate?: boolean;
   /**
    * For an ordered set that is edited element by element: only changed elements are sent, with
@@ -95,22 +95,22 @@ export interface AttributeWrite {
 
 /** How a reply with a successful status says that the request was refused. */
 export interface Failure {
-  /** From the top of the reply, as is `message`. */
+  /** The path starts at the top of the reply, as `message` does. */
   readonly path: Path;
-  /** Without them, any value but an empty one or false. */
+  /** Without values, any but an empty one or false counts. */
   readonly values?: readonly Literal[];
   readonly message?: Path;
 }
 
 /** How a read shows that the object no longer exists. */
 export interface Gone {
-  /** In place of the default, which is a 404 or 410 that is no HTML page. */
+  /** The statuses replace the default, which is a 404 or 410 that is no HTML page. */
   readonly statuses?: readonly number[];
-  /** A regular expression that is found in the reply. With `statuses`, both must hold. */
+  /** The regular expression is searched for in the reply. With `statuses`, both must hold. */
   readonly message?: string;
-  /** A successful reply with no body, `null`, `{}` or `[]`. */
+  /** A successful reply with no body, `null`, `{}` or `[]` means that the object is gone. */
   readonly empty?: boolean;
-  /** A field of the object that has one of `values`, or without them is not null. */
+  /** A field of the object has one of `values`, or without them is not null. */
   readonly when?: { readonly path: Path; readonly values?: readonly Literal[] };
 }
 
@@ -122,7 +122,7 @@ export interface LinkIndex extends Operation {
 }
 
 export interface Operations {
-  /** Absent on a singleton, which its update creates. */
+  /** A singleton has no create, because its update creates it. */
   readonly create?: Operation;
   /** Its placeholders, in order and without the provider's, make the import id. */
   readonly read: Operation;
@@ -131,7 +131,7 @@ export interface Operations {
   readonly delete?: Operation;
   /** A read that finds the object by what a create sends, without its id. */
   readonly lookup?: Operation;
-  /** For links in a version that no operation lists: a list that names them. */
+  /** This list names the links in a version that no operation of their own lists. */
   readonly index?: LinkIndex;
   /** There is only one such object, so a create does not look for another's. */
   readonly singleton?: boolean;
@@ -139,7 +139,7 @@ export interface Operations {
   readonly adopt?: boolean;
   /** Of the objects that share this value, one is written at a time. */
   readonly lock?: ParameterSource;
-  /** What an update carries: the whole object (the default), or what changed. */
+  /** An update carries the whole object (the default), or what changed. */
   readonly send?: "all" | "changed";
   readonly gone?: Gone;
   readonly ready?: Readiness;
@@ -152,7 +152,7 @@ export function isWrittenAfterCreate({ writes = {} }: Operations, name: string):
   return Object.hasOwn(writes, name) && writes[name]?.afterCreate !== false;
 }
 
-/** `METHOD path` as the spec writes it. */
+/** The source is `METHOD path` as the spec writes it. */
 export function sourceOf({ source, method, path }: Operation): string {
   return source ?? `${method} ${path}`;
 }

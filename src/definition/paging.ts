@@ -2,26 +2,26 @@ import type { Path } from "./json.js";
 
 /** How a list is cut into pages. A `Link` header is followed whatever this says. */
 export interface Paging {
-  /** The query parameter that takes a page's number. */
+  /** This query parameter takes a page's number. */
   readonly page?: string;
-  /** By default 1. */
+  /** The first page's number is 1 by default. */
   readonly firstPage?: number;
-  /** The query parameter that takes how many elements to skip. */
+  /** This query parameter takes how many elements to skip. */
   readonly offset?: string;
-  /** The query parameter that takes `nextCursor` or `elementCursor`. */
+  /** This query parameter takes `nextCursor` or `elementCursor`. */
   readonly cursor?: string;
-  /** Where the reply holds the cursor of the next page. */
+  /** The reply holds the cursor of the next page here. */
   readonly nextCursor?: Path;
-  /** Where a page's last element holds it. */
+  /** A page's last element holds the cursor here. */
   readonly elementCursor?: Path;
-  /** Where the reply holds the URL of the next page. */
+  /** The reply holds the URL of the next page here. */
   readonly nextUrl?: Path;
-  /** The query parameter that takes `pageSize`. The server may give fewer. */
+  /** This query parameter takes `pageSize`. The server may give fewer. */
   readonly size?: string;
   readonly pageSize?: number;
-  /** Where the reply holds the length of the whole list. */
+  /** The reply holds the length of the whole list here. */
   readonly total?: Path;
-  /** Where the reply says, as a boolean, whether a page follows. */
+  /** The reply says here, as a boolean, whether a page follows. */
   readonly more?: Path;
   /** A longer list is an error. By default `MAX_PAGES`. */
   readonly maxPages?: number;

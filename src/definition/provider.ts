@@ -7,29 +7,29 @@ import { own } from "./records.js";
 import type { Versioning } from "./versioning.js";
 import type { DefaultTags, TagForm } from "./default-tags.js";
 
-/** All that a provider is, except its name, as JSON. No name in it has the provider's prefix. */
+/** A definition is all that a provider is but its name, as JSON. No name in it has the provider's prefix. */
 export interface ProviderDefinition extends ProviderSettings {
   readonly resources: Readonly<Record<string, ResourceDefinition>>;
   readonly dataSources?: Readonly<Record<string, DataSourceDefinition>>;
   readonly ephemeralResources?: Readonly<Record<string, ResourceLookup | EphemeralDefinition>>;
-  /** For each resource that a query can find, the list data source that gives its objects. */
+  /** Each resource that a query can find has the list data source that gives its objects. */
   readonly listResources?: Readonly<Record<string, string>>;
   readonly actions?: Readonly<Record<string, VersionActivation | ActionDefinition>>;
 }
 
-/** What makes the provider block. */
+/** The settings make the provider block. */
 export interface ProviderSettings extends Access {
   readonly description?: string;
-  /** The settings that hold default tags. */
+  /** These settings hold default tags. */
   readonly defaultTags?: Readonly<Record<string, TagForm>>;
-  /** Parameters that the provider block sets for every resource. */
+  /** The provider block sets these parameters for every resource. */
   readonly globals?: Readonly<Record<string, GlobalSetting>>;
   /** By the name of a setting that the provider has anyway, or else of one that is added. */
   readonly settings?: Readonly<Record<string, StatedSetting>>;
 }
 
 export interface StatedSetting {
-  /** What the provider block calls it. */
+  /** The provider block calls the setting by this name. */
   readonly name?: string;
   /** These environment variables are read before the usual one. */
   readonly env?: readonly string[];
@@ -37,11 +37,11 @@ export interface StatedSetting {
   readonly suffix?: string;
   /** Every request carries the value in this header. */
   readonly header?: string;
-  /** Present on a setting that is added. */
+  /** Only a setting that is added has an attribute. */
   readonly attribute?: Attribute;
 }
 
-/** What the provider block calls a setting. */
+/** The provider block may call a setting by another name than its usual one. */
 export function settingName({ settings }: ProviderSettings, setting: string): string {
   return own(settings, setting)?.name ?? setting;
 }
@@ -56,7 +56,7 @@ export interface GlobalSetting {
 export interface ResourceDefinition {
   readonly description?: string;
   readonly deprecated?: boolean;
-  /** The version of its stored state, by default the number of renames. A later one is refused. */
+  /** The stored state has this version, by default the number of renames. A later one is refused. */
   readonly version?: number;
   readonly attributes: Attributes;
   /** Import ids in these formats are taken before the usual one. See `idFormat`. */
@@ -65,13 +65,13 @@ export interface ResourceDefinition {
   /** Its former names, or the whole names of other providers' types, for `moved` blocks. */
   readonly renamedFrom?: readonly string[];
   readonly defaultTags?: readonly DefaultTags[];
-  /** The defaults of its `timeouts` block. */
+  /** The `timeouts` block has these defaults. */
   readonly timeouts?: Timeouts;
-  /** Its part in the versions of an `x-versioned-parent`. */
+  /** The resource has this part in the versions of an `x-versioned-parent`. */
   readonly versioning?: Versioning;
 }
 
-/** Durations such as `"30s"` or `"1h30m"`. */
+/** Each time-out is a duration such as `"30s"` or `"1h30m"`. */
 export type Timeouts = Readonly<Partial<Record<"create" | "read" | "update" | "delete", string>>>;
 
 /** The values get the names that the provider block has for them. */

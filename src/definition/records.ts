@@ -6,7 +6,7 @@ export function own(value: unknown, key: string): unknown {
   return isHeld ? (value as Record<string, unknown>)[key] : undefined;
 }
 
-/** Maps a record's values, leaving out those that become undefined. */
+/** Values that become undefined are left out. */
 export function mapRecord<From, To>(
   record: Readonly<Record<string, From>>,
   transform: (value: From, key: string) => To | undefined,

@@ -1,4 +1,4 @@
-/** The rules that take no argument. The runtime exports each in camelCase. */
+/** These rules take no argument. The runtime exports each in camelCase. */
 export const PLAIN_RULES = [
   "lowercase",
   "trim",
@@ -37,17 +37,17 @@ export interface AliasesRule {
   readonly words: Readonly<Record<string, string>>;
 }
 
-/** Replaces every match. `with` may name groups as `$1`. */
+/** Every match is replaced. `with` may name groups as `$1`. */
 export interface ReplaceRule {
   readonly kind: "replace";
   readonly pattern: string;
   readonly with: string;
 }
 
-/** A function of the author's. It has no effect until the runtime is given that function. */
+/** The rule is a function of the author's, and has no effect until the runtime is given that function. */
 export interface CustomRule {
   readonly kind: "custom";
-  /** The absolute path of its module. */
+  /** The module's path is absolute. */
   readonly file?: string;
   readonly exportName: string;
 }

@@ -1,6 +1,6 @@
 import type { Attribute, Type } from "./attribute.js";
 
-/** The type as a configuration writes it. A wrapped object is a collection of at most one. */
+/** A configuration writes a wrapped object as a collection of at most one. */
 export function shownType({ type, wrappedIn, mode }: Attribute): Type {
   if (!wrappedIn) return type;
   const identity = { keys: [], as: wrappedIn, extra: "drift" } as const;

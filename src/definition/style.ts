@@ -24,7 +24,7 @@ export const DEFAULT_STYLES = {
 
 export type ParameterPlace = keyof typeof DEFAULT_STYLES;
 
-/** Styles other than the default: in the path by placeholder, and elsewhere by wire name. */
+/** Only unusual styles are listed: in the path by placeholder, and elsewhere by wire name. */
 export type Styles = Readonly<Partial<Record<ParameterPlace, Readonly<Record<string, Style>>>>>;
 
 /** A form's field is written in a style, or as a document of a media type. */

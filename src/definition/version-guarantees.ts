@@ -1,6 +1,6 @@
 import type { Versions } from "./versioning.js";
 
-/** What holds for one parent's versions, given the calls and the fields that its API has. */
+/** The guarantees for one parent's versions depend on the calls and the fields that its API has. */
 export interface VersionGuarantees {
   readonly family: "numbered" | "transaction" | "workspace";
   readonly neverHalfApplied: string;
@@ -33,7 +33,7 @@ export function versionGuarantees(versions: Versions): VersionGuarantees {
   };
 }
 
-/** The same, under the labels that people read. */
+/** Each row has the label that people read. */
 export function guaranteeRows(versions: Versions): [label: string, text: string][] {
   const { neverHalfApplied, neverAnothersDraft, afterCrash } = versionGuarantees(versions);
   return [

@@ -1,18 +1,18 @@
 import type { Literal, Path } from "./json.js";
 import type { Operation, Operations } from "./operation.js";
 
-/** A call about versions. The texts among its constants may hold placeholders, as its path does. */
+/** The texts among a version call's constants may hold placeholders, as its path does. */
 export interface VersionOperation extends Operation {
-  /** Where its reply names what it made or found. Of a link, the last segment counts. */
+  /** The reply names what it made or found here. Of a link, the last segment counts. */
   readonly result?: Path;
-  /** The dotted wire paths in `fields` whose placeholder is sent as a number. */
+  /** At these dotted wire paths in `fields`, the placeholder is sent as a number. */
   readonly numeric?: readonly string[];
 }
 
-/** The dotted wire path of a boolean in a version, or of a field that may have one of `values`. */
+/** A flag is the dotted wire path of a boolean in a version, or of a field with one of `values`. */
 export type VersionFlag = string | { readonly field: string; readonly values: readonly Literal[] };
 
-/** One place in which a version can be live. */
+/** An environment is one place in which a version can be live. */
 export interface Environment {
   readonly activate: VersionOperation;
   readonly deactivate?: VersionOperation;
@@ -26,7 +26,7 @@ export interface Environment {
  * `{$next}`, `{$unique}`, `{$marker}` and `{$sealed}`.
  */
 export interface Versions {
-  /** For each parameter that finds the parent, the parent's attribute that holds it. */
+  /** Each parameter that finds the parent has the parent's attribute that holds it. */
   readonly parameters: Readonly<Record<string, string>>;
   /** Its `envelope` holds an array of versions. Beside `live` it is optional, and holds drafts. */
   readonly list?: VersionOperation;
@@ -34,20 +34,20 @@ export interface Versions {
   readonly live?: VersionOperation;
   /** Children keep their paths, and a request without `{$version}` is about what is live. */
   readonly carried?: boolean;
-  /** The placeholder by which the client names a new draft. Otherwise the clone's reply does. */
+  /** The client names a new draft by this placeholder. Otherwise the clone's reply does. */
   readonly draftName?: "next" | "unique";
-  /** Writes the marker. */
+  /** The update writes the marker. */
   readonly update?: VersionOperation;
   readonly clone: VersionOperation;
   readonly validate?: VersionOperation;
-  /** What the replies to `validate` and `seal` hold when the draft is valid, by dotted wire path. */
+  /** The replies to `validate` and `seal` hold these values, by dotted wire path, if the draft is valid. */
   readonly valid?: Readonly<Record<string, Literal>>;
   /** Its `result` is `{$sealed}`. */
   readonly seal?: VersionOperation;
   readonly activate: VersionOperation;
   readonly deactivate?: VersionOperation;
   readonly discard?: VersionOperation;
-  /** Dotted wire paths in a listed version. */
+  /** The dotted wire paths lead into a listed version. */
   readonly fields: {
     readonly number: string;
     readonly active?: VersionFlag;
@@ -59,16 +59,16 @@ export interface Versions {
   readonly environments?: Readonly<Record<string, Environment>>;
 }
 
-/** For each attribute that holds the keys of other children, the kind of those. */
+/** Each attribute that holds the keys of other children has the kind of those. */
 export type References = Readonly<Record<string, string>>;
 
-/** The children of one kind, in the nested layout. */
+/** A kind holds children that are alike, in the nested layout. */
 export interface Kind {
-  /** Absent for a singleton, and where children can only be read one by one. */
+  /** A singleton has no list, nor have children that can only be read one by one. */
   readonly list?: Operation;
   /** The list leaves out fields, so each child is read as well. */
   readonly summarised?: boolean;
-  /** Where the reply to `live` holds these children, if it does. */
+  /** The reply to `live` holds these children here, if it has them. */
   readonly inLive?: Path;
   readonly references?: References;
   /** Their placeholders name a child's attributes. */
@@ -91,13 +91,13 @@ export interface NestedParent {
   readonly kinds: Readonly<Record<string, Kind>>;
 }
 
-/** A parent whose children are resources of their own. */
+/** A flat parent's children are resources of their own. */
 export interface FlatParent {
   readonly role: "parent";
   readonly versions: Versions;
 }
 
-/** A resource below a parent. It has a required attribute for each of `versions.parameters`. */
+/** A resource below a parent has a required attribute for each of `versions.parameters`. */
 interface BelowParent {
   readonly versions: Versions;
   /** The parent's resource name, without the provider's prefix. */
@@ -125,14 +125,14 @@ export interface Activation extends BelowParent {
   readonly children: readonly string[];
 }
 
-/** An ordinary resource below a parent, whose writes must not overlap the parent's. */
+/** The writes of an ordinary resource below a parent must not overlap the parent's. */
 export interface Unversioned extends BelowParent {
   readonly role: "unversioned";
 }
 
 export type Versioning = NestedParent | FlatParent | FlatChild | Activation | Unversioned;
 
-/** The kinds of child that a versioned parent holds as attributes. Any other resource has none. */
+/** Only a nested parent holds kinds of child as attributes. */
 export function kindsOf(versioning: Versioning | undefined): NestedParent["kinds"] {
   return versioning?.role === "nested" ? versioning.kinds : {};
 }
@@ -142,7 +142,7 @@ export function liveRead({ live, list, clone }: Versions): Operation {
   return live ?? list ?? clone;
 }
 
-/** Where the reply to a clone names the draft. By default its `envelope` holds the new version. */
+/** The reply to a clone names the draft here. By default its `envelope` holds the new version. */
 export function cloneResult({ clone, fields }: Versions): Path {
   return clone.result ?? [...(clone.envelope ?? []), ...fields.number.split(".")];
 }

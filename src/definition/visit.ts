@@ -14,7 +14,7 @@ export interface Visitor {
   readonly type?: (type: Type) => Type;
 }
 
-/** What a configuration can have a block of. */
+/** A configuration can have a block of each of these. */
 export type Block =
   | ResourceDefinition
   | DataSourceDefinition
@@ -23,7 +23,7 @@ export type Block =
   | ResourceLookup
   | VersionActivation;
 
-/** The keys of `Holder` whose values are of this type. */
+/** Only the keys of `Holder` whose values are of this type remain. */
 type KeysHolding<Holder, Value> = Holder extends unknown
   ? { [Key in keyof Holder]-?: NonNullable<Holder[Key]> extends Value ? Key : never }[keyof Holder]
   : never;
@@ -147,14 +147,14 @@ export function blocksOf(provider: ProviderDefinition): [name: string, block: Bl
   return BLOCK_KEYS.flatMap((key) => Object.entries<Block>(provider[key] ?? {}));
 }
 
-/** Every operation of a block, at any depth. */
+/** Operations count at any depth. */
 export function operationsIn(block: Block): Operation[] {
   const found: Operation[] = [];
   visitBlock(block, { operation: (operation) => (found.push(operation), operation) });
   return found;
 }
 
-/** The operations that stand right in `holder`, or write one of its attributes, by their role. */
+/** Only the operations count that stand right in `holder`, or write one of its attributes. */
 export function operationsByRole(holder: object): [role: string, Operation][] {
   const found: [string, Operation][] = [];
   mapFields(holder, OPERATION_KEYS, (one: Operation, role) => (found.push([role, one]), one));

@@ -1,6 +1,6 @@
 // These words mark ids, secrets and statuses. A change to them can rename people's attributes.
 
-/** Drops case and separators, so that `in_progress` and `InProgress` are one word. */
+/** Case and separators are dropped, so that `in_progress` and `InProgress` are one word. */
 export function plainWord(value: unknown): string {
   return String(value)
     .toLowerCase()

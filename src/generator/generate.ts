@@ -22,30 +22,30 @@ import { checkProviderName } from "./provider-name.js";
 export interface GenerateOptions extends Omit<InspectOptions, "generated">, DocsOptions {
   /** The provider's name, and so the prefix of its resource types. */
   readonly name: string;
-  /** The folder for the TypeScript. */
+  /** The TypeScript goes into this folder. */
   readonly out: string;
-  /** Write nothing: only say what would change. */
+  /** Nothing is written, and the result says what would change. */
   readonly check?: boolean;
-  /** Let a warning stop generation, as an error does. */
+  /** A warning stops generation, as an error does. */
   readonly strict?: boolean;
-  /** Go on though the new schema breaks the provider for those who use it. */
+  /** Generation goes on though the new schema breaks the provider for those who use it. */
   readonly acceptBreaking?: boolean;
-  /** The `providers schema -json` of a provider that this one replaces. It is checked against too. */
+  /** The provider is also checked against this `providers schema -json` of one that it replaces. */
   readonly baseline?: string | undefined;
-  /** Render a file also where the manifest says that it is up to date. */
+  /** A file is rendered also where the manifest says that it is up to date. */
   readonly renderAll?: boolean;
-  /** Called for each file that is rendered, with the number of those before it. */
+  /** The callback runs for each file that is rendered, with the number of those before it. */
   readonly onFile?: (done: number, total: number) => void;
 }
 
 export interface GenerateResult extends InspectResult {
-  /** What was changed, or with `check` what would be. Empty when the folder was up to date. */
+  /** The files were changed, or with `check` would be. There are none if the folder was up to date. */
   readonly changes: readonly FileChange[];
-  /** What the new schema does to those who use the recorded one. */
+  /** The new schema does this to those who use the recorded one. */
   readonly schemaChanges: readonly SchemaChange[];
 }
 
-/** Writes a provider. On bad input it throws a `DiagnosticError`, and has changed nothing. */
+/** Bad input throws a `DiagnosticError`, and nothing has then been changed. */
 export async function generate(options: GenerateOptions): Promise<GenerateResult> {
   checkProviderName(options.name);
   // A first run renders every file, so the formatter loads while the spec is read.

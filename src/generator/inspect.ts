@@ -9,18 +9,18 @@ import type { LoadedSpec, LoadOptions } from "./load/loaded-spec.js";
 export interface InspectOptions extends LoadOptions {
   /** Globs for the resources to keep, without the provider's prefix. By default all. */
   readonly only?: readonly string[];
-  /** A `generator_config.yml` of HashiCorp's generator, which names all that is generated. */
+  /** This `generator_config.yml` of HashiCorp's generator names all that is generated. */
   readonly hashicorpConfig?: string;
-  /** Note what is not valid OpenAPI in the parts of the spec that the provider is made from. */
+  /** Invalid OpenAPI is noted in the parts of the spec that the provider is made from. */
   readonly validate?: boolean;
-  /** A folder that `generate` wrote. The provider keeps the names and shapes of its schema record. */
+  /** The provider keeps the names and shapes that `generate` recorded in this folder. */
   readonly generated?: string;
 }
 
 export interface InspectResult {
   readonly provider: ProviderDefinition;
   readonly explanations: Explanations;
-  /** Errors too: the provider is then what could be inferred in spite of them. */
+  /** After an error, the provider is what could be inferred in spite of it. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -57,7 +57,7 @@ export async function readProvider(
   return { spec, provider, explanations, lineage, compared, diagnostics: [...new Set(found)] };
 }
 
-/** What the option `validate` adds. None of it stops a run. */
+/** The option `validate` adds these notes. None of them stops a run. */
 export async function validationNotes(
   spec: LoadedSpec,
   provider: ProviderDefinition,

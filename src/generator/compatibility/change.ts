@@ -13,14 +13,14 @@ export type ChangeKind =
   | "stricter"
   | "default";
 
-/** One thing that a new build does to those who use the old one. */
+/** A change is one thing that a new build does to those who use the old one. */
 export interface SchemaChange {
   readonly kind: ChangeKind;
-  /** Such as `resource acme_note`, `data acme_notes` or `provider acme`. */
+  /** A block is named as in `resource acme_note`, `data acme_notes` or `provider acme`. */
   readonly block: string;
   /** Dotted, by the old names. Absent for a change of the whole block. */
   readonly attribute?: string;
-  /** What happened to it, such as "is gone". */
+  /** The words say what happened to it, such as "is gone". */
   readonly what: string;
   /** A rename or an upgrade hook carries old states over, so it needs no acceptance. */
   readonly upgraded: boolean;

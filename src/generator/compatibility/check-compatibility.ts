@@ -21,23 +21,23 @@ export interface CompatibilityOptions {
   readonly name: string;
   readonly out: string;
   readonly only?: readonly string[];
-  /** The `providers schema -json` of a provider that this one replaces. */
+  /** The file holds the `providers schema -json` of a provider that this one replaces. */
   readonly baseline?: string | undefined;
   /** Go on though the provider's users must change their configurations or states. */
   readonly acceptBreaking?: boolean;
-  /** Called for each file of hooks that decides the outcome. */
+  /** The callback gets each file of hooks that decides the outcome. */
   readonly onReferencedFile?: (file: string) => void;
 }
 
 export interface Compatibility {
-  /** The new record. */
+  /** The file holds the new record. */
   readonly file: EmittedFile;
   readonly changes: readonly SchemaChange[];
   /** An error among them is the refusal. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Compares a provider with the record in its output folder, and any baseline. It writes nothing. */
+/** The provider is compared with the record in its output folder, and any baseline. Nothing is written. */
 export async function checkCompatibility(
   provider: ProviderDefinition,
   options: CompatibilityOptions,

@@ -19,7 +19,7 @@ export interface AttributeChange {
 
 type Finding = readonly [ChangeKind, what: string];
 
-/** What the attributes around these already say. */
+/** The attributes around a level may already say that it replaces, or is sensitive. */
 interface Enclosing {
   readonly prefix: string;
   /** One of them replaces, so a flag further down adds nothing. Likewise for `sensitive`. */
@@ -35,7 +35,7 @@ export function successorOf(name: string, after: AttributeRecords): string | und
   return [...after].find(([, { details }]) => details.renamedFrom?.includes(name))?.[0];
 }
 
-/** What can break a configuration or a state. A change is not repeated for what lies below it. */
+/** Only what can break a configuration or a state counts, and it is not repeated for what lies below. */
 export function compareAttributes(
   before: AttributeRecords,
   after: AttributeRecords,

@@ -7,7 +7,7 @@ export type HasUpgrade = (resource: string, version: number) => boolean;
 
 const labelOf = ({ kind, name }: BlockRecord): string => `${kind} ${name}`;
 
-/** What `after` does to the users of `before`. Additions that ask nothing of them are left out. */
+/** Additions that ask nothing of the users of `before` are left out. */
 export function compareRecords(
   before: SchemaRecord,
   after: SchemaRecord,

@@ -13,7 +13,7 @@ import { RECORD_FILE, tryParseRecord } from "./record-text.js";
 import type { SchemaRecord } from "./record.js";
 
 export interface EditionOptions {
-  /** The folder that `generate` wrote. Its schema record decides which names and shapes are kept. */
+  /** `generate` wrote this folder, whose schema record decides which names and shapes are kept. */
   readonly generated?: string | undefined;
   readonly acceptBreaking?: boolean | undefined;
 }

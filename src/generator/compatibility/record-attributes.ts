@@ -9,7 +9,7 @@ import { RELATIONS, type Relations } from "../../definition/relations.js";
 const LIMITS = new Set<string>(["enum", "pattern", ...LOWER_BOUNDS, ...UPPER_BOUNDS]);
 const NONE: AttributeRecords = new Map();
 
-/** As the engines see them, sorted by name so that a spec's order leaves no trace. */
+/** The records are as the engines see them, and sorted by name so that a spec's order leaves no trace. */
 export function recordAttributes(attributes: Attributes): AttributeRecords {
   const visible = visibleAttributes(attributes).sort(([left], [right]) => (left < right ? -1 : 1));
   const digests = new Map(visible.map(([, one]) => [one.digestOf, one]));

@@ -68,7 +68,7 @@ const attributeLine = z.tuple(
   z.enum(FLAGS),
 );
 
-/** Throws a `DiagnosticError` that names the first line it cannot read. */
+/** A `DiagnosticError` names the first line that cannot be read. */
 export function parseRecord(text: string, file: string): SchemaRecord {
   const broken = (line: number, reason: string): DiagnosticError =>
     new DiagnosticError([brokenSchemaRecord({ reason }, { location: { file, line } })]);
@@ -106,7 +106,7 @@ export function parseRecord(text: string, file: string): SchemaRecord {
   return { blocks };
 }
 
-/** The JSON first, and then the words. */
+/** The JSON comes first, and then the words. */
 function partsOf(line: string): unknown[] {
   const start = line.includes("{") ? line.indexOf("{") : line.length;
   try {

@@ -1,6 +1,6 @@
 import type { Relations } from "../../definition/relations.js";
 
-/** What the users of a provider rely on: all that a configuration or a state can depend upon. */
+/** A record holds all that a configuration or a state can depend upon. */
 export interface SchemaRecord {
   readonly blocks: readonly BlockRecord[];
 }
@@ -9,38 +9,38 @@ export const BLOCK_KINDS = ["provider", "resource", "data", "ephemeral", "list",
 
 export interface BlockRecord {
   readonly kind: (typeof BLOCK_KINDS)[number];
-  /** As a configuration writes it, with the provider's prefix. */
+  /** The name has the provider's prefix, as a configuration writes it. */
   readonly name: string;
   readonly facts: BlockFacts;
   readonly attributes: AttributeRecords;
 }
 
 export interface BlockFacts {
-  /** Of a resource's state. */
+  /** The version is that of a resource's state. */
   readonly version?: number | undefined;
-  /** The attributes in a resource's import id, joined by `/`. */
+  /** The attributes of a resource's import id are joined by `/`. */
   readonly import?: string | undefined;
   /** The former names of a resource, as its spec gives them. */
   readonly renamedFrom?: readonly string[] | undefined;
-  /** The further formats of its import id, and the format of its `id`. */
+  /** The import id has these further formats, and `id` has its own. */
   readonly ids?: readonly string[] | undefined;
   readonly id?: string | undefined;
-  /** The resource whose objects a data source or the like shows. */
+  /** A data source or the like shows the objects of this resource. */
   readonly of?: string | undefined;
-  /** The edition of the rules by which the provider was inferred, by default 1. */
+  /** The provider was inferred by this edition of the rules, by default 1. */
   readonly edition?: number | undefined;
   readonly upgrade?: StateUpgrade | undefined;
 }
 
-/** What a later edition of the rules did to a resource's states. Names are dotted. */
+/** An upgrade says what a later edition of the rules did to a resource's states. Names are dotted. */
 export interface StateUpgrade {
-  /** The first schema version of the new form. */
+  /** The new form starts with this schema version. */
   readonly version: number;
   /** The resource's name before, without the provider's prefix. */
   readonly formerName?: string;
-  /** For a top-level attribute, where older states hold it. */
+  /** Older states hold each of these top-level attributes at another place. */
   readonly moved?: Readonly<Record<string, string>>;
-  /** The scalars that were JSON text or the variants of a union. */
+  /** These scalars were JSON text, or the variants of a union. */
   readonly unwrapped?: readonly string[];
 }
 
@@ -61,12 +61,12 @@ export const FLAGS = [
 export type Flag = (typeof FLAGS)[number];
 
 export interface AttributeRecord {
-  /** Such as `string` or `map(list(object))`. */
+  /** A type is written as in `string` or `map(list(object))`. */
   readonly type: string;
   readonly mode: (typeof MODES)[number];
   readonly flags: readonly Flag[];
   readonly details: Details;
-  /** Of the innermost object of its type. */
+  /** The attributes are those of the innermost object of its type. */
   readonly attributes: AttributeRecords;
   /** Only an engine's schema tells these two. */
   readonly description?: string | undefined;
@@ -77,12 +77,12 @@ export const LOWER_BOUNDS = ["minimum", "exclusiveMinimum", "minLength", "minIte
 export const UPPER_BOUNDS = ["maximum", "exclusiveMaximum", "maxLength", "maxItems"] as const;
 export type Bound = (typeof LOWER_BOUNDS | typeof UPPER_BOUNDS)[number];
 
-/** What a value must satisfy, and where it comes from. */
+/** The details say what a value must satisfy, and where it comes from. */
 export type Details = Readonly<Partial<Record<Bound, number | string>>> &
   Relations & {
     readonly enum?: readonly (string | number)[];
     readonly pattern?: string;
-    /** Of a provider setting. */
+    /** Only a provider setting records its default. */
     readonly default?: string;
     readonly renamedFrom?: readonly string[];
   };

@@ -11,7 +11,7 @@ export function literal(value: string | number | boolean): string {
   return code(typeof value === "string" ? hclString(value) : String(value));
 }
 
-/** Its description, and then what its schema adds: a sentence each. */
+/** The description comes first, and then a sentence for each thing that the schema adds. */
 export function attributeNotes(attribute: Attribute): string[] {
   const { type, mode, description = "", forceNew, returned, insteadOf, versionOf } = attribute;
   const own = [sentence(inline(description)), ...shapeNotes(type)];

@@ -4,7 +4,7 @@ import type { PLAIN_RULES, Rule } from "../../definition/rule.js";
 import { literal } from "./attribute-notes.js";
 import { code } from "./markdown.js";
 
-/** What is no difference in a plan: a row for each attribute that can be set. */
+/** Each row says what is no difference in a plan, for one attribute that can be set. */
 export interface Comparison {
   readonly unordered: readonly string[];
   readonly spellings: readonly string[];
@@ -55,7 +55,7 @@ export function comparisonOf(attributes: Attributes): Comparison {
   return { unordered, spellings };
 }
 
-/** The attributes of the enclosing objects, the nearest first. */
+/** The nearest enclosing object comes first. */
 type Scopes = readonly Attributes[];
 
 function matching({ keys, extra }: Identity): string {

@@ -16,9 +16,9 @@ import { KINDS, type Subject, type Topic } from "./topic.js";
 export interface DocsOptions {
   /** False leaves out `docs/` and `examples/`. */
   readonly docs?: boolean;
-  /** The folder that gets them. By default the output folder. */
+  /** Both go into this folder, by default the output folder. */
   readonly docsRoot?: string;
-  /** The provider's address, such as `acme/acme`, for `required_providers` in its example. */
+  /** The example names this address, such as `acme/acme`, in `required_providers`. */
   readonly providerSource?: string;
 }
 
@@ -30,7 +30,7 @@ export interface Docs {
 /** The Registry cuts off a longer page. */
 const MAX_PAGE_BYTES = 500_000;
 
-/** A provider's pages and examples in the Terraform Registry's layout. */
+/** The pages and examples have the Terraform Registry's layout. */
 export function docsFiles(provider: ProviderDefinition, options: DocsOptions & EmitOptions): Docs {
   const { name, out, docsRoot = out } = options;
   const docsPath = docsPathOf(options);
@@ -53,7 +53,7 @@ export function docsFiles(provider: ProviderDefinition, options: DocsOptions & E
   };
 }
 
-/** The way from the output folder to the one that holds the docs, if that is another. */
+/** The path leads from the output folder to the one that holds the docs, if that is another. */
 export function docsPathOf({ out, docsRoot = out }: DocsOptions & EmitOptions): string | undefined {
   const root = relative(out, docsRoot);
   if (!isAbsolute(root)) return root.replaceAll(sep, "/") || undefined;

@@ -37,7 +37,7 @@ function isKnown(name: string, type: Type): boolean {
   );
 }
 
-/** What a reader wants to see beside the required attributes. */
+/** A reader wants to see these attributes beside the required ones. */
 function tellingAttributes(attributes: Attributes): Set<string> {
   const optional = Object.entries(attributes).filter(
     ([, one]) => one.mode === "optional" && !one.deprecated,
@@ -64,7 +64,7 @@ function tellingAttributes(attributes: Attributes): Set<string> {
   return new Set(telling.slice(0, MAX_OPTIONAL).map(([name]) => name));
 }
 
-/** One example file. A secret, and a value that could not be invented, become variables. */
+/** In an example, a secret and a value that could not be invented become variables. */
 export class Example {
   readonly #variables = new Map<string, HclBlock>();
   readonly #blocks: HclBlock[] = [];

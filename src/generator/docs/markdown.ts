@@ -1,7 +1,7 @@
 import { memoize } from "../util/memoize.js";
 
 const CONTROLS = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\uFEFF\uFFFE\uFFFF]/gu;
-/** A code span, a link, a bare URL, an escape, or a character that could start markup. */
+/** A token is a code span, a link, a bare URL, an escape, or a character that could start markup. */
 const TOKEN =
   /(?<!`)(`{1,3})(?!`).{1,2000}?(?<!`)\1(?!`)|!?\[([^[\]]{0,300})\]\(([^\s()]{0,2000})\)|https?:\/\/[^\s<>`[\]\\]+|\\[!-/:-@[-`{-~]|[\\`<[\]]/g;
 const BREAK_TAGS = /<\/?(?:br|p|div|li|ul|ol) ?\/?>/gi;
@@ -10,7 +10,7 @@ function oneLine(text: string): string {
   return text.replace(CONTROLS, " ").replace(/ {2,}/g, " ").trim();
 }
 
-/** Shows exactly this text, with control characters as escapes. */
+/** The span shows exactly this text, with control characters as escapes. */
 export const code = memoize((text): string => {
   const shown = text.replace(
     CONTROLS,
@@ -48,12 +48,12 @@ export function paragraphs(text: string): string {
   return blocks.join("\n\n").replace(/^(- .*)\n(?=\n- )/gm, "$1");
 }
 
-/** Ends it as a sentence, so that another can follow. */
+/** The text gets the end of a sentence, so that another can follow. */
 export function sentence(text: string): string {
   return text === "" || /[.!?:]$/.test(text) ? text : `${text}.`;
 }
 
-/** The first paragraph as a YAML string, for the front matter. */
+/** The front matter takes the first paragraph, as a YAML string. */
 export function summary(text: string): string {
   const [first = ""] = text.trim().split(/\n[ \t\r]*\n/);
   return JSON.stringify(oneLine(first));

@@ -41,7 +41,7 @@ export function providerExample({ name, provider }: Subject, source: string | un
     .text();
 }
 
-/** The values of `templates/docs/index.md.hbs`. */
+/** The values fill `templates/docs/index.md.hbs`. */
 export function providerPage({ name, provider }: Subject, example: string): object {
   const { description = "" } = provider;
   return {

@@ -4,7 +4,6 @@ import { own } from "../../definition/records.js";
 import type { schemasOf } from "../../runtime/schemas.js";
 import type { Comparison } from "./comparison.js";
 
-/** The provider that is documented. */
 export interface Subject {
   readonly name: string;
   readonly provider: ProviderDefinition;
@@ -19,16 +18,16 @@ export const KINDS = {
   actions: { title: "Action", example: "action.tf" },
 } as const;
 
-/** What one page is about. */
+/** A topic is what one page is about. */
 export interface Topic {
-  /** Its folder. */
+  /** The kind is also the page's folder. */
   readonly kind: keyof typeof KINDS;
-  /** Without the provider's prefix. */
+  /** The name lacks the provider's prefix. */
   readonly name: string;
-  /** As the spec has it. */
+  /** The description is as the spec has it. */
   readonly description?: string;
   readonly deprecated?: boolean;
-  /** Paragraphs of Markdown. */
+  /** Each note is a paragraph of Markdown. */
   readonly notes: readonly string[];
   readonly attributes: Attributes;
   readonly example: string;
@@ -37,7 +36,7 @@ export interface Topic {
 }
 
 export interface Imports {
-  /** Markdown: what the id is made of. */
+  /** The Markdown says what the id is made of. */
   readonly format: string;
   readonly byId: string;
   readonly byIdentity?: string;
@@ -51,7 +50,7 @@ export function resourceNamed({ provider }: Subject, name: string): ResourceDefi
   return resource;
 }
 
-/** From one page to that of a resource. */
+/** The link leads from any page to that of a resource. */
 export function resourceLink(subject: Subject, name: string): string {
   return `[\`${subject.name}_${name}\`](../resources/${name}.md)`;
 }

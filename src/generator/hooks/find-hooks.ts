@@ -4,12 +4,12 @@ import type { Plugin } from "esbuild";
 
 export const HOOK_FILES = ["hooks.ts", "hooks/index.ts"];
 
-/** The author's module whose default export is the provider with its hooks. */
+/** The default export of the author's module is the provider with its hooks. */
 export function findHooks(dir: string): string | undefined {
   return HOOK_FILES.map((file) => resolve(dir, file)).find((file) => existsSync(file));
 }
 
-/** Makes the entry serve the hooked provider, so that no generated file need know of hooks. */
+/** The entry then serves the hooked provider, so that no generated file need know of hooks. */
 export function serveHooks(entry: string, hooks: string): Plugin {
   const main = realpathSync(entry);
   return {

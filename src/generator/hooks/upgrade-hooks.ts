@@ -42,7 +42,7 @@ export function upgradeHooksIn(
   return (resource, version) => has(root, ["resources", resource, "upgrades", String(version)]);
 }
 
-/** What gives a node its value. A call such as `withHooks` passes on what it is given. */
+/** A node gets its value from its sources. A call such as `withHooks` passes on what it is given. */
 function sourcesOf(node: Node): (Node | undefined)[] {
   if (Node.isCallExpression(node)) return node.getArguments();
   if (Node.isVariableDeclaration(node) || Node.isPropertyAssignment(node)) {

@@ -1,4 +1,4 @@
-/** An entry of the overlay, with the reason why its author should check it. */
+/** An entry of the overlay comes with the reasons why its author should check it. */
 export class Entry {
   constructor(
     readonly value: unknown,

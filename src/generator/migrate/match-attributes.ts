@@ -7,7 +7,7 @@ import type { Attribute, Attributes, Type } from "../../definition/attribute.js"
 import type { AttributeRecord, AttributeRecords } from "../compatibility/record.js";
 import { hasWord, isSameName, isSimilarName, wordsOf } from "./words.js";
 
-/** One of our attributes, which an old one may be. */
+/** A candidate is one of our attributes, which an old one may be. */
 export interface Candidate {
   readonly name: string;
   readonly attribute: Attribute;
@@ -52,7 +52,7 @@ const encodedNames = (name: string): string[] => [
   `${name}_b64`,
 ];
 
-/** The share of an old object's members that ours has by name. */
+/** The result is the share of an old object's members that ours has by name. */
 function sharedMembers({ old }: Old, { attribute }: Candidate): number {
   const ours = Object.keys(nestedAttributes(attribute.type));
   const shared = [...old.attributes.keys()].filter((name) =>

@@ -16,7 +16,7 @@ export interface ResourceMatch {
 
 /** A word that this share of the old names has, such as `backend`, tells no resource from another. */
 const COMMON_SHARE = 0.15;
-/** The share of an old resource's arguments that ours must have, by how well the names agree. */
+/** Ours must have this share of an old resource's arguments, by how well the names agree. */
 const NEEDED = { alike: 0.3, overlapping: 0.8, unrelated: 0.9 };
 
 const nameWords = (name: string): string[] => wordsOf(name).filter((word) => !/^v\d/.test(word));

@@ -15,7 +15,7 @@ import { resourceEntry } from "./resource-entry.js";
 import { settingEntries } from "./setting-entries.js";
 
 export interface MigrateOptions extends InspectOptions {
-  /** The file with the old provider's `providers schema -json`. */
+  /** The file holds the old provider's `providers schema -json`. */
   readonly schema: string;
   /** The overlay to write. */
   readonly out: string;
@@ -24,7 +24,7 @@ export interface MigrateOptions extends InspectOptions {
 }
 
 export interface MigrateResult {
-  /** The old resource types that have a counterpart. */
+  /** These old resource types have a counterpart. */
   readonly matched: readonly string[];
   readonly doubts: readonly string[];
   /** With the overlay, this would still break for the old provider's users. */
@@ -33,7 +33,7 @@ export interface MigrateResult {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Writes the overlay that gives our provider the names and forms of an existing one. */
+/** The overlay that is written gives our provider the names and forms of an existing one. */
 export async function migrate(options: MigrateOptions): Promise<MigrateResult> {
   const { out } = options;
   const { name, ...baseline } = readEngineSchema(options.schema, options.name);

@@ -9,7 +9,7 @@ import { type Entries, Entry } from "./entry.js";
 import { type AttributeMatch, type Candidate, matchAttributes } from "./match-attributes.js";
 import type { ResourceMatch } from "./match-resources.js";
 
-/** What the earlier overlays say of attributes, by dotted wire path. */
+/** The earlier overlays say this of attributes, by dotted wire path. */
 export interface StatedAttributes {
   readonly defaults: Readonly<Record<string, object>>;
   readonly own: Readonly<Record<string, object>>;

@@ -1,12 +1,12 @@
 import { mapRecord } from "../../definition/records.js";
 import { Decimal } from "../../runtime/values/index.js";
 
-/** HCL source of one line, such as a reference. It is written as it is: never put spec text in it. */
+/** An expression is one line of HCL. It is written as it is, so never put spec text in it. */
 export class Expression {
   constructor(readonly source: string) {}
 }
 
-/** A call of one of the engine's functions, such as `jsonencode`. */
+/** The engine has the function, such as `jsonencode`. */
 export class Call {
   constructor(
     readonly name: string,
@@ -56,7 +56,7 @@ const ESCAPES = new Map([
   ["\\", "\\\\"],
 ]);
 
-/** The text of a file, as `terraform fmt` leaves it. */
+/** The text is as `terraform fmt` leaves it. */
 export function hclFile(blocks: readonly HclBlock[]): string {
   return blocks.map(hclBlock).join("\n");
 }
@@ -66,7 +66,7 @@ export function hclBlock(block: HclBlock): string {
   return `${blockLines(block).join("\n")}\n`;
 }
 
-/** A quoted string that the engine reads as exactly this text. */
+/** The engine reads the quoted string as exactly this text. */
 export function hclString(text: string): string {
   const escaped = text
     .replace(/["\\\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (one) => ESCAPES.get(one) ?? codePoint(one))

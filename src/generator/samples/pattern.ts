@@ -18,7 +18,7 @@ function withoutProperties(pattern: string): string {
   });
 }
 
-/** Numbers from 0 up to 1, the same for the same seed. */
+/** The numbers lie from 0 up to 1, and are the same for the same seed. */
 function seeded(seed: string): () => number {
   let state = createHash("sha256").update(seed).digest().readUInt32BE();
   return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
@@ -32,7 +32,7 @@ function generatorFor(pattern: string, alphabet: RegExp): RandExp {
   return generator;
 }
 
-/** Texts that are likely to match. The caller checks them, since lookarounds are not followed. */
+/** The texts are only likely to match, since lookarounds are not followed. The caller checks them. */
 export function* matchingTexts(
   pattern: string,
   length: { readonly min: number; readonly max: number },

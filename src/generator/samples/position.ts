@@ -1,18 +1,18 @@
 import type { Literal } from "../../definition/json.js";
 
-/** Where a value stands, and what is known of it from around it. */
+/** A position says where a value stands, and what is known of it from around it. */
 export interface SamplePosition {
   /** Attribute names from the top. */
   readonly path: readonly string[];
   /** The index picks one of the possible values, before `variation` is added. */
   readonly index: number;
   readonly variation: number;
-  /** From the examples and defaults of what encloses it, in wire form. */
+  /** The examples and defaults of what encloses it give these, in wire form. */
   readonly examples: readonly Literal[];
   /** The sample follows this value from the example of a whole request. */
   readonly requested?: Literal | undefined;
   readonly sensitive: boolean;
-  /** Dotted paths from here to the keys of the enclosing element. */
+  /** The dotted paths lead from here to the keys of the enclosing element. */
   readonly keys: readonly string[];
   /** It is set where this value must be unique to a run. */
   readonly suffix?: string;

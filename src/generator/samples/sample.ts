@@ -24,7 +24,7 @@ export interface SampleOptions {
   readonly inPlace?: boolean;
   /** The number picks an alternative of each union, from 0. */
   readonly alternative?: number;
-  /** The size of a collection, where its limits and its keys allow. 1 or, unless `required`, 2. */
+  /** A collection has this size, where its limits and keys allow. The default is 1 for `required`, else 2. */
   readonly elements?: number;
   /**
    * Lower-case letters and digits that make top-level names unique to a run against a server.
@@ -34,7 +34,7 @@ export interface SampleOptions {
   readonly suffix?: string;
   /** Given values win. An object is merged with the sample, all else replaces it, and null removes it. */
   readonly given?: HclObject;
-  /** Is told the dotted path of each value for which nothing valid was found. */
+  /** The callback gets the dotted path of each value for which nothing valid was found. */
   readonly onUnmet?: (path: string) => void;
 }
 
@@ -71,7 +71,7 @@ function isFixed(
   return (forceNew ?? digest?.forceNew) === true || sentOn === "create" || sentOn === "never";
 }
 
-/** A list that the server fills, although the spec lets it be set: the id is in `links[0].id`. */
+/** The server may fill a list although the spec lets it be set: the id is in `links[0].id`. */
 function holdsServerValue(
   [name, { type, wire, readFrom }]: NamedAttribute,
   siblings: Attributes,
@@ -81,7 +81,7 @@ function holdsServerValue(
   return type.kind === "list" && !readFrom && Object.values(siblings).some(isReadFromIt);
 }
 
-/** JSON of a shape that the definition does not hold, so that an invented document would be refused. */
+/** The definition does not hold the shape of such JSON, so an invented document would be refused. */
 function isBeyondInvention(type: Type): boolean {
   return "element" in type ? isBeyondInvention(type.element) : type.hints?.shaped === true;
 }
@@ -121,7 +121,7 @@ class Sampler {
     return Object.fromEntries([...sampled, ...others].filter(([, value]) => value !== null));
   }
 
-  /** Null for an optional scalar that has no valid value. */
+  /** An optional scalar that has no valid value is null. */
   value(type: Type, outer: SamplePosition, fallback?: Literal, isOptional = false): HclValue {
     const defaults = fallback === undefined || fallback === null ? [] : [fallback];
     const requested = outer.requested === undefined ? [] : [outer.requested];
@@ -265,7 +265,7 @@ class Sampler {
   }
 }
 
-/** Its keys or, where the server makes one of them, all of it. */
+/** An element is known by its keys or, where the server makes one of them, by all of it. */
 function identityOf(element: HclValue, keys: readonly string[]): string {
   const parts = keys.map((key) =>
     key

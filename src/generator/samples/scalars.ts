@@ -19,7 +19,7 @@ const USUAL_NUMBERS: readonly (readonly [RegExp, number])[] = [
   [/(^|_)(limit|size|max)(_|$)/, 10],
 ];
 
-/** It picks a valid value, from the start again if they run out. With none it gives undefined. */
+/** The values start again if they run out. With no valid one, the result is undefined. */
 export function sampleScalar(type: ScalarType, position: SamplePosition): Scalar | undefined {
   const wanted = position.index + position.variation;
   if (wanted >= MAX_COUNTED) {
@@ -37,7 +37,7 @@ export function sampleScalar(type: ScalarType, position: SamplePosition): Scalar
   return [...found.values()][wanted % found.size];
 }
 
-/** A value from far along, in one step. Undefined where the type does not allow it. */
+/** A value from far along is made in one step, where the type allows it. */
 function farScalar(type: ScalarType, position: SamplePosition, wanted: number): Scalar | undefined {
   if (type.kind === "bool" || type.kind === "json") return undefined;
   const value = type.kind === "number" ? wanted + 1 : inventedText(type, position, wanted).text;

@@ -18,7 +18,7 @@ const USUAL_WORDS: readonly (readonly [RegExp, readonly string[]])[] = [
   [/(^|_)methods$/, ["GET", "POST", "PUT"]],
 ];
 
-/** Texts that may fit, the most natural first. The caller checks them. */
+/** The most natural text comes first. The caller checks whether it fits. */
 export function* textCandidates(type: StringType, position: SamplePosition): Generator<string> {
   const examples = examplesAt({
     ...position,
@@ -42,7 +42,7 @@ export function* textCandidates(type: StringType, position: SamplePosition): Gen
   yield* [...examples, ""];
 }
 
-/** The text at this place in the row of invented ones, and the word that it is made from. */
+/** Invented texts stand in a row, and each is made from a word. */
 export function inventedText(
   type: StringType,
   position: SamplePosition,
