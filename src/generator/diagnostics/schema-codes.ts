@@ -28,11 +28,16 @@ export const unknownField = defineDiagnostic<{
   remedy: suggest(nearest, "Use a field's name as the API spells it."),
 }));
 
-export const unusableKeys = defineDiagnostic<{ path: string; problem: string; remedy: string }>(
+export const unusableKeys = defineDiagnostic<{
+  extension?: string | undefined;
+  path: string;
+  problem: string;
+  remedy: string;
+}>(
   "unusable-identifying-keys",
   "error",
-  ({ path, problem, remedy }) => ({
-    message: `x-identifying-keys cannot apply to ${quote(path)}: ${problem}.`,
+  ({ extension = "x-identifying-keys", path, problem, remedy }) => ({
+    message: `${extension} cannot apply to ${quote(path)}: ${problem}.`,
     remedy,
   }),
 );

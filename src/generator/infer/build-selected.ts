@@ -30,6 +30,7 @@ export function buildSelected(
   context: SpecContext,
   outcomes: readonly Selectable[],
   only: readonly string[],
+  known: ReadonlyMap<SpecOperation, string>,
   otherNames: readonly string[],
 ): Built {
   const names = [...outcomes.map(({ name }) => name), ...otherNames];
@@ -38,7 +39,7 @@ export function buildSelected(
     .map((glob) => unmatchedOnly({ glob, nearest: nearestWord(glob, names) }));
   const resources: InferredResource[] = [];
   const generated: ResourceCandidate[] = [];
-  const reasons = new Map<SpecOperation, string>();
+  const reasons = new Map(known);
   const kept = new Set(
     outcomes
       .filter(({ name }) => isSelected(name, only))

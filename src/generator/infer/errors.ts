@@ -1,14 +1,16 @@
 import { type Place, type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
 import { unknownOperation, unknownParameter } from "../diagnostics/resource-codes.js";
 import { unknownField, invalidExtension } from "../diagnostics/schema-codes.js";
-import type { LoadedSpec } from "../load/loaded-spec.js";
 import { nearestWord } from "../util/nearest-word.js";
 import type { SpecOperation } from "./operations/spec-operation.js";
+import type { Locator } from "./origin.js";
 import type { SpecContext } from "./resources/context.js";
 import type { SchemaRef } from "./schema/index.js";
 
-export function placeAt({ spec }: { spec: Pick<LoadedSpec, "locate"> }, pointer: string): Place {
-  return { pointer, location: spec.locate(pointer) };
+/** A pointer leads into the spec, so what only the configuration has gets none. */
+export function placeAt({ spec }: { spec: Locator }, pointer: string): Place {
+  const location = spec.locate(pointer);
+  return spec.isConfigured?.(pointer) ? { location } : { pointer, location };
 }
 
 /** If `work` throws diagnostics, the result is what `recover` makes of them. */

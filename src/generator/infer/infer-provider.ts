@@ -12,6 +12,7 @@ import type { InferredBlocks } from "./inferred-provider.js";
 import { statedNames, withInterface } from "./interface/index.js";
 import { OperationIndex } from "./operations/operation-index.js";
 import { readOperations, textOf } from "./operations/spec-operation.js";
+import { whyNotInferred } from "./origin.js";
 import { Pager } from "./paging/pager.js";
 import { inferSettings, suppliedBy } from "./provider-settings.js";
 import { type SpecContext, withoutRepeats } from "./resources/context.js";
@@ -129,7 +130,8 @@ function buildAll(
   );
   const only = [...globs, ...renamed.map(([name]) => name)];
   const { resources: stated = {}, dataSources: entries = {}, infer = true } = options;
-  const selectables = findSelectables(context, stated, child(ref, "resources")).filter(
+  const found = findSelectables(context, stated, child(ref, "resources"));
+  const selectables = found.filter(
     (each) =>
       infer ||
       (each.kind === "ready" && each.isStated === true) ||
@@ -140,11 +142,17 @@ function buildAll(
   );
   const selection = selectDataSources(context, mappings, entries, child(ref, "dataSources"), infer);
   const named = selection.choices.flatMap(({ name, options }) => (options ? [name] : []));
-  const built = buildSelected(context, selectables, only, [
-    ...named,
-    ...statedFeatures(options),
-    ...renamed.flatMap(([, names]) => names),
-  ]);
+  const reason = whyNotInferred(context.reader.spec);
+  const unasked = found
+    .filter((each) => !selectables.includes(each))
+    .flatMap(({ operations }) => operations);
+  const built = buildSelected(
+    context,
+    selectables,
+    only,
+    new Map(unasked.map((one) => [one, reason])),
+    [...named, ...statedFeatures(options), ...renamed.flatMap(([, names]) => names)],
+  );
   const pager = new Pager(context, options.paging ?? {}, child(ref, "paging"));
   const paged = built.resources.map((resource) => {
     const { renamedFrom } = stated[resource.name] || {};

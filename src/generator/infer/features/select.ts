@@ -5,6 +5,7 @@ import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import { placeAt, operationNamed } from "../errors.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
+import { whyNotInferred } from "../origin.js";
 import { child, type SchemaRef, BLOCK_NAME, nothingAt } from "../schema/index.js";
 import type { FeatureContext, FeatureEntry } from "./context.js";
 import type { StatedFeatures, StatedFeature, InvocationOptions } from "./options.js";
@@ -63,7 +64,7 @@ export function select<Options extends InvocationOptions>(
       ref: nothingAt(typeof origin === "string" ? ref : origin),
     };
     const reason = !scope.inferred.keepsInferred
-      ? "infer is false"
+      ? whyNotInferred(scope.context.reader.spec)
       : byName.get(name)?.length !== 1
         ? `another ${kind} would also be named "${name}", so name it in x-terraform`
         : undefined;

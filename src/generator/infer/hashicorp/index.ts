@@ -1,34 +1,44 @@
 import { own } from "../../../definition/records.js";
 import { unusedSetting } from "../../diagnostics/hashicorp-codes.js";
 import type { LoadedSpec } from "../../load/loaded-spec.js";
-import { formatPointer, isObject, parsePointer } from "../../load/pointer.js";
+import { isObject, parsePointer } from "../../load/pointer.js";
 import { inferProvider } from "../infer-provider.js";
 import type { InferredBlocks } from "../inferred-provider.js";
 import { OperationIndex } from "../operations/operation-index.js";
 import { readOperations } from "../operations/spec-operation.js";
+import type { ConfiguredSpec } from "../origin.js";
+import { FORMAT_SET } from "../schema/foreign-keys.js";
 import { SchemaReader } from "../schema/index.js";
 import { type ConfigFile, readHashicorpConfig } from "./config.js";
 import { Translation } from "./translate.js";
 
 const EXTENSION = "x-terraform";
 
-/** This gives the spec as if its `x-terraform` said what the configuration does. What it does say wins. */
-export function withHashicorpConfig(spec: LoadedSpec, path: string): LoadedSpec {
+/** The configuration becomes entries of `x-terraform`. What the spec says there wins. */
+export function withHashicorpConfig(spec: LoadedSpec, path: string): ConfiguredSpec {
   const file = readHashicorpConfig(path);
   markSets(spec.document);
   const reader = new SchemaReader(spec);
   const operations = new OperationIndex(readOperations(reader));
   const globals = [own(spec.document[EXTENSION], "globals")].flat();
-  const translate = (inferred?: InferredBlocks): LoadedSpec => {
+  const translate = (inferred?: InferredBlocks): ConfiguredSpec => {
     const translation = new Translation(file, reader, operations, globals, inferred);
     const translated = {
       infer: false,
       resources: translation.resources(),
       dataSources: translation.dataSources(),
     };
+    const isConfigured = (pointer: string): boolean => {
+      const keys = parsePointer(pointer);
+      return depthIn({ [EXTENSION]: translated }, keys) > Math.max(depthIn(spec.document, keys), 1);
+    };
     return {
       document: { ...spec.document, [EXTENSION]: merged(translated, spec.document[EXTENSION]) },
-      locate: (pointer) => locate(spec, file, pointer),
+      isConfigured,
+      locate: (pointer) =>
+        isConfigured(pointer)
+          ? translation.locate(parsePointer(pointer).slice(1))
+          : spec.locate(pointer),
       files: [...spec.files, file.source.file],
       diagnostics: [
         ...spec.diagnostics,
@@ -52,24 +62,15 @@ function merged(under: unknown, over: unknown): unknown {
 function markSets(node: unknown): void {
   if (typeof node !== "object" || node === null) return;
   if (isObject(node) && node.format === "set" && isObject(node.items)) {
-    node["x-identifying-keys"] ??= { keys: [], as: "set" };
+    node["x-identifying-keys"] ??= FORMAT_SET;
   }
   for (const inner of Object.values(node)) markSets(inner);
 }
 
-/** What the configuration gave is found there, under the nearest of its own keys. */
-function locate(
-  spec: LoadedSpec,
-  { source }: ConfigFile,
-  pointer: string,
-): ReturnType<LoadedSpec["locate"]> {
-  const keys = parsePointer(pointer);
-  const [top, section, name = "", key = ""] = keys;
-  const isWritten = keys.reduce<unknown>(own, spec.document) !== undefined;
-  if (top !== EXTENSION || isWritten) return spec.locate(pointer);
-  const inner = ["parameters", "attributes"].includes(key) ? "schema" : key;
-  const holder = section === "dataSources" ? "data_sources" : "resources";
-  return source.locate(formatPointer([holder, name, inner]));
+/** The depth is the number of leading keys that the tree has. */
+function depthIn(tree: unknown, [key, ...rest]: readonly string[]): number {
+  const below = key === undefined ? undefined : own(tree, key);
+  return below === undefined ? 0 : 1 + depthIn(below, rest);
 }
 
 function providerWarnings({ config, source }: ConfigFile): LoadedSpec["diagnostics"] {

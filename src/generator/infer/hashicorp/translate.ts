@@ -1,5 +1,5 @@
 import type { Operation } from "../../../definition/operation.js";
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Diagnostic, SourceLocation } from "../../diagnostics/diagnostic.js";
 import { unusedSetting } from "../../diagnostics/hashicorp-codes.js";
 import { formatPointer } from "../../load/pointer.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
@@ -27,6 +27,8 @@ const operationText = ({ method, path }: Location): string => `${method.toUpperC
 /** The configuration's entries become those of `x-terraform`. */
 export class Translation {
   readonly diagnostics: Diagnostic[] = [];
+  /** An entry's attribute or parameter comes from these keys of the configuration. */
+  readonly #origins = new Map<string, readonly string[]>();
 
   /** Ignores and overrides are held against `inferred`, the provider that is inferred without them. */
   constructor(
@@ -50,6 +52,19 @@ export class Translation {
     );
   }
 
+  /** The keys lead into `x-terraform`, and the result is the place that they were translated from. */
+  locate([section, name, key, field]: readonly string[]): SourceLocation {
+    const holder = section === "dataSources" ? "data_sources" : "resources";
+    const inner = key === "parameters" || key === "attributes" ? "schema" : key;
+    const origin = this.#origins.get(JSON.stringify([holder, name, key, field]));
+    const keys = origin ?? [holder, name, inner].filter((one) => one !== undefined);
+    return this.file.source.locate(formatPointer(keys));
+  }
+
+  #note(at: readonly string[], key: "attributes" | "parameters", field: string): void {
+    this.#origins.set(JSON.stringify([...at.slice(0, 2), key, field]), at);
+  }
+
   #resource(name: string, entry: ResourceConfig): Record<string, unknown> {
     const { create, read, update, delete: remove, schema } = entry;
     const block = this.inferred?.resources.find((each) => each.name === name);
@@ -71,10 +86,12 @@ export class Translation {
       const input = block?.attributes.find(
         ({ name, options }) => options.wire === false && name === attributeName(parameter),
       );
-      if (isNeeded(parameter) && fields.has(alias)) parameters.set(parameter, alias);
+      const at = ["resources", name, "schema", "attributes", "aliases", parameter];
+      const isHeld = isNeeded(parameter) && fields.has(alias);
+      this.#note(at, isHeld ? "parameters" : "attributes", parameter);
+      if (isHeld) parameters.set(parameter, alias);
       else if (input) attributes.set(parameter, { name: attributeName(alias) });
       else if (block) {
-        const at = ["resources", name, "schema", "attributes", "aliases", parameter];
         this.#unused(at, `The alias of "${parameter}"`, "no attribute is that parameter");
       }
     }
@@ -113,11 +130,10 @@ export class Translation {
       names.filter((it) => inPath(it) && !this.globals.includes(it)).map((it) => [it, it]),
     );
     for (const [parameter, alias] of Object.entries(schema?.attributes?.aliases ?? {})) {
+      const at = ["data_sources", name, "schema", "attributes", "aliases", parameter];
+      this.#note(at, "parameters", parameter);
       if (names.includes(parameter)) parameters.set(parameter, alias);
-      else {
-        const at = ["data_sources", name, "schema", "attributes", "aliases", parameter];
-        this.#unused(at, `The alias of "${parameter}"`, "the operation has no such parameter");
-      }
+      else this.#unused(at, `The alias of "${parameter}"`, "the operation has no such parameter");
     }
     for (const word of schema?.ignores ?? []) {
       if (names.includes(word) && !inPath(word)) parameters.set(word, false);
@@ -139,6 +155,10 @@ export class Translation {
   ): Map<string, object> {
     const attributes = new Map<string, object>();
     if (!plain) return attributes;
+    const set = (path: string, keys: object, at: readonly string[]): void => {
+      attributes.set(path, keys);
+      this.#note(at, "attributes", path);
+    };
     const pathOf = (location: string): string | undefined =>
       wirePathOf(location, plain.attributes, plain.requests);
     for (const [location, override] of Object.entries(schema?.attributes?.overrides ?? {})) {
@@ -146,13 +166,13 @@ export class Translation {
       const at = [...entry, "schema", "attributes", "overrides", location];
       if (path === undefined)
         this.#unused(at, `The override of "${location}"`, "no field is there");
-      else if (description) attributes.set(path, { description });
+      else if (description) set(path, { description }, at);
     }
     for (const [index, location] of (schema?.ignores ?? []).entries()) {
       const [path, at] = [pathOf(location), [...entry, "schema", "ignores", String(index)]];
       const setting = `Ignoring "${location}"`;
       if (isNeeded(location)) this.#unused(at, setting, "requests cannot be sent without it");
-      else if (path !== undefined) attributes.set(path, { ignore: true });
+      else if (path !== undefined) set(path, { ignore: true }, at);
       else if (!parameters.includes(location)) this.#unused(at, setting, "no field is there");
     }
     return attributes;

@@ -35,7 +35,9 @@ export function skip(reason: string, remedy: string, entry?: ResourceOptions): S
 
 /** A schema that several resources share would otherwise be reported once for each. */
 export function withoutRepeats(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const keyed = diagnostics.map((each) => [`${each.pointer ?? ""} ${each.message}`, each] as const);
+  const keyed = diagnostics.map(
+    (each) => [JSON.stringify([each.pointer ?? each.location, each.message]), each] as const,
+  );
   return [...new Map(keyed).values()];
 }
 

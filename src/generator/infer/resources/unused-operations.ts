@@ -1,6 +1,8 @@
 import type { UnusedOperation } from "../../../definition/explanations.js";
 import { isParameter, shapeOf } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
+import { configuredAt } from "../origin.js";
+import { child } from "../schema/index.js";
 import { type ResourceCandidate, operationsOf } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 
@@ -27,7 +29,7 @@ function pathKey({ segments, variant }: SpecOperation["template"]): string {
 }
 
 function explain(
-  { operations }: SpecContext,
+  { operations, reader }: SpecContext,
   operation: SpecOperation,
   owner: ResourceCandidate | undefined,
 ): string {
@@ -36,6 +38,9 @@ function explain(
     return `it takes ${unwritableBody}, not JSON or a form of text fields`;
   }
   if (owner) {
+    const role = method === "DELETE" ? "delete" : "update";
+    const entry = !owner[role] && configuredAt(reader.spec, child(owner.ref, role).pointer);
+    if (entry) return `${entry} gives "${owner.name}" no ${role}`;
     if (method === "DELETE" || !owner.update) {
       return body?.schema || method === "DELETE"
         ? `"${owner.name}" is set not to use it, or it writes none of its fields`

@@ -1,12 +1,11 @@
 import { z } from "zod";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { invalidExtension, unknownWord } from "../../diagnostics/schema-codes.js";
-import type { LoadedSpec } from "../../load/loaded-spec.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import { placeAt } from "../errors.js";
+import type { Locator } from "../origin.js";
 import { child, entries, isRecord, pointerName, type SchemaRef } from "./schema-ref.js";
 
-type Locator = Pick<LoadedSpec, "locate">;
 type ZodSchema = z.core.$ZodType;
 type Issue = z.core.$ZodIssue;
 

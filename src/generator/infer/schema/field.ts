@@ -1,3 +1,4 @@
+import { saysSo } from "../origin.js";
 import type { SchemaContext } from "./context.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { withImplied } from "./implied.js";
@@ -54,11 +55,15 @@ export function planField(
   const constant = settings.constant ?? subtypeTag(object, wire, inputs, settings);
   if (constant !== undefined && hasInput(object)) {
     const { sentOn } = hasInput(inputs) ? sending(object, inputs, {}).options : {};
-    return hidden(defined({ constant, sentOn }), `always sent as ${JSON.stringify(constant)}`);
+    const reason = [`always sent as ${JSON.stringify(constant)}`, settings.because?.constant];
+    return hidden(defined({ constant, sentOn }), reason.filter(Boolean).join(": "));
   }
   if (settings.ignore) {
     if (!inputs.update || inputs.update === ANYTHING || !replyOf(object, declared)) return [];
-    const why = decision?.reason ?? settings.because?.ignore ?? "the author ignores it";
+    const why =
+      decision?.reason ??
+      settings.because?.ignore ??
+      saysSo(context.reader.spec, settings.ignoredAt ?? "#");
     return hidden({}, `sent back as it was read: ${why}`);
   }
 

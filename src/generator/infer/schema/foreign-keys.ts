@@ -9,6 +9,17 @@ import {
   typeKindOf,
 } from "./value-schemas.js";
 
+const LIST_TYPE = "x-kubernetes-list-type";
+const MAP_KEYS = "x-kubernetes-list-map-keys";
+
+/** To HashiCorp's generator, `format: set` means this. Messages know it by its identity. */
+export const FORMAT_SET = { keys: [], as: "set" };
+
+interface ForeignKeys {
+  readonly keys: string[];
+  readonly impliedBy: string;
+}
+
 /**
  * Another tool's extension may declare keys for a list. They are not the author's
  * word, so those that cannot work are passed over.
@@ -17,25 +28,32 @@ export function foreignKeysOf(
   reader: SchemaReader,
   list: BodySchemas,
   element: BodySchemas,
-): string[] | undefined {
+): ForeignKeys | undefined {
   const item = leadOf(element);
-  const keys = declaredKeys(leadOf(list));
-  if (!keys || item.union || !keys.every((key) => isScalarAt(reader, item, key.split("."))))
+  const declared = declaredKeys(leadOf(list));
+  if (
+    !declared ||
+    item.union ||
+    !declared.keys.every((key) => isScalarAt(reader, item, key.split(".")))
+  )
     return undefined;
   const fields = [...item.properties.values()].map((ref) => ({ read: reader.flatten(ref) }));
   const isOrdered = [list, ...fields].some((one) =>
     speaksOfOrder(keywordText(one, "description") ?? ""),
   );
-  return isOrdered ? undefined : keys;
+  return isOrdered ? undefined : declared;
 }
 
-function declaredKeys({ keywords }: FlatSchema): string[] | undefined {
-  const type = keywords.get("x-kubernetes-list-type");
-  if (type === "set" || type === "atomic") return type === "set" ? [] : undefined;
-  const keys = keywords.get("x-kubernetes-list-map-keys") ?? keywords.get("x-ms-identifiers");
+function declaredKeys({ keywords }: FlatSchema): ForeignKeys | undefined {
+  const type = keywords.get(LIST_TYPE);
+  if (type === "atomic") return undefined;
+  if (type === "set") return { keys: [], impliedBy: LIST_TYPE };
+  const impliedBy = keywords.get(MAP_KEYS) ? MAP_KEYS : "x-ms-identifiers";
+  const listed = keywords.get(impliedBy);
   // An empty list says that nothing identifies an element.
-  if (!Array.isArray(keys) || keys.length === 0) return undefined;
-  return keys.map((key) => String(key).replace(/^\//, "").replaceAll("/", "."));
+  if (!Array.isArray(listed) || listed.length === 0) return undefined;
+  const keys = listed.map((key) => String(key).replace(/^\//, "").replaceAll("/", "."));
+  return { keys, impliedBy };
 }
 
 function isScalarAt(reader: SchemaReader, schema: FlatSchema, path: readonly string[]): boolean {

@@ -5,7 +5,7 @@ import { specNameOf } from "../attribute-edits.js";
 import { finishType } from "../finish.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { SchemaContext } from "./context.js";
-import { foreignKeysOf } from "./foreign-keys.js";
+import { foreignKeysOf, FORMAT_SET } from "./foreign-keys.js";
 import { identifyingKeys } from "./extensions.js";
 import {
   extensionsOf,
@@ -19,6 +19,8 @@ import {
 const EXTENSION = "x-identifying-keys";
 
 export interface DeclaredKeys extends Identity {
+  /** The spec has this keyword, and no `x-identifying-keys`. */
+  readonly impliedBy?: string | undefined;
   readonly pointer: string;
 }
 
@@ -33,8 +35,8 @@ export function keysOf(
   const [ref] = [...extensionsOf(list, EXTENSION), ...onItems];
   const value = ref && context.check(identifyingKeys, ref);
   if (!ref) {
-    const keys = foreignKeysOf(context.reader, list, element);
-    return keys && { keys, as: "list", extra: "drift", pointer: leadOf(list).pointer };
+    const foreign = foreignKeysOf(context.reader, list, element);
+    return foreign && { ...foreign, as: "list", extra: "drift", pointer: leadOf(list).pointer };
   }
   if (!value) return undefined;
   const {
@@ -42,7 +44,14 @@ export function keysOf(
     as = "list",
     extra = "drift",
   } = Array.isArray(value) ? { keys: value } : value;
-  return { keys, as, extra, pointer: ref.pointer };
+  if (ref.node !== FORMAT_SET) return { keys, as, extra, pointer: ref.pointer };
+  return {
+    keys,
+    as,
+    extra,
+    pointer: ref.pointer.replace(/[^/]+$/, "format"),
+    impliedBy: "format: set",
+  };
 }
 
 /** An attribute that is no array takes no keys, but an object's schema may serve as items elsewhere. */
@@ -72,15 +81,15 @@ export function identityOf(
   declared: DeclaredKeys,
   element: InferredType,
 ): Identity | undefined {
-  const { as, extra, pointer } = declared;
+  const { as, extra, pointer, impliedBy: extension } = declared;
   const refuse = (problem: string, remedy: string): void => {
-    context.report(unusableKeys, { path: schemas.path, problem, remedy }, pointer);
+    context.report(unusableKeys, { extension, path: schemas.path, problem, remedy }, pointer);
   };
   if (declared.keys.length > 0 && element.kind !== "object") {
     refuse("its elements have no fields", "Use [] to identify them by their value.");
     return undefined;
   }
-  const chains = [...new Set(declared.keys)].map((key) => findKey(context, element, key, pointer));
+  const chains = [...new Set(declared.keys)].map((key) => findKey(context, element, key, declared));
   if (!chains.every((chain) => chain !== undefined)) return undefined;
   if (chains.flat().some(({ options }) => options.writeOnly)) {
     refuse("a key has the rule sha256, so the state does not hold it", "Choose another key.");
@@ -101,7 +110,7 @@ function findKey(
   context: SchemaContext,
   element: InferredType,
   key: string,
-  pointer: string,
+  { pointer, impliedBy = EXTENSION }: DeclaredKeys,
 ): InferredAttribute[] | undefined {
   const chain: InferredAttribute[] = [];
   for (let rest = key, type = element; ;) {
@@ -116,7 +125,7 @@ function findKey(
     if (!next) {
       const head = key.slice(0, key.length - rest.length);
       const known = fields.map((field) => head + specNameOf(field));
-      context.reportUnknownField(EXTENSION, key, known, pointer);
+      context.reportUnknownField(impliedBy, key, known, pointer);
       return undefined;
     }
     chain.push(next);

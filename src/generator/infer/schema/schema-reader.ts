@@ -1,5 +1,5 @@
-import type { LoadedSpec } from "../../load/loaded-spec.js";
 import { EDITION } from "../edition.js";
+import type { ConfiguredSpec } from "../origin.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { Flattener } from "./flatten.js";
 import { resolve, type Resolved, type SchemaRef } from "./schema-ref.js";
@@ -11,7 +11,7 @@ export class SchemaReader {
   readonly #allProperties = new WeakMap<FlatSchema, ReadonlyMap<string, SchemaRef>>();
 
   constructor(
-    readonly spec: LoadedSpec,
+    readonly spec: ConfiguredSpec,
     readonly edition = EDITION,
   ) {
     this.#flattener = new Flattener(spec.document, edition);

@@ -5,6 +5,7 @@ import { defined, extensionsOf, type ValueSchemas } from "./value-schemas.js";
 
 export interface FieldSettings extends PropertySettings {
   readonly namedAt?: string;
+  readonly ignoredAt?: string;
   /** Each setting that `x-terraform` did not state has its origin here. */
   readonly because?: Readonly<Partial<Record<keyof PropertySettings, string>>>;
 }
@@ -22,6 +23,7 @@ export function settingsOf(context: SchemaContext, schemas: ValueSchemas): Field
   if (ref) layers.unshift({ ref, value: context.check(attributeOverride, ref) });
   return layers.reduceRight<FieldSettings>((merged, layer) => {
     const namedAt = layer.value?.name && child(layer.ref, "name").pointer;
-    return { ...merged, ...defined({ ...layer.value, namedAt }) };
+    const ignoredAt = layer.value?.ignore ? child(layer.ref, "ignore").pointer : undefined;
+    return { ...merged, ...defined({ ...layer.value, namedAt, ignoredAt }) };
   }, {});
 }

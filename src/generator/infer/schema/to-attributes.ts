@@ -31,6 +31,7 @@ interface UnnamedAttribute extends NameClaim {
   readonly type: InferredType;
   readonly hashed: boolean;
   readonly secret: boolean;
+  readonly implied: readonly string[];
 }
 
 /** `outer` are rules of the enclosing value, which pass to its variants that are no objects. */
@@ -51,9 +52,8 @@ export function attributesOf(
     const type = withExtra(context, field, typeOf(context, node, combine(own, passed)));
     if (type.kind !== "list" && !node.cut) refuseKeys(context, node.schemas, type);
     const { wanted, wire } = field;
-    return [
-      { wanted, wire, rank: rankOf(field), field, type, hashed, secret: hides(context, node) },
-    ];
+    const [secret, implied] = [hides(context, node), impliedReasons(context, field, node)];
+    return [{ wanted, wire, rank: rankOf(field), field, type, hashed, secret, implied }];
   });
   const digests = pending.filter(({ hashed }) => hashed).map(({ wanted }) => `${wanted}_sha256`);
   const names = settleNames(pending, new Set([...unavailable, ...digests]));
@@ -69,9 +69,10 @@ export function attributesOf(
       const problem = `"${kept}" is still an attribute, so a state that holds it could mean either. Give that one another name, or use schemaVersion and an upgrade hook`;
       context.reportInvalid("renamedFrom", problem, leadOf(field.schemas).pointer);
     }
+    const reasons = [...field.reasons, ...unnamed.implied];
     const wire = field.options.inline || name === field.wire ? undefined : field.wire;
     const options = defined({ sensitive: unnamed.secret || undefined, ...field.options, wire });
-    return { field, attribute: { name, type, mode: field.mode, options, reasons: field.reasons } };
+    return { field, attribute: { name, type, mode: field.mode, options, reasons } };
   });
   return withTraits(context, object.schemas, withRelations(context, members)).flatMap(
     (inferred, index) => {
@@ -103,6 +104,15 @@ function withExtra(
   if (type.kind === "list" && type.identity && extra)
     return { ...type, identity: { ...type.identity, extra } };
   return refuse("extra", "it needs a map, a free-form value, or a list with x-identifying-keys");
+}
+
+/** Another tool's extension is named where it makes a value sensitive, or gives a list its keys. */
+function impliedReasons(context: SchemaContext, field: PendingField, node: ValueNode): string[] {
+  const secret = field.settings?.because?.sensitive;
+  const keyed = node.element && keysOf(context, node.schemas, node.element.schemas)?.impliedBy;
+  return [secret && `sensitive: ${secret}`, keyed && `unordered: ${keyed} says so`].flatMap(
+    (one) => one ?? [],
+  );
 }
 
 function rankOf({ namedAt, derived, mode, wanted, wire }: PendingField): number {

@@ -12,6 +12,7 @@ import { child, type SchemaRef } from "../schema/index.js";
 import { refusal } from "./annotation.js";
 import { leftOutKind, type MappedChild } from "./child.js";
 import { activation, activationName, flatChild, isIgnored } from "./flat.js";
+import { whyIgnored } from "./kind-attribute.js";
 import { implicitParent, nestedParent } from "./nested.js";
 import { shareOverrides } from "./overrides.js";
 import { globalSource, versionParameters } from "./parameters.js";
@@ -118,7 +119,9 @@ export function compose(context: SpecContext, parent: VersionedParent, members: 
     candidates,
     reasons: new Map([
       ...unwanted,
-      ...ignored.flatMap((one) => leftOutKind(one, "x-terraform says so")),
+      ...ignored.flatMap((one) =>
+        leftOutKind(one, whyIgnored(context, shared.kinds.get(one.kind))),
+      ),
     ]),
   }));
   return [itself, ...children, activates, ...unversioned];

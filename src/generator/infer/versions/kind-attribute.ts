@@ -6,6 +6,7 @@ import { unusableKeys } from "../../diagnostics/schema-codes.js";
 import { attributeAt, wireOf, mapAttributes } from "../attribute-edits.js";
 import { placeAt, noSuchField } from "../errors.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
+import { saysSo } from "../origin.js";
 import type { SpecContext } from "../resources/context.js";
 import { identifyingKeys } from "../schema/extensions.js";
 import {
@@ -15,6 +16,7 @@ import {
   RESERVED_NAMES,
   type SchemaRef,
   withoutWriteOnlySecrets,
+  child,
 } from "../schema/index.js";
 import type { Child } from "./child.js";
 
@@ -33,6 +35,10 @@ export function kindSettings({ reader }: SpecContext, ref: SchemaRef | undefined
   const { value, diagnostics } = checkExtension(reader.spec, kindEntry, ref);
   if (!value) throw new DiagnosticError(diagnostics);
   return { ...value, ...value["x-terraform"], ref };
+}
+
+export function whyIgnored({ reader }: SpecContext, entry: SchemaRef | undefined): string {
+  return saysSo(reader.spec, entry ? child(entry, "ignore").pointer : "#");
 }
 
 export function kindAttribute(

@@ -17,7 +17,7 @@ import { attributeName, RESERVED_NAMES, type SchemaRef } from "../schema/index.j
 import { isBelow } from "./annotation.js";
 import { added, keysOfRead, joined, versionNumbers } from "./attributes.js";
 import { buildChild, type Child, leftOutKind, type MappedChild } from "./child.js";
-import { kindAttribute, kindSettings } from "./kind-attribute.js";
+import { kindAttribute, kindSettings, whyIgnored } from "./kind-attribute.js";
 import type { ParentContext } from "./parent-context.js";
 
 export function nestedParent(
@@ -55,7 +55,7 @@ export function nestedParent(
       obstacleOf(child, children, taken.has(name) || RESERVED_NAMES.has(name)) ??
       (scope.placeInLive && !inLive ? notInLive(kind) : undefined);
     if (stated.ignore) {
-      reasons.push(...leftOutKind(child, "x-terraform says so"));
+      reasons.push(...leftOutKind(child, whyIgnored(context, stated.ref)));
       continue;
     }
     if (obstacle) {
