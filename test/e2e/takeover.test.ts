@@ -129,7 +129,10 @@ describe.each(engines)("a state of the old SDK under $name", (engine) => {
     const { api, workspace } = await inherit(engine, {}, { space: "other" });
     const refused = await workspace.failingPlan(queue('space = "other"'));
     expect(refused.errors.join()).toMatch(/does not support space/);
-    expect((await workspace.failingApply("")).errors.join()).toMatch(/Nothing was deleted/);
+    for (const refresh of ["-refresh=true", "-refresh=false"]) {
+      const { errors } = await workspace.failingApply("", refresh);
+      expect(errors.join()).toMatch(/has a value for space.*Nothing was changed/);
+    }
     expect(api.takeWrites()).toEqual([]);
     workspace.env.YARD_PROXY = "set";
     expect((await workspace.failingPlan()).errors.join()).toMatch(/YARD_PROXY is set, but/);
