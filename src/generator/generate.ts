@@ -8,12 +8,7 @@ import { docsFiles, docsPathOf, type DocsOptions } from "./docs/docs-files.js";
 import { emitProvider } from "./emit/emit-provider.js";
 import type { EmittedFile } from "./emit/emitted-file.js";
 import { startFormatter } from "./emit/format.js";
-import {
-  type InspectOptions,
-  type InspectResult,
-  readProvider,
-  validationNotes,
-} from "./inspect.js";
+import { type InspectOptions, type InspectResult, readProvider } from "./inspect.js";
 import { MANIFEST_FILE } from "./output/manifest.js";
 import { type FileChange, planOutput } from "./output/plan-output.js";
 import { writeOutput } from "./output/write-output.js";
@@ -50,16 +45,11 @@ export async function generate(options: GenerateOptions): Promise<GenerateResult
   checkProviderName(options.name);
   // A first run renders every file, so the formatter loads while the spec is read.
   if (!existsSync(join(options.out, MANIFEST_FILE)) || options.renderAll) startFormatter();
-  const { spec, provider, explanations, ...read } = await readProvider({
+  const { provider, explanations, ...read } = await readProvider({
     ...options,
-    validate: false,
     generated: options.out,
   });
   const diagnostics = [...read.diagnostics];
-  const notes = async (): Promise<Diagnostic[]> =>
-    options.validate ? validationNotes(spec, provider) : [];
-  // What is invalid in the spec may explain a failure.
-  if (hasFailed(diagnostics, options)) diagnostics.push(...(await notes()));
   stopIfFailed(diagnostics, options);
 
   const compatibility = await checkCompatibility(provider, options, read);
@@ -69,17 +59,13 @@ export async function generate(options: GenerateOptions): Promise<GenerateResult
   // The code comes first, so that Prettier's thread works on it while this one does the rest.
   function* files(): Generator<EmittedFile> {
     yield* emitProvider(provider, options, explanations);
-    yield compatibility.file;
+    yield compatibility.file();
     const docs = docsFiles(provider, options);
     diagnostics.push(...docs.diagnostics);
     yield* docs.files;
   }
-  const docsPath = docsPathOf(options);
-  const [plan, invalid] = await Promise.all([
-    planOutput(files(), { ...options, docsPath }),
-    notes(),
-  ]);
-  diagnostics.push(...invalid, ...plan.diagnostics);
+  const plan = await planOutput(files(), { ...options, docsPath: docsPathOf(options) });
+  diagnostics.push(...plan.diagnostics);
   if (Object.keys(provider.resources).length === 0 && !provider.dataSources)
     diagnostics.push(noResources(options));
   stopIfFailed(diagnostics, options);
@@ -95,17 +81,11 @@ export async function generate(options: GenerateOptions): Promise<GenerateResult
   };
 }
 
-function hasFailed(diagnostics: readonly Diagnostic[], { strict }: GenerateOptions): boolean {
-  return diagnostics.some(
-    ({ severity }) => severity === "error" || (strict && severity === "warning"),
-  );
-}
-
 function stopIfFailed(diagnostics: readonly Diagnostic[], options: GenerateOptions): void {
-  if (!hasFailed(diagnostics, options)) return;
   if (diagnostics.some(isError)) {
     throw new DiagnosticError(diagnostics);
   }
   const count = diagnostics.filter(({ severity }) => severity === "warning").length;
-  throw new DiagnosticError([...diagnostics, strictWarnings({ count })]);
+  if (options.strict && count > 0)
+    throw new DiagnosticError([...diagnostics, strictWarnings({ count })]);
 }

@@ -46,24 +46,17 @@ export async function readProvider(
     const { withHashicorpConfig } = await import("./infer/hashicorp/index.js");
     spec = withHashicorpConfig(spec, options.hashicorpConfig);
   }
+  const notesFor = options.validate && (await import("./load/validate.js")).startValidation(spec);
   const { provider, explanations, diagnostics, lineage, compared } = chooseEdition(
     (edition, record) =>
       inferProvider(spec, { only: options.only, edition, ...recordedIn(record) }),
     options,
   );
-  const servers = checkOwnServers(spec, operationUsers(provider));
-  const invalid = options.validate ? await validationNotes(spec, provider) : [];
+  const users = operationUsers(provider);
+  const servers = checkOwnServers(spec, users);
+  const invalid = notesFor ? await notesFor(users) : [];
   const found = [...spec.diagnostics, ...diagnostics, ...servers, ...invalid];
   return { spec, provider, explanations, lineage, compared, diagnostics: [...new Set(found)] };
-}
-
-/** The option `validate` adds these notes. None of them stops a run. */
-export async function validationNotes(
-  spec: LoadedSpec,
-  provider: ProviderDefinition,
-): Promise<Diagnostic[]> {
-  const { validateUsed } = await import("./load/validate.js");
-  return validateUsed(spec, operationUsers(provider));
 }
 
 /** By `METHOD path`, the names of the blocks that call an operation. */

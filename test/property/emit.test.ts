@@ -29,9 +29,10 @@ function evaluate(source: string) {
 }
 
 it("formats attributes just as Prettier formats their whole file", async () => {
-  const words = fc.stringMatching(/^[a-z][a-z ]{0,70}$/, { size: "max" });
+  const words = fc.stringMatching(/^[a-z][a-z ]{0,130}$/, { size: "max" });
+  const texts = fc.oneof(words, fc.stringMatching(/^[x$"'\\:é漢 ]{0,50}$/u, { size: "max" }));
   const leaf = fc
-    .tuple(words, fc.array(words, { minLength: 1, maxLength: 3 }))
+    .tuple(texts, fc.array(texts, { minLength: 1, maxLength: 3 }))
     .map(([description, values]) => t.optional(t.string({ enum: values }), { description }));
   const leaves = fc.dictionary(
     words.map((text) => text.replaceAll(" ", "_")),
@@ -44,6 +45,7 @@ it("formats attributes just as Prettier formats their whole file", async () => {
     const [, , file] = emitProvider({ resources } as never, { name: "acme", out: "/out" });
     const source = await file.render();
     expect(source).toBe(await format(source, { parser: "babel-ts", printWidth: 100 }));
+    expect(evaluate(source)).toEqual(resources.one);
   });
   await fc.assert(property, { seed: 1, numRuns: 15 });
 });

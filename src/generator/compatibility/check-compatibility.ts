@@ -7,8 +7,9 @@ import {
   upgradedChanges,
 } from "../diagnostics/compatibility-codes.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import type { EmittedFile } from "../emit/emitted-file.js";
+import { type EmittedFile, textFile } from "../emit/emitted-file.js";
 import { readManifest, readOutput } from "../output/manifest.js";
+import { once } from "../util/memoize.js";
 import { type ChangeKind, describeChange, type SchemaChange } from "./change.js";
 import { compareBaseline } from "./compare-baseline.js";
 import { compareRecords, type HasUpgrade } from "./compare-records.js";
@@ -30,8 +31,8 @@ export interface CompatibilityOptions {
 }
 
 export interface Compatibility {
-  /** The file holds the new record. */
-  readonly file: EmittedFile;
+  /** With no old record to compare it to, the new one is made only when asked for. */
+  readonly file: () => EmittedFile;
   readonly changes: readonly SchemaChange[];
   /** An error among them is the refusal. */
   readonly diagnostics: readonly Diagnostic[];
@@ -64,12 +65,11 @@ async function checkRecord(
   options: CompatibilityOptions,
   { lineage, compared }: Partial<Pick<Edition, "lineage" | "compared">>,
 ): Promise<Compatibility> {
-  const record = recordProvider(provider, options.name, lineage);
-  const text = recordText(record);
-  const file = { path: RECORD_FILE, input: text, render: () => Promise.resolve(text) };
+  const record = once(() => recordProvider(provider, options.name, lineage));
+  const file = once(() => textFile(RECORD_FILE, recordText(record())));
   const place = { location: { file: resolve(options.out, RECORD_FILE) } };
   const stored = readOutput(options.out, RECORD_FILE);
-  if (stored === text) return { file, changes: [], diagnostics: [] };
+  if (stored && stored === file().input) return { file, changes: [], diagnostics: [] };
 
   const parse = options.acceptBreaking ? tryParseRecord : parseRecord;
   const before = typeof stored === "string" && parse(stored, place.location.file);
@@ -77,7 +77,7 @@ async function checkRecord(
     const isLost = readManifest(options.out)?.files.has(RECORD_FILE);
     return { file, changes: [], diagnostics: isLost ? [missingSchemaRecord({}, place)] : [] };
   }
-  const after = compared ? recordProvider(compared, options.name) : record;
+  const after = compared ? recordProvider(compared, options.name) : record();
   const changes = await compareWithHooks(
     (hasUpgrade) => compareRecords(before, after, hasUpgrade),
     options,

@@ -1,6 +1,7 @@
 import { mapFormOf } from "../../definition/map-form.js";
 import { isWritable, visibleAttributes } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
+import { own } from "../../definition/records.js";
 import { shownType } from "../../definition/shown-type.js";
 import type { AttributeRecord, AttributeRecords, Details, Flag } from "./record.js";
 import { FLAGS, LOWER_BOUNDS, UPPER_BOUNDS } from "./record.js";
@@ -33,19 +34,19 @@ function recordAttribute(attribute: Attribute, digest?: Attribute): AttributeRec
     type,
     mode: mode === "carried" ? "computed" : mode,
     flags: FLAGS.filter((flag) => has[flag]),
-    details: { ...(isInput && { ...limits, ...relationsOf(attribute) }), renamedFrom },
+    details: isInput ? { ...limits, ...relationsOf(attribute), renamedFrom } : { renamedFrom },
     attributes: attributes ? recordAttributes(attributes) : NONE,
   };
 }
 
 function relationsOf(attribute: Attribute): Relations {
-  return Object.fromEntries(
-    RELATIONS.flatMap((key) => (attribute[key] ? [[key, attribute[key]]] : [])),
-  );
+  const stated = RELATIONS.filter((key) => attribute[key]);
+  return Object.fromEntries(stated.map((key) => [key, attribute[key]]));
 }
 
 function shapeOf(type: Type): { type: string; limits: Details; attributes?: Attributes } {
-  const limits = Object.fromEntries(Object.entries(type).filter(([key]) => LIMITS.has(key)));
+  const stated = Object.keys(type).filter((key) => LIMITS.has(key));
+  const limits = Object.fromEntries(stated.map((key) => [key, own(type, key)]));
   if (type.kind === "object") return { type: "object", limits, attributes: type.attributes };
   if (!("element" in type)) {
     const name = type.kind === "number" && type.integer ? "integer" : type.kind;

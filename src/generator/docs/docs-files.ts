@@ -4,7 +4,7 @@ import { schemasOf } from "../../runtime/schemas.js";
 import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
 import { pageTooLarge } from "../diagnostics/docs-codes.js";
 import { outputFailed } from "../diagnostics/output-codes.js";
-import type { EmitOptions, EmittedFile } from "../emit/emitted-file.js";
+import { type EmitOptions, type EmittedFile, textFile } from "../emit/emitted-file.js";
 import { templateFile } from "../emit/template-file.js";
 import { paragraphs, summary } from "./markdown.js";
 import { providerExample, providerPage } from "./provider-page.js";
@@ -110,8 +110,4 @@ function topicFiles(provider: string, topic: Topic): EmittedFile[] {
     text ? [textFile(`examples/${kind}/${typeName}/${file}`, text)] : [],
   );
   return [page, ...examples];
-}
-
-function textFile(path: string, text: string): EmittedFile {
-  return { path, input: text, render: () => Promise.resolve(text) };
 }

@@ -28,12 +28,12 @@ function hasModule(block: Block): boolean {
   return operationsIn(block).length > 0;
 }
 
-/** Every file of a provider. Nothing is rendered yet. */
-export function emitProvider(
+/** Yields each file of a provider as it is made, so that the formatter need not wait for the last. */
+export function* emitProvider(
   provider: ProviderDefinition,
   options: EmitOptions,
   explanations: Explanations = NO_EXPLANATIONS,
-): EmittedFile[] {
+): Generator<EmittedFile> {
   const { resources, dataSources, ephemeralResources, listResources, actions, ...settings } =
     provider;
   const shared = findSharedSchemas(blocksOf(provider).flatMap(([, block]) => declaredBy(block)));
@@ -72,20 +72,16 @@ export function emitProvider(
     listResources: listResources && new Multiline(listResources),
     actions: entries("actions"),
   });
-  return [
-    templateFile("main.ts", "main.ts"),
-    templateFile("provider.ts", "provider.ts", { definition: print(definition) }),
-    ...modules("resources", resources).map((one) => resourceFile(one, context)),
-    ...modules("dataSources", dataSources).map((one) =>
-      queryFile(one, "defineDataSource", context),
-    ),
-    ...modules("ephemeralResources", ephemeralResources).map((one) =>
-      queryFile(one, "defineEphemeralResource", context),
-    ),
-    ...modules("actions", actions).map((one) => queryFile(one, "defineAction", context)),
-    ...versioningFiles(resources, context),
-    ...[...new Set(shared.values())].map((one) => sharedSchemaFile(one, context)),
-  ];
+  yield templateFile("main.ts", "main.ts");
+  yield templateFile("provider.ts", "provider.ts", { definition: print(definition) });
+  for (const one of modules("resources", resources)) yield resourceFile(one, context);
+  for (const one of modules("dataSources", dataSources))
+    yield queryFile(one, "defineDataSource", context);
+  for (const one of modules("ephemeralResources", ephemeralResources))
+    yield queryFile(one, "defineEphemeralResource", context);
+  for (const one of modules("actions", actions)) yield queryFile(one, "defineAction", context);
+  yield* versioningFiles(resources, context);
+  for (const one of new Set(shared.values())) yield sharedSchemaFile(one, context);
 }
 
 /** The attributes that each module of a block declares. A nested kind has a module of its own. */

@@ -1,8 +1,9 @@
 import { DiagnosticError } from "../diagnostics/diagnostic.js";
 import { invalidSyntax } from "../diagnostics/load-codes.js";
+import { once } from "../util/memoize.js";
 import { indexJson, tokenEnd, tokenStart } from "./json-positions.js";
 import { MAX_DEPTH, pastLimit } from "./limits.js";
-import { once, type ParsedText, positionFinder } from "./parsed-text.js";
+import { type ParsedText, positionFinder } from "./parsed-text.js";
 import { isContainer, isLongInteger } from "./pointer.js";
 
 /** Text that is not JSON throws a `SyntaxError`. */

@@ -1,8 +1,9 @@
 import { YAMLException } from "js-yaml";
 import { DiagnosticError } from "../diagnostics/diagnostic.js";
 import { invalidSyntax } from "../diagnostics/load-codes.js";
+import { once } from "../util/memoize.js";
 import { MAX_COPIED_VALUES, MAX_DEPTH, MAX_FILE_BYTES, pastLimit } from "./limits.js";
-import { once, type ParsedText, positionFinder } from "./parsed-text.js";
+import { type ParsedText, positionFinder } from "./parsed-text.js";
 import { formatPointer, isContainer, setOwn } from "./pointer.js";
 import { indexYaml, loadWithSpans } from "./yaml-positions.js";
 import { SpelledNumber } from "./yaml-schema.js";
@@ -43,7 +44,7 @@ export function parseYaml(text: string, file: string, hasDuplicateKeys = false):
   return {
     data: expandAliases(document, file, spellings),
     hasDuplicateKeys,
-    index: once(() => indexYaml(text, document, loaded.childSpans)),
+    index: once(() => indexYaml(text, document, loaded.nodes)),
     spelling: (path) => spellings.get(formatPointer(path)),
   };
 }

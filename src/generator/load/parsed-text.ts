@@ -21,11 +21,6 @@ interface Duplicate {
   readonly later: number;
 }
 
-export function once<T extends object>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => (made ??= make());
-}
-
 export function positionFinder(text: string): (offset: number) => { line: number; column: number } {
   const starts = [0];
   for (const lineEnd = /\r\n?|\n/g; lineEnd.test(text);) starts.push(lineEnd.lastIndex);

@@ -7,10 +7,11 @@ import {
   type SourceLocation,
 } from "../diagnostics/diagnostic.js";
 import { duplicateKey, unreadableFile, webPage } from "../diagnostics/load-codes.js";
+import { once } from "../util/memoize.js";
 import { MAX_FILE_BYTES, pastLimit } from "./limits.js";
 import { jsonError, parseJson } from "./parse-json.js";
 import { parseYaml } from "./parse-yaml.js";
-import { once, type ParsedText, positionFinder } from "./parsed-text.js";
+import { type ParsedText, positionFinder } from "./parsed-text.js";
 import { parsePointer } from "./pointer.js";
 
 export interface SourceFile {

@@ -1,5 +1,5 @@
-import SwaggerParser from "@apidevtools/swagger-parser";
-import { Ajv2020, type ErrorObject } from "ajv/dist/2020.js";
+import type { ErrorObject } from "ajv";
+import { Tinypool } from "tinypool";
 import { own } from "../../definition/records.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { invalidSpec } from "../diagnostics/load-codes.js";
@@ -7,18 +7,15 @@ import type { LoadedSpec } from "./loaded-spec.js";
 import { formatPointer, isLongInteger, parsePointer } from "./pointer.js";
 import { SpecNode } from "./spec-node.js";
 import { FAILURE, type UsedPart, usedParts, type OperationUsers, usersOf } from "./used-parts.js";
-import type { NodeKind } from "./walk.js";
+import { METHODS, type NodeKind } from "./walk.js";
 
-/** An error's path starts at its part. */
-type ValidationFailure = readonly [UsedPart, ErrorObject];
+export interface PartValue {
+  readonly kind: NodeKind;
+  readonly value: unknown;
+}
 
-const SECTIONS: Partial<Record<NodeKind, string>> = {
-  operation: "pathItems",
-  parameter: "parameters",
-  requestBody: "requestBodies",
-  response: "responses",
-  header: "headers",
-};
+/** The index of a part, and an error whose path starts at that part. */
+export type PartFailure = readonly [number, ErrorObject];
 
 /** A fault in these keys changes nothing in a provider, or only OpenAPI 3.2 allows the key. */
 const UNREAD = new Set([
@@ -29,10 +26,43 @@ const UNREAD = new Set([
 /** These only say that something inside failed, which has an error of its own. */
 const WRAPPERS = new Set(["if", "anyOf", "oneOf", "propertyNames"]);
 
-/** Only the parts of the spec that the provider is made from are validated. */
-export async function validateUsed(spec: LoadedSpec, users: OperationUsers): Promise<Diagnostic[]> {
-  const parts = usedParts(new SpecNode(spec.document), users);
-  const failures = [...(await structureFailures(parts)), ...schemaFailures(parts)];
+let thread: Tinypool | undefined;
+
+/**
+ * Validates every operation on a thread of its own, while inference finds out which are used. The
+ * result reports only on the parts of the spec that those reach.
+ */
+export function startValidation(
+  spec: LoadedSpec,
+): (users: OperationUsers) => Promise<Diagnostic[]> {
+  const root = new SpecNode(spec.document);
+  const sources = root
+    .child("paths")
+    .children()
+    .flatMap(({ key }) => METHODS.map((method) => `${method} ${key}`));
+  const all = usedParts(root, new Map(sources.map((source) => [source, new Set()])));
+  const values = all.map(({ kind, node }): PartValue => ({ kind, value: node.value }));
+  const filename = new URL("validate-worker.js", import.meta.url).href;
+  thread ??= new Tinypool({ filename, minThreads: 1, maxThreads: 1, execArgv: [] });
+  const validated = thread.run(values) as Promise<PartFailure[]>;
+  return async (users) => {
+    const failures = await validated;
+    if (failures.length === 0) return [];
+    const used = new Map(usedParts(root, users).map((part) => [part.node.value, part]));
+    return explain(
+      spec,
+      failures.flatMap(([index, error]) => {
+        const part = used.get(values[index]?.value);
+        return part ? [[part, error] as const] : [];
+      }),
+    );
+  };
+}
+
+function explain(
+  spec: LoadedSpec,
+  failures: readonly (readonly [UsedPart, ErrorObject])[],
+): Diagnostic[] {
   const found = failures.flatMap(([part, error]) => {
     const path = pathAtFault(error);
     const value = path.reduce(own, part.node.value);
@@ -54,44 +84,6 @@ export async function validateUsed(spec: LoadedSpec, users: OperationUsers): Pro
     touched.set(part, names);
     const args = { key: nameAt(pointer), problem: problemOf(error), names };
     return [invalidSpec(args, { pointer, location: spec.locate(pointer) })];
-  });
-}
-
-/** swagger-parser gets a document of these parts alone, and follows no `$ref`: one may dangle. */
-async function structureFailures(parts: readonly UsedPart[]): Promise<ValidationFailure[]> {
-  const components: Record<string, Record<number, unknown>> = {};
-  for (const [index, { kind, node }] of parts.entries()) {
-    const section = SECTIONS[kind];
-    const value = kind === "operation" ? { post: node.value } : node.value;
-    if (section) (components[section] ??= {})[index] = value;
-  }
-  const document = { openapi: "3.1.0", info: { title: "", version: "" }, paths: {}, components };
-  try {
-    await SwaggerParser.validate(document, {
-      resolve: { external: false },
-      dereference: { excludedPathMatcher: () => true },
-    });
-    return [];
-  } catch (error) {
-    const { details } = error as { details?: ErrorObject[] };
-    if (!details) throw error;
-    return details.flatMap((detail): ValidationFailure[] => {
-      const [, , index, ...inside] = parsePointer(detail.instancePath);
-      const part = parts[Number(index)];
-      const path = part?.kind === "operation" ? inside.slice(1) : inside;
-      return part ? [[part, { ...detail, instancePath: formatPointer(path) }]] : [];
-    });
-  }
-}
-
-/** OpenAPI 3.1 leaves the inside of a schema to JSON Schema, and so does swagger-parser. */
-function schemaFailures(parts: readonly UsedPart[]): ValidationFailure[] {
-  const options = { allErrors: true, strict: false, validateFormats: false };
-  const ajv = new Ajv2020({ ...options, code: { optimize: false } });
-  const validate = ajv.getSchema("https://json-schema.org/draft/2020-12/schema");
-  return parts.flatMap((part) => {
-    if (part.kind !== "schema" || validate?.(part.node.value)) return [];
-    return (validate?.errors ?? []).map((error): ValidationFailure => [part, error]);
   });
 }
 

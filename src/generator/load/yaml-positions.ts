@@ -13,40 +13,44 @@ interface Span {
 const BLANK = /(?:\s+|#.*)*/y;
 const COLON = /\s*:/y;
 
-/** Spans are kept by container, so an alias leads to the lines of its anchor. */
-type ChildSpans = ReadonlyMap<unknown, readonly Span[]>;
+/** The nodes in the order that the parser closed them. Lists of numbers cost far less than objects. */
+interface ClosedNodes {
+  readonly starts: number[];
+  readonly ends: number[];
+  readonly values: unknown[];
+  /** All nodes from this index up to a node's own lie inside it. */
+  readonly firstInside: number[];
+}
 
 /** Invalid YAML throws a `YAMLException`. */
 export function loadWithSpans(
   text: string,
   allowDuplicateKeys: boolean,
-): { documents: unknown[]; childSpans: ChildSpans } {
-  const childSpans = new Map<unknown, Span[]>();
-  // Each open node has a start, and an index in `closed` where its children begin.
-  const [starts, firstChildren]: [number[], number[]] = [[], []];
-  const closed: Span[] = [];
-
+): { documents: unknown[]; nodes: ClosedNodes } {
+  const nodes: ClosedNodes = { starts: [], ends: [], values: [], firstInside: [] };
+  const open: number[] = [];
   const listener = (event: string, state: State): void => {
     if (event === "open") {
-      starts.push(state.position);
-      firstChildren.push(closed.length);
+      open.push(state.position, nodes.values.length);
       return;
     }
-    const first = firstChildren.pop() ?? 0;
-    const value: unknown = state.result;
-    if (first < closed.length) {
-      const children = closed.splice(first);
-      // The parser may close one node twice; the inner one has the children.
-      if (isContainer(value) && !childSpans.has(value)) childSpans.set(value, children);
-    }
-    closed.push({ start: starts.pop() ?? 0, end: state.position, value });
+    nodes.firstInside.push(open.pop() ?? 0);
+    nodes.starts.push(open.pop() ?? 0);
+    nodes.ends.push(state.position);
+    nodes.values.push(state.result);
   };
-
   const documents = loadAll(text, null, { ...YAML_OPTIONS, json: allowDuplicateKeys, listener });
-  return { documents, childSpans };
+  return { documents, nodes };
 }
 
-export function indexYaml(text: string, root: unknown, childSpans: ChildSpans): TextIndex {
+export function indexYaml(text: string, root: unknown, nodes: ClosedNodes): TextIndex {
+  const { starts, ends, values, firstInside } = nodes;
+  // An alias leads to the lines of its anchor. Of a node that is closed twice, the inner one counts.
+  const containers = new Map<unknown, number>();
+  values.forEach((value, index) => {
+    const hasChildren = isContainer(value) && firstInside[index] !== index;
+    if (hasChildren && !containers.has(value)) containers.set(value, index);
+  });
   const offsets = new Map<unknown, Map<string, number>>();
 
   const startOf = ({ start }: Span): number => {
@@ -54,8 +58,17 @@ export function indexYaml(text: string, root: unknown, childSpans: ChildSpans): 
     return BLANK.test(text) ? BLANK.lastIndex : start;
   };
 
+  const childrenOf = (container: unknown): Span[] => {
+    const index = containers.get(container) ?? 0;
+    const spans: Span[] = [];
+    for (let at = index - 1; at >= (firstInside[index] ?? 0); at = (firstInside[at] ?? 0) - 1) {
+      spans.push({ start: starts[at] ?? 0, end: ends[at] ?? 0, value: values[at] });
+    }
+    return spans.reverse();
+  };
+
   const entriesOf = (container: unknown): { key: string; span: Span; next?: Span }[] => {
-    const spans = childSpans.get(container) ?? [];
+    const spans = childrenOf(container);
     if (Array.isArray(container)) {
       // An empty item has no span.
       let next = 0;
@@ -100,7 +113,7 @@ export function indexYaml(text: string, root: unknown, childSpans: ChildSpans): 
       return offset;
     },
     duplicates: () =>
-      [...childSpans.keys()].filter(isObject).flatMap((container) => {
+      [...containers.keys()].filter(isObject).flatMap((container) => {
         const entries = entriesOf(container).filter(({ key }) => key !== "<<");
         return repeats(entries.map(({ key, span }) => ({ key, start: startOf(span) })));
       }),

@@ -13,3 +13,8 @@ export function memoize<Result>(compute: (text: string) => Result): (text: strin
     return result;
   };
 }
+
+export function once<T extends object>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => (made ??= make());
+}

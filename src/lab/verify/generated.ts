@@ -57,7 +57,7 @@ export async function readGenerated(dir: string, options: InspectOptions): Promi
     ephemeralResources: written("ephemeralResources", provider.ephemeralResources),
     actions: written("actions", provider.actions),
   };
-  const files = emitProvider(blocks, output, explanations).filter(
+  const files = [...emitProvider(blocks, output, explanations)].filter(
     ({ path }) => known.has(path) || path.startsWith("schemas/"),
   );
   const { changes } = await planOutput(files, output);

@@ -138,7 +138,7 @@ it("writes awkward names as formatted code that passes strict tsc", async () => 
   );
   const { attributes, operations } = resource(types);
   const dataSources = { any: { attributes, ...operations } };
-  const files = emitProvider({ resources, dataSources } as never, { name: "acme", out });
+  const files = [...emitProvider({ resources, dataSources } as never, { name: "acme", out })];
   const { changes } = await planOutput(files, { name: "acme", out });
   writeOutput(out, changes);
 

@@ -17,7 +17,7 @@ export function resource(types, rest = {}) {
 /** The text of each module, by its path. */
 export async function render(resources, explanations?) {
   const files = emitProvider({ resources }, { name: "acme", out: "/repo/generated" }, explanations);
-  const modules = files.filter(({ path }) => path.includes("/"));
+  const modules = [...files].filter(({ path }) => path.includes("/"));
   return Object.fromEntries(
     await Promise.all(modules.map(async (one) => [one.path, await one.render()])),
   );

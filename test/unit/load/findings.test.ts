@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { runCli } from "../../../src/cli/run-cli.js";
 import { inspect } from "../../../src/index.js";
-import { validateUsed } from "../../../src/generator/load/validate.js";
+import { startValidation } from "../../../src/generator/load/validate.js";
 import { brokenConstraint } from "../../../src/runtime/values/constraints.js";
 import { Decimal } from "../../../src/runtime/values/decimal.js";
 import { folderWith } from "./files.js";
@@ -96,7 +96,7 @@ describe("validation", () => {
     const paths = Object.fromEntries(operations.map((get, index) => [`/${index}`, { get }]));
     const users = new Map(Object.keys(paths).map((path) => [`GET ${path}`, new Set([path])]));
     const spec = { document: { paths }, locate: () => ({ file: "s" }), files: [], diagnostics: [] };
-    expect((await validateUsed(spec, users)).length).toBeGreaterThan(100);
+    expect((await startValidation(spec)(users)).length).toBeGreaterThan(100);
   });
 });
 

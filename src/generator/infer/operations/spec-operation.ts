@@ -145,10 +145,12 @@ function styleOf(reader: SchemaReader, place: string, parameter: Resolved): Styl
   const { style, explode, allowReserved } = parameter.node;
   if (!isParameterPlace(place) || (style ?? explode ?? allowReserved) === undefined)
     return undefined;
+  const stated = readStyle(place, parameter.node);
+  if (!unusualStyle(place, stated, false)) return undefined;
   const flat = reader.flatten(parameter.field("schema"));
   const isScalar =
     flat.type !== "array" && flat.type !== "object" && !flat.union && flat.properties.size === 0;
-  return unusualStyle(place, readStyle(place, parameter.node), isScalar);
+  return unusualStyle(place, stated, isScalar);
 }
 
 /** An operation's parameter replaces its path's. */

@@ -18,6 +18,10 @@ const STRUCTURE = ["properties", "items", "additionalProperties", "patternProper
 
 const INT_OR_STRING = { type: "string", format: "int-or-string" };
 
+// Most schemas are scalars. They share their empty collections, which a large spec would keep alive.
+const NO_ENTRIES: ReadonlyMap<string, never> = new Map<string, never>();
+const NO_NAMES: ReadonlySet<string> = new Set();
+
 export class Flattener {
   readonly #gathered = new Map<unknown, SchemaParts>();
   readonly #unions: UnionReader;
@@ -71,6 +75,7 @@ export class Flattener {
       nullable: nullable || allowsNull(parts),
       union,
       dangling,
+      ...(described.properties.size === 0 && { properties: NO_ENTRIES }),
       ...(scalar && { type: scalar }),
     });
   }
@@ -122,7 +127,8 @@ function describe(parts: readonly SchemaPart[]): Described {
     name: componentName(parts),
     type: types.length === 1 ? types[0] : undefined,
     properties,
-    required: new Set(required.filter((name) => typeof name === "string")),
+    required:
+      required.length > 0 ? new Set(required.filter((name) => typeof name === "string")) : NO_NAMES,
     // The elements of a tuple differ in type.
     items: keyword(parts, "prefixItems") ? undefined : below(parts, "items"),
     values:
@@ -134,7 +140,7 @@ function describe(parts: readonly SchemaPart[]): Described {
     writeOnly: keywords.get("writeOnly") === true,
     deprecated: keywords.get("deprecated") === true,
     keywords,
-    extensions,
+    extensions: extensions.size > 0 ? extensions : NO_ENTRIES,
   };
 }
 
