@@ -1,3 +1,4 @@
+import { PLAIN_ID, PLAIN_IDS } from "../../definition/words.js";
 import type { ApiReply } from "../http/types.js";
 import type { Operation, Operations } from "../../definition/operation.js";
 import { parametersInUrl, withContext } from "./parameters.js";
@@ -47,7 +48,9 @@ export function findTask(
     const { poll } = task;
     const client = withContext(api.client(), { task: String(id) });
     const tasks = new ResourceApi(api.attributes, () => client);
-    const isReply = task.reply ? task.reply === "task" : /^u?u?id$/i.test(String(task.id?.at(-1)));
+    const isReply = task.reply
+      ? task.reply === "task"
+      : PLAIN_ID.test(String(task.id?.at(-1)).toLowerCase());
     return { task, accepted, isReply, isGuess: false, poll: (call) => tasks.send(poll, at, call) };
   }
 
@@ -74,7 +77,7 @@ export function findTask(
 
 /** A body whose id ends the task's URL is the task. */
 function isNamedIn(url: URL, json: Json | undefined): boolean {
-  return fieldsNamed(unwrapTask(json), ["id", "uid", "uuid", "name"]).some(
+  return fieldsNamed(unwrapTask(json), [...PLAIN_IDS, "name"]).some(
     (id) => isScalar(id) && url.pathname.endsWith(`/${encodeURIComponent(String(id))}`),
   );
 }

@@ -1,4 +1,10 @@
 import { PLACEHOLDER, placeholdersIn } from "../../../definition/address.js";
+import { anyWord, PLAIN_IDS } from "../../../definition/words.js";
+
+const SELECTOR = new RegExp(
+  `^(by[-_]?)?${anyWord(PLAIN_IDS, "name", "slug", "username", "email")}$`,
+  "i",
+);
 
 export interface Segment {
   readonly text: string;
@@ -63,7 +69,7 @@ export function pathParameters({ segments }: Pick<PathTemplate, "segments">): Pa
 export function hasSelector({ segments }: PathTemplate): boolean {
   const [collection, selector, key] = [segments.at(-3), segments.at(-2), segments.at(-1)];
   if (!collection || isParameter(collection) || !selector || !isParameter(key)) return false;
-  return /^(by[-_]?)?(u?u?id|name|slug|username|email)$/i.test(selector.text);
+  return SELECTOR.test(selector.text);
 }
 
 /** The collection is the path without the parameters that end it. */

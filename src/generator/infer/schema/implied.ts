@@ -1,4 +1,4 @@
-import { HANDLES, PLAIN_ID } from "../../../definition/words.js";
+import { HANDLES, PLAIN_ID, PLAIN_IDS } from "../../../definition/words.js";
 import type { SchemaContext } from "./context.js";
 import { describedBehaviour } from "./described-behaviour.js";
 import type { PropertySettings } from "./extensions.js";
@@ -117,7 +117,8 @@ function byDescription({ object, wire, declared }: Field): Implied[] {
 
 /** A nested object that requires its id and has only read-only fields is a reference to another. */
 function byReference({ reader }: SchemaContext, { object, wire }: Field): Implied | undefined {
-  if (object.top || !hasInput(object) || !/^(id|uuid|uid|type|kind)$/.test(wire)) return undefined;
+  if (object.top || !hasInput(object) || ![...PLAIN_IDS, "type", "kind"].includes(wire))
+    return undefined;
   const { properties, required } = leadOf(object);
   const isReference =
     required.has(wire) &&

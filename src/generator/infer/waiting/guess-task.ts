@@ -1,5 +1,5 @@
 import type { Path } from "../../../definition/json.js";
-import { PLAIN_ID, plainWord } from "../../../definition/words.js";
+import { anyWord, PLAIN_ID, PLAIN_IDS, plainWord } from "../../../definition/words.js";
 import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { ResourceCandidate } from "../resources/candidate.js";
@@ -40,7 +40,9 @@ export function isSameSchema(reader: SchemaReader, a?: SchemaRef, b?: SchemaRef)
 }
 
 /** A task has these fields as well as any object. */
-const COMMON = /^(u?u?id|name|type|kind|status|state|errors?|message|href|url|links)$|(at|time)$/;
+const COMMON = new RegExp(
+  `^(${anyWord(PLAIN_IDS)}|name|type|kind|status|state|errors?|message|href|url|links)$|(at|time)$`,
+);
 
 /** Fields that a task has too do not show the object. */
 export function showsObject(fields: FieldSchemas, object: FieldSchemas): boolean {
@@ -49,7 +51,7 @@ export function showsObject(fields: FieldSchemas, object: FieldSchemas): boolean
   return isWhole || shared.some((key) => !COMMON.test(plainWord(key)));
 }
 
-const REQUEST_ID = /^(async)?(request|process)u?u?id$/;
+const REQUEST_ID = new RegExp(`^(async)?(request|process)${anyWord(PLAIN_IDS)}$`);
 
 const likelyByAll = new WeakMap<readonly Poller[], readonly Poller[]>();
 

@@ -1,5 +1,11 @@
 import type { Path } from "../../../definition/json.js";
-import { plainWord, STATUS_FIELDS, TASK_WORDS } from "../../../definition/words.js";
+import {
+  plainWord,
+  STATUS_FIELDS,
+  TASK_WORDS,
+  anyWord,
+  PLAIN_IDS,
+} from "../../../definition/words.js";
 import { parsePointer } from "../../load/pointer.js";
 import { replyMediaType } from "../operations/media-type.js";
 import { pathParameters } from "../operations/path-template.js";
@@ -11,7 +17,7 @@ import { child, entries, rootRef, type SchemaReader, type SchemaRef } from "../s
 
 const TASK = `(${TASK_WORDS.join("|")})`;
 const WRAPPER = new RegExp(`^(${TASK}|data|result)$`);
-const TASK_ID = new RegExp(`^(?:data|result|async)?${TASK}\\1?u?u?id$`);
+const TASK_ID = new RegExp(`^(?:data|result|async)?${TASK}\\1?${anyWord(PLAIN_IDS)}$`);
 const TASK_LINK = new RegExp(`(${TASK}|status|poll(ing)?|monitor)(url|uri|link|href)$`);
 const TASK_NOUN = new RegExp(`^(async|background)?${TASK}s?(status|statuses|results?)?$`);
 
@@ -46,7 +52,9 @@ export function statusOf(reader: SchemaReader, schema: SchemaRef | undefined): P
 }
 
 function hasTopLevelId(reader: SchemaReader, schema: SchemaRef | undefined): boolean {
-  return [...fieldsOf(reader, schema).keys()].some((key) => /^(u?u?id|name)$/.test(plainWord(key)));
+  return [...fieldsOf(reader, schema).keys()].some((key) =>
+    [...PLAIN_IDS, "name"].includes(plainWord(key)),
+  );
 }
 
 /** A field such as `task_id` or `job.id` holds a word for a task. */
