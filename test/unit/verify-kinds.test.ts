@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import type { ResourceDefinition } from "../../src/definition/provider.js";
-import { unlistedKinds, withLinkedChildren } from "../../src/lab/verify/kinds.js";
+import { unlistedKinds, withLinkedChildren } from "../../src/lab/sandbox/kinds.js";
 
 const get = (path: string) => ({ method: "GET", path: `/{$version}${path}` });
 const list = { kind: "list" };

@@ -66,8 +66,7 @@ async function probeStructure(
   };
   const unfinished = await queue.run(writable, required, BUDGET_PARTS.changes);
   const experiments = writable.flatMap((field) => {
-    const settings =
-      runner.guesses.settingsFor(field) ?? settingsFor(runner.target, field, runner.mark);
+    const settings = settingsFor(runner, field);
     const isTried = settings.length > 0 && mayChange(runner, field);
     return isTried ? new ChangeExperiment(runner, field, settings, notes.at(field.wire)) : [];
   });

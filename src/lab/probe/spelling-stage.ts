@@ -103,7 +103,7 @@ async function probeField(
   const isOptionalId = attributesOn(field).some(
     (one) => isReference(one) && one[1].mode !== "required",
   );
-  const plain = runner.guesses.settingsFor(field) ?? settingsFor(runner.target, field, runner.mark);
+  const plain = settingsFor(runner, field);
   const settings = await withRequiredEnumSiblings(
     runner,
     { ...field, channel },

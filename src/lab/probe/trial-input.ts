@@ -7,22 +7,20 @@ import {
 import type { Attribute } from "../../definition/attribute.js";
 import type { Path } from "../../definition/json.js";
 import { mapRecord } from "../../definition/records.js";
-import {
-  isIdName,
-  sampleAttributes,
-  type SampleOptions,
-  sampleValue,
-} from "../../generator/samples/index.js";
+import { isIdName, type SampleOptions, sampleValue } from "../../generator/samples/index.js";
 import {
   elementsOf,
   entriesOf,
   isObject,
+  type Json,
   member,
   type ObjectValue,
+  stringifyJson,
   type Value,
   valueAt,
 } from "../../runtime/values/index.js";
-import { asState, merge, uniqueKey } from "../sandbox/index.js";
+import { asState, type GivenValues } from "../sandbox/index.js";
+import { ObjectValues, type Style } from "../sandbox/object-values.js";
 import {
   attributesOn,
   isPlainField,
@@ -31,6 +29,7 @@ import {
   type FieldStep,
 } from "./fields.js";
 import type { ProbeTarget } from "./targets.js";
+import type { TrialRunner } from "./trial-runner.js";
 
 /** A trial has values to write, and the place in them that an experiment varies. */
 export interface TrialInput {
@@ -78,20 +77,29 @@ function withoutNulls(object: ObjectValue): ObjectValue {
   return mapRecord(object, (part) => (isObject(part) ? withoutNulls(part) : (part ?? undefined)));
 }
 
-const usualByTarget = new WeakMap<ProbeTarget, ObjectValue>();
+/** These are the values of the least create: what it needs, a key of the run's own, and what the author gave. */
+export function leastValues(target: ProbeTarget, suffix: string): ObjectValues {
+  const links = target.linked.map((attribute) => ({ attribute }));
+  const given = JSON.parse(stringifyJson(target.given as Json)) as GivenValues;
+  const options = { role: "probed", suffix, given, updates: {} } as const;
+  const values = new ObjectValues({ resource: target, links }, options);
+  const key = values.fields.find(({ name }) => name === values.address.at(-1));
+  if (key && !isKeyChosen(target)) values.styles = new Map(values.styles).set(key, "absent");
+  return values;
+}
 
-/** It gives what a create needs, a key that is the run's own, and what the author gave. */
-export function usualValues(target: ProbeTarget, suffix: string): ObjectValue {
-  const { attributes, given } = target;
-  const known = usualByTarget.get(target);
-  if (known) return known;
-  // The keys tell the sampler which alternative of a union the author chose.
-  const chosen = mapRecord(given, (value) => (isObject(value) ? {} : undefined));
-  const key = isKeyChosen(target) ? uniqueKey(target, suffix) : {};
-  const sample = sampleAttributes(attributes, { suffix, given: merge(chosen, key) });
-  const usual = withoutNulls(overlaid(asState(attributes, sample), given));
-  usualByTarget.set(target, usual);
-  return usual;
+/** `learnt` gives, by name, the style of each field that the server turned out to need. */
+export function usualValues(
+  target: ProbeTarget,
+  suffix: string,
+  learnt: ReadonlyMap<string, Style>,
+): ObjectValue {
+  const values = leastValues(target, suffix);
+  const styles = [...values.styles].map(
+    ([one, own]) => [one, learnt.get(one.name) ?? own] as const,
+  );
+  const sample = asState(target.attributes, values.created(new Map(styles)));
+  return withoutNulls(overlaid(sample, target.given));
 }
 
 /** The server makes an optional id, if it is left to. */
@@ -121,10 +129,16 @@ export function partOf({ values, path }: TrialInput): Value | undefined {
 }
 
 /** These are the ways to reach a field: in the author's values if they hold it, or else in invented ones. */
-export function settingsFor(target: ProbeTarget, field: ProbedField, suffix: string): TrialInput[] {
+export function settingsFor(runner: TrialRunner, field: ProbedField): TrialInput[] {
+  const { target, mark: suffix } = runner;
   const chain = attributesOn(field);
   const top = chain[0]?.[0] ?? "";
-  const usual = member(usualValues(target, suffix), top);
+  const words = field.type.kind === "string" ? runner.learnt.get(top) : undefined;
+  // The words that the server itself named for a field count as the author's.
+  if (typeof words === "object" && field.steps.length === 1) {
+    return words.slice(0, 2).map((one) => ({ values: { [top]: one }, path: [top], isGiven: true }));
+  }
+  const usual = member(runner.usual, top);
   const second = withoutNulls(overlaid({ [top]: usual ?? null }, target.updates))[top];
   const reach = (value: Value | undefined, isGiven: boolean): TrialInput[] =>
     narrowed({ [top]: value ?? null }, field.steps).map((found) => ({

@@ -3,7 +3,7 @@ import { nestedAttributes } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import type { Path } from "../../definition/json.js";
 import { mapRecord, own } from "../../definition/records.js";
-import { ApiError, desiredState, ProviderError, quote } from "../../runtime/api.js";
+import { ApiError, desiredState, ProviderError } from "../../runtime/api.js";
 import {
   elementsOf,
   isObject,
@@ -11,18 +11,19 @@ import {
   type ObjectValue,
   type Value,
 } from "../../runtime/values/index.js";
+import { leastAccepted, type Styles } from "../sandbox/learn-values.js";
 import { counterpart, LOST } from "../sandbox/likeness.js";
+import type { Style } from "../sandbox/object-values.js";
 import { isRefusal, reasonOf, Vanished } from "../sandbox/refusals.js";
 import { ScratchObject, type ScratchRegistry } from "../sandbox/scratch-objects.js";
 import { combined, outsideLists } from "./batch.js";
 import type { Budget } from "./budget.js";
 import { type Channel, wireName } from "./fields.js";
 import type { FindingsRecorder } from "./findings.js";
-import { CreateGuesses } from "./guesses.js";
 import { holdsMark, ObjectMark } from "./marks.js";
 import { ShapeExperiment } from "./shape-experiment.js";
 import type { ProbeTarget } from "./targets.js";
-import { overlaid, type TrialInput, usualValues, without } from "./trial-input.js";
+import { leastValues, overlaid, type TrialInput, usualValues, without } from "./trial-input.js";
 import { type TrialOutcome, TrialQueue } from "./trial-queue.js";
 
 /** All runners of one run share this. */
@@ -54,11 +55,13 @@ export class TrialRunner {
   readonly changed = new Map<string, string>();
   /** Each update adds the object as it was before and after. */
   readonly updates: (readonly [ObjectValue, ObjectValue])[] = [];
-  readonly guesses: CreateGuesses;
+  /** By name, these are the fields of the first create that the server took. */
+  learnt: ReadonlyMap<string, Style> = new Map();
   readonly queue: TrialQueue;
   readonly mark: string;
   readonly #shape: ShapeExperiment;
   #subject: Subject | undefined;
+  #usual: ObjectValue | undefined;
   #hasWorked = false;
   #lastRefusal: { words: string; fields: readonly string[] } | undefined;
   readonly #renewedFor = new Set<string>();
@@ -71,7 +74,6 @@ export class TrialRunner {
     private readonly retarget: () => Promise<ProbeTarget>,
   ) {
     this.mark = context.mark;
-    this.guesses = new CreateGuesses(target);
     this.#shape = new ShapeExperiment(this, notes);
     this.queue = new TrialQueue(
       (inputs, channel) => this.#write(inputs, channel),
@@ -88,28 +90,39 @@ export class TrialRunner {
 
   /** Every object is created with these values. */
   get usual(): ObjectValue {
-    return { ...usualValues(this.target, this.mark), ...this.guesses.values(this.mark) };
+    return (this.#usual ??= usualValues(this.target, this.mark, this.learnt));
   }
 
   /** From now on the runner works with what was proposed so far. */
   async relearn(object = this.#subject?.object): Promise<void> {
     this.target = await this.retarget();
+    this.#usual = undefined;
     for (const one of new Set([object, this.#subject?.object])) one?.redefine(this.target);
   }
 
   /** Updates go to this object. It throws if none can be created. */
   async subject(): Promise<Subject> {
-    while (!this.#subject) {
+    if (this.#hasWorked) return (this.#subject ??= await this.#create(this.usual));
+    let refusal: unknown;
+    const attempt = async (styles: Styles): Promise<string | undefined> => {
+      const present = [...styles].filter(([, style]) => style !== "absent");
+      this.learnt = new Map(present.map(([{ name }, style]) => [name, style]));
+      this.#usual = undefined;
       try {
         this.#subject = await this.#create(this.usual);
-        this.#hasWorked = true;
+        return undefined;
       } catch (error) {
-        const mayRetry = error instanceof ApiError && isRefusal(error) && !this.#hasWorked;
-        if (mayRetry && !this.#hasLittered() && this.guesses.revise(quote(error.reply))) continue;
-        throw error;
+        const mayRetry = this.target.operations.create && this.context.budget.allows(1 / 3);
+        const isRefused = error instanceof ApiError && isRefusal(error);
+        if (!isRefused || !mayRetry || this.#hasLittered()) throw error;
+        refusal ??= error;
+        return reasonOf(error);
       }
-    }
-    return this.#subject;
+    };
+    const values = leastValues(this.target, this.mark);
+    if (!(await leastAccepted(values, attempt, values.styles))) throw refusal;
+    this.#hasWorked = true;
+    return this.subject();
   }
 
   attempt(input: TrialInput, channel: Channel): Promise<TrialOutcome> {

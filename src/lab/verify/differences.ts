@@ -14,7 +14,7 @@ import {
   showValue,
   type Value,
 } from "../../runtime/values/index.js";
-import { isUnreadable } from "./rewrite.js";
+import { isUnreadable } from "../sandbox/rewrite.js";
 import type { PlannedChange } from "./workspace.js";
 
 export interface Difference {

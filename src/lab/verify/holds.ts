@@ -14,7 +14,7 @@ import {
   showValue,
   valueAt,
 } from "../../runtime/values/index.js";
-import type { Field } from "./fields.js";
+import type { Field } from "../sandbox/fields.js";
 
 // These compare one field of two objects, which have the state's shape.
 

@@ -20,8 +20,8 @@ import {
   merge,
 } from "../sandbox/index.js";
 import type { Step, StepResult } from "./result.js";
-import type { Field } from "./fields.js";
-import { ObjectValues, type ValuesOptions } from "./values.js";
+import type { Field } from "../sandbox/fields.js";
+import { ObjectValues } from "../sandbox/object-values.js";
 
 export interface InstanceOptions {
   /** The provider's name. */
@@ -59,7 +59,7 @@ export class Instance {
 
   constructor(
     readonly chosen: Chosen,
-    readonly role: ValuesOptions["role"],
+    readonly role: "subject" | "parent",
     serial: number,
     private readonly options: InstanceOptions,
   ) {

@@ -16,7 +16,7 @@ import { isRefusal, reasonOf } from "../sandbox/refusals.js";
 import { asState } from "../sandbox/values.js";
 import { describe } from "./batch.js";
 import { differences } from "./differences.js";
-import { type Field, namesOf, valueOf } from "./fields.js";
+import { type Field, namesOf, valueOf } from "../sandbox/fields.js";
 import { holds, isWithheld, show } from "./holds.js";
 import type { Instance } from "./instance.js";
 import type { Command, Outcome, Rounds } from "./rounds.js";

@@ -6,7 +6,7 @@ import { asState } from "../sandbox/values.js";
 import { isSingleton, isUndeletable } from "../sandbox/index.js";
 import { isRefusal, reasonOf } from "../sandbox/refusals.js";
 import { storedAttributes } from "../sandbox/stored-attributes.js";
-import { valueOf } from "./fields.js";
+import { valueOf } from "../sandbox/fields.js";
 import type { Instance } from "./instance.js";
 import type { Run } from "./run.js";
 import { ServerObject } from "./server-object.js";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { differences } from "../../../src/lab/verify/differences.js";
-import { askLess, learnValues } from "../../../src/lab/verify/learn-values.js";
+import { askLess, learnValues } from "../../../src/lab/sandbox/learn-values.js";
 import type { Json } from "../../support/engine-output.js";
-import { equivalent } from "../../../src/lab/verify/rewrite.js";
+import { equivalent } from "../../../src/lab/sandbox/rewrite.js";
 import { collection, id, json, object, parameter, text } from "../mock/support.js";
 import { prepare } from "./support.js";
 

@@ -1,9 +1,9 @@
 import { isUndeletable } from "../../sandbox/index.js";
 import type { Instance } from "../instance.js";
-import { unlistedKinds } from "../kinds.js";
-import { askLess, learnValues } from "../learn-values.js";
+import { unlistedKinds } from "../../sandbox/kinds.js";
+import { askLess, learnValues } from "../../sandbox/learn-values.js";
 import type { StepResult } from "../result.js";
-import { equivalent } from "../rewrite.js";
+import { equivalent } from "../../sandbox/rewrite.js";
 import type { Run } from "../run.js";
 import { failureOf, messageOf, refusalIn, type Subject } from "../subject.js";
 import { allowsTrials, trialCreate } from "../trial-create.js";

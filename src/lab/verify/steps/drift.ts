@@ -8,9 +8,9 @@ import {
 } from "../../../runtime/values/index.js";
 import type { Path } from "../../../definition/json.js";
 import { differences } from "../differences.js";
-import { type Field, namesOf, valueOf, withFields } from "../fields.js";
+import { type Field, namesOf, valueOf, withFields } from "../../sandbox/fields.js";
 import { holds, isIdentical } from "../holds.js";
-import { narrow } from "../narrow.js";
+import { narrow } from "../../sandbox/narrow-fields.js";
 import type { StepResult } from "../result.js";
 import type { Reading } from "../server-object.js";
 import { listed, StepFailure, type Subject } from "../subject.js";

@@ -1,4 +1,4 @@
-import { namesOf } from "../fields.js";
+import { namesOf } from "../../sandbox/fields.js";
 import type { Step, StepResult } from "../result.js";
 import { Rounds, Stopped } from "../rounds.js";
 import type { Run } from "../run.js";

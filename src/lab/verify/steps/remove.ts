@@ -11,9 +11,15 @@ import {
   type ObjectValue,
   valueAt,
 } from "../../../runtime/values/index.js";
-import { type Field, isRemovable, valueOf, withFields, withoutFields } from "../fields.js";
+import {
+  type Field,
+  isRemovable,
+  valueOf,
+  withFields,
+  withoutFields,
+} from "../../sandbox/fields.js";
 import { holds, isEquivalent, show } from "../holds.js";
-import { narrow } from "../narrow.js";
+import { narrow } from "../../sandbox/narrow-fields.js";
 import type { StepResult } from "../result.js";
 import type { Reading } from "../server-object.js";
 import { listed, StepFailure, type Subject } from "../subject.js";

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { HclObject } from "../../../generator/samples/index.js";
 import { entriesOf, isList, isScalar, type Value, valueAt } from "../../../runtime/values/index.js";
-import { type Field, valueOf, withFields } from "../fields.js";
+import { type Field, valueOf, withFields } from "../../sandbox/fields.js";
 import { isSecret } from "../holds.js";
 import type { StepResult } from "../result.js";
-import { claimedEqual, equivalent } from "../rewrite.js";
+import { claimedEqual, equivalent } from "../../sandbox/rewrite.js";
 import { listed, StepFailure, type Subject } from "../subject.js";
 import { covered, nothingToTest } from "./results.js";
 

@@ -1,7 +1,7 @@
 import { allowsTrials, trialCreate } from "../trial-create.js";
-import { type Field, namesOf, valueOf, withFields } from "../fields.js";
+import { type Field, namesOf, valueOf, withFields } from "../../sandbox/fields.js";
 import { isEquivalent, isIdentical } from "../holds.js";
-import { narrow } from "../narrow.js";
+import { narrow } from "../../sandbox/narrow-fields.js";
 import type { StepResult } from "../result.js";
 import { listed, refusalLines, StepFailure, type Subject } from "../subject.js";
 import { covered, nothingToTest, PASSED } from "./results.js";

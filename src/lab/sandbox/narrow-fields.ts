@@ -1,4 +1,4 @@
-import { Narrowing } from "../sandbox/index.js";
+import { Narrowing } from "./narrowing.js";
 import type { Field } from "./fields.js";
 
 /** An attempt may be an engine run, so their number is limited. */

@@ -1,28 +1,29 @@
-import { namedIn, readRefusal } from "../sandbox/index.js";
+import { namedIn, readRefusal } from "./refusal-text.js";
 import type { Field } from "./fields.js";
-import { namesFor, narrow } from "./narrow.js";
-import type { ObjectValues, Style } from "./values.js";
+import { namesFor, narrow } from "./narrow-fields.js";
+import type { ObjectValues, Style } from "./object-values.js";
 
-type Styles = ReadonlyMap<Field, Style>;
+export type Styles = ReadonlyMap<Field, Style>;
 /** It creates an object with such values, and gives the server's words if it refuses. */
 type Attempt = (styles: Styles) => Promise<string | undefined>;
 
 const MAX_CREATES_PER_STYLE = 80;
 /** Only this many optional fields are tried as the one that the server needs. */
 const MAX_NEEDED = 20;
+const OWN_NAME = /(^|\.)(name|title|slug)$/;
 
 function restyled(styles: Styles, fields: readonly Field[], style: Style): Styles {
   return new Map([...styles, ...fields.map((one) => [one, style] as const)]);
 }
 
-/** A text, or a list of texts, can take the words that a refusal offers. */
+/** A text, or a list of texts, can take the words that a refusal offers. A name must stay unique. */
 function offeredFor(
-  { attribute: { type } }: Field,
+  { name, attribute: { type } }: Field,
   refusal: string,
 ): readonly string[] | undefined {
   const { offered } = readRefusal(refusal);
   const isText = (type.kind === "list" ? type.element : type).kind === "string";
-  return isText && offered.length > 0 ? offered : undefined;
+  return isText && !OWN_NAME.test(name) && offered.length > 0 ? offered : undefined;
 }
 
 /**
@@ -34,7 +35,8 @@ export async function learnValues(
   attempt: Attempt,
   wantsAll: boolean,
 ): Promise<Map<Field, string> | undefined> {
-  let styles = await leastAccepted(values, attempt);
+  const optional = values.fields.filter((one) => !values.isNeeded(one));
+  let styles = await leastAccepted(values, attempt, restyled(values.styles, optional, "absent"));
   if (!styles) return undefined;
   const refused = new Map<Field, string>();
   const absent = (): Field[] => values.fields.filter((one) => styles?.get(one) === "absent");
@@ -63,20 +65,28 @@ export async function learnValues(
   return new Map([...refused].filter(([field]) => absent().includes(field)));
 }
 
-async function leastAccepted(values: ObjectValues, attempt: Attempt): Promise<Styles | undefined> {
+/** This looks for a create that the server takes, with as little added to `start` as it can. */
+export async function leastAccepted(
+  values: ObjectValues,
+  attempt: Attempt,
+  start: Styles,
+): Promise<Styles | undefined> {
   const { fields } = values;
-  const needed = fields.filter((one) => values.isNeeded(one));
-  const optional = fields.filter((one) => !values.isNeeded(one));
+  const needed = fields.filter((one) => start.get(one) !== "absent");
+  const optional = fields.filter(
+    (one) => !needed.includes(one) && one.chain.every(({ sentOn }) => sentOn !== "update"),
+  );
   const seen = new Map<string, string | undefined>();
   const once = async (styles: Styles): ReturnType<Attempt> => {
     const text = JSON.stringify(values.created(styles));
     if (!seen.has(text)) seen.set(text, await attempt(styles));
     return seen.get(text);
   };
-  let styles = restyled(new Map(), optional, "absent");
-  for (const style of ["rich", "plain", "lean"] as const) {
-    styles = restyled(styles, needed, style);
+  let styles = start;
+  for (const style of ["plain", "lean"] as const) {
     if ((await once(styles)) === undefined) return styles;
+    const richer = needed.filter((one) => styles.get(one) !== "lean");
+    styles = restyled(styles, richer, style);
   }
   // The server may need more than the spec says, and may name it.
   for (let round = 0; round < MAX_NEEDED; round++) {
@@ -92,7 +102,12 @@ async function leastAccepted(values: ObjectValues, attempt: Attempt): Promise<St
   );
   const keyless = restyled(styles, keys, "absent");
   if ((await once(keyless)) === undefined) return keyless;
-  for (const some of [optional, ...optional.slice(0, MAX_NEEDED).map((one) => [one])]) {
+  const likely = optional.filter(
+    ({ name, path, attribute: { type } }) =>
+      path.length === 1 && (OWN_NAME.test(name) || "enum" in type || type.hints?.examples),
+  );
+  const singles = [...new Set([...likely, ...optional])].slice(0, MAX_NEEDED).map((one) => [one]);
+  for (const some of [...singles, likely, optional]) {
     const wider = restyled(styles, some, "lean");
     if ((await once(wider)) === undefined) return wider;
   }

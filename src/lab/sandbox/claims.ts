@@ -1,6 +1,6 @@
 import type { ScalarType } from "../../definition/attribute.js";
 import type { Rule } from "../../definition/rule.js";
-import { spellingsOf } from "../sandbox/index.js";
+import { spellingsOf } from "./spellings.js";
 import { brokenConstraint, canonicalText, type RuleScope } from "../../runtime/values/index.js";
 
 /** Some rule may take these texts for the same value. The caller keeps those that its rules do. */

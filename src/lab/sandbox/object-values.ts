@@ -1,5 +1,6 @@
 import { addressOf, importIdParts } from "../../definition/address.js";
 import type { Attributes } from "../../definition/attribute.js";
+import type { ResourceDefinition } from "../../definition/provider.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { kindsOf } from "../../definition/versioning.js";
 import { isHclObject } from "../../generator/samples/hcl.js";
@@ -8,11 +9,13 @@ import {
   sampleAttributes,
   type SampleOptions,
 } from "../../generator/samples/index.js";
-import { type Chosen, type GivenValues, merge, uniqueKey } from "../sandbox/index.js";
-import { storedAttributes } from "../sandbox/stored-attributes.js";
+import { storedAttributes } from "./stored-attributes.js";
 import { type Field, fieldsOf, valueOf, withoutFields, withoutTwins, withValue } from "./fields.js";
 import { goingLive, withLinkedChildren } from "./kinds.js";
+import type { Link } from "./parents.js";
 import { capitalised, marked, reversed, reversedWhere } from "./rewrite.js";
+import type { GivenValues } from "./values-file.js";
+import { merge, uniqueKey } from "./values.js";
 
 /**
  * A server may refuse values that the schema allows, so a field has several sorts. `rich` has
@@ -22,7 +25,8 @@ import { capitalised, marked, reversed, reversedWhere } from "./rewrite.js";
 export type Style = "rich" | "plain" | "lean" | "absent" | readonly string[];
 
 export interface ValuesOptions {
-  readonly role: "subject" | "parent";
+  /** A subject starts with all fields, and the others with the required ones. */
+  readonly role: "subject" | "parent" | "probed";
   /** It is unique to this object. */
   readonly suffix: string;
   readonly given: GivenValues;
@@ -36,12 +40,14 @@ export class ObjectValues {
   readonly address: readonly string[];
   /** The steps test these. What comes from a parent is none of them. */
   readonly fields: readonly Field[];
-  /** A subject starts with all fields, and a parent with the required ones. */
   styles: ReadonlyMap<Field, Style>;
   readonly #samples = new Map<string, HclObject>();
 
   constructor(
-    private readonly chosen: Chosen,
+    private readonly chosen: {
+      resource: ResourceDefinition;
+      links: readonly Pick<Link, "attribute">[];
+    },
     private readonly options: ValuesOptions,
   ) {
     const { resource, links } = chosen;

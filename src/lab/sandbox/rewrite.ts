@@ -20,7 +20,7 @@ import {
   type RuleScope,
   type Value,
 } from "../../runtime/values/index.js";
-import { claimedPairs, otherSpellings } from "./spellings.js";
+import { claimedPairs, otherSpellings } from "./claims.js";
 
 interface Rewriter {
   readonly text?: (text: string, type: ScalarType, scope: RuleScope) => string;
