@@ -138,17 +138,21 @@ export function moved(
   });
 }
 
-/** These configured attributes differed from the server's before an update, and did not change. */
+/** These attributes were to get a configured value or to be cleared, and did not change. */
 export function ignoredByServer(
   attributes: Attributes,
   versions: UpdateValues,
   after: Value,
 ): string[] {
   return Object.entries(attributes).flatMap(([name, attribute]) => {
-    const { authored, fresh } = below(versions, name);
-    if (authored === undefined || fresh === undefined || attribute.sensitive || attribute.masked)
-      return [];
-    const wasToChange = !covers(attribute.type, authored, fresh, undefined);
+    const { desired, authored, fresh } = below(versions, name);
+    const { type, sensitive, masked } = attribute;
+    if (fresh === undefined || sensitive || masked) return [];
+    const isClear =
+      isSame(attribute, desired, fresh) ||
+      (isZero(type, desired, undefined) && isZero(type, fresh, undefined));
+    const wasToChange =
+      authored === undefined ? !isClear : !covers(type, authored, fresh, undefined);
     return wasToChange && isSame(attribute, fresh, member(after, name)) ? name : [];
   });
 }

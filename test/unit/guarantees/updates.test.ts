@@ -51,6 +51,23 @@ describe("an update mask", () => {
   });
 });
 
+describe("a field that the server heeds only beside another", () => {
+  const fields = { retries: { type: "boolean" }, backoff: { type: "boolean" } };
+  const on = { ...jobs, retries: true };
+
+  test.each([
+    ["changed", { ...on, backoff: false }],
+    ["removed", on],
+  ])("is %s by a second request, which holds what is configured", async (_, config) => {
+    const { api, queue } = await queueWith(fields, { verb: "PATCH" });
+    api.save = (sent, old) => (!old || sent.retries ? { ...old, ...sent } : old);
+    await queue.apply({ ...on, backoff: true });
+    await queue.apply(config);
+    expect([api.last.backoff, api.takeWrites().length]).toEqual([false, 3]);
+    expect(await queue.action(config)).toBe("none");
+  });
+});
+
 describe("a lock field", () => {
   describe.each(["PUT", "PATCH"] as const)("in a %s", (verb) => {
     test.each([
