@@ -1,4 +1,4 @@
-import type { Versions } from "./versioning.js";
+import { isMarked, type Versions } from "./versioning.js";
 
 /** The guarantees for one parent's versions depend on the calls and the fields that its API has. */
 export interface VersionGuarantees {
@@ -10,10 +10,8 @@ export interface VersionGuarantees {
 
 export function versionGuarantees(versions: Versions): VersionGuarantees {
   const { live, seal, list, discard, clone, draftName, fields, activate } = versions;
-  const sends = (name: string): boolean => JSON.stringify(clone).includes(`{$${name}}`);
-  const isMarked =
-    fields.marker !== undefined && (versions.update !== undefined || sends("marker"));
-  const isKnown = list !== undefined && (isMarked || sends("unique"));
+  const isNamed = JSON.stringify(clone).includes("{$unique}");
+  const isKnown = list !== undefined && (isMarked(versions) || isNamed);
   const task = activate.task ? " A failure of the activation's task fails the apply." : "";
   const gap = "Yes, but for the moment between the last check and the activation";
   const race = draftName === "next" ? " Two clients may pick the same number." : "";

@@ -1,5 +1,7 @@
 import type { Literal, Path } from "./json.js";
 import type { Operation, Operations } from "./operation.js";
+import type { ResourceDefinition } from "./provider.js";
+import { own } from "./records.js";
 
 /** The texts among a version call's constants may hold placeholders, as its path does. */
 export interface VersionOperation extends Operation {
@@ -66,6 +68,8 @@ export type References = Readonly<Record<string, string>>;
 export interface Kind {
   /** A singleton has no list, nor have children that can only be read one by one. */
   readonly list?: Operation;
+  /** They lie below the children of this kind, and are listed or read for each of those. */
+  readonly holder?: string;
   /** The list leaves out fields, so each child is read as well. */
   readonly summarised?: boolean;
   /** The reply to `live` holds these children here, if it has them. */
@@ -109,7 +113,8 @@ export interface FlatChild extends BelowParent {
   readonly role: "child";
   readonly list?: Operation;
   readonly summarised?: boolean;
-  /** The kinds are named as resources, without the provider's prefix. */
+  /** Here and in `references`, kinds are named as resources, without the provider's prefix. */
+  readonly holder?: string;
   readonly references?: References;
   /** Of writes that wait together, the lowest rank goes first; of deletions, the highest. */
   readonly rank: number;
@@ -135,6 +140,21 @@ export type Versioning = NestedParent | FlatParent | FlatChild | Activation | Un
 /** Only a nested parent holds kinds of child as attributes. */
 export function kindsOf(versioning: Versioning | undefined): NestedParent["kinds"] {
   return versioning?.role === "nested" ? versioning.kinds : {};
+}
+
+/** No operation lists these kinds of child, so only the configured ones are known. */
+export function unlistedKinds({ attributes, versioning }: ResourceDefinition): string[] {
+  return Object.entries(kindsOf(versioning))
+    .filter(
+      ([, { list, holder, operations, inLive }]) => !(list ?? holder ?? operations.index ?? inLive),
+    )
+    .map(([name]) => name)
+    .filter((name) => own(attributes, name)?.type.kind === "list");
+}
+
+/** Whether the provider writes a marker on its drafts, and can read it back. */
+export function isMarked({ fields, update, clone }: Versions): boolean {
+  return fields.marker !== undefined && (!!update || JSON.stringify(clone).includes("{$marker}"));
 }
 
 /** The read that tells which version is live. */

@@ -16,6 +16,7 @@ export { HttpSteps } from "./remote/http-steps.js";
 export { ObjectWatch } from "./remote/object-watch.js";
 export { retryOnStaleWrite } from "./remote/stale-write.js";
 export { type Write } from "./remote/steps.js";
+export { isListed, type TypedKind, typedKinds, versionReader } from "./versions/kinds.js";
 export { Parents, parametersOf } from "./versions/parents.js";
 export { parseRevision } from "./versions/revision.js";
 export { decodeObject } from "./wire/decode.js";

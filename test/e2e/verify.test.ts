@@ -39,6 +39,16 @@ test("in a provider's repository, it needs only the folder and tests against the
   expect(junit).toContain('<testsuite name="cdn_service_backend" tests="13" failures="0"');
 });
 
+test.each([
+  ["firewall", "policy", first],
+  ["portal", "api", last],
+])("the versions of %s pass against the mock", async (name, resource, { program }) => {
+  const [out, spec] = [inRepository("generated", name), inRepository(`specs/${name}.yaml`)];
+  const { status, stdout } = await cli("verify", out, "--spec", spec, "--engine", program);
+  expect(status, stdout).toBe(0);
+  expect(tableIn(stdout)[resource]).toMatchObject({ update: "2/2", import: "ok", destroy: "ok" });
+});
+
 describe("against a server", () => {
   const folder = scratchDir("flawed");
   const [spec, out] = [join(folder, "api.json"), join(folder, "generated")];

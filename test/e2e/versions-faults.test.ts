@@ -49,6 +49,8 @@ async function rehearse(api: CdnApi, workspace: Workspace, { service }: Layout) 
     const nth = lines.slice(0, index + 1).filter((other) => other === line).length;
     // The repeats of a read are left to test/property/versions.test.ts.
     if (line.startsWith("GET") && nth > 1) return [];
+    // A create is repeated only if it overtook its sibling, which another run need not see.
+    if (line.startsWith("POST") && nth > 1) return [];
     // A read changes nothing, so before and after are the same.
     const moments = line.startsWith("GET") ? (["before"] as const) : (["before", "after"] as const);
     return moments.map((when) => ({ line, nth, when }));

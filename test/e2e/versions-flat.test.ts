@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { UNREACHABLE } from "../fakes/cdn-api.js";
 import { flat, MINIMAL, namesIn, openCdn, takeWrites, withBackends } from "../support/cdn.js";
 import { engines } from "../support/index.js";
+import { scratchDir } from "../support/paths.js";
 
 const shop = (parts: object) => flat.service("shop", parts);
 const spare = { address: "spare.example.test" };
@@ -24,8 +25,14 @@ describe.each(engines)("flat children under $name", (engine) => {
     const hcl = "lifecycle { create_before_destroy = true }";
     const { api, workspace } = await applied(withBackends({ spare: { ...spare, hcl } }));
 
-    const { warnings } = await workspace.apply(shop(withBackends({ other: { ...spare, hcl } })));
-    expect(warnings).toEqual([]);
+    const renamed = shop(withBackends({ other: { ...spare, hcl } }));
+    const { errors } = await workspace.failingApply(renamed, "-refresh=false");
+    expect(errors).toEqual([expect.stringMatching(/left the components.*s1\/spare/s)]);
+
+    // A pipeline hands on nothing but the saved plan.
+    await workspace.run("plan", "-out=saved");
+    workspace.env.TF_DATA_DIR = scratchDir("data");
+    expect((await workspace.apply(undefined, "saved")).warnings).toEqual([]);
     expect(api.service("shop").wentLive.map((one) => namesIn(one, "backends"))).toEqual([
       ["origin", "spare"],
       ["origin", "other"],
@@ -38,10 +45,13 @@ describe.each(engines)("flat children under $name", (engine) => {
     await workspace.plan(shop(MINIMAL));
     await workspace.run("state", "rm", flat.child("shop", "backend", "spare"));
 
-    const forgetful = shop(withBackends({ third: { ...spare, forgotten: true } }));
-    const { warnings } = await workspace.apply(forgetful);
-    expect(warnings).toEqual(warns("former component is still live", "spare", "third"));
-    expect(live()).toEqual(["origin", "spare", "third"]);
+    const added = await workspace.apply(shop(withBackends({ third: spare, fourth: spare })));
+    expect(added.warnings).toEqual(warns("former component is still live", "spare"));
+
+    const forgetful = withBackends({ third: { ...spare, forgotten: true }, fourth: spare });
+    const { warnings } = await workspace.apply(shop(forgetful));
+    expect(warnings).toEqual(warns("former component is still live", "third"));
+    expect(live()).toEqual(["fourth", "origin", "spare", "third"]);
   });
 
   test("a change that misses the activation is planned again", async () => {

@@ -1,96 +1,14 @@
 import { expect, onTestFinished, test } from "vitest";
-import { FakeApi, Refusal, type Request } from "../fakes/fake-api.js";
-import type { Json } from "../support/engine-output.js";
+import { VERSION, WallApi, wallSpec } from "../fakes/wall-api.js";
 import { engines, providerFromSpec, Workspace } from "../support/index.js";
 import { yamlFile } from "../support/probe.js";
-import { array, crud, integer, object, smallSpec, string } from "../support/small-spec.js";
 
 const [engine] = engines;
-const VERSION = "/walls/{wall}/versions/{number}";
-const flag = { type: "boolean" };
-const version = object({ number: integer, active: flag, locked: flag, comment: string });
-const fields = { name: string, action: string };
-const rule = object({ id: string, ...fields });
-
-function specIn(layout: string) {
-  const spec = smallSpec({
-    ...crud("/walls/{wall}", object({ name: string }), object({ id: string, name: string })),
-    "GET /walls/{wall}/versions": { reply: array(version) },
-    [`PUT ${VERSION}`]: { send: object({ comment: string }), reply: version },
-    [`POST ${VERSION}/clone`]: { reply: version },
-    [`POST ${VERSION}/activate`]: { reply: version },
-    [`GET ${VERSION}/rules`]: { reply: array(rule) },
-    ...crud(`${VERSION}/rules/{id}`, object(fields, { required: ["name"] }), rule),
-  });
-  spec.paths["/walls/{wall}"]["x-versioned-parent"] = { layout };
-  return yamlFile(spec);
-}
-
-/** One wall. A clone gives each rule a new id, and an action of one letter names a rule. */
-class WallApi extends FakeApi {
-  readonly versions: Json[] = [{ number: 1, rules: [] }];
-  #serial = 0;
-
-  constructor() {
-    super();
-    const at = ({ params }: Request) => this.versions[+params.number - 1];
-    const ruleAt = (request: Request) => {
-      const found = at(request).rules.find(({ id }: Json) => id === request.params.id);
-      if (!found) throw new Refusal(404, "no such rule");
-      return found;
-    };
-    const wall = () => ({ body: { id: "w", name: "main" } });
-    this.route("POST /walls", wall).route("GET /walls/w", wall);
-    this.route("GET /walls/w/versions", () => ({ body: this.versions }));
-    this.route(`PUT ${VERSION}`, (request) => ({ body: Object.assign(at(request), request.body) }));
-    this.route(`POST ${VERSION}/clone`, (request) => ({ body: this.clone(at(request)) }));
-    this.route(`POST ${VERSION}/activate`, (request) => ({ body: this.activate(at(request)) }));
-    this.route(`GET ${VERSION}/rules`, (request) => ({ body: at(request).rules }));
-    this.route(`POST ${VERSION}/rules`, (request) => {
-      const [{ rules }, { name, action }] = [at(request), request.body];
-      const has = (key: string) => rules.some((one: Json) => one.name === key);
-      if (has(name)) throw new Refusal(409, "the name is taken");
-      if (action.length === 1 && !has(action)) throw new Refusal(422, "no such rule");
-      rules.push({ name, action, id: `r${++this.#serial}` });
-      return { body: rules.at(-1) };
-    });
-    this.route(`GET ${VERSION}/rules/{id}`, (request) => ({ body: ruleAt(request) }));
-    this.route(`PUT ${VERSION}/rules/{id}`, (request) => ({
-      body: Object.assign(ruleAt(request), request.body),
-    }));
-    this.route(`DELETE ${VERSION}/rules/{id}`, (request) => {
-      const [{ rules }, leaving] = [at(request), ruleAt(request)];
-      if (rules.some(({ action }: Json) => action === leaving.name))
-        throw new Refusal(409, "in use");
-      rules.splice(rules.indexOf(leaving), 1);
-      return {};
-    });
-  }
-
-  get live() {
-    return this.versions.find(({ active }) => active);
-  }
-
-  get actions() {
-    return Object.fromEntries(this.live.rules.map(({ name, action }: Json) => [name, action]));
-  }
-
-  clone(source: Json) {
-    const rules = source.rules.map((one: Json) => ({ ...one, id: `r${++this.#serial}` }));
-    this.versions.push({ number: this.versions.length + 1, comment: source.comment, rules });
-    return this.versions.at(-1);
-  }
-
-  activate(draft: Json) {
-    for (const one of this.versions) one.active = false;
-    return Object.assign(draft, { active: true, locked: true });
-  }
-}
 
 async function open(layout: string) {
   const api = await new WallApi().start();
   onTestFinished(() => api.stop());
-  const provider = await providerFromSpec({ spec: specIn(layout), name: "acme" });
+  const provider = await providerFromSpec({ spec: yamlFile(wallSpec(layout)), name: "acme" });
   return { api, workspace: new Workspace(engine, provider, { endpoint: api.endpoint }) };
 }
 

@@ -122,6 +122,11 @@ describe.skipIf(!spec)("HAProxy's spec", () => {
       ]);
       expect(Object.keys(api.backends)).toEqual(["web"]);
       expect(workspace.state()["haproxy_configuration.test"].active_version).toBe(4);
+
+      // Only the list of its backend shows this server.
+      api.commitOutside(({ web }) => (web.servers.c = { name: "c", address: "10.9.9.9" }));
+      expect((await workspace.apply()).warnings).toEqual([]);
+      expect(addressesIn(api.backends)).toEqual(["web/a 10.0.0.3", "web/b 10.0.0.4"]);
       await workspace.expectEmptyPlan();
 
       await workspace.failingApply(configuration({ "web/a": "10.0.0.5", "web/c": "unresolvable" }));
@@ -130,7 +135,7 @@ describe.skipIf(!spec)("HAProxy's spec", () => {
         .then(() => api.commitOutside(({ web }) => (web.servers.b.address = "10.9.9.9")));
       const raced = await workspace.failingApply(configuration({ ...wanted, "web/a": "10.0.0.5" }));
       expect(raced.errors).toEqual([expect.stringContaining("Another version went live")]);
-      expect([api.commits.length, api.transactions.size]).toEqual([2, 0]);
+      expect([api.commits.length, api.transactions.size]).toEqual([3, 0]);
 
       api.failsToReload = true;
       const { errors } = await workspace.failingApply();
@@ -139,7 +144,7 @@ describe.skipIf(!spec)("HAProxy's spec", () => {
 
       api.failsToReload = false;
       await workspace.destroy();
-      expect([api.backends, api.commits.length, api.transactions.size]).toEqual([{}, 4, 0]);
+      expect([api.backends, api.commits.length, api.transactions.size]).toEqual([{}, 5, 0]);
       expect(api.violations).toEqual([]);
     },
   );

@@ -1,5 +1,6 @@
 import "../support/no-waiting.js";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { ChildPlans } from "../../src/runtime/versions/child-plans.js";
 import { SideEffects } from "../../src/runtime/versions/side-effects.js";
 import * as check from "../../src/runtime/versions/check.js";
 import { scratchDir } from "../support/paths.js";
@@ -37,5 +38,10 @@ describe.each(["nested", "flat"])("in the %s layout", (layout) => {
   test("and without its comparison with the source", async () => {
     vi.spyOn(SideEffects.prototype, "in").mockReturnValue([]);
     await expect(stories(1, 40)).rejects.toThrow("strictly deep-equal");
+  });
+
+  test("and if a plan may have a deletion that the activation has missed", async () => {
+    vi.spyOn(ChildPlans.prototype, "watch").mockReturnValue();
+    await expect(stories(1, 100)).rejects.toThrow("strictly deep-equal");
   });
 });

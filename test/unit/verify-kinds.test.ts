@@ -1,6 +1,7 @@
 import { expect, it } from "vitest";
 import type { ResourceDefinition } from "../../src/definition/provider.js";
-import { unlistedKinds, withLinkedChildren } from "../../src/lab/sandbox/kinds.js";
+import { unlistedKinds } from "../../src/definition/versioning.js";
+import { withLinkedChildren } from "../../src/lab/sandbox/kinds.js";
 
 const get = (path: string) => ({ method: "GET", path: `/{$version}${path}` });
 const list = { kind: "list" };

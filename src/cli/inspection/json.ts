@@ -120,6 +120,7 @@ function versioningJson(versioning: Versioning): object {
       ? Object.entries(versioning.kinds).map(([name, kind]) => ({
           name,
           operations: { ...sourcesOf(kind), ...sourcesOf(kind.operations) },
+          holder: kind.holder,
           references: kind.references,
         }))
       : undefined;

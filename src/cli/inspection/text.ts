@@ -130,6 +130,7 @@ function versioningRows(versioning: Versioning): Row[] {
     ...guaranteeRows(versions).map(([label, text]): Row => ["guarantee", `${label}: ${text}`]),
     ...Object.entries(kindsOf(versioning)).flatMap(([name, kind]) => [
       ["kind", name],
+      ...(kind.holder === undefined ? [] : [["  below each", kind.holder]]),
       ...operationRows(kind, "  "),
       ...operationRows(kind.operations, "  "),
       ...referenceRows(kind.references, "  "),

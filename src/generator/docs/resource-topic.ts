@@ -1,7 +1,7 @@
 import type { ResourceDefinition } from "../../definition/provider.js";
 import { mapRecord } from "../../definition/records.js";
 import { guaranteeRows } from "../../definition/version-guarantees.js";
-import type { Versions } from "../../definition/versioning.js";
+import { unlistedKinds, type Versions } from "../../definition/versioning.js";
 import { timeoutsBlock, timeoutsName } from "../../runtime/schemas.js";
 import { Expression, type HclObject } from "../samples/hcl.js";
 import { comparisonOf } from "./comparison.js";
@@ -85,14 +85,20 @@ function guaranteeList(versions: Versions): string {
     .join("\n");
 }
 
-function versionNotes(subject: Subject, { versioning }: ResourceDefinition): string[] {
+function versionNotes(subject: Subject, resource: ResourceDefinition): string[] {
+  const { versioning } = resource;
   if (versioning?.role === "nested") {
     const kinds = Object.keys(versioning.kinds)
       .map((name) => `\`${name}\``)
       .join(", ");
     const which = kinds && ` Versions hold ${kinds}.`;
+    const unlisted = unlistedKinds(resource).map((name) => `\`${name}\``);
+    const owned =
+      unlisted.length > 0
+        ? ` The API cannot list ${unlisted.join(", ")}, so there only the children that you configure are managed.`
+        : "";
     return [
-      `An apply writes its changes to a draft version and then activates it, so they go live together.${which}`,
+      `An apply writes its changes to a draft version and then activates it, so they go live together.${which}${owned}`,
       guaranteeList(versioning.versions),
     ];
   }

@@ -71,11 +71,15 @@ export class Contract {
 
   /** It says whether this text may fill the placeholder `name`. */
   takes(operation: Operation, name: string, text: string): boolean {
-    const declared = this.of(operation);
-    const index = placeholdersIn(operation.path).indexOf(name);
-    const specName = placeholdersIn(declared?.template.url ?? "")[index];
-    const parameter = declared?.parameters.find((p) => p.in === "path" && p.name === specName);
+    const parameter = this.#inPath(operation, name);
     return !parameter || this.#parameterProblem(parameter, text) === undefined;
+  }
+
+  /** It gives the pattern of the texts that may fill the placeholder `name`. */
+  patternOf(operation: Operation, name: string): string | undefined {
+    const schema = this.#inPath(operation, name)?.schema;
+    const pattern = schema && this.reader.flatten(schema).keywords.get("pattern");
+    return typeof pattern === "string" ? pattern : undefined;
   }
 
   /** It gives the schema of what an operation's reply holds in its envelope. */
@@ -96,6 +100,13 @@ export class Contract {
     const flat = schema && this.reader.flatten(schema);
     const listed = flat?.enum ?? (flat?.type === "boolean" ? [true, false] : []);
     return listed.filter((word): word is string | number | boolean => typeof word !== "object");
+  }
+
+  #inPath(operation: Operation, name: string): SpecParameter | undefined {
+    const declared = this.of(operation);
+    const index = placeholdersIn(operation.path).indexOf(name);
+    const specName = placeholdersIn(declared?.template.url ?? "")[index];
+    return declared?.parameters.find((one) => one.in === "path" && one.name === specName);
   }
 
   /** It gives undefined for a parameter that is not checked. */

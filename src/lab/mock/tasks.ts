@@ -64,7 +64,9 @@ export class Tasks {
     }
     const poll = model.poll ?? OWN_POLL;
     const isAllowed = (text: string): boolean => this.contract.takes(poll, TASK_ID, text);
-    const text = inventId({ kind: "string" }, this.#all.size + 1, isAllowed);
+    const pattern = this.contract.patternOf(poll, TASK_ID);
+    const type = { kind: "string", ...(pattern !== undefined && { pattern }) } as const;
+    const text = inventId(type, this.#all.size + 1, isAllowed);
     const id = /^\d+$/.test(text) ? Decimal.from(text) : text;
     const task = { ...work, model, id, endsAt: Date.now() + DURATION_MS, polls: 0 };
     this.#all.set(text, task);

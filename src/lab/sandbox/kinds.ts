@@ -9,16 +9,11 @@ import {
   isHclObject,
 } from "../../generator/samples/hcl.js";
 
-/** No operation lists these kinds of child, so an import of their parent finds none. */
-export function unlistedKinds(resource: ResourceDefinition): string[] {
-  return Object.entries(kindsOf(resource.versioning))
-    .filter(([name, { list }]) => !list && own(resource.attributes, name)?.type.kind === "list")
-    .map(([name]) => name);
-}
-
-/** An import reads the live version, so a parent that holds its children must put them live. */
+/** An import reads the default environment's version, so a parent must put its children live there. */
 export function goingLive({ versioning }: ResourceDefinition): HclObject {
-  return versioning?.role === "nested" ? { activate: true } : {};
+  if (versioning?.role !== "nested") return {};
+  const environment = Object.keys(versioning.versions.environments ?? {}).at(-1);
+  return { activate: true, ...(environment !== undefined && { environment }) };
 }
 
 /** It makes each child whose path lies below that of another kind name a child that exists. */

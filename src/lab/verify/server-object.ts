@@ -1,18 +1,21 @@
-import { addressOf, placeholdersIn } from "../../definition/address.js";
 import type { Attributes } from "../../definition/attribute.js";
 import type { ResourceDefinition } from "../../definition/provider.js";
 import { mapRecord, own } from "../../definition/records.js";
-import type { Kind, NestedParent, Versions } from "../../definition/versioning.js";
+import { kindsOf, type NestedParent, type Versions } from "../../definition/versioning.js";
 import {
   type ApiClient,
   type Call,
   desiredState,
   type HttpSteps,
+  isListed,
   type ObjectWatch,
   parametersOf,
   Parents,
   parseRevision,
   ResourceApi,
+  type TypedKind,
+  typedKinds,
+  versionReader,
 } from "../../runtime/api.js";
 import {
   isObject,
@@ -62,7 +65,10 @@ export class ServerObject {
         ? this.#versions(versioning.versions, at).clientAt(version ?? "")
         : (): ApiClient => this.client;
     const api = new ResourceApi(this.#attributes, client, operations.gone);
-    const reading = await api.snapshot(operations.read, at, call);
+    const isImplicit = versioning?.role === "nested" && versioning.implicit;
+    const reading = isImplicit
+      ? { object: mapRecord(this.#attributes, (_, name) => own(at, name)), json: {} }
+      : await api.snapshot(operations.read, at, call);
     if (!reading || versioning?.role !== "nested") return reading;
     const children = await this.#liveChildren(versioning, at, call);
     return { ...reading, object: { ...reading.object, ...children } };
@@ -123,27 +129,25 @@ export class ServerObject {
 
   async #liveChildren(parent: NestedParent, at: ObjectValue, call: Call): Promise<ObjectValue> {
     const versions = this.#versions(parent.versions, parametersOf(parent.versions, at));
-    const { active } = await versions.existingHistory(call);
+    const history = await versions.existingHistory(call);
+    const { environment } = at;
+    const active = history.activeIn(typeof environment === "string" ? environment : undefined);
+    if (active === undefined) return {};
+    const read = versionReader(versions, history, active, call);
     const children: Record<string, Value> = {};
-    for (const [name, kind] of Object.entries(parent.kinds)) {
-      if (active === undefined || !isReadableKind(this.resource, name, kind)) continue;
-      const { list, summarised, operations } = kind;
-      const attributes = storedAttributes(this.resource, name);
-      const api = new ResourceApi(attributes, versions.clientAt(active), operations.gone);
-      const read = (child: ObjectValue): Promise<Value> => api.read(operations.read, child, call);
-      const listed = list && (await api.list(list, {}, call));
-      if (!listed) children[name] = await read({});
-      else children[name] = summarised ? await Promise.all(listed.map(read)) : listed;
+    for (const kind of readableKinds(this.resource)) {
+      const all = await read(kind, []);
+      children[kind.name] = kind.type.kind === "list" ? all : (all[0] ?? null);
     }
     return children;
   }
 }
 
-/** One call gives all children of such a kind. */
-export function isReadableKind(resource: ResourceDefinition, name: string, kind: Kind): boolean {
-  const { list, operations } = kind;
-  if (list) return placeholdersIn(list.path).every((one) => /^(\$|provider\.)/.test(one));
-  return addressOf(storedAttributes(resource, name), operations.read).length === 0;
+/** All the children of these kinds can be read without knowing their keys. */
+export function readableKinds({ attributes, versioning }: ResourceDefinition): TypedKind[] {
+  return typedKinds(attributes, kindsOf(versioning)).filter(
+    (kind) => isListed(kind) || kind.type.kind !== "list",
+  );
 }
 
 function without(object: ObjectValue, [name, ...rest]: readonly string[]): ObjectValue {

@@ -21,7 +21,7 @@ import { holds, isWithheld, show } from "./holds.js";
 import type { Instance } from "./instance.js";
 import type { Command, Outcome, Rounds } from "./rounds.js";
 import type { Run } from "./run.js";
-import { isReadableKind, type Reading, ServerObject } from "./server-object.js";
+import { readableKinds, type Reading, ServerObject } from "./server-object.js";
 
 /** A step throws this to fail. */
 export class StepFailure extends Error {}
@@ -96,7 +96,10 @@ export class Subject {
   isHidden(field: Field, { object }: Reading): boolean {
     const [name = ""] = field.path;
     const kind = own(kindsOf(this.resource.versioning), name);
-    return isWithheld(field, object) || (!!kind && !isReadableKind(this.resource, name, kind));
+    return (
+      isWithheld(field, object) ||
+      (!!kind && !readableKinds(this.resource).some((one) => one.name === name))
+    );
   }
 
   /** The result has the state's shape, and the values that come from parents. */

@@ -83,6 +83,10 @@ class AppliedChange implements Change {
     this.planned = located(attributes, this.#meant, this.#location);
   }
 
+  get versions(): Change["versions"] {
+    return this.#privateState.versions;
+  }
+
   get hasReply(): boolean {
     return this.#replies !== undefined;
   }

@@ -17,6 +17,23 @@ export interface PrivateState {
   readonly unrecorded?: boolean | undefined;
   /** The server spells these parts of the address otherwise than the state. Names are dotted. */
   readonly location?: Readonly<Record<string, string>> | undefined;
+  readonly versions?: VersionRecord | undefined;
+}
+
+/** A nested parent or an activation keeps what the API's list of versions does not tell. */
+export interface VersionRecord {
+  /** No version up to this one is taken for a draft, since it may have been live. */
+  readonly highestLive?: string | undefined;
+  /** This version was live in the default environment, and counts while the state names none. */
+  readonly lastLive?: string | undefined;
+  /** These kinds were removed in a version that has not reached the default environment. */
+  readonly letGo?: readonly string[] | undefined;
+  /** The plan of the last refresh deletes the flat children with these revisions. */
+  readonly doomed?: readonly string[];
+  /** The components with these names leave the state, or have left it, without a deletion. */
+  readonly staying?: readonly string[];
+  /** Plans since the last activation were to delete these revisions, which are no components. */
+  readonly unlisted?: readonly string[] | undefined;
 }
 
 interface Stored {
@@ -31,6 +48,7 @@ interface Stored {
   /** A plan tells its apply which top-level attributes really change. */
   readonly changed?: readonly string[];
   readonly drafted?: DraftedWrite | undefined;
+  readonly versions?: VersionRecord | undefined;
 }
 
 /** A flat child keeps this from a write to a draft until a read shows that the draft went live. */
@@ -62,9 +80,10 @@ function serialize(stored: Stored): Uint8Array {
 }
 
 export function decodePrivateState(attributes: Attributes, instance: Instance): PrivateState {
-  const { mask: history, imported = false, unrecorded, location } = parsePrivate(instance.private);
+  const stored = parsePrivate(instance.private);
+  const { mask: history, imported = false, unrecorded, location, versions } = stored;
   const loaded = history && loadHistory({ kind: "object", attributes }, instance.state, history);
-  return { imported, unrecorded, location, history: loaded };
+  return { imported, unrecorded, location, versions, history: loaded };
 }
 
 export function encodePrivateState(
@@ -81,6 +100,7 @@ export function encodePrivateState(
     ...(privateState.imported && { imported: true }),
     ...(privateState.unrecorded && { unrecorded: true }),
     location: privateState.location,
+    versions: privateState.versions,
   };
   return { state, private: serialize(stored) };
 }
@@ -110,6 +130,15 @@ export function defaultedIn(instance: Instance): readonly string[] {
 export function withDefaulted(instance: Instance, names: readonly string[]): Instance {
   const defaulted = names.length > 0 ? names.toSorted() : undefined;
   return { ...instance, private: serialize({ ...parsePrivate(instance.private), defaulted }) };
+}
+
+export function versionRecordIn(instance: Instance | null): VersionRecord {
+  return (instance && parsePrivate(instance.private).versions) ?? {};
+}
+
+export function withVersionRecord(instance: Instance, record: VersionRecord): Instance {
+  const versions = Object.values(record).flat().some(Boolean) ? record : undefined;
+  return { ...instance, private: serialize({ ...parsePrivate(instance.private), versions }) };
 }
 
 export function draftedWriteIn(instance: Instance): DraftedWrite | undefined {

@@ -1,5 +1,6 @@
 import type { ObjectValue } from "../values/value.js";
 import type { Call } from "../base/errors.js";
+import type { VersionRecord } from "./private-state.js";
 import type { Mismatch } from "./review.js";
 
 /**
@@ -32,6 +33,7 @@ export interface Change {
   readonly authored: ObjectValue;
   /** These top-level attributes really change. In a create, they are the configured ones. */
   readonly changed: ReadonlySet<string>;
+  readonly versions?: VersionRecord | undefined;
   /** What is to be written depends on what the server holds now. */
   desired(fresh: ObjectValue | undefined): ObjectValue;
   /** The result is the state that a refresh would make of what the server holds now. */

@@ -36,7 +36,7 @@ export interface ManagedResource {
   /** A plan without a prior instance is a create. */
   plan(prior: Instance | null, config: ObjectValue, call: Call): Promise<Plan>;
   /** The engine calls this in place of `plan` for an object that is to be destroyed. */
-  planDestroy?(prior: Instance): Promise<void>;
+  planDestroy?(prior: Instance): void;
   /** After an error the result is what must be stored: null if nothing was created. */
   apply(change: PlannedChange, call: Call): Promise<Instance | null>;
   /** An object that may still exist is an error. */

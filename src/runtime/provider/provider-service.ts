@@ -101,6 +101,7 @@ export function createService(provider: ProviderModule): ProviderService {
     configure(config) {
       settings = config;
       connected = undefined;
+      knownParents?.clear();
       if (!hasUnknown(config)) client();
     },
     stop: () => {

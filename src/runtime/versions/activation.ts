@@ -1,16 +1,21 @@
 import type { Activation } from "../../definition/versioning.js";
 import { type Call, type Diagnostic, ProviderError } from "../base/errors.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
-import { plannedChanges, withChanges } from "../lifecycle/private-state.js";
-import type { Remote } from "../lifecycle/remote.js";
+import {
+  plannedChanges,
+  versionRecordIn,
+  withChanges,
+  withVersionRecord,
+} from "../lifecycle/private-state.js";
+import type { Change, Remote } from "../lifecycle/remote.js";
 import type { ManagedResource } from "../lifecycle/types.js";
 import { unlessOffline } from "../lifecycle/unknown-settings.js";
 import type { ResourceModule } from "../modules.js";
 import { textsIn } from "../values/parts.js";
 import { member, type ObjectValue, UNKNOWN } from "../values/value.js";
-import { childrenOf, type Family, familyOf, nameOf, showName } from "./components.js";
+import { childrenOf, type Family, familyOf, nameOf } from "./components.js";
 import { NOT_A_COMPONENT } from "./flat-child.js";
-import { flatMeaning } from "./flat-meaning.js";
+import { expectComponentsAsPlanned, flatMeaning } from "./flat-meaning.js";
 import { parentHistory } from "./flat-parent.js";
 import type { VersionHistory } from "./history.js";
 import type { VersionContext } from "./parents.js";
@@ -20,14 +25,19 @@ import {
   owedDeletions,
   parseAll,
   type Revisions,
+  revisionsOf,
 } from "./removals.js";
-import { formatName, formatRevision } from "./revision.js";
-import { versionAttributes } from "./version-attributes.js";
+import { formatName, formatRevision, showName } from "./revision.js";
+import { versionAttributes, versionNumbersIn } from "./version-attributes.js";
 import { runInOrder } from "./write-queue.js";
 
-function warning(summary: string, lead: string, children: readonly FoundChild[] = []): Diagnostic {
+function listed(lead: string, children: readonly FoundChild[]): string {
   const list = children.map(({ kind, child }) => `  ${showName(nameOf(kind, child))}`).join("\n");
-  return { severity: "warning", summary, detail: `${lead}\n\n${list}`.trim() };
+  return `${lead}\n\n${list}`.trim();
+}
+
+function warning(summary: string, lead: string, children: readonly FoundChild[] = []): Diagnostic {
+  return { severity: "warning", summary, detail: listed(lead, children) };
 }
 
 /** What should be live with no draft of ours. Of drafts, only a new parent's first is nobody's. */
@@ -48,20 +58,41 @@ function expectNoLostWrite(family: Family, history: VersionHistory, { now }: Rev
   );
 }
 
-/** Completes the draft, checks it and puts it live. It gives the active version. */
+/** Throws if the draft has a former component that the engine may be about to delete. */
+async function expectNoDoubt(
+  family: Family,
+  version: string,
+  revisions: Revisions,
+  call: Call,
+): Promise<void> {
+  const former = await formerComponentsIn(family, version, revisions, call);
+  const unsure = former.filter(
+    ({ revision }) => !revisions.staying?.includes(formatName(revision)),
+  );
+  if (unsure.length === 0) return;
+  const lead =
+    "Nothing was activated. These have left the components, and nothing shows whether they are to be deleted. If one was removed, plan again with a refresh. If it is to stay, add its revision again, or take that out in an apply that changes nothing else.";
+  throw new ProviderError("A former component is still in the draft", listed(lead, unsure));
+}
+
+/**
+ * Completes the draft, checks it and puts it live. It gives the active version.
+ * @param seen This version was live when the plan was made.
+ */
 async function activate(
   family: Family,
   revisions: Revisions,
+  seen: string | undefined,
   call: Call,
 ): Promise<string | undefined> {
-  const { api, draft, deletions } = family.parent;
+  const { api, draft } = family.parent;
   const { life } = draft;
   life.expectSound();
   const history = draft.opened?.history ?? (await api.settledHistory(call));
   expectNoLostWrite(family, history, revisions);
   await runInOrder(draft.deferred.splice(0));
 
-  const { all: planned } = await deletions.read();
+  const planned = parseAll(family, revisions.doomed ?? []);
   const owedIn = async (version: string | undefined): Promise<FoundChild[]> =>
     version === undefined
       ? []
@@ -80,9 +111,14 @@ async function activate(
     life.resume(history, resting);
   }
   await life.check(await flatMeaning(family, revisions.now), call);
+  if (draft.opened?.isResumed === false) {
+    const { release } = draft.opened;
+    await expectNoDoubt(family, release.version, revisions, call);
+    await expectComponentsAsPlanned(family, revisions.now, { planned: seen, release }, call);
+  }
   const { active } = await life.activate(call);
   // Until now the drafts of failed runs were the only sign of what those had deleted.
-  await life.sweep(undefined, call);
+  await life.sweep({}, call);
   return active;
 }
 
@@ -91,17 +127,17 @@ function activationRemote(
   activation: Activation,
   context: VersionContext,
 ): Remote {
-  async function apply(planned: ObjectValue, prior: ObjectValue, call: Call): Promise<ObjectValue> {
+  async function apply(change: Change, prior: ObjectValue, call: Call): Promise<ObjectValue> {
+    const { planned } = change;
     const family = familyOf(activation, planned, context);
-    const { lock, draft, deletions } = family.parent;
+    const { lock, draft } = family.parent;
     const components = member(planned, "components") ?? null;
-    const revisions = { before: textsIn(member(prior, "components")), now: textsIn(components) };
+    const revisions = revisionsOf(prior, components, change.versions);
     const active = await lock.run(() =>
-      activate(family, revisions, call).finally(() => {
+      activate(family, revisions, versionNumbersIn(prior).active, call).finally(() => {
         draft.close();
       }),
     );
-    await deletions.store([]);
     const observed: ObjectValue = {
       components,
       ...versionAttributes(attributes, { active, draft: undefined }),
@@ -124,7 +160,6 @@ function activationRemote(
 
     async read(state, call) {
       const family = familyOf(activation, state, context);
-      await family.parent.deletions.store(textsIn(member(state, "components")));
       const history = await parentHistory(activation, state, context, call);
       if (!history) return null;
       const { active, source: version, unfinished } = history;
@@ -141,8 +176,8 @@ function activationRemote(
       };
     },
 
-    create: (change, call) => apply(change.planned, {}, call),
-    update: (change, prior, call) => apply(change.planned, prior, call),
+    create: (change, call) => apply(change, {}, call),
+    update: apply,
     // Otherwise replacing an activation would take the parent offline.
     delete: () => Promise.resolve(),
   };
@@ -165,7 +200,21 @@ async function hasBacklog(family: Family, revisions: Revisions, call: Call): Pro
       "An earlier run deleted these in a draft that never went live. Unless they are configured again, this plan deletes them:";
     call.report(warning("An unfinished deletion will be activated", lead, owed));
   }
-  return owed.length > 0 || restingVersion(history) !== history.active;
+  const isDeleting = revisions.doomed?.some((one) => !revisions.now.includes(one)) ?? false;
+  return isDeleting || owed.length > 0 || restingVersion(history) !== history.active;
+}
+
+/** Fails the plan if it has a deletion that the apply would neither carry out nor be in doubt of. */
+function watchDeletions(family: Family, revisions: Revisions, isBehind: boolean): void {
+  const { plans } = family.parent;
+  const namesIn = (texts: readonly string[] = []): Set<string> =>
+    new Set(parseAll(family, texts).map(formatName));
+  const [known, doomed] = [namesIn(revisions.before), namesIn(revisions.doomed)];
+  const activates = isBehind || plans.hasChangedChild;
+  plans.watch(
+    (name) =>
+      !doomed.has(name) && (!known.has(name) || (activates && !!revisions.staying?.includes(name))),
+  );
 }
 
 /** The resource that puts a flat parent's draft live, after the children in its `components`. */
@@ -177,16 +226,42 @@ export function activationResource(
   const plain = manageResource(definition, activationRemote(definition, activation, context));
   return {
     ...plain,
+
+    async read(current, call) {
+      const read = await plain.read(current, call);
+      if (!read) return null;
+      const family = familyOf(activation, read.state, context);
+      const components = textsIn(member(read.state, "components"));
+      const { unlisted: earlier = [] } = versionRecordIn(current);
+      const known = parseAll(family, [...components, ...earlier]);
+      const outlook = await family.parent.plans.outlook(known, call);
+      const unlisted = [...new Set([...earlier, ...outlook.doomed])].filter(
+        (one) => !components.includes(one),
+      );
+      return withVersionRecord(read, { ...outlook, unlisted });
+    },
+
+    async apply(change, call) {
+      const errors: Diagnostic[] = [];
+      const report = (one: Diagnostic): void => {
+        if (one.severity === "error") errors.push(one);
+        call.report(one);
+      };
+      const result = await plain.apply(change, { ...call, report });
+      const { unlisted } = versionRecordIn(change.planned);
+      return result && withVersionRecord(result, errors.length > 0 ? { unlisted } : {});
+    },
+
     async plan(prior, config, call) {
       const components = member(config, "components") ?? member(prior?.state, "components") ?? [];
       const plan = await plain.plan(prior, { ...config, components }, call);
       const changed = [...plannedChanges(plan)];
       const parent = context.parents.find(activation.versions, config);
-      const before = textsIn(member(prior?.state, "components"));
-      const revisions = { before, now: textsIn(components) };
+      const revisions = revisionsOf(prior?.state, components, versionRecordIn(prior));
       const backlog = (): Promise<boolean> =>
         hasBacklog(familyOf(activation, config, context), revisions, call);
       const isBehind = parent && (await unlessOffline(backlog, true));
+      if (parent) watchDeletions(familyOf(activation, config, context), revisions, !!isBehind);
       if (prior && changed.length === 0 && !isBehind) {
         if (parent) parent.plans.hasIdleActivation = true;
         if (parent?.plans.hasChangedChild) call.report(NOT_A_COMPONENT);

@@ -5,7 +5,7 @@ import { ApiError } from "../http/reply.js";
 import { LAG_MS } from "../remote/read-back.js";
 import type { ObjectValue } from "../values/value.js";
 import type { Difference, Meaning } from "./difference.js";
-import { childKey, type KindReader, type TypedKind } from "./kinds.js";
+import { childKey, isListed, type KindReader, type TypedKind } from "./kinds.js";
 import { type Lineage, SideEffects } from "./side-effects.js";
 
 const MAX_SHOWN = 10;
@@ -14,7 +14,7 @@ const MAX_SHOWN = 10;
 export function readingOnce(read: KindReader): KindReader {
   const reads = new Map<string, Promise<ObjectValue[]>>();
   return (kind, known) => {
-    const isWhole = kind.list !== undefined || kind.type.kind !== "list";
+    const isWhole = isListed(kind) || kind.type.kind !== "list";
     const ids = isWhole ? [] : new Set(known.map((child) => childKey(kind, child)));
     const key = JSON.stringify([kind.name, isWhole, ...[...ids].sort()]);
     const children = reads.get(key) ?? read(kind, known);
@@ -41,7 +41,7 @@ export async function sideEffectsIn(
   const found = kinds.map(async (kind) => {
     const edits = lineage.log.filter((edit) => edit.kind.name === kind.name);
     const edited = edits.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
-    const children = kind.list ? [] : [...known(kind), ...edited];
+    const children = isListed(kind) ? [] : [...known(kind), ...edited];
     const source = await read.source(kind, children).catch((error: unknown) => {
       if (edits.length === 0 && isWithheld(error)) return undefined;
       throw error;

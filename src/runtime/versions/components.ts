@@ -6,7 +6,7 @@ import type { Call } from "../base/errors.js";
 import { formatImportId } from "../lifecycle/import-id.js";
 import type { ResourceModule } from "../modules.js";
 import { member, type ObjectValue } from "../values/value.js";
-import { childAttributes, readerOf, type TypedKind } from "./kinds.js";
+import { childAttributes, readerOf, type TypedKind, withHolders } from "./kinds.js";
 import type { Parent, VersionContext } from "./parents.js";
 import type { ChildName } from "./revision.js";
 import { withoutAttributes } from "./version-attributes.js";
@@ -29,36 +29,33 @@ export function familyOf(
   return { activation, state, context, parent: context.parents.get(versions, holder) };
 }
 
-/** A flat resource as a kind of the parent that `holder` names. */
-export function flatKind(name: string, definition: ResourceModule, holder: ObjectValue): TypedKind {
+/** A flat resource as a kind of the parent that `state` names. */
+export function flatKind(name: string, definition: ResourceModule, state: ObjectValue): TypedKind {
   const { operations } = definition;
-  const { versions, list, summarised, references, rank } = definition.versioning as FlatChild;
+  const { versions, list, holder, summarised, references, rank } =
+    definition.versioning as FlatChild;
   const attributes = withoutAttributes(definition.attributes, ["revision"]);
-  const at = mapRecord(versions.parameters, (_, parameter) => member(holder, parameter) ?? null);
+  const at = mapRecord(versions.parameters, (_, parameter) => member(state, parameter) ?? null);
   const address = addressOf(attributes, operations.read).filter((part) => !(part in at));
   const element = { kind: "object", attributes } as const;
   // A clone may give the children new ids, so a name is the better key.
   const isGenerated = address.some((part) => attributeAt(attributes, part)?.mode === "computed");
-  const known = isGenerated && list ? identifyingName(attributes) : undefined;
+  const known = isGenerated && list && !holder ? identifyingName(attributes) : undefined;
   const identity = { keys: known ? [known] : address, as: "list", extra: "drift" } as const;
   const type = address.length > 0 ? ({ kind: "list", element, identity } as const) : element;
-  return { name, type, operations, list, summarised, references, rank, at };
+  return { name, type, operations, list, holder, summarised, references, rank, at };
 }
 
-export function kindsIn({ activation, context, state }: Family): Promise<TypedKind[]> {
-  return Promise.all(
-    activation.children.map(async (name) => flatKind(name, await context.definition(name), state)),
+export async function kindsIn({ activation, context, state }: Family): Promise<TypedKind[]> {
+  const kinds = activation.children.map(async (name) =>
+    flatKind(name, await context.definition(name), state),
   );
+  return withHolders(await Promise.all(kinds));
 }
 
 export function nameOf(kind: TypedKind, child: ObjectValue): ChildName {
   const address = addressOf(childAttributes(kind), kind.operations.read);
   return { resource: kind.name, importId: formatImportId(address, child) ?? "" };
-}
-
-/** For messages. */
-export function showName({ resource, importId }: ChildName): string {
-  return `${resource} ${JSON.stringify(importId)}`;
 }
 
 /** Every child in a version, of the kinds that can be listed or are singletons. */

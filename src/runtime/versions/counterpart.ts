@@ -13,6 +13,7 @@ import type { Change } from "../lifecycle/remote.js";
 import { type Call, ProviderError } from "../base/errors.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { member, type ObjectValue, valueAt, withValueAt } from "../values/value.js";
+import { compareVersions, type VersionHistory } from "./history.js";
 import type { Parent } from "./parents.js";
 import type { Revision } from "./revision.js";
 
@@ -61,13 +62,17 @@ export class Counterparts {
     const byId = listed.find((one) => this.idOf(one) === this.idOf(child));
     if (byId && this.isNamesake(byId, child)) return child;
 
-    const siblings = (await this.list(written.version, child, call)).filter(
-      (one) => this.idOf(one) !== written.importId,
-    );
-    const namesakes = listed.filter(
-      (one) =>
-        this.isNamesake(one, child) && !siblings.some((other) => this.isSameChild(other, one)),
-    );
+    const earlier = await this.list(written.version, child, call);
+    const siblings = earlier.filter((one) => this.idOf(one) !== written.importId);
+    const namesakesOf = (wanted: ObjectValue): ObjectValue[] =>
+      listed.filter(
+        (one) =>
+          this.isNamesake(one, wanted) && !siblings.some((other) => this.isSameChild(other, one)),
+      );
+    // After a write that never went live, the state is not what the child holds.
+    const original = earlier.find((one) => !siblings.includes(one));
+    const isStale = !byId && original && namesakesOf(child).length === 0;
+    const namesakes = namesakesOf(isStale ? original : child);
     if (namesakes.length > 0) {
       const isNameShared = namesakes.length > 1 || siblings.some((s) => this.isNamesake(s, child));
       const found = isNameShared ? namesakes.filter((one) => this.isAlike(one, child)) : namesakes;
@@ -76,6 +81,41 @@ export class Counterparts {
     }
     // It was renamed, unless a sibling has been given its id.
     return byId && !siblings.some((other) => this.isNamesake(other, byId)) ? child : null;
+  }
+
+  /**
+   * Finds a child with no name that `find` has missed in the live version, since an edit leaves
+   * neither its content nor, after a clone, its id. Null if it was deleted.
+   */
+  async findEdited(
+    child: ObjectValue,
+    written: Revision | undefined,
+    history: VersionHistory,
+    call: Call,
+  ): Promise<ObjectValue | null> {
+    const { source } = history;
+    if (!this.canMove || !written || !source || typeof this.nameOf(child) === "string") return null;
+    const listed = await this.list(source, child, call);
+    const past = history.versions.filter(
+      ({ number }) =>
+        number !== source &&
+        !history.isDraft(number) &&
+        compareVersions(number, written.version) >= 0,
+    );
+    for (const { number } of past.reverse()) {
+      const before = await this.list(number, child, call);
+      if (!before.some((one) => this.isAlike(one, child))) continue;
+      const keepsIds = before.some((one) => listed.some((other) => this.isSameChild(one, other)));
+      const added = listed.filter((one) => !before.some((other) => this.isAlike(one, other)));
+      if (keepsIds || added.length === 0) return null;
+      const gone = before.filter((one) => !listed.some((other) => this.isAlike(one, other)));
+      const [edited = {}] = added;
+      const agreed = this.writable.filter((name) => this.isAlike(edited, child, [name]));
+      if (added.length + gone.length > 2 || 2 * agreed.length < this.writable.length)
+        throw ambiguous(written, source);
+      return this.withIdOf(edited, child);
+    }
+    return null;
   }
 
   /** `child` with the id of each child of its name in a version. None where there are no names. */
@@ -148,6 +188,6 @@ export class Counterparts {
 function ambiguous({ resource, importId }: Revision, version: string): ProviderError {
   return new ProviderError(
     "A child cannot be told from its siblings",
-    `Version ${version} does not have ${resource} ${JSON.stringify(importId)} under that id, and its name is not unique. Give each child a name of its own, remove this one from the state, and import it.`,
+    `Version ${version} does not have ${resource} ${JSON.stringify(importId)} under that id, and no name tells which child it is. Give each child a name of its own if it can have one. Then remove this one from the state, and import it if it still exists.`,
   );
 }

@@ -1,7 +1,7 @@
 import { annotationFor, describeMismatch, remedyFor } from "../lifecycle/mismatch-warnings.js";
 import type { Mismatch } from "../lifecycle/review.js";
 import type { ObjectValue } from "../values/value.js";
-import type { ChildEdit } from "./child-edit.js";
+import type { ChildEdit, LoggedEdit } from "./child-edit.js";
 import type { KindReader, TypedKind } from "./kinds.js";
 
 /** One way in which a version is not what the configuration means. */
@@ -22,6 +22,18 @@ export interface Meaning {
   known(kind: TypedKind): readonly ObjectValue[];
   /** How the configured children in a version differ from the configuration. */
   unmet(read: KindReader): Promise<Difference[]>;
+  /** Where the source is a draft or a staged version, some kinds must be as in an earlier one. */
+  readonly base?: Base | undefined;
+}
+
+/** The live version on which a draft in review, or a staged version, was built. */
+export interface Base {
+  readonly version: string;
+  readonly read: KindReader;
+  /** The kinds that no configuration has had since. */
+  readonly kinds: readonly TypedKind[];
+  /** The children of the other kinds that have been made or deleted since. */
+  readonly log: readonly LoggedEdit[];
 }
 
 /** The mismatches that are more than another spelling of what was sent, which only warns. */

@@ -4,6 +4,7 @@ import { type ChildEdit, editJob, type EditTarget } from "./child-edit.js";
 import type { Difference, Meaning } from "./difference.js";
 import { expectCurrent, goLive, type Release } from "./go-live.js";
 import type { VersionHistory } from "./history.js";
+import { departuresFrom } from "./inherited.js";
 import { readerOf, type TypedKind, versionReader } from "./kinds.js";
 import type { VersionApi } from "./version-api.js";
 import { runInOrder } from "./write-queue.js";
@@ -159,14 +160,17 @@ export class Draft {
    * Deletes the provider's drafts, where the API can: this one if it failed, and those that earlier
    * runs left. `kept` is in review. A draft that stays is only a warning.
    */
-  async sweep(kept: string | undefined, call: Call): Promise<void> {
+  async sweep(
+    { kept, highestLive }: { kept?: string | undefined; highestLive?: string | undefined },
+    call: Call,
+  ): Promise<void> {
     const { discard, live } = this.api.versions;
     if (!discard || call.signal.aborted) return;
     const failed = this.#state.phase === "failed" ? this.#state.draft : undefined;
     const own = failed && !failed.isResumed ? failed.release.version : undefined;
     try {
       const history = await this.api.history(call);
-      const stale = new Set(history?.ownDrafts.map(({ number }) => number));
+      const stale = new Set(history?.staleDrafts(highestLive).map(({ number }) => number));
       // An activation whose reply was lost may have acted, and then the draft is none any more.
       const isDraft = (number: string): boolean =>
         this.api.isApart || (live ? history?.active !== number : !!history?.isDraft(number));
@@ -201,7 +205,13 @@ export class Draft {
       const unmet = await meaning.unmet(read);
       if (unmet.length > 0 || draft.isResumed) return unmet;
       const known: Meaning["known"] = (kind) => meaning.known(kind);
-      return sideEffectsIn(meaning.kinds, known, lineage, { source, draft: read });
+      const { base } = meaning;
+      const kinds = meaning.kinds.filter((kind) => !base?.kinds.includes(kind));
+      const found = await Promise.all([
+        sideEffectsIn(kinds, known, lineage, { source, draft: read }),
+        base ? departuresFrom(base, { version: release.version, read }, log) : [],
+      ]);
+      return found.flat();
     };
   }
 

@@ -14,6 +14,7 @@ import { parentHistory } from "./flat-parent.js";
 import {
   childRemote,
   hasGeneratedId,
+  isListed,
   keyTexts,
   readChild,
   readerOf,
@@ -29,7 +30,7 @@ const DELETED_LATE: Diagnostic = {
   severity: "warning",
   summary: "This change is not live until the next apply",
   detail:
-    "The engine deleted this child after the activation had run, and the plan had left no note of it in the engine's data folder. That happens with create_before_destroy, when a plan is applied in another folder.",
+    "The engine deleted this child after the activation had run, which happens with create_before_destroy in a plan without a refresh.",
 };
 
 const DEFERRED: Diagnostic = {
@@ -75,13 +76,17 @@ export class FlatChildRemote implements Remote {
     const { api, draft } = this.parentOf(state);
     const version = draft.opened?.release.version ?? history.source;
     if (version === undefined) return null;
-    const at = await this.find(state, version, call);
+    const written = revisionIn(state);
+    const at =
+      (await this.find(state, version, call)) ??
+      (draft.opened
+        ? null
+        : await this.counterparts(state).findEdited(state, written, history, call));
     const observed =
       at && (await childRemote(this.kindOf(state), api.clientAt(version)).read(at, call));
     if (!observed) return null;
     // An import names it in the server's spelling, as the activation's import does.
     const stored = mapRecord(state, (value, name) => member(observed, name) ?? value);
-    const written = revisionIn(state);
     const isLive = written && !history.isAbandoned(written.version);
     return {
       ...observed,
@@ -142,7 +147,7 @@ export class FlatChildRemote implements Remote {
 
   async delete(state: ObjectValue, call: Call): Promise<void> {
     if (!(await parentHistory(this.versioning, state, this.context, call))) return;
-    const [{ api, draft: shared, deletions }, kind] = [this.parentOf(state), this.kindOf(state)];
+    const [{ api, draft: shared }, kind] = [this.parentOf(state), this.kindOf(state)];
     // This only warns, and so needs no draft.
     if (!kind.operations.delete) return childRemote(kind, api.clientAt("")).delete(state, call);
 
@@ -155,9 +160,8 @@ export class FlatChildRemote implements Remote {
       const at = isDone() ? null : await this.find(state, release.version, call);
       held = at && (await readChild(kind, client, at, call));
       if (!held) return;
-      // Should this draft be lost, only its marker would tell the next run of the deletion.
-      const { unlisted } = await deletions.read();
-      if (api.canMark && names.some((name) => unlisted.includes(name)))
+      // The child is no component any more, so only the marker tells the next run of the deletion.
+      if (api.canMark && shared.isLate)
         await shared.postpone([...shared.postponed, formatName(nameOf(kind, held))], call);
       await childRemote(kind, client).delete({ ...at, ...held }, call);
       // The child now leaves the state, and only this draft would tell a later run of that.
@@ -231,7 +235,7 @@ export class FlatChildRemote implements Remote {
     for (const [attribute, name] of Object.entries(this.versioning.references ?? {})) {
       const kind = flatKind(name, await this.context.definition(name), child);
       const named = textsIn(member(child, attribute)).filter((text) => text !== "");
-      if (named.length === 0 || !kind.list) continue;
+      if (named.length === 0 || !isListed(kind)) continue;
       const keys = (await readerOf(client, call)(kind, [])).flatMap((one) => keyTexts(kind, one));
       if (named.some((text) => !keys.includes(text))) return true;
     }

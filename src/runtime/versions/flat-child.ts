@@ -2,9 +2,10 @@ import type { FlatChild } from "../../definition/versioning.js";
 import type { ResourceModule } from "../modules.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import { plannedChanges } from "../lifecycle/private-state.js";
-import type { Diagnostic } from "../base/errors.js";
+import type { Call, Diagnostic } from "../base/errors.js";
 import type { Instance, ManagedResource } from "../lifecycle/types.js";
 import { type ObjectValue, UNKNOWN } from "../values/value.js";
+import type { ChildPlans } from "./child-plans.js";
 import { FlatChildRemote } from "./flat-child-remote.js";
 import { parentHistory } from "./flat-parent.js";
 import { readWithoutWrite, withWriteNoted } from "./lost-write.js";
@@ -27,28 +28,39 @@ export function flatChildResource(
 ): ManagedResource {
   const remote = new FlatChildRemote(name, definition, versioning, context);
   const plain = manageResource(definition, remote);
-  const planDestroy = async ({ state }: Instance): Promise<void> => {
+  const plansFor = (state: ObjectValue): ChildPlans | undefined =>
+    context.parents.find(versioning.versions, state)?.plans;
+
+  async function read(current: Instance, call: Call): Promise<Instance | null> {
+    const history = await parentHistory(versioning, current.state, context, call);
+    if (!history) return null;
+    const written = revisionIn(current.state);
+    if (!written || !history.isAbandoned(written.version)) return plain.read(current, call);
+    const draft = history.versions.find(({ number }) => number === written.version);
+    return readWithoutWrite(plain, current, draft?.marker?.source === history.source, call);
+  }
+
+  function planDestroy({ state }: Instance): void {
     const revision = revisionIn(state);
-    if (revision) await context.parents.find(versioning.versions, state)?.deletions.add(revision);
-  };
+    if (revision) plansFor(state)?.destroy(revision);
+  }
+
   return {
     ...plain,
     planDestroy,
 
-    async read(current, call) {
-      const history = await parentHistory(versioning, current.state, context, call);
-      if (!history) return null;
-      const written = revisionIn(current.state);
-      if (!written || !history.isAbandoned(written.version)) return plain.read(current, call);
-      const draft = history.versions.find(({ number }) => number === written.version);
-      return readWithoutWrite(plain, current, draft?.marker?.source === history.source, call);
+    read(current, call) {
+      const result = read(current, call);
+      return plansFor(current.state)?.reading(current, result) ?? result;
     },
 
     async plan(prior, config, call) {
       const plan = await plain.plan(prior, config, call);
+      const [plans, revision] = [plansFor(config), revisionIn(prior?.state ?? null)];
+      if (revision) plans?.keep(revision);
+      if (!prior) plans?.create(name);
       if (prior && plannedChanges(plan).size === 0) return plan;
-      if (prior && plan.wasRead && plan.requiresReplace.length > 0) await planDestroy(prior);
-      const plans = context.parents.find(versioning.versions, config)?.plans;
+      if (prior && plan.wasRead && plan.requiresReplace.length > 0) planDestroy(prior);
       if (plans) plans.hasChangedChild = true;
       if (plans?.hasIdleActivation) call.report(NOT_A_COMPONENT);
       const state: ObjectValue = { ...plan.state, revision: UNKNOWN };

@@ -1,9 +1,13 @@
+import type { Call } from "../base/errors.js";
+import { differenceError } from "./check.js";
 import { type ChildWrite, isUpdatable } from "./child-edit.js";
 import { type Family, kindsIn, nameOf } from "./components.js";
 import { type Difference, explain, type Meaning, realMismatches } from "./difference.js";
 import type { WrittenChild } from "./flat-draft.js";
+import type { Release } from "./go-live.js";
 import { childKey, hasGeneratedId, type KindReader, showChild } from "./kinds.js";
-import { addressIn, parseAll } from "./removals.js";
+import { addressIn, findIn, parseAll } from "./removals.js";
+import { SideEffects } from "./side-effects.js";
 
 /**
  * A flat child that this apply wrote must be as its plan says. The plan had no change for any
@@ -27,6 +31,31 @@ export async function flatMeaning(family: Family, components: readonly string[])
       return (await Promise.all(found)).flat();
     },
   };
+}
+
+/**
+ * Throws if a version that went live after the plan has changed a component which this apply did
+ * not write. Only that child's own plan could tell whether it is still as configured.
+ */
+export async function expectComponentsAsPlanned(
+  family: Family,
+  components: readonly string[],
+  { planned, release }: { planned: string | undefined; release: Release },
+  call: Call,
+): Promise<void> {
+  const { source, version } = release;
+  if (planned === undefined || planned === source) return;
+  const effects = new SideEffects({ source: planned, draft: source, log: [] });
+  const untouched = parseAll(family, components).filter((one) => one.version !== version);
+  const found = untouched.map(async (revision) => {
+    const before = await findIn(family, revision, planned, call);
+    const after = before && (await findIn(family, revision, source, call));
+    return before ? effects.in(before.kind, [before.child], after ? [after.child] : []) : [];
+  });
+  const differences = (await Promise.all(found)).flat().map(({ kind, text }) => ({ kind, text }));
+  if (differences.length === 0) return;
+  const lead = `Version ${source} went live after the plan had read version ${planned}, so nothing was activated. Plan again, with a refresh.`;
+  throw differenceError("Another version went live", lead, differences, "none");
 }
 
 /** The children are of one kind. */

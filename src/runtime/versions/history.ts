@@ -32,14 +32,20 @@ function isOrWasLive({ active, activeIn = [], locked }: Version): boolean {
   return active || activeIn.length > 0 || locked === true;
 }
 
+function isStaged({ active, activeIn = [] }: Version): boolean {
+  return !active && activeIn.length > 0;
+}
+
 /** A parent's versions at one moment. */
 export class VersionHistory {
   /** Oldest first. */
   readonly versions: readonly Version[];
 
+  /** @param remembered The state knows this one as the last that was active. */
   constructor(
     versions: readonly Version[],
     readonly live?: LiveVersion,
+    private readonly remembered?: string,
   ) {
     this.versions = versions.toSorted((a, b) => compareVersions(a.number, b.number));
   }
@@ -60,13 +66,18 @@ export class VersionHistory {
 
   /** The active version, or else the last one that was. Unlike a draft, nobody is editing it. */
   get lastLive(): string | undefined {
-    return this.live ? this.active : (this.active ?? this.versions.findLast(isOrWasLive)?.number);
+    if (this.live || this.active !== undefined) return this.active;
+    if (this.remembered !== undefined && this.has(this.remembered)) return this.remembered;
+    return this.versions.findLast((one) => isOrWasLive(one) && !isStaged(one))?.number;
   }
 
-  /** What the next clone copies. Before the first activation, that is no draft which a run left. */
+  /** What the next clone copies. With none known as live, the provider keeps to its first choice. */
   get source(): string | undefined {
-    if (this.live) return this.active;
-    return this.lastLive ?? this.versions.findLast((one) => !this.isOurs(one))?.number;
+    if (this.live || this.lastLive !== undefined) return this.lastLive;
+    const own = this.versions.findLast((one) => this.isOurs(one));
+    const others = this.versions.filter((one) => !this.isOurs(one));
+    const chosen = own && others.find(({ number }) => this.descends(own.number, number));
+    return (chosen ?? others.findLast((one) => !isStaged(one)) ?? others.at(-1))?.number;
   }
 
   /** The highest number, plus one. */
@@ -96,6 +107,18 @@ export class VersionHistory {
     const staged = this.versions.filter(({ activeIn = [] }) => activeIn.length > 0);
     return this.drafts.filter(
       (one) => this.isOurs(one) && !staged.some(({ number }) => this.descends(number, one.number)),
+    );
+  }
+
+  /**
+   * Those of them that can be deleted. Where the API does not say which versions have been live, one
+   * that was rolled back looks like a draft, so only those after `highestLive` count.
+   */
+  staleDrafts(highestLive: string | undefined): Version[] {
+    const isLater = (number: string): boolean =>
+      highestLive !== undefined && compareVersions(number, highestLive) > 0;
+    return this.ownDrafts.filter(
+      ({ number, locked }) => this.live !== undefined || locked !== undefined || isLater(number),
     );
   }
 

@@ -1,13 +1,15 @@
 import { addressOf } from "../../definition/address.js";
-import { attributeAt } from "../../definition/attribute-facts.js";
+import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
 import type { Attributes, Type } from "../../definition/attribute.js";
 import type { LinkIndex } from "../../definition/operation.js";
-import type { Kind } from "../../definition/versioning.js";
+import { own } from "../../definition/records.js";
+import type { Kind, NestedParent } from "../../definition/versioning.js";
 import type { Call } from "../base/errors.js";
 import { ResourceApi } from "../calls/resource-api.js";
 import type { ApiClient } from "../http/types.js";
 import { formatImportId, shownImportId } from "../lifecycle/import-id.js";
 import { HttpRemote } from "../remote/http-remote.js";
+import { coerceScalar } from "../values/coerce.js";
 import { keyOf } from "../values/fingerprint.js";
 import type { Json } from "../values/json.js";
 import {
@@ -17,6 +19,7 @@ import {
   type ObjectValue,
   type Value,
   valueAt,
+  withValueAt,
 } from "../values/value.js";
 import { jsonAt } from "../wire/json-path.js";
 import type { VersionHistory } from "./history.js";
@@ -31,6 +34,32 @@ export interface TypedKind extends Kind {
   readonly rank: number;
   /** The attributes by which a flat child names its parent. */
   readonly at?: ObjectValue;
+  /** The kind that `holder` names, if all of its children can be found. */
+  readonly within?: TypedKind | undefined;
+}
+
+/** Whether all the children of a kind can be found, and not only those that are known. */
+export function isListed({ holder, list, within }: TypedKind): boolean {
+  return (holder === undefined ? list : within) !== undefined;
+}
+
+/** Links each kind to its holder. A clone may change a generated id, so that leads to no children. */
+export function withHolders(kinds: readonly TypedKind[]): TypedKind[] {
+  const linked = (kind: TypedKind): TypedKind => {
+    const holder = kinds.find(({ name }) => name === kind.holder);
+    const within = holder && linked(holder);
+    return within && isListed(within) && !hasGeneratedId(within) ? { ...kind, within } : kind;
+  };
+  return kinds.map(linked);
+}
+
+/** The kinds of a nested parent that has these attributes. */
+export function typedKinds(attributes: Attributes, kinds: NestedParent["kinds"]): TypedKind[] {
+  const typed = Object.entries(kinds).flatMap(([name, kind], rank) => {
+    const attribute = own(attributes, name);
+    return attribute ? [{ ...kind, name, rank, type: attribute.type }] : [];
+  });
+  return withHolders(typed);
 }
 
 /** Reads a kind in one version. Where it cannot be listed, it reads those of `known` that exist. */
@@ -125,12 +154,41 @@ async function linksIn(
   });
 }
 
+/** The attributes by which a child of `kind` names its holder, whose address starts its own. */
+function placeIn(kind: TypedKind, within: TypedKind, holder: ObjectValue): ObjectValue {
+  const attributes = childAttributes(kind);
+  const names = addressOf(attributes, kind.operations.read);
+  return addressOf(childAttributes(within), within.operations.read).reduce((place, from, index) => {
+    const name = names[index] ?? "";
+    const [type, key] = [attributeAt(attributes, name)?.type, valueAt(holder, from.split("."))];
+    const value = type && isScalarType(type) && isScalar(key) ? coerceScalar(type, key) : null;
+    return withValueAt(place, name.split("."), value ?? null);
+  }, kind.at ?? {});
+}
+
 export function readerOf(client: () => ApiClient, call: Call): KindReader {
-  return async (kind, known) => {
+  const holders = new Map<string, Promise<ObjectValue[]>>();
+
+  /** Without a list, each holder has at most one child, and this gives where that would be. */
+  async function listing(kind: TypedKind, api: ResourceApi): Promise<ObjectValue[]> {
+    const { list, within, at = {} } = kind;
+    if (within && !holders.has(within.name))
+      holders.set(within.name, read({ ...within, summarised: false }, []));
+    const places = within
+      ? ((await holders.get(within.name)) ?? []).map((one) => placeIn(kind, within, one))
+      : [at];
+    if (!list) return places;
+    const lists = places.map(async (place) =>
+      (await api.list(list, place, call)).map((one) => ({ ...one, ...place })),
+    );
+    return (await Promise.all(lists)).flat();
+  }
+
+  const read: KindReader = async (kind, known) => {
     const { type, list, operations, at = {} } = kind;
     const api = new ResourceApi(childAttributes(kind), client, operations.gone);
-    const listed = list && (await api.list(list, at, call)).map((one) => ({ ...one, ...at }));
-    if (listed && !kind.summarised) return listed;
+    const listed = isListed(kind) ? await listing(kind, api) : undefined;
+    if (listed && list && !kind.summarised) return listed;
     const address = addressOf(api.attributes, operations.read);
     const linked =
       operations.index && !listed ? await linksIn(api, operations.index, at, call) : [];
@@ -145,6 +203,7 @@ export function readerOf(client: () => ApiClient, call: Call): KindReader {
     const reads = [...byId.values()].map((child) => readChild(kind, client, child, call));
     return (await Promise.all(reads)).filter((child) => child !== null);
   };
+  return read;
 }
 
 /** Reads a version that is not a draft of this run: the live one, or one that the API lists. */

@@ -1,5 +1,5 @@
 import type { Attributes } from "../../definition/attribute.js";
-import { mapRecord, own } from "../../definition/records.js";
+import { mapRecord } from "../../definition/records.js";
 import type { NestedParent } from "../../definition/versioning.js";
 import type { Call } from "../base/errors.js";
 import type { Change, Remote } from "../lifecycle/remote.js";
@@ -7,7 +7,14 @@ import type { ResourceModule } from "../modules.js";
 import { HttpRemote } from "../remote/http-remote.js";
 import { member, type ObjectValue } from "../values/value.js";
 import type { VersionHistory } from "./history.js";
-import { childRemote, childrenIn, kindValue, type TypedKind, versionReader } from "./kinds.js";
+import {
+  childRemote,
+  childrenIn,
+  kindValue,
+  type TypedKind,
+  typedKinds,
+  versionReader,
+} from "./kinds.js";
 import { draftInReview, environmentIn, writeVersion } from "./nested-version.js";
 import { parametersOf, type Parent, type VersionContext } from "./parents.js";
 import { isForgotten } from "./reconcile.js";
@@ -64,10 +71,7 @@ export class NestedRemote implements Remote {
     this.scope = this.itself.scope;
     this.checkAddress = this.itself.checkAddress;
     this.rewrites = this.itself.rewrites;
-    this.kinds = Object.entries(kinds).flatMap(([name, kind], rank) => {
-      const attribute = own(attributes, name);
-      return attribute ? [{ ...kind, name, rank, type: attribute.type }] : [];
-    });
+    this.kinds = typedKinds(attributes, kinds);
   }
 
   async read(state: ObjectValue, call: Call): Promise<ObjectValue | null> {

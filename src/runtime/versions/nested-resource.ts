@@ -5,11 +5,18 @@ import { type Call, type Diagnostic, ProviderError } from "../base/errors.js";
 import type { ResourceModule } from "../modules.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import { historyAt } from "../lifecycle/field-history.js";
-import { plannedChanges, decodePrivateState, withChanges } from "../lifecycle/private-state.js";
+import {
+  plannedChanges,
+  decodePrivateState,
+  versionRecordIn,
+  withChanges,
+  withVersionRecord,
+} from "../lifecycle/private-state.js";
 import type { Instance, ManagedResource } from "../lifecycle/types.js";
 import { isList, member, type ObjectValue, UNKNOWN, type Value } from "../values/value.js";
+import { lastLiveIn, recordAfterApply, recordedRead } from "./nested-record.js";
 import { NestedRemote } from "./nested-remote.js";
-import type { VersionContext } from "./parents.js";
+import { parametersOf, type VersionContext } from "./parents.js";
 
 const NO_REVIEW: Diagnostic = {
   severity: "error",
@@ -29,7 +36,8 @@ export function nestedResource(
   const { attributes } = definition;
   const remote = new NestedRemote(name, definition, versioning, context);
   const plain = manageResource(definition, remote);
-  const { environments, live } = versioning.versions;
+  const { versions } = versioning;
+  const { environments, live } = versions;
   const usual = Object.keys(environments ?? {}).at(-1);
   const withDefaults = (config: ObjectValue): ObjectValue => ({
     ...config,
@@ -37,6 +45,11 @@ export function nestedResource(
     ...(usual !== undefined && { environment: member(config, "environment") ?? usual }),
   });
   const isKind = (name: string): boolean => own(versioning.kinds, name) !== undefined;
+
+  function recall(state: ObjectValue, recorded: Instance): void {
+    const parent = context.parents.find(versions, parametersOf(versions, state));
+    if (parent) parent.api.lastLive = lastLiveIn(versions, state, versionRecordIn(recorded));
+  }
 
   const resource: ManagedResource = {
     ...plain,
@@ -46,13 +59,15 @@ export function nestedResource(
       if (live && member(config, "activate") === false) call.report(NO_REVIEW);
     },
 
-    read(current, call) {
+    async read(current, call) {
       // An import keeps every kind until an apply has said which ones are configured.
       const { history } = decodePrivateState(attributes, current);
       const state = mapRecord(current.state, (value, name) =>
         isKind(name) && history?.written && !historyAt(history, name)?.written ? null : value,
       );
-      return plain.read({ ...current, state }, call);
+      recall(current.state, current);
+      const read = await plain.read({ ...current, state }, call);
+      return read && recordedRead(versions, current, read);
     },
 
     async plan(prior, config, call) {
@@ -75,7 +90,13 @@ export function nestedResource(
       };
     },
 
-    apply: (change, call) => plain.apply({ ...change, config: withDefaults(change.config) }, call),
+    async apply(change, call) {
+      if (change.prior) recall(change.prior, change.planned);
+      const result = await plain.apply({ ...change, config: withDefaults(change.config) }, call);
+      return (
+        result && withVersionRecord(result, recordAfterApply(versioning, change, result.state))
+      );
+    },
 
     async destroy(prior, call) {
       if (remote.isSingleton) await removeChildren(prior, call);

@@ -1,10 +1,11 @@
 import type { Call, Diagnostic } from "../base/errors.js";
 import type { Change } from "../lifecycle/remote.js";
 import { member, type ObjectValue } from "../values/value.js";
-import { lastingDifferences, sideEffectsIn } from "./check.js";
-import type { Difference, Meaning } from "./difference.js";
+import { lastingDifferences, readingOnce } from "./check.js";
+import type { Base, Difference, Meaning } from "./difference.js";
 import { Draft } from "./draft.js";
-import type { VersionHistory } from "./history.js";
+import { compareVersions, type VersionHistory } from "./history.js";
+import { baseOf, departuresFrom, type VersionView } from "./inherited.js";
 import {
   childrenIn,
   kindValue,
@@ -69,7 +70,13 @@ export async function writeVersion(apply: NestedApply, call: Call): Promise<Nest
   let inReview = draftInReview(api, history, prior);
   const isWritten = ["activate", "environment", ...managed.map(({ name }) => name)].some(isChanged);
   const shown = history.activeIn(environment) ?? history.source;
-  const source = inReview ?? (isWritten ? await sourceFor(apply, history, managed, call) : shown);
+  const {
+    source,
+    base,
+    foreign = [],
+  } = isWritten
+    ? await footingFor(apply, history, configured, inReview, call)
+    : { source: inReview ?? shown };
   if (source !== undefined) await configured.read(versionReader(api, history, source, call));
   if (!apply.isNew) configured.spareUnshown();
 
@@ -77,15 +84,17 @@ export async function writeVersion(apply: NestedApply, call: Call): Promise<Nest
     kinds: apply.kinds,
     known: (kind) => configured.known(kind),
     unmet: (read) => configured.read(read).then(() => configured.differences()),
+    base,
   };
+  const { highestLive } = change.versions ?? {};
   const draft = new Draft(api);
   try {
     const edited = new Set(isWritten ? configured.edits().map(({ kind }) => kind) : []);
     const isLive = source !== undefined && source === history.activeIn(environment);
     const isKnown = source !== undefined && (source === inReview || isAnywhere(history, source));
     const lacksVersion = isWritten && !isKnown && (activates || !prior);
-    if (edited.size > 0 || lacksVersion) {
-      await draft.sweep(inReview, call);
+    if (edited.size > 0 || lacksVersion || foreign.length > 0) {
+      await draft.sweep({ kept: inReview, highestLive }, call);
       await draft.open(history, { source, environment }, call);
       await readClone(draft, configured, [...edited], call);
       await draft.edit(configured.edits(), call);
@@ -102,9 +111,10 @@ export async function writeVersion(apply: NestedApply, call: Call): Promise<Nest
     draft.fail(error);
     throw error;
   } finally {
-    await draft.sweep(inReview, call);
+    await draft.sweep({ kept: inReview, highestLive }, call);
   }
-  for (const warning of unshownWarning(configured)) call.report(warning);
+  for (const warning of [...unshownWarning(configured), ...foreignWarning(source, foreign)])
+    call.report(warning);
   return { history, draft: inReview, children: configured.held };
 }
 
@@ -112,34 +122,52 @@ function isAnywhere({ active, versions }: VersionHistory, number: string): boole
   return number === active || versions.some((one) => one.number === number && one.activeIn?.length);
 }
 
+/** What an apply builds on. */
+interface Footing {
+  readonly source: string | undefined;
+  readonly base?: Base;
+  /** What others have changed in the source, where that is not the live version. */
+  readonly foreign?: readonly Difference[];
+}
+
 /**
- * What the apply builds on: the default environment's version, or the provider's own in the
- * environment that the parent is in, for as long as that builds on it.
+ * That is the draft in review, or the provider's own staged version for as long as it builds on the
+ * default environment's, or else that one. A clone of the last would bring back what was deleted in
+ * the others.
  */
-async function sourceFor(
+async function footingFor(
   { api, kinds, change, prior }: NestedApply,
   history: VersionHistory,
-  managed: readonly TypedKind[],
+  configured: ConfiguredKinds,
+  inReview: string | undefined,
   call: Call,
-): Promise<string | undefined> {
+): Promise<Footing> {
   const { source } = history;
-  const staged = prior && history.activeIn(environmentIn(api, prior));
-  if (source === undefined || staged === undefined || staged === source) return source;
-  if (history.descends(staged, source)) return staged;
-  if (api.versions.fields.marker === undefined) {
-    const others = kinds.filter((kind) => !managed.includes(kind));
-    const read = {
-      source: versionReader(api, history, source, call),
-      draft: versionReader(api, history, staged, call),
-    };
-    const lineage = { source, draft: staged, log: [] };
-    if ((await sideEffectsIn(others, () => [], lineage, read)).length === 0) return staged;
+  const later = inReview ?? (prior && history.activeIn(environmentIn(api, prior)));
+  if (source === undefined || later === undefined) return { source: later ?? source };
+  if (later === history.lastLive) return { source: later };
+
+  const isOurs = later === inReview || history.descends(later, source);
+  const mayBeOurs = api.versions.fields.marker === undefined && compareVersions(later, source) >= 0;
+  if (isOurs || mayBeOurs) {
+    const view = (version: string): VersionView => ({
+      version,
+      read: readingOnce(versionReader(api, history, version, call)),
+    });
+    const own = kinds.filter(
+      (kind) => configured.kinds.includes(kind) || change.versions?.letGo?.includes(kind.name),
+    );
+    const known: Meaning["known"] = (kind) => configured.known(kind);
+    const laterView = view(later);
+    const base = await baseOf({ kinds, known }, own, view(source), laterView);
+    const foreign = await departuresFrom(base, laterView);
+    if (isOurs || foreign.length === 0) return { source: later, base, foreign };
   }
   if (change.changed.has("environment")) {
     const detail = `The provider did not make it from version ${source}, so it would undo or add what no plan has shown. The configuration was applied to version ${source} instead.`;
-    call.report({ severity: "warning", summary: `Version ${staged} was not promoted`, detail });
+    call.report({ severity: "warning", summary: `Version ${later} was not promoted`, detail });
   }
-  return source;
+  return { source };
 }
 
 /** A listing that lags behind the clone would hide the children that must be changed. */
@@ -179,4 +207,11 @@ function unshownWarning({ unshown }: ConfiguredKinds): Diagnostic[] {
   return [
     { severity: "warning", summary: "Children that the plan did not show were kept", detail },
   ];
+}
+
+function foreignWarning(source: string | undefined, foreign: readonly Difference[]): Diagnostic[] {
+  if (foreign.length === 0) return [];
+  const lines = foreign.map(({ text }) => `  ${text}`).join("\n");
+  const detail = `No plan has shown these changes, so the new version is without them. Version ${source ?? ""} still has them.\n\n${lines}`;
+  return [{ severity: "warning", summary: "Somebody has edited the provider's version", detail }];
 }

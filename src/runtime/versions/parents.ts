@@ -4,8 +4,8 @@ import type { ResourceModule } from "../modules.js";
 import type { ApiClient } from "../http/types.js";
 import { ProviderError } from "../base/errors.js";
 import { isScalar, type ObjectValue, valueAt } from "../values/value.js";
+import { ChildPlans } from "./child-plans.js";
 import { FlatDraft } from "./flat-draft.js";
-import { PlannedDeletions } from "./planned-deletions.js";
 import { VersionApi } from "./version-api.js";
 import { WriteLock } from "./write-lock.js";
 
@@ -15,9 +15,7 @@ export interface Parent {
   /** Held for every write to the parent or below it. */
   readonly lock: WriteLock;
   readonly draft: FlatDraft;
-  readonly deletions: PlannedDeletions;
-  /** What this process has planned, for telling that a change will not be activated. */
-  readonly plans: { hasChangedChild: boolean; hasIdleActivation: boolean };
+  readonly plans: ChildPlans;
 }
 
 /** What versioned resources need of their provider. */
@@ -40,6 +38,11 @@ export class Parents {
 
   constructor(private readonly client: () => ApiClient) {}
 
+  /** Under a debugger one process serves several runs, and each starts anew. */
+  clear(): void {
+    this.known.clear();
+  }
+
   /** `holder` has an attribute for each parameter. Undefined while one is null or unknown. */
   find(versions: Versions, holder: ObjectValue): Parent | undefined {
     const names = Object.keys(versions.parameters);
@@ -54,10 +57,8 @@ export class Parents {
     if (!parent) {
       const parameters = Object.fromEntries(names.map((name, i) => [name, String(values[i])]));
       const api = new VersionApi(versions, this.client, parameters);
-      const plans = { hasChangedChild: false, hasIdleActivation: false };
       const lock = new WriteLock();
-      const deletions = new PlannedDeletions(key);
-      parent = { api, lock, draft: new FlatDraft(api, lock), deletions, plans };
+      parent = { api, lock, draft: new FlatDraft(api, lock), plans: new ChildPlans() };
       this.known.set(key, parent);
     }
     return parent;

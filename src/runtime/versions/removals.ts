@@ -1,17 +1,28 @@
 import { addressOf } from "../../definition/address.js";
 import type { Call } from "../base/errors.js";
 import { formatImportId, parseImportId } from "../lifecycle/import-id.js";
-import type { ObjectValue } from "../values/value.js";
+import type { VersionRecord } from "../lifecycle/private-state.js";
+import { textsIn } from "../values/parts.js";
+import { member, type ObjectValue, type Value } from "../values/value.js";
 import { type Family, flatKind, nameOf } from "./components.js";
 import { Counterparts } from "./counterpart.js";
 import { compareVersions, type VersionHistory } from "./history.js";
 import { childAttributes, readChild, type TypedKind } from "./kinds.js";
 import { type ChildName, formatName, parseName, parseRevision, type Revision } from "./revision.js";
 
-/** An activation's components at its last apply, and now. */
-export interface Revisions {
+/** An activation's components at its last apply and now, with what its refresh has recorded. */
+export interface Revisions extends Pick<VersionRecord, "doomed" | "staying"> {
   readonly before: readonly string[];
   readonly now: readonly string[];
+}
+
+export function revisionsOf(
+  prior: ObjectValue | undefined,
+  components: Value,
+  { unlisted = [], ...record }: VersionRecord = {},
+): Revisions {
+  const before = [...textsIn(member(prior, "components")), ...unlisted];
+  return { ...record, before, now: textsIn(components) };
 }
 
 /** A child as one version holds it. */

@@ -11,6 +11,11 @@ export function formatName({ resource, importId }: ChildName): string {
   return `${resource}/${importId}`;
 }
 
+/** For messages. */
+export function showName({ resource, importId }: ChildName): string {
+  return `${resource} ${JSON.stringify(importId)}`;
+}
+
 export function parseName(text: string): ChildName | undefined {
   const [, resource, importId] = /^([^/]+)\/(.+)$/s.exec(text) ?? [];
   return resource && importId ? { resource, importId } : undefined;

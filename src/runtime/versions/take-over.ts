@@ -23,15 +23,14 @@ interface NewChild {
 
 /**
  * The child of this key in the draft, if it is the provider's own although no state has it: the
- * engine is deleting it, or did so in a draft that never went live. Any other must be imported.
+ * engine has deleted it, in this draft or in one that never went live. Any other must be imported.
  */
 export async function findLeftChild(
   { kind, counterparts, parent, draft }: NewChild,
   planned: ObjectValue,
   call: Call,
 ): Promise<ObjectValue | undefined> {
-  const { all: doomed } = await parent.deletions.read();
-  const leaving = [...parent.draft.postponed, ...doomed.map(formatName)];
+  const leaving = parent.draft.postponed;
   const { unfinished } = draft.history;
   if (!kind.operations.create || leaving.length + unfinished.length === 0) return undefined;
   const childrenIn = async (version: string): Promise<ObjectValue[]> => {

@@ -25,6 +25,9 @@ export const VISIBLE_WITHIN_MS = 30_000;
 
 /** The calls that manage one parent's versions. */
 export class VersionApi {
+  /** The version that was active last, where only the state can tell that. */
+  lastLive: string | undefined;
+
   constructor(
     readonly versions: Versions,
     private readonly client: () => ApiClient,
@@ -43,7 +46,7 @@ export class VersionApi {
     const listed = list && (await api.elements(this.filled(list, {}), {}, call));
     if (listed === null && !live) return null;
     const versions = list ? (listed ?? []).map((one) => toVersion(this.versions, one, list)) : [];
-    return new VersionHistory(versions, live && (await this.readLive(live, call)));
+    return new VersionHistory(versions, live && (await this.readLive(live, call)), this.lastLive);
   }
 
   async existingHistory(call: Call): Promise<VersionHistory> {

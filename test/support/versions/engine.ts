@@ -12,7 +12,7 @@ import type { SiteServer } from "./server.js";
 /** By "type.label". A flat configuration's activation lists all the others. */
 export type Blocks = Record<string, Json>;
 
-const ACTIVATION = "site_activation.it";
+const isActivation = (address: string) => address.endsWith("_activation.it");
 
 /** Runs several resources as an engine does: one process to plan, and another to apply. */
 export class GraphEngine {
@@ -36,10 +36,15 @@ export class GraphEngine {
     const open = this.#launch();
     const refreshed = { ...this.state };
     const actions: Record<string, string> = {};
-    const all = Object.keys({ ...this.state, ...blocks }).filter((one) => one !== ACTIVATION);
-    // Nothing orders the plans of removed resources before the activation's.
-    const orphans = all.filter((one) => !blocks[one] && this.dice.chance(50));
-    const order = [...all.filter((one) => !orphans.includes(one)), ACTIVATION, ...orphans];
+    const addresses = Object.keys({ ...this.state, ...blocks });
+    const [all, last] = [
+      addresses.filter((one) => !isActivation(one)),
+      addresses.filter(isActivation),
+    ];
+    // Nothing orders the plans of removed resources before the activation's, so a late one is a fault.
+    const isLate = () => this.server.faultRate > 0 && this.dice.chance(30);
+    const orphans = all.filter((one) => !blocks[one] && isLate());
+    const order = [...all.filter((one) => !orphans.includes(one)), ...last, ...orphans];
     for (const address of order.filter((one) => blocks[one] ?? this.state[one])) {
       const isDone = await this.#attempt(async () => {
         const resource = await open(address);
@@ -47,7 +52,7 @@ export class GraphEngine {
         if (prior) refreshed[address] = prior;
         else delete refreshed[address];
         if (!blocks[address]) {
-          if (prior) await resource.planDestroy?.(prior);
+          if (prior) resource.planDestroy?.(prior);
           if (prior) actions[address] = "delete";
           return;
         }
@@ -71,7 +76,7 @@ export class GraphEngine {
     this.server.log.push(`  plan: ${JSON.stringify(actions)}`);
     if (!actions) return false;
     const open = this.#launch();
-    const addresses = this.dice.shuffle(Object.keys(actions).filter((one) => one !== ACTIVATION));
+    const addresses = this.dice.shuffle(Object.keys(actions).filter((one) => !isActivation(one)));
     const late = addresses.filter((one) => deletesLast && actions[one] === "delete");
     const failed = new Set<string>();
     const run = async (address: string) => {
@@ -82,7 +87,8 @@ export class GraphEngine {
     const width = this.dice.pick([1, 2, 10]);
     for (let at = 0; at < early.length; at += width)
       await Promise.all(early.slice(at, at + width).map(run));
-    if (actions[ACTIVATION] && failed.size === 0) await run(ACTIVATION);
+    for (const address of failed.size === 0 ? Object.keys(actions).filter(isActivation) : [])
+      await run(address);
     for (const address of failed.size === 0 ? late : []) await run(address);
     return failed.size === 0;
   }
@@ -115,8 +121,8 @@ export class GraphEngine {
 
   #config(resource: Json, blocks: Blocks, address: string, revision: (one: string) => Json) {
     const config = toConfig(resource.schema.attributes, blocks[address]);
-    if (address !== ACTIVATION) return config;
-    const children = Object.keys(blocks).filter((one) => one !== ACTIVATION);
+    if (!isActivation(address)) return config;
+    const children = Object.keys(blocks).filter((one) => !isActivation(one));
     return { ...config, components: children.map(revision) };
   }
 

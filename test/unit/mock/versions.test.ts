@@ -5,6 +5,7 @@ import { startMock } from "../../../src/lab/mock/index.js";
 import type { Json } from "../../support/engine-output.js";
 import { Dice } from "../../support/lifecycle/dice.js";
 import { inRepository, scratchDir } from "../../support/paths.js";
+import { cli } from "../../support/probe.js";
 import { array, crud, integer, object, smallSpec, string } from "../../support/small-spec.js";
 import { GraphEngine } from "../../support/versions/engine.js";
 import { specFile } from "../guarantees/support.js";
@@ -55,19 +56,27 @@ function transactionSpec() {
   const children = Object.entries({
     "GET /config/tags": { reply: array(tag) },
     ...crud("/config/tags/{name}", tag, tag),
+    "GET /config/tags/{tag}/notes": { reply: array(tag) },
+    ...crud("/config/tags/{tag}/notes/{name}", tag, tag),
   });
   const spec = smallSpec({
     ...Object.fromEntries(children.map(([line, sketch]) => [line, { ...sketch, parameters }])),
     "GET /serial": { reply: integer },
     "POST /changes": { reply: object({ id }) },
     "PUT /changes/{id}": {},
+    "GET /reloads/{id}": { reply: object({ status: string }) },
   });
+  const schema = { ...string, pattern: "^\\d{4}-\\d+$" };
+  spec.paths["/reloads/{id}"].get.parameters = [{ name: "id", in: "path", required: true, schema }];
   spec.paths["/config"] = {
     "x-versioned-parent": {
       version: { below: "/config", in: ["X-Change"] },
       live: "GET /serial",
       clone: { operation: "POST /changes", returns: "id" },
-      activate: "PUT /changes/{id}",
+      activate: {
+        operation: "PUT /changes/{id}",
+        task: { header: "Reload-ID", poll: "GET /reloads/{id}" },
+      },
     },
   };
   return specFile(spec);
@@ -110,4 +119,35 @@ test.each([
   }
   expect([...versions]).toEqual(["2", "3"]);
   expect(await engine.apply({}, false), engine.errors.join()).toBe(true);
+});
+
+test("children below others are listed for each of those", async () => {
+  vi.stubEnv("TF_DATA_DIR", scratchDir("data"));
+  const spec = transactionSpec();
+  const mock = await startMock({ spec });
+  onTestFinished(() => mock.close());
+  const { resources } = (await inspect({ spec })).provider;
+  const server: Json = { log: [], send: open({ endpoint: mock.url }).client.send };
+  const [ours, theirs] = [1, 2].map((seed) => new GraphEngine(resources, server, new Dice(seed)));
+  const config = (...holders: string[]) => ({
+    "config.it": {
+      tag: [{ name: "a" }, { name: "b" }],
+      tag_note: holders.map((tag) => ({ tag, name: "n" })),
+    },
+  });
+  expect(await ours.apply(config("a"), false), ours.errors.join()).toBe(true);
+  expect(await theirs.apply(config("a", "b"), false), theirs.errors.join()).toBe(true);
+  expect(await ours.plan(config("a"))).toEqual({ "config.it": "update" });
+  expect(ours.state["config.it"].state.tag_note).toMatchObject([{ tag: "a" }, { tag: "b" }]);
+});
+
+test.each([
+  ["a job", example("firewall"), "numbered", /waits for a pending.*stays on the server/],
+  ["a suffix", example("portal"), "numbered", /may pick the same number.*deletes the old one/s],
+  ["a workspace", workspaceSpec, "workspace", /refuses an outdated draft.*deletes the old one/s],
+  ["a transaction", transactionSpec, "transaction", /task fails the apply.*stays on the server/s],
+])("inspect says which guarantees hold with %s", async (_, file, family, words) => {
+  const { stdout } = await cli("inspect", file());
+  expect(stdout).toMatch(RegExp(`family +${family}`));
+  expect(stdout).toMatch(words);
 });

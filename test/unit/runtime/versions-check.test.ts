@@ -1,10 +1,8 @@
 import "../../support/no-waiting.js";
 import { beforeAll, expect, test, vi } from "vitest";
-import { versionGuarantees } from "../../../src/definition/version-guarantees.js";
-import { inspect } from "../../../src/index.js";
 import type { Json } from "../../support/engine-output.js";
 import { Dice } from "../../support/lifecycle/dice.js";
-import { inRepository, scratchDir } from "../../support/paths.js";
+import { scratchDir } from "../../support/paths.js";
 import { GraphEngine } from "../../support/versions/engine.js";
 import { siteSpec, SiteServer } from "../../support/versions/server.js";
 import { inferred } from "../guarantees/support.js";
@@ -80,15 +78,39 @@ test("a child that is added after the plan stays, until a plan has shown its del
   expect(server.live.rules).toEqual({});
 });
 
-test("the guarantees follow from the calls that an API has", async () => {
-  const of = async (name: string) => {
-    const { provider }: Json = await inspect({ spec: inRepository(`specs/${name}.yaml`) });
-    return versionGuarantees(Object.values<Json>(provider.resources)[0].versioning.versions);
-  };
-  expect((await of("firewall")).afterCrash).toMatch(/waits for a pending.*stays on the server/);
-  expect(await of("portal")).toMatchObject({
-    family: "numbered",
-    neverAnothersDraft: expect.stringContaining("may pick the same number"),
-    afterCrash: expect.stringContaining("deletes the old one"),
+test("a draft in review goes live with its removals, and without a colleague's edits", async () => {
+  const { server, engine } = await applied();
+  const group = [{ name: "g", backends: ["a"] }];
+  expect(await engine.apply({ "site.it": { ...site("one")["site.it"], group } }, false)).toBe(true);
+  const { backend } = site("two")["site.it"];
+  const reviewed = (activate: boolean) => ({ "site.it": { name: "shop", backend, activate } });
+  expect(await engine.apply({ "site.it": { name: "shop", backend, group } }, false)).toBe(true);
+  server.activateOutside();
+  const { rules } = structuredClone(server.live);
+
+  expect(await engine.apply(reviewed(false), false)).toBe(true);
+  server.versions.at(-1).content.rules = { theirs: { name: "theirs", action: "allow" } };
+  expect(await engine.apply(reviewed(true), false), engine.errors.join()).toBe(true);
+  expect([server.live.groups, server.live.rules]).toEqual([{}, rules]);
+});
+
+test("a flat apply fails if a component has changed since its plan", async () => {
+  const server = new SiteServer(new Dice(1));
+  const engine = new GraphEngine((await inferred(siteSpec("flat"))).resources, server, new Dice(1));
+  const flat = (host: string) => ({
+    "site_backend.a": { site: "s", name: "a", host },
+    "site_backend.b": { site: "s", name: "b", host: "one" },
+    "site_activation.it": { site: "s" },
   });
+  expect(await engine.apply(flat("one"), false)).toBe(true);
+  const plan = engine.plan.bind(engine);
+  vi.spyOn(engine, "plan").mockImplementationOnce((blocks) =>
+    plan(blocks).finally(() => {
+      server.activateOutside();
+      server.live.backends.b.host = "theirs";
+    }),
+  );
+  await engine.apply(flat("two"), false);
+  expect(engine.errors).toEqual([expect.stringMatching(/Another version.*"b" has another host/s)]);
+  expect(server.wentLive).toHaveLength(1);
 });

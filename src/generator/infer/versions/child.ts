@@ -1,3 +1,4 @@
+import { placeholdersIn } from "../../../definition/address.js";
 import { type Operation, sourceOf } from "../../../definition/operation.js";
 import type { References } from "../../../definition/versioning.js";
 import { visitOperations } from "../../../definition/visit.js";
@@ -5,7 +6,13 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { attributeAt, specNameOf, wireOf } from "../attribute-edits.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
-import { collectionOf, type PathTemplate } from "../operations/path-template.js";
+import {
+  collectionOf,
+  isParameter,
+  pathParameters,
+  type PathTemplate,
+  type Segment,
+} from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Binding } from "../resources/bindings.js";
 import { buildResource } from "../resources/build-resource.js";
@@ -16,6 +23,7 @@ import type { ResourceMapping } from "../resources/mapping.js";
 import { pathName, singular } from "../resources/resource-name.js";
 import { withOmitted } from "../resources/update-body.js";
 import { attributeName } from "../schema/index.js";
+import { isBelow } from "./annotation.js";
 import { keysOfRead } from "./attributes.js";
 import { linkIndexOf } from "./link-index.js";
 import { listedIn } from "./list-envelope.js";
@@ -36,6 +44,8 @@ export interface Child extends MappedChild {
   /** The kinds are named as in the annotation. */
   readonly references: References;
   readonly list?: Operation;
+  /** The children are listed, or else read, for each child of this kind. */
+  readonly holder?: string;
   /** The list lacks fields that a read has. */
   readonly summarised?: true;
   /** A kind that is no singleton has no list for this reason. */
@@ -110,8 +120,7 @@ export function buildChild(
     attributes: built.resource.attributes.filter((attribute) => !dropped.includes(attribute)),
     guesses: [...built.resource.guesses, ...guesses],
   };
-  const listing =
-    keys.length > 0 && listingOf(context, scope.parent, mapping, resource, keys, parameters);
+  const listing = keys.length > 0 && listingOf(context, scope, mapping, resource, keys, parameters);
   const list = listing && listing.list && { list: carrying(listing.list) };
   const references = referencesOf(context, scope, { kind, mapping }, resource.attributes, keys);
   return {
@@ -162,14 +171,38 @@ function repeatsScope(
   };
 }
 
+/** This gives the nearest kind above a child, and the child's keys that name one of those. */
+function holderOf(
+  { parent, children }: ParentContext,
+  { segments }: PathTemplate,
+  read: Operation,
+  keys: readonly string[],
+): { kind: string; keys: string[] } | undefined {
+  const [holder] = children
+    .map(({ kind, mapping }) => ({ kind, path: mapping.candidate.item.segments }))
+    .filter(({ path }) => isBelow(segments, path) && isParameter(path.at(-1)))
+    .sort((a, b) => b.path.length - a.path.length);
+  if (!holder) return undefined;
+  const count = (path: readonly Segment[]): number => pathParameters({ segments: path }).length;
+  const names = placeholdersIn(read.path).slice(count(parent.version), count(holder.path));
+  const areKeys = names.length > 0 && names.every((name, at) => name === keys[at]);
+  return areKeys ? { kind: holder.kind, keys: names } : undefined;
+}
+
 function listingOf(
   context: SpecContext,
-  parent: VersionedParent,
+  scope: ParentContext,
   { candidate, object }: ResourceMapping,
   { attributes, operations }: InferredResource,
   keys: readonly string[],
   parameters: readonly VersionParameter[],
-): Pick<Child, "list" | "summarised" | "unlisted"> {
+): Pick<Child, "list" | "holder" | "summarised" | "unlisted"> {
+  const { parent } = scope;
+  const holder = holderOf(scope, candidate.item, operations.read, keys);
+  const { keys: held = [] } = holder ?? {};
+  // One that every holder always has is no extra, and could not be deleted.
+  const isOptional = operations.create && operations.delete && !operations.singleton;
+  if (holder && held.length === keys.length && isOptional) return { holder: holder.kind };
   const collection = candidate.listed
     ? candidate.read
     : (context.operations.at("GET", collectionOf(candidate.item), candidate.item.variant) ??
@@ -181,7 +214,14 @@ function listingOf(
   const carrier = carrierOf(context, parent, collection);
   if (parent.carriers && !carrier) return { unlisted: `${collection.source} lists only live ones` };
   const versionIn = collection.parameters.find((one) => one === carrier);
-  const list = scopedOperation(context, parameters, collection, { envelope, versionIn });
+  const above = pathParameters({ segments: parent.version }).length;
+  const given = new Map(
+    pathParameters(collection.template).flatMap(({ name }, at) => {
+      const key = held[at - above];
+      return key === undefined ? [] : [[name, key] as const];
+    }),
+  );
+  const list = scopedOperation(context, parameters, collection, { envelope, versionIn, given });
   // Keys with slashes form a tree, of which a list shows one level.
   if ("kind" in list || (parent.carriers && operations.read.slashes))
     return { unlisted: `${collection.source} lists only a part of them` };
@@ -191,10 +231,15 @@ function listingOf(
     const wire = attribute && (attribute.options.readFrom?.[0] ?? wireOf(attribute));
     return typeof wire === "string" && (fields.size === 0 || fields.has(wire));
   };
-  const hasKeys = keys.every((key) => isListed(attributeAt(attributes, key.split(".")[0] ?? "")));
-  if (!hasKeys) return { unlisted: `${collection.source} lacks their ${keys.join(" and ")}` };
+  const isHeld = holder !== undefined && given.size === held.length && held.length < keys.length;
+  if (!isHeld && given.size > 0) return { unlisted: "no operation lists them" };
+  const ownKeys = isHeld ? keys.slice(held.length) : keys;
+  const hasKeys = ownKeys.every((key) =>
+    isListed(attributeAt(attributes, key.split(".")[0] ?? "")),
+  );
+  if (!hasKeys) return { unlisted: `${collection.source} lacks their ${ownKeys.join(" and ")}` };
   const summarised = attributes.some(
     (each) => object.read.has(wireOf(each) || "") && !isListed(each),
   );
-  return { list, ...(summarised && { summarised }) };
+  return { list, ...(isHeld && { holder: holder.kind }), ...(summarised && { summarised }) };
 }

@@ -47,11 +47,12 @@ export function flatChild(
     each.attribute === undefined ? each : { ...each, source: each.name },
   );
   const built = buildChild(context, scope, planned, parameters);
-  const { resource, list, summarised, diagnostics } = built;
-  const references = mapRecord(built.references, (kind) => {
-    const name = scope.children.find((one) => one.kind === kind)?.mapping.candidate.name;
-    return name !== undefined && kept.has(name) ? name : undefined;
-  });
+  const { resource, list, holder, summarised, diagnostics } = built;
+  const resourceOf = (kind: string): string =>
+    scope.children.find((one) => one.kind === kind)?.mapping.candidate.name ?? kind;
+  const references = mapRecord(built.references, (kind) =>
+    kept.has(resourceOf(kind)) ? resourceOf(kind) : undefined,
+  );
   const ids = parentIds(scope, parent);
   const description = `Changes with each write. List it in the components of ${activationName(parent.name)}.`;
   const all = joined(resource.attributes, [
@@ -68,6 +69,7 @@ export function flatChild(
         versions,
         parent: parent.name,
         ...(list && { list }),
+        ...(holder !== undefined && { holder: resourceOf(holder) }),
         ...(summarised && { summarised }),
         ...(Object.keys(references).length > 0 && { references }),
         rank,

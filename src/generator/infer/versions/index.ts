@@ -98,6 +98,10 @@ function withKindNames(
   });
 }
 
+function isWanted(parent: VersionedParent, { template }: SpecOperation): boolean {
+  return parent.options.kinds?.includes(kindAt(parent, template)) ?? true;
+}
+
 function isError({ severity }: Diagnostic): boolean {
   return severity === "error";
 }
@@ -171,9 +175,11 @@ function resourcesOf(
   const absentKinds = absent.flatMap(({ operations }) =>
     operations.filter(inVersion).map(({ template }) => kindAt(parent, template)),
   );
-  // What goes wrong with a nested kind is shown whenever its parent is.
+  // What goes wrong with a nested kind is shown whenever its parent is, unless `kinds` omits it.
   const shown = (outcome: LeftOut): LeftOut =>
-    parent.layout === "nested" && absent.includes(outcome)
+    parent.layout === "nested" &&
+    absent.includes(outcome) &&
+    outcome.operations.some((one) => isWanted(parent, one))
       ? { ...outcome, name: parent.name }
       : outcome;
   return [
@@ -232,6 +238,6 @@ function leftovers(
     if (!isRead || !isBelow(template.segments, parent.version)) return [];
     const reason = known.get(source) ?? "";
     const note = unmanagedChild({ path: pathOf(operation), reason }, placeAt(reader, pointer));
-    return [leftOut(parent.name, [operation], reason, [note])];
+    return [leftOut(parent.name, [operation], reason, isWanted(parent, operation) ? [note] : [])];
   });
 }

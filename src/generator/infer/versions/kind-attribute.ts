@@ -106,7 +106,7 @@ function isMapKey(field: InferredAttribute | undefined): boolean {
 
 function identityOf(
   context: SpecContext,
-  { keys: address, list, kind }: Child,
+  { keys: address, list, holder, kind }: Child,
   fields: readonly InferredAttribute[],
   stated: KindSettings,
 ): Identity {
@@ -115,7 +115,8 @@ function identityOf(
   // An id that the server makes can be no map's key, and a clone may change it.
   const isGenerated = address.some((key) => attributeAt(fields, key)?.mode === "computed");
   const name = topLevel("name");
-  const goesByName = isGenerated && list && isMapKey(name) && name?.options.returned !== false;
+  const goesByName =
+    isGenerated && list && !holder && isMapKey(name) && name?.options.returned !== false;
 
   const given = stated[KEYS];
   const {

@@ -46,7 +46,7 @@ export function nestedParent(
   const guesses = [...parent.guesses];
   const reasons: [SpecOperation, string][] = [];
   for (const child of children) {
-    const { kind, mapping, resource, list, summarised, unlisted } = child;
+    const { kind, mapping, resource, list, holder, summarised } = child;
     const stated = kindSettings(context, settings.get(kind));
     const name = stated.name ?? (RESERVED_NAMES.has(kind) ? `${kind}_value` : attributeName(kind));
     const place = placeAt(context.reader, mapping.candidate.read.pointer);
@@ -67,6 +67,7 @@ export function nestedParent(
     attributes.push(kindAttribute(context, child, name, stated));
     kinds.set(name, {
       ...(list && { list }),
+      ...(holder !== undefined && { holder }),
       ...(summarised && { summarised }),
       ...(inLive && { inLive }),
       references: child.references,
@@ -76,7 +77,21 @@ export function nestedParent(
     candidates.push(mapping.candidate);
     guesses.push(...resource.guesses.map((guess) => ofKind(name, guess)));
     diagnostics.push(...child.diagnostics);
-    if (unlisted !== undefined) diagnostics.push(unlistedKind({ kind, reason: unlisted }, place));
+  }
+
+  const kept = children.filter(({ kind }) => names.has(kind));
+  for (const child of kept) {
+    const [{ kind, mapping }, reason] = [child, whyUnlisted(child, kept)];
+    const name = names.get(kind) ?? "";
+    const { holder, ...rest } = kinds.get(name) as Kind;
+    if (reason === undefined) {
+      if (holder !== undefined) kinds.set(name, { holder: names.get(holder), ...rest });
+      continue;
+    }
+    const { list, summarised, ...unlisted } = rest;
+    kinds.set(name, unlisted);
+    const place = placeAt(context.reader, mapping.candidate.read.pointer);
+    diagnostics.push(unlistedKind({ kind, reason }, place));
   }
 
   // The parent's own word on a version's number says what ours does.
@@ -150,6 +165,14 @@ function environmentAttributes({ versions, numberType }: ParentContext): Inferre
       "The version that is live in each environment.",
     ),
   ];
+}
+
+function whyUnlisted({ unlisted, holder }: Child, kept: readonly Child[]): string | undefined {
+  if (holder === undefined) return unlisted;
+  const above = kept.find(({ kind }) => kind === holder);
+  if (!above) return `they lie below the kind "${holder}", which is left out`;
+  const isListed = (above.list ?? above.holder) && whyUnlisted(above, kept) === undefined;
+  return isListed ? undefined : `they lie below the kind "${holder}", which is not listed`;
 }
 
 function notInLive(kind: string): SkipReason {

@@ -1,5 +1,10 @@
 import type { Path } from "../../../definition/json.js";
-import type { Environment, VersionOperation, Versions } from "../../../definition/versioning.js";
+import {
+  type Environment,
+  isMarked,
+  type VersionOperation,
+  type Versions,
+} from "../../../definition/versioning.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import type { InferredType } from "../inferred-attribute.js";
 import { collectionOf } from "../operations/path-template.js";
@@ -64,7 +69,7 @@ export function inferParentContext(
   const number = [...envelope, ...fields.number.split(".")];
   const cloned = draftName ? undefined : requests.resultOf(clone, number, "the new version");
   const verdict = validate && verdictOf(context, parent, validate);
-  const isMarked =
+  const writesMarker =
     update &&
     (JSON.stringify(update.options).includes("{$marker}") || (update.spec.body && fields.marker));
   const versions = defined<Versions>({
@@ -78,7 +83,7 @@ export function inferParentContext(
     },
     carried: parent.carriers && true,
     draftName,
-    update: isMarked
+    update: writesMarker
       ? requests.build("update", update, {
           requestEnvelope: inside(update.spec.body?.schema, true),
           filled: fields.marker,
@@ -102,6 +107,7 @@ export function inferParentContext(
     }),
     environments: usual && Object.fromEntries(environments),
   });
+  if (parent.layout === "flat") checkFlat(context, parent, versions);
   const declared = live
     ? schemaAt(reader, live.spec.reply?.schema, versions.live?.result ?? [])
     : (schemaAt(reader, listed?.schema, parseWirePath(fields.number, known)) ??
@@ -110,6 +116,26 @@ export function inferParentContext(
   const numberType: InferredType = isText ? { kind: "string" } : { kind: "number", integer: true };
   const placeInLive = live?.options.children ? placeIn(context, live) : undefined;
   return { parent, parameters, children, versions, numberType, placeInLive };
+}
+
+/** Flat children are in the state before they are live, so a later run must tell what became of a draft. */
+function checkFlat(context: SpecContext, parent: VersionedParent, versions: Versions): void {
+  const { fields: stated = {}, update } = parent.options;
+  const lacking = [
+    ["locked", "which versions have been live", versions.fields.locked, stated.locked],
+    [
+      "marker",
+      "which drafts are the provider's",
+      isMarked(versions) || undefined,
+      update === false ? update : stated.marker,
+    ],
+  ] as const;
+  for (const [role, what, found, given] of lacking) {
+    if (found !== undefined || given === false) continue;
+    const write = role === "marker" ? ", with an update or a clone that writes it" : "";
+    const remedy = `Use layout: nested, or name the field: fields: { ${role}: FIELD }${write}. With ${role}: false, a change can be lost with a failed run.`;
+    throw refusal(context, parent, `the flat layout must know ${what}`, remedy, "layout");
+  }
 }
 
 /** A list of drafts that was only guessed at may turn out to be none. */

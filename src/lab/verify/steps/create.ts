@@ -1,7 +1,7 @@
 import { isUndeletable } from "../../sandbox/index.js";
 import type { Instance } from "../instance.js";
-import { unlistedKinds } from "../../sandbox/kinds.js";
 import { askLess, learnValues } from "../../sandbox/learn-values.js";
+import { unlistedKinds } from "../../../definition/versioning.js";
 import type { StepResult } from "../result.js";
 import { equivalent } from "../../sandbox/rewrite.js";
 import type { Run } from "../run.js";

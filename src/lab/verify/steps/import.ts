@@ -1,7 +1,7 @@
 import { mapRecord } from "../../../definition/records.js";
 import { Expression } from "../../../generator/samples/index.js";
 import { differences } from "../differences.js";
-import { unlistedKinds } from "../../sandbox/kinds.js";
+import { unlistedKinds } from "../../../definition/versioning.js";
 import type { StepResult } from "../result.js";
 import { readable } from "../../sandbox/rewrite.js";
 import type { Subject } from "../subject.js";

@@ -79,7 +79,7 @@ export function resourceMethods(service: ProviderService): Record<string, Method
         const config = call.decodeSubject(request.config);
         const prior = instance(call.decode(request.priorState), request.priorPrivate);
         if (!config) {
-          if (prior) await resource.planDestroy?.(prior);
+          if (prior) resource.planDestroy?.(prior);
           return { plannedState: call.encode(null), plannedPrivate: request.priorPrivate };
         }
         const plan = await resource.plan(prior, config, call);

@@ -71,6 +71,10 @@ const needsReason = {
     post: { ...takes(reason), requestBody: { ...takes(reason).requestBody, required: true } },
   },
 };
+const flag = { type: "boolean" };
+const listing = (fields: object) => ({
+  [`${SITE}/versions`]: { get: lists(object({ number: text, active: flag, ...fields })) },
+});
 const carried = { below: SITE, in: ["draft"] };
 const HERE = "x-versioned-parent: true";
 
@@ -93,6 +97,8 @@ test.each([
   [{ activate: { parameters: { m: 1 } } }, {}, "m: 1", /parameter/],
   [{ environments: ["a", "b"] }, {}, "environments:", /Put \{\$environment\} in fields.active/],
   [{ layout: "flat", live: `GET ${V}` }, {}, "layout: flat", /Use layout: nested/],
+  [{ layout: "flat" }, listing({ comment: text }), "layout: flat", /have been live.*locked: FIELD/],
+  [{ layout: "flat" }, listing({ locked: flag }), "layout: flat", /provider's.*marker: FIELD/],
   [{ version: carried }, {}, "x-versioned-parent:", /one candidate configuration/],
   [{ references: { "route.targte": "route" } }, {}, "route.targte: route", /mean "target"/],
   [{ kinds: ["routes"] }, {}, "- routes", /Did you mean "route"/],

@@ -52,6 +52,8 @@ describe("nested", () => {
         true,
         {
           ...crud(`${V}/routes/{route}/headers`, "name", { name: text }),
+          ...crud(`${V}/routes/{route}/tags`, "name", { name: text }),
+          [`${V}/routes/{route}/tags`]: { post: takes(object({ name: text })) },
           ...crud(`${V}/acls`, "acl_id", { id: generated, name: text }),
           ...crud(`${V}/acls/{acl_id}/entries`, "ip", { ip: text }),
           [`${V}/pages/{name}`]: { get: gives(object({ name: text })), delete: gives({}) },
@@ -62,12 +64,22 @@ describe("nested", () => {
       ),
     );
     expect(Object.keys(resources)).toEqual(["site"]);
-    expect(kindsOf(resources.site)).toEqual(["acl", "route", "settings", "route_header"]);
+    expect(kindsOf(resources.site)).toEqual([
+      "acl",
+      "route",
+      "settings",
+      "route_header",
+      "route_tag",
+    ]);
+    expect(resources.site.versioning.kinds.route_header).toMatchObject({
+      holder: "route",
+      list: { path: "/sites/{$site_id}/versions/{$version}/routes/{route}/headers" },
+    });
     expect(fieldsOf(resources.site).route_header.type.identity.keys).toEqual(["route", "name"]);
     expect(problems.map(({ text }) => text).sort()).toEqual([
       expect.stringMatching(/"limit" is left out: not all of its operations/),
       expect.stringMatching(/"site.acl_entry" is left out.*layout: flat/),
-      expect.stringMatching(/"route_header" are read one by one/),
+      expect.stringMatching(/"route_tag" are read one by one/),
       expect.stringMatching(/pages\/\{name\} is not managed: no operation creates/),
     ]);
     expect(unused.filter(({ reason }) => reason.includes("acl_entry"))).toHaveLength(3);

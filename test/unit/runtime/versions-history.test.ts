@@ -1,0 +1,106 @@
+import "../../support/no-waiting.js";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { inspect } from "../../../src/index.js";
+import type { FakeApi } from "../../fakes/fake-api.js";
+import { FirewallApi } from "../../fakes/firewall-api.js";
+import { PortalApi } from "../../fakes/portal-api.js";
+import { WallApi, wallSpec } from "../../fakes/wall-api.js";
+import type { Json } from "../../support/engine-output.js";
+import { Dice } from "../../support/lifecycle/dice.js";
+import { inRepository, scratchDir } from "../../support/paths.js";
+import { type Blocks, GraphEngine } from "../../support/versions/engine.js";
+import { specFile } from "../guarantees/support.js";
+import { open } from "./http/support.js";
+
+async function engineFor(spec: string, api: FakeApi) {
+  vi.stubEnv("TF_DATA_DIR", scratchDir("data"));
+  await api.start();
+  onTestFinished(() => api.stop());
+  const { provider } = await inspect({ spec });
+  const server: Json = { log: [], send: open({ endpoint: api.endpoint }).client.send };
+  const engine = new GraphEngine(provider.resources, server, new Dice(1));
+  const apply = async (blocks: Blocks) =>
+    expect(await engine.apply(blocks, false), engine.errors.join()).toBe(true);
+  return { engine, apply };
+}
+
+const rule = (name: string) => ({ name, path: `/${name}`, action: "log" });
+const policy = (rest: object = {}) => ({ "policy.it": { name: "shop", ...rest } });
+
+async function firewall() {
+  const api = new FirewallApi();
+  const rulesIn = (network: string) => Object.keys(api.live[network].rules);
+  return { api, rulesIn, ...(await engineFor(inRepository("specs/firewall.yaml"), api)) };
+}
+
+test("what a colleague adds to the provider's staged version is not promoted", async () => {
+  const { api, apply, rulesIn } = await firewall();
+  await apply(policy({ environment: "STAGING" }));
+  api.live.STAGING.rules.theirs = rule("theirs");
+  await apply(policy());
+  expect(rulesIn("PRODUCTION")).toEqual([]);
+  expect(api.wentLive).toEqual(["STAGING 2", "PRODUCTION 3"]);
+});
+
+test("a kind that is removed on staging is promoted as removed", async () => {
+  const { api, apply, rulesIn } = await firewall();
+  await apply(policy({ rule: [rule("old")] }));
+  await apply(policy({ environment: "STAGING" }));
+  await apply(policy());
+  expect(rulesIn("PRODUCTION")).toEqual([]);
+  expect(api.wentLive).toEqual(["PRODUCTION 2", "STAGING 3", "PRODUCTION 3"]);
+});
+
+test("after a deactivation, production gets its own version again, and no staged one", async () => {
+  const { api, engine, apply, rulesIn } = await firewall();
+  await apply(policy());
+  for (const name of ["earlier", "theirs"])
+    api.release(api.copy({ notes: "", rules: { [name]: rule(name) } }), "STAGING");
+  delete api.live.PRODUCTION;
+  await engine.plan(policy());
+  await apply(policy());
+  expect(rulesIn("PRODUCTION")).toEqual([]);
+});
+
+test("without locked, a version that was rolled back is not discarded", async () => {
+  const api = new PortalApi();
+  const { engine, apply } = await engineFor(inRepository("specs/portal.yaml"), api);
+  const shop = (path: string) => ({
+    "api.it": { api_id: "shop", route: [{ name: "a", path, upstream: "origin" }] },
+  });
+  await apply(shop("/one"));
+  await apply(shop("/two"));
+  api.current = "2";
+  expect(await engine.plan(shop("/one"))).toEqual({});
+  await apply(shop("/three"));
+  expect(Object.keys(api.revisions)).toEqual(["1", "2", "3", "4"]);
+
+  api.current = "2";
+  await engine.import("api.it", "shop");
+  await apply(shop("/four"));
+  expect(Object.keys(api.revisions)).toEqual(["1", "2", "3", "4", "5"]);
+});
+
+test("a flat child with no name and a new id is never made twice", async () => {
+  const api = new WallApi();
+  const { engine, apply } = await engineFor(specFile(wallSpec("flat", "port")), api);
+  const wall = (action: string) => ({
+    "wall_rule.a": { wall: "w", port: "80", action },
+    "wall_activation.it": { wall: "w" },
+  });
+  const live = () => api.live.rules.map(({ port, action }: Json) => `${port} ${action}`);
+  await apply(wall("allow"));
+  api.activate(api.clone(api.live));
+  void api.inject({ on: /activate$/, effect: { status: 422 } });
+  expect(await engine.apply(wall("deny"), false)).toBe(false);
+  await apply(wall("deny"));
+  expect(live()).toEqual(["80 deny"]);
+
+  api.activate(api.clone(api.live)).rules[0].action = "log";
+  await apply(wall("deny"));
+  expect(live()).toEqual(["80 deny"]);
+
+  Object.assign(api.activate(api.clone(api.live)).rules[0], { port: "81", action: "log" });
+  await engine.plan(wall("deny"));
+  expect(engine.errors).toEqual([expect.stringContaining("cannot be told from its siblings")]);
+});
