@@ -103,3 +103,8 @@ export function isSecretPart(attributes: Attributes, dotted: string): boolean {
   if (part && holdsSecret(part)) return true;
   return path.some((_, at) => attributeAt(attributes, path.slice(0, at + 1).join("."))?.sensitive);
 }
+
+/** A plan refuses to replace the object for a change of such an attribute alone. */
+export function refusesReplacement({ changedBy, directsCreate }: Partial<Attribute>): boolean {
+  return changedBy !== undefined || directsCreate === true;
+}

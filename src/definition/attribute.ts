@@ -126,6 +126,8 @@ export interface AttributeOptions extends Relations {
   readonly forceNew?: boolean;
   /** This operation changes the top-level value in place, so a plan refuses to replace for it alone. */
   readonly changedBy?: string;
+  /** It only tells the create what to do, so a plan refuses to replace for it alone. */
+  readonly directsCreate?: boolean;
   /** Its name in bodies, by default its own. False for a parameter, which is in no body. */
   readonly wire?: string | false;
   /** All bodies hold it at this path, which is deeper than a field of the enclosing object. */

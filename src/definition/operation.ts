@@ -147,6 +147,15 @@ export interface Operations {
   readonly writes?: Readonly<Record<string, AttributeWrite>>;
 }
 
+/** Such an attribute reaches the server only in the query of an update. */
+export function isOnlyInUpdateQuery(operations: Operations, name: string): boolean {
+  const [inUpdate, ...inOthers] = (["update", "create", "read", "delete"] as const).map((role) => {
+    const { path = "", query = {} } = operations[role] ?? {};
+    return Object.values(query).includes(name) || (role !== "update" && path.includes(`{${name}}`));
+  });
+  return inUpdate === true && !inOthers.includes(true);
+}
+
 /** A create leaves such an attribute to its own operation. */
 export function isWrittenAfterCreate({ writes = {} }: Operations, name: string): boolean {
   return Object.hasOwn(writes, name) && writes[name]?.afterCreate !== false;

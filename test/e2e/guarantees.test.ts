@@ -130,6 +130,24 @@ describe.each(engines)("under $name", (engine) => {
     expect(String(api.requests.at(-1).query)).toBe("name=jobs");
   });
 
+  test("a replacement that could cure nothing is not planned", async () => {
+    const fixed = object({ id: readOnly, tier: string, aliases: array(string) });
+    const { "PUT /queues/{id}": _, ...paths } = crud("/queues/{id}", fixed, fixed);
+    const api = await new StoreApi().start();
+    onTestFinished(() => api.stop());
+    api.save = ({ tier, aliases }) => ({ tier: `${tier}-1`, aliases: [...aliases, "default"] });
+    const workspace = new Workspace(engine, await providerOf("mq", smallSpec(paths)), {
+      endpoint: api.endpoint,
+    });
+    const config = (tier) => `resource "mq_queue" "it" {\n tier = "${tier}"\n aliases = ["a"]\n}`;
+    expect((await workspace.apply(config("s"))).warnings).toHaveLength(2);
+    api.takeWrites();
+    expect((await workspace.apply()).actions).toEqual({ "mq_queue.it": "update" });
+    expect((await workspace.plan()).actions).toEqual({ "mq_queue.it": "update" });
+    expect([api.takeWrites(), [...api.objects.keys()]]).toEqual([[], ["q1"]]);
+    expect((await workspace.plan(config("m"))).actions).toEqual({ "mq_queue.it": "replace" });
+  });
+
   test("a value that breaks a rule of the spec is not printed", async () => {
     const { workspace } = await start();
     const { errors } = await workspace.failingPlan(variable + block("a", "name = var.via"));

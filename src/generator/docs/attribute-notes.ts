@@ -30,7 +30,8 @@ export function attributeNotes(attribute: Attribute): string[] {
   ];
 }
 
-function replacementNote({ changedBy }: Attribute): string {
+function replacementNote({ changedBy, directsCreate }: Attribute): string {
+  if (directsCreate) return "It is only an option of the create, so a plan refuses to change it.";
   return changedBy === undefined
     ? "Changing it replaces the resource."
     : `A plan refuses to change it. ${code(changedBy)} does that in place.`;

@@ -1,5 +1,6 @@
 import { soundsSecret } from "../../definition/words.js";
 import { groupBy } from "../util/group-by.js";
+import { isReadAndWrittenWith } from "./access/credential-parameters.js";
 import { isPerCallProof, isRepeatHeader, isRequestId } from "./access/repeats.js";
 import { isParameter, shapeOf } from "./operations/path-template.js";
 import type { SpecOperation } from "./operations/spec-operation.js";
@@ -63,8 +64,9 @@ function usualOutsidePaths(
       (isHeader && hasKey && KEY_OWNER.test(word));
     const share = uses.length / operations.length;
     if (isVersion || isCaller) return share >= (isHeader ? MANY : NEARLY_ALL) ? [name] : [];
-    const isEverywhere = isHeader && share >= NEARLY_ALL && paths.size >= MIN_PATHS;
-    return isEverywhere && canBeSetting(reader, operations, name) ? [name] : [];
+    const isEverywhere = share >= NEARLY_ALL && paths.size >= MIN_PATHS;
+    const isContext = isHeader && (isEverywhere || isReadAndWrittenWith(operations, name));
+    return isContext && canBeSetting(reader, operations, name) ? [name] : [];
   });
 }
 

@@ -1,4 +1,9 @@
-import { hasAttribute, isCreateOnly, isWritable } from "../../definition/attribute-facts.js";
+import {
+  hasAttribute,
+  isCreateOnly,
+  isWritable,
+  refusesReplacement,
+} from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { type HclObject, type HclValue, isHclObject } from "../../generator/samples/hcl.js";
@@ -29,7 +34,7 @@ export function fieldsOf(attributes: Attributes, sample: HclObject, outer?: Fiel
     const path = [...(outer?.path ?? []), key];
     const digest = Object.values(attributes).find(({ digestOf }) => digestOf === key);
     const isForced = outer?.replaces === true || (forceNew ?? digest?.forceNew) === true;
-    const replaces = isForced && attribute.changedBy === undefined;
+    const replaces = isForced && !refusesReplacement(attribute);
     const field: Field = {
       name: path.join("."),
       path,

@@ -1,7 +1,7 @@
 import { addressOf, scopeOf } from "../../definition/address.js";
 import { isSecretPart } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes } from "../../definition/attribute.js";
-import { isWrittenAfterCreate } from "../../definition/operation.js";
+import { isOnlyInUpdateQuery, isWrittenAfterCreate } from "../../definition/operation.js";
 import { mapRecord, own, pick } from "../../definition/records.js";
 import { type Call, codedError, ProviderError } from "../base/errors.js";
 import {
@@ -280,6 +280,7 @@ export class HttpRemote implements Remote {
   private isLate(name: string, desired: ObjectValue): boolean {
     const attribute = own(this.attributes, name);
     if (!attribute || this.hasOwnWrite(name)) return false;
+    if (attribute.wire === false && isOnlyInUpdateQuery(this.operations, name)) return true;
     return partsOf(attribute, own(desired, name)).some(
       (part) => part.attribute.sentOn === "update",
     );

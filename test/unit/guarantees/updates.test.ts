@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { Refusal } from "../../fakes/fake-api.js";
-import { integer, object, string } from "../../support/small-spec.js";
-import { queueWith } from "./support.js";
+import { StoreApi } from "../../fakes/store-api.js";
+import { crud, integer, object, smallSpec, string } from "../../support/small-spec.js";
+import { managed, queueWith } from "./support.js";
 
 const jobs = { name: "jobs" };
 
@@ -194,4 +195,40 @@ describe("after an import", () => {
     expect(api.last).toMatchObject({ name: "tasks", topic: "plum", note: "quince" });
     expect([await queue.action({ name: "tasks" }), queue.warnings()]).toEqual(["none", []]);
   });
+});
+
+test("a parameter that only the update takes is sent right after the create", async () => {
+  const update = { parameters: [{ name: "tier", in: "query", required: true, schema: string }] };
+  const { api, queue } = await queueWith({}, { update });
+  await queue.apply({ ...jobs, tier: "gold" });
+  expect(api.takeWrites().map(({ method, query }) => `${method} ${query}`)).toEqual([
+    "POST ",
+    "PUT tier=gold",
+  ]);
+  expect(await queue.action({ ...jobs, tier: "gold" })).toBe("none");
+});
+
+test.each([
+  [
+    "under a key",
+    (sent) => ({ spec: sent }),
+    { spec: object({ name: string, topic: string }), state: string },
+    false,
+  ],
+  ["flat", (sent) => sent.item, { name: string, topic: string }, true],
+])("what a read shows %s is compared, and kept by an update", async (_, save, shown, isNested) => {
+  const fields = object({ name: string, topic: string });
+  const send = isNested ? object({ item: fields, force: string }) : fields;
+  const config = (item) => (isNested ? { item } : item);
+  const api = new StoreApi();
+  api.save = save;
+  const queue = await managed(
+    smallSpec(crud("/queues/{id}", send, object({ id: string, ...shown }))),
+    api,
+  );
+  await queue.apply(config(jobs));
+  Object.assign(api.last.spec ?? api.last, { name: "other", topic: "kept" });
+  expect(await queue.action(config(jobs))).toBe("update");
+  await queue.apply(config(jobs));
+  expect(api.last.spec ?? api.last).toMatchObject({ name: "jobs", topic: "kept" });
 });

@@ -9,6 +9,15 @@ const USUAL_SHARE = 0.25;
 const CREDENTIAL_HEADER = /(key|auth|authentication|session(_id)?|jwt)$/;
 const NO_CREDENTIAL = /^authorization$|idempoten|(request|partition|csrf|xsrf)_?(key|token)$/;
 
+/** A header that both the GET and a write of one path require speaks of the caller, not the object. */
+export function isReadAndWrittenWith(operations: readonly SpecOperation[], name: string): boolean {
+  const users = operations.filter(({ parameters }) =>
+    parameters.some((one) => one.name === name && one.in === "header" && one.required),
+  );
+  const read = new Set(users.flatMap((one) => (one.method === "GET" ? [one.template.url] : [])));
+  return users.some(({ method, template }) => method !== "GET" && read.has(template.url));
+}
+
 /** A spec may describe a credential as a parameter of each operation. The most used comes first. */
 export function credentialParameters(
   { edition }: SchemaReader,
@@ -29,7 +38,10 @@ export function credentialParameters(
     `${one.in} ${one.name.toLowerCase()}`,
   ]);
   return [...uses.values()]
-    .filter(({ length }) => length > 1 && length >= USUAL_SHARE * operations.length)
+    .filter(([one, ...more]) => {
+      const isUsual = more.length > 0 && more.length + 1 >= USUAL_SHARE * operations.length;
+      return isUsual || (one?.in === "header" && isReadAndWrittenWith(operations, one.name));
+    })
     .sort((a, b) => b.length - a.length)
     .flatMap((all) => all.slice(0, 1));
 }

@@ -15,10 +15,17 @@ import {
 } from "./candidate.js";
 import { type SpecContext, skip, type SkipReason } from "./context.js";
 import { nounOf } from "./resource-name.js";
-import { dotted, type FieldSchemas, isScalar, overlap, parseWirePath } from "./fields.js";
-import { isSureKey, keyField, type KeySearch, namedField, soundsLikeId } from "./key-field.js";
+import { dotted, type FieldSchemas, fieldsOf, isScalar, overlap, parseWirePath } from "./fields.js";
+import {
+  bestKeyField,
+  isSureKey,
+  keyField,
+  type KeySearch,
+  namedField,
+  soundsLikeId,
+} from "./key-field.js";
 import { memberKey } from "./member-key.js";
-import { type ObjectFields, parentField, statedField } from "./object-fields.js";
+import { type ObjectFields, parentField, statedField, wrappedLock } from "./object-fields.js";
 import { optionsFor } from "./options.js";
 import {
   answersWithTask,
@@ -28,7 +35,13 @@ import {
   mayTellUndescribed,
   searchableName,
 } from "./told-key.js";
-import { findParameterUses, namesOf, type ParameterUse, constantOf } from "./parameter-uses.js";
+import {
+  constantOf,
+  findParameterUses,
+  firstPageValue,
+  namesOf,
+  type ParameterUse,
+} from "./parameter-uses.js";
 
 /** A parameter takes its value from here. Those that share a binding share an attribute. */
 export type Binding =
@@ -207,21 +220,11 @@ class Binder {
     return { parameter, noun, schemaName, parents, fields, written: created.request };
   }
 
-  /** A field that reads give comes before one that only create has. */
   #keyField(use: ParameterUse): Path | undefined {
     const { read, all, created } = this.object;
     // A read with no body only says that a link exists, and create may answer with anything.
     const others = this.candidate.read.statuses.includes("204") ? created.request : all;
-    const find = (fields: FieldSchemas): Path | undefined =>
-      keyField(this.context.reader, this.#search(use, fields));
-    const [shown, search] = [find(read), this.#search(use, others)];
-    // A name that fits says more than a custom does.
-    const isSure = shown && isSureKey(this.context.reader, this.#search(use, read), shown);
-    const named =
-      isSure || (shown && this.context.reader.edition < 2)
-        ? undefined
-        : namedField(this.context.reader, search);
-    return named === undefined ? (shown ?? find(others)) : [named];
+    return bestKeyField(this.context.reader, this.#search(use, read), others, namesOf(use));
   }
 
   #namesake({ parameter }: ParameterUse, spelling = parameter.name): string | undefined {
@@ -277,9 +280,13 @@ class Binder {
         (this.context.reader.edition >= 2 && attributeName(parameter.name) === attributeName(name)),
     );
     if (inPath) return inPath[1];
+    const first = firstPageValue(this.context, this.candidate, use);
+    if (first !== undefined) return { kind: "constant", value: first };
     const value = constantOf(this.context.reader, use.parameter);
     const namesake = this.#namesake(use);
     if (namesake !== undefined) return this.#heldBy(use, [namesake]);
+    const lock = this.#isGiven(use) ? undefined : wrappedLock(this.context, this.object, name);
+    if (lock) return this.#guess(use, lock);
     if (value === undefined) return { kind: "input", use };
     this.#note(use, `The required ${place} parameter "${name}" is always "${value}".`);
     return { kind: "constant", value };
@@ -341,8 +348,10 @@ class Binder {
     }
     const respelt = [...reply.keys()].find((wire) => wire.toLowerCase() === top.toLowerCase());
     const isRespelt = isOpen && respelt !== undefined && !reply.has(top) && !request.has(top);
+    const isWrapped = (wire: string): boolean =>
+      fieldsOf(this.context.reader, reply.get(wire)).has(top);
     if (isRespelt && this.context.reader.edition >= 2)
-      this.#returned.set(use, [respelt, ...found.slice(1)]);
+      this.#returned.set(use, [respelt, ...(isWrapped(respelt) ? found : found.slice(1))]);
     let isTold =
       isStated !== undefined || request.has(top) || reply.has(top) || this.#returned.has(use);
     if (!isTold && namesake !== undefined && request.has(namesake)) {

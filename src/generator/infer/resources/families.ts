@@ -244,13 +244,18 @@ function deleteWithScope(
   return key?.text === segments.at(-1)?.text && isShown ? remove : undefined;
 }
 
-/** A PUT beside the create, of one object with its key in it, updates that object. */
+/** A write beside the create, of one object with its key in it, updates that object. */
 function collectionUpdates(
   context: SpecContext,
   item: PathTemplate,
   create: SpecOperation,
 ): SpecOperation[] {
-  const put = collectionPut(context, item);
+  const put =
+    context.reader.edition < 2
+      ? collectionPut(context, item)
+      : (["PUT", "PATCH"] as const)
+          .map((method) => context.operations.at(method, collectionOf(item), item.variant))
+          .find((one) => one && !unwrapList(context.reader, one.body?.schema));
   if (!put) return [];
   const sent = fieldsInBody(context, put, "body");
   const keys = ["id", `${nounOf(item)}_id`, ...(item.segments.at(-1)?.parameters ?? [])].map(

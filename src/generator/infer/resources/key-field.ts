@@ -223,3 +223,22 @@ export function keyField(reader: SchemaReader, search: KeySearch): Path | undefi
   );
   return apply(RULES, new Map(noText)) ?? apply([namedField], search.fields);
 }
+
+/** The search's own fields come before `others`. `aliases` are the parameter's names in all paths. */
+export function bestKeyField(
+  reader: SchemaReader,
+  search: KeySearch,
+  others: FieldSchemas,
+  aliases: readonly string[],
+): Path | undefined {
+  const shown = keyField(reader, search);
+  if (shown && (reader.edition < 2 || isSureKey(reader, search, shown))) return shown;
+  // A name that fits says more than a custom does.
+  const named = namedField(reader, { ...search, fields: others });
+  if (named !== undefined) return [named];
+  // Where the read says `{param}`, a write may say `{thingId}`.
+  const name = reader.edition < 2 ? undefined : aliases.find(soundsLikeId);
+  const alias =
+    name === undefined ? search : { ...search, parameter: { ...search.parameter, name } };
+  return keyField(reader, alias) ?? shown ?? keyField(reader, { ...search, fields: others });
+}

@@ -8,6 +8,7 @@ import { creatorOf, type ResourceCandidate, operationGuess, operationsOf } from 
 import { type SpecContext, skip, type SkipReason } from "./context.js";
 import { dotted } from "./fields.js";
 import { withFlatSettings } from "./flat-settings.js";
+import { whyHazardous } from "./hazards.js";
 import { soundsLikeId } from "./key-field.js";
 import { whyNoObject } from "./not-objects.js";
 import { objectFields, type ObjectFields, statedField } from "./object-fields.js";
@@ -93,6 +94,8 @@ function mapCandidate(
   const bindings = bindParameters(context, candidate, object);
   if (bindings.kind === "skipped") return bindings;
   const mapping: ResourceMapping = { kind: "mapping", candidate, bodies, object, bindings };
+  const hazard = whyHazardous(context, mapping);
+  if (hazard) return hazard;
   const own = [...bindings.byUse.keys()].filter((use) => use.own);
   if (
     candidate.listed &&

@@ -1,7 +1,8 @@
-import { WRAPPER } from "../../../definition/words.js";
+import { PLAIN_ID, WRAPPER } from "../../../definition/words.js";
 import { isPerCallProof } from "../access/repeats.js";
-import { refusesExisting } from "../operations/intent.js";
+import { refusesExisting, saysOtherThanCreate, saysUpsert } from "../operations/intent.js";
 import { isParameter, ONE_MORE } from "../operations/path-template.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
 import { attributeName } from "../schema/index.js";
 import type { Bodies } from "./bodies.js";
 import { creatorOf, operationsOf, type ResourceCandidate } from "./candidate.js";
@@ -14,12 +15,21 @@ import { picksAnother } from "./other-nouns.js";
 
 // Operations may share a path and still not write, read and delete one object.
 
-const SAYS_EXISTING = /^(<p>)?updates? (an? |the )?existing\b(?!.*\b(creat|add|new))/is;
+const SAYS_EXISTING =
+  /^(<p>)?updates? (or modif\w+ )?(an? |the )?existing\b(?!.*\b(creat|add|new))/is;
 const SAYS_COMPUTE = /^(generate|convert|render|compute|calculate)s?\b/i;
-const SAYS_VALUE = /^sets? the value\b/i;
+const SAYS_VALUE =
+  /^(sets? .*\b(value|config\w*|settings)\b|(updates?|edits?|modify|modifies|replaces?) (?!.*\b(creat|add)))/is;
 const SAYS_SAMPLE =
   /^((gets?|returns?) (an? |the )?)?(test|sample|demo)( api)?( (response|reply|output|request|call|endpoint)\b|\W*$)/i;
-const SAYS_LIST = /^lists? (?!(an?|one|single|specific|the|details?|info\w*)\b)/i;
+const SAYS_LIST =
+  /^(lists? (?!(an?|one|single|specific|the|details?|info\w*)\b)|(get|return|retrieve)s? (all|(a |the )?list of) )/i;
+
+const FILTER = /^(q|query|filter|where|ids)$/i;
+
+function takes({ parameters }: SpecOperation, name: string): boolean {
+  return parameters.some((one) => one.name === name && one.required);
+}
 
 export function whyUncallable(
   { globals, supplied }: SpecContext,
@@ -30,17 +40,16 @@ export function whyUncallable(
   if (stranger) return `${stranger.source} takes the id of another kind of object`;
   if (create && !remove && update === create && refusesExisting(create))
     return `${create.source} writes it only once, and nothing deletes it`;
+  const filter = remove?.parameters.find((one) => one.required && FILTER.test(one.name));
+  if (remove && filter && filter.in === "query" && !takes(candidate.read, filter.name))
+    return `${remove.source} deletes whatever its ${filter.name} matches`;
   const summary = create?.description ?? "";
-  if (create && isParameter(create.template.segments.at(-1))) {
-    if (remove && SAYS_EXISTING.test(summary) && !create.statuses.includes("201"))
-      return `${create.source} only updates, so destroy would delete what was there before`;
-    if (
-      !create.body &&
-      !create.parameters.some((each) => each.in === "query") &&
-      SAYS_VALUE.test(summary)
-    )
-      return `the spec gives ${create.source} no body for the value that it sets`;
-  }
+  const isAtItem = isParameter(create?.template.segments.at(-1));
+  const isEdit = SAYS_EXISTING.test(summary) && !create?.statuses.includes("201");
+  if (create && isAtItem && remove && isEdit)
+    return `${create.source} only updates, so destroy would delete what was there before`;
+  if (create && !create.body && (SAYS_VALUE.test(summary) || (!isAtItem && saysUpsert(create))))
+    return `the spec gives ${create.source} no body for the value that it sets`;
   if (create && !update && !remove && SAYS_COMPUTE.test(summary))
     return "it seems to compute something, not to store it";
   for (const { source, parameters } of operationsOf(candidate)) {
@@ -62,11 +71,22 @@ export function whyUnreadable(
   object: ObjectFields,
 ): string | undefined {
   const { reader } = context;
-  const { item, create, read, listed } = candidate;
-  if (listed) return undefined;
+  const { item, create, read, update, listed } = candidate;
+  const inputs = new Map([...object.written].filter(([wire]) => !PLAIN_ID.test(wire)));
+  const isUnshown = overlap(inputs, object.read) === 0;
+  const isBatch = inputs.size === 1 && [...inputs.values()].every((one) => itemsOf(reader, one));
+  if (listed) return isBatch && isUnshown ? "its create adds a batch, not one object" : undefined;
+  const [wrapper] = bodies.update.request.path;
+  const wrapped = object.created.request.get(String(wrapper));
+  if (create && update && fieldsOf(reader, wrapped).size > 0 && !bodies.create.request.path.length)
+    return `${update.source} writes only what the create calls "${String(wrapper)}"`;
+  if (create && !update && !candidate.delete && isUnshown && object.read.size > 0)
+    return "nothing updates or deletes it, and no read shows what was written";
   const isKeyed = isParameter(item.segments.at(-1));
   if (!isKeyed && SAYS_SAMPLE.test(read.description ?? ""))
     return `${read.source} gives a sample, not what was written`;
+  if (!create && update && isBatch && /^adds?\b/i.test(update.description ?? ""))
+    return `${update.source} only adds to a list, so no element could be removed`;
   if (!isKeyed && !create && listsItems(context, candidate, object))
     return `${read.source} lists objects that have a path of their own`;
   if (Array.isArray(read.reply?.example) && object.written.size > 0)
@@ -75,7 +95,6 @@ export function whyUnreadable(
     creatorOf(candidate)?.body !== undefined && isUndescribed(reader, bodies.create.request.schema);
   if (isKeyed && !create && isOpaque)
     return "nothing creates it, and the spec names no field that could be updated";
-  const isUnshown = overlap(object.written, object.read) === 0;
   const isList = isOpaque
     ? bodies.read.path.length === 0 && unwrapList(reader, read.reply?.schema) !== undefined
     : object.written.size > 0 && SAYS_LIST.test(read.description ?? "");
@@ -99,6 +118,8 @@ export function whyUnreadable(
 
   const tellsAbsence = read.statuses.includes("204") || read.refusals.has("404");
   const isLink = create && !create.body && object.read.size === 0;
+  if (isLink && !tellsAbsence && (saysOtherThanCreate(create) || !item.segments.some(isParameter)))
+    return "the spec describes neither what is sent nor what is read";
   return isLink && !tellsAbsence && /\bstatus\b/i.test(read.description ?? "")
     ? `${read.source} gives a status, and the spec does not say how it shows that there is none`
     : undefined;

@@ -7,7 +7,7 @@ import type { ResourceCandidate } from "./candidate.js";
 import { type SpecContext, skip, type SkipReason } from "./context.js";
 import { nounOf } from "./resource-name.js";
 import { unwrapList } from "./envelope.js";
-import { isUndescribed, overlap } from "./fields.js";
+import { fieldsOf, isUndescribed, overlap } from "./fields.js";
 import { referenceIn } from "./key-field.js";
 import { whyUncallable, whyUnreadable } from "./misfits.js";
 import type { ObjectFields } from "./object-fields.js";
@@ -138,7 +138,7 @@ function whyUnknowable(
   const isBlank = object.all.size === 0 && isUndescribed(reader, bodies.create.request.schema);
   if (isPosted && create.body && isBlank)
     return "the spec describes neither what is sent nor what is read";
-  if (isPosted && !create.body && !update && lacksBody(context, candidate, create, object))
+  if (create && !create.body && !update && lacksBody(context, candidate, create, object))
     return `the spec gives ${create.source} no body, so nothing could be configured`;
 
   // What is written to a known address may be a secret, which no read shows.
@@ -149,11 +149,15 @@ function whyUnknowable(
   const shown = [...object.read.keys()].map((wire) => `_${attributeName(wire)}`);
   const isShown = (wire: string): boolean =>
     referenceIn(reader, wire, object.read) !== undefined ||
+    overlap(fieldsOf(reader, request.get(wire)), object.read) > 1 ||
     shown.some((ending) => attributeName(wire).endsWith(ending));
   const isDescribed =
     object.read.size > (create ? 2 : 0) || unwrapList(reader, read.reply?.schema) !== undefined;
-  const showsNothing =
-    request.size > 1 && overlap(request, object.read) === 0 && ![...request.keys()].some(isShown);
+  const isUnderKey = [...object.read.values()].some(
+    (one) => 2 * overlap(request, fieldsOf(reader, one)) > request.size,
+  );
+  const isUnseen = overlap(request, object.read) === 0 && ![...request.keys()].some(isShown);
+  const showsNothing = request.size > 1 && isUnseen && !isUnderKey;
   return !isAddressed && isDescribed && object.read.size > 0 && showsNothing
     ? `${read.source} shows none of the fields that are written`
     : undefined;
@@ -163,9 +167,10 @@ function whyUnknowable(
 function lacksBody(
   { operations }: SpecContext,
   { item }: ResourceCandidate,
-  { parameters, template }: SpecOperation,
+  { method, parameters, template }: SpecOperation,
   { read }: ObjectFields,
 ): boolean {
+  if (method === "PUT") return read.size > 0 && !!operations.at("PATCH", item.segments);
   const options = parameters.filter(({ in: place, required }) => place === "query" && !required);
   if (options.length > 3 || options.some(({ name }) => read.has(name))) return true;
   if (isParameter(template.segments.at(-1)) || parameters.some(isRequiredQuery)) return false;

@@ -93,3 +93,21 @@ export function parentField(
   const key = keyField(reader, { parameter, noun, fields, written });
   return copy && others.length === 0 && key ? [copy[0], ...key] : undefined;
 }
+
+/** A parameter of this name says which state of the object a write is meant for. */
+export function soundsLikeLock(name: string): boolean {
+  return /^(version|revision|rev|etag|checksum|timestamp)$/.test(attributeName(name));
+}
+
+/** A reply may hold the parameter `version` as `version: { index: 7 }`. */
+export function wrappedLock(
+  { reader }: SpecContext,
+  { read }: ObjectFields,
+  name: string,
+): Path | undefined {
+  if (reader.edition < 2 || !soundsLikeLock(name)) return undefined;
+  const [wire, schema] =
+    [...read].find(([one]) => attributeName(one) === attributeName(name)) ?? [];
+  const [only, ...others] = fieldsOf(reader, schema).keys();
+  return wire === undefined || only === undefined || others.length > 0 ? undefined : [wire, only];
+}

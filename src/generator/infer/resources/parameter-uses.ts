@@ -2,6 +2,7 @@ import { isGeneric } from "../../../definition/words.js";
 import { isRepeatHeader, isRequestId } from "../access/repeats.js";
 import { collectionOf, isParameter, pathParameters, shapeOf } from "../operations/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
+import { guessPaging } from "../paging/guess-paging.js";
 import { attributeName, type SchemaReader, nothingAt } from "../schema/index.js";
 import { creatorOf, operationsOf, type ResourceCandidate } from "./candidate.js";
 import type { SpecContext } from "./context.js";
@@ -180,6 +181,40 @@ function otherUses(
     use.nameIn.set(operation, parameter.name);
   }
   return [...uses.values()];
+}
+
+/** A value replaces the object only if it is part of its address, or of what the create makes. */
+export function needsNewObject(
+  { reader }: SpecContext,
+  candidate: ResourceCandidate,
+  { parameter, nameIn, own }: ParameterUse,
+): boolean {
+  const [creates, reads, updates, deletes] = [
+    creatorOf(candidate),
+    candidate.read,
+    candidate.update,
+    candidate.delete,
+  ].map((each) => each !== undefined && nameIn.has(each));
+  if (reader.edition < 2 || parameter.in === "path" || own)
+    return creates || reads || !candidate.update;
+  if (reads) return [creates, updates, deletes].includes(true);
+  return creates === true && parameter.in !== "header" && parameter.in !== "cookie";
+}
+
+/** A list may require the parameters that page it. This gives their values for its first page. */
+export function firstPageValue(
+  { reader }: SpecContext,
+  { read, listed }: ResourceCandidate,
+  { parameter, nameIn }: ParameterUse,
+): string | undefined {
+  if (reader.edition < 2 || !listed || nameIn.size > 1 || !nameIn.has(read)) return undefined;
+  const { page, firstPage = 1, offset, size, pageSize } = guessPaging(reader, read, []);
+  const values = new Map([
+    [page, firstPage],
+    [offset, 0],
+    [size, pageSize],
+  ]);
+  return values.get(parameter.name)?.toString();
 }
 
 /** A spec need not declare the parameters that its path names. */

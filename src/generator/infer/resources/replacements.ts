@@ -1,27 +1,29 @@
+import { refusesReplacement } from "../../../definition/attribute-facts.js";
 import type { Guess } from "../../../definition/explanations.js";
 import { wireOf, withOptions } from "../attribute-edits.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import { ONE_MORE } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { child } from "../schema/index.js";
+import { findChangers } from "./changers.js";
 import type { SpecContext } from "./context.js";
-import { nounOf, singular, snakeWords } from "./resource-name.js";
+import { nounOf } from "./resource-name.js";
 import type { ResourceMapping } from "./mapping.js";
-import { fieldsInBody } from "./operation-fields.js";
 import { findFieldOperations } from "./sub-operations.js";
 
 const HOLDS_DATA =
-  /(^|_)(volume|disk|drive|database|db|bucket|cluster|instance|server|vm|machine|droplet|mount|repo|repository|registry|index|table|dataset|store|storage|share|file_?system|queue|topic|stream|vault|mailbox|project|workspace|account|organization|tenant|site|zone|group|namespace|folder|collection)$/;
+  /(^|_)(volume|disk|drive|database|db|bucket|cluster|instance|server|vm|machine|droplet|mount|repo|repository|registry|index|table|dataset|store|storage|share|file_?system|queue|topic|stream|vault|mailbox|project|workspace|account|user|customer|organization|tenant|site|zone|group|namespace|folder|collection)$/;
 
-/** A field that another operation changes never needs a new object. */
+/** A field that another operation changes never needs a new object, nor does an option of the create. */
 export function withChangedBy(
   context: SpecContext,
   mapping: ResourceMapping,
   attributes: readonly InferredAttribute[],
 ): InferredAttribute[] {
   if (context.reader.edition < 2) return [...attributes];
-  const { ref, options } = mapping.candidate;
-  const taking = findFieldOperations(context, mapping);
+  const { ref, options, update } = mapping.candidate;
+  if (!attributes.some((one) => one.options.sentOn === "create")) return [...attributes];
+  const changerOf = findChangers(context, mapping);
   return attributes.map((attribute) => {
     const wire = wireOf(attribute);
     const isGuess = attribute.options.forceNew && attribute.options.sentOn === "create";
@@ -31,50 +33,29 @@ export function withChangedBy(
         (one) => child(one, "attributes", wire, "forceNew").node !== undefined,
       ) || options.forceNew?.includes(wire);
     if (isStated) return attribute;
-    const operation =
-      namedAfter(context, mapping, wire, attribute.type.kind === "list") ??
-      taking.find((each) => each.wire === wire)?.operation ??
-      updateOfPart(context, mapping, wire);
-    if (!operation) return attribute;
+    const operation = changerOf(wire, attribute.type.kind === "list");
+    if (!operation) {
+      const isOption = attribute.type.kind === "bool" || isContainer(context, mapping);
+      const reason = "a plan refuses that, since it is only an option of the create";
+      return isOption && update && attribute.options.returned === false
+        ? withOptions(attribute, { directsCreate: true }, reason)
+        : attribute;
+    }
     const reason = `a plan refuses that, since ${operation.source} changes it`;
     return withOptions(attribute, { changedBy: operation.source }, reason);
   });
 }
 
-/** Below the item, a path with the field's name updates it, or adds and removes its elements. */
-function namedAfter(
+/** It holds data by its noun, or has collections of its own. */
+function isContainer(
   { operations }: SpecContext,
-  { candidate }: ResourceMapping,
-  wire: string,
-  isList: boolean,
-): SpecOperation | undefined {
-  const noun = singular(snakeWords(wire));
-  return operations.below(candidate.item).find(({ words, operation: { method, template } }) => {
-    if (singular(snakeWords(words)) !== noun) return false;
-    if (method === "PUT" || method === "PATCH") return true;
-    const element = [...template.segments, ...ONE_MORE];
-    const adds = method === "POST" && operations.at("DELETE", element, template.variant);
-    return adds && isList && candidate.delete;
-  })?.operation;
-}
-
-/** An `account` that shows its `bank_accounts` may have a reference changed by their update. */
-function updateOfPart(
-  context: SpecContext,
-  { candidate, object }: ResourceMapping,
-  wire: string,
-): SpecOperation | undefined {
-  if (!snakeWords(wire).endsWith("_id")) return undefined;
-  const ending = `_${nounOf(candidate.item)}`;
-  const parts = [...object.read.keys()]
-    .map((name) => singular(snakeWords(name)))
-    .filter((name) => name.endsWith(ending));
-  if (parts.length === 0) return undefined;
-  return context.operations.all.find(
-    (one) =>
-      (one.method === "PUT" || one.method === "PATCH") &&
-      parts.includes(nounOf(one.template)) &&
-      fieldsInBody(context, one, "body").has(wire),
+  { candidate: { item } }: ResourceMapping,
+): boolean {
+  const isCollection = ({ method, template }: SpecOperation): boolean =>
+    method === "POST" && !!operations.at("DELETE", [...template.segments, ...ONE_MORE]);
+  return (
+    HOLDS_DATA.test(nounOf(item)) ||
+    operations.below(item).some(({ operation }) => isCollection(operation))
   );
 }
 
@@ -100,7 +81,7 @@ export function doubtfulReplacements(
     doubt: { kind: "replacement", resource, entry: { attributes: Object.fromEntries(entries) } },
   });
   const refused = new Set(
-    attributes.filter((one) => one.options.changedBy).map(({ name }) => name),
+    attributes.filter((one) => refusesReplacement(one.options)).map(({ name }) => name),
   );
   const avoidable = findFieldOperations(context, mapping).flatMap(({ wire, operation, field }) => {
     const name = replacing.get(wire);

@@ -9,12 +9,11 @@ import { attributeName, child, type SchemaRef, claimName } from "../schema/index
 import { inferParameter } from "../schema/infer-attributes.js";
 import type { Binding } from "./bindings.js";
 import { bodyAttributes, overridesOf } from "./body-attributes.js";
-import { creatorOf } from "./candidate.js";
 import { type SpecContext, danglingWarnings } from "./context.js";
 import { dotted, fieldsOf, schemaAt } from "./fields.js";
 import { soundsLikeId } from "./key-field.js";
 import type { ResourceMapping } from "./mapping.js";
-import { namesOf, type ParameterUse } from "./parameter-uses.js";
+import { namesOf, needsNewObject, type ParameterUse } from "./parameter-uses.js";
 import { compoundType } from "./parameter-type.js";
 
 const SAYS_CREDENTIAL =
@@ -259,9 +258,6 @@ export class ResourceAttributes {
     const { candidate } = this.mapping;
     const attribute = this.#parameterAttribute(use);
     this.#inputKeys.set(input, this.#overrideKeys(use));
-    const addresses = [candidate.read, creatorOf(candidate)].some(
-      (each) => each && use.nameIn.has(each),
-    );
     const inImportId = [...this.mapping.bindings.byUse].some(
       ([each, binding]) => binding === input && (each.own || each.nameIn.has(candidate.read)),
     );
@@ -273,7 +269,7 @@ export class ResourceAttributes {
       nullable,
       ...options
     } = attribute.options;
-    const replaces = addresses || !candidate.update;
+    const replaces = needsNewObject(this.context, candidate, use);
     const isStated = this.#overrideKeys(use).some((key) => this.#overrides.has(key));
     const isCredential =
       !use.own && !isStated && SAYS_CREDENTIAL.test(use.parameter.description ?? "");

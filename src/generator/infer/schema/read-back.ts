@@ -1,3 +1,4 @@
+import { HANDLES } from "../../../definition/words.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { align, asReference, elementOf, holderOf, nestedHolderOf } from "./replies.js";
 import type { SchemaReader } from "./schema-reader.js";
@@ -33,7 +34,7 @@ export function readBack(
     return {
       sides: { ...sides, unordered: extensionsOf(list, "x-identifying-keys").length > 0 },
       options: { readFrom },
-      reasons: [`read from ${readFrom.join(".")} (a guess)`],
+      reasons: [`read from ${readFrom.join(".") || "the whole reply"} (a guess)`],
     };
   };
   const kept = (why: string): FieldReadBack => ({
@@ -52,6 +53,8 @@ export function readBack(
       isScalarKind(typeKindOf(reader, input)) &&
       typeKindOf(reader, reader.flatten(inner)) === typeKindOf(reader, input);
     if (isScalarCopy) return from(["attributes", wire], reader.flatten(inner));
+    const moved = reader.edition >= 2 ? atOtherLevel(reader, object, wire, input) : undefined;
+    if (moved) return { ...from(moved.path, moved.read), sides: { ...inputs, read: moved.read } };
     const path = nestedHolderOf(reader, wire, input, object.read);
     const holder = path?.[0] === undefined ? undefined : object.read.properties.get(path[0]);
     return path && holder ? from(path, reader.flatten(holder)) : kept("no reply has it");
@@ -76,4 +79,29 @@ export function readBack(
       ? kept("replies give another type")
       : from([wire, holder], reply, narrowed);
   return { ...found, details: reply };
+}
+
+/** A read may show under one key what a request sends flat, or flat what it sends under one key. */
+function atOtherLevel(
+  reader: SchemaReader,
+  { top, read, create, update }: ValueSchemas,
+  wire: string,
+  input: FlatSchema,
+): { path: string[]; read: FlatSchema } | undefined {
+  const sent = [...((create ?? update)?.properties.keys() ?? [])];
+  if (!top || !read) return undefined;
+  const holdsMost = ({ properties }: FlatSchema, names: readonly string[]): boolean =>
+    names.length > 1 && 2 * names.filter((name) => properties.has(name)).length > names.length;
+  if (sent.some((name) => read.properties.has(name) && !HANDLES.includes(name.toLowerCase())))
+    return undefined;
+  // Any two objects may share an id and a type.
+  const own = [...input.properties.keys()].filter((name) => !/^(id|type)$/i.test(name));
+  if (holdsMost(read, own)) return { path: [], read };
+  const [only, ...others] = [...read.properties].flatMap(([key, ref]) => {
+    const holder = reader.flatten(ref);
+    const field = holdsMost(holder, sent) && holder.properties.get(wire);
+    const shown = field ? align(reader, input, reader.flatten(field)) : undefined;
+    return shown && !shown.writeOnly ? [{ path: [key, wire], read: shown }] : [];
+  });
+  return others.length === 0 ? only : undefined;
 }

@@ -7,6 +7,7 @@ import { ANYTHING, elementRef, isScalarKind, typeKindOf, keywordText } from "./v
 
 /** Collections are compared this deep, since one may hold itself. */
 const COMPARED_DEPTH = 4;
+const OTHER_ID = /^([_$]id|gid|guid|sid)$/i;
 
 function variantsOf(reader: SchemaReader, schema: FlatSchema): FlatSchema[] {
   return schema.union?.variants.map((variant) => reader.flatten(variant.schema)) ?? [];
@@ -73,7 +74,8 @@ export function holderOf(
   const names = candidates(reader, input, reply);
   const plain = [wire, "value"].find((name) => names.includes(name));
   if (plain !== undefined) return plain;
-  const handles = names.filter((name) => HANDLES.includes(name.toLowerCase()));
+  const isId = (name: string): boolean => reader.edition >= 2 && OTHER_ID.test(name);
+  const handles = names.filter((name) => HANDLES.includes(name.toLowerCase()) || isId(name));
   if (handles.length === 1) return handles[0];
   const words = new Set(keywordText({ create: input }, "description")?.toLowerCase().split(/\W+/));
   const named = handles.filter((name) => ["", "s"].some((s) => words.has(name.toLowerCase() + s)));

@@ -4,7 +4,7 @@ import { attributeName } from "./names.js";
 import { elementOf } from "./replies.js";
 import type { SchemaReader } from "./schema-reader.js";
 import { isRecord } from "./schema-ref.js";
-import { typeKindOf } from "./value-schemas.js";
+import { keywordText, typeKindOf } from "./value-schemas.js";
 
 // Which values are secret. A value that is hidden for nothing costs less than one that is printed.
 
@@ -19,8 +19,25 @@ const PUBLIC_HOLDER = /(^|_)(public|ssh|gpg|pgp|deploy)_key$/;
 const PAYLOAD = /^(value|data|string_data|content|payload|plaintext|text|key|material|code)$/;
 /** These requests go to the object itself, and to nobody who asks for a credential. */
 const HEALTH_CHECK = /probe|lifecycle|health_?check/i;
-const SENT_HEADERS = /^((custom|extra|additional|auth|webhook)_)?((http|request)_)?headers$/;
-const ENVIRONMENT = /(^|_)(envs?|environment|env(ironment)?_var(iable)?s)$/;
+const SENT_HEADERS = /(?<!response_|security_)headers$/;
+const ENVIRONMENT = /(^|_)(envs?|environments?|vars?|variables?)$/;
+/** These are rarer words for secrets, and URLs that let in whoever knows them. */
+const ALSO_SECRET = new RegExp(
+  [
+    "(password|passwd|passcode|secret|(auth|access|private|secret|shared)key|connectionstring)(_?v?\\d)?$",
+    "(^|_)(password|secret|api_key)_(confirm\\w*|answer\\d?|private|encrypted|base64)$",
+    "(^|_)(salt|totp|otp|jwt|bearer|mnemonic|user_data|keytab|(encrypted|headers?)_values?)$",
+    "(^|_)(p12|pfx|pkcs_?12|keystore)(_(cert\\w*|file|data|encoded|content))?$",
+    "(^|_)(auth|authorization|access|recovery|backup|activation)_codes?$",
+    "(hook|slack|discord|(^|_)(signed|presigned|sas|upload|connection|database|db|jdbc|redis|amqp))_ur[li]$",
+    "(^|_)((trigger|join|invite|invitation|magic)_(ur[li]|link)|(db|database|sql)_connection)$",
+    "(^|_)(deploy_hook|(slack|discord|teams|incoming)_webhook)$",
+  ].join("|"),
+);
+const SAYS_IS_SECRET =
+  /^\W*((?!of |for |to |if |when |whether |in |with |use )[\w'-]+ ){0,4}(secret|password|passphrase|(api|access|auth\w*|bearer) (key|token))( value| string)?( (for|to|used|that|which|of|with)\b|[.,;]|$)/i;
+/** Beside a value, such a field says whether that value is a secret. */
+const SECRET_FLAG = /^(is_)?(secret|secured?|sensitive|encrypted|masked)$/;
 
 export function isSecretHolder(noun: string): boolean {
   return HOLDER.test(noun) && !PUBLIC_HOLDER.test(noun);
@@ -52,8 +69,8 @@ export interface FieldSurroundings {
   readonly isInHolder: boolean;
   /** The noun is the resource's. */
   readonly noun?: string;
-  /** It is written, and no reply shows its value. */
-  readonly isUnreturned?: boolean;
+  /** It is at the top of a resource, and only the server sets it. */
+  readonly isIssued?: boolean;
 }
 
 /** This weaker test is only for a field that addresses nothing. */
@@ -61,8 +78,9 @@ export function mayBeSecret(
   reader: SchemaReader,
   name: string,
   schema: FlatSchema,
-  { outer, siblings, path, noun, isInHolder, isUnreturned }: FieldSurroundings,
+  around: FieldSurroundings,
 ): boolean {
+  const { outer, siblings, isInHolder } = around;
   const isCardData = /(^|_)card$/.test(outer) && /^(number|code)$/.test(name);
   if (isCardData || /^(card_number|cvc|cvv)$/.test(name))
     return typeKindOf(reader, schema) !== "object";
@@ -80,18 +98,33 @@ export function mayBeSecret(
   if (isKey && SAYS_PUBLIC.test(description)) return false;
   if (name === "key" && typeof text === "string" && SAYS_CREDENTIAL.test(text)) return true;
   if (LIKELY_SECRET.test(name)) return !IDENTIFYING_KEY.test(name);
-  if (reader.edition >= 2 && isSentAsCredential(reader, name, schema, { outer, siblings, path }))
-    return true;
-  if (reader.edition >= 2 && isCommunity(name, `${noun ?? ""} ${path ?? ""}`)) return true;
-  // A server that takes variables and never shows them treats them as secrets.
-  if (reader.edition >= 2 && isUnreturned && ENVIRONMENT.test(name))
-    return ["map", "json"].includes(typeKindOf(reader, schema));
+  if (reader.edition >= 2 && isDoubtful(reader, name, schema, around)) return true;
   if (name === "auth") return typeKindOf(reader, schema) !== "string";
   // Beside a value, a key is its name.
   if (name === "key" && siblings.includes("value")) return false;
   const isBesideCertificate =
     name === "key" && siblings.some((one) => /^cert(ificate)?$/.test(one));
   return isBesideCertificate || ((isInHolder || isSecretHolder(outer)) && PAYLOAD.test(name));
+}
+
+function isDoubtful(
+  reader: SchemaReader,
+  name: string,
+  schema: FlatSchema,
+  around: FieldSurroundings,
+): boolean {
+  const { outer, siblings, path = "", noun = "" } = around;
+  const text = keywordText({ read: schema }, "description") ?? "";
+  const kind = typeKindOf(reader, schema);
+  if (ALSO_SECRET.test(name) || isCommunity(name, `${noun} ${path}`)) return true;
+  if (kind === "string" && !NAMING.test(name) && SAYS_IS_SECRET.test(text)) return true;
+  if (ENVIRONMENT.test(name) && kind !== "string") return kind !== "list" || name.endsWith("env");
+  if (around.isIssued && name === "url" && /(hook|trigger)$/.test(noun)) return true;
+  // A variable that can refer to a secret need not hold one.
+  const isVariable = ENVIRONMENT.test(outer) && !siblings.includes("value_from");
+  if (name === "value" && (isVariable || siblings.some((one) => SECRET_FLAG.test(one))))
+    return true;
+  return isSentAsCredential(reader, name, schema, around);
 }
 
 /** An SNMP community is a password. Other communities, such as BGP's, are not. */
@@ -113,6 +146,7 @@ function isSentAsCredential(
     return !siblings.some((one) => /(^|_)key(_|$)/.test(one));
   if (HEALTH_CHECK.test(path)) return false;
   if (/^values?$/.test(name)) return SENT_HEADERS.test(`${outer}s`) || outer === "cookie";
+  if (/^(custom|extra|additional|auth|webhook)_(http_)?headers$/.test(name)) return true;
   return SENT_HEADERS.test(name) && ["map", "json"].includes(typeKindOf(reader, schema));
 }
 

@@ -65,7 +65,7 @@ export function withTraits(
           path: object.path,
           noun,
           isInHolder,
-          isUnreturned: attribute.options.returned === false,
+          isIssued: object.top === true && attribute.mode === "computed",
         }),
       );
     return { field, attribute: isSecret ? withOptions(attribute, { sensitive: true }) : attribute };

@@ -60,7 +60,7 @@ function withoutSets(type: InferredType): InferredType {
 
 function writeOnlyForm(secret: InferredAttribute, resend: boolean): InferredAttribute[] {
   const { name, type, mode } = secret;
-  const { forceNew, sentOn, deprecated, renamedFrom } = secret.options;
+  const { forceNew, changedBy, directsCreate, sentOn, deprecated, renamedFrom } = secret.options;
   const inNoBody = { wire: false, returned: false } as const;
   const choice = mode === "required" ? "exactly" : "at most";
   return [
@@ -87,6 +87,8 @@ function writeOnlyForm(secret: InferredAttribute, resend: boolean): InferredAttr
         description: `Change it to send a new \`${name}_wo\`.`,
         versionOf: name,
         forceNew,
+        changedBy,
+        directsCreate,
         sentOn: sentOn === "create" ? sentOn : undefined,
         renamedFrom: renamedFrom?.map((old) => `${old}_wo_version`),
         ...inNoBody,

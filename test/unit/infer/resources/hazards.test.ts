@@ -26,7 +26,7 @@ const taking = (operations: object, ...parameters: object[]) =>
     Object.entries(operations).map(([line, one]) => [line, { ...one, parameters }]),
   );
 
-test("SNMP communities and variables that never come back are sensitive", () => {
+test("SNMP communities and variables are sensitive", () => {
   const shown = {
     community_string: string,
     community: string,
@@ -43,7 +43,7 @@ test("SNMP communities and variables that never come back are sensitive", () => 
   const hidden = Object.keys(attributes).filter(
     (name) => attributes[name].sensitive && !name.endsWith("_wo"),
   );
-  expect(hidden).toEqual(["community_string", "env"]);
+  expect(hidden).toEqual(["community_string", "environment", "env", "env_details"]);
   expect(provider.resources.thing.attributes.snmp.type).toMatchObject({
     attributes: { community: { sensitive: true } },
   });
@@ -173,4 +173,48 @@ test.each([
     [line]: { send },
   }).provider.resources.thing;
   expect(() => checkNeeded(attributes, [["bank_id"]])).toThrow(line);
+});
+
+test("in doubt, a value is sensitive", () => {
+  const described = (description: string) => ({ ...string, description });
+  const secret = {
+    slack_webhook_url: string,
+    db_connection: string,
+    secret_v2: string,
+    vars: map,
+    add_headers: map,
+    custom_headers: array(string),
+    handshake: described("The shared secret used to sign calls."),
+  };
+  const open = {
+    environment: string,
+    allowed_headers: array(string),
+    label: described("The label of the secret."),
+  };
+  const nested = {
+    envs: array(object({ name: string, value: string })),
+    settings: array(object({ value: string, secured: { type: "boolean" } })),
+    env: array(object({ value: string, valueFrom: object({ name: string }) })),
+  };
+  const send = object({ ...secret, ...open, ...nested });
+  const { attributes } = infer(
+    crud("/hooks/{id}", send, object({ id: string, url: string, ...send.properties })),
+  ).provider.resources.hook;
+  const isHidden = ({ sensitive, type }) => sensitive ?? type.element?.attributes?.value.sensitive;
+  const hidden = Object.keys(attributes).filter((name) => isHidden(attributes[name] as never));
+  expect(hidden.filter((name) => !name.endsWith("_wo")).sort()).toEqual(
+    [...Object.keys(secret), "envs", "settings", "url"].sort(),
+  );
+});
+
+test("a field is read back from another level, but not from a name beside an id", () => {
+  const from = (send: object, reply: object, name: string) =>
+    infer(crud("/things/{id}", send, reply)).attributes[name].readFrom;
+  expect(from(input, object({ id: string, Spec: input, State: string }), "color")).toEqual([
+    "Spec",
+    "color",
+  ]);
+  expect(from(object({ item: input, force: string }), thing, "item")).toEqual([]);
+  const reply = object({ id: string, owner: object({ gid: string, name: string }) });
+  expect(from(object({ owner: string }), reply, "owner")).toBeUndefined();
 });

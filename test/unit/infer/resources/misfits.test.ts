@@ -126,9 +126,11 @@ test("a key that the create's reply spells in another case is one attribute", ()
 
 test("a plan refuses to replace for a list alone, if its elements have operations of their own", () => {
   const send = object({ name: string, size: integer, mirror_urls: array(string) });
+  const reply = object({ ...thing.properties, size: integer });
   const { attributes } = infer({
     ...things,
-    "POST /things": { send, reply: thing },
+    "GET /things/{id}": { reply },
+    "POST /things": { send, reply },
     "POST /things/{id}/mirror-urls": { send: object({ url: string }) },
     "DELETE /things/{id}/mirror-urls/{url}": {},
   }).provider.resources.thing;

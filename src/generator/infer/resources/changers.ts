@@ -1,0 +1,176 @@
+import { saysCreate, saysOtherThanCreate, saysUpdate } from "../operations/intent.js";
+import {
+  collectionOf,
+  isParameter,
+  ONE_MORE,
+  type PathTemplate,
+  shapeOf,
+} from "../operations/path-template.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
+import { attributeName } from "../schema/index.js";
+import type { SpecContext } from "./context.js";
+import { fieldsOf, itemsOf } from "./fields.js";
+import type { ResourceMapping } from "./mapping.js";
+import { fieldsInBody } from "./operation-fields.js";
+import { nounOf, singular, snakeWords } from "./resource-name.js";
+import { findFieldOperations } from "./sub-operations.js";
+
+// An operation that the provider cannot call may still show that a field needs no new object.
+
+const EDITS = /^(update|edit|modify|change|set|rename|move|transfer|patch|save)$/;
+const EDITS_FIELD = /^(actions?|reset|rotate|assign|add)$/;
+const FILLER = /^(async|bulk|batch|many|multiple|all|by|id|name|v\d+)$/;
+/** The verb on the left changes the fields on the right. */
+const VERBS: readonly (readonly [RegExp, RegExp])[] = [
+  [/^rename$/, /^(name|title)$/],
+  [/^(move|transfer)$/, /^(parent|folder|owner)(_|$)/],
+  [/^(en|dis)able$/, /^(is_)?(en|dis)abled$/],
+  [/^(de)?activate$/, /^(is_)?active$/],
+  [/^(pause|resume)$/, /^(is_)?paused$/],
+];
+
+/** The result finds an operation that changes a field which the create takes and the update does not. */
+export function findChangers(
+  context: SpecContext,
+  mapping: ResourceMapping,
+): (wire: string, isList: boolean) => SpecOperation | undefined {
+  const taking = findFieldOperations(context, mapping);
+  const edits = editsOf(context, mapping).map(
+    (one) => [one, takenBy(context, mapping, one)] as const,
+  );
+  return (wire, isList) =>
+    namedAfter(context, mapping, wire, isList) ??
+    taking.find((each) => each.wire === wire)?.operation ??
+    edits.find(([, taken]) => taken.has(stemOf(wire)))?.[0] ??
+    updateOfPart(context, mapping, wire);
+}
+
+/** This finds an update at the object's own level that takes most of its fields, where none is used. */
+export function missedUpdate(
+  context: SpecContext,
+  mapping: ResourceMapping,
+): SpecOperation | undefined {
+  const { item, create, update } = mapping.candidate;
+  if (!create || update) return undefined;
+  const sent = [...mapping.object.created.request.keys()].map(stemOf);
+  const depth = ({ segments }: PathTemplate): number =>
+    segments.slice(0, -1).filter(isParameter).length;
+  return editsOf(context, mapping).find((one) => {
+    const taken = takenBy(context, mapping, one);
+    const share = sent.filter((stem) => taken.has(stem)).length / sent.length;
+    return share > 0.5 && depth(one.template) >= depth(item);
+  });
+}
+
+/** `owner`, `owner_id` and `new_owner` are one thing. */
+function stemOf(wire: string): string {
+  return singular(attributeName(wire).replace(/^new_|(?<=.)_(uu)?ids?$/g, ""));
+}
+
+/** These write the same kind of object: their paths end in its noun, and at most in verbs after it. */
+function editsOf({ operations }: SpecContext, { candidate }: ResourceMapping): SpecOperation[] {
+  const { item, create, update, delete: remove } = candidate;
+  const noun = nounOf(item);
+  const parents = collectionOf(item).filter(isParameter).length;
+  const others = operations.all.filter((operation) => {
+    const { method, template, deprecated } = operation;
+    if (method === "GET" || method === "DELETE" || deprecated) return false;
+    if ([create, update, remove].includes(operation)) return false;
+    const at = template.segments.findLastIndex(
+      (one) => !isParameter(one) && !wordsOf(one.text).every(isVerb),
+    );
+    const named = wordsOf(template.segments[at]?.text ?? "").filter((word) => !isVerb(word));
+    if (singular(named.join("_")) !== noun) return false;
+    // The same noun below another parent is another kind of object.
+    const scope = template.segments.slice(0, at);
+    const isHere = shapeOf(item.segments).startsWith(shapeOf(scope));
+    if (!isHere && (parents > 0 || scope.some(isParameter))) return false;
+    const words = template.segments.slice(at).flatMap(({ text }) => wordsOf(text));
+    if (words.some((word) => EDITS.test(word)) || method === "PATCH") return true;
+    return saysUpdate(operation) && !saysCreate(operation) && !saysOtherThanCreate(operation);
+  });
+  return update ? [update, ...others] : others;
+}
+
+function wordsOf(text: string): string[] {
+  return snakeWords(text).split("_");
+}
+
+function isVerb(word: string): boolean {
+  return EDITS.test(word) || FILLER.test(word);
+}
+
+/** This leaves out what only says which object is meant. */
+function takenBy(
+  context: SpecContext,
+  { candidate, bodies, bindings }: ResourceMapping,
+  operation: SpecOperation,
+): Set<string> {
+  const { reader } = context;
+  const fields =
+    operation === candidate.update
+      ? fieldsOf(reader, bodies.update.request.schema)
+      : new Map([
+          ...fieldsInBody(context, operation, "body"),
+          ...fieldsOf(reader, itemsOf(reader, operation.body?.schema)),
+        ]);
+  const taken = new Set(
+    [
+      ...[...fields].filter(([, one]) => !reader.flatten(one).readOnly).map(([wire]) => wire),
+      ...operation.parameters.filter((one) => one.in === "query").map(({ name }) => name),
+    ].map(stemOf),
+  );
+  for (const binding of bindings.byUse.values())
+    if (binding.kind === "field") taken.delete(stemOf(String(binding.path[0])));
+  return taken;
+}
+
+/** Below the item, a path with the field's name or its verb changes it, or adds and removes its elements. */
+function namedAfter(
+  { operations }: SpecContext,
+  { candidate }: ResourceMapping,
+  wire: string,
+  isList: boolean,
+): SpecOperation | undefined {
+  const { item, update, delete: remove } = candidate;
+  const name = snakeWords(wire);
+  const items = new Set([item, update?.template, remove?.template].filter((one) => !!one));
+  const below = [...items].flatMap((one) => operations.below(one));
+  return below.find(({ words, operation }) => {
+    const { method, template } = operation;
+    if (method === "GET" || method === "DELETE" || operation === remove) return false;
+    const all = wordsOf(words);
+    if (VERBS.some(([verb, field]) => verb.test(all.at(-1) ?? "") && field.test(name))) return true;
+    const named = all.filter((word) => !EDITS.test(word) && !EDITS_FIELD.test(word));
+    // In `relationships/owner`, the field is the first of two segments.
+    const stems = [named.join("_"), words.replace(/\/.*|^[^/]*$/, "")].filter(Boolean).map(stemOf);
+    if (!stems.includes(stemOf(wire))) return false;
+    const addsOne =
+      method === "POST" && named.length === all.length && singular(words) !== all.join("_");
+    if (!addsOne) return true;
+    const removes = [template.segments, [...template.segments, ...ONE_MORE]].some((path) =>
+      operations.at("DELETE", path, template.variant),
+    );
+    return removes && remove && (isList || words.includes("/"));
+  })?.operation;
+}
+
+/** An `account` that shows its `bank_accounts` may have a reference changed by their update. */
+function updateOfPart(
+  context: SpecContext,
+  { candidate, object }: ResourceMapping,
+  wire: string,
+): SpecOperation | undefined {
+  if (!snakeWords(wire).endsWith("_id")) return undefined;
+  const ending = `_${nounOf(candidate.item)}`;
+  const parts = [...object.read.keys()]
+    .map((name) => singular(snakeWords(name)))
+    .filter((name) => name.endsWith(ending));
+  if (parts.length === 0) return undefined;
+  return context.operations.all.find(
+    (one) =>
+      (one.method === "PUT" || one.method === "PATCH") &&
+      parts.includes(nounOf(one.template)) &&
+      fieldsInBody(context, one, "body").has(wire),
+  );
+}
