@@ -37,7 +37,9 @@ async function inspected({ properties = {}, config = "", root = {} }) {
   const errors = result.diagnostics.filter(({ severity }) => severity === "error");
   const { resources, unusedOperations } = result.explanations;
   const unused = Object.fromEntries(unusedOperations.map((one) => [one.operation, one.reason]));
-  return { errors, unused, reasons: resources.rack?.reasons, text: inspectionText(result) };
+  const attributes = result.provider.resources.rack?.attributes;
+  const text = inspectionText(result);
+  return { errors, unused, attributes, reasons: resources.rack?.reasons, text };
 }
 
 const CONFIG = `provider: { name: acme }
@@ -111,9 +113,9 @@ test("infer: false is the reason for the operations of a resource without an ent
 });
 
 describe("another tool's extension", () => {
-  const ports = (keys, port = string) => ({
+  const ports = (keys) => ({
     type: "array",
-    items: { properties: { port } },
+    items: { properties: { port: string } },
     ...keys,
   });
 
@@ -130,9 +132,16 @@ describe("another tool's extension", () => {
     expect(text).not.toContain("x-terraform says");
   });
 
-  test("is named where its keys cannot work", async () => {
-    const value = ports({ "x-ms-identifiers": ["port"] }, { ...string, "x-normalize": "sha256" });
-    const { errors } = await inspected({ properties: { value } });
-    expect(errors).toMatchObject([{ message: expect.stringMatching(/^x-ms-identifiers cannot/) }]);
+  test.each([
+    ["hashed", { "x-normalize": "sha256" }],
+    ["ignored", { "x-terraform": { ignore: true } }],
+  ])("is passed over where its key is %s", async (_, mark) => {
+    const items = { properties: { port: { ...string, ...mark }, host: string } };
+    const value = { type: "array", items, "x-ms-identifiers": ["host", "port"] };
+    const { errors, reasons, attributes } = await inspected({ properties: { value } });
+    expect(errors).toEqual([]);
+    expect(attributes.value.type).toMatchObject({ kind: "list", element: { kind: "object" } });
+    expect(attributes.value.type.identity).toBeUndefined();
+    expect(reasons.value).toEqual(["optional: a request takes it"]);
   });
 });

@@ -24,11 +24,15 @@ export interface DeclaredKeys extends Identity {
   readonly pointer: string;
 }
 
-/** The extension may be on an array or on its items. Items that are arrays keep theirs. */
+/**
+ * The extension may be on an array or on its items. Items that are arrays keep theirs. Once the
+ * elements' type is known, another tool's keys count only if a state holds them all.
+ */
 export function keysOf(
   context: SchemaContext,
   list: ValueSchemas,
   element: BodySchemas,
+  type?: InferredType,
 ): DeclaredKeys | undefined {
   if (leadOf(list).type !== "array") return undefined;
   const onItems = leadOf(element).type === "array" ? [] : extensionsOf(element, EXTENSION);
@@ -36,6 +40,8 @@ export function keysOf(
   const value = ref && context.check(identifyingKeys, ref);
   if (!ref) {
     const foreign = foreignKeysOf(context.reader, list, element);
+    if (type?.kind === "object" && !foreign?.keys.every((key) => isInState(type, key)))
+      return undefined;
     return foreign && { ...foreign, as: "list", extra: "drift", pointer: leadOf(list).pointer };
   }
   if (!value) return undefined;
@@ -89,7 +95,11 @@ export function identityOf(
     refuse("its elements have no fields", "Use [] to identify them by their value.");
     return undefined;
   }
-  const chains = [...new Set(declared.keys)].map((key) => findKey(context, element, key, declared));
+  const chains = [...new Set(declared.keys)].map((key) =>
+    findKey(element, key, (known) => {
+      context.reportUnknownField(EXTENSION, key, known, pointer);
+    }),
+  );
   if (!chains.every((chain) => chain !== undefined)) return undefined;
   if (chains.flat().some(({ options }) => options.writeOnly)) {
     refuse("a key has the rule sha256, so the state does not hold it", "Choose another key.");
@@ -105,12 +115,15 @@ export function identityOf(
   return { keys: chains.map((chain) => chain.map(({ name }) => name).join(".")), as, extra };
 }
 
+function isInState(element: InferredType, key: string): boolean {
+  return findKey(element, key)?.every(({ options }) => !options.writeOnly) ?? false;
+}
+
 /** The result has each attribute along the dotted wire path. A literal name is tried first. */
 function findKey(
-  context: SchemaContext,
   element: InferredType,
   key: string,
-  { pointer, impliedBy = EXTENSION }: DeclaredKeys,
+  onUnknown?: (known: string[]) => void,
 ): InferredAttribute[] | undefined {
   const chain: InferredAttribute[] = [];
   for (let rest = key, type = element; ;) {
@@ -124,8 +137,7 @@ function findKey(
     );
     if (!next) {
       const head = key.slice(0, key.length - rest.length);
-      const known = fields.map((field) => head + specNameOf(field));
-      context.reportUnknownField(impliedBy, key, known, pointer);
+      onUnknown?.(fields.map((field) => head + specNameOf(field)));
       return undefined;
     }
     chain.push(next);

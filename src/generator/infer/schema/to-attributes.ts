@@ -52,7 +52,7 @@ export function attributesOf(
     const type = withExtra(context, field, typeOf(context, node, combine(own, passed)));
     if (type.kind !== "list" && !node.cut) refuseKeys(context, node.schemas, type);
     const { wanted, wire } = field;
-    const [secret, implied] = [hides(context, node), impliedReasons(context, field, node)];
+    const [secret, implied] = [hides(context, node), impliedReasons(context, field, node, type)];
     return [{ wanted, wire, rank: rankOf(field), field, type, hashed, secret, implied }];
   });
   const digests = pending.filter(({ hashed }) => hashed).map(({ wanted }) => `${wanted}_sha256`);
@@ -107,9 +107,16 @@ function withExtra(
 }
 
 /** Another tool's extension is named where it makes a value sensitive, or gives a list its keys. */
-function impliedReasons(context: SchemaContext, field: PendingField, node: ValueNode): string[] {
+function impliedReasons(
+  context: SchemaContext,
+  field: PendingField,
+  node: ValueNode,
+  type: InferredType,
+): string[] {
   const secret = field.settings?.because?.sensitive;
-  const keyed = node.element && keysOf(context, node.schemas, node.element.schemas)?.impliedBy;
+  const element = type.kind === "list" ? type.element : undefined;
+  const keyed =
+    node.element && keysOf(context, node.schemas, node.element.schemas, element)?.impliedBy;
   return [secret && `sensitive: ${secret}`, keyed && `unordered: ${keyed} says so`].flatMap(
     (one) => one ?? [],
   );
@@ -186,7 +193,7 @@ function collectionOf(
 ): InferredType {
   const element = wrapCollection(type, inner);
   if (node.shape === "map") return { kind: "map", element };
-  const declared = keysOf(context, node.schemas, inner.schemas);
+  const declared = keysOf(context, node.schemas, inner.schemas, element);
   let identity = node.schemas.unordered ? BY_VALUE : undefined;
   // Elements that were cut have no attributes to be keys, but their order still means nothing.
   if (declared && inner.cut) identity = { ...BY_VALUE, extra: declared.extra };
