@@ -9,7 +9,7 @@ import { scratchDir } from "../../support/paths.js";
 const string = { type: "string" };
 const parameters = [{ name: "id", in: "path", required: true, schema: string }];
 
-function pathsOf(name, properties) {
+function pathsOf(name, properties, updated = undefined) {
   const schema = {
     type: "object",
     properties: { id: { ...string, readOnly: true }, name: string, ...properties },
@@ -17,14 +17,16 @@ function pathsOf(name, properties) {
   const content = { "application/json": { schema } };
   const responses = { 200: { description: "ok", content } };
   const write = { requestBody: { content }, responses };
+  const update = { "application/json": { schema: { properties: updated } } };
+  const put = updated ? { requestBody: { content: update }, responses } : write;
   return {
     [`/${name}`]: { post: write },
-    [`/${name}/{id}`]: { parameters, get: { responses }, put: write, delete: { responses } },
+    [`/${name}/{id}`]: { parameters, get: { responses }, put, delete: { responses } },
   };
 }
 
-async function inspected({ properties = {}, config = "", root = {} }) {
-  const paths = { ...pathsOf("racks", properties), ...pathsOf("lamps", {}) };
+async function inspected({ properties = {}, updated = undefined, config = "", root = {} }) {
+  const paths = { ...pathsOf("racks", properties, updated), ...pathsOf("lamps", {}) };
   const document = { openapi: "3.1.0", info: { title: "t", version: "1" }, paths, ...root };
   const folder = writeFiles(scratchDir("origins"), {
     "api.yaml": stringify(document, { aliasDuplicateObjects: false }),
@@ -110,6 +112,22 @@ describe("what HashiCorp's configuration decides", () => {
 test("infer: false is the reason for the operations of a resource without an entry", async () => {
   const root = { "x-terraform": { infer: false, resources: { rack: {} } } };
   expect((await inspected({ root })).unused["POST /lamps"]).toBe("infer is false");
+});
+
+test("a member of settings that the update takes flat has its errors at its own place", async () => {
+  const properties = { config: { type: "object" } };
+  const updated = { name: string, host: string, port: string };
+  const { attributes, text } = await inspected({ properties, updated });
+  expect(attributes.config.updatePath).toEqual([]);
+  expect(Object.keys(attributes.config.type.attributes)).toEqual(["host", "port"]);
+  expect(text).not.toContain("x-terraform says");
+
+  const port = { ...string, "x-normalize": "unheard-of" };
+  const { errors } = await inspected({ properties, updated: { ...updated, port } });
+  const pointer = expect.stringMatching(
+    /put\/requestBody\/.*\/schema\/properties\/port\/x-normalize$/,
+  );
+  expect(errors).toMatchObject([{ pointer }]);
 });
 
 describe("another tool's extension", () => {

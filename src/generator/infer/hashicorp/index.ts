@@ -7,7 +7,6 @@ import type { InferredBlocks } from "../inferred-provider.js";
 import { OperationIndex } from "../operations/operation-index.js";
 import { readOperations } from "../operations/spec-operation.js";
 import type { ConfiguredSpec } from "../origin.js";
-import { FORMAT_SET } from "../schema/foreign-keys.js";
 import { SchemaReader } from "../schema/index.js";
 import { type ConfigFile, readHashicorpConfig } from "./config.js";
 import { Translation } from "./translate.js";
@@ -17,7 +16,6 @@ const EXTENSION = "x-terraform";
 /** The configuration becomes entries of `x-terraform`. What the spec says there wins. */
 export function withHashicorpConfig(spec: LoadedSpec, path: string): ConfiguredSpec {
   const file = readHashicorpConfig(path);
-  markSets(spec.document);
   const reader = new SchemaReader(spec);
   const operations = new OperationIndex(readOperations(reader));
   const globals = [own(spec.document[EXTENSION], "globals")].flat();
@@ -56,15 +54,6 @@ function merged(under: unknown, over: unknown): unknown {
   if (!isObject(under) || !isObject(over)) return over ?? under;
   const keys = new Set([...Object.keys(under), ...Object.keys(over)]);
   return Object.fromEntries([...keys].map((key) => [key, merged(own(under, key), own(over, key))]));
-}
-
-/** To HashiCorp's generator, `format: set` makes an array a set. */
-function markSets(node: unknown): void {
-  if (typeof node !== "object" || node === null) return;
-  if (isObject(node) && node.format === "set" && isObject(node.items)) {
-    node["x-identifying-keys"] ??= FORMAT_SET;
-  }
-  for (const inner of Object.values(node)) markSets(inner);
 }
 
 /** The depth is the number of leading keys that the tree has. */

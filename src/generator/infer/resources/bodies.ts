@@ -30,6 +30,8 @@ export interface Bodies {
   readonly update: WriteBodies;
   /** A create's own schema is kept here if it names no fields, and the read's stands in for it. */
   readonly openCreate?: SchemaRef | undefined;
+  /** The update takes the members of this field beside its other fields. */
+  readonly flatInUpdate?: string;
   readonly guesses: readonly Guess[];
 }
 

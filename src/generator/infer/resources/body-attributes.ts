@@ -109,6 +109,7 @@ export function bodyAttributes(
   return inferAttributes(reader, {
     create,
     update,
+    flatInUpdate: bodies.flatInUpdate,
     writtenAlone: writtenAlone(context, mapping),
     read: read ?? (isBodiless ? "empty" : undefined),
     created,

@@ -1,6 +1,6 @@
 import type { Guess } from "../../../definition/explanations.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
-import { allOf } from "../schema/schema-ref.js";
+import { allOf, objectOf } from "../schema/schema-ref.js";
 import type { Bodies } from "./bodies.js";
 import { operationGuess } from "./candidate.js";
 import { fieldsOf, isScalar, isUndescribed, itemsOf } from "./fields.js";
@@ -16,7 +16,7 @@ export function withFlatSettings(reader: SchemaReader, bodies: Bodies): Bodies {
   if (!create || !read || reader.edition < 2) return bodies;
   const [sent, shown] = [fieldsOf(reader, create), fieldsOf(reader, read)];
   const updated = fieldsOf(reader, bodies.update.request.schema);
-  const [wire] =
+  const [wire, settings] =
     [...sent].find(
       ([name, schema]) =>
         SETTINGS.test(attributeName(name)) &&
@@ -28,17 +28,16 @@ export function withFlatSettings(reader: SchemaReader, bodies: Bodies): Bodies {
     ([name, schema]) =>
       !sent.has(name) && !shown.has(name) && isScalar(reader, itemsOf(reader, schema) ?? schema),
   );
-  if (wire === undefined || members.length < 2) return bodies;
+  if (wire === undefined || !settings || members.length < 2) return bodies;
 
-  const properties = Object.fromEntries(members.map(([name, { node }]) => [name, node]));
-  const settings = { type: "object", properties, "x-terraform": { updateAs: "." } };
-  const described = (schema: SchemaRef): SchemaRef =>
-    allOf(schema, { node: { properties: { [wire]: settings } }, pointer: schema.pointer });
+  const properties = new Map([[wire, objectOf(settings.pointer, new Map(members))]]);
+  const described = (body: SchemaRef): SchemaRef => allOf(body, objectOf(body.pointer, properties));
   const guess: Guess = operationGuess("update", `The update takes the members of "${wire}" flat.`);
   return {
     ...bodies,
     read: { ...bodies.read, schema: described(read) },
     create: { ...bodies.create, request: { ...bodies.create.request, schema: described(create) } },
+    flatInUpdate: wire,
     guesses: [...bodies.guesses, guess],
   };
 }

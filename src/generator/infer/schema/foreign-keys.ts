@@ -1,19 +1,18 @@
 import { speaksOfOrder } from "./described-behaviour.js";
 import type { FlatSchema } from "./flat-schema.js";
 import type { SchemaReader } from "./schema-reader.js";
+import { lookUp, type SchemaRef } from "./schema-ref.js";
 import {
   type BodySchemas,
   isScalarKind,
   keywordText,
   leadOf,
+  schemasOf,
   typeKindOf,
 } from "./value-schemas.js";
 
 const LIST_TYPE = "x-kubernetes-list-type";
 const MAP_KEYS = "x-kubernetes-list-map-keys";
-
-/** To HashiCorp's generator, `format: set` means this. Messages know it by its identity. */
-export const FORMAT_SET = { keys: [], as: "set" };
 
 interface ForeignKeys {
   readonly keys: string[];
@@ -42,6 +41,14 @@ export function foreignKeysOf(
     speaksOfOrder(keywordText(one, "description") ?? ""),
   );
   return isOrdered ? undefined : declared;
+}
+
+/** With HashiCorp's configuration, `format: set` beside `items` makes a set, as it does in their generator. */
+export function setFormatOf({ spec }: SchemaReader, list: BodySchemas): SchemaRef | undefined {
+  if (!spec.isConfigured) return undefined;
+  return schemasOf(list)
+    .map(({ items, pointer }) => items && lookUp(spec.document, `${pointer}/format`))
+    .find((format) => format?.node === "set");
 }
 
 function declaredKeys({ keywords }: FlatSchema): ForeignKeys | undefined {

@@ -5,7 +5,7 @@ import { specNameOf } from "../attribute-edits.js";
 import { finishType } from "../finish.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { SchemaContext } from "./context.js";
-import { foreignKeysOf, FORMAT_SET } from "./foreign-keys.js";
+import { foreignKeysOf, setFormatOf } from "./foreign-keys.js";
 import { identifyingKeys } from "./extensions.js";
 import {
   extensionsOf,
@@ -36,7 +36,17 @@ export function keysOf(
 ): DeclaredKeys | undefined {
   if (leadOf(list).type !== "array") return undefined;
   const onItems = leadOf(element).type === "array" ? [] : extensionsOf(element, EXTENSION);
-  const [ref] = [...extensionsOf(list, EXTENSION), ...onItems];
+  const onList = extensionsOf(list, EXTENSION);
+  const format = onList.length === 0 && setFormatOf(context.reader, list);
+  if (format)
+    return {
+      keys: [],
+      as: "set",
+      extra: "drift",
+      pointer: format.pointer,
+      impliedBy: "format: set",
+    };
+  const [ref] = [...onList, ...onItems];
   const value = ref && context.check(identifyingKeys, ref);
   if (!ref) {
     const foreign = foreignKeysOf(context.reader, list, element);
@@ -50,14 +60,7 @@ export function keysOf(
     as = "list",
     extra = "drift",
   } = Array.isArray(value) ? { keys: value } : value;
-  if (ref.node !== FORMAT_SET) return { keys, as, extra, pointer: ref.pointer };
-  return {
-    keys,
-    as,
-    extra,
-    pointer: ref.pointer.replace(/[^/]+$/, "format"),
-    impliedBy: "format: set",
-  };
+  return { keys, as, extra, pointer: ref.pointer };
 }
 
 /** An attribute that is no array takes no keys, but an object's schema may serve as items elsewhere. */

@@ -42,6 +42,10 @@ export function inferAttributes(
     read: flat(request.read),
   };
   const conventions = conventionsOf(reader, declared);
+  if (request.flatInUpdate !== undefined) {
+    const reason = "the update takes its members flat";
+    conventions.set(request.flatInUpdate, { settings: { updateAs: "." }, reason });
+  }
   const context = new SchemaContext(reader, isReadOnly, request.resource, decisions, conventions);
   const overrides = new Overrides(request.overrides);
   const [create, update, read] = [request.create, request.update, request.read].map((body) =>

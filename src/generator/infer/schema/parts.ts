@@ -29,10 +29,10 @@ export function gatherParts(document: unknown, start: SchemaRef): SchemaParts {
   const dangling: DanglingRef[] = [];
   const stack = [start];
   for (let ref = stack.pop(); ref; ref = stack.pop()) {
-    const { node, pointer, members } = ref;
+    const { node, pointer, members, properties } = ref;
     if (members) stack.push(...members.toReversed());
     if (members || !isRecord(node) || parts.has(node)) continue;
-    parts.set(node, { node, pointer });
+    parts.set(node, { node, pointer, properties });
     if (typeof node.$ref === "string") {
       const target = lookUp(document, node.$ref);
       if (target) stack.push(target);
@@ -69,7 +69,7 @@ export function declarations(parts: readonly SchemaPart[]): Map<string, SchemaRe
   const found = new Map<string, SchemaRef[]>();
   for (const part of parts.toReversed()) {
     if (!part.node.properties) continue;
-    for (const [name, ref] of entries(child(part, "properties"))) {
+    for (const [name, ref] of part.properties ?? entries(child(part, "properties"))) {
       if (ref.node !== false) found.set(name, [ref, ...(found.get(name) ?? [])]);
     }
   }

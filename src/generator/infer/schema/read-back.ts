@@ -1,5 +1,6 @@
 import { HANDLES } from "../../../definition/words.js";
 import type { FlatSchema } from "./flat-schema.js";
+import { setFormatOf } from "./foreign-keys.js";
 import { align, asReference, elementOf, holderOf, nestedHolderOf } from "./replies.js";
 import type { SchemaReader } from "./schema-reader.js";
 import {
@@ -31,8 +32,9 @@ export function readBack(
   const input = leadOf(inputs);
   const from = (readFrom: string[], holder: FlatSchema, sides = inputs): FieldReadBack => {
     const list = { create: holder, update: elementOf(reader, holder) };
+    const keys = extensionsOf(list, "x-identifying-keys")[0] ?? setFormatOf(reader, list);
     return {
-      sides: { ...sides, unordered: extensionsOf(list, "x-identifying-keys").length > 0 },
+      sides: { ...sides, unordered: keys !== undefined },
       options: { readFrom },
       reasons: [`read from ${readFrom.join(".") || "the whole reply"} (a guess)`],
     };

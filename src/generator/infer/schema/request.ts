@@ -29,6 +29,8 @@ export interface AttributeRequest {
   readonly besideCreated?: FieldSchemas;
   /** These fields can be updated through operations of their own. */
   readonly writtenAlone?: FieldSchemas;
+  /** The update takes the members of this field beside its other fields. */
+  readonly flatInUpdate?: string | undefined;
   /** The keys are dotted wire paths. */
   readonly decisions?: ReadonlyMap<string, FieldDecision>;
   /** The entries of a resource's `attributes` come unchecked, by dotted wire path. */

@@ -8,6 +8,8 @@ export interface SchemaRef {
   readonly pointer: string;
   /** `allOf` lists here the schemas that this one stands for. */
   readonly members?: readonly SchemaRef[];
+  /** `objectOf` lists here the properties, which the spec has in other places. */
+  readonly properties?: ReadonlyMap<string, SchemaRef>;
 }
 
 export interface DanglingRef {
@@ -58,6 +60,11 @@ export function allOf(first: SchemaRef, ...rest: readonly SchemaRef[]): SchemaRe
   return rest.length === 0
     ? first
     : { node: {}, pointer: first.pointer, members: [first, ...rest] };
+}
+
+/** The result describes the object at `pointer`. Each property keeps its own place in the spec. */
+export function objectOf(pointer: string, properties: ReadonlyMap<string, SchemaRef>): SchemaRef {
+  return { node: { properties: {} }, pointer, properties };
 }
 
 export function pointerName(pointer: string): string {
