@@ -12,6 +12,10 @@ export function anyWord(...words: readonly (string | readonly string[])[]): stri
   return `(?:${words.flat().join("|")})`;
 }
 
+function except(words: readonly string[], ...unwanted: readonly string[]): string[] {
+  return words.filter((word) => !unwanted.includes(word));
+}
+
 // Every test for an id is built from these five lists. In each, the best word comes first.
 export const PLAIN_IDS = ["id", "uuid", "uid"];
 export const IDS = [...PLAIN_IDS, "guid", "sid"];
@@ -29,7 +33,25 @@ export const OWN_ID = new RegExp(
 /** Such a field names something, so being write-only does not make it a secret. */
 export const NAMING = new RegExp(`(^|_)${anyWord(PLAIN_IDS, "guid", "slug", "name")}s?$`);
 /** One object usually refers to another by one of these fields. */
-export const HANDLES = [...PLAIN_IDS, ...NAMES.filter((name) => name !== "alias"), "number"];
+export const HANDLES = [...PLAIN_IDS, ...except(NAMES, "alias"), "number"];
+/** A parameter picks an object by one of these. A `uid` there is as often the caller's own. */
+export const SELECTORS = [...except(PLAIN_IDS, "uid"), "name", "key", "slug"];
+/** Two objects can rarely share the value of such a field. A `code` is often one of a fixed set. */
+export const UNIQUE_FIELD = new RegExp(
+  `(^|_)${anyWord(PLAIN_IDS, except(NAMES, "code"), "identifier", "title", "label", "email")}$`,
+);
+/** A server makes up such a key if it is given none. A `sid` may be a name that someone chose. */
+export const GENERATED_ID = new RegExp(`(^|_)${anyWord(except(IDS, "sid"))}$`);
+/** Every word of `IDS` ends in "id", so this ending finds them, also where they follow a noun directly. */
+export const ID_LIKE = new RegExp(`^id_|${anyWord("id", "identifier", "(^|_)pk")}\\d*$`);
+
+/** After a noun, these words refer to another object. A `uid` there is often a Unix user's. */
+const REFERENCES = [...except(PLAIN_IDS, "uid"), "arn"];
+export const REFERENCE_ENDING = new RegExp(`_${anyWord(REFERENCES)}s?$`);
+/** The noun before this ending may be a resource of the same API, which an ARN's seldom is. */
+export const OWN_API_ENDING = new RegExp(`_${anyWord(except(REFERENCES, "arn"), "ids")}$`);
+/** One `uuid` may as well be a value that the author makes up. */
+const ID_NAME = new RegExp(`(^|_)(?!uuid$)${anyWord(REFERENCES)}s?$`);
 
 const GENERIC = new RegExp(
   `^${anyWord(PLAIN_IDS, "sid", "identifier", "name", "key", "slug", "index", "number")}\\d*$`,
@@ -43,7 +65,7 @@ export function isGeneric(name: string): boolean {
 
 /** An attribute of such a name holds the ids of objects. */
 export function isIdName(name: string): boolean {
-  return /(^|_)(ids?|uuids|arns?)$/.test(name);
+  return ID_NAME.test(name);
 }
 
 /** A value of such a name may pick an object that exists. */

@@ -3,6 +3,7 @@ import { isWritable } from "../../definition/attribute-facts.js";
 import type { Type } from "../../definition/attribute.js";
 import type { ResourceDefinition } from "../../definition/provider.js";
 import { own } from "../../definition/records.js";
+import { REFERENCE_ENDING } from "../../definition/words.js";
 import type { HclValue } from "../samples/hcl.js";
 
 // A server would refuse an invented value for these, so an example has a variable there.
@@ -32,7 +33,7 @@ export function foreignKeys({ attributes, operations }: ResourceDefinition): str
 export function isUnknowable(name: string, type: Type, value: HclValue): boolean {
   if (type.kind !== "string" && type.kind !== "number") return false;
   if (type.enum) return false;
-  if (/_(ids?|uuids?|arns?)$/.test(name)) return true;
+  if (REFERENCE_ENDING.test(name)) return true;
   const isFree = FREE_TEXT.test(name) || (type.kind === "string" && type.pattern !== undefined);
   return !isFree && typeof value === "string" && /^example\d*$/.test(value);
 }

@@ -1,4 +1,4 @@
-import { soundsSecret } from "../../definition/words.js";
+import { anyWord, SELECTORS, soundsSecret } from "../../definition/words.js";
 import { groupBy } from "../util/group-by.js";
 import { isReadAndWrittenWith } from "./access/credential-parameters.js";
 import { isPerCallProof, isRepeatHeader, isRequestId } from "./access/repeats.js";
@@ -14,8 +14,10 @@ const MANY = 0.25;
 /** Fewer paths than this may all lie below one parent by chance. */
 const MIN_PATHS = 6;
 /** A configuration works within one of these. */
-const TENANT =
-  /^(account|org|organi[sz]ation|tenant|project|subscription|workspace|realm|company|customer|merchant|team|user|region)(_?(id|uuid|sid|slug|name|key))?$/;
+const TENANT = new RegExp(
+  "^(account|org|organi[sz]ation|tenant|project|subscription|workspace|realm|company|customer|merchant|team|user|region)" +
+    `(_?${anyWord(SELECTORS, "sid")})?$`,
+);
 const VERSION = /^(api_)?version$/;
 
 const CALLER =

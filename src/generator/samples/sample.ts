@@ -2,7 +2,7 @@ import { isWritable, type NamedAttribute } from "../../definition/attribute-fact
 import type { Attribute, Attributes, ListType, MapType, Type } from "../../definition/attribute.js";
 import type { Literal } from "../../definition/json.js";
 import { own } from "../../definition/records.js";
-import { mayRefer } from "../../definition/words.js";
+import { mayRefer, UNIQUE_FIELD } from "../../definition/words.js";
 import { type HclObject, type HclValue, isHclObject } from "./hcl.js";
 import { sampleScalar } from "./scalars.js";
 import type { SamplePosition } from "./position.js";
@@ -38,7 +38,6 @@ export interface SampleOptions {
   readonly onUnmet?: (path: string) => void;
 }
 
-const NAME = /(^|_)(name|username|title|slug|key|login|label|email|identifier|id|uid|alias)$/;
 /** A `minItems` is not met where it, times those of the lists around it, is beyond this. */
 const MAX_ELEMENTS = 1000;
 
@@ -52,7 +51,7 @@ export function sampleAttributes(attributes: Attributes, options: SampleOptions 
 
 /** The name says what sort of text suits the value. */
 export function sampleValue(type: Type, name: string, options: SampleOptions = {}): HclValue {
-  const suffix = NAME.test(name) || mayRefer(name) ? options.suffix : undefined;
+  const suffix = UNIQUE_FIELD.test(name) || mayRefer(name) ? options.suffix : undefined;
   return new Sampler(options).value(type, { ...rootPosition(options), path: [name], suffix });
 }
 
@@ -201,7 +200,8 @@ class Sampler {
       keys: position.keys.flatMap((key) =>
         key.startsWith(`${name}.`) ? [key.slice(name.length + 1)] : [],
       ),
-      suffix: (isTop && NAME.test(name)) || mayRefer(name) ? this.options.suffix : undefined,
+      suffix:
+        (isTop && UNIQUE_FIELD.test(name)) || mayRefer(name) ? this.options.suffix : undefined,
     };
   }
 

@@ -7,6 +7,7 @@ import {
 import type { Attribute } from "../../definition/attribute.js";
 import type { Path } from "../../definition/json.js";
 import { mapRecord } from "../../definition/records.js";
+import { GENERATED_ID } from "../../definition/words.js";
 import { isIdName, type SampleOptions, sampleValue } from "../../generator/samples/index.js";
 import {
   elementsOf,
@@ -106,8 +107,7 @@ export function usualValues(
 function isKeyChosen({ attributes, operations }: ProbeTarget): boolean {
   const key = addressOf(attributes, operations.read).at(-1) ?? "";
   return (
-    !(isIdName(key) || /(^|_)[gu]?uid$/.test(key)) ||
-    attributeAt(attributes, key)?.mode === "required"
+    !(isIdName(key) || GENERATED_ID.test(key)) || attributeAt(attributes, key)?.mode === "required"
   );
 }
 

@@ -3,6 +3,7 @@ import { attributeAt, isWritable, type NamedAttribute } from "../../definition/a
 import type { Type } from "../../definition/attribute.js";
 import type { Literal } from "../../definition/json.js";
 import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
+import { OWN_API_ENDING } from "../../definition/words.js";
 import { singular } from "../../generator/infer/resources/resource-name.js";
 import { isIdName, unusedId } from "../../generator/samples/index.js";
 import { addressAttributes, type Link } from "./parents.js";
@@ -50,7 +51,7 @@ function resourcesMeantBy(
 ): [string, ResourceDefinition][] {
   const scalar = scalarOf(type);
   if ((scalar.kind !== "string" && scalar.kind !== "number") || scalar.enum) return [];
-  const noun = singular(name.replace(/_(ids?|uuid)$/, ""));
+  const noun = singular(name.replace(OWN_API_ENDING, ""));
   const exact = Object.entries(all).filter(([one]) => one === noun);
   // Plain text is too often something else, such as a `key` or a `label`.
   const isLikely = isIdName(name) || scalar.kind === "number";

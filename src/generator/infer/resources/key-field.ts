@@ -1,5 +1,5 @@
 import type { Path } from "../../../definition/json.js";
-import { anyWord, IDS, NAMES, NUMBERS, RARER_IDS } from "../../../definition/words.js";
+import { anyWord, ID_LIKE, IDS, NAMES, NUMBERS, RARER_IDS } from "../../../definition/words.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
 import { type FieldSchemas, fieldsOf, isScalar, itemsOf } from "./fields.js";
@@ -21,7 +21,7 @@ const KEY_ENDING = new RegExp(`${anyWord(IDS, NAMES, NUMBERS)}$`);
 const ABOUT_ITSELF = /^(meta|metadata|attributes|properties|sys|links|self)$/;
 
 export function soundsLikeId(name: string): boolean {
-  return /^id_|(id|identifier|(^|_)pk)\d*$/.test(attributeName(name));
+  return ID_LIKE.test(attributeName(name));
 }
 
 /** In `/things/thingId?thingId=7`, the last segment stands for the key that the query gives. */

@@ -1,4 +1,4 @@
-import { anyWord, PARTIES } from "../../../definition/words.js";
+import { anyWord, PARTIES, SELECTORS } from "../../../definition/words.js";
 import { saysCreate } from "../operations/intent.js";
 import { ONE_MORE, type PathTemplate } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
@@ -13,7 +13,7 @@ import { nounOf, resourceName, singular, snakeWords } from "./resource-name.js";
 const OWNERS = new RegExp(
   `(^|_)${anyWord(PARTIES, "me", "self", "current", "profile", "company", "workspace", "customer", "app", "application", "site")}$`,
 );
-const SELECTOR = /(^|_)(name|key|id|uuid|slug)s?$/;
+const SELECTOR = new RegExp(`(^|_)${anyWord(SELECTORS)}s?$`);
 const OWNER_GUESS = "Terraform does not make it, so destroy leaves it alone.";
 
 /** A singleton's GET has a path that ends in no parameter. */
