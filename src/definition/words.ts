@@ -1,4 +1,4 @@
-// These words mark ids, secrets and statuses. A change to them can rename people's attributes.
+// These words mark ids and statuses. A change to them can rename people's attributes.
 
 /** Case and separators are dropped, so that `in_progress` and `InProgress` are one word. */
 export function plainWord(value: unknown): string {
@@ -81,30 +81,6 @@ export const WRAPPER =
 /** An object belongs to one of these. */
 export const PARTIES =
   "owner user account parent project org organization organisation team tenant".split(" ");
-
-const SECRET = new RegExp(
-  "(^|_)(password|passwd|passphrase|pwd|(api|app|client)?secret|(access|api|auth|refresh)?token|credentials?|authorization(_header)?|" +
-    "(api|private|secret|secret_access|encryption|signing|license)_?key(_pem)?)s?$",
-);
-const NO_SECRET = /(^|_)(page|next|continuation|pagination|sync|idempotency)_token$/;
-
-export function soundsSecret(name: string): boolean {
-  return SECRET.test(name) && !NO_SECRET.test(name);
-}
-
-/** Such a field may as well name something, so it is no secret where it addresses an object. */
-export const LIKELY_SECRET = new RegExp(
-  "_keys?(_(pem|data|material|base64|b64))?$|(^|_)(pass|pin|psk|dsn|connection_string|kubeconfig|" +
-    "(password|secret|token)_hash|hashed_password|card_number|cvc|cvv|pan|iban|ssn|security_code)$|" +
-    "(^|_)(secrets?|credentials?|secure|auth|private_key|service_account)_(json|json_data|data|config|" +
-    "settings|values?|map|env|vars|variables|params|fields|string|text|content|plaintext|binary)$",
-);
-export const IDENTIFYING_KEY = new RegExp(
-  "(^|_)((public|pub|publishable|authorized)(_[a-z0-9]+)?|partition|sort|range|hash|shard|cluster|primary|foreign|" +
-    "unique|index|cache|idempotency|dedup|group|object|row|tag|label|field|attribute|property|" +
-    "metadata|topology|project|issue|flag|feature|environment|parent|lookup|external|request|" +
-    "response|allowed|managed)_keys?(_|$)",
-);
 
 // The words for tasks and statuses are spelt as `plainWord` spells them.
 export const STATUS_FIELDS = ["done", "status", "state", "phase"];

@@ -1,4 +1,5 @@
-import { anyWord, SELECTORS, soundsSecret } from "../../definition/words.js";
+import { POSSIBLE_CREDENTIAL_HEADER, soundsSecret } from "../../definition/secret-words.js";
+import { anyWord, SELECTORS } from "../../definition/words.js";
 import { groupBy } from "../util/group-by.js";
 import { isReadAndWrittenWith } from "./access/credential-parameters.js";
 import { isPerCallProof, isRepeatHeader, isRequestId } from "./access/repeats.js";
@@ -24,9 +25,7 @@ const CALLER =
   /(^|_)(login|user_?name|(client|app|application|customer|account|project|tenant|org|organi[sz]ation|company|user|site|store|workspace)_?(id|name)?)$/;
 /** Beside an API key, such a header says whose key it is. */
 const KEY_OWNER = /(^|_)(api|auth|app|application|client)_?(id|user(_?name)?|email|login)$/;
-/** The runtime sets these, or they may hold a credential. */
-const NO_SETTING =
-  /^(accept|content_(type|length)|host|user_agent)$|(key|auth\w*|session(_id)?|jwt|cookie)$/;
+const SET_BY_RUNTIME = /^(accept|content_(type|length)|host|user_agent)$/;
 
 /** These parameters say whose objects are meant, or which API, and nearly every path has them. */
 export function usualGlobals(
@@ -104,7 +103,7 @@ function canBeSetting(
   name: string,
 ): boolean {
   const word = attributeName(name.replace(/^x-/i, ""));
-  if (NO_SETTING.test(word)) return false;
+  if ([SET_BY_RUNTIME, POSSIBLE_CREDENTIAL_HEADER].some((one) => one.test(word))) return false;
   if (soundsSecret(word) || [isPerCallProof, isRepeatHeader, isRequestId].some((is) => is(name)))
     return false;
   return !operations

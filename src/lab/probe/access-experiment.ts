@@ -3,6 +3,7 @@ import { PLACEHOLDER } from "../../definition/address.js";
 import type { Operation } from "../../definition/operation.js";
 import type { ProviderDefinition } from "../../definition/provider.js";
 import { own } from "../../definition/records.js";
+import { POSSIBLE_KEY_SCHEME } from "../../definition/secret-words.js";
 import type { LoadedSpec } from "../../generator/load/loaded-spec.js";
 import { isObject } from "../../generator/load/pointer.js";
 import type { ApiClient } from "../../runtime/api.js";
@@ -68,7 +69,7 @@ function placementsIn({ document }: LoadedSpec, assumed: TokenPlacement): TokenP
   const words = prose.flatMap((text) => [...text.matchAll(/["'`](\w+)(?= ?["'`]| [<{$])/g)]);
   const prefixes = [...words.map(([, word = ""]) => `${word} `), "Bearer ", "Token ", ""];
   const declared = keys.flatMap(({ type, in: place, name }): TokenPlacement[] => {
-    const isKey = type === "apiKey" && /auth|key|token|secret/i.test(String(name));
+    const isKey = type === "apiKey" && POSSIBLE_KEY_SCHEME.test(String(name));
     const isPlace = place === "header" || place === "query" || place === "cookie";
     return isKey && isPlace ? [{ in: place, name: String(name) }] : [];
   });

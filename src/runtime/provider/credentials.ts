@@ -1,5 +1,6 @@
 import type { Connection, OAuthClient, User } from "../http/connection.js";
 import { type Access, BEARER } from "../../definition/access.js";
+import { SECRET_HEADER } from "../../definition/secret-words.js";
 import type { SettingValues } from "./setting-values.js";
 
 type Credentials = Pick<Connection, "headers" | "query" | "user" | "oauth" | "secrets">;
@@ -41,7 +42,7 @@ export function credentialsFor(access: Access, values: SettingValues, endpoint: 
     if (!HEADER_VALUE.test(value)) throw values.invalid("headers", `at "${name}" ${UNFIT}`);
     setHeader(name.toLowerCase(), value);
     // Hiding a short value such as a version number would garble every message.
-    if (value.length >= 8 || /auth|key|token|secret|pass|cookie/i.test(name)) {
+    if (value.length >= 8 || SECRET_HEADER.test(name)) {
       secrets.push(value, ...value.split(/[\s;=]+/).filter((word) => word.length >= 8));
     }
   }

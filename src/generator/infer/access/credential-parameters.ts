@@ -1,13 +1,15 @@
 import type { TokenPlacement } from "../../../definition/access.js";
-import { soundsSecret } from "../../../definition/words.js";
+import {
+  CREDENTIAL_HEADER,
+  NO_CREDENTIAL,
+  soundsSecret,
+} from "../../../definition/secret-words.js";
 import { groupBy } from "../../util/group-by.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { attributeName, type SchemaReader } from "../schema/index.js";
 
 /** A credential that fewer operations require is about those, as the password of a sign-in is. */
 const USUAL_SHARE = 0.25;
-const CREDENTIAL_HEADER = /(key|auth|authentication|session(_id)?|jwt)$/;
-const NO_CREDENTIAL = /^authorization$|idempoten|(request|partition|csrf|xsrf)_?(key|token)$/;
 
 /** A header that both the GET and a write of one path require speaks of the caller, not the object. */
 export function isReadAndWrittenWith(operations: readonly SpecOperation[], name: string): boolean {

@@ -1,4 +1,5 @@
 import { type Access, type TokenPlacement, BEARER } from "../../../definition/access.js";
+import { KEY_SCHEME } from "../../../definition/secret-words.js";
 import { type SpecOperation, textOf } from "../operations/spec-operation.js";
 import { child, elements, entries, rootRef, type SchemaReader } from "../schema/index.js";
 import { describedPrefix } from "./described-prefix.js";
@@ -145,8 +146,7 @@ function offerOf(node: Readonly<Record<string, unknown>>): [TokenPlacement, numb
     return [{ ...BEARER, prefix: `${scheme} ` }, 1];
   }
   if (type !== "apiKey" || typeof name !== "string") return undefined;
-  // Other headers carry a user's name, a one-time code or a request to act as someone else.
-  const isKey = /^authorization$|key|token|secret/i.test(name);
+  const isKey = KEY_SCHEME.test(name);
   const prefix = /^authorization$/i.test(name) && describedPrefix(textOf(node.description) ?? "");
   if (place === "header") return [{ in: place, name, ...(prefix && { prefix }) }, isKey ? 1 : 3];
   if (place !== "query" && place !== "cookie") return undefined;

@@ -1,6 +1,6 @@
 import { sourceOf } from "../../../definition/operation.js";
+import { soundsSecret } from "../../../definition/secret-words.js";
 import { liveRead } from "../../../definition/versioning.js";
-import { soundsSecret } from "../../../definition/words.js";
 import { findList } from "../data-sources/reply.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";

@@ -1,7 +1,7 @@
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import { type SpecParameter, textOf } from "../operations/spec-operation.js";
 import { attributeName, claimName, type SchemaReader, type SchemaRef } from "../schema/index.js";
-import { soundsSecret } from "../../../definition/words.js";
+import { soundsSecret } from "../../../definition/secret-words.js";
 import { fieldsOf, isScalar, itemsOf } from "./fields.js";
 import { withOptions } from "../attribute-edits.js";
 

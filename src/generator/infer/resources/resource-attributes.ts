@@ -1,6 +1,7 @@
 import { isWritable } from "../../../definition/attribute-facts.js";
 import type { Path } from "../../../definition/json.js";
 import type { ParameterSource } from "../../../definition/operation.js";
+import { SAYS_IS_CREDENTIAL } from "../../../definition/secret-words.js";
 import { isGeneric, PLAIN_ID } from "../../../definition/words.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { wireOf, withAttributeAt, withOptions } from "../attribute-edits.js";
@@ -15,9 +16,6 @@ import { soundsLikeId } from "./key-field.js";
 import type { ResourceMapping } from "./mapping.js";
 import { namesOf, needsNewObject, type ParameterUse } from "./parameter-uses.js";
 import { compoundType } from "./parameter-type.js";
-
-const SAYS_CREDENTIAL =
-  /^\W*(your |the |an? )?(api|secret|access) (key|token)\b(?! (id|name|uuid)|'s)/i;
 
 type Input = Extract<Binding, { kind: "input" }>;
 
@@ -272,7 +270,7 @@ export class ResourceAttributes {
     const replaces = needsNewObject(this.context, candidate, use);
     const isStated = this.#overrideKeys(use).some((key) => this.#overrides.has(key));
     const isCredential =
-      !use.own && !isStated && SAYS_CREDENTIAL.test(use.parameter.description ?? "");
+      !use.own && !isStated && SAYS_IS_CREDENTIAL.test(use.parameter.description ?? "");
     this.#makeRoom(attribute);
     this.#inputs.set(input, {
       name: this.#freeName(attribute.name),

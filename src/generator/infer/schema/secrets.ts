@@ -1,4 +1,19 @@
-import { NAMING, soundsSecret, LIKELY_SECRET, IDENTIFYING_KEY } from "../../../definition/words.js";
+import {
+  ALSO_SECRET,
+  ENVIRONMENT,
+  IDENTIFYING_KEY,
+  isSecretHolder,
+  LIKELY_SECRET,
+  PAYLOAD,
+  SAYS_CREDENTIAL,
+  SAYS_IS_SECRET,
+  SAYS_PUBLIC,
+  SAYS_SECRET,
+  SECRET_FLAG,
+  SENT_HEADERS,
+  soundsSecret,
+} from "../../../definition/secret-words.js";
+import { NAMING } from "../../../definition/words.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { attributeName } from "./names.js";
 import { elementOf } from "./replies.js";
@@ -6,42 +21,10 @@ import type { SchemaReader } from "./schema-reader.js";
 import { isRecord } from "./schema-ref.js";
 import { keywordText, typeKindOf } from "./value-schemas.js";
 
-// Which values are secret. A value that is hidden for nothing costs less than one that is printed.
+// A value that is hidden for nothing costs less than one that is printed.
 
-const SAYS_SECRET =
-  /\b(private key|PEM[- ]encoded (\w+ )?key)\b|^(\w+ ){0,2}(secret|access) key\b/i;
-const SAYS_CREDENTIAL = /\b(authenticat\w+|API key|secret)\b/i;
-const SAYS_PUBLIC = /\b(public|ssh|gpg|pgp) keys?\b|\b(name|id|identifier|path|url) of\b/i;
-
-/** A resource with such a noun exists to hold a secret, and has it in a `PAYLOAD` field. */
-const HOLDER = /(^|_)(secret|key|token|credential|password)$/;
-const PUBLIC_HOLDER = /(^|_)(public|ssh|gpg|pgp|deploy)_key$/;
-const PAYLOAD = /^(value|data|string_data|content|payload|plaintext|text|key|material|code)$/;
-/** These requests go to the object itself, and to nobody who asks for a credential. */
+/** A health check goes to the object itself, and to nobody who asks for a credential. */
 const HEALTH_CHECK = /probe|lifecycle|health_?check/i;
-const SENT_HEADERS = /(?<!response_|security_)headers$/;
-const ENVIRONMENT = /(^|_)(envs?|environments?|vars?|variables?)$/;
-/** These are rarer words for secrets, and URLs that let in whoever knows them. */
-const ALSO_SECRET = new RegExp(
-  [
-    "(password|passwd|passcode|secret|(auth|access|private|secret|shared)key|connectionstring)(_?v?\\d)?$",
-    "(^|_)(password|secret|api_key)_(confirm\\w*|answer\\d?|private|encrypted|base64)$",
-    "(^|_)(salt|totp|otp|jwt|bearer|mnemonic|user_data|keytab|(encrypted|headers?)_values?)$",
-    "(^|_)(p12|pfx|pkcs_?12|keystore)(_(cert\\w*|file|data|encoded|content))?$",
-    "(^|_)(auth|authorization|access|recovery|backup|activation)_codes?$",
-    "(hook|slack|discord|(^|_)(signed|presigned|sas|upload|connection|database|db|jdbc|redis|amqp))_ur[li]$",
-    "(^|_)((trigger|join|invite|invitation|magic)_(ur[li]|link)|(db|database|sql)_connection)$",
-    "(^|_)(deploy_hook|(slack|discord|teams|incoming)_webhook)$",
-  ].join("|"),
-);
-const SAYS_IS_SECRET =
-  /^\W*((?!of |for |to |if |when |whether |in |with |use )[\w'-]+ ){0,4}(secret|password|passphrase|(api|access|auth\w*|bearer) (key|token))( value| string)?( (for|to|used|that|which|of|with)\b|[.,;]|$)/i;
-/** Beside a value, such a field says whether that value is a secret. */
-const SECRET_FLAG = /^(is_)?(secret|secured?|sensitive|encrypted|masked)$/;
-
-export function isSecretHolder(noun: string): boolean {
-  return HOLDER.test(noun) && !PUBLIC_HOLDER.test(noun);
-}
 
 function leafOf(reader: SchemaReader, schema: FlatSchema): FlatSchema | undefined {
   const shape = typeKindOf(reader, schema);

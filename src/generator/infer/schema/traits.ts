@@ -1,12 +1,13 @@
 import { isWritable } from "../../../definition/attribute-facts.js";
 import type { AttributeOptions } from "../../../definition/attribute.js";
+import { isSecretHolder } from "../../../definition/secret-words.js";
 import { anyWord, PARTIES, PLAIN_IDS, OWN_ID } from "../../../definition/words.js";
 import { withOptions } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { SchemaContext } from "./context.js";
 import { describedFollows } from "./described-follows.js";
 import { attributeName } from "./names.js";
-import { isSecretHolder, mayBeSecret } from "./secrets.js";
+import { mayBeSecret } from "./secrets.js";
 import {
   defined,
   type PendingField,

@@ -1,0 +1,88 @@
+import { anyWord } from "./words.js";
+
+// These words mark secrets. The first group is for the names of fields.
+
+const SECRET = new RegExp(
+  "(^|_)(password|passwd|passphrase|pwd|(api|app|client)?secret|(access|api|auth|refresh)?token|credentials?|authorization(_header)?|" +
+    "(api|private|secret|secret_access|encryption|signing|license)_?key(_pem)?)s?$",
+);
+const NO_SECRET = /(^|_)(page|next|continuation|pagination|sync|idempotency)_token$/;
+
+export function soundsSecret(name: string): boolean {
+  return SECRET.test(name) && !NO_SECRET.test(name);
+}
+
+/** Such a field may as well name something, so it is no secret where it addresses an object. */
+export const LIKELY_SECRET = new RegExp(
+  "_keys?(_(pem|data|material|base64|b64))?$|(^|_)(pass|pin|psk|dsn|connection_string|kubeconfig|" +
+    "(password|secret|token)_hash|hashed_password|card_number|cvc|cvv|pan|iban|ssn|security_code)$|" +
+    "(^|_)(secrets?|credentials?|secure|auth|private_key|service_account)_(json|json_data|data|config|" +
+    "settings|values?|map|env|vars|variables|params|fields|string|text|content|plaintext|binary)$",
+);
+export const IDENTIFYING_KEY = new RegExp(
+  "(^|_)((public|pub|publishable|authorized)(_[a-z0-9]+)?|partition|sort|range|hash|shard|cluster|primary|foreign|" +
+    "unique|index|cache|idempotency|dedup|group|object|row|tag|label|field|attribute|property|" +
+    "metadata|topology|project|issue|flag|feature|environment|parent|lookup|external|request|" +
+    "response|allowed|managed)_keys?(_|$)",
+);
+
+/** A resource with such a noun exists to hold a secret, and has it in a `PAYLOAD` field. */
+const HOLDER = /(^|_)(secret|key|token|credential|password)$/;
+const PUBLIC_HOLDER = /(^|_)(public|ssh|gpg|pgp|deploy)_key$/;
+export const PAYLOAD =
+  /^(value|data|string_data|content|payload|plaintext|text|key|material|code)$/;
+export const SENT_HEADERS = /(?<!response_|security_)headers$/;
+export const ENVIRONMENT = /(^|_)(envs?|environments?|vars?|variables?)$/;
+/** Some secrets have rarer names, and some URLs let in whoever knows them. */
+export const ALSO_SECRET = new RegExp(
+  [
+    "(password|passwd|passcode|secret|(auth|access|private|secret|shared)key|connectionstring)(_?v?\\d)?$",
+    "(^|_)(password|secret|api_key)_(confirm\\w*|answer\\d?|private|encrypted|base64)$",
+    "(^|_)(salt|totp|otp|jwt|bearer|mnemonic|user_data|keytab|(encrypted|headers?)_values?)$",
+    "(^|_)(p12|pfx|pkcs_?12|keystore)(_(cert\\w*|file|data|encoded|content))?$",
+    "(^|_)(auth|authorization|access|recovery|backup|activation)_codes?$",
+    "(hook|slack|discord|(^|_)(signed|presigned|sas|upload|connection|database|db|jdbc|redis|amqp))_ur[li]$",
+    "(^|_)((trigger|join|invite|invitation|magic)_(ur[li]|link)|(db|database|sql)_connection)$",
+    "(^|_)(deploy_hook|(slack|discord|teams|incoming)_webhook)$",
+  ].join("|"),
+);
+/** Beside a value, such a field says whether that value is a secret. */
+export const SECRET_FLAG = /^(is_)?(secret|secured?|sensitive|encrypted|masked)$/;
+
+export function isSecretHolder(noun: string): boolean {
+  return HOLDER.test(noun) && !PUBLIC_HOLDER.test(noun);
+}
+
+// The second group is for descriptions.
+
+export const SAYS_SECRET =
+  /\b(private key|PEM[- ]encoded (\w+ )?key)\b|^(\w+ ){0,2}(secret|access) key\b/i;
+export const SAYS_CREDENTIAL = /\b(authenticat\w+|API key|secret)\b/i;
+export const SAYS_PUBLIC = /\b(public|ssh|gpg|pgp) keys?\b|\b(name|id|identifier|path|url) of\b/i;
+export const SAYS_IS_SECRET =
+  /^\W*((?!of |for |to |if |when |whether |in |with |use )[\w'-]+ ){0,4}(secret|password|passphrase|(api|access|auth\w*|bearer) (key|token))( value| string)?( (for|to|used|that|which|of|with)\b|[.,;]|$)/i;
+/** A parameter is hidden only if its description begins by calling it a key or a token. */
+export const SAYS_IS_CREDENTIAL =
+  /^\W*(your |the |an? )?(api|secret|access) (key|token)\b(?! (id|name|uuid)|'s)/i;
+
+// The third group is for headers and security schemes, whose names say less than a field's.
+
+const CREDENTIALS = ["key", "token", "secret"];
+const SESSIONS = ["session(_id)?", "jwt"];
+
+/** Other security schemes carry a user's name, a one-time code or a request to act as someone else. */
+export const KEY_SCHEME = new RegExp(anyWord(CREDENTIALS, "^authorization$"), "i");
+/** A probe asks the server, so it can afford to try any name with "auth". */
+export const POSSIBLE_KEY_SCHEME = new RegExp(anyWord(CREDENTIALS, "auth"), "i");
+/** Hiding a header's value for nothing costs little, so this test is the widest. */
+export const SECRET_HEADER = new RegExp(anyWord(CREDENTIALS, "auth", "pass", "cookie"), "i");
+/** A required header with such an ending is a credential, even where `soundsSecret` says no. */
+export const CREDENTIAL_HEADER = new RegExp(
+  `${anyWord("key", SESSIONS, "auth", "authentication")}$`,
+);
+/** A doubt is enough to keep a header out of the provider's plain settings. */
+export const POSSIBLE_CREDENTIAL_HEADER = new RegExp(
+  `${anyWord("key", SESSIONS, "auth\\w*", "cookie")}$`,
+);
+export const NO_CREDENTIAL =
+  /^authorization$|idempoten|(request|partition|csrf|xsrf)_?(key|token)$/;
