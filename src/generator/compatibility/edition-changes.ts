@@ -7,13 +7,13 @@ import { describeChange, type SchemaChange } from "./change.js";
 import { compareRecords } from "./compare-records.js";
 import { movesBetween } from "./moves.js";
 import { recordProvider } from "./record-provider.js";
-import type { BlockRecord, StateUpgrade } from "./record.js";
+import type { BlockRecord, RecordedUpgrade } from "./record.js";
 
 export interface EditionChanges {
   /** Each line says what happens to a block or an attribute. */
   readonly changes: readonly string[];
   /** The keys are the resources' new names. */
-  readonly upgrades: ReadonlyMap<string, StateUpgrade>;
+  readonly upgrades: ReadonlyMap<string, RecordedUpgrade>;
 }
 
 const OF_STATE = new Set(["gone", "type", "import-id"]);
@@ -47,7 +47,7 @@ export function editionChanges(
     compareRecords({ blocks }, after, () => false),
     ({ block }) => [block],
   );
-  const upgrades = new Map<string, StateUpgrade>();
+  const upgrades = new Map<string, RecordedUpgrade>();
   const lines = blocks.flatMap((block) => {
     const label = `${block.kind} ${block.name}`;
     const changes = found.get(label) ?? [];

@@ -3,13 +3,13 @@ import type { ProviderDefinition, ResourceDefinition } from "../../definition/pr
 import { mapRecord, own } from "../../definition/records.js";
 import { schemasOf } from "../../runtime/schemas.js";
 import { EDITION } from "../infer/edition.js";
-import type { SchemaRecord, StateUpgrade } from "./record.js";
+import type { SchemaRecord, RecordedUpgrade } from "./record.js";
 
 /** No spec says this of a provider, so each schema record passes it on to the next. */
 export interface Lineage {
   readonly edition: number;
   /** The keys are the resources' names, without the provider's prefix. */
-  readonly upgrades: ReadonlyMap<string, StateUpgrade>;
+  readonly upgrades: ReadonlyMap<string, RecordedUpgrade>;
 }
 
 export const NO_LINEAGE: Lineage = { edition: EDITION, upgrades: new Map() };
@@ -47,7 +47,7 @@ export function withLineage(
   return { ...provider, resources };
 }
 
-function withFormerForms(all: Attributes, upgrade: StateUpgrade, prefix: string): Attributes {
+function withFormerForms(all: Attributes, upgrade: RecordedUpgrade, prefix: string): Attributes {
   const { version: before, moved, unwrapped = [] } = upgrade;
   const within = (type: Type, path: string): Type => {
     if (!unwrapped.some((one) => one.startsWith(path))) return type;

@@ -9,7 +9,7 @@ import type { Path } from "../../definition/json.js";
 import { type Operation, sourceOf } from "../../definition/operation.js";
 import type { ResourceDefinition } from "../../definition/provider.js";
 import { own } from "../../definition/records.js";
-import type { StateUpgrade } from "./record.js";
+import type { RecordedUpgrade } from "./record.js";
 
 interface Located {
   /** The name is dotted. */
@@ -23,7 +23,7 @@ interface Located {
 export function movesBetween(
   old: ResourceDefinition,
   now: ResourceDefinition,
-): Pick<StateUpgrade, "moved" | "unwrapped"> {
+): Pick<RecordedUpgrade, "moved" | "unwrapped"> {
   const before = located(old.attributes, old.operations.read.envelope ?? [], "");
   const inUrls = parameterMoves(old, now);
   const moved: [string, string][] = [];

@@ -29,11 +29,11 @@ export interface BlockFacts {
   readonly of?: string | undefined;
   /** The provider was inferred by this edition of the rules, by default 1. */
   readonly edition?: number | undefined;
-  readonly upgrade?: StateUpgrade | undefined;
+  readonly upgrade?: RecordedUpgrade | undefined;
 }
 
 /** An upgrade says what a later edition of the rules did to a resource's states. Names are dotted. */
-export interface StateUpgrade {
+export interface RecordedUpgrade {
   /** The new form starts with this schema version. */
   readonly version: number;
   /** The resource's name before, without the provider's prefix. */

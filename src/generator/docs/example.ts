@@ -2,7 +2,7 @@ import type { Attributes, Type } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { tryParseJson } from "../../runtime/values/index.js";
 import {
-  Call,
+  FunctionCall,
   Expression,
   type HclBlock,
   hclFile,
@@ -143,6 +143,6 @@ export class Example {
       return this.variable(at.path.join("_"), type.kind, false);
     const json =
       type.kind === "json" && typeof value === "string" ? tryParseJson(value) : undefined;
-    return json === undefined ? value : new Call("jsonencode", json);
+    return json === undefined ? value : new FunctionCall("jsonencode", json);
   }
 }

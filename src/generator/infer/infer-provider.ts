@@ -11,7 +11,7 @@ import { decisionsOf, explainBlocks, finishBlocks } from "./finish.js";
 import type { InferredBlocks } from "./inferred-provider.js";
 import { statedNames, withInterface } from "./interface/index.js";
 import { OperationIndex } from "./operations/operation-index.js";
-import { readOperations, textOf } from "./operations/spec-operation.js";
+import { readOperations, trimmedText } from "./operations/spec-operation.js";
 import { whyNotInferred } from "./origin.js";
 import { Pager } from "./paging/pager.js";
 import { inferSettings, suppliedBy } from "./provider-settings.js";
@@ -90,7 +90,7 @@ export function inferProvider(
     () => buildAll(context, options.value ?? {}, extension, only),
     failed,
   );
-  const description = textOf(child(root, "info", "title").node);
+  const description = trimmedText(child(root, "info", "title").node);
   const settings = {
     ...(description !== undefined && { description }),
     ...access,

@@ -7,7 +7,7 @@ export class Expression {
 }
 
 /** The engine has the function, such as `jsonencode`. */
-export class Call {
+export class FunctionCall {
   constructor(
     readonly name: string,
     readonly argument: HclValue,
@@ -26,7 +26,7 @@ export type HclValue =
   | boolean
   | Decimal
   | Expression
-  | Call
+  | FunctionCall
   | NestedBlocks
   | readonly HclValue[]
   | HclObject;
@@ -144,7 +144,7 @@ function valueLines(value: HclValue): string[] {
     return [String(value)];
   }
   if (value instanceof Expression) return [value.source];
-  if (value instanceof Call) return wrap(`${value.name}(`, valueLines(value.argument), ")");
+  if (value instanceof FunctionCall) return wrap(`${value.name}(`, valueLines(value.argument), ")");
   if (value instanceof NestedBlocks) return listLines(value.bodies);
   if (isHclList(value)) return listLines(value);
   const entries = Object.entries(value).map(
@@ -171,7 +171,7 @@ export function isHclList(value: HclValue | undefined): value is readonly HclVal
 
 export function isHclObject(value: HclValue | undefined): value is HclObject {
   if (typeof value !== "object" || value === null || isHclList(value)) return false;
-  return ![Expression, Call, NestedBlocks, Decimal].some((kind) => value instanceof kind);
+  return ![Expression, FunctionCall, NestedBlocks, Decimal].some((kind) => value instanceof kind);
 }
 
 /** `change` is applied to each element of a list or a map. Any other value stays as it is. */

@@ -1,4 +1,4 @@
-export { Call, Expression, hclBlock, hclFile, hclString, type HclBlock } from "./hcl.js";
+export { FunctionCall, Expression, hclBlock, hclFile, hclString, type HclBlock } from "./hcl.js";
 export type { HclObject, HclValue } from "./hcl.js";
 export { sampleAttributes, sampleValue, type SampleOptions } from "./sample.js";
 export { isIdName } from "../../definition/words.js";

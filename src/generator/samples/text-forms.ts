@@ -10,26 +10,26 @@ interface Parts {
   readonly domain: string;
 }
 
-type Form = (parts: Parts) => string;
+type TextMaker = (parts: Parts) => string;
 
 const instant = (n: number): string => new Date(Date.UTC(2035, 0, n, 12, n - 1)).toISOString();
-const base64: Form = ({ word }) => Buffer.from(word).toString("base64");
-const timestamp: Form = ({ n }) => instant(n).replace(".000", "");
-const host: Form = ({ word, domain }) => `${word.replace(/^example$/, "www")}.${domain}`;
-const url: Form = ({ word, domain }) => `https://${domain}/${word}`;
-const email: Form = ({ word, domain }) => `${word.replace(/^example/, "user")}@${domain}`;
-const ipv4: Form = ({ n }) => `192.0.2.${n % 256}`;
-const cidr: Form = ({ n }) => `192.0.2.${((n - 1) * 8) % 256}/29`;
-const color: Form = ({ n }) => `#${(0x336698 + n).toString(16)}`;
-const digits: Form = ({ n }) => String(n);
-const password: Form = ({ word }) => `Pa55-${word}-w0rd`;
-const uuid: Form = ({ n, word }) => {
+const base64: TextMaker = ({ word }) => Buffer.from(word).toString("base64");
+const timestamp: TextMaker = ({ n }) => instant(n).replace(".000", "");
+const host: TextMaker = ({ word, domain }) => `${word.replace(/^example$/, "www")}.${domain}`;
+const url: TextMaker = ({ word, domain }) => `https://${domain}/${word}`;
+const email: TextMaker = ({ word, domain }) => `${word.replace(/^example/, "user")}@${domain}`;
+const ipv4: TextMaker = ({ n }) => `192.0.2.${n % 256}`;
+const cidr: TextMaker = ({ n }) => `192.0.2.${((n - 1) * 8) % 256}/29`;
+const color: TextMaker = ({ n }) => `#${(0x336698 + n).toString(16)}`;
+const digits: TextMaker = ({ n }) => String(n);
+const password: TextMaker = ({ word }) => `Pa55-${word}-w0rd`;
+const uuid: TextMaker = ({ n, word }) => {
   const tail = Buffer.from(word).toString("hex").slice(-12);
   return `${n.toString(16).padStart(8, "0")}-0000-4000-8000-${tail}`;
 };
 
 /** By `format`, or by the name of a rule. Addresses are those reserved for documentation. */
-const BY_FORMAT = new Map<string, Form>(
+const BY_FORMAT = new Map<string, TextMaker>(
   Object.entries({
     "date-time": timestamp,
     timestamp,
@@ -65,10 +65,10 @@ const BY_FORMAT = new Map<string, Form>(
     version: ({ n }) => `${n}.0.0`,
     json: ({ word }) => JSON.stringify({ key: word }),
     yaml: ({ word }) => `key: ${word}\n`,
-  } satisfies Record<string, Form>),
+  } satisfies Record<string, TextMaker>),
 );
 
-const BY_NAME: readonly (readonly [RegExp, Form])[] = [
+const BY_NAME: readonly (readonly [RegExp, TextMaker])[] = [
   [/(^|_)e?mails?(_address(es)?)?$/, email],
   [/(^|_)(ur[li]s?|website|homepage)$/, url],
   [/(^|_)(host|host_?name|domain|domain_name|fqdn)s?$/, host],
@@ -85,7 +85,7 @@ function ruleNames(rules: readonly Rule[] = []): string[] {
 }
 
 /** How to write the sort of text that its format, its rules or its name ask for. */
-export function textFormOf(type: StringType, { path }: SamplePosition): Form | undefined {
+export function textFormOf(type: StringType, { path }: SamplePosition): TextMaker | undefined {
   const described = type.hints?.described?.format;
   const stated = [type.hints?.format ?? described ?? "", ...ruleNames(type.normalize)];
   // The format means ISO 8601. Servers that need the rule mostly take Go's notation.

@@ -4,7 +4,7 @@ import { mapRecord, own } from "../../definition/records.js";
 import { jsonAt, likeliestVariants, withJsonAt } from "../../runtime/api.js";
 import { enter, isList, isObject, type Json, type RuleScope } from "../../runtime/values/index.js";
 
-export interface Field {
+export interface MockField {
   readonly name: string;
   readonly attribute: Attribute;
   /** Requests hold it here. */
@@ -20,7 +20,7 @@ export function wirePathOf(name: string, attribute: Attribute): Path | undefined
 }
 
 /** It gives the attributes that an object in a request's form has room for. Of its variants, only one. */
-export function fieldsOf(attributes: Attributes, object: Json | undefined): Field[] {
+export function fieldsOf(attributes: Attributes, object: Json | undefined): MockField[] {
   const [likeliest] = likeliestVariants(attributes, object ?? {});
   const variant = likeliest ?? Object.keys(attributes).find((name) => attributes[name]?.variant);
   return Object.entries(attributes).flatMap(([name, attribute]) => {
@@ -34,7 +34,7 @@ export function fieldsOf(attributes: Attributes, object: Json | undefined): Fiel
 export function scopeOf(
   outer: RuleScope,
   attributes: Attributes,
-  fields: readonly Field[],
+  fields: readonly MockField[],
 ): RuleScope {
   const values = fields.map(({ name, value }) => [name, value ?? null] as const);
   return enter(outer, attributes, Object.fromEntries(values));

@@ -17,7 +17,7 @@ import {
 } from "../../runtime/values/index.js";
 import type { Contract } from "./contract.js";
 import type { Parameters } from "./exchange.js";
-import { type Field, fieldsOf, merged, replacedAt, scopeOf, writtenAt } from "./fields.js";
+import { type MockField, fieldsOf, merged, replacedAt, scopeOf, writtenAt } from "./fields.js";
 import { inventScalar, numberFor } from "./invent.js";
 
 /** A `minItems` beyond this is not met, since those of nested lists multiply. */
@@ -87,7 +87,7 @@ class Renderer {
     );
   }
 
-  #withField(reply: Json, field: Field, outer: ReplyPosition): Json {
+  #withField(reply: Json, field: MockField, outer: ReplyPosition): Json {
     const { name, attribute } = field;
     if (attribute.returned === false && isWritable(attribute)) return reply;
     const path = attribute.readFrom ?? field.path;
@@ -107,7 +107,7 @@ class Renderer {
   }
 
   #field(
-    { attribute, value, path }: Field,
+    { attribute, value, path }: MockField,
     position: ReplyPosition,
     isPromised: boolean,
   ): Json | undefined {
@@ -219,7 +219,7 @@ class Renderer {
 }
 
 /** A value that a reply holds inside another is placed after that one. */
-function rank({ attribute, path }: Field): number {
+function rank({ attribute, path }: MockField): number {
   return (attribute.readFrom ?? path).length * 2 + (attribute.mode === "computed" ? 0 : 1);
 }
 

@@ -1,8 +1,9 @@
 import { Ajv2020, type ErrorObject, type ValidateFunction } from "ajv/dist/2020.js";
 import formats from "ajv-formats";
-import { child, elements, entries, isRecord } from "../../generator/infer/schema/index.js";
+import { child, elements, entries } from "../../generator/infer/schema/index.js";
 import type { SchemaReader, SchemaRef } from "../../generator/infer/schema/index.js";
 import { lookUp } from "../../generator/infer/schema/schema-ref.js";
+import { isObject } from "../../generator/load/pointer.js";
 
 type Schema = Record<string, unknown>;
 import { matchesPattern } from "../../runtime/values/index.js";
@@ -79,7 +80,7 @@ export class RequestSchemas {
    */
   #copy(ref: SchemaRef, outer: readonly SchemaRef[] = []): Schema {
     const part = this.#part(ref, outer);
-    if (!isRecord(ref.node)) return part;
+    if (!isObject(ref.node)) return part;
     const flat = this.reader.flatten(ref);
     const names = [ref, ...outer].flatMap((one) => [
       ...(one === ref
@@ -98,7 +99,7 @@ export class RequestSchemas {
 
   #part(ref: SchemaRef, outer: readonly SchemaRef[] = []): Schema {
     const { node } = ref;
-    if (!isRecord(node)) return node === false ? { not: {} } : {};
+    if (!isObject(node)) return node === false ? { not: {} } : {};
     const copy = {
       ...valueKeywords(node),
       ...this.#structure(ref, outer),
@@ -127,7 +128,7 @@ export class RequestSchemas {
     const required = elements(child(ref, "required"))
       .map(({ node }) => String(node))
       .filter((name) => !isReadOnly(name) && !isUndescribed(name));
-    const subschemas = SUBSCHEMAS.filter((key) => isRecord(child(ref, key).node));
+    const subschemas = SUBSCHEMAS.filter((key) => isObject(child(ref, key).node));
     const isClosedByPatterns =
       child(ref, "additionalProperties").node === false && copies("patternProperties").length > 0;
     const tuple = elements(child(ref, "prefixItems")).map((one) => this.#copy(one));

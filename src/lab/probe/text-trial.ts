@@ -10,7 +10,12 @@ import type { TrialRunner } from "./trial-runner.js";
 import { attributesOn, type Channel, type ProbedField, isReference } from "./fields.js";
 import { isRespelt, type Observation } from "./narrowest-rule.js";
 import { partOf, type TrialInput, withPart } from "./trial-input.js";
-import { COMMON_FORMS, type Form, FURTHER_FORMS, isSelfContained } from "../sandbox/spellings.js";
+import {
+  COMMON_FORMS,
+  type Respelling,
+  FURTHER_FORMS,
+  isSelfContained,
+} from "../sandbox/spellings.js";
 import { neighbourOf, NOTATIONS, notationsOf, PROSE_FORMS } from "../sandbox/spellings.js";
 
 /** The server accepted this text. `stored` is undefined where a read leaves the field out. */
@@ -115,9 +120,11 @@ export class TextTrial {
       if (anchor && !this.anchors.includes(anchor)) this.anchors.push(anchor);
     };
     for (const setting of this.settings.slice(0, MAX_VALUES)) {
-      const isNew = this.anchors.every(({ sent }) => familyOf(sent) !== familyOf(textOf(setting)));
+      const isNew = this.anchors.every(
+        ({ sent }) => familyOf(sent) !== familyOf(sentText(setting)),
+      );
       if (isNew || !this.showsChanges || this.#words().length > 0)
-        await add(setting, textOf(setting));
+        await add(setting, sentText(setting));
     }
     const setting = this.anchors[0]?.setting ?? this.settings[0];
     if (!setting) return;
@@ -177,7 +184,7 @@ export class TextTrial {
   /** It gives texts of every notation for a field of unknown content, or else of its own. */
   #seedsFor(setting: TrialInput): string[] {
     const { type, isAddress, sensitive } = this.field;
-    const sent = textOf(setting);
+    const sent = sentText(setting);
     const isBound = setting.isGiven || isAddress || sensitive || this.#isReference();
     if (type.kind !== "string" || isBound || sent.includes(this.runner.mark)) return [];
     // Where a field has one notation, a server may misread any other as that.
@@ -190,7 +197,7 @@ export class TextTrial {
   }
 
   /** A default in the place of an unknown text can pass for a respelling, but not for two values. */
-  async #tryForm(form: Form, first: Anchor): Promise<void> {
+  async #tryForm(form: Respelling, first: Anchor): Promise<void> {
     if (form(first.sent) === first.sent) return;
     const other = this.anchors.find(({ stored }) => stored !== first.stored) ?? first;
     // The one that the server does not hold goes first, so that an ignored update can be told.
@@ -285,7 +292,7 @@ export class TextTrial {
   }
 }
 
-function textOf(setting: TrialInput): string {
+function sentText(setting: TrialInput): string {
   const part = partOf(setting);
   return typeof part === "string" ? part : "";
 }
@@ -295,6 +302,6 @@ function familyOf(text: string): string {
   return `${notationsOf(text)[0]?.rule.name ?? ""} ${String(text.includes(":"))}`;
 }
 
-function formsOf(text: string): Form[] {
+function formsOf(text: string): Respelling[] {
   return notationsOf(text).flatMap(({ forms }) => forms);
 }

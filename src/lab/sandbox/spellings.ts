@@ -2,24 +2,24 @@ import type { PlainRule } from "../../definition/rule.js";
 import { rules, type TextRule } from "../../runtime/values/index.js";
 
 /** It writes a text another way. */
-export type Form = (text: string) => string;
+export type Respelling = (text: string) => string;
 
 /** A notation is one sort of text, such as addresses, with the ways to write it. */
 export interface Notation {
   readonly rule: TextRule<PlainRule>;
   readonly looks: RegExp;
-  readonly forms: readonly Form[];
+  readonly forms: readonly Respelling[];
   /** A field of unknown content gets these texts, whose spelling a server is unlikely to keep. */
   readonly seeds: readonly string[];
   /** A standard says that its spellings mean the same, also where a server keeps two apart. */
   readonly isStandard?: true;
 }
 
-const upper: Form = (text) => text.toUpperCase();
-const lower: Form = (text) => text.toLowerCase();
+const upper: Respelling = (text) => text.toUpperCase();
+const lower: Respelling = (text) => text.toLowerCase();
 
 /** These are tried on every text. */
-export const COMMON_FORMS: readonly Form[] = [
+export const COMMON_FORMS: readonly Respelling[] = [
   upper,
   lower,
   (text) => ` ${text} `,
@@ -27,10 +27,13 @@ export const COMMON_FORMS: readonly Form[] = [
 ];
 
 /** These are tried on prose, to which they add something to respell. */
-export const PROSE_FORMS: readonly Form[] = [(text) => `${text}  a`, (text) => `${text}\u00e9`];
+export const PROSE_FORMS: readonly Respelling[] = [
+  (text) => `${text}  a`,
+  (text) => `${text}\u00e9`,
+];
 
 /** By rule, these are tried once a server has respelt a text, to see whether it goes as far. */
-export const FURTHER_FORMS: Readonly<Record<string, readonly Form[]>> = {
+export const FURTHER_FORMS: Readonly<Record<string, readonly Respelling[]>> = {
   lowercase: [(text) => text.replace(/[a-z]/, upper)],
   trim: [(text) => `${text}\n`],
   whitespace: [(text) => text.replace(/(?<=\S) (?=\S)/, "\n")],

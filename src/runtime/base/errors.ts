@@ -1,6 +1,6 @@
 import type { Path } from "../../definition/json.js";
 
-export interface Diagnostic {
+export interface ProviderDiagnostic {
   readonly severity: "error" | "warning";
   readonly summary: string;
   readonly detail: string;
@@ -12,7 +12,7 @@ export interface Diagnostic {
 export interface Call {
   /** The signal aborts at Ctrl-C and at the time-out. Its reason is a `ProviderError`. */
   readonly signal: AbortSignal;
-  report(diagnostic: Diagnostic): void;
+  report(diagnostic: ProviderDiagnostic): void;
 }
 
 /** The code says what went wrong, for a caller that must decide what to do next. */
@@ -78,7 +78,7 @@ export function kindIn(detail: string): ErrorKind {
   return { code, effect } as ErrorKind;
 }
 
-export function toDiagnostic(error: unknown): Diagnostic {
+export function toDiagnostic(error: unknown): ProviderDiagnostic {
   if (error instanceof ProviderError) {
     const { summary, detail, path } = error;
     return { severity: "error", summary, detail: detail + kindLine(error), ...(path && { path }) };

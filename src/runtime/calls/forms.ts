@@ -5,9 +5,15 @@ import { encodePairs } from "../http/query.js";
 import type { ApiRequest } from "../http/types.js";
 import { type Json, stringifyJson } from "../values/json.js";
 import { isList, isObject, isScalar } from "../values/value.js";
-import { bracketedFields, type Field, plainValues, styledFields, textOf } from "./styles.js";
+import {
+  bracketedFields,
+  type FormField,
+  plainValues,
+  styledFields,
+  styledText,
+} from "./styles.js";
 
-interface Part extends Field {
+interface Part extends FormField {
   readonly contentType?: string | undefined;
   readonly fileName?: string | undefined;
 }
@@ -18,7 +24,7 @@ const JSON_TYPE = "application/json";
 function documents(name: string, json: Json, stated?: string): Part[] {
   return (isList(json) ? json : [json]).map((one) => {
     const contentType = stated ?? (isScalar(one) ? undefined : JSON_TYPE);
-    const text = contentType?.includes("json") ? stringifyJson(one) : textOf(one);
+    const text = contentType?.includes("json") ? stringifyJson(one) : styledText(one);
     return { name, texts: [text], contentType };
   });
 }

@@ -4,7 +4,7 @@ import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import type { Path } from "../../definition/json.js";
 import type { Gone, Operation } from "../../definition/operation.js";
-import type { Call, Diagnostic } from "../base/errors.js";
+import type { Call, ProviderDiagnostic } from "../base/errors.js";
 import type { PageSource } from "./paging/read-pages.js";
 import { showPath } from "../values/display.js";
 import { sameScalar } from "../values/equality.js";
@@ -144,7 +144,7 @@ export class ResourceApi {
     const isInline = Object.values(attributes).some((one) => one.inline ?? one.variant);
     if (json === undefined || json === null || (this.gone.empty && isNothing(json))) return [];
     if (!isObject(json) && !isInline) return [];
-    const warnings: Diagnostic[] = [];
+    const warnings: ProviderDiagnostic[] = [];
     const [decoded = {}] = this.decode([json], label, {
       ...call,
       report: (one) => warnings.push(one),
@@ -301,7 +301,7 @@ export class ResourceApi {
   }
 }
 
-function misfitWarning(label: string, names: readonly string[]): Diagnostic {
+function misfitWarning(label: string, names: readonly string[]): ProviderDiagnostic {
   return {
     severity: "warning",
     summary: "The API's reply has another type than its spec",

@@ -8,7 +8,7 @@ import { isList, isObject, isScalar } from "../values/value.js";
 // These functions write a value in one of OpenAPI's styles.
 
 /** A field is one name in a query, a form or a cookie. Without a delimiter, each text repeats it. */
-export interface Field extends QueryFormat {
+export interface FormField extends QueryFormat {
   readonly name: string;
   readonly texts: readonly string[];
 }
@@ -16,23 +16,23 @@ export interface Field extends QueryFormat {
 const OPERATORS: Partial<Record<Style["style"], string>> = { label: ".", matrix: ";" };
 
 /** No style says how to write what lies deeper, so that is JSON. */
-export function textOf(json: Json): string {
+export function styledText(json: Json): string {
   if (json === null) return "";
   return isScalar(json) ? String(json) : stringifyJson(json);
 }
 
 function membersOf(object: Readonly<Record<string, Json>>): [key: string, text: string][] {
-  return Object.entries(object).map(([key, one]) => [key, textOf(one)]);
+  return Object.entries(object).map(([key, one]) => [key, styledText(one)]);
 }
 
 function partsOf(json: Json): string[] {
-  if (isList(json)) return json.map(textOf);
-  return isObject(json) ? membersOf(json).flat() : [textOf(json)];
+  if (isList(json)) return json.map(styledText);
+  return isObject(json) ? membersOf(json).flat() : [styledText(json)];
 }
 
 /** The names are `a[key]`, `a[]` and `a[0][key]`. Text has only `a=` to say "empty". */
-export function bracketedFields(name: string, json: Json): Field[] {
-  if (!isList(json) && !isObject(json)) return [{ name, texts: [textOf(json)] }];
+export function bracketedFields(name: string, json: Json): FormField[] {
+  if (!isList(json) && !isObject(json)) return [{ name, texts: [styledText(json)] }];
   const members = Object.entries<Json>(json);
   if (members.length === 0) return [{ name, texts: [""] }];
   if (isList(json) && json.every(isScalar)) return [{ name: `${name}[]`, texts: json.map(String) }];
@@ -41,10 +41,10 @@ export function bracketedFields(name: string, json: Json): Field[] {
 }
 
 /** An empty list or object gives no field, as RFC 6570 has it. */
-export function styledFields(name: string, json: Json, style: Style): Field[] {
+export function styledFields(name: string, json: Json, style: Style): FormField[] {
   const texts = partsOf(json);
   if (texts.length === 0) return [];
-  const shape = (): Field[] => {
+  const shape = (): FormField[] => {
     if (style.style === "deepObject") return bracketedFields(name, json);
     if (!style.explode) {
       const delimiter = delimiterOf(style);
@@ -54,14 +54,14 @@ export function styledFields(name: string, json: Json, style: Style): Field[] {
     if (!isObject(json)) return [{ name, texts }];
     return Object.entries(json).map(([key, one]) => ({
       name: key,
-      texts: (isList(one) ? one : [one]).map(textOf),
+      texts: (isList(one) ? one : [one]).map(styledText),
     }));
   };
   return shape().map((field) => (style.allowReserved ? { ...field, allowReserved: true } : field));
 }
 
 /** Nothing is percent-encoded in a plain value. */
-export function plainValues({ texts, delimiter }: Field): readonly string[] {
+export function plainValues({ texts, delimiter }: FormField): readonly string[] {
   return delimiter === undefined ? texts : [texts.join(delimiter)];
 }
 

@@ -57,10 +57,10 @@ export function isLink(value: Json | undefined): value is string {
 export function messageIn(object: Value | undefined, stated?: Value): string {
   const source =
     (stated as Json | undefined) ?? errorIn(object) ?? fieldsNamed(object, MESSAGE_FIELDS)[0];
-  const textOf = (json: Json): string => {
-    if (isList(json)) return json.map(textOf).join(" ");
+  const wordsIn = (json: Json): string => {
+    if (isList(json)) return json.map(wordsIn).join(" ");
     const message = fieldsNamed(json, MESSAGE_FIELDS)[0] ?? json;
     return isScalar(message) ? String(message) : stringifyJson(message);
   };
-  return source === undefined ? "" : textOf(source);
+  return source === undefined ? "" : wordsIn(source);
 }

@@ -50,7 +50,7 @@ const REMEDIES: readonly (readonly [code: RegExp, remedy: string])[] = [
 ];
 
 /** Some servers compress a reply although they were asked not to. */
-async function textOf(
+async function decodeBody(
   content: Buffer,
   { "content-encoding": codings }: IncomingHttpHeaders,
   { maxReplyBytes }: Limits,
@@ -110,7 +110,7 @@ export function exchange(request: WireRequest, options: ExchangeOptions): Promis
         if (size > limits.maxReplyBytes) failAsTooLarge();
       });
       incoming.on("end", () => {
-        textOf(Buffer.concat(chunks), headers, limits).then(
+        decodeBody(Buffer.concat(chunks), headers, limits).then(
           (text) => {
             finish({ ...start, text });
           },

@@ -8,12 +8,12 @@ import { isScalar, type ObjectValue, valueAt, withValueAt } from "../values/valu
 
 /** The result is undefined while a part is null or unknown. */
 export function formatId(format: string, state: ObjectValue): string | undefined {
-  const textOf = (name: string): string | undefined => {
+  const idPart = (name: string): string | undefined => {
     const part = valueAt(state, name.split("."));
     return isScalar(part) ? String(part) : undefined;
   };
-  if (placeholdersIn(format).some((name) => textOf(name) === undefined)) return undefined;
-  return format.replace(PLACEHOLDER, (_, name: string) => textOf(name) ?? "");
+  if (placeholdersIn(format).some((name) => idPart(name) === undefined)) return undefined;
+  return format.replace(PLACEHOLDER, (_, name: string) => idPart(name) ?? "");
 }
 
 /** Each part ends at the first separator that lets the rest fit. Undefined is for another format. */

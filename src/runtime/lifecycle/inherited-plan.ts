@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { attributeAt } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import type { Path } from "../../definition/json.js";
-import { type Diagnostic, ProviderError } from "../base/errors.js";
+import { type ProviderDiagnostic, ProviderError } from "../base/errors.js";
 import { showPath } from "../values/display.js";
 import {
   elementsOf,
@@ -20,7 +20,7 @@ const RECORD =
   "To record what is configured, run plan and then apply in one folder, with nothing changed.";
 
 /** The warnings say what a plan cannot know of an inherited state. */
-export function inheritedWarnings({ omitted, filtered }: Narrowed): Diagnostic[] {
+export function inheritedWarnings({ omitted, filtered }: Narrowed): ProviderDiagnostic[] {
   const sentences = [
     omitted.length > 0 &&
       `The configuration omits ${named(omitted)}, and the server keeps what it has. To remove a value, set it to an empty value.`,

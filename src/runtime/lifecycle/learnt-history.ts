@@ -1,11 +1,11 @@
-import type { Diagnostic } from "../base/errors.js";
+import type { ProviderDiagnostic } from "../base/errors.js";
 import type { ObjectValue } from "../values/value.js";
 import { formatImportId } from "./import-id.js";
 import type { Notes } from "./notes.js";
 import { isUnrecorded } from "./private-state.js";
 import type { ManagedResource } from "./types.js";
 
-const NOT_FOUND: Diagnostic = {
+const NOT_FOUND: ProviderDiagnostic = {
   severity: "warning",
   summary: "An object in another provider's state was not found",
   detail:

@@ -4,7 +4,7 @@ import { showPath } from "../values/display.js";
 import { isEmpty } from "../values/equality.js";
 import { elementsOf, isScalar, type Value } from "../values/value.js";
 import type { Mismatch } from "./review.js";
-import type { Diagnostic } from "../base/errors.js";
+import type { ProviderDiagnostic } from "../base/errors.js";
 
 // None of these shows a value, since any may have come from a sensitive variable.
 
@@ -60,7 +60,7 @@ export async function remedyFor(mismatch: Mismatch): Promise<string> {
     : "Write what the server stores, or find out why it does not take this value. If it takes it only beside other fields, the provider's spec needs send: all.";
 }
 
-export function mismatchWarnings(mismatches: readonly Mismatch[]): Promise<Diagnostic[]> {
+export function mismatchWarnings(mismatches: readonly Mismatch[]): Promise<ProviderDiagnostic[]> {
   const unnamed = mismatches.length - MAX_WARNINGS;
   const warnings = mismatches.slice(0, MAX_WARNINGS).map(async (mismatch, index) => {
     const paragraphs = [
@@ -80,7 +80,10 @@ export function mismatchWarnings(mismatches: readonly Mismatch[]): Promise<Diagn
 }
 
 /** Only computed parts of the address are named, since a configured one has a warning of its own. */
-export function movedWarning(attributes: Attributes, moved: readonly string[]): Diagnostic[] {
+export function movedWarning(
+  attributes: Attributes,
+  moved: readonly string[],
+): ProviderDiagnostic[] {
   const names = moved.filter((name) => attributeAt(attributes, name)?.mode === "computed");
   if (names.length === 0) return [];
   const detail = `The update gave it another ${names.join(", ")}. The provider follows it, and the next plan shows the new value and updates what refers to it. To get that in one apply, add this to the field in the provider's spec:\n\n  x-terraform: { volatile: true }`;

@@ -1,7 +1,7 @@
 import type { Path } from "../../definition/json.js";
 import { showElement, showPath } from "../values/display.js";
 import type { ListChange, StatePlan } from "./plan-node.js";
-import type { Diagnostic } from "../base/errors.js";
+import type { ProviderDiagnostic } from "../base/errors.js";
 
 const MAX_NAMED = 10;
 
@@ -27,7 +27,7 @@ function describe({ path, type, sensitive, prior, planned, pairs, removed }: Lis
 }
 
 /** The warning says by key what the plan shows by position. */
-function positionalDiffWarning(changes: readonly ListChange[]): Diagnostic | undefined {
+function positionalDiffWarning(changes: readonly ListChange[]): ProviderDiagnostic | undefined {
   const misleading = changes.filter(misleads);
   const [first] = misleading;
   if (!first) return undefined;
@@ -47,8 +47,8 @@ export function named(paths: readonly Path[]): string {
 }
 
 /** The warnings say what the engine's display of a plan does not. */
-export function planWarnings(plan: StatePlan): Diagnostic[] {
-  const about = (paths: readonly Path[], summary: string, detail: string): Diagnostic[] =>
+export function planWarnings(plan: StatePlan): ProviderDiagnostic[] {
+  const about = (paths: readonly Path[], summary: string, detail: string): ProviderDiagnostic[] =>
     paths.length > 0 ? [{ severity: "warning", summary, detail }] : [];
   const { adopted, staying, changed } = plan;
   const extras = plan.extras.filter(([name]) => changed.includes(String(name)));

@@ -15,7 +15,7 @@ import {
 import { historyAt, type FieldHistory } from "./field-history.js";
 import { pairWithPrior } from "./pair-with-prior.js";
 import type { PrivateState } from "./private-state.js";
-import type { Diagnostic } from "../base/errors.js";
+import type { ProviderDiagnostic } from "../base/errors.js";
 import { isKeptOut } from "./write-only.js";
 
 interface SecretNode extends Secrecy {
@@ -32,7 +32,7 @@ export function unkeptSecretsWarning(
   prior: ObjectValue,
   config: ObjectValue,
   { history, imported }: PrivateState,
-): Diagnostic[] {
+): ProviderDiagnostic[] {
   const node = { ...OPEN, path: [], prior, config, history, imported };
   const names = [...new Set(unkeptBelow({ kind: "object", attributes }, node))].join(", ");
   if (names === "") return [];

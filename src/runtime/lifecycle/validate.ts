@@ -26,7 +26,7 @@ import {
 } from "../values/value.js";
 import { brokenConstraint, brokenSize } from "../values/constraints.js";
 import { defaultValue } from "./removal.js";
-import type { Diagnostic } from "../base/errors.js";
+import type { ProviderDiagnostic } from "../base/errors.js";
 import type { EngineCapabilities, Configurable, Schema } from "./types.js";
 import { secretProblems } from "./write-only.js";
 import { relationProblems } from "./relations.js";
@@ -43,7 +43,7 @@ export function validateConfig(
   attributes: Attributes,
   config: ObjectValue,
   engine: EngineCapabilities,
-): Diagnostic[] {
+): ProviderDiagnostic[] {
   const root = { path: [], scope: undefined, sensitive: false, engine };
   return validateObject(attributes, withDigests(attributes, config), root);
 }
@@ -61,7 +61,7 @@ export function configurable(
   };
 }
 
-function problem(summary: string, detail: string, { path }: ValidateNode): Diagnostic {
+function problem(summary: string, detail: string, { path }: ValidateNode): ProviderDiagnostic {
   return { severity: "error", summary, detail, path };
 }
 
@@ -69,7 +69,7 @@ function step(node: ValidateNode, to: string | number): ValidateNode {
   return { ...node, path: [...node.path, to] };
 }
 
-function validate(type: Type, value: Value, node: ValidateNode): Diagnostic[] {
+function validate(type: Type, value: Value, node: ValidateNode): ProviderDiagnostic[] {
   if (value === null || value === UNKNOWN) return [];
   if (isScalarType(type)) {
     const broken = isScalar(value) ? brokenConstraint(type, value, node.scope) : undefined;
@@ -91,13 +91,17 @@ function validate(type: Type, value: Value, node: ValidateNode): Diagnostic[] {
   ];
 }
 
-function validateElement(type: Type, value: Value, node: ValidateNode): Diagnostic[] {
+function validateElement(type: Type, value: Value, node: ValidateNode): ProviderDiagnostic[] {
   if (value !== null || canBeNullElement(type)) return validate(type, value, node);
   const detail = `${showPath(node.path)} is null. Give it an object, or leave it out.`;
   return [problem("Null element", detail, node)];
 }
 
-function validateObject(attributes: Attributes, object: Value, outer: ValidateNode): Diagnostic[] {
+function validateObject(
+  attributes: Attributes,
+  object: Value,
+  outer: ValidateNode,
+): ProviderDiagnostic[] {
   const scope = enter(outer.scope, attributes, object);
   const problems = Object.entries(attributes).flatMap(([name, attribute]) => {
     const value = member(object, name) ?? null;
@@ -117,7 +121,7 @@ function validateObject(attributes: Attributes, object: Value, outer: ValidateNo
     if (!attribute.deprecated || value === UNKNOWN) return problems;
     const detail = `The API marks ${showPath(node.path)} as deprecated, and may stop taking it.`;
     return [...problems, { ...problem("Deprecated attribute", detail, node), severity: "warning" }];
-  }) satisfies Diagnostic[];
+  }) satisfies ProviderDiagnostic[];
   return [
     ...problems,
     ...checkVariants(attributes, object, outer),
@@ -125,7 +129,11 @@ function validateObject(attributes: Attributes, object: Value, outer: ValidateNo
   ];
 }
 
-function checkSiblings(attributes: Attributes, object: Value, node: ValidateNode): Diagnostic[] {
+function checkSiblings(
+  attributes: Attributes,
+  object: Value,
+  node: ValidateNode,
+): ProviderDiagnostic[] {
   const where = node.path.length > 0 ? `In ${showPath(node.path)}: ` : "";
   const problems = [...secretProblems(attributes, object), ...relationProblems(attributes, object)];
   return problems.map(({ name, summary, detail }) =>
@@ -133,7 +141,11 @@ function checkSiblings(attributes: Attributes, object: Value, node: ValidateNode
   );
 }
 
-function checkVariants(attributes: Attributes, object: Value, node: ValidateNode): Diagnostic[] {
+function checkVariants(
+  attributes: Attributes,
+  object: Value,
+  node: ValidateNode,
+): ProviderDiagnostic[] {
   const variants = Object.entries(attributes)
     .filter(([, attribute]) => attribute.variant && isWritable(attribute))
     .map(([name]) => name);
@@ -167,7 +179,7 @@ function findDuplicates(
   type: ListType,
   elements: readonly Value[],
   node: ValidateNode,
-): Diagnostic[] {
+): ProviderDiagnostic[] {
   const firstIndexes = new Map<string, number>();
   return elements.flatMap((element, index) => {
     const identity = writtenIdentity(type, element, node);

@@ -1,7 +1,7 @@
 import type { Attributes, ObjectType } from "../../definition/attribute.js";
 import { hasBrackets, type Operation, type Operations } from "../../definition/operation.js";
 import { mapRecord, own, pick } from "../../definition/records.js";
-import type { Diagnostic } from "../base/errors.js";
+import type { ProviderDiagnostic } from "../base/errors.js";
 import { showPath } from "../values/display.js";
 import { partOfDocument, sameDocument } from "../values/documents.js";
 import type { Json } from "../values/json.js";
@@ -15,14 +15,14 @@ import { jsonPatch } from "./json-patch.js";
 import type { Snapshot } from "../calls/resource-api.js";
 import type { Write } from "./steps.js";
 
-const LEFT_OVER: Diagnostic = {
+const LEFT_OVER: ProviderDiagnostic = {
   severity: "warning",
   summary: "The server ignored a removal",
   detail:
     "It still holds fields of a variant or an object that the configuration gave up. No attribute shows them, so no plan will. To be rid of them, replace the resource.",
 };
 
-const NEEDS_ALL: Diagnostic = {
+const NEEDS_ALL: ProviderDiagnostic = {
   severity: "warning",
   summary: "The server ignored a partial update",
   detail:
@@ -168,10 +168,10 @@ export class UpdateRequest {
   }
 
   /** The warnings say what the server did beyond the plan. */
-  warnings(now: Snapshot): Diagnostic[] {
+  warnings(now: Snapshot): ProviderDiagnostic[] {
     const still = this.#isWhole ? [] : entriesOf(this.#reset(now)).map(([field]) => field);
     const restored = (this.#restoration?.fields ?? []).filter((field) => !still.includes(field));
-    const about = (fields: string[], summary: string, rest: string): Diagnostic[] => {
+    const about = (fields: string[], summary: string, rest: string): ProviderDiagnostic[] => {
       const detail = `The update also changed ${fields.map((one) => showPath([one])).join(", ")}${rest}`;
       return fields.length > 0 ? [{ severity: "warning", summary, detail }] : [];
     };

@@ -1,5 +1,5 @@
 import type { Activation } from "../../definition/versioning.js";
-import { type Call, type Diagnostic, ProviderError } from "../base/errors.js";
+import { type Call, type ProviderDiagnostic, ProviderError } from "../base/errors.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import {
   plannedChanges,
@@ -36,7 +36,11 @@ function listed(lead: string, children: readonly FoundChild[]): string {
   return `${lead}\n\n${list}`.trim();
 }
 
-function warning(summary: string, lead: string, children: readonly FoundChild[] = []): Diagnostic {
+function warning(
+  summary: string,
+  lead: string,
+  children: readonly FoundChild[] = [],
+): ProviderDiagnostic {
   return { severity: "warning", summary, detail: listed(lead, children) };
 }
 
@@ -242,8 +246,8 @@ export function activationResource(
     },
 
     async apply(change, call) {
-      const errors: Diagnostic[] = [];
-      const report = (one: Diagnostic): void => {
+      const errors: ProviderDiagnostic[] = [];
+      const report = (one: ProviderDiagnostic): void => {
         if (one.severity === "error") errors.push(one);
         call.report(one);
       };

@@ -1,7 +1,7 @@
 import { addressOf } from "../../definition/address.js";
 import { mapRecord } from "../../definition/records.js";
 import type { FlatChild } from "../../definition/versioning.js";
-import { type Call, type Diagnostic, ProviderError } from "../base/errors.js";
+import { type Call, type ProviderDiagnostic, ProviderError } from "../base/errors.js";
 import type { Change, Remote } from "../lifecycle/remote.js";
 import type { ResourceModule } from "../modules.js";
 import { HttpRemote, objectGone } from "../remote/http-remote.js";
@@ -26,14 +26,14 @@ import { formatName, formatRevision, revisionIn } from "./revision.js";
 import { canBecome, findLeftChild, hasLeftovers } from "./take-over.js";
 import { type ChildJob, isRefusal, mentions } from "./write-queue.js";
 
-const DELETED_LATE: Diagnostic = {
+const DELETED_LATE: ProviderDiagnostic = {
   severity: "warning",
   summary: "This change is not live until the next apply",
   detail:
     "The engine deleted this child after the activation had run, which happens with create_before_destroy in a plan without a refresh.",
 };
 
-const DEFERRED: Diagnostic = {
+const DEFERRED: ProviderDiagnostic = {
   severity: "warning",
   summary: "A child waits for a sibling",
   detail:

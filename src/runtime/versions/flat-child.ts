@@ -2,7 +2,7 @@ import type { FlatChild } from "../../definition/versioning.js";
 import type { ResourceModule } from "../modules.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import { plannedChanges } from "../lifecycle/private-state.js";
-import type { Call, Diagnostic } from "../base/errors.js";
+import type { Call, ProviderDiagnostic } from "../base/errors.js";
 import type { Instance, ManagedResource } from "../lifecycle/types.js";
 import { type ObjectValue, UNKNOWN } from "../values/value.js";
 import type { ChildPlans } from "./child-plans.js";
@@ -12,7 +12,7 @@ import { readWithoutWrite, withWriteNoted } from "./lost-write.js";
 import type { VersionContext } from "./parents.js";
 import { revisionIn } from "./revision.js";
 
-export const NOT_A_COMPONENT: Diagnostic = {
+export const NOT_A_COMPONENT: ProviderDiagnostic = {
   severity: "warning",
   summary: "A change will not be activated",
   detail:

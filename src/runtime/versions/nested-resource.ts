@@ -1,7 +1,7 @@
 import { isWritable } from "../../definition/attribute-facts.js";
 import { mapRecord, own } from "../../definition/records.js";
 import type { NestedParent } from "../../definition/versioning.js";
-import { type Call, type Diagnostic, ProviderError } from "../base/errors.js";
+import { type Call, type ProviderDiagnostic, ProviderError } from "../base/errors.js";
 import type { ResourceModule } from "../modules.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import { historyAt } from "../lifecycle/field-history.js";
@@ -18,7 +18,7 @@ import { lastLiveIn, recordAfterApply, recordedRead } from "./nested-record.js";
 import { NestedRemote } from "./nested-remote.js";
 import { parametersOf, type VersionContext } from "./parents.js";
 
-const NO_REVIEW: Diagnostic = {
+const NO_REVIEW: ProviderDiagnostic = {
   severity: "error",
   summary: "A draft cannot be left for review",
   detail:
@@ -119,8 +119,8 @@ export function nestedResource(
       return attribute && isWritable(attribute) && name !== "activate" ? value : null;
     });
     const planned = await resource.plan(prior, config, call);
-    const errors: Diagnostic[] = [];
-    const report = (one: Diagnostic): void => {
+    const errors: ProviderDiagnostic[] = [];
+    const report = (one: ProviderDiagnostic): void => {
       if (one.severity === "error") errors.push(one);
       else call.report(one);
     };

@@ -1,4 +1,4 @@
-import type { Call, Diagnostic } from "../base/errors.js";
+import type { Call, ProviderDiagnostic } from "../base/errors.js";
 import type { Change } from "../lifecycle/remote.js";
 import { member, type ObjectValue } from "../values/value.js";
 import { lastingDifferences, readingOnce } from "./check.js";
@@ -198,7 +198,7 @@ function recordWrites({ opened }: Draft, kinds: readonly TypedKind[], change: Ch
   }
 }
 
-function unshownWarning({ unshown }: ConfiguredKinds): Diagnostic[] {
+function unshownWarning({ unshown }: ConfiguredKinds): ProviderDiagnostic[] {
   const names = [...unshown].flatMap(([kind, children]) =>
     children.map((one) => `  ${showChild(kind, one)}`),
   );
@@ -209,7 +209,10 @@ function unshownWarning({ unshown }: ConfiguredKinds): Diagnostic[] {
   ];
 }
 
-function foreignWarning(source: string | undefined, foreign: readonly Difference[]): Diagnostic[] {
+function foreignWarning(
+  source: string | undefined,
+  foreign: readonly Difference[],
+): ProviderDiagnostic[] {
   if (foreign.length === 0) return [];
   const lines = foreign.map(({ text }) => `  ${text}`).join("\n");
   const detail = `No plan has shown these changes, so the new version is without them. Version ${source ?? ""} still has them.\n\n${lines}`;

@@ -84,7 +84,7 @@ export class SideEffects {
     const rest = new Set(draft);
     // A child that was written has its id in this draft. A copied one may have been given another.
     const byId = takePairs(written, rest, idOf);
-    const same = takePairs(copied, rest, (child) => this.contentOf(kind, child));
+    const same = takePairs(copied, rest, (child) => this.signatureOf(kind, child));
     const byKey = takePairs([...byId.left, ...same.left], rest, (child) => childKey(kind, child));
 
     const changed = [...byId.pairs, ...byKey.pairs].flatMap(([wanted, held]) => {
@@ -134,7 +134,7 @@ export class SideEffects {
       if (after) written.set(formatImportId(address, after), after);
     }
     const copied = new Set(source);
-    const content = (child: ObjectValue): string => this.contentOf(kind, child);
+    const content = (child: ObjectValue): string => this.signatureOf(kind, child);
     const key = (child: ObjectValue): string | undefined => childKey(kind, child);
     takePairs(takePairs(replaced, copied, content).left, copied, key);
     // A child that was lost and written again stands for the one that the source has.
@@ -143,7 +143,7 @@ export class SideEffects {
     return { copied: [...copied], written: [...written.values()] };
   }
 
-  private contentOf(kind: TypedKind, child: ObjectValue): string {
+  private signatureOf(kind: TypedKind, child: ObjectValue): string {
     const values = withDigests(childAttributes(kind), child);
     const prints = comparedIn(kind).map(([name, { type }]) => {
       const value = member(values, name);
@@ -218,16 +218,16 @@ function mentionsAny(
 function takePairs(
   wanted: readonly ObjectValue[],
   rest: Set<ObjectValue>,
-  textOf: (child: ObjectValue) => string | undefined,
+  signatureOf: (child: ObjectValue) => string | undefined,
 ): { pairs: [ObjectValue, ObjectValue][]; left: ObjectValue[] } {
   const free = new Map<string | undefined, ObjectValue[]>();
   for (const child of wanted.length > 0 ? rest : []) {
-    const text = textOf(child);
+    const text = signatureOf(child);
     if (text !== undefined) free.set(text, [...(free.get(text) ?? []), child]);
   }
   const pairs: [ObjectValue, ObjectValue][] = [];
   const left = wanted.filter((child) => {
-    const other = free.get(textOf(child))?.shift();
+    const other = free.get(signatureOf(child))?.shift();
     if (other && rest.delete(other)) pairs.push([child, other]);
     return !other;
   });

@@ -1,9 +1,10 @@
+import { isObject } from "../../../src/generator/load/pointer.js";
 import type { ApiClient, ApiRequest } from "../../../src/runtime/http/types.js";
 import type { Json } from "../engine-output.js";
 import type { Dice } from "../lifecycle/dice.js";
 
 export const MASK = "********";
-export const isRecord = (value: unknown) =>
+export const isObject = (value: unknown) =>
   !!value && typeof value === "object" && !Array.isArray(value);
 
 export function drawHabits(dice: Dice) {
@@ -29,13 +30,13 @@ export function drawHabits(dice: Dice) {
 export type Habits = ReturnType<typeof drawHabits>;
 
 function merged(old: Json, patch: Json): Json {
-  if (!isRecord(patch)) return patch;
+  if (!isObject(patch)) return patch;
   const entries = Object.entries(patch).map(([key, one]) => [key, merged(old?.[key], one)]);
-  return { ...(isRecord(old) && old), ...Object.fromEntries(entries) };
+  return { ...(isObject(old) && old), ...Object.fromEntries(entries) };
 }
 
 function without(value: Json, isDropped: (value: Json) => boolean): Json {
-  if (!isRecord(value)) return value;
+  if (!isObject(value)) return value;
   const kept = Object.entries(value).filter(([, one]) => !isDropped(one));
   return Object.fromEntries(kept.map(([key, one]) => [key, without(one, isDropped)]));
 }

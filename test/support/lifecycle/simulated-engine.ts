@@ -4,7 +4,7 @@ import { HttpRemote } from "../../../src/runtime/remote/http-remote.js";
 import type { Operations } from "../../../src/definition/operation.js";
 import { manageResource } from "../../../src/runtime/lifecycle/managed-resource.js";
 import { withPriorValues } from "../../../src/runtime/lifecycle/prior-values.js";
-import type { Diagnostic } from "../../../src/runtime/base/errors.js";
+import type { ProviderDiagnostic } from "../../../src/runtime/base/errors.js";
 import type { Instance, ManagedResource } from "../../../src/runtime/lifecycle/types.js";
 import type { Attributes, ObjectType } from "../../../src/definition/attribute.js";
 import { hasUnknown, type ObjectValue } from "../../../src/runtime/values/value.js";
@@ -28,8 +28,10 @@ export class SimulatedEngine {
   /** The state as the last apply gave it, before any refresh. */
   applied: ObjectValue = {};
   /** Of the last plan or apply. */
-  diagnostics: Diagnostic[] = [];
-  readonly #call = { report: (diagnostic: Diagnostic) => this.diagnostics.push(diagnostic) };
+  diagnostics: ProviderDiagnostic[] = [];
+  readonly #call = {
+    report: (diagnostic: ProviderDiagnostic) => this.diagnostics.push(diagnostic),
+  };
   #note: Uint8Array | undefined;
   readonly #notes = {
     read: async () => this.#note,
@@ -47,7 +49,7 @@ export class SimulatedEngine {
   }
 
   accepts(config: ObjectValue) {
-    const problems: Diagnostic[] = [];
+    const problems: ProviderDiagnostic[] = [];
     this.#launch().validate(config, { writeOnly: true }, { report: (one) => problems.push(one) });
     return problems.length === 0;
   }

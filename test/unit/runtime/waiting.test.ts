@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import type { Operations } from "../../../src/definition/operation.js";
 import { t } from "../../../src/runtime/index.js";
-import { toDiagnostic, type Diagnostic } from "../../../src/runtime/base/errors.js";
+import { toDiagnostic, type ProviderDiagnostic } from "../../../src/runtime/base/errors.js";
 import { createService } from "../../../src/runtime/provider/provider-service.js";
 import { FakeApi, type Reply } from "../../fakes/fake-api.js";
 
@@ -24,7 +24,7 @@ async function create(accepted: Reply, polls: Reply[], task?: Operations["read"]
   };
   const thing = async () => ({ default: { attributes, operations } });
   const service = createService({ name: "p", resources: { thing } });
-  const reported: Diagnostic[] = [];
+  const reported: ProviderDiagnostic[] = [];
   const call = { signal: new AbortController().signal, report: (d) => void reported.push(d) };
   service.configure({ endpoint: api.endpoint }, call);
   const resource = await service.resource("p_thing");
@@ -79,7 +79,7 @@ test.each(["30", "soon", "-1m", "0s"])("the time-out %j is refused", async (limi
   const operations = { read: { method: "GET", path: "/things/{id}" } } as const;
   const thing = async () => ({ default: { attributes, operations } });
   const resource = await createService({ name: "p", resources: { thing } }).resource("p_thing");
-  const reported: Diagnostic[] = [];
+  const reported: ProviderDiagnostic[] = [];
   const call = { signal: new AbortController().signal, report: (d) => void reported.push(d) };
   resource.validate({ timeouts: { create: limit, read: "1h30m" } }, { writeOnly: true }, call);
   expect(reported.map(({ path }) => path)).toEqual([["timeouts", "create"]]);

@@ -1,6 +1,6 @@
 import { type Access, type TokenPlacement, BEARER } from "../../../definition/access.js";
 import { KEY_SCHEME } from "../../../definition/secret-words.js";
-import { type SpecOperation, textOf } from "../operations/spec-operation.js";
+import { type SpecOperation, trimmedText } from "../operations/spec-operation.js";
 import { child, elements, entries, rootRef, type SchemaReader } from "../schema/index.js";
 import { describedPrefix } from "./described-prefix.js";
 import type { AuthOptions, PlacementOptions } from "./options.js";
@@ -87,7 +87,7 @@ export class Security {
 
   /** Where basic is offered too, a digest challenge is still answered. */
   isDigestOnly(): boolean {
-    const words = this.schemes.map(([, { scheme }]) => textOf(scheme)?.toLowerCase());
+    const words = this.schemes.map(([, { scheme }]) => trimmedText(scheme)?.toLowerCase());
     return this.auth.digest ?? (words.includes("digest") && !words.includes("basic"));
   }
 
@@ -99,7 +99,7 @@ export class Security {
         )
         .find(([, { node }]) => node) ?? [];
     if (!flow && !this.auth.oauth) return undefined;
-    const written = flow && textOf(child(flow, "tokenUrl").node);
+    const written = flow && trimmedText(child(flow, "tokenUrl").node);
     const url = written && relativeToServers(this.reader.spec.document, written);
     const isUsable = url !== undefined && (namesRealHost(url) || !/^https?:|\{/i.test(url));
     const required = new Set(this.choices.flat().flatMap((each) => each.get(key ?? "") ?? []));
@@ -120,7 +120,7 @@ function requirementOf(node: unknown): Requirement {
   return new Map(
     entries(rootRef(node)).map(([key, scopes]) => [
       key,
-      elements(scopes).flatMap((scope) => textOf(scope.node) ?? []),
+      elements(scopes).flatMap((scope) => trimmedText(scope.node) ?? []),
     ]),
   );
 }
@@ -139,7 +139,7 @@ function placed(stated: PlacementOptions, offered: TokenPlacement): TokenPlaceme
 /** The number says how well the scheme's place suits `token`: the lower the better. */
 function offerOf(node: Readonly<Record<string, unknown>>): [TokenPlacement, number] | undefined {
   const { type, scheme, in: place, name } = node;
-  const word = textOf(scheme)?.toLowerCase();
+  const word = trimmedText(scheme)?.toLowerCase();
   if (type === "http" && word === "bearer") return [BEARER, 0];
   if (type === "oauth2" || type === "openIdConnect") return [BEARER, 2];
   if (type === "http" && typeof scheme === "string" && word !== "basic" && word !== "digest") {
@@ -147,7 +147,8 @@ function offerOf(node: Readonly<Record<string, unknown>>): [TokenPlacement, numb
   }
   if (type !== "apiKey" || typeof name !== "string") return undefined;
   const isKey = KEY_SCHEME.test(name);
-  const prefix = /^authorization$/i.test(name) && describedPrefix(textOf(node.description) ?? "");
+  const prefix =
+    /^authorization$/i.test(name) && describedPrefix(trimmedText(node.description) ?? "");
   if (place === "header") return [{ in: place, name, ...(prefix && { prefix }) }, isKey ? 1 : 3];
   if (place !== "query" && place !== "cookie") return undefined;
   return [{ in: place, name }, place === "query" ? 4 : 5];

@@ -1,6 +1,6 @@
 import type { Access, ServerVariable } from "../../../definition/access.js";
 import { PLACEHOLDER } from "../../../definition/address.js";
-import { textOf } from "../operations/spec-operation.js";
+import { trimmedText } from "../operations/spec-operation.js";
 import { child, elements, rootRef, type SchemaRef } from "../schema/index.js";
 
 interface Server {
@@ -16,7 +16,7 @@ function scalarText({ node }: SchemaRef): string | undefined {
 
 function serversOf(document: unknown): Server[] {
   return elements(child(rootRef(document), "servers")).map((ref) => {
-    const written = textOf(child(ref, "url").node) ?? "";
+    const written = trimmedText(child(ref, "url").node) ?? "";
     const url = written.replace(
       PLACEHOLDER,
       (whole, name: string) => scalarText(child(ref, "variables", name, "default")) ?? whole,
@@ -67,7 +67,7 @@ export function inferServer(
 }
 
 function variableOf(ref: SchemaRef): ServerVariable {
-  const description = textOf(child(ref, "description").node);
+  const description = trimmedText(child(ref, "description").node);
   const value = scalarText(child(ref, "default"));
   const allowed = elements(child(ref, "enum")).flatMap((each) => scalarText(each) ?? []);
   const isExample = value?.split(/[./]/).includes("example");

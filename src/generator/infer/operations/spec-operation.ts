@@ -60,7 +60,7 @@ export interface SpecOperation {
 
 const METHODS: readonly Method[] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 
-export function textOf(node: unknown): string | undefined {
+export function trimmedText(node: unknown): string | undefined {
   return typeof node === "string" && node.trim() !== "" ? node.trim() : undefined;
 }
 
@@ -108,27 +108,30 @@ function readOperation(
     source: `${method} ${path}`,
     template: parsePath(path),
     pointer: operation.pointer,
-    operationId: textOf(operation.node.operationId),
-    description: textOf(operation.node.summary) ?? textOf(operation.node.description),
+    operationId: trimmedText(operation.node.operationId),
+    description: trimmedText(operation.node.summary) ?? trimmedText(operation.node.description),
     deprecated: operation.node.deprecated === true,
     security: operation.node.security,
     parameters: readParameters(reader, declared),
     body,
     bodyRequired: request.node.required === true,
-    unwritableBody: body ? undefined : textOf(mediaTypes(request).join(", ")),
+    unwritableBody: body ? undefined : trimmedText(mediaTypes(request).join(", ")),
     reply,
-    unreadableReply: reply ? undefined : textOf(replies.flatMap(mediaTypes).join(", ")),
+    unreadableReply: reply ? undefined : trimmedText(replies.flatMap(mediaTypes).join(", ")),
     statuses: successes.map(([status]) => status),
     successes: new Map(
       successes.map(([status, ref]) => {
         const { description, content } = reader.resolve(ref).node;
-        return [status, { description: textOf(description) ?? "", hasBody: content !== undefined }];
+        return [
+          status,
+          { description: trimmedText(description) ?? "", hasBody: content !== undefined },
+        ];
       }),
     ),
     refusals: new Map(
       responses
         .filter(([status]) => status.startsWith("4"))
-        .map(([status, ref]) => [status, textOf(reader.resolve(ref).node.description) ?? ""]),
+        .map(([status, ref]) => [status, trimmedText(reader.resolve(ref).node.description) ?? ""]),
     ),
     repliesWithLocation: replies.some((each) =>
       entries(each.field("headers")).some(([name]) => name.toLowerCase() === "location"),
@@ -163,7 +166,7 @@ function readParameters(reader: SchemaReader, declared: readonly Resolved[]): Sp
       name,
       in: place,
       required: required === true,
-      description: textOf(description),
+      description: trimmedText(description),
       schema: parameter.field("schema"),
       example: parameter.node.example,
       style: styleOf(reader, place, parameter),

@@ -1,6 +1,7 @@
 import type { Path } from "../../../definition/json.js";
 import { WRAPPER } from "../../../definition/words.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
+import { isObject } from "../../load/pointer.js";
 import {
   checkExtension,
   child,
@@ -8,7 +9,6 @@ import {
   entries,
   inferAttributes,
   type InferredAttributes,
-  isRecord,
   isShownOnce,
   nothingAt,
   type SchemaRef,
@@ -59,7 +59,7 @@ export function overridesOf(
   if (problems.length > 0) throw new DiagnosticError(problems);
   const merged = new Map<string, SchemaRef>(
     overrides.map(([path, { node, pointer }]) => {
-      const { write, slashes, ...rest } = isRecord(node)
+      const { write, slashes, ...rest } = isObject(node)
         ? node
         : { write: undefined, slashes: undefined };
       return [path, { node: rest, pointer }];
@@ -95,7 +95,7 @@ export function bodyAttributes(
   );
   // A reply that has little in common with the object is a task or a receipt.
   const { reply } = object.created;
-  const isObject =
+  const showsObject =
     2 * overlap(reply, object.read) >= reply.size ||
     keys.some((key) => reply.has(key) && !object.written.has(key));
   const update = candidate.update && (bodies.update.request.schema ?? "empty");
@@ -103,7 +103,7 @@ export function bodyAttributes(
   const sent = bodies.openCreate ?? bodies.create.request.schema;
   const create = hasCreate ? (sent ?? "empty") : undefined;
   const read = isUndescribed(reader, bodies.read.schema) ? undefined : bodies.read.schema;
-  const created = isObject && reply.size > 0 ? bodies.create.reply.schema : undefined;
+  const created = showsObject && reply.size > 0 ? bodies.create.reply.schema : undefined;
   const mask = updateMaskOf(context, candidate);
   const isBodiless = !bodies.create.request.schema && !update;
   return inferAttributes(reader, {
@@ -113,7 +113,7 @@ export function bodyAttributes(
     writtenAlone: writtenAlone(context, mapping),
     read: read ?? (isBodiless ? "empty" : undefined),
     created,
-    besideCreated: secretsBeside(context, mapping, isObject),
+    besideCreated: secretsBeside(context, mapping, showsObject),
     resource: { noun: subjectOf(candidate), isPartial: sendsChanges(candidate) },
     defaulted: new Set(
       [...stated.keys()].filter(
@@ -148,10 +148,10 @@ function subjectOf({ item }: ResourceCandidate): string {
 export function secretsBeside(
   { reader }: SpecContext,
   { candidate, bodies }: ResourceMapping,
-  isObject = true,
+  showsObject = true,
 ): Map<string, SchemaRef> {
   const [envelope] = bodies.create.reply.path;
-  if (isObject && envelope === undefined) return new Map();
+  if (showsObject && envelope === undefined) return new Map();
   const fields = [...fieldsOf(reader, creatorOf(candidate)?.reply?.schema)];
   return new Map(
     fields.filter(

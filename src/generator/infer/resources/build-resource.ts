@@ -10,7 +10,7 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { writeNeedsKeys } from "../../diagnostics/resource-codes.js";
 import { lookupOf, lookupFields } from "../access/lookup.js";
 import type { InferredResource } from "../inferred-provider.js";
-import { type SpecOperation, textOf } from "../operations/spec-operation.js";
+import { type SpecOperation, trimmedText } from "../operations/spec-operation.js";
 import { defined, withWriteOnlySecrets } from "../schema/index.js";
 import { withWaiting } from "../waiting/index.js";
 import { withAliases } from "./aliases.js";
@@ -221,6 +221,6 @@ function describe(
   { candidate, bodies }: ResourceMapping,
 ): string | undefined {
   const { schema } = bodies.read;
-  const ofObject = schema && textOf(reader.flatten(schema).keywords.get("description"));
+  const ofObject = schema && trimmedText(reader.flatten(schema).keywords.get("description"));
   return ofObject ?? creatorOf(candidate)?.description;
 }

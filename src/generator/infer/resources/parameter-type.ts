@@ -1,5 +1,5 @@
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
-import { type SpecParameter, textOf } from "../operations/spec-operation.js";
+import { type SpecParameter, trimmedText } from "../operations/spec-operation.js";
 import { attributeName, claimName, type SchemaReader, type SchemaRef } from "../schema/index.js";
 import { soundsSecret } from "../../../definition/secret-words.js";
 import { fieldsOf, isScalar, itemsOf } from "./fields.js";
@@ -51,7 +51,7 @@ function typeOf(reader: SchemaReader, schema: SchemaRef, levels: number): Inferr
     const member = inner(ref);
     if (!member) return [];
     const name = claimName(attributeName(wire), taken);
-    const description = textOf(reader.flatten(ref).keywords.get("description"));
+    const description = trimmedText(reader.flatten(ref).keywords.get("description"));
     const mode = required.has(wire) ? "required" : "optional";
     const options = {
       ...(description !== undefined && { description }),

@@ -22,8 +22,8 @@ const ANY_OBJECTS_FIELD =
   /^(name|title|description|type|kind|status|state|value|enabled|url|data)$/;
 const SETTLING_KEYS = ["write", "forceNew", "ignore", "computed", "constant"];
 
-/** A form is one request that an operation takes. A body that is a union has several. */
-interface Form {
+/** An operation takes one form of request, or several where its body is a union. */
+interface RequestForm {
   readonly operation: SpecOperation;
   /** The verb is made of the path's words below the item, and of the constants. */
   readonly verb: string;
@@ -79,7 +79,7 @@ function formsOf(
   { candidate, object }: ResourceMapping,
   operation: SpecOperation,
   words: string,
-): Form[] {
+): RequestForm[] {
   const body = operation.body?.schema;
   if (!body || operation.method === "GET" || operation.method === "DELETE") return [];
   const variants = reader.flatten(body).union?.variants.map(({ schema }) => schema) ?? [body];
@@ -101,7 +101,7 @@ function formsOf(
 function fieldOperation(
   reader: SchemaReader,
   { candidate, object }: ResourceMapping,
-  { operation, verb, path, schema, constants }: Form,
+  { operation, verb, path, schema, constants }: RequestForm,
   wire: string,
   own: SchemaRef,
 ): FieldOperation[] {

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { invalidExtension, unknownWord } from "../../diagnostics/schema-codes.js";
+import { isObject } from "../../load/pointer.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import { placeAt } from "../errors.js";
 import type { Locator } from "../origin.js";
-import { child, entries, isRecord, pointerName, type SchemaRef } from "./schema-ref.js";
+import { child, entries, pointerName, type SchemaRef } from "./schema-ref.js";
 
 type ZodSchema = z.core.$ZodType;
 type Issue = z.core.$ZodIssue;
@@ -92,7 +93,7 @@ function closestBranch(branches: readonly Issue[][], node: unknown): Issue[] | u
       issue.code === "unrecognized_keys" && issue.path.length === 0 ? issue.keys : [],
     ).length;
   const fitting = branches.filter((issues) => !issues.some(wrongKind));
-  return (isRecord(node) ? fitting.sort((a, b) => strangers(a) - strangers(b)) : fitting)[0];
+  return (isObject(node) ? fitting.sort((a, b) => strangers(a) - strangers(b)) : fitting)[0];
 }
 
 const KINDS: Readonly<Record<string, string>> = {

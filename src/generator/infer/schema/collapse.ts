@@ -1,3 +1,4 @@
+import { isObject } from "../../load/pointer.js";
 import {
   declarations,
   keyword,
@@ -7,7 +8,7 @@ import {
   type SchemaPart,
   type SchemaParts,
 } from "./parts.js";
-import { allOf, child, elements, isRecord, type SchemaRef } from "./schema-ref.js";
+import { allOf, child, elements, type SchemaRef } from "./schema-ref.js";
 
 export interface UnionMember extends SchemaParts {
   readonly ref: SchemaRef;
@@ -44,7 +45,7 @@ export function mergeAlike(
   const structured = ({ parts }: UnionMember): boolean =>
     parts.some((part) => listedMembers(part).length > 0) ||
     declarations(parts).size > 0 ||
-    isRecord(keyword(parts, "additionalProperties"));
+    isObject(keyword(parts, "additionalProperties"));
   if (members.some(structured)) return undefined;
   const lists = members.map(({ parts }) => listedValues(parts));
   const formats = new Set(members.map(({ parts }) => keyword(parts, "format")));

@@ -1,5 +1,5 @@
 import { oncePerObject } from "../../../definition/records.js";
-import { isRecord } from "./schema-ref.js";
+import { isObject } from "../../load/pointer.js";
 
 const ISO = /ISO ?-?8601|\bP(\d+[YMWD]|T\d)/;
 const WITH_UNITS = /^\d+(ms|[smhd])?$/;
@@ -14,7 +14,7 @@ function votesIn(document: object): number {
   let votes = 0;
   const nodes = new Set<object>([document]);
   for (const node of nodes) {
-    if (isRecord(node) && node.format === "duration") {
+    if (isObject(node) && node.format === "duration") {
       const texts = [node.default, node.example, node.description].map(String);
       if (texts.some((text) => ISO.test(text))) votes--;
       else if (texts.some((text) => WITH_UNITS.test(text))) votes++;

@@ -1,3 +1,4 @@
+import { isObject } from "../../load/pointer.js";
 import { saysSo } from "../origin.js";
 import type { SchemaContext } from "./context.js";
 import type { FlatSchema } from "./flat-schema.js";
@@ -7,7 +8,6 @@ import { attributeName } from "./names.js";
 import { describeValue } from "./options.js";
 import { readBack, type FieldReadBack } from "./read-back.js";
 import { align } from "./replies.js";
-import { isRecord } from "./schema-ref.js";
 import { type FieldSettings, settingsOf, sourceOfSetting } from "./settings.js";
 import {
   ANYTHING,
@@ -173,7 +173,7 @@ function subtypeTag(
   settings: FieldSettings,
 ): string | undefined {
   const discriminator = leadOf(object).keywords.get("discriminator");
-  const isTag = isRecord(discriminator) && discriminator.propertyName === wire;
+  const isTag = isObject(discriminator) && discriminator.propertyName === wire;
   const tag = leadOf(inputs).keywords.get("default");
   const chosen = object.top ?? object.decided ?? object.hoist?.has(wire);
   const stated = Object.keys(settings).length > 0;

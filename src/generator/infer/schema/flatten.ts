@@ -1,3 +1,4 @@
+import { isObject } from "../../load/pointer.js";
 import type { FlatSchema, SchemaType, Union } from "./flat-schema.js";
 import {
   allowsNull,
@@ -11,7 +12,7 @@ import {
   type SchemaPart,
   type SchemaParts,
 } from "./parts.js";
-import { allOf, child, entries, isRecord, type SchemaRef } from "./schema-ref.js";
+import { allOf, child, entries, type SchemaRef } from "./schema-ref.js";
 import { UnionReader } from "./unions.js";
 
 const STRUCTURE = ["properties", "items", "additionalProperties", "patternProperties"];
@@ -58,7 +59,7 @@ export class Flattener {
     const [union, ...further] = unions;
     const structure = parts.filter(
       ({ node, pointer }) =>
-        pointer === union?.pointer || STRUCTURE.some((key) => isRecord(node[key])),
+        pointer === union?.pointer || STRUCTURE.some((key) => isObject(node[key])),
     );
     const described = describe(parts);
     // `type: object` beside a choice of scalars is a slip, since no value could be both.
@@ -146,7 +147,7 @@ function describe(parts: readonly SchemaPart[]): Described {
 
 function below(parts: readonly SchemaPart[], key: string): SchemaRef | undefined {
   const [first, ...rest] = parts
-    .filter(({ node }) => isRecord(node[key]))
+    .filter(({ node }) => isObject(node[key]))
     .map((part) => child(part, key));
   return first && allOf(first, ...rest);
 }

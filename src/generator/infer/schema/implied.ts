@@ -20,7 +20,7 @@ export interface Implied {
   readonly reason: string;
 }
 
-interface Field {
+interface DeclaredField {
   readonly object: ValueSchemas;
   readonly wire: string;
   readonly path: string;
@@ -35,7 +35,7 @@ const ROLE_KEYS = ["computed", "required", "forceNew", "ignore", "constant"] as 
 /** What the author states wins over what the spec implies. */
 export function withImplied(
   context: SchemaContext,
-  field: Field,
+  field: DeclaredField,
   stated: FieldSettings,
 ): FieldSettings {
   const isHeld = context.reader.edition < 2;
@@ -71,7 +71,7 @@ function keywordOf(declared: BodySchemas, name: string): unknown {
     ?.keywords.get(name);
 }
 
-function byExtensions({ object, declared }: Field): Implied[] {
+function byExtensions({ object, declared }: DeclaredField): Implied[] {
   const found: Implied[] = [];
   if (keywordOf(declared, "x-ms-secret") === true) {
     found.push({ settings: { sensitive: true }, reason: "x-ms-secret says so" });
@@ -88,7 +88,7 @@ function byExtensions({ object, declared }: Field): Implied[] {
   return found;
 }
 
-function byDescription({ object, wire, declared }: Field): Implied[] {
+function byDescription({ object, wire, declared }: DeclaredField): Implied[] {
   const { create, update } = declared;
   const input = create ?? update;
   if (!input || input.readOnly || object.parameter) return [];
@@ -116,7 +116,10 @@ function byDescription({ object, wire, declared }: Field): Implied[] {
 }
 
 /** A nested object that requires its id and has only read-only fields is a reference to another. */
-function byReference({ reader }: SchemaContext, { object, wire }: Field): Implied | undefined {
+function byReference(
+  { reader }: SchemaContext,
+  { object, wire }: DeclaredField,
+): Implied | undefined {
   if (object.top || !hasInput(object) || ![...PLAIN_IDS, "type", "kind"].includes(wire))
     return undefined;
   const { properties, required } = leadOf(object);
@@ -130,7 +133,7 @@ function byReference({ reader }: SchemaContext, { object, wire }: Field): Implie
 }
 
 /** A subtype may require one value for a field that its base has as read-only. */
-function byRedeclaration({ reader }: SchemaContext, field: Field): Implied | undefined {
+function byRedeclaration({ reader }: SchemaContext, field: DeclaredField): Implied | undefined {
   const { object, wire, declared } = field;
   const { properties, required } = leadOf(object);
   const [own] = properties.get(wire)?.members ?? [];

@@ -13,7 +13,6 @@ export {
   child,
   elements,
   entries,
-  isRecord,
   nothingAt,
   resolve,
   rootRef,

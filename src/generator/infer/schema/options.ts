@@ -1,10 +1,10 @@
 import type { AttributeOptions } from "../../../definition/attribute.js";
 import type { Literal } from "../../../definition/json.js";
+import { isObject } from "../../load/pointer.js";
 import type { PropertySettings } from "./extensions.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { attributeName, soundsVolatile } from "./names.js";
 import type { SchemaReader } from "./schema-reader.js";
-import { isRecord } from "./schema-ref.js";
 import { isSecret } from "./secrets.js";
 import {
   ANYTHING,
@@ -62,7 +62,7 @@ function defaultOf(lead: FlatSchema, schemas: readonly FlatSchema[]): Literal | 
 
 function fits({ type, enum: listed }: FlatSchema, value: unknown): boolean {
   if (type === "array") return Array.isArray(value);
-  if (type === "object") return isRecord(value);
+  if (type === "object") return isObject(value);
   if (listed && !listed.includes(value)) return false;
   if (type === "integer") return Number.isSafeInteger(value);
   return type === "number" ? Number.isFinite(value) : type === undefined || typeof value === type;

@@ -1,9 +1,9 @@
+import { isObject } from "../../load/pointer.js";
 import type { SchemaType } from "./flat-schema.js";
 import {
   child,
   elements,
   entries,
-  isRecord,
   lookUp,
   pointerName,
   type DanglingRef,
@@ -31,14 +31,14 @@ export function gatherParts(document: unknown, start: SchemaRef): SchemaParts {
   for (let ref = stack.pop(); ref; ref = stack.pop()) {
     const { node, pointer, members, properties } = ref;
     if (members) stack.push(...members.toReversed());
-    if (members || !isRecord(node) || parts.has(node)) continue;
+    if (members || !isObject(node) || parts.has(node)) continue;
     parts.set(node, { node, pointer, properties });
     if (typeof node.$ref === "string") {
       const target = lookUp(document, node.$ref);
       if (target) stack.push(target);
       else dangling.push({ target: node.$ref, pointer });
     }
-    const borrowed = isRecord(node.properties) ? node.properties.$ref : undefined;
+    const borrowed = isObject(node.properties) ? node.properties.$ref : undefined;
     if (typeof borrowed === "string") {
       // Not JSON Schema, but bundlers that share equal subtrees write it.
       const target = lookUp(document, borrowed);
@@ -106,7 +106,7 @@ export function widen(types: readonly SchemaType[]): SchemaType[] {
 }
 
 function impliedTypes(parts: readonly SchemaPart[]): SchemaType[] {
-  const has = (name: string): boolean => isRecord(keyword(parts, name));
+  const has = (name: string): boolean => isObject(keyword(parts, name));
   if (has("properties") || has("additionalProperties") || has("patternProperties")) {
     return ["object"];
   }

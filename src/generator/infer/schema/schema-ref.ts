@@ -26,8 +26,6 @@ export interface Resolved extends SchemaRef {
   readonly dangling?: DanglingRef;
 }
 
-export const isRecord: (node: unknown) => node is Readonly<Record<string, unknown>> = isObject;
-
 export function rootRef(document: unknown): SchemaRef {
   return { node: document, pointer: "#" };
 }
@@ -48,7 +46,7 @@ export function child(ref: SchemaRef, ...keys: readonly (string | number)[]): Sc
 }
 
 export function entries(ref: SchemaRef): [string, SchemaRef][] {
-  return isRecord(ref.node) ? Object.keys(ref.node).map((key) => [key, child(ref, key)]) : [];
+  return isObject(ref.node) ? Object.keys(ref.node).map((key) => [key, child(ref, key)]) : [];
 }
 
 export function elements(ref: SchemaRef): SchemaRef[] {
@@ -75,7 +73,7 @@ const finderFor = oncePerObject((document: object) => memoize((target) => find(d
 
 /** The target must be local, and may be percent-encoded. */
 export function lookUp(document: unknown, target: string): SchemaRef | undefined {
-  if (!isRecord(document) || !target.startsWith("#/")) return undefined;
+  if (!isObject(document) || !target.startsWith("#/")) return undefined;
   return finderFor(document)(target);
 }
 
@@ -89,19 +87,19 @@ function find(document: unknown, target: string): SchemaRef | undefined {
 
 /** The node may be of any kind: a schema, parameter, body, response or path item. */
 export function resolve(document: unknown, ref: SchemaRef): Resolved {
-  if (isRecord(ref.node) && ref.node.$ref === undefined) {
+  if (isObject(ref.node) && ref.node.$ref === undefined) {
     return { node: ref.node, pointer: ref.pointer, field: (key) => child(ref, key) };
   }
   const layers = new Map<unknown, SchemaRef>([[ref.node, ref]]);
   let last = ref;
   let dangling: DanglingRef | undefined;
-  while (!dangling && isRecord(last.node) && typeof last.node.$ref === "string") {
+  while (!dangling && isObject(last.node) && typeof last.node.$ref === "string") {
     const target = lookUp(document, last.node.$ref);
     if (target && !layers.has(target.node)) layers.set((last = target).node, target);
     else dangling = { target: last.node.$ref, pointer: last.pointer };
   }
   const outermostFirst = [...layers.values()];
-  const nodes = outermostFirst.map(({ node }) => node).filter(isRecord);
+  const nodes = outermostFirst.map(({ node }) => node).filter(isObject);
   const { $ref, ...node } = nodes.reduceRight((inner, outer) => ({ ...inner, ...outer }), {});
   return {
     node,

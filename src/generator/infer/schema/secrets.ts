@@ -14,11 +14,11 @@ import {
   soundsSecret,
 } from "../../../definition/secret-words.js";
 import { NAMING } from "../../../definition/words.js";
+import { isObject } from "../../load/pointer.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { attributeName } from "./names.js";
 import { elementOf } from "./replies.js";
 import type { SchemaReader } from "./schema-reader.js";
-import { isRecord } from "./schema-ref.js";
 import { keywordText, typeKindOf } from "./value-schemas.js";
 
 // A value that is hidden for nothing costs less than one that is printed.
@@ -138,7 +138,7 @@ export function hasSecretField(reader: SchemaReader, schema: FlatSchema): boolea
   return [...reader.allProperties(schema)].some(([wire, ref]) => {
     const field = reader.flatten(ref);
     const marks = field.extensions.get("x-terraform") ?? [];
-    const marked = marks.some(({ node }) => isRecord(node) && node.sensitive === true);
+    const marked = marks.some(({ node }) => isObject(node) && node.sensitive === true);
     return marked || isSecret(reader, attributeName(wire), field);
   });
 }

@@ -1,3 +1,4 @@
+import { isObject } from "../../load/pointer.js";
 import { groupBy } from "../../util/group-by.js";
 import {
   addsNothing,
@@ -22,7 +23,6 @@ import {
   child,
   elements,
   entries,
-  isRecord,
   lookUp,
   rootRef,
   type DanglingRef,
@@ -100,7 +100,7 @@ export class UnionReader {
       new Map(this.#findSubtypes(owner).map((ref) => [ref.node, ref]));
     this.#subtypes.set(owner.node, subtypes);
     const own = new Set(this.gather(owner).parts.map(({ node }) => node));
-    const added = parts.filter(({ node }) => !own.has(node) && isRecord(node.properties));
+    const added = parts.filter(({ node }) => !own.has(node) && isObject(node.properties));
     if (parts.some(({ node }) => !own.has(node) && subtypes.has(node))) return [];
     if (added.length === 0) return [...subtypes.values()];
     if (owner !== parts.find(({ node }) => node.discriminator)) return [];
@@ -151,7 +151,7 @@ export class UnionReader {
   }
 
   #union(owner: SchemaPart, parts: readonly SchemaPart[], members: readonly UnionMember[]): Union {
-    const holder = [owner, ...parts].find(({ node }) => isRecord(node.discriminator)) ?? owner;
+    const holder = [owner, ...parts].find(({ node }) => isObject(node.discriminator)) ?? owner;
     const stated = child(holder, "discriminator", "propertyName").node;
     const field = typeof stated === "string" ? stated : this.#tagField(members);
     const fallback = child(holder, "discriminator", "defaultMapping").node;

@@ -22,7 +22,7 @@ export async function respell(subject: Subject): Promise<StepResult> {
     const pairs = Array.from({ length: MAX_PAIRS }, (_, round) =>
       claimedEqual(attributes, instance.current, round),
     ).filter((pair) => differing([field], ...pair).length > 0);
-    const distinct = new Map(pairs.map((pair) => [textOf(field, pair), pair]));
+    const distinct = new Map(pairs.map((pair) => [pairKey(field, pair), pair]));
     for (const pair of distinct.values()) lines.push(...(await keptApart(subject, field, pair)));
     if (distinct.size === 0) continue;
     await subject.writeOutside([field], instance.current);
@@ -41,7 +41,7 @@ function differing(fields: readonly Field[], left: HclObject, right: HclObject):
   return fields.filter(({ path }) => !isDeepStrictEqual(valueOf(left, path), valueOf(right, path)));
 }
 
-function textOf({ path }: Field, pair: readonly HclObject[]): string {
+function pairKey({ path }: Field, pair: readonly HclObject[]): string {
   return JSON.stringify(pair.map((values) => valueOf(values, path)));
 }
 

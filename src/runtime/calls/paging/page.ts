@@ -28,12 +28,12 @@ export function readPage(reply: ApiReply, envelope: Path, paging: Paging): Page 
   const body = reply.status === 204 ? null : expectJson(reply);
   const at = (path: Path | undefined): Json | undefined => path && jsonAt(body, path);
   const links = parseLinks(reply.headers.link);
-  const [cursor, nextUrl] = [textOf(at(paging.nextCursor)), textOf(at(paging.nextUrl))];
+  const [cursor, nextUrl] = [markerText(at(paging.nextCursor)), markerText(at(paging.nextUrl))];
   // A spec seldom says whether `next` is a cursor or a URL.
   const cursorIsUrl = cursor !== undefined && URL_LIKE.test(cursor);
   const bodyLink = nextUrl !== undefined && /[/?]/.test(nextUrl) ? nextUrl : undefined;
   const target = links.get("next") ?? bodyLink ?? (cursorIsUrl ? cursor : undefined);
-  const total = textOf(at(paging.total)) ?? String(reply.headers["x-total-count"]);
+  const total = markerText(at(paging.total)) ?? String(reply.headers["x-total-count"]);
   const more = at(paging.more);
   const page = {
     reply,
@@ -61,7 +61,7 @@ export function readPage(reply: ApiReply, envelope: Path, paging: Paging): Page 
   );
 }
 
-export function textOf(json: Json | undefined): string | undefined {
+export function markerText(json: Json | undefined): string | undefined {
   return isScalar(json) && json !== "" && json !== false ? String(json) : undefined;
 }
 

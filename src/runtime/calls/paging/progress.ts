@@ -1,7 +1,7 @@
 import { canonicalJson, type Json } from "../../values/json.js";
 import { member } from "../../values/value.js";
 import { jsonAt } from "../../wire/json-path.js";
-import { textOf, type Page } from "./page.js";
+import { markerText, type Page } from "./page.js";
 import type { Paging } from "../../../definition/paging.js";
 
 export interface PageRequest {
@@ -73,7 +73,7 @@ export class Progress {
     const { page, offset, cursor, elementCursor } = this.paging;
     if (elements.length === 0) return undefined;
     if (page ?? offset) return this.counters();
-    const last = elementCursor && textOf(jsonAt(elements.at(-1), elementCursor));
+    const last = elementCursor && markerText(jsonAt(elements.at(-1), elementCursor));
     return cursor && last !== undefined ? { [cursor]: last } : undefined;
   }
 

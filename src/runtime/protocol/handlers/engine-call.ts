@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { PbfReader, PbfWriter, type DeepPartial } from "pbf";
 import { interruption } from "../../base/deadline.js";
-import { toDiagnostic, type Call, type Diagnostic } from "../../base/errors.js";
+import { toDiagnostic, type Call, type ProviderDiagnostic } from "../../base/errors.js";
 import type { Schema } from "../../lifecycle/types.js";
 import type { Attributes } from "../../../definition/attribute.js";
 import type { ObjectValue } from "../../values/value.js";
@@ -31,11 +31,11 @@ export function interruptCalls(): void {
 /** An engine call converts its own values, and gathers its diagnostics. */
 export class EngineCall implements Call {
   readonly signal: AbortSignal = stopping.signal;
-  private readonly reported: Diagnostic[] = [];
+  private readonly reported: ProviderDiagnostic[] = [];
   private attributes: Attributes = {};
   private subject: ObjectValue | null = null;
 
-  readonly report = (diagnostic: Diagnostic): void => {
+  readonly report = (diagnostic: ProviderDiagnostic): void => {
     this.reported.push(diagnostic);
   };
 

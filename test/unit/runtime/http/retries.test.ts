@@ -4,7 +4,7 @@ import { repeatableCreate } from "../../../../src/runtime/remote/repeatable.js";
 import { expectJson, expectSuccess } from "../../../../src/runtime/http/reply.js";
 import { ResourceApi } from "../../../../src/runtime/calls/resource-api.js";
 import { backOffMs, retryAfterMs } from "../../../../src/runtime/http/retry.js";
-import type { Diagnostic } from "../../../../src/runtime/base/errors.js";
+import type { ProviderDiagnostic } from "../../../../src/runtime/base/errors.js";
 import { FakeApi, type Fault } from "../../../fakes/fake-api.js";
 import { FleetApi } from "../../../fakes/fleet-api.js";
 import { open, started } from "./support.js";
@@ -91,7 +91,7 @@ describe("a create whose reply is lost", () => {
     const { client } = open({ endpoint: api.endpoint });
     const calls = new ResourceApi({ name: text, note: text }, () => client);
     const read = { method: "GET", path: "/pools/{name}" } as const;
-    const reported: Diagnostic[] = [];
+    const reported: ProviderDiagnostic[] = [];
     const call = { signal: new AbortController().signal, report: reported.push.bind(reported) };
     const desired = { name: "web", note: "ours" };
     const write = { at, desired, record: () => {} };
