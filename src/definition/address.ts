@@ -9,7 +9,7 @@ export const PROVIDER_PREFIX = "provider.";
 /** A parameter with this prefix is given by the caller, as a version's number or a task's id is. */
 export const CONTEXT_PREFIX = "$";
 
-/** The names in braces, in order. */
+/** A placeholder is a name in braces. The result keeps their order. */
 export function placeholdersIn(path: string): string[] {
   return [...path.matchAll(PLACEHOLDER)].map(([, name = ""]) => name);
 }

@@ -37,7 +37,7 @@ export function isReturned(attribute: Attribute, siblings: Attributes): boolean 
   return source?.returned !== false;
 }
 
-/** The attribute with a dotted name, through nested objects. */
+/** The name is dotted, and leads through nested objects. */
 export function attributeAt(attributes: Attributes, dotted: string): Attribute | undefined {
   const [first = "", ...rest] = dotted.split(".");
   const attribute = own(attributes, first);

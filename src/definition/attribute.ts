@@ -73,16 +73,22 @@ export interface ObjectType extends BaseType {
 export interface ListType extends BaseType {
   readonly kind: "list";
   readonly element: Type;
-  /** Present on an ordered set: a list whose order means nothing to the server. */
+  /** An ordered set has an identity. It is a list whose order means nothing to the server. */
   readonly identity?: Identity;
   readonly minItems?: number;
   readonly maxItems?: number;
 }
 
 export interface Identity {
-  /** Dotted attribute names inside an element. With none, an element is known by its value. */
+  /**
+   * The keys are dotted attribute names inside an element. With none, an element is known by its
+   * value.
+   */
   readonly keys: readonly string[];
-  /** How Terraform shows it. With `map`, the one key attribute becomes the map's key. */
+  /**
+   * Terraform shows the elements in this form. With `map`, the one key attribute becomes the map's
+   * key.
+   */
   readonly as: "list" | "set" | "map";
   /** Elements that were never configured are drift, or are ignored. */
   readonly extra: "drift" | "ignore";
@@ -128,7 +134,10 @@ export interface AttributeOptions extends Relations {
   readonly changedBy?: string;
   /** It only tells the create what to do, so a plan refuses to replace for it alone. */
   readonly directsCreate?: boolean;
-  /** Its name in bodies, by default its own. False for a parameter, which is in no body. */
+  /**
+   * Bodies use this name, by default the attribute's own. It is false for a parameter, which no
+   * body has.
+   */
   readonly wire?: string | false;
   /** All bodies hold it at this path, which is deeper than a field of the enclosing object. */
   readonly wirePath?: Path;
@@ -139,7 +148,10 @@ export interface AttributeOptions extends Relations {
    * array applies to each element. A parameter is filled from there only at import.
    */
   readonly readFrom?: Path;
-  /** Dotted names of attributes that show other ways to give this top-level reference, such as its id. */
+  /**
+   * The attributes with these dotted names show other ways to give this top-level reference, such
+   * as its id.
+   */
   readonly aliases?: readonly string[];
   /** Replies hold its text in this encoding. Such a value is sent only as configured. */
   readonly readEncoding?: "base64";

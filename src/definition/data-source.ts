@@ -14,7 +14,7 @@ export interface ResourceLookup {
 export interface Search {
   /** The one object that has all the configured ones of these is meant. */
   readonly by: readonly string[];
-  /** The name of the list's data source. */
+  /** The list's data source has this name. */
   readonly list: string;
   /** The search finds out these parts of the import id. */
   readonly key: readonly string[];

@@ -4,9 +4,9 @@ import type { Attribute, Attributes } from "./attribute.js";
 /** A setting of the provider block adds its tags to one attribute of a resource. */
 export interface DefaultTags {
   readonly setting: string;
-  /** The dotted name of a map or a list of strings. It shows only the resource's own tags. */
+  /** The map or list of strings with this dotted name shows only the resource's own tags. */
   readonly attribute: string;
-  /** The name of a computed top-level attribute, which shows those and the defaults together. */
+  /** The computed top-level attribute of this name shows those and the defaults together. */
   readonly all: string;
 }
 

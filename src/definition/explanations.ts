@@ -1,4 +1,4 @@
-/** Why a definition is as it is. Its tables have the same names as the definition's. */
+/** Explanations say why a definition is as it is. Their tables have the same names as the definition's. */
 export interface Explanations {
   readonly resources: Readonly<Record<string, Explanation>>;
   readonly dataSources: Readonly<Record<string, Explanation>>;

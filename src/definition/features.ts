@@ -10,13 +10,13 @@ export interface Invocation extends Query {
 
 export interface ActionDefinition extends Invocation {
   readonly invoke: Operation;
-  /** How long the request and its task may take. By default `20m`. */
+  /** The request and its task may take this long, by default `20m`. */
   readonly timeout?: string;
 }
 
 /** The action puts a given version of a versioned parent live. */
 export interface VersionActivation {
-  /** The parent's resource name, without the provider's prefix. */
+  /** The parent's resource has this name, without the provider's prefix. */
   readonly activates: string;
 }
 

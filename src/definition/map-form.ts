@@ -1,7 +1,7 @@
 import type { ListType, ObjectType } from "./attribute.js";
 import { own } from "./records.js";
 
-/** An ordered set as the engine sees it with `as: map`. */
+/** With `as: map`, the engine sees an ordered set in this form. */
 export interface MapForm {
   /** This attribute's value is the map's key. */
   readonly key: string;

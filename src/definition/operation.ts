@@ -5,7 +5,7 @@ import type { FieldEncoding, Styles } from "./style.js";
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
-/** A dotted attribute name (`provider.NAME` for the provider block), or a constant. */
+/** A source is a dotted attribute name (`provider.NAME` for the provider block), or a constant. */
 export type ParameterSource = string | { readonly value: string };
 
 export interface Operation {
@@ -16,16 +16,16 @@ export interface Operation {
   readonly path: string;
   /** The values of these placeholders keep their slashes. */
   readonly slashes?: readonly string[];
-  /** By wire name. A parameter whose attribute is null is left out. */
+  /** The keys are wire names. A parameter whose attribute is null is left out. */
   readonly query?: Readonly<Record<string, ParameterSource>>;
   readonly headers?: Readonly<Record<string, ParameterSource>>;
   readonly cookies?: Readonly<Record<string, ParameterSource>>;
   readonly styles?: Styles;
   /** The request body is JSON by default, or a form. With false, the write takes no body. */
   readonly mediaType?: string | false;
-  /** How a form writes these fields, by wire name. */
+  /** A form writes the fields with these wire names in their own way. */
   readonly encoding?: Readonly<Record<string, FieldEncoding>>;
-  /** How a form writes any other list of scalars: `a[]=1&a[]=2` by default, or `a=1&a=2`. */
+  /** A form writes any other list of scalars as `a[]=1&a[]=2` by default, or else as `a=1&a=2`. */
   readonly formLists?: "repeat";
   /** The body of this update is a JSON Patch from the object as just read. */
   readonly jsonPatch?: boolean;
@@ -41,7 +41,7 @@ export interface Operation {
   readonly existing?: number;
   /** An update lists the fields that it changes in the query, or at a path from the top of its body. */
   readonly updateMask?: { readonly query: string } | { readonly field: Path };
-  /** Fields of a read that no attribute holds and that a full update leaves out. True for all. */
+  /** A full update leaves out these fields of a read, which no attribute holds. True means all such. */
   readonly omit?: readonly string[] | true;
   /** With true, a delete waits until the object is gone. By default it waits for a short while. */
   readonly wait?: boolean;
@@ -93,7 +93,7 @@ export interface AttributeWrite {
   };
 }
 
-/** How a reply with a successful status says that the request was refused. */
+/** A reply with a successful status says in this way that the request was refused. */
 export interface Failure {
   /** The path starts at the top of the reply, as `message` does. */
   readonly path: Path;
@@ -102,7 +102,7 @@ export interface Failure {
   readonly message?: Path;
 }
 
-/** How a read shows that the object no longer exists. */
+/** A read shows in these ways that the object no longer exists. */
 export interface Gone {
   /** The statuses replace the default, which is a 404 or 410 that is no HTML page. */
   readonly statuses?: readonly number[];
@@ -129,7 +129,7 @@ export interface Operations {
   readonly update?: Operation;
   /** Without it, destroy forgets the object and warns. */
   readonly delete?: Operation;
-  /** A read that finds the object by what a create sends, without its id. */
+  /** This read finds the object by what a create sends, without its id. */
   readonly lookup?: Operation;
   /** This list names the links in a version that no operation of their own lists. */
   readonly index?: LinkIndex;
@@ -143,7 +143,7 @@ export interface Operations {
   readonly send?: "all" | "changed";
   readonly gone?: Gone;
   readonly ready?: Readiness;
-  /** By attribute name. */
+  /** The keys are attribute names. */
   readonly writes?: Readonly<Record<string, AttributeWrite>>;
 }
 

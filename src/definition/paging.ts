@@ -1,6 +1,6 @@
 import type { Path } from "./json.js";
 
-/** How a list is cut into pages. A `Link` header is followed whatever this says. */
+/** Paging says how a list is cut into pages. A `Link` header is followed whatever this says. */
 export interface Paging {
   /** This query parameter takes a page's number. */
   readonly page?: string;

@@ -21,8 +21,8 @@ export const PLAIN_RULES = [
 ] as const;
 
 /**
- * One `x-normalize` rule. Two values are equal when their rules give them the same form. `sha256`
- * is no rule here: it becomes a write-only attribute and its digest.
+ * Rules come from `x-normalize`. Two values are equal when their rules give them the same form.
+ * `sha256` is no rule here: it becomes a write-only attribute and its digest.
  */
 export type Rule = PlainRule | AliasesRule | ReplaceRule | UnsetRule | WhenRule | CustomRule;
 
@@ -60,7 +60,7 @@ export interface UnsetRule {
 
 export interface WhenRule {
   readonly kind: "when";
-  /** By wire name: each field of an enclosing object must hold one of its values. */
+  /** Each field of an enclosing object, by its wire name, must hold one of its values. */
   readonly fields: Readonly<Record<string, readonly string[]>>;
   readonly then: readonly Rule[];
 }

@@ -1,7 +1,7 @@
 import type { Attributes } from "./attribute.js";
 import { oncePerObject } from "./records.js";
 
-/** The names of the two attributes that give a secret without storing it. */
+/** The two attributes of these names give a secret without storing it. */
 export interface SecretForm {
   readonly writeOnly: string;
   readonly version: string;

@@ -1,11 +1,11 @@
-/** How a parameter or a form's field is written, in OpenAPI's words. */
+/** A style says how a parameter or a form's field is written, in OpenAPI's words. */
 export interface Style {
   readonly style: StyleName;
   /** Each element or member is then written as a value of its own. */
   readonly explode?: boolean;
   /** Characters such as `/` and `:` are not percent-encoded. */
   readonly allowReserved?: boolean;
-  /** The name that `matrix` writes, since a path's placeholder is named after an attribute. */
+  /** The style `matrix` writes this name, since a path's placeholder is named after an attribute. */
   readonly name?: string;
 }
 

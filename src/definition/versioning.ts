@@ -23,9 +23,9 @@ export interface Environment {
 }
 
 /**
- * The versions of one kind of parent. In these operations, and in a child's, `{$version}` is a
- * version's number and `{$NAME}` is one of `parameters`. These operations also know `{$source}`,
- * `{$next}`, `{$unique}`, `{$marker}` and `{$sealed}`.
+ * One kind of parent manages its versions so. In these operations, and in a child's, `{$version}`
+ * is a version's number and `{$NAME}` is one of `parameters`. These operations also know
+ * `{$source}`, `{$next}`, `{$unique}`, `{$marker}` and `{$sealed}`.
  */
 export interface Versions {
   /** Each parameter that finds the parent has the parent's attribute that holds it. */
@@ -80,9 +80,9 @@ export interface Kind {
 }
 
 /**
- * A parent that holds its children. Beside its own attributes it has `activate` (an optional bool),
- * `active_version` and `draft_version` (computed), and an optional attribute for each kind: an
- * ordered set, or an object for a singleton. No attribute of a child is `forceNew`: one that is
+ * A nested parent holds its children. Beside its own attributes it has `activate` (an optional
+ * bool), `active_version` and `draft_version` (computed), and an optional attribute for each kind:
+ * an ordered set, or an object for a singleton. No attribute of a child is `forceNew`: one that is
  * sent only on create makes the child anew in the draft. With environments it also has
  * `environment` (optional) and `active_versions` (a computed map).
  */
@@ -104,7 +104,7 @@ export interface FlatParent {
 /** A resource below a parent has a required attribute for each of `versions.parameters`. */
 interface BelowParent {
   readonly versions: Versions;
-  /** The parent's resource name, without the provider's prefix. */
+  /** The parent's resource has this name, without the provider's prefix. */
   readonly parent: string;
 }
 
@@ -152,12 +152,12 @@ export function unlistedKinds({ attributes, versioning }: ResourceDefinition): s
     .filter((name) => own(attributes, name)?.type.kind === "list");
 }
 
-/** Whether the provider writes a marker on its drafts, and can read it back. */
+/** Drafts are marked if the provider writes a marker on them, and can read it back. */
 export function isMarked({ fields, update, clone }: Versions): boolean {
   return fields.marker !== undefined && (!!update || JSON.stringify(clone).includes("{$marker}"));
 }
 
-/** The read that tells which version is live. */
+/** The live read tells which version is live. */
 export function liveRead({ live, list, clone }: Versions): Operation {
   return live ?? list ?? clone;
 }

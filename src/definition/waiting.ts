@@ -10,7 +10,7 @@ export interface Task {
   readonly poll?: Operation;
   /** The write's reply holds the task's id here. */
   readonly id?: Path;
-  /** The header of the write's reply that holds the task's id, in place of `id`. */
+  /** This header of the write's reply holds the task's id, in place of `id`. */
   readonly header?: string;
   /** The write's reply holds the task's URL here, if not in a header. */
   readonly link?: Path;
@@ -29,7 +29,7 @@ export interface Task {
 
 /** An attribute may show whether the object is still being worked on. */
 export interface Readiness {
-  /** A dotted attribute name, as is `message`. */
+  /** `status` and `message` are dotted attribute names. */
   readonly status: string;
   /** If `status` leads through a list, these attributes and their values pick the element. */
   readonly where?: Readonly<Record<string, string>>;

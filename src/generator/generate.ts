@@ -15,7 +15,7 @@ import { writeOutput } from "./output/write-output.js";
 import { checkProviderName } from "./provider-name.js";
 
 export interface GenerateOptions extends Omit<InspectOptions, "generated">, DocsOptions {
-  /** The provider's name, and so the prefix of its resource types. */
+  /** The provider's name is also the prefix of its resource types. */
   readonly name: string;
   /** The TypeScript goes into this folder. */
   readonly out: string;

@@ -7,7 +7,7 @@ import type { Diagnostic } from "./diagnostics/diagnostic.js";
 import type { LoadedSpec, LoadOptions } from "./load/loaded-spec.js";
 
 export interface InspectOptions extends LoadOptions {
-  /** Globs for the resources to keep, without the provider's prefix. By default all. */
+  /** These globs choose the resources to keep, without the provider's prefix. The default is all. */
   readonly only?: readonly string[];
   /** This `generator_config.yml` of HashiCorp's generator names all that is generated. */
   readonly hashicorpConfig?: string;

@@ -10,7 +10,7 @@ const RULES: readonly (readonly [broken: RegExp, problem: string])[] = [
   [/--|-$/, "a dash must stand between two letters or digits"],
 ];
 
-/** Why Terraform or OpenTofu would refuse the name, if they would. */
+/** The result says why Terraform or OpenTofu would refuse the name, if they would. */
 export function providerNameProblem(name: string, place?: Place): Diagnostic | undefined {
   const rule = RULES.find(([broken]) => broken.test(name));
   return rule && badProviderName({ name, problem: rule[1] }, place);

@@ -1,4 +1,4 @@
-// The schemas that the engines get for a definition. The generator asks here, and imitates nothing.
+// The generator asks here for the schemas that the engines get, and imitates nothing.
 import { argumentsOf, type DataSourceDefinition } from "../definition/data-source.js";
 import { invocationAttributes } from "../definition/features.js";
 import type { ProviderDefinition, ResourceDefinition } from "../definition/provider.js";

@@ -89,7 +89,7 @@ function guessRows(why?: Explanation): Row[] {
   return why?.guesses.map(({ text }) => ["guess", text]) ?? [];
 }
 
-/** How the operations are used, where that is not plain from their methods. */
+/** The rows say how the operations are used, where that is not plain from their methods. */
 function habitRows({ create, update, send, singleton, adopt }: Operations): Row[] {
   const mask = update?.updateMask;
   const named = mask && `, named in ${"query" in mask ? mask.query : mask.field.join(".")}`;

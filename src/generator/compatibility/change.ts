@@ -18,7 +18,7 @@ export interface SchemaChange {
   readonly kind: ChangeKind;
   /** A block is named as in `resource acme_note`, `data acme_notes` or `provider acme`. */
   readonly block: string;
-  /** Dotted, by the old names. Absent for a change of the whole block. */
+  /** The path is dotted and has the old names. A change of the whole block has none. */
   readonly attribute?: string;
   /** The words say what happened to it, such as "is gone". */
   readonly what: string;

@@ -29,7 +29,7 @@ interface Enclosing {
 
 const TOP: Enclosing = { prefix: "", replaces: false, sensitive: false };
 
-/** The name that holds today what `name` held, if any does. */
+/** The successor holds today what `name` held, if any attribute does. */
 export function successorOf(name: string, after: AttributeRecords): string | undefined {
   if (after.has(name)) return name;
   return [...after].find(([, { details }]) => details.renamedFrom?.includes(name))?.[0];

@@ -36,7 +36,7 @@ export interface BlockFacts {
 export interface RecordedUpgrade {
   /** The new form starts with this schema version. */
   readonly version: number;
-  /** The resource's name before, without the provider's prefix. */
+  /** The resource had this name before, without the provider's prefix. */
   readonly formerName?: string;
   /** Older states hold each of these top-level attributes at another place. */
   readonly moved?: Readonly<Record<string, string>>;

@@ -23,8 +23,8 @@ export const code = memoize((text): string => {
 });
 
 /**
- * A spec's Markdown on one line. Code, emphasis and web links stay. HTML becomes text, an image
- * becomes a link, and a link into the API's own site becomes its label.
+ * A spec's Markdown is put on one line. Code, emphasis and web links stay. HTML becomes text, an
+ * image becomes a link, and a link into the API's own site becomes its label.
  */
 export const inline: (text: string) => string = memoize((text) => {
   return oneLine(text.replace(BREAK_TAGS, " ")).replace(

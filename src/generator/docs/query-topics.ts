@@ -6,7 +6,7 @@ import { resourceLink, type Subject, type Topic } from "./topic.js";
 import type { ResourceLookup } from "../../definition/data-source.js";
 import { code } from "./markdown.js";
 
-// The pages of every block that is no resource.
+// Every block that is no resource gets its page here.
 
 const EPHEMERAL_NOTE =
   "-> Its values are never stored in a plan or a state. It needs Terraform 1.10 or OpenTofu 1.11, or later.";

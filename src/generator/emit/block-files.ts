@@ -14,7 +14,7 @@ import { emitAttributes, emitMainObject, sharedSchemaPath, type EmitContext } fr
 import type { SharedSchema } from "./shared-schemas.js";
 import { importVersioning } from "./versioning.js";
 
-/** The module of one resource, data source, ephemeral resource or action. */
+/** A block is a resource, a data source, an ephemeral resource or an action. */
 export interface BlockModule<Definition> {
   readonly name: string;
   readonly path: string;
@@ -44,7 +44,7 @@ export function resourceFile(
   return blockFile(module, scope, callee, definitionCode(fields, operationsIn(resource), scope));
 }
 
-/** @param definer The runtime's function that checks the definition. */
+/** `definer` names the runtime's function that checks the definition. */
 export function queryFile(
   module: BlockModule<Block & Query & Invocation>,
   definer: string,

@@ -1,20 +1,20 @@
 import { own } from "../../definition/records.js";
 import { commentText, propertyKey, stringLiteral } from "./escape.js";
 
-/** Source text that the emitter made. Everything else that is printed is data, and is escaped. */
+/** Only text that the emitter made is `Code`. Everything else that is printed is data, and is escaped. */
 export class Code {
   constructor(readonly text: string) {}
 }
 
-/** An object literal with one property a line, however short it is. */
+/** This object literal has one property a line, however short it is. */
 export class Multiline {
   constructor(
     readonly properties: Readonly<Record<string, unknown>>,
-    /** By key, the lines of comment above a property. */
+    /** Each key leads to the lines of comment above its property. */
     readonly comments: ReadonlyMap<string, readonly string[]> = new Map(),
   ) {}
 
-  /** Puts a comment above the deepest property on the path that has a line of its own. */
+  /** The comment goes above the deepest property on the path that has a line of its own. */
   withComment([key, ...below]: readonly string[], text: string): Multiline | undefined {
     const value = key === undefined ? undefined : own(this.properties, key);
     if (key === undefined || value === undefined) return undefined;
@@ -25,7 +25,7 @@ export class Multiline {
   }
 }
 
-/** Prints JSON-like data, in which `Code` and `Multiline` may stand anywhere, as an expression. */
+/** The value is JSON-like data, in which `Code` and `Multiline` may stand anywhere. */
 export function print(value: unknown): string {
   if (value instanceof Code) return value.text;
   if (typeof value === "string") return stringLiteral(value);
@@ -39,7 +39,7 @@ export function call(callee: string, ...args: readonly unknown[]): Code {
   return new Code(`${callee}(${args.map(print).join(", ")})`);
 }
 
-/** The argument list for an options object: empty when there is no option. */
+/** The argument list is empty where there is no option. */
 export function optionalArgument(options: object): readonly object[] {
   return Object.values(options).some((value) => value !== undefined) ? [options] : [];
 }

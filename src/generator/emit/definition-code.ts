@@ -3,16 +3,15 @@ import { mapRecord } from "../../definition/records.js";
 import { Code, Multiline, print } from "./code.js";
 import type { ModuleScope } from "./module-scope.js";
 
-/** What a value does not tell the reader of generated code, by its key. */
+/** A note tells the reader of generated code what the value at its key does not. */
 const NOTES = new Map([
   ["kinds", "The kinds are written in this order."],
   ["rank", "Of children that wait together, lower ranks are written first and deleted last."],
 ]);
 
 /**
- * The fields of a definition as code. They are copied whatever they are called, so a new field
- * needs no change here.
- * @param operations All that `fields` hold, at any depth.
+ * Fields are copied whatever they are called, so a new one needs no change here. `operations` are
+ * all that `fields` hold, at any depth.
  */
 export function definitionCode(
   fields: object,

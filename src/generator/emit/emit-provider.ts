@@ -28,7 +28,7 @@ function hasModule(block: Block): boolean {
   return operationsIn(block).length > 0;
 }
 
-/** Yields each file of a provider as it is made, so that the formatter need not wait for the last. */
+/** Each file is yielded as it is made, so that the formatter need not wait for the last. */
 export function* emitProvider(
   provider: ProviderDefinition,
   options: EmitOptions,
@@ -84,7 +84,7 @@ export function* emitProvider(
   for (const one of new Set(shared.values())) yield sharedSchemaFile(one, context);
 }
 
-/** The attributes that each module of a block declares. A nested kind has a module of its own. */
+/** The result has the attributes of each module, since a nested kind has a module of its own. */
 function declaredBy(block: Block): Attributes[] {
   if (!("operations" in block)) return [invocationAttributes(block as Invocation)];
   const isKind = (name: string): boolean => own(kindsOf(block.versioning), name) !== undefined;

@@ -1,16 +1,16 @@
-/** A file whose text is made only when the one on disk will not do. */
+/** A file's text is made only when the one on disk will not do. */
 export interface EmittedFile {
-  /** Inside the output folder, with `/` between the segments. */
+  /** The path lies inside the output folder, and has `/` between its segments. */
   readonly path: string;
-  /** Everything that the text depends on, and cheap to make: the same input gives the same text. */
+  /** The input is cheap to make, and the same input always gives the same text. */
   readonly input: string;
   render(): Promise<string>;
 }
 
 export interface EmitOptions {
-  /** The provider's name. */
+  /** The name is the provider's. */
   readonly name: string;
-  /** The output folder, from which the author's own modules are imported. */
+  /** The author's own modules are imported by paths from this output folder. */
   readonly out: string;
 }
 

@@ -3,12 +3,12 @@ import type { Options } from "prettier";
 import { Tinypool } from "tinypool";
 import type { ModuleOutline } from "./module-file.js";
 
-/** Fixed, so that the output does not depend on the folder it is in. `babel-ts` is the fastest. */
+/** The options are fixed, so that no folder's settings change the output. `babel-ts` is the fastest. */
 const OPTIONS = { parser: "babel-ts", printWidth: 100 } as const;
 
 const { version } = createRequire(import.meta.url)("prettier/package.json") as { version: string };
 
-/** Part of the input of every formatted file. */
+/** Every formatted file has this in its input, so a new Prettier formats it again. */
 export const FORMATTER = JSON.stringify([version, OPTIONS]);
 
 /** The thread prints the outline after the text, and formats both. */

@@ -2,7 +2,7 @@ import type { InterfaceDeclarationStructure, OptionalKind } from "ts-morph";
 import { type EmittedFile, GENERATED_NOTICE } from "./emitted-file.js";
 import { FORMATTER, formatTypeScript } from "./format.js";
 
-/** A TypeScript module as plain data, so that it can be hashed without loading ts-morph. */
+/** An outline is plain data, so that it can be hashed without loading ts-morph. */
 export interface ModuleOutline {
   readonly imports: readonly ModuleImport[];
   readonly interfaces: readonly OptionalKind<InterfaceDeclarationStructure>[];

@@ -4,17 +4,17 @@ import { RUNTIME_MODULE } from "./emitted-file.js";
 import { commentText, identifier, memberName } from "./escape.js";
 import type { ModuleImport, ModuleOutline } from "./module-file.js";
 
-/** A property of an interface. Both texts are source code. */
+/** Both texts of an interface's member are source code. */
 export interface Member {
   readonly name: string;
   readonly type: string;
   readonly hasQuestionToken: boolean;
 }
 
-/** The runtime's type of numbers. An interface that has it imports it. */
+/** An interface that uses the runtime's type of numbers must import it. */
 export const DECIMAL = "Decimal";
 
-/** What to name a declaration after: as few of the last words as make the name unique. */
+/** A declaration is named after as few of the last words as make its name unique. */
 export type NameHint = readonly string[];
 
 /** Declarations are shared only under one name, so that none is known by another's. */
@@ -22,32 +22,30 @@ function lastWord(hint: NameHint): string {
   return hint.at(-1)?.split(" ").at(-1) ?? "";
 }
 
-/** Where a resource's module is, without the ending. No name can leave the folder. */
+/** The path has no ending. No name can lead it out of the folder. */
 export function modulePath(folder: string, name: string): string {
   const escape = (character: string): string => `+${character.charCodeAt(0).toString(16)}+`;
   return `${folder}/${name.replace(/[^a-z0-9_-]/g, escape)}`;
 }
 
-/** Collects the imports and declarations of one module. Equal declarations are made once. */
+/** A scope collects one module's imports and declarations, and makes equal declarations once. */
 export class ModuleScope {
   private readonly imports = new Map<string, ModuleImport>();
   private readonly runtimeNames = new Set<string>();
   private readonly interfaces: ModuleOutline["interfaces"][number][] = [];
   private readonly constants: ModuleOutline["constants"][number][] = [];
   private readonly namesByContent = new Map<string, string>();
-  /** Each taken name, with the last number that was put after it. */
+  /** Each taken name leads to the last number that was put after it. */
   private readonly taken = new Map<string, number>();
 
-  /** @param file Where the module will be. */
+  /** Imports are written relative to `file`, where the module will be. */
   constructor(private readonly file: string) {}
 
-  /** Imports a value of the runtime. */
   runtime(name: string): string {
     this.runtimeNames.add(name);
     return name;
   }
 
-  /** Imports an export of one of the author's own files. */
   authorExport(file: string, exportName: string, suffix: string): Code {
     // Half a surrogate pair is a syntax error in an export's name, even in quotes.
     const name = memberName(exportName.replace(/\p{Cs}/gu, "\ufffd"));
@@ -59,12 +57,11 @@ export class ModuleScope {
     return new Code(this.once(`import ${name} ${file}`, create));
   }
 
-  /** Imports what another generated module defines. */
   defaultImport(file: string, words: string, suffix: string): Code {
     return new Code((this.importFrom(file).defaultImport ??= this.claim([words], suffix, "value")));
   }
 
-  /** Imports the `mainInterface` that another generated module has named after `words`. */
+  /** The other module must have named its `mainInterface` after the same `words`. */
   mainInterfaceImport(file: string, words: string): string {
     return this.once(`import type ${file}`, () => {
       const name = identifier(words, "Model", "type");
@@ -87,7 +84,7 @@ export class ModuleScope {
     return new Code(this.once(`const ${lastWord(hint)} ${initializer}`, create));
   }
 
-  /** Keeps a name for the module's main interface, which is made last but stands first. */
+  /** The name is kept at once, since the main interface is made last but stands first. */
   mainInterface(words: string, doc: string): (members: readonly Member[]) => string {
     const name = this.claim([words], "Model", "type");
     return (members) => {

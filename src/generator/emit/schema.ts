@@ -24,12 +24,12 @@ import {
 import { ruleCode } from "./rules.js";
 import type { SharedSchemas } from "./shared-schemas.js";
 
-/** What all modules of one provider are made with. */
+/** All modules of one provider share one context. */
 export interface EmitContext extends EmitOptions {
   readonly shared: SharedSchemas;
 }
 
-/** A schema, and the TypeScript type of its values. */
+/** A schema comes with the TypeScript type of its values. */
 export interface EmittedType {
   readonly schema: Code;
   readonly type: string;
@@ -43,12 +43,12 @@ export interface EmittedAttributes {
 interface Position {
   readonly scope: ModuleScope;
   readonly context: EmitContext;
-  /** Attribute names from the top level. */
+  /** The path has the attribute names from the top level down. */
   readonly path: readonly string[];
-  /** The same, with the singular for an element. */
+  /** The hint is the path, with the singular for an element. */
   readonly hint: NameHint;
   readonly isElement?: boolean;
-  /** Top-level attributes, which keep their short names though deeper ones are declared first. */
+  /** Top-level attributes keep their short names though deeper ones are declared first. */
   readonly reserved: ReadonlySet<string>;
 }
 
@@ -59,8 +59,8 @@ export function sharedSchemaPath(name: string): string {
 }
 
 /**
- * Declares in `scope` the nested objects, ordered sets and semantic types that they use.
- * `imported` are the attributes that other modules define.
+ * The nested objects, ordered sets and semantic types that the attributes use are declared in
+ * `scope`. Other modules define those in `imported`.
  */
 export function emitAttributes(
   attributes: Attributes,
@@ -75,7 +75,6 @@ export function emitAttributes(
   return attributesAt(attributes, { scope, context, path: [], hint: [], reserved }, imported);
 }
 
-/** Declares an object as the main interface of its module. */
 export function emitMainObject(
   type: ObjectType,
   { name, doc }: { readonly name: string; readonly doc: string },
@@ -160,7 +159,7 @@ function collectionAt(declared: ListType | MapType, at: Position): EmittedType {
   return { schema: at.scope.constant(at.hint, "Set", set), type };
 }
 
-/** Without the runtime's defaults. */
+/** An option that has the runtime's default is left out. */
 export function identityOptions({ keys, as, extra, ...rest }: Identity): object {
   return {
     keys: keys.length > 0 ? keys : undefined,
@@ -189,7 +188,7 @@ function scalarAt(declared: ScalarType, at: Position): EmittedType {
 
 const SCALAR_TYPES = { string: "string", json: "string", number: DECIMAL, bool: "boolean" };
 
-/** What the choice of builder or its first argument says. Any other field is an option. */
+/** The choice of builder, or its first argument, says these fields. Any other is an option. */
 const STRUCTURE = new Set(["kind", "integer", "attributes", "element", "identity", "normalize"]);
 const NOT_EMITTED = "hints";
 

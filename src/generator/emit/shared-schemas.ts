@@ -3,16 +3,16 @@ import { hasAttribute, isWritable } from "../../definition/attribute-facts.js";
 import type { Attributes, ObjectType, Type } from "../../definition/attribute.js";
 import { mapRecord } from "../../definition/records.js";
 
-/** An object type that several modules use, and that therefore gets a module of its own. */
+/** An object type that several modules use gets a module of its own. */
 export interface SharedSchema {
-  /** Its name in the spec, in snake_case, and what tells it from other forms of that schema. */
+  /** The name is the spec's in snake_case, plus what tells this form of the schema from others. */
   readonly name: string;
   readonly type: ObjectType;
 }
 
 export type SharedSchemas = ReadonlyMap<Type, SharedSchema>;
 
-/** A named schema in one form, or a module that is there anyway. */
+/** A user is a named schema in one form, or a module that is there anyway. */
 interface User {
   readonly users: Set<User>;
   readonly uses: ObjectType[];
@@ -20,7 +20,7 @@ interface User {
 
 const MAX_NAME_LENGTH = 80;
 
-/** @param modules The attributes that each module declares. */
+/** `modules` has the attributes that each module declares. */
 export function findSharedSchemas(modules: readonly Attributes[]): SharedSchemas {
   const contentOf = contentNumbers();
   const named = new Map<number, User>();
@@ -42,7 +42,7 @@ export function findSharedSchemas(modules: readonly Attributes[]): SharedSchemas
     visit({ kind: "object", attributes }, { users: new Set(), uses: [] });
 
   const homes = new Map<User, User>();
-  /** The module that declares it: the one that all its users lie in, or else its own. */
+  /** A schema is declared in the module that all its users lie in, or else in its own. */
   function homeOf(user: User): User {
     const [first = user, ...others] = homes.has(user)
       ? [homes.get(user)]
@@ -71,7 +71,7 @@ function claimName(type: ObjectType, taken: Set<string>): string {
   return name;
 }
 
-/** Numbers types so that two get the same number if they give the same code under the same name. */
+/** Two types get the same number if they give the same code under the same name. */
 function contentNumbers(): (type: Type) => number {
   const byType = new Map<Type, number>();
   const byText = new Map<string, number>();

@@ -6,7 +6,7 @@ const TEMPLATES = new URL("../../../templates/", import.meta.url);
 const PARTIAL = /\{\{> (\S+)/g;
 
 interface Template {
-  /** With those of its partials. */
+  /** The sources include those of its partials. */
   readonly sources: readonly string[];
   fill(values: object): Promise<string>;
 }
@@ -17,7 +17,7 @@ function read(name: string): string {
   return readFileSync(new URL(`${name}.hbs`, TEMPLATES), "utf8").replaceAll("\r\n", "\n");
 }
 
-/** It is compiled when it is first filled. */
+/** A template is compiled when it is first filled. */
 function loadTemplate(name: string): Template {
   const source = read(name);
   const parts = [...source.matchAll(PARTIAL)].map(([, part = ""]) => [part, read(part)] as const);
@@ -36,7 +36,7 @@ function loadTemplate(name: string): Template {
 }
 
 /**
- * Fills `templates/NAME.hbs`, and formats the result if it is TypeScript. Nothing is escaped
+ * The template is `templates/NAME.hbs`, and a result in TypeScript is formatted. Nothing is escaped
  * here: the caller escapes each value for the language of the file.
  */
 export function templateFile(path: string, name: string, data: object = {}): EmittedFile {

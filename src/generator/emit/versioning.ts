@@ -13,11 +13,11 @@ import { moduleFile } from "./module-file.js";
 import { modulePath, ModuleScope } from "./module-scope.js";
 import { emitMainObject, identityOptions, type EmitContext, type EmittedType } from "./schema.js";
 
-/** What a resource's module takes from the modules of its parent's versions and of its kinds. */
+/** A resource's module takes these from the modules of its parent's versions and of its kinds. */
 export interface VersioningImports {
-  /** Its `versioning`, with the imported names in it. */
+  /** The fields are those of its `versioning`, with the imported names in them. */
   readonly fields: object;
-  /** The attribute for each kind, by name. */
+  /** Each kind has one attribute, under its name. */
   readonly attributes: ReadonlyMap<string, EmittedType>;
 }
 
@@ -62,7 +62,7 @@ export function importVersioning(
   return { fields, attributes: imported };
 }
 
-/** One module for each parent's versions, and one for each nested kind. */
+/** Each parent's versions get one module, and so does each nested kind. */
 export function versioningFiles(
   resources: ProviderDefinition["resources"],
   context: EmitContext,

@@ -5,7 +5,7 @@ import type { Gone, Operation } from "../../definition/operation.js";
 import type { ProviderSettings, ResourceDefinition } from "../../definition/provider.js";
 import type { InferredAttribute } from "./inferred-attribute.js";
 
-// The blocks of a definition while inference works on them. `finish.ts` makes them final.
+// The blocks of a definition have this form while inference works on them. `finish.ts` makes them final.
 
 export type Inferred<Definition> = Omit<Definition, keyof QueryAttributes> & {
   readonly name: string;

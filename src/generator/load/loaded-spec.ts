@@ -4,9 +4,9 @@ export interface LoadOptions {
   readonly spec: string;
   /** Overlays are applied in order. */
   readonly overlays?: readonly string[];
-  /** This lets a `$ref` lead to a URL, or to a file outside the spec's folder. */
+  /** With this option, a `$ref` may lead to a URL, or to a file outside the spec's folder. */
   readonly allowExternalRefs?: boolean;
-  /** This is called before each referenced file is read, even a missing or broken one. */
+  /** The loader calls this before it reads each referenced file, even a missing or broken one. */
   readonly onReferencedFile?: (file: string) => void;
 }
 

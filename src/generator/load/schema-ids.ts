@@ -2,7 +2,7 @@ import { isContainer } from "./pointer.js";
 import type { SpecNode } from "./spec-node.js";
 import { atFragment } from "./walk.js";
 
-/** This stands in for the address of a document, so that relative `$id`s can be compared. */
+/** A document without an `$id` gets this address, so that relative ones can be compared. */
 const NO_ID = "spec:/";
 
 /** The `$id`s at and above a node give it its base address. */

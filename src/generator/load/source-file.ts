@@ -19,7 +19,7 @@ export interface SourceFile {
   readonly file: string;
   /** An empty file has no data. An integer that a double cannot hold is a string of digits. */
   readonly data: unknown;
-  /** These are warnings, such as that of a repeated key. */
+  /** A file that parses can still have warnings, such as that of a repeated key. */
   readonly diagnostics: readonly Diagnostic[];
   /** A pointer to nothing gives the place of its nearest ancestor. */
   locate(pointer: string): SourceLocation;

@@ -3,7 +3,7 @@ import { isObject } from "./pointer.js";
 import type { SpecNode } from "./spec-node.js";
 import { atFragment, type NodeKind, referencesIn, walk } from "./walk.js";
 
-/** This maps `METHOD path` to the names of whatever uses that operation. */
+/** Each `METHOD path` leads to the names of whatever uses that operation. */
 export type OperationUsers = ReadonlyMap<string, ReadonlySet<string>>;
 
 /** A part is an operation, the target of a `$ref`, or the schema of a parameter or a body. */

@@ -14,7 +14,7 @@ export interface PartValue {
   readonly value: unknown;
 }
 
-/** The index of a part, and an error whose path starts at that part. */
+/** A failure has the index of a part, and an error whose path starts at that part. */
 export type PartFailure = readonly [number, ErrorObject];
 
 /** A fault in these keys changes nothing in a provider, or only OpenAPI 3.2 allows the key. */
@@ -29,8 +29,8 @@ const WRAPPERS = new Set(["if", "anyOf", "oneOf", "propertyNames"]);
 let thread: Tinypool | undefined;
 
 /**
- * Validates every operation on a thread of its own, while inference finds out which are used. The
- * result reports only on the parts of the spec that those reach.
+ * Every operation is validated on a thread of its own, while inference finds out which are used.
+ * The result reports only on the parts of the spec that those reach.
  */
 export function startValidation(
   spec: LoadedSpec,

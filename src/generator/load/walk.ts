@@ -9,7 +9,7 @@ type SingleKind =
   | "paths"
   | "pathItem"
   | "callback"
-  /** This is the path item of a callback or a webhook. */
+  /** A callback or a webhook has such a path item. */
   | "calledItem"
   | "operation"
   | "responses"
@@ -160,7 +160,7 @@ export interface Reference {
   readonly holder: SpecNode;
   readonly key: string;
   readonly text: string;
-  /** This is the kind of the target. */
+  /** The kind is that of the target. */
   readonly kind: NodeKind;
 }
 

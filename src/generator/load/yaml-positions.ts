@@ -13,7 +13,7 @@ interface Span {
 const BLANK = /(?:\s+|#.*)*/y;
 const COLON = /\s*:/y;
 
-/** The nodes in the order that the parser closed them. Lists of numbers cost far less than objects. */
+/** The nodes are in the order that the parser closed them. Lists of numbers cost far less than objects. */
 interface ClosedNodes {
   readonly starts: number[];
   readonly ends: number[];

@@ -17,7 +17,7 @@ import { settingEntries } from "./setting-entries.js";
 export interface MigrateOptions extends InspectOptions {
   /** The file holds the old provider's `providers schema -json`. */
   readonly schema: string;
-  /** The overlay to write. */
+  /** The overlay is written to this path. */
   readonly out: string;
   /** It picks the provider, where the file has several. */
   readonly name?: string | undefined;

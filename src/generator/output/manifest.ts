@@ -12,7 +12,7 @@ const FORMAT = 1;
 
 /** The manifest lists the generated files. No other file may be replaced or removed. */
 export interface Manifest {
-  /** This is the provider's name. */
+  /** The name is the provider's. */
   readonly name: string;
   /** This path leads to `docs/` and `examples/`, if they are not in the output folder. */
   readonly docsRoot?: string;

@@ -24,9 +24,9 @@ export interface OutputPlan {
 export interface PlanOptions extends EmitOptions {
   /** This path leads from the output folder to another that holds `docs/` and `examples/`. */
   readonly docsPath?: string;
-  /** This renders even the files that the manifest says are up to date. */
+  /** With this option, even a file that the manifest calls up to date is rendered. */
   readonly renderAll?: boolean;
-  /** This is called for each rendered file, with the number of those before it. */
+  /** Each rendered file is announced with the number of those before it. */
   readonly onFile?: (done: number, total: number) => void;
 }
 

@@ -20,7 +20,7 @@ export interface SamplePosition {
   readonly live: boolean;
 }
 
-/** How many values of one sort are tried before the next sort gets its turn. */
+/** This many values of one sort are tried before the next sort gets its turn. */
 export function attemptsFor({ index, variation }: SamplePosition): number {
   return index + variation + 2;
 }

@@ -84,7 +84,7 @@ function ruleNames(rules: readonly Rule[] = []): string[] {
   return rules.flatMap((rule) => (rule.kind === "plain" ? [rule.name] : []));
 }
 
-/** How to write the sort of text that its format, its rules or its name ask for. */
+/** A text's format, rules or name may ask for one sort of text. */
 export function textFormOf(type: StringType, { path }: SamplePosition): TextMaker | undefined {
   const described = type.hints?.described?.format;
   const stated = [type.hints?.format ?? described ?? "", ...ruleNames(type.normalize)];

@@ -7,7 +7,7 @@ import { textFormOf } from "./text-forms.js";
 const MAX_EXAMPLE = 200;
 /** A `minLength` beyond this is not met. */
 const MAX_TEXT = 100_000;
-/** A URL, an address or a host name. */
+/** A URL, an address and a host name all match. */
 const NAMES_HOST = /:\/\/|@|\d\.\d+\.\d+\.\d|[\da-f]*:[\da-f]*:|\w\.[a-z]{2,}|localhost/i;
 
 const DEADLINE = /(^|_)(expir\w*|due|until|deadline|not_after)(_|$)/;

@@ -135,7 +135,7 @@ function withoutUser(url: URL): URL {
   return Object.assign(url, { username: "", password: "" });
 }
 
-/** Only within one origin: without credentials, another one may call a private object missing. */
+/** No other origin is followed, since without credentials it may call a private object missing. */
 function targetOf(request: WireRequest, { headers: { location } }: ApiReply): URL | undefined {
   if (location === undefined || !URL.canParse(location, request.url.href)) return undefined;
   const url = withoutUser(new URL(location, request.url));

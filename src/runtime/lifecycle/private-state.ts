@@ -53,10 +53,10 @@ interface Stored {
 
 /** A flat child keeps this from a write to a draft until a read shows that the draft went live. */
 export interface DraftedWrite {
-  /** Its revision before the write. A new child has none. */
+  /** The child had this revision before the write. A new child has none. */
   readonly revision?: string | undefined;
   readonly changed: readonly string[];
-  /** Its private state before the write. */
+  /** The child had this private state before the write. */
   readonly before: string;
 }
 

@@ -2,7 +2,7 @@ const PLACEHOLDER = String.raw`(?:<[\w -]+>|\{+[\w -]+\}+|\[[\w -]+\](?!\()|\$?[
 const SCHEME = String.raw`[A-Za-z][\w-]{1,20}`;
 
 const FORMS = [
-  // A sample of the header, in quotes or after its name: `Key key=<SECRET>`.
+  // A sample of the header stands in quotes or after its name: `Key key=<SECRET>`.
   new RegExp(
     String.raw`(?:["'\`]|Authorization: )(${SCHEME} (?:\w+=)?)${PLACEHOLDER}(?:["'\`]|\.?\s*$)`,
     "m",

@@ -3,8 +3,8 @@ import { nestedAttributes } from "../attribute-edits.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 
 /**
- * The dotted wire path, from inside any envelope, of the field that the configuration names from
- * the top of a body. Undefined where no attribute is there.
+ * The configuration names a field from the top of a body, and a wire path from inside any envelope.
+ * The result is undefined where no attribute is there.
  */
 export function wirePathOf(
   location: string,

@@ -45,7 +45,7 @@ export function findChangers(
     updateOfPart(context, mapping, wire);
 }
 
-/** This finds an update at the object's own level that takes most of its fields, where none is used. */
+/** A missed update lies at the object's own level and takes most of its fields, though none is used. */
 export function missedUpdate(
   context: SpecContext,
   mapping: ResourceMapping,
@@ -100,7 +100,7 @@ function isVerb(word: string): boolean {
   return EDITS.test(word) || FILLER.test(word);
 }
 
-/** This leaves out what only says which object is meant. */
+/** A field that only says which object is meant does not count. */
 function takenBy(
   context: SpecContext,
   { candidate, bodies, bindings }: ResourceMapping,

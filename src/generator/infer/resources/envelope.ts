@@ -123,7 +123,7 @@ function unwrapOnce(
 }
 
 /**
- * Corrects the guess for a write's reply by what the read showed. The same body is wrapped the same
+ * What the read showed corrects the guess for a write's reply. The same body is wrapped the same
  * way, and `thing` in a read may be `modified_thing` in a write.
  */
 export function alignWithRead(

@@ -13,8 +13,8 @@ export interface MemberKey {
 }
 
 /**
- * The key of an object that exists, where create only links it. Any id in the reply may be the
- * link's own, so the parameter is what was sent.
+ * A create may only link an object that exists. Any id in the reply may be the link's own, so the
+ * parameter is what was sent.
  */
 export function memberKey(
   { reader }: SpecContext,

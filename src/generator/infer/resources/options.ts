@@ -7,7 +7,7 @@ import { pagingEntries } from "../paging/options.js";
 import { attributeOverride, later, pattern, pathOrNone, word } from "../schema/extensions.js";
 import { taskOption, waitingOptions } from "../waiting/options.js";
 
-// The root `x-terraform`. A feature adds its keys here and reads them from `ResourceCandidate.options`.
+// A feature adds its keys of the root `x-terraform` here, and reads them from `ResourceCandidate.options`.
 
 const constants = z.record(z.string(), z.json());
 

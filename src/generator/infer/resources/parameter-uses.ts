@@ -110,8 +110,8 @@ function bodyParameters(
 }
 
 /**
- * The field that an optional parameter stands for, if the read and a write of the object both take
- * it. On the read alone it is a way to view the object.
+ * An optional parameter stands for a field if the read and a write of the object both take it. On
+ * the read alone it is a way to view the object.
  */
 function scopeFieldOf(
   reader: SchemaReader,

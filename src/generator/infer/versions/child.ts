@@ -171,7 +171,7 @@ function repeatsScope(
   };
 }
 
-/** This gives the nearest kind above a child, and the child's keys that name one of those. */
+/** The holder is the nearest kind above a child. Some of the child's keys name one of that kind. */
 function holderOf(
   { parent, children }: ParentContext,
   { segments }: PathTemplate,
