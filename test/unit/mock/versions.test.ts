@@ -121,6 +121,49 @@ test.each([
   expect(await engine.apply({}, false), engine.errors.join()).toBe(true);
 });
 
+test("an environment can have an activation and a status of its own", async () => {
+  vi.stubEnv("TF_DATA_DIR", scratchDir("data"));
+  const V = "/boxes/{box}/versions/{number}";
+  const flag = { type: "boolean" };
+  const places = array(object({ name: string }));
+  const version = object({ number: integer, active: flag, locked: flag, comment: string, places });
+  const document = smallSpec({
+    ...crud("/boxes/{box}", object({ name: string }), object({ id, name: string })),
+    "GET /boxes/{box}/versions": { reply: array(version) },
+    [`PUT ${V}`]: { send: object({ comment: string }), reply: version },
+    [`PUT ${V}/clone`]: { reply: version },
+    [`PUT ${V}/activate`]: { reply: version },
+    [`PUT ${V}/activate/{place}`]: { reply: version },
+    [`GET ${V}/tags`]: { reply: array(tag) },
+    ...crud(`${V}/tags/{name}`, tag, tag),
+  });
+  const staging = {
+    activate: { operation: `PUT ${V}/activate/{place}`, parameters: { place: "staging" } },
+    fields: { active: { field: "places.*.name", values: ["staging"] } },
+  };
+  document.paths["/boxes/{box}"]["x-versioned-parent"] = {
+    environments: { staging, production: {} },
+  };
+  const spec = specFile(document);
+  const mock = await startMock({ spec });
+  onTestFinished(() => mock.close());
+  const server: Json = { log: [], send: open({ endpoint: mock.url }).client.send };
+  const engine = new GraphEngine((await inspect({ spec })).provider.resources, server, new Dice(1));
+
+  const live = [];
+  for (const [environment, text] of [
+    ["production", "1"],
+    ["staging", "2"],
+    ["production", "2"],
+  ]) {
+    const blocks = { "box.it": { name: "it", environment, tag: [{ name: "a", text }] } };
+    expect(await engine.apply(blocks, false), engine.errors.join()).toBe(true);
+    const { staging = "-", production } = engine.state["box.it"].state.active_versions;
+    live.push(`${staging} ${production}`);
+  }
+  expect(live).toEqual(["- 2", "3 2", "3 3"]);
+});
+
 test("children below others are listed for each of those", async () => {
   vi.stubEnv("TF_DATA_DIR", scratchDir("data"));
   const spec = transactionSpec();
