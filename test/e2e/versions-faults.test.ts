@@ -1,12 +1,12 @@
 // Each API call of one mixed change is broken in a service of its own. Services share nothing but
 // the provider's process, so one apply tries every call.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { CdnApi, type Service } from "../fakes/cdn-api.js";
 import type { Fault } from "../fakes/fake-api.js";
 import { contentOf, layouts, type Layout } from "../support/cdn.js";
-import { engines, exampleProvider, Workspace, type Engine } from "../support/index.js";
+import { engines, exampleProvider, scratchDir, Workspace, type Engine } from "../support/index.js";
 
 const OLD = {
   domain: { "shop.example.test": { comment: "to be cleared" } },
@@ -67,12 +67,12 @@ async function prepare(api: CdnApi, engine: Engine, layout: Layout) {
   await workspace.apply(all(OLD), WIDE);
   await workspace.write(all(NEW)).run("plan", "-out=change", WIDE);
 
+  // The script becomes the provider, and keeps its process id.
   const pidFile = join(workspace.dir, "provider.pid");
-  workspace.write(
-    `require("fs").writeFileSync(${JSON.stringify(pidFile)}, String(process.pid));`,
-    "pid.cjs",
-  );
-  workspace.env.NODE_OPTIONS = `--require ${JSON.stringify(join(workspace.dir, "pid.cjs"))}`;
+  const executable = join(scratchDir("bin"), basename(provider.executable));
+  const script = `#!/bin/sh\necho $$ > '${pidFile}'\nexec '${provider.executable}'\n`;
+  writeFileSync(executable, script, { mode: 0o755 });
+  workspace.use({ ...provider, executable });
   const [state, services] = [workspace.read("terraform.tfstate"), structuredClone(api.services)];
   return {
     workspace,
