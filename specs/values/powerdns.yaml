@@ -3,7 +3,7 @@
 resources:
   zone: {
     server_id: localhost, name: "${unique}.example.test.", kind: primary,
-    catalog: catalog.example.test., masters: [127.0.0.9, "::1"],
+    catalog: Catalog.example.test., masters: [127.0.0.9, "::1"],
     # No read gives the first three back, and the others need DNSSEC or a TSIG key.
     type: null, nameservers: null, zone: null, dnssec: null, nsec3param: null, nsec3narrow: null,
     presigned: null, master_tsig_key_ids: null, slave_tsig_key_ids: null,

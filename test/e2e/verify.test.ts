@@ -63,7 +63,10 @@ describe("against a server", () => {
     onTestFinished(api.close);
     api.objects.set("/sounds/theirs", { id: "theirs", name: "Theirs" });
 
-    const { status, stdout, stderr } = await cli(...flags, "--endpoint", api.endpoint, "--yes");
+    const values = join(folder, "values.yaml");
+    writeFileSync(values, 'resources: { titled: { name: "my-${unique}" } }');
+    const more = ["--endpoint", api.endpoint, "--yes", "--values", values];
+    const { status, stdout, stderr } = await cli(...flags, ...more);
     const table = tableIn(stdout);
     const failures = Object.entries(table).map(([name, cells]) => [
       name,
@@ -75,14 +78,19 @@ describe("against a server", () => {
       constant: [],
       copier: ["rename"],
       deaf: ["update"],
+      defaulter: ["remove"],
+      dropper: ["update"],
       folder: ["respell"],
       freezer: ["update"],
       fussy: [],
       hider: ["drift"],
       keeper: ["remove"],
+      locker: [],
       lowerer: ["plan"],
+      minter: ["create"],
       mover: [],
       picky: [],
+      pinner: ["replace"],
       refuser: ["create"],
       refuser_part: ["create"],
       resetter: ["preserve"],
@@ -91,13 +99,16 @@ describe("against a server", () => {
       sound_part: [],
       sticky: ["recreate", "destroy"],
       stubborn: ["update"],
+      switcher: [],
+      titled: ["rename"],
+      trimmer: ["respell"],
       wiper: ["update"],
     });
     expect(Object.values(table.sound).join(" ")).toBe(
       "4/4 ok - 3/3 4/4 ok 3/3 2/2 2/2 - 1/1 ok ok",
     );
     expect([table.mover.rename, table.fussy.create]).toEqual(["ok", "2/3"]);
-    expect(stdout).toContain("22 resources: 4 passed, 16 failed, 2 unproven.");
+    expect(stdout).toContain("30 resources: 6 passed, 22 failed, 2 unproven.");
     expect(stdout).toContain("UNPROVEN picky: 2 of its 3 attributes went untested: owner, tags.");
     expect(stdout).toContain("UNPROVEN constant: No update of name was tested.");
     expect(stdout).toMatch(/FAIL stubborn, at update\n +The server refused every update/);
@@ -105,6 +116,12 @@ describe("against a server", () => {
     expect(stdout).toMatch(/FAIL wiper, at update\n.*\n +quota, which no attribute holds/);
     expect(stdout).toMatch(/FAIL keeper, at remove\n.*\n +owner: /);
     expect(stdout).toMatch(/FAIL resetter, at preserve\n.*\n +owner: .* -> ""/);
+    expect(stdout).toMatch(/FAIL pinner, at replace\n.*does not hold.*\n +region: /);
+    expect(stdout).toMatch(/FAIL trimmer, at respell\n.*: owner\.\n\n.*x-normalize: trim/);
+    expect(stdout).toMatch(/FAIL defaulter, at remove\n.*\n +on: true\n\n.*serverDefault/);
+    expect(stdout).toMatch(/FAIL minter, at create\n.*only without id.*computed: true/);
+    expect(stdout).toContain("Note on locker: on forbids an update of owner");
+    expect(stdout).toMatch(/Note on switcher: .*\n +on: It then drops owner/);
     expect(stdout).toContain("admin shows in the reply at is_admin");
     expect(stdout).toContain('owner: "team" and "default"');
     expect(stdout).not.toContain("aliases:");
@@ -115,10 +132,14 @@ describe("against a server", () => {
     expect(stdout).toMatch(/FAIL refuser_part, at create\n +It needs refuser, which failed.* 403/);
     expect(stdout).toMatch(/Note on fussy: .*invented values for:\n +owner: .*no such owner/);
 
-    const [theirs, sticky, ...others] = api.objects.keys();
-    expect([theirs, others]).toEqual(["/sounds/theirs", []]);
+    const [theirs, ...others] = api.objects.keys();
     expect(api.objects.get(theirs)).toEqual({ id: "theirs", name: "Theirs" });
-    expect(stderr).toMatch(`Left on the server:\n  sticky ${sticky.replace("/stickies/", "")}: `);
+    // The subject and one scratch object of the stickies stay, and the report names just those.
+    const left = [...stderr.split("Left on the server:")[1].matchAll(/^ {2}(\w+ \w+): /gm)];
+    expect(others.map((path) => path.replace("/stickies/", "sticky "))).toEqual(
+      left.map((one) => one[1]),
+    );
+    expect(others).toHaveLength(2);
   });
 
   test("Ctrl-C in the middle of a create leaves nothing behind", async () => {

@@ -28,16 +28,24 @@ function named(path: string) {
   };
 }
 
-/** The sounds, their parts and the movers are as the spec says. Each other differs in one way. */
+/**
+ * The sounds, their parts and the movers are as the spec says. In lockers and switchers, fields only
+ * depend on a switch. Each other differs in one way.
+ */
 export const flawedSpec = specWith(
   Object.assign(
     {},
     ...[
       ...["/sounds/{sound_id}/parts", "/sorters", "/lowerers", "/fussies", "/deafs", "/stickies"],
       ...["/refusers", "/refusers/{refuser_id}/parts", "/stubborns", "/keepers", "/resetters"],
-      ...["/wipers", "/pickies", "/freezers"],
+      ...["/wipers", "/pickies", "/freezers", "/trimmers", "/titleds"],
     ].map((path) => collection(path, thingWith())),
     listed("/sounds", thingWith({ region: fixed })),
+    ...["/lockers", "/switchers", "/droppers", "/defaulters"].map((path) =>
+      collection(path, thingWith({ on: { type: "boolean" } })),
+    ),
+    collection("/minters", thingWith({ id: { ...text, "x-terraform": { computed: false } } })),
+    collection("/pinners", thingWith({ region: fixed })),
     listed("/concealers", thingWith()),
     collection(
       "/hiders",
@@ -66,6 +74,7 @@ export const flawedSpec = specWith(
 export async function startFlawedApi(onWrite: (method: string) => unknown = () => {}) {
   const objects = new Map<string, Json>();
   let serial = 0;
+  let region: string | undefined;
 
   function answer(method: string, path: string, body: Json): [number, Json?] {
     const is = (...names: string[]) => names.includes(path.split("/")[1]);
@@ -74,6 +83,12 @@ export async function startFlawedApi(onWrite: (method: string) => unknown = () =
       if (is("lowerers")) body.name = body.name.toLowerCase();
       if (is("hiders"))
         body = { ...body, admin: undefined, is_admin: body.admin ?? held?.is_admin };
+      if (is("trimmers")) body.owner = body.owner?.trim();
+      if (is("titleds")) body.name = held?.name ?? body.name;
+      if (is("switchers") && !body.on) delete body.owner;
+      if (is("droppers") && held && body.owner !== held.owner) delete body.owner;
+      if (is("defaulters")) body.on ??= true;
+      if (is("pinners")) body.region = region ??= body.region;
       if (is("wipers")) body.quota = held ? "" : "gold";
       objects.set(at, is("movers", "copiers") ? body : { ...body, id: at.split("/").at(-1) });
       return [200, objects.get(at)];
@@ -82,6 +97,7 @@ export async function startFlawedApi(onWrite: (method: string) => unknown = () =
     if (is("fussies") && body.owner) return [422, { message: "There is no such owner." }];
     if (is("pickies") && (body.owner || body.tags)) return [400, { message: "No." }];
     if (method === "POST") {
+      if (is("minters") && body.id) return [400, { message: "Nothing to update." }];
       if (is("refusers")) return [403, { message: "Not for you." }];
       return store(`${path}/${is("movers", "copiers") ? body.name : ++serial}`);
     }
@@ -97,6 +113,8 @@ export async function startFlawedApi(onWrite: (method: string) => unknown = () =
     }
     if (is("stubborns")) return [400, { message: "Never." }];
     if (is("freezers") && body.owner !== held.owner) return [400, { message: "Cannot be done." }];
+    if (is("lockers") && held.on && (body.owner !== held.owner || !body.on))
+      return [409, { message: "Locked." }];
     if (is("keepers")) body.owner ||= held.owner;
     if (is("resetters") && body.name !== held.name && body.owner === held.owner) body.owner = "";
     if (is("movers")) objects.delete(path);

@@ -4,15 +4,6 @@ import { isDeepStrictEqual } from "node:util";
 import { verdictOf } from "../../src/lab/verify/result.js";
 import { RECIPES, startSandbox } from "./probe-servers.js";
 
-/** `verify` is run once without each of these. */
-const SAMPLES: Record<string, string[]> = {
-  gitea: ["org_label.color x-normalize", "org_hook.events x-identifying-keys"],
-  powerdns: ["zone.name forceNew", "zone.serial computed"],
-  meilisearch: ["index_settings.sortableAttributes x-identifying-keys"],
-  vault: ["sys_auth gone", "auth_token_role envelope"],
-  kubernetes: ["storage_class.provisioner forceNew"],
-};
-
 async function measure(name: string) {
   const sandbox = await startSandbox(name, (text) => process.stderr.write(text));
   try {
@@ -22,12 +13,19 @@ async function measure(name: string) {
     const isClean = isDeepStrictEqual(await sandbox.inventory(), before);
     const proven = verified!.resources.filter((one) => verdictOf(one) === "passed");
     // A resource that is not proven fails anyway, so it shows nothing.
-    const samples = SAMPLES[name].filter(
-      (one) => one in sandbox.learnt() && proven.some((each) => each.name === one.split(/[. ]/)[0]),
+    const names = Object.keys(sandbox.learnt()).filter((one) =>
+      proven.some((each) => each.name === one.split(/[. ]/)[0]),
     );
+    // The sample is the first annotation with each key.
+    const samples = [
+      ...new Map(names.toReversed().map((one) => [one.split(" ")[1], one])).values(),
+    ];
     let missed = 0;
-    for (const one of samples)
-      if (verdictOf(await sandbox.verifyWithout(one)) !== "passed") missed++;
+    for (const one of samples) {
+      const verdict = verdictOf(await sandbox.verifyWithout(one));
+      console.error(`Without ${one}: ${verdict}`);
+      if (verdict !== "passed") missed++;
+    }
     const { length } = RECIPES[name].resources;
     return [
       name,

@@ -39,7 +39,7 @@ const CASES = [
     program: vaultProgram,
     only: ["sys_policies_acl", "identity_entity_id"],
     learnt: {
-      "sys_policies_acl envelope": "data",
+      "identity_entity_id.policies x-normalize": ["trim"],
       "identity_entity_id.policies x-identifying-keys": [],
     },
     needed: "identity_entity_id.policies x-identifying-keys",

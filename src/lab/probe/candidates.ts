@@ -9,15 +9,14 @@ import {
   isObject,
   type Value,
 } from "../../runtime/values/index.js";
-import { asState, readRefusal } from "../sandbox/index.js";
+import { asState, holding, readRefusal } from "../sandbox/index.js";
 import { likeness } from "../sandbox/likeness.js";
+import { complaintAbout, notationSamples } from "../sandbox/refusal-text.js";
 import { isSelfContained, neighbourOf } from "../sandbox/spellings.js";
 import { attributesOn, isReference, type ProbedField } from "./fields.js";
 import { holdsMark } from "./marks.js";
 import { partOf, type TrialInput, withPart } from "./trial-input.js";
 
-/** A field that takes no plain word may take one of these notations. */
-const NOTATION_SAMPLES = ["2h", '{"key":"value"}', "192.0.2.0/29", "3", "2035-01-02T12:00:00Z"];
 const MAX_OFFERED = 2;
 
 /** These are values for one field, the likeliest first, that differ from what the server holds. */
@@ -93,16 +92,17 @@ export class Candidates {
       yield Decimal.from(Number(held) + 1);
       return;
     }
-    const isMany = type.kind === "list";
-    const text = isMany ? type.element : type;
+    const text = "element" in type ? type.element : type;
     if (text.kind !== "string" || text.enum) return yield* [this.#sample(0), this.#sample(1)];
-    const offered = readRefusal(refusals.at(-1) ?? "").offered.slice(0, MAX_OFFERED);
+    const refusal = complaintAbout(refusals.at(-1) ?? "", [this.field.wire]);
+    const offered = readRefusal(refusal).offered.slice(0, MAX_OFFERED);
     const described = text.hints?.described?.values.slice(0, MAX_OFFERED) ?? [];
     const words = [...offered, ...described];
     const isName = holdsMark(partOf(setting), this.mark) || holdsMark(held, this.mark);
-    const texts = words.length > 0 || isName ? words : byRefusal(refusals.at(-1));
+    const texts = words.length > 0 || isName ? words : byRefusal(refusal);
     for (const one of texts) {
-      if (!brokenConstraint({ ...text, normalize: [] }, one, undefined)) yield isMany ? [one] : one;
+      if (brokenConstraint({ ...text, normalize: [] }, one, undefined)) continue;
+      yield holding(type, one);
     }
   }
 
@@ -121,17 +121,9 @@ export class Candidates {
 }
 
 /** A refusal that names a notation saves the others' writes. */
-function byRefusal(refusal: string | undefined): readonly string[] {
-  const clues = [
-    /duration|interval/i,
-    /\bjson\b(?!")/i,
-    /\b(ip|cidr|address(es)?)\b/i,
-    /number|integer/i,
-    /date|time/i,
-  ];
-  if (refusal === undefined) return NOTATION_SAMPLES;
-  const named = NOTATION_SAMPLES.filter((_, at) => clues[at]?.test(refusal));
-  return named.length > 0 ? named : NOTATION_SAMPLES.slice(0, 2);
+function byRefusal(refusal: string): readonly string[] {
+  const named = notationSamples(refusal);
+  return named.length > 0 ? named : notationSamples().slice(0, 2);
 }
 
 /** A word near one that the author gave might name another of their objects, so it gets none. */

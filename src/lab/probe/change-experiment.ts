@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Literal } from "../../definition/json.js";
 import {
   entriesOf,
   hasMaskForm,
@@ -8,6 +7,7 @@ import {
   isScalar,
   isZero,
   member,
+  type ObjectValue,
   showValue,
   type Value,
   valueAt,
@@ -18,7 +18,9 @@ import { Candidates } from "./candidates.js";
 import {
   attributesOn,
   type Channel,
+  fieldsOf,
   isReference,
+  isSettable,
   type ProbedField,
   siblingsOf,
   wireName,
@@ -28,7 +30,7 @@ import { holdsMark } from "./marks.js";
 import { partOf, type TrialInput } from "./trial-input.js";
 import type { Stored, TrialOutcome } from "./trial-queue.js";
 import type { TrialRunner } from "./trial-runner.js";
-import { confirmTwins } from "./twins.js";
+import { confirmCopies, confirmTwins } from "./twins.js";
 
 /** The server stored this value in place of another. */
 export interface Change {
@@ -46,6 +48,8 @@ const IMMUTABLE =
   /immutable|read.?only|\b(can ?not|can't|may not|not allowed to|unable to)( be)? (chang|modif|updat|edit|alter)|only .*\bcreat|updates? to .* (is|are) forbidden/i;
 /** Such a refusal depends on the object's state, and a replacement could lose data for nothing. */
 const CONDITIONAL = /\b(except|unless|until|while|when|once(?! set| created))\b/i;
+/** What follows may list the only fields that an update can change. */
+const EXCEPTIONS = /\b(?:except(?: for)?|other than)\b((?:(?!\\n|\. ).){1,200})/i;
 
 /**
  * It finds whether an update changes the field, and if not, what does. Its three rounds are run for
@@ -58,6 +62,7 @@ export class ChangeExperiment {
   readonly #inUpdate: Failures = { accepted: [], refusals: [] };
   readonly #inCreate: Failures = { accepted: [], refusals: [] };
   #created: Change | undefined;
+  #initial: ObjectValue = {};
   /** A new object holds this. */
   #held: Value | undefined;
   #next: "create" | "conclude" | undefined;
@@ -71,9 +76,15 @@ export class ChangeExperiment {
     this.#candidates = new Candidates(field, settings, runner.mark);
   }
 
+  /** This is the write that stored another value, in an update or else in a create. */
+  get stored(): Change | undefined {
+    return this.change ?? this.#created;
+  }
+
   async update(): Promise<void> {
     const { field, runner } = this;
-    this.#held = valueAt((await runner.subject()).initial, this.#candidates.path);
+    this.#initial = (await runner.subject()).initial;
+    this.#held = valueAt(this.#initial, this.#candidates.path);
     if (field.channel !== "update") return;
     this.change = await this.#find("update", this.#inUpdate);
     if (this.change) return confirmTwins(runner, field, this.change, this.#candidates, this.notes);
@@ -89,11 +100,13 @@ export class ChangeExperiment {
     if (this.#next !== "create") return;
     this.#created = await this.#find("create", this.#inCreate);
     this.#next = "conclude";
+    if (this.#created)
+      await confirmCopies(this.runner, this.field, this.#created, this.#initial, this.notes);
   }
 
   /** Another field may have been in the way, so a new object gets the value once more. */
   async conclude(): Promise<void> {
-    const last = this.#created ?? this.#inUpdate.accepted[0];
+    const last = this.#created ?? this.#inUpdate.accepted[0] ?? this.#inCreate.accepted[0];
     if (this.#next !== "conclude") return;
     if (!last) {
       this.#noteFailure(this.#inCreate);
@@ -118,7 +131,15 @@ export class ChangeExperiment {
   async #find(channel: Channel, failures: Failures): Promise<Change | undefined> {
     const held = this.#held;
     for (const input of this.#candidates.all(held, failures.refusals)) {
-      const outcome = await this.runner.attempt(input, channel);
+      // A value that was accepted and not stored is a finding, which this trial confirms.
+      const isUrgent = this.#inUpdate.accepted.some(({ outcome }) => outcome.stored === undefined);
+      // A refusal of another field often names a map that the server fills.
+      const isAlone =
+        channel === "create" && this.field.type.kind === "map" && entriesOf(held).length > 0;
+      const outcome = await this.runner.attempt(
+        { ...input, isUrgent: isUrgent || isAlone, isAlone },
+        channel,
+      );
       if (outcome.kind === "refused") {
         failures.refusals.push(outcome.reason);
         const isHopeless = channel === "create" && this.#inUpdate.accepted.length > 0;
@@ -127,6 +148,10 @@ export class ChangeExperiment {
       }
       const before = channel === "update" ? outcome.before : held;
       if (this.#isChange(partOf(input), outcome.stored, before)) return { input, outcome };
+      // A read may leave out a false, which says nothing of the field.
+      const { type } = this.field;
+      if (isZero(type, partOf(input), undefined) && isZero(type, outcome.stored, undefined))
+        continue;
       failures.accepted.push({ input, outcome });
       const isAbsent = failures.accepted.every((one) => one.outcome.stored === undefined);
       const enough = this.#isUnread() || channel === "create" ? 1 : isAbsent ? 2 : Infinity;
@@ -166,12 +191,26 @@ export class ChangeExperiment {
     } else if (isDeepStrictEqual(this.#copyOf({ input: other, outcome: second }), copy)) {
       const evidence = "Two values that were sent came back in this other field.";
       this.notes.propose("readFrom", copy, [evidence], witness);
+      this.#noteTwin(typeof copy === "string" ? copy : copy.field);
     } else return false;
     return true;
   }
 
+  /** If the field that shows the value can be set too, each of the two overwrites the other. */
+  #noteTwin(wire: string): void {
+    const [, twin] =
+      siblingsOf(this.runner.target.attributes, this.field).find((one) => wireName(one) === wire) ??
+      [];
+    if (twin?.mode !== "optional" || !isSettable(twin)) return;
+    const evidence = [
+      `What is sent in ${this.field.wire} is read in ${wire}, which can be set too.`,
+    ];
+    this.notes.propose("follows", [wire], evidence);
+    this.notes.at(wire).propose("follows", [this.field.wire], evidence);
+  }
+
   /** It gives the `readFrom` of another top-level field of the reply that holds what was sent. */
-  #copyOf({ input, outcome }: Change): Literal | undefined {
+  #copyOf({ input, outcome }: Change): string | { field: string; encoding: string } | undefined {
     const sent = partOf(input);
     const isTelling = typeof sent === "string" || isObject(sent) || isList(sent);
     if (input.path.length > 1 || outcome.stored !== undefined || !isTelling) return undefined;
@@ -203,12 +242,24 @@ export class ChangeExperiment {
       named.length === 0 ||
       named.includes(this.field.wire) ||
       this.#blamed(reason) !== this.field.wire;
-    if (isAboutIt && saysImmutable(reason) && !CONDITIONAL.test(reason)) {
+    if (
+      saysImmutable(reason) &&
+      (this.#isNoException(reason) || (isAboutIt && !CONDITIONAL.test(reason)))
+    ) {
       const evidence = `${lead}, and an update refused it. ${reason}`;
       this.notes.at(this.#blamed(reason)).propose("forceNew", true, [evidence]);
     } else {
       this.notes.unexplained(`${lead}, but an update refused it. ${reason}`);
     }
+  }
+
+  /** A refusal may list the fields that can change, and this is none of them. */
+  #isNoException(refusal: string): boolean {
+    const names: string[] = EXCEPTIONS.exec(refusal)?.[1]?.match(/\w[\w.-]*\w/g) ?? [];
+    const isAmong = ({ wire }: ProbedField, some: readonly string[]): boolean =>
+      some.some((name) => `.${wire}.`.includes(`.${name}.`));
+    const isList = fieldsOf(this.runner.target, []).some((one) => isAmong(one, names.slice(0, 1)));
+    return isList && !isAmong(this.field, names);
   }
 
   /** A refusal may call a whole enclosing object immutable. */

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Attribute } from "../../definition/attribute.js";
 import type { Literal } from "../../definition/json.js";
 import { clearingValue, encodeValue } from "../../runtime/api.js";
@@ -13,7 +14,7 @@ import {
 } from "../../runtime/values/index.js";
 import type { Change } from "./change-experiment.js";
 import { attributesOn, type ProbedField } from "./fields.js";
-import type { FindingsRecorder } from "./findings.js";
+import { type FindingsRecorder, quoted } from "./findings.js";
 import { holdsMark } from "./marks.js";
 import { hasFalseDiff } from "./proof.js";
 import { type TrialInput, withPart } from "./trial-input.js";
@@ -25,12 +26,13 @@ interface Fault {
   readonly evidence: string;
   /** This value, in wire form, put the field back. */
   readonly remedy: Literal | undefined;
+  /** An update that left the field out put it back. */
+  readonly isResetByOmission?: boolean;
 }
 
 /** It finds what takes a field back to how a create without it leaves it. */
 export class ClearExperiment {
   readonly #faults: Fault[] = [];
-  #keepsOmitted = false;
 
   /** @param created These are two objects as a create with the usual values left them. */
   constructor(
@@ -44,6 +46,8 @@ export class ClearExperiment {
     if (attribute?.mode !== "optional" || field.sensitive) return;
     const { input } = change;
     const isUsual = valueAt(this.runner.usual, input.path) !== undefined;
+    // The author's values are taken to be needed.
+    if (valueAt(this.runner.target.given, input.path) !== undefined) return;
     const [first, ...others] = this.created.map((object) => valueAt(object, input.path));
     const isSame = (left: Value | undefined, right: Value | undefined): boolean =>
       fingerprint(type, left, undefined) === fingerprint(type, right, undefined) ||
@@ -69,30 +73,39 @@ export class ClearExperiment {
     const clearing =
       usual === undefined ? (isWhole ? omission : withPart(input, null)) : withPart(input, usual);
     if ((await this.runner.attempt(input, "update")).kind === "refused") return;
-    const outcome = await this.runner.attempt(clearing, "update");
-    const cleared = outcome.kind === "stored" ? outcome : undefined;
+    const cleared = await this.#onceSet(change, clearing);
     if (cleared && usual !== undefined) await this.#checkEmpty(attribute, change, cleared, notes);
     const isMany = type.kind === "list" || type.kind === "map";
+    // To the provider, the removal of the very word that is the default would seem to be ignored.
+    if (
+      usual === undefined &&
+      type.kind === "string" &&
+      typeof initial === "string" &&
+      isBack(cleared)
+    ) {
+      const evidence = `A create without it gives ${quoted(initial)}.`;
+      this.#faults.push({ notes, evidence, remedy: initial, isResetByOmission: isWhole });
+    }
     if (isBack(cleared) || (isMany && cleared && isZero(type, cleared.stored, undefined))) return;
     const isResetByOmission = isWhole && isBack(await this.#after(change, omission));
-    this.#keepsOmitted ||= !isResetByOmission;
     const remedy = await this.#remedy(field, change, initial, isBack);
     const evidence = cleared
       ? "What clears other fields did not take this one back to how a create leaves it."
       : "The server refused what clears other fields.";
-    this.#faults.push({ notes, evidence, remedy });
+    this.#faults.push({ notes, evidence, remedy, isResetByOmission });
   }
 
-  /** One key for the resource serves better than a default for each field. */
+  /** One key for the resource serves better than a default for each field, if it serves most. */
   conclude(notes: FindingsRecorder): void {
-    const isWhole = this.runner.target.operations.send !== "changed";
     const written = this.#faults.filter(({ remedy }) => typeof remedy !== "boolean");
-    if (isWhole && !this.#keepsOmitted && written.length > 0) {
+    const reset = written.filter(({ isResetByOmission }) => isResetByOmission);
+    const kept = written.filter((one) => !reset.includes(one));
+    const omits = reset.length > 0 && reset.length >= kept.length;
+    if (omits) {
       const evidence = "An update that left a field out gave it the value that a create gives.";
-      notes.propose("clear", "omit", [written[0]?.evidence ?? "", evidence]);
-      return;
+      notes.propose("clear", "omit", [reset[0]?.evidence ?? "", evidence]);
     }
-    for (const { notes: own, evidence, remedy } of this.#faults) {
+    for (const { notes: own, evidence, remedy } of omits ? kept : this.#faults) {
       if (remedy === undefined) own.unexplained(`${evidence} Nothing else did either.`);
       else
         own.propose("serverDefault", remedy, [evidence, "An update with this value restores it."]);
@@ -100,9 +113,18 @@ export class ClearExperiment {
   }
 
   /** It sets the field, and then sends `input`. */
-  async #after({ input: set }: Change, input: TrialInput): Promise<Stored | undefined> {
-    await this.runner.attempt(set, "update");
-    const outcome = await this.runner.attempt(input, "update");
+  async #after(change: Change, input: TrialInput): Promise<Stored | undefined> {
+    await this.runner.attempt(change.input, "update");
+    return this.#onceSet(change, input);
+  }
+
+  /** Another trial may have led to a new object, in which the field must be set again. */
+  async #onceSet(change: Change, input: TrialInput): Promise<Stored | undefined> {
+    let outcome = await this.runner.attempt(input, "update");
+    if (outcome.kind === "stored" && !isDeepStrictEqual(outcome.before, change.outcome.stored)) {
+      await this.runner.attempt(change.input, "update");
+      outcome = await this.runner.attempt(input, "update");
+    }
     return outcome.kind === "stored" ? outcome : undefined;
   }
 

@@ -63,6 +63,16 @@ export class FindingsRecorder {
     return earlier ?? proposal;
   }
 
+  /** Such a key of an object holds for all in it, so this withdraws it from the fields below. */
+  withdrawBelow(key: string): void {
+    const all = this.findings.proposals.filter(
+      (one) => one.resource === this.resource && one.key === key,
+    );
+    for (const one of all) {
+      if (all.some(({ field = "" }) => one.field?.startsWith(`${field}.`))) this.withdraw(one);
+    }
+  }
+
   withdraw(proposal: Proposal): void {
     const { proposals } = this.findings;
     if (proposals.includes(proposal)) proposals.splice(proposals.indexOf(proposal), 1);

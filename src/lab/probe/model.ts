@@ -17,7 +17,7 @@ export class Model {
   constructor(
     private readonly input: InspectOptions,
     private readonly findings: Findings,
-    resources: Readonly<Record<string, ResourceDefinition>>,
+    private readonly resources: Readonly<Record<string, ResourceDefinition>>,
   ) {
     for (const [name, resource] of Object.entries(resources)) {
       this.#known.set(name, { print: printOf([]), resource });
@@ -29,9 +29,10 @@ export class Model {
     const proposed = (): Proposal[] =>
       this.findings.proposals.filter(({ resource }) => resource === name);
     const known = this.#known.get(name);
-    if (!known) throw new Error(`There is no resource ${name}.`);
+    const plain = own(this.resources, name);
+    if (!known || !plain) throw new Error(`There is no resource ${name}.`);
     if (known.print === printOf(proposed())) return known.resource;
-    let { resource } = known;
+    let resource = plain;
     const narrowing = new Narrowing(proposed(), () => []);
     await narrowing.run(async (more) => {
       const result = await this.#infer(name, [...narrowing.accepted, ...more]);

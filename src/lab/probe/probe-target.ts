@@ -20,7 +20,7 @@ export interface Settled {
 }
 
 /** Each stage ends when this part of the target's share is spent. Confirmations may use it all. */
-const BUDGET_PARTS = { changes: 0.3, flags: 0.4, creates: 0.5, clearing: 0.62, spellings: 0.92 };
+const BUDGET_PARTS = { changes: 0.35, flags: 0.45, creates: 0.7, clearing: 0.8, spellings: 0.92 };
 
 /**
  * It runs every experiment on one sort of object, and gives the fields that the budget did not
@@ -95,6 +95,7 @@ async function probeStructure(
   if (runner.canRecreate) await runner.close();
   created.push((await runner.subject()).initial);
   await round("conclude", 1);
+  notes.withdrawBelow("forceNew");
   const changes = changesSoFar();
   for (const [{ wire }, { input }] of changes) {
     const [text] = [partOf(input)].flat();
@@ -106,7 +107,10 @@ async function probeStructure(
     judgeDefault(runner, field, created, notes.at(field.wire));
   }
   await runner.relearn();
-  for (const [field, found] of changes) {
+  const { json } = (await runner.subject()).object;
+  for (const { field, stored } of experiments) {
+    if (!stored) continue;
+    const found = { ...stored, outcome: { previous: json, ...stored.outcome } };
     judgeMapKeys(field, found, created, runner.usual, notes.at(field.wire));
   }
   const byWire = new Map([...changes].map(([{ wire }, found]) => [wire, found]));
@@ -118,8 +122,12 @@ async function probeStructure(
   };
   const changed = (await nearestFirst(runner)).filter((one) => isNear(one) && byWire.has(one.wire));
   // What a singleton holds at first says nothing of its defaults.
-  if (runner.canRecreate)
-    unfinished.push(...(await queue.run(changed, clear, BUDGET_PARTS.clearing)));
+  const cleared = runner.canRecreate ? changed : [];
+  const isFlag = ({ type }: ProbedField): boolean => type.kind === "bool";
+  // A flag's default takes no write, so no budget can end before it.
+  for (const field of cleared.filter(isFlag)) await clear(field);
+  const others = cleared.filter((one) => !isFlag(one));
+  unfinished.push(...(await queue.run(others, clear, BUDGET_PARTS.clearing)));
   clearing.conclude(notes);
   return unfinished;
 }

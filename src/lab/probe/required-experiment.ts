@@ -31,6 +31,10 @@ export async function probeRequired(
       valueAt(runner.usual, [...path.slice(0, -1), one[0]]) === undefined,
   );
   const evidence = `A create without it was refused. ${outcome.reason}`;
+  // Beside a value that the author gave, no other field was tried in its place.
+  const advice = "If no other field can stand in for it, state required: true.";
   if (alternative) notes.unexplained(evidence);
+  else if (valueAt(runner.target.given, path) !== undefined)
+    notes.at(undefined).unexplained(`A create without ${field.wire} was refused. ${advice}`);
   else notes.propose("required", true, [evidence]);
 }

@@ -4,6 +4,7 @@ import {
   entriesOf,
   fromLiteral,
   isScalar,
+  matchesPattern,
   member,
   type ObjectValue,
   valueAt,
@@ -81,14 +82,21 @@ export function judgeMapKeys(
   const sent = partOf(input);
   const dropped = entriesOf(sent).find(([key]) => member(outcome.stored, key) === undefined);
   if (dropped) notes.unexplained(`The server dropped the key ${quoted(dropped[0])}.`);
-  if (type.serverKeys !== undefined || type.extra || outcome.previous === undefined) return;
+  const { extra, serverKeys } = type;
+  if (extra || outcome.previous === undefined) return;
   const added = entriesOf(outcome.stored)
     .map(([key]) => key)
+    .filter((key) => serverKeys === undefined || !matchesPattern(serverKeys, key))
     .filter((key) => !member(sent, key) && !valueAt(usual, [...input.path, key]))
     .filter((key) => created.every((one) => valueAt(one, [...input.path, key]) !== undefined));
   if (added.length === 0) return;
   const pattern = `^(${added.map((key) => key.replace(/[^\w-]/g, "\\$&")).join("|")})$`;
   const evidence = `The server adds ${added.map(quoted).join(", ")} to every map.`;
   const earlier = { ...outcome, json: outcome.previous };
-  notes.propose("serverKeys", pattern, [evidence], [outcome, earlier]);
+  notes.propose(
+    "serverKeys",
+    serverKeys ? `${serverKeys}|${pattern}` : pattern,
+    [evidence],
+    [outcome, earlier],
+  );
 }

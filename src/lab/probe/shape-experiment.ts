@@ -4,7 +4,7 @@ import type { Attributes } from "../../definition/attribute.js";
 import type { Literal, Path } from "../../definition/json.js";
 import { sourceOf } from "../../definition/operation.js";
 import { isIdName, meansDeleted } from "../../definition/words.js";
-import { type ApiReply, jsonAt, ProviderError } from "../../runtime/api.js";
+import { type ApiReply, envelopeIn, jsonAt, ProviderError } from "../../runtime/api.js";
 import { formatImportId } from "../../runtime/schemas.js";
 import {
   entriesOf,
@@ -59,13 +59,13 @@ export class ShapeExperiment {
     }
   }
 
-  async afterDelete(object: ScratchObject): Promise<void> {
+  /** `last` is the object as it read before its delete. */
+  async afterDelete(object: ScratchObject, last: Json): Promise<void> {
     if (this.#knowsGone || !this.#applies()) return;
     this.#knowsGone = true;
-    const last = object.json;
     const reply = await object.ask();
     const gone = this.#goneBy(reply, object.state, object) ?? this.#markIn(reply, last);
-    if (gone === undefined) return;
+    if (gone === undefined || (await object.readsAsGone())) return;
     this.notes.propose("gone", gone, [`After its delete, the read gave ${reply.status}.`]);
     await this.runner.relearn();
   }
@@ -83,7 +83,7 @@ export class ShapeExperiment {
     if (this.#knowsGone || !isNew || !canAsk) return undefined;
     const reply = await object.ask(values);
     const gone = this.#goneBy(reply, values, object);
-    if (gone === undefined) return undefined;
+    if (gone === undefined || (await object.readsAsGone(values))) return undefined;
     const guess = this.notes.propose("gone", gone, [
       `The read of a new name gave ${reply.status}, and the object once that was created.`,
     ]);
@@ -97,7 +97,7 @@ export class ShapeExperiment {
     const { status, text } = reply;
     if (new ObjectCalls(target).saysGone(reply) || NOT_ABOUT_THE_OBJECT.includes(status)) return;
     const json = tryParseJson(text);
-    const held = jsonAt(json, target.operations.read.envelope ?? []) ?? json;
+    const held = this.#heldIn("read", json) ?? json;
     if (isSuccess(reply) && (text.trim() === "" || isNothing(held))) {
       return target.operations.gone?.empty ? undefined : { empty: true };
     }
@@ -112,7 +112,7 @@ export class ShapeExperiment {
   #markIn(reply: ApiReply, last: Json): Literal | undefined {
     const { operations } = this.runner.target;
     if (!isSuccess(reply) || operations.gone?.when) return undefined;
-    const now = jsonAt(tryParseJson(reply.text), operations.read.envelope ?? []);
+    const now = this.#heldIn("read", tryParseJson(reply.text));
     for (const [field, value] of entriesOf(now)) {
       const before = member(last, field) ?? null;
       if (value === before) continue;
@@ -130,10 +130,10 @@ export class ShapeExperiment {
     role: "create" | "read",
     reply: ApiReply | undefined,
   ): Promise<void> {
-    const { attributes, operations } = this.runner.target;
+    const { attributes } = this.runner.target;
     const json = reply && tryParseJson(reply.text);
     if (this.#knowsEnvelope || json === undefined) return;
-    const assumed = fit(attributes, jsonAt(json, operations[role]?.envelope ?? []));
+    const assumed = fit(attributes, this.#heldIn(role, json));
     const [best] = placesIn(json, [])
       .map((path) => ({ path, score: fit(attributes, jsonAt(json, path)) }))
       .sort((left, right) => right.score - left.score || left.path.length - right.path.length);
@@ -148,8 +148,14 @@ export class ShapeExperiment {
   }
 
   #created({ creation }: ScratchObject): Json | undefined {
-    const { create } = this.runner.target.operations;
-    return creation && jsonAt(tryParseJson(creation.text), create?.envelope ?? []);
+    return creation && this.#heldIn("create", tryParseJson(creation.text));
+  }
+
+  /** The provider takes this part of a reply for the object. It finds a usual envelope by itself. */
+  #heldIn(role: "create" | "read", json: Json | undefined): Json | undefined {
+    const { attributes, operations } = this.runner.target;
+    const operation = operations[role];
+    return operation && jsonAt(json, envelopeIn(attributes, operation, json));
   }
 
   /** If the assumed key does not lead to the new object, each field of the create's reply is tried. */

@@ -132,8 +132,14 @@ export class TrialRunner {
   async close(): Promise<void> {
     const object = this.#subject?.object;
     this.#subject = undefined;
-    await object?.remove();
-    if (object && this.canRecreate) await this.#shape.afterDelete(object);
+    if (object) await this.#delete(object);
+  }
+
+  async #delete(object: ScratchObject): Promise<void> {
+    const last = object.json;
+    await object.remove();
+    if (this.canRecreate && !this.context.registry.stop.aborted)
+      await this.#shape.afterDelete(object, last);
   }
 
   async #write(inputs: readonly TrialInput[], channel: Channel): Promise<TrialOutcome[] | string> {
@@ -157,7 +163,7 @@ export class TrialRunner {
       await this.close();
       return await this.#write(inputs, channel);
     } finally {
-      await made?.object.remove();
+      if (made) await this.#delete(made.object);
     }
   }
 

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { NamedAttribute } from "../../definition/attribute-facts.js";
 import {
   isScalar,
   isZero,
@@ -24,27 +25,62 @@ export async function confirmTwins(
   candidates: Candidates,
   notes: FindingsRecorder,
 ): Promise<void> {
-  const [own] = attributesOn(field).slice(-1);
-  if (!own || field.type.kind === "bool") return;
-  const siblings = siblingsOf(runner.target.attributes, field).filter(
-    ([, one]) => isSettable(one) && one.mode === "optional" && !one.follows?.includes(own[0]),
-  );
-  const twinsIn = ({ objects, stored }: Stored): typeof siblings =>
-    siblings.filter(([name, { type }]) => {
-      const [before, after] = objects.map((object: ObjectValue): Value | undefined =>
-        valueAt(object, [...input.path.slice(0, -1), name]),
-      );
-      const isCopy = isDeepStrictEqual(after, stored) || isSameText(after, stored);
-      return isCopy && !isZero(type, after, undefined) && !isDeepStrictEqual(before, after);
-    });
-  if (twinsIn(outcome).length === 0) return;
+  if (twinsIn(runner, field, outcome).length === 0) return;
   const other = outcome.wasAlone ? undefined : candidates.other(input, outcome.stored);
   const alone = other ? await runner.attempt({ ...other, isAlone: true }, "update") : outcome;
   if (alone.kind !== "stored" || !alone.wasAlone) return;
-  for (const twin of twinsIn(alone)) {
+  proposeFollows(field, twinsIn(runner, field, alone), "An update of", notes);
+}
+
+/** This does the same for a field that only a create sets, by comparing with a usual object. */
+export async function confirmCopies(
+  runner: TrialRunner,
+  field: ProbedField,
+  { input, outcome }: Change,
+  usual: ObjectValue,
+  notes: FindingsRecorder,
+): Promise<void> {
+  const copiesIn = (made: Stored): NamedAttribute[] =>
+    twinsIn(runner, field, { ...made, objects: [usual, made.objects[1]] });
+  if (copiesIn(outcome).length === 0) return;
+  const alone = outcome.wasAlone
+    ? outcome
+    : await runner.attempt({ ...input, isAlone: true }, "create");
+  if (alone.kind === "stored") proposeFollows(field, copiesIn(alone), "A create with", notes);
+}
+
+/** A twin holds the value itself, or a list of only that. */
+function twinsIn(
+  runner: TrialRunner,
+  field: ProbedField,
+  { objects, stored, path }: Stored,
+): NamedAttribute[] {
+  const [own] = attributesOn(field).slice(-1);
+  if (!own || field.type.kind === "bool") return [];
+  return siblingsOf(runner.target.attributes, field).filter(([name, one]) => {
+    if (!isSettable(one) || one.mode !== "optional" || one.follows?.includes(own[0])) return false;
+    const [before, after] = objects.map((object: ObjectValue): Value | undefined =>
+      valueAt(object, [...path.slice(0, -1), name]),
+    );
+    const isCopy =
+      [stored, [stored]].some((copy) => isDeepStrictEqual(after, copy)) ||
+      isSameText(after, stored);
+    return isCopy && !isZero(one.type, after, undefined) && !isDeepStrictEqual(before, after);
+  });
+}
+
+function proposeFollows(
+  field: ProbedField,
+  twins: readonly NamedAttribute[],
+  write: string,
+  notes: FindingsRecorder,
+): void {
+  const [own = ""] = attributesOn(field).slice(-1).map(wireName);
+  for (const twin of twins) {
     const wire = [...field.wire.split(".").slice(0, -1), wireName(twin)].join(".");
-    const evidence = `An update of ${wireName(own)} alone gave this field the same value.`;
-    notes.at(wire).propose("follows", [wireName(own)], [evidence]);
+    notes
+      .at(wire)
+      .propose("follows", [own], [`${write} ${own} alone gave this field the same value.`]);
   }
 }
 

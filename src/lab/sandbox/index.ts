@@ -7,7 +7,7 @@ export { addressAttributes, type Link } from "./parents.js";
 export { type AuthorValues, type GivenValues, readValues, runSuffix } from "./values-file.js";
 export { Narrowing } from "./narrowing.js";
 export { namedIn, readRefusal } from "./refusal-text.js";
-export { asState, merge } from "./values.js";
+export { asState, holding, merge } from "./values.js";
 
 /** Every command that writes to a server takes these options. */
 export interface SandboxOptions {

@@ -1,4 +1,5 @@
-import { namedIn, readRefusal } from "./refusal-text.js";
+import { complaintAbout, namedIn, notationSamples, readRefusal } from "./refusal-text.js";
+import { neighbourOf } from "./spellings.js";
 import type { Field } from "./fields.js";
 import { namesFor, narrow } from "./narrow-fields.js";
 import type { ObjectValues, Style } from "./object-values.js";
@@ -16,14 +17,14 @@ function restyled(styles: Styles, fields: readonly Field[], style: Style): Style
   return new Map([...styles, ...fields.map((one) => [one, style] as const)]);
 }
 
-/** A text, or a list of texts, can take the words that a refusal offers. A name must stay unique. */
-function offeredFor(
-  { name, attribute: { type } }: Field,
-  refusal: string,
-): readonly string[] | undefined {
+/** A text can take the words that a refusal offers, or a notation that it names. A name must stay unique. */
+function stylesAskedFor(field: Field, words: string): Style[] {
+  const [{ type }, refusal] = [field.attribute, complaintAbout(words, namesFor(field))];
+  const isText = ("element" in type ? type.element : type).kind === "string";
+  if (!isText || OWN_NAME.test(field.name)) return [];
   const { offered } = readRefusal(refusal);
-  const isText = (type.kind === "list" ? type.element : type).kind === "string";
-  return isText && !OWN_NAME.test(name) && offered.length > 0 ? offered : undefined;
+  const notations = notationSamples(refusal).map((text) => [text, neighbourOf(text)]);
+  return offered.length > 0 ? [offered, ...notations] : notations;
 }
 
 /**
@@ -52,14 +53,20 @@ export async function learnValues(
     styles = restyled(base, result.accepted, style);
     for (const [field, words] of result.refused) refused.set(field, words);
   }
-  for (const [field, words] of refused) {
-    // A refusal may name fields that are not at fault.
-    const isAccused = [...refused].some(([other, same]) => other !== field && same === words);
-    for (const style of [isAccused ? "plain" : undefined, offeredFor(field, words)] as const) {
-      if (!style || styles.get(field) !== "absent") continue;
-      const next = restyled(styles, [field], style);
-      if ((await attempt(next)) === undefined) styles = next;
-    }
+  for (const [field, first] of [...refused].filter(([one]) => absent().includes(one))) {
+    const base: Styles = styles;
+    const tried = async (style: Style): ReturnType<Attempt> => {
+      const next = restyled(base, [field], style);
+      const words = await attempt(next);
+      if (words === undefined) styles = next;
+      return words;
+    };
+    // A refusal may name fields that are not at fault, and its words may be about another.
+    const isAccused = namedIn(first, values.fields, namesFor).some((other) => other !== field);
+    const words = isAccused ? await tried("plain") : first;
+    if (words === undefined) continue;
+    refused.set(field, words);
+    for (const style of stylesAskedFor(field, words)) if ((await tried(style)) === undefined) break;
   }
   values.styles = styles;
   return new Map([...refused].filter(([field]) => absent().includes(field)));
@@ -93,7 +100,9 @@ export async function leastAccepted(
     const words = await once(styles);
     if (words === undefined) return styles;
     for (const field of namedIn(words, fields, namesFor)) {
-      styles = restyled(styles, [field], offeredFor(field, words) ?? "lean");
+      const isNew = styles.get(field) === "absent" && readRefusal(words).offered.length === 0;
+      const [asked] = isNew ? [] : stylesAskedFor(field, words);
+      styles = restyled(styles, [field], asked ?? "lean");
     }
   }
   // The server may take an optional key for that of an object to update.

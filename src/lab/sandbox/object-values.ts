@@ -15,12 +15,12 @@ import { goingLive, withLinkedChildren } from "./kinds.js";
 import type { Link } from "./parents.js";
 import { capitalised, marked, reversed, reversedWhere } from "./rewrite.js";
 import type { GivenValues } from "./values-file.js";
-import { merge, uniqueKey } from "./values.js";
+import { holding, merge, uniqueKey } from "./values.js";
 
 /**
  * A server may refuse values that the schema allows, so a field has several sorts. `rich` has
  * capitals, `plain` has none, and `lean` also lacks what is optional inside it. A list of texts is
- * the words that the server offered.
+ * what the server asked for: its own words, or a notation.
  */
 export type Style = "rich" | "plain" | "lean" | "absent" | readonly string[];
 
@@ -129,11 +129,7 @@ export class ObjectValues {
         values = withValue(values, field.path, told);
       } else {
         const word = style[(field.isFixed && inPlace ? 0 : variation) % style.length] ?? "";
-        values = withValue(
-          values,
-          field.path,
-          field.attribute.type.kind === "list" ? [word] : word,
-        );
+        values = withValue(values, field.path, holding(field.attribute.type, word));
       }
     }
     const { resource } = this.chosen;

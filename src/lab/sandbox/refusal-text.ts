@@ -44,3 +44,24 @@ export function namedIn<Part>(
   const found = tests.map((test) => parts.filter((part) => namesOf(part).map(plain).some(test)));
   return found.find(({ length }) => length > 0) ?? [];
 }
+
+/** A refusal may complain of several fields in turn. This gives what it says of one, or else all. */
+export function complaintAbout(refusal: string, names: readonly string[]): string {
+  const complaints = refusal.split(/[,;] (?=\w+\.[\w.[\]]+: )/);
+  const own = complaints.filter((one) => namedIn(one, [names], (all) => all).length > 0);
+  return own.length > 0 ? own.join(", ") : refusal;
+}
+
+/** A field that takes no plain word may take one of these notations, which a refusal calls so. */
+const NOTATION_SAMPLES: readonly (readonly [string, RegExp])[] = [
+  ["2h", /duration|interval/i],
+  ['{"key":"value"}', /\bjson\b(?!")/i],
+  ["192.0.2.0/29", /\b(ip|cidr|address(es)?)\b/i],
+  ["3", /number|integer|quantit/i],
+  ["2035-01-02T12:00:00Z", /date|time/i],
+];
+
+/** This gives a text in each notation that the refusal names. With no refusal it gives all. */
+export function notationSamples(refusal?: string): string[] {
+  return NOTATION_SAMPLES.flatMap(([text, clue]) => (!refusal || clue.test(refusal) ? text : []));
+}

@@ -94,8 +94,23 @@ export function capitalised(attributes: Attributes, values: HclObject): HclObjec
   });
 }
 
-/** Plain invented text gets the mark, so that a value tells which attribute it belongs to. */
-export function marked(type: Type, value: HclValue, mark: string): HclValue {
+/** Plain invented text gets a space at each end, where the schema allows that. */
+export function padded(attributes: Attributes, values: HclObject): HclObject {
+  return rewriteObject(attributes, values, undefined, {
+    text(text, type, scope) {
+      if (type.kind !== "string" || !/^example\w*$/i.test(text)) return text;
+      return brokenConstraint({ ...type, normalize: [] }, ` ${text} `, scope) ? text : ` ${text} `;
+    },
+  });
+}
+
+/** Plain invented text and keys get the mark, so that a value tells which attribute it belongs to. */
+export function marked(type: Type, sample: HclValue, mark: string): HclValue {
+  const rekeyed = (map: HclObject): HclObject =>
+    Object.fromEntries(
+      Object.entries(map).map(([key, one]) => [key.replace(/^key(?=\d*$)/, `key${mark}`), one]),
+    );
+  const value = type.kind === "map" && isHclObject(sample) ? rekeyed(sample) : sample;
   return rewrite(type, value, undefined, {
     text(text, scalar, scope) {
       if (scalar.kind !== "string") return text;

@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { addressOf } from "../../definition/address.js";
 import type { Attributes } from "../../definition/attribute.js";
 import {
   type ApiReply,
   type Call,
   codedError,
+  envelopeIn,
   jsonAt,
   ProviderError,
   retryOnStaleWrite,
@@ -27,9 +29,12 @@ import {
 } from "../../runtime/values/index.js";
 import type { Interrupts } from "./interrupts.js";
 import type { Leftover } from "./leftovers.js";
-import { isInDoubt, reasonOf, Vanished } from "./refusals.js";
+import { isInDoubt, isRefusal, reasonOf, Vanished } from "./refusals.js";
 import { asItWas, changedAttributes, writtenOver } from "./restoring.js";
 import { ObjectCalls, type ScratchTarget } from "./object-calls.js";
+
+/** A read may lag behind a write, so it is repeated after these pauses, in milliseconds. */
+export const LAG_PAUSES = [100, 300, 600];
 
 /** This is what all of a run's objects share. */
 export interface ScratchRegistry {
@@ -138,6 +143,17 @@ export class ScratchObject {
     return this.#limited("read", (call) => this.#calls.send(read, at, call));
   }
 
+  /** It says whether the provider's own read finds that nothing is at this address. */
+  async readsAsGone(at: ObjectValue = this.state): Promise<boolean> {
+    const { read } = this.target.operations;
+    try {
+      return (await this.#limited("read", (call) => this.#calls.read(read, at, call))) === null;
+    } catch (error) {
+      if (isRefusal(error)) return false;
+      throw error;
+    }
+  }
+
   /** It updates as the provider does. `change` gets the object as it is just before. */
   async update(change: (fresh: ObjectValue) => Pick<Write, "desired" | "edit">): Promise<void> {
     const { update } = this.target.operations;
@@ -189,6 +205,18 @@ export class ScratchObject {
     if (reason !== undefined) this.#leave(reason);
   }
 
+  /** After `remove`, this names the object among the leftovers if a read still finds it. */
+  async expectGone(): Promise<void> {
+    const isNamed = this.registry.leftovers.some(
+      ({ resource, id }) => resource === this.target.label && id === this.#id(),
+    );
+    for (const pause of LAG_PAUSES) {
+      if (isNamed || (await this.readsAsGone())) return;
+      await sleep(pause);
+    }
+    this.#leave("it was deleted, but is not seen to be gone");
+  }
+
   /** It gives why something stays, if it does. */
   async #undo(call: Call): Promise<string | undefined> {
     const { create, delete: deletion } = this.target.operations;
@@ -219,8 +247,9 @@ export class ScratchObject {
     const isKeyOurs = valueAt(this.#sent, this.address.at(-1)?.split(".") ?? []) !== undefined;
     const isMarked = (text = ""): boolean => text.toLowerCase().includes(this.registry.suffix);
     const { json } = this.#calls;
-    const envelope = this.target.operations.create?.envelope ?? [];
-    const shown = entriesOf(jsonAt(tryParseJson(this.#creation?.text ?? ""), envelope)).filter(
+    const [{ create }, reply] = [this.target.operations, tryParseJson(this.#creation?.text ?? "")];
+    const envelope = create ? envelopeIn(this.attributes, create, reply) : [];
+    const shown = entriesOf(jsonAt(reply, envelope)).filter(
       ([field, value]) => typeof value === "string" && isMarked(value) && member(json, field),
     );
     return !isKeyOurs && shown.length > 0 && !isMarked(stringifyJson(json));

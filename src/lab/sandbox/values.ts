@@ -46,6 +46,11 @@ function shaped(type: Type, json: Json): Value {
   });
 }
 
+/** This is the text itself, or a list or a map that holds only the text. */
+export function holding({ kind }: Type, text: string): string | string[] | { key: string } {
+  return kind === "list" ? [text] : kind === "map" ? { key: text } : text;
+}
+
 /** Objects are merged, anything else is replaced, and null removes. */
 export function merge(base: HclObject, over: HclObject): HclObject {
   return mapRecord({ ...base, ...over }, (value, name) => {

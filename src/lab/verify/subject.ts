@@ -12,6 +12,7 @@ import {
   valueAt,
   withValueAt,
 } from "../../runtime/values/index.js";
+import { LAG_PAUSES } from "../sandbox/scratch-objects.js";
 import { isRefusal, reasonOf } from "../sandbox/refusals.js";
 import { asState } from "../sandbox/values.js";
 import { describe } from "./batch.js";
@@ -31,8 +32,6 @@ const MAX_WARNINGS = 3;
 const MAX_QUOTED = 300;
 /** No other values would help against 401 and 429. */
 const REFUSAL = /^The API refused the request: .*? returned (?!401|429)\d+\./s;
-/** A read may lag behind a write, so it is repeated after these pauses, in milliseconds. */
-const LAG_PAUSES = [100, 300, 600];
 
 /** A message shows only the first few lines. */
 export function listed(lines: readonly string[]): string {

@@ -6,7 +6,7 @@ import { asState } from "../sandbox/values.js";
 import { isSingleton, isUndeletable } from "../sandbox/index.js";
 import { isRefusal, reasonOf } from "../sandbox/refusals.js";
 import { storedAttributes } from "../sandbox/stored-attributes.js";
-import { valueOf } from "../sandbox/fields.js";
+import { type Field, valueOf } from "../sandbox/fields.js";
 import type { Instance } from "./instance.js";
 import type { Run } from "./run.js";
 import { ServerObject } from "./server-object.js";
@@ -18,40 +18,55 @@ export function allowsTrials({ chosen: { resource } }: Instance, run: Run): bool
   return !(run.isMock || run.hasHooks || isVersioned || isOnly || isUndeletable(resource));
 }
 
+/** In an update of a scratch object, these fields take these values. */
+export type TrialUpdate = readonly [fields: readonly Field[], values: HclObject];
+
+/** This gives the server's words if it refuses such an object, or one of the updates. */
+export async function trialCreate(
+  ...trial: Parameters<typeof trialObject>
+): Promise<string | undefined> {
+  const result = await trialObject(...trial);
+  return typeof result === "string" ? result : undefined;
+}
+
 /**
  * This creates a scratch object beside the instance and deletes it, which takes no engine run. It
- * gives the server's words if it refuses.
+ * gives the object as the server held it last, or the words of a refusal.
  */
-export async function trialCreate(
+export async function trialObject(
   instance: Instance,
   run: Run,
   values: HclObject,
-): Promise<string | undefined> {
+  updates: readonly TrialUpdate[] = [],
+): Promise<ObjectValue | string> {
   const { name, resource } = instance.chosen;
   const { operations, timeouts } = resource;
   const attributes = storedAttributes(resource);
   const state = run.workspace.state();
-  const renamed = JSON.stringify(values).replaceAll(instance.suffix, run.nextSuffix());
-  const desired = instance.parents.reduce<ObjectValue>(
-    (all, { link, instance: { address } }) => {
-      // The state may hold an object as a list of one.
-      const value = link.from
-        .split(".")
-        .reduce<Value>(
-          (outer, step) => valueAt(outer, [step]) ?? valueAt(outer, [0, step]) ?? null,
-          state.get(address) ?? null,
-        );
-      return withValueAt(all, link.attribute.split("."), value);
-    },
-    asState(attributes, JSON.parse(renamed) as object),
-  );
+  const suffix = run.nextSuffix();
+  const shaped = (written: HclObject): ObjectValue =>
+    instance.parents.reduce<ObjectValue>(
+      (all, { link, instance: { address } }) => {
+        // The state may hold an object as a list of one.
+        const value = link.from
+          .split(".")
+          .reduce<Value>(
+            (outer, step) => valueAt(outer, [step]) ?? valueAt(outer, [0, step]) ?? null,
+            state.get(address) ?? null,
+          );
+        return withValueAt(all, link.attribute.split("."), value);
+      },
+      asState(
+        attributes,
+        JSON.parse(JSON.stringify(written).replaceAll(instance.suffix, suffix)) as object,
+      ),
+    );
   // The provider writes these after the create.
   const late = instance.values.fields
     .filter(({ chain, path: [top = ""] }) => {
       return chain.some(({ sentOn }) => sentOn === "update") || own(operations.writes, top);
     })
-    .map(({ path }) => path)
-    .filter((path) => valueOf(values, path) !== undefined);
+    .filter(({ path }) => valueOf(values, path) !== undefined);
   const { client, scratch, stop } = run;
   const target = { label: name, attributes, operations, timeouts, client };
   const object = new ScratchObject(
@@ -59,16 +74,23 @@ export async function trialCreate(
     scratch,
   );
   try {
-    await object.create(desired);
+    await object.create(shaped(values));
     await object.read();
-    if (late.length === 0) return undefined;
     const call = { signal: stop, report: () => undefined };
-    await new ServerObject(resource, client).write(object.state, desired, late, call);
-    return undefined;
+    for (const [fields, written] of [[late, values] as const, ...updates]) {
+      if (fields.length === 0) continue;
+      const paths = fields.map(({ path }) => path);
+      await new ServerObject(resource, client).write(object.state, shaped(written), paths, call);
+      await object.read();
+    }
+    return object.state;
   } catch (error) {
     if (isRefusal(error)) return reasonOf(error);
     throw error;
   } finally {
     await object.remove();
+    // A delete that the provider does not wait for may have done nothing.
+    if (object.creation && operations.delete?.wait === false && !stop.aborted)
+      await object.expectGone();
   }
 }

@@ -7,6 +7,8 @@ import type { ApiReply } from "./types.js";
 export const MISSING: readonly number[] = [404, 410];
 
 const MAX_QUOTED = 1000;
+/** A long refusal often repeats the request, and gives its reason last. */
+const QUOTED_END = 250;
 const STARTS_AS_JSON = /^\s*[[{]/;
 
 const ADVICE: Readonly<Record<number, string>> = {
@@ -58,7 +60,8 @@ export function quote(reply: ApiReply): string {
 export function quoteText(text: string, secrets: readonly string[]): string {
   const words = redact(text, secrets);
   const line = words.replace(/[\s\p{Cc}]+/gu, " ").trim();
-  return line.length > MAX_QUOTED ? `${line.slice(0, MAX_QUOTED)}…` : line;
+  if (line.length <= MAX_QUOTED) return line;
+  return `${line.slice(0, MAX_QUOTED - QUOTED_END)}…${line.slice(-QUOTED_END)}`;
 }
 
 export class ApiError extends ProviderError {

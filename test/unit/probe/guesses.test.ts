@@ -6,7 +6,10 @@ import { annotationsIn, runProbe, yamlFile } from "../../support/probe.js";
 import { array, crud, integer, object, smallSpec, string } from "../../support/small-spec.js";
 
 /** Probes collections whose `store` checks and respells each body. Ids count from 2. */
-async function probe(collections: Record<string, { send: Json; store?: (body: Json) => void }>) {
+async function probe(
+  collections: Record<string, { send: Json; store?: (body: Json) => void }>,
+  root = {},
+) {
   const [api, objects] = [await new FakeApi().start(), new Map<string, Json>()];
   onTestFinished(() => api.stop());
   let serial = 1;
@@ -24,7 +27,7 @@ async function probe(collections: Record<string, { send: Json; store?: (body: Js
     api.route(`DELETE /${name}/{id}`, ({ path }) => (objects.delete(path), {}));
     return crud(`/${name}/{id}`, send, object({ ...send.properties, id: integer }));
   });
-  const spec = yamlFile(smallSpec(Object.assign({}, ...operations)));
+  const spec = yamlFile(smallSpec(Object.assign({}, ...operations), root));
   const { status, stderr, out } = await runProbe(spec, "acme", api.endpoint);
   expect([status, objects.size], stderr).toEqual([0, 0]);
   return { found: annotationsIn(out), writes: api.takeWrites() };
@@ -80,4 +83,13 @@ test("a required reference names an object of the run's own, or none", async () 
   expect(body.site).toBe(body.site_id);
   expect(body.account_id).toBeGreaterThan(2e9);
   expect(JSON.stringify(writes.map(({ text }) => text))).not.toContain("admin");
+});
+
+test("the spelling of a shared schema's field is tried in one resource", async () => {
+  const send = object({ contact: { $ref: "#/components/schemas/Contact" } });
+  const components = { schemas: { Contact: object({ note: string }) } };
+  const { writes } = await probe({ shops: { send }, depots: { send } }, { components });
+  const respelt = writes.filter(({ body }) => body?.contact?.note?.startsWith(" "));
+  const collections = (some: typeof writes) => new Set(some.map(({ path }) => path.split("/")[1]));
+  expect([collections(writes).size, collections(respelt).size]).toEqual([2, 1]);
 });

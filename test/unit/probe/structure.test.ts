@@ -1,4 +1,6 @@
+import "../../support/no-waiting.js";
 import { readFileSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { FakeApi, Refusal, type Request } from "../../fakes/fake-api.js";
 import type { Json } from "../../support/engine-output.js";
@@ -13,17 +15,18 @@ interface Server {
   store?: (body: Json, old: Json) => Json;
   show?: (stored: Json) => Json;
   keyOf?: (stored: Json) => string;
-  missing?: () => Json;
+  missing?: (request: Request) => Json;
   admit?: (request: Request) => void;
   root?: Json;
+  verb?: "PUT";
   theirs?: Record<string, Json>;
 }
 
 const boolean = { type: "boolean" };
 
-/** Probes one collection whose PATCH merges, unless `store` says otherwise. */
+/** Probes one collection whose update merges, unless `store` says otherwise. */
 async function probe(server: Server, expectedStatus = 0) {
-  const { fields, computed, theirs = {}, admit, root } = server;
+  const { fields, computed, theirs = {}, admit, root, verb = "PATCH" } = server;
   const { store = (body, old) => ({ ...old, ...body }), show = (one) => one } = server;
   const { keyOf = ({ id }) => id, missing = () => ({ status: 404, body: {} }) } = server;
   const [api, objects] = [await new FakeApi().start(), new Map(Object.entries(theirs))];
@@ -38,7 +41,7 @@ async function probe(server: Server, expectedStatus = 0) {
   const item = (work: (request: Request, old: Json) => Json) => (request: Request) => {
     admit?.(request);
     const old = objects.get(request.params.id);
-    return old ? work(request, old) : missing();
+    return old ? work(request, old) : missing(request);
   };
   api.route("POST /things", (request) => (admit?.(request), save(request.body)));
   api.route(
@@ -46,7 +49,7 @@ async function probe(server: Server, expectedStatus = 0) {
     item((_, old) => ({ body: show(old) })),
   );
   api.route(
-    "PATCH /things/{id}",
+    `${verb} /things/{id}`,
     item(({ body }, old) => save(body, old)),
   );
   api.route(
@@ -56,7 +59,7 @@ async function probe(server: Server, expectedStatus = 0) {
   const reply = object({ id: string, ...fields, ...computed });
   const operations = crud("/things/{id}", object(fields, { required: server.required }), reply);
   const { "PUT /things/{id}": update, ...others } = operations as Json;
-  const paths = { ...others, ...(update && { "PATCH /things/{id}": update }) };
+  const paths = { ...others, ...(update && { [`${verb} /things/{id}`]: update }) };
   const spec = yamlFile({ ...smallSpec(paths), ...root });
   const { status, stdout, stderr, out } = await runProbe(spec, "acme", api.endpoint);
   expect(status, stdout + stderr).toBe(expectedStatus);
@@ -83,6 +86,101 @@ test("it finds the token's prefix, the envelope and how a missing object reads",
     "thing envelope": "result.thing",
     "thing gone": { statuses: [400], message: "There is no such thing" },
   });
+});
+
+test("it proposes no envelope and no gone that the provider finds by itself", async () => {
+  const { found } = await probe({
+    fields: { note: string, motto: string },
+    show: (thing) => ({ trace: 7, data: thing }),
+    missing: ({ params }) => ({ status: 400, body: { error: `No thing at ${params.id}` } }),
+  });
+  expect(found).toEqual({});
+});
+
+test.each([
+  [{}, { empty: true }],
+  [{ id: "x", state: "deleted" }, { when: { field: "state", values: ["deleted"] } }],
+  [{ id: "x", removed_by: "ann" }, { when: { field: "removed_by" } }],
+])("it finds that a deleted object reads as %j", async (body, gone) => {
+  const computed = { state: string, removed_by: string };
+  const { found } = await probe({ fields: { note: string }, computed, missing: () => ({ body }) });
+  expect(found).toEqual({ "thing gone": gone });
+});
+
+test("it finds an empty value that comes back as another", async () => {
+  const { found } = await probe({
+    fields: { extras: {} },
+    store: (body, old) => ({
+      ...old,
+      ...body,
+      ...(isDeepStrictEqual(body.extras, {}) && { extras: [] }),
+    }),
+  });
+  expect(found).toEqual({ "thing.extras x-normalize": ["empty"] });
+});
+
+test("it finds that leaving a field out clears it, and a default for one that stays", async () => {
+  const { found } = await probe({
+    fields: { tier: string, zone: string, plan: string },
+    verb: "PUT",
+    store({ tier = "basic", zone = "east", plan }, old) {
+      if (!tier || !zone) throw new Refusal(422, "no empty text");
+      return { tier, zone, plan: plan || (old?.plan ?? "free") };
+    },
+  });
+  expect(found).toEqual({ "thing clear": "omit", "thing.plan serverDefault": "free" });
+});
+
+test("it finds the default of a word, and the server's keys in a map that only a create sets", async () => {
+  const labels = { type: "object", additionalProperties: string };
+  const { found } = await probe({
+    fields: { mode: { ...string, enum: ["fast", "safe"] }, labels },
+    store: (body, old) => ({
+      mode: body.mode === null ? "safe" : (body.mode ?? old?.mode ?? "safe"),
+      labels: old?.labels ?? { ...body.labels, origin: "api" },
+    }),
+  });
+  expect(found).toEqual({
+    "thing.mode serverDefault": "safe",
+    "thing.labels forceNew": true,
+    "thing.labels serverKeys": "^(origin)$",
+  });
+});
+
+test("it finds an immutable object, and the fields that a refusal does not except", async () => {
+  const spec = object({ template: object({ image: string, user: string }), size: string });
+  const { found, text } = await probe({
+    fields: { spec, disk: object({ format: string, space: string }), note: string },
+    required: ["spec"],
+    verb: "PUT",
+    store(body, old = body) {
+      if (body.spec?.template?.user !== old.spec?.template?.user)
+        throw new Refusal(422, "spec.template.user: field is immutable");
+      if (!isDeepStrictEqual(body.spec?.template, old.spec?.template))
+        throw new Refusal(422, `spec.template: ${"echo ".repeat(300)}: field is immutable`);
+      if (!isDeepStrictEqual(body.disk, old.disk))
+        throw new Refusal(422, "disk is immutable except space for attached disks");
+      return body;
+    },
+  });
+  expect(found).toEqual({
+    "thing.spec.template forceNew": true,
+    "thing.disk.format forceNew": true,
+  });
+  expect(text).toMatch(/thing.disk.space: A create stored/);
+});
+
+test("it finds that a list repeats a field which only a create sets", async () => {
+  const { found } = await probe({
+    fields: { address: string, addresses: array(string) },
+    store(body, old) {
+      const address = old?.address ?? body.address ?? "auto";
+      if (body.addresses?.some((one) => one !== address))
+        throw new Refusal(422, "addresses differ");
+      return { address, addresses: [address] };
+    },
+  });
+  expect(found).toEqual({ "thing.address forceNew": true, "thing.addresses follows": ["address"] });
 });
 
 test("it finds the key, and leaves alone the object that the assumed key leads to", async () => {

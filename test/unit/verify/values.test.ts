@@ -55,6 +55,22 @@ test("a refused create takes the words that the server offers, also for a field 
   expect([values.created().tier, values.updated().tier]).toEqual(["gold", "silver"]);
 });
 
+test("each refused field gets the words or the notation of its own complaint", async () => {
+  const { values, refused } = await learntFrom(
+    { spec: object({ os: text, dns: list(), node: text }) },
+    ({ spec = {} }) =>
+      [
+        spec.node && "spec.node: not found",
+        spec.os && spec.os !== "linux" && 'spec.os: supported values: "linux", "windows"',
+        spec.dns?.some((one) => !/^\d/.test(one)) && "spec.dns[0]: must be a CIDR",
+      ]
+        .filter(Boolean)
+        .join(", "),
+  );
+  expect(values.created().spec).toEqual({ os: "linux", dns: ["192.0.2.0/29"] });
+  expect(refused).toEqual(["spec.node"]);
+});
+
 test("a refusal that names nothing costs only the field at fault", async () => {
   const many = Object.fromEntries(Array.from({ length: 16 }, (_, at) => [`f${at}`, text]));
   const { values, refused, creates } = await learntFrom(

@@ -1,4 +1,5 @@
-const CUE = /\b(?:one of|any of|e\.g\.|such as|either|can be|(?:valid|possible|allowed) values)/i;
+const CUE =
+  /\b(?:one of|any of|e\.g\.|such as|either|can be|(?:valid|possible|allowed|supported) values)/i;
 const QUOTED = /(?<!\w)[`"“'‘]([^\s`"”'’]{1,60})[`"”'’]/g;
 const LISTED = /\b(?:one|any) of\W{1,3}((?:[\w.-]+(?:,? or |, ?| ?\| ?| ))*[\w-]+)/i;
 /** The rest of a long description is about something else. */

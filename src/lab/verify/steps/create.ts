@@ -1,3 +1,5 @@
+import { sampleValue } from "../../../generator/samples/index.js";
+import { withValue } from "../../sandbox/fields.js";
 import { isUndeletable } from "../../sandbox/index.js";
 import type { Instance } from "../instance.js";
 import { askLess, learnValues } from "../../sandbox/learn-values.js";
@@ -5,7 +7,7 @@ import { unlistedKinds } from "../../../definition/versioning.js";
 import type { StepResult } from "../result.js";
 import { equivalent } from "../../sandbox/rewrite.js";
 import type { Run } from "../run.js";
-import { failureOf, messageOf, refusalIn, type Subject } from "../subject.js";
+import { failureOf, messageOf, refusalIn, StepFailure, type Subject } from "../subject.js";
 import { allowsTrials, trialCreate } from "../trial-create.js";
 import { covered, PASSED } from "./results.js";
 
@@ -27,12 +29,25 @@ export async function create(subject: Subject): Promise<StepResult> {
     blamed.lessons.set(blamed.config, lesson);
     if (!(await lesson)) throw failureOf(outcome);
   }
+  await expectKeyChoosable(subject);
   subject.noteRefused("invented values for", instance.refused);
   for (const kind of unlistedKinds(resource)) {
     instance.notes.push(`No operation lists ${kind}, so an import finds none.`);
   }
   subject.fullest = instance.current;
   return subject.fields.length > 0 ? covered(subject.configured, subject.fields) : PASSED;
+}
+
+/** The configuration must not offer a key that the server takes neither as plain text nor as a UUID. */
+async function expectKeyChoosable({ instance, run }: Subject): Promise<void> {
+  const { values, current, refused, suffix } = instance;
+  const key = [...refused.keys()].find(({ name }) => name === values.address.at(-1));
+  if (key?.attribute.type.kind !== "string" || !allowsTrials(instance, run)) return;
+  const uuid = sampleValue({ kind: "string", hints: { format: "uuid" } }, "id", { suffix });
+  if ((await trialCreate(instance, run, withValue(current, key.path, uuid))) === undefined) return;
+  throw new StepFailure(
+    `The server takes a create only without ${key.name}. If it makes that key itself, the field needs computed: true.`,
+  );
 }
 
 /** It says whether the instance has other values now, which are worth a try. */

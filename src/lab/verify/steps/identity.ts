@@ -3,30 +3,40 @@ import { formatImportId } from "../../../runtime/schemas.js";
 import type { ObjectValue } from "../../../runtime/values/index.js";
 import { isSingleton } from "../../sandbox/index.js";
 import { isRefusal } from "../../sandbox/refusals.js";
-import { type Field, valueOf, withFields, withValue } from "../../sandbox/fields.js";
+import { type Field, namesOf, valueOf, withFields } from "../../sandbox/fields.js";
 import { isEquivalent, isIdentical } from "../holds.js";
 import { narrow } from "../../sandbox/narrow-fields.js";
 import type { StepResult } from "../result.js";
 import { StepFailure, type Subject } from "../subject.js";
+import { allowsTrials, trialCreate } from "../trial-create.js";
 import { covered, nothingToTest, PASSED } from "./results.js";
 
 // In these steps the object moves to another address, or another object takes its place.
 
-/** A new key moves the object, and nothing stays at the old one. */
+/** A new key moves the object, and nothing stays at the old one. A new name is held. */
 export async function rename(subject: Subject): Promise<StepResult> {
-  const { instance, outOfReach } = subject;
+  const { instance, outOfReach, run } = subject;
   if (outOfReach !== undefined) return nothingToTest(outOfReach);
   const key = keyOf(subject);
-  const renamed = key && !key.isFixed && withNewKey(subject, key, instance.current);
-  if (!renamed) return nothingToTest("It has no key that changes in place.");
-  const old = subject.state;
+  const unique = uniqueFields(subject);
+  // What the author gave may repeat a name that cannot change.
+  const isTied = unique.some((one) => one.isFixed && one !== key);
+  const names = unique.filter((one) => !one.isFixed && (one === key || !isTied));
+  if (names.length === 0) return nothingToTest("It has no key or name that changes in place.");
+  const [old, renamed] = [subject.state, withNewSuffix(subject, names, instance.current)];
   const outcome = await subject.tryApply(renamed);
   if (typeof outcome === "string") {
+    const isValid =
+      names.some((one) => one === key) ||
+      (allowsTrials(instance, run) && (await trialCreate(instance, run, renamed)) === undefined);
+    if (!isValid) return nothingToTest(`The server takes no other ${namesOf(names)}.`);
     const remedy = "If no update can change it, the field needs forceNew: true.";
-    throw new StepFailure(`The server refused a new ${key.name}: ${outcome.trim()}\n\n${remedy}`);
+    throw new StepFailure(
+      `The server refused a new ${namesOf(names)}: ${outcome.trim()}\n\n${remedy}`,
+    );
   }
   if (outcome.action !== "update") {
-    throw new StepFailure(`A new ${key.name} did not plan an update.`);
+    throw new StepFailure(`A new ${namesOf(names)} did not plan an update.`);
   }
   await expectVacated(subject, old, key);
   await subject.expectEmptyPlan();
@@ -44,21 +54,25 @@ export async function replace(subject: Subject): Promise<StepResult> {
     (one) => one.replaces && (one === key || !instance.values.isAddress(one)),
   );
   const base = creatable(subject);
-  const varied = instance.values.replaced();
-  const target =
-    (key?.replaces && withNewKey(subject, key, withFields(varied, [key], base))) || varied;
+  const unique = uniqueFields(subject);
+  const target = withFields(
+    instance.values.replaced(),
+    unique,
+    withNewSuffix(subject, unique, base),
+  );
   const [from, to] = [subject.asState(base), subject.asState(target)];
   const changing = forcing.filter(
     (one) =>
       valueOf(target, one.path) !== undefined &&
-      (one !== key || target !== varied) &&
+      (one !== key || unique.includes(one)) &&
       !isEquivalent(attributes, one, from, to),
   );
   if (changing.length === 0) return nothingToTest("No new value replaces it.");
 
   const states = [subject.state];
   const { accepted, refused } = await narrow(changing, async (some) => {
-    const outcome = await subject.tryApply(withFields(base, some, target));
+    const along = some.some((one) => unique.includes(one)) ? unique : [];
+    const outcome = await subject.tryApply(withFields(base, [...some, ...along], target));
     if (typeof outcome === "string") return outcome;
     states.push(subject.state);
     if (outcome.action !== "update") return undefined;
@@ -108,23 +122,31 @@ function keyOf({ configured, instance }: Subject): Field | undefined {
   return configured.find(({ name }) => name === instance.values.address.at(-1));
 }
 
-/** The first create took these values, and the key is the present one. */
+/** Only a value that holds the run's suffix has a second one which is surely nobody else's. */
+function uniqueFields(subject: Subject): Field[] {
+  const { values, current } = subject.instance;
+  const key = keyOf(subject);
+  return subject.configured.filter((one) => {
+    const isName = one === key || (values.isGiven(one) && !values.isAddress(one));
+    const text = JSON.stringify(valueOf(current, one.path));
+    return isName && !one.attribute.writeOnly && text.includes(subject.run.scratch.suffix);
+  });
+}
+
+/** The first create took these values, and the key and the names are the present ones. */
 function creatable(subject: Subject): HclObject {
   const { current, values } = subject.instance;
   const key = keyOf(subject);
-  return withFields(values.created(), key ? [key] : [], current);
+  return withFields(values.created(), [...(key ? [key] : []), ...uniqueFields(subject)], current);
 }
 
-/** Only a key that holds the run's suffix has a second value which is surely nobody else's. */
-function withNewKey(
-  { instance, run }: Subject,
-  { path }: Field,
-  values: HclObject,
-): HclObject | undefined {
-  const { suffix } = instance;
-  const key = valueOf(values, path);
-  if (typeof key !== "string" || !key.includes(suffix)) return undefined;
-  return withValue(values, path, key.replace(suffix, run.nextSuffix()));
+/** The fields get one new suffix, since one may repeat another's name. */
+function withNewSuffix({ run }: Subject, fields: readonly Field[], values: HclObject): HclObject {
+  const text = JSON.stringify(values).replace(
+    new RegExp(`${run.scratch.suffix}\\w{3}`, "g"),
+    run.nextSuffix(),
+  );
+  return withFields(values, fields, JSON.parse(text) as HclObject);
 }
 
 /** The old address may lead on to the object. Anything else there is deleted, and fails the step. */

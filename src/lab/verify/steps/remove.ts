@@ -23,6 +23,7 @@ import { narrow } from "../../sandbox/narrow-fields.js";
 import type { StepResult } from "../result.js";
 import type { Reading } from "../server-object.js";
 import { listed, StepFailure, type Subject } from "../subject.js";
+import { expectDefaults } from "./defaults.js";
 import { covered, nothingToTest } from "./results.js";
 import { emptiedBetween, unlistedFields } from "./unlisted.js";
 
@@ -66,6 +67,7 @@ export async function remove(subject: Subject): Promise<StepResult> {
   }
   if (accepted.length > 0) await subject.expectEmptyPlan();
   await subject.expectHeld();
+  await expectDefaults(subject, accepted, after);
   subject.removed = accepted;
   return covered(
     telling.filter((one) => !kept.includes(one)),

@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
+import { isIdName } from "../../../definition/words.js";
 import type { HclObject } from "../../../generator/samples/index.js";
 import { entriesOf, isList, isScalar, type Value, valueAt } from "../../../runtime/values/index.js";
-import { type Field, valueOf, withFields } from "../../sandbox/fields.js";
-import { isSecret } from "../holds.js";
+import { type Field, namesOf, valueOf, withFields } from "../../sandbox/fields.js";
+import { narrow } from "../../sandbox/narrow-fields.js";
+import { holds, isSecret } from "../holds.js";
 import type { StepResult } from "../result.js";
-import { claimedEqual, equivalent } from "../../sandbox/rewrite.js";
+import { claimedEqual, equivalent, padded } from "../../sandbox/rewrite.js";
 import { listed, StepFailure, type Subject } from "../subject.js";
 import { covered, nothingToTest } from "./results.js";
 
@@ -33,8 +35,42 @@ export async function respell(subject: Subject): Promise<StepResult> {
       `A rule equates values that the server keeps apart, so a change between them is never planned:${listed(lines)}\n\nTake the rule out of the field's x-normalize, or narrow it.`,
     );
   }
+  await expectSpacesKept(subject);
   if (respelt.length === 0) return nothingToTest("It has no ordered set and no rule.");
   return covered(respelt, respelt);
+}
+
+/** An invented text has no spaces around it, so no create shows a server that trims them. */
+async function expectSpacesKept(subject: Subject): Promise<void> {
+  const { attributes, instance, run } = subject;
+  if (run.isMock || subject.outOfReach !== undefined) return;
+  const { current, values } = instance;
+  const plain = values.updated();
+  const spaced = padded(attributes, plain);
+  const texts = differing(differing(subject.configured, plain, spaced), current, plain).filter(
+    (one) => {
+      const { type } = one.attribute;
+      const isText = (type.kind === "list" ? type.element : type).kind === "string";
+      const isFree = !one.isFixed && !values.isGiven(one) && !values.isAddress(one);
+      // An id is not written by hand.
+      return (
+        isText && !one.path.some(isIdName) && isFree && !isSecret(one) && subject.isInReach(one)
+      );
+    },
+  );
+  const { accepted } = await narrow(texts, (some) =>
+    subject.writeOutside(some, withFields(current, some, spaced)),
+  );
+  if (accepted.length === 0) return;
+  const { object } = await subject.read();
+  await subject.writeOutside(accepted, current);
+  const isHeld = (one: Field, sent: HclObject): boolean =>
+    holds(attributes, one, subject.asState(withFields(current, [one], sent)), object);
+  const trimmed = accepted.filter((one) => isHeld(one, plain) && !isHeld(one, spaced));
+  if (trimmed.length === 0) return;
+  throw new StepFailure(
+    `The server drops the spaces around a text, so a plan with them is never empty: ${namesOf(trimmed)}.\n\nThe field needs x-normalize: trim.`,
+  );
 }
 
 function differing(fields: readonly Field[], left: HclObject, right: HclObject): Field[] {

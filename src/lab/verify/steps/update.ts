@@ -4,6 +4,7 @@ import { isEquivalent, isIdentical } from "../holds.js";
 import { narrow } from "../../sandbox/narrow-fields.js";
 import type { StepResult } from "../result.js";
 import { listed, refusalLines, StepFailure, type Subject } from "../subject.js";
+import { dropLock, takeBackSwitches } from "./dependencies.js";
 import { covered, nothingToTest, PASSED } from "./results.js";
 import { emptiedBetween } from "./unlisted.js";
 
@@ -27,9 +28,6 @@ export async function update(subject: Subject): Promise<StepResult> {
     throw new StepFailure("A change that should be made in place replaced the object.");
   };
   const { accepted, refused } = await narrow(changing, attempt);
-  if (changing.length > 0 && accepted.length === 0) {
-    throw new StepFailure(`The server refused every update:${refusalLines(refused)}`);
-  }
   // An invented value may be at fault, unless a create takes it.
   const immutable = new Map<Field, string>();
   for (const field of allowsTrials(instance, run) ? [...refused.keys()] : []) {
@@ -40,10 +38,19 @@ export async function update(subject: Subject): Promise<StepResult> {
     if (words === undefined) accepted.push(field);
     else immutable.set(field, words);
   }
+  if (immutable.size > 0 && (await dropLock(subject, immutable, target))) return update(subject);
+  if (changing.length > 0 && accepted.length === 0) {
+    const all = new Map([...refused, ...immutable]);
+    throw new StepFailure(`The server refused every update:${refusalLines(all)}`);
+  }
   if (immutable.size > 0) {
     throw new StepFailure(
       `The server refuses in an update what it takes in a create:${refusalLines(immutable)}\n\nIf no update can change it, the field needs forceNew: true. If the value of another attribute forbids the change, give that one in --values.`,
     );
+  }
+  for (const [field, why] of run.isMock ? [] : await takeBackSwitches(subject, accepted, attempt)) {
+    accepted.splice(accepted.indexOf(field), 1);
+    refused.set(field, why);
   }
   if (accepted.length > 0) {
     await subject.expectEmptyPlan();
@@ -56,7 +63,8 @@ export async function update(subject: Subject): Promise<StepResult> {
     if (ignored.length > 0) {
       throw subject.failure(`The update changed nothing on the server in ${namesOf(ignored)}.`);
     }
-    const emptied = emptiedBetween(attributes, before, after);
+    // An earlier step may have made updates too.
+    const emptied = emptiedBetween(attributes, subject.first ?? before, after);
     if (emptied.length > 0) {
       throw subject.failure(`The update changed what is not configured:${listed(emptied)}`);
     }
