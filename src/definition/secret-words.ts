@@ -31,7 +31,7 @@ const HOLDER = /(^|_)(secret|key|token|credential|password)$/;
 const PUBLIC_HOLDER = /(^|_)(public|ssh|gpg|pgp|deploy)_key$/;
 export const PAYLOAD =
   /^(value|data|string_data|content|payload|plaintext|text|key|material|code)$/;
-export const SENT_HEADERS = /(?<!response_|security_)headers$/;
+export const SENT_HEADERS = /^(?!.*(response|security|passthrough|allow|expose))\w*headers$/;
 export const ENVIRONMENT = /(^|_)(envs?|environments?|vars?|variables?)$/;
 /** Some secrets have rarer names, and some URLs let in whoever knows them. */
 export const ALSO_SECRET = new RegExp(

@@ -15,7 +15,7 @@ import {
 } from "./candidate.js";
 import { type SpecContext, skip, type SkipReason } from "./context.js";
 import { nounOf } from "./resource-name.js";
-import { dotted, type FieldSchemas, fieldsOf, isScalar, overlap, parseWirePath } from "./fields.js";
+import { dotted, type FieldSchemas, isScalar, overlap, parseWirePath } from "./fields.js";
 import {
   bestKeyField,
   isSureKey,
@@ -33,6 +33,7 @@ import {
   leavesIdUntold,
   mayHideId,
   mayTellUndescribed,
+  respeltKey,
   searchableName,
 } from "./told-key.js";
 import {
@@ -346,12 +347,8 @@ class Binder {
       const reason = `${creator?.source ?? "create"} answers with a task, which does not tell {${name}}`;
       return skip(reason, "Say how the task is awaited in x-terraform.");
     }
-    const respelt = [...reply.keys()].find((wire) => wire.toLowerCase() === top.toLowerCase());
-    const isRespelt = isOpen && respelt !== undefined && !reply.has(top) && !request.has(top);
-    const isWrapped = (wire: string): boolean =>
-      fieldsOf(this.context.reader, reply.get(wire)).has(top);
-    if (isRespelt && this.context.reader.edition >= 2)
-      this.#returned.set(use, [respelt, ...(isWrapped(respelt) ? found : found.slice(1))]);
+    const respelt = isOpen ? respeltKey(this.context, this.object, found) : undefined;
+    if (respelt) this.#returned.set(use, respelt);
     let isTold =
       isStated !== undefined || request.has(top) || reply.has(top) || this.#returned.has(use);
     if (!isTold && namesake !== undefined && request.has(namesake)) {

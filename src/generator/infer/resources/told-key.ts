@@ -1,3 +1,4 @@
+import type { Path } from "../../../definition/json.js";
 import { saysCreate } from "../operations/intent.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { showsObject } from "../waiting/guess-task.js";
@@ -82,4 +83,17 @@ export function searchableName(
   const list = operations.at("GET", create.template.segments);
   const shown = fieldsOf(reader, unwrapList(reader, list?.reply?.schema)?.schema);
   return [...created.request.keys()].find((wire) => /^name$/i.test(wire) && shown.has(wire));
+}
+
+/** The reply to a create may hold the key `id` as `Id`, or inside that. */
+export function respeltKey(
+  { reader }: SpecContext,
+  { created: { request, reply } }: ObjectFields,
+  key: Path,
+): Path | undefined {
+  const top = String(key[0]);
+  const wire = [...reply.keys()].find((each) => each.toLowerCase() === top.toLowerCase());
+  if (reader.edition < 2 || wire === undefined || reply.has(top) || request.has(top))
+    return undefined;
+  return [wire, ...(fieldsOf(reader, reply.get(wire)).has(top) ? key : key.slice(1))];
 }

@@ -189,6 +189,7 @@ test("in doubt, a value is sensitive", () => {
   const open = {
     environment: string,
     allowed_headers: array(string),
+    passthrough_request_headers: {},
     label: described("The label of the secret."),
   };
   const nested = {
