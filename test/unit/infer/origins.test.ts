@@ -130,6 +130,18 @@ test("a member of settings that the update takes flat has its errors at its own 
   expect(errors).toMatchObject([{ pointer }]);
 });
 
+test("a field that `properties` borrows by a $ref has its errors at its own place", async () => {
+  const value = { properties: { $ref: "#/components/schemas/Port/properties" } };
+  const Port = { properties: { port: { ...string, "x-normalize": "unheard-of" } } };
+  const { errors } = await inspected({
+    properties: { value },
+    root: { components: { schemas: { Port } } },
+  });
+  expect(errors).toMatchObject([
+    { pointer: "#/components/schemas/Port/properties/port/x-normalize" },
+  ]);
+});
+
 describe("another tool's extension", () => {
   const ports = (keys) => ({
     type: "array",

@@ -97,9 +97,9 @@ export function mergeSame(
     parts.flatMap(({ node }) => [node.required].flat()),
   );
   const required = first.filter((name) => rest.every((names) => names.includes(name)));
-  const fields = (members[0]?.parts ?? []).map(({ node, pointer }) => ({
-    node: { properties: node.properties },
-    pointer,
+  const fields = (members[0]?.parts ?? []).map((part) => ({
+    ...part,
+    node: { properties: part.node.properties },
   }));
   return allOf({ node: { type: "object", required }, pointer: owner.pointer }, ...fields);
 }

@@ -42,7 +42,8 @@ export function gatherParts(document: unknown, start: SchemaRef): SchemaParts {
     if (typeof borrowed === "string") {
       // Not JSON Schema, but bundlers that share equal subtrees write it.
       const target = lookUp(document, borrowed);
-      parts.set(node, { node: { ...node, properties: target?.node ?? {} }, pointer });
+      const own = { ...node, properties: target?.node ?? {} };
+      parts.set(node, { node: own, pointer, properties: new Map(target && entries(target)) });
       if (!target) dangling.push({ target: borrowed, pointer });
     }
     if (node.allOf) stack.push(...elements(child(ref, "allOf")));

@@ -8,7 +8,7 @@ export interface SchemaRef {
   readonly pointer: string;
   /** `allOf` lists here the schemas that this one stands for. */
   readonly members?: readonly SchemaRef[];
-  /** `objectOf` lists here the properties, which the spec has in other places. */
+  /** An object lists its properties here if the spec has them in other places. */
   readonly properties?: ReadonlyMap<string, SchemaRef>;
 }
 
