@@ -16,11 +16,19 @@ export function attributeAt(
   attributes: readonly InferredAttribute[],
   dotted: string,
 ): InferredAttribute | undefined {
-  const [name, ...below] = dotted.split(".");
-  const attribute = attributes.find((each) => each.name === name);
-  if (below.length === 0) return attribute;
-  if (attribute?.type.kind !== "object") return undefined;
-  return attributeAt(attribute.type.attributes, below.join("."));
+  const names = dotted.split(".");
+  return attributesAlong(attributes, names)[names.length - 1];
+}
+
+/** The chain ends early at a name that is missing. */
+export function attributesAlong(
+  attributes: readonly InferredAttribute[],
+  [name, ...rest]: readonly string[],
+): InferredAttribute[] {
+  const found = attributes.find((each) => each.name === name);
+  if (!found) return [];
+  const { type } = found;
+  return [found, ...(type.kind === "object" ? attributesAlong(type.attributes, rest) : [])];
 }
 
 /** The object may lie inside lists and maps. Any other type has no attributes. */

@@ -22,7 +22,7 @@ export interface Tagged {
 }
 
 /** The result is empty if the resource lacks the field. */
-function attributesAlong(
+function attributesByWire(
   attributes: readonly InferredAttribute[],
   wires: string,
 ): InferredAttribute[] {
@@ -35,7 +35,7 @@ function attributesAlong(
   const [first, ...rest] = wires.split(".");
   const outer = attributes.find((each) => wireOf(each) === first);
   const inner =
-    outer?.type.kind === "object" ? attributesAlong(outer.type.attributes, rest.join(".")) : [];
+    outer?.type.kind === "object" ? attributesByWire(outer.type.attributes, rest.join(".")) : [];
   return outer && inner.length > 0 ? [outer, ...inner] : [];
 }
 
@@ -76,7 +76,7 @@ export function inferDefaultTags(
     const stem = attributeName(field.split(".").at(-1) ?? field);
     const setting = `default_${stem}`;
     const found = resources.map((each) =>
-      isOptedOut(each) ? [] : attributesAlong(each.attributes, field),
+      isOptedOut(each) ? [] : attributesByWire(each.attributes, field),
     );
     const count = (form: TagForm): number => found.filter((along) => formOf(along) === form).length;
     const form = forms.get(setting) ?? (count("list") > count("map") ? "list" : "map");

@@ -4,14 +4,8 @@ import type { Attributes } from "../../definition/attribute.js";
 import type { Path } from "../../definition/json.js";
 import { type ProviderDiagnostic, ProviderError } from "../base/errors.js";
 import { showPath } from "../values/display.js";
-import {
-  elementsOf,
-  entriesOf,
-  isScalar,
-  type ObjectValue,
-  type Value,
-  valueAt,
-} from "../values/value.js";
+import { scalarsIn } from "../values/parts.js";
+import { type ObjectValue, valueAt } from "../values/value.js";
 import type { Narrowed } from "./inherited-history.js";
 import { named } from "./plan-warnings.js";
 import { defaultValue } from "./removal.js";
@@ -30,11 +24,6 @@ export function inheritedWarnings({ omitted, filtered }: Narrowed): ProviderDiag
   if (sentences.length === 0) return [];
   const detail = `Another provider wrote this state, or an update was killed. ${sentences.join(" ")} ${RECORD}`;
   return [{ severity: "warning", summary: "The state does not say what was configured", detail }];
-}
-
-function scalarsIn(value: Value | undefined): string[] {
-  if (isScalar(value)) return [String(value)];
-  return [...elementsOf(value), ...entriesOf(value).map(([, one]) => one)].flatMap(scalarsIn);
 }
 
 /**

@@ -1,6 +1,6 @@
 import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
 import { mapRecord } from "../../definition/records.js";
-import { isList, isObject, member, type ObjectValue, type Value } from "./value.js";
+import { isList, isObject, isScalar, member, type ObjectValue, type Value } from "./value.js";
 
 export interface Part {
   readonly attribute: Attribute;
@@ -44,4 +44,8 @@ export function mapObjects(
 /** Strings count at any depth. */
 export function textsIn(value: Value | undefined): string[] {
   return typeof value === "string" ? [value] : childrenOf(value).flatMap(textsIn);
+}
+
+export function scalarsIn(value: Value | undefined): string[] {
+  return isScalar(value) ? [String(value)] : childrenOf(value).flatMap(scalarsIn);
 }

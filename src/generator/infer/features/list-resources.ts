@@ -4,7 +4,7 @@ import { unknownFeature } from "../../diagnostics/feature-codes.js";
 import { suggest } from "../../diagnostics/wording.js";
 import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";
-import { attributeAt } from "../attribute-edits.js";
+import { attributeAt, attributesAlong } from "../attribute-edits.js";
 import { elementFields } from "../data-sources/reply.js";
 import { placeAt } from "../errors.js";
 import { finishAttributes } from "../finish.js";
@@ -111,14 +111,4 @@ function obstacleOf(
     }
   }
   return undefined;
-}
-
-function attributesAlong(
-  attributes: readonly InferredAttribute[],
-  [name, ...rest]: readonly string[],
-): InferredAttribute[] {
-  const found = attributes.find((each) => each.name === name);
-  if (!found) return [];
-  const { type } = found;
-  return [found, ...(type.kind === "object" ? attributesAlong(type.attributes, rest) : [])];
 }

@@ -1,4 +1,4 @@
-import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
+import { DiagnosticError, isError, type Diagnostic } from "../../diagnostics/diagnostic.js";
 import { resourceLeftOut } from "../../diagnostics/resource-codes.js";
 import { unmanagedChild } from "../../diagnostics/version-codes.js";
 import { EDITION } from "../edition.js";
@@ -100,10 +100,6 @@ function withKindNames(
 
 function isWanted(parent: VersionedParent, { template }: SpecOperation): boolean {
   return parent.options.kinds?.includes(kindAt(parent, template)) ?? true;
-}
-
-function isError({ severity }: Diagnostic): boolean {
-  return severity === "error";
 }
 
 function operationsIn(outcome: MappingOutcome): readonly SpecOperation[] {
