@@ -8,7 +8,6 @@ import { attributeAt, attributesAlong } from "../attribute-edits.js";
 import { elementFields } from "../data-sources/reply.js";
 import { placeAt } from "../errors.js";
 import { finishAttributes } from "../finish.js";
-import type { InferredAttribute } from "../inferred-attribute.js";
 import type {
   InferredDataSource,
   InferredListResource,
