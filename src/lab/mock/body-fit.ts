@@ -7,8 +7,8 @@ import { fieldsOf } from "./fields.js";
 import { objectIn } from "./writing.js";
 
 /**
- * How well a create's body suits one of several resources that share a URL. From 0 towards 1 for
- * each of the resource's constants, and below 0 if the body contradicts one.
+ * Several resources may share a URL. A create's body fits from 0 towards 1 with each of the
+ * resource's constants that it has, and below 0 if it contradicts one.
  */
 export function bodyFit(
   attributes: Attributes,

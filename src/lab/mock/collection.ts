@@ -22,7 +22,7 @@ export interface Stored {
 
 /** A collection holds the objects of one resource, or of one kind of versioned child. */
 export class Collection {
-  /** These are the parameters that tell one object from another. */
+  /** These parameters tell one object from another. */
   readonly keyNames: readonly string[];
   /** These include the names by which other operations address an object. */
   readonly addressNames: readonly string[];

@@ -7,7 +7,7 @@ import { type Parameters, Refusal } from "./exchange.js";
 import { Replies } from "./replies.js";
 import { Tasks } from "./tasks.js";
 
-/** This is what the routes of one mock share. */
+/** The routes of one mock share a context. */
 export class MockContext {
   readonly replies: Replies;
   readonly tasks: Tasks;

@@ -26,7 +26,7 @@ import { asItIs, cookiesIn, pairsIn, readPairs, readText } from "./read-styles.j
 /** OpenAPI says to ignore parameters with these names. */
 const RESERVED_HEADERS = ["accept", "content-type", "authorization"];
 
-/** This is what the spec itself says of the model's operations. */
+/** The contract is what the spec itself says of the model's operations. */
 export class Contract {
   readonly reader: SchemaReader;
   readonly #operations: OperationIndex;

@@ -15,13 +15,13 @@ export interface MockReply {
   readonly body?: Json | undefined;
 }
 
-/** These are the texts of parameters, by the names that the model's operations give them. */
+/** Each parameter has its text, under the name that the model's operations give it. */
 export type Parameters = Readonly<Record<string, string>>;
 
-/** This is a request, as one operation reads it. */
+/** A routed request is read as one operation would read it. */
 export interface RoutedRequest extends MockRequest {
   readonly parameters: Parameters;
-  /** These are the path's parameters in order, as they were sent. */
+  /** The path's parameters are in order, and as they were sent. */
   readonly inPath: readonly string[];
   /** A form has the types that its schema gives it. */
   readonly body: Json | undefined;

@@ -55,7 +55,7 @@ export function writtenAt(
   return writtenAt(attribute.type.attributes, value, rest.join("."));
 }
 
-/** This is `withJsonAt`, except that undefined removes what is at the path. */
+/** Unlike in `withJsonAt`, undefined removes what is at the path. */
 export function replacedAt(json: Json, path: Path, value: Json | undefined): Json {
   if (value !== undefined) return withJsonAt(json, path, value);
   const [step, ...rest] = path;

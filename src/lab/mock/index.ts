@@ -22,7 +22,7 @@ export async function startMock(options: MockOptions): Promise<RunningMock> {
   return serveMock({ spec, provider }, options);
 }
 
-/** This is `startMock` for a caller that has read the spec with `readProvider`. */
+/** Unlike `startMock`, this function takes a spec that `readProvider` has already read. */
 export async function serveMock(
   { spec, provider }: { readonly spec: LoadedSpec; readonly provider: ProviderDefinition },
   options: ServerOptions = {},

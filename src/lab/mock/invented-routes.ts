@@ -7,7 +7,7 @@ import type { Route } from "./exchange.js";
 import { pageOf } from "./paging.js";
 import type { MockContext } from "./context.js";
 
-/** This is less than the fit of any route that has objects behind it. */
+/** Any route that has objects behind it fits better than this. */
 const LAST_RESORT = -10;
 
 /** These serve what no resource writes: other data sources, ephemeral resources and actions. */

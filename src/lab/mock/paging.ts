@@ -6,7 +6,7 @@ import { Decimal, isScalar, type Json } from "../../runtime/values/index.js";
 import { type MockReply, Refusal } from "./exchange.js";
 import { withAll } from "./fields.js";
 
-/** This holds whatever size is asked for, so that a few objects fill several pages. */
+/** The limit holds whatever size is asked for, so that a few objects fill several pages. */
 const MAX_PAGE_SIZE = 2;
 
 /** It gives the page of a list that a URL asks for. `show` makes an element. */
@@ -37,7 +37,7 @@ export function pageOf<Element>(
   return { status: 200, body };
 }
 
-/** This is what a link takes where the spec names no parameter. */
+/** A link takes this parameter where the spec names none. */
 const OWN_CURSOR = "after";
 
 function numberIn(url: URL, name: string | undefined): number | undefined {

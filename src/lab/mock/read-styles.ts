@@ -92,7 +92,7 @@ export function readPairs(
   );
 }
 
-/** This reads a header's value, or a parameter's place in a path. */
+/** The text is a header's value, or a parameter's place in a path. */
 export function readText(
   reader: SchemaReader,
   value: StyledValue,

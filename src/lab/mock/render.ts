@@ -23,7 +23,7 @@ import { inventScalar, numberFor } from "./invent.js";
 /** A `minItems` beyond this is not met, since those of nested lists multiply. */
 const MAX_INVENTED_ELEMENTS = 20;
 
-/** This is what one reply is made from, beside what was written. */
+/** A reply is made from its context, and from what was written. */
 export interface RenderContext {
   readonly contract: Contract;
   /** These values address the object, by dotted attribute name. */
@@ -37,9 +37,9 @@ export interface RenderContext {
 }
 
 interface ReplyPosition {
-  /** These are dotted attribute names. */
+  /** The attribute names here are dotted. */
   readonly name: string;
-  /** This is the reply's schema here, if the spec has one. */
+  /** The spec may have a schema for this place in the reply. */
   readonly schema: SchemaRef | undefined;
   readonly scope?: RuleScope;
   readonly variation: number;

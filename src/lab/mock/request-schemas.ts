@@ -41,8 +41,8 @@ const regExp = Object.assign(
 );
 
 /**
- * Checks values against a spec's schemas, as they apply to requests. Ajv refuses a whole schema
- * for one malformed keyword, so it gets copies that hold only the well-formed ones.
+ * Values are checked against a spec's schemas, as they apply to requests. Ajv refuses a whole
+ * schema for one malformed keyword, so it gets copies that hold only the well-formed ones.
  */
 export class RequestSchemas {
   readonly #ajv = new Ajv2020({

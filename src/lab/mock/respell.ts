@@ -16,8 +16,8 @@ import { Refusal } from "./exchange.js";
 import { fieldsOf, replacedAt, scopeOf } from "./fields.js";
 
 /**
- * A written value as the server keeps it: in the normal form of its `x-normalize` rules.
- * Undefined where a rule makes it the same as no value.
+ * The server keeps a written value in the normal form of its `x-normalize` rules. The result is
+ * undefined where a rule makes it the same as no value.
  */
 export function respelt(type: Type, json: Json, scope?: RuleScope): Json | undefined {
   if (json === null) return null;

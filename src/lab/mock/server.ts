@@ -10,7 +10,7 @@ const HOST = "127.0.0.1";
 const MAX_BODY_MEGABYTES = 64;
 
 export interface RunningMock {
-  /** This is the value for the provider's `endpoint`. */
+  /** The provider's `endpoint` takes this URL. */
   readonly url: string;
   close(): Promise<void>;
 }
@@ -26,7 +26,7 @@ export interface AnsweredRequest {
   /** The query is left out, since it may hold a key. */
   readonly path: string;
   readonly status: number;
-  /** This says why it was refused. */
+  /** A request that was refused has the reason here. */
   readonly problem?: string;
 }
 

@@ -19,12 +19,12 @@ const OWN_POLL: Operation = {
   path: `/mock-tasks/{${TASK_ID}}`,
 };
 
-/** This is a write whose effect may have to wait. */
+/** Work is a write whose effect may have to wait. */
 export interface Work {
   readonly effect: () => void;
-  /** This is what the reply holds if there is no task. */
+  /** The client gets this reply if there is no task. */
   readonly reply: MockReply;
-  /** This is the new object, with its id and its URL. */
+  /** The result is the new object, with its id and its URL. */
   readonly result?: { readonly id: Json; readonly url: string; readonly object: Json };
 }
 

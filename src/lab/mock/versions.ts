@@ -37,11 +37,11 @@ interface Version {
 type Act = (parameters: Parameters, call: RoutedRequest) => { json: Json; effect?: () => void };
 
 /**
- * The versions of every parent of one kind. A new parent has one empty version, which is live if
- * the API has a `live` operation and else a draft.
+ * A store holds the versions of every parent of one kind. A new parent has one empty version, which
+ * is live if the API has a `live` operation and else a draft.
  */
 export class VersionStore {
-  /** The collections whose objects each belong to one version. */
+  /** Each object of these collections belongs to one version. */
   readonly children: Collection[] = [];
   /** Where the reply to `live` holds the objects of a collection. */
   readonly inLive = new Map<Collection, Path>();
@@ -108,8 +108,8 @@ export class VersionStore {
   }
 
   /**
-   * Gives a child's parameters, with the version under which it is stored. It refuses a version
-   * that is missing, and a write to one that has been live.
+   * A child's parameters get the version under which it is stored. A missing version is refused,
+   * and so is a write to one that has been live.
    */
   admit(parameters: Parameters, isWrite: boolean): Parameters {
     const isNamed = own(parameters, VERSION) !== undefined;
@@ -145,7 +145,7 @@ export class VersionStore {
     };
   }
 
-  /** The texts that find the parent, by the names that `Versions.parameters` has. */
+  /** These texts find the parent, under the names that `Versions.parameters` has. */
   #parentIn(parameters: Parameters): Parameters {
     const text = (name: string): string | undefined =>
       own(parameters, `$${name}`) ?? own(parameters, name);
@@ -267,7 +267,7 @@ export class VersionStore {
     return { json, effect: () => version.liveIn.delete(environment) };
   }
 
-  /** Puts an id where an operation's reply names what it made. */
+  /** The id goes where the operation's reply names what it made. */
   #naming(operation: VersionOperation, id: string, json: Json): Json {
     const { result } = operation;
     return result ? withJsonAt(json, result, this.#typed(id, operation, result)) : json;

@@ -71,7 +71,7 @@ function unwritable(type: Type, held: Json): Json | undefined {
   return parts.length === 0 ? undefined : parts.reduce(merged);
 }
 
-/** This follows RFC 7396. In a form, an empty field removes a key below the top. */
+/** The merge follows RFC 7396. In a form, an empty field removes a key below the top. */
 function mergePatched(held: Json | undefined, patch: Json, isFromForm: boolean, depth = 0): Json {
   if (!isObject(patch)) return patch;
   if (isFromForm && depth > 0 && Object.keys(patch).length === 0) return {};

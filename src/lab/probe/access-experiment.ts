@@ -17,7 +17,7 @@ const MAX_MENTIONED = 4;
 export interface AccessOptions {
   readonly spec: LoadedSpec;
   readonly provider: ProviderDefinition;
-  /** These are the reads of the resources that will be tried. */
+  /** These reads belong to the resources that will be tried. */
   readonly reads: readonly Operation[];
   readonly mark: string;
   readonly signal: AbortSignal;

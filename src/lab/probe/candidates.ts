@@ -19,7 +19,7 @@ import { partOf, type TrialInput, withPart } from "./trial-input.js";
 
 const MAX_OFFERED = 2;
 
-/** These are values for one field, the likeliest first, that differ from what the server holds. */
+/** Candidates are values for one field that differ from what the server holds. The likeliest is first. */
 export class Candidates {
   readonly path: Path;
   readonly #sent = new Set<string>();

@@ -38,7 +38,7 @@ export interface Change {
   readonly outcome: Stored;
 }
 
-/** This is how the server answered the values that it did not store. */
+/** The server answered in these ways to the values that it did not store. */
 interface Failures {
   readonly accepted: Change[];
   readonly refusals: string[];
@@ -76,7 +76,7 @@ export class ChangeExperiment {
     this.#candidates = new Candidates(field, settings, runner.mark);
   }
 
-  /** This is the write that stored another value, in an update or else in a create. */
+  /** An update, or else a create, may have stored another value. */
   get stored(): Change | undefined {
     return this.change ?? this.#created;
   }

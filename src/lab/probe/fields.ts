@@ -16,7 +16,7 @@ import {
 } from "../../runtime/values/index.js";
 import type { ProbeTarget } from "./targets.js";
 
-/** This says which request carries a value to the server. */
+/** A channel is the request that carries a value to the server. */
 export type Channel = "create" | "update";
 
 /** A step leads from a value to a part of it: an attribute, or any element of a list or a map. */
@@ -26,7 +26,7 @@ export type FieldStep = NamedAttribute | "list" | "map";
 export interface ProbedField {
   readonly steps: readonly FieldStep[];
   readonly type: Type;
-  /** This is the dotted wire path, as an overlay names it. */
+  /** The wire path is dotted, as an overlay names it. */
   readonly wire: string;
   /** It is undefined where the author cannot write it. */
   readonly channel: Channel | undefined;
@@ -37,9 +37,9 @@ export interface ProbedField {
   readonly selector: Selector | undefined;
   /** The spec gives a rule at its wire path, which an overlay's would replace. */
   readonly hasRules: boolean;
-  /** This tells it from the other fields of its target. */
+  /** The ordinal tells a field from the others of its target. */
   readonly ordinal: number;
-  /** This names a field of a nested schema, which other resources may have too. */
+  /** A field of a nested schema has this name in every resource that shares it. */
   readonly sharedAs: string | undefined;
 }
 

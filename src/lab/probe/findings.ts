@@ -26,7 +26,7 @@ export interface Proposal {
   readonly witness?: Witness;
 }
 
-/** This is what could not be tried, or was seen and fits no annotation. */
+/** A remark tells what could not be tried, or was seen and fits no annotation. */
 export interface Remark {
   readonly kind: "untried" | "unexplained";
   readonly resource: string;

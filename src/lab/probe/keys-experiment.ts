@@ -16,13 +16,13 @@ import { neighbourOf } from "../sandbox/spellings.js";
 
 type Written = ProbedField & { readonly type: ListType; readonly channel: Channel };
 
-/** This is an element as it was sent, and as a read gave it. */
+/** A sample has an element as it was sent, and as a read gave it. */
 export interface Sample {
   readonly sent: Value;
   readonly stored: Value | undefined;
 }
 
-/** This is what becomes of two elements that differ only in one field. */
+/** The verdict says what becomes of two elements that differ only in one field. */
 type TwinVerdict = "two" | "one" | "unknown";
 
 /**

@@ -21,7 +21,7 @@ import { partOf, type TrialInput, withPart } from "./trial-input.js";
 
 export type ListField = ProbedField & { readonly type: ListType };
 
-/** This is one read of a list. Elements are named by their index in the trial's own list. */
+/** In one read of a list, elements are named by their index in the trial's own list. */
 interface Reading {
   readonly sent: readonly number[];
   readonly order: readonly number[];

@@ -11,7 +11,7 @@ export function markOf(suffix: string): string {
   return `${suffix}n${ZEROS}`;
 }
 
-/** This translates between the run's mark and that of one object. */
+/** Each object has a mark of its own, which translates to and from the run's. */
 export class ObjectMark {
   readonly #number: string;
   /** A name with a length limit keeps only the end of the mark. */

@@ -12,7 +12,7 @@ export interface Observation {
 }
 
 export interface RuleExplanation {
-  /** This is what to write after `x-normalize`. It is empty where nothing is shown to be safe. */
+  /** These rules go after `x-normalize`. There are none where nothing is shown to be safe. */
   readonly rules: readonly Literal[];
   readonly evidence: readonly string[];
   readonly unexplained: readonly Observation[];

@@ -13,7 +13,7 @@ import type { TrialRunner } from "./trial-runner.js";
 
 /** A run knows this of the fields that need no more spelling trials. */
 export interface Settled {
-  /** These are the target's own, by wire path. */
+  /** The target's own fields are listed by wire path. */
   readonly fields: Set<string>;
   /** The server kept these fields of shared schemas as they were sent, in any resource. */
   readonly shared: Set<string>;

@@ -47,7 +47,7 @@ export interface ProbeResult extends Findings {
   readonly leftovers: readonly Leftover[];
   /** It is set if the budget, an interruption or a failure left something untried. */
   readonly unfinished?: Progress | undefined;
-  /** This is what ended the run early, if anything did. */
+  /** A run that ended early has the cause here. */
   readonly failure?: unknown;
 }
 
@@ -103,7 +103,7 @@ class ProbeRun {
   /** There is one object of each resource that others lie in. It stays until the end. */
   readonly #parents = new Map<string, Promise<ObjectValue>>();
   readonly #runners = new Map<string, TrialRunner>();
-  /** This counts the resources and kinds of children that still need a share of the budget. */
+  /** This many resources and kinds of children still need a share of the budget. */
   #remaining: number;
 
   constructor(private readonly options: ProbeOptions) {
@@ -295,7 +295,7 @@ function sharesOf({ versioning }: ResourceDefinition): number {
   return 1 + Object.keys(kindsOf(versioning)).length;
 }
 
-/** This is the list of the collection that the create adds to, addressed as the create is. */
+/** The list is of the collection that the create adds to, and is addressed as the create is. */
 function listOf(
   { dataSources = {} }: ProviderDefinition,
   { operations: { create } }: ResourceDefinition,

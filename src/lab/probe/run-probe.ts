@@ -52,7 +52,7 @@ import { reasonOf } from "../sandbox/refusals.js";
 export interface RunProbeOptions extends InspectOptions, SandboxOptions {
   readonly name: string;
   readonly endpoint: string;
-  /** This is the overlay to write. */
+  /** The overlay is written to this path. */
   readonly out: string;
   readonly maxWrites?: number | undefined;
   /** The run goes on from where the overlay in `out` says that an earlier one stopped. */

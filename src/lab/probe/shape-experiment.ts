@@ -29,7 +29,10 @@ import type { TrialRunner } from "./trial-runner.js";
 const MAX_ENVELOPE_DEPTH = 3;
 const NOT_ABOUT_THE_OBJECT = [401, 407, 408, 429, 502, 503, 504];
 
-/** This learns where replies hold an object, which field finds it, and how a missing one reads. */
+/**
+ * The experiment learns where replies hold an object, which field finds it, and how a missing one
+ * reads.
+ */
 export class ShapeExperiment {
   #knowsEnvelope = false;
   #knowsGone = false;

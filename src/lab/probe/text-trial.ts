@@ -36,7 +36,7 @@ export class TextTrial {
   readonly seen: Observation[] = [];
   /** These plain values were accepted. */
   readonly anchors: Anchor[] = [];
-  /** This says why the first refused text was refused. */
+  /** The server gave this reason for the first text that it refused. */
   refusal: string | undefined;
   /** This word clears the field, where `""` does not. */
   clearingWord: string | undefined;

@@ -34,7 +34,7 @@ import type { TrialRunner } from "./trial-runner.js";
 
 /** A trial has values to write, and the place in them that an experiment varies. */
 export interface TrialInput {
-  /** These are top-level attributes. The object's others keep their usual values. */
+  /** The keys are top-level attributes. The object's others keep their usual values. */
   readonly values: ObjectValue;
   readonly path: Path;
   /** The author supplied what stands there. */
@@ -78,7 +78,7 @@ function withoutNulls(object: ObjectValue): ObjectValue {
   return mapRecord(object, (part) => (isObject(part) ? withoutNulls(part) : (part ?? undefined)));
 }
 
-/** These are the values of the least create: what it needs, a key of the run's own, and what the author gave. */
+/** The least create has what it needs, a key of the run's own, and what the author gave. */
 export function leastValues(target: ProbeTarget, suffix: string): ObjectValues {
   const links = target.linked.map((attribute) => ({ attribute }));
   const given = JSON.parse(stringifyJson(target.given as Json)) as GivenValues;
@@ -128,7 +128,7 @@ export function partOf({ values, path }: TrialInput): Value | undefined {
   return valueAt(values, path);
 }
 
-/** These are the ways to reach a field: in the author's values if they hold it, or else in invented ones. */
+/** A field is reached in the author's values if they hold it, or else in invented ones. */
 export function settingsFor(runner: TrialRunner, field: ProbedField): TrialInput[] {
   const { target, mark: suffix } = runner;
   const chain = attributesOn(field);

@@ -14,7 +14,7 @@ export interface Stored extends Sighting {
   readonly before: Value | undefined;
   /** Further reads gave these, if the trial asked for them. */
   readonly again: readonly (Value | undefined)[];
-  /** These are the whole object before and after the write. */
+  /** Both objects are whole, as they were before and after the write. */
   readonly objects: readonly [before: ObjectValue, after: ObjectValue];
   /** The read before an update gave this. */
   readonly previous?: Json;

@@ -41,7 +41,7 @@ interface Subject {
   readonly mark: ObjectMark;
   /** A read gave this after the create. */
   readonly initial: ObjectValue;
-  /** This holds the last value of each attribute that has an operation of its own. */
+  /** Each attribute that has an operation of its own keeps its last value here. */
   readonly written: Map<string, Value>;
 }
 

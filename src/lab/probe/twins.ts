@@ -32,7 +32,7 @@ export async function confirmTwins(
   proposeFollows(field, twinsIn(runner, field, alone), "An update of", notes);
 }
 
-/** This does the same for a field that only a create sets, by comparing with a usual object. */
+/** A field that only a create sets is confirmed by comparing with a usual object. */
 export async function confirmCopies(
   runner: TrialRunner,
   field: ProbedField,

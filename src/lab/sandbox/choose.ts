@@ -26,10 +26,10 @@ export interface ChooseOptions {
 export interface Chosen {
   readonly name: string;
   readonly resource: ResourceDefinition;
-  /** This is false for a parent that is only there for its children. */
+  /** A parent that is only there for its children is not wanted. */
   readonly wanted: boolean;
   readonly links: readonly Link[];
-  /** These are the author's values. */
+  /** The author gave these values. */
   readonly given: GivenValues;
 }
 

@@ -14,7 +14,7 @@ export interface Field {
   readonly name: string;
   readonly path: readonly string[];
   readonly attribute: Attribute;
-  /** These are the attributes on the path, with its own last. */
+  /** The chain has the attributes on the path, with the field's own last. */
   readonly chain: readonly Attribute[];
   /** No update can change it. */
   readonly isFixed: boolean;
@@ -62,7 +62,7 @@ function isSecondTwin(attributes: Attributes, name: string): boolean {
   });
 }
 
-/** This leaves out the second of each pair of twins, through nested objects. */
+/** The second of each pair of twins is left out, in nested objects too. */
 export function withoutTwins(attributes: Attributes, values: HclObject): HclObject {
   return mapRecord(values, (value, name) => {
     const type = own(attributes, name)?.type;

@@ -11,7 +11,7 @@ export { asState, holding, merge } from "./values.js";
 
 /** Every command that writes to a server takes these options. */
 export interface SandboxOptions {
-  /** This is the path of the author's values file. */
+  /** The author's values file is at this path. */
   readonly values?: string;
   readonly yes?: boolean;
   readonly singletons?: boolean;

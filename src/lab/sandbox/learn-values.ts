@@ -28,8 +28,9 @@ function stylesAskedFor(field: Field, words: string): Style[] {
 }
 
 /**
- * This finds the least that the server takes and then, if `wantsAll`, every field that can join it.
- * It gives the fields that stay out, with the server's words, or undefined if it takes nothing.
+ * The search finds the least that the server takes and then, if `wantsAll`, every field that can
+ * join it. The result has the fields that stay out, with the server's words, or is undefined if the
+ * server takes nothing.
  */
 export async function learnValues(
   values: ObjectValues,
@@ -72,7 +73,7 @@ export async function learnValues(
   return new Map([...refused].filter(([field]) => absent().includes(field)));
 }
 
-/** This looks for a create that the server takes, with as little added to `start` as it can. */
+/** As little is added to `start` as makes the server take the create. */
 export async function leastAccepted(
   values: ObjectValues,
   attempt: Attempt,

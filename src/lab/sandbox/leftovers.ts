@@ -1,7 +1,7 @@
 /** A run made or changed this object, and did not take it away. */
 export interface Leftover {
   readonly resource: string;
-  /** This is its import id or, where that is unknown, what else tells it. */
+  /** The id is the import id or, where that is unknown, what else tells the object. */
   readonly id: string;
   readonly reason: string;
   /** The author agreed to it: a singleton, or a resource with no delete. */

@@ -1,7 +1,7 @@
 import { namedIn } from "./refusal-text.js";
 
 /**
- * This finds the parts of a write that a server refuses. All parts go in one write at first. After
+ * A server may refuse only some parts of a write. All parts go in one write at first. After
  * a refusal the parts that it names are set apart, and if it names none the group is halved.
  *
  * The caller sends `trying`, reports the result with `accept` or `refuse`, and repeats until

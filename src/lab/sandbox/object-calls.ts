@@ -15,25 +15,25 @@ import {
 import { type Json, member, type ObjectValue } from "../../runtime/values/index.js";
 import { isRefusal } from "./refusals.js";
 
-/** This describes one sort of scratch object. */
+/** A target describes one sort of scratch object. */
 export interface ScratchTarget {
   /** Leftovers are listed under this name. */
   readonly label: string;
   readonly attributes: Attributes;
   readonly operations: Operations;
-  /** This lists the collection that a create adds to. */
+  /** This operation lists the collection that a create adds to. */
   readonly list?: Operation | undefined;
   readonly timeouts?: Timeouts;
   readonly client: ApiClient;
-  /** These are the author's values, and those that come from parents. */
+  /** The author gave these values, or they come from parents. */
   readonly given: ObjectValue;
-  /** These are the author's second values. */
+  /** The author gave these values for an update. */
   readonly updates: ObjectValue;
   /** It lies in a draft that is deleted with its parent. */
   readonly isInDraft: boolean;
 }
 
-/** These are the provider's own calls for one object, which also keep the server's raw replies. */
+/** An object gets the provider's own calls, which here also keep the server's raw replies. */
 export class ObjectCalls extends ResourceApi {
   readonly watch: ObjectWatch;
   readonly steps: HttpSteps;

@@ -33,7 +33,7 @@ export interface ValuesOptions {
   readonly updates: GivenValues;
 }
 
-/** These are the values of one object, without its links to parents. */
+/** An object's values lack its links to parents. */
 export class ObjectValues {
   readonly attributes: Attributes;
   /** These attributes make the import id. */
@@ -167,7 +167,7 @@ function markOf(index: number): string {
   return letter(index / 26) + letter(index);
 }
 
-/** This is `merge`, except that a null stays. */
+/** Unlike in `merge`, a null stays. */
 function overlaid(base: HclObject, over: HclObject): HclObject {
   return mapRecord({ ...base, ...over }, (value, name) => {
     const under = own(base, name);

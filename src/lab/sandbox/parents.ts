@@ -6,10 +6,10 @@ import { parsePath, shapeOf } from "../../generator/infer/operations/path-templa
 
 /** A link is an attribute whose value comes from an object of another resource. */
 export interface Link {
-  /** This is a dotted attribute name. */
+  /** The attribute's name is dotted. */
   readonly attribute: string;
   readonly parent: string;
-  /** This is the dotted name of the parent's attribute that holds the value. */
+  /** The parent's attribute with this dotted name holds the value. */
   readonly from: string;
 }
 

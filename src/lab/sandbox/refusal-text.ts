@@ -18,8 +18,8 @@ export function readRefusal(text: string): {
 }
 
 /**
- * This gives the parts that a refusal names. A whole dotted name counts for more than its last
- * word, and the words around it.
+ * A refusal may name several parts. A whole dotted name counts for more than its last word, and the
+ * words around it.
  */
 export function namedIn<Part>(
   refusal: string,
@@ -61,7 +61,7 @@ const NOTATION_SAMPLES: readonly (readonly [string, RegExp])[] = [
   ["2035-01-02T12:00:00Z", /date|time/i],
 ];
 
-/** This gives a text in each notation that the refusal names. With no refusal it gives all. */
+/** Each notation that the refusal names gives one text. With no refusal, all do. */
 export function notationSamples(refusal?: string): string[] {
   return NOTATION_SAMPLES.flatMap(([text, clue]) => (!refusal || clue.test(refusal) ? text : []));
 }

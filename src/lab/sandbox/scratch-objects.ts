@@ -36,13 +36,13 @@ import { ObjectCalls, type ScratchTarget } from "./object-calls.js";
 /** A read may lag behind a write, so it is repeated after these pauses, in milliseconds. */
 export const LAG_PAUSES = [100, 300, 600];
 
-/** This is what all of a run's objects share. */
+/** All of a run's objects share one registry. */
 export interface ScratchRegistry {
   /** It marks the names of this run's objects. */
   readonly suffix: string;
   readonly stop: AbortSignal;
   readonly abandon: AbortSignal;
-  /** This is what may still be on the server, oldest first. */
+  /** These objects may still be on the server. The oldest comes first. */
   readonly objects: Set<ScratchObject>;
   readonly leftovers: Leftover[];
   /** No output may show these texts. */
@@ -53,16 +53,19 @@ export function scratchRegistry(suffix: string, interrupts: Interrupts): Scratch
   return { suffix, ...interrupts, objects: new Set(), leftovers: [], secrets: new Set() };
 }
 
-/** This is one object that the run creates, or a singleton that it was allowed to change. */
+/** A scratch object is one that the run creates, or a singleton that it was allowed to change. */
 export class ScratchObject {
   #calls: ObjectCalls;
-  /** This is what fills in its parameters. */
+  /** These values fill in its parameters. */
   #at: ObjectValue = {};
   #sent: ObjectValue = {};
   #last: ObjectValue = {};
   #wasRead = false;
   #creation: ApiReply | undefined;
-  /** These are invented, unless the author gave them, and then concealed from the start. */
+  /**
+   * These secrets are invented, unless the author gave them, in which case they are concealed from
+   * the start.
+   */
   readonly #sentSecrets = new Set<string>();
   /** A singleton had these values before the run. */
   #original: ObjectValue | undefined;
@@ -83,12 +86,12 @@ export class ScratchObject {
     return addressOf(this.attributes, this.target.operations.read);
   }
 
-  /** This is the object as it was last read, with its address. */
+  /** The state is the object as it was last read, with its address. */
   get state(): ObjectValue {
     return this.#withAddress(this.#last, this.#at);
   }
 
-  /** This is the object as the last read's reply held it. */
+  /** The last read's reply held the object in this form. */
   get json(): Json {
     return this.#calls.json;
   }

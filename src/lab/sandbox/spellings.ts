@@ -18,7 +18,7 @@ export interface Notation {
 const upper: Respelling = (text) => text.toUpperCase();
 const lower: Respelling = (text) => text.toLowerCase();
 
-/** These are tried on every text. */
+/** These forms are tried on every text. */
 export const COMMON_FORMS: readonly Respelling[] = [
   upper,
   lower,
@@ -26,7 +26,7 @@ export const COMMON_FORMS: readonly Respelling[] = [
   (text) => text.replace(/(?<=\S) +(?=\S)/, "  "),
 ];
 
-/** These are tried on prose, to which they add something to respell. */
+/** These forms are tried on prose, to which they add something to respell. */
 export const PROSE_FORMS: readonly Respelling[] = [
   (text) => `${text}  a`,
   (text) => `${text}\u00e9`,
@@ -166,7 +166,7 @@ export function notationsOf(text: string): Notation[] {
   return NOTATIONS.filter(({ looks }) => looks.test(text));
 }
 
-/** These are all the other ways to write a text. A caller keeps those that its rules equate. */
+/** The result has all the other ways to write a text. A caller keeps those that its rules equate. */
 export function spellingsOf(text: string): string[] {
   const ofNotation = notationsOf(text).flatMap(({ forms }) => forms);
   const all = [...ofNotation, ...COMMON_FORMS, ...Object.values(FURTHER_FORMS).flat()].map((form) =>
@@ -183,7 +183,10 @@ function isAddressText(text: string): boolean {
   return isIn(rules.ip, text);
 }
 
-/** This says whether another text of its sort can be made up without naming somebody else's object. */
+/**
+ * A text is self-contained if another of its sort can be made up without naming somebody else's
+ * object.
+ */
 export function isSelfContained(text: string): boolean {
   const mayBeId = /^\w+$/.test(text) && !isIn(rules.duration, text);
   return !mayBeId && (notationsOf(text).length > 0 || /^"[^"]*"$/.test(text));

@@ -14,15 +14,15 @@ import type { Link } from "./parents.js";
 
 export type GivenValues = Readonly<Record<string, Literal>>;
 
-/** This is what the author supplies because it cannot be invented. Maps are by resource name. */
+/** The author supplies what cannot be invented. Maps are by resource name. */
 export interface AuthorValues {
-  /** This is what `${unique}` stands for. */
+  /** `${unique}` stands for this suffix. */
   readonly suffix: string;
-  /** These are arguments of the provider block, such as its globals. */
+  /** The provider block gets these arguments, such as its globals. */
   readonly provider: GivenValues;
-  /** These are by attribute name, as a configuration holds them. Null leaves an attribute out. */
+  /** Values are by attribute name, as a configuration holds them. Null leaves an attribute out. */
   readonly resources: ReadonlyMap<string, GivenValues>;
-  /** This is what an update changes them to. */
+  /** An update changes the values to these. */
   readonly updates: ReadonlyMap<string, GivenValues>;
   /** These come from values written `${resource.attribute}`, which are not in `resources`. */
   readonly links: ReadonlyMap<string, readonly Link[]>;

@@ -46,7 +46,7 @@ function shaped(type: Type, json: Json): Value {
   });
 }
 
-/** This is the text itself, or a list or a map that holds only the text. */
+/** The result is the text itself, or a list or a map that holds only the text. */
 export function holding({ kind }: Type, text: string): string | string[] | { key: string } {
   return kind === "list" ? [text] : kind === "map" ? { key: text } : text;
 }
@@ -61,8 +61,8 @@ export function merge(base: HclObject, over: HclObject): HclObject {
 }
 
 /**
- * This gives the last part of an object's address a value that holds the suffix, whatever its name
- * and its depth. The result is empty if the server makes the key, or if no such value fits.
+ * The last part of an object's address gets a value that holds the suffix, whatever its name and
+ * its depth. The result is empty if the server makes the key, or if no such value fits.
  */
 export function uniqueKey(
   { attributes, operations }: Pick<ResourceDefinition, "attributes" | "operations">,

@@ -8,7 +8,7 @@ import { type EngineOutcome, PROVIDER_FILE, type Workspace } from "./workspace.j
 export interface Job {
   readonly workspace: Workspace;
   readonly signal: AbortSignal;
-  /** These are the command and its flags. */
+  /** The arguments are the command and its flags. */
   readonly args: readonly string[];
   /** The command covers the whole configuration, and not only the members. */
   readonly isWhole?: boolean;

@@ -12,10 +12,13 @@ function vanishes({ chosen: { resource } }: Instance): boolean {
   return resource.operations.delete !== undefined && !isSingleton(resource);
 }
 
-/** This deletes all that the run made, whatever became of it, and checks that the subjects are gone. */
+/**
+ * The destroyer deletes all that the run made, whatever became of it, and checks that the subjects
+ * are gone.
+ */
 export class Destroyer {
   readonly #state: ReadonlyMap<string, ObjectValue>;
-  /** This says why each object that is not known to be gone may still be there. */
+  /** Each object that is not known to be gone has the reason why it may still be there. */
   readonly #left = new Map<Instance, string>();
   /** By this copy of the state from before, the objects can still be read. */
   readonly #before: Workspace;

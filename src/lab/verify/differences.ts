@@ -19,7 +19,7 @@ import type { PlannedChange } from "./workspace.js";
 
 export interface Difference {
   readonly path: Path;
-  /** This reads `path: before -> after`, without secrets. */
+  /** The text reads `path: before -> after`, without secrets. */
   readonly text: string;
   /** No read gives this value, so it differs after any import. */
   readonly unreadable: boolean;

@@ -11,7 +11,7 @@ import type { LoadedSpec } from "../../generator/load/loaded-spec.js";
 import { MANIFEST_FILE, readManifest } from "../../generator/output/manifest.js";
 import { planOutput } from "../../generator/output/plan-output.js";
 
-/** This is a generated folder, and what the spec says of its resources. */
+/** A generated folder comes with what the spec says of its resources. */
 export interface Generated {
   readonly dir: string;
   readonly name: string;
@@ -50,7 +50,7 @@ export async function readGenerated(dir: string, options: InspectOptions): Promi
   }
 
   const output = { name: manifest.name, out: dir };
-  // Which schemas are shared depends on all the blocks that the folder has.
+  // The choice of shared schemas depends on all the blocks that the folder has.
   const blocks = {
     resources,
     dataSources: written("dataSources", provider.dataSources),

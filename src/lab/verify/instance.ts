@@ -24,10 +24,10 @@ import type { Field } from "../sandbox/fields.js";
 import { ObjectValues } from "../sandbox/object-values.js";
 
 export interface InstanceOptions {
-  /** The provider's name. */
+  /** The name is the provider's. */
   readonly provider: string;
   readonly values: AuthorValues;
-  /** This is the run's suffix, as `values` holds it. */
+  /** The suffix is the run's, as `values` holds it. */
   readonly suffix: string;
 }
 
@@ -54,7 +54,7 @@ export class Instance {
   current: HclObject;
   /** The last apply that succeeded gave it these values. */
   applied: HclObject | undefined;
-  /** This is its configuration as the engine last saw it. */
+  /** The engine last saw this configuration. */
   config = "";
 
   constructor(

@@ -34,7 +34,7 @@ export interface ResourceResult {
   readonly name: string;
   /** A step that is absent was not reached. */
   readonly steps: Readonly<Partial<Record<Step, StepResult>>>;
-  /** This says why it was left alone, if it was. */
+  /** A resource that was left alone has the reason here. */
   readonly skipped?: string;
   /** Each sentence names something that went untested, and that keeps the resource from passing. */
   readonly gaps: readonly string[];

@@ -9,7 +9,7 @@ import type { PlannedChange, Workspace } from "./workspace.js";
 /** `import` plans in a state that has only the parents, and `data` applies in an empty one. */
 export type Command = "create" | "plan" | "apply" | "import" | "data";
 
-/** This is what one engine run did to one object. */
+/** An outcome is what one engine run did to one object. */
 export interface Outcome {
   readonly errors: readonly EngineDiagnostic[];
   /** The errors are this parent's. */

@@ -15,7 +15,7 @@ export interface RunOptions extends Interrupts {
   readonly instances: readonly Instance[];
   readonly isMock: boolean;
   readonly onProgress: OnProgress;
-  /** This is the provider's name. */
+  /** The name is the provider's. */
   readonly provider: string;
   readonly dataSources: Readonly<Record<string, DataSourceDefinition>>;
   /** This client reaches the API without the provider. */
@@ -35,7 +35,7 @@ function mayHaveCreated({ summary, detail }: EngineDiagnostic): boolean {
   return summary === PROVIDER_DIED || kindIn(detail).effect !== "none";
 }
 
-/** This is what the steps of one run share. */
+/** The steps of one verification share a run. */
 export class Run {
   readonly workspace: Workspace;
   readonly instances: readonly Instance[];
@@ -52,7 +52,7 @@ export class Run {
   /** The server may have these objects although the state does not. */
   readonly doubtful = new Set<Instance>();
 
-  /** This knows the objects that the run makes or leaves outside the state. */
+  /** The registry knows the objects that the run makes or leaves outside the state. */
   readonly scratch: ScratchRegistry;
   #trials = 0;
 

@@ -27,13 +27,13 @@ import {
 import { ObjectCalls } from "../sandbox/object-calls.js";
 import { storedAttributes } from "../sandbox/stored-attributes.js";
 
-/** This is one reply of the server, and the attributes that it holds. No state has a part in it. */
+/** A reading is one reply of the server, with the attributes that it holds. No state has a part in it. */
 export interface Reading {
   readonly object: ObjectValue;
   readonly json: Json;
 }
 
-/** This reads and changes an object behind the provider's back. `at` holds its address. */
+/** The object is read and changed behind the provider's back. `at` holds its address. */
 export class ServerObject {
   readonly #attributes: Attributes;
   readonly #steps: HttpSteps;

@@ -80,7 +80,7 @@ export class Subject {
     return this.fields.filter(({ path }) => valueOf(this.instance.current, path) !== undefined);
   }
 
-  /** This says why nothing can be done to the object behind the provider's back, if that is so. */
+  /** The text says why nothing can be done to the object behind the provider's back, if that is so. */
   get outOfReach(): string | undefined {
     const role = this.resource.versioning?.role;
     if (role === "child" || role === "activation") return "It lies in a version.";
@@ -250,7 +250,7 @@ export function stateShaped(attributes: Attributes, stored: ObjectValue): Object
   return asState(attributes, JSON.parse(JSON.stringify(stored, asText)) as object);
 }
 
-/** These are the server's words, if other values are worth a try. */
+/** The result has the server's words, if other values are worth a try. */
 export function refusalIn({ errors }: Outcome): string | undefined {
   return errors
     .map(describe)

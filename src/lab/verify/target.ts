@@ -10,9 +10,9 @@ import { serveMock } from "../mock/index.js";
 import type { GivenValues } from "../sandbox/index.js";
 import type { Generated } from "./generated.js";
 
-/** This is the API that a run writes to. */
+/** A run writes to this API. */
 export interface VerifyTarget {
-  /** These are the arguments of the provider block. */
+  /** The provider block gets these arguments. */
   readonly settings: HclObject;
   readonly env: NodeJS.ProcessEnv;
   /** A direct call takes its credentials by this. */

@@ -21,7 +21,7 @@ export function allowsTrials({ chosen: { resource } }: Instance, run: Run): bool
 /** In an update of a scratch object, these fields take these values. */
 export type TrialUpdate = readonly [fields: readonly Field[], values: HclObject];
 
-/** This gives the server's words if it refuses such an object, or one of the updates. */
+/** The result has the server's words if it refuses such an object, or one of the updates. */
 export async function trialCreate(
   ...trial: Parameters<typeof trialObject>
 ): Promise<string | undefined> {
@@ -30,8 +30,8 @@ export async function trialCreate(
 }
 
 /**
- * This creates a scratch object beside the instance and deletes it, which takes no engine run. It
- * gives the object as the server held it last, or the words of a refusal.
+ * A scratch object is created beside the instance and deleted, which takes no engine run. The
+ * result is the object as the server held it last, or the words of a refusal.
  */
 export async function trialObject(
   instance: Instance,

@@ -29,7 +29,7 @@ import { directClient, mockTarget, serverTarget } from "./target.js";
 import { Workspace } from "./workspace.js";
 
 export interface VerifyOptions extends InspectOptions, SandboxOptions {
-  /** This is what `generate` wrote. */
+  /** `generate` wrote this folder. */
   readonly dir: string;
   /** The default is a mock of the spec. */
   readonly endpoint?: string;

@@ -15,7 +15,7 @@ const PLAN_FILE = "last.tfplan";
 
 export interface Setup {
   readonly engine: Engine;
-  /** This is the provider's name. */
+  /** The name is the provider's. */
   readonly name: string;
   readonly executable: string;
   readonly settings: HclObject;
@@ -27,7 +27,7 @@ export interface Setup {
 export interface EngineOutcome {
   readonly errors: readonly EngineDiagnostic[];
   readonly warnings: readonly EngineDiagnostic[];
-  /** These are the planned actions, by address. */
+  /** Each address has its planned action. */
   readonly actions: ReadonlyMap<string, string>;
 }
 

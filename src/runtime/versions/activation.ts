@@ -49,7 +49,7 @@ function restingVersion({ lastLive, source, versions }: VersionHistory): string 
   return lastLive ?? (source === versions[0]?.number ? source : undefined);
 }
 
-/** Throws if a component was written to a draft that is lost, which only a refresh shows. */
+/** A component may have been written to a draft that is lost, which only a refresh shows. */
 function expectNoLostWrite(family: Family, history: VersionHistory, { now }: Revisions): void {
   const open = family.parent.draft.opened?.release.version;
   const lost = parseAll(family, now).find(
@@ -62,7 +62,7 @@ function expectNoLostWrite(family: Family, history: VersionHistory, { now }: Rev
   );
 }
 
-/** Throws if the draft has a former component that the engine may be about to delete. */
+/** The apply stops if the draft has a former component that the engine may be about to delete. */
 async function expectNoDoubt(
   family: Family,
   version: string,
@@ -80,8 +80,8 @@ async function expectNoDoubt(
 }
 
 /**
- * Completes the draft, checks it and puts it live. It gives the active version.
- * @param seen This version was live when the plan was made.
+ * The draft is completed, checked and put live, and the result is the active version. `seen` was
+ * live when the plan was made.
  */
 async function activate(
   family: Family,
@@ -187,7 +187,7 @@ function activationRemote(
   };
 }
 
-/** Whether there is something to put live whatever the components are. It warns of deletions. */
+/** A backlog must go live whatever the components are. Deletions in it get a warning. */
 async function hasBacklog(family: Family, revisions: Revisions, call: Call): Promise<boolean> {
   const { activation, parent, state, context } = family;
   if (parent.draft.opened) return true;
@@ -208,7 +208,7 @@ async function hasBacklog(family: Family, revisions: Revisions, call: Call): Pro
   return isDeleting || owed.length > 0 || restingVersion(history) !== history.active;
 }
 
-/** Fails the plan if it has a deletion that the apply would neither carry out nor be in doubt of. */
+/** The plan fails if it has a deletion that the apply would neither carry out nor be in doubt of. */
 function watchDeletions(family: Family, revisions: Revisions, isBehind: boolean): void {
   const { plans } = family.parent;
   const namesIn = (texts: readonly string[] = []): Set<string> =>
@@ -221,7 +221,7 @@ function watchDeletions(family: Family, revisions: Revisions, isBehind: boolean)
   );
 }
 
-/** The resource that puts a flat parent's draft live, after the children in its `components`. */
+/** This resource puts a flat parent's draft live, after the children in its `components`. */
 export function activationResource(
   definition: ResourceModule,
   activation: Activation,

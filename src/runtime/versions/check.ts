@@ -10,7 +10,7 @@ import { type Lineage, SideEffects } from "./side-effects.js";
 
 const MAX_SHOWN = 10;
 
-/** Makes each distinct read only once. */
+/** Each distinct read is made only once. */
 export function readingOnce(read: KindReader): KindReader {
   const reads = new Map<string, Promise<ObjectValue[]>>();
   return (kind, known) => {
@@ -30,7 +30,7 @@ function isWithheld(error: unknown): boolean {
   return (status < 500 || status === 501) && !NOT_ABOUT_THE_OBJECT.includes(status);
 }
 
-/** How a draft differs from its source, beyond the provider's own edits. */
+/** Side effects are the ways in which a draft differs from its source, beyond the provider's own edits. */
 export async function sideEffectsIn(
   kinds: readonly TypedKind[],
   known: Meaning["known"],
@@ -51,7 +51,7 @@ export async function sideEffectsIn(
   return (await Promise.all(found)).flat();
 }
 
-/** Looks again for as long as reads may lag, while a difference lies in a kind that `mayLag`. */
+/** The check looks again for as long as reads may lag, while a difference lies in a kind that `mayLag`. */
 export async function lastingDifferences(
   look: () => Promise<Difference[]>,
   mayLag: (kind: TypedKind) => boolean,

@@ -21,7 +21,7 @@ export interface ChildWrite {
   readonly planned: ObjectValue;
   readonly desired: ObjectValue;
   readonly authored: ObjectValue;
-  /** The child of the same key in the draft, if there is one. */
+  /** The draft may already have a child of the same key. */
   readonly current: ObjectValue | undefined;
   readonly changed: ReadonlySet<string>;
 }
@@ -33,13 +33,13 @@ export interface ChildDeletion {
 
 export type ChildEdit = ChildWrite | ChildDeletion;
 
-/** What one edit did to a draft. */
+/** The log keeps what each edit did to a draft. */
 export interface LoggedEdit {
   readonly kind: TypedKind;
   readonly before?: ObjectValue | undefined;
-  /** The child as it was read back. */
+  /** The child was read back in this form. */
   readonly after?: ObjectValue | undefined;
-  /** The child as the state would have it, with what only a write's reply showed. */
+  /** The state would have the child in this form, with what only a write's reply showed. */
   readonly state?: ObjectValue | undefined;
 }
 
@@ -78,7 +78,7 @@ export function editJob(edit: ChildEdit, { client, log }: EditTarget, call: Call
   return { kind, child: edit.planned, isDeletion: false, run: () => run(edit), canRepeat };
 }
 
-/** Whether a field at any depth that only create sends is to get another value. */
+/** A fixed part is a field, at any depth, that only create sends. */
 function changesFixedPart(attribute: Attribute, desired?: Value, current?: Value): boolean {
   const fixed = (value?: Value): Part[] =>
     partsOf(attribute, value).filter((part) => isCreateOnly(part.attribute));

@@ -56,7 +56,10 @@ export class ChildPlans {
     this.expectNoneMissed();
   }
 
-  /** Waits for the plans of removed children, which the engine does not order, and sums them up. */
+  /**
+   * The outlook waits for the plans of removed children, which the engine does not order, and sums
+   * them up.
+   */
   async outlook(
     components: readonly Revision[],
     call: Call,

@@ -11,7 +11,7 @@ import type { Parent, VersionContext } from "./parents.js";
 import type { ChildName } from "./revision.js";
 import { withoutAttributes } from "./version-attributes.js";
 
-/** A parent as its activation sees it. `state` holds the parameters that find it. */
+/** A family is a parent as its activation sees it. `state` holds the parameters that find it. */
 export interface Family {
   readonly activation: Activation;
   readonly parent: Parent;
@@ -29,7 +29,7 @@ export function familyOf(
   return { activation, state, context, parent: context.parents.get(versions, holder) };
 }
 
-/** A flat resource as a kind of the parent that `state` names. */
+/** A flat resource counts as a kind of the parent that `state` names. */
 export function flatKind(name: string, definition: ResourceModule, state: ObjectValue): TypedKind {
   const { operations } = definition;
   const { versions, list, holder, summarised, references, rank } =

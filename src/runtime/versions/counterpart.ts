@@ -17,12 +17,12 @@ import { compareVersions, type VersionHistory } from "./history.js";
 import type { Parent } from "./parents.js";
 import type { Revision } from "./revision.js";
 
-/** A flat kind whose ids come from the server, so that a clone may give its children new ones. */
+/** Where a flat kind's ids come from the server, a clone may give its children new ones. */
 export class Counterparts {
   private readonly address: readonly string[];
   private readonly generated: readonly string[];
   private readonly writable: readonly string[];
-  /** The attribute that people know a child by, or "". */
+  /** People know a child by this attribute. It is "" if there is none. */
   private readonly name: string;
 
   constructor(
@@ -40,7 +40,7 @@ export class Counterparts {
       .map(([name]) => name);
   }
 
-  /** Whether a child can have another id in another version, and be found there. */
+  /** A child can move if it can have another id in another version, and be found there. */
   get canMove(): boolean {
     const { versioning } = this.definition;
     return this.generated.length > 0 && versioning?.role === "child" && !!versioning.list;
@@ -84,8 +84,8 @@ export class Counterparts {
   }
 
   /**
-   * Finds a child with no name that `find` has missed in the live version, since an edit leaves
-   * neither its content nor, after a clone, its id. Null if it was deleted.
+   * `find` misses an edited child with no name in the live version, since an edit leaves neither
+   * its content nor, after a clone, its id. The result is null if the child was deleted.
    */
   async findEdited(
     child: ObjectValue,
@@ -127,7 +127,7 @@ export class Counterparts {
       .map((one) => this.withIdOf(one, child));
   }
 
-  /** A change whose later calls go to `at`. The state keeps its planned id until a refresh. */
+  /** The change's later calls go to `at`. The state keeps its planned id until a refresh. */
   redirected(change: Change, at: ObjectValue): Change {
     if (!this.canMove) return change;
     return {
@@ -172,7 +172,7 @@ export class Counterparts {
     return this.isAlike(listed, child, hasName ? [this.name] : this.writable);
   }
 
-  /** As far as the listing shows. */
+  /** Only what the listing shows is compared. */
   private isAlike(listed: ObjectValue, child: ObjectValue, names = this.writable): boolean {
     return names.every((name) => {
       const type = attributeAt(this.definition.attributes, name)?.type;

@@ -4,10 +4,10 @@ import type { ObjectValue } from "../values/value.js";
 import type { ChildEdit, LoggedEdit } from "./child-edit.js";
 import type { KindReader, TypedKind } from "./kinds.js";
 
-/** One way in which a version is not what the configuration means. */
+/** A difference is one way in which a version is not what the configuration means. */
 export interface Difference {
   readonly kind: TypedKind;
-  /** A sentence that names the child, and shows no value. */
+  /** The sentence names the child, and shows no value. */
   readonly text: string;
   readonly remedy?: string | undefined;
   /** It is missing where no write could put the child right. */
@@ -18,25 +18,25 @@ export interface Difference {
 export interface Meaning {
   /** Every kind that a version holds. */
   readonly kinds: readonly TypedKind[];
-  /** The children to look for, where a kind cannot be listed. */
+  /** These children are looked for where a kind cannot be listed. */
   known(kind: TypedKind): readonly ObjectValue[];
-  /** How the configured children in a version differ from the configuration. */
+  /** The result says how the configured children in a version differ from the configuration. */
   unmet(read: KindReader): Promise<Difference[]>;
   /** Where the source is a draft or a staged version, some kinds must be as in an earlier one. */
   readonly base?: Base | undefined;
 }
 
-/** The live version on which a draft in review, or a staged version, was built. */
+/** A base is the live version on which a draft in review, or a staged version, was built. */
 export interface Base {
   readonly version: string;
   readonly read: KindReader;
-  /** The kinds that no configuration has had since. */
+  /** No configuration has had these kinds since. */
   readonly kinds: readonly TypedKind[];
-  /** The children of the other kinds that have been made or deleted since. */
+  /** These children of the other kinds have been made or deleted since. */
   readonly log: readonly LoggedEdit[];
 }
 
-/** The mismatches that are more than another spelling of what was sent, which only warns. */
+/** A real mismatch is more than another spelling of what was sent, which only warns. */
 export async function realMismatches(mismatches: readonly Mismatch[]): Promise<Mismatch[]> {
   const annotations = await Promise.all(mismatches.map(annotationFor));
   return mismatches.filter((one, at) => one.kind === "removal" || annotations[at] === undefined);

@@ -9,7 +9,7 @@ import { readerOf, type TypedKind, versionReader } from "./kinds.js";
 import type { VersionApi } from "./version-api.js";
 import { runInOrder } from "./write-queue.js";
 
-/** A draft that exists, and what the provider has done to it. */
+/** An open draft exists on the server, and has a log of what the provider has done to it. */
 export interface OpenDraft extends EditTarget {
   readonly release: Release;
   /** The versions just before it was opened. */
@@ -30,10 +30,13 @@ export type DraftState =
   | { readonly phase: "checked"; readonly draft: OpenDraft; readonly meaning: Meaning }
   | { readonly phase: "failed"; readonly draft: OpenDraft | undefined; readonly error: unknown };
 
-/** How often the check repairs a draft. One repair may call for another. */
+/** The check repairs a draft this often at most. One repair may call for another. */
 const MAX_REPAIRS = 3;
 
-/** The life of one draft, in either layout. Only a draft that passed its check can go live. */
+/**
+ * Both layouts use this class for a draft's whole life. Only a draft that passed its check can go
+ * live.
+ */
 export class Draft {
   #state: DraftState = { phase: "none" };
 
@@ -43,12 +46,11 @@ export class Draft {
     return this.#state;
   }
 
-  /** The draft, once there is one. */
   get opened(): OpenDraft | undefined {
     return this.#state.phase === "none" ? undefined : this.#state.draft;
   }
 
-  /** Clones `source`, and marks the clone as the provider's. */
+  /** The clone of `source` is marked as the provider's. */
   open(
     history: VersionHistory,
     { source, environment }: { source: string | undefined; environment?: string | undefined },
@@ -65,7 +67,7 @@ export class Draft {
     });
   }
 
-  /** Takes up a version as it is: one in review, one to promote, or one that was deactivated. */
+  /** A version is taken up as it is: one in review, one to promote, or one that was deactivated. */
   resume(history: VersionHistory, version: string, environment?: string): void {
     this.#expect(["none"]);
     const replaces = history.activeIn(environment);
@@ -80,7 +82,7 @@ export class Draft {
     });
   }
 
-  /** Reads the draft, repairs what is not as `meaning` says, and has the API validate it. */
+  /** The check reads the draft, repairs what is not as `meaning` says, and has the API validate it. */
   check(meaning: Meaning, call: Call): Promise<void> {
     return this.#step(["open"], async () => {
       const draft = this.#existing();
@@ -114,7 +116,7 @@ export class Draft {
     });
   }
 
-  /** Puts the draft live, checks the live version, and gives the versions as they then are. */
+  /** The live version is checked afterwards. The result has the versions as they then are. */
   activate(call: Call): Promise<VersionHistory> {
     return this.#step(["checked"], async () => {
       const { draft, meaning } = this.#state as Extract<DraftState, { phase: "checked" }>;
@@ -141,7 +143,7 @@ export class Draft {
     });
   }
 
-  /** Throws if the draft has failed. */
+  /** A draft that has failed is an error here. */
   expectSound(): void {
     if (this.#state.phase !== "failed") return;
     throw new ProviderError(
@@ -150,15 +152,15 @@ export class Draft {
     );
   }
 
-  /** Notes a failure of something that the draft needed, so that it never goes live. */
+  /** A draft never goes live once something that it needed has failed. */
   fail(error: unknown): void {
     if (this.#state.phase !== "failed")
       this.#state = { phase: "failed", draft: this.opened, error };
   }
 
   /**
-   * Deletes the provider's drafts, where the API can: this one if it failed, and those that earlier
-   * runs left. `kept` is in review. A draft that stays is only a warning.
+   * The sweep deletes the provider's drafts, where the API can: this one if it failed, and those
+   * that earlier runs left. `kept` is in review. A draft that stays is only a warning.
    */
   async sweep(
     { kept, highestLive }: { kept?: string | undefined; highestLive?: string | undefined },

@@ -52,7 +52,7 @@ function stillThere(): ProviderError {
   return new ProviderError("The object is still there", detail);
 }
 
-/** Reads from the live version, and writes to the one draft of this apply. */
+/** A child is read from the live version, and written to the one draft of this apply. */
 export class FlatChildRemote implements Remote {
   readonly address: readonly string[];
   readonly checkAddress: Remote["checkAddress"];
@@ -148,7 +148,7 @@ export class FlatChildRemote implements Remote {
   async delete(state: ObjectValue, call: Call): Promise<void> {
     if (!(await parentHistory(this.versioning, state, this.context, call))) return;
     const [{ api, draft: shared }, kind] = [this.parentOf(state), this.kindOf(state)];
-    // This only warns, and so needs no draft.
+    // Such a deletion only warns, and so needs no draft.
     if (!kind.operations.delete) return childRemote(kind, api.clientAt("")).delete(state, call);
 
     const names = [nameOf(kind, state), revisionIn(state) ?? []].flat().map(formatName);
@@ -198,7 +198,7 @@ export class FlatChildRemote implements Remote {
     return new Counterparts(this.definition, this.parentOf(state));
   }
 
-  /** The state, with the id that the child has in a version. */
+  /** The state gets the id that the child has in a version. */
   private find(state: ObjectValue, version: string, call: Call): Promise<ObjectValue | null> {
     return this.counterparts(state).find(state, revisionIn(state), version, call);
   }
@@ -226,7 +226,7 @@ export class FlatChildRemote implements Remote {
     return lock.run(() => draft.postpone([...draft.postponed, name], call));
   }
 
-  /** Whether a declared reference names a child that the draft lacks. */
+  /** A declared reference may name a child that the draft lacks. */
   private async lacksSibling(
     child: ObjectValue,
     { client }: OpenDraft,
@@ -298,7 +298,7 @@ export class FlatChildRemote implements Remote {
   }
 }
 
-/** What one write found and left. `change` has the id that the child has in the draft. */
+/** A write reports what it found and left. `change` has the id that the child has in the draft. */
 interface Sent {
   readonly before?: ObjectValue;
   readonly observed: ObjectValue;

@@ -19,7 +19,7 @@ export const NOT_A_COMPONENT: ProviderDiagnostic = {
     "A child changes, but its parent's activation is not planned, so the change does not go live and the next plan shows it again. Add the child's revision to the activation's components.",
 };
 
-/** A child in the flat layout: an ordinary resource whose `revision` moves with each write. */
+/** In the flat layout, a child is an ordinary resource whose `revision` moves with each write. */
 export function flatChildResource(
   name: string,
   definition: ResourceModule,

@@ -8,17 +8,17 @@ import type { VersionApi } from "./version-api.js";
 import type { WriteLock } from "./write-lock.js";
 import { type ChildJob, type JobOutcome, WriteQueue } from "./write-queue.js";
 
-/** A flat child that this process has written, and what its configuration means. */
+/** This process has written the flat child, and knows what its configuration means. */
 export interface WrittenChild {
   readonly kind: TypedKind;
-  /** Its state, with the id that it has in the draft. */
+  /** Its state has the id that it has in the draft. */
   readonly at: ObjectValue;
   readonly change: Change;
 }
 
-/** What a parent's flat children and their activation share within one process. */
+/** A parent's flat children and their activation share one draft within a process. */
 export class FlatDraft {
-  /** Whether this apply's activation has run. */
+  /** It is late once this apply's activation has run. */
   isLate = false;
   /** By name, the children that were written to the draft. */
   readonly written = new Map<string, WrittenChild>();
@@ -26,7 +26,7 @@ export class FlatDraft {
   readonly deleted = new Set<string>();
   /** By name, the children that have left the state, and that the activation must delete. */
   postponed: readonly string[] = [];
-  /** The writes that wait for a sibling which the engine had not started. */
+  /** These writes wait for a sibling which the engine had not started. */
   readonly deferred: ChildJob[] = [];
 
   private draft: Draft;
@@ -51,7 +51,10 @@ export class FlatDraft {
     return this.draft.opened;
   }
 
-  /** Listed once for all readers. Null if `exists` or the listing says that the parent is gone. */
+  /**
+   * Versions are listed once for all readers. The result is null if `exists` or the listing says
+   * that the parent is gone.
+   */
   history(exists: () => Promise<boolean>, call: Call): Promise<VersionHistory | null> {
     const list = async (): Promise<VersionHistory | null> => {
       const history = (await exists()) ? await this.api.history(call) : null;
@@ -66,8 +69,8 @@ export class FlatDraft {
   }
 
   /**
-   * The draft to write to, which the first writer clones. The caller holds the parent's lock. A
-   * draft that has failed still takes writes, so that each child reports its own error.
+   * The first writer clones the draft. The caller holds the parent's lock. A draft that has failed
+   * still takes writes, so that each child reports its own error.
    */
   async open(call: Call): Promise<OpenDraft> {
     const { state } = this.draft;
@@ -79,7 +82,7 @@ export class FlatDraft {
     return opened;
   }
 
-  /** Runs a child's job in its turn among the siblings that have arrived by then. */
+  /** A child's job runs in its turn among the siblings that have arrived by then. */
   async run(job: ChildJob, call: Call): Promise<void> {
     // The clone comes first, and the siblings that arrive meanwhile join the queue.
     await this.lock.run(async () => {
@@ -97,7 +100,7 @@ export class FlatDraft {
     if (outcome && "error" in outcome) throw outcome.error;
   }
 
-  /** Records in the draft's marker which deletions are left to the activation. */
+  /** The draft's marker records which deletions are left to the activation. */
   async postpone(names: readonly string[], call: Call): Promise<void> {
     const { version, source } = (await this.open(call)).release;
     const postponed = [...new Set(names)];
@@ -105,7 +108,7 @@ export class FlatDraft {
     this.postponed = postponed;
   }
 
-  /** Ends the apply's draft. A deletion that comes later gets another, for the next apply. */
+  /** A deletion that comes after this gets another draft, for the next apply. */
   close(): void {
     this.draft = new Draft(this.api);
     this.listing = undefined;

@@ -34,8 +34,8 @@ export async function flatMeaning(family: Family, components: readonly string[])
 }
 
 /**
- * Throws if a version that went live after the plan has changed a component which this apply did
- * not write. Only that child's own plan could tell whether it is still as configured.
+ * The apply stops if a version that went live after the plan has changed a component which this
+ * apply did not write. Only that child's own plan could tell whether it is still as configured.
  */
 export async function expectComponentsAsPlanned(
   family: Family,

@@ -8,7 +8,7 @@ import type { VersionHistory } from "./history.js";
 import { lockedRemote } from "./locked-remote.js";
 import { parametersOf, type VersionContext } from "./parents.js";
 
-/** A parent in the flat layout: an ordinary resource that goes offline before it is deleted. */
+/** In the flat layout, a parent is an ordinary resource that goes offline before it is deleted. */
 export function flatParentRemote(
   name: string,
   { attributes, operations }: ResourceModule,
@@ -28,7 +28,7 @@ export function flatParentRemote(
   };
 }
 
-/** The versions of a resource's parent. Null if it is gone, though they may still be listed. */
+/** The result is null if the parent is gone, though its versions may still be listed. */
 export function parentHistory(
   { versions, parent }: FlatChild | Activation,
   state: ObjectValue,

@@ -6,16 +6,16 @@ import { formatMarker, uniqueName } from "./marker.js";
 import type { DraftValues } from "./placeholders.js";
 import { type VersionApi, VISIBLE_WITHIN_MS } from "./version-api.js";
 
-/** A version that is to go live. */
+/** A release is a version that is to go live. */
 export interface Release extends DraftValues {
   readonly version: string;
   readonly source: string;
-  /** The version that was live when the work began. */
+  /** This version was live when the work began. */
   readonly replaces: string | undefined;
   readonly environment?: string | undefined;
 }
 
-/** Throws if another version has gone live, which this one would undo. */
+/** The apply stops if another version has gone live, which this one would undo. */
 export function expectCurrent(history: VersionHistory, release: Release, doubt = ""): void {
   const active = history.activeIn(release.environment);
   if (active === undefined || active === release.replaces) return;
@@ -26,7 +26,7 @@ export function expectCurrent(history: VersionHistory, release: Release, doubt =
   );
 }
 
-/** Seals and activates a version, and gives the versions once they show it as the live one. */
+/** The version is sealed and activated. The result has the versions once they show it as the live one. */
 export async function goLive(
   api: VersionApi,
   release: Release,

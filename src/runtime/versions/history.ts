@@ -6,15 +6,15 @@ export interface Version {
   readonly number: string;
   /** It is live in the default environment. */
   readonly active: boolean;
-  /** The environments in which it is live, where the API has any. */
+  /** The version is live in these environments, where the API has any. */
   readonly activeIn?: readonly string[];
   readonly pending?: boolean;
-  /** Undefined where the API does not say which versions have been live. */
+  /** It is undefined where the API does not say which versions have been live. */
   readonly locked: boolean | undefined;
   readonly marker: Marker | undefined;
 }
 
-/** What an API that is asked for its live version says. */
+/** An API that is asked for its live version answers with this. */
 export interface LiveVersion {
   readonly number: string | undefined;
   readonly reply: Json | undefined;
@@ -64,7 +64,10 @@ export class VersionHistory {
     return this.versions.findLast(({ pending }) => pending)?.number;
   }
 
-  /** The active version, or else the last one that was. Unlike a draft, nobody is editing it. */
+  /**
+   * The result is the active version, or else the last one that was. Unlike a draft, nobody is
+   * editing it.
+   */
   get lastLive(): string | undefined {
     if (this.live || this.active !== undefined) return this.active;
     if (this.remembered !== undefined && this.has(this.remembered)) return this.remembered;
@@ -80,7 +83,7 @@ export class VersionHistory {
     return (chosen ?? others.findLast((one) => !isStaged(one)) ?? others.at(-1))?.number;
   }
 
-  /** The highest number, plus one. */
+  /** The next number is the highest, plus one. */
   get next(): string {
     const numbers = [...this.versions.map(({ number }) => number), this.active ?? "0"];
     const whole = numbers.filter((text) => /^\d+$/.test(text)).map(BigInt);
@@ -88,8 +91,8 @@ export class VersionHistory {
   }
 
   /**
-   * The versions that have never been live, whoever made them. Where the API does not say which
-   * have, they are those after the live one.
+   * Drafts are the versions that have never been live, whoever made them. Where the API does not
+   * say which have, they are those after the live one.
    */
   get drafts(): Version[] {
     const active = this.live?.isApart ? undefined : this.active;
@@ -102,7 +105,7 @@ export class VersionHistory {
     );
   }
 
-  /** The drafts that the provider made, but for those that a staged version descends from. */
+  /** The provider made these drafts, and no staged version descends from them. */
   get ownDrafts(): Version[] {
     const staged = this.versions.filter(({ activeIn = [] }) => activeIn.length > 0);
     return this.drafts.filter(
@@ -136,7 +139,7 @@ export class VersionHistory {
     return this.versions.find((one) => one.marker?.draft === marker.draft)?.number === number;
   }
 
-  /** Whether the provider made a version from `base`, in any number of steps. */
+  /** A version descends from `base` if the provider made it from that, in any number of steps. */
   descends(number: string, base: string): boolean {
     let at = number;
     for (const version of this.versions.toReversed()) {
@@ -154,7 +157,10 @@ export class VersionHistory {
     return this.drafts.some((draft) => draft.number === number);
   }
 
-  /** Whether what was written to a version is missing from the one that the next clone copies. */
+  /**
+   * A version is abandoned if what was written to it is missing from the one that the next clone
+   * copies.
+   */
   isAbandoned(number: string): boolean {
     return number !== this.source && this.isDraft(number);
   }

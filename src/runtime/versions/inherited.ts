@@ -7,7 +7,7 @@ import { childKey, isListed, type KindReader, type TypedKind } from "./kinds.js"
 // Others can edit a draft in review, and often a staged version. What the configuration does not
 // manage in those must still be as in the live version.
 
-/** A version, and how to read it. */
+/** A view has a version, and the way to read it. */
 export interface VersionView {
   readonly version: string;
   readonly read: KindReader;
@@ -37,7 +37,7 @@ export async function baseOf(
   return { version: live.version, read, kinds: others, log: (await Promise.all(logs)).flat() };
 }
 
-/** How a later version differs from its base, beyond the provider's `edits` of it. */
+/** The result says how a later version differs from its base, beyond the provider's `edits` of it. */
 export function departuresFrom(
   base: Base,
   later: VersionView,

@@ -25,25 +25,25 @@ import { jsonAt } from "../wire/json-path.js";
 import type { VersionHistory } from "./history.js";
 import type { VersionApi } from "./version-api.js";
 
-/** A kind of child, as both layouts see it. */
+/** Both layouts see a kind of child in this form. */
 export interface TypedKind extends Kind {
   readonly name: string;
-  /** An ordered set of the children, or a singleton's object. */
+  /** The type is an ordered set of the children, or a singleton's object. */
   readonly type: Type;
-  /** Its place in the order of writing. */
+  /** The rank is the kind's place in the order of writing. */
   readonly rank: number;
-  /** The attributes by which a flat child names its parent. */
+  /** A flat child names its parent by these attributes. */
   readonly at?: ObjectValue;
-  /** The kind that `holder` names, if all of its children can be found. */
+  /** The kind that `holder` names is here only if all of its children can be found. */
   readonly within?: TypedKind | undefined;
 }
 
-/** Whether all the children of a kind can be found, and not only those that are known. */
+/** A kind is listed if all of its children can be found, and not only those that are known. */
 export function isListed({ holder, list, within }: TypedKind): boolean {
   return (holder === undefined ? list : within) !== undefined;
 }
 
-/** Links each kind to its holder. A clone may change a generated id, so that leads to no children. */
+/** Each kind is linked to its holder. A clone may change a generated id, so that leads to no children. */
 export function withHolders(kinds: readonly TypedKind[]): TypedKind[] {
   const linked = (kind: TypedKind): TypedKind => {
     const holder = kinds.find(({ name }) => name === kind.holder);
@@ -53,7 +53,7 @@ export function withHolders(kinds: readonly TypedKind[]): TypedKind[] {
   return kinds.map(linked);
 }
 
-/** The kinds of a nested parent that has these attributes. */
+/** The attributes are those of a nested parent. */
 export function typedKinds(attributes: Attributes, kinds: NestedParent["kinds"]): TypedKind[] {
   const typed = Object.entries(kinds).flatMap(([name, kind], rank) => {
     const attribute = own(attributes, name);
@@ -62,7 +62,10 @@ export function typedKinds(attributes: Attributes, kinds: NestedParent["kinds"])
   return withHolders(typed);
 }
 
-/** Reads a kind in one version. Where it cannot be listed, it reads those of `known` that exist. */
+/**
+ * A reader reads a kind in one version. Where that cannot be listed, it reads those of `known` that
+ * exist.
+ */
 export type KindReader = (kind: TypedKind, known: readonly ObjectValue[]) => Promise<ObjectValue[]>;
 
 export function childAttributes({ type }: TypedKind): Attributes {
@@ -70,7 +73,7 @@ export function childAttributes({ type }: TypedKind): Attributes {
   return child.kind === "object" ? child.attributes : {};
 }
 
-/** A kind's value as a list, which for a singleton has one child or none. */
+/** A singleton's list has one child or none. */
 export function childrenIn(value: Value | undefined): ObjectValue[] {
   if (isList(value)) return value.filter(isObject);
   return isObject(value) ? [value] : [];
@@ -84,14 +87,14 @@ export function keyNames({ type }: TypedKind): readonly string[] {
   return type.kind === "list" ? (type.identity?.keys ?? []) : [];
 }
 
-/** Whether the server gives each child the id that addresses it. */
+/** An id is generated if the server gives it to each child, and it addresses that child. */
 export function hasGeneratedId(kind: TypedKind): boolean {
   const attributes = childAttributes(kind);
   const address = addressOf(attributes, kind.operations.read);
   return address.some((name) => attributeAt(attributes, name)?.mode === "computed");
 }
 
-/** The texts by which siblings can name a child. */
+/** Siblings can name a child by these texts. */
 export function keyTexts(kind: TypedKind, child: ObjectValue): string[] {
   const keys = keyNames(kind).map((name) => valueAt(child, name.split(".")));
   return keys.filter(isScalar).map(String);
@@ -117,7 +120,7 @@ export function childRemote(
   return new HttpRemote(childAttributes(kind), kind.operations, client, typeName);
 }
 
-/** Reads one child. A reply need not repeat the address that it was asked for. */
+/** A reply need not repeat the address that it was asked for. */
 export async function readChild(
   kind: TypedKind,
   client: () => ApiClient,
@@ -138,7 +141,7 @@ export function withAddressOf(
   return { ...Object.fromEntries(given), ...observed, ...kind.at };
 }
 
-/** This gives the keys of the links that an index names. */
+/** An index names links, of which the result has the keys. */
 async function linksIn(
   api: ResourceApi,
   index: LinkIndex,
@@ -154,7 +157,7 @@ async function linksIn(
   });
 }
 
-/** The attributes by which a child of `kind` names its holder, whose address starts its own. */
+/** A child of `kind` names its holder by these attributes, with which its own address starts. */
 function placeIn(kind: TypedKind, within: TypedKind, holder: ObjectValue): ObjectValue {
   const attributes = childAttributes(kind);
   const names = addressOf(attributes, kind.operations.read);
@@ -206,7 +209,7 @@ export function readerOf(client: () => ApiClient, call: Call): KindReader {
   return read;
 }
 
-/** Reads a version that is not a draft of this run: the live one, or one that the API lists. */
+/** The version is no draft of this run: it is the live one, or one that the API lists. */
 export function versionReader(
   api: VersionApi,
   { live }: VersionHistory,

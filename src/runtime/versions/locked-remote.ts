@@ -2,7 +2,7 @@ import type { Remote } from "../lifecycle/remote.js";
 import type { ObjectValue } from "../values/value.js";
 import type { Parent } from "./parents.js";
 
-/** The same remote, with each write under its parent's lock. A parent's own create needs none. */
+/** Each write runs under its parent's lock. A parent's own create needs none. */
 export function lockedRemote(
   remote: Remote,
   parentOf: (state: ObjectValue) => Parent | undefined,

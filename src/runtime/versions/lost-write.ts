@@ -26,7 +26,7 @@ import { formatRevision, parseRevision, revisionIn } from "./revision.js";
 // The engine stores a flat child's write before the activation runs. If that draft never goes
 // live, the next refresh takes the write back, so that the plan shows it again.
 
-/** Notes in a child's private state what taking the write back would need. */
+/** A child's private state notes what taking the write back would need. */
 export function withWriteNoted(
   { prior, planned }: PlannedChange,
   result: Instance,
@@ -52,8 +52,8 @@ export function withWriteNoted(
 }
 
 /**
- * Reads a child whose last write went to an abandoned draft, as it is in the live version.
- * @param isOfLive The draft is a clone of that version.
+ * A child whose last write went to an abandoned draft is read as it is in the live version.
+ * `isOfLive` says that the draft is a clone of that version.
  */
 export async function readWithoutWrite(
   resource: ManagedResource,

@@ -4,7 +4,10 @@ import { textsIn } from "../values/parts.js";
 
 /** What the provider writes on a draft, to know it again in a later run. */
 export interface Marker {
-  /** The draft's number or, if that was not yet known, a unique name. A clone copies either. */
+  /**
+   * A draft is known by its number or, if that was not yet known, a unique name. A clone copies
+   * either.
+   */
   readonly draft: string;
   readonly source: string;
   /** Flat children that have left the state, and that the activation must still delete. */
@@ -23,7 +26,7 @@ export function parseMarker(text: string): Marker | undefined {
   return draft && source ? { draft, source, postponed: textsIn(tryParseJson(rest)) } : undefined;
 }
 
-/** A name for a draft that no other has, and that a later run knows as the provider's. */
+/** No other draft has the name, and a later run knows it as the provider's. */
 export function uniqueName(): string {
   return `terraform-${randomBytes(6).toString("hex")}`;
 }

@@ -15,7 +15,7 @@ function forgetsRollbacks({ discard, live, fields }: Versions): boolean {
   return discard !== undefined && !live && fields.locked === undefined;
 }
 
-/** The last version in the default environment, unless the API's list tells that better. */
+/** The result is the last version in the default environment, unless the API's list tells that better. */
 export function lastLiveIn(
   { live, fields, environments }: Versions,
   state: ObjectValue | null,
@@ -37,7 +37,7 @@ function highestLiveIn(states: readonly ObjectValue[], floor: string | undefined
   return numbers.sort(compareVersions).at(-1) ?? "0";
 }
 
-/** Records what a refresh has seen live, and hides a leftover draft that may be no draft. */
+/** A read records what a refresh has seen live, and hides a leftover draft that may be no draft. */
 export function recordedRead(versions: Versions, current: Instance, read: Instance): Instance {
   const before = versionRecordIn(current);
   const record = { ...before, lastLive: lastLiveIn(versions, current.state, before) };

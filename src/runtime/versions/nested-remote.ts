@@ -32,14 +32,14 @@ function implicitRemote(address: readonly string[]): Remote {
   };
 }
 
-/** A parent and its children as one object. A draft that fails is abandoned. */
+/** A parent and its children are one object. A draft that fails is abandoned. */
 export class NestedRemote implements Remote {
   readonly address: readonly string[];
   readonly scope: Remote["scope"];
   readonly checkAddress: Remote["checkAddress"];
   readonly rewrites: Remote["rewrites"];
   private readonly attributes: Attributes;
-  /** The attributes that are about its versions, and not about the parent itself. */
+  /** These attributes are about its versions, and not about the parent itself. */
   private readonly added: readonly string[];
   private readonly itself: Remote;
   private readonly kinds: readonly TypedKind[];
@@ -123,7 +123,7 @@ export class NestedRemote implements Remote {
     });
   }
 
-  /** The change as far as the parent's own reads can show it. */
+  /** The change is cut down to what the parent's own reads can show. */
   private ofParent(change: Change): Change {
     const isOwn = (name: string): boolean => !this.added.includes(name);
     return { ...change, unmet: (observed) => change.unmet(observed).filter(isOwn) };

@@ -26,7 +26,7 @@ const NO_REVIEW: ProviderDiagnostic = {
   path: ["activate"],
 };
 
-/** A parent in the nested layout: an ordinary resource whose unconfigured kinds stay null. */
+/** In the nested layout, a parent is an ordinary resource whose unconfigured kinds stay null. */
 export function nestedResource(
   name: string,
   definition: ResourceModule,
@@ -104,7 +104,7 @@ export function nestedResource(
     },
   };
 
-  /** Applies the configuration without its kinds, so that their children go in one version. */
+  /** The configuration is applied without its kinds, so that their children go in one version. */
   async function removeChildren(prior: Instance, call: Call): Promise<void> {
     // An import reads every kind, and only an apply says which of them are managed.
     const { history } = decodePrivateState(attributes, prior);

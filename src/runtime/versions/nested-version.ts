@@ -18,7 +18,7 @@ import { ConfiguredKinds } from "./reconcile.js";
 import type { VersionApi } from "./version-api.js";
 import { versionNumbersIn } from "./version-attributes.js";
 
-/** One apply of a nested parent, as far as its versions go. */
+/** An apply of a nested parent needs this much for its versions. */
 export interface NestedApply {
   readonly api: VersionApi;
   readonly kinds: readonly TypedKind[];
@@ -30,7 +30,7 @@ export interface NestedApply {
 
 export interface NestedResult {
   readonly history: VersionHistory;
-  /** The draft that is left for review. */
+  /** This draft is left for review. */
   readonly draft: string | undefined;
   readonly children: ObjectValue;
 }
@@ -45,7 +45,7 @@ export function environmentIn(
   return names.find((name) => name === stated) ?? names.at(-1);
 }
 
-/** The draft that `activate = false` left, for as long as it builds on what is live. */
+/** The draft that `activate = false` left is in review for as long as it builds on what is live. */
 export function draftInReview(
   api: VersionApi,
   history: VersionHistory,
@@ -57,7 +57,7 @@ export function draftInReview(
   return isCurrent && history.isDraft(draft) ? draft : undefined;
 }
 
-/** Brings the children to the plan, in at most one new version, and reads the result. */
+/** The children are brought to the plan in at most one new version, which is then read. */
 export async function writeVersion(apply: NestedApply, call: Call): Promise<NestedResult> {
   const { api, change, prior } = apply;
   const isChanged = (name: string): boolean => change.changed.has(name);

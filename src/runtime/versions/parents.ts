@@ -9,7 +9,7 @@ import { FlatDraft } from "./flat-draft.js";
 import { VersionApi } from "./version-api.js";
 import { WriteLock } from "./write-lock.js";
 
-/** What all resources of one parent share within a process. */
+/** All resources of one parent share this within a process. */
 export interface Parent {
   readonly api: VersionApi;
   /** Held for every write to the parent or below it. */
@@ -24,11 +24,11 @@ export interface VersionContext {
   readonly parents: Parents;
   /** What each type name starts with. */
   readonly prefix: string;
-  /** By name without the provider's prefix. */
+  /** The name lacks the provider's prefix. */
   readonly definition: (name: string) => Promise<ResourceModule>;
 }
 
-/** The state of a parent, cut down to the parameters that its children hold. */
+/** The parent's state is cut down to the parameters that its children hold. */
 export function parametersOf({ parameters }: Versions, parent: ObjectValue): ObjectValue {
   return mapRecord(parameters, (attribute) => valueAt(parent, attribute.split(".")) ?? null);
 }

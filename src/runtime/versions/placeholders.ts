@@ -3,7 +3,7 @@ import { mapRecord } from "../../definition/records.js";
 import type { VersionOperation } from "../../definition/versioning.js";
 import { parameterText } from "../calls/parameters.js";
 
-/** What the placeholders of one call stand for, by their names without the `$`. */
+/** Each placeholder of one call has its value, under its name without the `$`. */
 export interface DraftValues {
   readonly version?: string | undefined;
   readonly source?: string | undefined;
@@ -15,7 +15,7 @@ export interface DraftValues {
 
 const IN_TEXT = /\{(\$\w+|provider\.\w+)\}/g;
 
-/** The operation with the placeholders in its constants filled in. `globals` holds their values. */
+/** The placeholders in the operation's constants are filled in. `globals` holds their values. */
 export function withPlaceholdersFilled(
   operation: VersionOperation,
   globals: Readonly<Record<string, string>>,

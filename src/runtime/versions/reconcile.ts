@@ -16,7 +16,7 @@ import {
   type TypedKind,
 } from "./kinds.js";
 
-/** Whether a singleton was removed that the API cannot delete. It stays as it is. */
+/** A removed singleton that the API cannot delete is forgotten, and stays as it is. */
 export function isForgotten({ name, type, operations }: TypedKind, change: Change): boolean {
   return type.kind !== "list" && !operations.delete && member(change.planned, name) === null;
 }
@@ -25,7 +25,7 @@ export function isForgotten({ name, type, operations }: TypedKind, change: Chang
 export class ConfiguredKinds {
   /** By kind, the children that no plan has shown. They stay, and are kept out of the state. */
   readonly unshown = new Map<TypedKind, readonly ObjectValue[]>();
-  /** The kinds as they were last read, without those children. */
+  /** The kinds are as they were last read, without those children. */
   held: ObjectValue = {};
 
   constructor(
@@ -34,7 +34,7 @@ export class ConfiguredKinds {
     private readonly prior: ObjectValue | undefined,
   ) {}
 
-  /** The children of a kind that the state or the plan has. */
+  /** A child is known if the state or the plan has it. */
   known({ name }: TypedKind): ObjectValue[] {
     return [this.change.planned, this.prior].flatMap((state) => childrenIn(member(state, name)));
   }
@@ -47,7 +47,7 @@ export class ConfiguredKinds {
     this.held = { ...this.held, ...Object.fromEntries(await Promise.all(reads)) };
   }
 
-  /** Sets aside the children of the last read that neither the state nor the plan has. */
+  /** The children of the last read that neither the state nor the plan has are set aside. */
   spareUnshown(): void {
     for (const kind of this.kinds) {
       if (kind.type.kind !== "list" || ignoresExtras(kind.type)) continue;
@@ -70,7 +70,7 @@ export class ConfiguredKinds {
     ]);
   }
 
-  /** How the kinds, as they were last read, differ from the plan. Only what a read shows counts. */
+  /** The kinds are compared with the plan as they were last read. Only what a read shows counts. */
   async differences(): Promise<Difference[]> {
     const mismatches = this.change.mismatches(this.held);
     const found = this.compare().map(async ({ kind, writes, deletions }) => {
@@ -129,7 +129,7 @@ export class ConfiguredKinds {
   }
 }
 
-/** The children that have no counterpart among `others`. */
+/** Only the children that have no counterpart among `others` remain. */
 function without(
   { type }: TypedKind,
   children: ObjectValue[],

@@ -25,14 +25,14 @@ export function revisionsOf(
   return { ...record, before, now: textsIn(components) };
 }
 
-/** A child as one version holds it. */
+/** A child is found as one version holds it. */
 export interface FoundChild {
   readonly kind: TypedKind;
   readonly child: ObjectValue;
   readonly revision: Revision;
 }
 
-/** The revisions of this parent's children. `components` may also hold another's, or any text. */
+/** Only revisions of this parent's children count. `components` may also hold another's, or any text. */
 export function parseAll({ activation, state }: Family, texts: readonly string[]): Revision[] {
   const names = Object.keys(state);
   const prefix = names.length > 0 ? `${formatImportId(names, state) ?? ""}/` : "";
@@ -48,7 +48,7 @@ export function addressIn(kind: TypedKind, { importId }: ChildName): ObjectValue
   return parseImportId(attributes, addressOf(attributes, kind.operations.read), importId);
 }
 
-/** A child under the id that it has in a version, or undefined if it is not there. */
+/** The child comes with the id that it has in the version, or is undefined if it is not there. */
 export async function findIn(
   { context, parent, state }: Family,
   revision: Revision,
@@ -101,7 +101,7 @@ async function unlistedIn(
   return [...new Map(found.map((one) => [formatName(nameOf(one.kind, one.child)), one])).values()];
 }
 
-/** The children that were components, no longer are, and still exist in a version. */
+/** Former components have left `components`, and still exist in the version. */
 export function formerComponentsIn(
   family: Family,
   version: string,
@@ -112,9 +112,9 @@ export function formerComponentsIn(
 }
 
 /**
- * The children in a version that the engine has deleted or is about to, and that the activation
- * must therefore delete. Without such a sign a former component may only have been left out of the
- * components, or forgotten, and must stay.
+ * The activation must delete the children in a version that the engine has deleted or is about to.
+ * Without such a sign a former component may only have been left out of the components, or
+ * forgotten, and must stay.
  */
 export async function owedDeletions(
   family: Family,

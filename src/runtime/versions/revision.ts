@@ -1,8 +1,7 @@
 import { member, type ObjectValue } from "../values/value.js";
 
-/** Names a flat child. */
 export interface ChildName {
-  /** Without the provider's prefix. */
+  /** The name lacks the provider's prefix. */
   readonly resource: string;
   readonly importId: string;
 }
@@ -21,7 +20,7 @@ export function parseName(text: string): ChildName | undefined {
   return resource && importId ? { resource, importId } : undefined;
 }
 
-/** A flat child, and the version in which it was last written. */
+/** A revision names a flat child, and the version in which it was last written. */
 export interface Revision extends ChildName {
   readonly version: string;
 }
@@ -30,7 +29,7 @@ export function formatRevision(revision: Revision): string {
   return `${formatName(revision)}@${revision.version}`;
 }
 
-/** Undefined for other text, which `components` may also hold. */
+/** The result is undefined for other text, which `components` may also hold. */
 export function parseRevision(text: string): Revision | undefined {
   const [, name = "", version] = /^(.+)@([^@]+)$/s.exec(text) ?? [];
   const child = parseName(name);

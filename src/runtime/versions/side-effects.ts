@@ -33,7 +33,7 @@ import {
   type TypedKind,
 } from "./kinds.js";
 
-/** A draft beside the version that it copies. */
+/** A lineage puts a draft beside the version that it copies. */
 export interface Lineage {
   readonly source: string;
   readonly draft: string;
@@ -45,8 +45,8 @@ const UNASKED =
   "If the server sets such a field itself, the provider's spec needs computed: true for it.";
 
 /**
- * Finds what happened to a draft's children beyond the provider's own edits. A server may add or
- * drop mentions of the children that were made or deleted for good, and nothing else.
+ * Side effects are what happened to a draft's children beyond the provider's own edits. A server
+ * may add or drop mentions of the children that were made or deleted for good, and nothing else.
  */
 export class SideEffects {
   private readonly made: ReadonlySet<string>;
@@ -214,7 +214,7 @@ function mentionsAny(
   return textsIn(ownPart).some((text) => keys.has(text));
 }
 
-/** Pairs each wanted child with one of `rest` that has the same text, and takes that one out. */
+/** Each wanted child is paired with one of `rest` that has the same signature, which leaves `rest`. */
 function takePairs(
   wanted: readonly ObjectValue[],
   rest: Set<ObjectValue>,
@@ -234,7 +234,7 @@ function takePairs(
   return { pairs, left };
 }
 
-/** The write that puts a child back. There is none if it would lose what no read shows. */
+/** No write puts a child back if that would lose what no read shows. */
 function restoring(
   kind: TypedKind,
   wanted: ObjectValue,

@@ -13,7 +13,6 @@ import { childAttributes, readChild, type TypedKind } from "./kinds.js";
 import type { Parent } from "./parents.js";
 import { formatName } from "./revision.js";
 
-/** A flat child about to be created. */
 interface NewChild {
   readonly kind: TypedKind;
   readonly counterparts: Counterparts;
@@ -22,8 +21,8 @@ interface NewChild {
 }
 
 /**
- * The child of this key in the draft, if it is the provider's own although no state has it: the
- * engine has deleted it, in this draft or in one that never went live. Any other must be imported.
+ * The draft's child of this key may be the provider's own although no state has it: the engine has
+ * deleted it, in this draft or in one that never went live. Any other must be imported.
  */
 export async function findLeftChild(
   { kind, counterparts, parent, draft }: NewChild,
@@ -57,7 +56,7 @@ export async function findLeftChild(
   return undefined;
 }
 
-/** Whether an update can make the planned child of one that is there. */
+/** A child that is there can become the planned one if an update is enough for that. */
 export function canBecome(kind: TypedKind, held: ObjectValue, { authored }: Change): boolean {
   if (!kind.operations.delete) return true;
   return Object.entries(childAttributes(kind)).every(([name, { type, forceNew, wire }]) => {
@@ -67,7 +66,7 @@ export function canBecome(kind: TypedKind, held: ObjectValue, { authored }: Chan
   });
 }
 
-/** Whether a child holds a value that the new one's configuration lacks, and a create would not give. */
+/** A leftover is a value that the new child's configuration lacks, and that a create would not give. */
 export function hasLeftovers(kind: TypedKind, held: ObjectValue, { authored }: Change): boolean {
   if (!kind.operations.delete) return false;
   return Object.entries(childAttributes(kind)).some(([name, attribute]) => {

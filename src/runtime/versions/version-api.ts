@@ -23,9 +23,9 @@ import { idIn, toVersion, unnamed } from "./version-reply.js";
 /** An API that is only eventually consistent may deny a new draft, or an activation, this long. */
 export const VISIBLE_WITHIN_MS = 30_000;
 
-/** The calls that manage one parent's versions. */
+/** These calls manage one parent's versions. */
 export class VersionApi {
-  /** The version that was active last, where only the state can tell that. */
+  /** This version was active last, where only the state can tell that. */
   lastLive: string | undefined;
 
   constructor(
@@ -34,12 +34,12 @@ export class VersionApi {
     private readonly parameters: Readonly<Record<string, string>>,
   ) {}
 
-  /** A client whose operations can name this parent and one of its versions. */
+  /** The client's operations can name this parent and one of its versions. */
   clientAt(version: string | undefined): () => ApiClient {
     return () => this.clientFor({ version });
   }
 
-  /** Null if the parent is gone. */
+  /** The result is null if the parent is gone. */
   async history(call: Call): Promise<VersionHistory | null> {
     const { list, live } = this.versions;
     const api = new ResourceApi({}, this.clientAt(undefined));
@@ -64,7 +64,7 @@ export class VersionApi {
     }
   }
 
-  /** Gives the new draft's values, with its number as `version`. */
+  /** The result has the new draft's values, with its number as `version`. */
   async clone(
     source: string,
     { next }: VersionHistory,
@@ -79,7 +79,10 @@ export class VersionApi {
     return { ...values, version: draftName ? names[draftName] : made.id() };
   }
 
-  /** Waits until a new draft is listed, and writes its marker where a call of its own does that. */
+  /**
+   * The claim waits until a new draft is listed, and writes its marker where a call of its own does
+   * that.
+   */
   async claim(marker: Marker, call: Call): Promise<void> {
     const isListed = async (): Promise<boolean> =>
       (await this.history(call))?.has(marker.draft) ?? false;
@@ -87,13 +90,13 @@ export class VersionApi {
     await this.mark(marker, call);
   }
 
-  /** Whether a draft is never itself a version, as a transaction or a branch is not. */
+  /** A draft that is apart is never itself a version, as a transaction or a branch is not. */
   get isApart(): boolean {
     const { live, carried, seal } = this.versions;
     return live !== undefined && (carried === true || seal !== undefined);
   }
 
-  /** Whether the marker can be written again, as a postponed deletion needs. */
+  /** A postponed deletion needs a marker that can be written again. */
   get canMark(): boolean {
     return this.versions.update !== undefined && this.versions.fields.marker !== undefined;
   }
@@ -121,7 +124,7 @@ export class VersionApi {
     this.expectValid(reply, jsonAt(json, validate.envelope ?? []), values, true);
   }
 
-  /** Gives what `{$sealed}` stands for, if anything. */
+  /** The result is what `{$sealed}` stands for, if anything. */
   async seal(values: DraftValues, call: Call): Promise<string | undefined> {
     const { seal, validate } = this.versions;
     if (!seal) return undefined;
@@ -130,12 +133,12 @@ export class VersionApi {
     return seal.result && id();
   }
 
-  /** The operations of an environment, or without one those of the default. */
+  /** Without an environment, the operations are those of the default. */
   in(environment: string | undefined): Pick<Environment, "activate" | "deactivate"> {
     return own(this.versions.environments, environment ?? "") ?? this.versions;
   }
 
-  /** Takes the parent offline, wherever the API can and it is live. */
+  /** The parent goes offline wherever it is live and the API allows that. */
   async deactivate(call: Call): Promise<void> {
     const { environments } = this.versions;
     for (const environment of environments ? Object.keys(environments) : [undefined]) {
@@ -168,7 +171,7 @@ export class VersionApi {
     return this.apiFor(values).send(this.filled(operation, values), {}, call, payload);
   }
 
-  /** Follows a reply to the end of the task that it starts, and gives that task's last reply. */
+  /** A reply is followed to the end of the task that it starts. The result is that task's last reply. */
   async finish(
     operation: VersionOperation,
     values: DraftValues,

@@ -4,7 +4,7 @@ import { mapRecord, own } from "../../definition/records.js";
 import { coerceScalar } from "../values/coerce.js";
 import { isScalar, member, type ObjectValue, type Value } from "../values/value.js";
 
-/** The values of `active_version` and `draft_version`. */
+/** These numbers fill `active_version` and `draft_version`. */
 export interface VersionNumbers {
   readonly active: string | undefined;
   readonly draft: string | undefined;
@@ -23,7 +23,7 @@ export function versionAttributes(attributes: Attributes, numbers: VersionNumber
   return mapRecord(texts, (text, name) => numberIn(attributes, name, text));
 }
 
-/** The value of `active_versions`. */
+/** The result fills `active_versions`. */
 export function activeVersions(
   attributes: Attributes,
   byEnvironment: Readonly<Record<string, string>>,

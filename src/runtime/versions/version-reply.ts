@@ -57,7 +57,7 @@ export function toVersion(
   };
 }
 
-/** The id in a reply's field. Of a link, that is the last segment. */
+/** Where the field holds a link, the id is its last segment. */
 export function idIn(json: Json | undefined): string | undefined {
   const text = isScalar(json) ? String(json) : "";
   const last = /([^/]*)\/?$/.exec(text.replace(/[?#].*/s, ""))?.[1] ?? "";

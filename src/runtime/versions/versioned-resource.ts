@@ -10,7 +10,7 @@ import { lockedRemote } from "./locked-remote.js";
 import { nestedResource } from "./nested-resource.js";
 import type { VersionContext } from "./parents.js";
 
-/** The lifecycle of a resource that has a part in a parent's versions. */
+/** A resource that has a part in a parent's versions gets this lifecycle. */
 export function versionedResource(
   name: string,
   definition: ResourceModule,

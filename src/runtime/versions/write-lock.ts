@@ -1,4 +1,4 @@
-/** Runs one job at a time, in the order of arrival. */
+/** The lock runs one job at a time, in the order of arrival. */
 export class WriteLock {
   private last: Promise<unknown> = Promise.resolve();
 

@@ -3,27 +3,26 @@ import { textsIn } from "../values/parts.js";
 import { member, type ObjectValue } from "../values/value.js";
 import { childKey, keyTexts, type TypedKind } from "./kinds.js";
 
-/** One write or deletion of a child in a draft. */
+/** A job is one write or deletion of a child in a draft. */
 export interface ChildJob {
   readonly kind: TypedKind;
   readonly child: ObjectValue;
   readonly isDeletion: boolean;
   run(): Promise<unknown>;
-  /** False once the API has accepted a part of it, so that it cannot be started again. */
+  /** A job cannot be started again once the API has accepted a part of it. */
   canRepeat?(): boolean;
 }
 
-/** How a job ended. */
 export type JobOutcome = { readonly job: ChildJob } & ({ readonly error: unknown } | object);
 
-/** Whether the API turned a request down in a way that a broken reference could explain. */
+/** In a refusal, the API turns a request down in a way that a broken reference could explain. */
 export function isRefusal(error: unknown): boolean {
   return error instanceof ApiError && [400, 404, 409, 422].includes(error.reply.status);
 }
 
 type Child = Pick<ChildJob, "kind" | "child">;
 
-/** Whether an attribute that is declared as a reference holds the key of `target`. */
+/** Only an attribute that is declared as a reference counts, and it must hold the key of `target`. */
 export function refersTo({ kind, child }: Child, target: Child): boolean {
   return Object.entries(kind.references ?? {}).some(
     ([attribute, name]) =>
@@ -32,7 +31,7 @@ export function refersTo({ kind, child }: Child, target: Child): boolean {
   );
 }
 
-/** Whether any text of `holder` is a key of `target`, so that it may be a reference. */
+/** Any text of `holder` that is a key of `target` may be a reference. */
 export function mentions({ child }: Child, target: Child): boolean {
   const texts = textsIn(child);
   return keyTexts(target.kind, target.child).some((key) => texts.includes(key));
@@ -56,10 +55,10 @@ function inTurn(a: ChildJob, b: ChildJob): number {
   return (a.kind.rank - b.kind.rank) * (a.isDeletion ? -1 : 1);
 }
 
-/** How often a refused job gives way to others. It also ends a cycle. */
+/** A refused job gives way to others this often at most, which also ends a cycle. */
 const MAX_DELAYS = 3;
 
-/** The jobs that wait for one draft, in both layouts. */
+/** Both layouts queue the jobs for one draft here. */
 export class WriteQueue {
   private waiting: ChildJob[] = [];
   /** For each refused job, the jobs that it gave way to each time. */
@@ -69,7 +68,7 @@ export class WriteQueue {
     this.waiting = [...this.waiting, ...jobs].sort(inTurn);
   }
 
-  /** Runs jobs until one has ended. The result is undefined if none waits. */
+  /** Jobs run until one has ended. The result is undefined if none waits. */
   async runNext(): Promise<JobOutcome | undefined> {
     for (let job = this.take(); job; job = this.take()) {
       try {
@@ -108,7 +107,7 @@ export class WriteQueue {
   }
 }
 
-/** Runs all the jobs, and stops at the first that fails. */
+/** The first job that fails stops the rest. */
 export async function runInOrder(jobs: readonly ChildJob[]): Promise<void> {
   const queue = new WriteQueue();
   queue.add(...jobs);

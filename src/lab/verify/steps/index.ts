@@ -32,7 +32,7 @@ const BEFORE_DESTROY: readonly (readonly [Step, StepFunction])[] = [
 /** After a failure of one of these, the object is still fit for the next steps. */
 const HARMLESS: readonly Step[] = ["respell", "data", "import"];
 
-/** This takes every subject through the steps before destroy. */
+/** Every subject goes through the steps before destroy. */
 export async function runSteps(run: Run): Promise<void> {
   const rounds = new Rounds(run);
   const all = run.instances
