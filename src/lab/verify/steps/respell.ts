@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isIdName } from "../../../definition/words.js";
 import type { HclObject } from "../../../generator/samples/index.js";
-import { entriesOf, isList, isScalar, type Value, valueAt } from "../../../runtime/values/index.js";
+import { scalarsIn, valueAt } from "../../../runtime/values/index.js";
 import { type Field, namesOf, valueOf, withFields } from "../../sandbox/fields.js";
 import { narrow } from "../../sandbox/narrow-fields.js";
 import { holds, isSecret } from "../holds.js";
@@ -91,8 +91,8 @@ async function keptApart(
   for (const side of pair) {
     const values = withFields(subject.instance.current, [field], side);
     if ((await subject.writeOutside([field], values)) !== undefined) return [];
-    const sent = textsIn(valueAt(subject.asState(values), field.path));
-    seen.push({ sent, stored: textsIn(valueAt((await subject.read()).object, field.path)) });
+    const sent = scalarsIn(valueAt(subject.asState(values), field.path));
+    seen.push({ sent, stored: scalarsIn(valueAt((await subject.read()).object, field.path)) });
   }
   const [first, second] = seen;
   if (!first || !second) return [];
@@ -103,9 +103,4 @@ async function keptApart(
   });
   const texts = [first, second].map(({ sent }) => JSON.stringify(sent[at])).join(" and ");
   return at < 0 ? [] : [isSecret(field) ? field.name : `${field.name}: ${texts}`];
-}
-
-function textsIn(value: Value | undefined): string[] {
-  if (isScalar(value)) return [String(value)];
-  return (isList(value) ? value : entriesOf(value).map(([, one]) => one)).flatMap(textsIn);
 }
