@@ -57,6 +57,7 @@ export default defineResource<NotebookModel>({
       forceNew: true,
       sentOn: "create",
       returned: false,
+      directsCreate: true,
     }),
     archived: t.optional(t.bool(), { sentOn: "update" }),
     id: t.computed(t.number(), { stable: true }),
