@@ -40,7 +40,8 @@ export interface Operation {
   /** By this status a create says that it gives an object which was there before. */
   readonly existing?: number;
   /** An update lists the fields that it changes in the query, or at a path from the top of its body. */
-  readonly updateMask?: { readonly query: string } | { readonly field: Path };
+  readonly updateMask?:
+    { readonly query: string } | { readonly field: Path; readonly isList?: boolean };
   /** A full update leaves out these fields of a read, which no attribute holds. True means all such. */
   readonly omit?: readonly string[] | true;
   /** With true, a delete waits until the object is gone. By default it waits for a short while. */

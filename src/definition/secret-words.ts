@@ -43,11 +43,18 @@ export const ALSO_SECRET = new RegExp(
     "(^|_)(auth|authorization|access|recovery|backup|activation)_codes?$",
     "(hook|slack|discord|(^|_)(signed|presigned|sas|upload|connection|database|db|jdbc|redis|amqp))_ur[li]$",
     "(^|_)((trigger|join|invite|invitation|magic)_(ur[li]|link)|(db|database|sql)_connection)$",
+    "(^|_)(access|login|sign_?in|reset|activation|confirmation)_link$",
     "(^|_)(deploy_hook|(slack|discord|teams|incoming)_webhook)$",
   ].join("|"),
 );
 /** Beside a value, such a field says whether that value is a secret. */
 export const SECRET_FLAG = /^(is_)?(secret|secured?|sensitive|encrypted|masked)$/;
+/** Beside a value, a field that can have such a value says the same. */
+export const SECRET_KIND =
+  /^(secret|password|concealed|secure|encrypted|sensitive)(_?(text|string))?$/i;
+/** An object with such a noun calls the API, or is called by it, and proves itself by its `key`. */
+export const KEY_BEARER =
+  /(^|_)(app|application|client|consumer|guest|device|agent|integration|(web)?hook|licen[cs]ee?)$/;
 
 export function isSecretHolder(noun: string): boolean {
   return HOLDER.test(noun) && !PUBLIC_HOLDER.test(noun);
@@ -58,6 +65,9 @@ export function isSecretHolder(noun: string): boolean {
 export const SAYS_SECRET =
   /\b(private key|PEM[- ]encoded (\w+ )?key)\b|^(\w+ ){0,2}(secret|access) key\b/i;
 export const SAYS_CREDENTIAL = /\b(authenticat\w+|API key|secret)\b/i;
+export const SAYS_KEY_OF_ACCESS =
+  /\b(access|app|application|client|licen[cs]e|auth\w*|signing|encryption|shared|stream\w*) key\b/i;
+export const SAYS_SIGNED_URL = /\b(pre-?)?signed (\w+ )?(url|link)\b/i;
 export const SAYS_PUBLIC = /\b(public|ssh|gpg|pgp) keys?\b|\b(name|id|identifier|path|url) of\b/i;
 export const SAYS_IS_SECRET =
   /^\W*((?!of |for |to |if |when |whether |in |with |use )[\w'-]+ ){0,4}(secret|password|passphrase|(api|access|auth\w*|bearer) (key|token))( value| string)?( (for|to|used|that|which|of|with)\b|[.,;]|$)/i;

@@ -207,7 +207,8 @@ function withUpdateMask(operation: Operation, fields: readonly string[]): Operat
   const { updateMask: mask } = operation;
   const value = fields.join(",");
   if (!mask) return operation;
-  return "query" in mask
-    ? { ...operation, query: { ...operation.query, [mask.query]: { value } } }
-    : { ...operation, fields: { ...operation.fields, [mask.field.join(".")]: value } };
+  if ("query" in mask)
+    return { ...operation, query: { ...operation.query, [mask.query]: { value } } };
+  const named = { [mask.field.join(".")]: mask.isList ? [...fields] : value };
+  return { ...operation, fields: { ...operation.fields, ...named } };
 }

@@ -31,6 +31,18 @@ describe("an update mask", () => {
     expect(Object.keys(queue.attributes).join()).not.toMatch(/mask|only/);
   });
 
+  test("is a list where the body takes one", async () => {
+    const send = object({ ...fields, fieldsToUpdate: { type: "array", items: string } });
+    const { api, queue } = await queueWith(fields, { verb: "PUT", update: { send } });
+    api.save = (sent, old) =>
+      old
+        ? { ...old, ...Object.fromEntries(sent.fieldsToUpdate.map((one) => [one, sent[one]])) }
+        : sent;
+    await queue.apply(first);
+    await queue.apply({ ...first, max_size: 2 });
+    expect(api.last).toMatchObject({ maxSize: 2, topic: "a", note: "n" });
+  });
+
   test("does not let the server reset the rest of a nested object", async () => {
     const update = { parameters: [{ name: "update_mask", in: "query", schema: string }] };
     const limits = object({ size: integer, age: integer });

@@ -53,6 +53,8 @@ export interface SpecOperation {
   /** Each 4xx status has its description. */
   readonly refusals: ReadonlyMap<string, string>;
   readonly repliesWithLocation: boolean;
+  /** It lists a redirect, and no success. */
+  readonly onlyRedirects: boolean;
   /** These references to parameters or to the body are broken. */
   readonly dangling: readonly DanglingRef[];
   readonly danglingReply?: DanglingRef;
@@ -136,6 +138,7 @@ function readOperation(
     repliesWithLocation: replies.some((each) =>
       entries(each.field("headers")).some(([name]) => name.toLowerCase() === "location"),
     ),
+    onlyRedirects: replies.length === 0 && responses.some(([status]) => /^30[12378]$/.test(status)),
     dangling: [operation, ...declared, request]
       .flatMap(({ dangling }) => dangling ?? [])
       // The path itself tells all that is needed of a parameter that it names.

@@ -29,6 +29,7 @@ import { type ObjectFields, parentField, statedField, wrappedLock } from "./obje
 import { optionsFor } from "./options.js";
 import {
   answersWithTask,
+  chosenKey,
   isOptional,
   leavesIdUntold,
   mayHideId,
@@ -300,11 +301,10 @@ class Binder {
     const isLast = use === this.#uses.findLast(({ own }) => own);
     const twin = isLast ? undefined : this.#twin(use);
     if (twin) return twin;
-    const [, inQuery] =
-      [...this.#bound].find(
-        ([{ parameter }]) => parameter.in === "query" && parameter.name === name,
-      ) ?? [];
-    if (inQuery) return inQuery;
+    const asked = (isLast && chosenKey(this.context, this.candidate, this.object)) || use.parameter;
+    const inQuery = this.#uses.find(({ position }) => position === `query ${asked.name}`);
+    const bound = inQuery && this.#bound.get(inQuery);
+    if (bound) return bound;
 
     const member = isLast ? memberKey(this.context, this.candidate, this.object, name) : undefined;
     if (member) {
@@ -393,8 +393,8 @@ class Binder {
     );
     const open = inPaths.filter((each) => !this.#isGiven(each) && each !== last);
     if (!only || more.length > 0 || open.length > 1 || this.#namesake(use)) return undefined;
-    const [one, other] = [use.parameter.name, only.parameter.name];
-    this.#note(use, `The parameters {${one}} and {${other}} are the same value.`);
+    const names = [use, only].map(({ parameter }) => `{${parameter.name}}`);
+    this.#note(use, `The parameters ${names.join(" and ")} are the same value.`);
     return this.#bound.get(only);
   }
 }

@@ -37,9 +37,15 @@ import {
 import { soundsLikeId } from "./key-field.js";
 import type { ResourceMapping } from "./mapping.js";
 import { attributeEntry, optionsFor } from "./options.js";
+import { chosenKey } from "./told-key.js";
 import { updateMaskOf } from "./update-mask.js";
 
 type Decided = [path: string, FieldDecision];
+
+const PATH_NAME: Decided = [
+  "name",
+  { setting: "computed", reason: "the server makes it from the id that the create's query gives" },
+];
 
 /** The entries of `attributes` lose `write` and `slashes`, which are no business of the schemas. */
 export function overridesOf(
@@ -129,6 +135,7 @@ export function bodyAttributes(
         { setting: "computed", reason: "it repeats a parent's parameter" },
       ]),
       ...markerFields(context, mapping),
+      ...(chosenKey(context, candidate, object) ? [PATH_NAME] : []),
     ]),
     omit: [...constantFields(mapping), ...(mask && "field" in mask ? [dotted(mask.field)] : [])],
     hoist: keys,

@@ -5,6 +5,12 @@ import { creatorOf, type ResourceCandidate } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { referenceIn, soundsLikeId } from "./key-field.js";
 import type { ObjectFields } from "./object-fields.js";
+import { nounOf } from "./resource-name.js";
+
+const LINK =
+  /(^|_)(member|membership|collaborator|participant|follower|watcher|assignee|assignment|subscriber|link|favou?rite)$/;
+const SAYS_WHOSE =
+  /^(?:the |an? )?(?:id of (?:the |an? )?(\w+)|(\w+)(?:'s)?[ _]id)(?: to \w+)?\W*$/i;
 
 export interface MemberKey {
   /** The create request holds it here. The path is empty for the whole body. */
@@ -34,6 +40,12 @@ export function memberKey(
       ? { path: [] }
       : undefined;
   }
+  const target = reader.edition >= 2 ? describedTarget(candidate, parameter) : undefined;
+  const linked = [...created.request.keys()].find((name) => attributeName(name) === target);
+  if (linked !== undefined && (created.request.size === 1 || required.has(linked))) {
+    const readFrom = read.has(linked) ? undefined : referenceIn(reader, linked, read);
+    if (readFrom || read.has(linked) || !candidate.listed) return { path: [linked], readFrom };
+  }
   const sent = [...created.request.keys()].find((name) => attributeName(name) === word);
   if (sent === undefined || read.has(sent) || !soundsLikeId(word) || isGeneric(word)) {
     return undefined;
@@ -42,4 +54,20 @@ export function memberKey(
   const readFrom = referenceIn(reader, sent, read);
   // A list can only be searched for what its elements show.
   return candidate.listed && !readFrom ? undefined : { path: [sent], readFrom };
+}
+
+/** A link's `{id}` may be its own or its target's. "The id of the user" gives `user_id`. */
+function describedTarget(
+  { item, read, delete: remove }: ResourceCandidate,
+  parameter: string,
+): string | undefined {
+  const noun = nounOf(item);
+  if (!LINK.test(noun)) return undefined;
+  const { description = "" } =
+    (remove ?? read).parameters.find((one) => one.in === "path" && one.name === parameter) ?? {};
+  const [, after, before] = SAYS_WHOSE.exec(description) ?? [];
+  const whose = (after ?? before)?.toLowerCase();
+  // The description of a parent's id is often copied to all the ids below it.
+  const isInPath = item.segments.some(({ text }) => whose && text.toLowerCase().includes(whose));
+  return whose === undefined || isInPath ? undefined : `${whose}_id`;
 }

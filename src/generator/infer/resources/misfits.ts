@@ -72,6 +72,7 @@ export function whyUnreadable(
 ): string | undefined {
   const { reader } = context;
   const { item, create, read, update, listed } = candidate;
+  if (read.onlyRedirects) return `${read.source} only redirects`;
   const inputs = new Map([...object.written].filter(([wire]) => !PLAIN_ID.test(wire)));
   const isUnshown = overlap(inputs, object.read) === 0;
   const isBatch = inputs.size === 1 && [...inputs.values()].every((one) => itemsOf(reader, one));

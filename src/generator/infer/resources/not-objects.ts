@@ -18,6 +18,7 @@ import { optionsFor } from "./options.js";
 const MOVES_MONEY =
   /(^|_)(payment|charge|refund|payout|transfer|transaction|withdrawal|deposit|purchase|trade|order|topup|top_up|debit|donation|checkout|payment_intent)$/;
 const AMOUNT = /(^|_)(amount|price|total|currency)(_|$)/;
+const GOODS = /^(recipient|ship(ping|_to)(_\w+)?|quantity|(line_)?items)$/;
 const HAPPENS_ONCE =
   /(^|_)(message|sms|mms|call|fax|export|import|search|verification|conversion|login)$/;
 const RECORDS_EVENT =
@@ -81,7 +82,8 @@ function whyUnsafe(
     !remove &&
     sent.some((name) => name.includes("amount")) &&
     /pay/i.test(create.description ?? "");
-  if (isPaid || (MOVES_MONEY.test(noun) && (!remove || hasAmount)))
+  const sendsGoods = !update && sent.some((name) => GOODS.test(name));
+  if (isPaid || (MOVES_MONEY.test(noun) && (!remove || hasAmount || sendsGoods)))
     return "it seems to move money or goods, which a replacement would do again";
   const hasStatus = [...object.read.keys()].some((name) =>
     /(^|_)(status|state)$/.test(attributeName(name)),
@@ -97,7 +99,10 @@ function whyUnsafe(
   const isSent =
     /^(upload|booking)$/.test(noun) ||
     (!remove && (noun === "session" || sent.some((name) => RECIPIENT.test(name))));
-  const runsOnce = HAPPENS_ONCE.test(noun) || (hasStatus && /(^|_)(run|execution)$/.test(noun));
+  const isBegun =
+    !create.body && /^(begin|start|run|trigger|launch)s?\b/i.test(create.description ?? "");
+  const runsOnce =
+    HAPPENS_ONCE.test(noun) || (hasStatus && (isBegun || /(^|_)(run|execution)$/.test(noun)));
   if (isSent || (runsOnce && !update && create.method === "POST"))
     return "it seems to be sent or run once, which each edit would repeat";
   return undefined;

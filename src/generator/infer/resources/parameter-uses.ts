@@ -12,6 +12,7 @@ import type { ObjectFields } from "./object-fields.js";
 import { optionsFor } from "./options.js";
 import { picksAnother } from "./other-nouns.js";
 import { singular } from "./resource-name.js";
+import { chosenKey } from "./told-key.js";
 import { updateMaskOf } from "./update-mask.js";
 
 /** A use is one value that requests carry outside their body, under whichever names they give it. */
@@ -163,14 +164,15 @@ function otherUses(
     candidate.create?.template.segments.length === candidate.item.segments.length - 1 &&
     reader.edition >= 2;
 
+  const chosen = chosenKey(context, candidate, object);
   const uses = new Map<string, ParameterUse>();
   for (const { operation, parameter, position } of declared) {
     const stated = isStated(parameter);
     if (!stated && isRuntimes(parameter)) continue;
     const field = stated ? undefined : scopeFieldOf(reader, candidate, object, parameter);
-    if (!stated && !parameter.required && field === undefined) continue;
+    if (!stated && !parameter.required && field === undefined && parameter !== chosen) continue;
     const use = uses.get(position) ?? {
-      parameter,
+      parameter: parameter === chosen ? { ...parameter, required: true } : parameter,
       position,
       noun: "",
       own: operation === candidate.read && (parameter.in === "body" || isLearnt(parameter)),

@@ -13,6 +13,10 @@ import { findFieldOperations } from "./sub-operations.js";
 
 const HOLDS_DATA =
   /(^|_)(volume|disk|drive|database|db|bucket|cluster|instance|server|vm|machine|droplet|mount|repo|repository|registry|index|table|dataset|store|storage|share|file_?system|queue|topic|stream|vault|mailbox|project|workspace|account|user|customer|organization|tenant|site|zone|group|namespace|folder|collection)$/;
+/** A create gives only the first value of these, and the object then goes on by itself. */
+const STATE =
+  /^((is_)?(active|(en|dis)abled|locked|suspended|archived|paused|verified|confirmed)|status|(created|published)_at|created)$/;
+const SAYS_CASCADE = /\b(and|with|including) (all|its|their|everything)\b/i;
 
 /** A field that another operation changes never needs a new object, nor does an option of the create. */
 export function withChangedBy(
@@ -35,9 +39,13 @@ export function withChangedBy(
     if (isStated) return attribute;
     const operation = changerOf(wire, attribute.type.kind === "list");
     if (!operation) {
-      const isOption = attribute.type.kind === "bool" || isContainer(context, mapping);
+      // With no update, a new object is the way to change anything but a container's first secret.
+      const isOption = update
+        ? attribute.type.kind === "bool" || isContainer(context, mapping)
+        : attribute.options.sensitive && (holdsData(mapping) || isContainer(context, mapping));
       const reason = "a plan refuses that, since it is only an option of the create";
-      return isOption && update && attribute.options.returned === false
+      const isState = update && STATE.test(attribute.name);
+      return isState || (isOption && attribute.options.returned === false)
         ? withOptions(attribute, { directsCreate: true }, reason)
         : attribute;
     }
@@ -46,16 +54,23 @@ export function withChangedBy(
   });
 }
 
+/** Its noun says so, or the summary of its delete does. */
+function holdsData({ candidate: { item, delete: remove } }: ResourceMapping): boolean {
+  const summary = remove?.description?.split(/\.\s|\n/)[0] ?? "";
+  const [, deleted = ""] = /^deletes? (?:an? |the |this )?(\w+)\W*$/i.exec(summary) ?? [];
+  return (
+    [nounOf(item), deleted.toLowerCase()].some((noun) => HOLDS_DATA.test(noun)) ||
+    SAYS_CASCADE.test(summary)
+  );
+}
+
 /** It holds data by its noun, or has collections of its own. */
-function isContainer(
-  { operations }: SpecContext,
-  { candidate: { item } }: ResourceMapping,
-): boolean {
+function isContainer({ operations }: SpecContext, mapping: ResourceMapping): boolean {
   const isCollection = ({ method, template }: SpecOperation): boolean =>
     method === "POST" && !!operations.at("DELETE", [...template.segments, ...ONE_MORE]);
   return (
-    HOLDS_DATA.test(nounOf(item)) ||
-    operations.below(item).some(({ operation }) => isCollection(operation))
+    HOLDS_DATA.test(nounOf(mapping.candidate.item)) ||
+    operations.below(mapping.candidate.item).some(({ operation }) => isCollection(operation))
   );
 }
 
@@ -65,7 +80,7 @@ export function doubtfulReplacements(
   mapping: ResourceMapping,
   attributes: readonly InferredAttribute[],
 ): Guess[] {
-  const { name: resource, item, ref, delete: remove } = mapping.candidate;
+  const { name: resource, ref, delete: remove } = mapping.candidate;
   if (!remove) return [];
   const replacing = new Map(
     attributes.flatMap((attribute) => {
@@ -93,7 +108,7 @@ export function doubtfulReplacements(
     return [doubt(text, [[wire, { write }]])];
   });
   for (const [wire, name] of replacing) if (refused.has(name)) replacing.delete(wire);
-  if (replacing.size === 0 || !HOLDS_DATA.test(nounOf(item))) return avoidable;
+  if (replacing.size === 0 || !holdsData(mapping)) return avoidable;
   const text = `A change of ${[...replacing.values()].join(", ")} replaces the object, and what it holds is lost.`;
   const confirmed = [...replacing.keys()].map((wire): [string, object] => [
     wire,

@@ -1,7 +1,7 @@
 import { anyWord, PARTIES, SELECTORS } from "../../../definition/words.js";
-import { saysCreate } from "../operations/intent.js";
+import { saysCreate, saysUpdate } from "../operations/intent.js";
 import { ONE_MORE, type PathTemplate } from "../operations/path-template.js";
-import type { SpecOperation } from "../operations/spec-operation.js";
+import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import type { SpecContext } from "./context.js";
 import { unwrap, unwrapList } from "./envelope.js";
 import type { Creator, PathFamily } from "./families.js";
@@ -25,7 +25,10 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
   );
   const replied = fieldsOf(reader, read.reply?.schema);
   const isPartial =
-    deletion && reader.edition >= 2 && deletesPart(context, deletion, [read, put, patch, post]);
+    deletion &&
+    reader.edition >= 2 &&
+    (deletesPart(context, deletion, [read, put, patch, post]) ||
+      mayDeleteAll(context, deletion, read, [put, patch, post]));
   const remove = isPartial ? undefined : deletion;
   // A write that shares no field with the read is an action that happens to have the same path.
   const writesIt = (write: SpecOperation): boolean => {
@@ -46,9 +49,16 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
   );
   const isList = unwrapList(reader, read.reply?.schema) !== undefined;
   const updates = rankUpdates(context, [put, patch]).filter(writesIt);
-  if (post && !put && !patch && !hasItems && !isList && postUpdates(context, post, read)) {
-    updates.push(post);
-  }
+  // A POST that says "Create" adds one of the items that are edited below it.
+  const isAdding = (one: SpecOperation): boolean =>
+    reader.edition >= 2 &&
+    saysCreate(one) &&
+    !saysUpdate(one) &&
+    (["PUT", "PATCH"] as const).some((method) =>
+      operations.at(method, [...segments, ...ONE_MORE], variant),
+    );
+  const isAlone = post && !put && !patch && !hasItems && !isList;
+  if (isAlone && !isAdding(post) && postUpdates(context, post, read)) updates.push(post);
 
   const creators: Creator[] = [];
   // `GET /job?id=` reads one of many, whose key the POST gives.
@@ -117,11 +127,37 @@ function deletesPart(
       ...fieldsInBody(context, one, "reply").keys(),
     ])
     .map(snakeWords);
+  return selectorsOf(context, remove).some(
+    ({ name, required }) => required && !known.includes(snakeWords(name)),
+  );
+}
+
+/** A DELETE that may be told what to remove removes everything if it is not told. */
+function mayDeleteAll(
+  context: SpecContext,
+  remove: SpecOperation,
+  read: SpecOperation,
+  writes: readonly (SpecOperation | undefined)[],
+): boolean {
+  const takes = (one: SpecOperation | undefined, wanted: string): boolean =>
+    one?.parameters.some(({ name }) => name === wanted) ?? false;
+  // What a write takes in its query too says where the object is, as a team's id does.
+  const selectors = selectorsOf(context, remove).filter(
+    ({ name }) => !writes.some((one) => takes(one, name)),
+  );
+  const isAlwaysSent = ({ name, required }: SpecParameter): boolean =>
+    required ||
+    (takes(read, name) &&
+      writes.some(
+        (one) => one?.body?.schema && context.reader.flatten(one.body.schema).required.has(name),
+      ));
+  return selectors.length > 0 && !selectors.some(isAlwaysSent);
+}
+
+function selectorsOf({ globals, supplied }: SpecContext, remove: SpecOperation): SpecParameter[] {
   return remove.parameters
-    .filter(({ name }) => !context.globals.has(name) && !context.supplied.has(name.toLowerCase()))
-    .filter(({ in: place, required }) => required && place === "query")
-    .map(({ name }) => snakeWords(name))
-    .some((word) => SELECTOR.test(word) && !known.includes(word));
+    .filter(({ name }) => !globals.has(name) && !supplied.has(name.toLowerCase()))
+    .filter(({ name, in: place }) => place === "query" && SELECTOR.test(snakeWords(name)));
 }
 
 /** The object's own id in the query picks one of many, which a write that only updates did not make. */

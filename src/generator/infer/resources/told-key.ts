@@ -1,6 +1,8 @@
 import type { Path } from "../../../definition/json.js";
+import { isGeneric } from "../../../definition/words.js";
 import { saysCreate } from "../operations/intent.js";
-import type { SpecOperation } from "../operations/spec-operation.js";
+import { isParameter, pathParameters } from "../operations/path-template.js";
+import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { showsObject } from "../waiting/guess-task.js";
 import type { ResourceCandidate } from "./candidate.js";
 import type { SpecContext } from "./context.js";
@@ -8,6 +10,7 @@ import { unwrapList } from "./envelope.js";
 import { fieldsOf } from "./fields.js";
 import { soundsLikeId } from "./key-field.js";
 import type { ObjectFields } from "./object-fields.js";
+import { nounOf, snakeWords } from "./resource-name.js";
 
 // A create that does not tell the new object's key leaves that object behind, outside the state.
 
@@ -83,6 +86,27 @@ export function searchableName(
   const list = operations.at("GET", create.template.segments);
   const shown = fieldsOf(reader, unwrapList(reader, list?.reply?.schema)?.schema);
   return [...created.request.keys()].find((wire) => /^name$/i.test(wire) && shown.has(wire));
+}
+
+/** In `POST /things?thingId=a`, the author chooses the key, and `name` is the whole path to the object. */
+export function chosenKey(
+  { reader }: SpecContext,
+  { item, create, options }: ResourceCandidate,
+  { read, all, schemaName = "" }: ObjectFields,
+): SpecParameter | undefined {
+  const last = pathParameters(item).at(-1)?.name ?? "";
+  if (reader.edition < 2 || !isParameter(item.segments.at(-1)) || isGeneric(last)) return undefined;
+  if (!read.has("name") || isParameter(create?.template.segments.at(-1))) return undefined;
+  if (Object.hasOwn(options.parameters ?? {}, last)) return undefined;
+  const names = [last, nounOf(item), schemaName].map(
+    (one) => `${snakeWords(one).replace(/_id$/, "")}_id`,
+  );
+  const held = [...all.keys()].map(snakeWords);
+  if (held.some((one) => one === "id" || one === snakeWords(last) || names.includes(one)))
+    return undefined;
+  return create?.parameters.find(
+    ({ name, in: place }) => place === "query" && names.includes(snakeWords(name)),
+  );
 }
 
 /** The reply to a create may hold the key `id` as `Id`, or inside that. */

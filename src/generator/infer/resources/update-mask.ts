@@ -2,12 +2,14 @@ import type { Operation } from "../../../definition/operation.js";
 import { attributeName } from "../schema/index.js";
 import type { ResourceCandidate } from "./candidate.js";
 import type { SpecContext } from "./context.js";
-import { fieldsOf, parseWirePath } from "./fields.js";
+import { fieldsOf, itemsOf, parseWirePath } from "./fields.js";
 import { optionsFor } from "./options.js";
 
 export function soundsLikeUpdateMask(name: string): boolean {
   return /^(update|field)_mask(_field_paths)?$/.test(attributeName(name));
 }
+
+const LIST_MASK = /^(fields_to_update|update_fields|(update|field)_mask)$/;
 
 /** An update mask lists the fields that the update changes. */
 export function updateMaskOf(
@@ -24,6 +26,13 @@ export function updateMaskOf(
     ([name, schema]) => isIt(name) && reader.flatten(schema).type === "string",
   );
   if (field) return { field: [field[0]] };
+  const [list] =
+    [...fields].find(
+      ([name, schema]) =>
+        (stated ? name === stated : reader.edition >= 2 && LIST_MASK.test(attributeName(name))) &&
+        reader.flatten(itemsOf(reader, schema) ?? schema).type === "string",
+    ) ?? [];
+  if (list !== undefined) return { field: [list], isList: true };
   if (stated === undefined) return undefined;
   return stated.includes(".") ? { field: parseWirePath(stated, fields) } : { query: stated };
 }

@@ -1,3 +1,4 @@
+import { soundsSecret } from "../../../definition/secret-words.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { attributeName } from "./names.js";
 import type { SchemaReader } from "./schema-reader.js";
@@ -10,18 +11,27 @@ export interface Respelt {
   restore(field: PendingField): PendingField;
 }
 
-/** `name` in a create and `Name` in an update are one field. */
-export function respellUpdate({ edition }: SchemaReader, schemas: ValueSchemas): Respelt {
+/** `name` in a create and `Name` or `new_name` in an update are one field. */
+export function respellUpdate(reader: SchemaReader, schemas: ValueSchemas): Respelt {
   const { create, update } = schemas;
   const only = (one: FlatSchema, other: FlatSchema): string[] =>
     [...one.properties.keys()].filter((wire) => !other.properties.has(wire)).sort();
-  if (!create || !update || create === update || edition < 2)
+  if (!create || !update || create === update || reader.edition < 2)
     return { schemas, restore: (field) => field };
 
   const byName = new Map(only(update, create).map((wire) => [attributeName(wire), wire]));
+  // A new password goes with the old one, and a field that a read shows is one of its own.
+  const renaming = (wire: string): string | undefined => {
+    const twin = byName.get(`new_${attributeName(wire)}`);
+    if (twin === undefined || soundsSecret(attributeName(wire))) return undefined;
+    const [before, after] = [create.properties.get(wire), update.properties.get(twin)].map(
+      (ref) => ref && reader.flatten(ref).type,
+    );
+    return before === after && !schemas.read?.properties.has(twin) ? twin : undefined;
+  };
   const inCreate = new Map(
     only(create, update).flatMap((wire) => {
-      const twin = byName.get(attributeName(wire));
+      const twin = byName.get(attributeName(wire)) ?? renaming(wire);
       return twin === undefined ? [] : [[twin, wire] as const];
     }),
   );

@@ -3,12 +3,15 @@ import {
   ENVIRONMENT,
   IDENTIFYING_KEY,
   isSecretHolder,
+  KEY_BEARER,
   LIKELY_SECRET,
   PAYLOAD,
   SAYS_CREDENTIAL,
   SAYS_IS_SECRET,
+  SAYS_KEY_OF_ACCESS,
   SAYS_PUBLIC,
   SAYS_SECRET,
+  SAYS_SIGNED_URL,
   SECRET_FLAG,
   SENT_HEADERS,
   soundsSecret,
@@ -54,6 +57,9 @@ export interface FieldSurroundings {
   readonly noun?: string;
   /** It is at the top of a resource, and only the server sets it. */
   readonly isIssued?: boolean;
+  readonly isTop?: boolean;
+  /** A sibling's enum has a word such as `password`. */
+  readonly hasSecretKind?: boolean;
 }
 
 /** This weaker test is only for a field that addresses nothing. */
@@ -101,13 +107,27 @@ function isDoubtful(
   const kind = typeKindOf(reader, schema);
   if (ALSO_SECRET.test(name) || isCommunity(name, `${noun} ${path}`)) return true;
   if (kind === "string" && !NAMING.test(name) && SAYS_IS_SECRET.test(text)) return true;
-  if (ENVIRONMENT.test(name) && kind !== "string") return kind !== "list" || name.endsWith("env");
+  if (ENVIRONMENT.test(name) && kind !== "string")
+    return kind !== "list" || /(env|^environment|env(ironment)?_var(iable)?s)$/.test(name);
   if (around.isIssued && name === "url" && /(hook|trigger)$/.test(noun)) return true;
+  if (/(^|_)(ur[li]|link)$/.test(name) && SAYS_SIGNED_URL.test(text)) return true;
+  if (name === "key" && kind === "string" && isBareCredential(text, around)) return true;
   // A variable that can refer to a secret need not hold one.
-  const isVariable = ENVIRONMENT.test(outer) && !siblings.includes("value_from");
-  if (name === "value" && (isVariable || siblings.some((one) => SECRET_FLAG.test(one))))
-    return true;
+  const isVariable =
+    ENVIRONMENT.test(around.isTop ? noun : outer) && !siblings.includes("value_from");
+  const isMarked = around.hasSecretKind === true || siblings.some((one) => SECRET_FLAG.test(one));
+  if (name === "value" && (isVariable || isMarked)) return true;
   return isSentAsCredential(reader, name, schema, around);
+}
+
+/** A `key` that names no value and addresses nothing is there to be presented. */
+function isBareCredential(
+  description: string,
+  { siblings, noun = "", isTop = false, isIssued = false }: FieldSurroundings,
+): boolean {
+  if (siblings.includes("value")) return false;
+  if (SAYS_KEY_OF_ACCESS.test(description) || siblings.includes("secret")) return true;
+  return isTop && !noun.endsWith("key") && (isIssued || KEY_BEARER.test(noun));
 }
 
 /** An SNMP community is a password. Other communities, such as BGP's, are not. */

@@ -1,6 +1,6 @@
 import { isWritable } from "../../../definition/attribute-facts.js";
 import type { AttributeOptions } from "../../../definition/attribute.js";
-import { isSecretHolder } from "../../../definition/secret-words.js";
+import { isSecretHolder, SECRET_KIND } from "../../../definition/secret-words.js";
 import { anyWord, PARTIES, PLAIN_IDS, OWN_ID } from "../../../definition/words.js";
 import { withOptions } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
@@ -53,6 +53,10 @@ export function withTraits(
       ? noun
       : enclosing;
   const isInHolder = (object.top === true || noun === "secret") && isSecretHolder(noun);
+  const hasSecretKind = members.some(
+    ({ attribute: { type } }) =>
+      type.kind === "string" && type.enum?.some((one) => SECRET_KIND.test(one)),
+  );
   const marked = members.map(({ field, attribute }): Sibling => {
     const isOpenQuestion =
       field.settings?.sensitive === undefined && !object.hoist?.has(field.wire);
@@ -66,6 +70,8 @@ export function withTraits(
           path: object.path,
           noun,
           isInHolder,
+          hasSecretKind,
+          isTop: object.top === true,
           isIssued: object.top === true && attribute.mode === "computed",
         }),
       );
