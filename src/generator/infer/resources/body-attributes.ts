@@ -120,7 +120,7 @@ export function bodyAttributes(
     read: read ?? (isBodiless ? "empty" : undefined),
     created,
     besideCreated: secretsBeside(context, mapping, showsObject),
-    resource: { noun: subjectOf(candidate), isPartial: sendsChanges(candidate) },
+    resource: { noun: subjectOf(context, candidate), isPartial: sendsChanges(candidate) },
     defaulted: new Set(
       [...stated.keys()].filter(
         (path) =>
@@ -143,10 +143,18 @@ export function bodyAttributes(
 }
 
 /** A noun such as `data` says nothing of what is stored, but its path may. An environment often holds secrets. */
-function subjectOf({ item }: ResourceCandidate): string {
+function subjectOf({ reader, operations }: SpecContext, { item }: ResourceCandidate): string {
   const noun = nounOf(item);
   const isPayload = WRAPPER.test(noun) && /secret|vault/i.test(item.url);
-  return isPayload || /(^|_)(env|environment|(env|environment|config)_var(iable)?)$/.test(noun)
+  // An API that keeps secrets beside its variables says that those hold none.
+  const hasSecrets = (): boolean =>
+    operations.all.some(({ template }) =>
+      template.url.startsWith(item.url.replace(/variables?\b.*$/i, "secret")),
+    );
+  const isVariable = reader.edition >= 2 && noun === "variable" && !hasSecrets();
+  return isPayload ||
+    isVariable ||
+    /(^|_)(env|environment|(env|environment|config)_var(iable)?)$/.test(noun)
     ? "secret"
     : noun;
 }

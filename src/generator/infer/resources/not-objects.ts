@@ -18,7 +18,7 @@ import { optionsFor } from "./options.js";
 const MOVES_MONEY =
   /(^|_)(payment|charge|refund|payout|transfer|transaction|withdrawal|deposit|purchase|trade|order|topup|top_up|debit|donation|checkout|payment_intent)$/;
 const AMOUNT = /(^|_)(amount|price|total|currency)(_|$)/;
-const GOODS = /^(recipient|ship(ping|_to)(_\w+)?|quantity|(line_)?items)$/;
+const GOODS = /^(recipient|ship(ping|_to)(_\w+)?|(line_)?items)$/;
 const HAPPENS_ONCE =
   /(^|_)(message|sms|mms|call|fax|export|import|search|verification|conversion|login)$/;
 const RECORDS_EVENT =
@@ -100,7 +100,9 @@ function whyUnsafe(
     /^(upload|booking)$/.test(noun) ||
     (!remove && (noun === "session" || sent.some((name) => RECIPIENT.test(name))));
   const isBegun =
-    !create.body && /^(begin|start|run|trigger|launch)s?\b/i.test(create.description ?? "");
+    !create.body &&
+    !create.parameters.some(isRequiredQuery) &&
+    /^(begin|start|run|trigger|launch)s?\b/i.test(create.description ?? "");
   const runsOnce =
     HAPPENS_ONCE.test(noun) || (hasStatus && (isBegun || /(^|_)(run|execution)$/.test(noun)));
   if (isSent || (runsOnce && !update && create.method === "POST"))

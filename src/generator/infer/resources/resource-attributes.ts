@@ -5,6 +5,7 @@ import { SAYS_IS_CREDENTIAL } from "../../../definition/secret-words.js";
 import { isGeneric, PLAIN_ID } from "../../../definition/words.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { wireOf, withAttributeAt, withOptions } from "../attribute-edits.js";
+import { trimmedText } from "../operations/spec-operation.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import { attributeName, child, type SchemaRef, claimName } from "../schema/index.js";
 import { inferParameter } from "../schema/infer-attributes.js";
@@ -269,8 +270,11 @@ export class ResourceAttributes {
     } = attribute.options;
     const replaces = needsNewObject(this.context, candidate, use);
     const isStated = this.#overrideKeys(use).some((key) => this.#overrides.has(key));
-    const isCredential =
-      !use.own && !isStated && SAYS_IS_CREDENTIAL.test(use.parameter.description ?? "");
+    const { reader } = this.context;
+    const ofSchema =
+      reader.edition >= 2 && reader.flatten(use.parameter.schema).keywords.get("description");
+    const said = use.parameter.description ?? trimmedText(ofSchema) ?? "";
+    const isCredential = !use.own && !isStated && SAYS_IS_CREDENTIAL.test(said);
     this.#makeRoom(attribute);
     this.#inputs.set(input, {
       name: this.#freeName(attribute.name),

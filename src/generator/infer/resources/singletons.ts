@@ -24,12 +24,11 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
     operations.at(method, segments, variant),
   );
   const replied = fieldsOf(reader, read.reply?.schema);
+  const isOfMany =
+    deletion && reader.edition >= 2 && mayDeleteAll(context, deletion, read, [put, patch, post]);
   const isPartial =
-    deletion &&
-    reader.edition >= 2 &&
-    (deletesPart(context, deletion, [read, put, patch, post]) ||
-      mayDeleteAll(context, deletion, read, [put, patch, post]));
-  const remove = isPartial ? undefined : deletion;
+    deletion && reader.edition >= 2 && deletesPart(context, deletion, [read, put, patch, post]);
+  const remove = isPartial || isOfMany ? undefined : deletion;
   // A write that shares no field with the read is an action that happens to have the same path.
   const writesIt = (write: SpecOperation): boolean => {
     const sent = fieldsInBody(context, write, "body");
@@ -88,6 +87,9 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
         !read.parameters.some((each) => each.name === name),
     );
     if (!isCurrent || (!isMany && !isOwner(read.template))) creators.push({ operation: post });
+  } else if (isOfMany && post && saysCreate(post)) {
+    // The POST adds one of many, and nothing says which one the other operations mean.
+    updates.length = 0;
   } else if (updates.length > 0 && !(isList && (hasItems || post))) {
     const isOthers = isOwner(read.template) || picksById(read, updates);
     creators.push(remove && isOthers ? { guess: OWNER_GUESS, isTakeOver: true } : {});

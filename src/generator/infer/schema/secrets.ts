@@ -113,8 +113,7 @@ function isDoubtful(
   if (/(^|_)(ur[li]|link)$/.test(name) && SAYS_SIGNED_URL.test(text)) return true;
   if (name === "key" && kind === "string" && isBareCredential(text, around)) return true;
   // A variable that can refer to a secret need not hold one.
-  const isVariable =
-    ENVIRONMENT.test(around.isTop ? noun : outer) && !siblings.includes("value_from");
+  const isVariable = ENVIRONMENT.test(outer) && !siblings.includes("value_from");
   const isMarked = around.hasSecretKind === true || siblings.some((one) => SECRET_FLAG.test(one));
   if (name === "value" && (isVariable || isMarked)) return true;
   return isSentAsCredential(reader, name, schema, around);
@@ -125,7 +124,7 @@ function isBareCredential(
   description: string,
   { siblings, noun = "", isTop = false, isIssued = false }: FieldSurroundings,
 ): boolean {
-  if (siblings.includes("value")) return false;
+  if (siblings.includes("value") || /\b(reference|refers) to\b/i.test(description)) return false;
   if (SAYS_KEY_OF_ACCESS.test(description) || siblings.includes("secret")) return true;
   return isTop && !noun.endsWith("key") && (isIssued || KEY_BEARER.test(noun));
 }

@@ -140,3 +140,30 @@ test("a POST that only begins something is left out", () => {
     }).names;
   expect([namesOf("Begin a scan"), namesOf("Create a thing")]).toEqual([[], ["thing"]]);
 });
+
+test("a variable is open where secrets have their own path", () => {
+  const send = object({ name: string, value: string });
+  const variables = crud("/variables/{name}", send, send);
+  expect(infer({ ...variables, "GET /secrets": {} }).attributes.value.sensitive).toBeUndefined();
+});
+
+test("a parent's parameter is hidden if its schema calls it an API key", () => {
+  const parameters = [
+    { name: "key", in: "path", required: true, schema: described("Your API key.") },
+  ];
+  const all = Object.entries(crud("/keys/{key}/things/{id}", input, thing));
+  const { attributes } = infer(
+    Object.fromEntries(all.map(([line, one]) => [line, { ...one, parameters }])),
+  );
+  expect(attributes.key.sensitive).toBe(true);
+});
+
+test("a POST that adds what a DELETE removes by an optional id makes no singleton", () => {
+  const { names } = infer({
+    "GET /stream": { reply: thing },
+    "POST /stream": { send: input, reply: thing, summary: "Create a stream" },
+    "PUT /stream": { send: input },
+    "DELETE /stream": { parameters: [query("stream_id")] },
+  });
+  expect(names).toEqual([]);
+});
