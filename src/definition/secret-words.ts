@@ -28,7 +28,7 @@ export const IDENTIFYING_KEY = new RegExp(
 
 /** A resource with such a noun exists to hold a secret, and has it in a `PAYLOAD` field. */
 const HOLDER = /(^|_)(secret|key|token|credential|password)$/;
-const PUBLIC_HOLDER = /(^|_)(public|ssh|gpg|pgp|deploy)_key$/;
+const PUBLIC_HOLDER = /(^|_)(public|ssh|gpg|pgp|deploy)_?key$/;
 export const PAYLOAD =
   /^(value|data|string_data|content|payload|plaintext|text|key|material|code)$/;
 export const SENT_HEADERS = /^(?!.*(response|security|passthrough|allow|expose))\w*headers$/;
@@ -56,8 +56,12 @@ export const SECRET_KIND =
 export const KEY_BEARER =
   /(^|_)(app|application|client|consumer|guest|device|agent|integration|(web)?hook|licen[cs]ee?)$/;
 
+export function isPublicHolder(noun: string): boolean {
+  return PUBLIC_HOLDER.test(noun);
+}
+
 export function isSecretHolder(noun: string): boolean {
-  return HOLDER.test(noun) && !PUBLIC_HOLDER.test(noun);
+  return HOLDER.test(noun) && !isPublicHolder(noun);
 }
 
 // The second group is for descriptions.

@@ -31,6 +31,7 @@ import {
   answersWithTask,
   chosenKey,
   isOptional,
+  isRequiredName,
   leavesIdUntold,
   mayHideId,
   mayTellUndescribed,
@@ -240,10 +241,9 @@ class Binder {
     const isKeyInQuery = use.own && use.parameter.in === "query";
     if (use.parameter.in !== "path" && !isKeyInQuery) return this.#outsidePath(use);
     if (!this.#isGiven(use)) return this.#learnt(use);
+    const search = this.#search(use, this.object.all);
     const isLast = use === this.#uses.findLast(({ own }) => own);
-    const field = isLast
-      ? namedField(this.context.reader, this.#search(use, this.object.all))
-      : undefined;
+    const field = isLast ? namedField(this.context.reader, search) : undefined;
     if (field !== undefined) return this.#guess(use, [field]);
 
     // A parent's `{id}` is what the object calls `PARENT_id`.
@@ -302,9 +302,8 @@ class Binder {
     const twin = isLast ? undefined : this.#twin(use);
     if (twin) return twin;
     const asked = (isLast && chosenKey(this.context, this.candidate, this.object)) || use.parameter;
-    const inQuery = this.#uses.find(({ position }) => position === `query ${asked.name}`);
-    const bound = inQuery && this.#bound.get(inQuery);
-    if (bound) return bound;
+    const inQuery = [...this.#bound].find(([{ position }]) => position === `query ${asked.name}`);
+    if (inQuery) return inQuery[1];
 
     const member = isLast ? memberKey(this.context, this.candidate, this.object, name) : undefined;
     if (member) {
@@ -355,6 +354,7 @@ class Binder {
       this.#note(use, `"${namesake}" in the request is "${dotted(found)}" in replies.`);
       return { kind: "field", path: [namesake], given: true, readFrom: found };
     }
+    if (isOpen && isRequiredName(this.context, creator, top)) return this.#guess(use, found);
     if (isOpen && request.has(top) && !reply.has(top) && !this.#guessReturn(use)) {
       const isAuthors = !soundsLikeId(top) || attributeName(top) === "external_id";
       const isUntold = !creator?.repliesWithLocation && isAuthors && found.length === 1;

@@ -147,7 +147,10 @@ const customary: KeyRule = (reader, search) => {
   const description = parameter.description ?? "";
   const saysName = /\bname\b/i.test(description) && !/\bid\b/i.test(description);
   const idIsNumber = id !== undefined && isNumeric(reader, fields.get(id));
-  return saysName || idIsNumber ? (name ?? id) : (id ?? name);
+  // A server makes a slug from the name so that it can stand in a URL.
+  const slug = reader.edition >= 2 && !saysName ? pick(reader, fields, ["slug"]) : undefined;
+  const handle = slug ?? name;
+  return saysName || idIsNumber ? (handle ?? id) : (id ?? handle);
 };
 
 /** `zone_id` may hold `{id}`, `sink_id` may hold `{logsink_id}`, and `ip` may hold `{floating_ip}`. */

@@ -98,7 +98,8 @@ function whyUnsafe(
     return "nothing updates or deletes it, so it records an event that each edit would repeat";
   const isSent =
     /^(upload|booking)$/.test(noun) ||
-    (!remove && (noun === "session" || sent.some((name) => RECIPIENT.test(name))));
+    (!remove && noun === "session") ||
+    ((!remove || HAPPENS_ONCE.test(noun)) && sent.some((name) => RECIPIENT.test(name)));
   const isBegun =
     !create.body &&
     !create.parameters.some(isRequiredQuery) &&

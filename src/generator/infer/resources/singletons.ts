@@ -87,7 +87,7 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
         !read.parameters.some((each) => each.name === name),
     );
     if (!isCurrent || (!isMany && !isOwner(read.template))) creators.push({ operation: post });
-  } else if (isOfMany && post && saysCreate(post)) {
+  } else if (isOfMany && post && (saysCreate(post) || !saysUpdate(post))) {
     // The POST adds one of many, and nothing says which one the other operations mean.
     updates.length = 0;
   } else if (updates.length > 0 && !(isList && (hasItems || post))) {

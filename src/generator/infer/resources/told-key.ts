@@ -51,6 +51,15 @@ export function isOptional(
   return !schema || !reader.flatten(schema).required.has(wire);
 }
 
+/** No id in a reply stands for a name that the author must give. */
+export function isRequiredName(
+  context: SpecContext,
+  write: SpecOperation | undefined,
+  wire: string,
+): boolean {
+  return context.reader.edition >= 2 && /^name$/i.test(wire) && !isOptional(context, write, wire);
+}
+
 /** An id that the author may leave out is the server's, so some reply must tell it. */
 export function leavesIdUntold(
   context: SpecContext,

@@ -2,6 +2,7 @@ import {
   ALSO_SECRET,
   ENVIRONMENT,
   IDENTIFYING_KEY,
+  isPublicHolder,
   isSecretHolder,
   KEY_BEARER,
   LIKELY_SECRET,
@@ -109,6 +110,10 @@ function isDoubtful(
   if (kind === "string" && !NAMING.test(name) && SAYS_IS_SECRET.test(text)) return true;
   if (ENVIRONMENT.test(name) && kind !== "string")
     return kind !== "list" || /(env|^environment|env(ironment)?_var(iable)?s)$/.test(name);
+  // A noun such as `apikey` marks a holder, as `api_key` does.
+  if (around.isTop && soundsSecret(noun) && PAYLOAD.test(name))
+    return name !== "key" || !siblings.includes("value");
+  if (around.isIssued && /^session_?id$/.test(name)) return true;
   if (around.isIssued && name === "url" && /(hook|trigger)$/.test(noun)) return true;
   if (/(^|_)(ur[li]|link)$/.test(name) && SAYS_SIGNED_URL.test(text)) return true;
   if (name === "key" && kind === "string" && isBareCredential(text, around)) return true;
@@ -126,7 +131,7 @@ function isBareCredential(
 ): boolean {
   if (siblings.includes("value") || /\b(reference|refers) to\b/i.test(description)) return false;
   if (SAYS_KEY_OF_ACCESS.test(description) || siblings.includes("secret")) return true;
-  return isTop && !noun.endsWith("key") && (isIssued || KEY_BEARER.test(noun));
+  return isTop && !isPublicHolder(noun) && (isIssued || KEY_BEARER.test(noun));
 }
 
 /** An SNMP community is a password. Other communities, such as BGP's, are not. */

@@ -14,6 +14,9 @@ describe("a secret", () => {
 
   test("may be a bare key", () => {
     expect(hidden("/things/{id}", {}, { key: string })).toEqual(["key"]);
+    expect(hidden("/apikeys/{id}", { key: string })).toEqual(["key"]);
+    expect(hidden("/sshkeys/{id}", {}, { key: string })).toEqual([]);
+    expect(hidden("/things/{id}", {}, { session_id: string })).toEqual(["session_id"]);
     expect(hidden("/clients/{id}", { key: string })).toEqual(["key"]);
     expect(hidden("/things/{id}", { key: described("The license key.") })).toEqual(["key"]);
     expect(hidden("/things/{id}", { key: string })).toEqual([]);
@@ -166,4 +169,23 @@ test("a POST that adds what a DELETE removes by an optional id makes no singleto
     "DELETE /stream": { parameters: [query("stream_id")] },
   });
   expect(names).toEqual([]);
+});
+
+test("a bare noun is the slug of an object that has one", () => {
+  const reply = object({ name: string, slug: string });
+  expect(infer(crud("/teams/{team}", input, reply)).requests.read.line).toBe("GET /teams/{slug}");
+});
+
+test("the id in a create's reply is not the name that was sent", () => {
+  const { requests } = infer({
+    ...crud("/things/{name_or_id}", input, thing),
+    "POST /things": { send: input, reply: object({ id: string }) },
+  });
+  expect([requests.read.line, requests.create.returns]).toEqual(["GET /things/{name}", undefined]);
+});
+
+test("a message to a recipient is left out, though it can be edited until it is sent", () => {
+  const send = object({ to: string, text: string });
+  const reply = object({ id: string, ...send.properties });
+  expect(infer(crud("/messages/{id}", send, reply)).names).toEqual([]);
 });
