@@ -54,10 +54,13 @@ export function fieldsOf(attributes: Attributes, sample: HclObject, outer?: Fiel
 /** Twins follow each other, so a configuration that sets both contradicts itself. */
 function isSecondTwin(attributes: Attributes, name: string): boolean {
   const names = Object.keys(attributes);
-  const { follows = [], mode } = own(attributes, name) ?? {};
+  const { follows = [], mode, readFrom, deprecated } = own(attributes, name) ?? {};
   return follows.some((other) => {
     const twin = own(attributes, other);
-    const isFirst = names.indexOf(other) < names.indexOf(name) && !twin?.deprecated;
+    // One that is read from its twin tests both.
+    const isAlike = !readFrom === !twin?.readFrom || deprecated;
+    const isAhead = isAlike ? names.indexOf(other) < names.indexOf(name) : !readFrom;
+    const isFirst = isAhead && !twin?.deprecated;
     return mode === "optional" && isFirst && twin?.follows?.includes(name) && isWritable(twin);
   });
 }

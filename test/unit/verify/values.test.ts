@@ -29,6 +29,15 @@ test("a list that would replace the object keeps its order", async () => {
   expect(values.updated()).toMatchObject({ a: { ...(a as object), size: "Exampleac2" }, b });
 });
 
+test("of two twins, the one that is read from the other is tested", async () => {
+  const twin = (settings: object) => ({ ...text, "x-terraform": settings });
+  const values = await subjectWith({
+    data: twin({ follows: ["plain"] }),
+    plain: twin({ follows: ["data"], readFrom: "data" }),
+  });
+  expect(Object.keys(values.created())).toEqual(["name", "plain"]);
+});
+
 test("capitals keep to the schema, and leave the author's values alone", async () => {
   const properties = { a: { ...text, pattern: "^[a-z]+$" }, b: text };
   const values = await subjectWith(properties, "resources: { thing: { b: example } }");
