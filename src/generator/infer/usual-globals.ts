@@ -5,7 +5,7 @@ import { isReadAndWrittenWith } from "./access/credential-parameters.js";
 import { isPerCallProof, isRepeatHeader, isRequestId } from "./access/repeats.js";
 import { isParameter, shapeOf } from "./operations/path-template.js";
 import type { SpecOperation } from "./operations/spec-operation.js";
-import { fieldsOf } from "./resources/fields.js";
+import { fieldsOf, isScalar } from "./resources/fields.js";
 import { constantOf, isProtocolHeader } from "./resources/parameter-uses.js";
 import { attributeName, type SchemaReader } from "./schema/index.js";
 
@@ -96,7 +96,7 @@ function hasMereDefault(
   return isWritten && canBeSetting(reader, operations, name);
 }
 
-/** A setting is no secret, is the same in each call, and stands for no field of an object. */
+/** A setting is a scalar and no secret, is the same in each call, and stands for no field of an object. */
 function canBeSetting(
   reader: SchemaReader,
   operations: readonly SpecOperation[],
@@ -106,6 +106,10 @@ function canBeSetting(
   if ([SET_BY_RUNTIME, POSSIBLE_CREDENTIAL_HEADER].some((one) => one.test(word))) return false;
   if (soundsSecret(word) || [isPerCallProof, isRepeatHeader, isRequestId].some((is) => is(name)))
     return false;
+  const uses = operations.flatMap(({ parameters }) =>
+    parameters.filter((one) => one.name === name),
+  );
+  if (!uses.every(({ schema }) => isScalar(reader, schema))) return false;
   return !operations
     .filter(({ parameters }) => parameters.some((one) => one.name === name))
     .flatMap(({ body, reply }) => [body?.schema, reply?.schema])

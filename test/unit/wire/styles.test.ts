@@ -45,6 +45,8 @@ function specWith(parameter: Json) {
   const operations = Object.entries(crud(item, thing, thing));
   return smallSpec(
     Object.fromEntries(operations.map(([line, one]) => [line, { ...one, parameters }])),
+    // A header that is one string would otherwise be a provider setting.
+    parameter.schema === string ? { "x-terraform": { globals: [] } } : {},
   );
 }
 
