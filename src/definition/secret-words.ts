@@ -47,6 +47,10 @@ export const ALSO_SECRET = new RegExp(
     "(^|_)(deploy_hook|(slack|discord|teams|incoming)_webhook)$",
   ].join("|"),
 );
+/** The `value` in such an object is what somebody signs in with. */
+export const SIGN_IN = /(^|_)(login|sign_?in|auth|authentication)$/;
+/** Beside or below such a name, an account number is a bank's. */
+export const BANKING = /(^|_)(bank|routing_number|sort_code|iban|bic|swift)(_|$)/;
 /** Beside a value, such a field says whether that value is a secret. */
 export const SECRET_FLAG = /^(is_)?(secret|secured?|sensitive|encrypted|masked)$/;
 /** Beside a value, a field that can have such a value says the same. */

@@ -7,6 +7,7 @@ import { attributeName, type SchemaReader, type SchemaRef } from "../schema/inde
 // Each pattern is for a name in snake_case. Of several, an earlier one wins.
 const PAGE = [/^(page(_?(number|num|no|index))?|current_page)$/];
 const OFFSET = [/^(page_)?(offset|skip)$/, /^(start_(index|at)|first(_result)?)$/, /^start$/];
+const JOINED_OFFSET = /^(start(index|at|row)|first(result|row))$/;
 const CURSOR = [
   /^((next|page|next_page|pagination|continuation|start|starting|skip)_?)(token|cursor)$/,
   /^(cursor|marker|continue|continuation|bookmark|next|(page_|starting_)?after)$/,
@@ -75,7 +76,10 @@ export function guessPaging(
   const after = query.find(({ word }) => AFTER_ELEMENT.test(word) || (more && word === "after"));
   const hasIds = fieldsOf(reader, itemsOf(reader, schemaAt(reader, reply, envelope))).has("id");
   const page = first(query, PAGE);
-  const offset = first(query.filter(isWhole), OFFSET);
+  const offset = first(
+    query.filter(isWhole),
+    reader.edition >= 2 ? [...OFFSET, JOINED_OFFSET] : OFFSET,
+  );
 
   let turning: Paging | undefined;
   if (token && nextCursor) turning = { cursor: token.name, nextCursor: nextCursor.path };

@@ -112,6 +112,9 @@ function unwrapOnce(
     // The other operation has it among further fields, so it is a field of the object.
     if (namesake && content(known).length > 1 && !(named && resembles)) return [];
     const isStranger = known.size > 0 && !known.has(name) && beside(outer.keys()) === 0;
+    // What has the object's id is the object, however much one of its fields looks like it.
+    if (reader.edition >= 2 && !named && names.some((one) => attributeName(one) === `${noun}_id`))
+      return [];
     const wraps =
       inner.size === 0
         ? alone && named && isOpaque(reader, schema) && !known.has(name)

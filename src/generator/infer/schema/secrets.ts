@@ -1,5 +1,6 @@
 import {
   ALSO_SECRET,
+  BANKING,
   ENVIRONMENT,
   IDENTIFYING_KEY,
   isPublicHolder,
@@ -15,6 +16,7 @@ import {
   SAYS_SIGNED_URL,
   SECRET_FLAG,
   SENT_HEADERS,
+  SIGN_IN,
   soundsSecret,
 } from "../../../definition/secret-words.js";
 import { NAMING } from "../../../definition/words.js";
@@ -120,7 +122,9 @@ function isDoubtful(
   // A variable that can refer to a secret need not hold one.
   const isVariable = ENVIRONMENT.test(outer) && !siblings.includes("value_from");
   const isMarked = around.hasSecretKind === true || siblings.some((one) => SECRET_FLAG.test(one));
-  if (name === "value" && (isVariable || isMarked)) return true;
+  if (name === "value" && (isVariable || isMarked || SIGN_IN.test(outer))) return true;
+  if (/(^|_)account_number$/.test(name))
+    return [name, outer, noun, ...siblings].some((one) => BANKING.test(one));
   return isSentAsCredential(reader, name, schema, around);
 }
 
