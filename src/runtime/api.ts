@@ -1,6 +1,13 @@
 // The lab uses these parts of the runtime to call an API, and to answer as one.
 export { withTimeLimit } from "./base/deadline.js";
-export { ProviderError, codedError, kindIn, type Call, type ErrorCode } from "./base/errors.js";
+export {
+  ProviderError,
+  codedError,
+  kindIn,
+  RESET_CODE,
+  type Call,
+  type ErrorCode,
+} from "./base/errors.js";
 export { envelopeIn } from "./calls/envelope.js";
 export { type Snapshot, ResourceApi } from "./calls/resource-api.js";
 export { RESULT_FIELDS, RESULT_ID_FIELDS, RESULT_LINK_FIELDS } from "./calls/usual-fields.js";

@@ -81,6 +81,7 @@ describe("against a server", () => {
       defaulter: ["remove"],
       dropper: ["update"],
       folder: ["respell"],
+      forgetter: ["preserve"],
       freezer: ["update"],
       fussy: [],
       hider: ["drift"],
@@ -91,24 +92,33 @@ describe("against a server", () => {
       mover: [],
       picky: [],
       pinner: ["replace"],
+      ratchet: [],
       refuser: ["create"],
       refuser_part: ["create"],
       resetter: ["preserve"],
       sorter: ["plan"],
       sound: [],
       sound_part: [],
+      stamper: ["update"],
       sticky: ["recreate", "destroy"],
       stubborn: ["update"],
       switcher: [],
+      ticker: [],
       titled: ["rename"],
       trimmer: ["respell"],
+      twinner: ["drift"],
       wiper: ["update"],
     });
     expect(Object.values(table.sound).join(" ")).toBe(
       "4/4 ok - 3/3 4/4 ok 3/3 2/2 2/2 - 1/1 ok ok",
     );
     expect([table.mover.rename, table.fussy.create]).toEqual(["ok", "2/3"]);
-    expect(stdout).toContain("30 resources: 6 passed, 22 failed, 2 unproven.");
+    expect(stdout).toContain("35 resources: 7 passed, 25 failed, 3 unproven.");
+    expect(table.ratchet.drift).toBe("untested");
+    expect(stdout).toContain("UNPROVEN ratchet: No change from outside of name was tested.");
+    expect(stdout).toMatch(/FAIL forgetter, at preserve\n.*needs send: all/);
+    expect(stdout).toMatch(/FAIL stamper, at update\n.*: accessor\..*\n\n.*volatile: false/);
+    expect(stdout).toMatch(/FAIL twinner, at drift\n.*holder comes back only in owner.*readFrom/);
     expect(stdout).toContain("UNPROVEN picky: 2 of its 3 attributes went untested: owner, tags.");
     expect(stdout).toContain("UNPROVEN constant: No update of name was tested.");
     expect(stdout).toMatch(/FAIL stubborn, at update\n +The server refused every update/);

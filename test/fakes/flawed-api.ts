@@ -16,6 +16,13 @@ function listed(path: string, schema: object) {
   return { ...paths, [path]: { ...paths[path], get } };
 }
 
+function patched(path: string) {
+  const text = JSON.stringify(collection(path, thingWith()));
+  return JSON.parse(text.replace('"put":', '"patch":'));
+}
+
+const twinOf = (name: string) => ({ ...text, "x-terraform": { follows: [name] } });
+
 /** Such an object is found by its name, which an update can change. */
 function named(path: string) {
   const schema = object({ name: text, owner: text }, "name");
@@ -29,7 +36,7 @@ function named(path: string) {
 }
 
 /**
- * The sounds, their parts and the movers are as the spec says. In lockers and switchers, fields only
+ * The sounds, their parts, the movers and the tickers are as the spec says. In lockers and switchers, fields only
  * depend on a switch. Each other differs in one way.
  */
 export const flawedSpec = specWith(
@@ -57,6 +64,11 @@ export const flawedSpec = specWith(
       thingWith({ owner: { ...text, "x-normalize": { aliases: { team: "default" } } } }),
     ),
     collection("/constants", object({ id, name: { ...text, enum: ["only"] } }, "name")),
+    patched("/forgetters"),
+    collection("/stampers", thingWith({ accessor: { ...text, readOnly: true } })),
+    collection("/tickers", thingWith({ accessor: { ...text, readOnly: true } })),
+    collection("/twinners", thingWith({ owner: twinOf("holder"), holder: twinOf("owner") })),
+    collection("/ratchets", object({ id, name: text }, "name")),
     named("/movers"),
     named("/copiers"),
   ),
@@ -73,7 +85,9 @@ export const flawedSpec = specWith(
 /** `onWrite` runs after a write has taken effect, and before its reply. */
 export async function startFlawedApi(onWrite: (method: string) => unknown = () => {}) {
   const objects = new Map<string, Json>();
+  const givenUp = new Set<string>();
   let serial = 0;
+  let stamps = 0;
   let region: string | undefined;
 
   function answer(method: string, path: string, body: Json): [number, Json?] {
@@ -87,6 +101,10 @@ export async function startFlawedApi(onWrite: (method: string) => unknown = () =
       if (is("titleds")) body.name = held?.name ?? body.name;
       if (is("switchers") && !body.on) delete body.owner;
       if (is("droppers") && held && body.owner !== held.owner) delete body.owner;
+      if (is("forgetters")) body = { ...held, owner: "", ...body };
+      if (is("stampers")) body.accessor = held?.accessor ?? `accessor-${++stamps}`;
+      if (is("tickers")) body.accessor = `accessor-${++stamps}`;
+      if (is("twinners")) body = { ...body, owner: body.holder || body.owner, holder: undefined };
       if (is("defaulters")) body.on ??= true;
       if (is("pinners")) body.region = region ??= body.region;
       if (is("wipers")) body.quota = held ? "" : "gold";
@@ -115,6 +133,8 @@ export async function startFlawedApi(onWrite: (method: string) => unknown = () =
     if (is("freezers") && body.owner !== held.owner) return [400, { message: "Cannot be done." }];
     if (is("lockers") && held.on && (body.owner !== held.owner || !body.on))
       return [409, { message: "Locked." }];
+    if (is("ratchets") && givenUp.has(body.name)) return [400, { message: "No way back." }];
+    if (is("ratchets") && body.name !== held.name) givenUp.add(held.name);
     if (is("keepers")) body.owner ||= held.owner;
     if (is("resetters") && body.name !== held.name && body.owner === held.owner) body.owner = "";
     if (is("movers")) objects.delete(path);

@@ -3,12 +3,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { generate } from "../../generator/generate.js";
 import { count } from "../../generator/util/count.js";
+import { RESET_CODE } from "../../runtime/api.js";
 import type { Reporter } from "../reporter.js";
 import type { AuthorValues, ResourceSelection } from "../sandbox/index.js";
 import { renderReport } from "../verify/report.js";
 import { needsOf, verdictOf, type VerifyResult } from "../verify/result.js";
 import { verify } from "../verify/verify.js";
-import type { Remark } from "./findings.js";
+import type { Proposal, Remark } from "./findings.js";
 import type { RunProbeOptions } from "./run-probe.js";
 
 /** It generates a provider with what was learnt, and verifies it against the same server. */
@@ -18,6 +19,7 @@ export async function verifyLearnt(
   { chosen }: ResourceSelection,
   { resources, updates, links }: AuthorValues,
   reporter: Reporter,
+  only = chosen.filter(({ wanted }) => wanted).map(({ name }) => name),
 ): Promise<VerifyResult | undefined> {
   const dir = mkdtempSync(join(tmpdir(), "openapi-to-provider-probe-"));
   // The values file may name only resources that the provider has.
@@ -28,7 +30,6 @@ export async function verifyLearnt(
     ...updates.keys(),
     ...parents,
   ];
-  const only = chosen.filter(({ wanted }) => wanted).map(({ name }) => name);
   try {
     reporter.progress("Generating a provider to verify");
     await generate({ ...options, overlays, only: names, out: dir, docs: false });
@@ -38,6 +39,28 @@ export async function verifyLearnt(
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }
+}
+
+/** `verify` sets more fields at once than any trial does, so it may see a reset that they missed. */
+export function resetsIn({ resources, interrupted }: VerifyResult): Proposal[] {
+  return (interrupted ? [] : resources).flatMap(({ name, steps }) => {
+    const isReset = Object.values(steps).some(
+      (one) => one.status === "failed" && one.message.endsWith(RESET_CODE),
+    );
+    const evidence = ["In verify, an update reset fields that it left out."];
+    return isReset ? [{ resource: name, key: "send", value: "all", evidence }] : [];
+  });
+}
+
+/** A resource that was verified again has its later result. */
+export function withRerun(first: VerifyResult, again: VerifyResult): VerifyResult {
+  return {
+    ...again,
+    resources: first.resources.map(
+      (one) => again.resources.find(({ name }) => name === one.name) ?? one,
+    ),
+    leftovers: [...first.leftovers, ...again.leftovers],
+  };
 }
 
 /** Each resource is proven, or has a line that says what the author must still supply. */

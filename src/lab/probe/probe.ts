@@ -22,6 +22,7 @@ import { type Findings, FindingsRecorder } from "./findings.js";
 import { Model } from "./model.js";
 import { flow, type Progress } from "./overlay-text.js";
 import { probeTarget } from "./probe-target.js";
+import { withdrawDeprecatedTwins } from "./deprecated-twins.js";
 import { showsDrift } from "./proof.js";
 import { kindTarget, type ProbeTarget } from "./targets.js";
 import { type RunContext, TrialRunner } from "./trial-runner.js";
@@ -157,6 +158,7 @@ class ProbeRun {
     for (const name of new Set(this.findings.proposals.flatMap((one) => one.resource ?? []))) {
       if (!own(this.options.provider.resources, name)) continue;
       const resource = await this.#model.resource(name);
+      withdrawDeprecatedTwins(this.findings, name, resource.attributes);
       for (const proposal of this.findings.proposals.filter((one) => one.resource === name)) {
         const { field, key, value, evidence, witness } = proposal;
         const kind = Object.keys(kindsOf(resource.versioning)).find((one) =>

@@ -34,7 +34,7 @@ import {
 import { findEngine } from "../verify/engine.js";
 import { hasPassed, type VerifyResult } from "../verify/result.js";
 import { probeAccess } from "./access-experiment.js";
-import { renderConclusion, verifyLearnt } from "./conclusion.js";
+import { renderConclusion, resetsIn, verifyLearnt, withRerun } from "./conclusion.js";
 import type { Findings } from "./findings.js";
 import { markOf } from "./marks.js";
 import {
@@ -120,10 +120,13 @@ export async function runProbe(
   });
   reporter.print(summaryOf(result));
   reporter.warn(renderLeftovers(result.leftovers));
-  if (result.probed.length > 0) {
+  const write = (findings: Findings): void => {
     inOutputFolder(dirname(out), () => {
-      writeFileSync(out, overlayText(result, name, result.unfinished));
+      writeFileSync(out, overlayText(findings, name, result.unfinished));
     });
+  };
+  if (result.probed.length > 0) {
+    write(result);
     const next = result.failure === undefined ? "Review it." : "--resume goes on from there.";
     reporter.print(`Wrote ${out}, with the evidence and with what was not tried. ${next}\n`);
   }
@@ -134,9 +137,18 @@ export async function runProbe(
   if (options.verify === false) return { ...result, verified: undefined };
   const isListed = overlays.length < (options.overlays?.length ?? 0);
   const all = isListed ? (options.overlays ?? []) : [...overlays, out];
-  const verified = await verifyLearnt(options, all, selection, values, reporter);
+  let verified = await verifyLearnt(options, all, selection, values, reporter);
+  const resets = verified ? resetsIn(verified) : [];
+  const learnt = { ...result, proposals: [...result.proposals, ...resets] };
+  if (verified && resets.length > 0) {
+    const names = resets.flatMap(({ resource }) => resource ?? []);
+    write(learnt);
+    reporter.print(`\nAdded send: all for ${names.join(", ")} to ${out}. Verifying again.\n`);
+    const again = await verifyLearnt(options, all, selection, values, reporter, names);
+    if (again) verified = withRerun(verified, again);
+  }
   if (verified) reporter.print(renderConclusion(verified, result.remarks));
-  return { ...result, verified };
+  return { ...learnt, verified };
 }
 
 /** Nothing stays that the author did not agree to, and what was verified is proven. */

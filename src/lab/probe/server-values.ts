@@ -9,6 +9,7 @@ import {
   type ObjectValue,
   valueAt,
 } from "../../runtime/values/index.js";
+import { areIdentifiers } from "../sandbox/identifier.js";
 import { likeness } from "../sandbox/likeness.js";
 import type { Change } from "./change-experiment.js";
 import { attributesOn, type ProbedField } from "./fields.js";
@@ -41,10 +42,7 @@ export function judgeComputed(
   if (own.stable && moves > 0 && !own.follows?.length && !own.copyOf) {
     notes.propose("volatile", true, [seen]);
   }
-  const isOwnText = (value: unknown): boolean =>
-    typeof value === "string" && /^[\w-]{8,}$/.test(value);
-  const isIdentifier = values.every(isOwnText) && new Set(values).size > 1;
-  if (!own.stable && moves === 0 && isIdentifier) {
+  if (!own.stable && moves === 0 && areIdentifiers(values)) {
     notes.propose("volatile", false, [seen, "Each object has a value of its own."]);
   }
 }

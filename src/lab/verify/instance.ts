@@ -79,6 +79,11 @@ export class Instance {
     this.current = this.values.created();
   }
 
+  /** The names of all the run's objects hold this. */
+  get runSuffix(): string {
+    return this.options.suffix;
+  }
+
   get hasFailed(): boolean {
     return Object.values(this.steps).some(({ status }) => status === "failed");
   }

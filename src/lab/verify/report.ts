@@ -20,7 +20,7 @@ export function renderReport({ resources }: VerifyResult): string {
 
 function cellOf(result: StepResult | undefined): string {
   if (result?.status !== "passed")
-    return result ? { failed: "FAIL", empty: "-" }[result.status] : "";
+    return result ? { failed: "FAIL", untested: "untested", empty: "-" }[result.status] : "";
   return result.coverage ? `${result.coverage.tested}/${result.coverage.total}` : "ok";
 }
 

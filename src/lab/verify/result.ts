@@ -26,6 +26,8 @@ export interface Coverage {
 export type StepResult =
   | { readonly status: "passed"; readonly coverage?: Coverage }
   | { readonly status: "failed"; readonly message: string }
+  /** The step applies to some attributes, and could test none of them. */
+  | { readonly status: "untested"; readonly message: string }
   /** The resource has nothing for this step to test. */
   | { readonly status: "empty"; readonly message: string };
 

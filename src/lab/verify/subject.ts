@@ -4,7 +4,7 @@ import type { ResourceDefinition } from "../../definition/provider.js";
 import { own } from "../../definition/records.js";
 import { kindsOf } from "../../definition/versioning.js";
 import type { HclBlock, HclObject } from "../../generator/samples/index.js";
-import { type Call, ProviderError, withTimeLimit } from "../../runtime/api.js";
+import { type Call, ProviderError, RESET_CODE, withTimeLimit } from "../../runtime/api.js";
 import {
   Decimal,
   durationMs,
@@ -19,6 +19,7 @@ import { describe } from "./batch.js";
 import { differences } from "./differences.js";
 import { type Field, namesOf, valueOf } from "../sandbox/fields.js";
 import { holds, isWithheld, show } from "./holds.js";
+import { Identifiers } from "./identifiers.js";
 import type { Instance } from "./instance.js";
 import type { Command, Outcome, Rounds } from "./rounds.js";
 import type { Run } from "./run.js";
@@ -58,6 +59,7 @@ export class Subject {
   /** The server gave this after the create. */
   first: Reading | undefined;
   state: ObjectValue = {};
+  readonly identifiers = new Identifiers();
   readonly #server: ServerObject;
   #warnings: readonly string[] = [];
 
@@ -118,6 +120,15 @@ export class Subject {
     const state = outcome.state.get(this.instance.address);
     if (state) this.state = stateShaped(this.attributes, state);
     this.#warnings = outcome.warnings;
+    if (outcome.errors.length > 0) return outcome;
+    this.identifiers.applied(outcome.action, this.state);
+    // A JSON Patch has no way to send all.
+    const reset = outcome.warnings.find((one) => one.endsWith(RESET_CODE));
+    if (reset !== undefined && !this.resource.operations.update?.jsonPatch) {
+      throw new StepFailure(
+        `An update reset other fields, which were wrong until a second write. The resource needs send: all.\n\n${reset}`,
+      );
+    }
     return outcome;
   }
 

@@ -78,6 +78,9 @@ export function kindIn(detail: string): ErrorKind {
   return { code, effect } as ErrorKind;
 }
 
+/** The last line of a warning that a program must recognise gives its code. */
+export const RESET_CODE = "(code: reset)";
+
 export function toDiagnostic(error: unknown): ProviderDiagnostic {
   if (error instanceof ProviderError) {
     const { summary, detail, path } = error;

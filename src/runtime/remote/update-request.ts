@@ -1,7 +1,7 @@
 import type { Attributes, ObjectType } from "../../definition/attribute.js";
 import { hasBrackets, type Operation, type Operations } from "../../definition/operation.js";
 import { mapRecord, own, pick } from "../../definition/records.js";
-import type { ProviderDiagnostic } from "../base/errors.js";
+import { type ProviderDiagnostic, RESET_CODE } from "../base/errors.js";
 import { showPath } from "../values/display.js";
 import { partOfDocument, sameDocument } from "../values/documents.js";
 import type { Json } from "../values/json.js";
@@ -186,7 +186,7 @@ export class UpdateRequest {
       ...about(
         restored,
         "The server resets what an update leaves out",
-        ", which a second request put back. With send: all in the provider's spec, one request would do.",
+        `, which a second request put back. With send: all in the provider's spec, one request would do.\n\n${RESET_CODE}`,
       ),
       ...about(
         still,

@@ -264,6 +264,15 @@ test("it finds defaults, what clears a number, twins, and a value that is read e
   });
 });
 
+test("what ties a deprecated field to its twin is only a remark", async () => {
+  const { found, text } = await probe({
+    fields: { note: string, old_note: { ...string, deprecated: true } },
+    store: (body, old) => ({ note: body.old_note ?? body.note ?? old?.note }),
+  });
+  expect(found).toEqual({});
+  expect(text).toMatch(/thing.old_note: .*Nothing proves readFrom: note/);
+});
+
 test("it finds resets, the server's keys, and computed values that stay or move", async () => {
   let serial = 0;
   const { found } = await probe({

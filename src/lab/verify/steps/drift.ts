@@ -16,6 +16,7 @@ import type { Reading } from "../server-object.js";
 import { listed, StepFailure, type Subject } from "../subject.js";
 import { isAsCleared } from "./remove.js";
 import { covered, nothingToTest } from "./results.js";
+import { expectTwinsRead } from "./twins.js";
 
 /** The plan shows each attribute that was changed outside, and the apply puts it back. */
 export async function drift(subject: Subject): Promise<StepResult> {
@@ -26,21 +27,27 @@ export async function drift(subject: Subject): Promise<StepResult> {
     (one) => subject.isInReach(one) && valueOf(other, one.path) !== undefined,
   );
   await expectUnreturned(subject, changeable);
-  if (changeable.length === 0) return nothingToTest("No update has changed it.");
+  const inReach = subject.updated.filter((one) => subject.isInReach(one));
+  if (inReach.length === 0) return nothingToTest("No update has changed it.");
 
   const before = await subject.read();
-  const visible = changeable.filter((one) => !subject.isHidden(one, before));
+  const visible = inReach.filter((one) => !subject.isHidden(one, before));
   if (visible.length === 0) return nothingToTest("No read gives what an update changes.");
-  const { accepted, refused } = await narrow(visible, (some) =>
+  const tried = visible.filter((one) => changeable.includes(one));
+  await expectTwinsRead(subject, tried, other);
+  const { accepted, refused } = await narrow(tried, (some) =>
     subject.writeOutside(some, withFields(configured, some, other)),
   );
   subject.noteRefused("a change from outside of", refused);
   const wanted = subject.asState();
   const driftedIn = ({ object }: Reading): Field[] =>
     accepted.filter((one) => !holds(attributes, one, wanted, object));
-  const drifted = driftedIn(await subject.read((one) => driftedIn(one).length > 0));
+  const drifted = driftedIn(
+    await subject.read((one) => accepted.length === 0 || driftedIn(one).length > 0),
+  );
 
-  const { change } = await subject.succeed("plan");
+  const { action, change } = await subject.succeed("plan");
+  if (change && action === "update") subject.identifiers.plannedUpdate(change);
   const shown = (change ? differences(attributes, change) : []).map(({ path }) => path);
   const missed = drifted.filter((one) => !shown.some((path) => isAbout(subject, path, one)));
   if (missed.length > 0) {
@@ -51,6 +58,11 @@ export async function drift(subject: Subject): Promise<StepResult> {
   subject.fullest = instance.current = withFields(configured, adopted, other);
   await subject.succeed("apply");
   await subject.expectHeld();
+  if (drifted.length === 0) {
+    instance.gaps.push(
+      `No change from outside of ${namesOf(visible)} was tested. Give values under resources and updates in --values.`,
+    );
+  }
   return covered(drifted, subject.updated);
 }
 

@@ -57,7 +57,20 @@ export async function runSteps(run: Run): Promise<void> {
     await rounds.together(subjects.filter((one) => !isLate(one)).map(task));
     await rounds.together(subjects.filter(isLate).map(task));
   }
-  for (const subject of active) noteUntested(subject);
+  for (const subject of active) {
+    noteUntested(subject);
+    judgeIdentifiers(subject);
+  }
+}
+
+/** Only the later steps show what an update's plan could have known. The mock moves no value. */
+function judgeIdentifiers({ identifiers, attributes, instance, run }: Subject): void {
+  const names = identifiers.needlesslyUnknown(attributes, instance.runSuffix);
+  if (run.isMock || names.length === 0) return;
+  instance.steps.update = {
+    status: "failed",
+    message: `The plan of an update shows an identifier as unknown, though no update moved it: ${names.join(", ")}. Whatever refers to it gets a false diff.\n\nThe field needs volatile: false, or volatile: true if some update does change it.`,
+  };
 }
 
 /** A step that was stopped has no result. */

@@ -85,7 +85,7 @@ export async function update(subject: Subject): Promise<StepResult> {
 /** It has gone along with each apply of its children. */
 async function activate(subject: Subject): Promise<StepResult> {
   const isChanged = subject.instance.components.some(({ steps: { update: result }, hasFailed }) => {
-    return !hasFailed && result?.status === "passed" && result.coverage?.tested !== 0;
+    return !hasFailed && result?.status === "passed";
   });
   if (!isChanged) return nothingToTest("None of its children has changed.");
   const { json } = await subject.read((now) => now.json !== subject.first?.json);
