@@ -138,17 +138,23 @@ export async function runProbe(
   const isListed = overlays.length < (options.overlays?.length ?? 0);
   const all = isListed ? (options.overlays ?? []) : [...overlays, out];
   let verified = await verifyLearnt(options, all, selection, values, reporter);
-  const resets = verified ? resetsIn(verified) : [];
-  const learnt = { ...result, proposals: [...result.proposals, ...resets] };
-  if (verified && resets.length > 0) {
-    const names = resets.flatMap(({ resource }) => resource ?? []);
-    write(learnt);
-    reporter.print(`\nAdded send: all for ${names.join(", ")} to ${out}. Verifying again.\n`);
+  let added = verified ? resetsIn(verified) : [];
+  const learnt = (): ProbeResult => ({ ...result, proposals: [...result.proposals, ...added] });
+  if (verified && added.length > 0) {
+    const names = added.flatMap(({ resource }) => resource ?? []);
+    write(learnt());
+    reporter.print(
+      `\nTrying send: all for ${names.join(", ")}. It stays if updates work with it.\n`,
+    );
     const again = await verifyLearnt(options, all, selection, values, reporter, names);
-    if (again) verified = withRerun(verified, again);
+    const resources =
+      again?.resources.filter(({ steps }) => steps.update?.status === "passed") ?? [];
+    added = added.filter(({ resource }) => resources.some((one) => one.name === resource));
+    write(learnt());
+    if (again) verified = withRerun(verified, { ...again, resources });
   }
   if (verified) reporter.print(renderConclusion(verified, result.remarks));
-  return { ...learnt, verified };
+  return { ...learnt(), verified };
 }
 
 /** Nothing stays that the author did not agree to, and what was verified is proven. */

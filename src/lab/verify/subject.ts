@@ -122,14 +122,22 @@ export class Subject {
     this.#warnings = outcome.warnings;
     if (outcome.errors.length > 0) return outcome;
     this.identifiers.applied(outcome.action, this.state);
-    // A JSON Patch has no way to send all.
     const reset = outcome.warnings.find((one) => one.endsWith(RESET_CODE));
-    if (reset !== undefined && !this.resource.operations.update?.jsonPatch) {
-      throw new StepFailure(
-        `An update reset other fields, which were wrong until a second write. The resource needs send: all.\n\n${reset}`,
-      );
-    }
+    if (reset !== undefined) this.#judgeReset(reset);
     return outcome;
+  }
+
+  /** A JSON Patch cannot send all, and a server may refuse a whole object for its fixed fields. */
+  #judgeReset(warning: string): void {
+    const lead = "An update reset other fields, which were wrong until a second write.";
+    const sendsFixed = Object.values(this.attributes).some(
+      ({ forceNew, wire, sentOn }) => forceNew && wire !== false && sentOn === undefined,
+    );
+    if (!sendsFixed && !this.resource.operations.update?.jsonPatch) {
+      throw new StepFailure(`${lead} The resource needs send: all.\n\n${warning}`);
+    }
+    const note = `${lead} The server may not take send: all in its place.`;
+    if (!this.instance.notes.includes(note)) this.instance.notes.push(note);
   }
 
   /** The step fails if the engine does. */
