@@ -8,10 +8,13 @@ export interface Engine {
 }
 
 function findEngines(): Engine[] {
-  return (process.env.ENGINE ? [process.env.ENGINE] : ["tofu", "terraform"]).flatMap((name) => {
+  const { ENGINE, REQUIRE_PROGRAMS, VITEST } = process.env;
+  const found = (ENGINE ? [ENGINE] : ["tofu", "terraform"]).flatMap((name) => {
     const program = findProgram(name);
     return program ? [{ name, program }] : [];
   });
+  // A second engine adds minutes, so the tests use it only where they must be complete.
+  return VITEST && !REQUIRE_PROGRAMS ? found.slice(0, 1) : found;
 }
 
 /** For `describe.each(engines)("$name", (engine) => …)`. ENGINE=tofu picks one. */
