@@ -1,4 +1,4 @@
-import type { Diagnostic, Place } from "../generator/diagnostics/diagnostic.js";
+import type { Diagnostic, DiagnosticLocation } from "../generator/diagnostics/diagnostic.js";
 import type { ExitStatus } from "./exit.js";
 import type { Terminal } from "./terminal.js";
 
@@ -22,13 +22,13 @@ export interface Argument {
   readonly inherits?: string;
   /** The configuration file also takes these spellings. */
   readonly aliases?: readonly string[];
-  readonly check?: (value: string, place?: Place) => Diagnostic | undefined;
+  readonly check?: (value: string, place?: DiagnosticLocation) => Diagnostic | undefined;
 }
 
 /** The names are in kebab case. */
 export type Arguments = Readonly<Record<string, Argument>>;
 
-export type Values<Args extends Arguments = Arguments> = {
+export type ArgumentValues<Args extends Arguments = Arguments> = {
   readonly [Name in keyof Args]:
     ValueOfType[Args[Name]["type"]] | (Args[Name] extends { required: true } ? never : undefined);
 };
@@ -36,7 +36,7 @@ export type Values<Args extends Arguments = Arguments> = {
 export interface Context<Args extends Arguments> {
   readonly terminal: Terminal;
   /** Each call reads the configuration file again. */
-  readonly reload: () => Promise<Values<Args>>;
+  readonly reload: () => Promise<ArgumentValues<Args>>;
 }
 
 /** Every command's file is loaded at each start, so `run` imports what does the work. */
@@ -45,7 +45,7 @@ export interface Command<Args extends Arguments = Arguments> {
   readonly describe: string;
   readonly arguments: Args;
   /** Bad input throws a `DiagnosticError`. */
-  run(values: Values<Args>, context: Context<Args>): Promise<ExitStatus>;
+  run(values: ArgumentValues<Args>, context: Context<Args>): Promise<ExitStatus>;
 }
 
 export function defineCommand<const Args extends Arguments>(command: Command<Args>): Command {

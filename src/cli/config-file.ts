@@ -8,18 +8,18 @@ import {
 import {
   type Diagnostic,
   DiagnosticError,
-  type Place,
+  type DiagnosticLocation,
 } from "../generator/diagnostics/diagnostic.js";
 import { formatPointer, isObject } from "../generator/load/pointer.js";
 import type { SourceFile } from "../generator/load/source-file.js";
 import { nearestWord } from "../generator/util/nearest-word.js";
-import type { Argument, Command, Values } from "./command.js";
+import type { Argument, Command, ArgumentValues } from "./command.js";
 
 /** This command's arguments stand at the top level. Every other command has a section. */
 export const MAIN_COMMAND = "generate";
 
 /** The keys come from `configKey`. */
-export type Config = ReadonlyMap<string, Values[string]>;
+export type Config = ReadonlyMap<string, ArgumentValues[string]>;
 
 const EXPECTED = {
   string: "text, in quotes if it looks like a number",
@@ -45,7 +45,7 @@ export async function readConfig(commands: readonly Command[]): Promise<Config> 
 }
 
 class ConfigReader {
-  readonly values = new Map<string, Values[string]>();
+  readonly values = new Map<string, ArgumentValues[string]>();
   readonly problems: Diagnostic[];
 
   constructor(readonly source: SourceFile) {
@@ -91,16 +91,16 @@ class ConfigReader {
     given: unknown,
     path: readonly string[],
     { type, check }: Argument,
-  ): Values[string] {
+  ): ArgumentValues[string] {
     const value = type === "list" && typeof given === "string" ? [given] : given;
     const problem = hasType(value, type)
       ? check?.(String(value), this.at(path))
       : badConfigValue({ what: path.join("."), expected: EXPECTED[type] }, this.at(path));
     if (problem) this.problems.push(problem);
-    return value as Values[string];
+    return value as ArgumentValues[string];
   }
 
-  private at(path: readonly string[]): Place {
+  private at(path: readonly string[]): DiagnosticLocation {
     return { location: this.source.locate(formatPointer(path)) };
   }
 }

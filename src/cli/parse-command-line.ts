@@ -2,10 +2,10 @@ import { createRequire } from "node:module";
 import yargs, { type Argv } from "yargs";
 import { UsageError } from "../generator/diagnostics/usage-error.js";
 import { CONFIG_FILE } from "../release/init/config-name.js";
-import type { Argument, Command, Values } from "./command.js";
+import type { Argument, Command, ArgumentValues } from "./command.js";
 
 export type CommandLine =
-  | { readonly kind: "command"; readonly command: Command; readonly flags: Values }
+  | { readonly kind: "command"; readonly command: Command; readonly flags: ArgumentValues }
   /** The text is the help or the version. */
   | { readonly kind: "text"; readonly text: string };
 
@@ -83,7 +83,7 @@ function checkNothingIgnored(
   }
 }
 
-function flagValue(name: string, argument: Argument, given: unknown): Values[string] {
+function flagValue(name: string, argument: Argument, given: unknown): ArgumentValues[string] {
   if (given === undefined) return undefined;
   const values = [given].flat() as (string | number | boolean)[];
   const label = argumentLabel(name, argument);

@@ -2,7 +2,7 @@ import { UsageError } from "../generator/diagnostics/usage-error.js";
 import { CONFIG_FILE } from "../release/init/config-name.js";
 import { EXIT, type ExitStatus } from "./exit.js";
 import { type Streams, Terminal } from "./terminal.js";
-import type { Command, Values } from "./command.js";
+import type { Command, ArgumentValues } from "./command.js";
 import { COMMANDS } from "./commands/index.js";
 import { configKey, readConfig } from "./config-file.js";
 import { argumentLabel, parseCommandLine } from "./parse-command-line.js";
@@ -16,7 +16,7 @@ export async function runCli(args: readonly string[], streams: Streams): Promise
       terminal.print(line.text);
       return EXIT.done;
     }
-    const reload = (): Promise<Values> => withConfig(line.command, line.flags);
+    const reload = (): Promise<ArgumentValues> => withConfig(line.command, line.flags);
     return await line.command.run(await reload(), { terminal, reload });
   } catch (error) {
     return terminal.fail(error);
@@ -24,10 +24,10 @@ export async function runCli(args: readonly string[], streams: Streams): Promise
 }
 
 /** The command line wins over the file. */
-export async function withConfig(command: Command, flags: Values): Promise<Values> {
+export async function withConfig(command: Command, flags: ArgumentValues): Promise<ArgumentValues> {
   const config = await readConfig(COMMANDS);
   const missing: string[] = [];
-  const valueOf = (name: string): Values[string] => {
+  const valueOf = (name: string): ArgumentValues[string] => {
     const key = configKey(command, name);
     return flags[name] ?? config.get(key) ?? config.get(command.arguments[name]?.inherits ?? key);
   };

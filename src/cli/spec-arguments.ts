@@ -1,5 +1,5 @@
 import type { InspectOptions } from "../generator/inspect.js";
-import type { Argument, Arguments, Values } from "./command.js";
+import type { Argument, Arguments, ArgumentValues } from "./command.js";
 
 /** Every command that reads a spec takes these arguments. */
 export const SPEC_ARGUMENTS = {
@@ -54,7 +54,7 @@ export const VALIDATE_ARGUMENT = {
   inherits: "validate",
 } as const satisfies Argument;
 
-export function specOptions(values: Values<typeof SPEC_ARGUMENTS>): InspectOptions {
+export function specOptions(values: ArgumentValues<typeof SPEC_ARGUMENTS>): InspectOptions {
   const { spec, overlay, only } = values;
   return {
     spec,

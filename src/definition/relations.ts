@@ -3,11 +3,11 @@ import { own } from "./records.js";
 /** Each names siblings. The two lists that end in `OneOf` hold the attribute itself too. */
 export const RELATIONS = ["conflictsWith", "requiredWith", "exactlyOneOf", "atLeastOneOf"] as const;
 export type Relation = (typeof RELATIONS)[number];
-type Attributes = Readonly<Record<string, Relations>>;
+type RelationsByName = Readonly<Record<string, Relations>>;
 export type Relations = Readonly<Partial<Record<Relation, readonly string[]>>>;
 
 /** Exclusive siblings cannot both be set, whichever of the object's attributes says so. */
-export function areExclusive(attributes: Attributes, one: string, other: string): boolean {
+export function areExclusive(attributes: RelationsByName, one: string, other: string): boolean {
   const says = (name: string, about: string): boolean =>
     own(attributes, name)?.conflictsWith?.includes(about) ?? false;
   const sharesGroup = ({ exactlyOneOf = [] }: Relations): boolean =>
@@ -21,7 +21,7 @@ export function areExclusive(attributes: Attributes, one: string, other: string)
  * can, earlier ones first. What they need is added if it is `available`.
  */
 export function compatibleNames(
-  attributes: Attributes,
+  attributes: RelationsByName,
   { fixed, wanted, available }: Record<"fixed" | "wanted" | "available", readonly string[]>,
 ): Set<string> {
   const all = Object.values(attributes);

@@ -1,5 +1,9 @@
 import { badProviderName } from "./diagnostics/config-codes.js";
-import { type Diagnostic, DiagnosticError, type Place } from "./diagnostics/diagnostic.js";
+import {
+  type Diagnostic,
+  DiagnosticError,
+  type DiagnosticLocation,
+} from "./diagnostics/diagnostic.js";
 import { badProviderSource } from "./diagnostics/docs-codes.js";
 
 const RULES: readonly (readonly [broken: RegExp, problem: string])[] = [
@@ -11,7 +15,10 @@ const RULES: readonly (readonly [broken: RegExp, problem: string])[] = [
 ];
 
 /** The result says why Terraform or OpenTofu would refuse the name, if they would. */
-export function providerNameProblem(name: string, place?: Place): Diagnostic | undefined {
+export function providerNameProblem(
+  name: string,
+  place?: DiagnosticLocation,
+): Diagnostic | undefined {
   const rule = RULES.find(([broken]) => broken.test(name));
   return rule && badProviderName({ name, problem: rule[1] }, place);
 }
@@ -21,7 +28,10 @@ export function checkProviderName(name: string): void {
   if (problem) throw new DiagnosticError([problem]);
 }
 
-export function providerSourceProblem(source: string, place?: Place): Diagnostic | undefined {
+export function providerSourceProblem(
+  source: string,
+  place?: DiagnosticLocation,
+): Diagnostic | undefined {
   const isAddress = /^(?:[a-z0-9.-]+(?::\d+)?\/)?[a-z0-9-]+\/[a-z0-9-]+$/i.test(source);
   return isAddress ? undefined : badProviderSource({ source }, place);
 }

@@ -52,11 +52,11 @@ export interface ProviderModule
   readonly actions?: Readonly<Record<string, VersionActivation | Lazy<ActionDefinition>>>;
   /** Hooks set these two. */
   readonly sign?: Signer;
-  readonly adaptClient?: (client: ApiClient, configured: Configured) => ApiClient;
+  readonly adaptClient?: (client: ApiClient, configured: ConfiguredProvider) => ApiClient;
 }
 
 /** Hooks are told this once the provider block is known. */
-export interface Configured {
+export interface ConfiguredProvider {
   /** The settings have the block's names, and the environment's values where the block has none. */
   readonly settings: ObjectValue;
   readonly secrets: readonly string[];

@@ -6,7 +6,7 @@ import { providerNameProblem, providerSourceProblem } from "../../generator/prov
 import { EXIT, type ExitStatus } from "../exit.js";
 import type { Terminal } from "../terminal.js";
 import { count } from "../../generator/util/count.js";
-import { type Arguments, defineCommand, type Values } from "../command.js";
+import { type Arguments, defineCommand, type ArgumentValues } from "../command.js";
 import { rememberInput } from "../last-input.js";
 import { SPEC_ARGUMENTS, specOptions, VALIDATE_ARGUMENT } from "../spec-arguments.js";
 import { watch, type WatchFile } from "../watch.js";
@@ -71,7 +71,7 @@ export const generateCommand = defineCommand({
 });
 
 async function generateOnce(
-  values: Values<typeof ARGUMENTS>,
+  values: ArgumentValues<typeof ARGUMENTS>,
   terminal: Terminal,
   watchFile?: WatchFile,
 ): Promise<ExitStatus> {
@@ -102,7 +102,9 @@ async function generateOnce(
   return EXIT.done;
 }
 
-export async function generateOptions(values: Values<typeof ARGUMENTS>): Promise<GenerateOptions> {
+export async function generateOptions(
+  values: ArgumentValues<typeof ARGUMENTS>,
+): Promise<GenerateOptions> {
   const { out, check, strict } = values;
   const name = values.name ?? (await providerNameIn(values["hashicorp-config"] ?? ""));
   return {

@@ -6,7 +6,7 @@ import type { InspectOptions } from "../../generator/inspect.js";
 import { inOutputFolder } from "../../generator/output/file-errors.js";
 import { EXIT } from "../exit.js";
 import { hasPassed } from "../../lab/verify/result.js";
-import { defineCommand, type Values } from "../command.js";
+import { defineCommand, type ArgumentValues } from "../command.js";
 import { lastInput } from "../last-input.js";
 import { SANDBOX_ARGUMENTS } from "../sandbox-arguments.js";
 import { DIR_ARGUMENT, SPEC_ARGUMENTS, specOptions } from "../spec-arguments.js";
@@ -53,7 +53,9 @@ export const verifyCommand = defineCommand({
 
 async function inputOf(
   dir: string,
-  values: Omit<Values<typeof SPEC_ARGUMENTS>, "spec"> & { readonly spec: string | undefined },
+  values: Omit<ArgumentValues<typeof SPEC_ARGUMENTS>, "spec"> & {
+    readonly spec: string | undefined;
+  },
 ): Promise<InspectOptions> {
   const { spec, overlay, only } = values;
   if (spec !== undefined) return specOptions({ ...values, spec });

@@ -17,7 +17,7 @@ export interface AttributeChange {
   readonly what: string;
 }
 
-type Finding = readonly [ChangeKind, what: string];
+type ChangeNote = readonly [ChangeKind, what: string];
 
 /** The attributes around a level may already say that it replaces, or is sensitive. */
 interface Enclosing {
@@ -118,7 +118,7 @@ function comparePair(
 }
 
 /** To the engines an integer is a number, and JSON is a string. */
-function typeChange(old: AttributeRecord, now: AttributeRecord): Finding[] {
+function typeChange(old: AttributeRecord, now: AttributeRecord): ChangeNote[] {
   if (old.type === now.type) return [];
   const plain = (type: string): string =>
     type.replace("integer", "number").replace("json", "string");
@@ -128,13 +128,13 @@ function typeChange(old: AttributeRecord, now: AttributeRecord): Finding[] {
   return isNarrower ? [["stricter", what]] : [];
 }
 
-function modeChange(old: AttributeRecord, now: AttributeRecord): Finding[] {
+function modeChange(old: AttributeRecord, now: AttributeRecord): ChangeNote[] {
   if (old.mode === now.mode || now.mode === "optional") return [];
   if (now.mode === "required") return [["required", "is now required"]];
   return [["read-only", "can no longer be set"]];
 }
 
-function stricter(old: Details, now: Details): Finding[] {
+function stricter(old: Details, now: Details): ChangeNote[] {
   const bounds = [
     ...LOWER_BOUNDS.filter((key) => hasMoved(old[key], now[key], 1)),
     ...UPPER_BOUNDS.filter((key) => hasMoved(old[key], now[key], -1)),

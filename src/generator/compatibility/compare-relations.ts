@@ -1,7 +1,7 @@
 import type { AttributeRecords } from "./record.js";
 import { RELATIONS, areExclusive } from "../../definition/relations.js";
 
-type Finding = readonly [attribute: string, what: string];
+type RelationNote = readonly [attribute: string, what: string];
 
 /**
  * A rule among siblings is stricter if a valid configuration of `before` can break it.
@@ -11,7 +11,7 @@ export function stricterRelations(
   before: AttributeRecords,
   after: AttributeRecords,
   formerName: (name: string) => string,
-): Finding[] {
+): RelationNote[] {
   const relations = Object.fromEntries([...before].map(([name, { details }]) => [name, details]));
   const modeOf = (name: string): string => before.get(name)?.mode ?? "computed";
   const couldBeSet = (name: string): boolean => modeOf(name) !== "computed";
@@ -50,6 +50,6 @@ export function stricterRelations(
       ...(atLeast && !wasNeeded(atLeast)
         ? [`now needs at least one of ${atLeast.join(", ")}`]
         : []),
-    ].map((what): Finding => [name, what]);
+    ].map((what): RelationNote => [name, what]);
   });
 }

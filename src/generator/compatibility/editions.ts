@@ -7,7 +7,7 @@ import type { InferOptions, InferredProvider } from "../infer/infer-provider.js"
 import { readOutput } from "../output/manifest.js";
 import { compareRecords } from "./compare-records.js";
 import { editionChanges } from "./edition-changes.js";
-import { type Lineage, lineageIn, withLineage } from "./lineage.js";
+import { type SchemaLineage, lineageIn, withLineage } from "./lineage.js";
 import { recordProvider } from "./record-provider.js";
 import { RECORD_FILE, tryParseRecord } from "./record-text.js";
 import type { SchemaRecord } from "./record.js";
@@ -19,7 +19,7 @@ export interface EditionOptions {
 }
 
 export interface Edition extends InferredProvider {
-  readonly lineage: Lineage;
+  readonly lineage: SchemaLineage;
   /** The record is compared with this in place of `provider`, whose further changes are accepted. */
   readonly compared?: ProviderDefinition;
 }
@@ -34,7 +34,7 @@ export function chooseEdition(
   // The comparison that follows reports a record that cannot be read.
   const record = typeof text === "string" ? tryParseRecord(text, file) : undefined;
   const recorded = lineageIn(record);
-  const inferAs = (lineage: Lineage): Edition => {
+  const inferAs = (lineage: SchemaLineage): Edition => {
     const inferred = infer(lineage.edition, record);
     return { ...inferred, provider: withLineage(inferred.provider, lineage), lineage };
   };

@@ -6,15 +6,15 @@ import { EDITION } from "../infer/edition.js";
 import type { SchemaRecord, RecordedUpgrade } from "./record.js";
 
 /** No spec says this of a provider, so each schema record passes it on to the next. */
-export interface Lineage {
+export interface SchemaLineage {
   readonly edition: number;
   /** The keys are the resources' names, without the provider's prefix. */
   readonly upgrades: ReadonlyMap<string, RecordedUpgrade>;
 }
 
-export const NO_LINEAGE: Lineage = { edition: EDITION, upgrades: new Map() };
+export const NO_LINEAGE: SchemaLineage = { edition: EDITION, upgrades: new Map() };
 
-export function lineageIn(record: SchemaRecord | undefined): Lineage {
+export function lineageIn(record: SchemaRecord | undefined): SchemaLineage {
   const provider = record?.blocks.find(({ kind }) => kind === "provider");
   if (!record || !provider) return NO_LINEAGE;
   const upgrades = record.blocks.flatMap(({ name, facts: { upgrade } }) =>
@@ -26,7 +26,7 @@ export function lineageIn(record: SchemaRecord | undefined): Lineage {
 /** The provider's resources then read the states of their earlier forms. */
 export function withLineage(
   provider: ProviderDefinition,
-  { upgrades }: Lineage,
+  { upgrades }: SchemaLineage,
 ): ProviderDefinition {
   if (upgrades.size === 0) return provider;
   const schemas = schemasOf(provider).resources;

@@ -8,13 +8,13 @@ export interface SourceLocation {
   readonly column?: number;
 }
 
-export interface Place {
+export interface DiagnosticLocation {
   /** The pointer leads into the loaded document, as `#/components/schemas/Node` does. */
   readonly pointer?: string;
   readonly location?: SourceLocation;
 }
 
-export interface Diagnostic extends Place {
+export interface Diagnostic extends DiagnosticLocation {
   readonly code: string;
   /** An error stops generation. A warning stops it under `--strict`. */
   readonly severity: Severity;
@@ -25,7 +25,7 @@ export interface Diagnostic extends Place {
 
 /** Each entry of the catalogue is a function that makes its diagnostic. */
 export interface DiagnosticKind<Args> {
-  (args: Args, place?: Place): Diagnostic;
+  (args: Args, place?: DiagnosticLocation): Diagnostic;
   readonly code: string;
   readonly severity: Severity;
 }
@@ -35,7 +35,7 @@ export function defineDiagnostic<Args>(
   severity: Severity,
   describe: (args: Args) => { message: string; remedy: string },
 ): DiagnosticKind<Args> {
-  const create = (args: Args, place?: Place): Diagnostic => ({
+  const create = (args: Args, place?: DiagnosticLocation): Diagnostic => ({
     code,
     severity,
     ...describe(args),

@@ -11,7 +11,7 @@ import { providerExample, providerPage } from "./provider-page.js";
 import { actionTopic, dataSourceTopic, ephemeralTopic, listTopic } from "./query-topics.js";
 import { resourceTopic } from "./resource-topic.js";
 import { schemaSections } from "./schema-sections.js";
-import { KINDS, type Subject, type Topic } from "./topic.js";
+import { KINDS, type DocumentedProvider, type Topic } from "./topic.js";
 
 export interface DocsOptions {
   /** False leaves out `docs/` and `examples/`. */
@@ -60,7 +60,7 @@ export function docsPathOf({ out, docsRoot = out }: DocsOptions & EmitOptions): 
   throw new DiagnosticError([outputFailed({ reason: `${docsRoot} is on another drive` })]);
 }
 
-function topicsOf(subject: Subject): Topic[] {
+function topicsOf(subject: DocumentedProvider): Topic[] {
   const { provider, schemas } = subject;
   return [
     ...Object.entries(provider.resources).map(([name, one]) => resourceTopic(subject, name, one)),

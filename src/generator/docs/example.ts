@@ -21,7 +21,7 @@ export const LABEL = "example";
 const TELLING_NAMES = ["name", "display_name", "title", "description"];
 const MAX_OPTIONAL = 4;
 
-interface Place {
+interface ExamplePosition {
   readonly path: readonly string[];
   readonly sensitive: boolean;
   /** It is no entry of a map, which takes any text, and no key that the author chooses. */
@@ -115,7 +115,7 @@ export class Example {
     return hclFile([...this.#variables.values(), ...this.#blocks]);
   }
 
-  #dressObject(attributes: Attributes, object: HclObject, at: Place): HclObject {
+  #dressObject(attributes: Attributes, object: HclObject, at: ExamplePosition): HclObject {
     return mapRecord(object, (value, name) => {
       const attribute = own(attributes, name);
       if (!attribute) return value;
@@ -128,7 +128,7 @@ export class Example {
     });
   }
 
-  #dress(type: Type, value: HclValue, at: Place): HclValue {
+  #dress(type: Type, value: HclValue, at: ExamplePosition): HclValue {
     if (value instanceof Expression) return value;
     if (this.#unmet.has(at.path.join(".")))
       return this.variable(at.path.join("_"), type.kind, at.sensitive);

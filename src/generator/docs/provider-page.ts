@@ -5,10 +5,13 @@ import type { HclObject } from "../samples/hcl.js";
 import { Example } from "./example.js";
 import { paragraphs, summary } from "./markdown.js";
 import { schemaSections } from "./schema-sections.js";
-import type { Subject } from "./topic.js";
+import type { DocumentedProvider } from "./topic.js";
 
 /** `source` is the provider's address in a registry. */
-export function providerExample({ name, provider }: Subject, source: string | undefined): string {
+export function providerExample(
+  { name, provider }: DocumentedProvider,
+  source: string | undefined,
+): string {
   const example = new Example();
   if (source !== undefined) {
     const required = { type: "required_providers", attributes: { [name]: { source } } };
@@ -42,7 +45,7 @@ export function providerExample({ name, provider }: Subject, source: string | un
 }
 
 /** The values fill `templates/docs/index.md.hbs`. */
-export function providerPage({ name, provider }: Subject, example: string): object {
+export function providerPage({ name, provider }: DocumentedProvider, example: string): object {
   const { description = "" } = provider;
   return {
     name,

@@ -2,7 +2,7 @@ import { mapRecord, own } from "../../definition/records.js";
 import type { Schema } from "../../runtime/schemas.js";
 import { Expression, type HclBlock, type HclObject } from "../samples/hcl.js";
 import { Example, LABEL } from "./example.js";
-import { resourceLink, type Subject, type Topic } from "./topic.js";
+import { resourceLink, type DocumentedProvider, type Topic } from "./topic.js";
 import type { ResourceLookup } from "../../definition/data-source.js";
 import { code } from "./markdown.js";
 
@@ -11,7 +11,7 @@ import { code } from "./markdown.js";
 const EPHEMERAL_NOTE =
   "-> Its values are never stored in a plan or a state. It needs Terraform 1.10 or OpenTofu 1.11, or later.";
 
-function resourceNotes(subject: Subject, block: object = {}): string[] {
+function resourceNotes(subject: DocumentedProvider, block: object = {}): string[] {
   if (!("resource" in block)) return [];
   const verb = "list" in block ? "Lists objects" : "Reads one existing object";
   const { by, key } = (block as Partial<ResourceLookup>).search ?? {};
@@ -37,7 +37,7 @@ function configBlocks(attributes: HclObject): HclBlock[] {
   return Object.keys(attributes).length > 0 ? [{ type: "config", attributes }] : [];
 }
 
-export function dataSourceTopic(subject: Subject, name: string, schema: Schema): Topic {
+export function dataSourceTopic(subject: DocumentedProvider, name: string, schema: Schema): Topic {
   return {
     ...schema,
     kind: "data-sources",
@@ -47,7 +47,7 @@ export function dataSourceTopic(subject: Subject, name: string, schema: Schema):
   };
 }
 
-export function ephemeralTopic(subject: Subject, name: string, schema: Schema): Topic {
+export function ephemeralTopic(subject: DocumentedProvider, name: string, schema: Schema): Topic {
   const notes = resourceNotes(subject, own(subject.provider.ephemeralResources, name));
   return {
     ...schema,
@@ -58,7 +58,7 @@ export function ephemeralTopic(subject: Subject, name: string, schema: Schema): 
   };
 }
 
-export function listTopic(subject: Subject, name: string, schema: Schema): Topic {
+export function listTopic(subject: DocumentedProvider, name: string, schema: Schema): Topic {
   const example = new Example();
   example.add({
     type: "list",
@@ -78,7 +78,7 @@ export function listTopic(subject: Subject, name: string, schema: Schema): Topic
   };
 }
 
-export function actionTopic(subject: Subject, name: string, schema: Schema): Topic {
+export function actionTopic(subject: DocumentedProvider, name: string, schema: Schema): Topic {
   const typeName = `${subject.name}_${name}`;
   const example = new Example();
   const config =

@@ -7,12 +7,16 @@ import { Expression, type HclObject } from "../samples/hcl.js";
 import { comparisonOf } from "./comparison.js";
 import { Example, LABEL } from "./example.js";
 import { importsOf } from "./imports.js";
-import { resourceLink, resourceNamed, type Subject, type Topic } from "./topic.js";
+import { resourceLink, resourceNamed, type DocumentedProvider, type Topic } from "./topic.js";
 import { withAllTags } from "../../definition/default-tags.js";
 import { attributeAt } from "../../definition/attribute-facts.js";
 import { foreignKeys, substanceOf } from "./unknown-values.js";
 
-export function resourceTopic(subject: Subject, name: string, resource: ResourceDefinition): Topic {
+export function resourceTopic(
+  subject: DocumentedProvider,
+  name: string,
+  resource: ResourceDefinition,
+): Topic {
   const { attributes, description, deprecated } = resource;
   return {
     kind: "resources",
@@ -59,7 +63,10 @@ function tagNotes({ attributes, defaultTags = [] }: ResourceDefinition): string[
   });
 }
 
-function moveNotes({ name }: Subject, { renamedFrom = [] }: ResourceDefinition): string[] {
+function moveNotes(
+  { name }: DocumentedProvider,
+  { renamedFrom = [] }: ResourceDefinition,
+): string[] {
   // A name with no underscore cannot be a whole type name.
   const names = renamedFrom.map((one) =>
     one.includes("_")
@@ -72,7 +79,7 @@ function moveNotes({ name }: Subject, { renamedFrom = [] }: ResourceDefinition):
   ];
 }
 
-function activationOf({ provider }: Subject, parent: string): string | undefined {
+function activationOf({ provider }: DocumentedProvider, parent: string): string | undefined {
   return Object.entries(provider.resources).find(
     ([, { versioning }]) => versioning?.role === "activation" && versioning.parent === parent,
   )?.[0];
@@ -85,7 +92,7 @@ function guaranteeList(versions: Versions): string {
     .join("\n");
 }
 
-function versionNotes(subject: Subject, resource: ResourceDefinition): string[] {
+function versionNotes(subject: DocumentedProvider, resource: ResourceDefinition): string[] {
   const { versioning } = resource;
   if (versioning?.role === "nested") {
     const kinds = Object.keys(versioning.kinds)
@@ -112,7 +119,7 @@ function versionNotes(subject: Subject, resource: ResourceDefinition): string[] 
 }
 
 /** In the flat layout a child is of use only with its parent and the activation. */
-function exampleOf(subject: Subject, resource: string): string {
+function exampleOf(subject: DocumentedProvider, resource: string): string {
   const example = new Example();
   const reference = (name: string, attribute: string): Expression =>
     new Expression(`${subject.name}_${name}.${LABEL}.${attribute}`);

@@ -4,7 +4,7 @@ import { own } from "../../definition/records.js";
 import type { schemasOf } from "../../runtime/schemas.js";
 import type { Comparison } from "./comparison.js";
 
-export interface Subject {
+export interface DocumentedProvider {
   readonly name: string;
   readonly provider: ProviderDefinition;
   readonly schemas: ReturnType<typeof schemasOf>;
@@ -44,13 +44,13 @@ export interface Imports {
 }
 
 /** The definition names only resources that it has. */
-export function resourceNamed({ provider }: Subject, name: string): ResourceDefinition {
+export function resourceNamed({ provider }: DocumentedProvider, name: string): ResourceDefinition {
   const resource = own(provider.resources, name);
   if (!resource) throw new Error(`The definition has no resource ${name}`);
   return resource;
 }
 
 /** The link leads from any page to that of a resource. */
-export function resourceLink(subject: Subject, name: string): string {
+export function resourceLink(subject: DocumentedProvider, name: string): string {
   return `[\`${subject.name}_${name}\`](../resources/${name}.md)`;
 }

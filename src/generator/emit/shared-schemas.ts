@@ -12,9 +12,9 @@ export interface SharedSchema {
 
 export type SharedSchemas = ReadonlyMap<Type, SharedSchema>;
 
-/** A user is a named schema in one form, or a module that is there anyway. */
-interface User {
-  readonly users: Set<User>;
+/** A schema user is a named schema in one form, or a module that is there anyway. */
+interface SchemaUser {
+  readonly users: Set<SchemaUser>;
   readonly uses: ObjectType[];
 }
 
@@ -23,9 +23,9 @@ const MAX_NAME_LENGTH = 80;
 /** `modules` has the attributes that each module declares. */
 export function findSharedSchemas(modules: readonly Attributes[]): SharedSchemas {
   const contentOf = contentNumbers();
-  const named = new Map<number, User>();
+  const named = new Map<number, SchemaUser>();
 
-  function visit(type: Type, user: User): void {
+  function visit(type: Type, user: SchemaUser): void {
     if ("element" in type) visit(type.element, user);
     if (type.kind !== "object") return;
     let inner = user;
@@ -41,9 +41,9 @@ export function findSharedSchemas(modules: readonly Attributes[]): SharedSchemas
   for (const attributes of modules)
     visit({ kind: "object", attributes }, { users: new Set(), uses: [] });
 
-  const homes = new Map<User, User>();
+  const homes = new Map<SchemaUser, SchemaUser>();
   /** A schema is declared in the module that all its users lie in, or else in its own. */
-  function homeOf(user: User): User {
+  function homeOf(user: SchemaUser): SchemaUser {
     const [first = user, ...others] = homes.has(user)
       ? [homes.get(user)]
       : [...user.users].map(homeOf);

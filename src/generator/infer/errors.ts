@@ -1,4 +1,8 @@
-import { type Place, type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
+import {
+  type DiagnosticLocation,
+  type Diagnostic,
+  DiagnosticError,
+} from "../diagnostics/diagnostic.js";
 import { unknownOperation, unknownParameter } from "../diagnostics/resource-codes.js";
 import { unknownField, invalidExtension } from "../diagnostics/schema-codes.js";
 import { nearestWord } from "../util/nearest-word.js";
@@ -8,7 +12,7 @@ import type { SpecContext } from "./resources/context.js";
 import type { SchemaRef } from "./schema/index.js";
 
 /** A pointer leads into the spec, so what only the configuration has gets none. */
-export function placeAt({ spec }: { spec: Locator }, pointer: string): Place {
+export function placeAt({ spec }: { spec: Locator }, pointer: string): DiagnosticLocation {
   const location = spec.locate(pointer);
   return spec.isConfigured?.(pointer) ? { location } : { pointer, location };
 }
@@ -53,19 +57,27 @@ export function noSuchField(
   user: string,
   field: string,
   known: Iterable<string>,
-  place: Place,
+  place: DiagnosticLocation,
 ): DiagnosticError {
   return new DiagnosticError([
     unknownField({ user, field, nearest: nearestWord(field, known) }, place),
   ]);
 }
 
-export function noSuchParameter(name: string, known: string[], place: Place): DiagnosticError {
+export function noSuchParameter(
+  name: string,
+  known: string[],
+  place: DiagnosticLocation,
+): DiagnosticError {
   return new DiagnosticError([
     unknownParameter({ name, nearest: nearestWord(name, known) }, place),
   ]);
 }
 
-export function invalidKey(key: string, problem: string, place: Place): DiagnosticError {
+export function invalidKey(
+  key: string,
+  problem: string,
+  place: DiagnosticLocation,
+): DiagnosticError {
   return new DiagnosticError([invalidExtension({ key, problem }, place)]);
 }

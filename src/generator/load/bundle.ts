@@ -2,7 +2,7 @@ import { basename, extname } from "node:path";
 import { own } from "../../definition/records.js";
 import { DiagnosticError } from "../diagnostics/diagnostic.js";
 import { formatPointer, formatRef, isContainer, isObject, type KeyPath } from "./pointer.js";
-import type { Address, ReferencedFiles } from "./referenced-files.js";
+import type { RefTarget, ReferencedFiles } from "./referenced-files.js";
 import { SchemaIds } from "./schema-ids.js";
 import { type Copier, SpecNode } from "./spec-node.js";
 import type { SourceFile } from "./source-file.js";
@@ -11,7 +11,7 @@ import {
   type NodeKind,
   type NodeVisitor,
   redirect,
-  type Reference,
+  type SpecReference,
   referencesIn,
   walk,
   walkDocument,
@@ -36,8 +36,8 @@ const SWAGGER_SECTIONS: Sections = {
 };
 const MAX_CHAIN = 100;
 
-interface PendingRef extends Reference {
-  readonly address: Address;
+interface PendingRef extends SpecReference {
+  readonly address: RefTarget;
   readonly fragment: string;
   /** An inline target takes the place of the `$ref`. Any other becomes a component. */
   readonly inline: boolean;
@@ -45,8 +45,8 @@ interface PendingRef extends Reference {
   readonly chain: number;
 }
 
-export interface UnresolvedRef extends Reference {
-  readonly cause: Exclude<Address, { kind: "file" }>;
+export interface UnresolvedRef extends SpecReference {
+  readonly cause: Exclude<RefTarget, { kind: "file" }>;
 }
 
 /** The bundler copies what other files hold into the spec, and keeps the names of components. */
@@ -207,7 +207,7 @@ export class Bundler {
     walk(node, kind, this.collector(chain + 1), this.seen);
   }
 
-  private settle(reference: Reference, path: KeyPath): void {
+  private settle(reference: SpecReference, path: KeyPath): void {
     const [holder, text] = [reference.holder.value, formatRef(path)];
     redirect(reference, text);
     this.settled.set(holder, (this.settled.get(holder) ?? new Set<string>()).add(text));
@@ -215,7 +215,7 @@ export class Bundler {
     this.reached.push([path, reference.kind]);
   }
 
-  private fail(reference: Reference, reason: string): void {
+  private fail(reference: SpecReference, reason: string): void {
     this.unresolved.push({ ...reference, cause: { kind: "failed", reason } });
   }
 

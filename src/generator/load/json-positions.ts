@@ -24,7 +24,7 @@ export function tokenStart(text: string, from: number): number {
   return text.charCodeAt(from) > 32 ? from : matchEnd(BLANK, text, from);
 }
 
-interface Entry {
+interface JsonMember {
   readonly key: string;
   readonly start: number;
   readonly value: number;
@@ -40,8 +40,8 @@ export function indexJson(text: string, ends: ReadonlyMap<number, number>): Json
   const after = (start: number): number =>
     tokenStart(text, ends.get(start) ?? tokenEnd(text, start));
 
-  const entriesAt = (container: number): Entry[] => {
-    const entries: Entry[] = [];
+  const entriesAt = (container: number): JsonMember[] => {
+    const entries: JsonMember[] = [];
     const last = (ends.get(container) ?? 0) - 1;
     const isList = text[container] === "[";
     for (let start = tokenStart(text, container + 1); start < last;) {
@@ -55,9 +55,9 @@ export function indexJson(text: string, ends: ReadonlyMap<number, number>): Json
     return entries;
   };
 
-  const known = new Map<number, Map<string, Entry>>();
-  const entriesAlong = (path: KeyPath): Entry[] => {
-    const found: Entry[] = [];
+  const known = new Map<number, Map<string, JsonMember>>();
+  const entriesAlong = (path: KeyPath): JsonMember[] => {
+    const found: JsonMember[] = [];
     for (const key of path) {
       const at = found.at(-1)?.value ?? tokenStart(text, 0);
       if (!known.has(at)) known.set(at, new Map(entriesAt(at).map((each) => [each.key, each])));

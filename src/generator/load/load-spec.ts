@@ -9,7 +9,7 @@ import {
 import { Bundler, type UnresolvedRef } from "./bundle.js";
 import type { LoadedSpec, LoadOptions } from "./loaded-spec.js";
 import { applyOverlay } from "./overlay.js";
-import { formatRef, isObject, type JsonObject, parsePointer, percentDecoded } from "./pointer.js";
+import { formatRef, isObject, type RawObject, parsePointer, percentDecoded } from "./pointer.js";
 import { ReferencedFiles } from "./referenced-files.js";
 import { asText, unusedLongIntegers, upgradeSchema } from "./schema-dialect.js";
 import { createCopier, SpecNode } from "./spec-node.js";
@@ -48,7 +48,7 @@ export async function loadSpec(options: LoadOptions): Promise<LoadedSpec> {
 
   const sources = [...files.sources, ...overlays];
   return {
-    document: root.value as JsonObject,
+    document: root.value as RawObject,
     locate: (pointer) => nearest(root, pointer).location(),
     files: [...new Set(sources.map(({ file }) => file))],
     diagnostics: [

@@ -6,7 +6,7 @@ import { isObject } from "./pointer.js";
 import { SpecNode } from "./spec-node.js";
 import type { SourceFile } from "./source-file.js";
 
-export interface Action {
+export interface OverlayAction {
   readonly target: SpecNode;
   readonly query: JSONPathQuery;
   /** An action has one of these two, unless it removes. */
@@ -22,7 +22,7 @@ export function overlayProblem(node: SpecNode, problem: string, remedy: string):
 }
 
 /** One `DiagnosticError` reports every fault of the overlay. */
-export function readActions(source: SourceFile): Action[] {
+export function readActions(source: SourceFile): OverlayAction[] {
   const root = SpecNode.rootOf(source);
   const [version, list] = [root.child("overlay"), root.child("actions")];
   if (!/^1(?:\.|$)/.test(version.text()) || !Array.isArray(list.value)) {
@@ -35,7 +35,7 @@ export function readActions(source: SourceFile): Action[] {
   return results.filter((result) => "query" in result);
 }
 
-function readAction(node: SpecNode): Action | Diagnostic {
+function readAction(node: SpecNode): OverlayAction | Diagnostic {
   const shape = "An action has a `target`, and one of `update`, `copy` and `remove: true`.";
   if (!isObject(node.value)) return overlayProblem(node, "This action is not an object.", shape);
   const stray = node.children().find(({ key }) => !ACTION_KEYS.test(key));

@@ -1,7 +1,7 @@
 import type { JSONPathQuery, JSONValue } from "json-p3";
 import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
 import { overlayNoMatch } from "../diagnostics/load-codes.js";
-import { type Action, overlayProblem, readActions } from "./overlay-actions.js";
+import { type OverlayAction, overlayProblem, readActions } from "./overlay-actions.js";
 import { formatPointer, isObject } from "./pointer.js";
 import type { Copier, SpecNode } from "./spec-node.js";
 import type { SourceFile } from "./source-file.js";
@@ -28,7 +28,7 @@ function select(root: SpecNode, query: JSONPathQuery): SpecNode[] {
 /** The source is copied first, because a target may lie inside it. */
 function copied(
   root: SpecNode,
-  { node, query }: NonNullable<Action["copy"]>,
+  { node, query }: NonNullable<OverlayAction["copy"]>,
   copy: Copier,
 ): SpecNode {
   const [source, ...others] = select(root, query);
@@ -37,7 +37,7 @@ function copied(
   throw new DiagnosticError([overlayProblem(node, problem, "It must select exactly one.")]);
 }
 
-function noMatch(root: SpecNode, { target }: Action): Diagnostic {
+function noMatch(root: SpecNode, { target }: OverlayAction): Diagnostic {
   const text = String(target.value).trim();
   const hint =
     root.get("swagger") !== undefined && /components|requestBody|content/.test(text)
@@ -46,7 +46,7 @@ function noMatch(root: SpecNode, { target }: Action): Diagnostic {
   return overlayNoMatch({ target: text, hint }, { location: target.location() });
 }
 
-function remove(matches: readonly SpecNode[], { target }: Action): void {
+function remove(matches: readonly SpecNode[], { target }: OverlayAction): void {
   const holders = new Map<unknown, { node: SpecNode; keys: string[] }>();
   for (const match of matches) {
     if (!match.parent) {

@@ -1,11 +1,11 @@
 export type KeyPath = readonly string[];
-export type JsonObject = Record<string, unknown>;
+export type RawObject = Record<string, unknown>;
 
-export function isContainer(value: unknown): value is JsonObject {
+export function isContainer(value: unknown): value is RawObject {
   return typeof value === "object" && value !== null;
 }
 
-export function isObject(value: unknown): value is JsonObject {
+export function isObject(value: unknown): value is RawObject {
   return isContainer(value) && !Array.isArray(value);
 }
 

@@ -7,8 +7,8 @@ import { MAX_FILES, pastLimit } from "./limits.js";
 import { percentDecoded } from "./pointer.js";
 import { parseSourceFile, readSourceFile, type SourceFile, unreadable } from "./source-file.js";
 
-/** An address is the file that a `$ref` names, or the reason why it is not read. */
-export type Address =
+/** The target is the file that a `$ref` names, or the reason why it is not read. */
+export type RefTarget =
   | { readonly kind: "file"; readonly file: string }
   | { readonly kind: "needs-flag"; readonly leadsTo: string }
   | { readonly kind: "failed"; readonly reason: string };
@@ -48,7 +48,7 @@ export class ReferencedFiles {
   }
 
   /** `uri` is a `$ref` without its fragment, and `from` the file that holds it. */
-  address(uri: string, from: string): Address {
+  address(uri: string, from: string): RefTarget {
     if (WEB.test(uri) || WEB.test(from)) {
       if (!this.allowExternal) return { kind: "needs-flag", leadsTo: "a URL" };
       const url = URL.parse(uri, WEB.test(from) ? from : undefined)?.href ?? "";

@@ -1,11 +1,11 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { unusedLongInteger } from "../diagnostics/load-codes.js";
-import { isLongInteger, isObject, type JsonObject } from "./pointer.js";
+import { isLongInteger, isObject, type RawObject } from "./pointer.js";
 import type { SpecNode } from "./spec-node.js";
 
 /** Older keywords are rewritten as 3.1 has them. Specs mix dialects, so every spec gets this. */
 export function upgradeSchema(node: SpecNode): void {
-  const schema = node.value as JsonObject;
+  const schema = node.value as RawObject;
   if (schema.type === "file") Object.assign(schema, { type: "string", format: "binary" });
   if (typeof schema.discriminator === "string") {
     schema.discriminator = { propertyName: schema.discriminator };
@@ -22,7 +22,7 @@ export function upgradeSchema(node: SpecNode): void {
 
 /** Of a number's keywords, only the bounds take an integer that a double cannot hold. */
 export function unusedLongIntegers(node: SpecNode): Diagnostic[] {
-  const schema = node.value as JsonObject;
+  const schema = node.value as RawObject;
   if ((schema.default ?? schema.enum ?? schema.const) === undefined) return [];
   if (![schema.type].flat().some((type) => type === "integer" || type === "number")) return [];
   return ["default", "enum", "const"]
@@ -31,7 +31,7 @@ export function unusedLongIntegers(node: SpecNode): Diagnostic[] {
 }
 
 function upgradeBound(node: SpecNode, exclusive: string, inclusive: string): void {
-  const schema = node.value as JsonObject;
+  const schema = node.value as RawObject;
   if (typeof schema[exclusive] !== "boolean") return;
   if (schema[exclusive] && schema[inclusive] !== undefined) {
     node.put(exclusive, node.child(inclusive));
@@ -42,7 +42,7 @@ function upgradeBound(node: SpecNode, exclusive: string, inclusive: string): voi
 }
 
 function upgradeNullable(node: SpecNode): void {
-  const schema = node.value as JsonObject;
+  const schema = node.value as RawObject;
   const flag = node.child(schema.nullable === undefined ? "x-nullable" : "nullable");
   node.removeKeys(["nullable"]);
   if (flag.value !== true) return;
@@ -52,7 +52,7 @@ function upgradeNullable(node: SpecNode): void {
 
 /** Where only a string will do, an unquoted `1.10` or `true` is meant as that text. */
 function restoreText(node: SpecNode): void {
-  const types = [(node.value as JsonObject).type].flat().filter((type) => type !== "null");
+  const types = [(node.value as RawObject).type].flat().filter((type) => type !== "null");
   if (types.length !== 1 || types[0] !== "string") return;
   const choices = node.child("enum");
   const scalars = isObject(choices.value) ? [] : choices.children();
@@ -61,6 +61,6 @@ function restoreText(node: SpecNode): void {
 
 export function asText(node: SpecNode): void {
   if (node.parent && (typeof node.value === "number" || typeof node.value === "boolean")) {
-    (node.parent.value as JsonObject)[node.key] = node.text();
+    (node.parent.value as RawObject)[node.key] = node.text();
   }
 }

@@ -1,7 +1,7 @@
 import { own } from "../../definition/records.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { unusedPayload } from "../diagnostics/load-codes.js";
-import { isObject, type JsonObject } from "./pointer.js";
+import { isObject, type RawObject } from "./pointer.js";
 import type { SpecNode } from "./spec-node.js";
 import { putServers } from "./swagger2-servers.js";
 import { atFragment, METHODS } from "./walk.js";
@@ -19,7 +19,7 @@ const NOT_IN_FORM_FIELD = new Set([
   "allowEmptyValue",
 ]);
 const FORM_TYPE = /^(?:application\/x-www-form-urlencoded|multipart\/form-data)/i;
-const DELIMITED: JsonObject = {
+const DELIMITED: RawObject = {
   ssv: "spaceDelimited",
   pipes: "pipeDelimited",
   tsv: "tabDelimited",
@@ -58,7 +58,7 @@ export function isPayload(parameter: SpecNode): boolean {
 }
 
 /** Only arrays have a style. Swagger's default is commas, where OpenAPI 3's is to repeat the key. */
-function styleOf(parameter: SpecNode): JsonObject | undefined {
+function styleOf(parameter: SpecNode): RawObject | undefined {
   if (parameter.get("type") !== "array") return undefined;
   const format = parameter.get("collectionFormat");
   const style = (typeof format === "string" && own(DELIMITED, format)) || "form";

@@ -1,10 +1,10 @@
 import { own } from "../../definition/records.js";
-import type { JsonObject } from "./pointer.js";
+import type { RawObject } from "./pointer.js";
 import type { SpecNode } from "./spec-node.js";
 
 /** The owner is the document, or an operation that may have `schemes` of its own. */
 export function putServers(root: SpecNode, owner: SpecNode): void {
-  const { host, basePath } = root.value as JsonObject;
+  const { host, basePath } = root.value as RawObject;
   const schemes = owner.child("schemes");
   // An overlay may have added `servers` already.
   if ([root, owner].some(({ value }) => own(value, "servers") !== undefined)) return;

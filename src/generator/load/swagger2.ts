@@ -1,6 +1,6 @@
 import { own } from "../../definition/records.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { formatRef, isObject, type JsonObject } from "./pointer.js";
+import { formatRef, isObject, type RawObject } from "./pointer.js";
 import type { SpecNode } from "./spec-node.js";
 import {
   convertParameter,
@@ -10,9 +10,16 @@ import {
   putResponse,
 } from "./swagger2-operations.js";
 import { putServers } from "./swagger2-servers.js";
-import { atFragment, redirect, type Reference, referencesIn, walk, walkDocument } from "./walk.js";
+import {
+  atFragment,
+  redirect,
+  type SpecReference,
+  referencesIn,
+  walk,
+  walkDocument,
+} from "./walk.js";
 
-const FLOWS: JsonObject = { application: "clientCredentials", accessCode: "authorizationCode" };
+const FLOWS: RawObject = { application: "clientCredentials", accessCode: "authorizationCode" };
 
 /** A bundled Swagger 2.0 document becomes OpenAPI 3, in place. Schemas stay as they are. */
 export function convertSwagger2(root: SpecNode): Diagnostic[] {
@@ -72,7 +79,7 @@ function followMoves(root: SpecNode, targets: ReadonlyMap<string, unknown>): voi
   walk(root, "document", note);
   // A shared response's schema may also have been put into operations. Its component wins.
   walk(root.descend(["components", "responses"]), "response*", note);
-  const renamed = ({ text }: Reference): string => {
+  const renamed = ({ text }: SpecReference): string => {
     const place = places.get(targets.get(text));
     if (place && !/^#\/(?:definitions\/|(?:parameters|responses)\/[^/]*$)/.test(text)) {
       return formatRef(place.path());

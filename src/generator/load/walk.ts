@@ -139,8 +139,8 @@ export function atFragment(root: SpecNode, fragment: string): SpecNode {
 }
 
 /** An object refers to others by its `$ref`, and by a discriminator's mapping. */
-export function referencesIn(node: SpecNode, kind: NodeKind): Reference[] {
-  const found: Reference[] = [];
+export function referencesIn(node: SpecNode, kind: NodeKind): SpecReference[] {
+  const found: SpecReference[] = [];
   const text = node.get("$ref");
   if (typeof text === "string") found.push({ holder: node, key: "$ref", text, kind });
   const mapping = kind === "schema" && own(node.get("discriminator"), "mapping");
@@ -156,7 +156,7 @@ export function referencesIn(node: SpecNode, kind: NodeKind): Reference[] {
   return found;
 }
 
-export interface Reference {
+export interface SpecReference {
   readonly holder: SpecNode;
   readonly key: string;
   readonly text: string;
@@ -164,6 +164,6 @@ export interface Reference {
   readonly kind: NodeKind;
 }
 
-export function redirect({ holder, key }: Reference, text: string): void {
+export function redirect({ holder, key }: SpecReference, text: string): void {
   (holder.value as Record<string, unknown>)[key] = text;
 }

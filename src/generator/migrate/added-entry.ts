@@ -1,5 +1,5 @@
 import type { AttributeRecord } from "../compatibility/record.js";
-import { Entry } from "./entry.js";
+import { OverlayEntry } from "./entry.js";
 
 const PLAIN_TYPE = /^(string|number|bool|(list|set|map)\((string|number|bool)\))$/;
 /** Such an argument tunes the old provider's own work, and nothing of the object. */
@@ -13,11 +13,11 @@ export function addedEntry(
   name: string,
   { type, mode, flags }: AttributeRecord,
   isTunable = true,
-): Entry | undefined {
+): OverlayEntry | undefined {
   if (mode !== "optional" || !PLAIN_TYPE.test(type) || flags.includes("write-only"))
     return undefined;
   const value = { type, ...(flags.includes("sensitive") && { sensitive: true }) };
   return isTunable && TUNING.test(name)
-    ? new Entry({ ...value, ignore: true }, [`${name} is accepted and has no effect`])
-    : new Entry({ ...value, unsupported: true });
+    ? new OverlayEntry({ ...value, ignore: true }, [`${name} is accepted and has no effect`])
+    : new OverlayEntry({ ...value, unsupported: true });
 }

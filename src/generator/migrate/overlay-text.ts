@@ -1,5 +1,5 @@
 import { Document, isMap, isSeq, Pair, Scalar, YAMLMap } from "yaml";
-import { Entry } from "./entry.js";
+import { OverlayEntry } from "./entry.js";
 
 /** Every comment about a doubtful match starts with this. */
 const MARK = "Doubtful:";
@@ -25,7 +25,7 @@ export function overlayText(
   const isBranch = (value: unknown): value is object =>
     typeof value === "object" &&
     value !== null &&
-    Object.values(value).some((one) => one instanceof Entry || isBranch(one));
+    Object.values(value).some((one) => one instanceof OverlayEntry || isBranch(one));
 
   function nodeOf(value: unknown, path: readonly string[]): unknown {
     // A resource's entry has lines of its own, for its author to add to.
@@ -37,7 +37,7 @@ export function overlayText(
     const map = new YAMLMap();
     for (const [name, one] of Object.entries(value as object)) {
       if (one === undefined) continue;
-      const entry = one instanceof Entry ? one : new Entry(one);
+      const entry = one instanceof OverlayEntry ? one : new OverlayEntry(one);
       const key = new Scalar(name);
       if (entry.doubts.length > 0)
         key.commentBefore = comment(entry.doubts.map((doubt) => `${MARK} ${doubt}.`));

@@ -5,7 +5,7 @@ import { own } from "../../definition/records.js";
 import { shownType } from "../../definition/shown-type.js";
 import type { AttributeRecords } from "../compatibility/record.js";
 import { addedEntry } from "./added-entry.js";
-import { type Entries, Entry } from "./entry.js";
+import { type Entries, OverlayEntry } from "./entry.js";
 import { type AttributeMatch, type Candidate, matchAttributes } from "./match-attributes.js";
 import type { ResourceMatch } from "./match-resources.js";
 
@@ -25,11 +25,11 @@ interface Level {
 const SAYS_DEFAULT = /\bdefaults? (?:to|is|value is):? [`'"]([^`'"]+)[`'"]/i;
 
 /** The entry of `x-terraform.resources` makes our resource look like the old one. */
-export function resourceEntry(match: ResourceMatch, stated: StatedAttributes): Entry {
-  return new ResourceEntry(match, stated).build();
+export function resourceEntry(match: ResourceMatch, stated: StatedAttributes): OverlayEntry {
+  return new ResourceEntryBuilder(match, stated).build();
 }
 
-class ResourceEntry {
+class ResourceEntryBuilder {
   readonly #attributes: Entries = {};
   readonly #added: Entries = {};
   readonly #parameters: Entries = {};
@@ -44,7 +44,7 @@ class ResourceEntry {
     this.#address = importIdParts(match.resource).address;
   }
 
-  build(): Entry {
+  build(): OverlayEntry {
     const { name, resource, old, oldNames, doubt } = this.match;
     this.#object(old.attributes, resource.attributes, { wire: "", ours: "", old: "" });
     const { version = 0 } = old.facts;
@@ -58,15 +58,15 @@ class ResourceEntry {
       attributes: filled(this.#attributes),
       addedAttributes: filled(this.#added),
     };
-    return new Entry(value, doubt === undefined ? [] : [doubt]);
+    return new OverlayEntry(value, doubt === undefined ? [] : [doubt]);
   }
 
   /** No schema tells the format of an id. Hand-written ones escape nothing, unlike our own. */
-  #id(): Entry | undefined {
+  #id(): OverlayEntry | undefined {
     if (!this.match.resource.attributes.id?.importId || this.#address.length === 0)
       return undefined;
     const format = this.#address.map((name) => `{${this.#oldNames.get(name) ?? name}}`).join("/");
-    return new Entry(format, ["compare the id with one in a state"]);
+    return new OverlayEntry(format, ["compare the id with one in a state"]);
   }
 
   #object(old: AttributeRecords, ours: Attributes, level: Level): void {
@@ -112,7 +112,10 @@ class ResourceEntry {
   #state(path: string, keys: object, doubts: readonly string[] = []): void {
     const inherited = own(this.stated.own, path) ? {} : own(this.stated.defaults, path);
     const given = Object.entries(keys).filter(([, one]) => one !== undefined);
-    this.#attributes[path] = new Entry({ ...inherited, ...Object.fromEntries(given) }, doubts);
+    this.#attributes[path] = new OverlayEntry(
+      { ...inherited, ...Object.fromEntries(given) },
+      doubts,
+    );
   }
 
   #lift(outer: Candidate, inner: Candidate): object {
@@ -140,7 +143,7 @@ class ResourceEntry {
       !this.match.old.attributes.has(name) &&
       attributeAt(this.match.resource.attributes, name)?.wire === false;
     if (isMoved) {
-      this.#parameters[name] = new Entry(path);
+      this.#parameters[name] = new OverlayEntry(path);
       this.#oldNames.set(name, level.old + oldName);
     }
     const isAddress = isMoved || this.#address.includes(dotted);

@@ -3,7 +3,7 @@ import { own } from "../../definition/records.js";
 import { ownSettings, settingsSchema, variablesFor } from "../../runtime/schemas.js";
 import type { AttributeRecords } from "../compatibility/record.js";
 import { addedEntry } from "./added-entry.js";
-import { type Entries, Entry } from "./entry.js";
+import { type Entries, OverlayEntry } from "./entry.js";
 import { isSimilarName } from "./words.js";
 
 /** Providers have these names for our settings. The likeliest comes first. */
@@ -65,7 +65,7 @@ export function settingEntries(
       ...(suffix && { suffix }),
     };
     const more = setting === "endpoint" ? ", and whether it needs a suffix such as /v1" : "";
-    entries[setting] = new Entry(value, [
+    entries[setting] = new OverlayEntry(value, [
       `${oldName} is taken for ${setting}. Check its env${more}`,
     ]);
   }

@@ -6,7 +6,7 @@ import { unusedId } from "./references.js";
 import { attemptsFor, type SamplePosition } from "./position.js";
 import { inventedText, textCandidates } from "./text.js";
 
-type Scalar = string | number | boolean;
+type ScalarLiteral = string | number | boolean;
 
 const MAX_JSON_EXAMPLE = 1000;
 /** Up to here a value is found by counting through those before it. */
@@ -20,14 +20,17 @@ const USUAL_NUMBERS: readonly (readonly [RegExp, number])[] = [
 ];
 
 /** The values start again if they run out. With no valid one, the result is undefined. */
-export function sampleScalar(type: ScalarType, position: SamplePosition): Scalar | undefined {
+export function sampleScalar(
+  type: ScalarType,
+  position: SamplePosition,
+): ScalarLiteral | undefined {
   const wanted = position.index + position.variation;
   if (wanted >= MAX_COUNTED) {
     const near = { ...position, index: 0, variation: wanted % MAX_COUNTED };
     return farScalar(type, position, wanted) ?? sampleScalar(type, near);
   }
   // Values that differ only in case are one to many servers.
-  const found = new Map<string, Scalar>();
+  const found = new Map<string, ScalarLiteral>();
   for (const candidate of candidates(type, position)) {
     const key = String(candidate).toLowerCase();
     if (found.has(key) || !isValid(type, candidate)) continue;
@@ -38,19 +41,23 @@ export function sampleScalar(type: ScalarType, position: SamplePosition): Scalar
 }
 
 /** A value from far along is made in one step, where the type allows it. */
-function farScalar(type: ScalarType, position: SamplePosition, wanted: number): Scalar | undefined {
+function farScalar(
+  type: ScalarType,
+  position: SamplePosition,
+  wanted: number,
+): ScalarLiteral | undefined {
   if (type.kind === "bool" || type.kind === "json") return undefined;
   const value = type.kind === "number" ? wanted + 1 : inventedText(type, position, wanted).text;
   return isValid(type, value) ? value : undefined;
 }
 
-function isValid(type: ScalarType, value: Scalar): boolean {
+function isValid(type: ScalarType, value: ScalarLiteral): boolean {
   if (type.kind === "bool" || type.kind === "json") return true;
   const checked = typeof value === "number" ? Decimal.from(value) : value;
   return brokenConstraint({ ...type, normalize: undefined }, checked, undefined) === undefined;
 }
 
-function* candidates(type: ScalarType, position: SamplePosition): Generator<Scalar> {
+function* candidates(type: ScalarType, position: SamplePosition): Generator<ScalarLiteral> {
   switch (type.kind) {
     case "string":
       yield* textCandidates(type, position);

@@ -7,7 +7,7 @@ import { canonicalText, isScalar, type Json } from "../../runtime/values/index.j
 import type { Parameters } from "./exchange.js";
 import { writtenAt } from "./fields.js";
 
-export interface Stored {
+export interface StoredObject {
   readonly serial: number;
   readonly revision: number;
   /** Requests know the object by these. */
@@ -26,7 +26,7 @@ export class Collection {
   readonly keyNames: readonly string[];
   /** These include the names by which other operations address an object. */
   readonly addressNames: readonly string[];
-  readonly #objects = new Map<string, Stored>();
+  readonly #objects = new Map<string, StoredObject>();
 
   constructor(
     readonly name: string,
@@ -41,14 +41,14 @@ export class Collection {
   }
 
   /** It uses the key where the parameters give all of it. */
-  find(parameters: Parameters): Stored | undefined {
+  find(parameters: Parameters): StoredObject | undefined {
     const isKey = this.keyNames.every((name) => own(parameters, name) !== undefined);
     if (isKey) return this.#objects.get(this.#keyOf(parameters));
     return this.within(parameters).find(({ isDeleted }) => !isDeleted);
   }
 
   /** It gives those that agree with each parameter that is part of an address, oldest first. */
-  within(parameters: Parameters): Stored[] {
+  within(parameters: Parameters): StoredObject[] {
     const names = this.addressNames.filter((name) => own(parameters, name) !== undefined);
     const wanted = this.#keyOf(parameters, names);
     return [...this.#objects.values()].filter(
@@ -56,11 +56,11 @@ export class Collection {
     );
   }
 
-  put(stored: Stored): void {
+  put(stored: StoredObject): void {
     this.#objects.set(this.#keyOf(stored.parameters), stored);
   }
 
-  remove(stored: Stored): void {
+  remove(stored: StoredObject): void {
     this.#objects.delete(this.#keyOf(stored.parameters));
   }
 

@@ -17,7 +17,7 @@ import {
 import { lookUp } from "../../generator/infer/schema/schema-ref.js";
 import type { LoadedSpec } from "../../generator/load/loaded-spec.js";
 import { isList, isObject, type Json, stringifyJson } from "../../runtime/values/index.js";
-import { type RoutedRequest, Refusal, type Route } from "./exchange.js";
+import { type RoutedRequest, Refusal, type MockRoute } from "./exchange.js";
 import { bareMediaType, isForm, typed } from "./read-body.js";
 import { RequestSchemas } from "./request-schemas.js";
 import { DEFAULT_STYLES, isParameterPlace } from "../../definition/style.js";
@@ -43,7 +43,7 @@ export class Contract {
   }
 
   /** It throws a `Refusal` for a request that the spec does not allow. */
-  check(route: Route, call: RoutedRequest): void {
+  check(route: MockRoute, call: RoutedRequest): void {
     const declared = this.of(route.operation);
     if (!declared) return;
     const problems = declared.parameters.flatMap((parameter) => {
@@ -56,7 +56,7 @@ export class Contract {
     if (problem !== undefined) throw refusal(422, declared, problem);
   }
 
-  bodyProblem({ operation, understood }: Route, call: RoutedRequest): string | undefined {
+  bodyProblem({ operation, understood }: MockRoute, call: RoutedRequest): string | undefined {
     const { body, bodyRequired } = this.of(operation) ?? {};
     if (call.body === undefined) return body && bodyRequired ? "it needs a body" : undefined;
     const { schema } = body ?? {};

@@ -27,7 +27,7 @@ export interface RoutedRequest extends MockRequest {
   readonly body: Json | undefined;
 }
 
-export interface Route {
+export interface MockRoute {
   readonly operation: Operation;
   /** Of the routes that share a method and a URL, the one that fits best answers. The default is 0. */
   readonly fit?: (call: RoutedRequest) => number;

@@ -3,7 +3,7 @@ import type { Attributes } from "../../definition/attribute.js";
 import type { Operation } from "../../definition/operation.js";
 import type { ProviderDefinition } from "../../definition/provider.js";
 import type { Json } from "../../runtime/values/index.js";
-import type { Route } from "./exchange.js";
+import type { MockRoute } from "./exchange.js";
 import { pageOf } from "./paging.js";
 import type { MockContext } from "./context.js";
 
@@ -11,12 +11,13 @@ import type { MockContext } from "./context.js";
 const LAST_RESORT = -10;
 
 /** These serve what no resource writes: other data sources, ephemeral resources and actions. */
-export function inventedRoutes(provider: ProviderDefinition, context: MockContext): Route[] {
+export function inventedRoutes(provider: ProviderDefinition, context: MockContext): MockRoute[] {
   const route = (
     operation: Operation | undefined,
     attributes?: Attributes,
     isList = false,
-  ): Route[] => (operation ? [inventedRoute(context, operation, attributes ?? {}, isList)] : []);
+  ): MockRoute[] =>
+    operation ? [inventedRoute(context, operation, attributes ?? {}, isList)] : [];
   return blocksOf(provider).flatMap(([, block]) => {
     if ("list" in block) return route(block.list, block.attributes, true);
     if ("read" in block) return route(block.read, block.attributes);
@@ -31,7 +32,7 @@ function inventedRoute(
   operation: Operation,
   attributes: Attributes,
   isList: boolean,
-): Route {
+): MockRoute {
   const { contract, replies, tasks } = context;
   const invent = (): Json => {
     const schema = contract.below(contract.replySchema(operation), isList ? [0] : []);

@@ -2,27 +2,27 @@ import { placeholdersIn } from "../../definition/address.js";
 import { type Operation, sourceOf } from "../../definition/operation.js";
 import { parsePath, shapeOf } from "../../generator/infer/operations/path-template.js";
 import { isObject, isScalar, type Json, member } from "../../runtime/values/index.js";
-import type { Collection, Stored } from "./collection.js";
-import type { RoutedRequest, Parameters, Route } from "./exchange.js";
+import type { Collection, StoredObject } from "./collection.js";
+import type { RoutedRequest, Parameters, MockRoute } from "./exchange.js";
 import { pageOf } from "./paging.js";
 import type { VersionStore } from "./versions.js";
 import type { MockContext } from "./context.js";
 
-/** A listing is an operation that gives the objects of a collection. */
-export interface Listing {
+/** A list endpoint is an operation that gives the objects of a collection. */
+export interface ListEndpoint {
   readonly operation: Operation;
   readonly collection: Collection;
   readonly versions?: VersionStore | undefined;
 }
 
 interface Element {
-  readonly listing: Listing;
-  readonly stored: Stored;
+  readonly listing: ListEndpoint;
+  readonly stored: StoredObject;
 }
 
 /** Each operation gets one route, which gives the objects of all the collections that it lists. */
-export function listRoutes(context: MockContext, listings: readonly Listing[]): Route[] {
-  const bySource = new Map<string, Listing[]>();
+export function listRoutes(context: MockContext, listings: readonly ListEndpoint[]): MockRoute[] {
+  const bySource = new Map<string, ListEndpoint[]>();
   for (const listing of listings) {
     const others = bySource.get(sourceOf(listing.operation)) ?? [];
     if (others.some(({ collection }) => collection === listing.collection)) continue;
@@ -36,8 +36,8 @@ export function listRoutes(context: MockContext, listings: readonly Listing[]): 
 function listRoute(
   context: MockContext,
   operation: Operation,
-  listings: readonly Listing[],
-): Route {
+  listings: readonly ListEndpoint[],
+): MockRoute {
   const show = ({ listing, stored }: Element): Json => {
     const { collection } = listing;
     if (sourceOf(collection.operations.read) === sourceOf(operation)) {
@@ -73,7 +73,7 @@ function listRoute(
 }
 
 /** A data source has its own names for the parameters of the path that creates an object. */
-function translated(asked: Operation, listing: Listing, given: Parameters): Parameters {
+function translated(asked: Operation, listing: ListEndpoint, given: Parameters): Parameters {
   const { create, read } = listing.collection.operations;
   const shape = (operation: Operation): string => shapeOf(parsePath(operation.path).segments);
   const model = [create, read].find(

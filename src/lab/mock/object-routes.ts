@@ -4,13 +4,13 @@ import type { AttributeWrite, Operation } from "../../definition/operation.js";
 import { own } from "../../definition/records.js";
 import { jsonAt } from "../../runtime/api.js";
 import type { Json } from "../../runtime/values/index.js";
-import type { Collection, Stored } from "./collection.js";
+import type { Collection, StoredObject } from "./collection.js";
 import {
   type RoutedRequest,
   type MockReply,
   type Parameters,
   Refusal,
-  type Route,
+  type MockRoute,
 } from "./exchange.js";
 import { replacedAt, wirePathOf } from "./fields.js";
 import { inventId } from "./invent.js";
@@ -39,7 +39,7 @@ export class ObjectRoutes {
     this.#type = { kind: "object", attributes: collection.attributes };
   }
 
-  all(): Route[] {
+  all(): MockRoute[] {
     const { create, read, update, delete: deletion, writes = {} } = this.collection.operations;
     const routes = [
       create && {
@@ -55,7 +55,7 @@ export class ObjectRoutes {
   }
 
   /** `type` is that of the value in the request's envelope. */
-  #route(operation: Operation, serve: Route["serve"], type?: Type): Route {
+  #route(operation: Operation, serve: MockRoute["serve"], type?: Type): MockRoute {
     const { method, requestEnvelope = [], jsonPatch } = operation;
     const valueIn = (body: Json | undefined): Json | undefined =>
       type && !jsonPatch ? jsonAt(body, requestEnvelope) : undefined;
@@ -83,12 +83,12 @@ export class ObjectRoutes {
     return { ...this.collection.addressIn(objectIn(operation, body)), ...parameters };
   }
 
-  #found(operation: Operation, call: RoutedRequest): Stored | undefined {
+  #found(operation: Operation, call: RoutedRequest): StoredObject | undefined {
     return this.collection.find(this.#addressOf(operation, call));
   }
 
   /** An object that nothing creates is there from the start. */
-  #existing(operation: Operation, call: RoutedRequest): Stored {
+  #existing(operation: Operation, call: RoutedRequest): StoredObject {
     const { collection } = this;
     const { create, read, gone } = collection.operations;
     const found = this.#found(operation, call);
@@ -101,7 +101,7 @@ export class ObjectRoutes {
     return stored;
   }
 
-  #fresh(given: Parameters, written: Json): Stored {
+  #fresh(given: Parameters, written: Json): StoredObject {
     const { collection, context } = this;
     const serial = context.nextSerial();
     const { read, update, delete: deletion } = collection.operations;
@@ -167,7 +167,7 @@ export class ObjectRoutes {
     });
   }
 
-  #writeRoute(name: string, write: AttributeWrite): Route | undefined {
+  #writeRoute(name: string, write: AttributeWrite): MockRoute | undefined {
     const { operation } = write;
     const attribute = own(this.collection.attributes, name);
     if (!attribute) return undefined;
@@ -191,7 +191,11 @@ export class ObjectRoutes {
     return { ...route, fit };
   }
 
-  #change(operation: Operation, call: RoutedRequest, edit: (held: Stored) => Json): MockReply {
+  #change(
+    operation: Operation,
+    call: RoutedRequest,
+    edit: (held: StoredObject) => Json,
+  ): MockReply {
     const { collection, context } = this;
     const held = this.#unchanged(operation, call);
     const written = respelt(this.#type, edit(held)) ?? {};
@@ -227,20 +231,20 @@ export class ObjectRoutes {
   }
 
   /** It gives the object, unless that has changed since the read that `If-Match` names. */
-  #unchanged(operation: Operation, call: RoutedRequest): Stored {
+  #unchanged(operation: Operation, call: RoutedRequest): StoredObject {
     const held = this.#existing(operation, call);
     const tag = call.headers["if-match"];
     if (!operation.ifMatch || [undefined, "*", etagOf(held)].includes(tag)) return held;
     throw new Refusal(412, `The ${this.collection.name} has changed since it was read.`);
   }
 
-  #refuseTaken({ parameters, serial }: Stored): void {
+  #refuseTaken({ parameters, serial }: StoredObject): void {
     const other = this.collection.find(parameters);
     if (!other || other.isDeleted || other.serial === serial) return;
     throw new Refusal(409, `Such a ${this.collection.name} already exists.`);
   }
 
-  #pathOf({ parameters }: Stored): string {
+  #pathOf({ parameters }: StoredObject): string {
     const { read, update, delete: deletion } = this.collection.operations;
     const { path } = read.find ? (deletion ?? update ?? read) : read;
     return path.replace(PLACEHOLDER, (_, name: string) =>
@@ -249,6 +253,6 @@ export class ObjectRoutes {
   }
 }
 
-function etagOf({ serial, revision }: Stored): string {
+function etagOf({ serial, revision }: StoredObject): string {
   return `"${serial}-${revision}"`;
 }

@@ -3,7 +3,14 @@ import type { SpecOperation } from "../../generator/infer/operations/spec-operat
 import type { FlatSchema, SchemaReader, SchemaRef } from "../../generator/infer/schema/index.js";
 import { Decimal, isList, isObject, type Json, tryParseJson } from "../../runtime/values/index.js";
 import { type MockRequest, Refusal } from "./exchange.js";
-import { asItIs, namesOf, type Pairs, pairsIn, readBrackets, readPairs } from "./read-styles.js";
+import {
+  asItIs,
+  namesOf,
+  type EncodedPairs,
+  pairsIn,
+  readBrackets,
+  readPairs,
+} from "./read-styles.js";
 
 const FORM = "application/x-www-form-urlencoded";
 const MULTIPART = "multipart/form-data";
@@ -23,7 +30,7 @@ export function isForm({ headers }: MockRequest): boolean {
 /** A body has no schema applied yet: a form holds only text, and also comes as its pairs. */
 export interface ParsedBody {
   readonly json: Json | undefined;
-  readonly pairs?: Pairs;
+  readonly pairs?: EncodedPairs;
 }
 
 export async function parseBody(request: MockRequest): Promise<ParsedBody> {
@@ -39,7 +46,7 @@ export async function parseBody(request: MockRequest): Promise<ParsedBody> {
   return body;
 }
 
-function formOf(pairs: Pairs): ParsedBody {
+function formOf(pairs: EncodedPairs): ParsedBody {
   return { json: readBrackets(pairs), pairs };
 }
 
@@ -112,7 +119,8 @@ export function typedForm(
       continue;
     }
     const value = { name, style: encoding, schema: properties.get(name) };
-    const isOwn = ([key]: Pairs["all"][number]): boolean => key === name || !properties.has(key);
+    const isOwn = ([key]: EncodedPairs["all"][number]): boolean =>
+      key === name || !properties.has(key);
     const own = { ...pairs, all: pairs.all.filter(isOwn) };
     const read = fields.get(name) === "" ? undefined : readPairs(reader, value, own);
     if (read === undefined) continue;

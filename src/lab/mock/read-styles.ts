@@ -9,7 +9,7 @@ import type { MockRequest } from "./exchange.js";
 const FORM_LIMITS = { depth: 32, arrayLimit: 10_000, parameterLimit: Infinity };
 
 /** The names are decoded. The values are not, since only a bare comma parts two elements. */
-export interface Pairs {
+export interface EncodedPairs {
   readonly all: readonly (readonly [name: string, raw: string])[];
   readonly decode: (raw: string) => string;
 }
@@ -26,7 +26,11 @@ function decodeForm(text: string): string {
   return new URLSearchParams(`=${text}`).get("") ?? "";
 }
 
-export function pairsIn(text: string, separator: string | RegExp, decode = decodeForm): Pairs {
+export function pairsIn(
+  text: string,
+  separator: string | RegExp,
+  decode = decodeForm,
+): EncodedPairs {
   const all = text
     .split(separator)
     .filter((pair) => pair !== "")
@@ -37,12 +41,12 @@ export function pairsIn(text: string, separator: string | RegExp, decode = decod
   return { all, decode };
 }
 
-export function cookiesIn({ headers }: MockRequest, style?: Style): Pairs {
+export function cookiesIn({ headers }: MockRequest, style?: Style): EncodedPairs {
   return pairsIn(headers.cookie ?? "", /; */, style?.style === "cookie" ? asItIs : decodeForm);
 }
 
 /** A name that is repeated or ends in `[]` gives a list, and `a[key]` an object. */
-export function readBrackets({ all, decode }: Pairs): Record<string, Json> {
+export function readBrackets({ all, decode }: EncodedPairs): Record<string, Json> {
   const query = new URLSearchParams(
     all.map(([name, raw]): [string, string] => [name, decode(raw)]),
   );
@@ -56,7 +60,7 @@ function shapeOf(reader: SchemaReader, { schema }: StyledValue): "array" | "obje
 }
 
 /** An exploded object has no name of its own: its members are those that its schema lists. */
-export function namesOf(reader: SchemaReader, value: StyledValue, pairs: Pairs): string[] {
+export function namesOf(reader: SchemaReader, value: StyledValue, pairs: EncodedPairs): string[] {
   if (!value.style.explode || !value.schema || shapeOf(reader, value) !== "object") {
     return [value.name];
   }
@@ -68,7 +72,7 @@ export function namesOf(reader: SchemaReader, value: StyledValue, pairs: Pairs):
 export function readPairs(
   reader: SchemaReader,
   value: StyledValue,
-  pairs: Pairs,
+  pairs: EncodedPairs,
 ): Json | undefined {
   const { name, style } = value;
   const { all, decode } = pairs;
@@ -97,7 +101,7 @@ export function readText(
   reader: SchemaReader,
   value: StyledValue,
   text: string,
-  decode: Pairs["decode"],
+  decode: EncodedPairs["decode"],
 ): Json | undefined {
   const { style, explode } = value.style;
   if (style === "matrix") return readPairs(reader, value, pairsIn(text, ";", decode));

@@ -13,7 +13,7 @@ import {
   isObject,
   type Json,
 } from "../../runtime/values/index.js";
-import type { Collection, Stored } from "./collection.js";
+import type { Collection, StoredObject } from "./collection.js";
 import type { Contract } from "./contract.js";
 import type { MockReply } from "./exchange.js";
 import { replacedAt, wirePathOf } from "./fields.js";
@@ -53,7 +53,7 @@ export class Replies {
   }
 
   /** It shows the object as its read gives it. */
-  object(collection: Collection, stored: Stored): Json {
+  object(collection: Collection, stored: StoredObject): Json {
     const { attributes, operations } = collection;
     const { read } = operations;
     const whole = this.contract.replySchema(read);
@@ -74,7 +74,7 @@ export class Replies {
   }
 
   /** Another operation gives this form, since its `schema` may have fewer fields than the read's. */
-  summary(collection: Collection, stored: Stored, schema: SchemaRef | undefined): Json {
+  summary(collection: Collection, stored: StoredObject, schema: SchemaRef | undefined): Json {
     const json = this.object(collection, stored);
     const { reader } = this.contract;
     const properties = schema && reader.allProperties(reader.flatten(schema));
@@ -83,7 +83,7 @@ export class Replies {
   }
 
   /** It gives the object in the reply to a write. */
-  written(collection: Collection, stored: Stored, operation: Operation): Json {
+  written(collection: Collection, stored: StoredObject, operation: Operation): Json {
     return Object.entries(operation.returns ?? {}).reduce(
       (json, [name, path]) => withJsonAt(json, path, addressValue(collection, stored, name)),
       this.summary(collection, stored, this.contract.replySchema(operation)),
@@ -92,7 +92,7 @@ export class Replies {
 
   #withReadiness(
     collection: Collection,
-    stored: Stored,
+    stored: StoredObject,
     json: Json,
     schema: SchemaRef | undefined,
   ): Json {
@@ -109,7 +109,7 @@ export class Replies {
   }
 }
 
-export function addressValue(collection: Collection, stored: Stored, name: string): Json {
+export function addressValue(collection: Collection, stored: StoredObject, name: string): Json {
   const text = own(stored.parameters, name);
   return text === undefined ? null : (coerceScalar(collection.typeOf(name), text) ?? text);
 }
@@ -122,7 +122,7 @@ function readPathOf(attributes: Attributes, dotted: string): Path {
   });
 }
 
-function withGoneMark({ operations }: Collection, { isDeleted }: Stored, json: Json): Json {
+function withGoneMark({ operations }: Collection, { isDeleted }: StoredObject, json: Json): Json {
   const { path, values } = operations.gone?.when ?? {};
   if (!path) return json;
   if (isDeleted) return withJsonAt(json, path, fromLiteral(values?.[0] ?? DELETED_AT));

@@ -5,7 +5,7 @@ import type { SchemaReader, SchemaRef } from "../../generator/infer/schema/index
 import { lookUp } from "../../generator/infer/schema/schema-ref.js";
 import { isObject } from "../../generator/load/pointer.js";
 
-type Schema = Record<string, unknown>;
+type RequestSchema = Record<string, unknown>;
 import { matchesPattern } from "../../runtime/values/index.js";
 
 const TYPES = new Set<unknown>([
@@ -78,7 +78,7 @@ export class RequestSchemas {
    * For a schema that is all there is to a value, or one alternative of `outer`. A closed part of an
    * `allOf` takes the fields of the other parts, which could otherwise never be sent.
    */
-  #copy(ref: SchemaRef, outer: readonly SchemaRef[] = []): Schema {
+  #copy(ref: SchemaRef, outer: readonly SchemaRef[] = []): RequestSchema {
     const part = this.#part(ref, outer);
     if (!isObject(ref.node)) return part;
     const flat = this.reader.flatten(ref);
@@ -97,7 +97,7 @@ export class RequestSchemas {
     return closure || required.length > 0 ? { allOf: [part], required, ...closure } : part;
   }
 
-  #part(ref: SchemaRef, outer: readonly SchemaRef[] = []): Schema {
+  #part(ref: SchemaRef, outer: readonly SchemaRef[] = []): RequestSchema {
     const { node } = ref;
     if (!isObject(node)) return node === false ? { not: {} } : {};
     const copy = {
@@ -110,8 +110,8 @@ export class RequestSchemas {
   }
 
   /** `outer` are the schemas that describe the same value. */
-  #structure(ref: SchemaRef, outer: readonly SchemaRef[]): Schema {
-    const copies = (key: string): [string, Schema][] =>
+  #structure(ref: SchemaRef, outer: readonly SchemaRef[]): RequestSchema {
+    const copies = (key: string): [string, RequestSchema][] =>
       entries(child(ref, key)).map(([name, one]) => [name, this.#copy(one)]);
     const isReadOnly = (name: string): boolean =>
       [ref, ...outer].some((owner) => {
@@ -143,8 +143,8 @@ export class RequestSchemas {
   }
 
   /** `oneOf` counts as `anyOf`: where a spec's alternatives overlap, no value would be valid. */
-  #composition(ref: SchemaRef, outer: readonly SchemaRef[]): Schema {
-    const copies = (key: string): Schema[] =>
+  #composition(ref: SchemaRef, outer: readonly SchemaRef[]): RequestSchema {
+    const copies = (key: string): RequestSchema[] =>
       elements(child(ref, key)).map((one) => this.#copy(one, [ref, ...outer]));
     const unions = [copies("oneOf"), copies("anyOf")].filter(({ length }) => length > 0);
     const { node: address } = child(ref, "$ref");
@@ -167,7 +167,7 @@ export class RequestSchemas {
   }
 }
 
-function valueKeywords(node: Readonly<Schema>): Schema {
+function valueKeywords(node: Readonly<RequestSchema>): RequestSchema {
   const type = [node.type].flat().filter((name) => TYPES.has(name));
   const kept = [
     ...LIMITS.filter((key) => typeof node[key] === "number"),
@@ -188,7 +188,7 @@ function depthOf({ instancePath }: ErrorObject): number {
 }
 
 function describe({ instancePath, message, params }: ErrorObject, name: string): string {
-  const { additionalProperty, allowedValue, allowedValues } = params as Schema;
+  const { additionalProperty, allowedValue, allowedValues } = params as RequestSchema;
   const detail = additionalProperty ?? allowedValue ?? allowedValues;
   const more = detail === undefined ? "" : ` (${JSON.stringify(detail).slice(0, 200)})`;
   return `${name}${instancePath} ${message ?? "is not valid"}${more}`;

@@ -9,15 +9,15 @@ import {
   type MockRequest,
   type Parameters,
   Refusal,
-  type Route,
+  type MockRoute,
 } from "./exchange.js";
 import { type ParsedBody, parseBody, typedForm } from "./read-body.js";
 import { own } from "../../definition/records.js";
 import { withoutPathPrefix } from "../../definition/style.js";
 import { cookiesIn } from "./read-styles.js";
 
-interface Entry {
-  readonly route: Route;
+interface CompiledRoute {
+  readonly route: MockRoute;
   readonly pattern: RegExp;
   /** It sorts paths that match one URL: a literal segment beats a parameter, from the left. */
   readonly precision: string;
@@ -25,11 +25,11 @@ interface Entry {
 
 /** It gives each request to the route that it is meant for, once the spec has allowed it. */
 export class Router {
-  readonly #entries: readonly Entry[];
+  readonly #entries: readonly CompiledRoute[];
 
   constructor(
     private readonly contract: Contract,
-    routes: readonly Route[],
+    routes: readonly MockRoute[],
     /** The provider may put this before every path. */
     base = "",
   ) {
@@ -61,7 +61,7 @@ export class Router {
     return chosen.route.serve(chosen.call);
   }
 
-  #matching({ method, url }: MockRequest): Entry[] {
+  #matching({ method, url }: MockRequest): CompiledRoute[] {
     const entries = this.#entries.filter(
       ({ route, pattern }) => route.operation.method === method && pattern.test(url.pathname),
     );
@@ -69,7 +69,11 @@ export class Router {
     return entries.filter(({ precision }) => precision === best.at(-1));
   }
 
-  #callOf({ route, pattern }: Entry, request: MockRequest, parsed: ParsedBody): RoutedRequest {
+  #callOf(
+    { route, pattern }: CompiledRoute,
+    request: MockRequest,
+    parsed: ParsedBody,
+  ): RoutedRequest {
     const declared = this.contract.of(route.operation);
     const body =
       declared && parsed.pairs ? typedForm(this.contract.reader, declared, parsed) : parsed.json;
@@ -113,7 +117,7 @@ function decodeSegment(text: string): string {
 }
 
 /** Calls that share a URL, as reads by POST often do, differ in a constant that each must have. */
-function fitOf(route: Route, call: RoutedRequest): number {
+function fitOf(route: MockRoute, call: RoutedRequest): number {
   const { query = {}, headers = {}, fields = {} } = route.operation;
   // A text with a placeholder is no constant.
   const isFixed = (text: unknown): boolean => typeof text === "string" && !text.includes("{$");

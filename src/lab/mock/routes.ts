@@ -3,9 +3,9 @@ import type { Operation } from "../../definition/operation.js";
 import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
 import { kindsOf } from "../../definition/versioning.js";
 import { Collection } from "./collection.js";
-import type { Route } from "./exchange.js";
+import type { MockRoute } from "./exchange.js";
 import { inventedRoutes } from "./invented-routes.js";
-import { type Listing, listRoutes } from "./list-routes.js";
+import { type ListEndpoint, listRoutes } from "./list-routes.js";
 import { ObjectRoutes, type VersionLinks } from "./object-routes.js";
 import { VersionStore } from "./versions.js";
 import type { MockContext } from "./context.js";
@@ -18,7 +18,7 @@ interface Served extends VersionLinks {
 }
 
 /** Each operation that the provider uses gets a route. */
-export function routesOf(provider: ProviderDefinition, context: MockContext): Route[] {
+export function routesOf(provider: ProviderDefinition, context: MockContext): MockRoute[] {
   const byName = new Map<string, Served>();
   const served: Served[] = [];
   const isChild = ({ versioning }: ResourceDefinition): number =>
@@ -74,7 +74,7 @@ function serve(
   return [{ collection, own: versions, isImplicit }, ...children];
 }
 
-function listingsOf({ collection, list, parent }: Served): Listing[] {
+function listingsOf({ collection, list, parent }: Served): ListEndpoint[] {
   const { read, lookup } = collection.operations;
   return [read.find && read, list, lookup].flatMap((operation) =>
     operation ? [{ operation, collection, versions: parent }] : [],
@@ -84,7 +84,7 @@ function listingsOf({ collection, list, parent }: Served): Listing[] {
 function dataSourceListings(
   provider: ProviderDefinition,
   known: ReadonlyMap<string, Served>,
-): Listing[] {
+): ListEndpoint[] {
   return Object.values(provider.dataSources ?? {}).flatMap((source) => {
     if (!("list" in source)) return [];
     const served = known.get(source.resource ?? "");

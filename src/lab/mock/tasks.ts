@@ -5,7 +5,7 @@ import { plainWord, usualPhase } from "../../definition/words.js";
 import { RESULT_FIELDS, RESULT_ID_FIELDS, RESULT_LINK_FIELDS } from "../../runtime/api.js";
 import { Decimal, fromLiteral, isObject, type Json } from "../../runtime/values/index.js";
 import type { Contract } from "./contract.js";
-import { type RoutedRequest, type MockReply, Refusal, type Route } from "./exchange.js";
+import { type RoutedRequest, type MockReply, Refusal, type MockRoute } from "./exchange.js";
 import { withAll } from "./fields.js";
 import { inventId } from "./invent.js";
 import type { Replies } from "./replies.js";
@@ -19,8 +19,8 @@ const OWN_POLL: Operation = {
   path: `/mock-tasks/{${TASK_ID}}`,
 };
 
-/** Work is a write whose effect may have to wait. */
-export interface Work {
+/** The effect of this write may have to wait for a task. */
+export interface DeferredWrite {
   readonly effect: () => void;
   /** The client gets this reply if there is no task. */
   readonly reply: MockReply;
@@ -28,7 +28,7 @@ export interface Work {
   readonly result?: { readonly id: Json; readonly url: string; readonly object: Json };
 }
 
-interface StartedTask extends Work {
+interface MockTask extends DeferredWrite {
   readonly model: Task;
   readonly id: Json;
   readonly endsAt: number;
@@ -37,8 +37,8 @@ interface StartedTask extends Work {
 
 /** It holds back the effect of a write until its task has ended. */
 export class Tasks {
-  readonly #all = new Map<string, StartedTask>();
-  readonly #running = new Set<StartedTask>();
+  readonly #all = new Map<string, MockTask>();
+  readonly #running = new Set<MockTask>();
 
   constructor(
     private readonly contract: Contract,
@@ -46,7 +46,7 @@ export class Tasks {
   ) {}
 
   /** It gives the routes that poll the tasks of these operations. */
-  routes(operations: readonly Operation[]): Route[] {
+  routes(operations: readonly Operation[]): MockRoute[] {
     const polls = operations.flatMap(({ task }) => (task ? (task.poll ?? OWN_POLL) : []));
     return polls.map((operation) => ({
       operation,
@@ -56,7 +56,7 @@ export class Tasks {
   }
 
   /** It does the work at once, or starts the operation's task. */
-  run(operation: Operation, call: RoutedRequest, work: Work): MockReply {
+  run(operation: Operation, call: RoutedRequest, work: DeferredWrite): MockReply {
     const { task: model } = operation;
     if (!model) {
       work.effect();
@@ -96,7 +96,7 @@ export class Tasks {
     for (const task of this.#running) if (task.endsAt <= Date.now()) this.#end(task);
   }
 
-  #end(task: StartedTask): void {
+  #end(task: MockTask): void {
     if (this.#running.delete(task)) task.effect();
   }
 
@@ -114,7 +114,7 @@ export class Tasks {
   }
 
   /** A task names the new object only where its schema has a place for it, or it has no schema. */
-  #results(poll: Operation, { model, result }: StartedTask): [Path, Json][] {
+  #results(poll: Operation, { model, result }: MockTask): [Path, Json][] {
     if (!result) return [];
     if (model.result) return [[model.result, result.id]];
     const { contract } = this;

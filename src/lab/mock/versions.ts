@@ -12,7 +12,7 @@ import { jsonAt, withJsonAt } from "../../runtime/api.js";
 import { Decimal, fromLiteral, isScalar, type Json } from "../../runtime/values/index.js";
 import type { Collection } from "./collection.js";
 import type { MockContext } from "./context.js";
-import { type RoutedRequest, type Parameters, Refusal, type Route } from "./exchange.js";
+import { type RoutedRequest, type Parameters, Refusal, type MockRoute } from "./exchange.js";
 import { withAll } from "./fields.js";
 import { pageOf } from "./paging.js";
 import { hasConstants, placeholderValues } from "./version-values.js";
@@ -20,11 +20,11 @@ import { objectIn } from "./writing.js";
 
 const VERSION = "$version";
 
-interface Version {
+interface MockVersion {
   readonly number: number;
   /** Its children are stored under this. It is the number, unless the client names the draft. */
   readonly id: string;
-  readonly source?: Version;
+  readonly source?: MockVersion;
   /** It is live in these environments. An API without any has one, named "". */
   readonly liveIn: Set<string>;
   /** It has been live. */
@@ -46,7 +46,7 @@ export class VersionStore {
   /** Where the reply to `live` holds the objects of a collection. */
   readonly inLive = new Map<Collection, Path>();
   /** The key is the parent's serial, or the parameters of one that has no object. */
-  readonly #histories = new Map<number | string, Version[]>();
+  readonly #histories = new Map<number | string, MockVersion[]>();
   readonly #environments: [
     name: string,
     Pick<Environment, "activate" | "deactivate"> & Partial<Environment>,
@@ -64,11 +64,11 @@ export class VersionStore {
     );
   }
 
-  routes(): Route[] {
+  routes(): MockRoute[] {
     const { list, live, clone, update, validate, seal, discard } = this.model;
-    const route = (operation: VersionOperation | undefined, act: Act): Route[] =>
+    const route = (operation: VersionOperation | undefined, act: Act): MockRoute[] =>
       operation ? [this.#route(operation, act)] : [];
-    const listing = (operation: Operation): Route => ({
+    const listing = (operation: Operation): MockRoute => ({
       operation,
       fit: () => 1,
       serve: ({ url, parameters }) => {
@@ -128,7 +128,7 @@ export class VersionStore {
       throw new Refusal(409, "A version is active. Deactivate it first.");
   }
 
-  #route(operation: VersionOperation, act: Act): Route {
+  #route(operation: VersionOperation, act: Act): MockRoute {
     const { replies, tasks } = this.context;
     return {
       operation,
@@ -152,7 +152,7 @@ export class VersionStore {
     return mapRecord(this.model.parameters, (_, name) => text(name));
   }
 
-  #history(parameters: Parameters): Version[] {
+  #history(parameters: Parameters): MockVersion[] {
     const address = Object.entries(this.#parentIn(parameters)).map(
       ([name, text]) => [own(this.model.parameters, name) ?? name, text] as const,
     );
@@ -173,7 +173,7 @@ export class VersionStore {
     return history;
   }
 
-  #version(parameters: Parameters, names = [VERSION, "$sealed"]): Version {
+  #version(parameters: Parameters, names = [VERSION, "$sealed"]): MockVersion {
     const [text] = names.flatMap((name) => own(parameters, name) ?? []);
     const version = this.#history(parameters).find(({ id, number }) =>
       [id, String(number)].includes(text ?? ""),
@@ -182,7 +182,7 @@ export class VersionStore {
     return version;
   }
 
-  #liveVersion(parameters: Parameters): Version {
+  #liveVersion(parameters: Parameters): MockVersion {
     const version = this.#history(parameters).find(({ liveIn }) => liveIn.size > 0);
     if (!version) throw new Refusal(404, "No version is live.");
     return version;
@@ -197,7 +197,7 @@ export class VersionStore {
     return this.#naming(operation, String(number), withAll({}, held));
   }
 
-  #clone(parameters: Parameters): Version {
+  #clone(parameters: Parameters): MockVersion {
     const history = this.#history(parameters);
     const names = ["$source", VERSION].filter((name) => own(parameters, name) !== undefined);
     const source =
@@ -225,7 +225,7 @@ export class VersionStore {
     return copy;
   }
 
-  #mark(parameters: Parameters, { body }: RoutedRequest): Version {
+  #mark(parameters: Parameters, { body }: RoutedRequest): MockVersion {
     this.admit(parameters, true);
     const { update, fields } = this.model;
     const version = this.#version(parameters);
@@ -281,7 +281,7 @@ export class VersionStore {
   }
 
   #show(
-    { id, liveIn, locked, marker }: Version,
+    { id, liveIn, locked, marker }: MockVersion,
     operation: Operation | undefined,
     at: Path = [],
   ): Json {

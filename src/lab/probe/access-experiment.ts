@@ -14,7 +14,7 @@ const DENIED = [401, 403];
 const MAX_READS = 12;
 const MAX_MENTIONED = 4;
 
-export interface AccessOptions {
+export interface AccessExperimentOptions {
   readonly spec: LoadedSpec;
   readonly provider: ProviderDefinition;
   /** These reads belong to the resources that will be tried. */
@@ -26,7 +26,7 @@ export interface AccessOptions {
 
 /** If reads are denied, this sends the token in each way that the spec hints at. It only reads. */
 export async function probeAccess(
-  options: AccessOptions,
+  options: AccessExperimentOptions,
 ): Promise<{ token: TokenPlacement | undefined; proposals: Proposal[] }> {
   const { spec, provider, reads, mark, signal, clientFor } = options;
   const lists = Object.values(provider.dataSources ?? {}).flatMap((source) =>

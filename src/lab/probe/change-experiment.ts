@@ -28,19 +28,19 @@ import {
 import { type FindingsRecorder, quoted } from "./findings.js";
 import { holdsMark } from "./marks.js";
 import { partOf, type TrialInput } from "./trial-input.js";
-import type { Stored, TrialOutcome } from "./trial-queue.js";
+import type { StoredTrial, TrialOutcome } from "./trial-queue.js";
 import type { TrialRunner } from "./trial-runner.js";
 import { confirmCopies, confirmTwins } from "./twins.js";
 
 /** The server stored this value in place of another. */
-export interface Change {
+export interface ObservedChange {
   readonly input: TrialInput;
-  readonly outcome: Stored;
+  readonly outcome: StoredTrial;
 }
 
 /** The server answered in these ways to the values that it did not store. */
 interface Failures {
-  readonly accepted: Change[];
+  readonly accepted: ObservedChange[];
   readonly refusals: string[];
 }
 
@@ -57,11 +57,11 @@ const EXCEPTIONS = /\b(?:except(?: for)?|other than)\b((?:(?!\\n|\. ).){1,200})/
  */
 export class ChangeExperiment {
   /** It is set once an update has changed the field. */
-  change: Change | undefined;
+  change: ObservedChange | undefined;
   readonly #candidates: Candidates;
   readonly #inUpdate: Failures = { accepted: [], refusals: [] };
   readonly #inCreate: Failures = { accepted: [], refusals: [] };
-  #created: Change | undefined;
+  #created: ObservedChange | undefined;
   #initial: ObjectValue = {};
   /** A new object holds this. */
   #held: Value | undefined;
@@ -77,7 +77,7 @@ export class ChangeExperiment {
   }
 
   /** An update, or else a create, may have stored another value. */
-  get stored(): Change | undefined {
+  get stored(): ObservedChange | undefined {
     return this.change ?? this.#created;
   }
 
@@ -128,7 +128,7 @@ export class ChangeExperiment {
     else this.#noteUnwritable();
   }
 
-  async #find(channel: Channel, failures: Failures): Promise<Change | undefined> {
+  async #find(channel: Channel, failures: Failures): Promise<ObservedChange | undefined> {
     const held = this.#held;
     for (const input of this.#candidates.all(held, failures.refusals)) {
       // A value that was accepted and not stored is a finding, which this trial confirms.
@@ -210,7 +210,10 @@ export class ChangeExperiment {
   }
 
   /** It gives the `readFrom` of another top-level field of the reply that holds what was sent. */
-  #copyOf({ input, outcome }: Change): string | { field: string; encoding: string } | undefined {
+  #copyOf({
+    input,
+    outcome,
+  }: ObservedChange): string | { field: string; encoding: string } | undefined {
     const sent = partOf(input);
     const isTelling = typeof sent === "string" || isObject(sent) || isList(sent);
     if (input.path.length > 1 || outcome.stored !== undefined || !isTelling) return undefined;

@@ -12,13 +12,13 @@ import {
   type Value,
   valueAt,
 } from "../../runtime/values/index.js";
-import type { Change } from "./change-experiment.js";
+import type { ObservedChange } from "./change-experiment.js";
 import { attributesOn, type ProbedField } from "./fields.js";
 import { type FindingsRecorder, quoted } from "./findings.js";
 import { holdsMark } from "./marks.js";
 import { hasFalseDiff } from "./proof.js";
 import { type TrialInput, withPart } from "./trial-input.js";
-import type { Stored } from "./trial-queue.js";
+import type { StoredTrial } from "./trial-queue.js";
 import type { TrialRunner } from "./trial-runner.js";
 
 interface Fault {
@@ -40,7 +40,7 @@ export class ClearExperiment {
     private readonly created: readonly ObjectValue[],
   ) {}
 
-  async probe(field: ProbedField, change: Change, notes: FindingsRecorder): Promise<void> {
+  async probe(field: ProbedField, change: ObservedChange, notes: FindingsRecorder): Promise<void> {
     const { type } = field;
     const attribute = attributesOn(field).at(-1)?.[1];
     if (attribute?.mode !== "optional" || field.sensitive) return;
@@ -56,7 +56,7 @@ export class ClearExperiment {
       others.every((one) => isSame(one, first)) && !holdsMark(first, this.runner.mark);
     if (!isSteady) return;
     const initial = isUsual ? undefined : first;
-    const isBack = (outcome: Stored | undefined): boolean =>
+    const isBack = (outcome: StoredTrial | undefined): boolean =>
       outcome !== undefined &&
       (isUsual ? !isSame(outcome.stored, outcome.before) : isSame(outcome.stored, initial));
     const omission = { ...withPart(input, null), omitted: [input.path] };
@@ -113,13 +113,13 @@ export class ClearExperiment {
   }
 
   /** It sets the field, and then sends `input`. */
-  async #after(change: Change, input: TrialInput): Promise<Stored | undefined> {
+  async #after(change: ObservedChange, input: TrialInput): Promise<StoredTrial | undefined> {
     await this.runner.attempt(change.input, "update");
     return this.#onceSet(change, input);
   }
 
   /** Another trial may have led to a new object, in which the field must be set again. */
-  async #onceSet(change: Change, input: TrialInput): Promise<Stored | undefined> {
+  async #onceSet(change: ObservedChange, input: TrialInput): Promise<StoredTrial | undefined> {
     let outcome = await this.runner.attempt(input, "update");
     if (outcome.kind === "stored" && !isDeepStrictEqual(outcome.before, change.outcome.stored)) {
       await this.runner.attempt(change.input, "update");
@@ -130,9 +130,9 @@ export class ClearExperiment {
 
   async #remedy(
     { type }: ProbedField,
-    change: Change,
+    change: ObservedChange,
     initial: Value | undefined,
-    isBack: (outcome: Stored | undefined) => boolean,
+    isBack: (outcome: StoredTrial | undefined) => boolean,
   ): Promise<Literal | undefined> {
     const takesZero = type.kind === "number" && !brokenConstraint(type, Decimal.from(0), undefined);
     const zero = takesZero ? Decimal.from(0) : undefined;
@@ -146,8 +146,8 @@ export class ClearExperiment {
   /** A server may give null for "", or "" for an empty list. */
   async #checkEmpty(
     { type }: Attribute,
-    change: Change,
-    cleared: Stored,
+    change: ObservedChange,
+    cleared: StoredTrial,
     notes: FindingsRecorder,
   ): Promise<void> {
     const both: (Value | undefined)[] = [valueAt(cleared.values, cleared.path), cleared.stored];

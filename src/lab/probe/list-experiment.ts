@@ -11,7 +11,7 @@ import {
   type Value,
 } from "../../runtime/values/index.js";
 import { outsideLists } from "./batch.js";
-import type { Stored } from "./trial-queue.js";
+import type { StoredTrial } from "./trial-queue.js";
 import type { TrialRunner } from "./trial-runner.js";
 import { attributesOn, type Channel, type ProbedField } from "./fields.js";
 import type { FindingsRecorder } from "./findings.js";
@@ -22,12 +22,12 @@ import { partOf, type TrialInput, withPart } from "./trial-input.js";
 export type ListField = ProbedField & { readonly type: ListType };
 
 /** In one read of a list, elements are named by their index in the trial's own list. */
-interface Reading {
+interface ListObservation {
   readonly sent: readonly number[];
   readonly order: readonly number[];
   readonly stored: ReadonlyMap<number, Value>;
   readonly extras: readonly Value[];
-  readonly sighting: Stored;
+  readonly sighting: StoredTrial;
 }
 
 /** A server that shuffles may give the same order a few times by chance. */
@@ -96,7 +96,7 @@ class ListTrial {
     this.#elements = elementsOf(partOf(setting));
   }
 
-  async run(outcome: Stored): Promise<void> {
+  async run(outcome: StoredTrial): Promise<void> {
     const all = [...this.#elements.keys()];
     if (outcome.stored === undefined) return;
     const first = this.#reading(all, outcome.stored, outcome);
@@ -114,7 +114,7 @@ class ListTrial {
     await this.#conclude(kept, first);
   }
 
-  async #conclude(kept: readonly number[], first: Reading): Promise<void> {
+  async #conclude(kept: readonly number[], first: ListObservation): Promise<void> {
     const { field, notes } = this;
     const { identity } = field.type;
     const disorder = identity ? undefined : await this.#findDisorder(kept, first);
@@ -154,22 +154,25 @@ class ListTrial {
   }
 
   /** Another trial may have emptied the list meanwhile, and then nothing was taken out. */
-  async #takeOutFirst(kept: readonly number[]): Promise<Reading | undefined> {
+  async #takeOutFirst(kept: readonly number[]): Promise<ListObservation | undefined> {
     const fewer = await this.#write(kept.slice(1));
     const wasHeld = elementsOf(fewer?.sighting.before).length >= kept.length;
     if (wasHeld || this.field.channel === "create") return fewer;
-    const alone = (sent: readonly number[]): Promise<Reading | undefined> =>
+    const alone = (sent: readonly number[]): Promise<ListObservation | undefined> =>
       this.#write(sent, "update", true);
     return (await alone(kept)) && alone(kept.slice(1));
   }
 
   /** It gives what shows that a read says nothing of the order that was sent, if anything does. */
-  async #findDisorder(kept: readonly number[], first: Reading): Promise<string | undefined> {
+  async #findDisorder(
+    kept: readonly number[],
+    first: ListObservation,
+  ): Promise<string | undefined> {
     const reversed = kept.toReversed();
     const isWhole = first.sent.length === kept.length;
     const forth = isWhole ? this.#toReadings(kept, first.sighting) : await this.#readings(kept);
     const readings = [...forth, ...(await this.#readings(reversed))];
-    const isMoved = ({ sent, order }: Reading): boolean => sent.join() !== order.join();
+    const isMoved = ({ sent, order }: ListObservation): boolean => sent.join() !== order.join();
     this.#isPromising = readings.some(isMoved);
     if (this.#isPromising) readings.push(...(await this.#readings(kept)));
     const moved = readings.find(isMoved);
@@ -189,7 +192,7 @@ class ListTrial {
   }
 
   /** It gives what shows that the server adds the same elements to any list, if it does. */
-  async #findExtras(kept: readonly number[], first: Reading): Promise<string | undefined> {
+  async #findExtras(kept: readonly number[], first: ListObservation): Promise<string | undefined> {
     const { field, runner } = this;
     const top = attributesOn(field)[0];
     const isInCreate = attributesOn(field).every(([, { sentOn }]) => sentOn !== "update");
@@ -214,13 +217,13 @@ class ListTrial {
   }
 
   /** It gives the reads after one write that hold just the elements that were sent. */
-  async #readings(sent: readonly number[]): Promise<Reading[]> {
+  async #readings(sent: readonly number[]): Promise<ListObservation[]> {
     const input = { ...this.#settingOf(sent), isReread: true };
     const outcome = await this.runner.attempt(input, this.field.channel);
     return outcome.kind === "stored" ? this.#toReadings(sent, outcome) : [];
   }
 
-  #toReadings(sent: readonly number[], outcome: Stored): Reading[] {
+  #toReadings(sent: readonly number[], outcome: StoredTrial): ListObservation[] {
     const lists: (Value | undefined)[] = [outcome.stored, ...outcome.again];
     return lists
       .map((list) => this.#reading(sent, list, outcome))
@@ -231,7 +234,7 @@ class ListTrial {
     sent: readonly number[],
     channel = this.field.channel,
     isAlone = false,
-  ): Promise<Reading | undefined> {
+  ): Promise<ListObservation | undefined> {
     const outcome = await this.runner.attempt({ ...this.#settingOf(sent), isAlone }, channel);
     const isRead = outcome.kind === "stored" && isList(outcome.stored);
     return isRead ? this.#reading(sent, outcome.stored, outcome) : undefined;
@@ -241,7 +244,11 @@ class ListTrial {
     return { ...withPart(this.setting, this.#pick(sent)), isUrgent: this.#isPromising };
   }
 
-  #reading(sent: readonly number[], list: Value | undefined, sighting: Stored): Reading {
+  #reading(
+    sent: readonly number[],
+    list: Value | undefined,
+    sighting: StoredTrial,
+  ): ListObservation {
     const held = elementsOf(list);
     // What the server adds may resemble an element that was not sent this time.
     const from = origins(this.#elements, held).map((index, at) => {
@@ -273,7 +280,7 @@ class ListTrial {
 }
 
 /** It says whether the first and the last element swap a number when they swap places, as a rank would. */
-function numbersByPosition(readings: readonly Reading[], kept: readonly number[]): boolean {
+function numbersByPosition(readings: readonly ListObservation[], kept: readonly number[]): boolean {
   const [head = 0, tail = 0] = [kept[0], kept.at(-1)];
   const forth = readings.find(({ sent }) => sent[0] === head)?.stored;
   const back = readings.find(({ sent }) => sent[0] === tail)?.stored;

@@ -29,10 +29,10 @@ const progress = z.object({
 });
 
 /** An unfinished run leaves this in its overlay, so that another can go on from there. */
-export type Progress = Pick<z.infer<typeof progress>, "finished" | "fields">;
+export type ProbeProgress = Pick<z.infer<typeof progress>, "finished" | "fields">;
 
 /** The overlay has an action for each proposal, under its evidence. The remarks follow. */
-export function overlayText(findings: Findings, name: string, unfinished?: Progress): string {
+export function overlayText(findings: Findings, name: string, unfinished?: ProbeProgress): string {
   const { remarks } = findings;
   const proposals = findings.proposals.map(({ witness, ...proposal }) => proposal);
   const head = [
@@ -52,7 +52,7 @@ export function overlayText(findings: Findings, name: string, unfinished?: Progr
 }
 
 /** It gives undefined unless the text is the overlay of an unfinished run. */
-export function progressIn(text: string): (Progress & Findings) | undefined {
+export function progressIn(text: string): (ProbeProgress & Findings) | undefined {
   const line = text.split(/\r?\n/).find((one) => one.startsWith(`${PROGRESS_KEY}:`));
   try {
     return z.object({ [PROGRESS_KEY]: progress }).parse(parse(line ?? ""))[PROGRESS_KEY];

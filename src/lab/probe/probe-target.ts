@@ -1,5 +1,5 @@
 import type { ObjectValue } from "../../runtime/values/index.js";
-import { type Change, ChangeExperiment } from "./change-experiment.js";
+import { type ObservedChange, ChangeExperiment } from "./change-experiment.js";
 import { ClearExperiment } from "./clear-experiment.js";
 import { attributesOn, fieldsOf, isPlainField, type ProbedField, reachOf } from "./fields.js";
 import { type Findings, FindingsRecorder } from "./findings.js";
@@ -78,7 +78,7 @@ async function probeStructure(
     const rest = await queue.run(some, (one) => one[step](), part);
     unfinished.push(...rest.map(({ field }) => field));
   };
-  const changesSoFar = (): Map<ProbedField, Change> =>
+  const changesSoFar = (): Map<ProbedField, ObservedChange> =>
     new Map(experiments.flatMap(({ field, change }) => (change ? [[field, change]] : [])));
   const flags = experiments.filter(({ field }) => field.type.kind === "bool");
 

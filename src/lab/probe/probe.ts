@@ -20,7 +20,7 @@ import { storedAttributes } from "../sandbox/stored-attributes.js";
 import { Budget, WRITES_PER_RESOURCE } from "./budget.js";
 import { type Findings, FindingsRecorder } from "./findings.js";
 import { Model } from "./model.js";
-import { flow, type Progress } from "./overlay-text.js";
+import { flow, type ProbeProgress } from "./overlay-text.js";
 import { probeTarget } from "./probe-target.js";
 import { withdrawDeprecatedTwins } from "./deprecated-twins.js";
 import { showsDrift } from "./proof.js";
@@ -36,7 +36,7 @@ export interface ProbeOptions extends Interrupts {
   readonly client: ApiClient;
   readonly maxWrites: number | undefined;
   /** An earlier run, or the trial of the token, found this. */
-  readonly earlier: Progress & Findings;
+  readonly earlier: ProbeProgress & Findings;
   readonly onProgress: (text: string) => void;
   readonly onFinished: (text: string) => void;
 }
@@ -47,7 +47,7 @@ export interface ProbeResult extends Findings {
   readonly writes: number;
   readonly leftovers: readonly Leftover[];
   /** It is set if the budget, an interruption or a failure left something untried. */
-  readonly unfinished?: Progress | undefined;
+  readonly unfinished?: ProbeProgress | undefined;
   /** A run that ended early has the cause here. */
   readonly failure?: unknown;
 }

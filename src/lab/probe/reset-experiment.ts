@@ -2,7 +2,7 @@ import { own } from "../../definition/records.js";
 import { isZero, member } from "../../runtime/values/index.js";
 import { likeness } from "../sandbox/likeness.js";
 import { combined } from "./batch.js";
-import type { Change } from "./change-experiment.js";
+import type { ObservedChange } from "./change-experiment.js";
 import { attributesOn, type ProbedField } from "./fields.js";
 import type { FindingsRecorder } from "./findings.js";
 import type { TrialRunner } from "./trial-runner.js";
@@ -10,7 +10,7 @@ import type { TrialRunner } from "./trial-runner.js";
 /** It finds whether an update loses the fields that it leaves out. */
 export async function probeReset(
   runner: TrialRunner,
-  changes: ReadonlyMap<ProbedField, Change>,
+  changes: ReadonlyMap<ProbedField, ObservedChange>,
   notes: FindingsRecorder,
 ): Promise<void> {
   const { operations } = runner.target;
@@ -34,7 +34,7 @@ export async function probeReset(
 /** It sets all fields, and then one. The result is undefined if the server refuses either. */
 async function lostByUpdates(
   runner: TrialRunner,
-  changes: readonly (readonly [ProbedField, Change])[],
+  changes: readonly (readonly [ProbedField, ObservedChange])[],
 ): Promise<string[] | undefined> {
   const values = combined(changes.map(([, { input }]) => input));
   const { initial } = await runner.subject();

@@ -42,7 +42,7 @@ import {
   HEADER,
   overlayText,
   placeOf,
-  type Progress,
+  type ProbeProgress,
   progressIn,
   remarkLines,
 } from "./overlay-text.js";
@@ -171,7 +171,7 @@ async function readWhole(input: InspectOptions): ReturnType<typeof readProvider>
   return read;
 }
 
-function earlierProgress(text: string, { resume, out }: RunProbeOptions): Progress & Findings {
+function earlierProgress(text: string, { resume, out }: RunProbeOptions): ProbeProgress & Findings {
   if (!resume) return { finished: [], fields: {}, proposals: [], remarks: [] };
   const progress = progressIn(text);
   if (progress) return progress;

@@ -11,7 +11,7 @@ import {
 } from "../../runtime/values/index.js";
 import { areIdentifiers } from "../sandbox/identifier.js";
 import { likeness } from "../sandbox/likeness.js";
-import type { Change } from "./change-experiment.js";
+import type { ObservedChange } from "./change-experiment.js";
 import { attributesOn, type ProbedField } from "./fields.js";
 import { type FindingsRecorder, quoted } from "./findings.js";
 import { holdsMark } from "./marks.js";
@@ -70,7 +70,7 @@ export function judgeDefault(
 /** A key is the server's if it adds it to each new object's map, and also to one that was sent. */
 export function judgeMapKeys(
   field: ProbedField,
-  { input, outcome }: Change,
+  { input, outcome }: ObservedChange,
   created: readonly ObjectValue[],
   usual: ObjectValue,
   notes: FindingsRecorder,

@@ -5,7 +5,7 @@ import { likeness } from "../sandbox/likeness.js";
 import { outsideLists } from "./batch.js";
 import { BudgetSpent } from "./budget.js";
 import type { Witness } from "./findings.js";
-import type { Stored } from "./trial-queue.js";
+import type { StoredTrial } from "./trial-queue.js";
 import type { TrialRunner } from "./trial-runner.js";
 import { attributesOn, type Channel, type ProbedField, isReference } from "./fields.js";
 import { isRespelt, type Observation } from "./narrowest-rule.js";
@@ -23,7 +23,7 @@ interface Anchor {
   readonly setting: TrialInput;
   readonly sent: string;
   readonly stored: string | undefined;
-  readonly sighting: Stored;
+  readonly sighting: StoredTrial;
 }
 
 const MAX_VALUES = 5;

@@ -21,7 +21,7 @@ import {
   valueAt,
 } from "../../runtime/values/index.js";
 import { asState, type GivenValues } from "../sandbox/index.js";
-import { ObjectValues, type Style } from "../sandbox/object-values.js";
+import { ObjectValues, type SampleStyle } from "../sandbox/object-values.js";
 import {
   attributesOn,
   isPlainField,
@@ -93,7 +93,7 @@ export function leastValues(target: ProbeTarget, suffix: string): ObjectValues {
 export function usualValues(
   target: ProbeTarget,
   suffix: string,
-  learnt: ReadonlyMap<string, Style>,
+  learnt: ReadonlyMap<string, SampleStyle>,
 ): ObjectValue {
   const values = leastValues(target, suffix);
   const styles = [...values.styles].map(

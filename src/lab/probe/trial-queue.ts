@@ -6,7 +6,7 @@ import type { Channel } from "./fields.js";
 import type { Sighting } from "./findings.js";
 import type { TrialInput } from "./trial-input.js";
 
-export interface Stored extends Sighting {
+export interface StoredTrial extends Sighting {
   readonly kind: "stored";
   /** It is undefined where the read leaves the field out. */
   readonly stored: Value | undefined;
@@ -22,7 +22,7 @@ export interface Stored extends Sighting {
   readonly wasAlone: boolean;
 }
 
-export type TrialOutcome = Stored | { readonly kind: "refused"; readonly reason: string };
+export type TrialOutcome = StoredTrial | { readonly kind: "refused"; readonly reason: string };
 
 /** It makes one write, and gives an outcome for each input or the words of a refusal. */
 type Writer = (inputs: readonly TrialInput[], channel: Channel) => Promise<TrialOutcome[] | string>;

@@ -11,9 +11,9 @@ import {
   type ObjectValue,
   type Value,
 } from "../../runtime/values/index.js";
-import { leastAccepted, type Styles } from "../sandbox/learn-values.js";
+import { leastAccepted, type SampleStyles } from "../sandbox/learn-values.js";
 import { counterpart, LOST } from "../sandbox/likeness.js";
-import type { Style } from "../sandbox/object-values.js";
+import type { SampleStyle } from "../sandbox/object-values.js";
 import { isRefusal, reasonOf, Vanished } from "../sandbox/refusals.js";
 import { ScratchObject, type ScratchRegistry } from "../sandbox/scratch-objects.js";
 import { combined, outsideLists } from "./batch.js";
@@ -36,7 +36,7 @@ export interface RunContext {
   readonly onWrite: (label: string) => void;
 }
 
-interface Subject {
+interface TrialObject {
   readonly object: ScratchObject;
   readonly mark: ObjectMark;
   /** A read gave this after the create. */
@@ -56,11 +56,11 @@ export class TrialRunner {
   /** Each update adds the object as it was before and after. */
   readonly updates: (readonly [ObjectValue, ObjectValue])[] = [];
   /** By name, these are the fields of the first create that the server took. */
-  learnt: ReadonlyMap<string, Style> = new Map();
+  learnt: ReadonlyMap<string, SampleStyle> = new Map();
   readonly queue: TrialQueue;
   readonly mark: string;
   readonly #shape: ShapeExperiment;
-  #subject: Subject | undefined;
+  #subject: TrialObject | undefined;
   #usual: ObjectValue | undefined;
   #hasWorked = false;
   #lastRefusal: { words: string; fields: readonly string[] } | undefined;
@@ -101,10 +101,10 @@ export class TrialRunner {
   }
 
   /** Updates go to this object. It throws if none can be created. */
-  async subject(): Promise<Subject> {
+  async subject(): Promise<TrialObject> {
     if (this.#hasWorked) return (this.#subject ??= await this.#create(this.usual));
     let refusal: unknown;
-    const attempt = async (styles: Styles): Promise<string | undefined> => {
+    const attempt = async (styles: SampleStyles): Promise<string | undefined> => {
       const present = [...styles].filter(([, style]) => style !== "absent");
       this.learnt = new Map(present.map(([{ name }, style]) => [name, style]));
       this.#usual = undefined;
@@ -147,7 +147,7 @@ export class TrialRunner {
     const values = combined(inputs) ?? {};
     const omitted = inputs.flatMap((input) => input.omitted ?? []);
     if (channel === "update") await this.subject();
-    let made: Subject | undefined;
+    let made: TrialObject | undefined;
     try {
       if (channel === "create") {
         // Without a mark, the subject may hold a name that the author gave.
@@ -180,7 +180,7 @@ export class TrialRunner {
     return true;
   }
 
-  async #create(values: ObjectValue): Promise<Subject> {
+  async #create(values: ObjectValue): Promise<TrialObject> {
     if (this.#hasLittered()) {
       throw new ProviderError("Not created", "An earlier object may still be on the server.");
     }
@@ -236,7 +236,7 @@ export class TrialRunner {
   }
 
   /** Where elements are written one by one, their keys may be unknown, so one that differs goes first. */
-  async #writeAttribute(subject: Subject, name: string, value: Value): Promise<void> {
+  async #writeAttribute(subject: TrialObject, name: string, value: Value): Promise<void> {
     const { object, written, mark } = subject;
     const before = written.get(name) ?? own(mark.toServer(this.usual), name);
     const outline = (one: Value): Value =>
@@ -278,7 +278,7 @@ function outcomes(
   inputs: readonly TrialInput[],
   values: ObjectValue,
   objects: readonly [ObjectValue, ObjectValue],
-  { object, mark }: Subject,
+  { object, mark }: TrialObject,
   later: readonly ObjectValue[],
 ): TrialOutcome[] {
   const shared = { objects, json: mark.fromServer(object.json), wasAlone: inputs.length === 1 };

@@ -8,10 +8,10 @@ import {
   valueAt,
 } from "../../runtime/values/index.js";
 import type { Candidates } from "./candidates.js";
-import type { Change } from "./change-experiment.js";
+import type { ObservedChange } from "./change-experiment.js";
 import { attributesOn, isSettable, type ProbedField, siblingsOf, wireName } from "./fields.js";
 import type { FindingsRecorder } from "./findings.js";
-import type { Stored } from "./trial-queue.js";
+import type { StoredTrial } from "./trial-queue.js";
 import type { TrialRunner } from "./trial-runner.js";
 
 /**
@@ -21,7 +21,7 @@ import type { TrialRunner } from "./trial-runner.js";
 export async function confirmTwins(
   runner: TrialRunner,
   field: ProbedField,
-  { input, outcome }: Change,
+  { input, outcome }: ObservedChange,
   candidates: Candidates,
   notes: FindingsRecorder,
 ): Promise<void> {
@@ -36,11 +36,11 @@ export async function confirmTwins(
 export async function confirmCopies(
   runner: TrialRunner,
   field: ProbedField,
-  { input, outcome }: Change,
+  { input, outcome }: ObservedChange,
   usual: ObjectValue,
   notes: FindingsRecorder,
 ): Promise<void> {
-  const copiesIn = (made: Stored): NamedAttribute[] =>
+  const copiesIn = (made: StoredTrial): NamedAttribute[] =>
     twinsIn(runner, field, { ...made, objects: [usual, made.objects[1]] });
   if (copiesIn(outcome).length === 0) return;
   const alone = outcome.wasAlone
@@ -53,7 +53,7 @@ export async function confirmCopies(
 function twinsIn(
   runner: TrialRunner,
   field: ProbedField,
-  { objects, stored, path }: Stored,
+  { objects, stored, path }: StoredTrial,
 ): NamedAttribute[] {
   const [own] = attributesOn(field).slice(-1);
   if (!own || field.type.kind === "bool") return [];

@@ -6,7 +6,7 @@ import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { unmatchedOnly } from "../../generator/diagnostics/resource-codes.js";
 import { nearestWord } from "../../generator/util/nearest-word.js";
 import { addressAttributes, type Link, pathLinks } from "./parents.js";
-import { harmlessValue, type Reference, referencesOf } from "./references.js";
+import { harmlessValue, type ForeignKey, referencesOf } from "./references.js";
 import type { AuthorValues, GivenValues } from "./values-file.js";
 
 export interface ChooseOptions {
@@ -120,7 +120,7 @@ class Chooser {
   }
 
   /** It points a required reference at an object of the run's own, or else any reference at none. */
-  #settle(name: string, { attribute, links: possible }: Reference): void {
+  #settle(name: string, { attribute, links: possible }: ForeignKey): void {
     const candidate = this.candidate(name);
     const { given, links } = candidate;
     const [field, { mode }] = attribute;

@@ -2,23 +2,27 @@ import { complaintAbout, namedIn, notationSamples, readRefusal } from "./refusal
 import { neighbourOf } from "./spellings.js";
 import type { Field } from "./fields.js";
 import { namesFor, narrow } from "./narrow-fields.js";
-import type { ObjectValues, Style } from "./object-values.js";
+import type { ObjectValues, SampleStyle } from "./object-values.js";
 
-export type Styles = ReadonlyMap<Field, Style>;
+export type SampleStyles = ReadonlyMap<Field, SampleStyle>;
 /** It creates an object with such values, and gives the server's words if it refuses. */
-type Attempt = (styles: Styles) => Promise<string | undefined>;
+type Attempt = (styles: SampleStyles) => Promise<string | undefined>;
 
 const MAX_CREATES_PER_STYLE = 80;
 /** Only this many optional fields are tried as the one that the server needs. */
 const MAX_NEEDED = 20;
 const OWN_NAME = /(^|\.)(name|title|slug)$/;
 
-function restyled(styles: Styles, fields: readonly Field[], style: Style): Styles {
+function restyled(
+  styles: SampleStyles,
+  fields: readonly Field[],
+  style: SampleStyle,
+): SampleStyles {
   return new Map([...styles, ...fields.map((one) => [one, style] as const)]);
 }
 
 /** A text can take the words that a refusal offers, or a notation that it names. A name must stay unique. */
-function stylesAskedFor(field: Field, words: string): Style[] {
+function stylesAskedFor(field: Field, words: string): SampleStyle[] {
   const [{ type }, refusal] = [field.attribute, complaintAbout(words, namesFor(field))];
   const isText = ("element" in type ? type.element : type).kind === "string";
   if (!isText || OWN_NAME.test(field.name)) return [];
@@ -43,8 +47,8 @@ export async function learnValues(
   const refused = new Map<Field, string>();
   const absent = (): Field[] => values.fields.filter((one) => styles?.get(one) === "absent");
   for (const style of wantsAll ? (["rich", "plain", "lean"] as const) : []) {
-    const base: Styles = styles;
-    const valueIn = (field: Field, one: Style): string =>
+    const base: SampleStyles = styles;
+    const valueIn = (field: Field, one: SampleStyle): string =>
       JSON.stringify(values.created(restyled(base, [field], one)));
     const previous = ({ rich: "absent", plain: "rich", lean: "plain" } as const)[style];
     const untried = absent().filter((one) => valueIn(one, style) !== valueIn(one, previous));
@@ -55,8 +59,8 @@ export async function learnValues(
     for (const [field, words] of result.refused) refused.set(field, words);
   }
   for (const [field, first] of [...refused].filter(([one]) => absent().includes(one))) {
-    const base: Styles = styles;
-    const tried = async (style: Style): ReturnType<Attempt> => {
+    const base: SampleStyles = styles;
+    const tried = async (style: SampleStyle): ReturnType<Attempt> => {
       const next = restyled(base, [field], style);
       const words = await attempt(next);
       if (words === undefined) styles = next;
@@ -77,15 +81,15 @@ export async function learnValues(
 export async function leastAccepted(
   values: ObjectValues,
   attempt: Attempt,
-  start: Styles,
-): Promise<Styles | undefined> {
+  start: SampleStyles,
+): Promise<SampleStyles | undefined> {
   const { fields } = values;
   const needed = fields.filter((one) => start.get(one) !== "absent");
   const optional = fields.filter(
     (one) => !needed.includes(one) && one.chain.every(({ sentOn }) => sentOn !== "update"),
   );
   const seen = new Map<string, string | undefined>();
-  const once = async (styles: Styles): ReturnType<Attempt> => {
+  const once = async (styles: SampleStyles): ReturnType<Attempt> => {
     const text = JSON.stringify(values.created(styles));
     if (!seen.has(text)) seen.set(text, await attempt(styles));
     return seen.get(text);

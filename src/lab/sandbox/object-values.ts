@@ -22,7 +22,7 @@ import { holding, merge, uniqueKey } from "./values.js";
  * capitals, `plain` has none, and `lean` also lacks what is optional inside it. A list of texts is
  * what the server asked for: its own words, or a notation.
  */
-export type Style = "rich" | "plain" | "lean" | "absent" | readonly string[];
+export type SampleStyle = "rich" | "plain" | "lean" | "absent" | readonly string[];
 
 export interface ValuesOptions {
   /** A subject starts with all fields, and the others with the required ones. */
@@ -40,7 +40,7 @@ export class ObjectValues {
   readonly address: readonly string[];
   /** The steps test these. What comes from a parent is none of them. */
   readonly fields: readonly Field[];
-  styles: ReadonlyMap<Field, Style>;
+  styles: ReadonlyMap<Field, SampleStyle>;
   readonly #samples = new Map<string, HclObject>();
 
   constructor(
@@ -61,7 +61,7 @@ export class ObjectValues {
         (own(stored, top) ?? own(kinds, top)) !== undefined &&
         !links.some(({ attribute }) => `${attribute}.`.startsWith(`${name}.`)),
     );
-    const first = (field: Field): Style =>
+    const first = (field: Field): SampleStyle =>
       options.role === "subject" ? "rich" : this.isNeeded(field) ? "lean" : "absent";
     this.styles = new Map(this.fields.map((one) => [one, first(one)]));
   }
@@ -116,7 +116,7 @@ export class ObjectValues {
     return !isInvented || JSON.stringify(value).toLowerCase().includes(this.options.suffix);
   }
 
-  #styled(styles: ReadonlyMap<Field, Style>, variation: number, inPlace = true): HclObject {
+  #styled(styles: ReadonlyMap<Field, SampleStyle>, variation: number, inPlace = true): HclObject {
     let values = this.#sample("plain", variation, inPlace);
     const absent: Field[] = [];
     for (const [field, style] of styles) {

@@ -8,8 +8,8 @@ import { singular } from "../../generator/infer/resources/resource-name.js";
 import { isIdName, unusedId } from "../../generator/samples/index.js";
 import { addressAttributes, type Link } from "./parents.js";
 
-/** A reference is a field of a body that is named after a resource: `site_id`, or `site`. */
-export interface Reference {
+/** A foreign key is a field of a body that is named after a resource: `site_id`, or `site`. */
+export interface ForeignKey {
   readonly attribute: NamedAttribute;
   /** One link leads to each resource that it may mean. */
   readonly links: readonly Link[];
@@ -18,7 +18,7 @@ export interface Reference {
 export function referencesOf(
   resource: ResourceDefinition,
   all: ProviderDefinition["resources"],
-): Reference[] {
+): ForeignKey[] {
   const address = [...addressAttributes(resource), keyOf(resource)];
   return Object.entries(resource.attributes)
     .filter(([name, one]) => isWritable(one) && one.wire !== false && !address.includes(name))

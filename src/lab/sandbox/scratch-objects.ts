@@ -342,7 +342,7 @@ export class ScratchObject {
     });
   }
 
-  #writing(action: Action, sent: ObjectValue, work: Work<unknown>): Promise<unknown> {
+  #writing(action: CrudAction, sent: ObjectValue, work: ApiWork<unknown>): Promise<unknown> {
     this.#noteSent(sent);
     return this.#limited(action, work);
   }
@@ -351,7 +351,11 @@ export class ScratchObject {
     for (const secret of secretsIn(this.attributes, sent)) this.#sentSecrets.add(secret);
   }
 
-  async #limited<T>(action: Action, work: Work<T>, until: "stop" | "abandon" = "stop"): Promise<T> {
+  async #limited<T>(
+    action: CrudAction,
+    work: ApiWork<T>,
+    until: "stop" | "abandon" = "stop",
+  ): Promise<T> {
     const signal = this.registry[until];
     if (signal.aborted) throw codedError("interrupted", "Interrupted", "The run was stopped.");
     const limit = this.target.timeouts?.[action] ?? "20m";
@@ -363,5 +367,5 @@ export class ScratchObject {
   }
 }
 
-type Action = "create" | "read" | "update" | "delete";
-type Work<T> = (call: Call) => Promise<T>;
+type CrudAction = "create" | "read" | "update" | "delete";
+type ApiWork<T> = (call: Call) => Promise<T>;

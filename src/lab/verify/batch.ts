@@ -1,11 +1,11 @@
 import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { providerUnusable } from "../../generator/diagnostics/verify-codes.js";
 import type { EngineDiagnostic, EngineEvent } from "./engine.js";
-import type { Instance } from "./instance.js";
+import type { TestObject } from "./instance.js";
 import { type EngineOutcome, PROVIDER_FILE, type Workspace } from "./workspace.js";
 
 /** A job is one engine command over many objects. */
-export interface Job {
+export interface EngineJob {
   readonly workspace: Workspace;
   readonly signal: AbortSignal;
   /** The arguments are the command and its flags. */
@@ -13,14 +13,17 @@ export interface Job {
   /** The command covers the whole configuration, and not only the members. */
   readonly isWhole?: boolean;
   /** It gives the text of each file by address, for these members. */
-  readonly config: (members: readonly Instance[]) => ReadonlyMap<string, string>;
+  readonly config: (members: readonly TestObject[]) => ReadonlyMap<string, string>;
   /** It takes an object's errors. Unless it is still `pending` then, it is in no further run. */
-  readonly blame: (instance: Instance, errors: readonly EngineDiagnostic[]) => void;
-  readonly pending: (instance: Instance) => boolean;
+  readonly blame: (instance: TestObject, errors: readonly EngineDiagnostic[]) => void;
+  readonly pending: (instance: TestObject) => boolean;
   /** It sees every run, also one with errors. */
   readonly observe?: (outcome: EngineOutcome) => void;
   /** It takes a run that had no errors. */
-  readonly finish?: (members: readonly Instance[], outcome: EngineOutcome) => Promise<void> | void;
+  readonly finish?: (
+    members: readonly TestObject[],
+    outcome: EngineOutcome,
+  ) => Promise<void> | void;
   readonly onEvent?: (event: EngineEvent) => void;
 }
 
@@ -29,7 +32,7 @@ export function describe({ summary, detail }: EngineDiagnostic): string {
 }
 
 /** Each object has a file of its own, so a place in the configuration names one too. */
-export function concerns(diagnostic: EngineDiagnostic, { address }: Instance): boolean {
+export function concerns(diagnostic: EngineDiagnostic, { address }: TestObject): boolean {
   const { address: stated, range, detail } = diagnostic;
   if (stated !== undefined || range)
     return stated === address || range?.filename === `${address}.tf`;
@@ -40,7 +43,7 @@ export function concerns(diagnostic: EngineDiagnostic, { address }: Instance): b
  * One error stops the engine for all, so the command is repeated without those to blame until it
  * succeeds. An error that names nobody is found by halving.
  */
-export async function runJob(job: Job, all: readonly Instance[]): Promise<void> {
+export async function runJob(job: EngineJob, all: readonly TestObject[]): Promise<void> {
   const { workspace, signal } = job;
   const members = all.filter(job.pending);
   if (members.length === 0 || isAborted(signal)) return;
@@ -75,7 +78,10 @@ function isAborted(signal: AbortSignal): boolean {
 }
 
 /** It throws where the fault is no resource's. */
-async function checkProvider({ workspace, signal }: Job, { errors }: EngineOutcome): Promise<void> {
+async function checkProvider(
+  { workspace, signal }: EngineJob,
+  { errors }: EngineOutcome,
+): Promise<void> {
   const ofSettings = errors.find(({ range }) => range?.filename === PROVIDER_FILE);
   const reason = ofSettings ? describe(ofSettings) : await workspace.startupError(signal);
   if (reason === undefined || signal.aborted) return;

@@ -1,14 +1,14 @@
 import type { ObjectValue } from "../../runtime/values/index.js";
 import { isSingleton, type Leftover } from "../sandbox/index.js";
-import { describe, type Job, runJob } from "./batch.js";
-import type { Instance } from "./instance.js";
+import { describe, type EngineJob, runJob } from "./batch.js";
+import type { TestObject } from "./instance.js";
 import type { Run } from "./run.js";
 import { ServerObject } from "./server-object.js";
 import { messageOf, stateShaped } from "./subject.js";
 import type { Workspace } from "./workspace.js";
 
 /** A singleton's delete only resets it. */
-function vanishes({ chosen: { resource } }: Instance): boolean {
+function vanishes({ chosen: { resource } }: TestObject): boolean {
   return resource.operations.delete !== undefined && !isSingleton(resource);
 }
 
@@ -19,7 +19,7 @@ function vanishes({ chosen: { resource } }: Instance): boolean {
 export class Destroyer {
   readonly #state: ReadonlyMap<string, ObjectValue>;
   /** Each object that is not known to be gone has the reason why it may still be there. */
-  readonly #left = new Map<Instance, string>();
+  readonly #left = new Map<TestObject, string>();
   /** By this copy of the state from before, the objects can still be read. */
   readonly #before: Workspace;
 
@@ -46,7 +46,7 @@ export class Destroyer {
         isSingleton(resource) ? "its earlier values are lost" : "it has no delete",
       );
     }
-    const isChild = (one: Instance): boolean => one.chosen.resource.versioning?.role === "child";
+    const isChild = (one: TestObject): boolean => one.chosen.resource.versioning?.role === "child";
     for (const one of deleted.filter(vanishes).filter(isChild)) await this.#expectOutOfDraft(one);
     await this.#expectGone(deleted.filter((one) => vanishes(one) && !isChild(one)));
 
@@ -76,10 +76,10 @@ export class Destroyer {
   }
 
   /** It gives those that the provider let go without an error. */
-  async #destroy(members: readonly Instance[]): Promise<Instance[]> {
+  async #destroy(members: readonly TestObject[]): Promise<TestObject[]> {
     const { workspace } = this.run;
-    const refused = new Set<Instance>();
-    const job: Job = {
+    const refused = new Set<TestObject>();
+    const job: EngineJob = {
       ...this.#job(workspace, ["destroy", "-refresh=false"]),
       pending: (one) => !refused.has(one),
       blame: (one, errors) => {
@@ -97,7 +97,7 @@ export class Destroyer {
   }
 
   /** No destroy puts a version live, so only the draft shows that a child is deleted. */
-  async #expectOutOfDraft(one: Instance): Promise<void> {
+  async #expectOutOfDraft(one: TestObject): Promise<void> {
     const { resource } = one.chosen;
     const state = stateShaped(resource.attributes, this.#state.get(one.address) ?? {});
     const call = { signal: this.run.abandon, report: () => undefined };
@@ -114,7 +114,7 @@ export class Destroyer {
     }
   }
 
-  async #expectGone(members: readonly Instance[]): Promise<void> {
+  async #expectGone(members: readonly TestObject[]): Promise<void> {
     await this.#read(members, (one, problem) => {
       this.#left.set(one, "it was deleted, but is not seen to be gone");
       this.#fail(one, problem);
@@ -126,13 +126,13 @@ export class Destroyer {
 
   /** With no configuration, the plan deletes exactly the objects that a read still finds. */
   async #read(
-    members: readonly Instance[],
-    onProblem: (instance: Instance, problem: string) => void,
+    members: readonly TestObject[],
+    onProblem: (instance: TestObject, problem: string) => void,
   ): Promise<void> {
-    const unreadable = new Set<Instance>();
+    const unreadable = new Set<TestObject>();
     const wanted = new Set(members.map(({ address }) => address));
     const workspace = this.#before.fork("read", (address) => wanted.has(address));
-    const job: Job = {
+    const job: EngineJob = {
       ...this.#job(workspace, ["plan"]),
       pending: (one) => !unreadable.has(one),
       blame(one, errors) {
@@ -151,11 +151,11 @@ export class Destroyer {
   }
 
   /** A parent that stays is a leftover, and no fault of the subjects inside it. */
-  #fail(one: Instance, message: string): void {
+  #fail(one: TestObject, message: string): void {
     one.steps.destroy = { status: "failed", message };
   }
 
-  #job(workspace: Workspace, args: readonly string[]): Omit<Job, "blame" | "pending"> {
+  #job(workspace: Workspace, args: readonly string[]): Omit<EngineJob, "blame" | "pending"> {
     return { workspace, signal: this.run.abandon, args, config: () => new Map() };
   }
 }

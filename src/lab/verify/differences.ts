@@ -15,9 +15,9 @@ import {
   type Value,
 } from "../../runtime/values/index.js";
 import { isUnreadable } from "../sandbox/rewrite.js";
-import type { PlannedChange } from "./workspace.js";
+import type { EnginePlanChange } from "./workspace.js";
 
-export interface Difference {
+export interface ValueDifference {
   readonly path: Path;
   /** The text reads `path: before -> after`, without secrets. */
   readonly text: string;
@@ -40,7 +40,7 @@ interface DifferencePosition {
 }
 
 /** It gives the known values that a plan changes. */
-export function differences(attributes: Attributes, change: PlannedChange): Difference[] {
+export function differences(attributes: Attributes, change: EnginePlanChange): ValueDifference[] {
   const sides = { before: change.before, after: change.after, unknown: change.after_unknown };
   const root = { path: [], sensitive: false, unreadable: false };
   return walk({ kind: "object", attributes }, sides, root);
@@ -52,7 +52,7 @@ function below(sides: Sides, key: string | number): Sides {
   return { before: at(sides.before), after: at(sides.after), unknown: at(sides.unknown) };
 }
 
-function walk(type: Type, sides: Sides, position: DifferencePosition): Difference[] {
+function walk(type: Type, sides: Sides, position: DifferencePosition): ValueDifference[] {
   const { before, after, unknown } = sides;
   if (unknown === true || canonicalJson(before as Json) === canonicalJson(after as Json)) return [];
   if (type.kind === "object" && isObject(after)) {

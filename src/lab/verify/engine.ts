@@ -28,7 +28,7 @@ export interface EngineEvent {
   readonly change?: { readonly resource: { readonly addr: string }; readonly action: string };
 }
 
-export interface RunOptions {
+export interface EngineRunOptions {
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
   /** It asks the engine to stop, which it does after storing what it has done. */
@@ -53,7 +53,7 @@ export function findEngine(wanted: string | undefined): Engine {
 export async function runEngine(
   { program }: Engine,
   args: readonly string[],
-  { cwd, env, signal, kill, onLine }: RunOptions,
+  { cwd, env, signal, kill, onLine }: EngineRunOptions,
 ): Promise<{ succeeded: boolean; stderr: string }> {
   // It gets a process group of its own, or a Ctrl-C at the terminal would reach it twice.
   const child = spawn(program, args, { cwd, env, detached: true, stdio: "pipe" });

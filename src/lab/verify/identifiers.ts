@@ -1,7 +1,7 @@
 import type { Attributes } from "../../definition/attribute.js";
 import { member, type ObjectValue } from "../../runtime/values/index.js";
 import { areIdentifiers } from "../sandbox/identifier.js";
-import type { PlannedChange } from "./workspace.js";
+import type { EnginePlanChange } from "./workspace.js";
 
 /** It watches a subject's plans and applies for an identifier that is unknown without need. */
 export class Identifiers {
@@ -14,7 +14,7 @@ export class Identifiers {
     this.#objects.at(-1)?.push(state);
   }
 
-  plannedUpdate({ after_unknown: unknown }: PlannedChange): void {
+  plannedUpdate({ after_unknown: unknown }: EnginePlanChange): void {
     this.#unknown = unknown;
   }
 

@@ -32,18 +32,18 @@ export interface InstanceOptions {
 }
 
 /**
- * An instance is one object of a run. A subject goes through every step. A parent only holds the subjects of
+ * A test object is one object of a run. A subject goes through every step. A parent only holds the subjects of
  * other resources, so that nothing done to a subject can disturb another.
  */
-export class Instance {
+export class TestObject {
   readonly address: string;
   /** Its invented names hold this. */
   readonly suffix: string;
   readonly values: ObjectValues;
   readonly steps: Partial<Record<Step, StepResult>> = {};
-  readonly parents: { readonly link: Link; readonly instance: Instance }[] = [];
+  readonly parents: { readonly link: Link; readonly instance: TestObject }[] = [];
   /** An activation puts these subjects live. */
-  readonly components: Instance[] = [];
+  readonly components: TestObject[] = [];
   readonly gaps: string[] = [];
   readonly notes: string[] = [];
   /** The server refused each invented value of these fields, in these words. */
@@ -97,12 +97,12 @@ export class Instance {
   }
 
   /** The lineage is the instance and the parents that it needs. */
-  lineage(): Instance[] {
+  lineage(): TestObject[] {
     return [...new Set([...this.parents.flatMap(({ instance }) => instance.lineage()), this])];
   }
 
   /** A configuration that has the instance must have these too. */
-  company(): Set<Instance> {
+  company(): Set<TestObject> {
     const children = this.components.filter(({ hasFailed }) => !hasFailed);
     return new Set([this, ...children].flatMap((one) => one.lineage()));
   }
@@ -146,12 +146,12 @@ export class Instance {
 }
 
 /** Each wanted resource gets a subject, and each that another needs gets a parent before it. */
-export function instancesOf(chosen: readonly Chosen[], options: InstanceOptions): Instance[] {
+export function instancesOf(chosen: readonly Chosen[], options: InstanceOptions): TestObject[] {
   const needed = new Set(chosen.flatMap(({ links }) => links.map(({ parent }) => parent)));
-  const parents = new Map<string, Instance>();
-  const instances: Instance[] = [];
-  const add = (one: Chosen, role: Instance["role"]): Instance => {
-    const instance = new Instance(one, role, instances.length, options);
+  const parents = new Map<string, TestObject>();
+  const instances: TestObject[] = [];
+  const add = (one: Chosen, role: TestObject["role"]): TestObject => {
+    const instance = new TestObject(one, role, instances.length, options);
     for (const link of one.links) {
       const parent = parents.get(link.parent);
       if (parent) instance.parents.push({ link, instance: parent });
@@ -166,7 +166,7 @@ export function instancesOf(chosen: readonly Chosen[], options: InstanceOptions)
   for (const { chosen: one, components } of instances) {
     const { versioning } = one.resource;
     if (versioning?.role !== "activation") continue;
-    const isChild = (other: Instance): boolean =>
+    const isChild = (other: TestObject): boolean =>
       other.role === "subject" && versioning.children.includes(other.chosen.name);
     components.push(...instances.filter(isChild));
   }

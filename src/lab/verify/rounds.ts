@@ -2,23 +2,23 @@ import { type HclBlock, hclFile } from "../../generator/samples/index.js";
 import type { ObjectValue } from "../../runtime/values/index.js";
 import { concerns, describe, runJob } from "./batch.js";
 import type { EngineDiagnostic } from "./engine.js";
-import type { Instance } from "./instance.js";
+import type { TestObject } from "./instance.js";
 import type { Run } from "./run.js";
-import type { PlannedChange, Workspace } from "./workspace.js";
+import type { EnginePlanChange, Workspace } from "./workspace.js";
 
 /** `import` plans in a state that has only the parents, and `data` applies in an empty one. */
-export type Command = "create" | "plan" | "apply" | "import" | "data";
+export type EngineCommand = "create" | "plan" | "apply" | "import" | "data";
 
-/** An outcome is what one engine run did to one object. */
-export interface Outcome {
+/** The result says what one engine run did to one object. */
+export interface RoundResult {
   readonly errors: readonly EngineDiagnostic[];
   /** The errors are this parent's. */
-  readonly parent?: Instance;
+  readonly parent?: TestObject;
   readonly warnings: readonly string[];
   /** The action is undefined where nothing was planned. */
   readonly action?: string;
   /** A plan that is not empty gives its values. */
-  readonly change?: PlannedChange;
+  readonly change?: EnginePlanChange;
   /** A child of this activation has a change of its own, for which that child answers. */
   readonly follows: boolean;
   readonly state: ReadonlyMap<string, ObjectValue>;
@@ -28,13 +28,13 @@ export interface Outcome {
 export class Stopped extends Error {}
 
 interface Request {
-  readonly command: Command;
+  readonly command: EngineCommand;
   readonly blocks: readonly HclBlock[] | undefined;
-  readonly resolve: (outcome: Outcome) => void;
+  readonly resolve: (outcome: RoundResult) => void;
   readonly reject: (error: unknown) => void;
 }
 
-const ARGUMENTS: Readonly<Record<Command, readonly string[]>> = {
+const ARGUMENTS: Readonly<Record<EngineCommand, readonly string[]>> = {
   create: ["apply", "-refresh=false"],
   plan: ["plan"],
   apply: ["apply"],
@@ -44,7 +44,7 @@ const ARGUMENTS: Readonly<Record<Command, readonly string[]>> = {
 
 /** A step is written for one object. The engine runs once for all objects that wait for it. */
 export class Rounds {
-  readonly #waiting = new Map<Instance, Request>();
+  readonly #waiting = new Map<TestObject, Request>();
   #working = 0;
 
   constructor(private readonly run: Run) {}
@@ -63,7 +63,11 @@ export class Rounds {
   }
 
   /** @param blocks These stand in place of the object's resource block. */
-  request(instance: Instance, command: Command, blocks?: readonly HclBlock[]): Promise<Outcome> {
+  request(
+    instance: TestObject,
+    command: EngineCommand,
+    blocks?: readonly HclBlock[],
+  ): Promise<RoundResult> {
     return new Promise((resolve, reject) => {
       this.#waiting.set(instance, { command, blocks, resolve, reject });
       this.#pause();
@@ -94,9 +98,9 @@ export class Rounds {
   }
 
   async #round(
-    command: Command,
-    requests: ReadonlyMap<Instance, Request>,
-  ): Promise<Map<Instance, Outcome>> {
+    command: EngineCommand,
+    requests: ReadonlyMap<TestObject, Request>,
+  ): Promise<Map<TestObject, RoundResult>> {
     const { run } = this;
     // A child's change counts only once its activation has put it live.
     const activations = run.instances.filter(
@@ -104,9 +108,9 @@ export class Rounds {
         command === "apply" && !one.hasFailed && one.components.some((it) => requests.has(it)),
     );
     const members = [...new Set([...requests.keys(), ...activations])];
-    const refused = new Set<Instance>();
+    const refused = new Set<TestObject>();
     const workspace = this.#workspaceFor(command);
-    const ended = new Map<Instance, Pick<Outcome, "errors" | "parent" | "change">>();
+    const ended = new Map<TestObject, Pick<RoundResult, "errors" | "parent" | "change">>();
     const actions = new Map<string, string>();
     const warnings: EngineDiagnostic[] = [];
     const isDone = new Set<string>();
@@ -154,7 +158,7 @@ export class Rounds {
     for (const one of command === "create" || command === "apply" ? members : []) {
       if (!ended.get(one)?.errors.length) one.applied = one.current;
     }
-    const outcomeOf = (one: Instance): Outcome => ({
+    const outcomeOf = (one: TestObject): RoundResult => ({
       errors: [],
       ...ended.get(one),
       warnings: [...new Set(warnings.filter((it) => concerns(it, one)).map(describe))],
@@ -165,7 +169,7 @@ export class Rounds {
     return new Map(members.map((one) => [one, outcomeOf(one)]));
   }
 
-  #workspaceFor(command: Command): Workspace {
+  #workspaceFor(command: EngineCommand): Workspace {
     const { workspace } = this.run;
     if (command === "data") return workspace.fork(command, () => false);
     if (command !== "import") return workspace;
@@ -173,10 +177,10 @@ export class Rounds {
   }
 
   #files(
-    command: Command,
-    members: readonly Instance[],
-    requests: ReadonlyMap<Instance, Request>,
-    refused: ReadonlySet<Instance>,
+    command: EngineCommand,
+    members: readonly TestObject[],
+    requests: ReadonlyMap<TestObject, Request>,
+    refused: ReadonlySet<TestObject>,
   ): Map<string, string> {
     const present = command === "data" ? members : members.flatMap((one) => [...one.company()]);
     return new Map(

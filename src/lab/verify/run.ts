@@ -4,15 +4,15 @@ import type { Interrupts } from "../sandbox/index.js";
 import { type ScratchRegistry, scratchRegistry } from "../sandbox/scratch-objects.js";
 import { concerns } from "./batch.js";
 import type { EngineDiagnostic, EngineEvent } from "./engine.js";
-import type { Instance } from "./instance.js";
+import type { TestObject } from "./instance.js";
 import type { Step } from "./result.js";
 import type { Workspace } from "./workspace.js";
 
 export type OnProgress = (step: Step, done: number, total: number) => void;
 
-export interface RunOptions extends Interrupts {
+export interface VerifyRunOptions extends Interrupts {
   readonly workspace: Workspace;
-  readonly instances: readonly Instance[];
+  readonly instances: readonly TestObject[];
   readonly isMock: boolean;
   readonly onProgress: OnProgress;
   /** The name is the provider's. */
@@ -38,7 +38,7 @@ function mayHaveCreated({ summary, detail }: EngineDiagnostic): boolean {
 /** The steps of one verification share a run. */
 export class Run {
   readonly workspace: Workspace;
-  readonly instances: readonly Instance[];
+  readonly instances: readonly TestObject[];
   readonly isMock: boolean;
   readonly onProgress: OnProgress;
   readonly provider: string;
@@ -50,13 +50,13 @@ export class Run {
   /** Every `timeouts` block gets this value. */
   readonly timeout: string | undefined;
   /** The server may have these objects although the state does not. */
-  readonly doubtful = new Set<Instance>();
+  readonly doubtful = new Set<TestObject>();
 
   /** The registry knows the objects that the run makes or leaves outside the state. */
   readonly scratch: ScratchRegistry;
   #trials = 0;
 
-  constructor(options: RunOptions) {
+  constructor(options: VerifyRunOptions) {
     const { suffix, stop, abandon } = options;
     this.scratch = scratchRegistry(suffix, { stop, abandon });
     this.onProgress = options.onProgress;
@@ -87,7 +87,7 @@ export class Run {
   }
 
   /** It counts the members that the engine has dealt with. */
-  progress(step: Step, members: readonly Instance[]): (event: EngineEvent) => void {
+  progress(step: Step, members: readonly TestObject[]): (event: EngineEvent) => void {
     const waiting = new Set(members.map(({ address }) => address));
     const report = (): void => {
       this.onProgress(step, members.length - waiting.size, members.length);

@@ -27,8 +27,8 @@ import {
 import { ObjectCalls } from "../sandbox/object-calls.js";
 import { storedAttributes } from "../sandbox/stored-attributes.js";
 
-/** A reading is one reply of the server, with the attributes that it holds. No state has a part in it. */
-export interface Reading {
+/** A read gives one reply of the server, with the attributes that it holds. No state has a part in it. */
+export interface ServerRead {
   readonly object: ObjectValue;
   readonly json: Json;
 }
@@ -52,7 +52,7 @@ export class ServerObject {
   }
 
   /** The result is null for an object that is gone. */
-  async read(at: ObjectValue, call: Call): Promise<Reading | null> {
+  async read(at: ObjectValue, call: Call): Promise<ServerRead | null> {
     const { versioning, operations } = this.resource;
     if (versioning?.role === "activation") {
       const history = await this.#versions(versioning.versions, at).history(call);

@@ -20,10 +20,10 @@ import { differences } from "./differences.js";
 import { type Field, namesOf, valueOf } from "../sandbox/fields.js";
 import { holds, isWithheld, show } from "./holds.js";
 import { Identifiers } from "./identifiers.js";
-import type { Instance } from "./instance.js";
-import type { Command, Outcome, Rounds } from "./rounds.js";
+import type { TestObject } from "./instance.js";
+import type { EngineCommand, RoundResult, Rounds } from "./rounds.js";
 import type { Run } from "./run.js";
-import { readableKinds, type Reading, ServerObject } from "./server-object.js";
+import { readableKinds, type ServerRead, ServerObject } from "./server-object.js";
 
 /** A step throws this to fail. */
 export class StepFailure extends Error {}
@@ -41,7 +41,7 @@ export function listed(lines: readonly string[]): string {
 }
 
 /** The steps work on an object through this, by the engine and behind its back. */
-export class Subject {
+export class StepContext {
   readonly resource: ResourceDefinition;
   readonly attributes: Attributes;
   /** The server took a value for each of these, and showed it where the definition says it does. */
@@ -57,14 +57,14 @@ export class Subject {
   /** The plan was not empty, or failed, when the values were written in another spelling. */
   respellFailure: Error | undefined;
   /** The server gave this after the create. */
-  first: Reading | undefined;
+  first: ServerRead | undefined;
   state: ObjectValue = {};
   readonly identifiers = new Identifiers();
   readonly #server: ServerObject;
   #warnings: readonly string[] = [];
 
   constructor(
-    readonly instance: Instance,
+    readonly instance: TestObject,
     readonly run: Run,
     private readonly rounds: Rounds,
   ) {
@@ -94,7 +94,7 @@ export class Subject {
     return !own(kindsOf(this.resource.versioning), name);
   }
 
-  isHidden(field: Field, { object }: Reading): boolean {
+  isHidden(field: Field, { object }: ServerRead): boolean {
     const [name = ""] = field.path;
     const kind = own(kindsOf(this.resource.versioning), name);
     return (
@@ -114,7 +114,7 @@ export class Subject {
     );
   }
 
-  async engine(command: Command, blocks?: readonly HclBlock[]): Promise<Outcome> {
+  async engine(command: EngineCommand, blocks?: readonly HclBlock[]): Promise<RoundResult> {
     const outcome = await this.rounds.request(this.instance, command, blocks);
     if (command !== "create" && command !== "apply") return outcome;
     const state = outcome.state.get(this.instance.address);
@@ -141,14 +141,14 @@ export class Subject {
   }
 
   /** The step fails if the engine does. */
-  async succeed(command: Command, blocks?: readonly HclBlock[]): Promise<Outcome> {
+  async succeed(command: EngineCommand, blocks?: readonly HclBlock[]): Promise<RoundResult> {
     const outcome = await this.engine(command, blocks);
     if (outcome.errors.length > 0) throw failureOf(outcome);
     return outcome;
   }
 
   /** A refusal gives the server's words, and the configuration is as before. Any other error fails. */
-  async tryApply(values: HclObject, mayRefuse = !this.run.isMock): Promise<Outcome | string> {
+  async tryApply(values: HclObject, mayRefuse = !this.run.isMock): Promise<RoundResult | string> {
     const before = this.instance.current;
     this.instance.current = values;
     const outcome = await this.engine("apply");
@@ -181,12 +181,12 @@ export class Subject {
   }
 
   /** The result is null if the server has no object at this address. */
-  async readAt(at: ObjectValue): Promise<Reading | null> {
+  async readAt(at: ObjectValue): Promise<ServerRead | null> {
     if (this.isBehindHooks) return { object: at, json: null };
     return this.#direct("read", (call) => this.#server.read(at, call));
   }
 
-  async read(isAwaited: (reading: Reading) => boolean = () => true): Promise<Reading> {
+  async read(isAwaited: (reading: ServerRead) => boolean = () => true): Promise<ServerRead> {
     let reading = await this.readAt(this.state);
     for (const pause of this.run.isMock ? [] : LAG_PAUSES) {
       if (reading && isAwaited(reading)) break;
@@ -198,9 +198,9 @@ export class Subject {
   }
 
   /** The step fails unless the server holds what is configured. */
-  async expectHeld(): Promise<Reading> {
+  async expectHeld(): Promise<ServerRead> {
     const wanted = this.asState();
-    const unmet = (reading: Reading): Field[] =>
+    const unmet = (reading: ServerRead): Field[] =>
       this.configured.filter(
         (one) =>
           !this.isHidden(one, reading) && !holds(this.attributes, one, wanted, reading.object),
@@ -270,14 +270,14 @@ export function stateShaped(attributes: Attributes, stored: ObjectValue): Object
 }
 
 /** The result has the server's words, if other values are worth a try. */
-export function refusalIn({ errors }: Outcome): string | undefined {
+export function refusalIn({ errors }: RoundResult): string | undefined {
   return errors
     .map(describe)
     .find((one) => REFUSAL.test(one))
     ?.replace(REFUSAL, "");
 }
 
-export function failureOf({ errors, parent }: Outcome): StepFailure {
+export function failureOf({ errors, parent }: RoundResult): StepFailure {
   const prefix = parent ? `It needs ${parent.chosen.name}, which failed. ` : "";
   return new StepFailure(prefix + [...new Set(errors.map(describe))].join("\n\n"));
 }

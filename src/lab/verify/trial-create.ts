@@ -7,12 +7,12 @@ import { isSingleton, isUndeletable } from "../sandbox/index.js";
 import { isRefusal, reasonOf } from "../sandbox/refusals.js";
 import { storedAttributes } from "../sandbox/stored-attributes.js";
 import { type Field, valueOf } from "../sandbox/fields.js";
-import type { Instance } from "./instance.js";
+import type { TestObject } from "./instance.js";
 import type { Run } from "./run.js";
 import { ServerObject } from "./server-object.js";
 
 /** A second object of its resource can be made and deleted without the provider. */
-export function allowsTrials({ chosen: { resource } }: Instance, run: Run): boolean {
+export function allowsTrials({ chosen: { resource } }: TestObject, run: Run): boolean {
   const isVersioned = ["nested", "child", "activation"].includes(resource.versioning?.role ?? "");
   const isOnly = isSingleton(resource) || resource.operations.singleton === true;
   return !(run.isMock || run.hasHooks || isVersioned || isOnly || isUndeletable(resource));
@@ -34,7 +34,7 @@ export async function trialCreate(
  * result is the object as the server held it last, or the words of a refusal.
  */
 export async function trialObject(
-  instance: Instance,
+  instance: TestObject,
   run: Run,
   values: HclObject,
   updates: readonly TrialUpdate[] = [],

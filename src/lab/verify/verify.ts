@@ -20,7 +20,7 @@ import { count } from "../../generator/util/count.js";
 import { Destroyer } from "./destroy.js";
 import { findEngine } from "./engine.js";
 import { readGenerated } from "./generated.js";
-import { Instance, type InstanceOptions, instancesOf } from "./instance.js";
+import { TestObject, type InstanceOptions, instancesOf } from "./instance.js";
 import { type ResourceResult, STEPS, type VerifyResult } from "./result.js";
 import { type OnProgress, Run } from "./run.js";
 import { runSteps } from "./steps/index.js";
@@ -121,7 +121,7 @@ function choose(
           singletons,
           undeletable,
           refuse: (candidate) =>
-            new Instance(candidate, "subject", 0, naming).isSurelyNew()
+            new TestObject(candidate, "subject", 0, naming).isSurelyNew()
               ? undefined
               : "no unique key can be invented, so it could overwrite an object (--values)",
         };
@@ -151,7 +151,7 @@ function progressOn(reporter: Reporter): OnProgress {
   };
 }
 
-function keep(folder: string, instances: readonly Instance[], reporter: Reporter): void {
+function keep(folder: string, instances: readonly TestObject[], reporter: Reporter): void {
   const configs = join(folder, "configurations");
   mkdirSync(configs);
   for (const { address, config } of instances) {
@@ -163,7 +163,7 @@ function keep(folder: string, instances: readonly Instance[], reporter: Reporter
 function resultOf(
   provider: string,
   { skipped }: ResourceSelection,
-  instances: readonly Instance[],
+  instances: readonly TestObject[],
   { leftovers, interrupts }: { leftovers: readonly Leftover[]; interrupts: Interrupts },
 ): VerifyResult {
   const tested = instances

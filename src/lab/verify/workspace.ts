@@ -31,7 +31,7 @@ export interface EngineOutcome {
   readonly actions: ReadonlyMap<string, string>;
 }
 
-export interface PlannedChange {
+export interface EnginePlanChange {
   readonly before: ObjectValue | null;
   readonly after: ObjectValue | null;
   readonly after_unknown: ObjectValue;
@@ -137,13 +137,13 @@ export class Workspace {
   }
 
   /** It gives the last plan's values, by address. */
-  async plannedChanges(signal: AbortSignal): Promise<Map<string, PlannedChange>> {
+  async plannedChanges(signal: AbortSignal): Promise<Map<string, EnginePlanChange>> {
     let text = "{}";
     await this.#run(["show", "-json", PLAN_FILE], signal, (line) => {
       if (line.startsWith("{") && line.endsWith("}")) text = line;
     });
     const { resource_changes: changes = [] } = parseJson(text) as {
-      resource_changes?: { address: string; change: PlannedChange }[];
+      resource_changes?: { address: string; change: EnginePlanChange }[];
     };
     return new Map(changes.map(({ address, change }) => [address, change]));
   }

@@ -66,10 +66,14 @@ export function checkHooks(dir: string, hooks: string, runtime: string): Diagnos
     });
 }
 
-type Finding = Pick<ts.Diagnostic, "start" | "messageText">;
+type CompilerMessage = Pick<ts.Diagnostic, "start" | "messageText">;
 
 /** TypeScript lets a function return properties that its type lacks, such as a former attribute. */
-function strayAttributes(program: ts.Program, source: ts.SourceFile, runtime: string): Finding[] {
+function strayAttributes(
+  program: ts.Program,
+  source: ts.SourceFile,
+  runtime: string,
+): CompilerMessage[] {
   const checker = program.getTypeChecker();
   const isFields = (type: ts.Type): boolean =>
     type.getStringIndexType() === undefined &&
@@ -79,7 +83,7 @@ function strayAttributes(program: ts.Program, source: ts.SourceFile, runtime: st
         node.parent.kind === ts.SyntaxKind.ConditionalType &&
         resolve(node.getSourceFile().fileName).startsWith(resolve(runtime, "../hooks")),
     );
-  const findings: Finding[] = [];
+  const findings: CompilerMessage[] = [];
   const visit = (node: ts.Node): void => {
     node.forEachChild(visit);
     if (!ts.isObjectLiteralExpression(node)) return;

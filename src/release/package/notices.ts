@@ -20,7 +20,9 @@ export function thirdPartyNotices(inputs: readonly string[]): {
   const sections = new Map<string, string>();
   const diagnostics: Diagnostic[] = [];
   for (const folder of new Set([TOOL, ...folders.sort()])) {
-    const { name, version, license, author } = JSON.parse(read(folder, "package.json")) as Manifest;
+    const { name, version, license, author } = JSON.parse(
+      read(folder, "package.json"),
+    ) as PackageJson;
     const texts = filesIn(folder)
       .filter((file) => LICENCE_FILE.test(file))
       .map((file) => read(folder, file));
@@ -41,7 +43,7 @@ export function thirdPartyNotices(inputs: readonly string[]): {
   return { text: parts.join(""), diagnostics };
 }
 
-interface Manifest {
+interface PackageJson {
   readonly name: string;
   readonly version: string;
   readonly license?: unknown;

@@ -38,7 +38,7 @@ export async function packageProvider(options: PackageOptions): Promise<PackageR
   const { bunPlatform } = await import("./bun.js");
   const { compileExecutable, PROGRAM_FILE, startsProcesses } = await import("./executable.js");
   const { providerProgram } = await import("./program.js");
-  const { Release } = await import("./release.js");
+  const { StagedRelease } = await import("./release.js");
   const { name, script, inputs, diagnostics: found } = await providerProgram(options);
   const notices = thirdPartyNotices(inputs);
   const diagnostics = [...found, ...notices.diagnostics];
@@ -54,7 +54,7 @@ export async function packageProvider(options: PackageOptions): Promise<PackageR
   const scratch = mkdtempSync(join(tmpdir(), "openapi-to-provider-package-"));
   try {
     if (gpgKey !== undefined) tryGpgKey(staging, gpgKey, options.gpgPassphrase);
-    const release = new Release(name, options.version.replace(/^v/, ""), staging);
+    const release = new StagedRelease(name, options.version.replace(/^v/, ""), staging);
     for (const target of targets) {
       options.onTarget?.(target);
       const platform = bunPlatform(target, options.musl);

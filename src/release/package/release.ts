@@ -13,7 +13,7 @@ const REGISTRY_MANIFEST = { version: 1, metadata: { protocol_versions: ["6.0"] }
 const ZIP_TIME = new Date(2000, 0, 1);
 
 /** A release gathers the files of one version in a staging folder until all are there. */
-export class Release {
+export class StagedRelease {
   private readonly staged: string[] = [];
 
   constructor(

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { programFailed } from "../../generator/diagnostics/package-codes.js";
 
-export interface Job {
+export interface ProgramOptions {
   /** The task completes the sentence "Could not …". */
   readonly task: string;
   readonly remedy: string;
@@ -13,7 +13,7 @@ export interface Job {
 }
 
 /** The result is the program's output. A failure throws a `DiagnosticError` that shows it. */
-export function runProgram(program: string, args: readonly string[], job: Job): string {
+export function runProgram(program: string, args: readonly string[], job: ProgramOptions): string {
   const { task, remedy, ...options } = job;
   const { status, signal, error, stdout, stderr } = spawnSync(program, args, options);
   if (status === 0) return stdout.toString();

@@ -1,7 +1,7 @@
 import {
   type Diagnostic,
   DiagnosticError,
-  type Place,
+  type DiagnosticLocation,
 } from "../../generator/diagnostics/diagnostic.js";
 import { unknownTarget } from "../../generator/diagnostics/package-codes.js";
 
@@ -22,7 +22,7 @@ export const THIS_MACHINE = `${process.platform}_${process.arch}`
   .replace("win32", "windows")
   .replace("x64", "amd64");
 
-export function targetProblem(target: string, place?: Place): Diagnostic | undefined {
+export function targetProblem(target: string, place?: DiagnosticLocation): Diagnostic | undefined {
   const valid = [...TARGETS, "all"];
   return valid.includes(target) ? undefined : unknownTarget({ target, valid }, place);
 }

@@ -13,7 +13,7 @@ import {
   styledText,
 } from "./styles.js";
 
-interface Part extends FormField {
+interface MultipartField extends FormField {
   readonly contentType?: string | undefined;
   readonly fileName?: string | undefined;
 }
@@ -21,7 +21,7 @@ interface Part extends FormField {
 const JSON_TYPE = "application/json";
 
 /** An encoding applies to each element of a list, and each is a part of its own. */
-function documents(name: string, json: Json, stated?: string): Part[] {
+function documents(name: string, json: Json, stated?: string): MultipartField[] {
   return (isList(json) ? json : [json]).map((one) => {
     const contentType = stated ?? (isScalar(one) ? undefined : JSON_TYPE);
     const text = contentType?.includes("json") ? stringifyJson(one) : styledText(one);
@@ -38,10 +38,10 @@ function isFlat(json: Json): boolean {
 function partsOf(
   body: Json,
   { encoding }: Operation,
-  unstated: (name: string, json: Json) => Part[],
-): Part[] {
+  unstated: (name: string, json: Json) => MultipartField[],
+): MultipartField[] {
   return Object.entries(isObject(body) ? body : {}).flatMap(([name, json]) => {
-    const write = (stated = own(encoding, name)): Part[] => {
+    const write = (stated = own(encoding, name)): MultipartField[] => {
       if (json === null) return [];
       if (!stated) return unstated(name, json);
       if ("contentType" in stated) {
@@ -59,7 +59,7 @@ function partsOf(
 }
 
 export function encodeForm(body: Json, operation: Operation): string {
-  const unstated = (name: string, json: Json): Part[] =>
+  const unstated = (name: string, json: Json): MultipartField[] =>
     operation.formLists && isList(json) && isFlat(json)
       ? documents(name, json)
       : bracketedFields(name, json);

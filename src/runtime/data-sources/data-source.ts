@@ -20,7 +20,7 @@ import type { DataSource, ManagedResource, Schema } from "../lifecycle/types.js"
 import { configurable } from "../lifecycle/validate.js";
 import { showValue } from "../values/display.js";
 import { isSet, type ObjectValue, valueAt } from "../values/value.js";
-import { Listing } from "./list.js";
+import { ListReader } from "./list.js";
 import { filtered, stateOf } from "./query.js";
 import { listSchema, lookupSchema, objectSchema } from "./schemas.js";
 import { findKey } from "./search.js";
@@ -93,7 +93,7 @@ function objectSource(source: ObjectSource, { client }: ProviderContext): DataSo
 async function listSource(source: ListSource, context: ProviderContext): Promise<DataSource> {
   const resource =
     source.resource === undefined ? undefined : await context.definition(source.resource);
-  const listing = new Listing(source, resource, context.client);
+  const listing = new ListReader(source, resource, context.client);
   return dataSource(listSchema(source, resource), async (config, call) => ({
     ...config,
     items: await listing.items(config, call),

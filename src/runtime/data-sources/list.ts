@@ -11,8 +11,8 @@ import type { ObjectValue, Value } from "../values/value.js";
 import { filtered, stateOf } from "./query.js";
 import { elementAttributes, soleInlineName } from "./schemas.js";
 
-/** A listing reads the objects of a list data source. */
-export class Listing {
+/** The reader gets the objects of a list data source. */
+export class ListReader {
   /** An element has the attributes that its resource declares. */
   readonly attributes: Attributes;
 

@@ -7,7 +7,7 @@ import { formatImportId, shownImportId } from "../lifecycle/import-id.js";
 import type { ResourceModule } from "../modules.js";
 import { sameScalar } from "../values/equality.js";
 import { isScalar, isSet, type ObjectValue } from "../values/value.js";
-import { Listing } from "./list.js";
+import { ListReader } from "./list.js";
 
 const MAX_SHOWN = 5;
 
@@ -39,7 +39,7 @@ export async function findKey(
         sameScalar(type, held, wanted, undefined)
       );
     });
-  const listing = new Listing(list, resource, client);
+  const listing = new ListReader(list, resource, client);
   const parameters = mapRecord(list.parameters ?? {}, (_, name) => own(config, name));
   const matches = async (filters: ObjectValue): Promise<ObjectValue[]> => {
     const found = (await listing.objects({ ...parameters, ...filters }, call)).filter(isMatch);

@@ -2,7 +2,7 @@ import type { Attributes } from "../../definition/attribute.js";
 import { argumentsOf, type ListSource } from "../../definition/data-source.js";
 import { own } from "../../definition/records.js";
 import type { ProviderContext } from "../data-sources/data-source.js";
-import { Listing } from "../data-sources/list.js";
+import { ListReader } from "../data-sources/list.js";
 import { formatImportId } from "../lifecycle/import-id.js";
 import { type Call, ProviderError } from "../base/errors.js";
 import type { ManagedResource } from "../lifecycle/types.js";
@@ -24,7 +24,7 @@ export function createListResource(
 
     async list(config, { limit, whole }, call) {
       const resource = await context.managed(name);
-      const listing = new Listing(source, await context.definition(name), context.client);
+      const listing = new ListReader(source, await context.definition(name), context.client);
       const objects = await listing.objects(config, call, limit + 1);
       if (objects.length > limit) {
         const detail = `Only the first ${String(limit)} are shown. Raise limit in the list block.`;

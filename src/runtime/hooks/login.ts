@@ -3,7 +3,7 @@ import { unlessAborted } from "../base/deadline.js";
 import { ProviderError } from "../base/errors.js";
 import { expectSuccess } from "../http/reply.js";
 import type { ApiClient } from "../http/types.js";
-import type { Configured } from "../modules.js";
+import type { ConfiguredProvider } from "../modules.js";
 import { runHook } from "./guard.js";
 import type { LoginContext, ProviderHooks } from "./types.js";
 import { fromHookRequest, toHookReply } from "./wire-hooks.js";
@@ -20,7 +20,7 @@ const USED_LIFE = 0.75;
 export function withLogin(
   plain: ApiClient,
   login: NonNullable<ProviderHooks["login"]>,
-  { settings, secrets, withToken }: Configured,
+  { settings, secrets, withToken }: ConfiguredProvider,
 ): ApiClient {
   let session: Session | undefined;
   let opening: Promise<Session> | undefined;

@@ -6,7 +6,7 @@ export interface Connection {
   readonly headers: Readonly<Record<string, string>>;
   readonly query: Readonly<Record<string, string>>;
   /** This user answers a digest challenge. */
-  readonly user?: User | undefined;
+  readonly user?: BasicCredentials | undefined;
   readonly oauth?: OAuthClient | undefined;
   readonly tls?: TlsSettings | undefined;
   readonly limits: Limits;
@@ -20,7 +20,7 @@ export interface Connection {
   readonly secrets: readonly string[];
 }
 
-export interface User {
+export interface BasicCredentials {
   readonly name: string;
   readonly password: string;
 }

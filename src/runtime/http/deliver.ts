@@ -2,7 +2,7 @@ import { abortError, sleep } from "../base/deadline.js";
 import { codedError, ProviderError, type Effect } from "../base/errors.js";
 import { redact } from "../wire/secrets.js";
 import type { Limits } from "./connection.js";
-import type { Failure, Outcome, WireReply } from "./exchange.js";
+import type { TransportFailure, ExchangeResult, WireReply } from "./exchange.js";
 import type { RateLimiter } from "./rate-limiter.js";
 import {
   backOffMs,
@@ -15,7 +15,7 @@ import {
 import type { RequestContext } from "./transport.js";
 
 export interface Delivery extends RequestContext {
-  readonly attempt: () => Promise<Outcome>;
+  readonly attempt: () => Promise<ExchangeResult>;
   readonly limits: Limits;
   readonly rateLimiter: RateLimiter;
   /** A repeat is harmless, harmless because of its idempotency key, or harmful. */
@@ -97,7 +97,7 @@ export async function deliver(delivery: Delivery): Promise<Delivered> {
 
 function noReply(
   delivery: Delivery,
-  { cause, remedy }: Failure,
+  { cause, remedy }: TransportFailure,
   note: string,
   effect: Effect,
 ): ProviderError {

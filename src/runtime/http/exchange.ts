@@ -2,7 +2,7 @@ import { constants } from "node:buffer";
 import type { ClientRequest, IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { Limits } from "./connection.js";
 import type { Method } from "../../definition/operation.js";
-import type { Route } from "./route.js";
+import type { RequestOpener } from "./route.js";
 
 /** A request goes out in this form. Header names are in lower case. */
 export interface WireRequest {
@@ -19,7 +19,7 @@ export interface WireReply {
   readonly text: string;
 }
 
-export interface Failure {
+export interface TransportFailure {
   readonly kind: "failure";
   /** The cause ends the sentence "The request failed: …". It may hold secrets. */
   readonly cause: string;
@@ -32,10 +32,10 @@ export interface Failure {
   readonly head?: WireReply | undefined;
 }
 
-export type Outcome = WireReply | Failure;
+export type ExchangeResult = WireReply | TransportFailure;
 
 export interface ExchangeOptions {
-  readonly route: Route;
+  readonly route: RequestOpener;
   readonly limits: Limits;
   readonly signal: AbortSignal;
   /** A request that is already sent may go on for this long after the signal. */
@@ -63,7 +63,7 @@ async function decodeBody(
 }
 
 /** An exchange is one request and its whole reply, with no retry and no redirect. */
-export function exchange(request: WireRequest, options: ExchangeOptions): Promise<Outcome> {
+export function exchange(request: WireRequest, options: ExchangeOptions): Promise<ExchangeResult> {
   const { route, limits, signal, graceMs } = options;
   return new Promise((resolve) => {
     let outgoing: ClientRequest | undefined;
@@ -72,7 +72,7 @@ export function exchange(request: WireRequest, options: ExchangeOptions): Promis
     let sent = false;
     let isOver = false;
 
-    const finish = (outcome: Outcome): void => {
+    const finish = (outcome: ExchangeResult): void => {
       if (isOver) return;
       isOver = true;
       clearTimeout(timer);

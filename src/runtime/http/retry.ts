@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
-import type { Outcome } from "./exchange.js";
+import type { ExchangeResult } from "./exchange.js";
 
 const GATEWAY_STATUSES = [502, 503, 504];
 const MAX_BACK_OFF_MS = 30_000;
@@ -7,13 +7,13 @@ const MAX_BACK_OFF_MS = 30_000;
 export const MAX_RETRY_AFTER_MS = 15 * 60_000;
 
 /** A busy server says that another write is in the way, and when to come back. */
-export function isBusy(outcome: Outcome): boolean {
+export function isBusy(outcome: ExchangeResult): boolean {
   if (outcome.kind === "failure" || ![409, 423].includes(outcome.status)) return false;
   return outcome.headers["retry-after"] !== undefined;
 }
 
 /** After a transient failure the same request may succeed. `stated` adds statuses that say so. */
-export function isTransient(outcome: Outcome, stated: readonly number[] = []): boolean {
+export function isTransient(outcome: ExchangeResult, stated: readonly number[] = []): boolean {
   if (outcome.kind === "failure") return outcome.transient;
   return [408, 429, ...GATEWAY_STATUSES, ...stated].includes(outcome.status) || isBusy(outcome);
 }
@@ -22,7 +22,7 @@ export function isTransient(outcome: Outcome, stated: readonly number[] = []): b
  * A failure is uncertain if the server may have carried the request out. Gateways also answer 503
  * when the server breaks off half-way, but then they invite no retry.
  */
-export function isUncertain(outcome: Outcome): boolean {
+export function isUncertain(outcome: ExchangeResult): boolean {
   if (outcome.kind === "failure") return outcome.sent;
   const isInvited = outcome.status === 503 && outcome.headers["retry-after"] !== undefined;
   return outcome.status >= 500 && !isInvited;

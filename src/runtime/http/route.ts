@@ -1,8 +1,8 @@
 import type { ClientRequest, RequestOptions } from "node:http";
 import type { TlsSettings } from "./connection.js";
 
-/** A route opens requests to one origin, over connections that are kept alive. */
-export type Route = (url: URL, options: RequestOptions) => ClientRequest;
+/** The function opens requests to one origin, over connections that are kept alive. */
+export type RequestOpener = (url: URL, options: RequestOptions) => ClientRequest;
 
 /** The time-out is below the 5 s after which many servers close an idle connection. */
 const AGENT = { keepAlive: true, timeout: 4000 };
@@ -12,7 +12,7 @@ export async function openRoute(
   origin: URL,
   tls: TlsSettings | undefined,
   isDirect = false,
-): Promise<Route> {
+): Promise<RequestOpener> {
   const isSecure = origin.protocol === "https:";
   const { request, Agent } = await (isSecure ? import("node:https") : import("node:http"));
   const secure = isSecure && tls ? (await import("./tls.js")).tlsOptions(tls) : {};

@@ -1,10 +1,10 @@
 import { now } from "../base/clock.js";
 import type { Authenticator } from "./auth/authenticator.js";
 import type { Connection } from "./connection.js";
-import { exchange, type Outcome, type WireRequest } from "./exchange.js";
+import { exchange, type ExchangeResult, type WireRequest } from "./exchange.js";
 import { logRequest } from "./log.js";
 import { RateLimiter } from "./rate-limiter.js";
-import { openRoute, type Route } from "./route.js";
+import { openRoute, type RequestOpener } from "./route.js";
 import { redact } from "../wire/secrets.js";
 import { withQuery } from "./query.js";
 
@@ -27,7 +27,7 @@ export interface RequestContext {
 export class Transport {
   readonly rateLimiter: RateLimiter;
   private readonly origin: string;
-  private readonly routes = new Map<string, Promise<Route>>();
+  private readonly routes = new Map<string, Promise<RequestOpener>>();
 
   constructor(
     private readonly connection: Connection,
@@ -39,7 +39,7 @@ export class Transport {
   }
 
   /** Only the endpoint's origin gets credentials, and a 401 from there may renew them. */
-  async attempt(request: WireRequest, context: RequestContext): Promise<Outcome> {
+  async attempt(request: WireRequest, context: RequestContext): Promise<ExchangeResult> {
     if (request.url.origin !== this.origin) {
       return this.attemptAsIs(withoutSecrets(request, context.secrets()), context);
     }
@@ -59,7 +59,7 @@ export class Transport {
   }
 
   /** This attempt gets no credentials. */
-  attemptAsIs(request: WireRequest, context: RequestContext): Promise<Outcome> {
+  attemptAsIs(request: WireRequest, context: RequestContext): Promise<ExchangeResult> {
     return this.exchange(this.withDefaults(request), context);
   }
 
@@ -83,7 +83,7 @@ export class Transport {
     };
   }
 
-  private async exchange(request: WireRequest, context: RequestContext): Promise<Outcome> {
+  private async exchange(request: WireRequest, context: RequestContext): Promise<ExchangeResult> {
     const { limits } = this.connection;
     const route = await this.routeTo(request.url);
     const started = now();
@@ -95,7 +95,7 @@ export class Transport {
   }
 
   /** The client certificate is a credential: only the API and its token server see it. */
-  private routeTo(url: URL): Promise<Route> {
+  private routeTo(url: URL): Promise<RequestOpener> {
     const { tls, oauth, isDirect } = this.connection;
     const isTrusted = [this.origin, oauth?.tokenUrl.origin].includes(url.origin);
     const route =

@@ -41,12 +41,12 @@ export interface Narrowed {
   readonly filtered: readonly Path[];
 }
 
-interface Values {
+interface ConfigAndPrior {
   readonly config: Value;
   readonly prior: Value;
 }
 
-interface NarrowNode extends Values {
+interface NarrowNode extends ConfigAndPrior {
   readonly path: Path;
   readonly history: FieldHistory | undefined;
 }
@@ -72,13 +72,13 @@ export function narrowHistory(
       const below = { path: [...node.path, step], history: inner };
       if (typeof step === "number") {
         const element = at(elements, pairs.includes(step) ? pairs.indexOf(step) : undefined);
-        const values: Values = {
+        const values: ConfigAndPrior = {
           config: element ?? null,
           prior: elementsOf(node.prior)[step] ?? null,
         };
         return [step, "element" in type ? narrow(type.element, { ...below, ...values }) : inner];
       }
-      const values: Values = {
+      const values: ConfigAndPrior = {
         config: member(node.config, step) ?? null,
         prior: member(node.prior, step) ?? null,
       };

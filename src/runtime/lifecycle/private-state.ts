@@ -36,7 +36,7 @@ export interface VersionRecord {
   readonly unlisted?: readonly string[] | undefined;
 }
 
-interface Stored {
+interface StoredPrivateState {
   readonly format: number;
   /** Existing states hold the history under this key. */
   readonly mask?: StoredHistory;
@@ -63,8 +63,8 @@ export interface DraftedWrite {
 const decoder = new TextDecoder();
 
 /** Private state that is absent, or another provider's, counts as that of an import. */
-function parsePrivate(bytes: Uint8Array): Stored {
-  const parsed = JSON.parse(decoder.decode(bytes) || "{}") as Partial<Stored> | null;
+function parsePrivate(bytes: Uint8Array): StoredPrivateState {
+  const parsed = JSON.parse(decoder.decode(bytes) || "{}") as Partial<StoredPrivateState> | null;
   if (parsed?.format === undefined) return { format: FORMAT, imported: true, unrecorded: true };
   if (parsed.format > FORMAT) {
     throw new ProviderError(
@@ -75,7 +75,7 @@ function parsePrivate(bytes: Uint8Array): Stored {
   return { ...parsed, format: FORMAT };
 }
 
-function serialize(stored: Stored): Uint8Array {
+function serialize(stored: StoredPrivateState): Uint8Array {
   return Buffer.from(JSON.stringify(stored));
 }
 

@@ -1,7 +1,7 @@
 import { PbfReader } from "pbf";
 import type { Rehearsal } from "../launcher.js";
 import type { ProviderService } from "../features/service.js";
-import type { Method } from "./transport/grpc-server.js";
+import type { RpcMethod } from "./transport/grpc-server.js";
 
 /**
  * These calls have an empty request and need every definition, which no other call does. Each comes
@@ -15,7 +15,7 @@ const FIXED_CALLS = {
 /** A rehearsal loads what every launch needs, and then the rest. Nothing is configured or requested. */
 export async function rehearse(
   service: ProviderService,
-  methods: ReadonlyMap<string, Method>,
+  methods: ReadonlyMap<string, RpcMethod>,
   rehearsal: Rehearsal,
 ): Promise<void> {
   const [first] = service.resourceTypes;

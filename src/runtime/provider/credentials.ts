@@ -1,4 +1,4 @@
-import type { Connection, OAuthClient, User } from "../http/connection.js";
+import type { Connection, OAuthClient, BasicCredentials } from "../http/connection.js";
 import { type Access, BEARER } from "../../definition/access.js";
 import { SECRET_HEADER } from "../../definition/secret-words.js";
 import type { SettingValues } from "./setting-values.js";
@@ -60,7 +60,7 @@ export function credentialsFor(access: Access, values: SettingValues, endpoint: 
 }
 
 /** The user comes from the settings, or else from the endpoint's `user:password@`. */
-function userOf(values: SettingValues, endpoint: URL): User | undefined {
+function userOf(values: SettingValues, endpoint: URL): BasicCredentials | undefined {
   const inUrl = (text: string): string =>
     new URLSearchParams(`text=${text.replace(/[+&]/g, encodeURIComponent)}`).get("text") ?? "";
   const name = values.text("username") ?? inUrl(endpoint.username);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { runJob } from "../../../src/lab/verify/batch.js";
 import type { EngineDiagnostic } from "../../../src/lab/verify/engine.js";
-import type { Instance } from "../../../src/lab/verify/instance.js";
+import type { TestObject } from "../../../src/lab/verify/instance.js";
 import { renderJUnit } from "../../../src/lab/verify/junit.js";
 import { hasPassed, needsOf, STEPS } from "../../../src/lab/verify/result.js";
 import type { Workspace } from "../../../src/lab/verify/workspace.js";
@@ -16,7 +16,7 @@ async function runWith(error: Partial<EngineDiagnostic>, startupError?: string) 
     collection(`/r${at}`, object({ id, a: text })),
   );
   const { instances } = await prepare(Object.assign({}, ...paths));
-  const [blamed, finished] = [new Set<Instance>(), new Set<Instance>()];
+  const [blamed, finished] = [new Set<TestObject>(), new Set<TestObject>()];
   let calls = 0;
   const workspace = {
     configure: () => {},

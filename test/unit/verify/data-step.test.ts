@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { data } from "../../../src/lab/verify/steps/data.js";
-import { Subject } from "../../../src/lab/verify/subject.js";
+import { StepContext } from "../../../src/lab/verify/subject.js";
 import type { Json } from "../../support/engine-output.js";
 import { collection, id, object, text } from "../mock/support.js";
 import { prepare } from "./support.js";
@@ -20,7 +20,7 @@ async function dataStep(changes: object) {
     stop: new AbortController().signal,
   };
   const rounds: Json = { request: async () => ({ errors: [], state }) };
-  const subject = new Subject(instances[0], run, rounds);
+  const subject = new StepContext(instances[0], run, rounds);
   subject.state = held;
   return data(subject);
 }

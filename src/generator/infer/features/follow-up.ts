@@ -1,6 +1,6 @@
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
 import { isGeneric } from "../../../definition/words.js";
-import type { Place } from "../../diagnostics/diagnostic.js";
+import type { DiagnosticLocation } from "../../diagnostics/diagnostic.js";
 import { isRepeatHeader } from "../access/repeats.js";
 import { specNameOf } from "../attribute-edits.js";
 import { placeAt, operationNamed, noSuchParameter, noSuchField } from "../errors.js";
@@ -125,6 +125,10 @@ function statedSource(
   throw noSuchField(name, field, [...block.attributes.map(specNameOf), ...inPath.keys()], place);
 }
 
-function parameterPlace({ context }: FeatureContext, { ref }: Invoked, name: string): Place {
+function parameterPlace(
+  { context }: FeatureContext,
+  { ref }: Invoked,
+  name: string,
+): DiagnosticLocation {
   return placeAt(context.reader, child(ref, "parameters", name).pointer);
 }

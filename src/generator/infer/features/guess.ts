@@ -12,11 +12,11 @@ import { child } from "../schema/index.js";
 import { nounOf, resourceName, snakeWords } from "../resources/resource-name.js";
 import { attributeName } from "../schema/index.js";
 import { type FeatureContext, verbOf } from "./context.js";
-import { type Proposal, activateActionName } from "./select.js";
+import { type FeatureCandidate, activateActionName } from "./select.js";
 
 export interface Proposals {
-  readonly actions: readonly Proposal[];
-  readonly ephemeralResources: readonly Proposal[];
+  readonly actions: readonly FeatureCandidate[];
+  readonly ephemeralResources: readonly FeatureCandidate[];
   /** Each operation that looks like an action, and is none, has a reason. */
   readonly reasons: ReadonlyMap<SpecOperation, string>;
 }
@@ -44,10 +44,10 @@ export function proposeFeatures(scope: FeatureContext, unused: ReadonlySet<strin
   );
   const actions = resources
     .filter(hasVersions)
-    .map(({ name }): Proposal => ({ name: activateActionName(name), origin: name }));
+    .map(({ name }): FeatureCandidate => ({ name: activateActionName(name), origin: name }));
   const ephemeralResources = resources
     .filter(returnsSecret)
-    .map(({ name }): Proposal => ({ name, origin: name }));
+    .map(({ name }): FeatureCandidate => ({ name, origin: name }));
   const reasons = new Map<SpecOperation, string>();
 
   for (const origin of scope.context.operations.all) {

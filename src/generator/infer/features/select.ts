@@ -13,7 +13,7 @@ import type { StatedFeatures, StatedFeature, InvocationOptions } from "./options
 /** A feature is made from an operation, or from a resource of this name. */
 export type FeatureOrigin = SpecOperation | string;
 
-export interface Proposal {
+export interface FeatureCandidate {
   readonly name: string;
   readonly origin: FeatureOrigin;
 }
@@ -36,7 +36,7 @@ const ALL = "*";
 export function select<Options extends InvocationOptions>(
   scope: FeatureContext,
   kind: FeatureKind,
-  guesses: readonly Proposal[],
+  guesses: readonly FeatureCandidate[],
   entries: StatedFeatures<Options>,
   ref: SchemaRef,
 ): FeatureSelection<Options> {
@@ -92,7 +92,7 @@ function statedChoice<Options extends InvocationOptions>(
   scope: FeatureContext,
   subject: FeatureEntry,
   entry: StatedFeature<Options>,
-  guesses: readonly Proposal[],
+  guesses: readonly FeatureCandidate[],
 ): ChosenFeature<Options> {
   if (!BLOCK_NAME.test(subject.name)) {
     const remedy = "Use lower-case letters, digits and underscores.";
@@ -150,8 +150,8 @@ function known(scope: FeatureContext, subject: FeatureEntry, resource: string): 
 function named(
   scope: FeatureContext,
   { kind, name, ref }: FeatureEntry,
-  guesses: readonly Proposal[],
-): Proposal[] {
+  guesses: readonly FeatureCandidate[],
+): FeatureCandidate[] {
   const found = guesses.filter((guess) => guess.name === name);
   if (found.length > 0) return found;
   const names = guesses.map((guess) => guess.name);

@@ -1,6 +1,6 @@
 import type { Guess } from "../../../definition/explanations.js";
 import type { Operations } from "../../../definition/operation.js";
-import { DiagnosticError, type Place } from "../../diagnostics/diagnostic.js";
+import { DiagnosticError, type DiagnosticLocation } from "../../diagnostics/diagnostic.js";
 import { placeAt, operationNamed, invalidKey } from "../errors.js";
 import { saysUpsert } from "../operations/intent.js";
 import { isParameter, type PathTemplate } from "../operations/path-template.js";
@@ -75,7 +75,7 @@ export function optionPlace(
   context: SpecContext,
   candidate: ResourceCandidate,
   ...keys: string[]
-): Place {
+): DiagnosticLocation {
   const ref = isDefaulted(context, candidate, ...keys) ? context.defaults.ref : candidate.ref;
   return placeAt(context.reader, child(ref, ...keys).pointer);
 }

@@ -6,7 +6,7 @@ import type { SchemaContext } from "./context.js";
 import type { PropertySettings } from "./extensions.js";
 import { defined, type PendingField, settingsPointer } from "./value-schemas.js";
 
-type Refuse = (key: string, problem: string) => void;
+type RefuseKey = (key: string, problem: string) => void;
 
 /** The keys `type`, `as`, `default` and `block` say how a configuration writes a field. */
 export function withStatedForm(
@@ -14,7 +14,7 @@ export function withStatedForm(
   { settings = {}, schemas }: PendingField,
   given: InferredAttribute,
 ): InferredAttribute {
-  const refuse: Refuse = (key, problem) => {
+  const refuse: RefuseKey = (key, problem) => {
     context.reportInvalid(key, problem, settingsPointer(schemas));
   };
   let attribute = given;
@@ -39,7 +39,7 @@ export function withStatedForm(
 function withKind(
   type: InferredType,
   kind: NonNullable<PropertySettings["type"]>,
-  refuse: Refuse,
+  refuse: RefuseKey,
 ): InferredType {
   if ("element" in type) return { ...type, element: withKind(type.element, kind, refuse) };
   if (type.kind === "object") refuse("type", "it needs a scalar, or a collection of scalars");
@@ -51,7 +51,7 @@ function withKind(
 function withCollection(
   attribute: InferredAttribute,
   as: "list" | "set",
-  refuse: Refuse,
+  refuse: RefuseKey,
 ): InferredAttribute {
   const { type } = attribute;
   if (as === "set" && holdsWriteOnly(type)) refuse("as", "a set cannot hold a write-only value");
@@ -69,7 +69,7 @@ function holdsWriteOnly(type: InferredType): boolean {
 function withDefault(
   attribute: InferredAttribute,
   value: Literal,
-  refuse: Refuse,
+  refuse: RefuseKey,
 ): InferredAttribute {
   const { type } = attribute;
   if (!isWritable(attribute)) refuse("default", "it needs an attribute that users can set");
@@ -90,7 +90,7 @@ function fits(type: InferredType, value: unknown): boolean {
   return Object.values(value).every((one) => fits(type.element, one));
 }
 
-function asBlock(attribute: InferredAttribute, refuse: Refuse): InferredAttribute {
+function asBlock(attribute: InferredAttribute, refuse: RefuseKey): InferredAttribute {
   const { type, options } = attribute;
   const isList = type.kind === "list" && type.identity?.as !== "map";
   if ((isList ? type.element : type).kind !== "object") {

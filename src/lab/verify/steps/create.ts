@@ -1,18 +1,18 @@
 import { sampleValue } from "../../../generator/samples/index.js";
 import { withValue } from "../../sandbox/fields.js";
 import { isUndeletable } from "../../sandbox/index.js";
-import type { Instance } from "../instance.js";
+import type { TestObject } from "../instance.js";
 import { askLess, learnValues } from "../../sandbox/learn-values.js";
 import { unlistedKinds } from "../../../definition/versioning.js";
 import type { StepResult } from "../result.js";
 import { equivalent } from "../../sandbox/rewrite.js";
 import type { Run } from "../run.js";
-import { failureOf, messageOf, refusalIn, StepFailure, type Subject } from "../subject.js";
+import { failureOf, messageOf, refusalIn, StepFailure, type StepContext } from "../subject.js";
 import { allowsTrials, trialCreate } from "../trial-create.js";
 import { covered, PASSED } from "./results.js";
 
 /** The apply succeeds. Whether the server holds the values is judged with the plan. */
-export async function create(subject: Subject): Promise<StepResult> {
+export async function create(subject: StepContext): Promise<StepResult> {
   const { instance, run, resource } = subject;
   for (;;) {
     const outcome = await subject.engine("create");
@@ -39,7 +39,7 @@ export async function create(subject: Subject): Promise<StepResult> {
 }
 
 /** The configuration must not offer a key that the server takes neither as plain text nor as a UUID. */
-async function expectKeyChoosable({ instance, run }: Subject): Promise<void> {
+async function expectKeyChoosable({ instance, run }: StepContext): Promise<void> {
   const { values, current, refused, suffix } = instance;
   const key = [...refused.keys()].find(({ name }) => name === values.address.at(-1));
   if (key?.attribute.type.kind !== "string" || !allowsTrials(instance, run)) return;
@@ -51,7 +51,7 @@ async function expectKeyChoosable({ instance, run }: Subject): Promise<void> {
 }
 
 /** It says whether the instance has other values now, which are worth a try. */
-async function learn(one: Instance, run: Run, words: string, isFirst: boolean): Promise<boolean> {
+async function learn(one: TestObject, run: Run, words: string, isFirst: boolean): Promise<boolean> {
   const { values, role } = one;
   const before = JSON.stringify(one.current);
   if (isFirst && allowsTrials(one, run)) {
@@ -68,7 +68,7 @@ async function learn(one: Instance, run: Run, words: string, isFirst: boolean): 
 }
 
 /** The next plan is empty, and the server holds what is configured. */
-export async function plan(subject: Subject): Promise<StepResult> {
+export async function plan(subject: StepContext): Promise<StepResult> {
   const { instance, attributes, run } = subject;
   const written = instance.current;
   // If the plan is empty in another spelling, one engine run has answered for two steps.

@@ -14,11 +14,11 @@ import {
 } from "../../../runtime/values/index.js";
 import { holds, isIdentical, show } from "../holds.js";
 import type { StepResult } from "../result.js";
-import { listed, stateShaped, StepFailure, type Subject } from "../subject.js";
+import { listed, stateShaped, StepFailure, type StepContext } from "../subject.js";
 import { covered, nothingToTest, PASSED } from "./results.js";
 
 /** The resource's data source shows what the server holds, and its lists have the object. */
-export async function data(subject: Subject): Promise<StepResult> {
+export async function data(subject: StepContext): Promise<StepResult> {
   const { instance, run, resource } = subject;
   // A data source reads the live version.
   const isLive =
@@ -65,7 +65,7 @@ export async function data(subject: Subject): Promise<StepResult> {
 }
 
 /** The result is undefined if the object does not tell a required argument. */
-function argumentsFor({ resource, state }: Subject, list?: ListSource): HclObject | undefined {
+function argumentsFor({ resource, state }: StepContext, list?: ListSource): HclObject | undefined {
   const { address, scope } = importIdParts(resource);
   const declared = Object.entries(list ? argumentsOf(list) : {});
   const required = list
@@ -83,7 +83,7 @@ function argumentsFor({ resource, state }: Subject, list?: ListSource): HclObjec
 
 /** A list with filters may leave an object out by default, so that is only a note. */
 function missingFrom(
-  { instance, state }: Subject,
+  { instance, state }: StepContext,
   type: string,
   { filters = {} }: ListSource,
   items: readonly Value[],

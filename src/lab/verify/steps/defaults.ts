@@ -1,8 +1,8 @@
 import { isZero, valueAt } from "../../../runtime/values/index.js";
 import { type Field, valueOf, withValue } from "../../sandbox/fields.js";
 import { isIdentical, isSecret, show } from "../holds.js";
-import type { Reading } from "../server-object.js";
-import { listed, StepFailure, type Subject } from "../subject.js";
+import type { ServerRead } from "../server-object.js";
+import { listed, StepFailure, type StepContext } from "../subject.js";
 import { allowsTrials, trialObject } from "../trial-create.js";
 
 /**
@@ -10,9 +10,9 @@ import { allowsTrials, trialObject } from "../trial-create.js";
  * configuration, if an update can give it that value.
  */
 export async function expectDefaults(
-  subject: Subject,
+  subject: StepContext,
   removed: readonly Field[],
-  after: Reading,
+  after: ServerRead,
 ): Promise<void> {
   const { instance, run } = subject;
   const emptied = removed.filter((one) => {

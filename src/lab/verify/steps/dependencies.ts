@@ -4,7 +4,7 @@ import { type Field, namesOf, withFields } from "../../sandbox/fields.js";
 import { namedIn } from "../../sandbox/index.js";
 import { namesFor, narrow } from "../../sandbox/narrow-fields.js";
 import { holds } from "../holds.js";
-import type { Subject } from "../subject.js";
+import type { StepContext } from "../subject.js";
 import { trialCreate, type TrialUpdate } from "../trial-create.js";
 
 // Invented values may contradict each other, which is no fault of the provider. A field is excused
@@ -21,7 +21,7 @@ function isSwitch({ attribute: { type } }: Field): boolean {
  * updates, the subject is made anew without it. The result says whether that was done.
  */
 export async function dropLock(
-  subject: Subject,
+  subject: StepContext,
   refused: ReadonlyMap<Field, string>,
   target: HclObject,
 ): Promise<boolean> {
@@ -61,7 +61,7 @@ export async function dropLock(
  * of `changed`, this takes back the switches that did so, and gives each with the reason.
  */
 export async function takeBackSwitches(
-  subject: Subject,
+  subject: StepContext,
   changed: readonly Field[],
   apply: (some: readonly Field[]) => Promise<string | undefined>,
 ): Promise<ReadonlyMap<Field, string>> {

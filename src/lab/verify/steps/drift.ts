@@ -12,14 +12,14 @@ import { type Field, namesOf, valueOf, withFields } from "../../sandbox/fields.j
 import { holds, isIdentical } from "../holds.js";
 import { narrow } from "../../sandbox/narrow-fields.js";
 import type { StepResult } from "../result.js";
-import type { Reading } from "../server-object.js";
-import { listed, StepFailure, type Subject } from "../subject.js";
+import type { ServerRead } from "../server-object.js";
+import { listed, StepFailure, type StepContext } from "../subject.js";
 import { isAsCleared } from "./remove.js";
 import { covered, nothingToTest } from "./results.js";
 import { expectTwinsRead } from "./twins.js";
 
 /** The plan shows each attribute that was changed outside, and the apply puts it back. */
-export async function drift(subject: Subject): Promise<StepResult> {
+export async function drift(subject: StepContext): Promise<StepResult> {
   const { instance, attributes, outOfReach } = subject;
   if (outOfReach !== undefined) return nothingToTest(outOfReach);
   const [configured, other] = [instance.current, instance.values.created()];
@@ -40,7 +40,7 @@ export async function drift(subject: Subject): Promise<StepResult> {
   );
   subject.noteRefused("a change from outside of", refused);
   const wanted = subject.asState();
-  const driftedIn = ({ object }: Reading): Field[] =>
+  const driftedIn = ({ object }: ServerRead): Field[] =>
     accepted.filter((one) => !holds(attributes, one, wanted, object));
   const drifted = driftedIn(
     await subject.read((one) => accepted.length === 0 || driftedIn(one).length > 0),
@@ -67,7 +67,7 @@ export async function drift(subject: Subject): Promise<StepResult> {
 }
 
 /** A plan shows write-only content by its digest. */
-function isAbout({ attributes }: Subject, path: Path, field: Field): boolean {
+function isAbout({ attributes }: StepContext, path: Path, field: Field): boolean {
   const holder = field.chain.at(-2)?.type;
   const siblings = holder?.kind === "object" ? holder.attributes : attributes;
   const names = path.filter((step) => typeof step === "string");
@@ -82,7 +82,7 @@ function isAbout({ attributes }: Subject, path: Path, field: Field): boolean {
  * A field is returned after all if some part of the reply goes from its old value to its new. One
  * that has no second value is returned if the reply holds it under its own name.
  */
-async function expectUnreturned(subject: Subject, changeable: readonly Field[]): Promise<void> {
+async function expectUnreturned(subject: StepContext, changeable: readonly Field[]): Promise<void> {
   const { current, values } = subject.instance;
   const lines: string[] = [];
   const declared = subject.configured.filter(

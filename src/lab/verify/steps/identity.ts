@@ -7,14 +7,14 @@ import { type Field, namesOf, valueOf, withFields } from "../../sandbox/fields.j
 import { isEquivalent, isIdentical } from "../holds.js";
 import { narrow } from "../../sandbox/narrow-fields.js";
 import type { StepResult } from "../result.js";
-import { StepFailure, type Subject } from "../subject.js";
+import { StepFailure, type StepContext } from "../subject.js";
 import { allowsTrials, trialCreate } from "../trial-create.js";
 import { covered, nothingToTest, PASSED } from "./results.js";
 
 // In these steps the object moves to another address, or another object takes its place.
 
 /** A new key moves the object, and nothing stays at the old one. A new name is held. */
-export async function rename(subject: Subject): Promise<StepResult> {
+export async function rename(subject: StepContext): Promise<StepResult> {
   const { instance, outOfReach, run } = subject;
   if (outOfReach !== undefined) return nothingToTest(outOfReach);
   const key = keyOf(subject);
@@ -45,7 +45,7 @@ export async function rename(subject: Subject): Promise<StepResult> {
 }
 
 /** A change of what no update takes makes a new object, and the old one is gone. */
-export async function replace(subject: Subject): Promise<StepResult> {
+export async function replace(subject: StepContext): Promise<StepResult> {
   const { instance, attributes } = subject;
   const obstacle = obstacleToDeleting(subject);
   if (obstacle !== undefined) return nothingToTest(obstacle);
@@ -91,7 +91,7 @@ export async function replace(subject: Subject): Promise<StepResult> {
 }
 
 /** After a delete from outside, the apply creates the object again. */
-export async function recreate(subject: Subject): Promise<StepResult> {
+export async function recreate(subject: StepContext): Promise<StepResult> {
   const obstacle = obstacleToDeleting(subject);
   if (obstacle !== undefined) return nothingToTest(obstacle);
   const { instance, run } = subject;
@@ -112,18 +112,18 @@ export async function recreate(subject: Subject): Promise<StepResult> {
   return PASSED;
 }
 
-function obstacleToDeleting({ resource, outOfReach }: Subject): string | undefined {
+function obstacleToDeleting({ resource, outOfReach }: StepContext): string | undefined {
   if (isSingleton(resource) || resource.operations.singleton) return "It is a singleton.";
   return resource.operations.delete ? outOfReach : "It has no delete.";
 }
 
 /** The key is the last part of the address, if the configuration gives it. */
-function keyOf({ configured, instance }: Subject): Field | undefined {
+function keyOf({ configured, instance }: StepContext): Field | undefined {
   return configured.find(({ name }) => name === instance.values.address.at(-1));
 }
 
 /** Only a value that holds the run's suffix has a second one which is surely nobody else's. */
-function uniqueFields(subject: Subject): Field[] {
+function uniqueFields(subject: StepContext): Field[] {
   const { values, current } = subject.instance;
   const key = keyOf(subject);
   return subject.configured.filter((one) => {
@@ -134,14 +134,18 @@ function uniqueFields(subject: Subject): Field[] {
 }
 
 /** The first create took these values, and the key and the names are the present ones. */
-function creatable(subject: Subject): HclObject {
+function creatable(subject: StepContext): HclObject {
   const { current, values } = subject.instance;
   const key = keyOf(subject);
   return withFields(values.created(), [...(key ? [key] : []), ...uniqueFields(subject)], current);
 }
 
 /** The fields get one new suffix, since one may repeat another's name. */
-function withNewSuffix({ run }: Subject, fields: readonly Field[], values: HclObject): HclObject {
+function withNewSuffix(
+  { run }: StepContext,
+  fields: readonly Field[],
+  values: HclObject,
+): HclObject {
   const text = JSON.stringify(values).replace(
     new RegExp(`${run.scratch.suffix}\\w{3}`, "g"),
     run.nextSuffix(),
@@ -150,7 +154,7 @@ function withNewSuffix({ run }: Subject, fields: readonly Field[], values: HclOb
 }
 
 /** The old address may lead on to the object. Anything else there is deleted, and fails the step. */
-async function expectVacated(subject: Subject, old: ObjectValue, key?: Field): Promise<void> {
+async function expectVacated(subject: StepContext, old: ObjectValue, key?: Field): Promise<void> {
   const { address } = subject.instance.values;
   const id = formatImportId(address, old);
   if (id === formatImportId(address, subject.state)) return;

@@ -4,11 +4,11 @@ import { differences } from "../differences.js";
 import { unlistedKinds } from "../../../definition/versioning.js";
 import type { StepResult } from "../result.js";
 import { readable } from "../../sandbox/rewrite.js";
-import type { Subject } from "../subject.js";
+import type { StepContext } from "../subject.js";
 import { PASSED } from "./results.js";
 
 /** An import into a new state plans no change, except to values that no read gives. */
-export async function importing(subject: Subject): Promise<StepResult> {
+export async function importing(subject: StepContext): Promise<StepResult> {
   const { instance, attributes, resource } = subject;
   const unlisted = unlistedKinds(resource);
   const values = mapRecord(readable(attributes, instance.current), (value, name) =>

@@ -2,7 +2,7 @@ import { namesOf } from "../../sandbox/fields.js";
 import type { Step, StepResult } from "../result.js";
 import { Rounds, Stopped } from "../rounds.js";
 import type { Run } from "../run.js";
-import { messageOf, Subject } from "../subject.js";
+import { messageOf, StepContext } from "../subject.js";
 import { create, plan } from "./create.js";
 import { data } from "./data.js";
 import { drift } from "./drift.js";
@@ -12,7 +12,7 @@ import { preserve, remove } from "./remove.js";
 import { respell } from "./respell.js";
 import { update } from "./update.js";
 
-type StepFunction = (subject: Subject) => Promise<StepResult>;
+type StepFunction = (subject: StepContext) => Promise<StepResult>;
 
 const BEFORE_DESTROY: readonly (readonly [Step, StepFunction])[] = [
   ["create", create],
@@ -37,14 +37,14 @@ export async function runSteps(run: Run): Promise<void> {
   const rounds = new Rounds(run);
   const all = run.instances
     .filter(({ role }) => role === "subject")
-    .map((instance) => new Subject(instance, run, rounds));
+    .map((instance) => new StepContext(instance, run, rounds));
   const active = new Set(all);
   for (const [step, test] of BEFORE_DESTROY) {
     if (run.stop.aborted || active.size === 0) return;
     const subjects = [...active];
     let done = 0;
     run.onProgress(step, done, subjects.length);
-    const task = (subject: Subject) => async (): Promise<void> => {
+    const task = (subject: StepContext) => async (): Promise<void> => {
       const result = await resultOf(subject, test);
       if (!result) return;
       subject.instance.steps[step] = result;
@@ -52,7 +52,7 @@ export async function runSteps(run: Run): Promise<void> {
       run.onProgress(step, ++done, subjects.length);
     };
     // An activation is judged once its children have been updated.
-    const isLate = ({ instance }: Subject): boolean =>
+    const isLate = ({ instance }: StepContext): boolean =>
       step === "update" && instance.components.length > 0;
     await rounds.together(subjects.filter((one) => !isLate(one)).map(task));
     await rounds.together(subjects.filter(isLate).map(task));
@@ -64,7 +64,7 @@ export async function runSteps(run: Run): Promise<void> {
 }
 
 /** Only the later steps show what an update's plan could have known. The mock moves no value. */
-function judgeIdentifiers({ identifiers, attributes, instance, run }: Subject): void {
+function judgeIdentifiers({ identifiers, attributes, instance, run }: StepContext): void {
   const names = identifiers.needlesslyUnknown(attributes, instance.runSuffix);
   if (run.isMock || names.length === 0) return;
   instance.steps.update = {
@@ -74,7 +74,7 @@ function judgeIdentifiers({ identifiers, attributes, instance, run }: Subject): 
 }
 
 /** A step that was stopped has no result. */
-async function resultOf(subject: Subject, test: StepFunction): Promise<StepResult | undefined> {
+async function resultOf(subject: StepContext, test: StepFunction): Promise<StepResult | undefined> {
   try {
     return await test(subject);
   } catch (error) {
@@ -85,7 +85,7 @@ async function resultOf(subject: Subject, test: StepFunction): Promise<StepResul
   }
 }
 
-function noteUntested({ fields, tested, instance }: Subject): void {
+function noteUntested({ fields, tested, instance }: StepContext): void {
   const untested = fields.filter((one) => !tested.has(one));
   if (untested.length === 0) return;
   const share = `${untested.length} of its ${fields.length} attributes went untested`;

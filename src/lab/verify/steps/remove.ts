@@ -21,14 +21,14 @@ import {
 import { holds, isEquivalent, show } from "../holds.js";
 import { narrow } from "../../sandbox/narrow-fields.js";
 import type { StepResult } from "../result.js";
-import type { Reading } from "../server-object.js";
-import { listed, StepFailure, type Subject } from "../subject.js";
+import type { ServerRead } from "../server-object.js";
+import { listed, StepFailure, type StepContext } from "../subject.js";
 import { expectDefaults } from "./defaults.js";
 import { covered, nothingToTest } from "./results.js";
 import { emptiedBetween, unlistedFields } from "./unlisted.js";
 
 /** The server no longer holds what the configuration gave up, and the next plan is empty. */
-export async function remove(subject: Subject): Promise<StepResult> {
+export async function remove(subject: StepContext): Promise<StepResult> {
   const { instance, attributes, run } = subject;
   const optional = subject.configured.filter(
     (one) => isRemovable(one) && !instance.values.isAddress(one),
@@ -52,7 +52,7 @@ export async function remove(subject: Subject): Promise<StepResult> {
   const telling = accepted.filter(
     (one) => !subject.isHidden(one, before) && !isAsCleared(one, wanted),
   );
-  const keptIn = ({ object }: Reading): Field[] =>
+  const keptIn = ({ object }: ServerRead): Field[] =>
     telling.filter(
       (one) =>
         !isZero(one.attribute.type, valueAt(object, one.path), undefined) &&
@@ -76,7 +76,7 @@ export async function remove(subject: Subject): Promise<StepResult> {
 }
 
 /** A singleton child with no delete stays as it is when it is removed, so it is emptied instead. */
-function undeletableKinds({ resource, instance }: Subject): HclObject {
+function undeletableKinds({ resource, instance }: StepContext): HclObject {
   return mapRecord(kindsOf(resource.versioning), ({ operations }, name) =>
     !operations.delete && isHclObject(own(instance.current, name)) ? {} : undefined,
   );
@@ -108,7 +108,7 @@ function mayBeDefault({ attribute }: Field): boolean {
 }
 
 /** An update of one attribute leaves alone what others have set in those that are not configured. */
-export async function preserve(subject: Subject): Promise<StepResult> {
+export async function preserve(subject: StepContext): Promise<StepResult> {
   const { instance, attributes, outOfReach, fullest } = subject;
   if (outOfReach !== undefined) return nothingToTest(outOfReach);
   const edited = fieldToEdit(subject);
@@ -118,7 +118,7 @@ export async function preserve(subject: Subject): Promise<StepResult> {
     subject.writeOutside(some, withFields(instance.current, some, fullest)),
   );
   const theirs = subject.asState(fullest);
-  const setIn = (reading: Reading): Field[] =>
+  const setIn = (reading: ServerRead): Field[] =>
     accepted.filter(
       (one) =>
         !subject.isHidden(one, reading) &&
@@ -150,7 +150,7 @@ export async function preserve(subject: Subject): Promise<StepResult> {
 }
 
 /** A text is the least likely to bear on other fields, and a configured one leaves more to watch. */
-function fieldToEdit(subject: Subject): Field | undefined {
+function fieldToEdit(subject: StepContext): Field | undefined {
   const rank = (one: Field): number => {
     const { type } = one.attribute;
     const isText = type.kind === "string" && !type.enum;

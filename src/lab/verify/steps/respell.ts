@@ -7,14 +7,14 @@ import { narrow } from "../../sandbox/narrow-fields.js";
 import { holds, isSecret } from "../holds.js";
 import type { StepResult } from "../result.js";
 import { claimedEqual, equivalent, padded } from "../../sandbox/rewrite.js";
-import { listed, StepFailure, type Subject } from "../subject.js";
+import { listed, StepFailure, type StepContext } from "../subject.js";
 import { covered, nothingToTest } from "./results.js";
 
 /** Only this many of a rule's aliases are put to the server. */
 const MAX_PAIRS = 4;
 
 /** Another spelling plans nothing, and the server does not keep apart what a rule equates. */
-export async function respell(subject: Subject): Promise<StepResult> {
+export async function respell(subject: StepContext): Promise<StepResult> {
   const { attributes, instance, configured, respellFailure } = subject;
   if (respellFailure) throw respellFailure;
   const respelt = differing(configured, instance.current, equivalent(attributes, instance.current));
@@ -41,7 +41,7 @@ export async function respell(subject: Subject): Promise<StepResult> {
 }
 
 /** An invented text has no spaces around it, so no create shows a server that trims them. */
-async function expectSpacesKept(subject: Subject): Promise<void> {
+async function expectSpacesKept(subject: StepContext): Promise<void> {
   const { attributes, instance, run } = subject;
   if (run.isMock || subject.outOfReach !== undefined) return;
   const { current, values } = instance;
@@ -83,7 +83,7 @@ function pairKey({ path }: Field, pair: readonly HclObject[]): string {
 
 /** The server keeps two texts apart if it gives each back as it was sent. */
 async function keptApart(
-  subject: Subject,
+  subject: StepContext,
   field: Field,
   pair: readonly HclObject[],
 ): Promise<string[]> {

@@ -4,14 +4,14 @@ import { own } from "../../../definition/records.js";
 import type { HclObject } from "../../../generator/samples/hcl.js";
 import { entriesOf, isObject, isZero, member, type Value } from "../../../runtime/values/index.js";
 import { type Field, valueOf, withValue } from "../../sandbox/fields.js";
-import { StepFailure, type Subject } from "../subject.js";
+import { StepFailure, type StepContext } from "../subject.js";
 
 /**
  * No configuration has the second of two twins, so it is written from outside, with the value that
  * `other` has for the first. If only the first then shows that value, the second must be read there.
  */
 export async function expectTwinsRead(
-  subject: Subject,
+  subject: StepContext,
   fields: readonly Field[],
   other: HclObject,
 ): Promise<void> {

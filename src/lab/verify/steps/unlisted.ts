@@ -1,9 +1,9 @@
 import type { Attributes } from "../../../definition/attribute.js";
 import { entriesOf, isScalar, member, showPath } from "../../../runtime/values/index.js";
-import type { Reading } from "../server-object.js";
+import type { ServerRead } from "../server-object.js";
 
 /** These fields of the reply have a value, and the spec lacks them. */
-export function unlistedFields(attributes: Attributes, { json }: Reading): string[] {
+export function unlistedFields(attributes: Attributes, { json }: ServerRead): string[] {
   const all = Object.entries(attributes);
   if (all.some(([, { inline, variant }]) => inline ?? variant)) return [];
   const known = all.flatMap(([name, one]) => [
@@ -19,7 +19,11 @@ export function unlistedFields(attributes: Attributes, { json }: Reading): strin
 }
 
 /** Each line names such a field that has lost its value between the two reads. */
-export function emptiedBetween(attributes: Attributes, before: Reading, after: Reading): string[] {
+export function emptiedBetween(
+  attributes: Attributes,
+  before: ServerRead,
+  after: ServerRead,
+): string[] {
   const remaining = unlistedFields(attributes, after);
   return unlistedFields(attributes, before)
     .filter((key) => !remaining.includes(key))

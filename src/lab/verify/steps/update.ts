@@ -3,13 +3,13 @@ import { type Field, namesOf, valueOf, withFields } from "../../sandbox/fields.j
 import { isEquivalent, isIdentical } from "../holds.js";
 import { narrow } from "../../sandbox/narrow-fields.js";
 import type { StepResult } from "../result.js";
-import { listed, refusalLines, StepFailure, type Subject } from "../subject.js";
+import { listed, refusalLines, StepFailure, type StepContext } from "../subject.js";
 import { dropLock, takeBackSwitches } from "./dependencies.js";
 import { covered, nothingToTest, PASSED } from "./results.js";
 import { emptiedBetween } from "./unlisted.js";
 
 /** New values are applied in place, the server then holds them, and the next plan is empty. */
-export async function update(subject: Subject): Promise<StepResult> {
+export async function update(subject: StepContext): Promise<StepResult> {
   const { instance, attributes, run } = subject;
   if (subject.resource.versioning?.role === "activation") return activate(subject);
   const movable = subject.fields.filter((one) => !one.isFixed && !instance.values.isAddress(one));
@@ -83,7 +83,7 @@ export async function update(subject: Subject): Promise<StepResult> {
 }
 
 /** It has gone along with each apply of its children. */
-async function activate(subject: Subject): Promise<StepResult> {
+async function activate(subject: StepContext): Promise<StepResult> {
   const isChanged = subject.instance.components.some(({ steps: { update: result }, hasFailed }) => {
     return !hasFailed && result?.status === "passed";
   });

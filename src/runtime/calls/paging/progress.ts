@@ -12,7 +12,7 @@ export interface PageRequest {
 }
 
 /** The progress through one list decides which page comes next. */
-export class Progress {
+export class PagingProgress {
   pages = 0;
   /** Only distinct elements count. */
   count = 0;

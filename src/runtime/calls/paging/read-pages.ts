@@ -4,7 +4,7 @@ import { ProviderError, type Call } from "../../base/errors.js";
 import type { Json } from "../../values/json.js";
 import { readPage, type Page } from "./page.js";
 import { MAX_PAGES, type Paging } from "../../../definition/paging.js";
-import { Progress, type PageRequest } from "./progress.js";
+import { PagingProgress, type PageRequest } from "./progress.js";
 
 /** Servers refuse a page size, or a page past the end, with these statuses. */
 const REFUSALS = [400, 416, 422];
@@ -32,7 +32,7 @@ export async function readPages(
   let page = readPage(opened.reply, envelope, paging);
   if (operation.paging === false) return [...page.elements];
 
-  const progress = new Progress(paging);
+  const progress = new PagingProgress(paging);
   const pages: Json[][] = [];
   const asked = new Set([opened.reply.url.href]);
   let fullSize = 0;
@@ -72,7 +72,7 @@ async function openList(
   paging: Paging,
   source: PageSource,
 ): Promise<{ reply: ApiReply; paging: Paging }> {
-  const reply = await source.send(sized(new Progress(paging).first(), paging));
+  const reply = await source.send(sized(new PagingProgress(paging).first(), paging));
   if (paging.pageSize === undefined || !REFUSALS.includes(reply.status)) return { reply, paging };
   return openList({ ...paging, pageSize: undefined }, source);
 }
@@ -81,7 +81,7 @@ async function openList(
 function checkRepeatedPage(
   page: Page,
   step: PageRequest,
-  progress: Progress,
+  progress: PagingProgress,
   paging: Paging,
   call: Call,
 ): void {
@@ -98,7 +98,7 @@ function checkRepeatedPage(
   warn(call, sentence(page, progress, fault));
 }
 
-function checkLastPage(page: Page, progress: Progress, paging: Paging, call: Call): void {
+function checkLastPage(page: Page, progress: PagingProgress, paging: Paging, call: Call): void {
   const canTurn = (paging.page ?? paging.offset ?? paging.cursor ?? paging.nextUrl) !== undefined;
   const isStranded = !canTurn && progress.pages === 1 && !page.endsLinks;
   const noWay = "gave no way to ask for the next page";
@@ -116,7 +116,7 @@ function checkLastPage(page: Page, progress: Progress, paging: Paging, call: Cal
   }
 }
 
-function sentence({ reply }: Page, { count, total }: Progress, fault: string): string {
+function sentence({ reply }: Page, { count, total }: PagingProgress, fault: string): string {
   const of = total === undefined ? "" : ` of ${String(total)}`;
   return `${reply.label} ${fault} after ${String(count)}${of} elements. ${REMEDY}`;
 }
@@ -125,7 +125,7 @@ function warn(call: Call, detail: string): void {
   call.report({ severity: "warning", summary: "The list may be incomplete", detail });
 }
 
-function tooLong({ reply }: Page, { pages }: Progress): ProviderError {
+function tooLong({ reply }: Page, { pages }: PagingProgress): ProviderError {
   return new ProviderError(
     "The list is too long",
     `${reply.label} has not ended after ${String(pages)} pages. Narrow it with a filter, or raise maxPages in the paging of the provider's spec.`,

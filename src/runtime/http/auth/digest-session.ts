@@ -1,11 +1,11 @@
-import type { User } from "../connection.js";
+import type { BasicCredentials } from "../connection.js";
 import type { Authenticator } from "./authenticator.js";
 import type { Challenge } from "./digest.js";
 
 const MAX_TRIES = 4;
 
 /** The session adds nothing until the server asks, and then answers its latest challenge. */
-export function digestSession(user: User): Authenticator {
+export function digestSession(user: BasicCredentials): Authenticator {
   let digest: typeof import("./digest.js") | undefined;
   let challenge: Challenge | undefined;
   const uses = new Map<string | undefined, number>();

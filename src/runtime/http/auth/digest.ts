@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from "node:crypto";
-import type { User } from "../connection.js";
+import type { BasicCredentials } from "../connection.js";
 import type { WireRequest } from "../exchange.js";
 
 // Digest authentication follows RFC 7616.
@@ -35,7 +35,7 @@ export function digestChallenge(header: string): Challenge | undefined {
 /** The answer is the `Authorization` header for the `count`th use of a challenge's nonce. */
 export function digestAnswer(
   challenge: Challenge,
-  user: User,
+  user: BasicCredentials,
   { method, url, body = "" }: WireRequest,
   count: number,
   cnonce = randomBytes(16).toString("hex"),

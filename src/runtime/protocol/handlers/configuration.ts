@@ -1,9 +1,9 @@
 import type { ProviderService } from "../../features/service.js";
-import type { Method } from "../transport/grpc-server.js";
+import type { RpcMethod } from "../transport/grpc-server.js";
 import * as wire from "../wire/messages.js";
 import { interruptCalls, method } from "./engine-call.js";
 
-export function configurationMethods(service: ProviderService): Record<string, Method> {
+export function configurationMethods(service: ProviderService): Record<string, RpcMethod> {
   return {
     ValidateProviderConfig: method(
       wire.readValidateProviderConfigRequest,

@@ -8,7 +8,7 @@ import type { ObjectValue } from "../../values/value.js";
 import { decodeObject } from "../codec/decode-value.js";
 import { encodeObject } from "../codec/encode-value.js";
 import { encodePath } from "../codec/path.js";
-import type { Method } from "../transport/grpc-server.js";
+import type { RpcMethod } from "../transport/grpc-server.js";
 import * as wire from "../wire/messages.js";
 
 function newController(): AbortController {
@@ -81,7 +81,7 @@ export function method<Request, Response extends object>(
   write: (response: Response, writer: PbfWriter) => void,
   handle: (request: Request, call: EngineCall) => NoInfer<Response> | Promise<NoInfer<Response>>,
   afterError?: (request: Request) => NoInfer<Response>,
-): Method {
+): RpcMethod {
   return async (bytes) => {
     const request = read(new PbfReader(bytes));
     const call = new EngineCall();
@@ -104,7 +104,7 @@ export function streamMethod<Request, Event extends object>(
   write: (event: Event, writer: PbfWriter) => void,
   handle: (request: Request, call: EngineCall) => Promise<NoInfer<Event>[]>,
   finish: (events: Event[], diagnostics: DeepPartial<wire.Diagnostic>[]) => NoInfer<Event>[],
-): Method {
+): RpcMethod {
   return async (bytes) => {
     const call = new EngineCall();
     const events = await handle(read(new PbfReader(bytes)), call).catch((error: unknown) => {

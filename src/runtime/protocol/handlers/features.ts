@@ -7,7 +7,7 @@ import {
 } from "../../features/service.js";
 import type { Configurable } from "../../lifecycle/types.js";
 import { encodeIdentity } from "../codec/identity.js";
-import type { Method } from "../transport/grpc-server.js";
+import type { RpcMethod } from "../transport/grpc-server.js";
 import { type EngineCall, method, streamMethod } from "./engine-call.js";
 import * as wire from "../wire/messages.js";
 
@@ -23,7 +23,7 @@ async function load<Feature extends Configurable>(
   return call.about(await offer());
 }
 
-function validation(offers: Loaders<Configurable> | undefined): Method {
+function validation(offers: Loaders<Configurable> | undefined): RpcMethod {
   return method(wire.readConfigured, wire.writeOutcome, async ({ typeName, config }, call) => {
     (await load(offers, typeName, call)).validate(call.decodeSubject(config) ?? {}, call);
     return {};
@@ -36,7 +36,7 @@ function encodeLease({ private: data, renewAt }: Lease): Partial<wire.RenewEphem
   return { private: data, renewAt: { seconds: Math.floor(renewAt / 1000), nanos } };
 }
 
-export function dataSourceMethods({ dataSources }: ProviderService): Record<string, Method> {
+export function dataSourceMethods({ dataSources }: ProviderService): Record<string, RpcMethod> {
   return {
     ValidateDataResourceConfig: validation(dataSources),
     ReadDataSource: method(
@@ -50,7 +50,9 @@ export function dataSourceMethods({ dataSources }: ProviderService): Record<stri
   };
 }
 
-export function ephemeralMethods({ ephemeralResources }: ProviderService): Record<string, Method> {
+export function ephemeralMethods({
+  ephemeralResources,
+}: ProviderService): Record<string, RpcMethod> {
   return {
     ValidateEphemeralResourceConfig: validation(ephemeralResources),
 
@@ -86,7 +88,7 @@ export function ephemeralMethods({ ephemeralResources }: ProviderService): Recor
   };
 }
 
-export function listMethods(service: ProviderService): Record<string, Method> {
+export function listMethods(service: ProviderService): Record<string, RpcMethod> {
   return {
     ValidateListResourceConfig: validation(service.listResources),
 
@@ -110,7 +112,7 @@ export function listMethods(service: ProviderService): Record<string, Method> {
   };
 }
 
-export function actionMethods({ actions }: ProviderService): Record<string, Method> {
+export function actionMethods({ actions }: ProviderService): Record<string, RpcMethod> {
   return {
     ValidateActionConfig: validation(actions),
 

@@ -2,11 +2,11 @@ import { identityOf } from "../../lifecycle/identity.js";
 import type { ProviderService } from "../../features/service.js";
 import { encodeObject } from "../codec/encode-value.js";
 import { encodeIdentitySchema } from "../codec/identity.js";
-import type { Method } from "../transport/grpc-server.js";
+import type { RpcMethod } from "../transport/grpc-server.js";
 import * as wire from "../wire/messages.js";
 import { method } from "./engine-call.js";
 
-export function identityMethods(service: ProviderService): Record<string, Method> {
+export function identityMethods(service: ProviderService): Record<string, RpcMethod> {
   return {
     GetResourceIdentitySchemas: method(
       wire.readEmpty,

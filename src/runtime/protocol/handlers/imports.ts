@@ -1,11 +1,11 @@
 import type { ProviderService } from "../../features/service.js";
 import { usualImportId } from "../../lifecycle/import-id.js";
 import { encodeIdentity, importIdOf } from "../codec/identity.js";
-import type { Method } from "../transport/grpc-server.js";
+import type { RpcMethod } from "../transport/grpc-server.js";
 import * as wire from "../wire/messages.js";
 import { method } from "./engine-call.js";
 
-export function importMethods(service: ProviderService): Record<string, Method> {
+export function importMethods(service: ProviderService): Record<string, RpcMethod> {
   return {
     ImportResourceState: method(
       wire.readImportResourceStateRequest,

@@ -1,5 +1,5 @@
 import type { ProviderService } from "../../features/service.js";
-import type { Method } from "../transport/grpc-server.js";
+import type { RpcMethod } from "../transport/grpc-server.js";
 import { actionMethods, ephemeralMethods, listMethods, dataSourceMethods } from "./features.js";
 import { identityMethods } from "./identities.js";
 import { importMethods } from "./imports.js";
@@ -20,7 +20,7 @@ const FEATURES = [
 ];
 
 /** Every call that the provider answers is keyed by its gRPC path. */
-export function providerMethods(service: ProviderService): Map<string, Method> {
+export function providerMethods(service: ProviderService): Map<string, RpcMethod> {
   const methods = FEATURES.flatMap((feature) => Object.entries(feature(service)));
   return new Map(methods.map(([name, method]) => [`/tfplugin6.Provider/${name}`, method]));
 }

@@ -6,11 +6,11 @@ import type { ObjectValue } from "../../values/value.js";
 import { encodeIdentity } from "../codec/identity.js";
 import { unpackText } from "../codec/msgpack.js";
 import { encodePath } from "../codec/path.js";
-import type { Method } from "../transport/grpc-server.js";
+import type { RpcMethod } from "../transport/grpc-server.js";
 import * as wire from "../wire/messages.js";
 import { method } from "./engine-call.js";
 
-export function resourceMethods(service: ProviderService): Record<string, Method> {
+export function resourceMethods(service: ProviderService): Record<string, RpcMethod> {
   return {
     ValidateResourceConfig: method(
       wire.readValidateResourceConfigRequest,

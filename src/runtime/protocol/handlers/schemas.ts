@@ -2,7 +2,7 @@ import { mapRecord } from "../../../definition/records.js";
 import type { Loaders, ProviderService } from "../../features/service.js";
 import type { Schema } from "../../lifecycle/types.js";
 import { encodeSchema, type SchemaOwner } from "../codec/schema.js";
-import type { Method } from "../transport/grpc-server.js";
+import type { RpcMethod } from "../transport/grpc-server.js";
 import { method } from "./engine-call.js";
 import * as wire from "../wire/messages.js";
 
@@ -13,7 +13,7 @@ const serverCapabilities: wire.ServerCapabilities = {
   generateResourceConfig: true,
 };
 
-export function schemaMethods(service: ProviderService): Record<string, Method> {
+export function schemaMethods(service: ProviderService): Record<string, RpcMethod> {
   const resources = Object.fromEntries(
     service.resourceTypes.map((name) => [name, () => service.resource(name)]),
   );

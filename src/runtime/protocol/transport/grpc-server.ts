@@ -8,7 +8,7 @@ import {
 import type { TLSSocket } from "node:tls";
 
 /** A method answers one request with a protobuf message, or with the messages of a stream. */
-export type Method = (request: Uint8Array) => Promise<Uint8Array | Uint8Array[]>;
+export type RpcMethod = (request: Uint8Array) => Promise<Uint8Array | Uint8Array[]>;
 
 /** All values are PEM text. Only the holder of `clientCert` may connect. */
 export interface MutualTls {
@@ -27,7 +27,7 @@ const HEADERS = { ":status": 200, "content-type": "application/grpc" };
 
 /** The server has no compression and no client streams, because no engine needs them. */
 export function createGrpcServer(
-  methods: ReadonlyMap<string, Method>,
+  methods: ReadonlyMap<string, RpcMethod>,
   { cert, key, clientCert }: MutualTls,
 ): Http2SecureServer {
   const server = createSecureServer({
@@ -58,7 +58,7 @@ export function createGrpcServer(
 /** The session's peer must already be trusted. */
 export function serveSession(
   session: ServerHttp2Session,
-  methods: ReadonlyMap<string, Method>,
+  methods: ReadonlyMap<string, RpcMethod>,
 ): void {
   session.setLocalWindowSize(WINDOW_BYTES);
   session.on("stream", (stream, headers) => {
@@ -71,7 +71,7 @@ export function serveSession(
   });
 }
 
-function receive(stream: ServerHttp2Stream, method: Method): void {
+function receive(stream: ServerHttp2Stream, method: RpcMethod): void {
   const chunks: Buffer[] = [];
   let size = 0;
   stream.on("data", (chunk: Buffer) => {
@@ -87,7 +87,7 @@ function receive(stream: ServerHttp2Stream, method: Method): void {
   });
 }
 
-async function answer(stream: ServerHttp2Stream, method: Method, body: Buffer): Promise<void> {
+async function answer(stream: ServerHttp2Stream, method: RpcMethod, body: Buffer): Promise<void> {
   const length = body.length - PREFIX_BYTES;
   if (length < 0 || body[0] !== 0 || body.readUInt32BE(1) !== length) {
     throw new Error("The request is not one uncompressed gRPC message.");

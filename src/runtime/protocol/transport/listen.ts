@@ -4,7 +4,7 @@ import type { AddressInfo, Server } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
-export interface Address {
+export interface ListenAddress {
   readonly network: "unix" | "tcp";
   readonly address: string;
 }
@@ -12,7 +12,7 @@ export interface Address {
 /** A socket's path has room for 103 bytes on macOS. Ours adds 23 to the temporary folder. */
 const MAX_FOLDER_BYTES = 80;
 
-export async function listen(server: Server, platform = process.platform): Promise<Address> {
+export async function listen(server: Server, platform = process.platform): Promise<ListenAddress> {
   if (platform === "win32") {
     await once(server.listen(0, "127.0.0.1"), "listening");
     const { port } = server.address() as AddressInfo;
