@@ -105,6 +105,10 @@ export function isSecretPart(attributes: Attributes, dotted: string): boolean {
 }
 
 /** A plan refuses to replace the object for a change of such an attribute alone. */
-export function refusesReplacement({ changedBy, directsCreate }: Partial<Attribute>): boolean {
-  return changedBy !== undefined || directsCreate === true;
+export function refusesReplacement({
+  changedBy,
+  directsCreate,
+  guardsData,
+}: Partial<Attribute>): boolean {
+  return changedBy !== undefined || directsCreate === true || guardsData === true;
 }

@@ -134,6 +134,8 @@ export interface AttributeOptions extends Relations {
   readonly changedBy?: string;
   /** It only tells the create what to do, so a plan refuses to replace for it alone. */
   readonly directsCreate?: boolean;
+  /** The object holds data and has no update, so a plan refuses to replace for this alone. */
+  readonly guardsData?: boolean;
   /**
    * Bodies use this name, by default the attribute's own. It is false for a parameter, which no
    * body has.

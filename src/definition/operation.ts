@@ -6,7 +6,10 @@ import type { FieldEncoding, Styles } from "./style.js";
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
 /** A source is a dotted attribute name (`provider.NAME` for the provider block), or a constant. */
-export type ParameterSource = string | { readonly value: string };
+export type ParameterSource =
+  | string
+  /** A constant that is a list has commas between its elements. */
+  | { readonly value: string; readonly isList?: boolean };
 
 export interface Operation {
   readonly method: Method;
@@ -61,6 +64,8 @@ export interface Operation {
    * path's placeholders.
    */
   readonly find?: Readonly<Record<string, string>>;
+  /** A list that lacks the object is read again with this query. Each wire name has its attribute. */
+  readonly narrowBy?: Readonly<Record<string, string>>;
   /** For a list, or a read through one. False where one reply is all, whatever it says. */
   readonly paging?: Paging | false;
   /**
@@ -140,6 +145,8 @@ export interface Operations {
   readonly adopt?: boolean;
   /** Of the objects that share this value, one is written at a time. */
   readonly lock?: ParameterSource;
+  /** This attribute is the key, and shifts when a sibling is added or deleted. */
+  readonly position?: string;
   /** An update carries the whole object (the default), or what changed. */
   readonly send?: "all" | "changed";
   readonly gone?: Gone;

@@ -136,7 +136,8 @@ describe.each(engines)("under $name", (engine) => {
     const api = await new StoreApi().start();
     onTestFinished(() => api.stop());
     api.save = ({ tier, aliases }) => ({ tier: `${tier}-1`, aliases: [...aliases, "default"] });
-    const workspace = new Workspace(engine, await providerOf("mq", smallSpec(paths)), {
+    const confirmed = { "x-terraform": { resources: { queue: { forceNew: ["tier"] } } } };
+    const workspace = new Workspace(engine, await providerOf("mq", smallSpec(paths, confirmed)), {
       endpoint: api.endpoint,
     });
     const config = (tier) => `resource "mq_queue" "it" {\n tier = "${tier}"\n aliases = ["a"]\n}`;

@@ -9,6 +9,8 @@ export interface Sketch {
   /** The schemas of the request and of the reply. */
   send?: unknown;
   reply?: unknown;
+  /** A reply that has no schema may have this. */
+  example?: unknown;
   status?: number;
   summary?: string;
   /** Of the request. */
@@ -26,7 +28,8 @@ export function smallSpec(operations: Record<string, Sketch>, more: object = {})
   for (const [line, sketch] of Object.entries(operations)) {
     const [method, path] = line.split(" ");
     const { send, reply, mediaType = "application/json", encoding, parameters } = sketch;
-    const content = reply && { "application/json": { schema: reply } };
+    const { example } = sketch;
+    const content = (reply ?? example) && { "application/json": { schema: reply, example } };
     const response = { description: "", content, headers: sketch.replyHeaders };
     const refusals = Object.entries(sketch.refusals ?? {}).map(([status, description]) => [
       status,
@@ -37,7 +40,7 @@ export function smallSpec(operations: Record<string, Sketch>, more: object = {})
       parameters,
       requestBody: send && { content: { [mediaType]: { schema: send, encoding } } },
       responses: {
-        [sketch.status ?? (reply ? 200 : 204)]: response,
+        [sketch.status ?? (content ? 200 : 204)]: response,
         ...Object.fromEntries(refusals),
       },
     };

@@ -11,7 +11,12 @@ export interface ShelfModel {
 export default defineResource<ShelfModel>({
   attributes: {
     id: t.computed(t.number(), { stable: true }),
-    name: t.required(t.string(), { forceNew: true, sentOn: "create", identifies: true }),
+    name: t.required(t.string(), {
+      forceNew: true,
+      sentOn: "create",
+      identifies: true,
+      guardsData: true,
+    }),
   },
   operations: {
     create: { method: "POST", path: "/shelves" },
@@ -19,6 +24,7 @@ export default defineResource<ShelfModel>({
     // Guess: "id" holds the parameter {shelf_id}.
     read: { method: "GET", path: "/shelves/{id}" },
     // In the spec: DELETE /shelves/{shelf_id}
+    // Guess: A change of name is refused, since a replacement would lose what the object holds.
     delete: { method: "DELETE", path: "/shelves/{id}" },
   },
 });

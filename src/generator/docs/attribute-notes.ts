@@ -30,7 +30,8 @@ export function attributeNotes(attribute: Attribute): string[] {
   ];
 }
 
-function replacementNote({ changedBy, directsCreate }: Attribute): string {
+function replacementNote({ changedBy, directsCreate, guardsData }: Attribute): string {
+  if (guardsData) return "A plan refuses to change it, since a new object would lack the data.";
   if (directsCreate) return "It is only an option of the create, so a plan refuses to change it.";
   return changedBy === undefined
     ? "Changing it replaces the resource."

@@ -32,7 +32,9 @@ export function inferSettings(
   const oauth = security.oauth();
   const stated = elements(globalsRef).map(({ node }) => node);
   const known = [security.token(), ...security.keys().map(([, key]) => key)];
-  const undeclared = (auth ? [] : credentialParameters(reader, operations)).filter(
+  const undeclared = (
+    auth ? [] : credentialParameters(reader, operations, security.offersToken())
+  ).filter(
     ({ name }) =>
       !stated.includes(name) &&
       !known.some((key) => key?.name.toLowerCase() === name.toLowerCase()),

@@ -59,7 +59,7 @@ function parameterValue(
   attributes: Attributes,
   values: ParameterValues,
 ): Json | undefined {
-  if (typeof source !== "string") return source.value;
+  if (typeof source !== "string") return source.isList ? source.value.split(",") : source.value;
   const value = valueAt(values.state, source.split(".")) ?? null;
   const type = attributeAt(attributes, source)?.type;
   if (!type || value === null || isScalar(value) || hasUnknown(value)) {

@@ -294,7 +294,12 @@ export class ResourceApi {
         return sameScalar(type, held, wanted, undefined);
       });
     const found = (await this.elements(operation, state, call, isWanted))?.find(isWanted);
-    if (found === undefined) return null;
+    const { narrowBy = {}, ...plain } = operation;
+    if (found === undefined) {
+      const canNarrow = Object.values(narrowBy).some((name) => parameterText(name, values));
+      const narrowed = { ...plain, query: { ...narrowBy, ...plain.query } };
+      return canNarrow ? this.find(narrowed, state, call) : null;
+    }
     const [object = {}] = this.decode([found], `${operation.method} ${operation.path}`, call);
     // The tag of a list is not that of its element.
     return { object, json: found };

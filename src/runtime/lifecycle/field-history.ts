@@ -13,7 +13,7 @@ export interface FieldHistory {
   readonly shown?: string | undefined;
   /** This key of a map or a document is the server's own, and stays out of the state. */
   readonly foreign?: boolean | undefined;
-  /** The server did not take the create-only value with this digest, nor would a new object. */
+  /** The object was created with the value of this digest, so a new one would fare no better. */
   readonly ignored?: string | undefined;
   /** Only the written elements of this list are managed. Otherwise all in the state are. */
   readonly exact?: boolean | undefined;

@@ -16,6 +16,7 @@ import { inheritedHistory } from "./inherited-history.js";
 import { checkSupported } from "./inherited-plan.js";
 import { located, locationOf, withAddress } from "./location.js";
 import { planResource } from "./plan-resource.js";
+import { withShiftingPosition } from "./position.js";
 import { decodePrivateState, encodePrivateState } from "./private-state.js";
 import { refreshState } from "./refresh.js";
 import type { Remote } from "./remote.js";
@@ -32,7 +33,7 @@ export function manageResource(stated: Schema, remote: Remote): ManagedResource 
   /** This process has read these objects. The process of an apply reads none. */
   const refreshed = new Set<string | undefined>();
 
-  return {
+  const resource: ManagedResource = {
     schema,
     address,
     scope,
@@ -104,4 +105,5 @@ export function manageResource(stated: Schema, remote: Remote): ManagedResource 
 
     generateConfig: (state) => configFor(attributes, state),
   };
+  return remote.position ? withShiftingPosition(resource, remote.position) : resource;
 }

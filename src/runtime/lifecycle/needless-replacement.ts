@@ -10,10 +10,10 @@ export function checkNeeded(attributes: Attributes, requiresReplace: readonly Pa
   const [name] = names;
   if (name === undefined || !names.every((one) => refusesReplacement(own(attributes, one) ?? {})))
     return;
-  const operation = own(attributes, name)?.changedBy;
+  const { changedBy: operation, guardsData } = own(attributes, name) ?? {};
   const [why, how] =
     operation === undefined
-      ? ["it is only an option of the create", ""]
+      ? [guardsData ? "it may hold data" : "it is only an option of the create", ""]
       : [
           `${operation} changes it in place`,
           ", and make the change through that operation or its resource",

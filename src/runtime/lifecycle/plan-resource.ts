@@ -20,7 +20,7 @@ import {
 import type { Remote } from "./remote.js";
 import type { Call } from "../base/errors.js";
 import type { Instance, Plan } from "./types.js";
-import { unkeptSecretsWarning } from "./unkept-secrets.js";
+import { checkUnshown, unkeptSecretsWarning } from "./unkept-secrets.js";
 
 interface PlanContext {
   readonly attributes: Attributes;
@@ -72,12 +72,16 @@ function planRecorded(
   if (!prior) return { ...planned, requiresReplace: [] };
   checkNeeded(attributes, plan.requiresReplace);
 
+  const isRewritten = plan.requiresReplace.length === 0 && remote.rewrites?.(plan.changed);
+  const unshown =
+    isRewritten && privateState.imported
+      ? checkUnshown(attributes, remote, prior.state, config)
+      : [];
   if (wasRead) {
-    const isRewritten = plan.requiresReplace.length === 0 && remote.rewrites?.(plan.changed);
     const lost = isRewritten
       ? unkeptSecretsWarning(attributes, prior.state, config, privateState)
       : [];
-    for (const warning of [...planWarnings(plan), ...lost]) call.report(warning);
+    for (const warning of [...planWarnings(plan), ...lost, ...unshown]) call.report(warning);
   }
   const idName = importIdAttribute(attributes);
   const id = shownImportId(attributes, remote.address, plan.state) ?? UNKNOWN;

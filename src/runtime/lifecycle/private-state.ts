@@ -47,6 +47,8 @@ interface StoredPrivateState {
   readonly defaulted?: readonly string[] | undefined;
   /** A plan tells its apply which top-level attributes really change. */
   readonly changed?: readonly string[];
+  /** An object at a position read back with the content of this digest, which the state may lack. */
+  readonly content?: string;
   readonly drafted?: DraftedWrite | undefined;
   readonly versions?: VersionRecord | undefined;
 }
@@ -130,6 +132,14 @@ export function defaultedIn(instance: Instance): readonly string[] {
 export function withDefaulted(instance: Instance, names: readonly string[]): Instance {
   const defaulted = names.length > 0 ? names.toSorted() : undefined;
   return { ...instance, private: serialize({ ...parsePrivate(instance.private), defaulted }) };
+}
+
+export function contentIn(instance: Instance): string | undefined {
+  return parsePrivate(instance.private).content;
+}
+
+export function withContent(instance: Instance, content: string): Instance {
+  return { ...instance, private: serialize({ ...parsePrivate(instance.private), content }) };
 }
 
 export function versionRecordIn(instance: Instance | null): VersionRecord {

@@ -16,6 +16,9 @@ export interface Remote {
   readonly checkAddress?: ((planned: ObjectValue) => void) | undefined;
   /** A change of these top-level attributes may replace all that the server holds. */
   readonly rewrites?: ((changed: readonly string[]) => boolean) | undefined;
+  /** A read gives an element of a list, which may hold only a part of the object. */
+  readonly isReadInList?: boolean;
+  readonly position?: Position | undefined;
   /** The result is null for an object that is gone. */
   read(state: ObjectValue, call: Call): Promise<ObjectValue | null>;
   /** It returns the object as read after the last write. */
@@ -24,6 +27,13 @@ export interface Remote {
   update(change: Change, prior: ObjectValue, call: Call): Promise<ObjectValue>;
   /** An object that is already gone is no failure. */
   delete(state: ObjectValue, call: Call): Promise<void>;
+}
+
+/** The object's key is its place among its siblings, and this top-level attribute holds it. */
+export interface Position {
+  readonly name: string;
+  /** No sibling is written until the work has ended. */
+  readonly exclusively: <Result>(call: Call, work: () => Promise<Result>) => Promise<Result>;
 }
 
 /** A change is one create or update under way. */

@@ -1,4 +1,5 @@
 import {
+  holdsSecret,
   ignoresExtras,
   isReturned,
   isScalarType,
@@ -166,8 +167,11 @@ function reviewAttribute(attribute: Attribute, node: ReviewNode): FieldHistory |
   const found = mismatches.length;
   const history = review(type, node);
   if (!attribute.forceNew || authored === undefined) return history;
-  const digest =
-    mismatches.length > found ? shortDigest(fingerprint(type, authored, scope)) : undefined;
+  // No request can change a create-only value, so a later difference is the server's doing too.
+  const isServers =
+    mismatches.length > found ||
+    (attribute.sentOn === "create" && !holdsSecret(attribute) && !node.sensitive);
+  const digest = isServers ? shortDigest(fingerprint(type, authored, scope)) : undefined;
   return { ...history, ignored: node.isShown ? digest : priorHistory?.ignored };
 }
 

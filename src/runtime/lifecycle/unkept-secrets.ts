@@ -8,6 +8,7 @@ import {
   elementsOf,
   entriesOf,
   isList,
+  isSet,
   member,
   type ObjectValue,
   type Value,
@@ -15,7 +16,8 @@ import {
 import { historyAt, type FieldHistory } from "./field-history.js";
 import { pairWithPrior } from "./pair-with-prior.js";
 import type { PrivateState } from "./private-state.js";
-import type { ProviderDiagnostic } from "../base/errors.js";
+import type { Remote } from "./remote.js";
+import { type ProviderDiagnostic, ProviderError } from "../base/errors.js";
 import { isKeptOut } from "./write-only.js";
 
 interface SecretNode extends Secrecy {
@@ -38,6 +40,27 @@ export function unkeptSecretsWarning(
   if (names === "") return [];
   const detail = `The update replaces the whole object, and the API does not show ${names}. The request leaves that out, so the server may erase it. To keep it, configure it.`;
   return [{ severity: "warning", summary: "This update may erase a secret", detail }];
+}
+
+/**
+ * An imported object may hold values that no read shows, and that a whole update would leave out.
+ * That is an error where the read is a list's, whose elements are often only summaries.
+ */
+export function checkUnshown(
+  attributes: Attributes,
+  { rewrites, isReadInList }: Remote,
+  prior: ObjectValue,
+  config: ObjectValue,
+): ProviderDiagnostic[] {
+  const names = Object.entries(attributes)
+    .filter(([, one]) => one.mode === "optional" && one.returned === false && one.wire !== false)
+    .filter(([name, one]) => !one.sensitive && !isSet(prior, name) && !isSet(config, name))
+    .flatMap(([name]) => (rewrites?.([name]) ? [name] : []));
+  if (names.length === 0) return [];
+  const summary = "This update may erase values";
+  const detail = `The update replaces the whole object, and the API does not show ${names.join(", ")}. Configure what they should be. If the server keeps what an update leaves out, the provider's spec needs send: changed.`;
+  if (isReadInList) throw new ProviderError(summary, detail);
+  return [{ severity: "warning", summary, detail }];
 }
 
 function unkeptBelow(type: Type, node: SecretNode): string[] {

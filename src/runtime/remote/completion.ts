@@ -105,7 +105,8 @@ export class Completion {
       if (error instanceof TaskFailure && (await this.exists(at, call)) === false) return;
       throw error;
     }
-    if (operation.wait === false) return;
+    // A sibling may take the position at once.
+    if (operation.wait === false || this.operations.position !== undefined) return;
     const { create, singleton } = this.operations;
     // A singleton's delete may only reset it.
     const canVanish = create !== undefined || operation.path.endsWith("}");

@@ -35,6 +35,8 @@ import type { HookedOperations, Steps } from "./steps.js";
 export class HttpRemote implements Remote {
   readonly address: readonly string[];
   readonly scope: readonly string[];
+  readonly isReadInList: boolean;
+  readonly position: Remote["position"];
   private readonly api: ResourceApi;
   private readonly steps: Steps;
   private readonly watch: ObjectWatch;
@@ -49,6 +51,10 @@ export class HttpRemote implements Remote {
   ) {
     this.address = addressOf(attributes, operations.read);
     this.scope = scopeOf(attributes, operations.read);
+    this.isReadInList = operations.read.find !== undefined;
+    const { position: name, read } = operations;
+    if (name !== undefined)
+      this.position = { name, exclusively: (call, work) => withParentLock(read.path, call, work) };
     this.api = new ResourceApi(attributes, client, operations.gone);
     this.watch = new ObjectWatch(attributes, operations.ready, (at, call) => this.read(at, call));
     const generated = new HttpSteps(this.api, operations, this.watch);

@@ -1,3 +1,4 @@
+import { holdsSecret, type NamedAttribute } from "../../definition/attribute-facts.js";
 import type { Attributes, ObjectType } from "../../definition/attribute.js";
 import { hasBrackets, type Operation, type Operations } from "../../definition/operation.js";
 import { mapRecord, own, pick } from "../../definition/records.js";
@@ -7,7 +8,7 @@ import { partOfDocument, sameDocument } from "../values/documents.js";
 import type { Json } from "../values/json.js";
 import { hasMaskForm } from "../values/secrecy.js";
 import { entriesOf, isObject, member, type ObjectValue } from "../values/value.js";
-import { encodeValue } from "../wire/encode.js";
+import { encodeValue, isSent } from "../wire/encode.js";
 import { anyRemains, lost, merged, project, removals } from "../wire/json-edits.js";
 import { type BodySources, overReply } from "../wire/over-reply.js";
 import { edits, moved, removable, ignoredByServer, type UpdateValues } from "../wire/selection.js";
@@ -78,7 +79,8 @@ export class UpdateRequest {
     this.#versions = { desired, authored: edit?.authored ?? desired, fresh: inBody(fresh?.object) };
     this.#changed = edit?.changed ?? new Set(Object.keys(desired));
     this.#isWhole = edit !== undefined && send === "all" && !operation.jsonPatch;
-    this.#whole = this.#laid(desired, this.#versions.authored, fresh);
+    const laid = this.#laid(desired, this.#versions.authored, fresh);
+    this.#whole = this.#isWhole ? merged(this.#unexpected(), laid) : laid;
     const held = removable(attributes, this.#versions);
     this.#before = this.#laid(held, held, fresh);
     this.#edits = this.#select(this.#isChanged, false);
@@ -210,6 +212,22 @@ export class UpdateRequest {
     );
     if (!this.fresh || sameDocument(edited, configured)) return [];
     return ignoredByServer(this.attributes, this.#versions, now.object).filter(this.#isChanged);
+  }
+
+  /** A reply may show a value that the spec calls never returned. A whole update must not drop it. */
+  #unexpected(): Json | undefined {
+    const all = Object.entries(this.attributes);
+    const isIdle = ([name, one]: NamedAttribute): boolean =>
+      one.returned === false &&
+      isSent(one, "update") &&
+      !holdsSecret(one) &&
+      !one.updatePath &&
+      !this.#isConfigured(name);
+    const shown = pick(isObject(this.fresh?.json) ? this.fresh.json : {}, (field) => {
+      const holders = all.filter(([name]) => this.#wireOf(name) === field);
+      return holders.length > 0 && holders.every(isIdle);
+    });
+    return entriesOf(shown).length > 0 ? withoutMaskForms(shown, undefined) : undefined;
   }
 
   #wireOf(name: string): string {

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { holdsSecret } from "../../../src/definition/attribute-facts.js";
+import { pick } from "../../../src/definition/records.js";
 import { configFor } from "../../../src/runtime/lifecycle/generate-config.js";
 import { hasAttribute } from "../../../src/definition/attribute-facts.js";
 import * as v from "../../../src/runtime/values/value.js";
@@ -52,6 +54,17 @@ export const PROPERTIES: Record<string, (scenario: Scenario) => Promise<void>> =
       const isIntact = holds(s.root, s.config, s.server.stored);
       // Nor can a read tell a zero that is left out from one that is gone.
       if (!isIntact && holds(s.root, s.config, s.server.stored, true)) return;
+      // No request changes a create-only value, so the server did, and would in a new object too.
+      const fixed = pick(
+        s.root.attributes,
+        (_, one) => one.sentOn === "create" && !holdsSecret(one),
+      );
+      const configured = pick(s.config, (name) => name in fixed);
+      if (!holds({ ...s.root, attributes: fixed }, configured, s.server.stored)) {
+        const plan = await s.engine.plan(s.written(s.config));
+        assert.equal(plan.action, "update", "a replacement, or no diff");
+        return;
+      }
       const { action } = await s.converge(s.config);
       if (isIntact && !s.server.omitsZeros)
         assert.equal(action, "none", "a false diff after drift");

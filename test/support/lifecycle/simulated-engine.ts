@@ -30,6 +30,7 @@ export class SimulatedEngine {
   /** Of the last plan or apply. */
   diagnostics: ProviderDiagnostic[] = [];
   readonly #call = {
+    signal: new AbortController().signal,
     report: (diagnostic: ProviderDiagnostic) => this.diagnostics.push(diagnostic),
   };
   #note: Uint8Array | undefined;

@@ -5,11 +5,13 @@ import {
   soundsSecret,
 } from "../../../definition/secret-words.js";
 import { groupBy } from "../../util/group-by.js";
-import type { SpecOperation } from "../operations/spec-operation.js";
+import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { attributeName, type SchemaReader } from "../schema/index.js";
 
 /** A credential that fewer operations require is about those, as the password of a sign-in is. */
 const USUAL_SHARE = 0.25;
+/** In a query, an optional `token` may as well ask for the next page. */
+const PAGE_TOKEN = /^_?token$/i;
 
 /** A header that both the GET and a write of one path require speaks of the caller, not the object. */
 export function isReadAndWrittenWith(operations: readonly SpecOperation[], name: string): boolean {
@@ -24,19 +26,25 @@ export function isReadAndWrittenWith(operations: readonly SpecOperation[], name:
 export function credentialParameters(
   { edition }: SchemaReader,
   operations: readonly SpecOperation[],
+  hasScheme: boolean,
 ): TokenPlacement[] {
   if (edition < 2) return [];
-  const required = operations.flatMap(({ parameters }) =>
-    parameters.flatMap(({ name, in: place, required }): TokenPlacement[] =>
-      required && (place === "header" || place === "query") ? [{ in: place, name }] : [],
-    ),
+  // Beside a security scheme, an optional credential is only another way to give that one.
+  const mayBeOptional = ({ name, in: place }: SpecParameter): boolean =>
+    !hasScheme && (place === "header" || !PAGE_TOKEN.test(name));
+  const wanted = operations.flatMap(({ parameters }) =>
+    parameters
+      .filter((one) => one.required || mayBeOptional(one))
+      .flatMap(({ name, in: place }): TokenPlacement[] =>
+        place === "header" || place === "query" ? [{ in: place, name }] : [],
+      ),
   );
   const isCredential = ({ name, in: place }: TokenPlacement): boolean => {
     const word = attributeName(name);
     if (NO_CREDENTIAL.test(word)) return false;
     return soundsSecret(word) || (place === "header" && CREDENTIAL_HEADER.test(word));
   };
-  const uses = groupBy(required.filter(isCredential), (one) => [
+  const uses = groupBy(wanted.filter(isCredential), (one) => [
     `${one.in} ${one.name.toLowerCase()}`,
   ]);
   return [...uses.values()]

@@ -15,7 +15,6 @@ export interface Content {
   readonly mediaType: string;
   /** It is absent where the spec does not describe the content. */
   readonly schema?: SchemaRef;
-  /** It is kept only where there is no schema. */
   readonly example?: unknown;
 }
 
@@ -44,10 +43,13 @@ export function contentOf(
   const media = mediaOf(reader, owner, mediaType);
   // Read as a schema, a broken reference is reported like any other.
   const schema = media.dangling ? child(owner.field("content"), mediaType) : media.field("schema");
-  if (schema.node !== undefined) return { mediaType, schema };
   const [named] = entries(media.field("examples"));
   const example = media.node.example ?? (named && reader.resolve(named[1]).node.value);
-  return example === undefined ? { mediaType } : { mediaType, example };
+  return {
+    mediaType,
+    ...(schema.node !== undefined && { schema }),
+    ...(example !== undefined && { example }),
+  };
 }
 
 export function readBody(

@@ -55,6 +55,8 @@ export interface SpecOperation {
   readonly repliesWithLocation: boolean;
   /** It lists a redirect, and no success. */
   readonly onlyRedirects: boolean;
+  /** Each response that it lists says that nobody may call it. */
+  readonly isForbidden: boolean;
   /** These references to parameters or to the body are broken. */
   readonly dangling: readonly DanglingRef[];
   readonly danglingReply?: DanglingRef;
@@ -139,6 +141,13 @@ function readOperation(
       entries(each.field("headers")).some(([name]) => name.toLowerCase() === "location"),
     ),
     onlyRedirects: replies.length === 0 && responses.some(([status]) => /^30[12378]$/.test(status)),
+    isForbidden:
+      responses.length > 0 &&
+      responses.every(
+        ([status, ref]) =>
+          /^(403|410|501)$/.test(status) ||
+          (status === "405" && /\bnot\b/i.test(String(reader.resolve(ref).node.description))),
+      ),
     dangling: [operation, ...declared, request]
       .flatMap(({ dangling }) => dangling ?? [])
       // The path itself tells all that is needed of a parameter that it names.

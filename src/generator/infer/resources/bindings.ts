@@ -97,18 +97,15 @@ class Binder {
     // What create needs comes first: the rest may turn out to be the same values.
     const given = this.#uses.filter((use) => this.#isGiven(use));
     for (const use of [...given, ...this.#uses.filter((each) => !given.includes(each))]) {
-      const binding = this.#stated(use) ?? this.#inferred(use);
+      const binding =
+        this.#stated(use) ?? (use.repeats && this.#bound.get(use.repeats)) ?? this.#inferred(use);
       if (binding.kind === "skipped") return binding;
       this.#bound.set(use, binding);
       const returned = this.#statedReturn(use);
       if (returned) this.#returned.set(use, returned);
     }
-    return {
-      kind: "bindings",
-      byUse: this.#bound,
-      returned: this.#returned,
-      guesses: this.#guesses,
-    };
+    const [byUse, returned, guesses] = [this.#bound, this.#returned, this.#guesses];
+    return { kind: "bindings", byUse, returned, guesses };
   }
 
   #note({ nameIn, parameter }: ParameterUse, text: string, doubted?: Path): void {

@@ -16,6 +16,7 @@ import {
   type FieldSchemas,
 } from "./fields.js";
 import { optionsFor, type OperationRole } from "./options.js";
+import { replySchemaOf } from "./reply-example.js";
 
 export interface WriteBodies {
   readonly request: Unwrapped;
@@ -71,8 +72,8 @@ export function findBodies(context: SpecContext, candidate: ResourceCandidate): 
     throw noSuchField(key, dotted(path), [dotted(guess.path), ...fields.keys()], place);
   };
 
-  const reply = candidate.read.reply?.schema;
   const sent = fieldsOf(reader, creatorOf(candidate)?.body?.schema);
+  const reply = replySchemaOf(reader, candidate.read, sent);
   const read = settle(
     "read",
     "envelope",
@@ -99,7 +100,9 @@ export function findBodies(context: SpecContext, candidate: ResourceCandidate): 
     const isOnlyTask = task && task.reply === "task" && write.statuses.length < 2;
     return {
       request: find("requestEnvelope", candidate[role]?.body?.schema),
-      reply: isOnlyTask ? { path: [], schema: undefined } : find("envelope", write?.reply?.schema),
+      reply: isOnlyTask
+        ? { path: [], schema: undefined }
+        : find("envelope", write && replySchemaOf(reader, write, sent)),
     };
   };
   const create = candidate.create && exchange("create");

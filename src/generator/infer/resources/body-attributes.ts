@@ -27,6 +27,7 @@ import { nounOf } from "./resource-name.js";
 import {
   dotted,
   fieldsOf,
+  inputsOf,
   isUndescribed,
   itemsOf,
   overlap,
@@ -190,7 +191,7 @@ function writtenAlone(
   context: SpecContext,
   { candidate, bodies, object }: ResourceMapping,
 ): FieldSchemas {
-  const updated = fieldsOf(context.reader, bodies.update.request.schema);
+  const updated = inputsOf(context.reader, bodies.update.request.schema);
   const fields = candidate.writes.flatMap((write) => {
     const body = write.operation.body?.schema;
     const schema =

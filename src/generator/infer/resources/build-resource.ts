@@ -29,6 +29,7 @@ import { findKeys, type ResourceMapping } from "./mapping.js";
 import { optionsFor } from "./options.js";
 import { ownershipOf } from "./ownership.js";
 import type { ParameterUse } from "./parameter-uses.js";
+import { fieldSelectors, parentFilters } from "./read-query.js";
 import { doubtfulReplacements, withChangedBy } from "./replacements.js";
 import { existingStatus, goneOf, guessFailure, refusalsOf } from "./replies.js";
 import { buildRequest, type RequestParts } from "./request.js";
@@ -163,7 +164,11 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
         options: optionsFor(options, "read"),
         envelope: bodies.read.path,
         find: Object.fromEntries(find),
-        more: readExtras(mapping),
+        selects: fieldSelectors(context, mapping),
+        more: {
+          ...readExtras(mapping),
+          ...parentFilters(context, mapping, (wire) => attributes.fieldAt(wire)?.name),
+        },
         isBare: true,
       }),
       ...(candidate.update && { update: write("update", candidate.update) }),

@@ -7,9 +7,9 @@ import {
   shapeOf,
 } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { attributeName } from "../schema/index.js";
+import { attributeName, type SchemaRef } from "../schema/index.js";
 import type { SpecContext } from "./context.js";
-import { fieldsOf, itemsOf } from "./fields.js";
+import { fieldsOf, inputsOf, itemsOf } from "./fields.js";
 import type { ResourceMapping } from "./mapping.js";
 import { fieldsInBody } from "./operation-fields.js";
 import { nounOf, singular, snakeWords } from "./resource-name.js";
@@ -18,7 +18,7 @@ import { findFieldOperations } from "./sub-operations.js";
 // An operation that the provider cannot call may still show that a field needs no new object.
 
 const EDITS = /^(update|edit|modify|change|set|rename|move|transfer|patch|save)$/;
-const EDITS_FIELD = /^(actions?|reset|rotate|assign|add)$/;
+const EDITS_FIELD = /^(actions?|reset|rotate|assign|add|to)$/;
 const FILLER = /^(async|bulk|batch|many|multiple|all|by|id|name|v\d+)$/;
 /** The verb on the left changes the fields on the right. */
 const VERBS: readonly (readonly [RegExp, RegExp])[] = [
@@ -42,7 +42,26 @@ export function findChangers(
     namedAfter(context, mapping, wire, isList) ??
     taking.find((each) => each.wire === wire)?.operation ??
     edits.find(([, taken]) => taken.has(stemOf(wire)))?.[0] ??
-    updateOfPart(context, mapping, wire);
+    updateOfPart(context, mapping, wire) ??
+    (isUpdatedElsewhere(context, mapping, wire) ? mapping.candidate.update : undefined);
+}
+
+/** The update may take at its top what the create takes in an object, or the other way round. */
+function isUpdatedElsewhere(
+  { reader }: SpecContext,
+  { bodies, object }: ResourceMapping,
+  wire: string,
+): boolean {
+  const { request } = object.created;
+  const membersOf = (schema: SchemaRef | undefined): string[] =>
+    [...inputsOf(reader, schema).keys()].filter((name) => !/^(id|type)$/i.test(name)).map(stemOf);
+  const members = membersOf(request.get(wire));
+  return [...inputsOf(reader, bodies.update.request.schema)].some(([name, schema]) => {
+    if (request.has(name)) return false;
+    const inner = membersOf(schema);
+    const isLike = 2 * inner.filter((one) => members.includes(one)).length > inner.length;
+    return members.includes(stemOf(name)) || inner.includes(stemOf(wire)) || isLike;
+  });
 }
 
 /** A missed update lies at the object's own level and takes most of its fields, though none is used. */
@@ -63,7 +82,7 @@ export function missedUpdate(
 }
 
 /** `owner`, `owner_id` and `new_owner` are one thing. */
-function stemOf(wire: string): string {
+export function stemOf(wire: string): string {
   return singular(attributeName(wire).replace(/^new_|(?<=.)_(uu)?ids?$/g, ""));
 }
 

@@ -23,7 +23,7 @@ import { isSameSchema } from "../waiting/guess-task.js";
 import type { SpecContext } from "./context.js";
 import { unwrap, unwrapList } from "./envelope.js";
 import { fieldsOf, overlap } from "./fields.js";
-import { namedField, soundsLikeId } from "./key-field.js";
+import { isKeyOf, namedField, soundsLikeId } from "./key-field.js";
 import { withKindNames } from "./kind-names.js";
 import { fieldsInBody, rankUpdates } from "./operation-fields.js";
 import { picksAnother } from "./other-nouns.js";
@@ -161,8 +161,10 @@ function itemFamily(
     creators[0]?.operation === put &&
     refusesExisting(put) &&
     /already exists/i.test(put.refusals.get("409") ?? "");
+  const whole = isPutOnce ? undefined : put;
   const updates = [
-    rankUpdates(context, [isPutOnce ? undefined : put, patch]),
+    // An element of a list may lack fields, which a PUT would then erase.
+    rankUpdates(context, isCurrent && read.template !== item ? [patch, whole] : [whole, patch]),
     rankUpdates(context, onlyCreates ? [] : [post]),
     rankUpdates(context, [beside("PUT"), beside("PATCH")]),
     // Where something else creates, a PUT that describes no body can only replace the object.
@@ -198,7 +200,9 @@ function itemFamily(
       remove ??
       beside("DELETE") ??
       byVerb.find((each) => each && !each.bodyRequired) ??
-      (isCurrent ? deleteWithScope(context, item, read) : undefined),
+      (isCurrent
+        ? (deleteWithScope(context, item, read) ?? deleteByQuery(context, item))
+        : undefined),
   };
 }
 
@@ -242,6 +246,12 @@ function deleteWithScope(
   const [scope, key] = remove.template.segments.slice(-2);
   const isShown = fieldsInBody(context, read, "reply").has(scope?.parameters[0] ?? "");
   return key?.text === segments.at(-1)?.text && isShown ? remove : undefined;
+}
+
+/** `DELETE /things?thingId=7` deletes what `/things/{id}` reads. */
+function deleteByQuery(context: SpecContext, item: PathTemplate): SpecOperation | undefined {
+  const remove = context.operations.at("DELETE", item.segments.slice(0, -1), item.variant);
+  return remove?.parameters.some((one) => isKeyOf(item, one)) ? remove : undefined;
 }
 
 /** A write beside the create, of one object with its key in it, updates that object. */

@@ -8,6 +8,11 @@ export function fieldsOf(reader: SchemaReader, schema: SchemaRef | undefined): F
   return schema ? reader.allProperties(reader.flatten(schema)) : new Map();
 }
 
+/** A request may set these fields of its schema. */
+export function inputsOf(reader: SchemaReader, schema: SchemaRef | undefined): FieldSchemas {
+  return new Map([...fieldsOf(reader, schema)].filter(([, one]) => !reader.flatten(one).readOnly));
+}
+
 export function itemsOf(reader: SchemaReader, schema?: SchemaRef): SchemaRef | undefined {
   const flat = schema && reader.flatten(schema);
   return flat?.type === "array" ? flat.items : undefined;

@@ -1,8 +1,10 @@
 import type { Path } from "../../../definition/json.js";
 import { anyWord, ID_LIKE, IDS, NAMES, NUMBERS, RARER_IDS } from "../../../definition/words.js";
+import type { PathTemplate } from "../operations/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
 import { type FieldSchemas, fieldsOf, isScalar, itemsOf } from "./fields.js";
+import { nounOf } from "./resource-name.js";
 
 export interface KeySearch {
   readonly parameter: SpecParameter;
@@ -244,4 +246,11 @@ export function bestKeyField(
   const alias =
     name === undefined ? search : { ...search, parameter: { ...search.parameter, name } };
   return keyField(reader, alias) ?? shown ?? keyField(reader, { ...search, fields: others });
+}
+
+/** A query parameter on the collection may name the object that the item's last parameter does. */
+export function isKeyOf(item: PathTemplate, { name, in: place }: SpecParameter): boolean {
+  const key = attributeName(item.segments.at(-1)?.parameters.at(-1) ?? "");
+  const bare = (word: string): string => word.replace(`${nounOf(item)}_`, "");
+  return place === "query" && bare(attributeName(name)) === bare(key);
 }

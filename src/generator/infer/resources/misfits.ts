@@ -1,9 +1,14 @@
 import { PLAIN_ID, WRAPPER } from "../../../definition/words.js";
 import { isPerCallProof } from "../access/repeats.js";
-import { refusesExisting, saysOtherThanCreate, saysUpsert } from "../operations/intent.js";
+import {
+  refusesExisting,
+  saysOtherThanCreate,
+  saysUpdate,
+  saysUpsert,
+} from "../operations/intent.js";
 import { isParameter, ONE_MORE } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { attributeName } from "../schema/index.js";
+import { attributeName, type SchemaRef } from "../schema/index.js";
 import type { Bodies } from "./bodies.js";
 import { creatorOf, operationsOf, type ResourceCandidate } from "./candidate.js";
 import type { SpecContext } from "./context.js";
@@ -12,6 +17,7 @@ import { fieldsOf, isScalar, isUndescribed, itemsOf, overlap } from "./fields.js
 import type { ObjectFields } from "./object-fields.js";
 import { fieldsInBody } from "./operation-fields.js";
 import { picksAnother } from "./other-nouns.js";
+import { nounOf } from "./resource-name.js";
 
 // Operations may share a path and still not write, read and delete one object.
 
@@ -24,6 +30,11 @@ const SAYS_SAMPLE =
   /^((gets?|returns?) (an? |the )?)?(test|sample|demo)( api)?( (response|reply|output|request|call|endpoint)\b|\W*$)/i;
 const SAYS_LIST =
   /^(lists? (?!(an?|one|single|specific|the|details?|info\w*)\b)|(get|return|retrieve)s? (all|(a |the )?list of) )/i;
+
+const COMPUTES =
+  /(^|_)(calc|calculat(e|or)|compute|convert|estimate|evaluate|validate|verify|translate|analy[sz]e|search|query|lookup|preview|render|parse|predict|geocode)$/;
+const PAGING = /^(limit|offset|cursor|page(_?size)?|per_page|(order|sort)_?by|sort_?order)$/;
+const COMMAND = /^(op|operation|action|command)$/;
 
 const FILTER = /^(q|query|filter|where|ids)$/i;
 
@@ -52,6 +63,13 @@ export function whyUncallable(
     return `the spec gives ${create.source} no body for the value that it sets`;
   if (create && !update && !remove && SAYS_COMPUTE.test(summary))
     return "it seems to compute something, not to store it";
+  const isAsked = (write: SpecOperation): boolean =>
+    !saysUpdate(write) && (saysOtherThanCreate(write) || COMPUTES.test(nounOf(item)));
+  if (!create && !remove && update?.method === "POST" && isAsked(update))
+    return "it seems to compute something, not to store it";
+  const forbidden = [create, update].find((one) => one?.isForbidden);
+  if (forbidden && candidate.read.statuses.length > 0)
+    return `the spec gives ${forbidden.source} no response but a refusal`;
   for (const { source, parameters } of operationsOf(candidate)) {
     const proof = parameters
       .filter(({ name }) => !globals.has(name) && !supplied.has(name.toLowerCase()))
@@ -76,6 +94,18 @@ export function whyUnreadable(
   const inputs = new Map([...object.written].filter(([wire]) => !PLAIN_ID.test(wire)));
   const isUnshown = overlap(inputs, object.read) === 0;
   const isBatch = inputs.size === 1 && [...inputs.values()].every((one) => itemsOf(reader, one));
+  const paging = [...inputs.keys()].filter((wire) => PAGING.test(attributeName(wire)));
+  const asked = [
+    ...read.parameters.map(({ name }) => name),
+    ...fieldsOf(reader, read.body?.schema).keys(),
+  ];
+  if (paging.filter((wire) => asked.includes(wire) && !object.read.has(wire)).length > 1)
+    return `what is written is the search filter of ${read.source}`;
+  if (
+    inputs.size > 0 &&
+    [...inputs].every(([wire, one]) => listsCommands(context, one, object.read.get(wire)))
+  )
+    return "what is written is a list of commands, which no read shows";
   if (listed) return isBatch && isUnshown ? "its create adds a batch, not one object" : undefined;
   const [wrapper] = bodies.update.request.path;
   const wrapped = object.created.request.get(String(wrapper));
@@ -90,7 +120,7 @@ export function whyUnreadable(
     return `${update.source} only adds to a list, so no element could be removed`;
   if (!isKeyed && !create && listsItems(context, candidate, object))
     return `${read.source} lists objects that have a path of their own`;
-  if (Array.isArray(read.reply?.example) && object.written.size > 0)
+  if (!read.reply?.schema && Array.isArray(read.reply?.example) && object.written.size > 0)
     return `${read.source} lists something, and shows no one object`;
   const isOpaque =
     creatorOf(candidate)?.body !== undefined && isUndescribed(reader, bodies.create.request.schema);
@@ -124,6 +154,17 @@ export function whyUnreadable(
   return isLink && !tellsAbsence && /\bstatus\b/i.test(read.description ?? "")
     ? `${read.source} gives a status, and the spec does not say how it shows that there is none`
     : undefined;
+}
+
+/** Each element says whether it is to be added or deleted, and the read shows the result. */
+function listsCommands({ reader }: SpecContext, sent: SchemaRef, shown?: SchemaRef): boolean {
+  const kept = fieldsOf(reader, itemsOf(reader, shown));
+  return [...fieldsOf(reader, itemsOf(reader, sent))].some(
+    ([wire, one]) =>
+      COMMAND.test(attributeName(wire)) &&
+      !kept.has(wire) &&
+      reader.flatten(one).enum?.some((verb) => /^(delete|remove)$/i.test(String(verb))),
+  );
 }
 
 /** A field of the read may list what the path below gives singly. */

@@ -8,7 +8,14 @@ import type { Bodies } from "./bodies.js";
 import { type ResourceCandidate, optionPlace } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { unwrap } from "./envelope.js";
-import { type FieldSchemas, fieldsOf, isScalar, itemsOf, parseWirePath } from "./fields.js";
+import {
+  type FieldSchemas,
+  fieldsOf,
+  inputsOf,
+  isScalar,
+  itemsOf,
+  parseWirePath,
+} from "./fields.js";
 import { keyField } from "./key-field.js";
 import type { ParameterUse } from "./parameter-uses.js";
 
@@ -22,16 +29,14 @@ export interface ObjectFields {
 }
 
 export function objectFields({ reader }: SpecContext, bodies: Bodies): ObjectFields {
-  const inputs = (schema: SchemaRef | undefined): FieldSchemas =>
-    new Map([...fieldsOf(reader, schema)].filter(([, field]) => !reader.flatten(field).readOnly));
   const read = fieldsOf(reader, bodies.read.schema);
-  const request = inputs(bodies.create.request.schema);
+  const request = inputsOf(reader, bodies.create.request.schema);
   const reply = fieldsOf(reader, bodies.create.reply.schema);
   return {
     read,
     created: { request, reply },
     schemaName: bodies.read.schema && reader.flatten(bodies.read.schema).name,
-    written: new Map([...inputs(bodies.update.request.schema), ...request]),
+    written: new Map([...inputsOf(reader, bodies.update.request.schema), ...request]),
     all: new Map([...request, ...reply, ...read]),
   };
 }

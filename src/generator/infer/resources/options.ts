@@ -85,6 +85,7 @@ const resourceOptions = z.strictObject({
   retry: z.strictObject({ statuses: z.array(z.int().min(400).max(599)) }).optional(),
   lock: z.string().optional(),
   adopt: z.boolean().optional(),
+  positional: z.boolean().optional(),
   clear: z.literal("omit").optional(),
   forceNew: z.array(z.string()).optional(),
   schemaVersion: z.int().min(0).optional(),

@@ -7,7 +7,7 @@ import { attributeName, type SchemaReader, nothingAt } from "../schema/index.js"
 import { creatorOf, operationsOf, type ResourceCandidate } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { isScalar } from "./fields.js";
-import { keyInQuery } from "./key-field.js";
+import { isKeyOf, keyInQuery } from "./key-field.js";
 import type { ObjectFields } from "./object-fields.js";
 import { optionsFor } from "./options.js";
 import { picksAnother } from "./other-nouns.js";
@@ -26,6 +26,8 @@ export interface ParameterUse {
   readonly own: boolean;
   /** This field holds an optional parameter that says where the object is. */
   readonly scopeField?: string | undefined;
+  /** It has the value of this other use. */
+  readonly repeats?: ParameterUse | undefined;
   /** Each operation that has the parameter may call it otherwise. */
   readonly nameIn: Map<SpecOperation, string>;
 }
@@ -39,7 +41,15 @@ export function findParameterUses(
   candidate: ResourceCandidate,
   object: ObjectFields,
 ): ParameterUse[] {
-  return [...pathUses(context, candidate), ...otherUses(context, candidate, object)];
+  const inPaths = pathUses(context, candidate);
+  const key = inPaths.findLast(({ own }) => own);
+  const { item, delete: remove } = candidate;
+  const needsKey = remove && key && !key.nameIn.has(remove) && context.reader.edition >= 2;
+  const parameter = needsKey ? remove.parameters.find((one) => isKeyOf(item, one)) : undefined;
+  const others = otherUses(context, candidate, object);
+  if (!remove || !parameter) return [...inPaths, ...others];
+  const repeat = { ...soleUse(remove, parameter), repeats: key };
+  return [...inPaths, ...others.filter((use) => use.parameter !== parameter), repeat];
 }
 
 function pathUses({ reader }: SpecContext, candidate: ResourceCandidate): ParameterUse[] {

@@ -1,4 +1,5 @@
 import { refusesReplacement } from "../../../definition/attribute-facts.js";
+import type { AttributeOptions } from "../../../definition/attribute.js";
 import type { Guess } from "../../../definition/explanations.js";
 import { wireOf, withOptions } from "../attribute-edits.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
@@ -25,9 +26,11 @@ export function withChangedBy(
   attributes: readonly InferredAttribute[],
 ): InferredAttribute[] {
   if (context.reader.edition < 2) return [...attributes];
-  const { ref, options, update } = mapping.candidate;
+  const { item, ref, options, update, delete: remove } = mapping.candidate;
   if (!attributes.some((one) => one.options.sentOn === "create")) return [...attributes];
   const changerOf = findChangers(context, mapping);
+  const keys = [...mapping.bindings.byUse.values()].flatMap((one) => "path" in one && one.path[0]);
+  const isGuarded = !update && !!remove && (holdsData(mapping) || isContainer(context, mapping));
   return attributes.map((attribute) => {
     const wire = wireOf(attribute);
     const isGuess = attribute.options.forceNew && attribute.options.sentOn === "create";
@@ -38,19 +41,19 @@ export function withChangedBy(
       ) || options.forceNew?.includes(wire);
     if (isStated) return attribute;
     const operation = changerOf(wire, attribute.type.kind === "list");
-    if (!operation) {
-      // With no update, a new object is the way to change anything but a container's first secret.
-      const isOption = update
-        ? attribute.type.kind === "bool" || isContainer(context, mapping)
-        : attribute.options.sensitive && (holdsData(mapping) || isContainer(context, mapping));
-      const reason = "a plan refuses that, since it is only an option of the create";
-      const isState = update && STATE.test(attribute.name);
-      return isState || (isOption && attribute.options.returned === false)
-        ? withOptions(attribute, { directsCreate: true }, reason)
-        : attribute;
-    }
-    const reason = `a plan refuses that, since ${operation.source} changes it`;
-    return withOptions(attribute, { changedBy: operation.source }, reason);
+    const refused = (flag: AttributeOptions, why: string): InferredAttribute =>
+      withOptions(attribute, flag, `a plan refuses that, since ${why}`);
+    if (operation)
+      return refused({ changedBy: operation.source }, `${operation.source} changes it`);
+    // Another key means another object, and so does the other end of a link.
+    if (isGuarded && !keys.includes(wire) && attribute.name !== `${nounOf(item)}_id`)
+      return refused({ guardsData: true }, "what the object holds would be lost");
+    const isOption =
+      attribute.options.returned === false &&
+      (attribute.type.kind === "bool" || isContainer(context, mapping));
+    return update && (isOption || STATE.test(attribute.name))
+      ? refused({ directsCreate: true }, "it is only an option of the create")
+      : attribute;
   });
 }
 
@@ -107,9 +110,15 @@ export function doubtfulReplacements(
     const text = `A change of ${name} ${effect} ${operation.source} may make it in place.`;
     return [doubt(text, [[wire, { write }]])];
   });
-  for (const [wire, name] of replacing) if (refused.has(name)) replacing.delete(wire);
-  if (replacing.size === 0 || !holdsData(mapping)) return avoidable;
-  const text = `A change of ${[...replacing.values()].join(", ")} replaces the object, and what it holds is lost.`;
+  const guarded = attributes.filter((one) => one.options.guardsData).map(({ name }) => name);
+  for (const [wire, name] of replacing)
+    if (guarded.length > 0 ? !guarded.includes(name) : refused.has(name)) replacing.delete(wire);
+  if (replacing.size === 0 || !(guarded.length > 0 || holdsData(mapping))) return avoidable;
+  const effect =
+    guarded.length > 0
+      ? "is refused, since a replacement would lose what the object holds"
+      : "replaces the object, and what it holds is lost";
+  const text = `A change of ${[...replacing.values()].join(", ")} ${effect}.`;
   const confirmed = [...replacing.keys()].map((wire): [string, object] => [
     wire,
     { forceNew: true },

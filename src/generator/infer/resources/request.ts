@@ -14,6 +14,8 @@ export interface RequestParts {
   readonly requestEnvelope?: Path;
   readonly envelope?: Path;
   readonly find?: Readonly<Record<string, string>>;
+  /** Each of these query parameters lists the fields that the reply is to have. */
+  readonly selects?: Readonly<Record<string, readonly string[]>>;
   readonly more?: Partial<Operation>;
   /** It carries no object, whatever its method: a read or a delete. */
   readonly isBare?: boolean;
@@ -24,7 +26,7 @@ type Sourced = [name: string, source: ParameterSource];
 export function buildRequest(
   operation: SpecOperation,
   sources: ReadonlyMap<ParameterUse, ParameterSource>,
-  { options = {}, requestEnvelope, envelope, find, more, isBare }: RequestParts,
+  { options = {}, requestEnvelope, envelope, find, selects = {}, more, isBare }: RequestParts,
 ): Operation {
   const { method, template, reply } = operation;
   const { encoding, formLists, jsonPatch } = operation.body ?? {};
@@ -33,7 +35,16 @@ export function buildRequest(
   const cookies = sourced("cookie");
   const accept = reply && !isPlainJson(reply.mediaType) ? { Accept: reply.mediaType } : {};
   const written = Object.fromEntries(new URLSearchParams(template.query));
-  const query = [...constants(written), ...sourced("query"), ...constants(options.query)];
+  const selected = Object.entries(selects).map(([name, values]): Sourced => [
+    name,
+    { value: values.join(), isList: true },
+  ]);
+  const query = [
+    ...selected,
+    ...constants(written),
+    ...sourced("query"),
+    ...constants(options.query),
+  ];
   const headers = [...constants(accept), ...sourced("header"), ...constants(options.headers)];
   const requestIds = operation.parameters
     .filter(({ name, in: place, required }) => required && place === "header" && isRequestId(name))

@@ -6,7 +6,7 @@ import { attributeName, child, type SchemaReader, type SchemaRef } from "../sche
 import { operationsOf, type SeparateWrite } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { unwrap } from "./envelope.js";
-import { dotted, fieldsOf, isScalar, isUndescribed, overlap } from "./fields.js";
+import { dotted, fieldsOf, inputsOf, isScalar, isUndescribed, overlap } from "./fields.js";
 import type { ResourceMapping } from "./mapping.js";
 import { nounOf, singular, snakeWords } from "./resource-name.js";
 
@@ -57,7 +57,7 @@ export function findFieldOperations(
     .flatMap(({ operation, words }) => formsOf(reader, mapping, operation, words));
   if (forms.length === 0) return [];
 
-  const updated = [...fieldsOf(reader, bodies.update.request.schema).keys()].map(attributeName);
+  const updated = [...inputsOf(reader, bodies.update.request.schema).keys()].map(attributeName);
   const inCreateUrl = [...bindings.byUse.values()].flatMap((binding) =>
     binding.kind === "field" && binding.given ? [dotted(binding.path)] : [],
   );

@@ -4,6 +4,8 @@ import { saysCreate } from "../operations/intent.js";
 import { isParameter, pathParameters } from "../operations/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { showsObject } from "../waiting/guess-task.js";
+import { acceptance } from "../waiting/task-signs.js";
+import { taskOf } from "../waiting/tasks.js";
 import type { ResourceCandidate } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { unwrapList } from "./envelope.js";
@@ -18,13 +20,18 @@ const TASK_FIELD = /^_?(status|progress|links)$/i;
 
 /** A reply that the spec does not describe may be likely to tell the key all the same. */
 export function mayTellUndescribed(
-  { reader }: SpecContext,
-  { create, listed, lookup, ref }: ResourceCandidate,
+  context: SpecContext,
+  candidate: ResourceCandidate,
   key: string,
 ): boolean {
-  if (!create || ref.node !== undefined || reader.edition < 2) return true;
-  // A task names what it made, and a lookup finds it.
-  if (lookup ?? create.statuses.includes("202")) return true;
+  const { create, listed, lookup, ref } = candidate;
+  if (!create || ref.node !== undefined || context.reader.edition < 2 || lookup) return true;
+  if (create.statuses.includes("202")) {
+    // A task names what it made, if there is a way to ask for it.
+    const { poll, link, result, reply } = taskOf(context, candidate, create, new Map()) || {};
+    if ((poll ?? link ?? result) || acceptance(context.reader, create).hasLink) return true;
+    if (reply === "task") return false;
+  }
   if (!soundsLikeId(key) || create.statuses.includes("204")) return false;
   // A 201 has a Location, if there is a URL that reads the object.
   return create.reply !== undefined || (create.statuses.includes("201") && !listed);

@@ -31,7 +31,7 @@ export function planFields(
   }
   const { common: asWritten, variants } = splitUnion(context, schemas);
   const updated = respellUpdate(context.reader, asWritten);
-  const respelt = respellReply(updated.schemas);
+  const respelt = respellReply(context.reader, updated.schemas);
   const common = respelt.schemas;
   const wires = [...new Set(schemasOf(common).flatMap(({ properties }) => [...properties.keys()]))];
   const own = wires.filter((wire) => !common.held?.has(wire));

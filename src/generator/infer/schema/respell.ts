@@ -11,6 +11,11 @@ export interface Respelt {
   restore(field: PendingField): PendingField;
 }
 
+/** `firstname` and `firstName` differ only in where a word ends. */
+function plainName(wire: string): string {
+  return attributeName(wire).replace(/(?<=[a-z])_(?=.)|(?<=\d)_(?=[a-z])/g, "");
+}
+
 /** `name` in a create and `Name` or `new_name` in an update are one field. */
 export function respellUpdate(reader: SchemaReader, schemas: ValueSchemas): Respelt {
   const { create, update } = schemas;
@@ -19,10 +24,10 @@ export function respellUpdate(reader: SchemaReader, schemas: ValueSchemas): Resp
   if (!create || !update || create === update || reader.edition < 2)
     return { schemas, restore: (field) => field };
 
-  const byName = new Map(only(update, create).map((wire) => [attributeName(wire), wire]));
+  const byName = new Map(only(update, create).map((wire) => [plainName(wire), wire]));
   // A new password goes with the old one, and a field that a read shows is one of its own.
   const renaming = (wire: string): string | undefined => {
-    const twin = byName.get(`new_${attributeName(wire)}`);
+    const twin = byName.get(`new${plainName(wire)}`);
     if (twin === undefined || soundsSecret(attributeName(wire))) return undefined;
     const [before, after] = [create.properties.get(wire), update.properties.get(twin)].map(
       (ref) => ref && reader.flatten(ref).type,
@@ -31,7 +36,7 @@ export function respellUpdate(reader: SchemaReader, schemas: ValueSchemas): Resp
   };
   const inCreate = new Map(
     only(create, update).flatMap((wire) => {
-      const twin = byName.get(attributeName(wire)) ?? renaming(wire);
+      const twin = byName.get(plainName(wire)) ?? renaming(wire);
       return twin === undefined ? [] : [[twin, wire] as const];
     }),
   );
@@ -51,7 +56,7 @@ export function respellUpdate(reader: SchemaReader, schemas: ValueSchemas): Resp
 }
 
 /** `FriendlyName` in requests and `friendly_name` in replies are one field. */
-export function respellReply(schemas: ValueSchemas): Respelt {
+export function respellReply(reader: SchemaReader, schemas: ValueSchemas): Respelt {
   const { read } = schemas;
   const requests = [schemas.create, schemas.update].flatMap((schema) => schema?.properties ?? []);
   const unanswered = requests
@@ -59,10 +64,11 @@ export function respellReply(schemas: ValueSchemas): Respelt {
     .filter((wire) => read && !read.properties.has(wire));
   if (!read || unanswered.length === 0) return { schemas, restore: (field) => field };
 
-  const byName = new Map(unanswered.sort().map((wire) => [attributeName(wire), wire]));
+  const plain = reader.edition >= 2 ? plainName : attributeName;
+  const byName = new Map(unanswered.sort().map((wire) => [plain(wire), wire]));
   const inReply = new Map<string, string>();
   for (const wire of [...read.properties.keys()].sort()) {
-    const sent = byName.get(attributeName(wire));
+    const sent = byName.get(plain(wire));
     if (sent !== undefined && !requests.some((each) => each.has(wire))) inReply.set(sent, wire);
   }
   const inRequest = new Map([...inReply].map(([sent, wire]) => [wire, sent]));

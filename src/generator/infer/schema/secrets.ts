@@ -99,6 +99,22 @@ export function mayBeSecret(
   return isBesideCertificate || ((isInHolder || isSecretHolder(outer)) && PAYLOAD.test(name));
 }
 
+/** A `key` that addresses an object is mostly its name. It takes a plain sign to call it a credential. */
+export function isSecretAddress(
+  reader: SchemaReader,
+  name: string,
+  schema: FlatSchema,
+  { siblings, noun = "", isIssued = false }: FieldSurroundings,
+): boolean {
+  if (reader.edition < 2 || name !== "key" || !leafOf(reader, schema)) return false;
+  const text = keywordText({ read: schema }, "description") ?? "";
+  if (siblings.includes("value") || SAYS_PUBLIC.test(text)) return false;
+  if (SAYS_IS_SECRET.test(text) || SAYS_KEY_OF_ACCESS.test(text)) return true;
+  // The key of a secret is its name, unless the server makes it.
+  const isCredential = /(.key|token)$/.test(noun) && !isPublicHolder(noun);
+  return isCredential || (isIssued && (isSecretHolder(noun) || KEY_BEARER.test(noun)));
+}
+
 function isDoubtful(
   reader: SchemaReader,
   name: string,

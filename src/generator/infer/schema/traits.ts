@@ -7,7 +7,7 @@ import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { SchemaContext } from "./context.js";
 import { describedFollows } from "./described-follows.js";
 import { attributeName } from "./names.js";
-import { mayBeSecret } from "./secrets.js";
+import { isSecretAddress, mayBeSecret } from "./secrets.js";
 import {
   defined,
   type PendingField,
@@ -58,22 +58,27 @@ export function withTraits(
       type.kind === "string" && type.enum?.some((one) => SECRET_KIND.test(one)),
   );
   const marked = members.map(({ field, attribute }): Sibling => {
-    const isOpenQuestion =
-      field.settings?.sensitive === undefined && !object.hoist?.has(field.wire);
+    const isAddress = object.hoist?.has(field.wire) === true;
+    const isOpenQuestion = field.settings?.sensitive === undefined;
     const isSecret =
       isOpenQuestion &&
       attribute.mode !== "carried" &&
       schemasOf(field.schemas).some((schema) =>
-        mayBeSecret(context.reader, attributeName(field.wire), schema, {
-          outer,
-          siblings,
-          path: object.path,
-          noun,
-          isInHolder,
-          hasSecretKind,
-          isTop: object.top === true,
-          isIssued: object.top === true && attribute.mode === "computed",
-        }),
+        (isAddress ? isSecretAddress : mayBeSecret)(
+          context.reader,
+          attributeName(field.wire),
+          schema,
+          {
+            outer,
+            siblings,
+            path: object.path,
+            noun,
+            isInHolder,
+            hasSecretKind,
+            isTop: object.top === true,
+            isIssued: object.top === true && attribute.mode === "computed",
+          },
+        ),
       );
     return { field, attribute: isSecret ? withOptions(attribute, { sensitive: true }) : attribute };
   });

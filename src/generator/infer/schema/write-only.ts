@@ -60,7 +60,8 @@ function withoutSets(type: InferredType): InferredType {
 
 function writeOnlyForm(secret: InferredAttribute, resend: boolean): InferredAttribute[] {
   const { name, type, mode } = secret;
-  const { forceNew, changedBy, directsCreate, sentOn, deprecated, renamedFrom } = secret.options;
+  const { forceNew, changedBy, directsCreate, guardsData, sentOn, deprecated, renamedFrom } =
+    secret.options;
   const inNoBody = { wire: false, returned: false } as const;
   const choice = mode === "required" ? "exactly" : "at most";
   return [
@@ -89,6 +90,7 @@ function writeOnlyForm(secret: InferredAttribute, resend: boolean): InferredAttr
         forceNew,
         changedBy,
         directsCreate,
+        guardsData,
         sentOn: sentOn === "create" ? sentOn : undefined,
         renamedFrom: renamedFrom?.map((old) => `${old}_wo_version`),
         ...inNoBody,

@@ -147,7 +147,6 @@ const bare = (summary: string, item = "/things/{name}") => ({
 });
 
 test.each([
-  ["is a position", crud("/rules/{index}", input, object({ ...input.properties, index: integer }))],
   ["deletes whatever its query matches", taking(things, /^DELETE/, required("query", "query"))],
   ["needs its current revision", taking(things, /^PUT/, required("query", "revision"))],
   [

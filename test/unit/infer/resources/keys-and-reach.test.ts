@@ -65,8 +65,8 @@ test("a plan refuses to replace what holds data for the password that it began w
     }).provider.resources.thing;
     checkNeeded(attributes, [["password"], ["password_wo_version"]]);
   };
-  expect(change("Delete a database")).toThrow("only an option of the create");
-  expect(change("Delete a thing and all of its rows")).toThrow("only an option of the create");
+  expect(change("Delete a database")).toThrow("it may hold data");
+  expect(change("Delete a thing and all of its rows")).toThrow("it may hold data");
   expect(change("Delete a thing")).not.toThrow();
 });
 
