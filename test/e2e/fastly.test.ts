@@ -267,6 +267,7 @@ describe.skipIf(!spec)("Fastly's spec", () => {
       const service = (compression: Json, priority: number, content: string) =>
         configuration("nested", {
           domain: second.domain,
+          package: { package: Buffer.from("ours").toString("base64") },
           healthcheck: { ping: { headers: ["X-Probe:1", "Accept :  */*"] } },
           logging_s3: { logs: { secret_key: "made-up\n", ...compression } },
           snippet: {
@@ -295,8 +296,12 @@ describe.skipIf(!spec)("Fastly's spec", () => {
       });
       await workspace.expectEmptyPlan();
 
-      api.releaseOutside(id, ({ children }) => void (children.snippet.fixed.content = ""));
+      api.releaseOutside(id, (version) => {
+        version.children.snippet.fixed.content = "";
+        version.package = Buffer.from("theirs");
+      });
       await workspace.apply();
+      expect(Buffer.from(api.live(id)!.package!).toString()).toBe("ours");
       expect(api.live(id)!.children.snippet.fixed.content).toBe("# fixed");
 
       // The first DELETE works, and the one that is sent after its lost reply is refused.

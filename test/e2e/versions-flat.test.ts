@@ -37,6 +37,16 @@ describe.each(engines)("flat children under $name", (engine) => {
       ["origin", "spare"],
       ["origin", "other"],
     ]);
+
+    takeWrites(api);
+    const replace = `-replace=${flat.child("shop", "backend", "other")}`;
+    expect((await workspace.apply(undefined, replace)).warnings).toEqual([]);
+    expect(takeWrites(api).slice(2)).toEqual([
+      expect.stringMatching(/^DELETE \d\/backends\/other/),
+      expect.stringMatching(/^POST \d\/backends/),
+      expect.stringMatching(/activate/),
+    ]);
+    expect(namesIn(api.live("shop"), "backends")).toEqual(["origin", "other"]);
     await workspace.expectEmptyPlan();
   });
 

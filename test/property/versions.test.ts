@@ -42,6 +42,6 @@ describe.each(["nested", "flat"])("in the %s layout", (layout) => {
 
   test("and if a plan may have a deletion that the activation has missed", async () => {
     vi.spyOn(ChildPlans.prototype, "watch").mockReturnValue();
-    await expect(stories(1, 100)).rejects.toThrow("strictly deep-equal");
+    await expect(stories(101, 200)).rejects.toThrow("strictly deep-equal");
   });
 });

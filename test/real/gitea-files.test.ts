@@ -98,7 +98,9 @@ describe.skipIf(!giteaProgram)("the files of a real Gitea repository", () => {
       await workspace.expectEmptyPlan();
     });
 
-    test("an outside commit is drift", async () => {
+    test("an outside commit is drift in a configured file, and any other file stays", async () => {
+      await commit("conf/theirs.ini", "theirs");
+      await workspace.expectEmptyPlan();
       const { sha } = await gitea.call("GET", `${repo}/contents/new.txt`);
       await commit("new.txt", "by hand", sha);
       const { changes } = await workspace.plan();
@@ -106,7 +108,7 @@ describe.skipIf(!giteaProgram)("the files of a real Gitea repository", () => {
         expect.stringMatching(/new\.txt.*content/),
       );
       await workspace.apply();
-      expect(await onMain()).toEqual(files);
+      expect(await onMain()).toEqual({ ...files, "conf/theirs.ini": "theirs" });
     });
 
     test("a main that moves at the last moment is left alone", async () => {
@@ -135,7 +137,8 @@ describe.skipIf(!giteaProgram)("the files of a real Gitea repository", () => {
       expect(await branches()).toHaveLength(2);
 
       await workspace.apply();
-      expect(await onMain()).toEqual({ ...files, "new.txt": text, "theirs.txt": "theirs" });
+      const theirs = { "conf/theirs.ini": "theirs", "theirs.txt": "theirs" };
+      expect(await onMain()).toEqual({ ...files, "new.txt": text, ...theirs });
       expect(await branches()).toEqual(["main"]);
       expect(await pulls()).not.toContain("open");
     });

@@ -46,10 +46,12 @@ export async function applyChange(
   }
 }
 
-class AppliedChange implements Change {
+export class AppliedChange implements Change {
   readonly planned: ObjectValue;
   readonly authored: ObjectValue;
   readonly changed: ReadonlySet<string>;
+  readonly before: Instance;
+  versions: Change["versions"];
   readonly #privateState: PrivateState;
   readonly #prior: ObjectValue | undefined;
   /** The meant state is the plan without the ignored extras that it holds only to show no removal. */
@@ -65,10 +67,9 @@ class AppliedChange implements Change {
   ) {
     const config = withDigests(attributes, given);
     this.#prior = prior ?? undefined;
-    this.#privateState = decodePrivateState(attributes, {
-      state: prior ?? {},
-      private: planned.private,
-    });
+    this.before = { state: prior ?? {}, private: planned.private };
+    this.#privateState = decodePrivateState(attributes, this.before);
+    this.versions = this.#privateState.versions;
     const bare = prior && planState(attributes, config, prior, this.#privateState);
     const kept = bare ? unchangedWithExtras(bare, config) : [];
     const isKept = (name: string): boolean => kept.includes(name);
@@ -81,10 +82,6 @@ class AppliedChange implements Change {
       this.changed.has(name.replace(/\..*/, "")) ? undefined : text,
     );
     this.planned = located(attributes, this.#meant, this.#location);
-  }
-
-  get versions(): Change["versions"] {
-    return this.#privateState.versions;
   }
 
   get hasReply(): boolean {
@@ -188,6 +185,8 @@ class AppliedChange implements Change {
       ...this.#privateState,
       history,
       location,
+      versions: this.versions,
+      attempts: undefined,
     });
     const shown = settleState(this.attributes, this.#withExtras, this.#replies ?? this.#prior);
     return { ...instance, state: mapRecord(state, (value, name) => member(shown, name) ?? value) };

@@ -11,6 +11,8 @@ export interface FieldHistory {
   readonly hidden?: boolean | undefined;
   /** If the value is `hidden`, this is the digest of the mask that the server showed for it. */
   readonly shown?: string | undefined;
+  /** No read gives the value, but this field beside it has the server's checksum of it. */
+  readonly checksum?: Checksum | undefined;
   /** This key of a map or a document is the server's own, and stays out of the state. */
   readonly foreign?: boolean | undefined;
   /** The object was created with the value of this digest, so a new one would fare no better. */
@@ -21,6 +23,12 @@ export interface FieldHistory {
   readonly lingering?: readonly string[] | undefined;
   /** Each key is an attribute name, a map key or a list index. */
   readonly inner?: ReadonlyMap<string | number, FieldHistory> | undefined;
+}
+
+/** The field at the path had a value with this digest after the provider's write. */
+export interface Checksum {
+  readonly path: readonly string[];
+  readonly digest: string;
 }
 
 export type HistoryEntry = readonly [step: string | number, history: FieldHistory | undefined];
@@ -39,9 +47,9 @@ export function makeHistory(
 ): FieldHistory | undefined {
   let inner: Map<string | number, FieldHistory> | undefined;
   for (const [step, history] of entries) if (history) (inner ??= new Map()).set(step, history);
-  const { written, hidden, shown, foreign, ignored, exact, lingering } = flags ?? {};
+  const { written, hidden, shown, checksum, foreign, ignored, exact, lingering } = flags ?? {};
   if (!written && !hidden && !foreign && !inner) return undefined;
-  return { written, hidden, shown, foreign, ignored, exact, lingering, inner };
+  return { written, hidden, shown, checksum, foreign, ignored, exact, lingering, inner };
 }
 
 /** The last apply set these flags, and they hold whatever the value has since become. */

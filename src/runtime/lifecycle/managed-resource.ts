@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { withDigests } from "../values/digest.js";
 import { valueAt } from "../values/value.js";
 import { applyChange } from "./apply.js";
+import { withLandedAttempts } from "./attempts.js";
 import { withBlanks } from "./blanks.js";
 import { configFor } from "./generate-config.js";
 import { withImpliedDefaults } from "./implied-defaults.js";
@@ -73,7 +74,8 @@ export function manageResource(stated: Schema, remote: Remote): ManagedResource 
       const isAsFound = (name: string): boolean =>
         isDeepStrictEqual(valueAt(state, name.split(".")), valueAt(current.state, name.split(".")));
       const location = locationOf(address.filter(isAsFound), state, at);
-      return encodePrivateState(attributes, state, { ...privateState, history, location });
+      const read = encodePrivateState(attributes, state, { ...privateState, history, location });
+      return withLandedAttempts(attributes, read);
     },
 
     plan(prior, config, call) {

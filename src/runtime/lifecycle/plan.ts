@@ -261,7 +261,7 @@ function planOmitted(attribute: Attribute, returned: boolean, node: PlanNode): P
 
   const kept: Planned = { value: prior, changed: false };
   if (node.createOnly || attribute.digestOf !== undefined) return kept;
-  if (node.justImported) return planImported(attribute, node) ?? kept;
+  if (node.justImported && !node.history?.written) return planImported(attribute, node) ?? kept;
   if (!node.history?.written || prior === null) return kept;
   const cleared = clearingValue(attribute, scope);
   if (cleared === undefined) return { value: serversChoice, changed: true };

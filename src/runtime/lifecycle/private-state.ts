@@ -18,6 +18,8 @@ export interface PrivateState {
   /** The server spells these parts of the address otherwise than the state. Names are dotted. */
   readonly location?: Readonly<Record<string, string>> | undefined;
   readonly versions?: VersionRecord | undefined;
+  /** Updates that did not finish were to write the values with these digests. */
+  readonly attempts?: readonly string[] | undefined;
 }
 
 /** A nested parent or an activation keeps what the API's list of versions does not tell. */
@@ -26,14 +28,26 @@ export interface VersionRecord {
   readonly highestLive?: string | undefined;
   /** This version was live in the default environment, and counts while the state names none. */
   readonly lastLive?: string | undefined;
-  /** These kinds were removed in a version that has not reached the default environment. */
-  readonly letGo?: readonly string[] | undefined;
+  readonly ahead?: VersionAhead | undefined;
   /** The plan of the last refresh deletes the flat children with these revisions. */
   readonly doomed?: readonly string[];
   /** The components with these names leave the state, or have left it, without a deletion. */
   readonly staying?: readonly string[];
   /** Plans since the last activation were to delete these revisions, which are no components. */
   readonly unlisted?: readonly string[] | undefined;
+}
+
+/** The provider has staged this version or left it for review, so it is ahead of the live one. */
+export interface VersionAhead {
+  readonly version: string;
+  /** The version builds on this one, which was live in the default environment. */
+  readonly source: string;
+  /** By kind, the version's children had these digests when it was checked. */
+  readonly digests: Readonly<Record<string, string>>;
+  /** The instance had these kinds before any version was ahead. Both parts are JSON text. */
+  readonly basis: { readonly state: string; readonly private: string };
+  /** The values with these digests have been configured since, and somebody may put them live. */
+  readonly attempts: readonly string[];
 }
 
 interface StoredPrivateState {
@@ -49,6 +63,7 @@ interface StoredPrivateState {
   readonly changed?: readonly string[];
   /** An object at a position read back with the content of this digest, which the state may lack. */
   readonly content?: string;
+  readonly attempts?: readonly string[] | undefined;
   readonly drafted?: DraftedWrite | undefined;
   readonly versions?: VersionRecord | undefined;
 }
@@ -83,9 +98,9 @@ function serialize(stored: StoredPrivateState): Uint8Array {
 
 export function decodePrivateState(attributes: Attributes, instance: Instance): PrivateState {
   const stored = parsePrivate(instance.private);
-  const { mask: history, imported = false, unrecorded, location, versions } = stored;
+  const { mask: history, imported = false, unrecorded, location, versions, attempts } = stored;
   const loaded = history && loadHistory({ kind: "object", attributes }, instance.state, history);
-  return { imported, unrecorded, location, versions, history: loaded };
+  return { imported, unrecorded, location, versions, attempts, history: loaded };
 }
 
 export function encodePrivateState(
@@ -103,6 +118,7 @@ export function encodePrivateState(
     ...(privateState.unrecorded && { unrecorded: true }),
     location: privateState.location,
     versions: privateState.versions,
+    attempts: privateState.attempts,
   };
   return { state, private: serialize(stored) };
 }
@@ -140,6 +156,17 @@ export function contentIn(instance: Instance): string | undefined {
 
 export function withContent(instance: Instance, content: string): Instance {
   return { ...instance, private: serialize({ ...parsePrivate(instance.private), content }) };
+}
+
+export function attemptsIn(bytes: Uint8Array): readonly string[] {
+  return parsePrivate(bytes).attempts ?? [];
+}
+
+export function withAttempts(instance: Instance, more: readonly string[]): Instance {
+  if (more.length === 0) return instance;
+  const stored = parsePrivate(instance.private);
+  const attempts = [...new Set([...(stored.attempts ?? []), ...more])];
+  return { ...instance, private: serialize({ ...stored, attempts }) };
 }
 
 export function versionRecordIn(instance: Instance | null): VersionRecord {

@@ -6,6 +6,7 @@ import {
   visibleAttributes,
 } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, ListType, MapType, Type } from "../../definition/attribute.js";
+import { Decimal } from "../values/decimal.js";
 import { documentOf } from "../values/documents.js";
 import { enter, isBlank, isEmpty, isZero, sameScalar, type RuleScope } from "../values/equality.js";
 import { canonicalJson } from "../values/json.js";
@@ -28,6 +29,7 @@ import {
   type ObjectValue,
   type Value,
 } from "../values/value.js";
+import { hasMoved } from "./checksums.js";
 import { asWritten } from "./document-history.js";
 import {
   hidesAny,
@@ -181,18 +183,23 @@ function refreshAttribute(
 function refreshObject(attributes: Attributes, node: RefreshNode): Refreshed<ObjectValue> {
   const scope = enter(node.scope, attributes, node.observed, node.prior);
   const variant = observedVariant(attributes, node);
-  const members = visibleAttributes(attributes).map(([name, attribute]) => {
+  const members = visibleAttributes(attributes).map(([name, attribute]): [string, Refreshed] => {
     if (attribute.variant && variant !== undefined && name !== variant) {
-      return [name, { value: null, history: undefined }] as const;
+      return [name, { value: null, history: undefined }];
     }
     // A plan could not keep a block that the last apply did not have.
     const isServersBlock =
       attribute.block && node.history?.written && !historyAt(node.history, name)?.written;
     if (isServersBlock || isKeptOut(attributes, name, node.prior)) {
-      return [name, { value: null, history: undefined }] as const;
+      return [name, { value: null, history: undefined }];
     }
     const inner = { ...memberNode(node, name), scope, ...secrecyOf(attribute, node) };
-    return [name, refreshAttribute(attribute, attributes, inner)] as const;
+    if (inner.history?.checksum && hasMoved(inner.history.checksum, node.observed)) {
+      // A secret stays out of the state only for as long as it has a version.
+      const value = attribute.versionOf === undefined ? null : Decimal.from(-1);
+      return [name, { value, history: makeHistory(persistentFlags(inner.history)) }];
+    }
+    return [name, refreshAttribute(attribute, attributes, inner)];
   });
   return assemble(members, node.history);
 }

@@ -2,6 +2,7 @@ import type { ObjectValue } from "../values/value.js";
 import type { Call } from "../base/errors.js";
 import type { VersionRecord } from "./private-state.js";
 import type { Mismatch } from "./review.js";
+import type { Instance } from "./types.js";
 
 /**
  * A remote is the API side of a resource. What it gives and takes has the state's shape, except
@@ -43,7 +44,10 @@ export interface Change {
   readonly authored: ObjectValue;
   /** These top-level attributes really change. In a create, they are the configured ones. */
   readonly changed: ReadonlySet<string>;
-  readonly versions?: VersionRecord | undefined;
+  /** The object's private state has this record, and after a success it has what was put here. */
+  versions?: VersionRecord | undefined;
+  /** The change starts from this instance, which in a create is empty. */
+  readonly before: Instance;
   /** What is to be written depends on what the server holds now. */
   desired(fresh: ObjectValue | undefined): ObjectValue;
   /** The result is the state that a refresh would make of what the server holds now. */

@@ -22,6 +22,7 @@ import {
   secrecyOf,
 } from "../values/secrecy.js";
 import { elementsOf, entriesOf, isList, member, type Value } from "../values/value.js";
+import { checksumOf } from "./checksums.js";
 import { asWritten, reviewDocument } from "./document-history.js";
 import {
   isOurs,
@@ -147,7 +148,9 @@ function reviewObject(attributes: Attributes, node: ReviewNode): HistoryEntry[] 
     const isParameter = attribute.wire === false && attribute.digestOf === undefined;
     const isShown = node.isShown && !isParameter && isReturned(attribute, attributes);
     const inner = { ...memberNode(node, name), ...secrecyOf(attribute, node), isShown, scope };
-    return [name, reviewAttribute(attribute, inner)];
+    const history = reviewAttribute(attribute, inner);
+    const checksum = checksumOf(attributes, name, node, history);
+    return [name, checksum ? { ...history, checksum } : history];
   });
 }
 

@@ -4,7 +4,12 @@ import { fingerprint, keyOf } from "../values/fingerprint.js";
 import { indexBy } from "../values/holders.js";
 import { shortDigest } from "../values/secrecy.js";
 import { elementsOf, member, type Value } from "../values/value.js";
-import { makeHistory, type FieldHistory, type HistoryEntry } from "./field-history.js";
+import {
+  type Checksum,
+  makeHistory,
+  type FieldHistory,
+  type HistoryEntry,
+} from "./field-history.js";
 import { storedNames } from "./upgrade.js";
 
 /** Private state holds a history in this form. A build with another schema must still read it. */
@@ -12,6 +17,7 @@ export interface StoredHistory {
   readonly w?: 1;
   readonly h?: 1;
   readonly s?: string;
+  readonly c?: Checksum;
   readonly f?: 1;
   readonly g?: string;
   readonly x?: 1;
@@ -71,6 +77,7 @@ export function storeHistory(
     ...(history.written && { w: 1 }),
     ...(history.hidden && { h: 1 }),
     ...(history.shown !== undefined && { s: history.shown }),
+    ...(history.checksum && { c: history.checksum }),
     ...(history.foreign && { f: 1 }),
     ...(history.ignored !== undefined && { g: history.ignored }),
     ...(history.exact && { x: 1 }),
@@ -84,11 +91,14 @@ export function loadHistory(
   value: Value | undefined,
   stored: StoredHistory,
 ): FieldHistory | undefined {
-  const { w, h, s: shown, f, g: ignored, x, l: lingering, i: entries = [] } = stored;
+  const { w, h, s: shown, c: checksum, f, g: ignored, x, l: lingering, i: entries = [] } = stored;
   const load = (): HistoryEntry[] =>
     type.kind === "list" ? loadElements(type, value, entries) : loadMembers(type, value, entries);
   const flags = { written: w === 1, hidden: h === 1, foreign: f === 1, exact: x === 1 };
-  return makeHistory({ ...flags, shown, ignored, lingering }, entries.length > 0 ? load() : []);
+  return makeHistory(
+    { ...flags, shown, checksum, ignored, lingering },
+    entries.length > 0 ? load() : [],
+  );
 }
 
 /** Every name under which an attribute may be stored leads to its name today. */

@@ -265,7 +265,12 @@ export function activationResource(
       const backlog = (): Promise<boolean> =>
         hasBacklog(familyOf(activation, config, context), revisions, call);
       const isBehind = parent && (await unlessOffline(backlog, true));
-      if (parent) watchDeletions(familyOf(activation, config, context), revisions, !!isBehind);
+      if (parent) {
+        const family = familyOf(activation, config, context);
+        watchDeletions(family, revisions, !!isBehind);
+        const applied = parseAll(family, textsIn(member(prior?.state, "components")));
+        await parent.plans.noteLeaving(applied, parseAll(family, revisions.now));
+      }
       if (prior && changed.length === 0 && !isBehind) {
         if (parent) parent.plans.hasIdleActivation = true;
         if (parent?.plans.hasChangedChild) call.report(NOT_A_COMPONENT);

@@ -24,10 +24,13 @@ export function readingOnce(read: KindReader): KindReader {
 }
 
 /** The API may keep a kind from this account or this parent, and then no draft can lose it. */
-function isWithheld(error: unknown): boolean {
-  if (!(error instanceof ApiError)) return false;
-  const { status } = error.reply;
-  return (status < 500 || status === 501) && !NOT_ABOUT_THE_OBJECT.includes(status);
+export function unlessWithheld<Result>(read: Promise<Result>): Promise<Result | undefined> {
+  return read.catch((error: unknown) => {
+    const status = error instanceof ApiError ? error.reply.status : 500;
+    if ((status < 500 || status === 501) && !NOT_ABOUT_THE_OBJECT.includes(status))
+      return undefined;
+    throw error;
+  });
 }
 
 /** Side effects are the ways in which a draft differs from its source, beyond the provider's own edits. */
@@ -42,10 +45,8 @@ export async function sideEffectsIn(
     const edits = lineage.log.filter((edit) => edit.kind.name === kind.name);
     const edited = edits.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
     const children = isListed(kind) ? [] : [...known(kind), ...edited];
-    const source = await read.source(kind, children).catch((error: unknown) => {
-      if (edits.length === 0 && isWithheld(error)) return undefined;
-      throw error;
-    });
+    const reading = read.source(kind, children);
+    const source = await (edits.length === 0 ? unlessWithheld(reading) : reading);
     return source ? effects.in(kind, source, await read.draft(kind, children)) : [];
   });
   return (await Promise.all(found)).flat();

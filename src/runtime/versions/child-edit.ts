@@ -39,6 +39,8 @@ export interface LoggedEdit {
   readonly before?: ObjectValue | undefined;
   /** The child was read back in this form. */
   readonly after?: ObjectValue | undefined;
+  /** The write was about these attributes, because they are configured or were removed. */
+  readonly meant?: readonly string[];
   /** The state would have the child in this form, with what only a write's reply showed. */
   readonly state?: ObjectValue | undefined;
 }
@@ -72,10 +74,15 @@ export function editJob(edit: ChildEdit, { client, log }: EditTarget, call: Call
       ? remote.update(change, current, call)
       : remote.create(change, call));
     const state = change.record(observed);
-    log.push({ kind, before: current, after: withAddressOf(kind, state, observed), state });
+    const after = withAddressOf(kind, state, observed);
+    log.push({ kind, before: current, after, meant: meantBy(change), state });
   }
   const canRepeat = (): boolean => !hasReply;
   return { kind, child: edit.planned, isDeletion: false, run: () => run(edit), canRepeat };
+}
+
+export function meantBy({ authored, changed }: Change): string[] {
+  return [...Object.keys(authored), ...changed];
 }
 
 /** A fixed part is a field, at any depth, that only create sends. */
@@ -128,6 +135,7 @@ function childChange(write: ChildWrite, onReply: () => void): Change {
     planned,
     authored,
     changed,
+    before: { state: current ?? {}, private: new Uint8Array() },
     desired: (fresh) => ({ ...(!current && writablePart(kind, fresh)), ...write.desired }),
     refreshed: (fresh) => fresh,
     record: (reply) => {
@@ -136,7 +144,7 @@ function childChange(write: ChildWrite, onReply: () => void): Change {
       return settleState(attributes, planned, replies);
     },
     disown: () => (replies = undefined),
-    // Its address in a draft is found anew by each read.
+    // The child's address in a draft is found anew by each read.
     foundAt: () => undefined,
     mismatches,
     unmet(observed) {

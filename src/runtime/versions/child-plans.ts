@@ -1,25 +1,34 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Call, ProviderError } from "../base/errors.js";
 import { PollTimer } from "../calls/poll-timer.js";
+import type { Notes } from "../lifecycle/notes.js";
 import type { VersionRecord } from "../lifecycle/private-state.js";
 import type { Instance } from "../lifecycle/types.js";
-import {
-  type ChildName,
-  formatName,
-  formatRevision,
-  type Revision,
-  revisionIn,
-  showName,
-} from "./revision.js";
+import { tryParseJson } from "../values/json.js";
+import { elementsOf, type ObjectValue } from "../values/value.js";
+import { formatName, formatRevision, type Revision, showName } from "./revision.js";
 
 /** After this long without a call for a child, the engine is taken to have no more of them. */
 const QUIET_MS = 400;
 
+/** A state has this child. A new child with the same key would take its place. */
+export interface StoredChild extends Revision {
+  readonly key: string | undefined;
+}
+
+/** A plan deletes or replaces this child. */
+interface LeavingChild extends StoredChild {
+  /** The child is a component and nothing takes its key, so a lost draft would show its deletion. */
+  readonly leavesGap: boolean;
+}
+
 /**
- * What the process of a plan has seen of one parent's flat children.
+ * This class holds what the process of a plan has seen of one parent's flat children.
  *
  * Under `create_before_destroy` the engine deletes a child after the activation, and the process of
  * the apply is not told of it before. It plans anew, so only refreshed private state reaches it. The
  * activation's refresh therefore records the deletions, and a plan fails if that has missed one.
+ * A new child has no private state, so only a note can tell it that it replaces another.
  */
 export class ChildPlans {
   hasChangedChild = false;
@@ -27,33 +36,73 @@ export class ChildPlans {
 
   private readonly reads = new Set<Promise<unknown>>();
   /** These names have been refreshed. */
-  private readonly found = new Set<string>();
+  private readonly found = new Map<string, StoredChild>();
   /** These names have a plan, or are gone. */
   private readonly settled = new Set<string>();
-  private readonly destroyed = new Map<string, Revision>();
+  private readonly destroyed = new Map<string, StoredChild>();
+  /** By name, the children that are configured. */
+  private readonly configured = new Map<string, { child: StoredChild; config: ObjectValue }>();
+  private readonly replaced: StoredChild[] = [];
   private readonly createdKinds = new Set<string>();
+  private readonly createdKeys = new Set<string | undefined>();
   private isMissed: (name: string) => boolean = () => false;
 
-  async reading(current: Instance, read: Promise<Instance | null>): Promise<Instance | null> {
+  constructor(private readonly notes: Notes) {}
+
+  async reading(
+    current: Instance,
+    read: Promise<Instance | null>,
+    childIn: (instance: Instance) => StoredChild | undefined,
+  ): Promise<Instance | null> {
     this.reads.add(read);
     const result = await read.finally(() => this.reads.delete(read));
-    const child = revisionIn((result ?? current).state);
-    if (child) (result ? this.found : this.settled).add(formatName(child));
+    const child = childIn(result ?? current);
+    if (child && result) this.found.set(formatName(child), child);
+    else if (child) this.settled.add(formatName(child));
     return result;
   }
 
-  keep(child: ChildName): void {
+  keep(child: StoredChild, config: ObjectValue): void {
     this.settled.add(formatName(child));
+    this.configured.set(formatName(child), { child, config });
   }
 
-  create(resource: string): void {
+  /** The engine plans a replacement as an update, and then the same configuration as a create. */
+  create(resource: string, key: string | undefined, config: ObjectValue): void {
     this.createdKinds.add(resource);
+    this.createdKeys.add(key);
+    for (const one of this.configured.values()) {
+      if (one.child.resource === resource && isDeepStrictEqual(one.config, config))
+        this.replaced.push(one.child);
+    }
   }
 
-  destroy(child: Revision): void {
-    this.keep(child);
+  destroy(child: StoredChild): void {
+    this.settled.add(formatName(child));
     this.destroyed.set(formatName(child), child);
     this.expectNoneMissed();
+  }
+
+  /** The activation's plan comes last, and tells the apply which children leave. */
+  async noteLeaving(before: readonly Revision[], now: readonly Revision[]): Promise<void> {
+    const [had, has] = [new Set(before.map(formatName)), new Set(now.map(formatRevision))];
+    const tainted = [...this.found].flatMap(([name, child]) =>
+      !this.settled.has(name) && this.createdKinds.has(child.resource) ? [child] : [],
+    );
+    const leaving = [...this.destroyed.values(), ...this.replaced, ...tainted]
+      .filter((child) => !has.has(formatRevision(child)))
+      .map((child): LeavingChild => ({
+        ...child,
+        leavesGap: had.has(formatName(child)) && !this.createdKeys.has(child.key),
+      }));
+    if (leaving.length === 0) return this.notes.remove({});
+    return this.notes.write({}, Buffer.from(JSON.stringify(leaving)));
+  }
+
+  /** The result is empty where the plan was made in another folder, or without the activation. */
+  async leaving(): Promise<LeavingChild[]> {
+    const note = Buffer.from((await this.notes.read({})) ?? []).toString();
+    return elementsOf(tryParseJson(note)) as unknown as LeavingChild[];
   }
 
   /**
@@ -69,7 +118,7 @@ export class ChildPlans {
     for (let [timer, seen] = [new PollTimer(call.signal), progress()]; ;) {
       while (this.reads.size > 0) await Promise.allSettled(this.reads);
       if (seen !== progress()) [timer, seen] = [new PollTimer(call.signal), progress()];
-      const names = [...components.map(formatName), ...this.found];
+      const names = [...components.map(formatName), ...this.found.keys()];
       if (!names.some(isOpen) || timer.waitedMs >= QUIET_MS) break;
       await timer.pause("The engine had not planned all the children.");
     }

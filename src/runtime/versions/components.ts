@@ -5,8 +5,9 @@ import type { Activation, FlatChild } from "../../definition/versioning.js";
 import type { Call } from "../base/errors.js";
 import { formatImportId } from "../lifecycle/import-id.js";
 import type { ResourceModule } from "../modules.js";
+import { shortDigest } from "../values/secrecy.js";
 import { member, type ObjectValue } from "../values/value.js";
-import { childAttributes, readerOf, type TypedKind, withHolders } from "./kinds.js";
+import { childAttributes, childKey, readerOf, type TypedKind, withHolders } from "./kinds.js";
 import type { Parent, VersionContext } from "./parents.js";
 import type { ChildName } from "./revision.js";
 import { withoutAttributes } from "./version-attributes.js";
@@ -51,6 +52,12 @@ export async function kindsIn({ activation, context, state }: Family): Promise<T
     flatKind(name, await context.definition(name), state),
   );
   return withHolders(await Promise.all(kinds));
+}
+
+/** The digest is equal for two children of one kind and one key. */
+export function keyDigest(kind: TypedKind, child: ObjectValue): string | undefined {
+  const key = childKey(kind, child);
+  return key === undefined ? undefined : shortDigest(JSON.stringify([kind.name, key]));
 }
 
 export function nameOf(kind: TypedKind, child: ObjectValue): ChildName {

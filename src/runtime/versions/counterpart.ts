@@ -22,7 +22,7 @@ export class Counterparts {
   private readonly address: readonly string[];
   private readonly generated: readonly string[];
   private readonly writable: readonly string[];
-  /** People know a child by this attribute. It is "" if there is none. */
+  /** People know a child by this attribute. The name is "" if there is none. */
   private readonly name: string;
 
   constructor(
@@ -79,7 +79,7 @@ export class Counterparts {
       if (!found[0] || found.length > 1) throw ambiguous(written, version);
       return this.withIdOf(found[0], child);
     }
-    // It was renamed, unless a sibling has been given its id.
+    // The child was renamed, unless a sibling has been given its id.
     return byId && !siblings.some((other) => this.isNamesake(other, byId)) ? child : null;
   }
 
@@ -134,7 +134,7 @@ export class Counterparts {
       ...change,
       planned: this.withIdOf(at, change.planned),
       record: (reply) => this.withIdOf(at, change.record(reply)),
-      // Its id in a draft is found anew by each read.
+      // The child's id in a draft is found anew by each read.
       foundAt: () => undefined,
     };
   }

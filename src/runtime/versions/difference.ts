@@ -1,7 +1,7 @@
 import { annotationFor, describeMismatch, remedyFor } from "../lifecycle/mismatch-warnings.js";
 import type { Mismatch } from "../lifecycle/review.js";
 import type { ObjectValue } from "../values/value.js";
-import type { ChildEdit, LoggedEdit } from "./child-edit.js";
+import type { ChildEdit } from "./child-edit.js";
 import type { KindReader, TypedKind } from "./kinds.js";
 
 /** A difference is one way in which a version is not what the configuration means. */
@@ -10,7 +10,7 @@ export interface Difference {
   /** The sentence names the child, and shows no value. */
   readonly text: string;
   readonly remedy?: string | undefined;
-  /** It is missing where no write could put the child right. */
+  /** The repair is missing where no write could put the child right. */
   readonly repair?: ChildEdit | undefined;
 }
 
@@ -22,24 +22,16 @@ export interface Meaning {
   known(kind: TypedKind): readonly ObjectValue[];
   /** The result says how the configured children in a version differ from the configuration. */
   unmet(read: KindReader): Promise<Difference[]>;
-  /** Where the source is a draft or a staged version, some kinds must be as in an earlier one. */
-  readonly base?: Base | undefined;
-}
-
-/** A base is the live version on which a draft in review, or a staged version, was built. */
-export interface Base {
-  readonly version: string;
-  readonly read: KindReader;
-  /** No configuration has had these kinds since. */
-  readonly kinds: readonly TypedKind[];
-  /** These children of the other kinds have been made or deleted since. */
-  readonly log: readonly LoggedEdit[];
+  /** Where others can edit the source, this reader gives it as it was when it was chosen. */
+  readonly source?: KindReader | undefined;
 }
 
 /** A real mismatch is more than another spelling of what was sent, which only warns. */
 export async function realMismatches(mismatches: readonly Mismatch[]): Promise<Mismatch[]> {
   const annotations = await Promise.all(mismatches.map(annotationFor));
-  return mismatches.filter((one, at) => one.kind === "removal" || annotations[at] === undefined);
+  return mismatches.filter(
+    ({ kind }, at) => kind === "removal" || kind === "elements" || annotations[at] === undefined,
+  );
 }
 
 /** `mismatch` has a path from the child on. */

@@ -4,8 +4,7 @@ import { type ChildEdit, editJob, type EditTarget } from "./child-edit.js";
 import type { Difference, Meaning } from "./difference.js";
 import { expectCurrent, goLive, type Release } from "./go-live.js";
 import type { VersionHistory } from "./history.js";
-import { departuresFrom } from "./inherited.js";
-import { readerOf, type TypedKind, versionReader } from "./kinds.js";
+import { type KindReader, readerOf, type TypedKind, versionReader } from "./kinds.js";
 import type { VersionApi } from "./version-api.js";
 import { runInOrder } from "./write-queue.js";
 
@@ -82,12 +81,18 @@ export class Draft {
     });
   }
 
-  /** The check reads the draft, repairs what is not as `meaning` says, and has the API validate it. */
-  check(meaning: Meaning, call: Call): Promise<void> {
+  /**
+   * The check reads the draft, repairs what is not as `meaning` says, and has the API validate it.
+   * The result gives the draft as it passed.
+   */
+  check(meaning: Meaning, call: Call): Promise<KindReader> {
     return this.#step(["open"], async () => {
       const draft = this.#existing();
       const { version } = draft.release;
-      const look = this.#looker(draft, meaning, call);
+      const compare = this.#comparison(draft, meaning, call);
+      let read = readerOf(draft.client, call);
+      const look = (): Promise<Difference[]> =>
+        compare((read = readingOnce(readerOf(draft.client, call))));
       let seen = "";
       for (let repairs = 0, since = 0; ; repairs++) {
         const edited = new Set(draft.log.slice(since).map(({ kind }) => kind.name));
@@ -113,6 +118,7 @@ export class Draft {
       }
       await this.api.validate(draft.release, call);
       this.#state = { phase: "checked", draft, meaning };
+      return read;
     });
   }
 
@@ -198,22 +204,19 @@ export class Draft {
   }
 
   /** What is configured comes first, since its repair knows values that no read shows. */
-  #looker(draft: OpenDraft, meaning: Meaning, call: Call): () => Promise<Difference[]> {
-    const { release, history, log } = draft;
-    const source = readingOnce(versionReader(this.api, history, release.source, call));
+  #comparison(
+    { release, history, log, isResumed }: OpenDraft,
+    meaning: Meaning,
+    call: Call,
+  ): (read: KindReader) => Promise<Difference[]> {
+    const source =
+      meaning.source ?? readingOnce(versionReader(this.api, history, release.source, call));
     const lineage = { source: release.source, draft: release.version, log };
-    return async () => {
-      const read = readingOnce(readerOf(draft.client, call));
+    const known: Meaning["known"] = (kind) => meaning.known(kind);
+    return async (read) => {
       const unmet = await meaning.unmet(read);
-      if (unmet.length > 0 || draft.isResumed) return unmet;
-      const known: Meaning["known"] = (kind) => meaning.known(kind);
-      const { base } = meaning;
-      const kinds = meaning.kinds.filter((kind) => !base?.kinds.includes(kind));
-      const found = await Promise.all([
-        sideEffectsIn(kinds, known, lineage, { source, draft: read }),
-        base ? departuresFrom(base, { version: release.version, read }, log) : [],
-      ]);
-      return found.flat();
+      if (unmet.length > 0 || isResumed) return unmet;
+      return sideEffectsIn(meaning.kinds, known, lineage, { source, draft: read });
     };
   }
 

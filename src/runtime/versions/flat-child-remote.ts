@@ -7,7 +7,8 @@ import type { ResourceModule } from "../modules.js";
 import { HttpRemote, objectGone } from "../remote/http-remote.js";
 import { textsIn } from "../values/parts.js";
 import { member, type ObjectValue } from "../values/value.js";
-import { childrenOf, familyOf, flatKind, nameOf } from "./components.js";
+import { meantBy } from "./child-edit.js";
+import { childrenOf, familyOf, flatKind, keyDigest, nameOf } from "./components.js";
 import { Counterparts } from "./counterpart.js";
 import type { OpenDraft } from "./draft.js";
 import { parentHistory } from "./flat-parent.js";
@@ -22,6 +23,7 @@ import {
   withAddressOf,
 } from "./kinds.js";
 import type { Parent, VersionContext } from "./parents.js";
+import { findIn, type FoundChild } from "./removals.js";
 import { formatName, formatRevision, revisionIn } from "./revision.js";
 import { canBecome, findLeftChild, hasLeftovers } from "./take-over.js";
 import { type ChildJob, isRefusal, mentions } from "./write-queue.js";
@@ -103,7 +105,10 @@ export class FlatChildRemote implements Remote {
     ];
     return this.write(change, undefined, call, async (draft, tracked) => {
       const remote = childRemote(kind, draft.client, this.context.prefix + this.resource);
-      const left = await findLeftChild({ kind, counterparts, parent, draft }, planned, call);
+      const replaced = await this.findReplaced(planned, draft.release.version, call);
+      const left =
+        replaced?.child ??
+        (await findLeftChild({ kind, counterparts, parent, draft }, planned, call));
       if (!left) return { observed: await remote.create(tracked, call), change: tracked };
 
       const name = formatName(nameOf(kind, left));
@@ -114,10 +119,11 @@ export class FlatChildRemote implements Remote {
           call,
         );
       deleted.add(name);
+      if (replaced) deleted.add(formatName(replaced.revision));
       const fits = canBecome(kind, left, change);
       // Siblings may name the child, and then only an update can make the new one of it.
       const isKept =
-        (fits && !hasLeftovers(kind, left, change)) ||
+        (fits && !replaced && !hasLeftovers(kind, left, change)) ||
         (await remote.delete(left, call).then(
           () => false,
           (error: unknown) => (fits && isRefusal(error)) || Promise.reject(error as Error),
@@ -160,9 +166,6 @@ export class FlatChildRemote implements Remote {
       const at = isDone() ? null : await this.find(state, release.version, call);
       held = at && (await readChild(kind, client, at, call));
       if (!held) return;
-      // The child is no component any more, so only the marker tells the next run of the deletion.
-      if (api.canMark && shared.isLate)
-        await shared.postpone([...shared.postponed, formatName(nameOf(kind, held))], call);
       await childRemote(kind, client).delete({ ...at, ...held }, call);
       // The child now leaves the state, and only this draft would tell a later run of that.
       const left = await readChild(kind, client, held, call).catch((error: unknown) => {
@@ -171,6 +174,7 @@ export class FlatChildRemote implements Remote {
       });
       if (left && kind.operations.create && !kind.operations.singleton) throw stillThere();
       log.push({ kind, before: held });
+      await this.markDeletion(held, names, call);
     };
     try {
       await shared
@@ -205,6 +209,37 @@ export class FlatChildRemote implements Remote {
 
   private revision(state: ObjectValue, version: string): string {
     return formatRevision({ ...nameOf(this.kindOf(state), state), version });
+  }
+
+  /** Under `create_before_destroy`, the draft still has the child that the planned one replaces. */
+  private async findReplaced(
+    planned: ObjectValue,
+    version: string,
+    call: Call,
+  ): Promise<FoundChild | undefined> {
+    const [parent, kind] = [this.parentOf(planned), this.kindOf(planned)];
+    const key = keyDigest(kind, planned);
+    const leaving = key === undefined ? [] : await parent.plans.leaving();
+    const isDeleted = (name: string): boolean => parent.draft.deleted.has(name);
+    const old = leaving.find((one) => one.key === key && !isDeleted(formatName(one)));
+    const family = { context: this.context, parent, state: planned };
+    const found = old && (await findIn(family, old, version, call));
+    return found && !parent.draft.written.has(formatName(nameOf(kind, found.child)))
+      ? found
+      : undefined;
+  }
+
+  /** The marker tells a later run of a deletion that the draft alone would not show it. */
+  private async markDeletion(child: ObjectValue, names: string[], call: Call): Promise<void> {
+    const { api, draft, plans } = this.parentOf(child);
+    const leaving = draft.isLate ? [] : await plans.leaving();
+    if (!api.canMark || leaving.some((one) => one.leavesGap && names.includes(formatName(one))))
+      return;
+    const name = formatName(nameOf(this.kindOf(child), child));
+    await draft.postpone([...draft.postponed, name], call).catch((error: unknown) => {
+      // The marker may have no room left, and the activation of this apply does not need it.
+      if (draft.isLate || !isRefusal(error)) throw error;
+    });
   }
 
   /** The engine deletes a child before it updates those that named it, which the API may refuse. */
@@ -265,7 +300,8 @@ export class FlatChildRemote implements Remote {
       const draft = await shared.open(call);
       const sent = await send(draft, { ...change, record });
       const at = sent.change.record(sent.observed);
-      draft.log.push({ kind, before: sent.before, after: withAddressOf(kind, at, sent.observed) });
+      const after = withAddressOf(kind, at, sent.observed);
+      draft.log.push({ kind, before: sent.before, after, meant: meantBy(change) });
       shared.written.set(formatName(nameOf(kind, at)), { kind, at, change });
       result = { ...sent.observed, revision: this.revision(at, draft.release.version) };
     };

@@ -5,7 +5,8 @@ import { plannedChanges } from "../lifecycle/private-state.js";
 import type { Call, ProviderDiagnostic } from "../base/errors.js";
 import type { Instance, ManagedResource } from "../lifecycle/types.js";
 import { type ObjectValue, UNKNOWN } from "../values/value.js";
-import type { ChildPlans } from "./child-plans.js";
+import type { ChildPlans, StoredChild } from "./child-plans.js";
+import { flatKind, keyDigest } from "./components.js";
 import { FlatChildRemote } from "./flat-child-remote.js";
 import { parentHistory } from "./flat-parent.js";
 import { readWithoutWrite, withWriteNoted } from "./lost-write.js";
@@ -40,9 +41,17 @@ export function flatChildResource(
     return readWithoutWrite(plain, current, draft?.marker?.source === history.source, call);
   }
 
-  function planDestroy({ state }: Instance): void {
+  const keyIn = (state: ObjectValue): string | undefined =>
+    keyDigest(flatKind(name, definition, state), state);
+
+  function childIn({ state }: Instance): StoredChild | undefined {
     const revision = revisionIn(state);
-    if (revision) plansFor(state)?.destroy(revision);
+    return revision && { ...revision, key: keyIn(state) };
+  }
+
+  function planDestroy(prior: Instance): void {
+    const child = childIn(prior);
+    if (child) plansFor(prior.state)?.destroy(child);
   }
 
   return {
@@ -51,14 +60,14 @@ export function flatChildResource(
 
     read(current, call) {
       const result = read(current, call);
-      return plansFor(current.state)?.reading(current, result) ?? result;
+      return plansFor(current.state)?.reading(current, result, childIn) ?? result;
     },
 
     async plan(prior, config, call) {
       const plan = await plain.plan(prior, config, call);
-      const [plans, revision] = [plansFor(config), revisionIn(prior?.state ?? null)];
-      if (revision) plans?.keep(revision);
-      if (!prior) plans?.create(name);
+      const [plans, child] = [plansFor(config), prior && childIn(prior)];
+      if (child) plans?.keep(child, config);
+      if (!prior) plans?.create(name, keyIn(config), config);
       if (prior && plannedChanges(plan).size === 0) return plan;
       if (prior && plan.wasRead && plan.requiresReplace.length > 0) planDestroy(prior);
       if (plans) plans.hasChangedChild = true;

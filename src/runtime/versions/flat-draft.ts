@@ -11,14 +11,14 @@ import { type ChildJob, type JobOutcome, WriteQueue } from "./write-queue.js";
 /** This process has written the flat child, and knows what its configuration means. */
 export interface WrittenChild {
   readonly kind: TypedKind;
-  /** Its state has the id that it has in the draft. */
+  /** The child's state has the id that the child has in the draft. */
   readonly at: ObjectValue;
   readonly change: Change;
 }
 
 /** A parent's flat children and their activation share one draft within a process. */
 export class FlatDraft {
-  /** It is late once this apply's activation has run. */
+  /** A write is late once this apply's activation has run. */
   isLate = false;
   /** By name, the children that were written to the draft. */
   readonly written = new Map<string, WrittenChild>();

@@ -4,12 +4,12 @@ import { isUniqueName, type Marker } from "./marker.js";
 
 export interface Version {
   readonly number: string;
-  /** It is live in the default environment. */
+  /** The version is live in the default environment. */
   readonly active: boolean;
   /** The version is live in these environments, where the API has any. */
   readonly activeIn?: readonly string[];
   readonly pending?: boolean;
-  /** It is undefined where the API does not say which versions have been live. */
+  /** The flag is undefined where the API does not say which versions have been live. */
   readonly locked: boolean | undefined;
   readonly marker: Marker | undefined;
 }
@@ -54,7 +54,7 @@ export class VersionHistory {
     return this.live ? this.live.number : this.versions.findLast(({ active }) => active)?.number;
   }
 
-  /** Without an environment, this is `active`. */
+  /** Without an environment, the result is `active`. */
   activeIn(environment: string | undefined): string | undefined {
     if (environment === undefined) return this.active;
     return this.versions.findLast(({ activeIn }) => activeIn?.includes(environment))?.number;
@@ -114,7 +114,7 @@ export class VersionHistory {
   }
 
   /**
-   * Those of them that can be deleted. Where the API does not say which versions have been live, one
+   * A stale draft is one of the provider's that can be deleted. Where the API does not say which versions have been live, one
    * that was rolled back looks like a draft, so only those after `highestLive` count.
    */
   staleDrafts(highestLive: string | undefined): Version[] {
@@ -125,7 +125,7 @@ export class VersionHistory {
     );
   }
 
-  /** Those of its drafts that came after the last version which the provider put live. */
+  /** The provider's unfinished drafts came after the last version that it put live. */
   get unfinished(): Version[] {
     const drafts = new Set(this.drafts);
     const ours = this.versions.filter((one) => this.isOurs(one));

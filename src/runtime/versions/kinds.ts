@@ -100,12 +100,12 @@ export function keyTexts(kind: TypedKind, child: ObjectValue): string[] {
   return keys.filter(isScalar).map(String);
 }
 
-/** Equal for one child in two versions. It is undefined while a key is not known. */
+/** A child has one key in all versions. The result is undefined while a part of it is not known. */
 export function childKey({ type }: TypedKind, child: ObjectValue): string | undefined {
   return type.kind === "list" ? keyOf(type, child, undefined) : "";
 }
 
-/** For messages. */
+/** Messages name a child in this form. */
 export function showChild(kind: TypedKind, child: ObjectValue): string {
   const keys = keyNames(kind);
   const key = keys.length > 0 ? shownImportId(childAttributes(kind), keys, child) : undefined;

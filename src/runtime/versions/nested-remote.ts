@@ -39,11 +39,11 @@ export class NestedRemote implements Remote {
   readonly checkAddress: Remote["checkAddress"];
   readonly rewrites: Remote["rewrites"];
   private readonly attributes: Attributes;
-  /** These attributes are about its versions, and not about the parent itself. */
+  /** These attributes are about the versions, and not about the parent itself. */
   private readonly added: readonly string[];
   private readonly itself: Remote;
   private readonly kinds: readonly TypedKind[];
-  /** It was there before the provider, and outlasts it. */
+  /** A singleton was there before the provider, and outlasts it. */
   readonly isSingleton: boolean;
 
   constructor(
@@ -163,7 +163,7 @@ export class NestedRemote implements Remote {
     call: Call,
   ): Promise<ObjectValue> {
     const { api } = this.parentOf(state);
-    const { kinds } = this;
+    const { attributes, kinds } = this;
     for (const kind of kinds.filter(
       (one) => change.changed.has(one.name) && isForgotten(one, change),
     )) {
@@ -172,7 +172,7 @@ export class NestedRemote implements Remote {
     }
     const isNew = !prior && !this.isSingleton;
     const { history, draft, children } = await writeVersion(
-      { api, kinds, change, prior, isNew },
+      { api, attributes, kinds, change, prior, isNew },
       call,
     );
     const observed = await this.itself.read(state, call);

@@ -10,11 +10,11 @@ import {
   decodePrivateState,
   versionRecordIn,
   withChanges,
-  withVersionRecord,
 } from "../lifecycle/private-state.js";
 import type { Instance, ManagedResource } from "../lifecycle/types.js";
-import { isList, member, type ObjectValue, UNKNOWN, type Value } from "../values/value.js";
-import { lastLiveIn, recordAfterApply, recordedRead } from "./nested-record.js";
+import { isList, member, type ObjectValue, type Value } from "../values/value.js";
+import { rewound, withoutRemovedKinds } from "./ahead.js";
+import { lastLiveIn, lostVersion, recordedApply, recordedRead } from "./nested-record.js";
 import { NestedRemote } from "./nested-remote.js";
 import { parametersOf, type VersionContext } from "./parents.js";
 
@@ -44,11 +44,21 @@ export function nestedResource(
     activate: member(config, "activate") ?? true,
     ...(usual !== undefined && { environment: member(config, "environment") ?? usual }),
   });
-  const isKind = (name: string): boolean => own(versioning.kinds, name) !== undefined;
+  const kinds = Object.keys(versioning.kinds);
+  const isKind = (name: string): boolean => kinds.includes(name);
 
   function recall(state: ObjectValue, recorded: Instance): void {
     const parent = context.parents.find(versions, parametersOf(versions, state));
     if (parent) parent.api.lastLive = lastLiveIn(versions, state, versionRecordIn(recorded));
+  }
+
+  /** An import keeps every kind until an apply has said which ones are configured. */
+  function readConfigured(current: Instance, call: Call): Promise<Instance | null> {
+    const { history } = decodePrivateState(attributes, current);
+    const state = mapRecord(current.state, (value, name) =>
+      isKind(name) && history?.written && !historyAt(history, name)?.written ? null : value,
+    );
+    return plain.read({ ...current, state }, call);
   }
 
   const resource: ManagedResource = {
@@ -60,23 +70,20 @@ export function nestedResource(
     },
 
     async read(current, call) {
-      // An import keeps every kind until an apply has said which ones are configured.
-      const { history } = decodePrivateState(attributes, current);
-      const state = mapRecord(current.state, (value, name) =>
-        isKind(name) && history?.written && !historyAt(history, name)?.written ? null : value,
-      );
       recall(current.state, current);
-      const read = await plain.read({ ...current, state }, call);
+      const first = await readConfigured(current, call);
+      // What only the lost version held, such as a removal or a secret, must be planned again.
+      const lost = first && lostVersion(versions, current, first);
+      const read = lost
+        ? await readConfigured(rewound(attributes, kinds, current, lost), call)
+        : first;
       return read && recordedRead(versions, current, read);
     },
 
     async plan(prior, config, call) {
       const plan = await plain.plan(prior, withDefaults(config), call);
-      const changed = plannedChanges(plan);
-      const state = mapRecord(plan.state, (value, name): Value => {
-        const isLetGo = member(config, name) === null && (value === UNKNOWN || changed.has(name));
-        return isKind(name) && isLetGo ? null : value;
-      });
+      const changed = [...plannedChanges(plan)];
+      const state = withoutRemovedKinds(kinds, config, { ...plan, changed });
       const isActive =
         member(state, "activate") === true && member(prior?.state, "activate") === true;
       if (!prior || !isActive || member(prior.state, "draft_version") === null)
@@ -93,9 +100,7 @@ export function nestedResource(
     async apply(change, call) {
       if (change.prior) recall(change.prior, change.planned);
       const result = await plain.apply({ ...change, config: withDefaults(change.config) }, call);
-      return (
-        result && withVersionRecord(result, recordAfterApply(versioning, change, result.state))
-      );
+      return result && recordedApply(versions, result);
     },
 
     async destroy(prior, call) {

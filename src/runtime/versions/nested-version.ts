@@ -1,13 +1,15 @@
+import type { Attributes } from "../../definition/attribute.js";
 import type { Call, ProviderDiagnostic } from "../base/errors.js";
 import type { Change } from "../lifecycle/remote.js";
 import { member, type ObjectValue } from "../values/value.js";
+import { basisAfter, changeSince, digestsOf, type RepeatedChange } from "./ahead.js";
 import { lastingDifferences, readingOnce } from "./check.js";
-import type { Base, Difference, Meaning } from "./difference.js";
+import type { Difference, Meaning } from "./difference.js";
 import { Draft } from "./draft.js";
-import { compareVersions, type VersionHistory } from "./history.js";
-import { baseOf, departuresFrom, type VersionView } from "./inherited.js";
+import type { VersionHistory } from "./history.js";
 import {
   childrenIn,
+  type KindReader,
   kindValue,
   readerOf,
   showChild,
@@ -21,6 +23,7 @@ import { versionNumbersIn } from "./version-attributes.js";
 /** An apply of a nested parent needs this much for its versions. */
 export interface NestedApply {
   readonly api: VersionApi;
+  readonly attributes: Attributes;
   readonly kinds: readonly TypedKind[];
   readonly change: Change;
   readonly prior: ObjectValue | undefined;
@@ -35,7 +38,7 @@ export interface NestedResult {
   readonly children: ObjectValue;
 }
 
-/** It is undefined where the API has no environments. */
+/** The result is undefined where the API has no environments. */
 export function environmentIn(
   { versions }: VersionApi,
   state: ObjectValue | undefined,
@@ -59,41 +62,42 @@ export function draftInReview(
 
 /** The children are brought to the plan in at most one new version, which is then read. */
 export async function writeVersion(apply: NestedApply, call: Call): Promise<NestedResult> {
-  const { api, change, prior } = apply;
-  const isChanged = (name: string): boolean => change.changed.has(name);
-  const managed = apply.kinds.filter(({ name }) => isChanged(name) || name in change.authored);
-  const configured = new ConfiguredKinds(managed, change, prior);
+  const { api, kinds, change, prior } = apply;
   const environment = environmentIn(api, change.planned);
   const activates = member(change.planned, "activate") !== false;
+  const isWritten = ["activate", "environment", ...namesOf(kinds)].some((name) =>
+    change.changed.has(name),
+  );
 
   let history = await api.settledHistory(call);
   let inReview = draftInReview(api, history, prior);
-  const isWritten = ["activate", "environment", ...managed.map(({ name }) => name)].some(isChanged);
-  const shown = history.activeIn(environment) ?? history.source;
-  const {
-    source,
-    base,
-    foreign = [],
-  } = isWritten
-    ? await footingFor(apply, history, configured, inReview, call)
-    : { source: inReview ?? shown };
-  if (source !== undefined) await configured.read(versionReader(api, history, source, call));
+  const footing: Footing = isWritten
+    ? await footingFor(apply, history, inReview, call)
+    : { source: inReview ?? history.activeIn(environment) ?? history.source };
+  const { source, since } = footing;
+  if (inReview !== source) inReview = undefined;
+  const meant = since?.change ?? change;
+  const managed = kinds.filter(({ name }) => meant.changed.has(name) || name in meant.authored);
+  const configured = new ConfiguredKinds(managed, meant, [prior, since?.prior]);
+  if (source !== undefined)
+    await configured.read(footing.read ?? versionReader(api, history, source, call));
   if (!apply.isNew) configured.spareUnshown();
 
   const meaning: Meaning = {
-    kinds: apply.kinds,
+    kinds,
     known: (kind) => configured.known(kind),
     unmet: (read) => configured.read(read).then(() => configured.differences()),
-    base,
+    source: footing.read,
   };
   const { highestLive } = change.versions ?? {};
+  let ahead = change.versions?.ahead;
   const draft = new Draft(api);
   try {
     const edited = new Set(isWritten ? configured.edits().map(({ kind }) => kind) : []);
     const isLive = source !== undefined && source === history.activeIn(environment);
     const isKnown = source !== undefined && (source === inReview || isAnywhere(history, source));
     const lacksVersion = isWritten && !isKnown && (activates || !prior);
-    if (edited.size > 0 || lacksVersion || foreign.length > 0) {
+    if (edited.size > 0 || lacksVersion) {
       await draft.sweep({ kept: inReview, highestLive }, call);
       await draft.open(history, { source, environment }, call);
       await readClone(draft, configured, [...edited], call);
@@ -102,10 +106,20 @@ export async function writeVersion(apply: NestedApply, call: Call): Promise<Nest
       draft.resume(history, source, environment);
     }
     if (draft.opened) {
-      await draft.check(meaning, call);
+      const { version } = draft.opened.release;
+      const checked = await draft.check(meaning, call);
+      const goesAhead = !activates || environment !== environmentIn(api, undefined);
+      if (goesAhead && version !== ahead?.version) {
+        ahead = {
+          version,
+          source: liveSource(history, change) ?? version,
+          digests: await digestsOf(kinds, (kind) => configured.known(kind), checked),
+          ...basisAfter(apply.attributes, namesOf(kinds), change),
+        };
+      }
       recordWrites(draft, managed, change);
       if (activates) history = await draft.activate(call);
-      inReview = activates ? undefined : draft.opened.release.version;
+      inReview = activates ? undefined : version;
     }
   } catch (error) {
     draft.fail(error);
@@ -113,61 +127,77 @@ export async function writeVersion(apply: NestedApply, call: Call): Promise<Nest
   } finally {
     await draft.sweep({ kept: inReview, highestLive }, call);
   }
-  for (const warning of [...unshownWarning(configured), ...foreignWarning(source, foreign)])
+  const isLevel = (inReview ?? history.activeIn(environment)) === history.active;
+  change.versions = { ...change.versions, ahead: isLevel && isWritten ? undefined : ahead };
+  for (const warning of [...unshownWarning(configured), ...(footing.warnings ?? [])])
     call.report(warning);
   return { history, draft: inReview, children: configured.held };
+}
+
+function namesOf(kinds: readonly TypedKind[]): string[] {
+  return kinds.map(({ name }) => name);
 }
 
 function isAnywhere({ active, versions }: VersionHistory, number: string): boolean {
   return number === active || versions.some((one) => one.number === number && one.activeIn?.length);
 }
 
-/** What an apply builds on. */
+/** Where no version has been live, the provider keeps to the one on which it first built. */
+function liveSource(history: VersionHistory, { versions }: Change): string | undefined {
+  return history.lastLive ?? versions?.ahead?.source ?? history.source;
+}
+
+/** An apply builds on its footing. */
 interface Footing {
   readonly source: string | undefined;
-  readonly base?: Base;
-  /** What others have changed in the source, where that is not the live version. */
-  readonly foreign?: readonly Difference[];
+  /** The choice of the source rests on these reads of it, so the check must use them too. */
+  readonly read?: KindReader;
+  /** Where a version that was ahead is given up, this change also repeats what that one held. */
+  readonly since?: RepeatedChange;
+  readonly warnings?: readonly ProviderDiagnostic[];
 }
 
 /**
- * That is the draft in review, or the provider's own staged version for as long as it builds on the
- * default environment's, or else that one. A clone of the last would bring back what was deleted in
- * the others.
+ * The footing is the version that the provider has staged or left for review, for as long as that
+ * is intact and builds on the live one. Otherwise it is the live version.
  */
 async function footingFor(
-  { api, kinds, change, prior }: NestedApply,
+  { api, attributes, kinds, change, prior }: NestedApply,
   history: VersionHistory,
-  configured: ConfiguredKinds,
   inReview: string | undefined,
   call: Call,
 ): Promise<Footing> {
-  const { source } = history;
+  const { ahead } = change.versions ?? {};
+  const source = liveSource(history, change);
   const later = inReview ?? (prior && history.activeIn(environmentIn(api, prior)));
-  if (source === undefined || later === undefined) return { source: later ?? source };
-  if (later === history.lastLive) return { source: later };
+  // Private state of format 1 has no digests of a draft in review.
+  if (source === undefined || (inReview !== undefined && !ahead)) return { source: later };
 
-  const isOurs = later === inReview || history.descends(later, source);
-  const mayBeOurs = api.versions.fields.marker === undefined && compareVersions(later, source) >= 0;
-  if (isOurs || mayBeOurs) {
-    const view = (version: string): VersionView => ({
-      version,
-      read: readingOnce(versionReader(api, history, version, call)),
-    });
-    const own = kinds.filter(
-      (kind) => configured.kinds.includes(kind) || change.versions?.letGo?.includes(kind.name),
-    );
-    const known: Meaning["known"] = (kind) => configured.known(kind);
-    const laterView = view(later);
-    const base = await baseOf({ kinds, known }, own, view(source), laterView);
-    const foreign = await departuresFrom(base, laterView);
-    if (isOurs || foreign.length === 0) return { source: later, base, foreign };
+  const warnings: ProviderDiagnostic[] = [];
+  const isOurs =
+    later !== undefined &&
+    later === ahead?.version &&
+    (source === ahead.source || history.descends(later, source));
+  if (later !== source && isOurs) {
+    const read = readingOnce(versionReader(api, history, later, call));
+    const digests = await digestsOf(kinds, ({ name }) => childrenIn(member(prior, name)), read);
+    const edited = namesOf(kinds).filter((name) => digests[name] !== ahead.digests[name]);
+    if (edited.length === 0) return { source: later, read };
+    const detail = `Version ${later} has changed since the provider checked it, in ${edited.join(", ")}. The configuration was applied to version ${source} instead.`;
+    const summary = "Somebody has edited the provider's version";
+    warnings.push({ severity: "warning", summary, detail });
+  } else if (later !== source && later !== undefined && change.changed.has("environment")) {
+    const detail = `No finished apply made it from version ${source}, so it could undo or add what no plan has shown. The configuration was applied to version ${source} instead.`;
+    warnings.push({ severity: "warning", summary: `Version ${later} was not promoted`, detail });
   }
-  if (change.changed.has("environment")) {
-    const detail = `The provider did not make it from version ${source}, so it would undo or add what no plan has shown. The configuration was applied to version ${source} instead.`;
-    call.report({ severity: "warning", summary: `Version ${later} was not promoted`, detail });
-  }
-  return { source };
+  if (!ahead || ahead.version === source) return { source, warnings };
+  const read = readingOnce(versionReader(api, history, source, call));
+  return {
+    source,
+    read,
+    since: await changeSince(attributes, kinds, change, ahead, read),
+    warnings,
+  };
 }
 
 /** A listing that lags behind the clone would hide the children that must be changed. */
@@ -207,14 +237,4 @@ function unshownWarning({ unshown }: ConfiguredKinds): ProviderDiagnostic[] {
   return [
     { severity: "warning", summary: "Children that the plan did not show were kept", detail },
   ];
-}
-
-function foreignWarning(
-  source: string | undefined,
-  foreign: readonly Difference[],
-): ProviderDiagnostic[] {
-  if (foreign.length === 0) return [];
-  const lines = foreign.map(({ text }) => `  ${text}`).join("\n");
-  const detail = `No plan has shown these changes, so the new version is without them. Version ${source ?? ""} still has them.\n\n${lines}`;
-  return [{ severity: "warning", summary: "Somebody has edited the provider's version", detail }];
 }

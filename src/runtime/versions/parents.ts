@@ -3,6 +3,7 @@ import type { Versions } from "../../definition/versioning.js";
 import type { ResourceModule } from "../modules.js";
 import type { ApiClient } from "../http/types.js";
 import { ProviderError } from "../base/errors.js";
+import { notesInDataFolder } from "../lifecycle/notes.js";
 import { isScalar, type ObjectValue, valueAt } from "../values/value.js";
 import { ChildPlans } from "./child-plans.js";
 import { FlatDraft } from "./flat-draft.js";
@@ -58,7 +59,10 @@ export class Parents {
       const parameters = Object.fromEntries(names.map((name, i) => [name, String(values[i])]));
       const api = new VersionApi(versions, this.client, parameters);
       const lock = new WriteLock();
-      parent = { api, lock, draft: new FlatDraft(api, lock), plans: new ChildPlans() };
+      const plans = new ChildPlans(
+        notesInDataFolder("leaving", key, { schema: { attributes: {} } }),
+      );
+      parent = { api, lock, draft: new FlatDraft(api, lock), plans };
       this.known.set(key, parent);
     }
     return parent;

@@ -31,12 +31,15 @@ export class ConfiguredKinds {
   constructor(
     readonly kinds: readonly TypedKind[],
     private readonly change: Change,
-    private readonly prior: ObjectValue | undefined,
+    /** A plan has shown the deletion of each child that only these states have. */
+    private readonly priors: readonly (ObjectValue | undefined)[],
   ) {}
 
   /** A child is known if the state or the plan has it. */
   known({ name }: TypedKind): ObjectValue[] {
-    return [this.change.planned, this.prior].flatMap((state) => childrenIn(member(state, name)));
+    return [this.change.planned, ...this.priors].flatMap((state) =>
+      childrenIn(member(state, name)),
+    );
   }
 
   async read(read: KindReader, kinds = this.kinds): Promise<void> {
@@ -52,10 +55,10 @@ export class ConfiguredKinds {
     for (const kind of this.kinds) {
       if (kind.type.kind !== "list" || ignoresExtras(kind.type)) continue;
       const held = childrenIn(member(this.held, kind.name));
-      const [before, planned] = [this.prior, this.change.planned].map((state) =>
-        childrenIn(member(state, kind.name)),
+      const unshown = [...this.priors, this.change.planned].reduce(
+        (rest: ObjectValue[], state) => without(kind, rest, childrenIn(member(state, kind.name))),
+        held,
       );
-      const unshown = without(kind, without(kind, held, before), planned);
       if (unshown.length === 0) continue;
       this.unshown.set(kind, unshown);
       this.held = { ...this.held, [kind.name]: held.filter((one) => !unshown.includes(one)) };

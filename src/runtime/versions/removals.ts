@@ -50,7 +50,7 @@ export function addressIn(kind: TypedKind, { importId }: ChildName): ObjectValue
 
 /** The child comes with the id that it has in the version, or is undefined if it is not there. */
 export async function findIn(
-  { context, parent, state }: Family,
+  { context, parent, state }: Omit<Family, "activation">,
   revision: Revision,
   version: string,
   call: Call,

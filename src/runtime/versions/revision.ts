@@ -10,7 +10,7 @@ export function formatName({ resource, importId }: ChildName): string {
   return `${resource}/${importId}`;
 }
 
-/** For messages. */
+/** Messages name a child in this form. */
 export function showName({ resource, importId }: ChildName): string {
   return `${resource} ${JSON.stringify(importId)}`;
 }

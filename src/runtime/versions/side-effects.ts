@@ -84,13 +84,18 @@ export class SideEffects {
     const rest = new Set(draft);
     // A child that was written has its id in this draft. A copied one may have been given another.
     const byId = takePairs(written, rest, idOf);
-    const same = takePairs(copied, rest, (child) => this.signatureOf(kind, child));
+    const same = takePairs(copied, rest, (child) => signatureOf(kind, child));
     const byKey = takePairs([...byId.left, ...same.left], rest, (child) => childKey(kind, child));
 
-    const changed = [...byId.pairs, ...byKey.pairs].flatMap(([wanted, held]) => {
+    const changed = [...byId.pairs, ...byKey.pairs].flatMap(([expected, held]) => {
+      const isWritten = written.includes(expected);
+      const untouched = isWritten ? this.untouchedIn(kind, source, expected, held) : {};
+      const wanted = { ...expected, ...untouched };
       // A listing may leave out what the read after a write showed.
       const isShown = (name: string): boolean =>
-        !written.includes(wanted) || [wanted, held].every((one) => member(one, name) !== undefined);
+        !isWritten ||
+        name in untouched ||
+        [wanted, held].every((one) => member(one, name) !== undefined);
       const names = this.differing(kind, wanted, held).filter(isShown);
       if (names.length === 0) return [];
       const text = `${showChild(kind, held)} has another ${names.join(", ")}, which the plan did not change.`;
@@ -113,7 +118,29 @@ export class SideEffects {
     return [...changed, ...lost, ...added];
   }
 
-  /** The server made it for a new child. One that the provider deleted is never that. */
+  /** An updated child must get these values back from the source, since the update left them alone. */
+  private untouchedIn(
+    kind: TypedKind,
+    source: readonly ObjectValue[],
+    after: ObjectValue,
+    held: ObjectValue,
+  ): ObjectValue {
+    const key = childKey(kind, after);
+    const hasKey = (child: ObjectValue | undefined): boolean =>
+      child !== undefined && key !== undefined && childKey(kind, child) === key;
+    const edits = this.lineage.log.filter(
+      (edit) => edit.kind.name === kind.name && (hasKey(edit.before) || hasKey(edit.after)),
+    );
+    const [original, twin] = source.filter(hasKey);
+    const { before, meant = [] } = edits[0] ?? {};
+    if (!original || twin || !before || edits.some((edit) => !edit.before || !edit.after))
+      return {};
+    const moved = [...meant, ...this.differing(kind, before, after)];
+    const names = this.differing(kind, original, held).filter((name) => !moved.includes(name));
+    return Object.fromEntries(names.map((name) => [name, member(original, name) ?? null]));
+  }
+
+  /** The server made a companion for a new child. One that the provider deleted is never that. */
   private isCompanion(kind: TypedKind, child: ObjectValue): boolean {
     const isDeleted = keyTexts(kind, child).some((key) => this.gone.has(key));
     const isEdited = this.lineage.log.some((edit) => edit.kind.name === kind.name);
@@ -134,22 +161,13 @@ export class SideEffects {
       if (after) written.set(formatImportId(address, after), after);
     }
     const copied = new Set(source);
-    const content = (child: ObjectValue): string => this.signatureOf(kind, child);
+    const content = (child: ObjectValue): string => signatureOf(kind, child);
     const key = (child: ObjectValue): string | undefined => childKey(kind, child);
     takePairs(takePairs(replaced, copied, content).left, copied, key);
     // A child that was lost and written again stands for the one that the source has.
     const again = edits.flatMap(({ before, after }) => (!before && after ? [after] : []));
     if (!hasGeneratedId(kind)) takePairs(again, copied, key);
     return { copied: [...copied], written: [...written.values()] };
-  }
-
-  private signatureOf(kind: TypedKind, child: ObjectValue): string {
-    const values = withDigests(childAttributes(kind), child);
-    const prints = comparedIn(kind).map(([name, { type }]) => {
-      const value = member(values, name);
-      return isEmpty(type, value, undefined) ? "" : fingerprint(type, value, undefined);
-    });
-    return prints.join();
   }
 
   private differing(kind: TypedKind, wanted: ObjectValue, held: ObjectValue): string[] {
@@ -183,6 +201,16 @@ export class SideEffects {
   }
 }
 
+/** Two children have one signature if they are equal in all that a clone must keep. */
+export function signatureOf(kind: TypedKind, child: ObjectValue): string {
+  const values = withDigests(childAttributes(kind), child);
+  const prints = comparedIn(kind).map(([name, { type }]) => {
+    const value = member(values, name);
+    return isEmpty(type, value, undefined) ? "" : fingerprint(type, value, undefined);
+  });
+  return prints.join();
+}
+
 /** Such a value is a path that leads through the version which holds the child. */
 function isPlaceOf(value: Value | undefined, version: string): boolean {
   return (
@@ -214,20 +242,20 @@ function mentionsAny(
   return textsIn(ownPart).some((text) => keys.has(text));
 }
 
-/** Each wanted child is paired with one of `rest` that has the same signature, which leaves `rest`. */
+/** Each wanted child is paired with one of `rest` that has the same label, which leaves `rest`. */
 function takePairs(
   wanted: readonly ObjectValue[],
   rest: Set<ObjectValue>,
-  signatureOf: (child: ObjectValue) => string | undefined,
+  labelOf: (child: ObjectValue) => string | undefined,
 ): { pairs: [ObjectValue, ObjectValue][]; left: ObjectValue[] } {
   const free = new Map<string | undefined, ObjectValue[]>();
   for (const child of wanted.length > 0 ? rest : []) {
-    const text = signatureOf(child);
+    const text = labelOf(child);
     if (text !== undefined) free.set(text, [...(free.get(text) ?? []), child]);
   }
   const pairs: [ObjectValue, ObjectValue][] = [];
   const left = wanted.filter((child) => {
-    const other = free.get(signatureOf(child))?.shift();
+    const other = free.get(labelOf(child))?.shift();
     if (other && rest.delete(other)) pairs.push([child, other]);
     return !other;
   });

@@ -20,10 +20,10 @@ export function isRefusal(error: unknown): boolean {
   return error instanceof ApiError && [400, 404, 409, 422].includes(error.reply.status);
 }
 
-type Child = Pick<ChildJob, "kind" | "child">;
+type ChildOfKind = Pick<ChildJob, "kind" | "child">;
 
 /** Only an attribute that is declared as a reference counts, and it must hold the key of `target`. */
-export function refersTo({ kind, child }: Child, target: Child): boolean {
+export function refersTo({ kind, child }: ChildOfKind, target: ChildOfKind): boolean {
   return Object.entries(kind.references ?? {}).some(
     ([attribute, name]) =>
       name === target.kind.name &&
@@ -32,7 +32,7 @@ export function refersTo({ kind, child }: Child, target: Child): boolean {
 }
 
 /** Any text of `holder` that is a key of `target` may be a reference. */
-export function mentions({ child }: Child, target: Child): boolean {
+export function mentions({ child }: ChildOfKind, target: ChildOfKind): boolean {
   const texts = textsIn(child);
   return keyTexts(target.kind, target.child).some((key) => texts.includes(key));
 }

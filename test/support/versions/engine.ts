@@ -12,12 +12,17 @@ import type { SiteServer } from "./server.js";
 /** By "type.label". A flat configuration's activation lists all the others. */
 export type Blocks = Record<string, Json>;
 
+/** The old half of a replacement has an address that ends so, until it is deleted. */
+const DEPOSED = ".deposed";
+
 const isActivation = (address: string) => address.endsWith("_activation.it");
 
 /** Runs several resources as an engine does: one process to plan, and another to apply. */
 export class GraphEngine {
   readonly state: Record<string, Json> = {};
   errors: string[] = [];
+  #serial = 0;
+  readonly #dataDir = process.env.TF_DATA_DIR;
   readonly #tainted = new Set<string>();
 
   constructor(
@@ -61,6 +66,7 @@ export class GraphEngine {
         const isTainted = prior && this.#tainted.has(address);
         const plan = await resource.plan(isTainted ? null : (prior ?? null), config, this.#call);
         const action = actionOf(prior?.state ?? null, plan.state, plan.requiresReplace);
+        if (action === "replace") await resource.plan(null, config, this.#call);
         if (action !== "none") actions[address] = isTainted ? "replace" : action;
       });
       if (!isDone) return undefined;
@@ -70,18 +76,31 @@ export class GraphEngine {
     return actions;
   }
 
-  /** With `deletesLast`, removed children have `create_before_destroy`. */
+  /** With `deletesLast`, removed and replaced children have `create_before_destroy`. */
   async apply(blocks: Blocks, deletesLast: boolean) {
     const actions = await this.plan(blocks);
     this.server.log.push(`  plan: ${JSON.stringify(actions)}`);
     if (!actions) return false;
     const open = this.#launch();
     const addresses = this.dice.shuffle(Object.keys(actions).filter((one) => !isActivation(one)));
-    const late = addresses.filter((one) => deletesLast && actions[one] === "delete");
+    const late = addresses.filter(
+      (one) => actions[one] === "delete" && (deletesLast || one.endsWith(DEPOSED)),
+    );
     const failed = new Set<string>();
     const run = async (address: string) => {
+      const old = `${address}.${++this.#serial}${DEPOSED}`;
+      if (deletesLast && actions[address] === "replace") {
+        Object.assign(actions, { [address]: "create", [old]: "delete" });
+        this.state[old] = this.state[address];
+        delete this.state[address];
+        late.push(old);
+      }
       if (!(await this.#attempt(() => this.#change(open, blocks, address, actions[address]))))
         failed.add(address);
+      if (this.state[old] && !this.state[address]) {
+        this.state[address] = this.state[old];
+        delete this.state[old];
+      }
     };
     const early = addresses.filter((one) => !late.includes(one));
     const width = this.dice.pick([1, 2, 10]);
@@ -142,10 +161,16 @@ export class GraphEngine {
 
   #launch() {
     this.server.isKilled = false;
+    process.env.TF_DATA_DIR = this.#dataDir;
+    // A provider that is killed here runs on, and must not touch its notes any more.
+    const send = (request: Json) =>
+      this.server.send(request).finally(() => {
+        if (this.server.isKilled) process.env.TF_DATA_DIR = `${this.#dataDir}/killed`;
+      });
     const service = createService({
       name: "x",
       resources: mapRecord(this.resources, (one: Json) => async () => ({ default: one })),
-      adaptClient: () => ({ globals: {}, send: (request) => this.server.send(request) }),
+      adaptClient: () => ({ globals: {}, send }),
     });
     service.configure({ endpoint: "http://127.0.0.1" }, this.#call);
     return (address: string): Promise<Json> => service.resource(`x_${address.split(".")[0]}`);

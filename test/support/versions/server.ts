@@ -79,6 +79,17 @@ export class SiteServer {
     this.log.push(`  a colleague activates ${theirs.number}`);
   }
 
+  /** A colleague edits the newest version, unless that has been live. */
+  editDraft() {
+    const { locked, number, content } = this.versions.at(-1);
+    if (locked) return;
+    const backends = Object.values<Json>(content.backends);
+    if (backends.length > 0 && this.dice.chance(70))
+      this.dice.pick(backends).weight = ++this.#serial;
+    else this.#meddle(content);
+    this.log.push(`  a colleague edits ${number}`);
+  }
+
   async send({ method, path, body }: ApiRequest) {
     const label = `${method} ${path}`;
     const lost = codedError("no-reply", "No reply from the API", label, "unknown");

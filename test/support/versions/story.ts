@@ -29,9 +29,9 @@ function edited(last: Configured, dice: Dice): Configured {
   return { backends, groups };
 }
 
-function blocksOf(layout: string, { backends, groups }: Configured): Blocks {
+function blocksOf(layout: string, { backends, groups }: Configured, activate = true): Blocks {
   const [backend, group] = [Object.values(backends), Object.values(groups)];
-  if (layout === "nested") return { "site.it": { name: "shop", backend, group } };
+  if (layout === "nested") return { "site.it": { name: "shop", backend, group, activate } };
   const children = Object.entries({ backend, group }).flatMap(([kind, all]) =>
     all.map((one) => [`site_${kind}.${one.name}`, { site: "s", ...one }]),
   );
@@ -51,7 +51,7 @@ function expectMeant(configured: Configured, before: Content, after: Content) {
 }
 
 /**
- * One seed's life of a site: edits and reverts, faults at any call, and colleagues at work. It
+ * One seed's life of a site: edits, reviews and reverts, faults at any call, and colleagues at work. It
  * returns how many versions the provider put live.
  */
 export async function runStory(layout: string, resources: Json, seed: number) {
@@ -61,13 +61,13 @@ export async function runStory(layout: string, resources: Json, seed: number) {
   const configurations: Configured[] = [{ backends: {}, groups: {} }];
   let count = 0;
 
-  async function apply(configured: Configured, faultRate: number) {
-    server.log.push(`apply ${JSON.stringify(configured)}`);
+  async function apply(configured: Configured, faultRate: number, activate = true) {
+    server.log.push(`${activate ? "apply" : "review"} ${JSON.stringify(configured)}`);
     server.faultRate = faultRate;
-    const isDone = await engine.apply(blocksOf(layout, configured), dice.chance(30));
+    const isDone = await engine.apply(blocksOf(layout, configured, activate), dice.chance(30));
     const wentLive = server.wentLive.splice(0);
     count += wentLive.length;
-    assert.ok(wentLive.length <= 1, "an apply activates once");
+    assert.ok(wentLive.length <= Number(activate), "an apply activates once");
     for (const { before, after } of wentLive) expectMeant(configured, before, after);
     return isDone;
   }
@@ -80,7 +80,9 @@ export async function runStory(layout: string, resources: Json, seed: number) {
       const last = configurations.at(-1)!;
       const choices = [edited(last, dice), edited(last, dice), last, dice.pick(configurations)];
       configurations.push(dice.pick(choices));
-      await apply(configurations.at(-1)!, dice.pick([0, 2, 5]));
+      const isReviewed = layout === "nested" && dice.chance(30);
+      await apply(configurations.at(-1)!, dice.pick([0, 2, 5]), !isReviewed);
+      if (dice.chance(40)) server.editDraft();
     }
     const last = configurations.at(-1)!;
     assert.ok(await apply(last, 0), "an apply without faults succeeds");

@@ -1,5 +1,5 @@
 import "../../support/no-waiting.js";
-import { beforeAll, expect, test, vi } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
 import type { Json } from "../../support/engine-output.js";
 import { Dice } from "../../support/lifecycle/dice.js";
 import { scratchDir } from "../../support/paths.js";
@@ -10,6 +10,7 @@ import { inferred } from "../guarantees/support.js";
 let resources: Json;
 beforeAll(async () => void ({ resources } = await inferred(siteSpec("nested"))));
 
+const LIST = { method: "GET", path: "/sites/s/versions" };
 const site = (host: string) => ({
   "site.it": { name: "shop", backend: [{ name: "a", host }], rule: [] },
 });
@@ -49,6 +50,19 @@ test("what somebody does to an unmanaged kind in the draft is undone", async () 
   };
   expect(await engine.apply(site("two"), false)).toBe(true);
   expect([server.live.backends.a.host, server.live.groups]).toEqual(["two", {}]);
+});
+
+test("an element that somebody adds to a configured list in the draft is taken out", async () => {
+  const { server, engine, send } = await applied();
+  server.send = async (request) => {
+    const reply = await send(request);
+    if (request.method === "POST" && request.path.endsWith("/groups"))
+      server.versions.at(-1).content.groups.g.backends.push("theirs");
+    return reply;
+  };
+  const group = [{ name: "g", backends: ["a"] }];
+  expect(await engine.apply({ "site.it": { ...site("one")["site.it"], group } }, false)).toBe(true);
+  expect(server.live.groups.g.backends).toEqual(["a"]);
 });
 
 test("a nested write waits for reads that lag, and is not sent again", async () => {
@@ -95,8 +109,7 @@ test("a draft in review goes live with its removals, and without a colleague's e
 });
 
 test("a flat apply fails if a component has changed since its plan", async () => {
-  const server = new SiteServer(new Dice(1));
-  const engine = new GraphEngine((await inferred(siteSpec("flat"))).resources, server, new Dice(1));
+  const { server, engine } = await flatEngine();
   const flat = (host: string) => ({
     "site_backend.a": { site: "s", name: "a", host },
     "site_backend.b": { site: "s", name: "b", host: "one" },
@@ -113,4 +126,101 @@ test("a flat apply fails if a component has changed since its plan", async () =>
   await engine.apply(flat("two"), false);
   expect(engine.errors).toEqual([expect.stringMatching(/Another version.*"b" has another host/s)]);
   expect(server.wentLive).toHaveLength(1);
+});
+
+describe("after an activation whose apply did not finish, a removal", () => {
+  const noted = (note?: string) => ({
+    "site.it": { name: "shop", backend: [{ name: "a", host: "one", note }], rule: [] },
+  });
+
+  /** The apply that adds the note ends at the first read after its request to activate. */
+  async function cutShort(isKilled: boolean, isActivated: boolean) {
+    const { server, engine, send } = await applied();
+    let isOver = false;
+    server.send = async (request) => {
+      const isLast = request.path.endsWith("/activate");
+      if (isOver) server.isKilled = isKilled;
+      isOver ||= isLast;
+      const reply = isLast && isActivated ? await send(request) : undefined;
+      return isOver ? (reply ?? { ...(await send(LIST)), status: 403 }) : send(request);
+    };
+    expect(await engine.apply(noted("ours"), false)).toBe(false);
+    server.send = send;
+    return { server, engine };
+  }
+
+  test.each([true, false])("clears what that wrote (killed: %s)", async (isKilled) => {
+    const { server, engine } = await cutShort(isKilled, true);
+    expect(await engine.plan(noted("ours"))).toEqual({});
+    expect(server.live.backends.a.note).toBe("ours");
+    expect(await engine.apply(noted(), false)).toBe(true);
+    expect(server.live.backends.a.note).toBe("");
+  });
+
+  test("keeps a colleague's value, if that wrote nothing", async () => {
+    const { server, engine } = await cutShort(true, false);
+    server.live.backends.a.note = "theirs";
+    expect(await engine.apply(noted(), false)).toBe(true);
+    expect(server.live.backends.a.note).toBe("theirs");
+  });
+});
+
+const flatSite = (backends: Json[]) => ({
+  ...Object.fromEntries(backends.map((one) => [`site_backend.${one.name}`, { site: "s", ...one }])),
+  "site_activation.it": { site: "s" },
+});
+
+async function flatEngine() {
+  vi.stubEnv("TF_DATA_DIR", scratchDir("data"));
+  const server = new SiteServer(new Dice(1));
+  const engine = new GraphEngine((await inferred(siteSpec("flat"))).resources, server, new Dice(1));
+  return { server, engine, send: server.send.bind(server) };
+}
+
+test.each(["nested", "flat"])(
+  "in a %s draft, somebody's edit of an updated child is undone",
+  async (layout) => {
+    const { server, engine, send } = await (layout === "flat" ? flatEngine() : applied());
+    const blocks = (host: string) =>
+      layout === "flat" ? flatSite([{ name: "a", host }]) : site(host);
+    expect(await engine.apply(blocks("one"), false)).toBe(true);
+    server.live.backends.a.weight = 1;
+    server.send = async (request) => {
+      const reply = await send(request);
+      if (request.path.endsWith("/clone")) server.versions.at(-1).content.backends.a.weight = 9;
+      return reply;
+    };
+    expect(await engine.apply(blocks("two"), false), engine.errors.join()).toBe(true);
+    expect(server.live.backends.a).toEqual({ name: "a", host: "two", weight: 1 });
+  },
+);
+
+test("a flat child is replaced under create_before_destroy, with its key unchanged", async () => {
+  const { server, engine } = await flatEngine();
+  for (const zone of ["east", "west"])
+    expect(await engine.apply(flatSite([{ name: "a", zone }]), true), engine.errors.join()).toBe(
+      true,
+    );
+  expect(server.wentLive.map(({ after }) => after.backends.a.zone)).toEqual(["east", "west"]);
+  expect(server.versions).toHaveLength(3);
+
+  // A second resource with that key replaces nothing.
+  const twice = flatSite([{ name: "a", zone: "west" }]);
+  await engine.apply({ ...twice, "site_backend.twin": twice["site_backend.a"] }, true);
+  expect(engine.errors).toEqual([expect.stringContaining("exists already")]);
+  expect(server.versions.filter(({ locked }) => locked)).toHaveLength(3);
+});
+
+test("a targeted deletion of a flat child that was never a component goes live", async () => {
+  const { server, engine } = await flatEngine();
+  expect(await engine.apply(flatSite([]), false)).toBe(true);
+  server.live.backends.a = { name: "a", host: "one" };
+  await engine.import("site_backend.a", "s/a");
+
+  const { "site_activation.it": activation } = engine.state;
+  delete engine.state["site_activation.it"];
+  expect(await engine.apply({}, false), engine.errors.join()).toBe(true);
+  engine.state["site_activation.it"] = activation;
+  expect(await engine.apply(flatSite([]), false), engine.errors.join()).toBe(true);
+  expect(server.live.backends).toEqual({});
 });

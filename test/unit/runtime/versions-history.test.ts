@@ -1,5 +1,7 @@
 import "../../support/no-waiting.js";
+import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { parse } from "yaml";
 import { inspect } from "../../../src/index.js";
 import type { FakeApi } from "../../fakes/fake-api.js";
 import { FirewallApi } from "../../fakes/firewall-api.js";
@@ -8,6 +10,7 @@ import { WallApi, wallSpec } from "../../fakes/wall-api.js";
 import type { Json } from "../../support/engine-output.js";
 import { Dice } from "../../support/lifecycle/dice.js";
 import { inRepository, scratchDir } from "../../support/paths.js";
+import { string } from "../../support/small-spec.js";
 import { type Blocks, GraphEngine } from "../../support/versions/engine.js";
 import { specFile } from "../guarantees/support.js";
 import { open } from "./http/support.js";
@@ -30,7 +33,10 @@ const policy = (rest: object = {}) => ({ "policy.it": { name: "shop", ...rest } 
 async function firewall() {
   const api = new FirewallApi();
   const rulesIn = (network: string) => Object.keys(api.live[network].rules);
-  return { api, rulesIn, ...(await engineFor(inRepository("specs/firewall.yaml"), api)) };
+  const spec = parse(readFileSync(inRepository("specs/firewall.yaml"), "utf8"), { merge: true });
+  const token = { ...string, writeOnly: true };
+  Object.assign(spec.components.schemas.Rule.properties, { note: string, owner: string, token });
+  return { api, rulesIn, ...(await engineFor(specFile(spec), api)) };
 }
 
 test("what a colleague adds to the provider's staged version is not promoted", async () => {
@@ -40,6 +46,39 @@ test("what a colleague adds to the provider's staged version is not promoted", a
   await apply(policy());
   expect(rulesIn("PRODUCTION")).toEqual([]);
   expect(api.wentLive).toEqual(["STAGING 2", "PRODUCTION 3"]);
+});
+
+test.each<[string, (api: FirewallApi) => unknown]>([
+  ["nothing", () => undefined],
+  ["an edit of an old child", ({ live }) => (live.STAGING.rules.kept.owner = "theirs")],
+  ["an edit of a new child", ({ live }) => (live.STAGING.rules.added.owner = "theirs")],
+  ["a colleague's staging", (api) => api.release(api.copy(api.live.PRODUCTION), "STAGING")],
+  ["a colleague's release", (api) => api.release(api.copy(api.live.PRODUCTION), "PRODUCTION")],
+])("after %s, production gets all that was staged, and no more", async (what, meddle) => {
+  const { api, engine, apply } = await firewall();
+  await apply(policy({ rule: [{ ...rule("kept"), note: "to go", token: "one" }, rule("old")] }));
+  api.live.PRODUCTION.rules.kept.owner = "ops";
+  const rules = [{ ...rule("kept"), token: "two" }, rule("added")];
+  await apply(policy({ rule: rules.slice(0, 1), environment: "STAGING" }));
+  await apply(policy({ rule: rules, environment: "STAGING" }));
+  const staged = api.live.STAGING;
+
+  meddle(api);
+  await apply(policy({ rule: rules }));
+  const { kept, ...others } = api.live.PRODUCTION.rules;
+  expect({ ...kept, note: kept.note ?? "" }).toEqual({ ...rules[0], note: "", owner: "ops" });
+  expect(others).toEqual({ added: rule("added") });
+  expect(api.live.PRODUCTION === staged).toBe(what === "nothing");
+  expect(await engine.plan(policy({ rule: rules }))).toEqual({});
+});
+
+test("a value that a colleague has released from staging can still be removed", async () => {
+  const { api, apply } = await firewall();
+  await apply(policy({ rule: [rule("a")] }));
+  await apply(policy({ rule: [{ ...rule("a"), note: "staged" }], environment: "STAGING" }));
+  api.release(api.copy(api.live.STAGING), "PRODUCTION");
+  await apply(policy({ rule: [rule("a")] }));
+  expect(api.live.PRODUCTION.rules.a.note ?? "").toBe("");
 });
 
 test("a kind that is removed on staging is promoted as removed", async () => {

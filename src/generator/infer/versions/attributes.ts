@@ -53,7 +53,7 @@ export function joined(
     const isReplied = field.mode === "computed";
     const stem = `${field.name}_${isReplied || field.mode === "carried" ? "details" : "value"}`;
     const name = claimName(stem, taken);
-    // It mirrors what the versions hold, so any apply may change it.
+    // The field mirrors what the versions hold, so any apply may change it.
     const mirrors = isReplied && ({ volatile: true } as const);
     return { ...field, name, options: { ...field.options, wire: wireOf(field), ...mirrors } };
   });

@@ -39,7 +39,7 @@ export interface MappedChild {
 
 export interface Child extends MappedChild {
   readonly resource: InferredResource;
-  /** These attributes pick it within a version. A singleton has none. */
+  /** These attributes pick the child within a version. A singleton has none. */
   readonly keys: readonly string[];
   /** The kinds are named as in the annotation. */
   readonly references: References;

@@ -21,7 +21,7 @@ import type { VersionedParent } from "./parent.js";
 import { withSoftDelete } from "./soft-delete.js";
 
 export interface Members {
-  /** It is missing where the API has no object for the parent. */
+  /** The mapping is missing where the API has no object for the parent. */
   readonly parent: ResourceMapping | undefined;
   readonly children: readonly MappedChild[];
   /** The spec has these kinds, but they are left out. */
@@ -138,7 +138,7 @@ function ready(mapping: ResourceMapping, build: Ready["build"]): Ready {
   };
 }
 
-/** It can share the parent's lock only if it names the parent as the children do. */
+/** A resource can share the parent's lock only if it names the parent as the children do. */
 function asUnversioned(
   resource: InferredResource,
   { versions }: ParentContext,

@@ -2,6 +2,7 @@ import { allowsTrials, trialCreate } from "../trial-create.js";
 import { type Field, namesOf, valueOf, withFields } from "../../sandbox/fields.js";
 import { isEquivalent, isIdentical } from "../holds.js";
 import { narrow } from "../../sandbox/narrow-fields.js";
+import { scalarsIn } from "../../../runtime/values/index.js";
 import type { StepResult } from "../result.js";
 import { listed, refusalLines, StepFailure, type StepContext } from "../subject.js";
 import { dropLock, takeBackSwitches } from "./dependencies.js";
@@ -69,6 +70,7 @@ export async function update(subject: StepContext): Promise<StepResult> {
       throw subject.failure(`The update changed what is not configured:${listed(emptied)}`);
     }
   }
+  await visitEnvironments(subject);
   subject.updated = accepted;
   subject.fullest = instance.current;
   for (const field of accepted) subject.tested.add(field);
@@ -93,4 +95,22 @@ async function activate(subject: StepContext): Promise<StepResult> {
     throw subject.failure("Its children changed, but the same version is live.");
   }
   return PASSED;
+}
+
+/** The live version goes to each of a parent's environments in turn, and ends in the default one. */
+async function visitEnvironments(subject: StepContext): Promise<void> {
+  const { versioning } = subject.resource;
+  const names = Object.keys(
+    versioning?.role === "nested" ? (versioning.versions.environments ?? {}) : {},
+  );
+  const liveVersion = (): string => scalarsIn(subject.state.active_version).join();
+  const version = liveVersion();
+  for (const environment of names.length > 1 ? names : []) {
+    await subject.tryApply({ ...subject.instance.current, environment }, false);
+    await subject.expectHeld();
+    if (liveVersion() !== version)
+      throw subject.failure(
+        `Version ${version} was to go live in ${environment}, and another did.`,
+      );
+  }
 }
