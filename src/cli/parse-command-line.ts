@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import yargs, { type Argv } from "yargs";
-import { UsageError } from "../generator/diagnostics/usage-error.js";
+import { UsageError } from "../generator/diagnostics/diagnostic.js";
 import { CONFIG_FILE } from "../release/init/config-name.js";
 import type { Argument, Command, ArgumentValues } from "./command.js";
 

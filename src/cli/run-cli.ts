@@ -1,4 +1,4 @@
-import { UsageError } from "../generator/diagnostics/usage-error.js";
+import { UsageError } from "../generator/diagnostics/diagnostic.js";
 import { CONFIG_FILE } from "../release/init/config-name.js";
 import { EXIT, type ExitStatus } from "./exit.js";
 import { type Streams, Terminal } from "./terminal.js";

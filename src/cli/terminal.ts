@@ -1,6 +1,9 @@
-import { type Diagnostic, DiagnosticError } from "../generator/diagnostics/diagnostic.js";
+import {
+  type Diagnostic,
+  DiagnosticError,
+  UsageError,
+} from "../generator/diagnostics/diagnostic.js";
 import { printable, renderDiagnostics } from "../generator/diagnostics/render.js";
-import { UsageError } from "../generator/diagnostics/usage-error.js";
 import { EXIT, type ExitStatus } from "./exit.js";
 
 interface Stream {

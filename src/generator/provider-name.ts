@@ -4,7 +4,7 @@ import {
   DiagnosticError,
   type DiagnosticLocation,
 } from "./diagnostics/diagnostic.js";
-import { badProviderSource } from "./diagnostics/docs-codes.js";
+import { badProviderSource } from "./diagnostics/output-codes.js";
 
 const RULES: readonly (readonly [broken: RegExp, problem: string])[] = [
   [/^terraform(-|$)/, 'the engines keep "terraform" and the prefix "terraform-" for themselves'],

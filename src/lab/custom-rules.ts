@@ -5,7 +5,7 @@ import type { ProviderDefinition } from "../definition/provider.js";
 import type { CustomRule, Rule } from "../definition/rule.js";
 import { visitProvider } from "../definition/visit.js";
 import { DiagnosticError } from "../generator/diagnostics/diagnostic.js";
-import { unloadableRule } from "../generator/diagnostics/mock-codes.js";
+import { unloadableRule } from "../generator/diagnostics/lab-codes.js";
 import { rules } from "../runtime/values/index.js";
 
 type Exports = Record<string, unknown>;
@@ -46,5 +46,5 @@ function load(file: string, rule: CustomRule): Exports {
 }
 
 function failure({ file = "", exportName }: CustomRule, problem: string): DiagnosticError {
-  return new DiagnosticError([unloadableRule({ file, exportName, problem })]);
+  return unloadableRule.asError({ file, exportName, problem });
 }

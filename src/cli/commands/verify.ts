@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { UsageError } from "../../generator/diagnostics/usage-error.js";
+import { UsageError } from "../../generator/diagnostics/diagnostic.js";
 import { CONFIG_FILE } from "../../release/init/config-name.js";
 import type { InspectOptions } from "../../generator/inspect.js";
 import { inOutputFolder } from "../../generator/output/file-errors.js";

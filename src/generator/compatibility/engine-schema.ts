@@ -71,9 +71,10 @@ export function readEngineSchema(
 ): SchemaRecord & { readonly name: string } {
   const source = readSourceFile(file);
   const broken = (reason: string, path: readonly PropertyKey[] = []): DiagnosticError =>
-    new DiagnosticError([
-      brokenBaseline({ reason }, { location: source.locate(formatPointer(path.map(String))) }),
-    ]);
+    brokenBaseline.asError(
+      { reason },
+      { location: source.locate(formatPointer(path.map(String))) },
+    );
   const { data, error } = document.safeParse(source.data);
   if (!data) {
     const { path = [] } = error.issues[0] ?? {};

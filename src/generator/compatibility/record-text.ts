@@ -71,7 +71,7 @@ const attributeLine = z.tuple(
 /** A `DiagnosticError` names the first line that cannot be read. */
 export function parseRecord(text: string, file: string): SchemaRecord {
   const broken = (line: number, reason: string): DiagnosticError =>
-    new DiagnosticError([brokenSchemaRecord({ reason }, { location: { file, line } })]);
+    brokenSchemaRecord.asError({ reason }, { location: { file, line } });
   const [first, ...lines] = text
     .split("\n")
     .map((line, index) => ({ line: line.trimEnd(), number: index + 1 }))

@@ -1,4 +1,4 @@
-import { defineDiagnostic } from "./diagnostic.js";
+import { error, info, warning } from "./diagnostic.js";
 
 interface Changes {
   readonly changes: readonly string[];
@@ -13,9 +13,8 @@ const WAYS_OUT = {
   version: "Give the resource a schemaVersion above the one in this file.",
 };
 
-export const breakingChanges = defineDiagnostic(
+export const breakingChanges = error(
   "breaking-change",
-  "error",
   (args: Changes & { causes: Readonly<Record<keyof typeof WAYS_OUT, boolean>> }) => ({
     message: `This would break the provider for those who use it:${listed(args)}`,
     remedy: [
@@ -27,19 +26,19 @@ export const breakingChanges = defineDiagnostic(
   }),
 );
 
-export const acceptedChanges = defineDiagnostic("accepted-change", "info", (args: Changes) => ({
+export const acceptedChanges = info("accepted-change", (args: Changes) => ({
   message: `These breaking changes are accepted:${listed(args)}`,
   remedy: "Put them in the release notes, and release a new major version.",
 }));
 
-export const upgradedChanges = defineDiagnostic("upgraded-change", "info", (args: Changes) => ({
+export const upgradedChanges = info("upgraded-change", (args: Changes) => ({
   message: `Existing states are upgraded for these changes:${listed(args)}`,
   remedy: "Put them in the release notes: configurations must use the new names and forms.",
 }));
 
 const MAX_KEPT_LISTED = 12;
 
-export const keptSchema = defineDiagnostic("kept-schema", "info", ({ changes }: Changes) => {
+export const keptSchema = info("kept-schema", ({ changes }: Changes) => {
   const more = changes.length - MAX_KEPT_LISTED;
   const shown =
     more > 1 ? [...changes.slice(0, MAX_KEPT_LISTED), `and ${String(more)} more`] : changes;
@@ -50,41 +49,29 @@ export const keptSchema = defineDiagnostic("kept-schema", "info", ({ changes }: 
   };
 });
 
-export const adoptedSchema = defineDiagnostic("adopted-schema", "info", (args: Changes) => ({
+export const adoptedSchema = info("adopted-schema", (args: Changes) => ({
   message: `The provider takes the names and shapes of this version of the tool:${listed(args)}`,
   remedy:
     "Put them in the release notes. States are upgraded, but configurations must use the new forms, and a renamed resource needs a moved block.",
 }));
 
-export const missingSchemaRecord = defineDiagnostic<object>(
-  "missing-schema-record",
-  "warning",
-  () => ({
-    message: "The record of the schema is lost, so breaking changes cannot be found this time.",
-    remedy: "To find them, restore it from version control and generate again.",
-  }),
-);
+export const missingSchemaRecord = warning("missing-schema-record", () => ({
+  message: "The record of the schema is lost, so breaking changes cannot be found this time.",
+  remedy: "To find them, restore it from version control and generate again.",
+}));
 
-export const brokenSchemaRecord = defineDiagnostic(
-  "broken-schema-record",
-  "error",
-  ({ reason }: { reason: string }) => ({
-    message: `The record of the schema cannot be read: ${reason}.`,
-    remedy:
-      "Restore it from version control; after a merge conflict, take the released side. --accept-breaking writes a new one without comparing.",
-  }),
-);
+export const brokenSchemaRecord = error("broken-schema-record", (args: { reason: string }) => ({
+  message: `The record of the schema cannot be read: ${args.reason}.`,
+  remedy:
+    "Restore it from version control; after a merge conflict, take the released side. --accept-breaking writes a new one without comparing.",
+}));
 
-export const brokenBaseline = defineDiagnostic(
-  "broken-baseline",
-  "error",
-  ({ reason }: { reason: string }) => ({
-    message: `The old provider's schema cannot be used: ${reason}.`,
-    remedy: "In a folder that uses the old provider, run: terraform providers schema -json > FILE",
-  }),
-);
+export const brokenBaseline = error("broken-baseline", ({ reason }: { reason: string }) => ({
+  message: `The old provider's schema cannot be used: ${reason}.`,
+  remedy: "In a folder that uses the old provider, run: terraform providers schema -json > FILE",
+}));
 
-export const overlayExists = defineDiagnostic<object>("overlay-exists", "error", () => ({
+export const overlayExists = error("overlay-exists", () => ({
   message: "This file exists, and migrate would lose the edits in it.",
   remedy: "Give another --out and compare the two, or remove the file.",
 }));

@@ -26,23 +26,40 @@ export interface Diagnostic extends DiagnosticLocation {
 /** Each entry of the catalogue is a function that makes its diagnostic. */
 export interface DiagnosticKind<Args> {
   (args: Args, place?: DiagnosticLocation): Diagnostic;
+  /** The error holds this diagnostic alone. */
+  asError(args: Args, place?: DiagnosticLocation): DiagnosticError;
   readonly code: string;
   readonly severity: Severity;
 }
 
-export function defineDiagnostic<Args>(
+export type Wording = Pick<Diagnostic, "message" | "remedy">;
+
+type DefineDiagnostic = <Args>(
   code: string,
-  severity: Severity,
-  describe: (args: Args) => { message: string; remedy: string },
-): DiagnosticKind<Args> {
-  const create = (args: Args, place?: DiagnosticLocation): Diagnostic => ({
-    code,
-    severity,
-    ...describe(args),
-    ...place,
-  });
-  return Object.assign(create, { code, severity });
+  describe: (args: Args) => Wording,
+) => DiagnosticKind<Args>;
+
+/** The command cannot be run with the arguments that it was given. */
+export class UsageError extends Error {}
+
+function withSeverity(severity: Severity): DefineDiagnostic {
+  return <Args>(code: string, describe: (args: Args) => Wording): DiagnosticKind<Args> => {
+    const create = (args: Args, place?: DiagnosticLocation): Diagnostic => ({
+      code,
+      severity,
+      ...describe(args),
+      ...place,
+    });
+    const asError = (args: Args, place?: DiagnosticLocation): DiagnosticError =>
+      new DiagnosticError([create(args, place)]);
+    return Object.assign(create, { code, severity, asError });
+  };
 }
+
+/** These three define an entry of the catalogue. */
+export const error = withSeverity("error");
+export const warning = withSeverity("warning");
+export const info = withSeverity("info");
 
 /** This error means that bad input stops the command. Any other exception is a bug. */
 export class DiagnosticError extends Error {

@@ -1,104 +1,87 @@
-import { defineDiagnostic } from "./diagnostic.js";
+import { error, info, warning } from "./diagnostic.js";
 import { quote, suggest } from "./wording.js";
 
-export const unknownWord = defineDiagnostic<{
-  what: "extension" | "key" | "word";
-  word: string;
-  nearest: string | undefined;
-}>("unknown-word", "error", ({ what, word, nearest }) => ({
-  message: `Unknown ${what} ${quote(word)}.`,
-  remedy: suggest(nearest, "Remove it."),
-}));
+export const unknownWord = error(
+  "unknown-word",
+  (args: { what: "extension" | "key" | "word"; word: string; nearest: string | undefined }) => ({
+    message: `Unknown ${args.what} ${quote(args.word)}.`,
+    remedy: suggest(args.nearest, "Remove it."),
+  }),
+);
 
-export const invalidExtension = defineDiagnostic<{ key: string; problem: string }>(
+export const invalidExtension = error(
   "invalid-extension",
-  "error",
-  ({ key, problem }) => ({
-    message: `${quote(key)} is not valid: ${problem}.`,
+  (args: { key: string; problem: string }) => ({
+    message: `${quote(args.key)} is not valid: ${args.problem}.`,
     remedy: "Correct it in the spec or overlay.",
   }),
 );
 
-export const unknownField = defineDiagnostic<{
-  user: string;
-  field: string;
-  nearest: string | undefined;
-}>("unknown-field", "error", ({ user, field, nearest }) => ({
-  message: `${user} names ${quote(field)}, but there is no such field.`,
-  remedy: suggest(nearest, "Use a field's name as the API spells it."),
-}));
+export const unknownField = error(
+  "unknown-field",
+  (args: { user: string; field: string; nearest: string | undefined }) => ({
+    message: `${args.user} names ${quote(args.field)}, but there is no such field.`,
+    remedy: suggest(args.nearest, "Use a field's name as the API spells it."),
+  }),
+);
 
-export const unusableKeys = defineDiagnostic<{
-  extension?: string | undefined;
-  path: string;
-  problem: string;
-  remedy: string;
-}>(
+export const unusableKeys = error(
   "unusable-identifying-keys",
-  "error",
-  ({ extension = "x-identifying-keys", path, problem, remedy }) => ({
+  ({
+    extension = "x-identifying-keys",
+    path,
+    problem,
+    remedy,
+  }: {
+    extension?: string | undefined;
+    path: string;
+    problem: string;
+    remedy: string;
+  }) => ({
     message: `${extension} cannot apply to ${quote(path)}: ${problem}.`,
     remedy,
   }),
 );
 
-export const unusableRule = defineDiagnostic<{ rule: string; problem: string; remedy: string }>(
+export const unusableRule = error(
   "unusable-rule",
-  "error",
-  ({ rule, problem, remedy }) => ({
-    message: `The x-normalize rule ${rule} cannot be used: ${problem}.`,
-    remedy,
+  (args: { rule: string; problem: string; remedy: string }) => ({
+    message: `The x-normalize rule ${args.rule} cannot be used: ${args.problem}.`,
+    remedy: args.remedy,
   }),
 );
 
-export const idleRule = defineDiagnostic<{ path: string }>("idle-rule", "warning", ({ path }) => ({
+export const idleRule = warning("idle-rule", ({ path }: { path: string }) => ({
   message: `x-normalize does nothing on ${quote(path)}: an object takes only the rule empty.`,
   remedy: "Move the rule to the properties that need it.",
 }));
 
-export const contentLeftOut = defineDiagnostic<{ path: string }>(
-  "content-left-out",
-  "info",
-  ({ path }) => ({
-    message: `${quote(path)} has the rule sha256, so it is left out where it would only be read.`,
-    remedy: "Remove the rule if the content may be stored in the state.",
-  }),
-);
+export const contentLeftOut = info("content-left-out", ({ path }: { path: string }) => ({
+  message: `${quote(path)} has the rule sha256, so it is left out where it would only be read.`,
+  remedy: "Remove the rule if the content may be stored in the state.",
+}));
 
-export const unusableName = defineDiagnostic<{ name: string }>(
-  "unusable-attribute-name",
-  "error",
-  ({ name }) => ({
-    message: `The attribute name ${quote(name)} is taken, or reserved by Terraform.`,
-    remedy: "Choose another name in x-terraform.",
-  }),
-);
+export const unusableName = error("unusable-attribute-name", ({ name }: { name: string }) => ({
+  message: `The attribute name ${quote(name)} is taken, or reserved by Terraform.`,
+  remedy: "Choose another name in x-terraform.",
+}));
 
-export const recursiveSchema = defineDiagnostic<{ path: string; cause: string }>(
+export const recursiveSchema = warning(
   "recursive-schema",
-  "warning",
-  ({ path, cause }) => ({
-    message: `${quote(path)} is a JSON string, because ${cause}.`,
+  (args: { path: string; cause: string }) => ({
+    message: `${quote(args.path)} is a JSON string, because ${args.cause}.`,
     remedy:
       "Write it with jsonencode(). For typed attributes, name a field below it " +
       "in the resource's attributes in x-terraform.",
   }),
 );
 
-export const droppedPattern = defineDiagnostic<{ pattern: string }>(
-  "unsupported-pattern",
-  "info",
-  ({ pattern }) => ({
-    message: `The pattern ${quote(pattern)} is not ECMAScript, so only the API checks it.`,
-    remedy: "Rewrite it in an overlay to have it checked at plan.",
-  }),
-);
+export const droppedPattern = info("unsupported-pattern", ({ pattern }: { pattern: string }) => ({
+  message: `The pattern ${quote(pattern)} is not ECMAScript, so only the API checks it.`,
+  remedy: "Rewrite it in an overlay to have it checked at plan.",
+}));
 
-export const droppedProperties = defineDiagnostic<{ path: string }>(
-  "additional-properties",
-  "info",
-  ({ path }) => ({
-    message: `${quote(path)} takes more fields than it names, and only the named ones can be set.`,
-    remedy: "In an overlay, declare the others, or remove its properties to make it a map.",
-  }),
-);
+export const droppedProperties = info("additional-properties", ({ path }: { path: string }) => ({
+  message: `${quote(path)} takes more fields than it names, and only the named ones can be set.`,
+  remedy: "In an overlay, declare the others, or remove its properties to make it a map.",
+}));

@@ -1,38 +1,28 @@
-import { defineDiagnostic } from "./diagnostic.js";
+import { error, info } from "./diagnostic.js";
 import { quote, suggest } from "./wording.js";
 
-export const unusableVersions = defineDiagnostic<{ path: string; problem: string; remedy: string }>(
+export const unusableVersions = error(
   "unusable-versioned-parent",
-  "error",
-  ({ path, problem, remedy }) => ({
-    message: `x-versioned-parent cannot apply to ${path}: ${problem}.`,
-    remedy,
+  (args: { path: string; problem: string; remedy: string }) => ({
+    message: `x-versioned-parent cannot apply to ${args.path}: ${args.problem}.`,
+    remedy: args.remedy,
   }),
 );
 
-export const unknownKind = defineDiagnostic<{
-  parent: string;
-  kind: string;
-  nearest: string | undefined;
-}>("unknown-kind", "error", ({ parent, kind, nearest }) => ({
-  message: `${quote(parent)} has no children of the kind ${quote(kind)}.`,
-  remedy: suggest(nearest, "Remove it."),
+export const unknownKind = error(
+  "unknown-kind",
+  (args: { parent: string; kind: string; nearest: string | undefined }) => ({
+    message: `${quote(args.parent)} has no children of the kind ${quote(args.kind)}.`,
+    remedy: suggest(args.nearest, "Remove it."),
+  }),
+);
+
+export const unmanagedChild = info("unmanaged-child", (args: { path: string; reason: string }) => ({
+  message: `What is at ${args.path} is not managed: ${args.reason}.`,
+  remedy: "Each new version keeps it as it is. To manage it, give its operations in x-terraform.",
 }));
 
-export const unmanagedChild = defineDiagnostic<{ path: string; reason: string }>(
-  "unmanaged-child",
-  "info",
-  ({ path, reason }) => ({
-    message: `What is at ${path} is not managed: ${reason}.`,
-    remedy: "Each new version keeps it as it is. To manage it, give its operations in x-terraform.",
-  }),
-);
-
-export const unlistedKind = defineDiagnostic<{ kind: string; reason: string }>(
-  "unlisted-kind",
-  "info",
-  ({ kind, reason }) => ({
-    message: `The children of the kind ${quote(kind)} are read one by one: ${reason}.`,
-    remedy: "One that was added outside is no drift, and an import of the parent finds none.",
-  }),
-);
+export const unlistedKind = info("unlisted-kind", (args: { kind: string; reason: string }) => ({
+  message: `The children of the kind ${quote(args.kind)} are read one by one: ${args.reason}.`,
+  remedy: "One that was added outside is no drift, and an import of the parent finds none.",
+}));

@@ -1,3 +1,5 @@
+import type { Wording } from "./diagnostic.js";
+
 export function quote(text: string): string {
   return JSON.stringify(text);
 }
@@ -16,4 +18,22 @@ export function suggestBefore(nearest: string | undefined, remedy: string): stri
 export function someOf(names: readonly string[], shown = 5): string {
   const more = names.length - shown;
   return names.slice(0, shown).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
+/** A name that is unknown comes with the known one that is nearest to it, if any is near. */
+export interface Misspelt {
+  readonly name: string;
+  readonly nearest: string | undefined;
+}
+
+/** The reason says why the named thing cannot be generated. */
+export interface Obstacle {
+  readonly name: string;
+  readonly reason: string;
+  readonly remedy: string;
+}
+
+/** The caller words the whole of such a diagnostic. */
+export function asStated({ problem, remedy }: { problem: string; remedy: string }): Wording {
+  return { message: problem, remedy };
 }

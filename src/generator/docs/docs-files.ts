@@ -1,9 +1,8 @@
 import { isAbsolute, posix, relative, resolve, sep } from "node:path";
 import type { ProviderDefinition } from "../../definition/provider.js";
 import { schemasOf } from "../../runtime/schemas.js";
-import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
-import { pageTooLarge } from "../diagnostics/docs-codes.js";
-import { outputFailed } from "../diagnostics/output-codes.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { outputFailed, pageTooLarge } from "../diagnostics/output-codes.js";
 import { type EmitOptions, type EmittedFile, textFile } from "../emit/emitted-file.js";
 import { templateFile } from "../emit/template-file.js";
 import { paragraphs, summary } from "./markdown.js";
@@ -57,7 +56,7 @@ export function docsFiles(provider: ProviderDefinition, options: DocsOptions & E
 export function docsPathOf({ out, docsRoot = out }: DocsOptions & EmitOptions): string | undefined {
   const root = relative(out, docsRoot);
   if (!isAbsolute(root)) return root.replaceAll(sep, "/") || undefined;
-  throw new DiagnosticError([outputFailed({ reason: `${docsRoot} is on another drive` })]);
+  throw outputFailed.asError({ reason: `${docsRoot} is on another drive` });
 }
 
 function topicsOf(subject: DocumentedProvider): Topic[] {

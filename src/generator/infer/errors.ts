@@ -50,7 +50,7 @@ export function operationNamed(
   const found = operations.named(text);
   if (found) return found;
   const nearest = operations.nearest(text);
-  throw new DiagnosticError([unknownOperation({ text, nearest }, placeAt(reader, ref.pointer))]);
+  throw unknownOperation.asError({ text, nearest }, placeAt(reader, ref.pointer));
 }
 
 export function noSuchField(
@@ -59,9 +59,7 @@ export function noSuchField(
   known: Iterable<string>,
   place: DiagnosticLocation,
 ): DiagnosticError {
-  return new DiagnosticError([
-    unknownField({ user, field, nearest: nearestWord(field, known) }, place),
-  ]);
+  return unknownField.asError({ user, field, nearest: nearestWord(field, known) }, place);
 }
 
 export function noSuchParameter(
@@ -69,9 +67,7 @@ export function noSuchParameter(
   known: string[],
   place: DiagnosticLocation,
 ): DiagnosticError {
-  return new DiagnosticError([
-    unknownParameter({ name, nearest: nearestWord(name, known) }, place),
-  ]);
+  return unknownParameter.asError({ name, nearest: nearestWord(name, known) }, place);
 }
 
 export function invalidKey(
@@ -79,5 +75,5 @@ export function invalidKey(
   problem: string,
   place: DiagnosticLocation,
 ): DiagnosticError {
-  return new DiagnosticError([invalidExtension({ key, problem }, place)]);
+  return invalidExtension.asError({ key, problem }, place);
 }

@@ -31,5 +31,5 @@ const LIMITS = {
 };
 
 export function pastLimit(limit: keyof typeof LIMITS, location: SourceLocation): DiagnosticError {
-  return new DiagnosticError([inputLimit(LIMITS[limit], { location })]);
+  return inputLimit.asError(LIMITS[limit], { location });
 }

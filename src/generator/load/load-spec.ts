@@ -1,4 +1,4 @@
-import { type Diagnostic, DiagnosticError } from "../diagnostics/diagnostic.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import {
   externalRef,
   notASpec,
@@ -64,13 +64,13 @@ function checkedVersion(root: SpecNode): SpecNode {
   const key = ["openapi", "swagger", "swaggerVersion"].find((k) => root.get(k) !== undefined);
   if (key === undefined) {
     const location = { file: root.location().file };
-    throw new DiagnosticError([notASpec({ reason: whatItIs(root.value) }, { location })]);
+    throw notASpec.asError({ reason: whatItIs(root.value) }, { location });
   }
   const node = root.child(key);
   const text = node.text();
   if ((key === "openapi" ? /^3(?:$|\.[0-2](?:$|\.))/ : /^2(?:$|\.0)/).test(text)) return node;
   const declared = `${key}: ${text}`;
-  throw new DiagnosticError([unsupportedSpecVersion({ declared }, { location: node.location() })]);
+  throw unsupportedSpecVersion.asError({ declared }, { location: node.location() });
 }
 
 function whatItIs(data: unknown): string {

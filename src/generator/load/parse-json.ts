@@ -28,7 +28,7 @@ export function jsonError(error: SyntaxError, text: string, file: string): Diagn
   const reason = error.message.replace(/(?: in JSON)? at position.*|, (?:\.\.\.)?".*/s, "");
   const position = positionFinder(text)(stated === undefined ? quoted : Number(stated));
   const location = { file, ...position };
-  return new DiagnosticError([invalidSyntax({ format: "JSON", reason }, { location })]);
+  return invalidSyntax.asError({ format: "JSON", reason }, { location });
 }
 
 interface Scan {

@@ -21,9 +21,7 @@ function syntaxError({ reason, mark }: YAMLException, text: string, file: string
   if (reason.includes("maxTotalMergeKeys")) return pastLimit("aliases", stated);
   const slip = SLIPS.find(([pattern]) => pattern.test(text));
   const location = slip ? { file, ...positionFinder(text)(text.search(slip[0])) } : stated;
-  return new DiagnosticError([
-    invalidSyntax({ format: "YAML", reason: slip?.[1] ?? reason }, { location }),
-  ]);
+  return invalidSyntax.asError({ format: "YAML", reason: slip?.[1] ?? reason }, { location });
 }
 
 export function parseYaml(text: string, file: string, hasDuplicateKeys = false): ParsedText {
@@ -38,7 +36,7 @@ export function parseYaml(text: string, file: string, hasDuplicateKeys = false):
   const [document, ...others] = loaded.documents.filter((each) => each !== null);
   if (others.length > 0) {
     const reason = "the file holds several documents, divided by ---, where one is expected";
-    throw new DiagnosticError([invalidSyntax({ format: "YAML", reason }, { location: { file } })]);
+    throw invalidSyntax.asError({ format: "YAML", reason }, { location: { file } });
   }
   const spellings = new Map<string, string>();
   return {

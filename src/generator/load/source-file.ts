@@ -50,7 +50,7 @@ export function readSourceFile(path: string): SourceFile {
 
 export function unreadable(file: string, cause: string | NodeJS.ErrnoException): DiagnosticError {
   const reason = typeof cause === "string" ? cause : (REASONS[cause.code ?? ""] ?? cause.message);
-  return new DiagnosticError([unreadableFile({ file, reason }, { location: { file } })]);
+  return unreadableFile.asError({ file, reason }, { location: { file } });
 }
 
 export function parseSourceFile(bytes: Uint8Array, file: string): SourceFile {
@@ -76,7 +76,7 @@ export function parseSourceFile(bytes: Uint8Array, file: string): SourceFile {
 
 function parse(text: string, file: string): ParsedText {
   if (/^\s*<[!?a-z]/i.test(text)) {
-    throw new DiagnosticError([webPage(undefined, { location: { file } })]);
+    throw webPage.asError(undefined, { location: { file } });
   }
   if (/^\s*[{[]/.test(text)) {
     try {

@@ -80,7 +80,7 @@ function checkFree(out: string, text: string): void {
   );
   const isUnedited = there.startsWith(text) && /^(#.*|)(\n(#.*|))*$/.test(there.slice(text.length));
   if (there.trim() === "" || isUnedited) return;
-  throw new DiagnosticError([overlayExists({}, { location: { file: resolve(out) } })]);
+  throw overlayExists.asError({}, { location: { file: resolve(out) } });
 }
 
 function write(out: string, text: string): void {

@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { DiagnosticError } from "../diagnostics/diagnostic.js";
 import { outputFailed } from "../diagnostics/output-codes.js";
 
 /** An error of the file system in `action` becomes a diagnostic about `folder`. */
@@ -9,6 +8,6 @@ export function inOutputFolder<T>(folder: string, action: () => T): T {
   } catch (error) {
     if (!(error instanceof Error && "syscall" in error)) throw error;
     const location = { file: resolve(folder) };
-    throw new DiagnosticError([outputFailed({ reason: error.message }, { location })]);
+    throw outputFailed.asError({ reason: error.message }, { location });
   }
 }

@@ -44,8 +44,7 @@ export function readManifest(folder: string): Manifest | undefined {
   const text = readOutput(folder, MANIFEST_FILE);
   if (text === undefined) return undefined;
   const place = { location: { file: resolve(folder, MANIFEST_FILE) } };
-  const broken = (reason: string): DiagnosticError =>
-    new DiagnosticError([brokenManifest({ reason }, place)]);
+  const broken = (reason: string): DiagnosticError => brokenManifest.asError({ reason }, place);
 
   let data: { format?: unknown; name?: unknown; docsRoot?: unknown; files?: unknown } | null;
   try {
@@ -54,7 +53,7 @@ export function readManifest(folder: string): Manifest | undefined {
     throw broken("it is not a JSON file");
   }
   if (typeof data?.format === "number" && data.format > FORMAT) {
-    throw new DiagnosticError([laterManifest({ format: data.format, known: FORMAT }, place)]);
+    throw laterManifest.asError({ format: data.format, known: FORMAT }, place);
   }
   if (typeof data?.name !== "string" || typeof data.files !== "object" || data.files === null) {
     throw broken("it lacks the provider's name or the files");

@@ -1,7 +1,11 @@
 import { resolve } from "node:path";
 import type { Diagnostic, DiagnosticKind } from "../diagnostics/diagnostic.js";
-import { docsLeftBehind } from "../diagnostics/docs-codes.js";
-import { editedFileKept, editsReplaced, foreignFile } from "../diagnostics/output-codes.js";
+import {
+  docsLeftBehind,
+  editedFileKept,
+  editsReplaced,
+  foreignFile,
+} from "../diagnostics/output-codes.js";
 import type { EmitOptions, EmittedFile } from "../emit/emitted-file.js";
 import type { FileRecord } from "./manifest.js";
 import { hash, isDocsPath, isInside, MANIFEST_FILE, manifestText } from "./manifest.js";

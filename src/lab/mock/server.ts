@@ -1,8 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
-import { unusablePort } from "../../generator/diagnostics/mock-codes.js";
+import { unusablePort } from "../../generator/diagnostics/lab-codes.js";
 import { stringifyJson } from "../../runtime/values/index.js";
 import { Refusal, type MockReply, type MockRequest } from "./exchange.js";
 
@@ -44,9 +43,7 @@ export async function listen(handle: Handler, options: ServerOptions): Promise<R
   try {
     await once(server.listen(port, HOST), "listening");
   } catch (error) {
-    throw new DiagnosticError([
-      unusablePort({ port, code: (error as NodeJS.ErrnoException).code }),
-    ]);
+    throw unusablePort.asError({ port, code: (error as NodeJS.ErrnoException).code });
   }
   return {
     url: `http://${HOST}:${(server.address() as AddressInfo).port}`,

@@ -1,12 +1,11 @@
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { notProbeOutput, probeFailed } from "../../generator/diagnostics/lab-codes.js";
 import type { Reporter } from "../reporter.js";
 import { type ProviderDefinition, withSettingNames } from "../../definition/provider.js";
 import type { TokenPlacement } from "../../definition/access.js";
-import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
-import { notProbeOutput, probeFailed } from "../../generator/diagnostics/probe-codes.js";
+import { DiagnosticError, UsageError } from "../../generator/diagnostics/diagnostic.js";
 import { writeNeedsKeys } from "../../generator/diagnostics/resource-codes.js";
-import { UsageError } from "../../generator/diagnostics/usage-error.js";
 import { type InspectOptions, readProvider } from "../../generator/inspect.js";
 import { inOutputFolder } from "../../generator/output/file-errors.js";
 import { checkProviderName } from "../../generator/provider-name.js";
@@ -132,7 +131,7 @@ export async function runProbe(
   }
   if (result.failure !== undefined) throw asDiagnostic(result.failure);
   if (result.probed.length === 0) {
-    throw new DiagnosticError([probeFailed({ reason: "No resource could be tried." })]);
+    throw probeFailed.asError({ reason: "No resource could be tried." });
   }
   if (options.verify === false) return { ...result, verified: undefined };
   const isListed = overlays.length < (options.overlays?.length ?? 0);
@@ -211,13 +210,13 @@ function checkOutput(out: string): string {
     accessSync(existsSync(out) ? out : dirname(out), constants.W_OK);
     const text = existsSync(out) ? readFileSync(out, "utf8").trim() : "";
     if (text === "" || text.startsWith(HEADER)) return text;
-    throw new DiagnosticError([notProbeOutput({}, { location: { file: resolve(out) } })]);
+    throw notProbeOutput.asError({}, { location: { file: resolve(out) } });
   });
 }
 
 function asDiagnostic(error: unknown): unknown {
   if (!(error instanceof ProviderError)) return error;
-  return new DiagnosticError([probeFailed({ reason: `${error.summary}. ${reasonOf(error)}` })]);
+  return probeFailed.asError({ reason: `${error.summary}. ${reasonOf(error)}` });
 }
 
 function summaryOf({ proposals, remarks, probed, writes }: ProbeResult): string {

@@ -1,6 +1,6 @@
 import { sourceOf } from "../../definition/operation.js";
 import { createInterface } from "node:readline/promises";
-import { UsageError } from "../../generator/diagnostics/usage-error.js";
+import { UsageError } from "../../generator/diagnostics/diagnostic.js";
 import type { Reporter } from "../reporter.js";
 import { count } from "../../generator/util/count.js";
 import { type ResourceSelection, type Chosen, isSingleton, isUndeletable } from "./choose.js";

@@ -5,7 +5,7 @@ import type { Attributes } from "../../definition/attribute.js";
 import type { Literal } from "../../definition/json.js";
 import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
 import { type Diagnostic, DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
-import { badValuesFile } from "../../generator/diagnostics/sandbox-codes.js";
+import { badValuesFile } from "../../generator/diagnostics/lab-codes.js";
 import { suggest } from "../../generator/diagnostics/wording.js";
 import { formatPointer, isObject } from "../../generator/load/pointer.js";
 import { readSourceFile, type SourceFile } from "../../generator/load/source-file.js";

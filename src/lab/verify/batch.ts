@@ -1,5 +1,4 @@
-import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
-import { providerUnusable } from "../../generator/diagnostics/verify-codes.js";
+import { providerUnusable } from "../../generator/diagnostics/lab-codes.js";
 import type { EngineDiagnostic, EngineEvent } from "./engine.js";
 import type { TestObject } from "./instance.js";
 import { type EngineOutcome, PROVIDER_FILE, type Workspace } from "./workspace.js";
@@ -85,5 +84,5 @@ async function checkProvider(
   const ofSettings = errors.find(({ range }) => range?.filename === PROVIDER_FILE);
   const reason = ofSettings ? describe(ofSettings) : await workspace.startupError(signal);
   if (reason === undefined || signal.aborted) return;
-  throw new DiagnosticError([providerUnusable({ reason })]);
+  throw providerUnusable.asError({ reason });
 }

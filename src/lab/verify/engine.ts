@@ -3,8 +3,7 @@ import { once } from "node:events";
 import { resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
-import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
-import { noEngine } from "../../generator/diagnostics/verify-codes.js";
+import { noEngine } from "../../generator/diagnostics/lab-codes.js";
 
 export interface Engine {
   readonly program: string;
@@ -47,7 +46,7 @@ export function findEngine(wanted: string | undefined): Engine {
     const { status, stdout } = spawnSync(program, ["version"], { env, encoding: "utf8" });
     if (status === 0) return { program, version: stdout.split("\n")[0] ?? name };
   }
-  throw new DiagnosticError([noEngine({ tried })]);
+  throw noEngine.asError({ tried });
 }
 
 export async function runEngine(

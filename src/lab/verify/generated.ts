@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { ProviderDefinition } from "../../definition/provider.js";
 import { type Diagnostic, DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { notGenerated } from "../../generator/diagnostics/output-codes.js";
-import { staleProvider, unknownResources } from "../../generator/diagnostics/verify-codes.js";
+import { staleProvider, unknownResources } from "../../generator/diagnostics/lab-codes.js";
 import { modulePath } from "../../generator/emit/module-scope.js";
 import { emitProvider, FOLDERS } from "../../generator/emit/emit-provider.js";
 import { mapRecord } from "../../definition/records.js";
@@ -25,7 +25,7 @@ export interface Generated {
 export async function readGenerated(dir: string, options: InspectOptions): Promise<Generated> {
   const place = { location: { file: resolve(dir) } };
   const manifest = readManifest(dir);
-  if (!manifest) throw new DiagnosticError([notGenerated({ missing: MANIFEST_FILE }, place)]);
+  if (!manifest) throw notGenerated.asError({ missing: MANIFEST_FILE }, place);
   const { spec, provider, explanations, diagnostics } = await readProvider({
     ...options,
     only: undefined,

@@ -1,7 +1,6 @@
 import { mapRecord } from "../../definition/records.js";
 import type { HclObject } from "../../generator/samples/index.js";
-import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
-import { providerUnusable } from "../../generator/diagnostics/verify-codes.js";
+import { providerUnusable } from "../../generator/diagnostics/lab-codes.js";
 import type { Literal } from "../../definition/json.js";
 import { type ApiClient, connectionFor, createClient, ProviderError } from "../../runtime/api.js";
 import { fromLiteral, type JsonObject } from "../../runtime/values/index.js";
@@ -71,6 +70,6 @@ export function directClient(
     return createClient({ ...connectionFor(access, config), isDirect }, abandon);
   } catch (error) {
     if (!(error instanceof ProviderError)) throw error;
-    throw new DiagnosticError([providerUnusable({ reason: `${error.summary}: ${error.detail}` })]);
+    throw providerUnusable.asError({ reason: `${error.summary}: ${error.detail}` });
   }
 }

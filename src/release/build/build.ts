@@ -33,7 +33,7 @@ export async function bundleProvider(
 ): Promise<Bundle & { name: string; source: Source }> {
   const { dir } = options;
   const missing = (file: string): DiagnosticError =>
-    new DiagnosticError([notGenerated({ missing: file }, { location: { file: resolve(dir) } })]);
+    notGenerated.asError({ missing: file }, { location: { file: resolve(dir) } });
   if (!existsSync(resolve(dir, ENTRY))) throw missing(ENTRY);
   const name = options.name ?? readManifest(dir)?.name;
   if (name === undefined) throw missing(MANIFEST_FILE);

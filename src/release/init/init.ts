@@ -1,14 +1,14 @@
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { own } from "../../definition/records.js";
-import { CONFIG_FILE } from "./config-name.js";
-import { type Diagnostic, DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import {
   badSource,
   configKept,
   initFailed,
   inputOutside,
-} from "../../generator/diagnostics/init-codes.js";
+} from "../../generator/diagnostics/release-codes.js";
+import { CONFIG_FILE } from "./config-name.js";
+import type { Diagnostic } from "../../generator/diagnostics/diagnostic.js";
 import { inspect, type InspectOptions } from "../../generator/inspect.js";
 import { readSourceFile } from "../../generator/load/source-file.js";
 import { planPackageJson } from "./package-json.js";
@@ -33,7 +33,7 @@ export interface InitResult {
 export async function init(options: InitOptions): Promise<InitResult> {
   const { dir, name, source = `example.test/me/${name}` } = options;
   if (!new RegExp(`^([a-z0-9.-]+(:\\d+)?/)?[A-Za-z0-9-]+/${name}$`).test(source)) {
-    throw new DiagnosticError([badSource({ source, name })]);
+    throw badSource.asError({ source, name });
   }
   // A spec that cannot be read throws here. Other faults are for the overlay to mend.
   await inspect(options);
@@ -96,6 +96,6 @@ function write(file: string, text: string | Buffer, mayExist: boolean): boolean 
     return true;
   } catch (error) {
     const reason = (error as Error).message;
-    throw new DiagnosticError([initFailed({ reason }, { location: { file } })]);
+    throw initFailed.asError({ reason }, { location: { file } });
   }
 }

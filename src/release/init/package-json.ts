@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { own } from "../../definition/records.js";
 import type { Diagnostic } from "../../generator/diagnostics/diagnostic.js";
-import { scriptsMissing, toolIsLocal } from "../../generator/diagnostics/init-codes.js";
+import { scriptsMissing, toolIsLocal } from "../../generator/diagnostics/release-codes.js";
 import { isObject } from "../../generator/load/pointer.js";
 import { pathOutside, TOOL, type VendoredTool, vendorTool } from "./vendored-tool.js";
 

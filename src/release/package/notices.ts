@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Diagnostic } from "../../generator/diagnostics/diagnostic.js";
-import { noLicenceText } from "../../generator/diagnostics/package-codes.js";
+import { noLicenceText } from "../../generator/diagnostics/release-codes.js";
 
 const TOOL = fileURLToPath(new URL("../../..", import.meta.url));
 const BUN_NOTICES = join(TOOL, "templates/notices");

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { BuildOptions } from "../build/build.js";
 import { type Diagnostic, DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
-import { crashReporterKept } from "../../generator/diagnostics/package-codes.js";
+import { crashReporterKept } from "../../generator/diagnostics/release-codes.js";
 import { inOutputFolder } from "../../generator/output/file-errors.js";
 import { thirdPartyNotices } from "./notices.js";
 import { type GpgOptions, tryGpgKey } from "./signing.js";

@@ -2,7 +2,7 @@ import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import AdmZip from "adm-zip";
 import type { Diagnostic } from "../../generator/diagnostics/diagnostic.js";
-import { earlierZipListed } from "../../generator/diagnostics/package-codes.js";
+import { earlierZipListed } from "../../generator/diagnostics/release-codes.js";
 import { checksumList } from "./checksums.js";
 import { type GpgOptions, signWithGpg } from "./signing.js";
 import { executableEnding, type Target, TARGETS } from "./targets.js";

@@ -1,6 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
-import { programFailed } from "../../generator/diagnostics/package-codes.js";
+import { programFailed } from "../../generator/diagnostics/release-codes.js";
 
 export interface ProgramOptions {
   /** The task completes the sentence "Could not …". */
@@ -21,5 +20,5 @@ export function runProgram(program: string, args: readonly string[], job: Progra
   const reason = hasStarted
     ? `${program} ended with ${String(status ?? signal)}.\n${stdout.toString()}${stderr.toString()}`
     : `${program} did not start (${String(error?.message)}).`;
-  throw new DiagnosticError([programFailed({ task, reason: reason.trim(), remedy })]);
+  throw programFailed.asError({ task, reason: reason.trim(), remedy });
 }

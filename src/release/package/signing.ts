@@ -1,7 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
-import { keyNotRsa } from "../../generator/diagnostics/package-codes.js";
+import { keyNotRsa } from "../../generator/diagnostics/release-codes.js";
 import { runProgram } from "./run-program.js";
 
 export interface GpgOptions {
@@ -40,5 +39,5 @@ export function tryGpgKey(scratch: string, key: string, passphrase?: string): vo
   const file = join(scratch, "trial");
   writeFileSync(file, "");
   const algorithm = signWithGpg(file, key, passphrase);
-  if (!REGISTRY_ALGORITHMS.includes(algorithm)) throw new DiagnosticError([keyNotRsa({ key })]);
+  if (!REGISTRY_ALGORITHMS.includes(algorithm)) throw keyNotRsa.asError({ key });
 }

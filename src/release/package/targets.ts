@@ -3,7 +3,7 @@ import {
   DiagnosticError,
   type DiagnosticLocation,
 } from "../../generator/diagnostics/diagnostic.js";
-import { unknownTarget } from "../../generator/diagnostics/package-codes.js";
+import { unknownTarget } from "../../generator/diagnostics/release-codes.js";
 
 /** The targets have the engines' names. */
 export const TARGETS = [

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import AdmZip from "adm-zip";
 import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
-import { unusableZip } from "../../generator/diagnostics/package-codes.js";
+import { unusableZip } from "../../generator/diagnostics/release-codes.js";
 import { executableEnding, THIS_MACHINE } from "./targets.js";
 
 /** The zip must be the release for this machine. The result is the executable's path. */
@@ -10,7 +10,7 @@ export function unpackExecutable(zip: string, name: string, out: string): string
   const program = `terraform-provider-${name}`;
   const wanted = `${program}_VERSION_${THIS_MACHINE}.zip`;
   const refuse = (problem: string): DiagnosticError =>
-    new DiagnosticError([unusableZip({ problem, wanted }, { location: { file: resolve(zip) } })]);
+    unusableZip.asError({ problem, wanted }, { location: { file: resolve(zip) } });
   if (!basename(zip).endsWith(`_${THIS_MACHINE}.zip`)) throw refuse("it is not for this machine");
   let content: Buffer | undefined;
   try {

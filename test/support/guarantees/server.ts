@@ -1,4 +1,3 @@
-import { isObject } from "../../../src/generator/load/pointer.js";
 import type { ApiClient, ApiRequest } from "../../../src/runtime/http/types.js";
 import type { Json } from "../engine-output.js";
 import type { Dice } from "../lifecycle/dice.js";

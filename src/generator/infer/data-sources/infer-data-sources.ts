@@ -1,4 +1,4 @@
-import { type Diagnostic, DiagnosticError } from "../../diagnostics/diagnostic.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { danglingRef } from "../../diagnostics/resource-codes.js";
 import { placeAt, collecting } from "../errors.js";
 import type { InferredType } from "../inferred-attribute.js";
@@ -66,7 +66,7 @@ function build(
   if (read.danglingReply) {
     const { target, pointer } = read.danglingReply;
     const place = placeAt(context.reader, pointer);
-    throw new DiagnosticError([danglingRef({ name, target, leftOut: true }, place)]);
+    throw danglingRef.asError({ name, target, leftOut: true }, place);
   }
 
   const reply = replyOf(context, choice, !owner && pager.isPaged(read));

@@ -1,9 +1,9 @@
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import {
   dataSourceNameClash,
   unknownDataSource,
   unusableDataSource,
-} from "../../diagnostics/data-source-codes.js";
-import { DiagnosticError, type Diagnostic } from "../../diagnostics/diagnostic.js";
+} from "../../diagnostics/resource-codes.js";
 import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import { placeAt, collecting, operationNamed } from "../errors.js";
@@ -120,7 +120,7 @@ function refuse(
   remedy: string,
 ): never {
   const place = placeAt(reader, ref.pointer);
-  throw new DiagnosticError([unusableDataSource({ name, reason, remedy }, place)]);
+  throw unusableDataSource.asError({ name, reason, remedy }, place);
 }
 
 function named(
@@ -135,7 +135,7 @@ function named(
     const names = free.map((choice) => choice.name);
     const place = placeAt(context.reader, ref.pointer);
     const nearest = nearestWord(name, names);
-    throw new DiagnosticError([unknownDataSource({ name, nearest }, place)]);
+    throw unknownDataSource.asError({ name, nearest }, place);
   }
   if (found.length === 1 || takesAll) return found;
   const reason = `it could be read by ${found.map(({ read }) => read.source).join(" or ")}`;

@@ -1,5 +1,5 @@
-import { type Diagnostic, DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { type FeatureKind, unusableFeature } from "../../diagnostics/feature-codes.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { type FeatureKind, unusableFeature } from "../../diagnostics/resource-codes.js";
 import { attempt, placeAt, collecting } from "../errors.js";
 import type { InferredDataSource, InferredResource } from "../inferred-provider.js";
 import { isParameter, type Segment, shapeOf } from "../operations/path-template.js";
@@ -72,7 +72,7 @@ export class FeatureContext {
 
   refuse({ kind, name, ref }: FeatureEntry, reason: string, remedy: string): never {
     const place = placeAt(this.context.reader, ref.pointer);
-    throw new DiagnosticError([unusableFeature({ kind, name, reason, remedy }, place)]);
+    throw unusableFeature.asError({ kind, name, reason, remedy }, place);
   }
 }
 

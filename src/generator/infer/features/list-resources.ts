@@ -1,6 +1,6 @@
 import { addressOf } from "../../../definition/address.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { unknownFeature } from "../../diagnostics/feature-codes.js";
+import { unknownFeature } from "../../diagnostics/resource-codes.js";
 import { suggest } from "../../diagnostics/wording.js";
 import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";

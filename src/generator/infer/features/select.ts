@@ -1,5 +1,4 @@
-import { DiagnosticError } from "../../diagnostics/diagnostic.js";
-import { unknownFeature, type FeatureKind } from "../../diagnostics/feature-codes.js";
+import { type FeatureKind, unknownFeature } from "../../diagnostics/resource-codes.js";
 import { suggest } from "../../diagnostics/wording.js";
 import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";
@@ -158,5 +157,5 @@ function named(
   const nearest = nearestWord(name, names);
   const remedy = "To add or rename one, give its operation.";
   const place = placeAt(scope.context.reader, ref.pointer);
-  throw new DiagnosticError([unknownFeature({ kind, name, nearest, remedy }, place)]);
+  throw unknownFeature.asError({ kind, name, nearest, remedy }, place);
 }

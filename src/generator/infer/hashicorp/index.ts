@@ -1,5 +1,5 @@
 import { own } from "../../../definition/records.js";
-import { unusedSetting } from "../../diagnostics/hashicorp-codes.js";
+import { unusedSetting } from "../../diagnostics/config-codes.js";
 import type { LoadedSpec } from "../../load/loaded-spec.js";
 import { isObject, parsePointer } from "../../load/pointer.js";
 import { inferProvider } from "../infer-provider.js";

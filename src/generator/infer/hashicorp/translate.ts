@@ -1,6 +1,6 @@
 import type { Operation } from "../../../definition/operation.js";
+import { unusedSetting } from "../../diagnostics/config-codes.js";
 import type { Diagnostic, SourceLocation } from "../../diagnostics/diagnostic.js";
-import { unusedSetting } from "../../diagnostics/hashicorp-codes.js";
 import { formatPointer } from "../../load/pointer.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredBlocks } from "../inferred-provider.js";

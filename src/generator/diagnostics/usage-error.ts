@@ -1,2 +1,0 @@
-/** The command cannot be run with the arguments that it was given. */
-export class UsageError extends Error {}
