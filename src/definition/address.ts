@@ -14,6 +14,12 @@ export function placeholdersIn(path: string): string[] {
   return [...path.matchAll(PLACEHOLDER)].map(([, name = ""]) => name);
 }
 
+/** The source of a regular expression matches the template, with `group` for each placeholder. */
+export function templatePattern(template: string, group: string): string {
+  const parts = template.split(PLACEHOLDER);
+  return parts.map((part, at) => (at % 2 ? group : part.replace(/\W/g, "\\$&"))).join("");
+}
+
 function outsidePath({ query, headers, cookies, fieldsFrom }: Operation): string[] {
   const sources = [query, headers, cookies, fieldsFrom].flatMap((each) =>
     Object.values(each ?? {}),

@@ -46,6 +46,28 @@ export function attributeAt(attributes: Attributes, dotted: string): Attribute |
   return attributeAt(attribute.type.attributes, rest.join("."));
 }
 
+/** Each name of the dotted path gives its attribute, if it has one. */
+export function attributesAlong(attributes: Attributes, dotted: string): (Attribute | undefined)[] {
+  return dotted
+    .split(".")
+    .map((_, at, all) => attributeAt(attributes, all.slice(0, at + 1).join(".")));
+}
+
+/** The name is dotted where bodies hold the attribute deeper than its siblings. */
+export function wireName([name, { wire, wirePath }]: NamedAttribute): string {
+  return wirePath?.join(".") ?? (wire || name);
+}
+
+/** A reply holds the attribute in one of these fields of the enclosing object. */
+export function replyFields([name, { wire, wirePath, readFrom }]: NamedAttribute): unknown[] {
+  return [wire ?? name, wirePath?.[0], readFrom?.[0]];
+}
+
+/** Such an object's wire form is that of one of its attributes. */
+export function hasInline(attributes: Attributes): boolean {
+  return Object.values(attributes).some(({ inline, variant }) => inline ?? variant);
+}
+
 /** Attributes count at any depth below `type`. */
 export function hasAttribute(type: Type, test: (attribute: Attribute) => boolean): boolean {
   if (isScalarType(type)) return false;
@@ -98,10 +120,9 @@ export function isCreateOnly({ forceNew, sentOn }: Attribute): boolean {
 
 /** A part is secret if its attribute is sensitive, or holds or lies in one that is. */
 export function isSecretPart(attributes: Attributes, dotted: string): boolean {
-  const path = dotted.split(".");
   const part = attributeAt(attributes, dotted);
   if (part && holdsSecret(part)) return true;
-  return path.some((_, at) => attributeAt(attributes, path.slice(0, at + 1).join("."))?.sensitive);
+  return attributesAlong(attributes, dotted).some((one) => one?.sensitive);
 }
 
 /** A plan refuses to replace the object for a change of such an attribute alone. */

@@ -2,9 +2,8 @@ import { createRequire } from "node:module";
 import { compileFunction } from "node:vm";
 import { buildSync } from "esbuild";
 import type { ProviderDefinition } from "../definition/provider.js";
-import type { CustomRule, Rule } from "../definition/rule.js";
+import type { Rule } from "../definition/rule.js";
 import { visitProvider } from "../definition/visit.js";
-import { DiagnosticError } from "../generator/diagnostics/diagnostic.js";
 import { unloadableRule } from "../generator/diagnostics/lab-codes.js";
 import { rules } from "../runtime/values/index.js";
 
@@ -16,10 +15,13 @@ export function withCustomRules(provider: ProviderDefinition): ProviderDefinitio
   const attach = (rule: Rule): Rule => {
     if (rule.kind === "when") return { ...rule, then: rule.then.map(attach) };
     if (rule.kind !== "custom" || rule.file === undefined) return rule;
-    const exports = modules.get(rule.file) ?? load(rule.file, rule);
+    const { file, exportName } = rule;
+    const failure = (problem: string): Error =>
+      unloadableRule.asError({ file, exportName, problem });
+    const exports = modules.get(rule.file) ?? load(rule.file, failure);
     modules.set(rule.file, exports);
     const normalize = exports[rule.exportName];
-    if (typeof normalize !== "function") throw failure(rule, "it exports no such function");
+    if (typeof normalize !== "function") throw failure("it exports no such function");
     return rules.custom(rule.exportName, normalize as (text: string) => string);
   };
   return visitProvider(provider, {
@@ -27,7 +29,7 @@ export function withCustomRules(provider: ProviderDefinition): ProviderDefinitio
   });
 }
 
-function load(file: string, rule: CustomRule): Exports {
+function load(file: string, failure: (problem: string) => Error): Exports {
   try {
     const { outputFiles } = buildSync({
       entryPoints: [file],
@@ -41,10 +43,6 @@ function load(file: string, rule: CustomRule): Exports {
     run.call(undefined, module, module.exports, createRequire(file));
     return module.exports;
   } catch (error) {
-    throw failure(rule, (error as Error).message);
+    throw failure((error as Error).message);
   }
-}
-
-function failure({ file = "", exportName }: CustomRule, problem: string): DiagnosticError {
-  return unloadableRule.asError({ file, exportName, problem });
 }

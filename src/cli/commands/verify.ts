@@ -1,9 +1,7 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
 import { UsageError } from "../../generator/diagnostics/diagnostic.js";
+import { writeOutputFile } from "../../generator/output/file-errors.js";
 import { CONFIG_FILE } from "../../release/init/config-name.js";
 import type { InspectOptions } from "../../generator/inspect.js";
-import { inOutputFolder } from "../../generator/output/file-errors.js";
 import { EXIT } from "../exit.js";
 import { hasPassed } from "../../lab/verify/result.js";
 import { defineCommand, type ArgumentValues } from "../command.js";
@@ -41,12 +39,7 @@ export const verifyCommand = defineCommand({
     const result = await verify({ ...values, ...input, dir }, terminal);
     if (!result) return EXIT.failed;
     terminal.print(renderReport(result));
-    if (junit !== undefined) {
-      inOutputFolder(dirname(junit), () => {
-        mkdirSync(dirname(junit), { recursive: true });
-        writeFileSync(junit, renderJUnit(result));
-      });
-    }
+    if (junit !== undefined) writeOutputFile(junit, renderJUnit(result));
     return hasPassed(result) ? EXIT.done : EXIT.failed;
   },
 });

@@ -12,6 +12,7 @@ import { operationsByRole } from "../../definition/visit.js";
 import { renderDiagnostics } from "../../generator/diagnostics/render.js";
 import type { InspectResult } from "../../generator/inspect.js";
 import { count } from "../../generator/util/count.js";
+import { table } from "../../generator/util/table.js";
 import { decisionSections } from "./decisions.js";
 
 type Row = readonly string[];
@@ -207,13 +208,4 @@ function typeName(type: Type): string {
   const identity = type.kind === "list" ? type.identity : undefined;
   const keys = identity?.keys.length ? ` by ${identity.keys.join(", ")}` : "";
   return `${identity ? "ordered set" : type.kind} of ${typeName(type.element)}${keys}${suffix}`;
-}
-
-function table(rows: readonly (readonly string[])[], indent: string): string[] {
-  const widths = (rows[0] ?? []).map((_, column) =>
-    rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0),
-  );
-  const line = (row: readonly string[]): string =>
-    row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ");
-  return rows.map((row) => indent + line(row).trimEnd());
 }

@@ -1,4 +1,5 @@
 import { error, info, warning } from "./diagnostic.js";
+import { firstLines } from "./wording.js";
 
 interface Changes {
   readonly changes: readonly string[];
@@ -39,9 +40,8 @@ export const upgradedChanges = info("upgraded-change", (args: Changes) => ({
 const MAX_KEPT_LISTED = 12;
 
 export const keptSchema = info("kept-schema", ({ changes }: Changes) => {
-  const more = changes.length - MAX_KEPT_LISTED;
   const shown =
-    more > 1 ? [...changes.slice(0, MAX_KEPT_LISTED), `and ${String(more)} more`] : changes;
+    changes.length > MAX_KEPT_LISTED + 1 ? firstLines(changes, MAX_KEPT_LISTED) : changes;
   return {
     message: `The provider keeps its recorded names and shapes. This version of the tool would change them:${listed({ changes: shown })}`,
     remedy:

@@ -20,6 +20,12 @@ export function someOf(names: readonly string[], shown = 5): string {
   return names.slice(0, shown).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
+/** Where there are more lines than are shown, a last one counts the rest. */
+export function firstLines(lines: readonly string[], shown: number): readonly string[] {
+  const more = lines.length - shown;
+  return more > 0 ? [...lines.slice(0, shown), `and ${more} more`] : lines;
+}
+
 /** A name that is unknown comes with the known one that is nearest to it, if any is near. */
 export interface Misspelt {
   readonly name: string;

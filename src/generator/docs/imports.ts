@@ -13,7 +13,7 @@ export function importsOf(typeName: string, resource: ResourceDefinition): Impor
   const { address, scope } = importIdParts(resource);
   const parts = address.map((dotted) => [dotted, partOf(resource, dotted)] as const);
   const state = parts.reduce<ObjectValue>(
-    (object, [dotted, value]) => withValueAt(object, dotted.split("."), String(value)),
+    (object, [dotted, value]) => withValueAt(object, dotted, String(value)),
     {},
   );
   const [format] = resource.importIds ?? [];

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { own } from "../../definition/records.js";
 import { describeChange, type SchemaChange } from "../compatibility/change.js";
@@ -8,7 +8,7 @@ import { overlayExists } from "../diagnostics/compatibility-codes.js";
 import { type Diagnostic, DiagnosticError, isError } from "../diagnostics/diagnostic.js";
 import type { RootOptions } from "../infer/resources/options.js";
 import { type InspectOptions, readProvider } from "../inspect.js";
-import { inOutputFolder } from "../output/file-errors.js";
+import { inOutputFolder, writeOutputFile } from "../output/file-errors.js";
 import { matchResources } from "./match-resources.js";
 import { overlayText } from "./overlay-text.js";
 import { resourceEntry } from "./resource-entry.js";
@@ -61,10 +61,10 @@ export async function migrate(options: MigrateOptions): Promise<MigrateResult> {
 
   const draft = overlayText(title, extension);
   checkFree(out, draft.text);
-  write(out, draft.text);
+  writeOutputFile(out, draft.text);
   const result = await readProvider({ ...options, overlays: [...overlays, out] });
   const unmatched = compareBaseline(baseline, result.provider, name);
-  write(out, overlayText(title, extension, closingLines(unmatched)).text);
+  writeOutputFile(out, overlayText(title, extension, closingLines(unmatched)).text);
   return {
     matched: matches.flatMap(({ oldNames }) => oldNames.map((one) => `${name}_${one}`)),
     doubts: draft.doubts,
@@ -81,13 +81,6 @@ function checkFree(out: string, text: string): void {
   const isUnedited = there.startsWith(text) && /^(#.*|)(\n(#.*|))*$/.test(there.slice(text.length));
   if (there.trim() === "" || isUnedited) return;
   throw overlayExists.asError({}, { location: { file: resolve(out) } });
-}
-
-function write(out: string, text: string): void {
-  inOutputFolder(dirname(out), () => {
-    mkdirSync(dirname(out), { recursive: true });
-    writeFileSync(out, text);
-  });
 }
 
 /** Whole types come last, and those of a kind share their lines, because they may be hundreds. */

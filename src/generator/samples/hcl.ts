@@ -1,4 +1,4 @@
-import { mapRecord } from "../../definition/records.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { Decimal } from "../../runtime/values/index.js";
 
 /** An expression is one line of HCL. It is written as it is, so never put spec text in it. */
@@ -178,4 +178,11 @@ export function isHclObject(value: HclValue | undefined): value is HclObject {
 export function mapElements(value: HclValue, change: (element: HclValue) => HclValue): HclValue {
   if (isHclList(value)) return value.map(change);
   return isHclObject(value) ? mapRecord(value, change) : value;
+}
+
+export function valueOf(values: HclValue, path: readonly string[]): HclValue | undefined {
+  return path.reduce<HclValue | undefined>(
+    (at, name) => (isHclObject(at) ? own(at, name) : undefined),
+    values,
+  );
 }

@@ -2,5 +2,5 @@ export { FunctionCall, Expression, hclBlock, hclFile, hclString, type HclBlock }
 export type { HclObject, HclValue } from "./hcl.js";
 export { sampleAttributes, sampleValue, type SampleOptions } from "./sample.js";
 export { isIdName } from "../../definition/words.js";
-export { unusedId } from "./references.js";
+export { unusedId } from "./scalars.js";
 export { referenceTo, writtenForm } from "./written-form.js";

@@ -3,7 +3,7 @@ import type { Attribute, Attributes, ListType, MapType, Type } from "../../defin
 import type { Literal } from "../../definition/json.js";
 import { own } from "../../definition/records.js";
 import { mayRefer, UNIQUE_FIELD } from "../../definition/words.js";
-import { type HclObject, type HclValue, isHclObject } from "./hcl.js";
+import { type HclObject, type HclValue, isHclObject, valueOf } from "./hcl.js";
 import { sampleScalar } from "./scalars.js";
 import type { SamplePosition } from "./position.js";
 import { compatibleNames } from "../../definition/relations.js";
@@ -267,14 +267,7 @@ class Sampler {
 
 /** An element is known by its keys or, where the server makes one of them, by all of it. */
 function identityOf(element: HclValue, keys: readonly string[]): string {
-  const parts = keys.map((key) =>
-    key
-      .split(".")
-      .reduce<HclValue | undefined>(
-        (at, name) => (isHclObject(at) ? own(at, name) : undefined),
-        element,
-      ),
-  );
+  const parts = keys.map((key) => valueOf(element, key.split(".")));
   return JSON.stringify(parts.length > 0 && !parts.includes(undefined) ? parts : element);
 }
 

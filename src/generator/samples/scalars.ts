@@ -2,7 +2,6 @@ import type { NumberType, ScalarType } from "../../definition/attribute.js";
 import type { Literal } from "../../definition/json.js";
 import { mayRefer } from "../../definition/words.js";
 import { brokenConstraint, Decimal } from "../../runtime/values/index.js";
-import { unusedId } from "./references.js";
 import { attemptsFor, type SamplePosition } from "./position.js";
 import { inventedText, textCandidates } from "./text.js";
 
@@ -18,6 +17,9 @@ const USUAL_NUMBERS: readonly (readonly [RegExp, number])[] = [
   [/timeout|interval|seconds/, 60],
   [/(^|_)(limit|size|max)(_|$)/, 10],
 ];
+
+/** The id is below 2^31, and beyond those that a server has handed out. */
+const UNUSED_ID = 2_147_400_000;
 
 /** The values start again if they run out. With no valid one, the result is undefined. */
 export function sampleScalar(
@@ -100,4 +102,14 @@ function* numberCandidates(type: NumberType, position: SamplePosition): Generato
   for (let step = 1; step <= attempts; step++) yield start - step;
   if (!Number.isFinite(high - low)) return;
   for (let part = 2; part <= attempts + 1; part++) yield low + (high - low) / part;
+}
+
+/** A number with a low maximum is no serial id, so it has none. */
+export function unusedId({
+  maximum,
+  exclusiveMaximum,
+  enum: listed,
+}: NumberType): number | undefined {
+  const high = Number(maximum ?? exclusiveMaximum ?? Infinity);
+  return listed || high <= UNUSED_ID ? undefined : UNUSED_ID;
 }

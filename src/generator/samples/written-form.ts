@@ -1,4 +1,4 @@
-import { attributeAt } from "../../definition/attribute-facts.js";
+import { attributesAlong } from "../../definition/attribute-facts.js";
 import type { Attributes, Type } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
 import {
@@ -26,10 +26,9 @@ export function writtenForm(attributes: Attributes, object: HclObject): HclObjec
 
 /** The reference leads through any collections of one on the way to the dotted attribute. */
 export function referenceTo(address: string, attributes: Attributes, dotted: string): Expression {
-  const names = dotted.split(".");
-  const source = names.reduce((outer, name, at) => {
-    const { wrappedIn } = attributeAt(attributes, names.slice(0, at + 1).join(".")) ?? {};
-    return wrappedIn ? `one(${outer}.${name})` : `${outer}.${name}`;
+  const chain = attributesAlong(attributes, dotted);
+  const source = dotted.split(".").reduce((outer, name, at) => {
+    return chain[at]?.wrappedIn ? `one(${outer}.${name})` : `${outer}.${name}`;
   }, address);
   return new Expression(source);
 }

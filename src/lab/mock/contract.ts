@@ -16,7 +16,7 @@ import {
 } from "../../generator/infer/schema/index.js";
 import { lookUp } from "../../generator/infer/schema/schema-ref.js";
 import type { LoadedSpec } from "../../generator/load/loaded-spec.js";
-import { isList, isObject, type Json, stringifyJson } from "../../runtime/values/index.js";
+import { isList, isObject, type Json, toLiteral } from "../../runtime/values/index.js";
 import { type RoutedRequest, Refusal, type MockRoute } from "./exchange.js";
 import { bareMediaType, isForm, typed } from "./read-body.js";
 import { RequestSchemas } from "./request-schemas.js";
@@ -64,7 +64,7 @@ export class Contract {
     // An empty field of a form and a null in a merge patch are no values: they remove one.
     const removals = isForm(call) ? ["", null] : isMergePatch(call) ? [null] : [];
     const problemOf = (json: Json): string | undefined =>
-      this.#schemas.problem(schema, plain(without(removals, json)), "body");
+      this.#schemas.problem(schema, toLiteral(without(removals, json)), "body");
     const problem = problemOf(call.body);
     return problem !== undefined && understood ? problemOf(understood(call.body)) : problem;
   }
@@ -93,6 +93,11 @@ export class Contract {
     const flat = this.reader.flatten(schema);
     if (typeof step === "number") return this.below(flat.items, rest);
     return this.below(this.reader.allProperties(flat).get(step) ?? flat.values, rest);
+  }
+
+  /** The properties are those of all parts of the schema. */
+  propertiesOf(schema: SchemaRef | undefined): ReadonlyMap<string, SchemaRef> {
+    return schema ? this.reader.allProperties(this.reader.flatten(schema)) : new Map();
   }
 
   /** It gives the values that a schema lists, or both booleans. */
@@ -143,7 +148,7 @@ export class Contract {
     const name = `the ${parameter.in} parameter ${parameter.name}`;
     if (given === undefined) return required ? `${name} is missing` : undefined;
     const value = typed(this.reader, schema, given);
-    return this.#schemas.problem(schema, plain(value), name);
+    return this.#schemas.problem(schema, toLiteral(value), name);
   }
 
   #checkMediaType(declared: SpecOperation, { headers, content }: RoutedRequest): void {
@@ -163,10 +168,6 @@ export function isMergePatch({ headers }: RoutedRequest): boolean {
 
 function refusal(status: number, { source }: SpecOperation, problem: string): Refusal {
   return new Refusal(status, `The spec of ${source} does not allow this request: ${problem}.`);
-}
-
-function plain(json: Json): unknown {
-  return JSON.parse(stringifyJson(json));
 }
 
 function without(removals: readonly Json[], json: Json): Json {

@@ -67,12 +67,6 @@ export function replacedAt(json: Json, path: Path, value: Json | undefined): Jso
   return isObject(json) ? mapRecord(json, (one, key) => (key === step ? inner(one) : one)) : json;
 }
 
-/** Objects are merged at every depth. Of other values the later wins. */
-export function merged(earlier: Json | undefined, later: Json): Json {
-  if (!isObject(earlier) || !isObject(later)) return later;
-  return { ...earlier, ...mapRecord(later, (one, key) => merged(own(earlier, key), one)) };
-}
-
 /** It puts each value at its path, and passes over those that have none. */
 export function withAll(json: Json, facts: readonly (readonly [Path | undefined, Json])[]): Json {
   return facts.reduce((body, [path, value]) => (path ? withJsonAt(body, path, value) : body), json);

@@ -1,5 +1,5 @@
 import type { ProviderDefinition } from "../../definition/provider.js";
-import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
+import { DiagnosticError, isError } from "../../generator/diagnostics/diagnostic.js";
 import { type InspectOptions, readProvider } from "../../generator/inspect.js";
 import type { LoadedSpec } from "../../generator/load/loaded-spec.js";
 import { withCustomRules } from "../custom-rules.js";
@@ -16,9 +16,7 @@ export interface MockOptions extends InspectOptions, ServerOptions {}
 /** It serves a spec's API on loopback, with no objects yet. On bad input it throws a `DiagnosticError`. */
 export async function startMock(options: MockOptions): Promise<RunningMock> {
   const { spec, provider, diagnostics } = await readProvider(options);
-  if (diagnostics.some(({ severity }) => severity === "error")) {
-    throw new DiagnosticError(diagnostics);
-  }
+  if (diagnostics.some(isError)) throw new DiagnosticError(diagnostics);
   return serveMock({ spec, provider }, options);
 }
 

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { ScalarType } from "../../definition/attribute.js";
 import { Decimal, isScalar, type Json, tryParseJson } from "../../runtime/values/index.js";
 import { sampleValue } from "../../generator/samples/index.js";
-import { fitsText } from "./respell.js";
+import { fitsText } from "../sandbox/values.js";
 
 const samples = new WeakMap<ScalarType, Map<number, Json>>();
 

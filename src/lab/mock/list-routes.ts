@@ -1,6 +1,7 @@
 import { placeholdersIn } from "../../definition/address.js";
 import { type Operation, sourceOf } from "../../definition/operation.js";
 import { parsePath, shapeOf } from "../../generator/infer/operations/path-template.js";
+import { groupBy } from "../../generator/util/group-by.js";
 import { isObject, isScalar, type Json, member } from "../../runtime/values/index.js";
 import type { Collection, StoredObject } from "./collection.js";
 import type { RoutedRequest, Parameters, MockRoute } from "./exchange.js";
@@ -22,15 +23,13 @@ interface Element {
 
 /** Each operation gets one route, which gives the objects of all the collections that it lists. */
 export function listRoutes(context: MockContext, listings: readonly ListEndpoint[]): MockRoute[] {
-  const bySource = new Map<string, ListEndpoint[]>();
-  for (const listing of listings) {
-    const others = bySource.get(sourceOf(listing.operation)) ?? [];
-    if (others.some(({ collection }) => collection === listing.collection)) continue;
-    bySource.set(sourceOf(listing.operation), [...others, listing]);
-  }
-  return [...bySource.values()].flatMap(([first, ...rest]) =>
-    first ? [listRoute(context, first.operation, [first, ...rest])] : [],
-  );
+  const bySource = groupBy(listings, ({ operation }) => [sourceOf(operation)]);
+  return [...bySource.values()].flatMap((all) => {
+    const distinct = all.filter(
+      (one, at) => all.findIndex(({ collection }) => collection === one.collection) === at,
+    );
+    return all[0] ? [listRoute(context, all[0].operation, distinct)] : [];
+  });
 }
 
 function listRoute(

@@ -1,9 +1,10 @@
 import { PLACEHOLDER } from "../../definition/address.js";
-import type { ObjectType, Type } from "../../definition/attribute.js";
+import type { Attribute, Attributes, ObjectType, Type } from "../../definition/attribute.js";
+import type { Literal } from "../../definition/json.js";
 import type { AttributeWrite, Operation } from "../../definition/operation.js";
 import { own } from "../../definition/records.js";
 import { jsonAt } from "../../runtime/api.js";
-import type { Json } from "../../runtime/values/index.js";
+import { canonicalJson, fromLiteral, type Json } from "../../runtime/values/index.js";
 import type { Collection, StoredObject } from "./collection.js";
 import {
   type RoutedRequest,
@@ -12,9 +13,8 @@ import {
   Refusal,
   type MockRoute,
 } from "./exchange.js";
-import { replacedAt, wirePathOf } from "./fields.js";
+import { fieldsOf, replacedAt, wirePathOf } from "./fields.js";
 import { inventId } from "./invent.js";
-import { bodyFit } from "./body-fit.js";
 import { addressValue } from "./replies.js";
 import { refuseEmptyTexts, respelt } from "./respell.js";
 import type { VersionStore } from "./versions.js";
@@ -127,10 +127,7 @@ export class ObjectRoutes {
     }
     const key = collection.keyNames.at(-1) ?? "";
     const url = call.url.origin + this.#pathOf(stored);
-    const reply = context.replies.reply(
-      operation,
-      context.replies.written(collection, stored, operation),
-    );
+    const reply = context.replies.written(collection, stored, operation);
     const isLocated =
       reply.body === undefined || context.contract.of(operation)?.repliesWithLocation;
     return context.tasks.run(operation, call, {
@@ -207,10 +204,7 @@ export class ObjectRoutes {
         if (collection.find(parameters) !== held) collection.remove(held);
         collection.put(stored);
       },
-      reply: context.replies.reply(
-        operation,
-        context.replies.written(collection, stored, operation),
-      ),
+      reply: context.replies.written(collection, stored, operation),
     });
   }
 
@@ -255,4 +249,29 @@ export class ObjectRoutes {
 
 function etagOf({ serial, revision }: StoredObject): string {
   return `"${serial}-${revision}"`;
+}
+
+/**
+ * Several resources may share a URL. A create's body fits from 0 towards 1 with each of the
+ * resource's constants that it has, and below 0 if it contradicts one.
+ */
+function bodyFit(attributes: Attributes, request: Operation, body: Json | undefined): number {
+  const pairs = [
+    ...Object.entries(request.fields ?? {}).map(
+      ([dotted, wanted]) => [jsonAt(body, dotted.split(".")), wanted] as const,
+    ),
+    ...fieldsOf(attributes, objectIn(request, body)).map(
+      ({ attribute, value }) => [value, onlyValueOf(attribute)] as const,
+    ),
+  ];
+  const agreements = pairs.flatMap(([given, wanted]) =>
+    given === undefined || wanted === undefined
+      ? []
+      : [canonicalJson(given) === canonicalJson(fromLiteral(wanted))],
+  );
+  return agreements.every(Boolean) ? 1 - 1 / (agreements.length + 1) : -0.5;
+}
+
+function onlyValueOf({ constant, type }: Attribute): Literal | undefined {
+  return constant ?? (type.kind === "string" && type.enum?.length === 1 ? type.enum[0] : undefined);
 }

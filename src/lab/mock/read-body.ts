@@ -14,10 +14,6 @@ import {
 
 const FORM = "application/x-www-form-urlencoded";
 const MULTIPART = "multipart/form-data";
-const BOOLEANS = new Map([
-  ["true", true],
-  ["false", false],
-]);
 
 export function bareMediaType(mediaType: string | undefined): string {
   return (mediaType ?? "").replace(/;.*/s, "").trim().toLowerCase();
@@ -87,7 +83,7 @@ export function typed(reader: SchemaReader, ref: SchemaRef | undefined, json: Js
 function typedScalar(shapes: readonly FlatSchema[], text: string): Json {
   const types = shapes.map(({ type }) => type);
   if (text === "") return types[0] === "string" ? "" : types[0] === "object" ? {} : null;
-  if (types.includes("boolean") && BOOLEANS.has(text)) return BOOLEANS.get(text) ?? null;
+  if (types.includes("boolean") && /^(true|false)$/.test(text)) return text === "true";
   const listed = shapes.flatMap((shape) => shape.enum ?? []).find((one) => String(one) === text);
   if (typeof listed === "boolean") return listed;
   const isNumber =

@@ -3,7 +3,7 @@ import type { Attribute, Attributes, ListType, Type } from "../../definition/att
 import type { Path } from "../../definition/json.js";
 import { mapRecord, own } from "../../definition/records.js";
 import type { SchemaRef } from "../../generator/infer/schema/index.js";
-import { jsonAt, withJsonAt } from "../../runtime/api.js";
+import { jsonAt, merged, withJsonAt } from "../../runtime/api.js";
 import {
   canonicalJson,
   coerceScalar,
@@ -17,7 +17,7 @@ import {
 } from "../../runtime/values/index.js";
 import type { Contract } from "./contract.js";
 import type { Parameters } from "./exchange.js";
-import { type MockField, fieldsOf, merged, replacedAt, scopeOf, writtenAt } from "./fields.js";
+import { type MockField, fieldsOf, replacedAt, scopeOf, writtenAt } from "./fields.js";
 import { inventScalar, numberFor } from "./invent.js";
 
 /** A `minItems` beyond this is not met, since those of nested lists multiply. */

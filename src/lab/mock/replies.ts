@@ -1,4 +1,4 @@
-import { attributeAt } from "../../definition/attribute-facts.js";
+import { attributesAlong } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import type { Path } from "../../definition/json.js";
 import type { Operation } from "../../definition/operation.js";
@@ -66,28 +66,25 @@ export class Replies {
         ? object
         : withJsonAt(object, dotted.split("."), addressValue(collection, stored, name));
     }, json);
-    return withGoneMark(
-      collection,
-      stored,
-      this.#withReadiness(collection, stored, findable, schema),
-    );
+    const shown = this.#withReadiness(collection, stored, findable, schema);
+    return withGoneMark(collection, stored, shown);
   }
 
   /** Another operation gives this form, since its `schema` may have fewer fields than the read's. */
   summary(collection: Collection, stored: StoredObject, schema: SchemaRef | undefined): Json {
     const json = this.object(collection, stored);
-    const { reader } = this.contract;
-    const properties = schema && reader.allProperties(reader.flatten(schema));
-    if (!properties?.size || !isObject(json)) return json;
+    const properties = this.contract.propertiesOf(schema);
+    if (properties.size === 0 || !isObject(json)) return json;
     return mapRecord(json, (value, name) => (properties.has(name) ? value : undefined));
   }
 
-  /** It gives the object in the reply to a write. */
-  written(collection: Collection, stored: StoredObject, operation: Operation): Json {
-    return Object.entries(operation.returns ?? {}).reduce(
-      (json, [name, path]) => withJsonAt(json, path, addressValue(collection, stored, name)),
+  /** The reply to a write shows the object as that operation's schema has it. */
+  written(collection: Collection, stored: StoredObject, operation: Operation): MockReply {
+    const json = Object.entries(operation.returns ?? {}).reduce(
+      (all, [name, path]) => withJsonAt(all, path, addressValue(collection, stored, name)),
       this.summary(collection, stored, this.contract.replySchema(operation)),
     );
+    return this.reply(operation, json);
   }
 
   #withReadiness(
@@ -116,8 +113,9 @@ export function addressValue(collection: Collection, stored: StoredObject, name:
 
 /** A reply holds the attribute with a dotted name at this path. */
 function readPathOf(attributes: Attributes, dotted: string): Path {
-  return dotted.split(".").flatMap((name, depth, names) => {
-    const attribute = attributeAt(attributes, names.slice(0, depth + 1).join("."));
+  const chain = attributesAlong(attributes, dotted);
+  return dotted.split(".").flatMap((name, depth) => {
+    const attribute = chain[depth];
     return attribute ? (attribute.readFrom ?? wirePathOf(name, attribute) ?? []) : [name];
   });
 }

@@ -1,8 +1,7 @@
 import { isScalarType } from "../../definition/attribute-facts.js";
-import type { ScalarType, StringType, Type } from "../../definition/attribute.js";
+import type { ScalarType, Type } from "../../definition/attribute.js";
 import { mapRecord } from "../../definition/records.js";
 import {
-  brokenConstraint,
   canonicalText,
   isBlank,
   isList,
@@ -12,6 +11,7 @@ import {
   type RuleScope,
   unsetWord,
 } from "../../runtime/values/index.js";
+import { fitsText } from "../sandbox/values.js";
 import { Refusal } from "./exchange.js";
 import { fieldsOf, replacedAt, scopeOf } from "./fields.js";
 
@@ -43,10 +43,6 @@ function respeltScalar(type: ScalarType, value: Json & {}, scope: RuleScope): Js
   const normal = canonicalText(type, value, scope);
   const listed = type.enum?.find((word) => canonicalText(type, word, scope) === normal);
   return listed ?? (fitsText(type, normal) ? normal : value);
-}
-
-export function fitsText(type: StringType, text: string): boolean {
-  return brokenConstraint({ ...type, normalize: undefined }, text, undefined) === undefined;
 }
 
 /** A field that is cleared with a word does not take `""`. */

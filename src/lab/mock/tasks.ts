@@ -120,8 +120,8 @@ export class Tasks {
     const { contract } = this;
     const holder = model.status?.slice(0, -1) ?? [];
     const schema = contract.below(contract.of(poll)?.reply?.schema, holder);
-    const declared = schema && contract.reader.allProperties(contract.reader.flatten(schema));
-    const names = declared?.size ? [...declared.keys()] : ["resource_url"];
+    const declared = contract.propertiesOf(schema);
+    const names = declared.size > 0 ? [...declared.keys()] : ["resource_url"];
     return names.flatMap((name): [Path, Json][] => {
       const word = plainWord(name);
       if (RESULT_ID_FIELDS.includes(word)) return [[[...holder, name], result.id]];

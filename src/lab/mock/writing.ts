@@ -3,7 +3,7 @@ import type { Attribute, Attributes, Type } from "../../definition/attribute.js"
 import type { Literal } from "../../definition/json.js";
 import type { AttributeWrite, Operation, Operations } from "../../definition/operation.js";
 import { mapRecord, own } from "../../definition/records.js";
-import { isSent, jsonAt } from "../../runtime/api.js";
+import { isSent, jsonAt, merged } from "../../runtime/api.js";
 import {
   canonicalJson,
   fromLiteral,
@@ -11,11 +11,11 @@ import {
   isObject,
   type Json,
   member,
-  stringifyJson,
+  toLiteral,
 } from "../../runtime/values/index.js";
 import { isMergePatch } from "./contract.js";
 import { type RoutedRequest, Refusal } from "./exchange.js";
-import { fieldsOf, merged, replacedAt } from "./fields.js";
+import { fieldsOf, replacedAt } from "./fields.js";
 import { isForm } from "./read-body.js";
 import { identityOf } from "./render.js";
 import { respelt } from "./respell.js";
@@ -84,10 +84,9 @@ function mergePatched(held: Json | undefined, patch: Json, isFromForm: boolean, 
 }
 
 function patched(held: Json, patch: Json | undefined): Json {
-  const plain = (json: Json): unknown => JSON.parse(stringifyJson(json));
   try {
-    const edits = plain(patch ?? []) as jsonpatch.OpObject[];
-    return fromLiteral(jsonpatch.apply(edits, plain(held) as JSONValue) as Literal);
+    const edits = toLiteral(patch ?? []) as unknown as jsonpatch.OpObject[];
+    return fromLiteral(jsonpatch.apply(edits, toLiteral(held) as JSONValue) as Literal);
   } catch {
     throw new Refusal(422, "The JSON Patch does not apply to the object.");
   }

@@ -1,4 +1,4 @@
-import type { TokenPlacement } from "../../definition/access.js";
+import { BEARER, type TokenPlacement } from "../../definition/access.js";
 import { PLACEHOLDER } from "../../definition/address.js";
 import type { Operation } from "../../definition/operation.js";
 import type { ProviderDefinition } from "../../definition/provider.js";
@@ -9,7 +9,6 @@ import { isObject } from "../../generator/load/pointer.js";
 import type { ApiClient } from "../../runtime/api.js";
 import type { Proposal } from "./findings.js";
 
-const BEARER: TokenPlacement = { in: "header", name: "Authorization", prefix: "Bearer " };
 const DENIED = [401, 403];
 const MAX_READS = 12;
 const MAX_MENTIONED = 4;
@@ -20,15 +19,15 @@ export interface AccessExperimentOptions {
   /** These reads belong to the resources that will be tried. */
   readonly reads: readonly Operation[];
   readonly mark: string;
-  readonly signal: AbortSignal;
   readonly clientFor: (token: TokenPlacement | undefined) => ApiClient;
 }
 
 /** If reads are denied, this sends the token in each way that the spec hints at. It only reads. */
 export async function probeAccess(
   options: AccessExperimentOptions,
+  signal: AbortSignal,
 ): Promise<{ token: TokenPlacement | undefined; proposals: Proposal[] }> {
-  const { spec, provider, reads, mark, signal, clientFor } = options;
+  const { spec, provider, reads, mark, clientFor } = options;
   const lists = Object.values(provider.dataSources ?? {}).flatMap((source) =>
     "list" in source && !source.list.path.includes("{") ? [source.list] : [],
   );

@@ -1,19 +1,12 @@
 import { nestedAttributes } from "../../definition/attribute-facts.js";
 import type { Path } from "../../definition/json.js";
-import { sampleValue } from "../../generator/samples/index.js";
-import {
-  brokenConstraint,
-  Decimal,
-  entriesOf,
-  isList,
-  isObject,
-  type Value,
-} from "../../runtime/values/index.js";
-import { asState, holding, readRefusal } from "../sandbox/index.js";
+import { Decimal, entriesOf, isList, isObject, type Value } from "../../runtime/values/index.js";
+import { holding, readRefusal } from "../sandbox/index.js";
 import { likeness } from "../sandbox/likeness.js";
-import { complaintAbout, notationSamples } from "../sandbox/refusal-text.js";
+import { complaintAbout, notationSamples } from "../sandbox/refusals.js";
 import { isSelfContained, neighbourOf } from "../sandbox/spellings.js";
-import { attributesOn, isReference, type ProbedField } from "./fields.js";
+import { fitsText, sampleState } from "../sandbox/values.js";
+import { isReference, type ProbedField } from "./fields.js";
 import { holdsMark } from "./marks.js";
 import { partOf, type TrialInput, withPart } from "./trial-input.js";
 
@@ -75,7 +68,7 @@ export class Candidates {
       if (near !== undefined) yield near;
     }
     if (given.length > 0) return;
-    if (attributesOn(this.field).some(isReference)) {
+    if (this.field.chain.some(isReference)) {
       const invented = partOf(setting);
       if (typeof invented === "string" && holdsMark(invented, this.mark)) yield invented;
       return;
@@ -100,10 +93,7 @@ export class Candidates {
     const words = [...offered, ...described];
     const isName = holdsMark(partOf(setting), this.mark) || holdsMark(held, this.mark);
     const texts = words.length > 0 || isName ? words : byRefusal(refusal);
-    for (const one of texts) {
-      if (brokenConstraint({ ...text, normalize: [] }, one, undefined)) continue;
-      yield holding(type, one);
-    }
+    for (const one of texts) if (fitsText(text, one)) yield holding(type, one);
   }
 
   #hasWords(): boolean {
@@ -113,10 +103,8 @@ export class Candidates {
   }
 
   #sample(variation: number): Value {
-    const [name, attribute] = attributesOn(this.field).at(-1) ?? [];
-    if (!name || !attribute) return null;
-    const sample = sampleValue(attribute.type, name, { suffix: this.mark, variation });
-    return asState({ [name]: attribute }, { [name]: sample })[name] ?? null;
+    const { name, attribute } = this.field;
+    return sampleState([name, attribute], { suffix: this.mark, variation });
   }
 }
 

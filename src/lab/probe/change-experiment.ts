@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { wireName } from "../../definition/attribute-facts.js";
 import {
   entriesOf,
   hasMaskForm,
@@ -16,14 +17,12 @@ import { namedIn } from "../sandbox/index.js";
 import { likeness } from "../sandbox/likeness.js";
 import { Candidates } from "./candidates.js";
 import {
-  attributesOn,
   type Channel,
   fieldsOf,
   isReference,
   isSettable,
   type ProbedField,
   siblingsOf,
-  wireName,
 } from "./fields.js";
 import { type FindingsRecorder, quoted } from "./findings.js";
 import { holdsMark } from "./marks.js";
@@ -88,11 +87,12 @@ export class ChangeExperiment {
     if (field.channel !== "update") return;
     this.change = await this.#find("update", this.#inUpdate);
     if (this.change) return confirmTwins(runner, field, this.change, this.#candidates, this.notes);
-    if ((await this.#explain(this.#inUpdate)) || this.#isUnread() || field.sensitive) return;
+    if ((await this.#explain(this.#inUpdate)) || this.field.isUnread || field.sensitive) return;
     const { accepted, refusals } = this.#inUpdate;
-    const isSent = attributesOn(field).every(([, { sentOn }]) => sentOn !== "update");
+    const isSent = field.chain.every(([, { sentOn }]) => sentOn !== "update");
     // What an update refuses as invalid, a create refuses too.
-    if (accepted.length === 0 && !refusals.some(saysImmutable)) this.#noteFailure(this.#inUpdate);
+    if (accepted.length === 0 && !refusals.some((one) => IMMUTABLE.test(one)))
+      this.#noteFailure(this.#inUpdate);
     else this.#next = isSent && runner.canRecreate ? "create" : "conclude";
   }
 
@@ -143,7 +143,7 @@ export class ChangeExperiment {
       if (outcome.kind === "refused") {
         failures.refusals.push(outcome.reason);
         const isHopeless = channel === "create" && this.#inUpdate.accepted.length > 0;
-        if (isHopeless || (channel === "update" && saysImmutable(outcome.reason))) break;
+        if (isHopeless || (channel === "update" && IMMUTABLE.test(outcome.reason))) break;
         continue;
       }
       const before = channel === "update" ? outcome.before : held;
@@ -154,14 +154,10 @@ export class ChangeExperiment {
         continue;
       failures.accepted.push({ input, outcome });
       const isAbsent = failures.accepted.every((one) => one.outcome.stored === undefined);
-      const enough = this.#isUnread() || channel === "create" ? 1 : isAbsent ? 2 : Infinity;
+      const enough = this.field.isUnread || channel === "create" ? 1 : isAbsent ? 2 : Infinity;
       if (failures.accepted.length >= enough) break;
     }
     return undefined;
-  }
-
-  #isUnread(): boolean {
-    return attributesOn(this.field).some(([, one]) => one.returned === false);
   }
 
   #isChange(
@@ -246,7 +242,7 @@ export class ChangeExperiment {
       named.includes(this.field.wire) ||
       this.#blamed(reason) !== this.field.wire;
     if (
-      saysImmutable(reason) &&
+      IMMUTABLE.test(reason) &&
       (this.#isNoException(reason) || (isAboutIt && !CONDITIONAL.test(reason)))
     ) {
       const evidence = `${lead}, and an update refused it. ${reason}`;
@@ -278,10 +274,10 @@ export class ChangeExperiment {
     const held = this.#held;
     const { path } = this.#candidates;
     const tried = [...this.#inUpdate.accepted, ...this.#inCreate.accepted];
-    const isOptional = attributesOn(field).at(-1)?.[1].mode === "optional";
+    const isOptional = field.attribute.mode === "optional";
     const isSure = this.#inCreate.accepted.length > 0 && isOptional && !valueAt(runner.usual, path);
     // A constant may be the default that takes the place of a value that the server does not know.
-    const hasDefault = attributesOn(field).at(-1)?.[1].default !== undefined;
+    const hasDefault = field.attribute.default !== undefined;
     const isOwn = holdsMark(held, runner.mark) || (field.type.kind === "number" && !hasDefault);
     if (isSure && isScalar(held) && isOwn) {
       const evidence = "Neither a create nor an update sets it: the server has a value of its own.";
@@ -308,7 +304,7 @@ export class ChangeExperiment {
         `The server accepted ${this.#show(partOf(first.input))}, but ${read}.`,
       );
     } else if (refusals.length > 0) {
-      const isId = attributesOn(this.field).some(isReference);
+      const isId = this.field.chain.some(isReference);
       const lead = isId ? "It may name another object" : "No value was accepted";
       this.notes.untried(`${lead}. Give one with --values. ${refusals[0] ?? ""}`);
     }
@@ -319,8 +315,4 @@ export class ChangeExperiment {
     if (typeof value === "string" && !sensitive) return quoted(value);
     return showValue(type, value ?? null, sensitive);
   }
-}
-
-function saysImmutable(refusal: string): boolean {
-  return IMMUTABLE.test(refusal);
 }

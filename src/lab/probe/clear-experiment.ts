@@ -8,12 +8,12 @@ import {
   fingerprint,
   isZero,
   type ObjectValue,
-  stringifyJson,
+  toLiteral,
   type Value,
   valueAt,
 } from "../../runtime/values/index.js";
 import type { ObservedChange } from "./change-experiment.js";
-import { attributesOn, type ProbedField } from "./fields.js";
+import type { ProbedField } from "./fields.js";
 import { type FindingsRecorder, quoted } from "./findings.js";
 import { holdsMark } from "./marks.js";
 import { hasFalseDiff } from "./proof.js";
@@ -41,9 +41,8 @@ export class ClearExperiment {
   ) {}
 
   async probe(field: ProbedField, change: ObservedChange, notes: FindingsRecorder): Promise<void> {
-    const { type } = field;
-    const attribute = attributesOn(field).at(-1)?.[1];
-    if (attribute?.mode !== "optional" || field.sensitive) return;
+    const { type, attribute } = field;
+    if (attribute.mode !== "optional" || field.sensitive) return;
     const { input } = change;
     const isUsual = valueAt(this.runner.usual, input.path) !== undefined;
     // The author's values are taken to be needed.
@@ -140,7 +139,7 @@ export class ClearExperiment {
     if (candidate === undefined) return undefined;
     if (!isBack(await this.#after(change, withPart(change.input, candidate)))) return undefined;
     const json = encodeValue(type, candidate, { purpose: "update" });
-    return json === undefined ? undefined : (JSON.parse(stringifyJson(json)) as Literal);
+    return json === undefined ? undefined : toLiteral(json);
   }
 
   /** A server may give null for "", or "" for an empty list. */

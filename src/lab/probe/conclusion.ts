@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { generate } from "../../generator/generate.js";
 import { count } from "../../generator/util/count.js";
+import { table } from "../../generator/util/table.js";
 import { RESET_CODE } from "../../runtime/api.js";
 import type { Reporter } from "../reporter.js";
 import type { AuthorValues, ResourceSelection } from "../sandbox/index.js";
@@ -24,12 +25,8 @@ export async function verifyLearnt(
   const dir = mkdtempSync(join(tmpdir(), "openapi-to-provider-probe-"));
   // The values file may name only resources that the provider has.
   const parents = [...links.values()].flat().map(({ parent }) => parent);
-  const names = [
-    ...chosen.map(({ name }) => name),
-    ...resources.keys(),
-    ...updates.keys(),
-    ...parents,
-  ];
+  const given = [...resources.keys(), ...updates.keys(), ...parents];
+  const names = [...chosen.map(({ name }) => name), ...given];
   try {
     reporter.progress("Generating a provider to verify");
     await generate({ ...options, overlays, only: names, out: dir, docs: false });
@@ -65,18 +62,16 @@ export function withRerun(first: VerifyResult, again: VerifyResult): VerifyResul
 
 /** Each resource is proven, or has a line that says what the author must still supply. */
 export function renderConclusion({ resources }: VerifyResult, remarks: readonly Remark[]): string {
-  const width = Math.max(...resources.map(({ name }) => name.length));
-  const rows = resources.map((result) => {
+  const rows = resources.flatMap((result) => {
     const hints = remarks.filter(({ resource, field }) => resource === result.name && field);
     const needs = needsOf(result).map((need) => need.replace(/\n.*/s, " …"));
     const fields = [...new Set(hints.map(({ field }) => field))].join(", ");
     const hint =
       fields && result.skipped === undefined ? [`The overlay has remarks on ${fields}.`] : [];
     const lines = needs.length === 0 ? ["proven"] : [...needs, ...hint];
-    return lines
-      .map((line, at) => `  ${(at === 0 ? result.name : "").padEnd(width)}  ${line}\n`)
-      .join("");
+    return lines.map((line, at) => [at === 0 ? result.name : "", line]);
   });
   const proven = resources.filter((one) => verdictOf(one) === "passed").length;
-  return `\nProven: ${proven} of ${count(resources.length, "resource")}.\n${rows.join("")}`;
+  const title = `Proven: ${proven} of ${count(resources.length, "resource")}.`;
+  return `\n${[title, ...table(rows)].join("\n")}\n`;
 }

@@ -1,8 +1,10 @@
 import {
+  innermost,
   isCreateOnly,
   isWritable,
   nestedAttributes,
   type NamedAttribute,
+  wireName,
 } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
 import { isIdName } from "../../generator/samples/index.js";
@@ -25,7 +27,16 @@ export type FieldStep = NamedAttribute | "list" | "map";
 /** A field is a place in an object's schema. */
 export interface ProbedField {
   readonly steps: readonly FieldStep[];
+  /** These steps are attributes. The last is the field's own, and stands at `depth` in `steps`. */
+  readonly chain: readonly NamedAttribute[];
+  readonly depth: number;
+  /** The chain has these names, and ends in `name` with its `attribute`. */
+  readonly path: readonly string[];
+  readonly name: string;
+  readonly attribute: Attribute;
   readonly type: Type;
+  /** The definition says that no read gives the field. */
+  readonly isUnread: boolean;
   /** The wire path is dotted, as an overlay names it. */
   readonly wire: string;
   /** It is undefined where the author cannot write it. */
@@ -66,14 +77,6 @@ export function isReference([name, { variant, type }]: NamedAttribute): boolean 
   return !variant && type.kind !== "bool" && isIdName(name);
 }
 
-export function attributesOn({ steps }: Pick<ProbedField, "steps">): NamedAttribute[] {
-  return steps.filter((step) => typeof step !== "string");
-}
-
-export function wireName([name, { wire, wirePath }]: NamedAttribute): string {
-  return wirePath?.join(".") ?? (wire || name);
-}
-
 /** It gives every field at any depth, except those that say in which parent the object lies. */
 export function fieldsOf(target: ProbeTarget, address: readonly string[]): ProbedField[] {
   const { create, update, writes = {} } = target.operations;
@@ -82,7 +85,9 @@ export function fieldsOf(target: ProbeTarget, address: readonly string[]): Probe
 
   let ordinal = 0;
   const fieldAt = (steps: FieldStep[], type: Type, selector: Selector | undefined): ProbedField => {
-    const attributes = attributesOn({ steps });
+    const attributes = steps.filter((step) => typeof step !== "string");
+    const depth = steps.findLastIndex((step) => typeof step !== "string");
+    const [name, attribute] = steps[depth] as NamedAttribute;
     const named = attributes.filter(([, one]) => !(one.inline ?? one.variant));
     const isAddress = address.includes(dottedName(steps));
     const hasOwnWrite = Object.hasOwn(writes, attributes[0]?.[0] ?? "");
@@ -90,7 +95,13 @@ export function fieldsOf(target: ProbeTarget, address: readonly string[]): Probe
       hasOwnWrite || (update && !isAddress && !attributes.some(([, one]) => isCreateOnly(one)));
     return {
       steps,
+      chain: attributes,
+      depth,
+      path: attributes.map(([one]) => one),
+      name,
+      attribute,
       type,
+      isUnread: attributes.some(([, one]) => one.returned === false),
       wire: [target.kind ?? [], ...named.map(wireName)].flat().join("."),
       channel: !attributes.every(([, one]) => isSettable(one) || (isAddress && isWritable(one)))
         ? undefined
@@ -102,7 +113,7 @@ export function fieldsOf(target: ProbeTarget, address: readonly string[]): Probe
       selector,
       ordinal: ++ordinal,
       sharedAs: sharedName(attributes),
-      hasRules: [type, attributes.at(-1)?.[1].type].some((one) => one?.normalize?.length),
+      hasRules: [type, attribute.type].some((one) => one.normalize?.length),
     };
   };
   const inObject = (all: Attributes, steps: FieldStep[], outer?: Selector): ProbedField[] =>
@@ -129,9 +140,8 @@ export function fieldsOf(target: ProbeTarget, address: readonly string[]): Probe
 }
 
 function sharedName(attributes: readonly NamedAttribute[]): string | undefined {
-  let holder = attributes.at(-2)?.[1].type;
-  while (holder && "element" in holder) holder = holder.element;
-  const schema = holder?.hints?.schemaName;
+  const holder = attributes.at(-2)?.[1].type;
+  const schema = holder && innermost(holder).hints?.schemaName;
   return schema && `${schema}.${attributes.at(-1)?.[0] ?? ""}`;
 }
 
@@ -141,17 +151,16 @@ export function isPlainField({ steps }: ProbedField): boolean {
 }
 
 export function siblingsOf(top: Attributes, field: ProbedField): NamedAttribute[] {
-  const [own, holder] = attributesOn(field).toReversed();
+  const holder = field.chain.at(-2);
   const all = holder ? nestedAttributes(holder[1].type) : top;
-  return Object.entries(all).filter(([name]) => name !== own?.[0]);
+  return Object.entries(all).filter(([name]) => name !== field.name);
 }
 
 /** It counts the objects on the way to a field that none of these objects has. */
-export function reachOf({ steps }: ProbedField, objects: readonly ObjectValue[]): number {
+export function reachOf({ steps, depth }: ProbedField, objects: readonly ObjectValue[]): number {
   let held: readonly Value[] = objects;
   let missing = 0;
-  const last = steps.findLastIndex((step) => typeof step !== "string");
-  for (const step of steps.slice(0, last)) {
+  for (const step of steps.slice(0, depth)) {
     held = held.flatMap((value) => {
       if (typeof step !== "string") return [member(value, step[0]) ?? null];
       return step === "list" ? elementsOf(value) : entriesOf(value).map(([, one]) => one);

@@ -92,6 +92,18 @@ export class FindingsRecorder {
   }
 }
 
+/** A proposal that does not stand gives way to a remark: its first evidence, and then `reason`. */
+export function demote(
+  findings: Findings,
+  proposal: Proposal,
+  kind: Remark["kind"],
+  reason: string,
+): void {
+  const notes = new FindingsRecorder(findings, proposal.resource ?? "", proposal.field);
+  notes.withdraw(proposal);
+  notes[kind](`${proposal.evidence[0] ?? ""} ${reason}`);
+}
+
 const MAX_SHOWN = 120;
 
 export function quoted(text: string): string {

@@ -1,4 +1,4 @@
-import type { NamedAttribute } from "../../definition/attribute-facts.js";
+import { type NamedAttribute, wireName } from "../../definition/attribute-facts.js";
 import type { Attributes, ListType } from "../../definition/attribute.js";
 import {
   Decimal,
@@ -9,7 +9,7 @@ import {
   valueAt,
 } from "../../runtime/values/index.js";
 import type { TrialRunner } from "./trial-runner.js";
-import { type Channel, type ProbedField, isReference, isSettable, wireName } from "./fields.js";
+import { type Channel, type ProbedField, isReference, isSettable } from "./fields.js";
 import { likeness, origins } from "../sandbox/likeness.js";
 import { isPlainScalar, partOf, replaced, type TrialInput, withPart } from "./trial-input.js";
 import { neighbourOf } from "../sandbox/spellings.js";

@@ -9,11 +9,12 @@ import {
   member,
   showValue,
   type Value,
+  valueAt,
 } from "../../runtime/values/index.js";
 import { outsideLists } from "./batch.js";
 import type { StoredTrial } from "./trial-queue.js";
 import type { TrialRunner } from "./trial-runner.js";
-import { attributesOn, type Channel, type ProbedField } from "./fields.js";
+import type { Channel, ProbedField } from "./fields.js";
 import type { FindingsRecorder } from "./findings.js";
 import { findKeys, type Sample } from "./keys-experiment.js";
 import { likeness, origins } from "../sandbox/likeness.js";
@@ -63,13 +64,11 @@ export async function probeComputedList(
   field: ListField,
   notes: FindingsRecorder,
 ): Promise<void> {
-  const path = attributesOn(field).map(([name]) => name);
+  const { path } = field;
   if (field.type.identity || path.length < field.steps.length) return;
   const { object } = await runner.subject();
   const spelt = (): string[] =>
-    elementsOf(path.reduce<Value | undefined>(member, object.state)).map((one) =>
-      canonicalJson(one as Json),
-    );
+    elementsOf(valueAt(object.state, path)).map((one) => canonicalJson(one as Json));
   const first = spelt();
   for (let reads = 0; first.length > 1 && reads < REREADS; reads++) {
     await object.read();
@@ -194,9 +193,8 @@ class ListTrial {
   /** It gives what shows that the server adds the same elements to any list, if it does. */
   async #findExtras(kept: readonly number[], first: ListObservation): Promise<string | undefined> {
     const { field, runner } = this;
-    const top = attributesOn(field)[0];
-    const isInCreate = attributesOn(field).every(([, { sentOn }]) => sentOn !== "update");
-    const hasOwnWrite = Object.hasOwn(runner.target.operations.writes ?? {}, top?.[0] ?? "");
+    const isInCreate = field.chain.every(([, { sentOn }]) => sentOn !== "update");
+    const hasOwnWrite = Object.hasOwn(runner.target.operations.writes ?? {}, field.path[0] ?? "");
     const isAlsoCreated =
       field.channel === "update" && isInCreate && !hasOwnWrite && this.#isPromising;
     const channel =

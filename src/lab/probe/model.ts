@@ -7,7 +7,7 @@ import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { writeNeedsKeys } from "../../generator/diagnostics/resource-codes.js";
 import { inspect, type InspectOptions } from "../../generator/inspect.js";
 import { Narrowing } from "../sandbox/index.js";
-import { type Findings, FindingsRecorder, type Proposal } from "./findings.js";
+import { demote, type Findings, type Proposal } from "./findings.js";
 import { flow, overlayText } from "./overlay-text.js";
 
 /** The model infers a resource anew from the spec and from what was proposed for it. */
@@ -41,12 +41,8 @@ export class Model {
       return undefined;
     });
     for (const [proposal, reason] of narrowing.refused) {
-      const notes = new FindingsRecorder(this.findings, name, proposal.field);
-      const { key, value, evidence } = proposal;
-      notes.withdraw(proposal);
-      notes.unexplained(
-        `${evidence[0] ?? ""} But ${key}: ${flow(value)} does not apply. ${reason}`,
-      );
+      const stated = `${proposal.key}: ${flow(proposal.value)}`;
+      demote(this.findings, proposal, "unexplained", `But ${stated} does not apply. ${reason}`);
     }
     this.#known.set(name, { print: printOf(proposed()), resource });
     return resource;

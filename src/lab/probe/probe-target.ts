@@ -1,10 +1,9 @@
 import type { ObjectValue } from "../../runtime/values/index.js";
 import { type ObservedChange, ChangeExperiment } from "./change-experiment.js";
 import { ClearExperiment } from "./clear-experiment.js";
-import { attributesOn, fieldsOf, isPlainField, type ProbedField, reachOf } from "./fields.js";
+import { fieldsOf, isPlainField, type ProbedField, reachOf } from "./fields.js";
 import { type Findings, FindingsRecorder } from "./findings.js";
-import { probeOptionalKey } from "./key-experiment.js";
-import { probeRequired } from "./required-experiment.js";
+import { probeOptionalKey, probeRequired } from "./required-experiment.js";
 import { probeReset } from "./reset-experiment.js";
 import { judgeComputed, judgeDefault, judgeMapKeys } from "./server-values.js";
 import { probeSpellings } from "./spelling-stage.js";
@@ -134,6 +133,5 @@ async function probeStructure(
 
 /** A singleton's secret, or a value that no read gives, could not be put back. */
 function mayChange({ target }: TrialRunner, field: ProbedField): boolean {
-  const isUnread = field.sensitive || attributesOn(field).some(([, one]) => one.returned === false);
-  return target.operations.create !== undefined || !isUnread;
+  return target.operations.create !== undefined || !(field.sensitive || field.isUnread);
 }

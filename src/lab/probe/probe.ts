@@ -2,10 +2,12 @@ import { sourceOf } from "../../definition/operation.js";
 import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
 import { own } from "../../definition/records.js";
 import { kindsOf, type Versions } from "../../definition/versioning.js";
+import { someOf } from "../../generator/diagnostics/wording.js";
 import type { InspectOptions } from "../../generator/inspect.js";
 import { count } from "../../generator/util/count.js";
 import { type ApiClient, parametersOf, Parents, ProviderError, redact } from "../../runtime/api.js";
 import { type ObjectValue, valueAt, withValueAt } from "../../runtime/values/index.js";
+import type { Reporter } from "../reporter.js";
 import type {
   AuthorValues,
   Chosen,
@@ -13,19 +15,20 @@ import type {
   Leftover,
   ResourceSelection,
 } from "../sandbox/index.js";
+import { storedAttributes } from "../sandbox/kinds.js";
+import { quietCall } from "../sandbox/object-calls.js";
 import { isRefusal, reasonOf } from "../sandbox/refusals.js";
 import { scratchRegistry } from "../sandbox/scratch-objects.js";
 import { asState } from "../sandbox/values.js";
-import { storedAttributes } from "../sandbox/stored-attributes.js";
 import { Budget, WRITES_PER_RESOURCE } from "./budget.js";
-import { type Findings, FindingsRecorder } from "./findings.js";
+import { demote, type Findings, FindingsRecorder } from "./findings.js";
 import { Model } from "./model.js";
 import { flow, type ProbeProgress } from "./overlay-text.js";
 import { probeTarget } from "./probe-target.js";
-import { withdrawDeprecatedTwins } from "./deprecated-twins.js";
 import { showsDrift } from "./proof.js";
 import { kindTarget, type ProbeTarget } from "./targets.js";
 import { type RunContext, TrialRunner } from "./trial-runner.js";
+import { withdrawDeprecatedTwins } from "./twins.js";
 
 export interface ProbeOptions extends Interrupts {
   readonly input: InspectOptions;
@@ -37,8 +40,7 @@ export interface ProbeOptions extends Interrupts {
   readonly maxWrites: number | undefined;
   /** An earlier run, or the trial of the token, found this. */
   readonly earlier: ProbeProgress & Findings;
-  readonly onProgress: (text: string) => void;
-  readonly onFinished: (text: string) => void;
+  readonly reporter: Reporter;
 }
 
 export interface ProbeResult extends Findings {
@@ -108,7 +110,7 @@ class ProbeRun {
   #remaining: number;
 
   constructor(private readonly options: ProbeOptions) {
-    const { earlier, values, selection, maxWrites, onProgress } = options;
+    const { earlier, values, selection, maxWrites, reporter } = options;
     const isSettled = (resource: string, field = ""): boolean =>
       earlier.finished.includes(resource) || (own(earlier.fields, resource) ?? []).includes(field);
     this.findings = {
@@ -135,7 +137,7 @@ class ProbeRun {
       budget,
       nextSerial: () => ++serial,
       onWrite: (label) => {
-        onProgress(`Trying ${label}: ${budget.spent} of at most ${count(limit, "write")}`);
+        reporter.progress(`Trying ${label}: ${budget.spent} of at most ${count(limit, "write")}`);
       },
     };
     this.#client = budget.counting(options.client);
@@ -149,7 +151,7 @@ class ProbeRun {
       await this.#probe(chosen);
       this.#remaining = after;
       const writes = count(budget.spent - before, "write");
-      this.options.onFinished(`[${at + 1}/${this.#wanted.length}] ${chosen.name}: ${writes}`);
+      this.options.reporter.warn(`[${at + 1}/${this.#wanted.length}] ${chosen.name}: ${writes}\n`);
     }
   }
 
@@ -160,16 +162,13 @@ class ProbeRun {
       const resource = await this.#model.resource(name);
       withdrawDeprecatedTwins(this.findings, name, resource.attributes);
       for (const proposal of this.findings.proposals.filter((one) => one.resource === name)) {
-        const { field, key, value, evidence, witness } = proposal;
+        const { field, key, value, witness } = proposal;
         const kind = Object.keys(kindsOf(resource.versioning)).find((one) =>
           field?.startsWith(`${one}.`),
         );
         if (!witness || (await showsDrift(storedAttributes(resource, kind), witness))) continue;
-        const notes = new FindingsRecorder(this.findings, name, field);
-        notes.withdraw(proposal);
-        notes.unexplained(
-          `${evidence[0] ?? ""} With ${key}: ${flow(value)}, a plan did not show a real change.`,
-        );
+        const reason = `With ${key}: ${flow(value)}, a plan did not show a real change.`;
+        demote(this.findings, proposal, "unexplained", reason);
       }
     }
   }
@@ -216,10 +215,9 @@ class ProbeRun {
       await runner.subject();
       if (!this.probed.includes(name)) this.probed.push(name);
       const rest = await probeTarget(runner, this.findings, { fields, shared: this.#shared });
-      const shown = rest.slice(0, 5).map(({ wire }) => wire);
-      const more = rest.length > shown.length ? ` and ${rest.length - shown.length} more` : "";
+      const wires = rest.map(({ wire }) => wire);
       if (rest.length > 0)
-        notes.untried(`The budget ended before ${shown.join(", ")}${more}. --resume goes on.`);
+        notes.untried(`The budget ended before ${someOf(wires)}. --resume goes on.`);
       return rest.length === 0;
     } catch (error) {
       if (!isRefusal(error)) throw error;
@@ -244,8 +242,8 @@ class ProbeRun {
     const { attributes, operations, timeouts, versioning } = resource;
     let values = asState(attributes, given);
     for (const { attribute, parent, from } of links) {
-      const held = valueAt(await this.#parent(parent), from.split(".")) ?? null;
-      values = withValueAt(values, attribute.split("."), held);
+      const held = valueAt(await this.#parent(parent), from) ?? null;
+      values = withValueAt(values, attribute, held);
     }
     const isInDraft = versioning?.role === "child";
     return {
@@ -282,8 +280,7 @@ class ProbeRun {
   async #inDraft(versions: Versions, parent: string): Promise<ApiClient> {
     const holder = parametersOf(versions, await this.#parent(parent));
     const { api } = new Parents(() => this.#client).get(versions, holder);
-    const call = { signal: this.options.stop, report: () => undefined };
-    const [draft] = (await api.existingHistory(call)).drafts;
+    const [draft] = (await api.existingHistory(quietCall(this.options.stop))).drafts;
     if (!draft) throw new ProviderError("No draft", `A new ${parent} has no draft to write to.`);
     return api.clientAt(draft.number)();
   }

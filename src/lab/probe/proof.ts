@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Attributes, Type } from "../../definition/attribute.js";
 import { mapRecord } from "../../definition/records.js";
-import { type Call, decodeObject, manageResource } from "../../runtime/api.js";
+import { decodeObject, manageResource } from "../../runtime/api.js";
 import {
   isList,
   isObject,
@@ -10,6 +10,7 @@ import {
   type Value,
   valueAt,
 } from "../../runtime/values/index.js";
+import { quietCall } from "../sandbox/object-calls.js";
 import { outsideLists } from "./batch.js";
 import type { Sighting, Witness } from "./findings.js";
 
@@ -30,7 +31,7 @@ async function plansAfter(
   const read = (): Promise<ObjectValue> => Promise.resolve(decodeObject(attributes, held.json));
   const remote = { address: [], read, create: read, update: read, delete: () => Promise.resolve() };
   const resource = manageResource({ attributes }, remote);
-  const call: Call = { signal: new AbortController().signal, report: () => undefined };
+  const call = quietCall(new AbortController().signal);
   const config = asConfig({ kind: "object", attributes }, configured.values) as ObjectValue;
   const planned = await resource.plan(null, config, call);
   const applied = await resource.apply({ prior: null, planned, config }, call);

@@ -1,6 +1,9 @@
-import { valueAt } from "../../runtime/values/index.js";
+import { wireName } from "../../definition/attribute-facts.js";
+import { sampleValue } from "../../generator/samples/index.js";
+import { valueAt, withValueAt } from "../../runtime/values/index.js";
 import { namedIn, readRefusal } from "../sandbox/index.js";
-import { attributesOn, isSettable, type ProbedField, siblingsOf, wireName } from "./fields.js";
+import { likeness } from "../sandbox/likeness.js";
+import { isSettable, type ProbedField, siblingsOf } from "./fields.js";
 import type { FindingsRecorder } from "./findings.js";
 import type { TrialRunner } from "./trial-runner.js";
 
@@ -10,10 +13,9 @@ export async function probeRequired(
   field: ProbedField,
   notes: FindingsRecorder,
 ): Promise<void> {
-  const chain = attributesOn(field);
-  const [path, own] = [chain.map(([name]) => name), chain.at(-1)?.[1]];
+  const { path, attribute: own } = field;
   const isHeld = valueAt(runner.usual, path) !== undefined;
-  if (!isHeld || own?.mode !== "optional" || own.variant || own.sentOn === "update") return;
+  if (!isHeld || own.mode !== "optional" || own.variant || own.sentOn === "update") return;
   if (field.isAddress || !runner.canRecreate) return;
   const input = { values: {}, path, omitted: [path], isGiven: false };
   let outcome = await runner.attempt(input, "create");
@@ -37,4 +39,25 @@ export async function probeRequired(
   else if (valueAt(runner.target.given, path) !== undefined)
     notes.at(undefined).unexplained(`A create without ${field.wire} was refused. ${advice}`);
   else notes.propose("required", true, [evidence]);
+}
+
+/** The server has made a key that the spec lets a create send. This finds whether one can be chosen. */
+export async function probeOptionalKey(
+  runner: TrialRunner,
+  field: ProbedField,
+  notes: FindingsRecorder,
+): Promise<void> {
+  const { path, attribute } = field;
+  if (!field.isAddress || attribute.mode !== "optional" || field.type.kind !== "string") return;
+  if (!runner.canRecreate || valueAt(runner.usual, path) !== undefined) return;
+  for (const type of [field.type, { kind: "string", hints: { format: "uuid" } } as const]) {
+    const key = sampleValue(type, "id", { suffix: runner.mark });
+    if (typeof key !== "string") return;
+    const input = { values: withValueAt({}, path, key), path, isGiven: false, isAlone: true };
+    const outcome = await runner.attempt(input, "create");
+    if (outcome.kind === "refused") continue;
+    if (likeness(key, outcome.stored) > 0) return;
+    break;
+  }
+  notes.propose("computed", true, ["The server makes this key, and takes none from a create."]);
 }

@@ -3,7 +3,7 @@ import { isZero, member } from "../../runtime/values/index.js";
 import { likeness } from "../sandbox/likeness.js";
 import { combined } from "./batch.js";
 import type { ObservedChange } from "./change-experiment.js";
-import { attributesOn, type ProbedField } from "./fields.js";
+import type { ProbedField } from "./fields.js";
 import type { FindingsRecorder } from "./findings.js";
 import type { TrialRunner } from "./trial-runner.js";
 
@@ -46,7 +46,7 @@ async function lostByUpdates(
       all.kind === "stored" ? await runner.attempt({ ...input, isUrgent: true }, "update") : all;
     if (outcome.kind === "refused") return undefined;
     const lost = changes.filter(([other]) => {
-      const [name = "", attribute] = attributesOn(other)[0] ?? [];
+      const [name = "", attribute] = other.chain[0] ?? [];
       const [before, after] = outcome.objects.map((object) => member(object, name));
       const isZeroed = isZero(other.type, after, undefined);
       const isReset = isZeroed || likeness(member(initial, name), after) === 1;

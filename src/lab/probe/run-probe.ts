@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { accessSync, constants, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { notProbeOutput, probeFailed } from "../../generator/diagnostics/lab-codes.js";
 import type { Reporter } from "../reporter.js";
@@ -7,7 +7,7 @@ import type { TokenPlacement } from "../../definition/access.js";
 import { DiagnosticError, UsageError } from "../../generator/diagnostics/diagnostic.js";
 import { writeNeedsKeys } from "../../generator/diagnostics/resource-codes.js";
 import { type InspectOptions, readProvider } from "../../generator/inspect.js";
-import { inOutputFolder } from "../../generator/output/file-errors.js";
+import { inOutputFolder, writeOutputFile } from "../../generator/output/file-errors.js";
 import { checkProviderName } from "../../generator/provider-name.js";
 import { count } from "../../generator/util/count.js";
 import {
@@ -92,37 +92,24 @@ export async function runProbe(
     const clientFor = (token: TokenPlacement | undefined): ApiClient =>
       createClient(connect({ ...provider, token }, options, values.provider), interrupts.abandon);
     const reads = selection.chosen.map(({ resource }) => resource.operations.read);
-    const access = {
-      spec,
-      provider,
-      reads,
-      clientFor,
-      mark: values.suffix,
-      signal: interrupts.stop,
-    };
-    const { token, proposals } = await probeAccess(access).catch((error: unknown) => {
-      throw asDiagnostic(error);
-    });
+    const access = { spec, provider, reads, clientFor, mark: values.suffix };
+    const { token, proposals } = await probeAccess(access, interrupts.stop).catch(
+      (error: unknown) => {
+        throw asDiagnostic(error);
+      },
+    );
     const others = earlier.proposals.filter(({ resource }) => resource !== undefined);
     return probe({
       ...interrupts,
-      ...{ input, provider, selection, values, maxWrites },
+      ...{ input, provider, selection, values, maxWrites, reporter },
       earlier: { ...earlier, proposals: [...proposals, ...others] },
       client: clientFor(token),
-      onProgress: (text) => {
-        reporter.progress(text);
-      },
-      onFinished: (text) => {
-        reporter.warn(`${text}\n`);
-      },
     });
   });
   reporter.print(summaryOf(result));
   reporter.warn(renderLeftovers(result.leftovers));
   const write = (findings: Findings): void => {
-    inOutputFolder(dirname(out), () => {
-      writeFileSync(out, overlayText(findings, name, result.unfinished));
-    });
+    writeOutputFile(out, overlayText(findings, name, result.unfinished));
   };
   if (result.probed.length > 0) {
     write(result);

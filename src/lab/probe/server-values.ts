@@ -9,10 +9,9 @@ import {
   type ObjectValue,
   valueAt,
 } from "../../runtime/values/index.js";
-import { areIdentifiers } from "../sandbox/identifier.js";
-import { likeness } from "../sandbox/likeness.js";
+import { areIdentifiers, likeness } from "../sandbox/likeness.js";
 import type { ObservedChange } from "./change-experiment.js";
-import { attributesOn, type ProbedField } from "./fields.js";
+import type { ProbedField } from "./fields.js";
 import { type FindingsRecorder, quoted } from "./findings.js";
 import { holdsMark } from "./marks.js";
 import { partOf } from "./trial-input.js";
@@ -29,9 +28,8 @@ export function judgeComputed(
   created: readonly ObjectValue[],
   notes: FindingsRecorder,
 ): void {
-  const path = attributesOn(field).map(([name]) => name);
-  const own = attributesOn(field)[0]?.[1];
-  if (path.length > 1 || own?.mode !== "computed" || own.volatile || own.importId) return;
+  const { path, attribute: own } = field;
+  if (path.length > 1 || own.mode !== "computed" || own.volatile || own.importId) return;
   const values = created.map((object) => valueAt(object, path));
   const moves = updates.filter(
     ([before, after]) => !isDeepStrictEqual(valueAt(before, path), valueAt(after, path)),
@@ -54,9 +52,9 @@ export function judgeDefault(
   created: readonly ObjectValue[],
   notes: FindingsRecorder,
 ): void {
-  const [path, own] = [attributesOn(field).map(([name]) => name), attributesOn(field).at(-1)?.[1]];
+  const { path, attribute: own } = field;
   const [first, ...others] = created.map((object) => valueAt(object, path));
-  if (!canRecreate || own?.mode !== "optional" || own.default === undefined) return;
+  if (!canRecreate || own.mode !== "optional" || own.default === undefined) return;
   if (!isScalar(first) || field.sensitive || valueAt(usual, path) !== undefined) return;
   const isSteady = others.every((one) => isDeepStrictEqual(one, first)) && !holdsMark(first, mark);
   const isStated = likeness(fromLiteral(own.default), first) > 0 || field.type.kind === "json";

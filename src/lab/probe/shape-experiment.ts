@@ -1,10 +1,16 @@
 import { placeholdersIn } from "../../definition/address.js";
-import { attributeAt } from "../../definition/attribute-facts.js";
+import { attributeAt, wireName } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import type { Literal, Path } from "../../definition/json.js";
 import { sourceOf } from "../../definition/operation.js";
 import { isIdName, meansDeleted } from "../../definition/words.js";
-import { type ApiReply, envelopeIn, jsonAt, ProviderError } from "../../runtime/api.js";
+import {
+  type ApiReply,
+  envelopeIn,
+  jsonAt,
+  NOT_ABOUT_THE_OBJECT,
+  ProviderError,
+} from "../../runtime/api.js";
 import { formatImportId } from "../../runtime/schemas.js";
 import {
   entriesOf,
@@ -14,6 +20,7 @@ import {
   type Json,
   member,
   type ObjectValue,
+  textsIn,
   tryParseJson,
   type Value,
   valueAt,
@@ -21,13 +28,11 @@ import {
 } from "../../runtime/values/index.js";
 import { ObjectCalls } from "../sandbox/object-calls.js";
 import type { ScratchObject } from "../sandbox/scratch-objects.js";
-import { wireName } from "./fields.js";
 import { type FindingsRecorder, type Proposal, quoted } from "./findings.js";
 import { holdsMark } from "./marks.js";
 import type { TrialRunner } from "./trial-runner.js";
 
 const MAX_ENVELOPE_DEPTH = 3;
-const NOT_ABOUT_THE_OBJECT = [401, 407, 408, 429, 502, 503, 504];
 
 /**
  * The experiment learns where replies hold an object, which field finds it, and how a missing one
@@ -105,7 +110,7 @@ export class ShapeExperiment {
       return target.operations.gone?.empty ? undefined : { empty: true };
     }
     if (isSuccess(reply) && fit(target.attributes, held) > 0) return undefined;
-    const keys = address.map((name) => valueAt(at, name.split("."))).filter(isScalar);
+    const keys = address.map((name) => valueAt(at, name)).filter(isScalar);
     const message = phraseIn(json ?? text, keys.map(String));
     if (message === undefined) return status === 404 ? { statuses: [404, 410] } : undefined;
     return isSuccess(reply) ? { message } : { statuses: [status], message };
@@ -173,7 +178,7 @@ export class ShapeExperiment {
     for (const [field, value] of entriesOf(created).filter(([, one]) => couldBeKey(one))) {
       const isField = Object.entries(attributes).some((one) => wireName(one) === field);
       if (!parameter || !isField || (used && wireName([key, used]) === field)) continue;
-      const other = await object.ask(withValueAt(object.state, key.split("."), value));
+      const other = await object.ask(withValueAt(object.state, key, value));
       if (!isSuccess(other) || !this.#isSame(created, other, true)) continue;
       // The object may only have taken a moment to show.
       const again = reply && (await object.ask());
@@ -237,8 +242,6 @@ function placesIn(json: Value, path: Path): Path[] {
 
 /** The longest run of words in an error that does not depend on the object becomes a pattern. */
 function phraseIn(json: Value, keys: readonly string[]): string | undefined {
-  const textsIn = (value: Value): string[] =>
-    typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(textsIn);
   const [longest] = textsIn(json)
     .map((text) => keys.reduce((rest, key) => rest.replaceAll(key, "0"), text))
     .filter((text) => !/^\s*<|:\/\//.test(text))

@@ -1,10 +1,13 @@
-import { withRequiredEnumSiblings } from "./enum-siblings.js";
-import { attributesOn, isReference, type ProbedField, reachOf } from "./fields.js";
+import { isCreateOnly } from "../../definition/attribute-facts.js";
+import { groupBy } from "../../generator/util/group-by.js";
+import { member } from "../../runtime/values/index.js";
+import { likeness } from "../sandbox/likeness.js";
+import { type Channel, isReference, isSettable, type ProbedField, reachOf } from "./fields.js";
 import { type Findings, FindingsRecorder, type Proposal } from "./findings.js";
 import { probeComputedList, probeList } from "./list-experiment.js";
 import type { Settled } from "./probe-target.js";
 import { probeText } from "./text-experiment.js";
-import { settingsFor, withPart } from "./trial-input.js";
+import { partOf, settingsFor, type TrialInput, withPart } from "./trial-input.js";
 import type { TrialRunner } from "./trial-runner.js";
 
 type Found = ReadonlyMap<ProbedField, readonly Proposal[]>;
@@ -33,7 +36,7 @@ export async function probeSpellings(
       (field.type.kind === "string"
         ? !field.hasRules && !field.sensitive
         : field.type.kind === "list") &&
-      !attributesOn(field).some(([, { returned, masked }]) => returned === false || masked) &&
+      !field.chain.some(([, { returned, masked }]) => returned === false || masked) &&
       !settled.fields.has(field.wire) &&
       !settled.shared.has(field.sharedAs ?? "") &&
       !isHopeless(field),
@@ -48,13 +51,10 @@ export async function probeSpellings(
   const isOfTexts = ({ type }: ProbedField): boolean =>
     type.kind === "list" && type.element.kind === "string";
   const written = fields.filter(({ channel }) => channel !== undefined);
-  const jobs = new Map<unknown, ProbedField[]>();
-  for (const field of written) {
+  const jobs = groupBy(written, (field) => {
     const isTextInList = field.type.kind === "string" && field.steps.at(-1) === "list";
-    const names = attributesOn(field).map(([name]) => name);
-    const key = isOfTexts(field) || isTextInList ? names.join() : field;
-    jobs.set(key, [...(jobs.get(key) ?? []), field]);
-  }
+    return [isOfTexts(field) || isTextInList ? field.path.join() : field];
+  });
   const found = new Map<ProbedField, Proposal[]>();
   const job = async (group: readonly ProbedField[]): Promise<void> => {
     for (const field of group.toSorted((left, right) => +isOfTexts(left) - +isOfTexts(right))) {
@@ -76,7 +76,7 @@ export async function probeSpellings(
   const isNear = ([field]: readonly ProbedField[]): boolean =>
     field !== undefined &&
     reachOf(field, [runner.usual, initial]) <= Number(!field.steps.slice(0, -1).includes("list")) &&
-    !attributesOn(field).some(([, { deprecated }]) => deprecated);
+    !field.chain.some(([, { deprecated }]) => deprecated);
   const groups = [...jobs.values()];
   const near = await runner.queue.run(groups.filter(isNear), job, part);
   const isFar = (group: readonly ProbedField[]): boolean =>
@@ -100,9 +100,7 @@ async function probeField(
     notes.untried("Only a create sets it, and the objects could not be deleted.");
     return;
   }
-  const isOptionalId = attributesOn(field).some(
-    (one) => isReference(one) && one[1].mode !== "required",
-  );
+  const isOptionalId = field.chain.some((one) => isReference(one) && one[1].mode !== "required");
   const plain = settingsFor(runner, field);
   const settings = await withRequiredEnumSiblings(
     runner,
@@ -148,4 +146,33 @@ function agree(
       `Only some alternatives of its union need ${first.key}. ${first.evidence[0] ?? ""}`,
     );
   }
+}
+
+/**
+ * A server may take a list only beside a mode that the spec leaves optional. If that is so, the
+ * settings come back with a word for each optional enum.
+ */
+async function withRequiredEnumSiblings(
+  runner: TrialRunner,
+  { steps, type, channel }: ProbedField & { readonly channel: Channel },
+  settings: readonly TrialInput[],
+): Promise<readonly TrialInput[]> {
+  const { attributes, given } = runner.target;
+  const words = Object.entries(attributes).flatMap(([name, one]) => {
+    const isOpen = one.mode === "optional" && isSettable(one) && !isCreateOnly(one);
+    const word = isOpen && one.type.kind === "string" ? one.type.enum?.[0] : undefined;
+    return word && member(given, name) === undefined ? [[name, word] as const] : [];
+  });
+  const isInList = type.kind === "list" || steps.includes("list");
+  if (!isInList || words.length === 0 || settings.some(({ isGiven }) => isGiven)) return settings;
+
+  const isKept = async (setting: TrialInput | undefined): Promise<boolean> => {
+    const outcome = setting && (await runner.attempt(setting, channel));
+    return outcome?.kind === "stored" && likeness(setting && partOf(setting), outcome.stored) > 0;
+  };
+  const joined = settings.map((one) => ({
+    ...one,
+    values: { ...Object.fromEntries(words), ...one.values },
+  }));
+  return !(await isKept(settings[0])) && (await isKept(joined[0])) ? joined : settings;
 }

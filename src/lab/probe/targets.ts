@@ -9,14 +9,16 @@ import {
   type ObjectValue,
   type Value,
 } from "../../runtime/values/index.js";
-import type { ScratchTarget } from "../sandbox/object-calls.js";
-import { storedAttributes } from "../sandbox/stored-attributes.js";
+import { storedAttributes } from "../sandbox/kinds.js";
+import type { ScratchTarget } from "../sandbox/scratch-objects.js";
 
 /** A target is a sort of object to experiment on: a resource, or a kind of child of a versioned one. */
 export interface ProbeTarget extends ScratchTarget {
   /** Its findings go under the entry of this resource. */
   readonly resource: string;
   readonly kind?: string;
+  readonly given: ObjectValue;
+  readonly updates: ObjectValue;
   /** These dotted attribute names come from parents. */
   readonly linked: readonly string[];
 }

@@ -1,10 +1,11 @@
-import { isCreateOnly } from "../../definition/attribute-facts.js";
+import { isCreateOnly, wireName } from "../../definition/attribute-facts.js";
 import type { Literal, Path } from "../../definition/json.js";
+import { firstLines } from "../../generator/diagnostics/wording.js";
 import { hasMaskForm, valueAt } from "../../runtime/values/index.js";
 import type { TrialRunner } from "./trial-runner.js";
 import { NOTATIONS } from "../sandbox/spellings.js";
 import { BudgetSpent } from "./budget.js";
-import { type Channel, type ProbedField, wireName } from "./fields.js";
+import type { Channel, ProbedField } from "./fields.js";
 import { type FindingsRecorder, quoted } from "./findings.js";
 import {
   describe,
@@ -148,7 +149,7 @@ async function conclude(
 
 /** A rule has no condition only where every sort that was tried, and more than one, asks for the same. */
 function rulesFor(
-  { selector, steps }: ProbedField,
+  { selector, depth }: ProbedField,
   bySort: ReadonlyMap<string, RuleExplanation>,
 ): Literal[] {
   const groups = new Map<string, { sorts: string[]; rules: readonly Literal[] }>();
@@ -159,8 +160,7 @@ function rulesFor(
   const isGeneral = groups.size === 1 && (bySort.size > 1 || bySort.has(""));
   return [...groups.values()].flatMap(({ sorts, rules }): readonly Literal[] => {
     // A standard notation means the same whatever sort of thing lies further out.
-    const isOuter =
-      selector && steps.findLastIndex((one) => typeof one !== "string") > selector.depth;
+    const isOuter = selector && depth > selector.depth;
     const isStandard = groups.size === 1 && rules.every((rule) => STANDARD_RULES.includes(rule));
     if (!selector || isGeneral || (isOuter && isStandard)) return rules;
     const named = sorts.filter(Boolean);
@@ -172,7 +172,5 @@ function rulesFor(
 function noteExamples(lead: string, seen: readonly Observation[], notes: FindingsRecorder): void {
   const examples = [...new Set(seen.map(describe))];
   if (examples.length === 0) return;
-  const more = examples.length - MAX_EXAMPLES;
-  const shown = [...examples.slice(0, MAX_EXAMPLES), ...(more > 0 ? [`and ${more} more`] : [])];
-  notes.unexplained(`${lead} ${shown.join(", ")}.`);
+  notes.unexplained(`${lead} ${firstLines(examples, MAX_EXAMPLES).join(", ")}.`);
 }

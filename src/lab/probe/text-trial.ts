@@ -1,13 +1,14 @@
-import { brokenConstraint, suggestRule } from "../../runtime/values/index.js";
+import { suggestRule } from "../../runtime/values/index.js";
 import { sampleValue } from "../../generator/samples/index.js";
 import { own } from "../../definition/records.js";
 import { likeness } from "../sandbox/likeness.js";
+import { fitsText } from "../sandbox/values.js";
 import { outsideLists } from "./batch.js";
 import { BudgetSpent } from "./budget.js";
 import type { Witness } from "./findings.js";
 import type { StoredTrial } from "./trial-queue.js";
 import type { TrialRunner } from "./trial-runner.js";
-import { attributesOn, type Channel, type ProbedField, isReference } from "./fields.js";
+import { type Channel, type ProbedField, isReference } from "./fields.js";
 import { isRespelt, type Observation } from "./narrowest-rule.js";
 import { partOf, type TrialInput, withPart } from "./trial-input.js";
 import {
@@ -165,35 +166,35 @@ export class TextTrial {
     const suffix = this.runner.mark;
     const isOurs = sent.includes(suffix) || isSelfContained(sent);
     if (setting.isGiven || this.#isReference()) return isOurs ? [neighbourOf(sent)] : [];
-    const name = attributesOn(this.field).at(-1)?.[0] ?? "";
-    const varied = sampleValue(this.field.type, name, { suffix, variation: 1 });
+    const varied = sampleValue(this.field.type, this.field.name, { suffix, variation: 1 });
     return [neighbourOf(sent), ...(typeof varied === "string" ? [varied] : [])];
   }
 
   #isReference(): boolean {
-    return attributesOn(this.field).slice(-1).some(isReference);
+    return isReference([this.field.name, this.field.attribute]);
+  }
+
+  /** Such a field holds the author's value, finds the object or may name another. */
+  #isBound({ isGiven }: TrialInput): boolean {
+    return isGiven || this.field.isAddress || this.field.sensitive || this.#isReference();
   }
 
   /** A name keeps the run's mark, and the author's value says what the field holds. */
   #takesAnyText({ setting, sent }: Pick<Anchor, "setting" | "sent">): boolean {
-    const { isAddress, sensitive } = this.field;
-    if (setting.isGiven || isAddress || sensitive || this.#isReference()) return false;
-    return this.#words().length === 0 && notationsOf(sent).length === 0;
+    return !this.#isBound(setting) && this.#words().length === 0 && notationsOf(sent).length === 0;
   }
 
   /** It gives texts of every notation for a field of unknown content, or else of its own. */
   #seedsFor(setting: TrialInput): string[] {
-    const { type, isAddress, sensitive } = this.field;
+    const { type } = this.field;
     const sent = sentText(setting);
-    const isBound = setting.isGiven || isAddress || sensitive || this.#isReference();
-    if (type.kind !== "string" || isBound || sent.includes(this.runner.mark)) return [];
+    if (type.kind !== "string" || this.#isBound(setting) || sent.includes(this.runner.mark))
+      return [];
     // Where a field has one notation, a server may misread any other as that.
     const first = this.anchors[0]?.sent ?? "";
     const known = notationsOf(first).length > 0 ? first : sent;
     const notations = this.#takesAnyText({ setting, sent: known }) ? NOTATIONS : notationsOf(known);
-    const fits = (seed: string): boolean =>
-      !brokenConstraint({ ...type, normalize: [] }, seed, undefined);
-    return notations.flatMap(({ seeds }) => seeds).filter(fits);
+    return notations.flatMap(({ seeds }) => seeds).filter((seed) => fitsText(type, seed));
   }
 
   /** A default in the place of an unknown text can pass for a respelling, but not for two values. */

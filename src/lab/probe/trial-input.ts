@@ -8,7 +8,7 @@ import type { Attribute } from "../../definition/attribute.js";
 import type { Path } from "../../definition/json.js";
 import { mapRecord } from "../../definition/records.js";
 import { GENERATED_ID } from "../../definition/words.js";
-import { isIdName, type SampleOptions, sampleValue } from "../../generator/samples/index.js";
+import { isIdName, type SampleOptions } from "../../generator/samples/index.js";
 import {
   elementsOf,
   entriesOf,
@@ -16,19 +16,14 @@ import {
   type Json,
   member,
   type ObjectValue,
-  stringifyJson,
+  toLiteral,
   type Value,
   valueAt,
 } from "../../runtime/values/index.js";
 import { asState, type GivenValues } from "../sandbox/index.js";
 import { ObjectValues, type SampleStyle } from "../sandbox/object-values.js";
-import {
-  attributesOn,
-  isPlainField,
-  type ProbedField,
-  isReference,
-  type FieldStep,
-} from "./fields.js";
+import { sampleState } from "../sandbox/values.js";
+import { isPlainField, type ProbedField, isReference, type FieldStep } from "./fields.js";
 import type { ProbeTarget } from "./targets.js";
 import type { TrialRunner } from "./trial-runner.js";
 
@@ -66,13 +61,6 @@ export function overlaid(base: Value | undefined, over: ObjectValue): ObjectValu
   return { ...(isObject(base) && base), ...parts };
 }
 
-export function without(object: ObjectValue, [name, ...rest]: Path): ObjectValue {
-  return mapRecord(object, (part, key) => {
-    if (key !== name) return part;
-    return rest.length === 0 ? undefined : isObject(part) ? without(part, rest) : part;
-  });
-}
-
 /** The author's nulls leave an attribute out. */
 function withoutNulls(object: ObjectValue): ObjectValue {
   return mapRecord(object, (part) => (isObject(part) ? withoutNulls(part) : (part ?? undefined)));
@@ -81,7 +69,7 @@ function withoutNulls(object: ObjectValue): ObjectValue {
 /** The least create has what it needs, a key of the run's own, and what the author gave. */
 export function leastValues(target: ProbeTarget, suffix: string): ObjectValues {
   const links = target.linked.map((attribute) => ({ attribute }));
-  const given = JSON.parse(stringifyJson(target.given as Json)) as GivenValues;
+  const given = toLiteral(target.given as Json) as GivenValues;
   const options = { role: "probed", suffix, given, updates: {} } as const;
   const values = new ObjectValues({ resource: target, links }, options);
   const key = values.fields.find(({ name }) => name === values.address.at(-1));
@@ -131,8 +119,8 @@ export function partOf({ values, path }: TrialInput): Value | undefined {
 /** A field is reached in the author's values if they hold it, or else in invented ones. */
 export function settingsFor(runner: TrialRunner, field: ProbedField): TrialInput[] {
   const { target, mark: suffix } = runner;
-  const chain = attributesOn(field);
-  const top = chain[0]?.[0] ?? "";
+  const { chain, path: names } = field;
+  const [top = ""] = names;
   const words = field.type.kind === "string" ? runner.learnt.get(top) : undefined;
   // The words that the server itself named for a field count as the author's.
   if (typeof words === "object" && field.steps.length === 1) {
@@ -154,7 +142,6 @@ export function settingsFor(runner: TrialRunner, field: ProbedField): TrialInput
     ...(holds(target.updates) ? reach(second, true) : []),
   ];
   if (given.length > 0) return given;
-  const names = chain.map(([name]) => name);
   const isLeftOut = names.some((_, at) => valueAt(target.given, names.slice(0, at + 1)) === null);
   // An invented text holds the run's mark, so it names no object. An invented number might.
   const isMarked = field.type.kind === "string" && isPlainField(field) && !field.isAddress;
@@ -162,10 +149,7 @@ export function settingsFor(runner: TrialRunner, field: ProbedField): TrialInput
   if (isLeftOut || mayName) return [];
   // Beside the author's values, an invented part has the best chance of being accepted.
   const isGrafted = usual !== undefined;
-  const way = field.steps.slice(
-    0,
-    field.steps.findLastIndex((step) => typeof step !== "string"),
-  );
+  const way = field.steps.slice(0, field.depth);
   const isLean =
     isPlainField({ ...field, steps: way }) &&
     Object.keys(nestedAttributes(field.type)).length === 0;
@@ -192,9 +176,8 @@ function variantsOn({ steps }: ProbedField, path: Path): Record<string, string> 
 
 /** A field's meaning may depend on its selector, and its value on a sibling that it follows. */
 function reservedFor(field: ProbedField, path: Path): Path[] {
-  const { selector } = field;
-  const depth = field.steps.findLastIndex((step) => typeof step !== "string");
-  const follows = attributesOn(field).at(-1)?.[1].follows ?? [];
+  const { selector, depth } = field;
+  const { follows = [] } = field.attribute;
   return [
     ...(selector ? [[...path.slice(0, selector.depth), selector.attribute[0]]] : []),
     ...follows.map((name) => [...path.slice(0, depth), name]),
@@ -225,7 +208,7 @@ function grafted(
 
 /** It gives a value of the top-level attribute, in the first alternative of a union that has the field. */
 function invented(field: ProbedField, suffix: string, isRich: boolean): Value | undefined {
-  const [top] = attributesOn(field);
+  const [top] = field.chain;
   for (let alternative = 0; top && alternative < MAX_ALTERNATIVES; alternative++) {
     const sample = sampleOf(top, field, { suffix, alternative }, isRich);
     if (pathsTo({ [top[0]]: sample }, field.steps).length > 0) return sample;
@@ -240,17 +223,14 @@ function sampleOf(
   basis: SampleOptions,
   isRich: boolean,
 ): Value {
-  const chain = attributesOn(field);
+  const { chain } = field;
   const element = field.type.kind === "list" ? field.type.element : undefined;
   const include = (one: Attribute, path: readonly string[]): boolean =>
     chain.some(([, step]) => step === one) ||
     (isRich && one.type.kind === "string" && isPlainScalar([path.at(-1) ?? "", one]));
-  const [name, attribute] = from;
+  const [name] = from;
   const options = { ...basis, include, elements: LIST_SIZE };
-  const sample = asState(
-    { [name]: attribute },
-    { [name]: sampleValue(attribute.type, name, options) },
-  );
+  const sample: ObjectValue = { [name]: sampleState(from, options) };
   const last = chain.at(-1);
   if (!element || !last || last === from || field.steps.at(-1) !== last) {
     return sample[name] ?? null;

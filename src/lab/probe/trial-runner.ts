@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { nestedAttributes } from "../../definition/attribute-facts.js";
+import { nestedAttributes, wireName } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import type { Path } from "../../definition/json.js";
 import { mapRecord, own } from "../../definition/records.js";
-import { ApiError, desiredState, ProviderError } from "../../runtime/api.js";
+import { ApiError, ProviderError } from "../../runtime/api.js";
 import {
   elementsOf,
   isObject,
@@ -15,15 +15,17 @@ import { leastAccepted, type SampleStyles } from "../sandbox/learn-values.js";
 import { counterpart, LOST } from "../sandbox/likeness.js";
 import type { SampleStyle } from "../sandbox/object-values.js";
 import { isRefusal, reasonOf, Vanished } from "../sandbox/refusals.js";
+import { desiredOver } from "../sandbox/restoring.js";
 import { ScratchObject, type ScratchRegistry } from "../sandbox/scratch-objects.js";
+import { without } from "../sandbox/values.js";
 import { combined, outsideLists } from "./batch.js";
 import type { Budget } from "./budget.js";
-import { type Channel, wireName } from "./fields.js";
+import type { Channel } from "./fields.js";
 import type { FindingsRecorder } from "./findings.js";
 import { holdsMark, ObjectMark } from "./marks.js";
 import { ShapeExperiment } from "./shape-experiment.js";
 import type { ProbeTarget } from "./targets.js";
-import { leastValues, overlaid, type TrialInput, usualValues, without } from "./trial-input.js";
+import { leastValues, overlaid, type TrialInput, usualValues } from "./trial-input.js";
 import { type TrialOutcome, TrialQueue } from "./trial-queue.js";
 
 /** All runners of one run share this. */
@@ -214,9 +216,8 @@ export class TrialRunner {
         // A server may refuse the very "" that it gives.
         const held = mapRecord(now, (value) => (value === "" ? undefined : value));
         const fresh = stale.reduce(without, withoutTwins(attributes, held, changed));
-        const sources = { authored, planned: authored, prior: undefined, history: undefined };
         const nulls = mapRecord(authored, (value) => (value === null ? null : undefined));
-        const desired = { ...desiredState(attributes, { ...sources, fresh }), ...nulls };
+        const desired = { ...desiredOver(attributes, fresh, authored), ...nulls };
         const sent = inputs.some(({ isWhole }) => isWhole) ? Object.keys(desired) : changed;
         return { desired, edit: { authored, changed: new Set(sent) } };
       });

@@ -1,5 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import type { NamedAttribute } from "../../definition/attribute-facts.js";
+import {
+  type NamedAttribute,
+  nestedAttributes,
+  wireName,
+} from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
 import {
   isScalar,
   isZero,
@@ -9,8 +14,9 @@ import {
 } from "../../runtime/values/index.js";
 import type { Candidates } from "./candidates.js";
 import type { ObservedChange } from "./change-experiment.js";
-import { attributesOn, isSettable, type ProbedField, siblingsOf, wireName } from "./fields.js";
-import type { FindingsRecorder } from "./findings.js";
+import { isSettable, type ProbedField, siblingsOf } from "./fields.js";
+import { demote, type Findings, type FindingsRecorder } from "./findings.js";
+import { flow } from "./overlay-text.js";
 import type { StoredTrial } from "./trial-queue.js";
 import type { TrialRunner } from "./trial-runner.js";
 
@@ -55,10 +61,10 @@ function twinsIn(
   field: ProbedField,
   { objects, stored, path }: StoredTrial,
 ): NamedAttribute[] {
-  const [own] = attributesOn(field).slice(-1);
-  if (!own || field.type.kind === "bool") return [];
+  if (field.type.kind === "bool") return [];
   return siblingsOf(runner.target.attributes, field).filter(([name, one]) => {
-    if (!isSettable(one) || one.mode !== "optional" || one.follows?.includes(own[0])) return false;
+    if (!isSettable(one) || one.mode !== "optional" || one.follows?.includes(field.name))
+      return false;
     const [before, after] = objects.map((object: ObjectValue): Value | undefined =>
       valueAt(object, [...path.slice(0, -1), name]),
     );
@@ -75,7 +81,7 @@ function proposeFollows(
   write: string,
   notes: FindingsRecorder,
 ): void {
-  const [own = ""] = attributesOn(field).slice(-1).map(wireName);
+  const own = wireName([field.name, field.attribute]);
   for (const twin of twins) {
     const wire = [...field.wire.split(".").slice(0, -1), wireName(twin)].join(".");
     notes
@@ -86,4 +92,32 @@ function proposeFollows(
 
 function isSameText(left: Value | undefined, right: Value | undefined): boolean {
   return isScalar(left) && isScalar(right) && String(left) === String(right);
+}
+
+/** `verify` sets no deprecated attribute, so what ties one to another field is only a remark. */
+export function withdrawDeprecatedTwins(
+  findings: Findings,
+  resource: string,
+  attributes: Attributes,
+): void {
+  const deprecated = new Set(deprecatedWires(attributes));
+  for (const proposal of findings.proposals.filter((one) => one.resource === resource)) {
+    const { field = "", key, value } = proposal;
+    if (key !== "follows" && key !== "readFrom") continue;
+    const siblings =
+      key === "follows" ? [value].flat().filter((one) => typeof one === "string") : [];
+    const tied = siblings.map((one) => [...field.split(".").slice(0, -1), one].join("."));
+    const old = [field, ...tied].find((one) => deprecated.has(one));
+    if (old === undefined) continue;
+    const reason = `Nothing proves ${key}: ${flow(value)}, since ${old} is deprecated. State it if your users set that field.`;
+    demote(findings, proposal, "untried", reason);
+  }
+}
+
+function deprecatedWires(attributes: Attributes): string[] {
+  return Object.entries(attributes).flatMap((named) => {
+    const [wire, { deprecated, type }] = [wireName(named), named[1]];
+    const below = deprecatedWires(nestedAttributes(type)).map((one) => `${wire}.${one}`);
+    return deprecated === undefined ? below : [wire, ...below];
+  });
 }

@@ -1,9 +1,9 @@
 import { own } from "../../definition/records.js";
 import picomatch from "picomatch";
-import type { Literal } from "../../definition/json.js";
 import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
 import { DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { unmatchedOnly } from "../../generator/diagnostics/resource-codes.js";
+import { valueOf } from "../../generator/samples/hcl.js";
 import { nearestWord } from "../../generator/util/nearest-word.js";
 import { addressAttributes, type Link, pathLinks } from "./parents.js";
 import { harmlessValue, type ForeignKey, referencesOf } from "./references.js";
@@ -83,10 +83,7 @@ function matching(names: readonly string[], globs: readonly string[]): Set<strin
 }
 
 function isGiven(given: GivenValues, dotted: string): boolean {
-  const value = dotted
-    .split(".")
-    .reduce<Literal | undefined>((at, name) => (at as GivenValues | undefined)?.[name], given);
-  return value !== undefined;
+  return valueOf(given, dotted.split(".")) !== undefined;
 }
 
 class Chooser {
@@ -106,10 +103,8 @@ class Chooser {
         ({ attribute }) =>
           !isGiven(given, attribute) && !stated.some((link) => link.attribute === attribute),
       );
-      return [
-        name,
-        { name, resource, wanted: wanted.has(name), links: [...found, ...stated], given },
-      ];
+      const links = [...found, ...stated];
+      return [name, { name, resource, wanted: wanted.has(name), links, given }];
     });
     this.#candidates = new Map(candidates);
     if (options.inventParents) return;

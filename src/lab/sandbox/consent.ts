@@ -1,6 +1,7 @@
 import { sourceOf } from "../../definition/operation.js";
 import { createInterface } from "node:readline/promises";
 import { UsageError } from "../../generator/diagnostics/diagnostic.js";
+import { table } from "../../generator/util/table.js";
 import type { Reporter } from "../reporter.js";
 import { count } from "../../generator/util/count.js";
 import { type ResourceSelection, type Chosen, isSingleton, isUndeletable } from "./choose.js";
@@ -44,15 +45,13 @@ export async function askConsent(reporter: Reporter, options: ConsentOptions): P
 }
 
 function describeSelection({ endpoint, selection: { chosen, skipped } }: ConsentOptions): string {
-  const names = [...chosen.map(({ name }) => name), ...skipped.map(({ name }) => name)];
-  const width = Math.max(...names.map(({ length }) => length));
-  const row = (name: string, text: string): string => `  ${name.padEnd(width)}  ${text}\n`;
-  return [
-    `At ${endpoint}, objects of ${count(chosen.length, "resource")} will be created, changed and deleted:\n`,
-    ...chosen.map((one) => row(one.name, describeChosen(one))),
-    skipped.length > 0 ? "Left alone:\n" : "",
-    ...skipped.map(({ name, reason }) => row(name, reason)),
-  ].join("");
+  const lines = table([
+    ...chosen.map((one) => [one.name, describeChosen(one)]),
+    ...skipped.map(({ name, reason }) => [name, reason]),
+  ]);
+  if (skipped.length > 0) lines.splice(chosen.length, 0, "Left alone:");
+  const title = `At ${endpoint}, objects of ${count(chosen.length, "resource")} will be created, changed and deleted:`;
+  return `${[title, ...lines].join("\n")}\n`;
 }
 
 function describeChosen({ resource, wanted }: Chosen): string {

@@ -6,7 +6,12 @@ import {
 } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
-import { type HclObject, type HclValue, isHclObject } from "../../generator/samples/hcl.js";
+import {
+  type HclObject,
+  type HclValue,
+  isHclObject,
+  valueOf,
+} from "../../generator/samples/hcl.js";
 
 /** The steps count in fields. An object's attributes are fields, and a list or a map is one. */
 export interface Field {
@@ -85,13 +90,6 @@ export function isRemovable({ attribute, isFixed }: Field): boolean {
 
 export function namesOf(fields: Iterable<Field>): string {
   return [...fields].map(({ name }) => name).join(", ");
-}
-
-export function valueOf(values: HclObject, path: readonly string[]): HclValue | undefined {
-  return path.reduce<HclValue | undefined>(
-    (at, name) => (isHclObject(at) ? own(at, name) : undefined),
-    values,
-  );
 }
 
 /** An undefined value removes the attribute. An object that is then empty stays. */

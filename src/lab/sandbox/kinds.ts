@@ -1,5 +1,7 @@
+import { nestedAttributes } from "../../definition/attribute-facts.js";
+import type { Attributes } from "../../definition/attribute.js";
 import type { ResourceDefinition } from "../../definition/provider.js";
-import { own } from "../../definition/records.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { type Kind, kindsOf } from "../../definition/versioning.js";
 import { parsePath, shapeOf } from "../../generator/infer/operations/path-template.js";
 import {
@@ -8,6 +10,14 @@ import {
   isHclList,
   isHclObject,
 } from "../../generator/samples/hcl.js";
+
+/** The provider keeps these attributes for itself, by the role of their resource. */
+const PROVIDERS_OWN: Readonly<Record<string, readonly string[]>> = {
+  nested: ["activate", "active_version", "draft_version"],
+  child: ["revision"],
+};
+
+const OF_ENVIRONMENTS = ["environment", "active_versions"];
 
 /** An import reads the default environment's version, so a parent must put its children live there. */
 export function goingLive({ versioning }: ResourceDefinition): HclObject {
@@ -43,4 +53,18 @@ function keysFrom(above: Kind, below: Kind, children: HclValue | undefined): Hcl
     ? children.map((child) => (isHclObject(child) ? own(child, from) : undefined))
     : Object.keys(isHclObject(children) ? children : {});
   return keys.flatMap((key) => (key === undefined ? [] : [{ [to]: key }]));
+}
+
+/** The server stores these attributes in a resource's object, or in one child of its `kind`. */
+export function storedAttributes(
+  { attributes, versioning }: ResourceDefinition,
+  kind?: string,
+): Attributes {
+  if (kind !== undefined) return nestedAttributes(own(attributes, kind)?.type ?? { kind: "json" });
+  const added = [
+    ...(PROVIDERS_OWN[versioning?.role ?? ""] ?? []),
+    ...(versioning?.role === "nested" && versioning.versions.environments ? OF_ENVIRONMENTS : []),
+    ...Object.keys(kindsOf(versioning)),
+  ];
+  return mapRecord(attributes, (one, name) => (added.includes(name) ? undefined : one));
 }

@@ -1,7 +1,7 @@
-import { complaintAbout, namedIn, notationSamples, readRefusal } from "./refusal-text.js";
+import { namesFor, narrow } from "./narrowing.js";
+import { complaintAbout, namedIn, notationSamples, readRefusal } from "./refusals.js";
 import { neighbourOf } from "./spellings.js";
 import type { Field } from "./fields.js";
-import { namesFor, narrow } from "./narrow-fields.js";
 import type { ObjectValues, SampleStyle } from "./object-values.js";
 
 export type SampleStyles = ReadonlyMap<Field, SampleStyle>;

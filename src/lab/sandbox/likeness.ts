@@ -71,3 +71,10 @@ export function counterpart(
   const element = held[isSole ? 0 : origins(elements, held).indexOf(step)];
   return element === undefined ? LOST : counterpart(elements[step], element, rest);
 }
+
+/** These values of one attribute, each from another object, look like the objects' identifiers. */
+export function areIdentifiers(values: readonly unknown[]): boolean {
+  const isToken = (value: unknown): boolean =>
+    typeof value === "string" && /^[\w-]{8,}$/.test(value);
+  return values.every(isToken) && new Set(values).size > 1;
+}

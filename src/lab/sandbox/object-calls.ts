@@ -1,7 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { identifyingName } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import type { Operation, Operations } from "../../definition/operation.js";
-import type { Timeouts } from "../../definition/provider.js";
 import {
   type ApiClient,
   ApiError,
@@ -15,22 +15,13 @@ import {
 import { type Json, member, type ObjectValue } from "../../runtime/values/index.js";
 import { isRefusal } from "./refusals.js";
 
-/** A target describes one sort of scratch object. */
-export interface ScratchTarget {
-  /** Leftovers are listed under this name. */
-  readonly label: string;
+/** These are enough to call the API for one sort of object. */
+export interface CallTarget {
   readonly attributes: Attributes;
   readonly operations: Operations;
   /** This operation lists the collection that a create adds to. */
   readonly list?: Operation | undefined;
-  readonly timeouts?: Timeouts;
   readonly client: ApiClient;
-  /** The author gave these values, or they come from parents. */
-  readonly given: ObjectValue;
-  /** The author gave these values for an update. */
-  readonly updates: ObjectValue;
-  /** It lies in a draft that is deleted with its parent. */
-  readonly isInDraft: boolean;
 }
 
 /** An object gets the provider's own calls, which here also keep the server's raw replies. */
@@ -40,7 +31,7 @@ export class ObjectCalls extends ResourceApi {
   json: Json = null;
   creation: ApiReply | undefined;
 
-  constructor(private readonly target: ScratchTarget) {
+  constructor(private readonly target: CallTarget) {
     const { attributes, operations, client } = target;
     super(attributes, () => client, operations.gone);
     this.watch = new ObjectWatch(attributes, operations.ready, (at, call) =>
@@ -79,4 +70,21 @@ export class ObjectCalls extends ResourceApi {
       throw error;
     }
   }
+}
+
+/** A read may lag behind a write, so it is repeated after these pauses, in milliseconds. */
+export const LAG_PAUSES = [100, 300, 600];
+
+/** The check is repeated for as long as reads may lag, and the result says whether it passed. */
+export async function eventually(check: () => Promise<boolean>): Promise<boolean> {
+  for (const pause of LAG_PAUSES) {
+    if (await check()) return true;
+    await sleep(pause);
+  }
+  return false;
+}
+
+/** The lab judges by what the server holds, so its own calls drop their warnings. */
+export function quietCall(signal: AbortSignal): Call {
+  return { signal, report: () => undefined };
 }

@@ -1,17 +1,16 @@
 import { addressOf, importIdParts } from "../../definition/address.js";
 import type { Attributes } from "../../definition/attribute.js";
 import type { ResourceDefinition } from "../../definition/provider.js";
-import { mapRecord, own } from "../../definition/records.js";
+import { own } from "../../definition/records.js";
 import { kindsOf } from "../../definition/versioning.js";
-import { isHclObject } from "../../generator/samples/hcl.js";
+import { valueOf } from "../../generator/samples/hcl.js";
 import {
   type HclObject,
   sampleAttributes,
   type SampleOptions,
 } from "../../generator/samples/index.js";
-import { storedAttributes } from "./stored-attributes.js";
-import { type Field, fieldsOf, valueOf, withoutFields, withoutTwins, withValue } from "./fields.js";
-import { goingLive, withLinkedChildren } from "./kinds.js";
+import { type Field, fieldsOf, withoutFields, withoutTwins, withValue } from "./fields.js";
+import { goingLive, storedAttributes, withLinkedChildren } from "./kinds.js";
 import type { Link } from "./parents.js";
 import { capitalised, marked, reversed, reversedWhere } from "./rewrite.js";
 import type { GivenValues } from "./values-file.js";
@@ -152,7 +151,7 @@ export class ObjectValues {
       inPlace: inPlace && role === "subject",
       variation,
       suffix,
-      given: overlaid(uniqueKey(resource, suffix), given),
+      given: merge(uniqueKey(resource, suffix), given, true),
     };
     const sample = withoutTwins(this.attributes, sampleAttributes(this.attributes, options));
     const spelt = style === "rich" ? capitalised(this.attributes, sample) : sample;
@@ -165,12 +164,4 @@ export class ObjectValues {
 function markOf(index: number): string {
   const letter = (at: number): string => String.fromCharCode(97 + (Math.floor(at) % 26));
   return letter(index / 26) + letter(index);
-}
-
-/** Unlike in `merge`, a null stays. */
-function overlaid(base: HclObject, over: HclObject): HclObject {
-  return mapRecord({ ...base, ...over }, (value, name) => {
-    const under = own(base, name);
-    return isHclObject(value) && isHclObject(under) ? overlaid(under, value) : value;
-  });
 }

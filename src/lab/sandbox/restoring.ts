@@ -4,15 +4,14 @@ import { mapRecord, own } from "../../definition/records.js";
 import { clearingValue, desiredState } from "../../runtime/api.js";
 import { fingerprint, isEmpty, type ObjectValue } from "../../runtime/values/index.js";
 
-/** It gives what to send so that these top-level values take the place of those in `held`, and no others. */
-export function writtenOver(
+/** The result is what to send so that the server holds `authored`, and the rest of `fresh` as it is. */
+export function desiredOver(
   attributes: Attributes,
-  held: ObjectValue | undefined,
+  fresh: ObjectValue | undefined,
   authored: ObjectValue,
 ): ObjectValue {
-  const fresh = held && mapRecord(held, (value, name) => (name in authored ? undefined : value));
-  const sources = { authored, planned: authored, fresh, prior: undefined, history: undefined };
-  return desiredState(attributes, sources);
+  const nothingBefore = { prior: undefined, history: undefined };
+  return desiredState(attributes, { authored, planned: authored, fresh, ...nothingBefore });
 }
 
 /** It gives what to send so that an object is as it was. What it lacked before is cleared. */
@@ -27,7 +26,7 @@ export function asItWas(
       ? clearingValue(attribute, undefined)
       : undefined,
   );
-  return { ...writtenOver(attributes, before, {}), ...cleared };
+  return { ...desiredOver(attributes, before, {}), ...cleared };
 }
 
 export function changedAttributes(attributes: Attributes, ...states: ObjectValue[]): string[] {

@@ -7,6 +7,7 @@ import type {
   Type,
 } from "../../definition/attribute.js";
 import { mapRecord, own } from "../../definition/records.js";
+import type { Rule } from "../../definition/rule.js";
 import {
   type HclObject,
   type HclValue,
@@ -20,7 +21,8 @@ import {
   type RuleScope,
   type Value,
 } from "../../runtime/values/index.js";
-import { claimedPairs, otherSpellings } from "./claims.js";
+import { spellingsOf } from "./spellings.js";
+import { fitsText } from "./values.js";
 
 interface Rewriter {
   readonly text?: (text: string, type: ScalarType, scope: RuleScope) => string;
@@ -30,6 +32,9 @@ interface Rewriter {
   readonly belowFixed?: Rewriter;
   readonly drops?: (attribute: Attribute, siblings: Attributes) => boolean;
 }
+
+/** These rules are true only if the server says so. Any other reads a notation, such as JSON. */
+const CLAIMS = ["lowercase", "trim", "whitespace", "aliases", "replace"];
 
 /** The provider takes the result for the same: ordered sets are reversed, and texts respelt. */
 export function equivalent(attributes: Attributes, values: HclObject): HclObject {
@@ -85,11 +90,11 @@ export function reversedWhere(
  */
 export function capitalised(attributes: Attributes, values: HclObject): HclObject {
   return rewriteObject(attributes, values, undefined, {
-    text(text, type, scope) {
+    text(text, type) {
       if (type.kind !== "string" || type.enum) return text;
       const isHex = /^#[\da-f]{6}$|^2001:db8:/.test(text);
       const other = isHex ? text.toUpperCase() : text.replaceAll("example", "Example");
-      return brokenConstraint({ ...type, normalize: [] }, other, scope) ? text : other;
+      return fitsText(type, other) ? other : text;
     },
   });
 }
@@ -97,9 +102,9 @@ export function capitalised(attributes: Attributes, values: HclObject): HclObjec
 /** Plain invented text gets a space at each end, where the schema allows that. */
 export function padded(attributes: Attributes, values: HclObject): HclObject {
   return rewriteObject(attributes, values, undefined, {
-    text(text, type, scope) {
+    text(text, type) {
       if (type.kind !== "string" || !/^example\w*$/i.test(text)) return text;
-      return brokenConstraint({ ...type, normalize: [] }, ` ${text} `, scope) ? text : ` ${text} `;
+      return fitsText(type, ` ${text} `) ? ` ${text} ` : text;
     },
   });
 }
@@ -112,10 +117,10 @@ export function marked(type: Type, sample: HclValue, mark: string): HclValue {
     );
   const value = type.kind === "map" && isHclObject(sample) ? rekeyed(sample) : sample;
   return rewrite(type, value, undefined, {
-    text(text, scalar, scope) {
+    text(text, scalar) {
       if (scalar.kind !== "string") return text;
       const other = text.replace(/^example(?=\d*$)/i, (word) => word + mark);
-      return brokenConstraint({ ...scalar, normalize: [] }, other, scope) ? text : other;
+      return fitsText(scalar, other) ? other : text;
     },
   });
 }
@@ -167,4 +172,37 @@ function rewrite(type: Type, value: HclValue, scope: RuleScope, rewriter: Rewrit
   const elements = value.map(inner);
   if (rewriter.sortsFirst && elements.every((one) => typeof one === "string")) elements.sort();
   return type.kind === "list" && rewriter.reverses?.(type) ? elements.reverse() : elements;
+}
+
+/** Some rule may take these texts for the same value. The caller keeps those that its rules do. */
+function otherSpellings(text: string, type: ScalarType, scope: RuleScope): string[] {
+  return [
+    canonicalText(type, text, scope),
+    ...spellingsOf(text),
+    ...(type.kind === "string" ? (type.enum ?? []) : []),
+  ];
+}
+
+function flattened(rules: readonly Rule[] = []): Rule[] {
+  return rules.flatMap((rule) => (rule.kind === "when" ? flattened(rule.then) : [rule]));
+}
+
+/** Each pair of valid texts is equal by the type's rules, and would differ without its claims. */
+function claimedPairs(text: string, type: ScalarType, scope: RuleScope): [string, string][] {
+  const rules = flattened(type.normalize);
+  const notations = rules.filter(
+    (one) => !CLAIMS.includes(one.kind === "plain" ? one.name : one.kind),
+  );
+  if (notations.length === rules.length || type.kind !== "string") return [];
+  const aliases = rules.flatMap((one) => (one.kind === "aliases" ? Object.entries(one.words) : []));
+  const spaced = [`${text} a`, `${text}  a`] as [string, string];
+  const others = [text.toUpperCase(), text.toLowerCase(), ` ${text}`, `${text}2`, `${text}/`];
+  const isEqual = (by: ScalarType, [left, right]: [string, string]): boolean =>
+    canonicalText(by, left, scope) === canonicalText(by, right, scope);
+  return [...aliases, ...others.map((other): [string, string] => [text, other]), spaced].filter(
+    (pair) =>
+      isEqual(type, pair) &&
+      !isEqual({ ...type, normalize: notations }, pair) &&
+      pair.every((one) => brokenConstraint(type, one, scope) === undefined),
+  );
 }

@@ -1,15 +1,18 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { addressOf } from "../../definition/address.js";
 import type { Attributes } from "../../definition/attribute.js";
+import type { Timeouts } from "../../definition/provider.js";
+import { pick } from "../../definition/records.js";
 import {
   type ApiReply,
   type Call,
   codedError,
   envelopeIn,
+  isFindable,
   jsonAt,
   ProviderError,
   retryOnStaleWrite,
   secretsIn,
+  withAddress,
   withTimeLimit,
   type Write,
 } from "../../runtime/api.js";
@@ -17,7 +20,6 @@ import { formatImportId } from "../../runtime/schemas.js";
 import {
   durationMs,
   entriesOf,
-  isScalar,
   member,
   stringifyJson,
   tryParseJson,
@@ -30,18 +32,26 @@ import {
 import type { Interrupts } from "./interrupts.js";
 import type { Leftover } from "./leftovers.js";
 import { isInDoubt, isRefusal, reasonOf, Vanished } from "./refusals.js";
-import { asItWas, changedAttributes, writtenOver } from "./restoring.js";
-import { ObjectCalls, type ScratchTarget } from "./object-calls.js";
+import { asItWas, changedAttributes, desiredOver } from "./restoring.js";
+import { type CallTarget, eventually, ObjectCalls, quietCall } from "./object-calls.js";
 
-/** A read may lag behind a write, so it is repeated after these pauses, in milliseconds. */
-export const LAG_PAUSES = [100, 300, 600];
+/** A target describes one sort of scratch object. */
+export interface ScratchTarget extends CallTarget {
+  /** Leftovers are listed under this name. */
+  readonly label: string;
+  readonly timeouts?: Timeouts;
+  /** The author gave these values, or they come from parents. */
+  readonly given?: ObjectValue;
+  /** The author gave these values for an update. */
+  readonly updates?: ObjectValue;
+  /** The object lies in a draft that is deleted with its parent. */
+  readonly isInDraft?: boolean;
+}
 
 /** All of a run's objects share one registry. */
-export interface ScratchRegistry {
+export interface ScratchRegistry extends Interrupts {
   /** It marks the names of this run's objects. */
   readonly suffix: string;
-  readonly stop: AbortSignal;
-  readonly abandon: AbortSignal;
   /** These objects may still be on the server. The oldest comes first. */
   readonly objects: Set<ScratchObject>;
   readonly leftovers: Leftover[];
@@ -49,8 +59,8 @@ export interface ScratchRegistry {
   readonly secrets: Set<string>;
 }
 
-export function scratchRegistry(suffix: string, interrupts: Interrupts): ScratchRegistry {
-  return { suffix, ...interrupts, objects: new Set(), leftovers: [], secrets: new Set() };
+export function scratchRegistry(suffix: string, { stop, abandon }: Interrupts): ScratchRegistry {
+  return { suffix, stop, abandon, objects: new Set(), leftovers: [], secrets: new Set() };
 }
 
 /** A scratch object is one that the run creates, or a singleton that it was allowed to change. */
@@ -75,7 +85,7 @@ export class ScratchObject {
     private readonly registry: ScratchRegistry,
   ) {
     this.#calls = new ObjectCalls(target);
-    for (const values of [target.given, target.updates]) this.#conceal(values);
+    for (const values of [target.given, target.updates]) this.#conceal(values ?? {});
   }
 
   get attributes(): Attributes {
@@ -122,15 +132,15 @@ export class ScratchObject {
     const record = (reply: ObjectValue): void => {
       this.#record(reply);
     };
-    const write = {
-      at: desired,
-      desired: writtenOver(this.attributes, this.#original, desired),
-      fresh: this.#original,
-      isAbsent: existing === null,
-    };
-    await this.#writing("create", desired, async (call) => {
+    const fresh = this.#original;
+    const others = fresh && pick(fresh, (name) => !(name in desired));
+    const write = { at: desired, desired: desiredOver(this.attributes, others, desired), fresh };
+    this.#noteSent(desired);
+    await this.#limited("create", async (call) => {
       try {
-        record(await this.#calls.steps.create({ ...write, record }, call));
+        record(
+          await this.#calls.steps.create({ ...write, isAbsent: existing === null, record }, call),
+        );
         this.#creation = this.#calls.creation;
       } catch (error) {
         if (!this.registry.objects.has(this) && isInDoubt(error)) await this.#resolveDoubt(error);
@@ -180,9 +190,8 @@ export class ScratchObject {
   /** It runs an attribute's own operation. `fresh` holds what is to be replaced. */
   async writeAttribute(name: string, desired: ObjectValue, fresh: ObjectValue): Promise<void> {
     const write = { at: this.state, desired, fresh, record: () => undefined };
-    await this.#writing("update", desired, (call) =>
-      this.#calls.steps.writeAttribute(name, write, call),
-    );
+    this.#noteSent(desired);
+    await this.#limited("update", (call) => this.#calls.steps.writeAttribute(name, write, call));
   }
 
   async read(): Promise<ObjectValue> {
@@ -213,10 +222,7 @@ export class ScratchObject {
     const isNamed = this.registry.leftovers.some(
       ({ resource, id }) => resource === this.target.label && id === this.#id(),
     );
-    for (const pause of LAG_PAUSES) {
-      if (isNamed || (await this.readsAsGone())) return;
-      await sleep(pause);
-    }
+    if (isNamed || (await eventually(() => this.readsAsGone()))) return;
     this.#leave("it was deleted, but is not seen to be gone");
   }
 
@@ -226,7 +232,8 @@ export class ScratchObject {
     if (this.target.isInDraft && !(create && deletion)) return undefined;
     if (this.#original) return this.#restore(this.#original, call);
     if (!deletion) return "the API has no delete for it";
-    if (!this.#isAddressed()) return "the reply to its create did not say where it is";
+    if (!isFindable(this.address, this.#at))
+      return "the reply to its create did not say where it is";
     // A delete at a wrong address would pass for a success.
     if (!this.#wasRead && !(await this.#findAgain(call))) return "it could not be found again";
     await this.#calls.steps.delete(this.state, call);
@@ -272,10 +279,8 @@ export class ScratchObject {
   async #restore(original: ObjectValue, call: Call): Promise<string | undefined> {
     const fresh = (await this.#calls.steps.read(this.state, call)) ?? {};
     const desired = asItWas(this.attributes, original, fresh);
-    await this.#calls.steps.update(
-      { at: this.state, desired, fresh, record: () => undefined },
-      call,
-    );
+    const write = { at: this.state, desired, fresh, record: () => undefined };
+    await this.#calls.steps.update(write, call);
     const now = await this.#calls.watch.settled(this.state, call);
     const changed = changedAttributes(this.attributes, original, now ?? {});
     return changed.length > 0 ? `these could not be put back: ${changed.join(", ")}` : undefined;
@@ -283,7 +288,7 @@ export class ScratchObject {
 
   /** It gives undefined where the values that were sent are not enough to find it. */
   async #lookUp(call: Call): Promise<ObjectValue | null | undefined> {
-    if (this.#isAddressed()) return this.#calls.steps.read(this.#at, call);
+    if (isFindable(this.address, this.#at)) return this.#calls.steps.read(this.#at, call);
     const { lookup } = this.target.operations;
     const isEnough = lookup && formatImportId(addressOf(this.attributes, lookup), this.#at);
     if (isEnough) return this.#calls.read(lookup, this.#at, call);
@@ -310,10 +315,7 @@ export class ScratchObject {
     const parameters = Object.keys(this.attributes).filter(
       (name) => this.attributes[name]?.wire === false,
     );
-    return [...this.address, ...parameters].reduce((whole, name) => {
-      const part = valueAt(source, name.split("."));
-      return isScalar(part) ? withValueAt(whole, name.split("."), part) : whole;
-    }, object);
+    return withAddress(object, [...this.address, ...parameters], source);
   }
 
   #conceal(object: ObjectValue): void {
@@ -322,29 +324,15 @@ export class ScratchObject {
     }
   }
 
-  #isAddressed(): boolean {
-    return formatImportId(this.address, this.#at) !== undefined;
-  }
-
   #id(): string {
     const type = { kind: "object", attributes: this.attributes } as const;
     return formatImportId(this.address, this.#at) ?? showValue(type, this.#at, false);
   }
 
   #leave(reason: string): void {
-    const { create, delete: deletion } = this.target.operations;
-    const isExpected = create !== undefined && deletion === undefined;
-    this.registry.leftovers.push({
-      resource: this.target.label,
-      id: this.#id(),
-      reason,
-      isExpected,
-    });
-  }
-
-  #writing(action: CrudAction, sent: ObjectValue, work: ApiWork<unknown>): Promise<unknown> {
-    this.#noteSent(sent);
-    return this.#limited(action, work);
+    const { label, operations } = this.target;
+    const isExpected = operations.create !== undefined && operations.delete === undefined;
+    this.registry.leftovers.push({ resource: label, id: this.#id(), reason, isExpected });
   }
 
   #noteSent(sent: ObjectValue): void {
@@ -352,8 +340,8 @@ export class ScratchObject {
   }
 
   async #limited<T>(
-    action: CrudAction,
-    work: ApiWork<T>,
+    action: keyof Timeouts,
+    work: (call: Call) => Promise<T>,
     until: "stop" | "abandon" = "stop",
   ): Promise<T> {
     const signal = this.registry[until];
@@ -361,11 +349,6 @@ export class ScratchObject {
     const limit = this.target.timeouts?.[action] ?? "20m";
     const reason = (): Error =>
       codedError("timed-out", "Timed out", `The ${action} took over ${limit}.`);
-    return withTimeLimit(signal, durationMs(limit) ?? Infinity, reason, (limited) =>
-      work({ signal: limited, report: () => undefined }),
-    );
+    return withTimeLimit(quietCall(signal), durationMs(limit) ?? Infinity, reason, work);
   }
 }
-
-type CrudAction = "create" | "read" | "update" | "delete";
-type ApiWork<T> = (call: Call) => Promise<T>;

@@ -1,12 +1,14 @@
 import { addressOf } from "../../definition/address.js";
-import { attributeAt, isWritable } from "../../definition/attribute-facts.js";
-import type { Attributes, Type } from "../../definition/attribute.js";
-import type { Literal } from "../../definition/json.js";
+import { attributeAt, isWritable, type NamedAttribute } from "../../definition/attribute-facts.js";
+import type { Attributes, StringType, Type } from "../../definition/attribute.js";
+import type { Literal, Path } from "../../definition/json.js";
 import type { ResourceDefinition } from "../../definition/provider.js";
 import { mapRecord, own } from "../../definition/records.js";
 import { isHclObject } from "../../generator/samples/hcl.js";
-import { type HclObject, type HclValue, sampleValue } from "../../generator/samples/index.js";
+import { type HclObject, sampleValue } from "../../generator/samples/index.js";
+import type { SampleOptions } from "../../generator/samples/sample.js";
 import {
+  brokenConstraint,
   coerceScalar,
   entriesOf,
   fromLiteral,
@@ -18,6 +20,7 @@ import {
   stringifyJson,
   type Value,
 } from "../../runtime/values/index.js";
+import { withValue } from "./fields.js";
 
 /** It puts values as a configuration holds them in the shape of a state. */
 export function asState(attributes: Attributes, written: object): ObjectValue {
@@ -51,12 +54,12 @@ export function holding({ kind }: Type, text: string): string | string[] | { key
   return kind === "list" ? [text] : kind === "map" ? { key: text } : text;
 }
 
-/** Objects are merged, anything else is replaced, and null removes. */
-export function merge(base: HclObject, over: HclObject): HclObject {
+/** Objects are merged, and anything else is replaced. A null removes, unless it is to stay. */
+export function merge(base: HclObject, over: HclObject, keepsNulls = false): HclObject {
   return mapRecord({ ...base, ...over }, (value, name) => {
     const under = own(base, name);
-    if (isHclObject(value) && isHclObject(under) && value !== under) return merge(under, value);
-    return value ?? undefined;
+    const isBoth = isHclObject(value) && isHclObject(under) && value !== under;
+    return isBoth ? merge(under, value, keepsNulls) : keepsNulls ? value : (value ?? undefined);
   });
 }
 
@@ -75,6 +78,22 @@ export function uniqueKey(
     sampleValue(key.type, name, { suffix }),
   );
   const unique = candidates.find((one) => JSON.stringify(one).includes(suffix));
-  if (unique === undefined) return {};
-  return path.reduceRight<HclValue>((inner, name) => ({ [name]: inner }), unique) as HclObject;
+  return withValue({}, path, unique);
+}
+
+export function without(object: ObjectValue, [name, ...rest]: Path): ObjectValue {
+  return mapRecord(object, (part, key) => {
+    if (key !== name) return part;
+    return rest.length === 0 ? undefined : isObject(part) ? without(part, rest) : part;
+  });
+}
+
+/** The sample has the shape that a state gives the attribute. */
+export function sampleState([name, attribute]: NamedAttribute, options: SampleOptions): Value {
+  const sample = sampleValue(attribute.type, name, options);
+  return shaped(attribute.type, fromLiteral(sample as Literal));
+}
+
+export function fitsText(type: StringType, text: string): boolean {
+  return brokenConstraint({ ...type, normalize: undefined }, text, undefined) === undefined;
 }

@@ -1,5 +1,6 @@
 import type { ObjectValue } from "../../runtime/values/index.js";
 import { isSingleton, type Leftover } from "../sandbox/index.js";
+import { quietCall } from "../sandbox/object-calls.js";
 import { describe, type EngineJob, runJob } from "./batch.js";
 import type { TestObject } from "./instance.js";
 import type { Run } from "./run.js";
@@ -89,18 +90,28 @@ export class Destroyer {
         this.#left.set(one, "its delete failed");
         this.#fail(one, errors.map(describe).join("\n\n"));
       },
-      onEvent: members[0]?.role === "subject" ? this.run.progress("destroy", members) : undefined,
+      onEvent: members[0]?.role === "subject" ? this.#progress(members) : undefined,
     };
     await runJob(job, members);
     const remaining = workspace.state();
     return members.filter((one) => !refused.has(one) && !remaining.has(one.address));
   }
 
+  /** The listener counts the members that the engine has dealt with. */
+  #progress(members: readonly TestObject[]): EngineJob["onEvent"] {
+    const waiting = new Set(members.map(({ address }) => address));
+    this.run.onProgress("destroy", 0, members.length);
+    return ({ type, hook }) => {
+      if (/_(complete|errored)$/.test(type) && waiting.delete(hook?.resource.addr ?? ""))
+        this.run.onProgress("destroy", members.length - waiting.size, members.length);
+    };
+  }
+
   /** No destroy puts a version live, so only the draft shows that a child is deleted. */
   async #expectOutOfDraft(one: TestObject): Promise<void> {
     const { resource } = one.chosen;
     const state = stateShaped(resource.attributes, this.#state.get(one.address) ?? {});
-    const call = { signal: this.run.abandon, report: () => undefined };
+    const call = quietCall(this.run.abandon);
     this.#left.set(one, "it is still in an earlier version");
     try {
       const isHeld = await new ServerObject(resource, this.run.client).isInDraft(state, call);

@@ -73,14 +73,11 @@ function walk(type: Type, sides: Sides, position: DifferencePosition): ValueDiff
       );
     }
   }
-  const [was, now] = [
-    show(type, before, position.sensitive),
-    show(type, after, position.sensitive),
-  ];
+  const shown = (value: Value): string => show(type, value, position.sensitive);
   const isHidden = position.sensitive && (before === null || before === "" || hasMaskForm(before));
   // A server may leave a zero out, and the engine takes no null for a configured value.
   const isOmittedZero = before === null && after !== null && isZero(type, after, undefined);
-  const text = `${showPath(position.path)}: ${was} -> ${now}`;
+  const text = `${showPath(position.path)}: ${shown(before)} -> ${shown(after)}`;
   const sorted = (list: Value): string =>
     elementsOf(list)
       .map((one) => canonicalJson(one as Json))
@@ -89,14 +86,8 @@ function walk(type: Type, sides: Sides, position: DifferencePosition): ValueDiff
   const isSet =
     type.kind === "list" && type.identity !== undefined && isList(before) && isList(after);
   const isReorder = isSet && sorted(before) === sorted(after);
-  return [
-    {
-      path: position.path,
-      text,
-      unreadable: position.unreadable || isHidden || isOmittedZero,
-      isReorder,
-    },
-  ];
+  const unreadable = position.unreadable || isHidden || isOmittedZero;
+  return [{ path: position.path, text, unreadable, isReorder }];
 }
 
 /** The engine holds a list that is shown as a map as an object. */

@@ -1,20 +1,25 @@
+import { hasInline, replyFields } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes } from "../../definition/attribute.js";
 import { own } from "../../definition/records.js";
 import {
   canonicalJson,
   covers,
   enter,
+  entriesOf,
   fingerprint,
   hasMaskForm,
   isEmpty,
+  isScalar,
   type Json,
   member,
   type ObjectValue,
   type RuleScope,
+  showPath,
   showValue,
   valueAt,
 } from "../../runtime/values/index.js";
 import type { Field } from "../sandbox/fields.js";
+import type { ServerRead } from "./server-object.js";
 
 // These compare one field of two objects, which have the state's shape.
 
@@ -92,4 +97,27 @@ export function isWithheld(field: Field, held: ObjectValue): boolean {
 /** Secrets are left out. */
 export function show(field: Field, object: ObjectValue): string {
   return showValue(field.attribute.type, valueAt(object, field.path), isSecret(field));
+}
+
+/** These fields of the reply have a value, and the spec lacks them. */
+export function unlistedFields(attributes: Attributes, { json }: ServerRead): string[] {
+  if (hasInline(attributes)) return [];
+  const known = Object.entries(attributes).flatMap(replyFields);
+  const isSet = (key: string): boolean => {
+    const value = member(json, key) ?? "";
+    return isScalar(value) ? value !== "" : Object.keys(value).length > 0;
+  };
+  return entriesOf(json).flatMap(([key]) => (known.includes(key) || !isSet(key) ? [] : [key]));
+}
+
+/** Each line names such a field that has lost its value between the two reads. */
+export function emptiedBetween(
+  attributes: Attributes,
+  before: ServerRead,
+  after: ServerRead,
+): string[] {
+  const remaining = unlistedFields(attributes, after);
+  return unlistedFields(attributes, before)
+    .filter((key) => !remaining.includes(key))
+    .map((key) => `${showPath([key])}, which no attribute holds, is now empty`);
 }

@@ -1,6 +1,6 @@
 import type { Attributes } from "../../definition/attribute.js";
 import { member, type ObjectValue } from "../../runtime/values/index.js";
-import { areIdentifiers } from "../sandbox/identifier.js";
+import { areIdentifiers } from "../sandbox/likeness.js";
 import type { EnginePlanChange } from "./workspace.js";
 
 /** It watches a subject's plans and applies for an identifier that is unknown without need. */

@@ -3,7 +3,6 @@ import {
   Expression,
   type HclBlock,
   type HclObject,
-  type HclValue,
   referenceTo,
   writtenForm,
 } from "../../generator/samples/index.js";
@@ -20,7 +19,7 @@ import {
   merge,
 } from "../sandbox/index.js";
 import type { Step, StepResult } from "./result.js";
-import type { Field } from "../sandbox/fields.js";
+import { type Field, withValue } from "../sandbox/fields.js";
 import { ObjectValues } from "../sandbox/object-values.js";
 
 export interface InstanceOptions {
@@ -110,10 +109,7 @@ export class TestObject {
   block(values: HclObject, timeout?: string): HclBlock {
     const linked = this.parents.reduce((all, { link, instance }) => {
       const reference = referenceTo(instance.address, instance.values.attributes, link.from);
-      const nested = link.attribute
-        .split(".")
-        .reduceRight<HclValue>((inner, name) => ({ [name]: inner }), reference);
-      return merge(all, nested as HclObject);
+      return merge(all, withValue({}, link.attribute.split("."), reference));
     }, values);
     const revisions = this.components
       .filter(({ hasFailed }) => !hasFailed)

@@ -1,5 +1,7 @@
 import { count } from "../../generator/util/count.js";
+import { table } from "../../generator/util/table.js";
 import {
+  failuresIn,
   type ResourceResult,
   STEPS,
   type StepResult,
@@ -14,7 +16,12 @@ const ADVICE =
 /** The report has the table, then each failure, gap and note, then the totals. */
 export function renderReport({ resources }: VerifyResult): string {
   const advice = resources.some((one) => verdictOf(one) === "failed") ? [ADVICE] : [];
-  const sections = [table(resources), ...resources.flatMap(details), ...advice, totals(resources)];
+  const rows = resources.map(({ name, steps, skipped }) => [
+    name,
+    ...(skipped === undefined ? STEPS.map((one) => cellOf(steps[one])) : [`skipped: ${skipped}`]),
+  ]);
+  const overview = table([["resource", ...STEPS], ...rows], "", " ").join("\n");
+  const sections = [overview, ...resources.flatMap(details), ...advice, totals(resources)];
   return `${sections.join("\n\n")}\n`;
 }
 
@@ -24,34 +31,11 @@ function cellOf(result: StepResult | undefined): string {
   return result.coverage ? `${result.coverage.tested}/${result.coverage.total}` : "ok";
 }
 
-function table(resources: readonly ResourceResult[]): string {
-  const head = ["resource", ...STEPS];
-  const rows = resources.map(({ name, steps }) => [
-    name,
-    ...STEPS.map((one) => cellOf(steps[one])),
-  ]);
-  const widths = head.map((_, at) =>
-    Math.max(...[head, ...rows].map((row) => row[at]?.length ?? 0)),
-  );
-  const line = (cells: readonly string[]): string =>
-    cells
-      .map((cell, at) => cell.padEnd(widths[at] ?? 0))
-      .join(" ")
-      .trimEnd();
-  const lines = resources.map(({ name, skipped }, at) =>
-    line(skipped === undefined ? (rows[at] ?? []) : [name, `skipped: ${skipped}`]),
-  );
-  return [line(head), ...lines].join("\n");
-}
-
 function details({ name, steps, gaps, notes }: ResourceResult): string[] {
-  const failures = STEPS.flatMap((step) => {
-    const result = steps[step];
-    if (result?.status !== "failed") return [];
-    return [`FAIL ${name}, at ${step}\n${result.message.replace(/^(?=.)/gm, "  ")}`];
-  });
   return [
-    ...failures,
+    ...failuresIn(steps).map(
+      ([step, message]) => `FAIL ${name}, at ${step}\n${message.replace(/^(?=.)/gm, "  ")}`,
+    ),
     ...gaps.map((gap) => `UNPROVEN ${name}: ${gap}`),
     ...notes.map((note) => `Note on ${name}: ${note}`),
   ];

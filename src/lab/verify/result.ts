@@ -53,6 +53,15 @@ export interface VerifyResult {
 
 export type Verdict = "passed" | "failed" | "unproven" | "skipped" | "unfinished";
 
+export const PASSED: StepResult = { status: "passed" };
+
+export function failuresIn(steps: ResourceResult["steps"]): [Step, message: string][] {
+  return STEPS.flatMap((step) => {
+    const result = steps[step];
+    return result?.status === "failed" ? [[step, result.message]] : [];
+  });
+}
+
 export function verdictOf({ steps, skipped, gaps }: ResourceResult): Verdict {
   if (skipped !== undefined) return "skipped";
   if (STEPS.some((step) => steps[step]?.status === "failed")) return "failed";
@@ -65,17 +74,16 @@ export function needsOf(resource: ResourceResult): string[] {
   const { steps, skipped, gaps } = resource;
   if (skipped !== undefined) return [`It was left alone: ${skipped}.`];
   if (verdictOf(resource) === "unfinished") return ["The run ended before its last step."];
-  const failures = STEPS.flatMap((step) => {
-    const result = steps[step];
-    return result?.status === "failed" ? [`It failed at ${step}. ${result.message}`] : [];
-  });
-  const isOfValues = [steps.create, steps.plan, steps.update].some(
-    (one) => one?.status === "failed",
-  );
+  const failures = failuresIn(steps);
+  const isOfValues = failures.some(([step]) => ["create", "plan", "update"].includes(step));
   const advice = isOfValues
     ? ["Where an invented value is at fault, give another in --values."]
     : [];
-  return [...failures, ...advice, ...gaps];
+  return [
+    ...failures.map(([step, message]) => `It failed at ${step}. ${message}`),
+    ...advice,
+    ...gaps,
+  ];
 }
 
 /** A run passes if it proved something, and left nothing in doubt. */
@@ -83,4 +91,16 @@ export function hasPassed({ resources, leftovers, interrupted }: VerifyResult): 
   const verdicts = resources.map(verdictOf).filter((verdict) => verdict !== "skipped");
   const isProven = verdicts.length > 0 && verdicts.every((verdict) => verdict === "passed");
   return isProven && !interrupted && leftovers.every(({ isExpected }) => isExpected);
+}
+
+/** The step passed for these of all the attributes that it applies to. With none it has not passed. */
+export function covered(tested: readonly unknown[], all: readonly unknown[]): StepResult {
+  if (tested.length === 0 && all.length > 0) {
+    return { status: "untested", message: "It could test none of the attributes." };
+  }
+  return { status: "passed", coverage: { tested: tested.length, total: all.length } };
+}
+
+export function nothingToTest(message: string): StepResult {
+  return { status: "empty", message };
 }

@@ -1,4 +1,5 @@
 import { type HclBlock, hclFile } from "../../generator/samples/index.js";
+import { kindIn } from "../../runtime/api.js";
 import type { ObjectValue } from "../../runtime/values/index.js";
 import { concerns, describe, runJob } from "./batch.js";
 import type { EngineDiagnostic } from "./engine.js";
@@ -41,6 +42,9 @@ const ARGUMENTS: Readonly<Record<EngineCommand, readonly string[]>> = {
   import: ["plan"],
   data: ["apply"],
 };
+
+/** The engine gives this error, which has no code, for a provider that died. */
+const PROVIDER_DIED = "Plugin did not respond";
 
 /** A step is written for one object. The engine runs once for all objects that wait for it. */
 export class Rounds {
@@ -132,7 +136,7 @@ export class Rounds {
             if (action !== "import" && !actions.has(address)) actions.set(address, action);
           }
           warnings.push(...outcome.warnings);
-          if (command === "create" || command === "apply") run.noteLostCreates(outcome.errors);
+          if (command === "create" || command === "apply") noteLostCreates(run, outcome.errors);
         },
         blame(blamed, errors) {
           for (const one of members.filter((it) => it.lineage().includes(blamed))) {
@@ -191,5 +195,15 @@ export class Rounds {
         return [one.address, blocks ? hclFile(blocks) : one.config];
       }),
     );
+  }
+}
+
+function noteLostCreates(run: Run, errors: readonly EngineDiagnostic[]): void {
+  const doubts = errors.filter(
+    ({ summary, detail }) => summary === PROVIDER_DIED || kindIn(detail).effect !== "none",
+  );
+  const state = run.workspace.state();
+  for (const instance of run.instances.filter(({ address }) => !state.has(address))) {
+    if (doubts.some((one) => concerns(one, instance))) run.doubtful.add(instance);
   }
 }

@@ -5,10 +5,7 @@ import { kindsOf, type NestedParent, type Versions } from "../../definition/vers
 import {
   type ApiClient,
   type Call,
-  desiredState,
-  type HttpSteps,
   isListed,
-  type ObjectWatch,
   parametersOf,
   Parents,
   parseRevision,
@@ -17,15 +14,11 @@ import {
   typedKinds,
   versionReader,
 } from "../../runtime/api.js";
-import {
-  isObject,
-  isScalar,
-  type Json,
-  type ObjectValue,
-  type Value,
-} from "../../runtime/values/index.js";
+import { isScalar, type Json, type ObjectValue, type Value } from "../../runtime/values/index.js";
+import { storedAttributes } from "../sandbox/kinds.js";
 import { ObjectCalls } from "../sandbox/object-calls.js";
-import { storedAttributes } from "../sandbox/stored-attributes.js";
+import { desiredOver } from "../sandbox/restoring.js";
+import { without } from "../sandbox/values.js";
 
 /** A read gives one reply of the server, with the attributes that it holds. No state has a part in it. */
 export interface ServerRead {
@@ -36,8 +29,7 @@ export interface ServerRead {
 /** The object is read and changed behind the provider's back. `at` holds its address. */
 export class ServerObject {
   readonly #attributes: Attributes;
-  readonly #steps: HttpSteps;
-  readonly #watch: ObjectWatch;
+  readonly #calls: ObjectCalls;
 
   constructor(
     private readonly resource: ResourceDefinition,
@@ -45,10 +37,7 @@ export class ServerObject {
   ) {
     const { operations } = resource;
     this.#attributes = storedAttributes(resource);
-    const target = { label: "", given: {}, updates: {}, isInDraft: false };
-    const calls = new ObjectCalls({ ...target, attributes: this.#attributes, operations, client });
-    this.#watch = calls.watch;
-    this.#steps = calls.steps;
+    this.#calls = new ObjectCalls({ attributes: this.#attributes, operations, client });
   }
 
   /** The result is null for an object that is gone. */
@@ -81,11 +70,8 @@ export class ServerObject {
     const history = await versions?.history(call);
     const newest = history?.versions.at(-1);
     if (!versions || !newest || newest.active || newest.locked) return undefined;
-    const api = new ResourceApi(
-      this.#attributes,
-      versions.clientAt(newest.number),
-      operations.gone,
-    );
+    const client = versions.clientAt(newest.number);
+    const api = new ResourceApi(this.#attributes, client, operations.gone);
     return (await api.read(operations.read, at, call)) !== null;
   }
 
@@ -96,20 +82,19 @@ export class ServerObject {
     paths: readonly (readonly string[])[],
     call: Call,
   ): Promise<void> {
-    const fresh = (await this.#steps.read(at, call)) ?? {};
-    const kept = paths.reduce(without, fresh);
-    const sources = { authored, planned: authored, prior: undefined, history: undefined };
-    const desired = desiredState(this.#attributes, { ...sources, fresh: kept });
+    const { steps, watch } = this.#calls;
+    const fresh = (await steps.read(at, call)) ?? {};
+    const desired = desiredOver(this.#attributes, paths.reduce(without, fresh), authored);
     const changed = new Set(paths.map(([name = ""]) => name));
     const write = { at, desired, fresh, record: () => undefined };
     const hasOwnWrite = (name: string): boolean => !!own(this.resource.operations.writes, name);
     if (![...changed].every(hasOwnWrite)) {
-      await this.#steps.update({ ...write, edit: { changed, authored } }, call);
-      do await this.#watch.settled(at, call);
-      while (await this.#steps.correct(at, call));
+      await steps.update({ ...write, edit: { changed, authored } }, call);
+      do await watch.settled(at, call);
+      while (await steps.correct(at, call));
     }
     for (const name of changed) {
-      if (await this.#steps.writeAttribute(name, write, call)) await this.#watch.settled(at, call);
+      if (await steps.writeAttribute(name, write, call)) await watch.settled(at, call);
     }
   }
 
@@ -120,7 +105,7 @@ export class ServerObject {
       const { versions } = versioning;
       await this.#versions(versions, parametersOf(versions, at)).deactivate(call);
     }
-    await this.#steps.delete(at, call);
+    await this.#calls.steps.delete(at, call);
   }
 
   #versions(versions: Versions, holder: ObjectValue): ReturnType<Parents["get"]>["api"] {
@@ -148,11 +133,4 @@ export function readableKinds({ attributes, versioning }: ResourceDefinition): T
   return typedKinds(attributes, kindsOf(versioning)).filter(
     (kind) => isListed(kind) || kind.type.kind !== "list",
   );
-}
-
-function without(object: ObjectValue, [name, ...rest]: readonly string[]): ObjectValue {
-  return mapRecord(object, (value, key) => {
-    if (key !== name) return value;
-    return rest.length > 0 && isObject(value) ? without(value, rest) : undefined;
-  });
 }

@@ -3,6 +3,8 @@ import type { Attributes } from "../../definition/attribute.js";
 import type { ResourceDefinition } from "../../definition/provider.js";
 import { own } from "../../definition/records.js";
 import { kindsOf } from "../../definition/versioning.js";
+import { firstLines } from "../../generator/diagnostics/wording.js";
+import { valueOf } from "../../generator/samples/hcl.js";
 import type { HclBlock, HclObject } from "../../generator/samples/index.js";
 import { type Call, ProviderError, RESET_CODE, withTimeLimit } from "../../runtime/api.js";
 import {
@@ -12,12 +14,12 @@ import {
   valueAt,
   withValueAt,
 } from "../../runtime/values/index.js";
-import { LAG_PAUSES } from "../sandbox/scratch-objects.js";
+import { eventually, LAG_PAUSES, quietCall } from "../sandbox/object-calls.js";
 import { isRefusal, reasonOf } from "../sandbox/refusals.js";
 import { asState } from "../sandbox/values.js";
 import { describe } from "./batch.js";
 import { differences } from "./differences.js";
-import { type Field, namesOf, valueOf } from "../sandbox/fields.js";
+import { type Field, namesOf } from "../sandbox/fields.js";
 import { holds, isWithheld, show } from "./holds.js";
 import { Identifiers } from "./identifiers.js";
 import type { TestObject } from "./instance.js";
@@ -36,8 +38,7 @@ const REFUSAL = /^The API refused the request: .*? returned (?!401|429)\d+\./s;
 
 /** A message shows only the first few lines. */
 export function listed(lines: readonly string[]): string {
-  const more = lines.length > MAX_LINES ? [`and ${lines.length - MAX_LINES} more`] : [];
-  return [...lines.slice(0, MAX_LINES), ...more].map((line) => `\n  ${line}`).join("");
+  return ["", ...firstLines(lines, MAX_LINES)].join("\n  ");
 }
 
 /** The steps work on an object through this, by the engine and behind its back. */
@@ -106,10 +107,8 @@ export class StepContext {
   /** The result has the state's shape, and the values that come from parents. */
   asState(values: HclObject = this.instance.current): ObjectValue {
     return this.instance.parents.reduce(
-      (all, { link }) => {
-        const path = link.attribute.split(".");
-        return withValueAt(all, path, valueAt(this.state, path) ?? null);
-      },
+      (all, { link: { attribute } }) =>
+        withValueAt(all, attribute, valueAt(this.state, attribute) ?? null),
       asState(this.attributes, values),
     );
   }
@@ -214,27 +213,21 @@ export class StepContext {
   }
 
   /** The fields get these values behind the provider's back. A refusal gives the server's words. */
-  writeOutside(fields: readonly Field[], values: HclObject): Promise<string | undefined> {
-    const paths = fields.map(({ path }) => path);
-    return this.#direct("update", (call) =>
-      this.#server.write(this.state, this.asState(values), paths, call),
-    ).then(
-      () => undefined,
-      (error: unknown) => {
-        if (isRefusal(error)) return reasonOf(error);
-        throw error;
-      },
-    );
+  async writeOutside(fields: readonly Field[], values: HclObject): Promise<string | undefined> {
+    const [state, paths] = [this.asState(values), fields.map(({ path }) => path)];
+    try {
+      await this.#direct("update", (call) => this.#server.write(this.state, state, paths, call));
+      return undefined;
+    } catch (error) {
+      if (isRefusal(error)) return reasonOf(error);
+      throw error;
+    }
   }
 
   /** It says whether the object is then gone. */
   async deleteOutside(at = this.state): Promise<boolean> {
     await this.#direct("delete", (call) => this.#server.delete(at, call));
-    for (const pause of LAG_PAUSES) {
-      if (!(await this.readAt(at))) return true;
-      await sleep(pause);
-    }
-    return false;
+    return eventually(async () => !(await this.readAt(at)));
   }
 
   /** A note names each field that the server refused, with its words. */
@@ -246,9 +239,7 @@ export class StepContext {
   #direct<T>(action: "read" | "update" | "delete", work: (call: Call) => Promise<T>): Promise<T> {
     const limit = this.run.timeout ?? this.resource.timeouts?.[action] ?? "20m";
     const reason = (): Error => new StepFailure(`A direct ${action} took over ${limit}.`);
-    return withTimeLimit(this.run.stop, durationMs(limit) ?? Infinity, reason, (signal) =>
-      work({ signal, report: () => undefined }),
-    );
+    return withTimeLimit(quietCall(this.run.stop), durationMs(limit) ?? Infinity, reason, work);
   }
 }
 

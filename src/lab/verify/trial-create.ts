@@ -1,12 +1,14 @@
 import { own } from "../../definition/records.js";
+import { valueOf } from "../../generator/samples/hcl.js";
 import type { HclObject } from "../../generator/samples/index.js";
 import { type ObjectValue, type Value, valueAt, withValueAt } from "../../runtime/values/index.js";
+import { storedAttributes } from "../sandbox/kinds.js";
+import { quietCall } from "../sandbox/object-calls.js";
 import { ScratchObject } from "../sandbox/scratch-objects.js";
 import { asState } from "../sandbox/values.js";
 import { isSingleton, isUndeletable } from "../sandbox/index.js";
 import { isRefusal, reasonOf } from "../sandbox/refusals.js";
-import { storedAttributes } from "../sandbox/stored-attributes.js";
-import { type Field, valueOf } from "../sandbox/fields.js";
+import type { Field } from "../sandbox/fields.js";
 import type { TestObject } from "./instance.js";
 import type { Run } from "./run.js";
 import { ServerObject } from "./server-object.js";
@@ -54,7 +56,7 @@ export async function trialObject(
             (outer, step) => valueAt(outer, [step]) ?? valueAt(outer, [0, step]) ?? null,
             state.get(address) ?? null,
           );
-        return withValueAt(all, link.attribute.split("."), value);
+        return withValueAt(all, link.attribute, value);
       },
       asState(
         attributes,
@@ -68,15 +70,14 @@ export async function trialObject(
     })
     .filter(({ path }) => valueOf(values, path) !== undefined);
   const { client, scratch, stop } = run;
-  const target = { label: name, attributes, operations, timeouts, client };
   const object = new ScratchObject(
-    { ...target, given: {}, updates: {}, isInDraft: false },
+    { label: name, attributes, operations, timeouts, client },
     scratch,
   );
   try {
     await object.create(shaped(values));
     await object.read();
-    const call = { signal: stop, report: () => undefined };
+    const call = quietCall(stop);
     for (const [fields, written] of [[late, values] as const, ...updates]) {
       if (fields.length === 0) continue;
       const paths = fields.map(({ path }) => path);

@@ -11,7 +11,6 @@ import { renderLeftovers, runSuffix, withInterrupts } from "../sandbox/index.js"
 import type {
   ResourceSelection,
   ChooseOptions,
-  Interrupts,
   Leftover,
   SandboxOptions,
 } from "../sandbox/index.js";
@@ -22,7 +21,7 @@ import { findEngine } from "./engine.js";
 import { readGenerated } from "./generated.js";
 import { TestObject, type InstanceOptions, instancesOf } from "./instance.js";
 import { type ResourceResult, STEPS, type VerifyResult } from "./result.js";
-import { type OnProgress, Run } from "./run.js";
+import { type OnProgress, type Run, startRun } from "./run.js";
 import { runSteps } from "./steps/index.js";
 import { findHooks } from "../../generator/hooks/find-hooks.js";
 import { directClient, mockTarget, serverTarget } from "./target.js";
@@ -85,12 +84,11 @@ export async function verify(
       const settings = withSettingNames(provider, target.settings);
       const setup = { ...target, settings, engine, name, executable, abandon: interrupts.abandon };
       const workspace = new Workspace(join(folder, "run"), setup);
-      const run = new Run({
+      const run = startRun(suffix, {
         ...interrupts,
         workspace,
         instances,
         isMock,
-        suffix,
         provider: name,
         dataSources: provider.dataSources ?? {},
         client: directClient(target, interrupts.abandon),
@@ -98,7 +96,8 @@ export async function verify(
         onProgress: progressOn(reporter),
       });
       await test(run, leftovers);
-      return resultOf(name, selection, instances, { leftovers, interrupts });
+      const resources = resultsOf(selection, instances);
+      return { provider: name, resources, leftovers, interrupted: interrupts.stop.aborted };
     } finally {
       await target.close();
       reporter.warn(renderLeftovers(leftovers));
@@ -160,25 +159,14 @@ function keep(folder: string, instances: readonly TestObject[], reporter: Report
   reporter.warn(`The last configuration of each object is in ${configs}\n`);
 }
 
-function resultOf(
-  provider: string,
+function resultsOf(
   { skipped }: ResourceSelection,
   instances: readonly TestObject[],
-  { leftovers, interrupts }: { leftovers: readonly Leftover[]; interrupts: Interrupts },
-): VerifyResult {
+): ResourceResult[] {
   const tested = instances
     .filter(({ role }) => role === "subject")
     .map(({ chosen: { name }, steps, gaps, notes }) => ({ name, steps, gaps, notes }));
-  const resources: ResourceResult[] = [
-    ...tested,
-    ...skipped.map(({ name, reason }) => ({
-      name,
-      steps: {},
-      skipped: reason,
-      gaps: [],
-      notes: [],
-    })),
-  ];
-  resources.sort((left, right) => (left.name < right.name ? -1 : 1));
-  return { provider, resources, leftovers, interrupted: interrupts.stop.aborted };
+  const untouched = { steps: {}, gaps: [], notes: [] };
+  const others = skipped.map(({ name, reason }) => ({ name, ...untouched, skipped: reason }));
+  return [...tested, ...others].sort((left, right) => (left.name < right.name ? -1 : 1));
 }

@@ -46,32 +46,23 @@ export function unlessAborted<Result>(
   });
 }
 
-/** `work` gets a signal that follows `parent`, and that aborts with `reason()` after `ms`. */
+/** `work` gets a call whose signal follows that of `call`, and aborts with `reason()` after `ms`. */
 export async function withTimeLimit<Result>(
-  parent: AbortSignal,
+  call: Call,
   ms: number,
   reason: () => Error,
-  work: (signal: AbortSignal) => Promise<Result>,
+  work: (call: Call) => Promise<Result>,
 ): Promise<Result> {
   const limit = new AbortController();
   const expire = (): void => {
     limit.abort(reason());
   };
   const timer = setTimeout(expire, Math.min(ms, MAX_TIMER_MS));
-  const signal = AbortSignal.any([parent, limit.signal]);
+  const signal = AbortSignal.any([call.signal, limit.signal]);
   setMaxListeners(0, signal);
   try {
-    return await work(signal);
+    return await work({ signal, report: call.report });
   } finally {
     clearTimeout(timer);
   }
-}
-
-export function withSignal(call: Call, signal: AbortSignal): Call {
-  return {
-    signal,
-    report: (diagnostic) => {
-      call.report(diagnostic);
-    },
-  };
 }

@@ -12,7 +12,11 @@ export interface ProviderDiagnostic {
 export interface Call {
   /** The signal aborts at Ctrl-C and at the time-out. Its reason is a `ProviderError`. */
   readonly signal: AbortSignal;
-  report(diagnostic: ProviderDiagnostic): void;
+  readonly report: (diagnostic: ProviderDiagnostic) => void;
+}
+
+export function warning(summary: string, detail: string): ProviderDiagnostic {
+  return { severity: "warning", summary, detail };
 }
 
 /** The code says what went wrong, for a caller that must decide what to do next. */

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { hasInline } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import type { Path } from "../../definition/json.js";
 import type { Operation } from "../../definition/operation.js";
@@ -27,7 +28,7 @@ export function envelopeIn(
   if (member(reply, "success") === false || member(reply, "ok") === false) return [];
   const wrappers = entriesOf(reply).filter(([key, part]) => WRAPPER.test(key) && isObject(part));
   const all = Object.entries(attributes);
-  if (wrappers.length === 0 || all.some(([, one]) => one.inline ?? one.variant)) return [];
+  if (wrappers.length === 0 || hasInline(attributes)) return [];
 
   const fields = new Set(
     all
@@ -55,7 +56,7 @@ export function envelopeIn(
 /** What a guessed envelope holds is the object only if no part of its address is another. */
 export function isAt(address: readonly string[], asked: ObjectValue, shown: ObjectValue): boolean {
   return address.every((name) => {
-    const [ours, theirs] = [asked, shown].map((object) => valueAt(object, name.split(".")));
+    const [ours, theirs] = [asked, shown].map((object) => valueAt(object, name));
     return (
       !isScalar(ours) ||
       !isScalar(theirs) ||

@@ -61,9 +61,8 @@ export function findTask(
     headers["azure-asyncoperation"],
   ].find((each) => typeof each === "string");
   const link = named ?? (status === 202 ? headers.location : undefined);
-  if (link === undefined || !URL.canParse(link, accepted.url.href)) return undefined;
-  const url = new URL(link, accepted.url);
-  if (named === undefined && leadsToObject(operations, url)) return undefined;
+  const url = link === undefined ? null : URL.parse(link, accepted.url.href);
+  if (!url || (named === undefined && leadsToObject(operations, url))) return undefined;
   const request = { method: "GET", path: "", url, query: {}, headers: {}, secrets } as const;
   const hasBody = accepted.status === 202 || !task.only202;
   return {

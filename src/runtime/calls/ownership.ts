@@ -16,6 +16,7 @@ interface Likeness {
   readonly isRenamed: boolean;
 }
 
+/** Case, accents and all but letters and digits are dropped. */
 function letters(text: string): string {
   return text
     .normalize("NFKD")

@@ -4,6 +4,7 @@ import {
   PLACEHOLDER,
   placeholdersIn,
   PROVIDER_PREFIX,
+  templatePattern,
 } from "../../definition/address.js";
 import type { Operation, ParameterSource } from "../../definition/operation.js";
 import { mapRecord, own } from "../../definition/records.js";
@@ -50,7 +51,7 @@ export function parameterText(
 ): string | undefined {
   if (name.startsWith(PROVIDER_PREFIX)) return own(globals, name.slice(PROVIDER_PREFIX.length));
   if (name.startsWith(CONTEXT_PREFIX)) return own(globals, name);
-  return toFlatText(valueAt(state, name.split(".")));
+  return toFlatText(valueAt(state, name));
 }
 
 /** A list or an object comes in wire form. The result is undefined for a value that is not set. */
@@ -60,7 +61,7 @@ function parameterValue(
   values: ParameterValues,
 ): Json | undefined {
   if (typeof source !== "string") return source.isList ? source.value.split(",") : source.value;
-  const value = valueAt(values.state, source.split(".")) ?? null;
+  const value = valueAt(values.state, source) ?? null;
   const type = attributeAt(attributes, source)?.type;
   if (!type || value === null || isScalar(value) || hasUnknown(value)) {
     return parameterText(source, values);
@@ -166,7 +167,7 @@ export function bodyFields({ fieldsFrom }: Operation, values: ParameterValues): 
   return (
     fieldsFrom &&
     mapRecord(fieldsFrom, (name) => {
-      const value = valueAt(values.state, name.split("."));
+      const value = valueAt(values.state, name);
       return isScalar(value) ? value : parameterText(name, values);
     })
   );
@@ -174,11 +175,7 @@ export function bodyFields({ fieldsFrom }: Operation, values: ParameterValues): 
 
 /** A path's placeholders are read from the end of a URL, such as a `Location`. */
 export function parametersInUrl(operation: Operation, url: string): Record<string, string> {
-  const pattern = operation.path
-    .replace(/\/$/, "")
-    .split(PLACEHOLDER)
-    .map((part, index) => (index % 2 ? "([^/?#]+)" : part.replace(/[^\w/]/g, "\\$&")))
-    .join("");
+  const pattern = templatePattern(operation.path.replace(/\/$/, ""), "([^/?#]+)");
   const values = new RegExp(`${pattern}/?(?:[?#]|$)`).exec(url)?.slice(1) ?? [];
   const names = placeholdersIn(operation.path);
   return Object.fromEntries(

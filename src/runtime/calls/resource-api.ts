@@ -1,10 +1,10 @@
 import { randomInt } from "node:crypto";
 import { addressOf } from "../../definition/address.js";
-import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
+import { attributeAt, hasInline, isScalarType } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import type { Path } from "../../definition/json.js";
 import type { Gone, Operation } from "../../definition/operation.js";
-import type { Call, ProviderDiagnostic } from "../base/errors.js";
+import { type Call, type ProviderDiagnostic, warning } from "../base/errors.js";
 import type { PageSource } from "./paging/read-pages.js";
 import { showPath } from "../values/display.js";
 import { sameScalar } from "../values/equality.js";
@@ -141,7 +141,7 @@ export class ResourceApi {
     call: Call,
   ): ObjectValue[] {
     const { attributes } = this;
-    const isInline = Object.values(attributes).some((one) => one.inline ?? one.variant);
+    const isInline = hasInline(attributes);
     if (json === undefined || json === null || (this.gone.empty && isNothing(json))) return [];
     if (!isObject(json) && !isInline) return [];
     const warnings: ProviderDiagnostic[] = [];
@@ -152,7 +152,7 @@ export class ResourceApi {
     const address = addressOf(attributes, operation);
     const isAnything = isInline || operation.bodiless === true;
     if (!isAnything && !isTheObject(attributes, address, { json, decoded, state })) return [];
-    for (const warning of warnings) call.report(warning);
+    warnings.forEach(call.report);
     return [decoded];
   }
 
@@ -193,7 +193,10 @@ export class ResourceApi {
         misfits.add(showPath(path.filter((step) => typeof step === "string")));
       }),
     );
-    if (misfits.size > 0) call.report(misfitWarning(label, [...misfits]));
+    if (misfits.size > 0) {
+      const detail = `In the reply to ${label}, these could not be read and count as absent: ${[...misfits].join(", ")}. The provider's spec needs the right type.`;
+      call.report(warning("The API's reply has another type than its spec", detail));
+    }
     return decoded;
   }
 
@@ -206,10 +209,7 @@ export class ResourceApi {
   /** A create's reply counts only where it holds the object that was sent. */
   created(operation: Operation, reply: ApiReply, sent: ObjectValue): ObjectValue {
     const whole = tryParseJson(expectSuccess(reply).text);
-    const { isMany, candidates } = this.candidatesIn(
-      whole,
-      envelopeIn(this.attributes, operation, whole),
-    );
+    const { isMany, candidates } = this.candidatesIn(operation, whole);
     const objects = candidates.map((json) =>
       this.withValuesAt(decodeObject(this.attributes, json), operation.returns, json),
     );
@@ -221,9 +221,10 @@ export class ResourceApi {
 
   /** The candidates lie at the envelope or, where that leads into a list, in each element. */
   private candidatesIn(
+    operation: Operation,
     whole: Json | undefined,
-    envelope: Path,
   ): { isMany: boolean; candidates: Json[] } {
+    const envelope = envelopeIn(this.attributes, operation, whole);
     const index = envelope.findIndex((step) => typeof step === "number");
     const found = jsonAt(whole, index < 0 ? envelope : envelope.slice(0, index));
     const isInline = Object.values(this.attributes).some((one) => one.inline);
@@ -245,7 +246,7 @@ export class ResourceApi {
       const fits =
         held !== undefined && held !== null && (type?.kind !== "string" || isScalar(held));
       const value = type && fits ? decodeValue(type, held) : undefined;
-      return value === undefined ? filled : withValueAt(filled, name.split("."), value);
+      return value === undefined ? filled : withValueAt(filled, name, value);
     }, object);
   }
 
@@ -271,7 +272,7 @@ export class ResourceApi {
     const unused = key + String(randomInt(1e8, 1e9));
     const control = await this.send(
       { idempotent: true, ...read },
-      withValueAt(state, name.split("."), unused),
+      withValueAt(state, name, unused),
       call,
     );
     const isAlike =
@@ -304,12 +305,4 @@ export class ResourceApi {
     // The tag of a list is not that of its element.
     return { object, json: found };
   }
-}
-
-function misfitWarning(label: string, names: readonly string[]): ProviderDiagnostic {
-  return {
-    severity: "warning",
-    summary: "The API's reply has another type than its spec",
-    detail: `In the reply to ${label}, these could not be read and count as absent: ${names.join(", ")}. The provider's spec needs the right type.`,
-  };
 }

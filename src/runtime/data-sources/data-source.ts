@@ -20,8 +20,7 @@ import type { DataSource, ManagedResource, Schema } from "../lifecycle/types.js"
 import { configurable } from "../lifecycle/validate.js";
 import { showValue } from "../values/display.js";
 import { isSet, type ObjectValue, valueAt } from "../values/value.js";
-import { ListReader } from "./list.js";
-import { filtered, stateOf } from "./query.js";
+import { filtered, ListReader, stateOf } from "./list.js";
 import { listSchema, lookupSchema, objectSchema } from "./schemas.js";
 import { findKey } from "./search.js";
 
@@ -57,12 +56,12 @@ async function lookup(source: ResourceLookup, context: ProviderContext): Promise
     if (!search?.by.some((name) => isSet(config, name))) return config;
     const list = await context.dataSource(search.list);
     if (!("list" in list)) throw new TypeError(`${search.list} is no list`);
-    const key = await findKey(search, { list, resource, client: context.client }, config, call);
+    const key = await findKey(search, new ListReader(list, resource, context.client), config, call);
     return { ...config, ...key };
   };
   return dataSource(schema, async (written, call) => {
     const config = await withKey(written, call);
-    const given = address.map((name) => [name, valueAt(config, name.split(".")) ?? null] as const);
+    const given = address.map((name) => [name, valueAt(config, name) ?? null] as const);
     const [blank] = given.find(([, value]) => value === "" || value === null) ?? [];
     if (blank !== undefined) {
       throw new ProviderError("Invalid value", `${blank} cannot be empty.`, blank.split("."));
@@ -71,11 +70,8 @@ async function lookup(source: ResourceLookup, context: ProviderContext): Promise
     const imported = managed.import(scopedImportId(address, scope, config) ?? "", call);
     const found = await managed.read(imported, call);
     if (!found) throw notFound(read, schema.attributes, address, config);
-    return withAddress(
-      found.state,
-      [...address, ...scope, ...(search?.by ?? []), ...(search?.needs ?? [])],
-      config,
-    );
+    const asked = [...address, ...scope, ...(search?.by ?? []), ...(search?.needs ?? [])];
+    return withAddress(found.state, asked, config);
   });
 }
 
@@ -108,7 +104,7 @@ function notFound(
 ): ProviderError {
   const given = address.flatMap((name) => {
     const attribute = attributeAt(attributes, name);
-    const value = valueAt(config, name.split(".")) ?? null;
+    const value = valueAt(config, name) ?? null;
     if (!attribute) return [];
     return [`${name} = ${showValue(attribute.type, value, attribute.sensitive ?? false)}`];
   });

@@ -1,14 +1,16 @@
 import { addressOf } from "../../definition/address.js";
 import type { Attributes } from "../../definition/attribute.js";
-import { argumentsOf, type ListSource } from "../../definition/data-source.js";
+import { argumentsOf, type ListSource, type Query } from "../../definition/data-source.js";
+import type { Operation } from "../../definition/operation.js";
 import { mapRecord, own } from "../../definition/records.js";
+import { refreshState } from "../lifecycle/refresh.js";
 import type { ResourceModule } from "../modules.js";
 import type { ApiClient } from "../http/types.js";
 import { ResourceApi } from "../calls/resource-api.js";
 import { withImportId } from "../lifecycle/import-id.js";
 import { type Call, ProviderError } from "../base/errors.js";
+import { withDigests } from "../values/digest.js";
 import type { ObjectValue, Value } from "../values/value.js";
-import { filtered, stateOf } from "./query.js";
 import { elementAttributes, soleInlineName } from "./schemas.js";
 
 /** The reader gets the objects of a list data source. */
@@ -17,8 +19,8 @@ export class ListReader {
   readonly attributes: Attributes;
 
   constructor(
-    private readonly source: ListSource,
-    private readonly resource: ResourceModule | undefined,
+    readonly source: ListSource,
+    readonly resource: ResourceModule | undefined,
     private readonly client: () => ApiClient,
   ) {
     this.attributes = elementAttributes(source, resource);
@@ -55,4 +57,15 @@ export class ListReader {
       return withImportId(attributes, address, { ...stateOf(attributes, decoded), ...inherited });
     });
   }
+}
+
+/** The result has the filters among its query parameters. */
+export function filtered(operation: Operation, { filters = {} }: Query): Operation {
+  const set = Object.entries(filters).map(([name, { wire }]) => [wire || name, name] as const);
+  return { ...operation, query: { ...operation.query, ...Object.fromEntries(set) } };
+}
+
+/** The state holds a decoded reply with digests in place of write-only content. */
+export function stateOf(attributes: Attributes, decoded: ObjectValue): ObjectValue {
+  return refreshState(attributes, null, withDigests(attributes, decoded)).value;
 }

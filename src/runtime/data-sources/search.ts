@@ -1,10 +1,8 @@
 import { isScalarType } from "../../definition/attribute-facts.js";
-import type { ListSource, Search } from "../../definition/data-source.js";
+import type { Search } from "../../definition/data-source.js";
 import { mapRecord, own, pick } from "../../definition/records.js";
 import { type Call, ProviderError } from "../base/errors.js";
-import type { ApiClient } from "../http/types.js";
 import { formatImportId, shownImportId } from "../lifecycle/import-id.js";
-import type { ResourceModule } from "../modules.js";
 import { sameScalar } from "../values/equality.js";
 import { isScalar, isSet, type ObjectValue } from "../values/value.js";
 import { ListReader } from "./list.js";
@@ -14,32 +12,20 @@ const MAX_SHOWN = 5;
 /** The result is the key of the one listed object that has every value which `config` searches by. */
 export async function findKey(
   { by, key }: Search,
-  {
-    list,
-    resource,
-    client,
-  }: { list: ListSource; resource: ResourceModule; client: () => ApiClient },
+  listing: ListReader,
   config: ObjectValue,
   call: Call,
 ): Promise<ObjectValue> {
-  const { attributes } = resource;
+  const { source: list, resource } = listing;
+  const attributes = resource?.attributes ?? {};
   const given = by.filter((name) => isSet(config, name));
   const isMatch = (object: ObjectValue): boolean =>
     given.every((name) => {
-      const [type, held, wanted] = [
-        own(attributes, name)?.type,
-        own(object, name),
-        own(config, name),
-      ];
-      return (
-        type &&
-        isScalarType(type) &&
-        isScalar(held) &&
-        isScalar(wanted) &&
-        sameScalar(type, held, wanted, undefined)
-      );
+      const type = own(attributes, name)?.type;
+      const [held, wanted] = [own(object, name), own(config, name)];
+      if (!type || !isScalarType(type) || !isScalar(held) || !isScalar(wanted)) return false;
+      return sameScalar(type, held, wanted, undefined);
     });
-  const listing = new ListReader(list, resource, client);
   const parameters = mapRecord(list.parameters ?? {}, (_, name) => own(config, name));
   const matches = async (filters: ObjectValue): Promise<ObjectValue[]> => {
     const found = (await listing.objects({ ...parameters, ...filters }, call)).filter(isMatch);
@@ -58,11 +44,8 @@ export async function findKey(
   const [label, what] = [`${list.list.method} ${list.list.path}`, given.join(" and ")];
   const path = given.slice(0, 1);
   if (!found) {
-    throw new ProviderError(
-      "The object does not exist",
-      `${label} lists none with this ${what}.`,
-      path,
-    );
+    const detail = `${label} lists none with this ${what}.`;
+    throw new ProviderError("The object does not exist", detail, path);
   }
   if (others.length > 0) {
     const ids = [found, ...others].map((one) => shownImportId(attributes, key, one));

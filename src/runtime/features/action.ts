@@ -1,15 +1,16 @@
 import type { Attributes } from "../../definition/attribute.js";
-import type { ActionDefinition } from "../../definition/features.js";
+import { type ActionDefinition, invocationAttributes } from "../../definition/features.js";
 import { mapRecord } from "../../definition/records.js";
+import { ResourceApi } from "../calls/resource-api.js";
 import type { ApiClient } from "../http/types.js";
-import { withSignal, withTimeLimit } from "../base/deadline.js";
+import { withTimeLimit } from "../base/deadline.js";
 import { type Call, codedError, ProviderError } from "../base/errors.js";
 import { configurable } from "../lifecycle/validate.js";
 import { durationMs } from "../values/rules/duration.js";
 import type { ObjectValue } from "../values/value.js";
 import { findTask } from "../calls/find-task.js";
 import { followTask } from "../calls/follow-task.js";
-import { apiFor, sendConfigured } from "./invocation.js";
+import { sendConfigured } from "./invocation.js";
 import type { Action } from "./service.js";
 
 /** Only a write-only argument takes an ephemeral value, and stays out of the plan. */
@@ -23,7 +24,7 @@ export function actionArguments(attributes: Attributes): Attributes {
 
 export function createAction(definition: ActionDefinition, client: () => ApiClient): Action {
   const { invoke: operation, timeout = "20m" } = definition;
-  const api = apiFor(definition, client);
+  const api = new ResourceApi(invocationAttributes(definition), client);
   const attributes = actionArguments(api.attributes);
 
   async function run(config: ObjectValue, call: Call): Promise<string> {
@@ -43,8 +44,6 @@ export function createAction(definition: ActionDefinition, client: () => ApiClie
   return {
     ...configurable({ ...definition, attributes }),
     invoke: (config, call) =>
-      withTimeLimit(call.signal, durationMs(timeout) ?? Infinity, late, (signal) =>
-        run(config, withSignal(call, signal)),
-      ),
+      withTimeLimit(call, durationMs(timeout) ?? Infinity, late, (each) => run(config, each)),
   };
 }

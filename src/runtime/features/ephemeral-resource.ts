@@ -1,6 +1,6 @@
-import type { EphemeralDefinition } from "../../definition/features.js";
+import { type EphemeralDefinition, invocationAttributes } from "../../definition/features.js";
 import { mapRecord, own } from "../../definition/records.js";
-import { stateOf } from "../data-sources/query.js";
+import { stateOf } from "../data-sources/list.js";
 import type { ApiClient } from "../http/types.js";
 import { expectJson, expectSuccess } from "../http/reply.js";
 import { ResourceApi } from "../calls/resource-api.js";
@@ -10,7 +10,7 @@ import { configurable } from "../lifecycle/validate.js";
 import { durationMs } from "../values/rules/duration.js";
 import { type JsonObject, parseJson, stringifyJson } from "../values/json.js";
 import { jsonAt } from "../wire/json-path.js";
-import { apiFor, sendConfigured } from "./invocation.js";
+import { sendConfigured } from "./invocation.js";
 import type { EphemeralResource } from "./service.js";
 
 export function createEphemeralResource(
@@ -18,7 +18,7 @@ export function createEphemeralResource(
   client: () => ApiClient,
 ): EphemeralResource {
   const { attributes = {}, open, renew, renewEvery = "", close } = definition;
-  const api = apiFor(definition, client);
+  const api = new ResourceApi(invocationAttributes(definition), client);
   const interval = renew && durationMs(renewEvery);
   const renewAt = (): number | undefined => interval && Date.now() + interval;
   const resultIn = (data: Uint8Array): JsonObject =>

@@ -1,16 +1,12 @@
-import { type Invocation, invocationAttributes } from "../../definition/features.js";
+import type { Invocation } from "../../definition/features.js";
 import type { Operation } from "../../definition/operation.js";
-import { filtered } from "../data-sources/query.js";
-import type { ApiClient, ApiReply } from "../http/types.js";
+import { filtered } from "../data-sources/list.js";
+import type { ApiReply } from "../http/types.js";
 import { expectSuccess } from "../http/reply.js";
 import { ResourceApi } from "../calls/resource-api.js";
 import type { Call } from "../base/errors.js";
 import { type ObjectValue, withoutNulls } from "../values/value.js";
 import { encodeValue } from "../wire/encode.js";
-
-export function apiFor(invocation: Invocation, client: () => ApiClient): ResourceApi {
-  return new ResourceApi(invocationAttributes(invocation), client);
-}
 
 /** The request holds only what is configured. A reply that is no success throws. */
 export async function sendConfigured(

@@ -1,13 +1,16 @@
 import type { Operation, Operations } from "../../definition/operation.js";
 import { mapRecord } from "../../definition/records.js";
+import type { StateUpgrade } from "../lifecycle/types.js";
 import type { ResourceModule } from "../modules.js";
 import type { InterceptedOperation } from "../calls/intercepted.js";
 import type { HookedOperations } from "../remote/steps.js";
+import { type Json, parseJson, stringifyJson } from "../values/json.js";
+import { isObject } from "../values/value.js";
 import { secretsIn } from "../wire/secrets.js";
 import { toFields } from "./fields.js";
+import { hookFailure } from "./guard.js";
 import { type AnyHooks, HookedSteps } from "./hooked-steps.js";
-import type { Role, SettingsContext } from "./types.js";
-import { guardedUpgrades } from "./upgrades.js";
+import type { Role, SettingsContext, Upgrades } from "./types.js";
 import { runValidator } from "./validator.js";
 import { sendThrough } from "./wire-hooks.js";
 
@@ -40,14 +43,10 @@ function hookedOperations(
 ): HookedOperations {
   const intercepted = (role: Role, operation: Operation): InterceptedOperation => ({
     ...operation,
-    intercept: (request, state, send) =>
-      sendThrough(
-        `${name}.`,
-        hooks,
-        { ...shared, operation: role, state: toFields(state) },
-        request,
-        send,
-      ),
+    intercept(request, state, send) {
+      const context = { ...shared, operation: role, state: toFields(state) };
+      return sendThrough(`${name}.`, hooks, context, request, send);
+    },
   });
   const { create, read, lookup, update, delete: deletion, writes = {} } = operations;
   return {
@@ -63,4 +62,23 @@ function hookedOperations(
     })),
     adapt: (generated, api) => new HookedSteps(name, hooks, generated, api, shared),
   };
+}
+
+/** The author's upgrades are wrapped to give plain JSON, and to fail under their own names. */
+export function guardedUpgrades(
+  resource: string,
+  upgrades: Upgrades<object>,
+): Record<number, StateUpgrade> {
+  return mapRecord(upgrades, (upgrade, version): StateUpgrade => {
+    return (stored) => {
+      try {
+        const fields = upgrade(stored);
+        const state = fields instanceof Promise ? null : parseJson(stringifyJson(fields as Json));
+        if (isObject(state)) return state;
+        throw new TypeError("It must give an object, and cannot be async.");
+      } catch (error) {
+        throw hookFailure(`${resource}.upgrades[${version}]`, error);
+      }
+    };
+  });
 }

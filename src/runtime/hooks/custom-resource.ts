@@ -30,17 +30,8 @@ export interface CustomDefinition {
 
 /** Its operations are functions. It is planned and stored like a generated resource. */
 export function defineCustomResource<Model>(resource: CustomResource<Model>): CustomDefinition {
-  const {
-    address,
-    create,
-    read,
-    update,
-    delete: remove,
-    validate,
-    upgrades,
-    adopt,
-    ...schema
-  } = resource;
+  const { create, read, update, delete: remove, validate, upgrades, ...rest } = resource;
+  const { address, adopt, ...schema } = rest;
   const keys: readonly string[] = address;
   const attributes = mapRecord(schema.attributes as Attributes, (attribute, name) => {
     if (!isWritable(attribute))

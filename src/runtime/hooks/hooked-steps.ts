@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { own, pick } from "../../definition/records.js";
-import { expectSuccess } from "../http/reply.js";
 import type { ResourceApi } from "../calls/resource-api.js";
 import type { Steps, Write } from "../remote/steps.js";
-import type { Call } from "../base/errors.js";
+import { type Call, warning } from "../base/errors.js";
 import { type Json, parseJson, stringifyJson } from "../values/json.js";
 import type { ObjectValue } from "../values/value.js";
 import { decodeObject } from "../wire/decode.js";
@@ -12,7 +11,7 @@ import { secretsIn } from "../wire/secrets.js";
 import { fromFields, toFields } from "./fields.js";
 import { runHook } from "./guard.js";
 import type { HookContext, ResourceHooks, SettingsContext } from "./types.js";
-import { fromHookRequest, toHookReply } from "./wire-hooks.js";
+import { senderFor } from "./wire-hooks.js";
 
 /** The compiler has checked the model of these hooks, and the runtime no longer knows it. */
 export type AnyHooks = ResourceHooks<object>;
@@ -133,16 +132,13 @@ export class HookedSteps implements Steps {
     const context: HookContext<object> = {
       ...this.shared,
       signal: call.signal,
-      send: async (request) => {
-        const reply = await this.api.client().send(fromHookRequest(request, scope));
-        return toHookReply(request.allow?.includes(reply.status) ? reply : expectSuccess(reply));
-      },
+      send: senderFor(this.api.client, scope),
       // The value passes through text, so that a plain number becomes a `Decimal`.
       decode: (json: Json) => decodeObject(attributes, parseJson(stringifyJson(json))),
       encode: (fields) =>
         encodeValue({ kind: "object", attributes }, this.checked(fields), { purpose }),
       warn: (summary, detail) => {
-        call.report({ severity: "warning", summary, detail });
+        call.report(warning(summary, detail));
       },
     };
     return runHook(`${this.resource}.${name}`, scope, () => work(context));

@@ -1,12 +1,11 @@
 import { now } from "../base/clock.js";
 import { unlessAborted } from "../base/deadline.js";
 import { ProviderError } from "../base/errors.js";
-import { expectSuccess } from "../http/reply.js";
 import type { ApiClient } from "../http/types.js";
 import type { ConfiguredProvider } from "../modules.js";
 import { runHook } from "./guard.js";
-import type { LoginContext, ProviderHooks } from "./types.js";
-import { fromHookRequest, toHookReply } from "./wire-hooks.js";
+import type { ProviderHooks } from "./types.js";
+import { senderFor } from "./wire-hooks.js";
 
 interface Session {
   readonly client: ApiClient;
@@ -25,10 +24,7 @@ export function withLogin(
   let session: Session | undefined;
   let opening: Promise<Session> | undefined;
 
-  const send: LoginContext["send"] = async (request) => {
-    const reply = await plain.send(fromHookRequest(request, { secrets }));
-    return toHookReply(request.allow?.includes(reply.status) ? reply : expectSuccess(reply));
-  };
+  const send = senderFor(() => plain, { secrets });
 
   async function open(): Promise<Session> {
     const result = await runHook("login", { secrets }, () => login({ settings, send }));

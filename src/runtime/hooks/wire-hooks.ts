@@ -1,7 +1,8 @@
-import type { ApiReply, ApiRequest } from "../http/types.js";
+import { expectSuccess } from "../http/reply.js";
+import type { ApiClient, ApiReply, ApiRequest } from "../http/types.js";
 import { stringifyJson, tryParseJson, type Json } from "../values/json.js";
 import { runHook } from "./guard.js";
-import type { HookReply, HookRequest, WireHooks } from "./types.js";
+import type { HookReply, HookRequest, LoginContext, WireHooks } from "./types.js";
 
 const ABSOLUTE = /^https?:\/\//i;
 
@@ -22,7 +23,7 @@ function toHookRequest({ method, path, url, query, headers, body }: ApiRequest):
 }
 
 /** `base` gives what a hook does not see, such as the signal and the secrets. */
-export function fromHookRequest(
+function fromHookRequest(
   request: HookRequest,
   base: Pick<ApiRequest, "secrets" | "signal" | "body">,
 ): ApiRequest {
@@ -40,8 +41,19 @@ export function fromHookRequest(
   return { ...base, method, path, url, query, headers, body };
 }
 
-export function toHookReply({ status, headers, text }: ApiReply): HookReply {
+function toHookReply({ status, headers, text }: ApiReply): HookReply {
   return { status, headers, text, json: tryParseJson(text) };
+}
+
+/** A hook's own request throws unless the status is a success or one that it allows. */
+export function senderFor(
+  client: () => ApiClient,
+  base: Pick<ApiRequest, "secrets" | "signal">,
+): LoginContext["send"] {
+  return async (request) => {
+    const reply = await client().send(fromHookRequest(request, base));
+    return toHookReply(request.allow?.includes(reply.status) ? reply : expectSuccess(reply));
+  };
 }
 
 /** The request passes the `request` and `reply` hooks, whose names start with `prefix`. */

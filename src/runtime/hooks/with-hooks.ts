@@ -1,6 +1,5 @@
 import { mapRecord, own } from "../../definition/records.js";
 import type { Lazy, ProviderModule, ResourceModule, ResourceOf } from "../modules.js";
-import type { Signer } from "../http/transport.js";
 import type { CustomDefinition } from "./custom-resource.js";
 import { runHook } from "./guard.js";
 import type { AnyHooks } from "./hooked-steps.js";
@@ -39,7 +38,7 @@ export function withHooks<Provider extends ProviderModule>(
     resources: mapRecord(loaders, (load, name) => async () => ({
       default: await hooked(name, (await load()).default, own(byName, name), context),
     })),
-    ...(sign && { sign: guardedSigner(sign, context) }),
+    ...(sign && { sign: (wire) => runHook("sign", {}, () => sign(wire, context)) }),
     adaptClient(plain, configured) {
       context.settings = configured.settings;
       const client = login ? withLogin(plain, login, configured) : plain;
@@ -62,8 +61,4 @@ async function hooked(
   if (!hooks) return definition;
   const { attachHooks } = await import("./attach.js");
   return attachHooks(name, definition, hooks, context);
-}
-
-function guardedSigner(sign: NonNullable<ProviderHooks["sign"]>, context: SettingsContext): Signer {
-  return (request) => runHook("sign", {}, () => sign(request, context));
 }

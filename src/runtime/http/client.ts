@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { redact } from "../wire/secrets.js";
-import type { Authenticator } from "./auth/authenticator.js";
 import type { Connection } from "./connection.js";
 import { deliver, type Delivery } from "./deliver.js";
-import type { WireRequest } from "./exchange.js";
+import type { Authenticator, WireRequest } from "./exchange.js";
 import type { Method } from "../../definition/operation.js";
 import { isPage } from "./reply.js";
 import { Transport, type RequestContext, type Signer } from "./transport.js";
@@ -137,9 +136,8 @@ function withoutUser(url: URL): URL {
 
 /** No other origin is followed, since without credentials it may call a private object missing. */
 function targetOf(request: WireRequest, { headers: { location } }: ApiReply): URL | undefined {
-  if (location === undefined || !URL.canParse(location, request.url.href)) return undefined;
-  const url = withoutUser(new URL(location, request.url));
-  return url.origin === request.url.origin ? url : undefined;
+  const url = location === undefined ? null : URL.parse(location, request.url.href);
+  return url?.origin === request.url.origin ? withoutUser(url) : undefined;
 }
 
 /** The GET keeps those headers of the write that are not about the write itself. */

@@ -13,27 +13,19 @@ import {
   retryAfterMs,
 } from "./retry.js";
 import type { RequestContext } from "./transport.js";
+import type { ApiReply, ApiRequest } from "./types.js";
 
-export interface Delivery extends RequestContext {
+export interface Delivery extends RequestContext, Pick<ApiRequest, "wasApplied" | "retry"> {
   readonly attempt: () => Promise<ExchangeResult>;
   readonly limits: Limits;
   readonly rateLimiter: RateLimiter;
   /** A repeat is harmless, harmless because of its idempotency key, or harmful. */
   readonly repeat: "harmless" | "keyed" | "harmful";
-  /** `ApiRequest` describes this. */
-  readonly wasApplied?: (() => Promise<boolean>) | undefined;
-  readonly retry?: readonly number[] | undefined;
   /** This sentence says that a write may have been carried out. It is empty for a read. */
   readonly doubt: string;
 }
 
-export interface Delivered extends WireReply {
-  /** An error message adds this note on what happened before the reply. */
-  readonly note?: string;
-  /** `ApiReply` describes this. */
-  readonly isIndirect?: boolean;
-  readonly isInDoubt?: boolean;
-}
+export type Delivered = WireReply & Pick<ApiReply, "note" | "isIndirect" | "isInDoubt">;
 
 const APPLIED: Delivered = { kind: "reply", status: 200, headers: {}, text: "", isIndirect: true };
 /** The engines write ten objects at once, and a busy parent lets one through each time. */

@@ -49,6 +49,14 @@ const REMEDIES: readonly (readonly [code: RegExp, remedy: string])[] = [
   [/^(ENOTFOUND|ECONNREFUSED|EPROTO|HPE_|ERR_TLS_CERT_ALTNAME)/, "Check endpoint."],
 ];
 
+/** An authenticator works out the credentials for each request. */
+export interface Authenticator {
+  /** It returns the `Authorization` header, if there is one yet. */
+  authorize(request: WireRequest, signal: AbortSignal): Promise<string | undefined>;
+  /** It learns from a 401, and says whether to send the request again. `tries` counts from 1. */
+  renew(refusal: WireReply, request: WireRequest, tries: number): Promise<boolean>;
+}
+
 /** Some servers compress a reply although they were asked not to. */
 async function decodeBody(
   content: Buffer,

@@ -1,8 +1,6 @@
 import { now } from "../base/clock.js";
-import type { Authenticator } from "./auth/authenticator.js";
 import type { Connection } from "./connection.js";
-import { exchange, type ExchangeResult, type WireRequest } from "./exchange.js";
-import { logRequest } from "./log.js";
+import { type Authenticator, exchange, type ExchangeResult, type WireRequest } from "./exchange.js";
 import { RateLimiter } from "./rate-limiter.js";
 import { openRoute, type RequestOpener } from "./route.js";
 import { redact } from "../wire/secrets.js";
@@ -22,6 +20,8 @@ export interface RequestContext {
   readonly graceMs: number;
   secrets(): readonly string[];
 }
+
+const isLogging = Boolean(process.env.TF_LOG ?? process.env.TF_LOG_PROVIDER);
 
 /** A transport makes single attempts. Credentials meet a request nowhere else. */
 export class Transport {
@@ -88,9 +88,14 @@ export class Transport {
     const route = await this.routeTo(request.url);
     const started = now();
     const outcome = await exchange(request, { ...context, route, limits });
-    const result =
-      outcome.kind === "reply" ? String(outcome.status) : redact(outcome.cause, context.secrets());
-    logRequest(context.label, result, started);
+    if (isLogging) {
+      const result =
+        outcome.kind === "reply" ? outcome.status : redact(outcome.cause, context.secrets());
+      // The engine reads the level from the line's prefix. Headers and bodies are never logged.
+      process.stderr.write(
+        `[INFO] ${context.label}: ${result} (${Math.round(now() - started)} ms)\n`,
+      );
+    }
     return outcome;
   }
 

@@ -4,7 +4,7 @@ import { withDigests } from "../values/digest.js";
 import { member, type ObjectValue } from "../values/value.js";
 import { authoredState } from "./authored.js";
 import { desiredState } from "./desired.js";
-import { formatImportId, withImportId } from "./import-id.js";
+import { isFindable, withImportId } from "./import-id.js";
 import { located, locationOf, withAddress } from "./location.js";
 import { mismatchWarnings, movedWarning } from "./mismatch-warnings.js";
 import { unchangedWithExtras } from "./plan-resource.js";
@@ -151,14 +151,14 @@ export class AppliedChange implements Change {
   failed(): Instance | null {
     const { attributes, address } = this;
     const reached = located(attributes, this.#settle(this.#replies), this.#location);
-    const isFindable = this.hasReply && formatImportId(address, reached) !== undefined;
-    if (this.#prior && !isFindable)
+    const isFound = this.hasReply && isFindable(address, reached);
+    if (this.#prior && !isFound)
       return encodePrivateState(attributes, this.#prior, this.#privateState);
     if (this.#prior) {
       const kept = withAddress(this.#prior, address, reached);
       return encodePrivateState(attributes, kept, { ...this.#privateState, location: undefined });
     }
-    return isFindable ? this.#stored(reached, this.#review(reached, this.#replies), reached) : null;
+    return isFound ? this.#stored(reached, this.#review(reached, this.#replies), reached) : null;
   }
 
   #settle(replies: ObjectValue = {}): ObjectValue {

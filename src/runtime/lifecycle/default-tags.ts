@@ -1,11 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
-import { attributeAt, isCreateOnly } from "../../definition/attribute-facts.js";
+import { attributesAlong, isCreateOnly } from "../../definition/attribute-facts.js";
 import type { Type } from "../../definition/attribute.js";
 import { type DefaultTags, withAllTags } from "../../definition/default-tags.js";
 import { pick } from "../../definition/records.js";
 import type { Call } from "../base/errors.js";
 import {
+  elementsOf,
+  entriesOf,
   hasUnknown,
+  isList,
   isObject,
   member,
   type ObjectValue,
@@ -16,8 +19,10 @@ import {
 } from "../values/value.js";
 import { historyAt } from "./field-history.js";
 import { decodePrivateState, defaultedIn, withDefaulted } from "./private-state.js";
-import { hasUnknownKeys, type Tags, tagsOf, tagsValue, tagsWhere } from "./tag-values.js";
 import type { Instance, ManagedResource, Plan } from "./types.js";
+
+/** Tags are keyed in the same way in both forms: in a list, each is its own key. */
+type Tags = ReadonlyMap<string, Value>;
 
 /**
  * `resource` sees the tags with the defaults merged in, as if the author had written them all. The
@@ -37,9 +42,9 @@ export function withDefaultTags(
     state: tags.merged(instance.state),
   });
   /** Other attributes with default tags have their own marks. */
-  const marked = (instance: Instance, isDefaulted: boolean): Instance => {
+  const marked = (instance: Instance, isDefaulted: boolean, state = instance.state): Instance => {
     const others = defaultedIn(instance).filter((name) => name !== stated.all);
-    return withDefaulted(instance, isDefaulted ? [...others, stated.all] : others);
+    return withDefaulted({ ...instance, state }, isDefaulted ? [...others, stated.all] : others);
   };
   const isMarked = (instance: Instance): boolean => defaultedIn(instance).includes(stated.all);
 
@@ -58,15 +63,11 @@ export function withDefaultTags(
 
     async read(current, call) {
       const read = await resource.read(inner(current), call);
+      const isDefaulted = isMarked(current);
       return (
-        read &&
-        marked(
-          { ...read, state: tags.refreshed(read.state, current.state, isMarked(current)) },
-          isMarked(current),
-        )
+        read && marked(read, isDefaulted, tags.refreshed(read.state, current.state, isDefaulted))
       );
     },
-
     async plan(prior, config, call) {
       const whole = tags.wholeConfig(config, prior);
       const plan = await resource.plan(prior && inner(prior), whole, call);
@@ -98,15 +99,12 @@ export function withDefaultTags(
       if (!applied) return null;
       // A failed update keeps the old state.
       if (prior && severities.has("error")) {
-        return marked(
-          { ...applied, state: tags.parted(applied.state, tags.own(prior)) },
-          isMarked(planned),
-        );
+        return marked(applied, isMarked(planned), tags.parted(applied.state, tags.own(prior)));
       }
       const isDefaulted = tags.own(config) === null && tags.own(whole) !== null;
       const own = tags.own(planned.state);
       const state = tags.parted(applied.state, own === UNKNOWN ? tags.own(applied.state) : own);
-      return marked({ ...applied, state }, isDefaulted);
+      return marked(applied, isDefaulted, state);
     },
   };
 }
@@ -122,9 +120,8 @@ class TagAttribute {
     private readonly setting: () => Value,
   ) {
     this.#path = names.attribute.split(".");
-    const along = this.#path.flatMap(
-      (_, at) =>
-        attributeAt(resource.schema.attributes, this.#path.slice(0, at + 1).join(".")) ?? [],
+    const along = attributesAlong(resource.schema.attributes, names.attribute).flatMap(
+      (one) => one ?? [],
     );
     this.type = along.at(-1)?.type ?? { kind: "json" };
     this.#isCreateOnly = along.some(isCreateOnly);
@@ -258,4 +255,22 @@ class TagAttribute {
     const isReachable = isObject(valueAt(state, this.#path.slice(0, -1)));
     return isReachable ? withValueAt(state, this.#path, value) : state;
   }
+}
+
+function tagsOf(value: Value | undefined): Tags {
+  const texts = elementsOf(value).filter((one) => typeof one === "string");
+  return new Map(isList(value) ? texts.map((text) => [text, text]) : entriesOf(value));
+}
+
+function tagsValue({ kind }: Type, tags: Tags): Value {
+  return kind === "list" ? [...tags.values()] : Object.fromEntries(tags);
+}
+
+function tagsWhere(tags: Tags, test: (key: string, value: Value) => boolean): Tags {
+  return new Map([...tags].filter(([key, value]) => test(key, value)));
+}
+
+/** While this holds, nothing says which tags the value has. */
+function hasUnknownKeys(value: Value | undefined): boolean {
+  return value === UNKNOWN || (isList(value) && hasUnknown(value));
 }

@@ -1,4 +1,4 @@
-import { PLACEHOLDER, placeholdersIn } from "../../definition/address.js";
+import { PLACEHOLDER, placeholdersIn, templatePattern } from "../../definition/address.js";
 import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import { coerceScalar } from "../values/coerce.js";
@@ -9,7 +9,7 @@ import { isScalar, type ObjectValue, valueAt, withValueAt } from "../values/valu
 /** The result is undefined while a part is null or unknown. */
 export function formatId(format: string, state: ObjectValue): string | undefined {
   const idPart = (name: string): string | undefined => {
-    const part = valueAt(state, name.split("."));
+    const part = valueAt(state, name);
     return isScalar(part) ? String(part) : undefined;
   };
   if (placeholdersIn(format).some((name) => idPart(name) === undefined)) return undefined;
@@ -22,18 +22,14 @@ export function parseId(
   format: string,
   id: string,
 ): ObjectValue | undefined {
-  const pattern = format
-    .split(PLACEHOLDER)
-    .map((part, index) => (index % 2 ? "(.+?)" : part.replace(/[^\w]/g, "\\$&")))
-    .join("");
-  const texts = new RegExp(`^${pattern}$`, "s").exec(id)?.slice(1);
+  const texts = new RegExp(`^${templatePattern(format, "(.+?)")}$`, "s").exec(id)?.slice(1);
   let object: ObjectValue = {};
   for (const [index, name] of placeholdersIn(format).entries()) {
     const [type, text] = [attributeAt(attributes, name)?.type, texts?.[index]];
     if (!type || !isScalarType(type) || text === undefined) return undefined;
     const value = coerceScalar(type, text.replace(/%2F/gi, "/"));
     if (value === undefined) return undefined;
-    object = withValueAt(object, name.split("."), value);
+    object = withValueAt(object, name, value);
   }
   return texts && object;
 }

@@ -14,10 +14,15 @@ const SINGLETON_ID = "singleton";
 
 /** The result is undefined while a part of the address is null or unknown. */
 export function formatImportId(address: readonly string[], state: ObjectValue): string | undefined {
-  const parts = address.map((name) => toFlatText(valueAt(state, name.split("."))));
+  const parts = address.map((name) => toFlatText(valueAt(state, name)));
   if (!parts.every((part) => part !== undefined)) return undefined;
   const escaped = parts.map((part) => part.replace(/\/|%(?=2F|25)/gi, encodeURIComponent));
   return address.length === 0 ? SINGLETON_ID : escaped.join("/");
+}
+
+/** An object can be found once each part of its address is known. */
+export function isFindable(address: readonly string[], state: ObjectValue): boolean {
+  return formatImportId(address, state) !== undefined;
 }
 
 /** The engines print every id, so a digest takes the place of each secret. */
@@ -30,9 +35,9 @@ export function shownImportId(
   const shown = (format === undefined ? address : placeholdersIn(format))
     .filter((name) => isSecretPart(attributes, name))
     .reduce((object, name) => {
-      const part = toFlatText(valueAt(object, name.split(".")));
+      const part = toFlatText(valueAt(object, name));
       if (part === undefined) return object;
-      return withValueAt(object, name.split("."), `sha256:${shortDigest(part)}`);
+      return withValueAt(object, name, `sha256:${shortDigest(part)}`);
     }, state);
   return format === undefined ? formatImportId(address, shown) : formatId(format, shown);
 }
@@ -59,11 +64,11 @@ export function withAddressFromId(
 ): ObjectValue {
   const name = importIdAttribute(attributes) ?? "";
   const id = member(state, name);
-  if (typeof id !== "string" || formatImportId(address, state) !== undefined) return state;
+  if (typeof id !== "string" || isFindable(address, state)) return state;
   const format = attributes[name]?.idFormat ?? address.map((part) => `{${part}}`).join("/");
   // A known part may hold the separator, so it is no placeholder.
   const rest = format.replace(PLACEHOLDER, (placeholder, part: string) => {
-    const known = valueAt(state, part.split("."));
+    const known = valueAt(state, part);
     return isScalar(known) && id.includes(String(known)) && !/[{}]/.test(String(known))
       ? String(known)
       : placeholder;
@@ -89,7 +94,7 @@ function scopedAddress(
   scope: readonly string[] = [],
   state: ObjectValue = {},
 ): string[] {
-  const end = scope.findLastIndex((name) => isScalar(valueAt(state, name.split("."))));
+  const end = scope.findLastIndex((name) => isScalar(valueAt(state, name)));
   return [...address, ...scope.slice(0, end + 1)];
 }
 
@@ -99,8 +104,8 @@ export function scopedImportId(
   scope: readonly string[] | undefined,
   state: ObjectValue,
 ): string | undefined {
-  const unset = (scope ?? []).filter((name) => !isScalar(valueAt(state, name.split("."))));
-  const filled = unset.reduce((object, name) => withValueAt(object, name.split("."), ""), state);
+  const unset = (scope ?? []).filter((name) => !isScalar(valueAt(state, name)));
+  const filled = unset.reduce((object, name) => withValueAt(object, name, ""), state);
   return formatImportId(scopedAddress(address, scope, state), filled);
 }
 
@@ -129,7 +134,7 @@ export function parseImportId(
     const type = attributeAt(attributes, name)?.type;
     const value = type && fromFlatText(type, text);
     if (value === undefined) throw refuse(`has no ${type?.kind ?? "value"} for ${name}`);
-    return withValueAt(object, name.split("."), value);
+    return withValueAt(object, name, value);
   }, {});
 }
 

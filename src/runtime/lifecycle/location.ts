@@ -15,7 +15,7 @@ export function located(
   return Object.entries(location).reduce((moved, [name, text]) => {
     const type = attributeAt(attributes, name)?.type;
     const value = type && isScalarType(type) ? coerceScalar(type, text) : undefined;
-    return value === undefined ? moved : withValueAt(moved, name.split("."), value);
+    return value === undefined ? moved : withValueAt(moved, name, value);
   }, state);
 }
 
@@ -26,7 +26,7 @@ export function locationOf(
   at: ObjectValue,
 ): PrivateState["location"] {
   const moved = address.flatMap((name) => {
-    const [stored, real] = [valueAt(state, name.split(".")), valueAt(at, name.split("."))];
+    const [stored, real] = [valueAt(state, name), valueAt(at, name)];
     const isSame = isScalar(stored) && isScalar(real) && String(stored) === String(real);
     return isScalar(real) && !isSame ? [[name, String(real)] as const] : [];
   });
@@ -40,7 +40,7 @@ export function withAddress(
   at: ObjectValue | undefined,
 ): ObjectValue {
   return address.reduce((moved, name) => {
-    const part = valueAt(at, name.split("."));
-    return isScalar(part) ? withValueAt(moved, name.split("."), part) : moved;
+    const part = valueAt(at, name);
+    return isScalar(part) ? withValueAt(moved, name, part) : moved;
   }, state);
 }

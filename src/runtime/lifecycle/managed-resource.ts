@@ -1,11 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
+import { isReturned, isWritable } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { withDigests } from "../values/digest.js";
-import { valueAt } from "../values/value.js";
+import { enter, isBlank, type RuleScope } from "../values/equality.js";
+import { mapObjects } from "../values/parts.js";
+import { type ObjectValue, type Value, valueAt } from "../values/value.js";
 import { applyChange } from "./apply.js";
 import { withLandedAttempts } from "./attempts.js";
-import { withBlanks } from "./blanks.js";
 import { configFor } from "./generate-config.js";
-import { withImpliedDefaults } from "./implied-defaults.js";
 import {
   formatImportId,
   lastingId,
@@ -19,12 +22,15 @@ import { located, locationOf, withAddress } from "./location.js";
 import { planResource } from "./plan-resource.js";
 import { withShiftingPosition } from "./position.js";
 import { decodePrivateState, encodePrivateState } from "./private-state.js";
-import { refreshState } from "./refresh.js";
+import { refreshState, toState } from "./refresh.js";
 import type { Remote } from "./remote.js";
+import { defaultValue } from "./removal.js";
 import { withoutSecretCopies } from "./secret-copies.js";
 import type { ManagedResource, Schema } from "./types.js";
 import { upgradeState, withVersion } from "./upgrade.js";
 import { validateConfig } from "./validate.js";
+
+const EMPTY: Partial<Record<Type["kind"], Value>> = { string: "", list: [], map: {} };
 
 /** The lifecycle makes no request but through `remote`. */
 export function manageResource(stated: Schema, remote: Remote): ManagedResource {
@@ -72,7 +78,7 @@ export function manageResource(stated: Schema, remote: Remote): ManagedResource 
       refreshed.add(formatImportId(address, state));
       // The state keeps a key in the author's spelling for as long as a rule equates the two.
       const isAsFound = (name: string): boolean =>
-        isDeepStrictEqual(valueAt(state, name.split(".")), valueAt(current.state, name.split(".")));
+        isDeepStrictEqual(valueAt(state, name), valueAt(current.state, name));
       const location = locationOf(address.filter(isAsFound), state, at);
       const read = encodePrivateState(attributes, state, { ...privateState, history, location });
       return withLandedAttempts(attributes, read);
@@ -108,4 +114,39 @@ export function manageResource(stated: Schema, remote: Remote): ManagedResource 
     generateConfig: (state) => configFor(attributes, state),
   };
   return remote.position ? withShiftingPosition(resource, remote.position) : resource;
+}
+
+/** The configuration gains the default of each omitted attribute that implies one. */
+function withImpliedDefaults(attributes: Attributes, config: ObjectValue): ObjectValue {
+  return mapRecord(config, (value, name) => {
+    const attribute = own(attributes, name);
+    if (!attribute) return value;
+    if (value !== null) return mapObjects(attribute.type, value, withImpliedDefaults);
+    if (attribute.defaultFrom !== undefined) return own(config, attribute.defaultFrom) ?? null;
+    return attribute.impliesDefault ? toState(attribute.type, defaultValue(attribute)) : null;
+  });
+}
+
+/**
+ * An imported state gets `""`, `[]` or `{}` for each null that a rule equates with it. The engine
+ * lets those stand in for a configured value and for an omitted one, but null only for the second.
+ */
+function withBlanks(attributes: Attributes, state: ObjectValue, outer?: RuleScope): ObjectValue {
+  const scope = enter(outer, attributes, state);
+  return mapRecord(state, (value, name) => {
+    const attribute = own(attributes, name);
+    if (!attribute || !isShown(attribute, attributes)) return value;
+    if (value !== null) {
+      return mapObjects(attribute.type, value, (inner, one) => withBlanks(inner, one, scope));
+    }
+    const empty = EMPTY[attribute.type.kind] ?? null;
+    return isBlank(attribute.type, empty, scope) ? empty : null;
+  });
+}
+
+/** Elsewhere a null may mean that the server does not tell, or that another variant is set. */
+function isShown(attribute: Attribute, siblings: Attributes): boolean {
+  const { writeOnly, sensitive, forceNew, variant } = attribute;
+  if ([writeOnly, sensitive, forceNew, variant].some(Boolean)) return false;
+  return isWritable(attribute) && isReturned(attribute, siblings);
 }

@@ -38,9 +38,7 @@ export function moveState(
   const hasOwnVersions = source.typeName.startsWith(prefix);
   const version = hasOwnVersions ? Math.min(source.version, current) : current;
   const state = resource.upgrade(source.stored, version, call);
-  const missing = (resource.address ?? []).filter(
-    (name) => !toFlatText(valueAt(state, name.split("."))),
-  );
+  const missing = (resource.address ?? []).filter((name) => !toFlatText(valueAt(state, name)));
   if (missing.length > 0) {
     throw new ProviderError(
       "The resource cannot be moved",

@@ -1,12 +1,24 @@
-import type { Attributes } from "../../definition/attribute.js";
+import {
+  nestedAttributes,
+  refusesReplacement,
+  visibleAttributes,
+} from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes } from "../../definition/attribute.js";
+import type { Path } from "../../definition/json.js";
 import { own } from "../../definition/records.js";
 import { withDigests } from "../values/digest.js";
-import { hasUnknown, isSet, member, UNKNOWN, type ObjectValue } from "../values/value.js";
-import { canStandIn } from "./blocks.js";
+import {
+  elementsOf,
+  hasUnknown,
+  isSet,
+  member,
+  UNKNOWN,
+  type ObjectValue,
+  type Value,
+} from "../values/value.js";
 import { importIdAttribute, lastingId, shownImportId } from "./import-id.js";
 import { inheritedHistory, narrowHistory } from "./inherited-history.js";
 import { checkReplacements, inheritedWarnings } from "./inherited-plan.js";
-import { checkNeeded } from "./needless-replacement.js";
 import { planWarnings } from "./plan-warnings.js";
 import type { StatePlan } from "./plan-node.js";
 import { planState } from "./plan.js";
@@ -18,7 +30,7 @@ import {
   withChanges,
 } from "./private-state.js";
 import type { Remote } from "./remote.js";
-import type { Call } from "../base/errors.js";
+import { type Call, ProviderError } from "../base/errors.js";
 import type { Instance, Plan } from "./types.js";
 import { checkUnshown, unkeptSecretsWarning } from "./unkept-secrets.js";
 
@@ -115,4 +127,45 @@ function isAsBefore(plan: StatePlan, prior: ObjectValue): boolean {
     ([name, value]) => value !== null && !isSet(prior, name),
   );
   return !fillsNull && plan.changed.length + plan.adopted.length + plan.unstored.length === 0;
+}
+
+/**
+ * The engine takes a prior attribute whole in place of a configured one, but checks blocks one by
+ * one: each needs a prior block at its place, with a value for all that it sets.
+ */
+function canStandIn(attribute: Attribute, config: Value = null, prior: Value = null): boolean {
+  const { type, block, writeOnly } = attribute;
+  if (!block) return config === null || prior !== null || writeOnly === true;
+  const blocksIn = (value: Value): readonly Value[] =>
+    type.kind === "list" || value === null ? elementsOf(value) : [value];
+  const [written, held] = [blocksIn(config), blocksIn(prior)];
+  if (written.length !== held.length) return false;
+  if (type.kind === "list" && type.identity?.as === "set") return true;
+  const members = visibleAttributes(nestedAttributes(type));
+  return written.every((one, index) =>
+    members.every(([name, inner]) =>
+      canStandIn(inner, member(one, name), member(held[index], name)),
+    ),
+  );
+}
+
+/** A plan must not destroy the object only for changes that need no new object. */
+export function checkNeeded(attributes: Attributes, requiresReplace: readonly Path[]): void {
+  const names = requiresReplace.map(([name]) => String(name));
+  const [name] = names;
+  if (name === undefined || !names.every((one) => refusesReplacement(own(attributes, one) ?? {})))
+    return;
+  const { changedBy: operation, guardsData } = own(attributes, name) ?? {};
+  const [why, how] =
+    operation === undefined
+      ? [guardsData ? "it may hold data" : "it is only an option of the create", ""]
+      : [
+          `${operation} changes it in place`,
+          ", and make the change through that operation or its resource",
+        ];
+  throw new ProviderError(
+    "A replacement may not be meant",
+    `A change of ${name} would destroy the object, though ${why}. To keep the object, remove ${name} from the configuration or add it to ignore_changes${how}. To replace the object, run taint on it first.`,
+    [name],
+  );
 }

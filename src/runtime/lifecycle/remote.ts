@@ -56,7 +56,7 @@ export interface Change {
    * The reply to a write is noted, and the result is the state as far as it is known. From the first
    * call on, a created object reaches the state whatever fails later.
    */
-  record(reply: ObjectValue): ObjectValue;
+  readonly record: (reply: ObjectValue) => ObjectValue;
   /** What was recorded is taken back, because it was another object's. */
   disown(): void;
   /** The address at which the object was found may not be the planned one. */

@@ -4,7 +4,7 @@ import type { Timeouts } from "../../definition/provider.js";
 import { mapRecord, pick } from "../../definition/records.js";
 import { durationMs } from "../values/rules/duration.js";
 import { entriesOf, member, type ObjectValue, type Value, valueAt } from "../values/value.js";
-import { withSignal, withTimeLimit } from "../base/deadline.js";
+import { withTimeLimit } from "../base/deadline.js";
 import { type Call, codedError } from "../base/errors.js";
 import type { Instance, ManagedResource } from "./types.js";
 
@@ -50,7 +50,7 @@ export function withTimeouts(resource: ManagedResource, defaults?: Timeouts): Ma
     const reason = (): Error => codedError("timed-out", "Timed out", detail);
     const ms = limitsMs.get(limit) ?? durationMs(limit) ?? Infinity;
     limitsMs.set(limit, ms);
-    return withTimeLimit(call.signal, ms, reason, (signal) => work(withSignal(call, signal)));
+    return withTimeLimit(call, ms, reason, work);
   };
 
   return {
@@ -67,8 +67,7 @@ export function withTimeouts(resource: ManagedResource, defaults?: Timeouts): Ma
     },
 
     upgrade(stored, version, call) {
-      const kept: Value = member(stored, name) ?? null;
-      return { ...resource.upgrade(stored, version, call), [name]: kept };
+      return { ...resource.upgrade(stored, version, call), [name]: member(stored, name) ?? null };
     },
 
     async read(current, call) {

@@ -5,7 +5,7 @@ import { mapRecord, own } from "../../definition/records.js";
 import { coerceScalar } from "../values/coerce.js";
 import { withDigests } from "../values/digest.js";
 import { showPath } from "../values/display.js";
-import type { JsonObject } from "../values/json.js";
+import { type JsonObject, tryParseJson } from "../values/json.js";
 import {
   entriesOf,
   isList,
@@ -14,9 +14,9 @@ import {
   member,
   type ObjectValue,
   type Value,
+  valueAt,
 } from "../values/value.js";
 import { ProviderError } from "../base/errors.js";
-import { fromFormerForms } from "./former-forms.js";
 import type { Schema } from "./types.js";
 import { fromFlatText } from "../values/flat-text.js";
 
@@ -128,4 +128,32 @@ function storedElements(type: ListType, stored: Value): readonly Value[] | undef
   const [key, ...others] = type.identity?.keys ?? [];
   if (key === undefined || others.length > 0 || !isObject(stored)) return undefined;
   return entriesOf(stored).map(([name, one]) => ({ [key]: name, ...(isObject(one) && one) }));
+}
+
+/** Each value of a state of this version moves to where today's attributes have it. */
+function fromFormerForms(attributes: Attributes, stored: Value, version: number): Value {
+  if (!isObject(stored)) return stored;
+  const today = mapRecord(attributes, ({ type, formerly }, name) => {
+    const { path = [name], wrapped = false } =
+      formerly && version < formerly.before ? formerly : {};
+    // An upgrade hook may have moved it already.
+    const isThere = member(stored, path[0] ?? name) !== undefined;
+    const value = isThere ? (valueAt(stored, path) ?? null) : member(stored, name);
+    return value === undefined ? undefined : within(type, value, version, wrapped);
+  });
+  return { ...stored, ...today };
+}
+
+function within(type: Type, stored: Value, version: number, isWrapped: boolean): Value {
+  if (isScalarType(type)) return isWrapped ? unwrapped(stored) : stored;
+  if (type.kind === "object") return fromFormerForms(type.attributes, stored, version);
+  const inner = (one: Value): Value => within(type.element, one, version, isWrapped);
+  if (isList(stored)) return stored.map(inner);
+  return isObject(stored) ? mapRecord(stored, inner) : stored;
+}
+
+function unwrapped(stored: Value): Value {
+  if (isObject(stored)) return entriesOf(stored).find(([, one]) => one !== null)?.[1] ?? null;
+  const parsed = typeof stored === "string" ? tryParseJson(stored) : undefined;
+  return isScalar(parsed) ? parsed : stored;
 }

@@ -170,7 +170,7 @@ function withDefaults(type: Type, value: Value): Value {
 function writtenIdentity(type: ListType, element: Value, node: ValidateNode): string | undefined {
   const parts = keyParts(type, withDefaults(type.element, element), node.scope);
   const keys = type.identity?.keys ?? [];
-  if (keys.some((key) => hasUnknown(valueAt(element, key.split("."))))) return undefined;
+  if (keys.some((key) => hasUnknown(valueAt(element, key)))) return undefined;
   if (!hasGeneratedKey(type) && parts.some((part) => part !== undefined)) return parts.join();
   return hasUnknown(element) ? undefined : fingerprint(type.element, element, node.scope);
 }

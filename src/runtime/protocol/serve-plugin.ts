@@ -1,6 +1,6 @@
 import type { ProviderService } from "../features/service.js";
-import { providerMethods } from "./handlers/methods.js";
 import { findLauncher } from "../launcher.js";
+import { providerMethods } from "./handlers/methods.js";
 import { rehearse } from "./rehearse.js";
 import { createCertificate } from "./transport/certificate.js";
 import { createGrpcServer } from "./transport/grpc-server.js";

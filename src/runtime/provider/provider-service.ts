@@ -14,7 +14,6 @@ import { withPriorValues } from "../lifecycle/prior-values.js";
 import { type ProviderService, unknownType } from "../features/service.js";
 import type { ManagedResource } from "../lifecycle/types.js";
 import { withTimeouts } from "../lifecycle/timeouts.js";
-import { withValidator } from "../lifecycle/with-validator.js";
 import { hasUnknown, type ObjectValue } from "../values/value.js";
 import type { Parents } from "../versions/parents.js";
 import { connect } from "./connect.js";
@@ -61,7 +60,13 @@ export function createService(provider: ProviderModule): ProviderService {
     );
     const learning = withLearntHistory(tagged, notesInDataFolder("configured", typeName, tagged));
     const lifecycle = withJournal(typeName, learning);
-    const managed = withValidator(lifecycle, resource.validate);
+    const managed: ManagedResource = {
+      ...lifecycle,
+      validate(config, engine, call) {
+        lifecycle.validate(config, engine, call);
+        resource.validate?.(config, call);
+      },
+    };
     const offline = plannedOffline(managed, () => hasUnknown(settings));
     const timed = withTimeouts(offline, resource.timeouts);
     return withPriorValues(timed, notesInDataFolder("planned", typeName, managed));

@@ -77,7 +77,7 @@ export class SettingValues {
   }
 
   httpUrl(name: string, text: string, base?: string): URL {
-    const url = URL.canParse(text, base) ? new URL(text, base) : undefined;
+    const url = URL.parse(text, base);
     if (url && ["http:", "https:"].includes(url.protocol)) return url;
     throw this.invalid(name, "must be a URL that starts with https:// or http://");
   }

@@ -1,24 +1,16 @@
 import { addressOf } from "../../definition/address.js";
-import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
 import type { Operation, Operations } from "../../definition/operation.js";
 import { pick } from "../../definition/records.js";
 import type { ApiReply } from "../http/types.js";
 import { AlreadyExistsError } from "../calls/ownership.js";
 import { parametersInUrl } from "../calls/parameters.js";
 import type { ResourceApi } from "../calls/resource-api.js";
+import { isFindable } from "../lifecycle/import-id.js";
+import { located } from "../lifecycle/location.js";
 import type { Write } from "./steps.js";
-import { formatImportId } from "../lifecycle/import-id.js";
-import { type Call, ProviderError } from "../base/errors.js";
-import { coerceScalar } from "../values/coerce.js";
+import { type Call, ProviderError, warning } from "../base/errors.js";
 import type { Json } from "../values/json.js";
-import {
-  isObject,
-  isScalar,
-  type ObjectValue,
-  type Scalar,
-  valueAt,
-  withValueAt,
-} from "../values/value.js";
+import { isObject, isScalar, type ObjectValue, valueAt } from "../values/value.js";
 import { decodeObject } from "../wire/decode.js";
 import { findTask, type StartedTask } from "../calls/find-task.js";
 import { followTask, TaskFailure } from "../calls/follow-task.js";
@@ -41,11 +33,10 @@ export class Completion {
   async create(
     operation: Operation,
     write: Write,
-    send: () => Promise<ApiReply | undefined>,
+    reply: ApiReply | undefined,
     call: Call,
   ): Promise<ObjectValue> {
     const existed = write.fresh !== undefined;
-    const reply = await send();
     if (!reply) return {};
     const started = findTask(this.api, this.operations, { operation, at: write.at, reply });
     // What a singleton's reply holds is that singleton, whatever was sent.
@@ -70,13 +61,14 @@ export class Completion {
           object = this.withResult(object, result, write.at);
         }));
       const isAccepted = reply.status === 202 && operation.task !== false;
-      if (isAccepted && !isFinished && this.isFindable(state())) {
+      if (isAccepted && !isFinished && isFindable(this.address, state())) {
         await this.watch.settled(state(), call, Infinity);
       }
       return object;
     } catch (error) {
       if (existed || (error instanceof TaskFailure && error.isConflict)) throw error;
-      if (!this.isFindable(state())) throw error instanceof TaskFailure ? error : untracked(error);
+      if (!isFindable(this.address, state()))
+        throw error instanceof TaskFailure ? error : untracked(error);
       const isAbsent = error instanceof TaskFailure && (await this.exists(state(), call)) === false;
       if (!isAbsent) write.record(object);
       throw error;
@@ -121,21 +113,14 @@ export class Completion {
     onResult?: (result: Json) => void,
   ): Promise<boolean> {
     if (await followTask(started, this.operations, call, onResult)) return true;
-    call.report({
-      severity: "warning",
-      summary: "The API's task cannot be found",
-      detail: `The task of ${started.accepted.label} could not be read, so only the object shows whether it worked.`,
-    });
+    const detail = `The task of ${started.accepted.label} could not be read, so only the object shows whether it worked.`;
+    call.report(warning("The API's task cannot be found", detail));
     return false;
-  }
-
-  private isFindable(state: ObjectValue): boolean {
-    return formatImportId(this.address, state) !== undefined;
   }
 
   /** The result is undefined where that cannot be told. */
   private async exists(state: ObjectValue, call: Call): Promise<boolean | undefined> {
-    if (!this.isFindable(state)) return undefined;
+    if (!isFindable(this.address, state)) return undefined;
     return this.watch.read(state, call).then(Boolean, () => undefined);
   }
 
@@ -144,24 +129,17 @@ export class Completion {
   }
 
   private withResult(object: ObjectValue, result: Json, at: ObjectValue): ObjectValue {
-    if (isObject(result)) return { ...object, ...decodeObject(this.api.attributes, result) };
+    const { attributes } = this.api;
+    if (isObject(result)) return { ...object, ...decodeObject(attributes, result) };
     if (isLink(result)) return { ...object, ...this.located(result) };
-    const key = this.address.findLast((name) => !isScalar(valueAt(at, name.split("."))));
-    return key !== undefined && isScalar(result) ? this.withScalar(object, key, result) : object;
+    const key = this.address.findLast((name) => !isScalar(valueAt(at, name)));
+    return key !== undefined && isScalar(result)
+      ? located(attributes, object, { [key]: String(result) })
+      : object;
   }
 
-  /** The address is read from the object's URL. */
   private located(url: string): ObjectValue {
-    return Object.entries(parametersInUrl(this.operations.read, url)).reduce<ObjectValue>(
-      (object, [name, text]) => this.withScalar(object, name, text),
-      {},
-    );
-  }
-
-  private withScalar(object: ObjectValue, name: string, scalar: Scalar): ObjectValue {
-    const type = attributeAt(this.api.attributes, name)?.type;
-    const value = type && isScalarType(type) ? coerceScalar(type, scalar) : undefined;
-    return value === undefined ? object : withValueAt(object, name.split("."), value);
+    return located(this.api.attributes, {}, parametersInUrl(this.operations.read, url));
   }
 }
 

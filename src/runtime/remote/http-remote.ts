@@ -17,17 +17,16 @@ import { ResourceApi } from "../calls/resource-api.js";
 import { ApiError } from "../http/reply.js";
 import type { ApiClient } from "../http/types.js";
 import { formatId } from "../lifecycle/id-format.js";
-import { formatImportId, scopedImportId } from "../lifecycle/import-id.js";
+import { formatImportId, isFindable, scopedImportId } from "../lifecycle/import-id.js";
 import { withAddress } from "../lifecycle/location.js";
 import type { Change, Remote } from "../lifecycle/remote.js";
 import { partsOf } from "../values/parts.js";
 import { isScalar, member, type ObjectValue } from "../values/value.js";
 import { isSent } from "../wire/encode.js";
-import { withKnownAliases } from "./aliases.js";
 import { HttpSteps } from "./http-steps.js";
 import { ObjectWatch } from "./object-watch.js";
 import { withParentLock } from "./parent-lock.js";
-import { ReadBack } from "./read-back.js";
+import { ReadBack, withKnownAliases } from "./read-back.js";
 import { retryOnStaleWrite } from "./stale-write.js";
 import type { HookedOperations, Steps } from "./steps.js";
 
@@ -122,21 +121,17 @@ export class HttpRemote implements Remote {
     work: () => Promise<Result>,
   ): Promise<Result> {
     const { lock } = this.operations;
-    if (typeof lock !== "string") return withParentLock(lock?.value, call, work);
-    return withParentLock(
-      parameterText(lock, { state, globals: this.api.client().globals }),
-      call,
-      work,
-    );
+    const parent =
+      typeof lock === "string"
+        ? parameterText(lock, { state, globals: this.api.client().globals })
+        : lock?.value;
+    return withParentLock(parent, call, work);
   }
 
   private readBack(change: Change, call: Call, at: ObjectValue, fresh: ObjectValue = {}): ReadBack {
     const { attributes, address, watch } = this;
-    const back = new ReadBack(
-      { attributes, address, watch, read: this.operations.read },
-      change,
-      call,
-    );
+    const resource = { attributes, address, watch, read: this.operations.read };
+    const back = new ReadBack(resource, change, call);
     back.expectAt(at);
     back.object = fresh;
     return back;
@@ -175,13 +170,13 @@ export class HttpRemote implements Remote {
     const { attributes, address } = this;
     const { planned } = change;
     const desired = change.desired(undefined);
-    const record = (object: ObjectValue): ObjectValue => change.record(object);
+    const { record } = change;
     const reply = await this.steps.create({ at: planned, desired, isAbsent, record }, call);
     let state = change.record(reply);
     // What a lookup finds now, and did not find before, is the new object.
-    if (isAbsent && !this.isFindable(state))
+    if (isAbsent && !isFindable(this.address, state))
       state = change.record((await this.lookFor(planned, call)) ?? {});
-    if (!this.isFindable(state)) throw unfindable(address);
+    if (!isFindable(this.address, state)) throw unfindable(address);
 
     const back = this.readBack(change, call, state);
     back.expectAt(state, withAddress(state, address, reply));
@@ -192,7 +187,7 @@ export class HttpRemote implements Remote {
     const isOwnWrite = (name: string): boolean => late.includes(name) || after.includes(name);
     const isConfirmed = (name: string, object: ObjectValue): boolean =>
       member(reply, name) !== undefined && back.isSame(name, reply, object);
-    const isTold = !this.isFindable(planned);
+    const isTold = !isFindable(this.address, planned);
     const object = await back.until((read) =>
       change.unmet(read).some((name) => !isOwnWrite(name) && !isConfirmed(name, read)),
     );
@@ -204,15 +199,16 @@ export class HttpRemote implements Remote {
     return this.writeAttributes(change, back, call, after);
   }
 
-  private isFindable(state: ObjectValue): boolean {
-    return formatImportId(this.address, state) !== undefined;
+  /** The parts of the address that `shown` has take the place of those in `state`. */
+  private idOf(state: ObjectValue, shown?: ObjectValue): string | undefined {
+    return formatImportId(this.address, withAddress(state, this.address, shown));
   }
 
   /** The result is null if nothing is at the planned address, and undefined if the plan gives none. */
   private async lookFor(planned: ObjectValue, call: Call): Promise<ObjectValue | null | undefined> {
     const { lookup } = this.operations;
     try {
-      if (this.isFindable(planned)) return await this.read(planned, call);
+      if (isFindable(this.address, planned)) return await this.read(planned, call);
       const canLook = lookup && formatImportId(addressOf(this.attributes, lookup), planned);
       return canLook ? await this.api.read(lookup, planned, call) : undefined;
     } catch (error) {
@@ -237,8 +233,7 @@ export class HttpRemote implements Remote {
     prior: ObjectValue,
     call: Call,
   ): Promise<boolean> {
-    const idOf = (state: ObjectValue): string | undefined => formatImportId(this.address, state);
-    if (idOf(planned) === undefined || idOf(planned) === idOf(prior)) return false;
+    if (this.idOf(planned) === undefined || this.idOf(planned) === this.idOf(prior)) return false;
     const there = await this.lookFor(planned, call);
     if (!there) return true;
     // A server may know one object under several spellings of its key.
@@ -246,21 +241,16 @@ export class HttpRemote implements Remote {
     const isShown = this.address.some(
       (name) => member(there, name.replace(/\..*/, "")) !== undefined,
     );
-    const isItself =
-      isShown &&
-      here &&
-      idOf(withAddress(planned, this.address, there)) ===
-        idOf(withAddress(prior, this.address, here));
+    const isItself = isShown && here && this.idOf(planned, there) === this.idOf(prior, here);
     if (!isItself) throw keyIsTaken(this.address);
     return false;
   }
 
   /** An update under a new key may have made a copy, and not moved the object. */
   private async checkOldAddress(prior: ObjectValue, back: ReadBack, call: Call): Promise<void> {
-    const idOf = (state: ObjectValue): string | undefined => formatImportId(this.address, state);
-    if (idOf(back.at) === idOf(prior)) return;
+    if (this.idOf(back.at) === this.idOf(prior)) return;
     const old = await this.read(prior, call).catch(() => null);
-    if (!old || idOf(withAddress(prior, this.address, old)) !== idOf(prior)) return;
+    if (!old || this.idOf(prior, old) !== this.idOf(prior)) return;
     const detail = `The object is at its new ${this.address.join(", ")}, but ${this.operations.read.path} still finds one at the old. If the update made a copy, delete the old object, and give the key forceNew: true in the provider's spec.`;
     call.report({ severity: "warning", summary: "The old object may be left behind", detail });
     await back.until();
@@ -352,7 +342,7 @@ export class HttpRemote implements Remote {
     call: Call,
     names = this.ownWrites(change),
   ): Promise<ObjectValue> {
-    const record = (object: ObjectValue): ObjectValue => change.record(object);
+    const { record } = change;
     const carried: string[] = [];
     for (const name of names) {
       const fresh = back.object;

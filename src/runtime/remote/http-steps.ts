@@ -6,7 +6,7 @@ import {
 } from "../../definition/operation.js";
 import { mapRecord, own, pick } from "../../definition/records.js";
 import { shownImportId } from "../lifecycle/import-id.js";
-import type { Call } from "../base/errors.js";
+import { type Call, warning } from "../base/errors.js";
 import type { Json } from "../values/json.js";
 import { isScalar, type ObjectValue } from "../values/value.js";
 import { Completion } from "./completion.js";
@@ -55,7 +55,7 @@ export class HttpSteps implements Steps {
       return this.completion.create(
         update,
         write,
-        () => this.sendUpdate(update, write, call),
+        await this.sendUpdate(update, write, call),
         call,
       );
     }
@@ -66,7 +66,7 @@ export class HttpSteps implements Steps {
     return this.completion.create(
       create,
       write,
-      () => this.send(operation, write, json, call),
+      await this.send(operation, write, json, call),
       call,
     );
   }
@@ -81,19 +81,16 @@ export class HttpSteps implements Steps {
   async correct(at: ObjectValue, call: Call): Promise<(() => boolean) | undefined> {
     const [update, now] = [this.lastUpdate.get(call), this.lastRead.get(call)];
     if (!update || !now) return undefined;
+    const moved = { ...update, write: { ...update.write, at } };
     for (let attempt = update.request.next(now); attempt; attempt = update.request.next(now)) {
-      const reply = await this.attempt(
-        { ...update, write: { ...update.write, at } },
-        attempt,
-        call,
-      );
+      const reply = await this.attempt(moved, attempt, call);
       if (!reply) continue;
       await this.completion.update(update.operation, at, reply, call);
       const { fields } = attempt;
       return () => update.request.differ(fields, now, this.lastRead.get(call) ?? now);
     }
     this.lastUpdate.delete(call);
-    for (const warning of update.request.warnings(now)) call.report(warning);
+    update.request.warnings(now).forEach(call.report);
     return undefined;
   }
 
@@ -109,13 +106,8 @@ export class HttpSteps implements Steps {
     const planned = mapRecord({ ...fresh, ...desired }, (value, key) =>
       companions.includes(key) && !address.includes(key) && isScalar(value) ? value : undefined,
     );
-    const at = { ...write.at, ...planned };
-    const reply = await this.send(
-      this.withIfMatch(how.operation, call),
-      { ...write, at },
-      json,
-      call,
-    );
+    const moved = { ...write, at: { ...write.at, ...planned } };
+    const reply = await this.send(this.withIfMatch(how.operation, call), moved, json, call);
     await this.completion.update(how.operation, write.at, reply, call);
     return true;
   }
@@ -126,11 +118,8 @@ export class HttpSteps implements Steps {
     if (!operation) {
       const id = shownImportId(attributes, addressOf(attributes, read), state) ?? "no id";
       // The engine does not say which resource a destroy's warning is about.
-      call.report({
-        severity: "warning",
-        summary: "The object is left on the server",
-        detail: `The API has no operation that deletes ${read.path} (${id}), so it is only removed from the state.`,
-      });
+      const detail = `The API has no operation that deletes ${read.path} (${id}), so it is only removed from the state.`;
+      call.report(warning("The object is left on the server", detail));
       return;
     }
     await retryOnStaleWrite(attributes, operation, async () => {
@@ -164,12 +153,8 @@ export class HttpSteps implements Steps {
     const { operation, request, write } = update;
     const { json, paths, isOptional } = attempt;
     try {
-      return await this.send(
-        withUpdateMask(this.withIfMatch(operation, call), paths),
-        write,
-        json,
-        call,
-      );
+      const masked = withUpdateMask(this.withIfMatch(operation, call), paths);
+      return await this.send(masked, write, json, call);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       const { status, text } = error.reply;

@@ -2,13 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { isReturned, isWritable } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import type { Operation } from "../../definition/operation.js";
-import { own } from "../../definition/records.js";
+import { mapRecord, own } from "../../definition/records.js";
 import { formatImportId } from "../lifecycle/import-id.js";
 import type { Change } from "../lifecycle/remote.js";
 import { type Call, codedError, ProviderError } from "../base/errors.js";
 import { fingerprint } from "../values/fingerprint.js";
-import { member, type ObjectValue } from "../values/value.js";
-import { withKnownAliases } from "./aliases.js";
+import { isScalar, member, type ObjectValue, valueAt } from "../values/value.js";
 import type { ObjectWatch } from "./object-watch.js";
 import { PollTimer } from "../calls/poll-timer.js";
 import { isAnother } from "../calls/ownership.js";
@@ -143,4 +142,21 @@ export class ReadBack {
 function unreadable({ method, path }: Operation): ProviderError {
   const detail = `The API accepted the write, but ${method} ${path} says that the object does not exist.`;
   return codedError("not-found", "The object cannot be read back", detail, "applied");
+}
+
+/** A reference keeps the form that `known` gives it, if the object shows that under an alias. */
+export function withKnownAliases(
+  attributes: Attributes,
+  object: ObjectValue,
+  known: ObjectValue,
+): ObjectValue {
+  const kept = mapRecord(attributes, ({ aliases = [] }, name) => {
+    const wanted = aliases.length > 0 ? member(known, name) : undefined;
+    const isShown = (alias: string): boolean => {
+      const shown = valueAt(object, alias);
+      return isScalar(shown) && String(shown) === wanted;
+    };
+    return aliases.some(isShown) ? own(known, name) : undefined;
+  });
+  return { ...object, ...kept };
 }

@@ -3,8 +3,8 @@ import { isScalarType } from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import type { Operation, Operations } from "../../definition/operation.js";
 import { own } from "../../definition/records.js";
-import { formatImportId, shownImportId } from "../lifecycle/import-id.js";
-import { type Call, codedError, ProviderError } from "../base/errors.js";
+import { isFindable, shownImportId } from "../lifecycle/import-id.js";
+import { type Call, codedError, ProviderError, warning } from "../base/errors.js";
 import { sameScalar } from "../values/equality.js";
 import { isScalar, type ObjectValue } from "../values/value.js";
 import { isSent } from "../wire/encode.js";
@@ -28,9 +28,9 @@ export function repeatableCreate(
   write: Write,
   call: Call,
 ): Operation {
-  const idFor = (finder: Operation): string | undefined =>
-    formatImportId(addressOf(api.attributes, finder), write.at);
-  const finder = [read, lookup].find((each) => each && idFor(each) !== undefined);
+  const finder = [read, lookup].find(
+    (one) => one && isFindable(addressOf(api.attributes, one), write.at),
+  );
   const wasApplied = finder && (() => confirm(api, { create, read, finder }, write, call));
   const idempotent = create.method === "PUT" && create.path === read.path && !read.find;
 
@@ -46,16 +46,10 @@ export function repeatableCreate(
   });
 }
 
-interface CreateLookup {
-  readonly create: Operation;
-  readonly read: Operation;
-  readonly finder: Operation;
-}
-
 /** If the object is there, its address is recorded. */
 async function confirm(
   api: ResourceApi,
-  { create, read, finder }: CreateLookup,
+  { create, read, finder }: Record<"create" | "read" | "finder", Operation>,
   { at, desired, record }: Write,
   call: Call,
 ): Promise<boolean> {
@@ -69,19 +63,12 @@ async function confirm(
   if (!found) return false;
   const others = differences(api.attributes, desired, found);
   if (others.length > 0) {
-    throw codedError(
-      "not-ours",
-      "The object may be somebody else's",
-      `${lost}. ${name} exists, but differs from what was sent in ${others.join(", ")}. If it is yours, import it.`,
-      "unknown",
-    );
+    const detail = `${lost}. ${name} exists, but differs from what was sent in ${others.join(", ")}. If it is yours, import it.`;
+    throw codedError("not-ours", "The object may be somebody else's", detail, "unknown");
   }
   if (finder !== read) record(found);
-  call.report({
-    severity: "warning",
-    summary: "A create was confirmed by a read",
-    detail: `${lost}. ${name} exists with the values that were sent, and is now in the state. What only that reply holds, such as a generated secret, is missing.`,
-  });
+  const detail = `${lost}. ${name} exists with the values that were sent, and is now in the state. What only that reply holds, such as a generated secret, ismissing.`;
+  call.report(warning("A create was confirmed by a read", detail));
   return true;
 }
 

@@ -9,10 +9,17 @@ import type { Json } from "../values/json.js";
 import { hasMaskForm } from "../values/secrecy.js";
 import { entriesOf, isObject, member, type ObjectValue } from "../values/value.js";
 import { encodeValue, isSent } from "../wire/encode.js";
-import { anyRemains, lost, merged, project, removals } from "../wire/json-edits.js";
+import {
+  anyRemains,
+  jsonPatch,
+  lost,
+  merged,
+  partOfObject,
+  project,
+  removals,
+} from "../wire/json-edits.js";
 import { type BodySources, overReply } from "../wire/over-reply.js";
 import { edits, moved, removable, ignoredByServer, type UpdateValues } from "../wire/selection.js";
-import { jsonPatch } from "./json-patch.js";
 import type { Snapshot } from "../calls/resource-api.js";
 import type { Write } from "./steps.js";
 
@@ -125,12 +132,8 @@ export class UpdateRequest {
       return { ...this.#attempt(now, merged(secrets, reset)), isOptional: true };
     }
     const { before } = this.#restoration;
-    const undone = moved(
-      this.attributes,
-      { desired: before.object, authored: undefined, fresh: before.object },
-      now.object,
-      () => false,
-    );
+    const asRestored = { desired: before.object, authored: undefined, fresh: before.object };
+    const undone = moved(this.attributes, asRestored, now.object, () => false);
     const isUndone = Object.keys(undone).some(
       (name) => this.#isChanged(name) && !this.#restoration?.fields.includes(this.#wireOf(name)),
     );
@@ -156,10 +159,7 @@ export class UpdateRequest {
   }
 
   #withoutUnwanted(json: Json | undefined): Json | undefined {
-    return withoutFields(
-      json,
-      Object.fromEntries([...this.#unwanted].map((field) => [field, null])),
-    );
+    return isObject(json) ? pick<Json>(json, (field) => !this.#unwanted.has(field)) : json;
   }
 
   /** The last attempt was refused. */
@@ -251,10 +251,8 @@ export class UpdateRequest {
   }
 
   #select(isChanged: (name: string) => boolean, needed: boolean): Json | undefined {
-    return project(
-      this.#whole,
-      this.#encode(edits(this.attributes, this.#versions, isChanged, needed)),
-    );
+    const selected = edits(this.attributes, this.#versions, isChanged, needed);
+    return project(this.#whole, this.#encode(selected));
   }
 
   /** A value was reset if the server held it, was not to change it, and has it no more. */
@@ -271,13 +269,8 @@ export class UpdateRequest {
 
   /** Changed maps and documents are given in full, with the keys that the edits leave out. */
   #serversKeys(): Json | undefined {
-    const { desired } = this.#versions;
-    const all = edits(
-      this.attributes,
-      { ...this.#versions, authored: desired },
-      this.#isChanged,
-      false,
-    );
+    const asAuthored: UpdateValues = { ...this.#versions, authored: this.#versions.desired };
+    const all = edits(this.attributes, asAuthored, this.#isChanged, false);
     return project(project(this.#whole, this.#encode(all)), this.fresh?.json);
   }
 
@@ -325,21 +318,20 @@ function fieldPaths(attributes: Attributes, json: Json | undefined): string[] {
   });
 }
 
-function pickFields(json: Json | undefined, like: Json | undefined): Json | undefined {
-  if (!isObject(json) || !isObject(like)) return json;
-  return pick(json, (key) => Object.hasOwn(like, key));
-}
-
+/** The copy lacks the top-level fields that `like` has. */
 function withoutFields(json: Json | undefined, like: Json | undefined): Json | undefined {
   if (!isObject(json) || !isObject(like)) return json;
   return pick(json, (key) => !Object.hasOwn(like, key));
 }
 
+function pickFields(json: Json | undefined, like: Json | undefined): Json | undefined {
+  if (!isObject(json) || !isObject(like)) return json;
+  return pick(json, (key) => Object.hasOwn(like, key));
+}
+
 /** A reset can be left, but a mask that is written over a secret cannot be told from one. */
 function withoutMaskForms(json: Json | undefined, authored: Json | undefined): Json | undefined {
   if (!isObject(json)) return hasMaskForm(json) && authored === undefined ? undefined : json;
-  const kept = mapRecord(json, (part, key) =>
-    withoutMaskForms(part, isObject(authored) ? own(authored, key) : undefined),
-  );
+  const kept = mapRecord(json, (part, key) => withoutMaskForms(part, partOfObject(authored, key)));
   return Object.keys(kept).length > 0 || Object.keys(json).length === 0 ? kept : undefined;
 }

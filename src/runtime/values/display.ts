@@ -61,7 +61,7 @@ export function showElement(
   const attributes = element.kind === "object" ? element.attributes : {};
   const written = hasGeneratedKey(type) ? [] : (identity?.keys ?? []);
   const keys = written.flatMap((key) => {
-    const [attribute, part] = [attributeAt(attributes, key), valueAt(value, key.split("."))];
+    const [attribute, part] = [attributeAt(attributes, key), valueAt(value, key)];
     if (sensitive || !attribute || attribute.sensitive || !isScalar(part)) return [];
     return [`${key} = ${showValue(attribute.type, part, false)}`];
   });

@@ -89,7 +89,7 @@ export function keyWithoutZeros(
   const parts = keyParts(type, element, scope);
   const shown = (type.identity?.keys ?? []).map((key, index) => {
     const attribute = attributeAt(attributes, key);
-    const isLeftOut = attribute && isZero(attribute.type, valueAt(element, key.split(".")), scope);
+    const isLeftOut = attribute && isZero(attribute.type, valueAt(element, key), scope);
     return isLeftOut ? "" : parts[index];
   });
   return shown.join();

@@ -23,4 +23,4 @@ export * as rules from "./rules/index.js";
 export { suggestRule } from "./rules/suggest.js";
 export { type TextRule } from "./rules/text-rule.js";
 export { hasMaskForm } from "./secrecy.js";
-export { scalarsIn } from "./parts.js";
+export { scalarsIn, textsIn } from "./parts.js";

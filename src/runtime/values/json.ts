@@ -73,3 +73,8 @@ export function canonicalJson(json: Json): string {
 export function fromLiteral(literal: Literal): Json {
   return parseJson(JSON.stringify(literal));
 }
+
+/** The numbers become JavaScript's, and so may be rounded. */
+export function toLiteral(json: Json): Literal {
+  return JSON.parse(stringifyJson(json)) as Literal;
+}

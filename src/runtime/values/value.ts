@@ -46,10 +46,10 @@ export function entriesOf(value: Value | undefined): [string, Value][] {
   return isObject(value) ? Object.entries(value) : [];
 }
 
-/** An unknown on the way makes the result unknown. */
-export function valueAt(value: Value | undefined, path: Path): Value | undefined {
+/** A text is a dotted path of names. An unknown on the way makes the result unknown. */
+export function valueAt(value: Value | undefined, path: Path | string): Value | undefined {
   let current = value;
-  for (const step of path) {
+  for (const step of typeof path === "string" ? path.split(".") : path) {
     if (current === UNKNOWN) return UNKNOWN;
     current = typeof step === "number" ? elementsOf(current)[step] : member(current, step);
   }
@@ -64,9 +64,10 @@ export function hasUnknown(value: Value | undefined): boolean {
 /** The copy has `value` at the path of names. Missing objects on the way are made. */
 export function withValueAt(
   object: Value | undefined,
-  [name = "", ...rest]: readonly string[],
+  path: readonly string[] | string,
   value: Value,
 ): ObjectValue {
+  const [name = "", ...rest] = typeof path === "string" ? path.split(".") : path;
   const inner = rest.length === 0 ? value : withValueAt(member(object, name), rest, value);
   return { ...(isObject(object) && object), [name]: inner };
 }

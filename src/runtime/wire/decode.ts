@@ -1,4 +1,9 @@
-import { canBeNullElement, isScalarType, isWritable } from "../../definition/attribute-facts.js";
+import {
+  canBeNullElement,
+  hasInline,
+  isScalarType,
+  isWritable,
+} from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
 import type { Path } from "../../definition/json.js";
 import { mapRecord } from "../../definition/records.js";
@@ -67,8 +72,8 @@ function convert(type: Type, json: NonNullable<Json>, node: DecodeNode): Value |
     // The engines hold keys as NFC.
     return Object.fromEntries(Object.entries(entries).map(([key, one]) => [key.normalize(), one]));
   }
-  const takesAnything = Object.values(type.attributes).some((one) => one.inline ?? one.variant);
-  return isObject(json) || takesAnything ? decodeMembers(type.attributes, json, node) : undefined;
+  const isTaken = isObject(json) || hasInline(type.attributes);
+  return isTaken ? decodeMembers(type.attributes, json, node) : undefined;
 }
 
 function sourceOf(name: string, attribute: Attribute, json: Json): Json | undefined {

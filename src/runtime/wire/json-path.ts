@@ -8,13 +8,10 @@ export function jsonAt(json: Json | undefined, path: Path): Json | undefined {
   const [step, ...rest] = path;
   if (step === undefined || json === undefined || json === null) return json;
   if (isList(json)) {
-    const elements = json;
-    if (typeof step === "number") return jsonAt(elements[step], rest);
-    return elements.map((element) => jsonAt(element, path) ?? null);
+    if (typeof step === "number") return jsonAt(json[step], rest);
+    return json.map((element) => jsonAt(element, path) ?? null);
   }
-  return isObject(json)
-    ? jsonAt(own(json as Readonly<Record<string, Json>>, String(step)), rest)
-    : undefined;
+  return isObject(json) ? jsonAt(own<Json>(json, String(step)), rest) : undefined;
 }
 
 /** The copy has `value` at the path. Objects and one-element arrays on the way are made. */

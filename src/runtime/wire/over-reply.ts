@@ -1,4 +1,4 @@
-import { isScalarType } from "../../definition/attribute-facts.js";
+import { isScalarType, replyFields } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
 import { mapRecord, pick } from "../../definition/records.js";
 import { documentOf, partOfDocument } from "../values/documents.js";
@@ -6,23 +6,14 @@ import type { Json, JsonObject } from "../values/json.js";
 import { matchElements } from "../values/matching.js";
 import { at } from "../values/pairing.js";
 import { isMask, OPEN, type Secrecy, secrecyOf } from "../values/secrecy.js";
-import {
-  elementsOf,
-  entriesOf,
-  isList,
-  isObject,
-  member,
-  type Value,
-  isSet,
-} from "../values/value.js";
+import { elementsOf, entriesOf, isList, isObject, isSet } from "../values/value.js";
 import { isSent } from "./encode.js";
+import { partOfObject } from "./json-edits.js";
+import { membersAt, type UpdateValues } from "./selection.js";
 
 /** An update's body is made from these versions of one value. */
-export interface BodySources {
-  readonly desired: Value | undefined;
-  readonly authored: Value | undefined;
-  /** The fresh value is `raw`, decoded. */
-  readonly fresh: Value | undefined;
+export interface BodySources extends UpdateValues {
+  /** The fresh value is this, decoded. */
   readonly raw: Json | undefined;
 }
 
@@ -54,10 +45,10 @@ function over(type: Type, encoded: Json, node: MergeNode): Json | undefined {
     return isAsRead && raw !== undefined && raw !== null ? raw : encoded;
   }
   if (type.kind === "object") return overObject(type.attributes, encoded, node);
-  const below = { ...node, omit: node.omit === true || undefined };
+  const outer = { ...node, omit: node.omit === true || undefined };
   if (type.kind === "map") {
     if (!isObject(encoded)) return encoded;
-    return mapRecord(encoded, (one, key) => over(type.element, one, memberNode(below, key, key)));
+    return mapRecord(encoded, (one, key) => over(type.element, one, memberNode(outer, key, key)));
   }
   if (!isList(encoded)) return encoded;
   const [wanted, held] = [elementsOf(desired), elementsOf(fresh)];
@@ -69,7 +60,7 @@ function over(type: Type, encoded: Json, node: MergeNode): Json | undefined {
   return encoded.map((element, index) => {
     const old = at(elementsOf(raw), pairs[index]) as Json | undefined;
     const inner: MergeNode = {
-      ...below,
+      ...outer,
       desired: wanted[index],
       authored: elementsOf(authored)[index],
       fresh: at(held, pairs[index]),
@@ -140,7 +131,7 @@ function overObject(attributes: Attributes, encoded: Json, node: MergeNode): Jso
   }
   for (const [wire, members] of liftedOutOf(attributes)) {
     const omit = node.omit === true || undefined;
-    const layers = { ...node, raw: member(raw, wire) as Json | undefined, omit };
+    const layers = { ...node, raw: partOfObject(raw, wire), omit };
     const json = overObject(members, fields.get(wire) ?? {}, layers);
     if (entriesOf(json).length > 0) fields.set(wire, json);
     else fields.delete(wire);
@@ -184,9 +175,7 @@ function hasTwin(attributes: Attributes, name: string, wire: string): boolean {
 /** The result names the reply's fields that attributes hold, except variants, and `omit`. */
 function fieldsOf(attributes: Attributes, omit: MergeNode["omit"]): Set<unknown> {
   const held = Object.entries(attributes).flatMap(([name, one]) =>
-    (one.inline ?? one.variant ?? one.importId)
-      ? []
-      : [one.wire ?? name, one.wirePath?.[0], one.readFrom?.[0]],
+    (one.inline ?? one.variant ?? one.importId) ? [] : replyFields([name, one]),
   );
   return new Set([...held, ...(omit === true ? [] : (omit ?? []))]);
 }
@@ -196,11 +185,5 @@ function withoutFields(raw: Json | undefined, fields: ReadonlySet<unknown>): Jso
 }
 
 function memberNode(node: MergeNode, name: string, wire: string): MergeNode {
-  return {
-    ...node,
-    desired: member(node.desired, name),
-    authored: member(node.authored, name),
-    fresh: member(node.fresh, name),
-    raw: member(node.raw, wire) as Json | undefined,
-  };
+  return { ...node, ...membersAt(node, name), raw: partOfObject(node.raw, wire) };
 }

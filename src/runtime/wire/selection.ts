@@ -15,7 +15,7 @@ export interface UpdateValues {
   readonly fresh: Value | undefined;
 }
 
-function below({ desired, authored, fresh }: UpdateValues, name: string): UpdateValues {
+export function membersAt({ desired, authored, fresh }: UpdateValues, name: string): UpdateValues {
   return {
     desired: member(desired, name),
     authored: member(authored, name),
@@ -44,7 +44,7 @@ export function edits(
   needed: boolean,
 ): ObjectValue {
   return mapRecord(attributes, (attribute, name) => {
-    const inner = below(versions, name);
+    const inner = membersAt(versions, name);
     if (inner.desired === undefined || !(isChanged(name) || (needed && isNeeded(attribute)))) {
       return undefined;
     }
@@ -53,7 +53,7 @@ export function edits(
       return inner.desired;
     if (type.kind === "object" && isObject(inner.desired)) {
       const isOurs = (key: string): boolean => {
-        const [one, part] = [own(type.attributes, key), below(inner, key)];
+        const [one, part] = [own(type.attributes, key), membersAt(inner, key)];
         if (!one || (one.mode === "computed" && !one.lock)) return false;
         return part.authored !== undefined || !isSame(one, part.desired, part.fresh);
       };
@@ -75,7 +75,7 @@ export function removable(
 ): ObjectValue {
   return mapRecord(attributes, (attribute, name) => {
     const { type, variant, sensitive, masked, follows, readEncoding } = attribute;
-    const inner = below({ desired, authored, fresh }, name);
+    const inner = membersAt({ desired, authored, fresh }, name);
     if ((inner.fresh ?? null) === null || readEncoding) return undefined;
     if (inner.desired !== undefined) {
       return type.kind === "object" && inner.desired !== null
@@ -106,14 +106,14 @@ export function moved(
   const siblings = Object.keys(attributes).filter(isChanged);
   return mapRecord(attributes, (attribute, name) => {
     const { type, mode, volatile, lock, follows = [] } = attribute;
-    const [inner, now] = [below(versions, name), member(after, name)] as const;
+    const [inner, now] = [membersAt(versions, name), member(after, name)] as const;
     const isWritten =
       isSent(attribute, "update") && isReturned(attribute, attributes) && mode !== "computed";
     if (!isWritten || volatile || lock || follows.some(isChanged)) return undefined;
     if ((inner.fresh ?? null) === null || inner.desired === undefined) return undefined;
     if (type.kind === "object" && isObject(inner.desired)) {
       const isEdited = (part: string): boolean => {
-        const [one, { desired, fresh }] = [own(type.attributes, part), below(inner, part)];
+        const [one, { desired, fresh }] = [own(type.attributes, part), membersAt(inner, part)];
         return isChanged(name) && !!one && !isSame(one, desired, fresh);
       };
       const parts = moved(type.attributes, inner, now, isEdited);
@@ -145,7 +145,7 @@ export function ignoredByServer(
   after: Value,
 ): string[] {
   return Object.entries(attributes).flatMap(([name, attribute]) => {
-    const { desired, authored, fresh } = below(versions, name);
+    const { desired, authored, fresh } = membersAt(versions, name);
     const { type, sensitive, masked } = attribute;
     if (fresh === undefined || sensitive || masked) return [];
     const isClear =

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { parseLinks } from "../../../src/runtime/calls/paging/page.js";
 import type { ApiClient } from "../../../src/runtime/http/types.js";
 import type { Operation } from "../../../src/definition/operation.js";
 import { ResourceApi } from "../../../src/runtime/calls/resource-api.js";
 import * as t from "../../../src/runtime/builders.js";
-import { parseLinks } from "../../../src/runtime/calls/paging/link-header.js";
 import type { Paging } from "../../../src/definition/paging.js";
 
 type Answer = { status?: number; body?: unknown; headers?: Record<string, string> };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { guardedUpgrades } from "../../../src/runtime/hooks/upgrades.js";
+import { guardedUpgrades } from "../../../src/runtime/hooks/attach.js";
 import { Decimal, t } from "../../../src/runtime/index.js";
 import { decodePrivateState } from "../../../src/runtime/lifecycle/private-state.js";
 import { upgradeState, withVersion } from "../../../src/runtime/lifecycle/upgrade.js";

@@ -4,12 +4,11 @@ import { isUndeletable } from "../../sandbox/index.js";
 import type { TestObject } from "../instance.js";
 import { askLess, learnValues } from "../../sandbox/learn-values.js";
 import { unlistedKinds } from "../../../definition/versioning.js";
-import type { StepResult } from "../result.js";
+import { covered, PASSED, type StepResult } from "../result.js";
 import { equivalent } from "../../sandbox/rewrite.js";
 import type { Run } from "../run.js";
 import { failureOf, messageOf, refusalIn, StepFailure, type StepContext } from "../subject.js";
 import { allowsTrials, trialCreate } from "../trial-create.js";
-import { covered, PASSED } from "./results.js";
 
 /** The apply succeeds. Whether the server holds the values is judged with the plan. */
 export async function create(subject: StepContext): Promise<StepResult> {

@@ -13,9 +13,8 @@ import {
   withValueAt,
 } from "../../../runtime/values/index.js";
 import { holds, isIdentical, show } from "../holds.js";
-import type { StepResult } from "../result.js";
+import { covered, nothingToTest, PASSED, type StepResult } from "../result.js";
 import { listed, stateShaped, StepFailure, type StepContext } from "../subject.js";
-import { covered, nothingToTest, PASSED } from "./results.js";
 
 /** The resource's data source shows what the server holds, and its lists have the object. */
 export async function data(subject: StepContext): Promise<StepResult> {
@@ -74,8 +73,8 @@ function argumentsFor({ resource, state }: StepContext, list?: ListSource): HclO
   const optional = scope.filter((name) => !list || declared.some(([one]) => one === name));
   let values: ObjectValue = {};
   for (const name of [...required, ...optional]) {
-    const value = valueAt(state, name.split("."));
-    if (isScalar(value)) values = withValueAt(values, name.split("."), value);
+    const value = valueAt(state, name);
+    if (isScalar(value)) values = withValueAt(values, name, value);
     else if (required.includes(name)) return undefined;
   }
   return values as HclObject;

@@ -2,7 +2,7 @@ import type { HclObject } from "../../../generator/samples/index.js";
 import { isZero, valueAt } from "../../../runtime/values/index.js";
 import { type Field, namesOf, withFields } from "../../sandbox/fields.js";
 import { namedIn } from "../../sandbox/index.js";
-import { namesFor, narrow } from "../../sandbox/narrow-fields.js";
+import { namesFor, narrow } from "../../sandbox/narrowing.js";
 import { holds } from "../holds.js";
 import type { StepContext } from "../subject.js";
 import { trialCreate, type TrialUpdate } from "../trial-create.js";

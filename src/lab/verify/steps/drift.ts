@@ -1,22 +1,27 @@
+import { isDeepStrictEqual } from "node:util";
+import { isWritable } from "../../../definition/attribute-facts.js";
+import { own } from "../../../definition/records.js";
+import { type HclObject, valueOf } from "../../../generator/samples/hcl.js";
 import {
   entriesOf,
   isList,
+  isObject,
   isScalar,
+  isZero,
+  member,
   showPath,
   type Value,
   valueAt,
 } from "../../../runtime/values/index.js";
 import type { Path } from "../../../definition/json.js";
+import { namesFor, narrow } from "../../sandbox/narrowing.js";
 import { differences } from "../differences.js";
-import { type Field, namesOf, valueOf, withFields } from "../../sandbox/fields.js";
+import { type Field, namesOf, withFields, withValue } from "../../sandbox/fields.js";
 import { holds, isIdentical } from "../holds.js";
-import { narrow } from "../../sandbox/narrow-fields.js";
-import type { StepResult } from "../result.js";
+import { covered, nothingToTest, type StepResult } from "../result.js";
 import type { ServerRead } from "../server-object.js";
 import { listed, StepFailure, type StepContext } from "../subject.js";
 import { isAsCleared } from "./remove.js";
-import { covered, nothingToTest } from "./results.js";
-import { expectTwinsRead } from "./twins.js";
 
 /** The plan shows each attribute that was changed outside, and the apply puts it back. */
 export async function drift(subject: StepContext): Promise<StepResult> {
@@ -90,11 +95,9 @@ async function expectUnreturned(subject: StepContext, changeable: readonly Field
   );
   for (const field of declared) {
     if (!changeable.includes(field)) {
-      const wire = field.chain.map((one, at) => one.wire || field.path[at]).join(".");
-      const [shown, value] = [
-        new Map(leavesOf((await subject.read()).json)),
-        valueOf(current, field.path),
-      ];
+      const [, wire = ""] = namesFor(field);
+      const shown = new Map(leavesOf((await subject.read()).json));
+      const value = valueOf(current, field.path);
       const isEchoed =
         !values.isAddress(field) && typeof value === "string" && shown.get(wire) === value;
       if (isEchoed) lines.push(`${field.name} shows in the reply at ${wire}`);
@@ -136,4 +139,44 @@ function leavesOf(value: Value | undefined, path: Path = []): [string, string][]
   if (isScalar(value)) return [[showPath(path), String(value)]];
   const members = isList(value) ? [...value.entries()] : entriesOf(value);
   return members.flatMap(([key, one]) => leavesOf(one, [...path, key]));
+}
+
+/**
+ * No configuration has the second of two twins, so it is written from outside, with the value that
+ * `other` has for the first. If only the first then shows that value, the second must be read there.
+ */
+async function expectTwinsRead(
+  subject: StepContext,
+  fields: readonly Field[],
+  other: HclObject,
+): Promise<void> {
+  for (const first of fields.filter((one) => one.path.length === 1 && !one.attribute.readFrom)) {
+    for (const name of first.attribute.follows ?? []) {
+      const attribute = own(subject.attributes, name);
+      if (!attribute?.follows?.includes(first.name) || !isWritable(attribute)) continue;
+      const isLeftOut = !attribute.deprecated && !subject.fields.some((one) => one.name === name);
+      const isAlike = attribute.type.kind === first.attribute.type.kind;
+      if (!isLeftOut || !isAlike || attribute.readFrom) continue;
+
+      const second = { ...first, name, path: [name], attribute, chain: [attribute] };
+      const values = withValue(subject.instance.current, [name], valueOf(other, first.path));
+      const sent = member(subject.asState(values), name);
+      if (isZero(attribute.type, sent, undefined)) continue;
+      if ((await subject.writeOutside([second], values)) !== undefined) continue;
+      const { object } = await subject.read();
+      const isUnread = isZero(attribute.type, member(object, name), undefined);
+      if (isUnread && shows(member(object, first.name), sent)) {
+        throw new StepFailure(
+          `What is sent in ${name} comes back only in ${first.name}, so the provider cannot read ${name}. The field needs readFrom.`,
+        );
+      }
+    }
+  }
+}
+
+/** A text may come back in base64, and a map with more keys. */
+function shows(held: Value | undefined, sent: Value | undefined): boolean {
+  if (isObject(sent)) return entriesOf(sent).every(([key, one]) => shows(member(held, key), one));
+  const encoded = typeof sent === "string" ? Buffer.from(sent).toString("base64") : sent;
+  return [sent, encoded].some((one) => isDeepStrictEqual(held, one));
 }

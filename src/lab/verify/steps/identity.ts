@@ -1,15 +1,15 @@
+import { valueOf } from "../../../generator/samples/hcl.js";
 import type { HclObject } from "../../../generator/samples/index.js";
 import { formatImportId } from "../../../runtime/schemas.js";
 import type { ObjectValue } from "../../../runtime/values/index.js";
 import { isSingleton } from "../../sandbox/index.js";
+import { narrow } from "../../sandbox/narrowing.js";
 import { isRefusal } from "../../sandbox/refusals.js";
-import { type Field, namesOf, valueOf, withFields } from "../../sandbox/fields.js";
+import { type Field, namesOf, withFields } from "../../sandbox/fields.js";
 import { isEquivalent, isIdentical } from "../holds.js";
-import { narrow } from "../../sandbox/narrow-fields.js";
-import type { StepResult } from "../result.js";
+import { covered, nothingToTest, PASSED, type StepResult } from "../result.js";
 import { StepFailure, type StepContext } from "../subject.js";
 import { allowsTrials, trialCreate } from "../trial-create.js";
-import { covered, nothingToTest, PASSED } from "./results.js";
 
 // In these steps the object moves to another address, or another object takes its place.
 
@@ -164,11 +164,8 @@ async function expectVacated(subject: StepContext, old: ObjectValue, key?: Field
   if (!there || (isShown && isIdentical(key, there.object, here.object))) return;
   if (!(await subject.deleteOutside(old).catch(() => false))) {
     const { name } = subject.instance.chosen;
-    subject.run.scratch.leftovers.push({
-      resource: name,
-      id: id ?? "",
-      reason: "it stayed at its old address",
-    });
+    const reason = "it stayed at its old address";
+    subject.run.scratch.leftovers.push({ resource: name, id: id ?? "", reason });
   }
   throw subject.failure("The object has a new address, but the server kept one at the old.");
 }

@@ -2,10 +2,9 @@ import { mapRecord } from "../../../definition/records.js";
 import { Expression } from "../../../generator/samples/index.js";
 import { differences } from "../differences.js";
 import { unlistedKinds } from "../../../definition/versioning.js";
-import type { StepResult } from "../result.js";
+import { PASSED, type StepResult } from "../result.js";
 import { readable } from "../../sandbox/rewrite.js";
 import type { StepContext } from "../subject.js";
-import { PASSED } from "./results.js";
 
 /** An import into a new state plans no change, except to values that no read gives. */
 export async function importing(subject: StepContext): Promise<StepResult> {

@@ -1,7 +1,7 @@
 import { isScalarType } from "../../../definition/attribute-facts.js";
 import { mapRecord, own } from "../../../definition/records.js";
 import { kindsOf } from "../../../definition/versioning.js";
-import { type HclObject, isHclObject } from "../../../generator/samples/hcl.js";
+import { type HclObject, isHclObject, valueOf } from "../../../generator/samples/hcl.js";
 import { clearingValue } from "../../../runtime/api.js";
 import {
   brokenConstraint,
@@ -14,18 +14,24 @@ import {
 import {
   type Field,
   isRemovable,
-  valueOf,
   withFields,
   withoutFields,
+  withValue,
 } from "../../sandbox/fields.js";
-import { holds, isEquivalent, show } from "../holds.js";
-import { narrow } from "../../sandbox/narrow-fields.js";
-import type { StepResult } from "../result.js";
+import { narrow } from "../../sandbox/narrowing.js";
+import {
+  emptiedBetween,
+  holds,
+  isEquivalent,
+  isIdentical,
+  isSecret,
+  show,
+  unlistedFields,
+} from "../holds.js";
+import { covered, nothingToTest, type StepResult } from "../result.js";
 import type { ServerRead } from "../server-object.js";
 import { listed, StepFailure, type StepContext } from "../subject.js";
-import { expectDefaults } from "./defaults.js";
-import { covered, nothingToTest } from "./results.js";
-import { emptiedBetween, unlistedFields } from "./unlisted.js";
+import { allowsTrials, trialObject } from "../trial-create.js";
 
 /** The server no longer holds what the configuration gave up, and the next plan is empty. */
 export async function remove(subject: StepContext): Promise<StepResult> {
@@ -159,4 +165,46 @@ function fieldToEdit(subject: StepContext): Field | undefined {
   };
   const candidates = subject.updated.filter((one) => subject.isInReach(one));
   return candidates.sort((left, right) => rank(right) - rank(left))[0];
+}
+
+/**
+ * A removal must not empty a flag or a text that the server fills in for each new object of the same
+ * configuration, if an update can give it that value.
+ */
+async function expectDefaults(
+  subject: StepContext,
+  removed: readonly Field[],
+  after: ServerRead,
+): Promise<void> {
+  const { instance, run } = subject;
+  const emptied = removed.filter((one) => {
+    const { path } = one;
+    const { type } = one.attribute;
+    // An object that is removed as a whole is cleared as a whole.
+    const isAlone = valueOf(instance.current, path.slice(0, -1)) !== undefined;
+    const isPlain = type.kind === "bool" || (type.kind === "string" && path.length === 1);
+    const isShown =
+      subject.updated.includes(one) && !isSecret(one) && !subject.isHidden(one, after);
+    return isAlone && isPlain && isShown && isZero(type, valueAt(after.object, path), undefined);
+  });
+  if (emptied.length === 0 || !allowsTrials(instance, run)) return;
+  const fresh = await trialObject(instance, run, instance.current);
+  if (typeof fresh === "string") return;
+  const filled = emptied.filter(
+    (one) => !isZero(one.attribute.type, valueAt(fresh, one.path), undefined),
+  );
+  const other = filled.length > 0 ? await trialObject(instance, run, instance.current) : "";
+  if (typeof other === "string") return;
+
+  const lines: string[] = [];
+  for (const field of filled.filter((one) => isIdentical(one, fresh, other))) {
+    const value = valueAt(fresh, field.path) as string | boolean;
+    await subject.writeOutside([field], withValue(instance.current, field.path, value));
+    if (isIdentical(field, fresh, (await subject.read()).object))
+      lines.push(`${field.name}: ${show(field, fresh)}`);
+  }
+  if (lines.length === 0) return;
+  throw new StepFailure(
+    `A removal emptied what a create fills in:${listed(lines)}\n\nGive the field that value as its serverDefault.`,
+  );
 }

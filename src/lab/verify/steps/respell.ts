@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { isIdName } from "../../../definition/words.js";
+import { valueOf } from "../../../generator/samples/hcl.js";
 import type { HclObject } from "../../../generator/samples/index.js";
 import { scalarsIn, valueAt } from "../../../runtime/values/index.js";
-import { type Field, namesOf, valueOf, withFields } from "../../sandbox/fields.js";
-import { narrow } from "../../sandbox/narrow-fields.js";
+import { type Field, namesOf, withFields } from "../../sandbox/fields.js";
+import { narrow } from "../../sandbox/narrowing.js";
 import { holds, isSecret } from "../holds.js";
-import type { StepResult } from "../result.js";
+import { covered, nothingToTest, type StepResult } from "../result.js";
 import { claimedEqual, equivalent, padded } from "../../sandbox/rewrite.js";
 import { listed, StepFailure, type StepContext } from "../subject.js";
-import { covered, nothingToTest } from "./results.js";
 
 /** Only this many of a rule's aliases are put to the server. */
 const MAX_PAIRS = 4;

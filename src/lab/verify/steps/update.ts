@@ -1,13 +1,12 @@
+import { valueOf } from "../../../generator/samples/hcl.js";
+import { narrow } from "../../sandbox/narrowing.js";
 import { allowsTrials, trialCreate } from "../trial-create.js";
-import { type Field, namesOf, valueOf, withFields } from "../../sandbox/fields.js";
-import { isEquivalent, isIdentical } from "../holds.js";
-import { narrow } from "../../sandbox/narrow-fields.js";
 import { scalarsIn } from "../../../runtime/values/index.js";
-import type { StepResult } from "../result.js";
+import { type Field, namesOf, withFields } from "../../sandbox/fields.js";
+import { emptiedBetween, isEquivalent, isIdentical } from "../holds.js";
+import { covered, nothingToTest, PASSED, type StepResult } from "../result.js";
 import { listed, refusalLines, StepFailure, type StepContext } from "../subject.js";
 import { dropLock, takeBackSwitches } from "./dependencies.js";
-import { covered, nothingToTest, PASSED } from "./results.js";
-import { emptiedBetween } from "./unlisted.js";
 
 /** New values are applied in place, the server then holds them, and the next plan is empty. */
 export async function update(subject: StepContext): Promise<StepResult> {

@@ -7,7 +7,6 @@ import { showPath } from "../../values/display.js";
 import type { Json } from "../../values/json.js";
 import { isList, isObject, isScalar } from "../../values/value.js";
 import { jsonAt } from "../../wire/json-path.js";
-import { parseLinks } from "./link-header.js";
 
 /** A page is one reply to a list operation, with what it says of the rest of the list. */
 export interface Page {
@@ -23,6 +22,10 @@ export interface Page {
 }
 
 const URL_LIKE = /^(https?:\/\/|[^?]*\?.*=)/i;
+
+/** A target has parameters, in which a quoted string may hold `,` and `<` (RFC 8288). */
+const LINK = /<([^<>]*)>((?:"(?:[^"\\]|\\.)*"|[^,"<])*)/g;
+const PARAMETER = /;\s*([^\s=;]+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s;]*))/g;
 
 export function readPage(reply: ApiReply, envelope: Path, paging: Paging): Page {
   const body = reply.status === 204 ? null : expectJson(reply);
@@ -70,10 +73,22 @@ function holdsList(body: Json): boolean {
 }
 
 function resolveLink(target: string, { url, label }: ApiReply): URL {
-  const link = URL.canParse(target, url.href) ? new URL(target, url) : undefined;
+  const link = URL.parse(target, url.href);
   if (link && /^https?:$/.test(link.protocol)) return link;
   throw new ProviderError(
     "The list is incomplete",
     `The reply to ${label} links to its next page with something that is no HTTP URL.`,
   );
+}
+
+/** The targets of a `Link` header are keyed by relation type in lower case. */
+export function parseLinks(header: string | readonly string[] | undefined): Map<string, string> {
+  const links = new Map<string, string>();
+  for (const [, target = "", parameters = ""] of [header ?? []].flat().join().matchAll(LINK)) {
+    const rel = [...parameters.matchAll(PARAMETER)].find(([, name]) => /^rel$/i.test(name ?? ""));
+    for (const type of (rel?.[2] ?? rel?.[3] ?? "").toLowerCase().split(/\s+/)) {
+      if (!links.has(type)) links.set(type, target);
+    }
+  }
+  return links;
 }

@@ -1,6 +1,6 @@
 import type { ApiReply } from "../../http/types.js";
 import type { Operation } from "../../../definition/operation.js";
-import { ProviderError, type Call } from "../../base/errors.js";
+import { ProviderError, type Call, warning } from "../../base/errors.js";
 import type { Json } from "../../values/json.js";
 import { readPage, type Page } from "./page.js";
 import { MAX_PAGES, type Paging } from "../../../definition/paging.js";
@@ -122,7 +122,7 @@ function sentence({ reply }: Page, { count, total }: PagingProgress, fault: stri
 }
 
 function warn(call: Call, detail: string): void {
-  call.report({ severity: "warning", summary: "The list may be incomplete", detail });
+  call.report(warning("The list may be incomplete", detail));
 }
 
 function tooLong({ reply }: Page, { pages }: PagingProgress): ProviderError {

@@ -1,5 +1,5 @@
 import type { BasicCredentials } from "../connection.js";
-import type { Authenticator } from "./authenticator.js";
+import type { Authenticator } from "../exchange.js";
 import type { Challenge } from "./digest.js";
 
 const MAX_TRIES = 4;

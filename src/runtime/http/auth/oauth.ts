@@ -6,9 +6,8 @@ import { isScalar, member } from "../../values/value.js";
 import { formEncoded } from "../../wire/secrets.js";
 import type { ApiReply } from "../types.js";
 import type { OAuthClient } from "../connection.js";
-import type { WireRequest } from "../exchange.js";
+import type { Authenticator, WireRequest } from "../exchange.js";
 import { quote } from "../reply.js";
-import type { Authenticator } from "./authenticator.js";
 
 // The grant is that of client credentials (RFC 6749, 4.4). Its token is used as in RFC 6750, 2.1.
 

@@ -5,10 +5,9 @@ import { type MapForm, mapFormOf } from "../../../definition/map-form.js";
 import { own } from "../../../definition/records.js";
 import { isEmptyWhenAbsent } from "../../../definition/shown-type.js";
 import { ProviderError } from "../../base/errors.js";
-import type { Decimal } from "../../values/decimal.js";
+import { Decimal } from "../../values/decimal.js";
 import { isObject, type ObjectValue, UNKNOWN, type Value } from "../../values/value.js";
 import { isPackedUnknown, unpack, unpackEntries, unpackText } from "./msgpack.js";
-import { unpackNumber } from "./number.js";
 
 /** The engine has already checked this configuration, plan or state against the schema. */
 export function decodeObject(bytes: Uint8Array, attributes: Attributes): ObjectValue | null {
@@ -45,7 +44,7 @@ function decode(packed: unknown, type: Type, path: Path): Value {
 }
 
 function decodeNumber(packed: number | bigint | Uint8Array, path: Path): Decimal {
-  const number = unpackNumber(packed instanceof Uint8Array ? unpackText(packed) : packed);
+  const number = Decimal.parse(packed instanceof Uint8Array ? unpackText(packed) : String(packed));
   if (number) return number;
   const detail = `${path.join(".")} is infinite, which an API cannot take. Is it divided by zero?`;
   throw new ProviderError("Invalid number", detail, path);

@@ -14,8 +14,7 @@ import {
   type Value,
   valueAt,
 } from "../../values/value.js";
-import { pack, PACKED_UNKNOWN, packText } from "./msgpack.js";
-import { packNumber } from "./number.js";
+import { pack, PACKED_UNKNOWN, packNumber, packText } from "./msgpack.js";
 
 /**
  * A missing attribute is null. A part that the schema cannot hold is reported and left out rather

@@ -1,4 +1,5 @@
 import { Decoder, Encoder, ExtData } from "@msgpack/msgpack";
+import { Decimal } from "../../values/decimal.js";
 
 /** The library refuses the key `__proto__`, so it and its lookalikes pass with one more `_`. */
 const PROTO = "__proto__";
@@ -19,6 +20,8 @@ const decoder = new Decoder({
 const encoder = new Encoder({ useBigInt64: true, maxDepth: Infinity });
 
 export const PACKED_UNKNOWN = new ExtData(0, new Uint8Array(1));
+
+const INT64 = { min: Decimal.from(-(2n ** 63n)), max: Decimal.from(2n ** 63n - 1n) };
 
 /** The result's strings need `unpackText`, and its maps need `unpackEntries`. */
 export function unpack(bytes: Uint8Array): unknown {
@@ -48,4 +51,10 @@ export function unpackEntries(map: object): [string, unknown][] {
 /** Half of a surrogate pair, which JSON can hold, has no UTF-8. */
 export function packText(text: string): string {
   return text.replace(/\p{Surrogate}/gu, "\uFFFD");
+}
+
+/** No float is sent: the engine reads a string at the precision of a configuration's literal. */
+export function packNumber(number: Decimal): bigint | string {
+  const fits = number.isInteger && number.compare(INT64.min) >= 0 && number.compare(INT64.max) <= 0;
+  return fits ? BigInt(number.toString()) : number.toString();
 }

@@ -36,7 +36,8 @@ function encodeLease({ private: data, renewAt }: Lease): Partial<wire.RenewEphem
   return { private: data, renewAt: { seconds: Math.floor(renewAt / 1000), nanos } };
 }
 
-export function dataSourceMethods({ dataSources }: ProviderService): Record<string, RpcMethod> {
+export function featureMethods(service: ProviderService): Record<string, RpcMethod> {
+  const { dataSources, ephemeralResources, actions } = service;
   return {
     ValidateDataResourceConfig: validation(dataSources),
     ReadDataSource: method(
@@ -47,13 +48,7 @@ export function dataSourceMethods({ dataSources }: ProviderService): Record<stri
         return { value: call.encode(await source.read(call.decodeSubject(config) ?? {}, call)) };
       },
     ),
-  };
-}
 
-export function ephemeralMethods({
-  ephemeralResources,
-}: ProviderService): Record<string, RpcMethod> {
-  return {
     ValidateEphemeralResourceConfig: validation(ephemeralResources),
 
     OpenEphemeralResource: method(
@@ -85,11 +80,7 @@ export function ephemeralMethods({
         return {};
       },
     ),
-  };
-}
 
-export function listMethods(service: ProviderService): Record<string, RpcMethod> {
-  return {
     ValidateListResourceConfig: validation(service.listResources),
 
     ListResource: streamMethod(
@@ -109,11 +100,7 @@ export function listMethods(service: ProviderService): Record<string, RpcMethod>
       (events, diagnostics) =>
         diagnostics.length === 0 ? events : [{ ...events[0], diagnostics }, ...events.slice(1)],
     ),
-  };
-}
 
-export function actionMethods({ actions }: ProviderService): Record<string, RpcMethod> {
-  return {
     ValidateActionConfig: validation(actions),
 
     // The engine has validated the configuration, and an action has no state to plan.

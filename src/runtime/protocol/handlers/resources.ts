@@ -1,9 +1,12 @@
 import type { ProviderService } from "../../features/service.js";
+import { identityOf } from "../../lifecycle/identity.js";
+import { usualImportId } from "../../lifecycle/import-id.js";
 import { moveState } from "../../lifecycle/move.js";
 import type { Instance } from "../../lifecycle/types.js";
 import { parseJson, type JsonObject } from "../../values/json.js";
 import type { ObjectValue } from "../../values/value.js";
-import { encodeIdentity } from "../codec/identity.js";
+import { encodeObject } from "../codec/encode-value.js";
+import { encodeIdentity, encodeIdentitySchema, importIdOf } from "../codec/identity.js";
 import { unpackText } from "../codec/msgpack.js";
 import { encodePath } from "../codec/path.js";
 import type { RpcMethod } from "../transport/grpc-server.js";
@@ -116,6 +119,50 @@ export function resourceMethods(service: ProviderService): Record<string, RpcMet
         };
       },
       (request) => ({ newState: request.priorState, private: request.plannedPrivate }),
+    ),
+
+    ImportResourceState: method(
+      wire.readImportResourceStateRequest,
+      wire.writeImportResourceStateResponse,
+      async ({ typeName, id, identity: given }, call) => {
+        const resource = call.about(await service.resource(typeName));
+        const packed = given?.data?.msgpack;
+        const usual = packed ? importIdOf(resource, packed) : usualImportId(resource, id);
+        const imported = resource.import(usual, call);
+        const identity = encodeIdentity(resource, imported.state, call);
+        const state = call.encode(imported.state);
+        return { importedResources: [{ typeName, state, private: imported.private, identity }] };
+      },
+    ),
+
+    GenerateResourceConfig: method(
+      wire.readGenerateResourceConfigRequest,
+      wire.writeValueResponse,
+      async ({ typeName, state }, call) => {
+        const resource = call.about(await service.resource(typeName));
+        return { value: call.encode(resource.generateConfig(call.decodeSubject(state) ?? {})) };
+      },
+    ),
+
+    GetResourceIdentitySchemas: method(
+      wire.readEmpty,
+      wire.writeGetResourceIdentitySchemasResponse,
+      async () => {
+        const entries = service.resourceTypes.map(
+          async (name) => [name, encodeIdentitySchema(await service.resource(name))] as const,
+        );
+        return { schemas: Object.fromEntries(await Promise.all(entries)) };
+      },
+    ),
+
+    // The old identity is dropped, and the next read makes the new one from the upgraded state.
+    UpgradeResourceIdentity: method(
+      wire.readUpgradeResourceIdentityRequest,
+      wire.writeUpgradeResourceIdentityResponse,
+      async ({ typeName }, call) => {
+        const { attributes = {} } = identityOf(await service.resource(typeName)) ?? {};
+        return { identity: { data: { msgpack: encodeObject({}, attributes, call) } } };
+      },
     ),
   };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { checkNeeded } from "../../../../src/runtime/lifecycle/needless-replacement.js";
 import { inferProvider } from "../../../../src/generator/infer/infer-provider.js";
+import { checkNeeded } from "../../../../src/runtime/lifecycle/plan-resource.js";
 import {
   array,
   crud,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { checkNeeded } from "../../../../src/runtime/lifecycle/needless-replacement.js";
+import { checkNeeded } from "../../../../src/runtime/lifecycle/plan-resource.js";
 import { array, crud, infer, input, object, string, thing, things, without } from "./support.js";
 
 const query = (name: string, required = false) => ({ name, in: "query", required, schema: string });
