@@ -1,6 +1,6 @@
 export { build } from "./release/build/build.js";
 export type { BuildOptions, BuildResult } from "./release/build/build.js";
-export type { SchemaChange } from "./generator/compatibility/change.js";
+export type { SchemaChange } from "./generator/compatibility/record.js";
 export { DiagnosticError } from "./generator/diagnostics/diagnostic.js";
 export type { Diagnostic, Severity, SourceLocation } from "./generator/diagnostics/diagnostic.js";
 export { renderDiagnostics } from "./generator/diagnostics/render.js";

@@ -20,6 +20,8 @@ export interface Argument {
   readonly requiredUnless?: string;
   /** This top-level key of the configuration is used where the command's section has none. */
   readonly inherits?: string;
+  /** The command gets the value under this name. The default is the flag in camel case. */
+  readonly option?: string;
   /** The configuration file also takes these spellings. */
   readonly aliases?: readonly string[];
   readonly check?: (value: string, place?: DiagnosticLocation) => Diagnostic | undefined;
@@ -28,9 +30,19 @@ export interface Argument {
 /** The names are in kebab case. */
 export type Arguments = Readonly<Record<string, Argument>>;
 
+export type ArgumentValue = ValueOfType[keyof ValueOfType] | undefined;
+
+type CamelCase<Name> = Name extends `${infer First}-${infer Rest}`
+  ? `${First}${Capitalize<CamelCase<Rest>>}`
+  : Name;
+
+/** The values have the names of the library's options, so a command can pass them on as they are. */
 export type ArgumentValues<Args extends Arguments = Arguments> = {
-  readonly [Name in keyof Args]:
-    ValueOfType[Args[Name]["type"]] | (Args[Name] extends { required: true } ? never : undefined);
+  readonly [
+    Name in keyof Args as Args[Name] extends { option: infer Option extends string }
+      ? Option
+      : CamelCase<Name>
+  ]: ValueOfType[Args[Name]["type"]] | (Args[Name] extends { required: true } ? never : undefined);
 };
 
 export interface Context<Args extends Arguments> {

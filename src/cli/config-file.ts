@@ -13,13 +13,13 @@ import {
 import { formatPointer, isObject } from "../generator/load/pointer.js";
 import type { SourceFile } from "../generator/load/source-file.js";
 import { nearestWord } from "../generator/util/nearest-word.js";
-import type { Argument, Command, ArgumentValues } from "./command.js";
+import type { Argument, ArgumentValue, Command } from "./command.js";
 
 /** This command's arguments stand at the top level. Every other command has a section. */
 export const MAIN_COMMAND = "generate";
 
 /** The keys come from `configKey`. */
-export type Config = ReadonlyMap<string, ArgumentValues[string]>;
+export type Config = ReadonlyMap<string, ArgumentValue>;
 
 const EXPECTED = {
   string: "text, in quotes if it looks like a number",
@@ -45,7 +45,7 @@ export async function readConfig(commands: readonly Command[]): Promise<Config> 
 }
 
 class ConfigReader {
-  readonly values = new Map<string, ArgumentValues[string]>();
+  readonly values = new Map<string, ArgumentValue>();
   readonly problems: Diagnostic[];
 
   constructor(readonly source: SourceFile) {
@@ -87,17 +87,13 @@ class ConfigReader {
     }
   }
 
-  private value(
-    given: unknown,
-    path: readonly string[],
-    { type, check }: Argument,
-  ): ArgumentValues[string] {
+  private value(given: unknown, path: readonly string[], { type, check }: Argument): ArgumentValue {
     const value = type === "list" && typeof given === "string" ? [given] : given;
     const problem = hasType(value, type)
       ? check?.(String(value), this.at(path))
       : badConfigValue({ what: path.join("."), expected: EXPECTED[type] }, this.at(path));
     if (problem) this.problems.push(problem);
-    return value as ArgumentValues[string];
+    return value as ArgumentValue;
   }
 
   private at(path: readonly string[]): DiagnosticLocation {

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import yargs, { type Argv } from "yargs";
 import { UsageError } from "../generator/diagnostics/diagnostic.js";
 import { CONFIG_FILE } from "../release/init/config-name.js";
-import type { Argument, Command, ArgumentValues } from "./command.js";
+import type { Argument, ArgumentValue, Command, ArgumentValues } from "./command.js";
 
 export type CommandLine =
   | { readonly kind: "command"; readonly command: Command; readonly flags: ArgumentValues }
@@ -83,7 +83,7 @@ function checkNothingIgnored(
   }
 }
 
-function flagValue(name: string, argument: Argument, given: unknown): ArgumentValues[string] {
+function flagValue(name: string, argument: Argument, given: unknown): ArgumentValue {
   if (given === undefined) return undefined;
   const values = [given].flat() as (string | number | boolean)[];
   const label = argumentLabel(name, argument);

@@ -2,7 +2,7 @@ import { UsageError } from "../generator/diagnostics/diagnostic.js";
 import { CONFIG_FILE } from "../release/init/config-name.js";
 import { EXIT, type ExitStatus } from "./exit.js";
 import { type Streams, Terminal } from "./terminal.js";
-import type { Command, ArgumentValues } from "./command.js";
+import type { ArgumentValue, Command, ArgumentValues } from "./command.js";
 import { COMMANDS } from "./commands/index.js";
 import { configKey, readConfig } from "./config-file.js";
 import { argumentLabel, parseCommandLine } from "./parse-command-line.js";
@@ -27,7 +27,7 @@ export async function runCli(args: readonly string[], streams: Streams): Promise
 export async function withConfig(command: Command, flags: ArgumentValues): Promise<ArgumentValues> {
   const config = await readConfig(COMMANDS);
   const missing: string[] = [];
-  const valueOf = (name: string): ArgumentValues[string] => {
+  const valueOf = (name: string): ArgumentValue => {
     const key = configKey(command, name);
     return flags[name] ?? config.get(key) ?? config.get(command.arguments[name]?.inherits ?? key);
   };
@@ -39,7 +39,8 @@ export async function withConfig(command: Command, flags: ArgumentValues): Promi
         `${argumentLabel(name, argument)} is missing: give it, or set ${key} in ${CONFIG_FILE}.`,
       );
     }
-    return [name, value] as const;
+    const camelCase = name.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
+    return [argument.option ?? camelCase, value] as const;
   });
   if (missing.length > 0) throw new UsageError(missing.join("\n"));
   return Object.fromEntries(values);

@@ -1,5 +1,5 @@
-import type { InspectOptions } from "../generator/inspect.js";
-import type { Argument, Arguments, ArgumentValues } from "./command.js";
+import { providerNameProblem } from "../generator/provider-name.js";
+import type { Argument, Arguments } from "./command.js";
 
 /** Every command that reads a spec takes these arguments. */
 export const SPEC_ARGUMENTS = {
@@ -14,6 +14,7 @@ export const SPEC_ARGUMENTS = {
     type: "list",
     describe: "An overlay to apply (repeatable, in order)",
     inherits: "overlay",
+    option: "overlays",
     aliases: ["overlays"],
   },
   only: {
@@ -35,6 +36,12 @@ export const SPEC_ARGUMENTS = {
   },
 } as const satisfies Arguments;
 
+export const NAME_ARGUMENT = {
+  type: "string",
+  describe: "The provider's name, the prefix of its resource types",
+  check: providerNameProblem,
+} as const satisfies Argument;
+
 export const DIR_ARGUMENT = {
   type: "string",
   describe: "The folder that generate wrote",
@@ -54,13 +61,11 @@ export const VALIDATE_ARGUMENT = {
   inherits: "validate",
 } as const satisfies Argument;
 
-export function specOptions(values: ArgumentValues<typeof SPEC_ARGUMENTS>): InspectOptions {
-  const { spec, overlay, only } = values;
-  return {
-    spec,
-    overlays: overlay,
-    only,
-    hashicorpConfig: values["hashicorp-config"],
-    allowExternalRefs: values["allow-external-refs"],
-  };
-}
+/** Every command that writes to a server takes these arguments, beside `--endpoint`. */
+export const SANDBOX_ARGUMENTS = {
+  values: { type: "string", describe: "A YAML file of the values that cannot be invented" },
+  yes: { type: "flag", describe: "Write to the server without asking" },
+  singletons: { type: "flag", describe: "Also overwrite resources that exist only once" },
+  undeletable: { type: "flag", describe: "Also create resources that have no delete" },
+  engine: { type: "string", describe: "The engine's program; by default tofu, else terraform" },
+} as const satisfies Arguments;

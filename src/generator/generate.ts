@@ -1,7 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { SchemaChange } from "./compatibility/change.js";
-import { checkCompatibility } from "./compatibility/check-compatibility.js";
+import {
+  checkCompatibility,
+  type CompatibilityOptions,
+} from "./compatibility/check-compatibility.js";
+import type { SchemaChange } from "./compatibility/record.js";
 import { type Diagnostic, DiagnosticError, isError } from "./diagnostics/diagnostic.js";
 import { noResources, strictWarnings } from "./diagnostics/output-codes.js";
 import { docsFiles, docsPathOf, type DocsOptions } from "./docs/docs-files.js";
@@ -10,27 +13,20 @@ import type { EmittedFile } from "./emit/emitted-file.js";
 import { startFormatter } from "./emit/format.js";
 import { type InspectOptions, type InspectResult, readProvider } from "./inspect.js";
 import { MANIFEST_FILE } from "./output/manifest.js";
-import { type FileChange, planOutput } from "./output/plan-output.js";
+import { type FileChange, type PlanOptions, planOutput } from "./output/plan-output.js";
 import { writeOutput } from "./output/write-output.js";
 import { checkProviderName } from "./provider-name.js";
 
-export interface GenerateOptions extends Omit<InspectOptions, "generated">, DocsOptions {
-  /** The provider's name is also the prefix of its resource types. */
-  readonly name: string;
-  /** The TypeScript goes into this folder. */
-  readonly out: string;
+export interface GenerateOptions
+  extends
+    Omit<InspectOptions, "generated">,
+    DocsOptions,
+    CompatibilityOptions,
+    Omit<PlanOptions, "docsPath"> {
   /** Nothing is written, and the result says what would change. */
   readonly check?: boolean;
   /** A warning stops generation, as an error does. */
   readonly strict?: boolean;
-  /** Generation goes on though the new schema breaks the provider for those who use it. */
-  readonly acceptBreaking?: boolean;
-  /** The provider is also checked against this `providers schema -json` of one that it replaces. */
-  readonly baseline?: string | undefined;
-  /** A file is rendered also where the manifest says that it is up to date. */
-  readonly renderAll?: boolean;
-  /** The callback runs for each file that is rendered, with the number of those before it. */
-  readonly onFile?: (done: number, total: number) => void;
 }
 
 export interface GenerateResult extends InspectResult {
@@ -82,9 +78,7 @@ export async function generate(options: GenerateOptions): Promise<GenerateResult
 }
 
 function stopIfFailed(diagnostics: readonly Diagnostic[], options: GenerateOptions): void {
-  if (diagnostics.some(isError)) {
-    throw new DiagnosticError(diagnostics);
-  }
+  if (diagnostics.some(isError)) throw new DiagnosticError(diagnostics);
   const count = diagnostics.filter(({ severity }) => severity === "warning").length;
   if (options.strict && count > 0)
     throw new DiagnosticError([...diagnostics, strictWarnings({ count })]);

@@ -38,7 +38,7 @@ export async function readProvider(
     await Promise.all([
       import("./load/load-spec.js"),
       import("./infer/infer-provider.js"),
-      import("./load/own-servers.js"),
+      import("./load/used-parts.js"),
       import("./compatibility/editions.js"),
     ]);
   let spec = await loadSpec(options);

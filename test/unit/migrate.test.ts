@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { describeChange } from "../../src/generator/compatibility/change.js";
+import { describeChange } from "../../src/generator/compatibility/record.js";
 import { generate, inspect, migrate } from "../../src/index.js";
 import { writeFiles } from "../support/files.js";
 import { scratchDir } from "../support/paths.js";

@@ -2,23 +2,18 @@ import { setFlagsFromString } from "node:v8";
 import { CONFIG_FILE } from "../../release/init/config-name.js";
 import type { GenerateOptions } from "../../generator/generate.js";
 import type { FileChange } from "../../generator/output/plan-output.js";
-import { providerNameProblem, providerSourceProblem } from "../../generator/provider-name.js";
+import { providerSourceProblem } from "../../generator/provider-name.js";
 import { EXIT, type ExitStatus } from "../exit.js";
 import type { Terminal } from "../terminal.js";
 import { count } from "../../generator/util/count.js";
 import { type Arguments, defineCommand, type ArgumentValues } from "../command.js";
 import { rememberInput } from "../last-input.js";
-import { SPEC_ARGUMENTS, specOptions, VALIDATE_ARGUMENT } from "../spec-arguments.js";
+import { NAME_ARGUMENT, SPEC_ARGUMENTS, VALIDATE_ARGUMENT } from "../spec-arguments.js";
 import { watch, type WatchFile } from "../watch.js";
 
 const ARGUMENTS = {
   ...SPEC_ARGUMENTS,
-  name: {
-    type: "string",
-    describe: "The provider's name, the prefix of its resource types",
-    requiredUnless: "hashicorp-config",
-    check: providerNameProblem,
-  },
+  name: { ...NAME_ARGUMENT, requiredUnless: "hashicorp-config" },
   out: { type: "string", describe: "The folder for the TypeScript", required: true },
   docs: {
     type: "flag",
@@ -76,8 +71,8 @@ async function generateOnce(
   watchFile?: WatchFile,
 ): Promise<ExitStatus> {
   const { out, check } = values;
-  for (const file of [values.spec, ...(values.overlay ?? [])]) watchFile?.(file);
-  if (values["hashicorp-config"]) watchFile?.(values["hashicorp-config"]);
+  const { spec, overlays = [], hashicorpConfig = [] } = values;
+  for (const file of [spec, overlays, hashicorpConfig].flat()) watchFile?.(file);
   terminal.progress("Reading the spec");
   const { generate } = await import("../../generator/generate.js");
   const { provider, diagnostics, changes } = await generate({
@@ -88,8 +83,7 @@ async function generateOnce(
     },
   });
   terminal.report(diagnostics);
-  if (!check) await rememberInput(out, specOptions(values));
-
+  if (!check) await rememberInput(out, values);
   if (check && changes.length > 0) {
     const { renderDiff } = await import("../../generator/output/render-diff.js");
     terminal.print(renderDiff(changes));
@@ -105,21 +99,8 @@ async function generateOnce(
 export async function generateOptions(
   values: ArgumentValues<typeof ARGUMENTS>,
 ): Promise<GenerateOptions> {
-  const { out, check, strict } = values;
-  const name = values.name ?? (await providerNameIn(values["hashicorp-config"] ?? ""));
-  return {
-    ...specOptions(values),
-    name,
-    out,
-    check,
-    strict,
-    docs: values.docs,
-    docsRoot: values["docs-root"],
-    providerSource: values["provider-source"],
-    validate: values.validate ?? true,
-    baseline: values.baseline,
-    acceptBreaking: values["accept-breaking"],
-  };
+  const name = values.name ?? (await providerNameIn(values.hashicorpConfig ?? ""));
+  return { ...values, name, validate: values.validate ?? true };
 }
 
 async function providerNameIn(hashicorpConfig: string): Promise<string> {

@@ -1,20 +1,13 @@
-import { providerNameProblem } from "../../generator/provider-name.js";
 import { EXIT } from "../exit.js";
 import { defineCommand } from "../command.js";
-import { SPEC_ARGUMENTS, specOptions } from "../spec-arguments.js";
+import { NAME_ARGUMENT, SPEC_ARGUMENTS } from "../spec-arguments.js";
 
 export const initCommand = defineCommand({
   name: "init",
   describe: "Make the working folder a provider's repository",
   arguments: {
     ...SPEC_ARGUMENTS,
-    name: {
-      type: "string",
-      describe: "The provider's name, the prefix of its resource types",
-      required: true,
-      inherits: "name",
-      check: providerNameProblem,
-    },
+    name: { ...NAME_ARGUMENT, required: true, inherits: "name" },
     out: {
       type: "string",
       describe: "The folder for the TypeScript (default: src)",
@@ -24,13 +17,12 @@ export const initCommand = defineCommand({
       type: "string",
       describe: "The provider's address in configurations (default: example.test/me/NAME)",
       inherits: "provider-source",
+      option: "source",
     },
   },
   async run(values, { terminal }) {
     const { init } = await import("../../release/init/init.js");
-    const { name, out, "provider-source": source } = values;
-    const options = { ...specOptions(values), name, out, source, dir: process.cwd() };
-    const { files, diagnostics } = await init(options);
+    const { files, diagnostics } = await init({ ...values, dir: process.cwd() });
     for (const { outcome, path } of files) terminal.print(`${outcome} ${path}\n`);
     terminal.report(diagnostics);
     terminal.print(

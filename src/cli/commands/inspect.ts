@@ -4,12 +4,7 @@ import { defineCommand } from "../command.js";
 import { EXIT } from "../exit.js";
 import { inspectionJson } from "../inspection/json.js";
 import { inspectionText } from "../inspection/text.js";
-import {
-  GENERATED_ARGUMENT,
-  SPEC_ARGUMENTS,
-  specOptions,
-  VALIDATE_ARGUMENT,
-} from "../spec-arguments.js";
+import { GENERATED_ARGUMENT, SPEC_ARGUMENTS, VALIDATE_ARGUMENT } from "../spec-arguments.js";
 
 export const inspectCommand = defineCommand({
   name: "inspect",
@@ -24,11 +19,7 @@ export const inspectCommand = defineCommand({
     const { inspect } = await import("../../generator/inspect.js");
     terminal.progress("Reading the spec");
     try {
-      const result = await inspect({
-        ...specOptions(values),
-        generated: values.generated,
-        validate: values.validate ?? true,
-      });
+      const result = await inspect({ ...values, validate: values.validate ?? true });
       terminal.print(values.json ? inspectionJson(result) : inspectionText(result));
       return result.diagnostics.some(isError) ? EXIT.failed : EXIT.done;
     } catch (error) {

@@ -2,7 +2,7 @@ import { providerNameProblem } from "../../generator/provider-name.js";
 import { count } from "../../generator/util/count.js";
 import { defineCommand } from "../command.js";
 import { EXIT } from "../exit.js";
-import { SPEC_ARGUMENTS, specOptions } from "../spec-arguments.js";
+import { SPEC_ARGUMENTS } from "../spec-arguments.js";
 
 export const migrateCommand = defineCommand({
   name: "migrate",
@@ -24,17 +24,11 @@ export const migrateCommand = defineCommand({
   },
   async run(values, { terminal }) {
     const { closingLines, migrate } = await import("../../generator/migrate/migrate.js");
-    const { schema, out, name } = values;
     terminal.progress("Reading the spec");
-    const { matched, doubts, unmatched, diagnostics } = await migrate({
-      ...specOptions(values),
-      schema,
-      out,
-      name,
-    });
+    const { matched, doubts, unmatched, diagnostics } = await migrate(values);
     terminal.report(diagnostics);
     const lines = [
-      `${count(matched.length, "resource")} matched in ${out}.`,
+      `${count(matched.length, "resource")} matched in ${values.out}.`,
       ...(doubts.length > 0
         ? ["", "Doubtful, and marked there:", ...doubts.map((one) => `  ${one}`)]
         : []),

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { EXIT } from "../exit.js";
 import { defineCommand } from "../command.js";
-import { SPEC_ARGUMENTS, specOptions } from "../spec-arguments.js";
+import { SPEC_ARGUMENTS } from "../spec-arguments.js";
 
 export const mockCommand = defineCommand({
   name: "mock",
@@ -14,8 +14,7 @@ export const mockCommand = defineCommand({
     const { startMock } = await import("../../lab/mock/index.js");
     terminal.progress("Reading the spec");
     const mock = await startMock({
-      ...specOptions(values),
-      port: values.port,
+      ...values,
       onRequest({ method, path, status, problem }) {
         terminal.warn(`${[method, path, status, problem ?? []].flat().join(" ")}\n`);
       },

@@ -1,6 +1,5 @@
 import { relative } from "node:path";
-import { targetProblem } from "../../release/package/targets.js";
-import { versionProblem } from "../../release/package/version.js";
+import { targetProblem, versionProblem } from "../../release/package/targets.js";
 import { EXIT } from "../exit.js";
 import { defineCommand } from "../command.js";
 import { DIR_ARGUMENT } from "../spec-arguments.js";
@@ -15,11 +14,13 @@ export const packageCommand = defineCommand({
       type: "string",
       describe: "The version to release, such as 1.2.0",
       required: true,
+      option: "version",
       check: versionProblem,
     },
     target: {
       type: "list",
       describe: "OS_ARCH, such as linux_arm64, or all (repeatable; default: this machine)",
+      option: "targets",
       check: targetProblem,
     },
     musl: { type: "flag", describe: "Make the Linux executables for musl, as on Alpine" },
@@ -31,12 +32,8 @@ export const packageCommand = defineCommand({
   async run(values, { terminal }) {
     const { packageProvider } = await import("../../release/package/package-provider.js");
     const { files, diagnostics } = await packageProvider({
+      ...values,
       dir: values.dir ?? ".",
-      out: values.out,
-      version: values["provider-version"],
-      targets: values.target,
-      musl: values.musl,
-      gpgKey: values["gpg-key"],
       gpgPassphrase: process.env.GPG_PASSPHRASE,
       onTarget: (target) => {
         terminal.progress(`Packaging ${target}`);
@@ -44,7 +41,7 @@ export const packageCommand = defineCommand({
     });
     terminal.report(diagnostics);
     for (const file of files) terminal.print(`Wrote ${relative(".", file)}\n`);
-    if (values["gpg-key"] === undefined) {
+    if (values.gpgKey === undefined) {
       terminal.print("Not signed. A mirror takes it so, but a registry needs --gpg-key.\n");
     }
     return EXIT.done;

@@ -1,7 +1,6 @@
 import { defineCommand } from "../command.js";
 import { EXIT } from "../exit.js";
-import { SANDBOX_ARGUMENTS } from "../sandbox-arguments.js";
-import { GENERATED_ARGUMENT, SPEC_ARGUMENTS, specOptions } from "../spec-arguments.js";
+import { GENERATED_ARGUMENT, SANDBOX_ARGUMENTS, SPEC_ARGUMENTS } from "../spec-arguments.js";
 
 export const probeCommand = defineCommand({
   name: "probe",
@@ -28,12 +27,10 @@ export const probeCommand = defineCommand({
     },
     resume: { type: "flag", describe: "Go on from where the run that wrote --out stopped" },
     verify: { type: "flag", describe: "End by verifying what was learnt (on by default)" },
-    engine: { type: "string", describe: "The engine's program; by default tofu, else terraform" },
   },
   async run(values, { terminal }) {
     const { isSuccess, runProbe } = await import("../../lab/probe/run-probe.js");
-    const options = { ...values, ...specOptions(values), maxWrites: values["max-writes"] };
-    const result = await runProbe(options, terminal);
+    const result = await runProbe(values, terminal);
     return result && isSuccess(result) ? EXIT.done : EXIT.failed;
   },
 });

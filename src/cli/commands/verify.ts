@@ -1,13 +1,11 @@
 import { UsageError } from "../../generator/diagnostics/diagnostic.js";
-import { writeOutputFile } from "../../generator/output/file-errors.js";
+import { writeOutputFile } from "../../generator/output/write-output.js";
 import { CONFIG_FILE } from "../../release/init/config-name.js";
-import type { InspectOptions } from "../../generator/inspect.js";
 import { EXIT } from "../exit.js";
 import { hasPassed } from "../../lab/verify/result.js";
-import { defineCommand, type ArgumentValues } from "../command.js";
+import { defineCommand } from "../command.js";
 import { lastInput } from "../last-input.js";
-import { SANDBOX_ARGUMENTS } from "../sandbox-arguments.js";
-import { DIR_ARGUMENT, SPEC_ARGUMENTS, specOptions } from "../spec-arguments.js";
+import { DIR_ARGUMENT, SANDBOX_ARGUMENTS, SPEC_ARGUMENTS } from "../spec-arguments.js";
 
 export const verifyCommand = defineCommand({
   name: "verify",
@@ -23,7 +21,6 @@ export const verifyCommand = defineCommand({
     only: { type: "list", describe: "Test the resources whose names match this glob (repeatable)" },
     endpoint: { type: "string", describe: "The base URL of a sandbox, in place of the mock" },
     ...SANDBOX_ARGUMENTS,
-    engine: { type: "string", describe: "The engine's program; by default tofu, else terraform" },
     packaged: { type: "string", describe: "Test this zip from package, in place of a new build" },
     junit: { type: "string", describe: "Also write the results to this JUnit XML file" },
     keep: { type: "flag", describe: "Keep the configurations that were tested" },
@@ -35,24 +32,14 @@ export const verifyCommand = defineCommand({
       import("../../lab/verify/junit.js"),
     ]);
     const { dir = ".", junit } = values;
-    const input = await inputOf(dir, values);
-    const result = await verify({ ...values, ...input, dir }, terminal);
+    const input = values.spec === undefined ? await lastInput(dir) : { spec: values.spec };
+    if (!input)
+      throw new UsageError(`--spec is missing: give it, or set verify.spec in ${CONFIG_FILE}.`);
+    const overlays = values.overlays ?? ("overlays" in input ? input.overlays : undefined);
+    const result = await verify({ ...values, ...input, overlays, dir }, terminal);
     if (!result) return EXIT.failed;
     terminal.print(renderReport(result));
     if (junit !== undefined) writeOutputFile(junit, renderJUnit(result));
     return hasPassed(result) ? EXIT.done : EXIT.failed;
   },
 });
-
-async function inputOf(
-  dir: string,
-  values: Omit<ArgumentValues<typeof SPEC_ARGUMENTS>, "spec"> & {
-    readonly spec: string | undefined;
-  },
-): Promise<InspectOptions> {
-  const { spec, overlay, only } = values;
-  if (spec !== undefined) return specOptions({ ...values, spec });
-  const last = await lastInput(dir);
-  if (last) return { ...last, overlays: overlay ?? last.overlays, only };
-  throw new UsageError(`--spec is missing: give it, or set verify.spec in ${CONFIG_FILE}.`);
-}

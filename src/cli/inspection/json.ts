@@ -1,66 +1,55 @@
 import type { Attributes, Type } from "../../definition/attribute.js";
+import type { DataSourceDefinition } from "../../definition/data-source.js";
 import type { Explanation } from "../../definition/explanations.js";
 import type { Invocation } from "../../definition/features.js";
-import { sourceOf } from "../../definition/operation.js";
+import { type Operation, sourceOf } from "../../definition/operation.js";
+import type { ProviderDefinition } from "../../definition/provider.js";
 import { own } from "../../definition/records.js";
 import { versionGuarantees } from "../../definition/version-guarantees.js";
 import type { Versioning } from "../../definition/versioning.js";
 import { operationsByRole } from "../../definition/visit.js";
 import type { InspectResult } from "../../generator/inspect.js";
-import { overlayLines } from "./decisions.js";
+import { overlayLines } from "./text.js";
 
 export function inspectionJson({ provider, explanations, diagnostics }: InspectResult): string {
-  const {
-    resources,
-    dataSources = {},
-    ephemeralResources = {},
-    listResources = {},
-    actions = {},
-  } = provider;
+  const { resources } = provider;
+  const each = <Block>(
+    blocks: Readonly<Record<string, Block>> | undefined,
+    toJson: (block: Block, name: string) => object,
+  ): object[] =>
+    Object.entries(blocks ?? {}).map(([name, block]) => ({ name, ...toJson(block, name) }));
   const report = {
-    decisions: explanations.decisions.map((each) => ({
-      ...each,
-      overlay: overlayLines(each).join("\n"),
+    decisions: explanations.decisions.map((one) => ({
+      ...one,
+      overlay: overlayLines(one).join("\n"),
     })),
     ...provider,
-    resources: Object.entries(resources).map(([name, { attributes, operations, versioning }]) => {
+    resources: each(resources, ({ attributes, operations, versioning }, name) => {
       const why = own(explanations.resources, name);
       return {
-        name,
         operations: sourcesOf(operations),
         versioning: versioning && versioningJson(versioning),
         guesses: guessesOf(why),
         attributes: attributesJson(attributes, why),
       };
     }),
-    dataSources: Object.entries(dataSources).map(([name, source]) => {
-      const read =
-        "list" in source
-          ? source.list
-          : "read" in source
-            ? source.read
-            : own(resources, source.resource)?.operations.read;
-      return {
-        name,
-        kind: "list" in source ? "list" : "read" in source ? "object" : "lookup",
-        ...queryJson(source, own(explanations.dataSources, name)),
-        operations: { read: read && sourceOf(read) },
-        paging: read?.paging,
-      };
+    dataSources: each(provider.dataSources, (source, name) => {
+      const kind = "list" in source ? "list" : "read" in source ? "object" : "lookup";
+      const read = requestOf(provider, source);
+      const operations = { read: read && sourceOf(read) };
+      const why = own(explanations.dataSources, name);
+      return { kind, ...queryJson(source, why), operations, paging: read?.paging };
     }),
-    ephemeralResources: Object.entries(ephemeralResources).map(([name, one]) =>
+    ephemeralResources: each(provider.ephemeralResources, (one, name) =>
       "open" in one
-        ? { name, kind: "request", ...queryJson(one, own(explanations.ephemeralResources, name)) }
-        : { name, kind: "lookup", ...one, operations: {} },
+        ? { kind: "request", ...queryJson(one, own(explanations.ephemeralResources, name)) }
+        : { kind: "lookup", ...one, operations: {} },
     ),
-    listResources: Object.entries(listResources).map(([name, dataSource]) => ({
-      name,
-      dataSource,
-    })),
-    actions: Object.entries(actions).map(([name, one]) =>
+    listResources: each(provider.listResources, (dataSource) => ({ dataSource })),
+    actions: each(provider.actions, (one, name) =>
       "invoke" in one
-        ? { name, kind: "request", ...queryJson(one, own(explanations.actions, name)) }
-        : { name, kind: "activation", resource: one.activates, operations: {} },
+        ? { kind: "request", ...queryJson(one, own(explanations.actions, name)) }
+        : { kind: "activation", resource: one.activates, operations: {} },
     ),
     unusedOperations: explanations.unusedOperations,
     diagnostics,
@@ -68,6 +57,15 @@ export function inspectionJson({ provider, explanations, diagnostics }: InspectR
   // JSON.stringify leaves these control characters as they are, and the terminal would not.
   const escape = (character: string): string => `\\u00${character.charCodeAt(0).toString(16)}`;
   return `${JSON.stringify(report, null, 2).replace(/[\x7f-\x9f]/g, escape)}\n`;
+}
+
+/** A lookup reads as its resource does. */
+function requestOf(
+  { resources }: ProviderDefinition,
+  source: DataSourceDefinition,
+): Operation | undefined {
+  if ("list" in source) return source.list;
+  return "read" in source ? source.read : own(resources, source.resource)?.operations.read;
 }
 
 function sourcesOf(holder: object): Record<string, string> {

@@ -1,7 +1,8 @@
+import { stringify } from "yaml";
 import { nestedAttributes } from "../../definition/attribute-facts.js";
 import type { Attributes, Type } from "../../definition/attribute.js";
 import { argumentsOf, type DataSourceDefinition } from "../../definition/data-source.js";
-import type { Explanation } from "../../definition/explanations.js";
+import type { Decision, Explanation } from "../../definition/explanations.js";
 import { invocationAttributes, type Invocation } from "../../definition/features.js";
 import { sourceOf, type Operations } from "../../definition/operation.js";
 import type { ProviderDefinition, ResourceDefinition } from "../../definition/provider.js";
@@ -13,11 +14,17 @@ import { renderDiagnostics } from "../../generator/diagnostics/render.js";
 import type { InspectResult } from "../../generator/inspect.js";
 import { count } from "../../generator/util/count.js";
 import { table } from "../../generator/util/table.js";
-import { decisionSections } from "./decisions.js";
 
 type Row = readonly string[];
 
 const FLAGS = ["sensitive", "masked", "identifies", "lock", "volatile", "stable"] as const;
+
+const TITLES: Readonly<Record<Decision["kind"], string>> = {
+  replacement: "may destroy data",
+  key: "guessed key",
+  "left-out": "left out",
+  name: "name clash",
+};
 
 export function inspectionText({ provider, explanations, diagnostics }: InspectResult): string {
   const each = <Block>(
@@ -208,4 +215,25 @@ function typeName(type: Type): string {
   const identity = type.kind === "list" ? type.identity : undefined;
   const keys = identity?.keys.length ? ` by ${identity.keys.join(", ")}` : "";
   return `${identity ? "ordered set" : type.kind} of ${typeName(type.element)}${keys}${suffix}`;
+}
+
+/** The lines are one element of an overlay's `actions`, indented as it stands there. */
+export function overlayLines({ resource, entry }: Decision): string[] {
+  const action = { target: "$", update: { "x-terraform": { resources: { [resource]: entry } } } };
+  const lines = stringify([action], { lineWidth: 0 }).trimEnd().split("\n");
+  return lines.map((line) => `  ${line}`);
+}
+
+function decisionSections(decisions: readonly Decision[]): string[][] {
+  if (decisions.length === 0) return [];
+  return [
+    [
+      "Needs a decision, worst first. Paste an entry's lines under an overlay's actions to accept",
+      "what they say, or edit them first.",
+    ],
+    ...decisions.map((each) => [
+      `${each.resource} (${TITLES[each.kind]}): ${each.text}`,
+      ...overlayLines(each),
+    ]),
+  ];
 }

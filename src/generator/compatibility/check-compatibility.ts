@@ -7,27 +7,23 @@ import {
   upgradedChanges,
 } from "../diagnostics/compatibility-codes.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { type EmittedFile, textFile } from "../emit/emitted-file.js";
+import { type EmitOptions, type EmittedFile, textFile } from "../emit/emitted-file.js";
+import type { LoadOptions } from "../load/loaded-spec.js";
 import { readManifest, readOutput } from "../output/manifest.js";
 import { once } from "../util/memoize.js";
-import { type ChangeKind, describeChange, type SchemaChange } from "./change.js";
-import { compareBaseline } from "./compare-baseline.js";
-import { compareRecords, type HasUpgrade } from "./compare-records.js";
+import { compareBaseline, compareRecords, type HasUpgrade } from "./compare-records.js";
 import { readEngineSchema } from "./engine-schema.js";
 import type { Edition } from "./editions.js";
 import { recordProvider } from "./record-provider.js";
 import { parseRecord, RECORD_FILE, recordText, tryParseRecord } from "./record-text.js";
+import { type ChangeKind, describeChange, type SchemaChange } from "./record.js";
 
-export interface CompatibilityOptions {
-  readonly name: string;
-  readonly out: string;
+export interface CompatibilityOptions extends EmitOptions, Pick<LoadOptions, "onReferencedFile"> {
   readonly only?: readonly string[];
   /** The file holds the `providers schema -json` of a provider that this one replaces. */
   readonly baseline?: string | undefined;
   /** Go on though the provider's users must change their configurations or states. */
   readonly acceptBreaking?: boolean;
-  /** The callback gets each file of hooks that decides the outcome. */
-  readonly onReferencedFile?: (file: string) => void;
 }
 
 export interface Compatibility {
@@ -38,6 +34,8 @@ export interface Compatibility {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+type Comparer = (hasUpgrade: HasUpgrade) => SchemaChange[];
+
 /** The provider is compared with the record in its output folder, and any baseline. Nothing is written. */
 export async function checkCompatibility(
   provider: ProviderDefinition,
@@ -47,16 +45,15 @@ export async function checkCompatibility(
   const recorded = await checkRecord(provider, options, edition);
   if (options.baseline === undefined) return recorded;
   const baseline = readEngineSchema(options.baseline, options.name);
-  const changes = await compareWithHooks(
+  const { changes, diagnostics } = await report(
     (hasUpgrade) => compareBaseline(baseline, provider, options.name, hasUpgrade),
+    resolve(options.baseline),
     options,
   );
-  const location = { file: resolve(options.baseline) };
-  const reports = reportsOf(changes, options).map((found) => ({ ...found, location }));
   return {
     ...recorded,
     changes: [...recorded.changes, ...changes],
-    diagnostics: [...recorded.diagnostics, ...reports],
+    diagnostics: [...recorded.diagnostics, ...diagnostics],
   };
 }
 
@@ -78,24 +75,29 @@ async function checkRecord(
     return { file, changes: [], diagnostics: isLost ? [missingSchemaRecord({}, place)] : [] };
   }
   const after = compared ? recordProvider(compared, options.name) : record();
-  const changes = await compareWithHooks(
-    (hasUpgrade) => compareRecords(before, after, hasUpgrade),
-    options,
-  );
-  const diagnostics = reportsOf(changes, options).map((found) => ({ ...found, ...place }));
-  return { file, changes, diagnostics };
+  const compare: Comparer = (hasUpgrade) => compareRecords(before, after, hasUpgrade);
+  return { file, ...(await report(compare, place.location.file, options)) };
 }
 
-/** Reading hooks needs the compiler, so that waits until one could make a difference. */
-async function compareWithHooks(
-  compare: (hasUpgrade: HasUpgrade) => SchemaChange[],
-  { name, out, onReferencedFile }: CompatibilityOptions,
-): Promise<SchemaChange[]> {
-  const atBest = compare(() => true);
-  if (atBest.every(({ upgraded, kind }) => !upgraded || kind === "renamed")) return atBest;
-  const { upgradeHooksIn } = await import("../hooks/upgrade-hooks.js");
-  const hasHook = upgradeHooksIn(out, onReferencedFile);
-  return compare((resource, version) => hasHook(resource.slice(name.length + 1), version));
+/** The diagnostics point at `file`, which holds the old schema. */
+async function report(
+  compare: Comparer,
+  file: string,
+  options: CompatibilityOptions,
+): Promise<Omit<Compatibility, "file">> {
+  let changes = compare(() => true);
+  // Reading hooks needs the compiler, so that waits until one could make a difference.
+  if (changes.some(({ upgraded, kind }) => upgraded && kind !== "renamed")) {
+    const { upgradeHooksIn } = await import("../hooks/upgrade-hooks.js");
+    const hasHook = upgradeHooksIn(options.out, options.onReferencedFile);
+    changes = compare((resource, version) =>
+      hasHook(resource.slice(options.name.length + 1), version),
+    );
+  }
+  return {
+    changes,
+    diagnostics: reportsOf(changes, options).map((found) => ({ ...found, location: { file } })),
+  };
 }
 
 function reportsOf(changes: readonly SchemaChange[], options: CompatibilityOptions): Diagnostic[] {

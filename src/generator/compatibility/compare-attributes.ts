@@ -1,15 +1,15 @@
+import { areExclusive, RELATIONS } from "../../definition/relations.js";
 import { Decimal } from "../../runtime/values/index.js";
-import type { ChangeKind } from "./change.js";
 import {
   type AttributeRecord,
   type AttributeRecords,
   type Bound,
+  type ChangeKind,
   type Details,
   type Flag,
   LOWER_BOUNDS,
   UPPER_BOUNDS,
 } from "./record.js";
-import { stricterRelations } from "./compare-relations.js";
 
 export interface AttributeChange {
   readonly kind: ChangeKind;
@@ -60,13 +60,7 @@ export function compareAttributes(
   });
   const formerName = (name: string): string =>
     [...before.keys()].find((old) => successorOf(old, after) === name) ?? name;
-  const related = stricterRelations(before, after, formerName).map(
-    ([name, what]): AttributeChange => ({
-      kind: "stricter",
-      attribute: around.prefix + name,
-      what,
-    }),
-  );
+  const related = stricterRelations(before, after, formerName, around);
   return [...kept, ...demanded, ...related];
 }
 
@@ -160,4 +154,53 @@ function hasMoved(old: Details[Bound], now: Details[Bound], direction: 1 | -1): 
 
 function listed(values: readonly (string | number)[]): string {
   return values.map((value) => JSON.stringify(value)).join(", ");
+}
+
+/**
+ * A rule among siblings is stricter if a valid configuration of `before` can break it.
+ * @param formerName It gives what `before` calls an attribute of `after`.
+ */
+function stricterRelations(
+  before: AttributeRecords,
+  after: AttributeRecords,
+  formerName: (name: string) => string,
+  { prefix }: Enclosing,
+): AttributeChange[] {
+  const relations = Object.fromEntries([...before].map(([name, { details }]) => [name, details]));
+  const modeOf = (name: string): string => before.get(name)?.mode ?? "computed";
+  const couldBeSet = (name: string): boolean => modeOf(name) !== "computed";
+  const wereExclusive = (one: string, other: string): boolean =>
+    !couldBeSet(one) || !couldBeSet(other) || areExclusive(relations, one, other);
+  const wasNeeded = (group: readonly string[]): boolean =>
+    group.some((name) => modeOf(name) === "required") ||
+    Object.values(relations)
+      .flatMap(({ exactlyOneOf, atLeastOneOf }) => [exactlyOneOf, atLeastOneOf])
+      .some((earlier) => earlier?.every((name) => group.includes(name)));
+
+  return [...after].flatMap(([today, { details }]) => {
+    if (!RELATIONS.some((key) => details[key])) return [];
+    const name = formerName(today);
+    const [conflicts = [], needs = [], exactly, atLeast] = RELATIONS.map((key) =>
+      details[key]?.map(formerName),
+    );
+    const wasRequiredWith = (other: string): boolean =>
+      !couldBeSet(name) ||
+      modeOf(other) === "required" ||
+      before.get(name)?.details.requiredWith?.includes(other) === true;
+    const isExactAsBefore = (group: readonly string[]): boolean =>
+      wasNeeded(group) &&
+      group.every((one, at) => group.slice(at + 1).every((other) => wereExclusive(one, other)));
+    return [
+      ...conflicts
+        .filter((other) => !wereExclusive(name, other))
+        .map((other) => `now conflicts with ${other}`),
+      ...needs.filter((other) => !wasRequiredWith(other)).map((other) => `now needs ${other}`),
+      ...(exactly && !isExactAsBefore(exactly)
+        ? [`now needs exactly one of ${exactly.join(", ")}`]
+        : []),
+      ...(atLeast && !wasNeeded(atLeast)
+        ? [`now needs at least one of ${atLeast.join(", ")}`]
+        : []),
+    ].map((what): AttributeChange => ({ kind: "stricter", attribute: prefix + name, what }));
+  });
 }

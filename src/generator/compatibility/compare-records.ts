@@ -1,11 +1,17 @@
-import type { SchemaChange } from "./change.js";
+import type { ProviderDefinition } from "../../definition/provider.js";
+import { mapRecord } from "../../definition/records.js";
+import { timeoutsBlock, timeoutsName } from "../../runtime/schemas.js";
 import { type AttributeChange, compareAttributes, successorOf } from "./compare-attributes.js";
-import type { BlockRecord, SchemaRecord } from "./record.js";
+import { recordProvider } from "./record-provider.js";
+import type { BlockRecord, ChangeKind, SchemaChange, SchemaRecord } from "./record.js";
 
 /** The test holds if the author's hooks read that version of that resource type. */
 export type HasUpgrade = (resource: string, version: number) => boolean;
 
 const labelOf = ({ kind, name }: BlockRecord): string => `${kind} ${name}`;
+
+/** An engine's schema does not say what replaces, which values are valid, or how to import. */
+const UNTOLD: readonly ChangeKind[] = ["replaces", "stricter", "import-id"];
 
 /** Additions that ask nothing of the users of `before` are left out. */
 export function compareRecords(
@@ -93,4 +99,23 @@ function compareResource(
     ...(old.facts.id === now.facts.id ? [] : whole("import-id", "has another format of id")),
     ...changes,
   ];
+}
+
+/** The baseline is another provider's schema, as an engine printed it. */
+export function compareBaseline(
+  baseline: SchemaRecord,
+  provider: ProviderDefinition,
+  name: string,
+  hasUpgrade: HasUpgrade = () => false,
+): SchemaChange[] {
+  const resources = mapRecord(provider.resources, (one) => ({
+    ...one,
+    attributes: { ...one.attributes, [timeoutsName(one.attributes)]: timeoutsBlock() },
+  }));
+  const record = recordProvider({ ...provider, resources }, name);
+  return compareRecords(baseline, record, hasUpgrade).filter(
+    // No output can refer to a setting, so it may become sensitive.
+    ({ kind, block }) =>
+      !UNTOLD.includes(kind) && !(kind === "hidden" && block.startsWith("provider ")),
+  );
 }

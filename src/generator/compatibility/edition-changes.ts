@@ -3,11 +3,15 @@ import type { ProviderDefinition } from "../../definition/provider.js";
 import { own } from "../../definition/records.js";
 import { type Block, operationsIn } from "../../definition/visit.js";
 import { groupBy } from "../util/group-by.js";
-import { describeChange, type SchemaChange } from "./change.js";
 import { compareRecords } from "./compare-records.js";
 import { movesBetween } from "./moves.js";
 import { recordProvider } from "./record-provider.js";
-import type { BlockRecord, RecordedUpgrade } from "./record.js";
+import {
+  type BlockRecord,
+  describeChange,
+  type RecordedUpgrade,
+  type SchemaChange,
+} from "./record.js";
 
 export interface EditionChanges {
   /** Each line says what happens to a block or an attribute. */

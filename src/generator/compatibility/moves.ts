@@ -24,15 +24,13 @@ export function movesBetween(
   old: ResourceDefinition,
   now: ResourceDefinition,
 ): Pick<RecordedUpgrade, "moved" | "unwrapped"> {
-  const before = located(old.attributes, old.operations.read.envelope ?? [], "");
+  const [before = [], after = []] = [old, now].map(({ attributes, operations }) =>
+    located(attributes, operations.read.envelope ?? [], ""),
+  );
   const inUrls = parameterMoves(old, now);
   const moved: [string, string][] = [];
   const unwrapped: string[] = [];
-  for (const { name, attribute, place } of located(
-    now.attributes,
-    now.operations.read.envelope ?? [],
-    "",
-  )) {
+  for (const { name, attribute, place } of after) {
     if (name.includes(".")) continue;
     const rivals = before.filter((one) => one.place === place);
     const former =

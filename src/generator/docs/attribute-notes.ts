@@ -38,19 +38,14 @@ function replacementNote({ changedBy, directsCreate, guardsData }: Attribute): s
     : `A plan refuses to change it. ${code(changedBy)} does that in place.`;
 }
 
-function relationNotes({
-  conflictsWith,
-  requiredWith,
-  exactlyOneOf,
-  atLeastOneOf,
-}: Attribute): string[] {
+function relationNotes(attribute: Attribute): string[] {
   const note = (start: string, names: readonly string[] = [], end = ""): string =>
     names.length > 0 ? `${start} ${names.map((name) => code(name)).join(", ")}${end}.` : "";
   return [
-    note("Exactly one of", exactlyOneOf, " must be set"),
-    note("At least one of", atLeastOneOf, " must be set"),
-    note("Conflicts with", conflictsWith),
-    note("Must be set together with", requiredWith),
+    note("Exactly one of", attribute.exactlyOneOf, " must be set"),
+    note("At least one of", attribute.atLeastOneOf, " must be set"),
+    note("Conflicts with", attribute.conflictsWith),
+    note("Must be set together with", attribute.requiredWith),
   ];
 }
 

@@ -21,10 +21,7 @@ export function importsOf(typeName: string, resource: ResourceDefinition): Impor
   const to = `${typeName}.${LABEL}`;
   const block = (how: HclObject): string =>
     hclBlock({ type: "import", attributes: { to: new Expression(to), ...how } });
-  const hasIdentity = identityOf({
-    schema: resource,
-    address,
-  });
+  const hasIdentity = identityOf({ schema: resource, address });
   const identity = Object.fromEntries(
     parts.map(([dotted, value]) => [identityName(dotted), value]),
   );

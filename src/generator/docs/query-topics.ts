@@ -39,9 +39,6 @@ function configBlocks(attributes: HclObject): HclBlock[] {
 
 export function dataSourceTopic(subject: DocumentedProvider, name: string, schema: Schema): Topic {
   return {
-    ...schema,
-    kind: "data-sources",
-    name,
     notes: resourceNotes(subject, own(subject.provider.dataSources, name)),
     example: blockExample("data", `${subject.name}_${name}`, schema, true),
   };
@@ -50,9 +47,6 @@ export function dataSourceTopic(subject: DocumentedProvider, name: string, schem
 export function ephemeralTopic(subject: DocumentedProvider, name: string, schema: Schema): Topic {
   const notes = resourceNotes(subject, own(subject.provider.ephemeralResources, name));
   return {
-    ...schema,
-    kind: "ephemeral-resources",
-    name,
     notes: [...notes, EPHEMERAL_NOTE],
     example: blockExample("ephemeral", `${subject.name}_${name}`, schema, notes.length > 0),
   };
@@ -67,9 +61,6 @@ export function listTopic(subject: DocumentedProvider, name: string, schema: Sch
     blocks: configBlocks(example.arguments(schema.attributes, undefined, true)),
   });
   return {
-    ...schema,
-    kind: "list-resources",
-    name,
     notes: [
       `Finds existing objects of ${resourceLink(subject, name)}, ready for import.`,
       "-> Put the block in a `.tfquery.hcl` file and run `terraform query`. It needs Terraform 1.14 or later.",
@@ -87,9 +78,6 @@ export function actionTopic(subject: DocumentedProvider, name: string, schema: S
       : example.arguments(schema.attributes);
   const block = { type: "action", labels: [typeName, LABEL], blocks: configBlocks(config) };
   return {
-    ...schema,
-    kind: "actions",
-    name,
     notes: [
       `-> Run it with \`terraform apply -invoke=action.${typeName}.${LABEL}\`, or from a resource's \`action_trigger\`. It needs Terraform 1.14 or later.`,
     ],

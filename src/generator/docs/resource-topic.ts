@@ -2,27 +2,23 @@ import type { ResourceDefinition } from "../../definition/provider.js";
 import { mapRecord } from "../../definition/records.js";
 import { guaranteeRows } from "../../definition/version-guarantees.js";
 import { unlistedKinds, type Versions } from "../../definition/versioning.js";
-import { timeoutsBlock, timeoutsName } from "../../runtime/schemas.js";
+import { type Schema, timeoutsBlock, timeoutsName } from "../../runtime/schemas.js";
 import { Expression, type HclObject } from "../samples/hcl.js";
 import { comparisonOf } from "./comparison.js";
 import { Example, LABEL } from "./example.js";
 import { importsOf } from "./imports.js";
+import { code } from "./markdown.js";
 import { resourceLink, resourceNamed, type DocumentedProvider, type Topic } from "./topic.js";
-import { withAllTags } from "../../definition/default-tags.js";
 import { attributeAt } from "../../definition/attribute-facts.js";
 import { foreignKeys, substanceOf } from "./unknown-values.js";
 
 export function resourceTopic(
   subject: DocumentedProvider,
   name: string,
-  resource: ResourceDefinition,
+  { attributes }: Schema,
 ): Topic {
-  const { attributes, description, deprecated } = resource;
+  const resource = resourceNamed(subject, name);
   return {
-    kind: "resources",
-    name,
-    description,
-    deprecated,
     notes: [
       ...lifecycleNotes(resource),
       ...versionNotes(subject, resource),
@@ -30,8 +26,8 @@ export function resourceTopic(
       ...moveNotes(subject, resource),
     ],
     attributes: {
-      ...withAllTags(attributes, resource.defaultTags),
-      [timeoutsName(attributes)]: timeoutsBlock(resource.timeouts),
+      ...attributes,
+      [timeoutsName(resource.attributes)]: timeoutsBlock(resource.timeouts),
     },
     example: exampleOf(subject, name),
     comparison: comparisonOf(resource.attributes),
@@ -95,9 +91,7 @@ function guaranteeList(versions: Versions): string {
 function versionNotes(subject: DocumentedProvider, resource: ResourceDefinition): string[] {
   const { versioning } = resource;
   if (versioning?.role === "nested") {
-    const kinds = Object.keys(versioning.kinds)
-      .map((name) => `\`${name}\``)
-      .join(", ");
+    const kinds = Object.keys(versioning.kinds).map(code).join(", ");
     const which = kinds && ` Versions hold ${kinds}.`;
     const unlisted = unlistedKinds(resource).map((name) => `\`${name}\``);
     const owned =

@@ -11,25 +11,19 @@ export interface Group {
   readonly rows: readonly string[];
 }
 
-export interface NestedSection {
-  readonly anchor: string;
-  readonly path: string;
+interface Section {
   readonly choice: string;
   readonly groups: readonly Group[];
 }
 
-export interface SchemaSections {
-  readonly choice: string;
-  readonly groups: readonly Group[];
-  readonly nested: readonly NestedSection[];
-}
+type NestedSection = Section & { readonly anchor: string; readonly path: string };
 
 const TITLES = { required: "Required", optional: "Optional", computed: "Read-Only" } as const;
 const SCALARS = { string: "String", json: "String", number: "Number", bool: "Boolean" } as const;
 const FORMS = { list: "List", set: "Set", map: "Map" } as const;
 
 /** Objects that read the same share one section, which keeps a page within the Registry's limit. */
-export function schemaSections(attributes: Attributes): SchemaSections {
+export function schemaSections(attributes: Attributes): Section & { nested: NestedSection[] } {
   const nested: NestedSection[] = [];
   const byContent = new Map<string, NestedSection>();
 
@@ -58,11 +52,7 @@ export function schemaSections(attributes: Attributes): SchemaSections {
     return parts.filter(Boolean).join(" ");
   }
 
-  function describe(
-    members: Attributes,
-    path: readonly string[],
-    isComputed: boolean,
-  ): Omit<SchemaSections, "nested"> {
+  function describe(members: Attributes, path: readonly string[], isComputed: boolean): Section {
     const shown = visibleAttributes(members)
       .sort(([left], [right]) => (left < right ? -1 : 1))
       .map(([name, attribute]) => {

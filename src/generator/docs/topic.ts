@@ -10,27 +10,13 @@ export interface DocumentedProvider {
   readonly schemas: ReturnType<typeof schemasOf>;
 }
 
-export const KINDS = {
-  resources: { title: "Resource", example: "resource.tf" },
-  "data-sources": { title: "Data Source", example: "data-source.tf" },
-  "ephemeral-resources": { title: "Ephemeral Resource", example: "ephemeral-resource.tf" },
-  "list-resources": { title: "List Resource", example: "list-resource.tfquery.hcl" },
-  actions: { title: "Action", example: "action.tf" },
-} as const;
-
-/** A topic is what one page is about. */
+/** A page has this beside its block's schema. */
 export interface Topic {
-  /** The kind is also the page's folder. */
-  readonly kind: keyof typeof KINDS;
-  /** The name lacks the provider's prefix. */
-  readonly name: string;
-  /** The description is as the spec has it. */
-  readonly description?: string;
-  readonly deprecated?: boolean;
   /** Each note is a paragraph of Markdown. */
   readonly notes: readonly string[];
-  readonly attributes: Attributes;
   readonly example: string;
+  /** The page shows these in place of the schema's. */
+  readonly attributes?: Attributes;
   readonly comparison?: Comparison;
   readonly imports?: Imports;
 }

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import type { Attributes } from "../../definition/attribute.js";
 import type { Query } from "../../definition/data-source.js";
 import type { Guess } from "../../definition/explanations.js";
@@ -8,7 +7,6 @@ import { operationsIn, type Block } from "../../definition/visit.js";
 import { call, type Multiline } from "./code.js";
 import { definitionCode } from "./definition-code.js";
 import type { EmittedFile } from "./emitted-file.js";
-import { moduleFile } from "./module-file.js";
 import { ModuleScope } from "./module-scope.js";
 import { emitAttributes, emitMainObject, sharedSchemaPath, type EmitContext } from "./schema.js";
 import type { SharedSchema } from "./shared-schemas.js";
@@ -28,9 +26,9 @@ export function resourceFile(
 ): EmittedFile {
   const { name, path, definition: resource } = module;
   const { attributes, operations, versioning, ...rest } = resource;
-  const scope = new ModuleScope(resolve(context.out, path));
+  const scope = new ModuleScope(context.out, path);
   const declareModel = scope.mainInterface(name, `The resource \`${context.name}_${name}\`.`);
-  const imports = versioning && importVersioning(name, attributes, versioning, scope, context);
+  const imports = versioning && importVersioning(name, attributes, versioning, scope);
   const { schema, members } = emitAttributes(attributes, scope, context, imports?.attributes);
   const isActivation = versioning?.role === "activation";
   const fields = {
@@ -51,7 +49,7 @@ export function queryFile(
   context: EmitContext,
 ): EmittedFile {
   const { definition, path } = module;
-  const scope = new ModuleScope(resolve(context.out, path));
+  const scope = new ModuleScope(context.out, path);
   const schema = (attributes?: Attributes): Multiline | undefined =>
     attributes && emitAttributes(attributes, scope, context).schema;
   const { description, deprecated, parameters, filters, attributes, ...rest } = definition;
@@ -63,17 +61,13 @@ export function queryFile(
     attributes: schema(attributes),
     ...rest,
   };
-  return blockFile(
-    module,
-    scope,
-    scope.runtime(definer),
-    definitionCode(fields, operationsIn(definition), scope),
-  );
+  const callee = scope.runtime(definer);
+  return blockFile(module, scope, callee, definitionCode(fields, operationsIn(definition), scope));
 }
 
 /** Each guess becomes a comment beside what it decided, or else above the whole definition. */
 function blockFile(
-  { path, guesses }: BlockModule<unknown>,
+  { guesses }: BlockModule<unknown>,
   scope: ModuleScope,
   callee: string,
   fields: Multiline,
@@ -84,12 +78,11 @@ function blockFile(
     if (!placed) general.push(`Guess: ${text}`);
     return placed ?? code;
   }, fields);
-  return moduleFile(path, scope.outline(call(callee, commented), general));
+  return scope.file(call(callee, commented), general);
 }
 
 export function sharedSchemaFile({ name, type }: SharedSchema, context: EmitContext): EmittedFile {
-  const path = sharedSchemaPath(name);
-  const scope = new ModuleScope(resolve(context.out, path));
+  const scope = new ModuleScope(context.out, sharedSchemaPath(name));
   const doc = `The spec's schema \`${type.hints?.schemaName ?? name}\`.`;
-  return moduleFile(path, scope.outline(emitMainObject(type, { name, doc }, scope, context)));
+  return scope.file(emitMainObject(type, { name, doc }, scope, context));
 }

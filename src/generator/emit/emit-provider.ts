@@ -3,7 +3,7 @@ import type { Attributes } from "../../definition/attribute.js";
 import { NO_EXPLANATIONS, type Explanations } from "../../definition/explanations.js";
 import { invocationAttributes, type Invocation } from "../../definition/features.js";
 import type { ProviderDefinition } from "../../definition/provider.js";
-import { mapRecord, own } from "../../definition/records.js";
+import { mapRecord, own, pick } from "../../definition/records.js";
 import { kindsOf } from "../../definition/versioning.js";
 import { blocksOf, operationsIn, type Block } from "../../definition/visit.js";
 import { queryFile, resourceFile, sharedSchemaFile, type BlockModule } from "./block-files.js";
@@ -42,13 +42,8 @@ export function* emitProvider(
   const entries = (key: BlockKey): Multiline | undefined => {
     const lazy = (name: string): Code =>
       new Code(`() => ${call("import", `./${modulePath(FOLDERS[key], name)}.js`).text}`);
-    const blocks = provider[key];
-    return (
-      blocks &&
-      new Multiline(
-        mapRecord<Block, unknown>(blocks, (one, name) => (hasModule(one) ? lazy(name) : one)),
-      )
-    );
+    const entry = (one: Block, name: string): unknown => (hasModule(one) ? lazy(name) : one);
+    return provider[key] && new Multiline(mapRecord<Block, unknown>(provider[key], entry));
   };
   const modules = <Definition extends Block>(
     key: BlockKey,
@@ -87,8 +82,10 @@ export function* emitProvider(
 /** The result has the attributes of each module, since a nested kind has a module of its own. */
 function declaredBy(block: Block): Attributes[] {
   if (!("operations" in block)) return [invocationAttributes(block as Invocation)];
-  const isKind = (name: string): boolean => own(kindsOf(block.versioning), name) !== undefined;
-  const kinds = Object.entries(block.attributes).filter(([name]) => isKind(name));
-  const others = mapRecord(block.attributes, (one, name) => (isKind(name) ? undefined : one));
-  return [others, ...kinds.map(([, { type }]) => nestedAttributes(type))];
+  const isKind = (name: string): boolean => Object.hasOwn(kindsOf(block.versioning), name);
+  const kinds = Object.values(pick(block.attributes, isKind));
+  return [
+    pick(block.attributes, (name) => !isKind(name)),
+    ...kinds.map(({ type }) => nestedAttributes(type)),
+  ];
 }

@@ -15,7 +15,7 @@ export default function formatTask({ text, outline, options }) {
 
 /**
  * A ts-morph project would parse the text again, which takes longer than printing it.
- * @param {import("./module-file.js").ModuleOutline} outline
+ * @param {import("./format.js").ModuleOutline} outline
  */
 function printModule({ imports, interfaces, constants, defaultExport }) {
   return printStructure({

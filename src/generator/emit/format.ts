@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type { Options } from "prettier";
+import type { InterfaceDeclarationStructure, OptionalKind } from "ts-morph";
 import { Tinypool } from "tinypool";
-import type { ModuleOutline } from "./module-file.js";
 
 /** The options are fixed, so that no folder's settings change the output. `babel-ts` is the fastest. */
 const OPTIONS = { parser: "babel-ts", printWidth: 100 } as const;
@@ -35,4 +35,18 @@ export function startFormatter(): Tinypool {
 export function formatTypeScript(text: string, outline?: ModuleOutline): Promise<string> {
   const task: FormatTask = { text, outline, options: OPTIONS };
   return startFormatter().run(task) as Promise<string>;
+}
+
+/** An outline is plain data, so that it can be hashed without loading ts-morph. */
+export interface ModuleOutline {
+  readonly imports: readonly ModuleImport[];
+  readonly interfaces: readonly OptionalKind<InterfaceDeclarationStructure>[];
+  readonly constants: readonly { readonly name: string; readonly initializer: string }[];
+  readonly defaultExport: { readonly comment: string; readonly expression: string };
+}
+
+export interface ModuleImport {
+  readonly moduleSpecifier: string;
+  defaultImport?: string;
+  readonly namedImports: { name: string; alias?: string; isTypeOnly?: boolean }[];
 }

@@ -1,8 +1,8 @@
-import { dirname, relative, sep } from "node:path";
+import { dirname, relative, resolve, sep } from "node:path";
 import { Code, commentLines } from "./code.js";
-import { RUNTIME_MODULE } from "./emitted-file.js";
+import { type EmittedFile, GENERATED_NOTICE, RUNTIME_MODULE } from "./emitted-file.js";
 import { commentText, identifier, memberName } from "./escape.js";
-import type { ModuleImport, ModuleOutline } from "./module-file.js";
+import { FORMATTER, formatTypeScript, type ModuleImport, type ModuleOutline } from "./format.js";
 
 /** Both texts of an interface's member are source code. */
 export interface Member {
@@ -38,8 +38,11 @@ export class ModuleScope {
   /** Each taken name leads to the last number that was put after it. */
   private readonly taken = new Map<string, number>();
 
-  /** Imports are written relative to `file`, where the module will be. */
-  constructor(private readonly file: string) {}
+  /** The module will be at `path` in the output folder `out`, where relative imports start too. */
+  constructor(
+    private readonly out: string,
+    private readonly path: string,
+  ) {}
 
   runtime(name: string): string {
     this.runtimeNames.add(name);
@@ -101,7 +104,8 @@ export class ModuleScope {
     });
   }
 
-  outline({ text: expression }: Code, comments?: readonly string[]): ModuleOutline {
+  /** The code becomes the file's default export, below the comments. */
+  file({ text: expression }: Code, comments?: readonly string[]): EmittedFile {
     // A block without an interface of its own has no use for the types of its top-level attributes.
     const used = new Set(
       this.interfaces.flatMap(({ properties = [] }) =>
@@ -117,11 +121,16 @@ export class ModuleScope {
     const namedImports = [...this.runtimeNames, ...(used.has(DECIMAL) ? [DECIMAL] : [])]
       .sort()
       .map((name) => ({ name, isTypeOnly: name === DECIMAL }));
-    return {
+    const outline: ModuleOutline = {
       imports: [{ moduleSpecifier: RUNTIME_MODULE, namedImports }, ...others],
       interfaces: this.interfaces,
       constants: this.constants,
       defaultExport: { comment: commentLines(comments), expression },
+    };
+    return {
+      path: this.path,
+      input: JSON.stringify([FORMATTER, GENERATED_NOTICE, outline]),
+      render: () => formatTypeScript(`// ${GENERATED_NOTICE}\n\n`, outline),
     };
   }
 
@@ -160,7 +169,8 @@ export class ModuleScope {
   }
 
   private specifier(file: string): string {
-    const path = relative(dirname(this.file), file).replaceAll(sep, "/");
+    const folder = dirname(resolve(this.out, this.path));
+    const path = relative(folder, resolve(this.out, file)).replaceAll(sep, "/");
     return (path.startsWith("../") ? path : `./${path}`).replace(/\.([cm]?)ts$/, ".$1js");
   }
 }

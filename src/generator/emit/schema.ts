@@ -1,5 +1,4 @@
-import { resolve } from "node:path";
-import { pascalCase } from "change-case";
+import { camelCase, pascalCase } from "change-case";
 import pluralize from "pluralize";
 import type {
   Attributes,
@@ -10,8 +9,9 @@ import type {
   ScalarType,
   Type,
 } from "../../definition/attribute.js";
+import type { Rule } from "../../definition/rule.js";
 import { memoize } from "../util/memoize.js";
-import { call, type Code, Multiline, optionalArgument } from "./code.js";
+import { call, Code, Multiline, optionalArgument } from "./code.js";
 import type { EmitOptions } from "./emitted-file.js";
 import { memberName } from "./escape.js";
 import {
@@ -21,7 +21,6 @@ import {
   type ModuleScope,
   type NameHint,
 } from "./module-scope.js";
-import { ruleCode } from "./rules.js";
 import type { SharedSchemas } from "./shared-schemas.js";
 
 /** All modules of one provider share one context. */
@@ -131,7 +130,7 @@ function typeAt(declared: Type, at: Position): EmittedType {
 function objectAt(declared: ObjectType, at: Position): EmittedType {
   const shared = at.context.shared.get(declared);
   if (shared) {
-    const file = resolve(at.context.out, sharedSchemaPath(shared.name));
+    const file = sharedSchemaPath(shared.name);
     const schema = at.scope.defaultImport(file, shared.name, "Object");
     return { schema, type: at.scope.mainInterfaceImport(file, shared.name) };
   }
@@ -202,4 +201,26 @@ function optionsOf(declared: Type, scope: ModuleScope): object {
 
 function builder(name: string, { scope }: Position): string {
   return `${scope.runtime("t")}.${name}`;
+}
+
+function ruleCode(rule: Rule, scope: ModuleScope): Code {
+  const rules = scope.runtime("rules");
+  switch (rule.kind) {
+    case "plain":
+      return new Code(`${rules}.${camelCase(rule.name)}`);
+    case "aliases":
+      return call(`${rules}.aliases`, rule.words);
+    case "replace":
+      return call(`${rules}.replace`, rule.pattern, rule.with);
+    case "unset":
+      return call(`${rules}.unset`, rule.word);
+    case "when": {
+      const then = rule.then.map((inner) => ruleCode(inner, scope));
+      return call(`${rules}.when`, rule.fields, then);
+    }
+    case "custom": {
+      const normalizer = scope.authorExport(rule.file ?? "", rule.exportName, "Rule");
+      return call(`${rules}.custom`, rule.exportName, normalizer);
+    }
+  }
 }

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { nestedAttributes } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes } from "../../definition/attribute.js";
 import type { Operation } from "../../definition/operation.js";
@@ -9,7 +8,6 @@ import { operationsIn } from "../../definition/visit.js";
 import { call, Code, Multiline, optionalArgument } from "./code.js";
 import { definitionCode } from "./definition-code.js";
 import type { EmittedFile } from "./emitted-file.js";
-import { moduleFile } from "./module-file.js";
 import { modulePath, ModuleScope } from "./module-scope.js";
 import { emitMainObject, identityOptions, type EmitContext, type EmittedType } from "./schema.js";
 
@@ -41,13 +39,12 @@ export function importVersioning(
   attributes: Attributes,
   versioning: Versioning,
   scope: ModuleScope,
-  { out }: EmitContext,
 ): VersioningImports {
   const parent = parentOf(name, versioning);
-  const versions = scope.defaultImport(resolve(out, versionsPath(parent)), parent, "Versions");
+  const versions = scope.defaultImport(versionsPath(parent), parent, "Versions");
   const imported = new Map<string, EmittedType>();
   const kinds = mapRecord(kindsOf(versioning), (_, kind) => {
-    const module = resolve(out, kindPath(name, kind));
+    const module = kindPath(name, kind);
     const value = scope.defaultImport(module, kind, "Kind");
     const model = scope.mainInterfaceImport(module, kind);
     const type = own(attributes, kind)?.type.kind === "list" ? `readonly ${model}[]` : model;
@@ -74,17 +71,14 @@ export function versioningFiles(
     const operations = operationsIn(resource);
     const path = versionsPath(parentOf(name, versioning));
     if (!files.has(path)) {
-      const scope = new ModuleScope(resolve(context.out, path));
-      const code = definitionCode(versioning.versions, operations, scope).withComment(
-        ["parameters"],
-        PLACEHOLDERS_NOTE,
-      );
-      files.set(path, moduleFile(path, scope.outline(call(scope.runtime("defineVersions"), code))));
+      const scope = new ModuleScope(context.out, path);
+      const code = definitionCode(versioning.versions, operations, scope);
+      const noted = code.withComment(["parameters"], PLACEHOLDERS_NOTE);
+      files.set(path, scope.file(call(scope.runtime("defineVersions"), noted)));
     }
-    for (const [kindName, kind] of Object.entries(kindsOf(versioning))) {
-      const attribute = own(attributes, kindName);
-      const file =
-        attribute && kindFile([name, kindName], { attribute, kind, operations }, context);
+    for (const kind of Object.entries(kindsOf(versioning))) {
+      const attribute = own(attributes, kind[0]);
+      const file = attribute && kindFile(name, kind, attribute, operations, context);
       if (file) files.set(file.path, file);
     }
   }
@@ -92,32 +86,21 @@ export function versioningFiles(
 }
 
 function kindFile(
-  [parent, name]: readonly [string, string],
-  {
-    attribute,
-    kind,
-    operations,
-  }: { attribute: Attribute; kind: Kind; operations: readonly Operation[] },
+  parent: string,
+  [name, kind]: readonly [string, Kind],
+  { type, mode, ...options }: Attribute,
+  operations: readonly Operation[],
   context: EmitContext,
 ): EmittedFile {
-  const { type, mode, ...options } = attribute;
-  const path = kindPath(parent, name);
-  const scope = new ModuleScope(resolve(context.out, path));
+  const scope = new ModuleScope(context.out, kindPath(parent, name));
   const doc = `${type.kind === "list" ? "An element" : "The value"} of \`${context.name}_${parent}.${name}\`.`;
-  const object = emitMainObject(
-    { kind: "object", attributes: nestedAttributes(type) },
-    { name, doc },
-    scope,
-    context,
-  );
+  const element = { kind: "object", attributes: nestedAttributes(type) } as const;
+  const object = emitMainObject(element, { name, doc }, scope, context);
   const child = scope.constant([name], "Object", object);
   const t = scope.runtime("t");
   const identity = type.kind === "list" ? type.identity : undefined;
   const children = identity ? call(`${t}.orderedSet`, child, identityOptions(identity)) : child;
-  const fields = {
-    attribute: call(`${t}.${mode}`, children, ...optionalArgument(options)),
-    ...kind,
-  };
-  const code = definitionCode(fields, operations, scope);
-  return moduleFile(path, scope.outline(call(scope.runtime("defineKind"), code)));
+  const attribute = call(`${t}.${mode}`, children, ...optionalArgument(options));
+  const code = definitionCode({ attribute, ...kind }, operations, scope);
+  return scope.file(call(scope.runtime("defineKind"), code));
 }

@@ -34,11 +34,8 @@ export function finishType(type: InferredType): Type {
   return "element" in type ? { ...type, element: finishType(type.element) } : type;
 }
 
-function finishQuery({
-  parameters,
-  filters,
-  attributes,
-}: QueryAttributes): Partial<Record<keyof QueryAttributes, Attributes>> {
+function finishQuery(query: QueryAttributes): Partial<Record<keyof QueryAttributes, Attributes>> {
+  const { parameters, filters, attributes } = query;
   const lists = Object.entries({ parameters, filters, attributes }).filter(
     ([, all]) => all.length > 0,
   );

@@ -93,11 +93,25 @@ function inferGlobals(
   const known = new Set([...declared, ...inPaths].map(({ name }) => name));
   const usual =
     ref.node === undefined ? usualGlobals(reader, operations, credentials.some(Boolean)) : [];
-  const inferred = usual
-    .filter((name) => !taken.has(attributeName(name)))
-    .filter((name) => !credentials.some((key) => key?.name.toLowerCase() === name.toLowerCase()))
-    .map((node) => ({ node, pointer: ref.pointer }));
-  for (const { node, pointer } of [...elements(ref), ...inferred]) {
+  const add = (name: string): void => {
+    const parameter = declared.find((each) => each.name === name);
+    const schema = parameter && reader.flatten(parameter.schema);
+    const values = schema?.enum?.map(String) ?? [];
+    const value = schema?.keywords.get("default") ?? (values.length === 1 ? values[0] : undefined);
+    const isPlain =
+      typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+    names.set(name, attributeName(name));
+    settings.set(attributeName(name), {
+      ...(parameter?.description !== undefined && { description: parameter.description }),
+      ...(isPlain && { default: String(value) }),
+      ...(values.length > 1 && { values }),
+    });
+  };
+  for (const name of usual) {
+    const isCredential = credentials.some((key) => key?.name.toLowerCase() === name.toLowerCase());
+    if (!isCredential && !taken.has(attributeName(name))) add(name);
+  }
+  for (const { node, pointer } of elements(ref)) {
     const name = String(node);
     const attribute = attributeName(name);
     const place = placeAt(reader, pointer);
@@ -106,21 +120,7 @@ function inferGlobals(
     } else if (taken.has(attribute)) {
       const problem = `the provider block already has "${attribute}"`;
       diagnostics.push(invalidExtension({ key: "globals", problem }, place));
-    } else {
-      const parameter = declared.find((each) => each.name === name);
-      const schema = parameter && reader.flatten(parameter.schema);
-      const values = schema?.enum?.map(String) ?? [];
-      const value =
-        schema?.keywords.get("default") ?? (values.length === 1 ? values[0] : undefined);
-      names.set(name, attribute);
-      settings.set(attribute, {
-        ...(parameter?.description !== undefined && { description: parameter.description }),
-        ...((typeof value === "string" ||
-          typeof value === "number" ||
-          typeof value === "boolean") && { default: String(value) }),
-        ...(values.length > 1 && { values }),
-      });
-    }
+    } else add(name);
   }
   return { names, settings, diagnostics };
 }

@@ -98,41 +98,39 @@ export class Bundler {
 
   private collector(chain: number): NodeVisitor {
     return (node, kind) => {
-      this.collect(node, kind, chain);
+      for (const reference of referencesIn(node, kind)) this.collect(reference, node, chain);
     };
   }
 
-  private collect(node: SpecNode, kind: NodeKind, chain: number): void {
-    for (const reference of referencesIn(node, kind)) {
-      const { holder, key, text } = reference;
-      if (this.settled.get(holder.value)?.has(text)) continue;
-      const { source, path } = holder.child(key).origin();
-      const inSpec = source === this.spec || this.overlays.includes(source);
-      const [, uri = "", fragment = "#"] = /^([^#]*)(#.*)?$/s.exec(text) ?? [];
-      const isPointer = uri === "" && /^#(?:\/|$)/.test(fragment);
-      if (inSpec && isPointer && atFragment(this.root, text).value !== undefined) continue;
+  private collect(reference: SpecReference, node: SpecNode, chain: number): void {
+    const { holder, key, text, kind } = reference;
+    if (this.settled.get(holder.value)?.has(text)) return;
+    const { source, path } = holder.child(key).origin();
+    const inSpec = source === this.spec || this.overlays.includes(source);
+    const [, uri = "", fragment = "#"] = /^([^#]*)(#.*)?$/s.exec(text) ?? [];
+    const isPointer = uri === "" && /^#(?:\/|$)/.test(fragment);
+    if (inSpec && isPointer && atFragment(this.root, text).value !== undefined) return;
 
-      const home = inSpec ? this.spec : source;
-      const named = this.idsOf(home).find(
-        text,
-        inSpec ? holder : SpecNode.rootOf(source).descend(path),
-      );
-      if (inSpec && (named || uri === "")) {
-        if (named) this.settle(reference, named.path());
-        continue;
-      }
-      const section = this.sections[kind];
-      this.pending.push({
-        ...reference,
-        address:
-          named || uri === ""
-            ? { kind: "file", file: home.file }
-            : this.files.address(uri, source.file),
-        fragment: named ? formatRef(named.path()) : fragment,
-        inline: key === "$ref" && (!section || node.path().slice(0, -1).join() === section.join()),
-        chain,
-      });
+    const home = inSpec ? this.spec : source;
+    const named = this.idsOf(home).find(
+      text,
+      inSpec ? holder : SpecNode.rootOf(source).descend(path),
+    );
+    if (inSpec && (named || uri === "")) {
+      if (named) this.settle(reference, named.path());
+      return;
     }
+    const section = this.sections[kind];
+    this.pending.push({
+      ...reference,
+      address:
+        named || uri === ""
+          ? { kind: "file", file: home.file }
+          : this.files.address(uri, source.file),
+      fragment: named ? formatRef(named.path()) : fragment,
+      inline: key === "$ref" && (!section || node.path().slice(0, -1).join() === section.join()),
+      chain,
+    });
   }
 
   private follow(reference: PendingRef): void {

@@ -17,7 +17,9 @@ export interface OverlayAction {
 const jsonPath = new JSONPathEnvironment({ maxRecursionDepth: 2 * MAX_DEPTH });
 const ACTION_KEYS = /^(?:target|description|update|copy|remove|x-.*)$/;
 
-export function overlayProblem(node: SpecNode, problem: string, remedy: string): Diagnostic {
+const ACTION_SHAPE = "An action has a `target`, and one of `update`, `copy` and `remove: true`.";
+
+export function overlayProblem(node: SpecNode, problem: string, remedy = ACTION_SHAPE): Diagnostic {
   return invalidOverlay({ problem, remedy }, { location: node.location() });
 }
 
@@ -36,24 +38,21 @@ export function readActions(source: SourceFile): OverlayAction[] {
 }
 
 function readAction(node: SpecNode): OverlayAction | Diagnostic {
-  const shape = "An action has a `target`, and one of `update`, `copy` and `remove: true`.";
-  if (!isObject(node.value)) return overlayProblem(node, "This action is not an object.", shape);
+  if (!isObject(node.value)) return overlayProblem(node, "This action is not an object.");
   const stray = node.children().find(({ key }) => !ACTION_KEYS.test(key));
-  if (stray)
-    return overlayProblem(stray, `An action has no key ${JSON.stringify(stray.key)}.`, shape);
+  if (stray) return overlayProblem(stray, `An action has no key ${JSON.stringify(stray.key)}.`);
   const [target, update, copy] = [node.child("target"), node.child("update"), node.child("copy")];
   const { remove = false } = node.value;
-  if (typeof target.value !== "string")
-    return overlayProblem(target, "This action has no target.", shape);
+  if (typeof target.value !== "string") return overlayProblem(target, "This action has no target.");
   if (typeof remove !== "boolean") {
-    return overlayProblem(node.child("remove"), "`remove` is neither true nor false.", shape);
+    return overlayProblem(node.child("remove"), "`remove` is neither true nor false.");
   }
   const [hasUpdate, hasCopy] = [update, copy].map(({ value }) => (value ?? null) !== null);
   if (!remove && !hasUpdate && !hasCopy) {
-    return overlayProblem(update, "This action changes nothing.", shape);
+    return overlayProblem(update, "This action changes nothing.");
   }
   if (!remove && hasUpdate && hasCopy) {
-    return overlayProblem(copy, "This action has both `update` and `copy`.", shape);
+    return overlayProblem(copy, "This action has both `update` and `copy`.");
   }
   const query = compile(target);
   if ("code" in query) return query;

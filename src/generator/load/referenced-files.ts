@@ -2,8 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { DiagnosticError } from "../diagnostics/diagnostic.js";
 import { inputLimit } from "../diagnostics/load-codes.js";
-import { download } from "./download.js";
-import { MAX_FILES, pastLimit } from "./limits.js";
+import { MAX_FILE_BYTES, MAX_FILES, pastLimit } from "./limits.js";
 import { percentDecoded } from "./pointer.js";
 import { parseSourceFile, readSourceFile, type SourceFile, unreadable } from "./source-file.js";
 
@@ -14,6 +13,8 @@ export type RefTarget =
   | { readonly kind: "failed"; readonly reason: string };
 
 const WEB = /^https?:\/\//i;
+
+const TIMEOUT_MS = 30_000;
 
 function realPath(file: string): string {
   return existsSync(file) ? realpathSync(file) : file;
@@ -99,4 +100,26 @@ function localPath(uri: string, from: string): string | undefined {
     resolve(dirname(from), path.replaceAll("\\", "/")),
   );
   return spellings.find(existsSync) ?? spellings[0];
+}
+
+/** The download stops once it is past the size limit, so an endless reply does no harm. */
+async function download(url: string): Promise<Buffer> {
+  const response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) }).catch(
+    (error: unknown) => {
+      // The message of `fetch` itself says only that it failed.
+      throw (error as Error).cause ?? error;
+    },
+  );
+  if (!response.ok) {
+    await response.body?.cancel();
+    throw new Error(`the server answered with the status ${response.status}`);
+  }
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > MAX_FILE_BYTES) break;
+  }
+  return Buffer.concat(chunks);
 }

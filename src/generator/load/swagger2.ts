@@ -8,8 +8,8 @@ import {
   isPayload,
   mediaTypes,
   putResponse,
+  putServers,
 } from "./swagger2-operations.js";
-import { putServers } from "./swagger2-servers.js";
 import {
   atFragment,
   redirect,

@@ -1,6 +1,10 @@
+import { own } from "../../definition/records.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { ownServer } from "../diagnostics/load-codes.js";
 import { memoize } from "../util/memoize.js";
-import { isObject } from "./pointer.js";
-import type { SpecNode } from "./spec-node.js";
+import type { LoadedSpec } from "./loaded-spec.js";
+import { formatPointer, isObject } from "./pointer.js";
+import { SpecNode } from "./spec-node.js";
 import { atFragment, type NodeKind, referencesIn, walk } from "./walk.js";
 
 /** Each `METHOD path` leads to the names of whatever uses that operation. */
@@ -47,7 +51,7 @@ export function usedParts(root: SpecNode, users: OperationUsers): UsedPart[] {
   const targetOf = memoize((ref) => atFragment(root, ref));
   const reach = (node: SpecNode, kind: NodeKind, holder?: UsedPart): UsedPart | undefined => {
     if (!isObject(node.value)) return undefined;
-    const part = parts.get(node.value) ?? newPart(node, kind);
+    const part = parts.get(node.value) ?? { node, kind, holders: new Set(), users: new Set() };
     parts.set(node.value, part);
     if (holder && holder !== part) part.holders.add(holder);
     return part;
@@ -71,12 +75,30 @@ export function usedParts(root: SpecNode, users: OperationUsers): UsedPart[] {
   return [...parts.values()];
 }
 
-function newPart(node: SpecNode, kind: NodeKind): UsedPart {
-  return { node, kind, holders: new Set(), users: new Set() };
-}
-
 export function usersOf(part: UsedPart): string[] {
   const above = new Set([part]);
   for (const each of above) for (const holder of each.holders) above.add(holder);
   return [...new Set([...above].flatMap(({ users }) => [...users]))].sort();
+}
+
+function urlsOf(servers: SpecNode): string[] {
+  const urls = servers.children().map(({ value }) => own(value, "url"));
+  return urls.filter((url) => typeof url === "string").map((url) => url.replace(/\/+$/, ""));
+}
+
+/** A provider has one endpoint, so an operation on another server gets a warning. */
+export function checkOwnServers(spec: LoadedSpec, users: OperationUsers): Diagnostic[] {
+  const root = new SpecNode(spec.document);
+  const common = urlsOf(root.child("servers"));
+  if (common.length === 0) return [];
+  return [...usedOperations(root, users)].flatMap(({ source, item, operation, names }) => {
+    const servers = [operation, item]
+      .map((owner) => owner.child("servers"))
+      .find((one) => urlsOf(one).length > 0);
+    const urls = servers ? urlsOf(servers) : [];
+    if (!servers || urls.some((url) => common.includes(url))) return [];
+    const pointer = formatPointer(servers.path());
+    const place = { pointer, location: spec.locate(pointer) };
+    return [ownServer({ operation: source, urls, names: [...names] }, place)];
+  });
 }

@@ -1,14 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { own } from "../../definition/records.js";
-import { describeChange, type SchemaChange } from "../compatibility/change.js";
-import { compareBaseline } from "../compatibility/compare-baseline.js";
+import { compareBaseline } from "../compatibility/compare-records.js";
 import { readEngineSchema } from "../compatibility/engine-schema.js";
+import { describeChange, type SchemaChange } from "../compatibility/record.js";
 import { overlayExists } from "../diagnostics/compatibility-codes.js";
 import { type Diagnostic, DiagnosticError, isError } from "../diagnostics/diagnostic.js";
 import type { RootOptions } from "../infer/resources/options.js";
 import { type InspectOptions, readProvider } from "../inspect.js";
-import { inOutputFolder, writeOutputFile } from "../output/file-errors.js";
+import { inOutputFolder, writeOutputFile } from "../output/write-output.js";
 import { matchResources } from "./match-resources.js";
 import { overlayText } from "./overlay-text.js";
 import { resourceEntry } from "./resource-entry.js";

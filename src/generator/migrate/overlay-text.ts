@@ -1,5 +1,5 @@
 import { Document, isMap, isSeq, Pair, Scalar, YAMLMap } from "yaml";
-import { OverlayEntry } from "./entry.js";
+import type { AttributeRecord } from "../compatibility/record.js";
 
 /** Every comment about a doubtful match starts with this. */
 const MARK = "Doubtful:";
@@ -9,6 +9,20 @@ export interface OverlayText {
   /** Each names the entry that it is about. */
   readonly doubts: readonly string[];
 }
+
+const PLAIN_TYPE = /^(string|number|bool|(list|set|map)\((string|number|bool)\))$/;
+/** Such an argument tunes the old provider's own work, and nothing of the object. */
+const TUNING = /^(skip|wait)_|(^|_)(insecure|retry|retries|timeout|debug|user_agent)(_|$)/;
+
+/** An entry of the overlay comes with the reasons why its author should check it. */
+export class OverlayEntry {
+  constructor(
+    readonly value: unknown,
+    readonly doubts: readonly string[] = [],
+  ) {}
+}
+
+export type Entries = Record<string, OverlayEntry>;
 
 /** The overlay sets the root `x-terraform`. An entry that holds no other takes one line. */
 export function overlayText(
@@ -59,4 +73,21 @@ export function overlayText(
 /** Names come from the old schema, so no character of theirs may end the comment. */
 function comment(lines: readonly string[]): string {
   return lines.map((line) => ` ${line.replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, " ")}`).join("\n");
+}
+
+/**
+ * An old argument that nothing matches is accepted for as long as it is empty, because modules
+ * often pass null. It is never ignored on a guess, unless it only tunes the provider.
+ */
+export function addedEntry(
+  name: string,
+  { type, mode, flags }: AttributeRecord,
+  isTunable = true,
+): OverlayEntry | undefined {
+  if (mode !== "optional" || !PLAIN_TYPE.test(type) || flags.includes("write-only"))
+    return undefined;
+  const value = { type, ...(flags.includes("sensitive") && { sensitive: true }) };
+  return isTunable && TUNING.test(name)
+    ? new OverlayEntry({ ...value, ignore: true }, [`${name} is accepted and has no effect`])
+    : new OverlayEntry({ ...value, unsupported: true });
 }

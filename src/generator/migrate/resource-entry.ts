@@ -1,13 +1,17 @@
 import { importIdParts } from "../../definition/address.js";
-import { attributeAt, nestedAttributes, innermost } from "../../definition/attribute-facts.js";
+import {
+  attributeAt,
+  nestedAttributes,
+  innermost,
+  wireName,
+} from "../../definition/attribute-facts.js";
 import type { Attributes } from "../../definition/attribute.js";
 import { own } from "../../definition/records.js";
 import { shownType } from "../../definition/shown-type.js";
 import type { AttributeRecords } from "../compatibility/record.js";
-import { addedEntry } from "./added-entry.js";
-import { type Entries, OverlayEntry } from "./entry.js";
 import { type AttributeMatch, type Candidate, matchAttributes } from "./match-attributes.js";
 import type { ResourceMatch } from "./match-resources.js";
+import { addedEntry, type Entries, OverlayEntry } from "./overlay-text.js";
 
 /** The earlier overlays say this of attributes, by dotted wire path. */
 export interface StatedAttributes {
@@ -87,7 +91,10 @@ class ResourceEntryBuilder {
 
   #attribute(match: AttributeMatch, level: Level): void {
     const { name, attribute, oldName, old, outer } = match;
-    const path = level.wire + (outer ? `${wireOf(outer)}.` : "") + wireOf(match);
+    const path =
+      level.wire +
+      (outer ? `${wireName([outer.name, outer.attribute])}.` : "") +
+      wireName([name, attribute]);
     const dotted = level.ours + (outer ? `${outer.name}.` : "") + name;
     this.#oldNames.set(dotted, level.old + oldName);
     const doubts =
@@ -96,7 +103,7 @@ class ResourceEntryBuilder {
       name: oldName === name ? undefined : oldName,
       ...(outer && this.#lift(outer, match)),
       ...formOf(match, doubts),
-      ...this.#mode(match, { path, dotted, level }, doubts),
+      ...this.#mode(match, { wire: path, ours: dotted, old: level.old }, doubts),
       ...sensitivityOf(match, doubts),
     };
     const isStated = Object.values(keys).some((one) => one !== undefined);
@@ -119,39 +126,38 @@ class ResourceEntryBuilder {
   }
 
   #lift(outer: Candidate, inner: Candidate): object {
-    const path = wireOf(outer);
+    const path = wireName([outer.name, outer.attribute]);
     if (own(this.stated.own, path) ?? own(this.stated.defaults, path))
       this.#state(path, { ignore: true });
     const { updatePath } = outer.attribute;
-    return { lift: true, updateAs: updatePath && [...updatePath, wireOf(inner)].join(".") };
+    return {
+      lift: true,
+      updateAs: updatePath && [...updatePath, wireName([inner.name, inner.attribute])].join("."),
+    };
   }
 
   #mode(
     { name, attribute, old, oldName }: AttributeMatch,
-    {
-      path,
-      dotted,
-      level,
-    }: { readonly path: string; readonly dotted: string; readonly level: Level },
+    { wire: path, ours: dotted, old: prefix }: Level,
     doubts: string[],
   ): object {
     if (old.mode === "computed") return {};
     // The old provider takes a parameter from the nested field that echoes it.
     const isMoved =
-      level.old !== "" &&
+      prefix !== "" &&
       attribute.mode === "computed" &&
       !this.match.old.attributes.has(name) &&
       attributeAt(this.match.resource.attributes, name)?.wire === false;
     if (isMoved) {
       this.#parameters[name] = new OverlayEntry(path);
-      this.#oldNames.set(name, level.old + oldName);
+      this.#oldNames.set(name, prefix + oldName);
     }
     const isAddress = isMoved || this.#address.includes(dotted);
     const opened = attribute.mode === "computed" && { computed: false };
     if (opened && !isMoved) doubts.push(`the spec says that ${oldName} cannot be set`);
     const isLoosened = old.mode === "optional" && (attribute.mode === "required" || isMoved);
     if (isLoosened && !isAddress) {
-      if (level.old === "") doubts.push(`the API requires ${oldName}, so it may need a default`);
+      if (prefix === "") doubts.push(`the API requires ${oldName}, so it may need a default`);
       return { required: false };
     }
     // No URL can be made without it, so it stays required unless its default is known.
@@ -162,10 +168,6 @@ class ResourceEntryBuilder {
     const required = fallback === undefined || undefined;
     return { ...opened, ...(isMoved && { forceNew: true, required }), default: fallback };
   }
-}
-
-function wireOf({ name, attribute: { wire, wirePath } }: Candidate): string {
-  return wirePath?.join(".") ?? (wire || name);
 }
 
 function formOf({ attribute, old, oldName }: AttributeMatch, doubts: string[]): object {

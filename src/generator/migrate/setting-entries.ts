@@ -2,8 +2,7 @@ import { type ProviderSettings, settingName } from "../../definition/provider.js
 import { own } from "../../definition/records.js";
 import { ownSettings, settingsSchema, variablesFor } from "../../runtime/schemas.js";
 import type { AttributeRecords } from "../compatibility/record.js";
-import { addedEntry } from "./added-entry.js";
-import { type Entries, OverlayEntry } from "./entry.js";
+import { addedEntry, type Entries, OverlayEntry } from "./overlay-text.js";
 import { isSimilarName } from "./words.js";
 
 /** Providers have these names for our settings. The likeliest comes first. */

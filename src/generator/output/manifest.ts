@@ -3,7 +3,7 @@ import { lstatSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { DiagnosticError } from "../diagnostics/diagnostic.js";
 import { brokenManifest, laterManifest } from "../diagnostics/output-codes.js";
-import { inOutputFolder } from "./file-errors.js";
+import { inOutputFolder } from "./write-output.js";
 
 export const MANIFEST_FILE = "openapi-to-provider.manifest.json";
 

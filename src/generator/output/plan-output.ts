@@ -34,15 +34,6 @@ export interface PlanOptions extends EmitOptions {
   readonly onFile?: (done: number, total: number) => void;
 }
 
-interface Rendered {
-  readonly path: string;
-  readonly input: string;
-  readonly record: FileRecord | undefined;
-  readonly before: ReturnType<typeof readOutput>;
-  readonly isAsWritten: boolean;
-  readonly after: string;
-}
-
 /** Planning writes nothing. A file starts to be rendered before the next is asked for. */
 export async function planOutput(
   files: Iterable<EmittedFile>,
@@ -56,7 +47,7 @@ export async function planOutput(
   };
 
   let done = 0;
-  const rendered: Promise<Rendered>[] = [];
+  const rendered: Promise<() => void>[] = [];
   for (const file of files) {
     const { path } = file;
     const input = hash(file.input);
@@ -67,21 +58,23 @@ export async function planOutput(
       records.set(path, record);
       continue;
     }
+    const compare = (after: string): void => {
+      records.set(path, { input, text: hash(after) });
+      // An identical file is taken over even without a record, since that loses nothing.
+      if (before === after) return;
+      if (before === null || (before !== undefined && !record)) report(foreignFile, path);
+      else changes.push({ path, before, after });
+      if (record && typeof before === "string" && !isAsWritten) report(editsReplaced, path);
+    };
     rendered.push(
       file.render().then((after) => {
         onFile?.(done++, rendered.length);
-        return { path, input, record, before, isAsWritten, after };
+        return compare.bind(null, after);
       }),
     );
   }
-  for (const { path, input, record, before, isAsWritten, after } of await Promise.all(rendered)) {
-    records.set(path, { input, text: hash(after) });
-    // An identical file is taken over even without a record, since that loses nothing.
-    if (before === after) continue;
-    if (before === null || (before !== undefined && !record)) report(foreignFile, path);
-    else changes.push({ path, before, after });
-    if (record && typeof before === "string" && !isAsWritten) report(editsReplaced, path);
-  }
+  // The files are compared in their own order, whichever was ready first.
+  for (const compare of await Promise.all(rendered)) compare();
 
   for (const [path, record] of previous) {
     const before = records.has(path) ? undefined : readOutput(out, path);

@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { inOutputFolder } from "./file-errors.js";
+import { outputFailed } from "../diagnostics/output-codes.js";
 import type { FileChange } from "./plan-output.js";
 
 /** Either all of the changes are made, or none is. */
@@ -52,4 +52,23 @@ function removeEmptyFolders(out: string, innermost: string): void {
   } catch {
     // The first folder that still holds something stays, and so do those around it.
   }
+}
+
+/** An error of the file system in `action` becomes a diagnostic about `folder`. */
+export function inOutputFolder<T>(folder: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    if (!(error instanceof Error && "syscall" in error)) throw error;
+    const location = { file: resolve(folder) };
+    throw outputFailed.asError({ reason: error.message }, { location });
+  }
+}
+
+/** The file's folder is made if it is missing. */
+export function writeOutputFile(file: string, text: string): void {
+  inOutputFolder(dirname(file), () => {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
+  });
 }

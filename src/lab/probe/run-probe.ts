@@ -1,13 +1,13 @@
 import { accessSync, constants, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { notProbeOutput, probeFailed } from "../../generator/diagnostics/lab-codes.js";
+import { inOutputFolder, writeOutputFile } from "../../generator/output/write-output.js";
 import type { Reporter } from "../reporter.js";
 import { type ProviderDefinition, withSettingNames } from "../../definition/provider.js";
 import type { TokenPlacement } from "../../definition/access.js";
 import { DiagnosticError, UsageError } from "../../generator/diagnostics/diagnostic.js";
 import { writeNeedsKeys } from "../../generator/diagnostics/resource-codes.js";
 import { type InspectOptions, readProvider } from "../../generator/inspect.js";
-import { inOutputFolder, writeOutputFile } from "../../generator/output/file-errors.js";
 import { checkProviderName } from "../../generator/provider-name.js";
 import { count } from "../../generator/util/count.js";
 import {

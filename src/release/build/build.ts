@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:f
 import { resolve } from "node:path";
 import { type Diagnostic, DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { notGenerated } from "../../generator/diagnostics/output-codes.js";
-import { inOutputFolder } from "../../generator/output/file-errors.js";
 import { MANIFEST_FILE, readManifest } from "../../generator/output/manifest.js";
+import { inOutputFolder } from "../../generator/output/write-output.js";
 import { checkProviderName } from "../../generator/provider-name.js";
 import type { Bundle, Source } from "./bundle.js";
 import { findHooks } from "../../generator/hooks/find-hooks.js";

@@ -1,10 +1,13 @@
-import { existsSync, readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { create } from "tar";
 import { own } from "../../definition/records.js";
 import type { Diagnostic } from "../../generator/diagnostics/diagnostic.js";
 import { scriptsMissing, toolIsLocal } from "../../generator/diagnostics/release-codes.js";
 import { isObject } from "../../generator/load/pointer.js";
-import { pathOutside, TOOL, type VendoredTool, vendorTool } from "./vendored-tool.js";
+
+const TOOL = "openapi-to-provider";
 
 const SCRIPTS = {
   probe: `${TOOL} probe`,
@@ -22,6 +25,15 @@ export interface PackageJsonPlan {
   /** The lock is the new text of package-lock.json. */
   readonly lock?: string;
   readonly diagnostics: readonly Diagnostic[];
+}
+
+const TOOL_FOLDER = fileURLToPath(new URL("../../..", import.meta.url));
+
+/** A repository keeps the tool in this file, unless it takes it from a git URL or a registry. */
+interface VendoredTool {
+  /** The path is relative to the repository. */
+  readonly path: string;
+  readonly content: Buffer;
 }
 
 /** `existing` is what the folder's package.json holds, if it has one. */
@@ -67,4 +79,27 @@ function isInstallStub(data: unknown): data is object {
     return false;
   }
   return Object.keys(own(data, section) ?? {}).join() === TOOL;
+}
+
+/** The result is the absolute path that a dependency names, if a clone would lack it. */
+function pathOutside(dir: string, dependency: unknown): string | undefined {
+  if (typeof dependency !== "string" || !dependency.startsWith("file:")) return undefined;
+  const path = resolve(dir, dependency.slice("file:".length));
+  const way = relative(dir, path);
+  return way.split(sep)[0] === ".." || isAbsolute(way) ? path : undefined;
+}
+
+/** An archive that was installed is copied, so that the checksum in npm's lock file still fits. */
+function vendorTool(installedFrom?: string): VendoredTool {
+  const manifest = readFileSync(join(TOOL_FOLDER, "package.json"), "utf8");
+  const { version, files } = JSON.parse(manifest) as { version: string; files: string[] };
+  const path = `vendor/${TOOL}-${version}.tgz`;
+  if (installedFrom && statSync(installedFrom, { throwIfNoEntry: false })?.isFile()) {
+    return { path, content: readFileSync(installedFrom) };
+  }
+  const packed = ["package.json", "LICENSE", "README.md", ...files].filter((file) =>
+    existsSync(join(TOOL_FOLDER, file)),
+  );
+  const options = { cwd: TOOL_FOLDER, prefix: "package", gzip: true, portable: true };
+  return { path, content: create({ ...options, sync: true }, packed).read() as Buffer };
 }

@@ -1,14 +1,13 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { inOutputFolder } from "../../generator/output/write-output.js";
 import type { BuildOptions } from "../build/build.js";
 import { type Diagnostic, DiagnosticError } from "../../generator/diagnostics/diagnostic.js";
 import { crashReporterKept } from "../../generator/diagnostics/release-codes.js";
-import { inOutputFolder } from "../../generator/output/file-errors.js";
 import { thirdPartyNotices } from "./notices.js";
 import { type GpgOptions, tryGpgKey } from "./signing.js";
-import { parseTargets, THIS_MACHINE } from "./targets.js";
-import { versionProblem } from "./version.js";
+import { parseTargets, THIS_MACHINE, versionProblem } from "./targets.js";
 
 export interface PackageOptions extends BuildOptions, GpgOptions {
   /** The release files go into this folder. */

@@ -1,9 +1,9 @@
-import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { hash } from "node:crypto";
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import AdmZip from "adm-zip";
 import type { Diagnostic } from "../../generator/diagnostics/diagnostic.js";
 import { earlierZipListed } from "../../generator/diagnostics/release-codes.js";
-import { checksumList } from "./checksums.js";
 import { type GpgOptions, signWithGpg } from "./signing.js";
 import { executableEnding, type Target, TARGETS } from "./targets.js";
 
@@ -69,4 +69,12 @@ export class StagedRelease {
   private fileName(ending: string): string {
     return `terraform-provider-${this.name}_${this.version}_${ending}`;
   }
+}
+
+/** The list is in the format of `sha256sum`, sorted by name. */
+function checksumList(files: readonly string[]): string {
+  return files
+    .toSorted((left, right) => (basename(left) < basename(right) ? -1 : 1))
+    .map((file) => `${hash("sha256", readFileSync(file))}  ${basename(file)}\n`)
+    .join("");
 }

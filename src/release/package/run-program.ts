@@ -1,14 +1,10 @@
-import { spawnSync } from "node:child_process";
+import { spawnSync, type SpawnSyncOptions } from "node:child_process";
 import { programFailed } from "../../generator/diagnostics/release-codes.js";
 
-export interface ProgramOptions {
+export interface ProgramOptions extends Pick<SpawnSyncOptions, "cwd" | "input" | "env" | "shell"> {
   /** The task completes the sentence "Could not …". */
   readonly task: string;
   readonly remedy: string;
-  readonly cwd: string;
-  readonly input?: string;
-  readonly env?: NodeJS.ProcessEnv;
-  readonly shell?: boolean;
 }
 
 /** The result is the program's output. A failure throws a `DiagnosticError` that shows it. */

@@ -20,17 +20,14 @@ const REGISTRY_ALGORITHMS = ["1", "3", "17"];
 export function signWithGpg(file: string, key: string, passphrase?: string): string {
   const unlock = passphrase ? ["--pinentry-mode", "loopback", "--passphrase-fd", "0"] : [];
   const output = ["--status-fd", "1", "--no-armor", "--output", `${file}.sig`];
-  const status = runProgram(
-    "gpg",
-    ["--batch", ...unlock, `--local-user=${key}`, ...output, "-b", file],
-    {
-      task: "sign the checksums",
-      remedy:
-        "Install GnuPG, see that `gpg --list-secret-keys` shows the key, and put its passphrase in GPG_PASSPHRASE.",
-      cwd: process.cwd(),
-      input: passphrase,
-    },
-  );
+  const args = ["--batch", ...unlock, `--local-user=${key}`, ...output, "-b", file];
+  const status = runProgram("gpg", args, {
+    task: "sign the checksums",
+    remedy:
+      "Install GnuPG, see that `gpg --list-secret-keys` shows the key, and put its passphrase in GPG_PASSPHRASE.",
+    cwd: process.cwd(),
+    input: passphrase,
+  });
   return /SIG_CREATED D (\d+)/.exec(status)?.[1] ?? "";
 }
 

@@ -3,7 +3,7 @@ import {
   DiagnosticError,
   type DiagnosticLocation,
 } from "../../generator/diagnostics/diagnostic.js";
-import { unknownTarget } from "../../generator/diagnostics/release-codes.js";
+import { badVersion, unknownTarget } from "../../generator/diagnostics/release-codes.js";
 
 /** The targets have the engines' names. */
 export const TARGETS = [
@@ -22,6 +22,9 @@ export const THIS_MACHINE = `${process.platform}_${process.arch}`
   .replace("win32", "windows")
   .replace("x64", "amd64");
 
+/** A leading `v` is allowed, so that a tag can be passed as it is. */
+const VERSION = /^v?(0|[1-9]\d*)(\.(0|[1-9]\d*)){2}(-[0-9A-Za-z-]+(\.[0-9A-Za-z-]+)*)?$/;
+
 export function targetProblem(target: string, place?: DiagnosticLocation): Diagnostic | undefined {
   const valid = [...TARGETS, "all"];
   return valid.includes(target) ? undefined : unknownTarget({ target, valid }, place);
@@ -35,4 +38,11 @@ export function parseTargets(names: readonly string[]): Target[] {
 
 export function executableEnding(target: string): string {
   return target.startsWith("windows") ? ".exe" : "";
+}
+
+export function versionProblem(
+  version: string,
+  place?: DiagnosticLocation,
+): Diagnostic | undefined {
+  return VERSION.test(version) ? undefined : badVersion({ version }, place);
 }

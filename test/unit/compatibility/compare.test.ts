@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
-import { describeChange } from "../../../src/generator/compatibility/change.js";
 import { compareRecords } from "../../../src/generator/compatibility/compare-records.js";
 import { parseRecord } from "../../../src/generator/compatibility/record-text.js";
+import { describeChange } from "../../../src/generator/compatibility/record.js";
 
 /** Semicolons separate the lines. One that names no block is an attribute. */
 function record(lines: string) {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { recordAttributes } from "../../../src/generator/compatibility/record-attributes.js";
+import { recordAttributes } from "../../../src/generator/compatibility/record-provider.js";
 import { parseRecord, RECORD_FILE } from "../../../src/generator/compatibility/record-text.js";
 import { createService } from "../../../src/runtime/provider/provider-service.js";
 import { exampleNames } from "../../golden/examples.js";

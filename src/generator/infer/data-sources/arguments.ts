@@ -3,6 +3,7 @@ import type { Operation, ParameterSource } from "../../../definition/operation.j
 import { isParameterPlace } from "../../../definition/style.js";
 import { specNameOf, withOptions } from "../attribute-edits.js";
 import { placeAt, noSuchParameter, invalidKey } from "../errors.js";
+import type { InvocationOptions } from "../features/options.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import { isPlainJson } from "../operations/media-type.js";
@@ -33,24 +34,27 @@ export interface QueryArguments {
 }
 
 export interface ArgumentOptions {
+  /** The author's entry gives these constants, and says this of parameters. */
+  readonly stated: Pick<InvocationOptions, "query" | "headers" | "parameters">;
   readonly resource: InferredResource | undefined;
   /** Paging sets these query parameters. */
-  readonly paging: readonly string[];
+  readonly paging?: readonly string[];
   /** The runtime fills this parameter. */
   readonly idempotencyKey?: string | undefined;
   /** An argument may get another name than the one that it wants. */
-  readonly rename: (wanted: string, type: InferredType) => string;
+  readonly rename?: (wanted: string, type: InferredType) => string;
 }
 
 export function inferArguments(
   context: SpecContext,
-  choice: ChosenDataSource,
+  choice: Pick<ChosenDataSource, "name" | "read" | "ref">,
   around: ArgumentOptions,
 ): QueryArguments {
   const { reader, globals, supplied } = context;
-  const { read, options = {} } = choice;
-  const own = typeof options.read === "object" ? options.read : {};
-  const stated = new Map(Object.entries(options.parameters ?? {}));
+  const { read } = choice;
+  const { stated: own, paging = [], rename = (wanted) => wanted } = around;
+  const stated = new Map(Object.entries(own.parameters ?? {}));
+  const declared = parametersOf(context, choice, stated);
   const { reply, template } = read;
   const accept = reply && !isPlainJson(reply.mediaType) ? { Accept: reply.mediaType } : {};
   const inPath = Object.fromEntries(new URLSearchParams(template.query));
@@ -69,29 +73,29 @@ export function inferArguments(
     wanted: string,
     type: InferredType,
   ): InferredAttribute => {
-    const stem = around.rename(RESERVED_NAMES.has(wanted) ? `${wanted}_value` : wanted, type);
+    const stem = rename(RESERVED_NAMES.has(wanted) ? `${wanted}_value` : wanted, type);
     return attributeFor(reader, parameter, claimName(stem, taken), type);
   };
 
   // A resource that is found only now must not rename the arguments of what lies below it.
   const recorded = context.recordedQueries?.get(choice.name);
   const twinOf = (parameter: SpecParameter): InferredAttribute | undefined => {
-    const inherited = inheritedSource(choice, around.resource, parameter);
+    const inherited = inheritedSource(read, around.resource, parameter);
     return around.resource?.attributes.find((each) => each.name === inherited);
   };
-  const ofPath = parametersOf(context, choice).filter((each) => each.in === "path");
+  const ofPath = declared.filter((each) => each.in === "path");
   const keepsOwn =
     ofPath.every(({ name }) => recorded?.has(attributeName(name))) &&
     ofPath.some((each) => !recorded?.has(twinOf(each)?.name ?? attributeName(each.name)));
 
-  for (const parameter of parametersOf(context, choice)) {
+  for (const parameter of declared) {
     const { name, in: place, required } = parameter;
     if (!isParameterPlace(place)) continue;
-    const isSet = sources[place].has(name) || (place === "query" && around.paging.includes(name));
+    const isSet = sources[place].has(name) || (place === "query" && paging.includes(name));
     const wish = stated.get(name) ?? (name === around.idempotencyKey ? false : undefined);
     if (isSet || wish === false) continue;
     const global = globals.get(name);
-    const inherited = inheritedSource(choice, around.resource, parameter);
+    const inherited = inheritedSource(read, around.resource, parameter);
     const fixed = typeof wish === "object" ? { value: String(wish.value) } : undefined;
     if (wish === undefined && place !== "path" && supplied.has(name.toLowerCase())) continue;
     if (fixed ?? (wish === undefined && (global ?? typeof inherited === "object"))) {
@@ -144,12 +148,13 @@ export function inferArguments(
 /** The path's parameters come first, declared or not. Those that the entry names are checked. */
 function parametersOf(
   { reader }: SpecContext,
-  { read, options, ref }: ChosenDataSource,
+  { read, ref }: Pick<ChosenDataSource, "read" | "ref">,
+  stated: ReadonlyMap<string, unknown>,
 ): SpecParameter[] {
   const inPath = pathParameters(read.template).map(({ name }) => pathParameterOf(read, name));
   const all = [...inPath, ...read.parameters.filter((each) => each.in !== "path")];
   const names = all.map(({ name }) => name);
-  for (const [name, wish] of Object.entries(options?.parameters ?? {})) {
+  for (const [name, wish] of stated) {
     const place = placeAt(reader, child(ref, "parameters", name).pointer);
     if (!names.includes(name)) throw noSuchParameter(name, names, place);
     if (wish === false && inPath.some((each) => each.name === name)) {

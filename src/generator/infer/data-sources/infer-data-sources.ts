@@ -82,6 +82,7 @@ function build(
       : object.attributes.map((each) => [each.name, scalarKind(each.type)]),
   );
   const { request, inPath, guesses, ...inputs } = inferArguments(context, choice, {
+    stated: { ...(typeof statedRead === "object" && statedRead), parameters: changes.parameters },
     resource,
     paging: pagingParameters(paging),
     rename: (wanted, { kind }) =>

@@ -4,15 +4,14 @@ import { nestedAttributes, specNameOf, withOptions } from "../attribute-edits.js
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import { parsePath, pathParameters } from "../operations/path-template.js";
-import type { SpecParameter } from "../operations/spec-operation.js";
-import type { ChosenDataSource } from "./select.js";
+import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { withoutPathPrefix } from "../../../definition/style.js";
 
 // What a data source takes over from the resource whose objects it reads.
 
 /** An attribute or a constant may fill the same parameter in the resource's own requests. */
 export function inheritedSource(
-  choice: ChosenDataSource,
+  { template: asked }: SpecOperation,
   resource: InferredResource | undefined,
   { name, in: place, style }: SpecParameter,
 ): ParameterSource | undefined {
@@ -21,9 +20,7 @@ export function inheritedSource(
   if (place !== "path") {
     return own({ query: read.query, cookie: read.cookies, header: read.headers }[place], name);
   }
-  const position = pathParameters(choice.read.template).find(
-    (each) => each.name === name,
-  )?.position;
+  const position = pathParameters(asked).find((each) => each.name === name)?.position;
   return [read, ...(create ? [create] : [])].flatMap((operation): ParameterSource[] => {
     const source = sourceOf(operation);
     const template = parsePath(source.slice(source.indexOf(" ") + 1));

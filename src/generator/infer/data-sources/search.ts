@@ -93,12 +93,6 @@ function searchFor(
         );
   if (fields.length === 0) return [];
   const needs = parents.filter((name) => !address.includes(name));
-  return [
-    {
-      by: fields.map(({ name }) => name),
-      list: list.name,
-      key,
-      ...(needs.length > 0 && { needs }),
-    },
-  ];
+  const by = fields.map(({ name }) => name);
+  return [{ by, list: list.name, key, ...(needs.length > 0 && { needs }) }];
 }

@@ -192,13 +192,9 @@ function settleNames(
       return { name: claimName(stem, used), read: read.source };
     });
     if (!losers[0]) return [];
-    const diagnostic = dataSourceNameClash(
-      { name, proposals },
-      placeAt(reader, losers[0].read.pointer),
-    );
-    return [
-      { diagnostic, resources: losers.flatMap(({ owner }) => owner?.mapping.candidate.name ?? []) },
-    ];
+    const place = placeAt(reader, losers[0].read.pointer);
+    const resources = losers.flatMap(({ owner }) => owner?.mapping.candidate.name ?? []);
+    return [{ diagnostic: dataSourceNameClash({ name, proposals }, place), resources }];
   });
   const kept = parted.filter(({ name }) => groups.get(name)?.length === 1);
   return { choices: [...stated, ...kept], clashes };

@@ -51,24 +51,16 @@ export function inferFeatures(
     });
   };
 
-  const ephemeralResources = buildAll(
-    select(
-      scope,
-      "ephemeral resource",
-      guesses.ephemeralResources,
-      options.ephemeralResources ?? {},
-      child(ref, "ephemeralResources"),
-    ),
-    buildEphemeral,
-  );
+  const { ephemeralResources: entries } = options;
+  const at = child(ref, "ephemeralResources");
+  const opened = select(scope, "ephemeral resource", guesses.ephemeralResources, entries, at);
+  const ephemeralResources = buildAll(opened, buildEphemeral);
   const leased = sourcesOf({ ephemeralResources });
   const free = guesses.actions.filter(
     ({ origin }) => typeof origin === "string" || !leased.has(origin.source),
   );
-  const actions = buildAll(
-    select(scope, "action", free, options.actions ?? {}, child(ref, "actions")),
-    buildAction,
-  );
+  const invoked = select(scope, "action", free, options.actions, child(ref, "actions"));
+  const actions = buildAll(invoked, buildAction);
   const lists = inferListResources(scope, options.listResources ?? {}, child(ref, "listResources"));
 
   const used = sourcesOf({ ephemeralResources, actions });

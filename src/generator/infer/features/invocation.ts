@@ -1,5 +1,5 @@
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
-import { type QueryArguments, inferArguments } from "../data-sources/arguments.js";
+import { inferArguments } from "../data-sources/arguments.js";
 import { placeAt, noSuchField } from "../errors.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredInvocation } from "../inferred-provider.js";
@@ -31,6 +31,7 @@ export function inferInvocation(
 ): BuiltInvocation {
   const { name, origin, options = {}, ref } = choice;
   checkSendable(scope, choice, origin, options.mediaType);
+  const { query, headers, fields, mediaType, idempotent, idempotencyKey } = options;
   const body = enveloped(
     scope,
     origin.body?.schema,
@@ -38,8 +39,20 @@ export function inferInvocation(
     ref,
     "requestEnvelope",
   );
-  const plain = requestOf(origin, options, { requestEnvelope: body.path, envelope: reply?.path });
-  const { request, inPath, ...inputs } = argumentsOf(scope, choice, plain);
+  const plain = buildRequest(origin, new Map(), {
+    options: { query, headers, fields, mediaType, idempotent, idempotencyKey, ifMatch: false },
+    requestEnvelope: body.path,
+    envelope: reply?.path,
+  });
+  const { request, inPath, ...inputs } = inferArguments(
+    scope.context,
+    { name, read: origin, ref },
+    {
+      stated: options,
+      resource: scope.ownerOf(origin)?.resource,
+      idempotencyKey: plain.idempotencyKey,
+    },
+  );
   const taken = [...inputs.parameters, ...inputs.filters].map((each) => each.name);
   const description = options.description ?? origin.description;
   return {
@@ -68,15 +81,6 @@ export function checkSendable(
   scope.refuse(subject, reason, "If the API takes JSON too, add that body with an overlay.");
 }
 
-function requestOf(
-  operation: SpecOperation,
-  { query, headers, fields, mediaType, idempotent, idempotencyKey }: InvocationOptions,
-  envelopes: Pick<Operation, "requestEnvelope" | "envelope"> = {},
-): Operation {
-  const options = { query, headers, fields, mediaType, idempotent, idempotencyKey, ifMatch: false };
-  return buildRequest(operation, new Map(), { options, ...envelopes });
-}
-
 /** `key` of an entry states the path at which the body holds the object. */
 export function enveloped(
   { context: { reader } }: FeatureContext,
@@ -90,21 +94,6 @@ export function enveloped(
   const schema = schemaAt(reader, body, path);
   if (schema ?? fields.size === 0) return { path, schema };
   throw noSuchField(key, dotted(path), fields.keys(), placeAt(reader, child(ref, key).pointer));
-}
-
-function argumentsOf(
-  scope: FeatureContext,
-  choice: Invoked,
-  { idempotencyKey }: Operation,
-): QueryArguments {
-  const { name, origin, ref, options: { query, headers, parameters } = {} } = choice;
-  const options = { read: { query, headers }, parameters };
-  const resource = scope.ownerOf(origin)?.resource;
-  return inferArguments(
-    scope.context,
-    { name, read: origin, options, ref },
-    { resource, paging: [], idempotencyKey, rename: (wanted) => wanted },
-  );
 }
 
 function attributesOf(

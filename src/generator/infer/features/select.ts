@@ -36,7 +36,7 @@ export function select<Options extends InvocationOptions>(
   scope: FeatureContext,
   kind: FeatureKind,
   guesses: readonly FeatureCandidate[],
-  entries: StatedFeatures<Options>,
+  entries: StatedFeatures<Options> = {},
   ref: SchemaRef,
 ): FeatureSelection<Options> {
   const reasons = new Map<FeatureOrigin, string>();
@@ -98,11 +98,8 @@ function statedChoice<Options extends InvocationOptions>(
     scope.refuse(subject, "its name is not valid", remedy);
   }
   if (typeof entry === "string") {
-    return {
-      ...subject,
-      origin: operationNamed(scope.context, entry, subject.ref),
-      options: {} as Options,
-    };
+    const origin = operationNamed(scope.context, entry, subject.ref);
+    return { ...subject, origin, options: {} as Options };
   }
   if ("resource" in entry) return { ...subject, origin: known(scope, subject, entry.resource) };
   if (entry.operation !== undefined) {

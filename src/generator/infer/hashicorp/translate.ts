@@ -2,6 +2,7 @@ import type { Operation } from "../../../definition/operation.js";
 import { unusedSetting } from "../../diagnostics/config-codes.js";
 import type { Diagnostic, SourceLocation } from "../../diagnostics/diagnostic.js";
 import { formatPointer } from "../../load/pointer.js";
+import { nestedAttributes } from "../attribute-edits.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredBlocks } from "../inferred-provider.js";
 import type { OperationIndex } from "../operations/operation-index.js";
@@ -10,7 +11,6 @@ import { unwrap } from "../resources/envelope.js";
 import { nounOf } from "../resources/resource-name.js";
 import { fieldsOf } from "../resources/fields.js";
 import { attributeName, type SchemaReader } from "../schema/index.js";
-import { wirePathOf } from "./attribute-paths.js";
 import type { ConfigFile, ResourceConfig, SchemaConfig } from "./config.js";
 
 type Section = "resources" | "data_sources";
@@ -19,7 +19,7 @@ type Location = ResourceConfig["read"];
 
 interface PlainBlock {
   readonly attributes: readonly InferredAttribute[];
-  readonly requests: readonly Operation[];
+  readonly requests: readonly Pick<Operation, "envelope" | "requestEnvelope">[];
 }
 
 const operationText = ({ method, path }: Location): string => `${method.toUpperCase()} ${path}`;
@@ -114,7 +114,7 @@ export class Translation {
     const plain: PlainBlock | undefined = block && {
       attributes: [...(resource?.attributes ?? []), ...block.attributes],
       // HashiCorp's generator names a bare array after the data source.
-      requests: [block.operation, { method: "GET", path: "", envelope: [name] }],
+      requests: [block.operation, { envelope: [name] }],
     };
     const attributes = this.#attributes(["data_sources", name], schema, plain, names, inPath);
     // There a data source is mapped apart from its resource, so the resource's ignores do not count.
@@ -216,4 +216,31 @@ export class Translation {
     const remedy = "Correct or remove it; inspect lists the attributes.";
     this.diagnostics.push(unusedSetting({ setting, reason, remedy }, { location }));
   }
+}
+
+/**
+ * The configuration names a field from the top of a body, and a wire path from inside any envelope.
+ * The result is undefined where no attribute is there.
+ */
+export function wirePathOf(
+  location: string,
+  attributes: readonly InferredAttribute[],
+  requests: PlainBlock["requests"],
+): string | undefined {
+  const envelopes = requests
+    .flatMap(({ envelope, requestEnvelope }) => [envelope, requestEnvelope])
+    .flatMap((path) => (path ? [`${path.filter((it) => typeof it === "string").join(".")}.`] : []));
+  const inner = envelopes.flatMap((prefix) =>
+    location.startsWith(prefix) ? [location.slice(prefix.length)] : [],
+  );
+  return [...inner, location].find((path) => exists(path.split("."), attributes));
+}
+
+function exists([step, ...rest]: readonly string[], level: readonly InferredAttribute[]): boolean {
+  if (step === undefined) return true;
+  return level.some(({ name, type, options }) => {
+    if (options.inline ?? options.variant) return exists([step, ...rest], nestedAttributes(type));
+    const isField = !options.importId && options.digestOf === undefined && !options.readFrom;
+    return isField && (options.wire ?? name) === step && exists(rest, nestedAttributes(type));
+  });
 }
