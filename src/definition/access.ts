@@ -22,7 +22,7 @@ export interface Access {
   readonly digest?: boolean;
   /** The API takes the client credentials grant. */
   readonly oauth?: {
-    /** It may be relative to the endpoint. */
+    /** The URL may be relative to the endpoint. */
     readonly tokenUrl?: string;
     readonly scopes?: readonly string[];
     /** The token request has these further fields, such as `audience`. */

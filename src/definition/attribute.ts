@@ -24,7 +24,7 @@ export interface Hints {
   readonly requested?: Literal;
   /** A text's description suggests these. They are guesses, which only a server can confirm. */
   readonly described?: { readonly format?: string; readonly values: readonly string[] };
-  /** It is JSON to Terraform, but the API does not take just any document. */
+  /** The value is JSON to Terraform, but the API does not take just any document. */
   readonly shaped?: true;
 }
 
@@ -132,7 +132,7 @@ export interface AttributeOptions extends Relations {
   readonly forceNew?: boolean;
   /** This operation changes the top-level value in place, so a plan refuses to replace for it alone. */
   readonly changedBy?: string;
-  /** It only tells the create what to do, so a plan refuses to replace for it alone. */
+  /** The attribute only tells the create what to do, so a plan refuses to replace for it alone. */
   readonly directsCreate?: boolean;
   /** The object holds data and has no update, so a plan refuses to replace for this alone. */
   readonly guardsData?: boolean;
@@ -184,7 +184,7 @@ export interface AttributeOptions extends Relations {
   readonly copyOf?: string;
   /** The server refuses an update unless this is as the last read gave it. */
   readonly lock?: boolean;
-  /** It is never in a plan or a state. It has `insteadOf`, or a sibling's `digestOf` names it. */
+  /** The value is in no plan or state. The attribute has `insteadOf`, or a `digestOf` names it. */
   readonly writeOnly?: boolean;
   /** This write-only attribute is another way to give that sibling, a secret. */
   readonly insteadOf?: string;
@@ -202,7 +202,7 @@ export interface AttributeOptions extends Relations {
   readonly importId?: boolean;
   /** The id has this text, with a `{placeholder}` for each dotted attribute name. */
   readonly idFormat?: string;
-  /** It exists so that older configurations stay valid, and refuses any value but an empty one. */
+  /** The attribute keeps older configurations valid, and refuses any value but an empty one. */
   readonly unsupported?: boolean;
   /** A variant is one alternative of a union, and is inline. Of an object's variants, exactly one is set. */
   readonly variant?: Variant;

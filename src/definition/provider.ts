@@ -33,7 +33,7 @@ export interface StatedSetting {
   readonly name?: string;
   /** These environment variables are read before the usual one. */
   readonly env?: readonly string[];
-  /** It is added to a value that does not end in it, as `/v1` to a server's address. */
+  /** The suffix is added to a value that does not end in it, as `/v1` to a server's address. */
   readonly suffix?: string;
   /** Every request carries the value in this header. */
   readonly header?: string;

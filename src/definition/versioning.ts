@@ -68,7 +68,7 @@ export type References = Readonly<Record<string, string>>;
 export interface Kind {
   /** A singleton has no list, nor have children that can only be read one by one. */
   readonly list?: Operation;
-  /** They lie below the children of this kind, and are listed or read for each of those. */
+  /** These children lie below those of the kind named, and are listed or read for each of them. */
   readonly holder?: string;
   /** The list leaves out fields, so each child is read as well. */
   readonly summarised?: boolean;
@@ -108,7 +108,7 @@ interface BelowParent {
   readonly parent: string;
 }
 
-/** It also has a computed string `revision`. Its operations name the parent by its attributes. */
+/** The child also has a computed string `revision`. Operations use the parent's attributes. */
 export interface FlatChild extends BelowParent {
   readonly role: "child";
   readonly list?: Operation;
@@ -121,8 +121,8 @@ export interface FlatChild extends BelowParent {
 }
 
 /**
- * It also has `components` (an optional ordered set of strings), `active_version`, `draft_version` and
- * `id` (computed).
+ * An activation also has `components` (an optional ordered set of strings), `active_version`,
+ * `draft_version` and `id` (computed).
  */
 export interface Activation extends BelowParent {
   readonly role: "activation";

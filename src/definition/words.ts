@@ -112,7 +112,7 @@ export const OBJECT_STATUS = {
     "^((re)?(build|configur|deploy|install|start)|updat|delet|destroy|terminat|deprovision|initiali[sz]|" +
       "launch|modify|resiz|scal|upgrad|migrat|restor|prepar|allocat)ing$|^(update|delete)inprogress$|^pendingupdate$",
   ),
-  /** It may as well be waiting for a person, as an invitation does. */
+  /** Such an object may as well be waiting for a person, as an invitation does. */
   waiting: /^(pending|queued|inprogress|processing|accepted|new)$/,
   ready: /^(ready|available|running)$/,
   failed: /(failed|failure|error|errored)$/,

@@ -9,7 +9,7 @@ import { rules } from "../runtime/values/index.js";
 
 type Exports = Record<string, unknown>;
 
-/** It gives each custom rule the author's function, as generated code does by importing it. */
+/** Each custom rule gets the author's function, as in generated code, which imports it. */
 export function withCustomRules(provider: ProviderDefinition): ProviderDefinition {
   const modules = new Map<string, Exports>();
   const attach = (rule: Rule): Rule => {

@@ -24,7 +24,7 @@ export interface ResourceModule extends ResourceDefinition {
   readonly operations: HookedOperations;
   /** Each key is the older version that its upgrade reads. */
   readonly upgrades?: Readonly<Record<number, StateUpgrade>>;
-  /** It runs after the schema's own checks. */
+  /** This check runs after the schema's own checks. */
   readonly validate?: (config: ObjectValue, call: Call) => void;
 }
 

@@ -24,7 +24,7 @@ const MAX_OPTIONAL = 4;
 interface ExamplePosition {
   readonly path: readonly string[];
   readonly sensitive: boolean;
-  /** It is no entry of a map, which takes any text, and no key that the author chooses. */
+  /** The value is no entry of a map, which takes any text, and no key that the author chooses. */
   readonly isField?: boolean;
 }
 

@@ -26,7 +26,7 @@ export function startFormatter(): Tinypool {
     filename: new URL("format-worker.js", import.meta.url).href,
     minThreads: 1,
     maxThreads: 1,
-    // It is handed every file at once, since this thread may be too busy to hand over the next.
+    // A worker gets every file at once, since this thread may be too busy to hand over the next.
     concurrentTasksPerWorker: Infinity,
     execArgv: [],
   }));

@@ -38,7 +38,7 @@ export interface InferOptions {
 }
 
 export interface InferredProvider {
-  /** It is incomplete if any diagnostic is an error. */
+  /** The definition is incomplete if any diagnostic is an error. */
   readonly provider: ProviderDefinition;
   readonly explanations: Explanations;
   readonly blocks: InferredBlocks;

@@ -23,7 +23,7 @@ const UNREAD = new Set([
   ...["description", "summary", "itemSchema", "itemEncoding", "prefixEncoding", "$id", "$anchor"],
 ]);
 
-/** These only say that something inside failed, which has an error of its own. */
+/** These keywords only say that something inside failed, which has an error of its own. */
 const WRAPPERS = new Set(["if", "anyOf", "oneOf", "propertyNames"]);
 
 let thread: Tinypool | undefined;

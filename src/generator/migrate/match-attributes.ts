@@ -11,7 +11,7 @@ import { hasWord, isSameName, isSimilarName, wordsOf } from "./words.js";
 export interface Candidate {
   readonly name: string;
   readonly attribute: Attribute;
-  /** It is a member of this object, out of which it would be lifted. */
+  /** The candidate is a member of this object, out of which it would be lifted. */
   readonly outer?: Candidate;
 }
 

@@ -19,7 +19,7 @@ export interface MigrateOptions extends InspectOptions {
   readonly schema: string;
   /** The overlay is written to this path. */
   readonly out: string;
-  /** It picks the provider, where the file has several. */
+  /** The name picks the provider, where the file has several. */
   readonly name?: string | undefined;
 }
 

@@ -38,7 +38,7 @@ export interface HclObject {
 export interface HclBlock {
   readonly type: string;
   readonly labels?: readonly string[];
-  /** It goes above the block. */
+  /** The comment goes above the block. */
   readonly comment?: string;
   readonly attributes?: HclObject;
   readonly blocks?: readonly HclBlock[];
@@ -61,7 +61,7 @@ export function hclFile(blocks: readonly HclBlock[]): string {
   return blocks.map(hclBlock).join("\n");
 }
 
-/** It ends with a line break. */
+/** The text ends with a line break. */
 export function hclBlock(block: HclBlock): string {
   return `${blockLines(block).join("\n")}\n`;
 }

@@ -14,7 +14,7 @@ export interface SamplePosition {
   readonly sensitive: boolean;
   /** The dotted paths lead from here to the keys of the enclosing element. */
   readonly keys: readonly string[];
-  /** It is set where this value must be unique to a run. */
+  /** The suffix is set where this value must be unique to a run. */
   readonly suffix?: string;
   /** The value goes to a real server, so it must name no host that exists. */
   readonly live: boolean;

@@ -3,9 +3,9 @@ import type { Rule } from "../../definition/rule.js";
 import type { SamplePosition } from "./position.js";
 
 interface Parts {
-  /** It counts from 1. */
+  /** The number counts from 1. */
   readonly n: number;
-  /** It differs with `n`, and holds the run's suffix. */
+  /** The word differs with `n`, and holds the run's suffix. */
   readonly word: string;
   readonly domain: string;
 }

@@ -12,7 +12,7 @@ export interface StoredObject {
   readonly revision: number;
   /** Requests know the object by these. */
   readonly parameters: Parameters;
-  /** It has the form of a request's object. */
+  /** This JSON has the form of a request's object. */
   readonly written: Json;
   /** This many more reads show it as not ready. */
   busyReads?: number;
@@ -40,14 +40,14 @@ export class Collection {
     this.addressNames = [...new Set([...this.keyNames, ...names])];
   }
 
-  /** It uses the key where the parameters give all of it. */
+  /** The lookup uses the key where the parameters give all of it. */
   find(parameters: Parameters): StoredObject | undefined {
     const isKey = this.keyNames.every((name) => own(parameters, name) !== undefined);
     if (isKey) return this.#objects.get(this.#keyOf(parameters));
     return this.within(parameters).find(({ isDeleted }) => !isDeleted);
   }
 
-  /** It gives those that agree with each parameter that is part of an address, oldest first. */
+  /** The objects agree with each parameter that is part of an address. The oldest is first. */
   within(parameters: Parameters): StoredObject[] {
     const names = this.addressNames.filter((name) => own(parameters, name) !== undefined);
     const wanted = this.#keyOf(parameters, names);
@@ -64,7 +64,7 @@ export class Collection {
     this.#objects.delete(this.#keyOf(stored.parameters));
   }
 
-  /** It gives the part of an address that a request's object holds. */
+  /** The result is the part of an address that a request's object holds. */
   addressIn(object: Json): Parameters {
     return Object.fromEntries(
       this.addressNames.flatMap((name) => {

@@ -33,7 +33,7 @@ export class MockContext {
     this.#parents.set(shape, [...(this.#parents.get(shape) ?? []), collection]);
   }
 
-  /** It refuses a request below an object that does not exist. */
+  /** The check refuses a request below an object that does not exist. */
   requireParents(operation: Operation, parameters: Parameters, asker?: Collection): void {
     const { segments } = parsePath(operation.path);
     const texts = placeholdersIn(operation.path).map((name) => parameters[name] ?? "");

@@ -42,7 +42,7 @@ export class Contract {
     return this.#operations.named(sourceOf(operation));
   }
 
-  /** It throws a `Refusal` for a request that the spec does not allow. */
+  /** The check throws a `Refusal` for a request that the spec does not allow. */
   check(route: MockRoute, call: RoutedRequest): void {
     const declared = this.of(route.operation);
     if (!declared) return;
@@ -69,20 +69,20 @@ export class Contract {
     return problem !== undefined && understood ? problemOf(understood(call.body)) : problem;
   }
 
-  /** It says whether this text may fill the placeholder `name`. */
+  /** The result says whether this text may fill the placeholder `name`. */
   takes(operation: Operation, name: string, text: string): boolean {
     const parameter = this.#inPath(operation, name);
     return !parameter || this.#parameterProblem(parameter, text) === undefined;
   }
 
-  /** It gives the pattern of the texts that may fill the placeholder `name`. */
+  /** The result is the pattern of the texts that may fill the placeholder `name`. */
   patternOf(operation: Operation, name: string): string | undefined {
     const schema = this.#inPath(operation, name)?.schema;
     const pattern = schema && this.reader.flatten(schema).keywords.get("pattern");
     return typeof pattern === "string" ? pattern : undefined;
   }
 
-  /** It gives the schema of what an operation's reply holds in its envelope. */
+  /** The result is the schema of what an operation's reply holds in its envelope. */
   replySchema(operation: Operation): SchemaRef | undefined {
     return this.below(this.of(operation)?.reply?.schema, operation.envelope ?? []);
   }
@@ -100,7 +100,7 @@ export class Contract {
     return schema ? this.reader.allProperties(this.reader.flatten(schema)) : new Map();
   }
 
-  /** It gives the values that a schema lists, or both booleans. */
+  /** The result holds the values that a schema lists, or both booleans. */
   words(schema: SchemaRef | undefined): (string | number | boolean)[] {
     const flat = schema && this.reader.flatten(schema);
     const listed = flat?.enum ?? (flat?.type === "boolean" ? [true, false] : []);
@@ -114,7 +114,7 @@ export class Contract {
     return declared?.parameters.find((one) => one.in === "path" && one.name === specName);
   }
 
-  /** It gives undefined for a parameter that is not checked. */
+  /** The result is undefined for a parameter that is not checked. */
   #given(
     operation: Operation,
     { name, in: place, schema, style }: SpecParameter,

@@ -31,7 +31,7 @@ export interface MockRoute {
   readonly operation: Operation;
   /** Of the routes that share a method and a URL, the one that fits best answers. The default is 0. */
   readonly fit?: (call: RoutedRequest) => number;
-  /** It gives the body as the server understands it. Either this or the body as sent must be valid. */
+  /** The server understands a body this way. Either that or the body as sent must be valid. */
   readonly understood?: (body: Json) => Json;
   readonly serve: (call: RoutedRequest) => MockReply;
 }

@@ -19,7 +19,7 @@ export function wirePathOf(name: string, attribute: Attribute): Path | undefined
   return (inline ?? variant) ? [] : (wirePath ?? [wire ?? name]);
 }
 
-/** It gives the attributes that an object in a request's form has room for. Of its variants, only one. */
+/** An object in a request's form has room for these attributes. Only one variant counts. */
 export function fieldsOf(attributes: Attributes, object: Json | undefined): MockField[] {
   const [likeliest] = likeliestVariants(attributes, object ?? {});
   const variant = likeliest ?? Object.keys(attributes).find((name) => attributes[name]?.variant);
@@ -30,7 +30,7 @@ export function fieldsOf(attributes: Attributes, object: Json | undefined): Mock
   });
 }
 
-/** It gives the scope in which `when` rules find an object's fields. */
+/** The result is the scope in which `when` rules find an object's fields. */
 export function scopeOf(
   outer: RuleScope,
   attributes: Attributes,
@@ -40,7 +40,7 @@ export function scopeOf(
   return enter(outer, attributes, Object.fromEntries(values));
 }
 
-/** It gives the value of the attribute with a dotted name. */
+/** The result is the value of the attribute with a dotted name. */
 export function writtenAt(
   attributes: Attributes,
   object: Json | undefined,
@@ -67,7 +67,7 @@ export function replacedAt(json: Json, path: Path, value: Json | undefined): Jso
   return isObject(json) ? mapRecord(json, (one, key) => (key === step ? inner(one) : one)) : json;
 }
 
-/** It puts each value at its path, and passes over those that have none. */
+/** This function puts each value at its path, and passes over those that have none. */
 export function withAll(json: Json, facts: readonly (readonly [Path | undefined, Json])[]): Json {
   return facts.reduce((body, [path, value]) => (path ? withJsonAt(body, path, value) : body), json);
 }

@@ -13,7 +13,7 @@ export type { AnsweredRequest, RunningMock } from "./server.js";
 
 export interface MockOptions extends InspectOptions, ServerOptions {}
 
-/** It serves a spec's API on loopback, with no objects yet. On bad input it throws a `DiagnosticError`. */
+/** The mock serves a spec's API on loopback, and starts empty. Bad input is a `DiagnosticError`. */
 export async function startMock(options: MockOptions): Promise<RunningMock> {
   const { spec, provider, diagnostics } = await readProvider(options);
   if (diagnostics.some(isError)) throw new DiagnosticError(diagnostics);

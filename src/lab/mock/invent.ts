@@ -6,7 +6,7 @@ import { fitsText } from "../sandbox/values.js";
 
 const samples = new WeakMap<ScalarType, Map<number, Json>>();
 
-/** It gives a valid value of the server's own. Another `variation` gives another, if the type has one. */
+/** The value is valid, and another `variation` gives another one if the type has one. */
 export function inventScalar(type: ScalarType, name: string, variation: number): Json {
   const known = samples.get(type) ?? new Map<number, Json>();
   samples.set(type, known);
@@ -21,7 +21,7 @@ function sample(type: ScalarType, name: string, variation: number): Json {
   return isScalar(value) ? value : null;
 }
 
-/** It gives an id that no other `serial` gives, if the type and `isAllowed` leave room for one. */
+/** No other `serial` gives this id, if the type and `isAllowed` leave room for that. */
 export function inventId(
   type: ScalarType,
   serial: number,
@@ -41,7 +41,7 @@ export function inventId(
   return (format === "uuid" ? [uuid] : usual).find(fits) ?? sampled();
 }
 
-/** It gives a small number that stands for the text. */
+/** The result is a small number that stands for the text. */
 export function numberFor(text: string): number {
   return createHash("sha256").update(text).digest().readUInt16BE();
 }

@@ -27,7 +27,7 @@ export interface VersionLinks {
   readonly parent?: VersionStore | undefined;
 }
 
-/** It creates, reads, updates and deletes the objects of one collection. */
+/** These routes create, read, update and delete the objects of one collection. */
 export class ObjectRoutes {
   readonly #type: ObjectType;
 
@@ -182,7 +182,7 @@ export class ObjectRoutes {
         return replacedAt(written, path, value);
       });
     const route = this.#route(operation, serve, attribute.type);
-    // It may share its URL with the update, whose body lacks the attribute.
+    // The operation may share its URL with the update, whose body lacks the attribute.
     const fit = (call: RoutedRequest): number =>
       (route.fit?.(call) ?? 0) + (givenIn(call) === undefined ? -1 : 1);
     return { ...route, fit };
@@ -224,7 +224,7 @@ export class ObjectRoutes {
     });
   }
 
-  /** It gives the object, unless that has changed since the read that `If-Match` names. */
+  /** The result is the object, unless that has changed since the read that `If-Match` names. */
   #unchanged(operation: Operation, call: RoutedRequest): StoredObject {
     const held = this.#existing(operation, call);
     const tag = call.headers["if-match"];

@@ -9,7 +9,7 @@ import { withAll } from "./fields.js";
 /** The limit holds whatever size is asked for, so that a few objects fill several pages. */
 const MAX_PAGE_SIZE = 2;
 
-/** It gives the page of a list that a URL asks for. `show` makes an element. */
+/** The result is the page of a list that a URL asks for. `show` makes an element. */
 export function pageOf<Element>(
   operation: Operation,
   url: URL,

@@ -59,7 +59,7 @@ async function parseMultipart({ headers, content }: MockRequest): Promise<Parsed
   return formOf({ all: await Promise.all(fields), decode: asItIs });
 }
 
-/** It gives the texts of a form or a parameter the types of their schema. The rest stays text. */
+/** The texts of a form or a parameter get the types of their schema. The rest stays text. */
 export function typed(reader: SchemaReader, ref: SchemaRef | undefined, json: Json): Json {
   if (!ref) return json;
   const schema = reader.flatten(ref);

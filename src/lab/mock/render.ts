@@ -28,11 +28,11 @@ export interface RenderContext {
   readonly contract: Contract;
   /** These values address the object, by dotted attribute name. */
   readonly parameters: Parameters;
-  /** It stays the same for one object. */
+  /** The serial stays the same for one object. */
   readonly serial: number;
-  /** It grows with each write. */
+  /** The revision grows with each write. */
   readonly revision: number;
-  /** It grows with each reply. */
+  /** The turn grows with each reply. */
   readonly turn: number;
 }
 
@@ -47,13 +47,13 @@ interface ReplyPosition {
   readonly isInvented: boolean;
 }
 
-/** It gives the same elements in another order at each turn. */
+/** The result is the same elements in another order at each turn. */
 function shuffled<Element>(elements: readonly Element[], turn: number): Element[] {
   const cut = turn % Math.max(elements.length, 1);
   return [...elements.slice(cut), ...elements.slice(0, cut)].reverse();
 }
 
-/** It gives an object as a reply holds it. With nothing `written`, the whole of it is invented. */
+/** An object is rendered as a reply holds it. With nothing `written`, all of it is invented. */
 export function render(
   attributes: Attributes,
   written: Json | undefined,
@@ -133,7 +133,7 @@ class Renderer {
     return attribute.nullable ? null : undefined;
   }
 
-  /** It says whether the reply's schema requires a value, which the server must then supply. */
+  /** A value is promised if the reply's schema requires it, so the server must supply it. */
   #isPromised(schema: SchemaRef | undefined, [step]: Path, { nullable }: Attribute): boolean {
     if (!schema || nullable) return false;
     return this.occasion.contract.reader.flatten(schema).required.has(String(step));
@@ -160,7 +160,7 @@ class Renderer {
     return shuffled([...elements, ...extras], this.occasion.turn);
   }
 
-  /** It gives an element that nobody wrote, and that is the same at each read. */
+  /** The result is an element that nobody wrote, and that is the same at each read. */
   #extras(type: ListType, elements: readonly Json[], position: ReplyPosition): Json[] {
     const extra = this.#invented(type.element, this.#into(position, 0, "extra"));
     const isTaken = elements.some((one) => identityOf(type, one) === identityOf(type, extra));

@@ -21,19 +21,19 @@ import { render } from "./render.js";
 
 const DELETED_AT = "2030-01-01T00:00:00Z";
 
-/** It shows stored objects as the replies of the spec's operations hold them. */
+/** This class shows stored objects as the replies of the spec's operations hold them. */
 export class Replies {
   #turn = 0;
 
   constructor(private readonly contract: Contract) {}
 
-  /** It gives the first successful status that the spec gives the operation. */
+  /** The result is the first successful status that the spec gives the operation. */
   status(operation: Operation): number {
     const statuses = this.contract.of(operation)?.statuses.map(Number) ?? [];
     return statuses.find(Number.isInteger) ?? 200;
   }
 
-  /** It gives a successful reply with `json` in its envelope, or with no body if the spec gives it none. */
+  /** The reply has `json` in its envelope, or no body if the spec gives it none. */
   reply(
     operation: Operation,
     json: Json | undefined,
@@ -46,13 +46,13 @@ export class Replies {
     return { status: status === 204 ? 200 : status, body: withJsonAt(undefined, envelope, json) };
   }
 
-  /** It gives an object that nobody wrote. */
+  /** The result is an object that nobody wrote. */
   invented(attributes: Attributes, schema: SchemaRef | undefined): Json {
     const occasion = { contract: this.contract, parameters: {}, serial: 0, revision: 0, turn: 0 };
     return render(attributes, undefined, schema, occasion);
   }
 
-  /** It shows the object as its read gives it. */
+  /** This method shows the object as its read gives it. */
   object(collection: Collection, stored: StoredObject): Json {
     const { attributes, operations } = collection;
     const { read } = operations;

@@ -62,7 +62,7 @@ export class RequestSchemas {
     formats.default(this.#ajv);
   }
 
-  /** It gives what is wrong with a value that is called `name`. Undefined if it is valid. */
+  /** The result says what is wrong with a value that is called `name`. Undefined if it is valid. */
   problem(ref: SchemaRef, value: unknown, name: string): string | undefined {
     let validate = this.#validators.get(ref.node);
     if (!validate) this.#validators.set(ref.node, (validate = this.#ajv.compile(this.#copy(ref))));
@@ -75,8 +75,8 @@ export class RequestSchemas {
   }
 
   /**
-   * For a schema that is all there is to a value, or one alternative of `outer`. A closed part of an
-   * `allOf` takes the fields of the other parts, which could otherwise never be sent.
+   * For a schema that is all there is to a value, or one alternative of `outer`. A closed part of
+   * an `allOf` takes the fields of the other parts, which could otherwise never be sent.
    */
   #copy(ref: SchemaRef, outer: readonly SchemaRef[] = []): RequestSchema {
     const part = this.#part(ref, outer);

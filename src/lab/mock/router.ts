@@ -19,11 +19,11 @@ import { cookiesIn } from "./read-styles.js";
 interface CompiledRoute {
   readonly route: MockRoute;
   readonly pattern: RegExp;
-  /** It sorts paths that match one URL: a literal segment beats a parameter, from the left. */
+  /** Paths that match one URL sort by this: a literal segment beats a parameter, from the left. */
   readonly precision: string;
 }
 
-/** It gives each request to the route that it is meant for, once the spec has allowed it. */
+/** The router gives each request to its route, once the spec has allowed it. */
 export class Router {
   readonly #entries: readonly CompiledRoute[];
 

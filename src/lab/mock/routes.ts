@@ -16,7 +16,7 @@ import type { MockContext } from "./context.js";
 interface Served extends VersionLinks {
   readonly collection: Collection;
   readonly list?: Operation | undefined;
-  /** It is a versioned parent that the API has no object for. */
+  /** The object is a versioned parent that the API has no object for. */
   readonly isImplicit?: boolean | undefined;
 }
 
@@ -100,7 +100,7 @@ function dataSourceListings(
   });
 }
 
-/** These serve what no resource writes: other data sources, ephemeral resources and actions. */
+/** These routes serve what no resource writes: other data sources, ephemerals and actions. */
 function inventedRoutes(provider: ProviderDefinition, context: MockContext): MockRoute[] {
   const route = (
     operation: Operation | undefined,

@@ -35,7 +35,7 @@ interface MockTask extends DeferredWrite {
   polls: number;
 }
 
-/** It holds back the effect of a write until its task has ended. */
+/** The mock holds back the effect of a write until its task has ended. */
 export class Tasks {
   readonly #all = new Map<string, MockTask>();
   readonly #running = new Set<MockTask>();
@@ -45,7 +45,7 @@ export class Tasks {
     private readonly replies: Replies,
   ) {}
 
-  /** It gives the routes that poll the tasks of these operations. */
+  /** The result holds the routes that poll the tasks of these operations. */
   routes(operations: readonly Operation[]): MockRoute[] {
     const polls = operations.flatMap(({ task }) => (task ? (task.poll ?? OWN_POLL) : []));
     return polls.map((operation) => ({
@@ -55,7 +55,7 @@ export class Tasks {
     }));
   }
 
-  /** It does the work at once, or starts the operation's task. */
+  /** This method does the work at once, or starts the operation's task. */
   run(operation: Operation, call: RoutedRequest, work: DeferredWrite): MockReply {
     const { task: model } = operation;
     if (!model) {
@@ -91,7 +91,7 @@ export class Tasks {
     };
   }
 
-  /** It ends the tasks whose time has come. */
+  /** This method ends the tasks whose time has come. */
   settle(): void {
     for (const task of this.#running) if (task.endsAt <= Date.now()) this.#end(task);
   }

@@ -25,9 +25,9 @@ interface MockVersion {
   /** Its children are stored under this. It is the number, unless the client names the draft. */
   readonly id: string;
   readonly source?: MockVersion;
-  /** It is live in these environments. An API without any has one, named "". */
+  /** The version is live in these environments. An API without any has one, named "". */
   readonly liveIn: Set<string>;
-  /** It has been live. */
+  /** The version has been live. */
   locked: boolean;
   isDiscarded?: boolean;
   marker: string;
@@ -52,7 +52,7 @@ export class VersionStore {
     Pick<Environment, "activate" | "deactivate"> & Partial<Environment>,
   ][];
 
-  /** @param parents It is missing where the parent is always there. */
+  /** @param parents This collection is missing where the parent is always there. */
   constructor(
     private readonly model: Versions,
     private readonly parents: Collection | undefined,
@@ -120,7 +120,7 @@ export class VersionStore {
     return { ...parameters, [VERSION]: version.id };
   }
 
-  /** It refuses to delete a parent that is live, if the API can take it offline. */
+  /** The check refuses to delete a parent that is live, if the API can take it offline. */
   admitDeletion(serial: number): void {
     const isLive = (name: string): boolean =>
       this.#histories.get(serial)?.some(({ liveIn }) => liveIn.has(name)) ?? false;

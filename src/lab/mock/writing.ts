@@ -25,7 +25,7 @@ export function objectIn({ requestEnvelope = [] }: Operation, body: Json | undef
   return jsonAt(body, requestEnvelope) ?? {};
 }
 
-/** It drops the fields that this kind of request does not set, such as computed ones. */
+/** This function drops the fields that this kind of request does not set, such as computed ones. */
 export function accepted(attributes: Attributes, json: Json, purpose: "create" | "update"): Json {
   const fields = fieldsOf(attributes, json);
   const isSet = ({ attribute }: (typeof fields)[number]): boolean => isSent(attribute, purpose);
@@ -35,7 +35,7 @@ export function accepted(attributes: Attributes, json: Json, purpose: "create" |
     .reduce((object, { path }) => replacedAt(object, path, undefined), json);
 }
 
-/** It gives what an update leaves of an object. A PUT resets what it omits, and all else keeps it. */
+/** A PUT resets what it omits, and any other update keeps it. */
 export function updated(
   attributes: Attributes,
   { update, send, writes }: Operations,
@@ -58,7 +58,7 @@ export function updated(
   return merged(unwritable({ kind: "object", attributes: kept }, held), given);
 }
 
-/** It gives the parts of an object that no update can touch. */
+/** The result holds the parts of an object that no update can touch. */
 function unwritable(type: Type, held: Json): Json | undefined {
   if (type.kind !== "object" || !isObject(held)) return undefined;
   const parts = fieldsOf(type.attributes, held).flatMap(({ attribute, path, value }) => {
@@ -92,7 +92,7 @@ function patched(held: Json, patch: Json | undefined): Json {
   }
 }
 
-/** It gives the value of an attribute after its own write operation. */
+/** The result is the value of an attribute after its own write operation. */
 export function afterOwnWrite(
   type: Type,
   { elements: markers }: AttributeWrite,

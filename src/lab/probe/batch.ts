@@ -27,7 +27,7 @@ export function outsideLists(path: Path): string[] {
   return (end < 0 ? path : path.slice(0, end)).map(String);
 }
 
-/** It joins two values, and gives undefined if they disagree on a part that neither trial varies. */
+/** The result is undefined if the two values disagree on a part that neither trial varies. */
 function joined(left: Value, right: Value, path: Path, varied: readonly Path[]): Value | undefined {
   if (isDeepStrictEqual(left, right)) return left;
   if (varied.some((one) => startsWith(path, one))) return left;

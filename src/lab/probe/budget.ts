@@ -11,7 +11,7 @@ export class Budget {
   #start = 0;
   #share = 0;
 
-  /** @param owed It gives the number of deletes that are still to come. */
+  /** @param owed This callback gives the number of deletes that are still to come. */
   constructor(
     readonly limit: number,
     private readonly owed: () => number,
@@ -27,14 +27,14 @@ export class Budget {
     };
   }
 
-  /** It starts the next share. What earlier ones left over goes to those that remain. */
+  /** This method starts the next share. What earlier ones left over goes to those that remain. */
   divide(remaining: number, least: number): void {
     this.#start = this.spent + this.owed();
     const left = this.limit - this.#start;
     this.#share = Math.min(Math.max(left / remaining, least), left);
   }
 
-  /** It says whether one more trial, of at most two writes, fits in this part of the share. */
+  /** One more trial, of at most two writes, is allowed if it fits in this part of the share. */
   allows(part = 1): boolean {
     return this.spent + this.owed() + 2 <= this.#start + part * this.#share;
   }

@@ -42,7 +42,7 @@ export class Candidates {
     }
   }
 
-  /** It gives a second value of the same sort as one that the server accepted. */
+  /** The result is a second value of the same sort as one that the server accepted. */
   other(accepted: TrialInput, held?: Value): TrialInput | undefined {
     const near = nearby(partOf(accepted) ?? null, accepted.isGiven, this.mark);
     if (near !== undefined && !this.#hasWords()) return withPart(accepted, near);

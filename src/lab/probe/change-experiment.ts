@@ -51,11 +51,11 @@ const CONDITIONAL = /\b(except|unless|until|while|when|once(?! set| created))\b/
 const EXCEPTIONS = /\b(?:except(?: for)?|other than)\b((?:(?!\\n|\. ).){1,200})/i;
 
 /**
- * It finds whether an update changes the field, and if not, what does. Its three rounds are run for
- * all fields in turn: `update`, then `create`, then `conclude` on a new object.
+ * The experiment finds whether an update changes the field, and if not, what does. Its three rounds
+ * are run for all fields in turn: `update`, then `create`, then `conclude` on a new object.
  */
 export class ChangeExperiment {
-  /** It is set once an update has changed the field. */
+  /** This field is set once an update has changed the field. */
   change: ObservedChange | undefined;
   readonly #candidates: Candidates;
   readonly #inUpdate: Failures = { accepted: [], refusals: [] };
@@ -205,7 +205,7 @@ export class ChangeExperiment {
     this.notes.at(wire).propose("follows", [this.field.wire], evidence);
   }
 
-  /** It gives the `readFrom` of another top-level field of the reply that holds what was sent. */
+  /** The result is the `readFrom` of another top-level field of the reply with what was sent. */
   #copyOf({
     input,
     outcome,

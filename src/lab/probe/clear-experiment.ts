@@ -30,11 +30,11 @@ interface Fault {
   readonly isResetByOmission?: boolean;
 }
 
-/** It finds what takes a field back to how a create without it leaves it. */
+/** The experiment finds what takes a field back to how a create without it leaves it. */
 export class ClearExperiment {
   readonly #faults: Fault[] = [];
 
-  /** @param created These are two objects as a create with the usual values left them. */
+  /** @param created Two objects are given as a create with the usual values left them. */
   constructor(
     private readonly runner: TrialRunner,
     private readonly created: readonly ObjectValue[],
@@ -111,7 +111,7 @@ export class ClearExperiment {
     }
   }
 
-  /** It sets the field, and then sends `input`. */
+  /** This method sets the field, and then sends `input`. */
   async #after(change: ObservedChange, input: TrialInput): Promise<StoredTrial | undefined> {
     await this.runner.attempt(change.input, "update");
     return this.#onceSet(change, input);

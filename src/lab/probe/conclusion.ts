@@ -13,7 +13,7 @@ import { verify } from "../verify/verify.js";
 import type { Proposal, Remark } from "./findings.js";
 import type { RunProbeOptions } from "./run-probe.js";
 
-/** It generates a provider with what was learnt, and verifies it against the same server. */
+/** A provider is generated with what was learnt, and verified against the same server. */
 export async function verifyLearnt(
   options: RunProbeOptions,
   overlays: readonly string[],

@@ -39,10 +39,10 @@ export interface ProbedField {
   readonly isUnread: boolean;
   /** The wire path is dotted, as an overlay names it. */
   readonly wire: string;
-  /** It is undefined where the author cannot write it. */
+  /** The channel is undefined where the author cannot write it. */
   readonly channel: Channel | undefined;
   readonly sensitive: boolean;
-  /** It finds the object, so a value that is not the run's own may be somebody else's. */
+  /** The field finds the object, so a value that is not the run's own may be somebody else's. */
   readonly isAddress: boolean;
   /** This nearest field says which sort of thing the enclosing object is. */
   readonly selector: Selector | undefined;
@@ -77,7 +77,7 @@ export function isReference([name, { variant, type }]: NamedAttribute): boolean 
   return !variant && type.kind !== "bool" && isIdName(name);
 }
 
-/** It gives every field at any depth, except those that say in which parent the object lies. */
+/** Fields of every depth count, except those that say in which parent the object lies. */
 export function fieldsOf(target: ProbeTarget, address: readonly string[]): ProbedField[] {
   const { create, update, writes = {} } = target.operations;
   const parents = [...(create?.path ?? "").matchAll(/\{([^{}]+)\}(?=\/.)/g)];
@@ -145,7 +145,7 @@ function sharedName(attributes: readonly NamedAttribute[]): string | undefined {
   return schema && `${schema}.${attributes.at(-1)?.[0] ?? ""}`;
 }
 
-/** It says whether the field is a whole attribute, with no list or map on the way to it. */
+/** The result says whether the field is a whole attribute, with no list or map on the way to it. */
 export function isPlainField({ steps }: ProbedField): boolean {
   return steps.every((step) => typeof step !== "string");
 }
@@ -156,7 +156,7 @@ export function siblingsOf(top: Attributes, field: ProbedField): NamedAttribute[
   return Object.entries(all).filter(([name]) => name !== field.name);
 }
 
-/** It counts the objects on the way to a field that none of these objects has. */
+/** This function counts the objects on the way to a field that none of these objects has. */
 export function reachOf({ steps, depth }: ProbedField, objects: readonly ObjectValue[]): number {
   let held: readonly Value[] = objects;
   let missing = 0;

@@ -14,7 +14,7 @@ export type Witness = readonly [configured: Sighting, changed: Sighting];
 
 /** A proposal is something to add to the spec, with what was seen that calls for it. */
 export interface Proposal {
-  /** It is absent for a key of the provider. */
+  /** The name is absent for a key of the provider. */
   readonly resource?: string;
   /** This dotted wire path is absent for a key of the resource itself. */
   readonly field?: string;

@@ -65,7 +65,7 @@ export async function findKeys(
   return { keys, evidence };
 }
 
-/** It gives the attributes along the way to each scalar that could be a key. */
+/** The result holds the attributes along the way to each scalar that could be a key. */
 function scalarsIn(attributes: Attributes): NamedAttribute[][] {
   return Object.entries(attributes).flatMap((attribute): NamedAttribute[][] => {
     const [, { type, inline, variant, sensitive, writeOnly, returned }] = attribute;
@@ -109,7 +109,7 @@ class Twins {
     return shared.some(([name]) => distinctIds(elements, all, name) === elements.length);
   }
 
-  /** It gives those of the list's other elements, and then one made up. */
+  /** The result holds the values of the list's other elements, and then one made up. */
   #otherValues(chain: readonly NamedAttribute[]): Value[] {
     const path = chain.map(([name]) => name);
     const own = valueAt(this.sample.sent, path) ?? valueAt(this.sample.stored, path);

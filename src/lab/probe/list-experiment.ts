@@ -36,7 +36,7 @@ const REREADS = 3;
 const MAX_SETTINGS = 3;
 const SURELY_SAME = 0.7;
 
-/** It finds whether the server keeps a list's order, what identifies an element, and what it adds. */
+/** The experiment finds whether a list keeps its order, its elements' key, and what is added. */
 export async function probeList(
   runner: TrialRunner,
   field: ListField & { readonly channel: Channel },
@@ -162,7 +162,7 @@ class ListTrial {
     return (await alone(kept)) && alone(kept.slice(1));
   }
 
-  /** It gives what shows that a read says nothing of the order that was sent, if anything does. */
+  /** The result is a sign that a read says nothing of the order that was sent, if anything does. */
   async #findDisorder(
     kept: readonly number[],
     first: ListObservation,
@@ -190,7 +190,7 @@ class ListTrial {
     return undefined;
   }
 
-  /** It gives what shows that the server adds the same elements to any list, if it does. */
+  /** The result is a sign that the server adds the same elements to any list, if it does. */
   async #findExtras(kept: readonly number[], first: ListObservation): Promise<string | undefined> {
     const { field, runner } = this;
     const isInCreate = field.chain.every(([, { sentOn }]) => sentOn !== "update");
@@ -214,7 +214,7 @@ class ListTrial {
     return undefined;
   }
 
-  /** It gives the reads after one write that hold just the elements that were sent. */
+  /** The result holds the reads after one write that hold just the elements that were sent. */
   async #readings(sent: readonly number[]): Promise<ListObservation[]> {
     const input = { ...this.#settingOf(sent), isReread: true };
     const outcome = await this.runner.attempt(input, this.field.channel);
@@ -277,7 +277,7 @@ class ListTrial {
   }
 }
 
-/** It says whether the first and the last element swap a number when they swap places, as a rank would. */
+/** A number is a rank if the first and the last element swap it when they swap places. */
 function numbersByPosition(readings: readonly ListObservation[], kept: readonly number[]): boolean {
   const [head = 0, tail = 0] = [kept[0], kept.at(-1)];
   const forth = readings.find(({ sent }) => sent[0] === head)?.stored;

@@ -37,8 +37,9 @@ export function describe({ sent, stored }: Observation): string {
 }
 
 /**
- * It gives the narrowest rules under which what came back equals what was sent. A rule is never among them
- * if the server kept apart two texts that it equates, or if no real change was seen to stay visible.
+ * The result is the narrowest rules under which what came back equals what was sent. A rule is
+ * never among them if the server kept apart two texts that it equates, or if no real change was
+ * seen to stay visible.
  */
 export function explain(seen: readonly Observation[]): RuleExplanation {
   const respelt = seen.filter(isRespelt);
@@ -105,7 +106,7 @@ function isDuration({ rule }: Notation): boolean {
   return rule === rules.duration;
 }
 
-/** It says whether all texts that the chain equates were stored alike. */
+/** The result says whether all texts that the chain equates were stored alike. */
 function isSafe(chain: Chain, seen: readonly Observation[]): boolean {
   const standard = chain.filter((rule) => STANDARD.has(rule));
   const storedFor = new Map<string, string>();
@@ -123,7 +124,7 @@ function withoutNeedless(chain: Chain, respelt: readonly Observation[]): Chain {
   );
 }
 
-/** It gives a respelling that the chain explains only with this rule. */
+/** The result is a respelling that the chain explains only with this rule. */
 function witnessOf(
   rule: TextRule,
   chain: Chain,

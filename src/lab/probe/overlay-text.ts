@@ -51,7 +51,7 @@ export function overlayText(findings: Findings, name: string, unfinished?: Probe
   return `${parts.join("\n\n")}\n`;
 }
 
-/** It gives undefined unless the text is the overlay of an unfinished run. */
+/** The result is undefined unless the text is the overlay of an unfinished run. */
 export function progressIn(text: string): (ProbeProgress & Findings) | undefined {
   const line = text.split(/\r?\n/).find((one) => one.startsWith(`${PROGRESS_KEY}:`));
   try {
@@ -88,7 +88,7 @@ export function placeOf({ resource, field }: Proposal | Remark): string {
   return [resource ?? "provider", ...(field ? [field] : [])].join(".");
 }
 
-/** It writes YAML on one line, with quotes on all text but plain words. */
+/** This function writes YAML on one line, with quotes on all text but plain words. */
 export function flow(value: Literal): string {
   const document = new Document(value, { flow: true, compat: "yaml-1.1" });
   visit(document, {

@@ -22,8 +22,8 @@ export interface Settled {
 const BUDGET_PARTS = { changes: 0.35, flags: 0.45, creates: 0.7, clearing: 0.8, spellings: 0.92 };
 
 /**
- * It runs every experiment on one sort of object, and gives the fields that the budget did not
- * cover. It throws if no such object can be created.
+ * This function runs every experiment on one sort of object, and gives the fields that the budget
+ * did not cover. It throws if no such object can be created.
  */
 export async function probeTarget(
   runner: TrialRunner,

@@ -48,7 +48,7 @@ export interface ProbeResult extends Findings {
   readonly probed: readonly string[];
   readonly writes: number;
   readonly leftovers: readonly Leftover[];
-  /** It is set if the budget, an interruption or a failure left something untried. */
+  /** This field is set if the budget, an interruption or a failure left something untried. */
   readonly unfinished?: ProbeProgress | undefined;
   /** A run that ended early has the cause here. */
   readonly failure?: unknown;
@@ -57,7 +57,7 @@ export interface ProbeResult extends Findings {
 /** The least share pays for an object, a few trials and the delete. */
 const MIN_SHARE = 0.1;
 
-/** It experiments on the chosen resources, and deletes what it made whatever happens. */
+/** The probe experiments on the chosen resources, and deletes what it made whatever happens. */
 export async function probe(options: ProbeOptions): Promise<ProbeResult> {
   const run = new ProbeRun(options);
   const { findings, probed, finished } = run;
@@ -192,7 +192,7 @@ class ProbeRun {
     if (isWhole) this.finished.add(name);
   }
 
-  /** It says whether nothing is left that more writes could show. */
+  /** The result says whether nothing is left that more writes could show. */
   async #experiment(
     name: string,
     kind: string | undefined,

@@ -20,7 +20,7 @@ interface FieldPlan {
   readonly isChanged: boolean;
 }
 
-/** It applies the first sighting's values, and plans them again after each of the server's reads. */
+/** The first sighting's values are applied, and planned again after each of the server's reads. */
 async function plansAfter(
   all: Attributes,
   configured: Sighting,
@@ -47,13 +47,13 @@ async function plansAfter(
   return plans;
 }
 
-/** It says whether a plan under these attributes shows the change that the server really made. */
+/** A plan under these attributes should show the change that the server really made. */
 export async function showsDrift(attributes: Attributes, witness: Witness): Promise<boolean> {
   const [before, after] = await plansAfter(attributes, witness[0], witness);
   return after?.isChanged === true && !isDeepStrictEqual(before?.state, after.state);
 }
 
-/** It says whether a plan shows a change right after these values were applied. */
+/** The result says whether a plan shows a change right after these values were applied. */
 export async function hasFalseDiff(attributes: Attributes, sighting: Sighting): Promise<boolean> {
   const [plan] = await plansAfter(attributes, sighting, [sighting]);
   return plan?.isChanged === true;

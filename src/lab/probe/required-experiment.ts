@@ -7,7 +7,7 @@ import { isSettable, type ProbedField, siblingsOf } from "./fields.js";
 import type { FindingsRecorder } from "./findings.js";
 import type { TrialRunner } from "./trial-runner.js";
 
-/** It finds whether a create needs an optional field that every create so far has held. */
+/** The experiment finds whether a create needs an optional field that all so far have held. */
 export async function probeRequired(
   runner: TrialRunner,
   field: ProbedField,

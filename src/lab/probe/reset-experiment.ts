@@ -7,7 +7,7 @@ import type { ProbedField } from "./fields.js";
 import type { FindingsRecorder } from "./findings.js";
 import type { TrialRunner } from "./trial-runner.js";
 
-/** It finds whether an update loses the fields that it leaves out. */
+/** The experiment finds whether an update loses the fields that it leaves out. */
 export async function probeReset(
   runner: TrialRunner,
   changes: ReadonlyMap<ProbedField, ObservedChange>,
@@ -31,7 +31,7 @@ export async function probeReset(
   await runner.relearn();
 }
 
-/** It sets all fields, and then one. The result is undefined if the server refuses either. */
+/** The trial sets all fields, then one. The result is undefined if the server refuses either. */
 async function lostByUpdates(
   runner: TrialRunner,
   changes: readonly (readonly [ProbedField, ObservedChange])[],

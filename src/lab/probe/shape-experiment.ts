@@ -47,7 +47,7 @@ export class ShapeExperiment {
     private readonly notes: FindingsRecorder,
   ) {}
 
-  /** It creates the object, and returns only once its address is known to lead to it. */
+  /** This method creates the object, and returns only once its address is known to lead to it. */
   async create(object: ScratchObject, values: ObjectValue): Promise<void> {
     if (!this.#applies()) return object.create(values);
     const guess = await this.#askForMissing(object, values);
@@ -99,7 +99,7 @@ export class ShapeExperiment {
     return guess;
   }
 
-  /** It gives the `gone` that this reply for a missing object needs, if it needs one. */
+  /** The result is the `gone` that this reply for a missing object needs, if it needs one. */
   #goneBy(reply: ApiReply, at: ObjectValue, { address }: ScratchObject): Literal | undefined {
     const { target } = this.runner;
     const { status, text } = reply;
@@ -226,7 +226,7 @@ function couldBeKey(value: Value): boolean {
   return isScalar(value) && typeof value !== "boolean" && /^\w[^\s/]{0,99}$/.test(String(value));
 }
 
-/** It counts the fields of the JSON that are attributes. */
+/** This function counts the fields of the JSON that are attributes. */
 function fit(attributes: Attributes, json: Json | undefined): number {
   return Object.entries(attributes).filter(
     (one) => !one[1].importId && (member(json, wireName(one)) ?? null) !== null,

@@ -12,7 +12,7 @@ import type { TrialRunner } from "./trial-runner.js";
 
 type Found = ReadonlyMap<ProbedField, readonly Proposal[]>;
 
-/** It tries how texts are respelt and lists reordered, and gives the fields that got no end. */
+/** This stage tries how texts are respelt and lists reordered. It returns unfinished fields. */
 export async function probeSpellings(
   runner: TrialRunner,
   all: readonly ProbedField[],

@@ -26,7 +26,7 @@ const STANDARD_RULES: readonly Literal[] = NOTATIONS.flatMap((one) =>
 );
 const MAX_EXAMPLES = 3;
 
-/** It finds how the server respells a text field. */
+/** The experiment finds how the server respells a text field. */
 export async function probeText(
   runner: TrialRunner,
   field: ProbedField & { readonly channel: Channel },

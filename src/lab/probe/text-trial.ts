@@ -32,7 +32,7 @@ const MAX_VALUES = 5;
 const MAX_FOLLOWED_UP = 4;
 const CLEARING_WORD = "none";
 
-/** It sends one field's text in many spellings, with everything around it kept the same. */
+/** The trial sends one field's text in many spellings, with everything around it kept the same. */
 export class TextTrial {
   readonly seen: Observation[] = [];
   /** These plain values were accepted. */
@@ -52,7 +52,7 @@ export class TextTrial {
     private readonly channel: Channel,
   ) {}
 
-  /** It says whether two values were seen to be stored differently. */
+  /** The result says whether two values were seen to be stored differently. */
   get showsChanges(): boolean {
     return new Set(this.anchors.map(({ stored }) => stored)).size > 1;
   }
@@ -93,7 +93,7 @@ export class TextTrial {
     return this;
   }
 
-  /** It gives a respelt text and a real change to it, with all else in their list the same. */
+  /** The result is a respelt text and a real change to it, with all else in their list the same. */
   async witness(): Promise<Witness | undefined> {
     const respelt = this.seen.find((one) => isRespelt(one) && one.stored !== "")?.sent;
     const first = this.#results.get(respelt ?? "") ?? this.anchors[0];
@@ -184,7 +184,7 @@ export class TextTrial {
     return !this.#isBound(setting) && this.#words().length === 0 && notationsOf(sent).length === 0;
   }
 
-  /** It gives texts of every notation for a field of unknown content, or else of its own. */
+  /** A field of unknown content gets texts of every notation, and any other those of its own. */
   #seedsFor(setting: TrialInput): string[] {
     const { type } = this.field;
     const sent = sentText(setting);
@@ -208,7 +208,7 @@ export class TextTrial {
     if (found && isRespelt(found)) await this.#observe(two.setting, form(two.sent));
   }
 
-  /** It says whether the server respells the same texts in the same way with another setting. */
+  /** A finding holds if the server respells the same texts the same way with another setting. */
   async holdsWith(vary: (setting: TrialInput) => TrialInput): Promise<boolean> {
     const byRule = new Map(
       this.seen.filter(isRespelt).map((one) => [suggestRule(one.sent, one.stored), one]),
@@ -220,7 +220,7 @@ export class TextTrial {
     return true;
   }
 
-  /** It tries what a rule would equate with each respelt text, and a real change to it. */
+  /** This method tries what a rule would equate with each respelt text, and a real change to it. */
   async #followUp(setting: TrialInput): Promise<void> {
     const bySort = new Map<string, Observation>();
     for (const one of this.seen.filter(isRespelt)) {
@@ -248,7 +248,7 @@ export class TextTrial {
     if ((await this.#send(setting, ""))?.stored !== "") this.clearingWord = CLEARING_WORD;
   }
 
-  /** It gives undefined for a text that was tried before, refused or ignored. */
+  /** The result is undefined for a text that was tried before, refused or ignored. */
   async #observe(setting: TrialInput, sent: string): Promise<Observation | undefined> {
     if (this.#results.has(sent)) return undefined;
     const anchor = await this.#send(setting, sent);
@@ -266,7 +266,7 @@ export class TextTrial {
     return { sent, stored };
   }
 
-  /** It makes the server hold something other than `avoided`, and says whether it does. */
+  /** This method makes the server hold something other than `avoided`, and says whether it does. */
   async #park(avoided: string): Promise<boolean> {
     const anchor = this.anchors.find(({ stored }) => stored !== avoided);
     if (anchor && this.#held === avoided) await this.#write(anchor.setting, anchor.sent);

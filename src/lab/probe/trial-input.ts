@@ -40,11 +40,11 @@ export interface TrialInput {
   readonly reserved?: readonly Path[];
   /** By the path of each union on the way, this names the alternative that the trial needs. */
   readonly variants?: Readonly<Record<string, string>>;
-  /** It shares its write with no other trial. */
+  /** The trial shares its write with no other trial. */
   readonly isAlone?: boolean;
   /** Its update carries all fields, also where updates otherwise send what changed. */
   readonly isWhole?: boolean;
-  /** It confirms a finding, so it comes first and may use the budget's reserve. */
+  /** The trial confirms a finding, so it comes first and may use the budget's reserve. */
   readonly isUrgent?: boolean;
   /** Several reads follow the write. */
   readonly isReread?: boolean;
@@ -99,7 +99,7 @@ function isKeyChosen({ attributes, operations }: ProbeTarget): boolean {
   );
 }
 
-/** It gives a copy with `part` at the path. */
+/** The result is a copy with `part` at the path. */
 export function replaced(value: Value | undefined, [step, ...rest]: Path, part: Value): Value {
   if (step === undefined) return part;
   if (typeof step === "number") {
@@ -184,7 +184,7 @@ function reservedFor(field: ProbedField, path: Path): Path[] {
   ];
 }
 
-/** It gives the top-level attribute with a sample wherever the way to the field ends early. */
+/** The result is the top-level attribute with a sample wherever the way to the field ends early. */
 function grafted(
   top: Value | undefined,
   field: ProbedField,
@@ -206,7 +206,7 @@ function grafted(
   return graft(top, field.steps.slice(1));
 }
 
-/** It gives a value of the top-level attribute, in the first alternative of a union that has the field. */
+/** The top-level attribute gets a value in the first alternative of a union with the field. */
 function invented(field: ProbedField, suffix: string, isRich: boolean): Value | undefined {
   const [top] = field.chain;
   for (let alternative = 0; top && alternative < MAX_ALTERNATIVES; alternative++) {

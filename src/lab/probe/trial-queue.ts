@@ -8,7 +8,7 @@ import type { TrialInput } from "./trial-input.js";
 
 export interface StoredTrial extends Sighting {
   readonly kind: "stored";
-  /** It is undefined where the read leaves the field out. */
+  /** The value is undefined where the read leaves the field out. */
   readonly stored: Value | undefined;
   /** The field held this before an update. */
   readonly before: Value | undefined;
@@ -24,7 +24,7 @@ export interface StoredTrial extends Sighting {
 
 export type TrialOutcome = StoredTrial | { readonly kind: "refused"; readonly reason: string };
 
-/** It makes one write, and gives an outcome for each input or the words of a refusal. */
+/** A writer makes one write, and gives an outcome for each input or the words of a refusal. */
 type Writer = (inputs: readonly TrialInput[], channel: Channel) => Promise<TrialOutcome[] | string>;
 
 interface Waiting {
@@ -56,7 +56,7 @@ export class TrialQueue {
     private readonly namesOf: (input: TrialInput) => readonly string[],
   ) {}
 
-  /** It may be called only from a job of `run`, and throws `BudgetSpent` if no write is left. */
+  /** Only a job of `run` may call this method. It throws `BudgetSpent` if no write is left. */
   attempt(input: TrialInput, channel: Channel): Promise<TrialOutcome> {
     return new Promise((resolve, reject) => {
       this.#waiting.push({ input, channel, resolve, reject });
@@ -64,7 +64,7 @@ export class TrialQueue {
     });
   }
 
-  /** It runs a job for each item within `part` of the budget, and gives the items that got no end. */
+  /** A job runs for each item within `part` of the budget. The unfinished items are returned. */
   async run<Item>(
     items: readonly Item[],
     job: (item: Item) => Promise<void>,

@@ -49,7 +49,7 @@ interface TrialObject {
 
 const REREADS = 3;
 
-/** It writes values to throwaway objects of one target, and reads them back. */
+/** The runner writes values to throwaway objects of one target, and reads them back. */
 export class TrialRunner {
   /** By wire path, these texts were accepted as elements of a list. */
   readonly elements = new Map<string, readonly string[]>();
@@ -68,7 +68,7 @@ export class TrialRunner {
   #lastRefusal: { words: string; fields: readonly string[] } | undefined;
   readonly #renewedFor = new Set<string>();
 
-  /** @param retarget It gives the target as it is with all that was proposed so far. */
+  /** @param retarget This callback gives the target as it is with all that was proposed so far. */
   constructor(
     public target: ProbeTarget,
     private readonly context: RunContext,

@@ -19,7 +19,7 @@ export interface ChooseOptions {
   readonly values: AuthorValues;
   /** The API takes any address, as a mock does, so a parent that is no resource can be invented. */
   readonly inventParents?: boolean;
-  /** It gives a further reason to leave a resource alone, and so its children. */
+  /** This function gives a further reason to leave a resource alone, and so its children. */
   readonly refuse?: (candidate: Chosen) => string | undefined;
 }
 
@@ -48,7 +48,7 @@ export function isUndeletable({ operations, versioning }: ResourceDefinition): b
   return !operations.delete && versioning?.role !== "activation";
 }
 
-/** It throws a `DiagnosticError` if a glob matches nothing. */
+/** This function throws a `DiagnosticError` if a glob matches nothing. */
 export function chooseResources(
   { resources }: ProviderDefinition,
   options: ChooseOptions,
@@ -114,7 +114,7 @@ class Chooser {
     this.#refusals.clear();
   }
 
-  /** It points a required reference at an object of the run's own, or else any reference at none. */
+  /** A required reference gets an object of the run's own. Failing that, a reference gets none. */
   #settle(name: string, { attribute, links: possible }: ForeignKey): void {
     const candidate = this.candidate(name);
     const { given, links } = candidate;
@@ -175,7 +175,7 @@ class Chooser {
   }
 }
 
-/** It gives the parts of its address that name something else, which nothing creates and nobody gave. */
+/** A parent is missing if the address names it, and nothing creates it and nobody gave it. */
 function missingParents({ resource, links, given }: Chosen): string[] {
   const path = resource.operations.create?.path.replace(/(\.json|\/)$/, "");
   return addressAttributes(resource).filter(

@@ -14,7 +14,7 @@ export interface ConsentOptions {
   readonly input?: NodeJS.ReadableStream & { readonly isTTY?: boolean };
 }
 
-/** It throws a `UsageError` unless it is a base URL that is safe to print. */
+/** The check throws a `UsageError` unless the endpoint is a base URL that is safe to print. */
 export function checkEndpoint(endpoint: string): void {
   const url = URL.parse(endpoint);
   if (!url || !["http:", "https:"].includes(url.protocol)) {
@@ -27,7 +27,7 @@ export function checkEndpoint(endpoint: string): void {
   }
 }
 
-/** It shows what will be done to the server, and says whether the author agrees. */
+/** This function shows what will be done to the server, and says whether the author agrees. */
 export async function askConsent(reporter: Reporter, options: ConsentOptions): Promise<boolean> {
   const { yes, input = process.stdin } = options;
   reporter.warn(describeSelection(options));

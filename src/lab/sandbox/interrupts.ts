@@ -9,7 +9,7 @@ export interface Interrupts {
   readonly abandon: AbortSignal;
 }
 
-/** It keeps Ctrl-C from ending the process while `work` runs. */
+/** This function keeps Ctrl-C from ending the process while `work` runs. */
 export async function withInterrupts<T>(
   reporter: Reporter,
   work: (interrupts: Interrupts) => Promise<T>,

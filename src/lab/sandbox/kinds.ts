@@ -26,7 +26,7 @@ export function goingLive({ versioning }: ResourceDefinition): HclObject {
   return { activate: true, ...(environment !== undefined && { environment }) };
 }
 
-/** It makes each child whose path lies below that of another kind name a child that exists. */
+/** Each child whose path lies below that of another kind is made to name a child that exists. */
 export function withLinkedChildren(resource: ResourceDefinition, values: HclObject): HclObject {
   const kinds = Object.entries(kindsOf(resource.versioning));
   const linked = kinds.flatMap(([name, kind]) => {

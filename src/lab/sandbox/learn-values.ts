@@ -5,7 +5,7 @@ import type { Field } from "./fields.js";
 import type { ObjectValues, SampleStyle } from "./object-values.js";
 
 export type SampleStyles = ReadonlyMap<Field, SampleStyle>;
-/** It creates an object with such values, and gives the server's words if it refuses. */
+/** An attempt creates an object with such values, and gives the server's words if it refuses. */
 type Attempt = (styles: SampleStyles) => Promise<string | undefined>;
 
 const MAX_CREATES_PER_STYLE = 80;

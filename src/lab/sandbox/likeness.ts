@@ -14,7 +14,7 @@ import {
 
 const RESPELT = 0.9;
 
-/** It says, from 0 to 1, how much of `sent` is in `stored`, in any order. What was left out is not counted. */
+/** The score, from 0 to 1, is how much of `sent` is in `stored`, ignoring order and omissions. */
 export function likeness(sent: Value | undefined, stored: Value | undefined): number {
   if (isScalar(sent) && isScalar(stored)) {
     if (String(sent) === String(stored)) return 1;
@@ -54,8 +54,8 @@ export function origins(sent: readonly Value[], stored: readonly Value[]): (numb
 export const LOST = Symbol("lost");
 
 /**
- * It gives what came back for the part of `sent` at `path`: undefined where the reply leaves out just that
- * field, and `LOST` where it lacks the element or the object that holds it.
+ * The result is what came back for the part of `sent` at `path`: undefined where the reply leaves
+ * out just that field, and `LOST` where it lacks the element or the object that holds it.
  */
 export function counterpart(
   sent: Value | undefined,

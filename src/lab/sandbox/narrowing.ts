@@ -20,7 +20,7 @@ export class Narrowing<Part> {
   readonly #blamed = new Map<string, readonly Part[]>();
 
   /**
-   * @param namesOf It gives the dotted names by which a server may call a part.
+   * @param namesOf This callback gives the dotted names by which a server may call a part.
    * @param trustsNames A part that a refusal names counts as refused without a write of its own.
    */
   constructor(

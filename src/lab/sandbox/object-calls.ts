@@ -15,7 +15,7 @@ import {
 import { type Json, member, type ObjectValue } from "../../runtime/values/index.js";
 import { isRefusal } from "./refusals.js";
 
-/** These are enough to call the API for one sort of object. */
+/** These members are enough to call the API for one sort of object. */
 export interface CallTarget {
   readonly attributes: Attributes;
   readonly operations: Operations;
@@ -55,7 +55,7 @@ export class ObjectCalls extends ResourceApi {
     return super.created(operation, reply, sent);
   }
 
-  /** It looks through the collection for an object of this name. Undefined means "cannot tell". */
+  /** The collection is searched for an object of this name. Undefined means "cannot tell". */
   async namesake(values: ObjectValue, call: Call): Promise<ObjectValue | null | undefined> {
     const [{ list }, key] = [this.target, identifyingName(this.attributes) ?? "name"];
     const name = member(values, key);

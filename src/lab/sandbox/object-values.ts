@@ -26,7 +26,7 @@ export type SampleStyle = "rich" | "plain" | "lean" | "absent" | readonly string
 export interface ValuesOptions {
   /** A subject starts with all fields, and the others with the required ones. */
   readonly role: "subject" | "parent" | "probed";
-  /** It is unique to this object. */
+  /** The suffix is unique to this object. */
   readonly suffix: string;
   readonly given: GivenValues;
   readonly updates: GivenValues;
@@ -107,7 +107,7 @@ export class ObjectValues {
     return mode === "required" || variant !== undefined || isKey || this.isGiven(field);
   }
 
-  /** It says whether no other object can have its address, by the last part of it. */
+  /** The result says whether no other object can have its address, by the last part of it. */
   hasOwnKey(): boolean {
     const key = this.address.at(-1)?.split(".") ?? [""];
     const value = valueOf(this.created(), key);

@@ -18,13 +18,13 @@ interface Item {
   readonly placeholders: readonly string[];
 }
 
-/** It gives the links that each path shows: `/orgs/{org}/teams` lies in `/orgs/{name}`. */
+/** The result holds the links that each path shows: `/orgs/{org}/teams` lies in `/orgs/{name}`. */
 export function pathLinks(resources: ProviderDefinition["resources"]): Record<string, Link[]> {
   const items = itemsByShape(resources);
   return mapRecord(resources, (resource, name) => linksOf(name, resource, items));
 }
 
-/** It gives the attributes that the author sets and that go into the path of the create. */
+/** The result holds the attributes that the author sets and that go into the path of the create. */
 export function addressAttributes({ attributes, operations }: ResourceDefinition): string[] {
   const { path } = operations.create ?? operations.update ?? operations.read;
   return parsePath(path)

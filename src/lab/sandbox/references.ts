@@ -38,7 +38,7 @@ export function harmlessValue([name, { type, mode }]: NamedAttribute): Literal |
   return type.kind === "list" ? [id] : type.kind === "number" ? id : undefined;
 }
 
-/** It gives the element of a list, and the first alternative of a union. */
+/** The result is the element of a list, and the first alternative of a union. */
 function scalarOf(type: Type): Type {
   if (type.kind === "list") return scalarOf(type.element);
   const [first] = type.kind === "object" ? Object.values(type.attributes) : [];

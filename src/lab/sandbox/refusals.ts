@@ -24,7 +24,7 @@ export class Vanished extends ProviderError {
   }
 }
 
-/** It says whether the server turned down these values, so that others may fare better. */
+/** The result says whether the server turned down these values, so that others may fare better. */
 export function isRefusal(error: unknown): error is ProviderError {
   if (error instanceof ApiError) return !FATAL_STATUSES.includes(error.reply.status);
   return error instanceof ProviderError && !FATAL_CODES.includes(error.code);
@@ -34,7 +34,7 @@ export function reasonOf({ detail }: ProviderError): string {
   return detail.replace(/\s+/g, " ");
 }
 
-/** It says whether a create that failed in this way may have made an object. */
+/** The result says whether a create that failed in this way may have made an object. */
 export function isInDoubt(error: unknown): error is ProviderError {
   return error instanceof ProviderError && error.effect !== "none";
 }

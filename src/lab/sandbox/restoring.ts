@@ -14,7 +14,7 @@ export function desiredOver(
   return desiredState(attributes, { authored, planned: authored, fresh, ...nothingBefore });
 }
 
-/** It gives what to send so that an object is as it was. What it lacked before is cleared. */
+/** The result is what to send so that an object is as it was. What it lacked before is cleared. */
 export function asItWas(
   attributes: Attributes,
   before: ObjectValue,

@@ -28,7 +28,7 @@ interface Rewriter {
   readonly text?: (text: string, type: ScalarType, scope: RuleScope) => string;
   readonly reverses?: (type: ListType) => boolean;
   readonly sortsFirst?: boolean;
-  /** It takes over below an attribute that no update can change. */
+  /** This rewriter takes over below an attribute that no update can change. */
   readonly belowFixed?: Rewriter;
   readonly drops?: (attribute: Attribute, siblings: Attributes) => boolean;
 }
@@ -71,7 +71,7 @@ export function reversed(attributes: Attributes, values: HclObject): HclObject {
   return rewriteObject(attributes, values, undefined, { reverses: () => true, sortsFirst: true });
 }
 
-/** It reverses either the lists that an update can reorder, or the others. */
+/** This function reverses either the lists that an update can reorder, or the others. */
 export function reversedWhere(
   which: "movable" | "fixed",
   attributes: Attributes,
@@ -125,7 +125,7 @@ export function marked(type: Type, sample: HclValue, mark: string): HclValue {
   });
 }
 
-/** It says whether an import cannot learn its value, by the schema. */
+/** The result says whether an import cannot learn its value, by the schema. */
 export function isUnreadable(attribute: Attribute, siblings: Attributes): boolean {
   const { writeOnly, versionOf, digestOf } = attribute;
   const isContent = Object.values(siblings).some(
@@ -135,7 +135,7 @@ export function isUnreadable(attribute: Attribute, siblings: Attributes): boolea
   return !isReturned(attribute, siblings) || writeOnly === true || versionOf !== undefined;
 }
 
-/** It leaves out the optional attributes that an import cannot learn. */
+/** This function leaves out the optional attributes that an import cannot learn. */
 export function readable(attributes: Attributes, values: HclObject): HclObject {
   return rewriteObject(attributes, values, undefined, {
     drops: (attribute, siblings) =>

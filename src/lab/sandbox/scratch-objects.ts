@@ -50,7 +50,7 @@ export interface ScratchTarget extends CallTarget {
 
 /** All of a run's objects share one registry. */
 export interface ScratchRegistry extends Interrupts {
-  /** It marks the names of this run's objects. */
+  /** The suffix marks the names of this run's objects. */
   readonly suffix: string;
   /** These objects may still be on the server. The oldest comes first. */
   readonly objects: Set<ScratchObject>;
@@ -120,7 +120,7 @@ export class ScratchObject {
     this.#record(this.#calls.created(create, this.#creation, this.#sent));
   }
 
-  /** It never writes over an object that it can see to be there already, except a singleton. */
+  /** A create never writes over an object that it can see is there, except a singleton. */
   async create(desired: ObjectValue): Promise<void> {
     this.#at = this.#sent = desired;
     const existing = await this.#limited("read", (call) => this.#lookUp(call));
@@ -150,13 +150,13 @@ export class ScratchObject {
     if (this.#respelt().length > 0) await this.#limited("read", (call) => this.#findAgain(call));
   }
 
-  /** It sends the read for these values, and gives the reply whatever it says. */
+  /** This method sends the read for these values, and gives the reply whatever it says. */
   ask(at: ObjectValue = this.state): Promise<ApiReply> {
     const read = { idempotent: true, ...this.target.operations.read };
     return this.#limited("read", (call) => this.#calls.send(read, at, call));
   }
 
-  /** It says whether the provider's own read finds that nothing is at this address. */
+  /** The result says whether the provider's own read finds that nothing is at this address. */
   async readsAsGone(at: ObjectValue = this.state): Promise<boolean> {
     const { read } = this.target.operations;
     try {
@@ -167,7 +167,7 @@ export class ScratchObject {
     }
   }
 
-  /** It updates as the provider does. `change` gets the object as it is just before. */
+  /** This method updates as the provider does. `change` gets the object as it is just before. */
   async update(change: (fresh: ObjectValue) => Pick<Write, "desired" | "edit">): Promise<void> {
     const { update } = this.target.operations;
     if (!update) return;
@@ -187,7 +187,7 @@ export class ScratchObject {
     if (this.registry.objects.delete(this)) this.#leave(reason);
   }
 
-  /** It runs an attribute's own operation. `fresh` holds what is to be replaced. */
+  /** This method runs an attribute's own operation. `fresh` holds what is to be replaced. */
   async writeAttribute(name: string, desired: ObjectValue, fresh: ObjectValue): Promise<void> {
     const write = { at: this.state, desired, fresh, record: () => undefined };
     this.#noteSent(desired);
@@ -207,7 +207,7 @@ export class ScratchObject {
     return (this.#last = object);
   }
 
-  /** It deletes it, or puts a singleton back as it was. What stays is named among the leftovers. */
+  /** A singleton is put back as it was. An object that stays is named among the leftovers. */
   async remove(): Promise<void> {
     if (!this.registry.objects.has(this)) return;
     const reason = await this.#limited("delete", (call) => this.#undo(call), "abandon").catch(
@@ -226,7 +226,7 @@ export class ScratchObject {
     this.#leave("it was deleted, but is not seen to be gone");
   }
 
-  /** It gives why something stays, if it does. */
+  /** The result says why something stays, if it does. */
   async #undo(call: Call): Promise<string | undefined> {
     const { create, delete: deletion } = this.target.operations;
     if (this.target.isInDraft && !(create && deletion)) return undefined;
@@ -240,7 +240,7 @@ export class ScratchObject {
     return undefined;
   }
 
-  /** It looks for it also under the names that the server may have made of ours without saying so. */
+  /** The search includes names that the server may have made of ours without saying so. */
   async #findAgain(call: Call): Promise<boolean> {
     for (const at of [this.#at, ...this.#respelt()]) {
       // Where a read fails, a delete is still worth a try.
@@ -286,7 +286,7 @@ export class ScratchObject {
     return changed.length > 0 ? `these could not be put back: ${changed.join(", ")}` : undefined;
   }
 
-  /** It gives undefined where the values that were sent are not enough to find it. */
+  /** The result is undefined where the values that were sent are not enough to find it. */
   async #lookUp(call: Call): Promise<ObjectValue | null | undefined> {
     if (isFindable(this.address, this.#at)) return this.#calls.steps.read(this.#at, call);
     const { lookup } = this.target.operations;
@@ -295,7 +295,7 @@ export class ScratchObject {
     return this.#calls.namesake(this.#at, call);
   }
 
-  /** It was not there before the create, so if it is now, it is ours. */
+  /** The object was not there before the create, so if it is now, it is ours. */
   async #resolveDoubt(error: ProviderError): Promise<void> {
     const found = await this.#limited("read", (call) => this.#lookUp(call), "abandon").catch(
       () => undefined,

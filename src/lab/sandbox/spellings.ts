@@ -1,7 +1,7 @@
 import type { PlainRule } from "../../definition/rule.js";
 import { rules, type TextRule } from "../../runtime/values/index.js";
 
-/** It writes a text another way. */
+/** A respelling writes a text another way. */
 export type Respelling = (text: string) => string;
 
 /** A notation is one sort of text, such as addresses, with the ways to write it. */

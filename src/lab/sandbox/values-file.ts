@@ -88,7 +88,7 @@ class ValuesReader {
     return new Map(entries);
   }
 
-  /** It checks the names, and takes the references out. */
+  /** This method checks the names, and takes the references out. */
   #attributes(given: GivenValues, attributes: Attributes, path: readonly string[]): GivenValues {
     const settable = mapRecord(attributes, (one) => (isWritable(one) ? one : undefined));
     const names = Object.keys(settable);

@@ -22,7 +22,7 @@ import {
 } from "../../runtime/values/index.js";
 import { withValue } from "./fields.js";
 
-/** It puts values as a configuration holds them in the shape of a state. */
+/** This function puts values as a configuration holds them in the shape of a state. */
 export function asState(attributes: Attributes, written: object): ObjectValue {
   const state = shaped({ kind: "object", attributes }, fromLiteral(written as Literal));
   return isObject(state) ? state : {};

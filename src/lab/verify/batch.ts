@@ -11,14 +11,14 @@ export interface EngineJob {
   readonly args: readonly string[];
   /** The command covers the whole configuration, and not only the members. */
   readonly isWhole?: boolean;
-  /** It gives the text of each file by address, for these members. */
+  /** This callback gives the text of each file by address, for these members. */
   readonly config: (members: readonly TestObject[]) => ReadonlyMap<string, string>;
-  /** It takes an object's errors. Unless it is still `pending` then, it is in no further run. */
+  /** The callback takes an object's errors. Only one that stays `pending` is in a further run. */
   readonly blame: (instance: TestObject, errors: readonly EngineDiagnostic[]) => void;
   readonly pending: (instance: TestObject) => boolean;
-  /** It sees every run, also one with errors. */
+  /** This callback sees every run, also one with errors. */
   readonly observe?: (outcome: EngineOutcome) => void;
-  /** It takes a run that had no errors. */
+  /** This callback takes a run that had no errors. */
   readonly finish?: (
     members: readonly TestObject[],
     outcome: EngineOutcome,
@@ -76,7 +76,7 @@ function isAborted(signal: AbortSignal): boolean {
   return signal.aborted;
 }
 
-/** It throws where the fault is no resource's. */
+/** The check throws where the fault is no resource's. */
 async function checkProvider(
   { workspace, signal }: EngineJob,
   { errors }: EngineOutcome,

@@ -76,7 +76,7 @@ export class Destroyer {
     return [...stored, ...lost, ...this.run.scratch.leftovers];
   }
 
-  /** It gives those that the provider let go without an error. */
+  /** The result holds the objects that the provider let go without an error. */
   async #destroy(members: readonly TestObject[]): Promise<TestObject[]> {
     const { workspace } = this.run;
     const refused = new Set<TestObject>();

@@ -23,7 +23,7 @@ export interface ValueDifference {
   readonly text: string;
   /** No read gives this value, so it differs after any import. */
   readonly unreadable: boolean;
-  /** It is an ordered set in another order, which a plan shows only beside a real change. */
+  /** The value is an ordered set in another order, which a plan shows only beside a real change. */
   readonly isReorder: boolean;
 }
 
@@ -39,7 +39,7 @@ interface DifferencePosition {
   readonly unreadable: boolean;
 }
 
-/** It gives the known values that a plan changes. */
+/** The result holds the known values that a plan changes. */
 export function differences(attributes: Attributes, change: EnginePlanChange): ValueDifference[] {
   const sides = { before: change.before, after: change.after, unknown: change.after_unknown };
   const root = { path: [], sensitive: false, unreadable: false };
@@ -96,7 +96,7 @@ function show(type: Type, value: Value, sensitive: boolean): string {
   return showValue(asMap ? { kind: "map", element: type.element } : type, value, sensitive);
 }
 
-/** It gives undefined unless both have the same members. */
+/** The result is undefined unless both have the same members. */
 function sharedKeys(before: Value, after: Value): (string | number)[] | undefined {
   const keysOf = (value: Value): (string | number)[] =>
     isList(value) ? [...value.keys()] : entriesOf(value).map(([key]) => key);

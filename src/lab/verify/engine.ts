@@ -30,9 +30,9 @@ export interface EngineEvent {
 export interface EngineRunOptions {
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
-  /** It asks the engine to stop, which it does after storing what it has done. */
+  /** This signal asks the engine to stop, which it does after storing what it has done. */
   readonly signal: AbortSignal;
-  /** It ends the engine at once. */
+  /** This signal ends the engine at once. */
   readonly kill: AbortSignal;
   readonly onLine: (line: string) => void;
 }
@@ -54,7 +54,7 @@ export async function runEngine(
   args: readonly string[],
   { cwd, env, signal, kill, onLine }: EngineRunOptions,
 ): Promise<{ succeeded: boolean; stderr: string }> {
-  // It gets a process group of its own, or a Ctrl-C at the terminal would reach it twice.
+  // The engine gets a process group of its own, or a Ctrl-C at the terminal would reach it twice.
   const child = spawn(program, args, { cwd, env, detached: true, stdio: "pipe" });
   child.stdin.end();
   const stop = (): boolean => child.kill("SIGINT");

@@ -16,12 +16,12 @@ export interface Generated {
   readonly dir: string;
   readonly name: string;
   readonly spec: LoadedSpec;
-  /** It has only the resources and data sources that the folder has. */
+  /** The definition has only the resources and data sources that the folder has. */
   readonly provider: ProviderDefinition;
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** It throws a `DiagnosticError` if the folder has a resource that the spec does not give. */
+/** A resource of the folder that the spec does not give is a `DiagnosticError`. */
 export async function readGenerated(dir: string, options: InspectOptions): Promise<Generated> {
   const place = { location: { file: resolve(dir) } };
   const manifest = readManifest(dir);

@@ -21,7 +21,7 @@ import {
 import type { Field } from "../sandbox/fields.js";
 import type { ServerRead } from "./server-object.js";
 
-// These compare one field of two objects, which have the state's shape.
+// These functions compare one field of two objects, which have the state's shape.
 
 /** The scope holds the objects around the field, in which `when` rules look. */
 export function scopeOf(attributes: Attributes, { path }: Field, object: ObjectValue): RuleScope {

@@ -3,7 +3,7 @@ import { member, type ObjectValue } from "../../runtime/values/index.js";
 import { areIdentifiers } from "../sandbox/likeness.js";
 import type { EnginePlanChange } from "./workspace.js";
 
-/** It watches a subject's plans and applies for an identifier that is unknown without need. */
+/** This class watches plans and applies for an identifier that is unknown without need. */
 export class Identifiers {
   /** Each object that the subject has been has its states here, one for each apply. */
   readonly #objects: ObjectValue[][] = [];

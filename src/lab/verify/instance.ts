@@ -31,8 +31,8 @@ export interface InstanceOptions {
 }
 
 /**
- * A test object is one object of a run. A subject goes through every step. A parent only holds the subjects of
- * other resources, so that nothing done to a subject can disturb another.
+ * A test object is one object of a run. A subject goes through every step. A parent only holds the
+ * subjects of other resources, so that nothing done to a subject can disturb another.
  */
 export class TestObject {
   readonly address: string;
@@ -87,7 +87,7 @@ export class TestObject {
     return Object.values(this.steps).some(({ status }) => status === "failed");
   }
 
-  /** It says whether its create cannot hit an object that is there already. Many a create is an upsert. */
+  /** A new object's create cannot hit one that is there already. Many a create is an upsert. */
   isSurelyNew(): boolean {
     const { resource, links } = this.chosen;
     const path = addressAttributes(resource);

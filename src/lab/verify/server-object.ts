@@ -63,7 +63,7 @@ export class ServerObject {
     return { ...reading, object: { ...reading.object, ...children } };
   }
 
-  /** It says whether the newest version has this child, or gives undefined if that is no draft. */
+  /** The answer is undefined if the newest version is no draft. */
   async isInDraft(at: ObjectValue, call: Call): Promise<boolean | undefined> {
     const { versioning, operations } = this.resource;
     const versions = versioning && this.#versions(versioning.versions, at);

@@ -224,7 +224,7 @@ export class StepContext {
     }
   }
 
-  /** It says whether the object is then gone. */
+  /** The result says whether the object is then gone. */
   async deleteOutside(at = this.state): Promise<boolean> {
     await this.#direct("delete", (call) => this.#server.delete(at, call));
     return eventually(async () => !(await this.readAt(at)));

@@ -39,10 +39,10 @@ export interface VerifyOptions extends InspectOptions, SandboxOptions {
   readonly keep?: boolean;
 }
 
-/** It is the same in every run, so that a failure against the mock can be repeated. */
+/** The suffix is the same in every run, so that a failure against the mock can be repeated. */
 const MOCK_SUFFIX = "tmock";
 
-/** It gives undefined if the author declines. It throws a `DiagnosticError` on bad input. */
+/** The result is undefined if the author declines. It throws a `DiagnosticError` on bad input. */
 export async function verify(
   options: VerifyOptions,
   reporter: Reporter,
@@ -127,7 +127,7 @@ function choose(
   return chooseResources(provider, { ...limits, only, values: naming.values });
 }
 
-/** It cleans up, and adds to `leftovers`, also when a step throws. */
+/** The test cleans up, and adds to `leftovers`, also when a step throws. */
 async function test(run: Run, leftovers: Leftover[]): Promise<void> {
   try {
     await runSteps(run);
@@ -139,7 +139,7 @@ async function test(run: Run, leftovers: Leftover[]): Promise<void> {
   }
 }
 
-/** It prints a line for each step, and at a terminal a count within it. */
+/** This function prints a line for each step, and at a terminal a count within it. */
 function progressOn(reporter: Reporter): OnProgress {
   let current = "";
   return (step, done, total) => {

@@ -20,7 +20,7 @@ export interface Setup {
   readonly executable: string;
   readonly settings: HclObject;
   readonly env: NodeJS.ProcessEnv;
-  /** It ends a running engine at once. */
+  /** This signal ends a running engine at once. */
   readonly abandon: AbortSignal;
 }
 
@@ -73,14 +73,14 @@ export class Workspace {
     };
   }
 
-  /** It gives another folder, whose state is a copy of the objects that `keeps` accepts. */
+  /** The result is another folder, whose state is a copy of the objects that `keeps` accepts. */
   fork(name: string, keeps: (address: string) => boolean): Workspace {
     const fork = new Workspace(join(dirname(this.dir), name), this.setup);
     fork.#saveState(this.#stateFile(), keeps);
     return fork;
   }
 
-  /** It replaces the configuration with one file for each address. */
+  /** This method replaces the configuration with one file for each address. */
   configure(files: ReadonlyMap<string, string>): void {
     for (const file of readdirSync(this.dir)) {
       if (file.endsWith(".tf") && file !== PROVIDER_FILE) rmSync(join(this.dir, file));
@@ -88,7 +88,7 @@ export class Workspace {
     for (const [address, text] of files) this.#write(`${address}.tf`, text);
   }
 
-  /** It gives the stored attributes, by address. */
+  /** The result holds the stored attributes, by address. */
   state(): Map<string, ObjectValue> {
     const resources = this.#stateFile()?.resources ?? [];
     return new Map(
@@ -103,7 +103,7 @@ export class Workspace {
     this.#saveState(this.#stateFile(), (address) => !forgotten.has(address));
   }
 
-  /** It runs `plan`, `apply` or `destroy`. An engine that fails in silence still gives an error. */
+  /** The engine runs `plan`, `apply` or `destroy`. A failure in silence still gives an error. */
   async run(
     [command = "", ...flags]: readonly string[],
     signal: AbortSignal,
@@ -129,14 +129,14 @@ export class Workspace {
     return { errors, warnings, actions: new Map(changes) };
   }
 
-  /** It gives what the engine says if it cannot even load the provider. */
+  /** The result is what the engine says if it cannot even load the provider. */
   async startupError(signal: AbortSignal): Promise<string | undefined> {
     this.configure(new Map());
     const { succeeded, stderr } = await this.#run(["validate", "-no-color"], signal, () => null);
     return succeeded ? undefined : stderr.trim();
   }
 
-  /** It gives the last plan's values, by address. */
+  /** The result holds the last plan's values, by address. */
   async plannedChanges(signal: AbortSignal): Promise<Map<string, EnginePlanChange>> {
     let text = "{}";
     await this.#run(["show", "-json", PLAN_FILE], signal, (line) => {

@@ -2,7 +2,7 @@ import type { Operation } from "../../definition/operation.js";
 import type { ObjectValue } from "../values/value.js";
 import type { ApiReply, ApiRequest } from "../http/types.js";
 
-/** It stands between a request and `send`. */
+/** An interceptor stands between a request and `send`. */
 type Interceptor = (
   request: ApiRequest,
   state: ObjectValue,

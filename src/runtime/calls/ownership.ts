@@ -12,7 +12,7 @@ import { isSent } from "../wire/encode.js";
 interface Likeness {
   readonly same: number;
   readonly different: number;
-  /** It is known by another name. */
+  /** The object is known by another name. */
   readonly isRenamed: boolean;
 }
 
@@ -83,7 +83,7 @@ export function theOneSent<Shown extends Value>(
 
 /** A create met an object that was there before. */
 export class AlreadyExistsError extends ProviderError {
-  /** @param object It holds what is known of the object, with its address. */
+  /** @param object This value holds what is known of the object, with its address. */
   constructor(readonly object: ObjectValue) {
     super("The object exists already", "It is left as it is.", undefined, { code: "not-ours" });
   }

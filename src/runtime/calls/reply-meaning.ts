@@ -113,7 +113,7 @@ export function isTheObject(
   const fields = entriesOf(json).length;
   if (shown.length === 0 || given.some(isSure)) return true;
   if (!shown.some(isSure)) return given.length > 0 || fields === 0;
-  // It lacks all that every object has, so something else must speak for it.
+  // The reply lacks all that every object has, so something else must speak for it.
   const isAsStored = ([name]: [string, Attribute]): boolean => {
     const [now, stored] = [member(decoded, name), member(state, name)];
     return (

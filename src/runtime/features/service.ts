@@ -38,7 +38,7 @@ export interface Lease {
   readonly renewAt?: number | undefined;
 }
 
-/** It has the type name of the resource whose objects it finds. */
+/** A list resource has the type name of the resource whose objects it finds. */
 export interface ListResource extends Configurable {
   list(config: ObjectValue, options: ListOptions, call: Call): Promise<Listed[]>;
 }

@@ -83,17 +83,17 @@ export interface WriteContext<Model> extends HookContext<Model> {
 
 /** These operations are hand-written. One that replaces a `"generated"` one can still run it. */
 export interface OperationHooks<Model, Origin = "hand-written"> {
-  /** It returns what the API said of the new object, which must be enough to read it. */
+  /** The hook returns what the API said of the new object, which must be enough to read it. */
   readonly create: (
     desired: Fields<Model>,
     context: WriteContext<Model> & Original<Origin, Model, Fields<Model>>,
   ) => Awaitable<Fields<Model>>;
-  /** It returns null for an object that is gone. */
+  /** The hook returns null for an object that is gone. */
   readonly read: (
     state: Fields<Model>,
     context: HookContext<Model> & Original<Origin, Model, Fields<Model> | null>,
   ) => Awaitable<Fields<Model> | null>;
-  /** It returns what the API said of the object, or `{}`. */
+  /** The hook returns what the API said of the object, or `{}`. */
   readonly update: (
     desired: Fields<Model>,
     context: WriteContext<Model> & Original<Origin, Model, Fields<Model>>,
@@ -140,8 +140,8 @@ export interface ResourceHooks<Model>
 export interface ProviderHooks extends WireHooks<SettingsContext> {
   readonly sign?: (request: Parameters<Signer>[0], context: SettingsContext) => ReturnType<Signer>;
   /**
-   * It runs before the first request, and again when its token expires or is refused. Where it
-   * returns nothing, the provider block's own credentials are used.
+   * The hook runs before the first request, and again when its token expires or is refused. Where
+   * it returns nothing, the provider block's own credentials are used.
    */
   readonly login?: (context: LoginContext) => Awaitable<Login | undefined>;
 }
@@ -149,7 +149,7 @@ export interface ProviderHooks extends WireHooks<SettingsContext> {
 export type LoginContext = SettingsContext & Pick<HookContext<object>, "send">;
 
 export interface Login {
-  /** It is sent as the `token` setting would be. */
+  /** The token is sent as the `token` setting would be. */
   readonly token: string;
   readonly expiresInSeconds?: number | Decimal | undefined;
 }

@@ -2,7 +2,7 @@
 export interface Connection {
   readonly endpoint: string;
   readonly userAgent: string;
-  /** They go with every request to the endpoint's origin. Names are in lower case. */
+  /** The headers go with every request to the endpoint's origin. Names are in lower case. */
   readonly headers: Readonly<Record<string, string>>;
   readonly query: Readonly<Record<string, string>>;
   /** This user answers a digest challenge. */

@@ -51,9 +51,9 @@ const REMEDIES: readonly (readonly [code: RegExp, remedy: string])[] = [
 
 /** An authenticator works out the credentials for each request. */
 export interface Authenticator {
-  /** It returns the `Authorization` header, if there is one yet. */
+  /** This method returns the `Authorization` header, if there is one yet. */
   authorize(request: WireRequest, signal: AbortSignal): Promise<string | undefined>;
-  /** It learns from a 401, and says whether to send the request again. `tries` counts from 1. */
+  /** The result says whether to send the request again after a 401. `tries` counts from 1. */
   renew(refusal: WireReply, request: WireRequest, tries: number): Promise<boolean>;
 }
 

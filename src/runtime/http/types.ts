@@ -48,7 +48,7 @@ export interface ApiReply {
   readonly note?: string;
   /** The secrets are those of the request and of the provider block. */
   readonly secrets: readonly string[];
-  /** It answers a repeat or a redirect, so its status says nothing of what the request found. */
+  /** The reply answers a repeat or a redirect, so its status says nothing of the first try. */
   readonly isIndirect?: boolean;
   /** An attempt whose outcome is not known went before it. */
   readonly isInDoubt?: boolean;

@@ -5,7 +5,7 @@ import { isList, isObject, type Value } from "../values/value.js";
 
 /** A history is what the provider knows of a value beyond the state. It has the value's shape. */
 export interface FieldHistory {
-  /** It was configured at the last apply, so omitting it now means removing it. */
+  /** The field was configured at the last apply, so omitting it now means removing it. */
   readonly written?: boolean | undefined;
   /** The server leaves it out of replies or masks it, so that is no drift. */
   readonly hidden?: boolean | undefined;

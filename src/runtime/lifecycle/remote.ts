@@ -22,9 +22,9 @@ export interface Remote {
   readonly position?: Position | undefined;
   /** The result is null for an object that is gone. */
   read(state: ObjectValue, call: Call): Promise<ObjectValue | null>;
-  /** It returns the object as read after the last write. */
+  /** This method returns the object as read after the last write. */
   create(change: Change, call: Call): Promise<ObjectValue>;
-  /** It returns the object as read after the last write. */
+  /** This method returns the object as read after the last write. */
   update(change: Change, prior: ObjectValue, call: Call): Promise<ObjectValue>;
   /** An object that is already gone is no failure. */
   delete(state: ObjectValue, call: Call): Promise<void>;
@@ -53,8 +53,8 @@ export interface Change {
   /** The result is the state that a refresh would make of what the server holds now. */
   refreshed(fresh: ObjectValue): ObjectValue;
   /**
-   * The reply to a write is noted, and the result is the state as far as it is known. From the first
-   * call on, a created object reaches the state whatever fails later.
+   * The reply to a write is noted, and the result is the state as far as it is known. From the
+   * first call on, a created object reaches the state whatever fails later.
    */
   readonly record: (reply: ObjectValue) => ObjectValue;
   /** What was recorded is taken back, because it was another object's. */

@@ -161,7 +161,7 @@ function reviewAttribute(attribute: Attribute, node: ReviewNode): FieldHistory |
     authored === undefined && isRemovalPlanned(attribute, { ...node, history: priorHistory });
   if (isRemoved && node.isShown && survivesRemoval(attribute, { ...node, history: priorHistory })) {
     report("removal", type, node, prior ?? null, observed ?? null);
-    // It still counts as configured, so the next plan removes it again.
+    // The field still counts as configured, so the next plan removes it again.
     return makeHistory(
       { written: true },
       type.kind === "list" ? [] : [...(priorHistory?.inner ?? [])],

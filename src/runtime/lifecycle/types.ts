@@ -31,7 +31,7 @@ export interface ManagedResource {
   validate(config: ObjectValue, engine: EngineCapabilities, call: Call): void;
   /** An older build may have written the stored JSON. */
   upgrade(stored: JsonObject, version: number, call: Call): ObjectValue;
-  /** It returns null for an object that is gone. */
+  /** This method returns null for an object that is gone. */
   read(current: Instance, call: Call): Promise<Instance | null>;
   /** A plan without a prior instance is a create. */
   plan(prior: Instance | null, config: ObjectValue, call: Call): Promise<Plan>;

@@ -75,7 +75,7 @@ export class Completion {
     }
   }
 
-  /** It returns what the API said of the object. */
+  /** This method returns what the API said of the object. */
   async update(
     operation: Operation,
     at: ObjectValue,

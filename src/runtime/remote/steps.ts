@@ -8,13 +8,13 @@ import type { ResourceApi } from "../calls/resource-api.js";
 export interface Steps {
   /** The result is null for an object that is gone. */
   read(state: ObjectValue, call: Call): Promise<ObjectValue | null>;
-  /** It returns what the API said of the object, which must be enough to find it. */
+  /** The step returns what the API said of the object, which must be enough to find it. */
   create(write: Write, call: Call): Promise<ObjectValue>;
-  /** It returns what the API said of the object. */
+  /** The step returns what the API said of the object. */
   update(write: Write, call: Call): Promise<ObjectValue>;
   /**
-   * A correction sends what the last update still needs, going by the last read, and gives a test for a
-   * later read. If nothing is to be sent, it warns of what the server did beyond the plan.
+   * A correction sends what the last update still needs, going by the last read, and gives a test
+   * for a later read. If nothing is to be sent, it warns of what the server did beyond the plan.
    */
   correct(at: ObjectValue, call: Call): Promise<(() => boolean) | undefined>;
   /** The attribute's own operation runs. The result is false if there was nothing to send. */
@@ -37,6 +37,6 @@ export interface Write {
 }
 
 export interface HookedOperations extends Operations {
-  /** It returns the steps to use in place of the generated ones. */
+  /** This function returns the steps to use in place of the generated ones. */
   readonly adapt?: (generated: Steps, api: ResourceApi) => Steps;
 }

@@ -4,9 +4,9 @@ import type { Value } from "./value.js";
 
 /** The definition lets a read hide this much of a value, and of all that lies below it. */
 export interface Secrecy {
-  /** It may be masked, empty or absent. */
+  /** The value may be masked, empty or absent. */
   readonly sensitive: boolean;
-  /** It may be masked. */
+  /** The value may be masked. */
   readonly masked: boolean;
 }
 

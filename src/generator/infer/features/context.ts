@@ -15,7 +15,7 @@ export interface FeatureInputs {
   readonly resources: readonly InferredResource[];
   readonly dataSources: readonly InferredDataSource[];
   readonly isWanted: (name: string) => boolean;
-  /** It is false under `infer: false`. */
+  /** This flag is false under `infer: false`. */
   readonly keepsInferred: boolean;
 }
 
@@ -28,7 +28,7 @@ export interface FeatureEntry {
 
 export interface Owner {
   readonly mapping: ResourceMapping;
-  /** It is undefined where the resource is not generated. */
+  /** This field is undefined where the resource is not generated. */
   readonly resource: InferredResource | undefined;
 }
 

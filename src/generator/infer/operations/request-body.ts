@@ -13,7 +13,7 @@ import { readEncoding } from "./styles.js";
 
 export interface Content {
   readonly mediaType: string;
-  /** It is absent where the spec does not describe the content. */
+  /** The schema is absent where the spec does not describe the content. */
   readonly schema?: SchemaRef;
   readonly example?: unknown;
 }

@@ -23,7 +23,7 @@ export interface SpecParameter {
   readonly description?: string;
   readonly schema: SchemaRef;
   readonly example?: unknown;
-  /** It is absent where the default of its place writes it rightly. */
+  /** The style is absent where the default of its place writes it rightly. */
   readonly style?: Style | undefined;
 }
 
@@ -53,7 +53,7 @@ export interface SpecOperation {
   /** Each 4xx status has its description. */
   readonly refusals: ReadonlyMap<string, string>;
   readonly repliesWithLocation: boolean;
-  /** It lists a redirect, and no success. */
+  /** The operation lists a redirect, and no success. */
   readonly onlyRedirects: boolean;
   /** Each response that it lists says that nobody may call it. */
   readonly isForbidden: boolean;

@@ -22,7 +22,7 @@ export interface ParameterUse {
   readonly position: string;
   /** The noun is what the path calls the object that the parameter picks, in the singular. */
   readonly noun: string;
-  /** It picks the object itself, not a parent. */
+  /** The parameter picks the object itself, not a parent. */
   readonly own: boolean;
   /** This field holds an optional parameter that says where the object is. */
   readonly scopeField?: string | undefined;

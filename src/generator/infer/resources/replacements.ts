@@ -67,7 +67,7 @@ function holdsData({ candidate: { item, delete: remove } }: ResourceMapping): bo
   );
 }
 
-/** It holds data by its noun, or has collections of its own. */
+/** Such an object holds data by its noun, or has collections of its own. */
 function isContainer({ operations }: SpecContext, mapping: ResourceMapping): boolean {
   const isCollection = ({ method, template }: SpecOperation): boolean =>
     method === "POST" && !!operations.at("DELETE", [...template.segments, ...ONE_MORE]);

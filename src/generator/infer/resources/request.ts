@@ -17,7 +17,7 @@ export interface RequestParts {
   /** Each of these query parameters lists the fields that the reply is to have. */
   readonly selects?: Readonly<Record<string, readonly string[]>>;
   readonly more?: Partial<Operation>;
-  /** It carries no object, whatever its method: a read or a delete. */
+  /** The request carries no object, whatever its method: a read or a delete. */
   readonly isBare?: boolean;
 }
 

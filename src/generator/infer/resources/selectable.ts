@@ -23,7 +23,7 @@ export interface Ready {
   readonly name: string;
   readonly operations: readonly SpecOperation[];
   readonly mapping?: ResourceMapping;
-  /** It cannot work without these resources, so `--only` keeps them with it. */
+  /** The item cannot work without these resources, so `--only` keeps them with it. */
   readonly needs?: readonly string[];
   /** That resource's entry in `x-terraform` asks for this one too. */
   readonly partOf?: string;

@@ -6,10 +6,10 @@ export type SchemaType = "string" | "integer" | "number" | "boolean" | "array" |
 export interface FlatSchema {
   /** The pointer leads to the schema that gives it its structure, such as `#/components/schemas/Node`. */
   readonly pointer: string;
-  /** It is equal for two uses of one structure, and empty for a scalar or a free-form value. */
+  /** Two uses of one structure have one identity. That of a scalar or free-form value is empty. */
   readonly identity: string;
   readonly name?: string;
-  /** It is stated, or implied by other keywords. It is undefined where several types are allowed. */
+  /** The type is stated, or implied by other keywords. It is undefined if several are allowed. */
   readonly type?: SchemaType;
   /** Those of its variants are left to `SchemaReader.allProperties`. */
   readonly properties: ReadonlyMap<string, SchemaRef>;

@@ -17,11 +17,11 @@ export interface FieldDecision {
  * `update`, every attribute is computed. Bodies that are no object give one inline `value`.
  */
 export interface AttributeRequest {
-  /** It is left out where the update also creates. */
+  /** This body is left out where the update also creates. */
   readonly create?: Body | undefined;
-  /** It is left out where there is no update, so that every change replaces. */
+  /** This body is left out where there is no update, so that every change replaces. */
   readonly update?: Body | undefined;
-  /** It is left out where the spec does not describe the reply, and every input is taken to come back. */
+  /** This body is absent where the spec describes no reply. Every input is then taken to return. */
   readonly read?: Body | undefined;
   /** Fields that only the reply to create has are computed, and never read again. */
   readonly created?: SchemaRef | undefined;
@@ -37,7 +37,7 @@ export interface AttributeRequest {
   readonly overrides?: ReadonlyMap<string, SchemaRef> | undefined;
   /** The entries at these paths come from `x-terraform.defaults`, and need not match a field. */
   readonly defaulted?: ReadonlySet<string>;
-  /** It is set for a resource, whose attributes say how they behave in an update. */
+  /** These facts are given for a resource, whose attributes say how they behave in an update. */
   readonly resource?: ResourceFacts;
   /** A data source sets it, since it borrows the overrides of its resource. */
   readonly ignoreUnmatchedOverrides?: boolean;

@@ -11,7 +11,7 @@ import path from "node:path";
 export interface DeclaredRules {
   readonly rules: readonly Rule[];
   readonly pointer: string;
-  /** They end in `sha256`, which is not among `rules`. */
+  /** The rules end in `sha256`, which is not among `rules`. */
   readonly hashed: boolean;
 }
 

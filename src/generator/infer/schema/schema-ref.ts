@@ -22,7 +22,7 @@ export interface Resolved extends SchemaRef {
   readonly node: Readonly<Record<string, unknown>>;
   /** Unlike `child`, it has the right pointer for a sibling of a `$ref` too. */
   field(key: string): SchemaRef;
-  /** It is set where the chain ends nowhere or in a circle. */
+  /** This field is set where the chain ends nowhere or in a circle. */
   readonly dangling?: DanglingRef;
 }
 

@@ -54,11 +54,11 @@ export interface FieldSurroundings {
   readonly siblings: readonly string[];
   /** The path is dotted, and leads to the enclosing object. */
   readonly path?: string;
-  /** It is at the top of a resource that exists to hold a secret. */
+  /** The field is at the top of a resource that exists to hold a secret. */
   readonly isInHolder: boolean;
   /** The noun is the resource's. */
   readonly noun?: string;
-  /** It is at the top of a resource, and only the server sets it. */
+  /** The field is at the top of a resource, and only the server sets it. */
   readonly isIssued?: boolean;
   readonly isTop?: boolean;
   /** A sibling's enum has a word such as `password`. */

@@ -28,7 +28,7 @@ export interface ValueNode {
   readonly parent?: ValueNode;
   readonly depth: number;
   shape: TypeKind;
-  /** It has a structure, but is JSON all the same. */
+  /** The value has a structure, but is JSON all the same. */
   cut?: boolean;
   members: readonly { readonly field: PendingField; readonly node: ValueNode }[];
   element?: ValueNode;

@@ -38,7 +38,7 @@ export interface PendingField {
   readonly wire: string;
   readonly wanted: string;
   readonly namedAt?: string;
-  /** It gives way to an ordinary field that wants the same name. */
+  /** The attribute gives way to an ordinary field that wants the same name. */
   readonly derived?: boolean;
   readonly mode: InferredAttribute["mode"];
   readonly options: AttributeOptions;
@@ -122,7 +122,7 @@ export function isScalarKind(shape: TypeKind): boolean {
   return shape === "string" || shape === "number" || shape === "bool";
 }
 
-/** It names no fields and forbids none, so any field may be in it. */
+/** An open schema names no fields and forbids none, so any field may be in it. */
 export function isOpen({ properties, union, closed }: FlatSchema): boolean {
   return properties.size === 0 && !union && !closed;
 }

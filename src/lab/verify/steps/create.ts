@@ -49,7 +49,7 @@ async function expectKeyChoosable({ instance, run }: StepContext): Promise<void>
   );
 }
 
-/** It says whether the instance has other values now, which are worth a try. */
+/** The result says whether the instance has other values now, which are worth a try. */
 async function learn(one: TestObject, run: Run, words: string, isFirst: boolean): Promise<boolean> {
   const { values, role } = one;
   const before = JSON.stringify(one.current);

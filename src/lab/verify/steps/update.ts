@@ -83,7 +83,7 @@ export async function update(subject: StepContext): Promise<StepResult> {
   return covered(accepted, movable);
 }
 
-/** It has gone along with each apply of its children. */
+/** The activation has gone along with each apply of its children. */
 async function activate(subject: StepContext): Promise<StepResult> {
   const isChanged = subject.instance.components.some(({ steps: { update: result }, hasFailed }) => {
     return !hasFailed && result?.status === "passed";

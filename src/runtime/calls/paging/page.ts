@@ -17,7 +17,7 @@ export interface Page {
   readonly total: number | undefined;
   /** The field at `Paging.more` holds this. */
   readonly more: boolean | undefined;
-  /** It has a place for a link to the next page, and that is empty. */
+  /** The reply has a place for a link to the next page, and that is empty. */
   readonly endsLinks: boolean;
 }
 

@@ -25,7 +25,7 @@ const TAG = {
   extensions: 0xa3,
 };
 
-/** It is self-signed, for `localhost`. Its key dies with the process, so its dates do not matter. */
+/** The certificate is self-signed, for `localhost`. Its dates are moot: its key is never kept. */
 export function createCertificate(): Certificate {
   const { publicKey, privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
   const algorithm = sequence(oid(OID.ecdsaWithSha256));
