@@ -42,7 +42,7 @@ export interface InferredProvider {
   readonly provider: ProviderDefinition;
   readonly explanations: Explanations;
   readonly blocks: InferredBlocks;
-  /** Those of the loaded spec are not among them. */
+  /** The diagnostics of the loaded spec are not among these. */
   readonly diagnostics: readonly Diagnostic[];
 }
 

@@ -24,7 +24,7 @@ export interface StoredObject {
 export class Collection {
   /** These parameters tell one object from another. */
   readonly keyNames: readonly string[];
-  /** These include the names by which other operations address an object. */
+  /** The values include the names by which other operations address an object. */
   readonly addressNames: readonly string[];
   readonly #objects = new Map<string, StoredObject>();
 

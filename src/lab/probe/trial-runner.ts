@@ -59,11 +59,12 @@ export class TrialRunner {
   readonly updates: (readonly [ObjectValue, ObjectValue])[] = [];
   /** By name, these are the fields of the first create that the server took. */
   learnt: ReadonlyMap<string, SampleStyle> = new Map();
+  /** Every object is created with these values. */
+  usual: ObjectValue;
   readonly queue: TrialQueue;
   readonly mark: string;
   readonly #shape: ShapeExperiment;
   #subject: TrialObject | undefined;
-  #usual: ObjectValue | undefined;
   #hasWorked = false;
   #lastRefusal: { words: string; fields: readonly string[] } | undefined;
   readonly #renewedFor = new Set<string>();
@@ -76,6 +77,7 @@ export class TrialRunner {
     private readonly retarget: () => Promise<ProbeTarget>,
   ) {
     this.mark = context.mark;
+    this.usual = usualValues(target, this.mark, this.learnt);
     this.#shape = new ShapeExperiment(this, notes);
     this.queue = new TrialQueue(
       (inputs, channel) => this.#write(inputs, channel),
@@ -90,15 +92,10 @@ export class TrialRunner {
     return create !== undefined && deletion !== undefined && !this.#hasLittered();
   }
 
-  /** Every object is created with these values. */
-  get usual(): ObjectValue {
-    return (this.#usual ??= usualValues(this.target, this.mark, this.learnt));
-  }
-
   /** From now on the runner works with what was proposed so far. */
   async relearn(object = this.#subject?.object): Promise<void> {
     this.target = await this.retarget();
-    this.#usual = undefined;
+    this.usual = usualValues(this.target, this.mark, this.learnt);
     for (const one of new Set([object, this.#subject?.object])) one?.redefine(this.target);
   }
 
@@ -109,7 +106,7 @@ export class TrialRunner {
     const attempt = async (styles: SampleStyles): Promise<string | undefined> => {
       const present = [...styles].filter(([, style]) => style !== "absent");
       this.learnt = new Map(present.map(([{ name }, style]) => [name, style]));
-      this.#usual = undefined;
+      this.usual = usualValues(this.target, this.mark, this.learnt);
       try {
         this.#subject = await this.#create(this.usual);
         return undefined;

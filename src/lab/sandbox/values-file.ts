@@ -24,7 +24,7 @@ export interface AuthorValues {
   readonly resources: ReadonlyMap<string, GivenValues>;
   /** An update changes the values to these. */
   readonly updates: ReadonlyMap<string, GivenValues>;
-  /** These come from values written `${resource.attribute}`, which are not in `resources`. */
+  /** A link comes from a value written `${resource.attribute}`, which is not in `resources`. */
   readonly links: ReadonlyMap<string, readonly Link[]>;
 }
 

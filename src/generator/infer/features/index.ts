@@ -14,7 +14,7 @@ import type { FeatureOptions } from "./options.js";
 import { type ChosenFeature, type FeatureOrigin, select, type FeatureSelection } from "./select.js";
 
 export interface FeatureResult extends InferredFeatures {
-  /** Those that a feature uses are not among them. */
+  /** An operation that a feature uses is not among these. */
   readonly unusedOperations: readonly UnusedOperation[];
   readonly diagnostics: readonly Diagnostic[];
 }

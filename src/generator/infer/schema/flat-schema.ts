@@ -6,12 +6,12 @@ export type SchemaType = "string" | "integer" | "number" | "boolean" | "array" |
 export interface FlatSchema {
   /** The pointer leads to the schema that gives it its structure, such as `#/components/schemas/Node`. */
   readonly pointer: string;
-  /** Two uses of one structure have one identity. That of a scalar or free-form value is empty. */
+  /** Two uses of one structure have one identity. A scalar's or free-form value's is empty. */
   readonly identity: string;
   readonly name?: string;
   /** The type is stated, or implied by other keywords. It is undefined if several are allowed. */
   readonly type?: SchemaType;
-  /** Those of its variants are left to `SchemaReader.allProperties`. */
+  /** The properties of its variants are left to `SchemaReader.allProperties`. */
   readonly properties: ReadonlyMap<string, SchemaRef>;
   readonly required: ReadonlySet<string>;
   readonly items?: SchemaRef;
