@@ -52,7 +52,7 @@ export function inferArguments(
 ): QueryArguments {
   const { reader, globals, supplied } = context;
   const { read } = choice;
-  const { stated: own, paging = [], rename = (wanted) => wanted } = around;
+  const { stated: own, paging = [], rename = (wanted: string) => wanted } = around;
   const stated = new Map(Object.entries(own.parameters ?? {}));
   const declared = parametersOf(context, choice, stated);
   const { reply, template } = read;

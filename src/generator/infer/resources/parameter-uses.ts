@@ -26,7 +26,7 @@ export interface ParameterUse {
   readonly own: boolean;
   /** This field holds an optional parameter that says where the object is. */
   readonly scopeField?: string | undefined;
-  /** It has the value of this other use. */
+  /** The parameter has the value of this other use. */
   readonly repeats?: ParameterUse | undefined;
   /** Each operation that has the parameter may call it otherwise. */
   readonly nameIn: Map<SpecOperation, string>;

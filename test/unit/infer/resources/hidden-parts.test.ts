@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { checkNeeded } from "../../../../src/runtime/lifecycle/needless-replacement.js";
+import { checkNeeded } from "../../../../src/runtime/lifecycle/plan-resource.js";
 import {
   array,
   crud,
