@@ -47,6 +47,17 @@ export const ALSO_SECRET = new RegExp(
     "(^|_)(deploy_hook|(slack|discord|teams|incoming)_webhook)$",
   ].join("|"),
 );
+/** Whoever knows such a value can connect or join, or is let through. */
+export const ADMITS = new RegExp(
+  "(^|_)((connect(ion)?|pairing|join|invit(e|ation)|enroll?ment)_code|kek|headers_verification)$",
+);
+/** Beside a password or a shared secret, such a field is more key material. */
+export const KEY_MATERIAL = /^keys$|(^|_)key_?wrap_(?!format|type|mode)/;
+/** An object of this name that the spec does not describe says how to connect, and as whom. */
+export const CONNECTION = /(^|_)connection_(info|information|details|param(eter)?s)$/;
+/** In an object that is named like a secret, such a member only describes that secret. */
+export const ABOUT_A_SECRET =
+  /(^|_)(type|kind|status|state|description|label|title|scopes?|version|provider|method|mode|format|prefix|ur[li]|href|links?|self|path|arn|ref|region|namespace|e?mail|user|username|owner|host|port|address|domain|endpoint|identifier|source|usage|permissions?|at|on|by|date|time|created|updated|modified|expir\w+)$/;
 /** The `value` in such an object is what somebody signs in with. */
 export const SIGN_IN = /(^|_)(login|sign_?in|auth|authentication)$/;
 /** Beside or below such a name, an account number is a bank's. */

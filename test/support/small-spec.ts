@@ -13,6 +13,8 @@ export interface Sketch {
   example?: unknown;
   status?: number;
   summary?: string;
+  description?: string;
+  sendDescription?: string;
   /** Of the request. */
   mediaType?: string;
   encoding?: object;
@@ -37,8 +39,12 @@ export function smallSpec(operations: Record<string, Sketch>, more: object = {})
     ]);
     (paths[path] ??= {})[method.toLowerCase()] = {
       summary: sketch.summary,
+      description: sketch.description,
       parameters,
-      requestBody: send && { content: { [mediaType]: { schema: send, encoding } } },
+      requestBody: send && {
+        description: sketch.sendDescription,
+        content: { [mediaType]: { schema: send, encoding } },
+      },
       responses: {
         [sketch.status ?? (content ? 200 : 204)]: response,
         ...Object.fromEntries(refusals),

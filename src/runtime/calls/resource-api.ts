@@ -124,7 +124,12 @@ export class ResourceApi {
     const isOurs =
       object && (!isGuessed || isAt(addressOf(this.attributes, operation), state, object));
     if (isOurs && json !== undefined) return { object, json, etag };
-    if (meansGone(this.gone, reply, json)) return null;
+    // An object that comes in a list of one is missing from that list.
+    const { envelope = [] } = operation;
+    const list = envelope.includes(0)
+      ? jsonAt(whole, envelope.slice(0, envelope.indexOf(0)))
+      : undefined;
+    if (meansGone(this.gone, reply, json ?? list)) return null;
     throw notTheObject(operation, reply, json);
   }
 

@@ -326,6 +326,18 @@ describe("what a read must say for an object to be gone", () => {
     expect(queue.state().id).toBe("q1");
   });
 
+  test("an object that is read in a list of one is gone once that list is empty", async () => {
+    const wrap = (one: object) => object({ limit: string, results: { type: "array", items: one } });
+    const { api, queue } = await queueWith({ topic: string }, { wrap });
+    const holding = (results?: object[]) => () => ({ body: { limit: "9", results } });
+    api.around = holding([{ id: "q1", ...jobs }]);
+    await queue.apply(jobs);
+    api.around = holding(undefined);
+    await expect(queue.plan(jobs)).rejects.toThrow("without the object");
+    api.around = holding([]);
+    expect(await queue.action(jobs)).toBe("create");
+  });
+
   test("an object whose own text has the message is not gone", async () => {
     const entry = { gone: { message: "not found" } };
     const { queue } = await queueWith({ topic: string }, { entry });

@@ -1,3 +1,4 @@
+import type { Operations } from "../../../definition/operation.js";
 import { memoize } from "../../util/memoize.js";
 import { snakeWords } from "../resources/resource-name.js";
 import type { SpecOperation } from "./spec-operation.js";
@@ -16,6 +17,10 @@ const UPSERTS =
   /\bupserts?\b|\b(add|create|insert)s? (or )?(update|replace)s?\b|\bupdates? or (add|create|insert)s?\b/;
 const CHANGES = /^(updat(e|es|ing)|upserts?|edits?|modif(y|ies)|replaces?|overwrites?|sets?)$/;
 const REMOVES = /^(deletes?|removes?|cancels?|revokes?|destroys?)$/;
+const MERGES =
+  /\bonly (the |those )?((fields|properties|attributes|parameters|values) (that (are|you) )?(provided?|specified|supplied|included|sent|passed|present)|(provided|specified|supplied) (fields|properties|attributes|parameters|values))\b[^.]{0,60}\b(updated|changed|modified)\b|\b(unspecified|omitted|not (provided|specified|supplied|included))\b[^.]{0,40}\b(remains?|left|stays?) (unchanged|untouched)\b/i;
+const REPLACES =
+  /\b(is|does|doing|performs) an? (complete|full) (replace(ment)?|overwrite)\b|\b(replaces|overwrites) the (entire|whole)\b/i;
 
 const firstWords = memoize((text): string[] =>
   snakeWords(text.split(/\.\s|\n/)[0] ?? "").split("_"),
@@ -45,6 +50,20 @@ export function saysUpdate(operation: SpecOperation): boolean {
 /** An upsert says "Add/Update", "Create or update" or "Upsert". */
 export function saysUpsert({ description = "", operationId = "" }: SpecOperation): boolean {
   return [description, operationId].some((text) => UPSERTS.test(firstWords(text).join(" ")));
+}
+
+/** The description may say that a PUT keeps what it is not sent, or that a POST does not. */
+export function describedSend({ method, details = "" }: SpecOperation): Operations["send"] {
+  const text = details.replace(/\s+/g, " ");
+  if (MERGES.test(text) === REPLACES.test(text)) return undefined;
+  return MERGES.test(text) ? "changed" : method === "POST" ? "all" : undefined;
+}
+
+/** Some APIs answer every write with 201. Only a PUT that has another success too may mean it. */
+export function editsDespite201(operation: SpecOperation): boolean {
+  const { method, statuses } = operation;
+  const isIdle = statuses.includes("201") && (method === "POST" || statuses.length === 1);
+  return isIdle && saysUpdate(operation) && namesNoCreate(operation);
 }
 
 /** A write that can only answer "created" or "conflict" does not change what exists. */

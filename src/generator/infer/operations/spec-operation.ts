@@ -34,11 +34,14 @@ export interface SpecOperation {
   readonly pointer: string;
   readonly operationId?: string;
   readonly description?: string;
+  /** This is the long description, also where there is a summary. */
+  readonly details?: string;
   readonly deprecated: boolean;
   readonly security?: unknown;
   readonly parameters: readonly SpecParameter[];
   readonly body?: RequestBody;
   readonly bodyRequired: boolean;
+  readonly bodyDescription?: string;
   /** The body has only these media types, which the runtime cannot write. */
   readonly unwritableBody?: string;
   readonly reply?: Content;
@@ -114,11 +117,13 @@ function readOperation(
     pointer: operation.pointer,
     operationId: trimmedText(operation.node.operationId),
     description: trimmedText(operation.node.summary) ?? trimmedText(operation.node.description),
+    details: trimmedText(operation.node.description),
     deprecated: operation.node.deprecated === true,
     security: operation.node.security,
     parameters: readParameters(reader, declared),
     body,
     bodyRequired: request.node.required === true,
+    bodyDescription: trimmedText(request.node.description),
     unwritableBody: body ? undefined : trimmedText(mediaTypes(request).join(", ")),
     reply,
     unreadableReply: reply ? undefined : trimmedText(replies.flatMap(mediaTypes).join(", ")),

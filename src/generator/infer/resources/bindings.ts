@@ -35,6 +35,7 @@ import {
   leavesIdUntold,
   mayHideId,
   mayTellUndescribed,
+  repliesWithOtherType,
   respeltKey,
   searchableName,
 } from "./told-key.js";
@@ -149,6 +150,7 @@ class Binder {
     if (!isDone || creator?.repliesWithLocation || !soundsLikeId(use.parameter.name)) return false;
     const type = creator?.reply?.schema && reader.flatten(creator.reply.schema).type;
     const isBare = type === "string" || type === "integer";
+    if (repliesWithOtherType(this.context, this.candidate, use.parameter)) return false;
     const path = isBare ? [] : keyField(reader, this.#search(use, this.object.created.reply));
     if (!path) return false;
     const what = path.length > 0 ? `"${dotted(path)}" in the reply` : "The whole reply";
@@ -362,7 +364,7 @@ class Binder {
     }
     const mayTell =
       creator?.repliesWithLocation === true ||
-      (reply.size === 0 && mayTellUndescribed(this.context, this.candidate, top));
+      (reply.size === 0 && mayTellUndescribed(this.context, this.candidate, top, use.parameter));
     if (isTold || (isLast && this.#guessReturn(use)) || mayTell || (isEcho && reply.size > 0)) {
       return this.#guess(use, found);
     }

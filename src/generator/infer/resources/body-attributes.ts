@@ -13,6 +13,7 @@ import {
   nothingAt,
   type SchemaRef,
 } from "../schema/index.js";
+import { describedAsGenerated } from "../schema/described-behaviour.js";
 import type { FieldDecision } from "../schema/request.js";
 import {
   creatorOf,
@@ -136,6 +137,12 @@ export function bodyAttributes(
         { setting: "computed", reason: "it repeats a parent's parameter" },
       ]),
       ...markerFields(context, mapping),
+      ...describedAsGenerated(reader.edition < 2 ? "" : candidate.create?.bodyDescription)
+        .filter((wire) => object.created.request.has(wire) && object.read.has(wire))
+        .map((wire): Decided => [
+          wire,
+          { setting: "computed", reason: "the create's body says that the server makes it" },
+        ]),
       ...(chosenKey(context, candidate, object) ? [PATH_NAME] : []),
     ]),
     omit: [...constantFields(mapping), ...(mask && "field" in mask ? [dotted(mask.field)] : [])],

@@ -2,7 +2,7 @@ import type { Guess } from "../../../definition/explanations.js";
 import type { Operations } from "../../../definition/operation.js";
 import { DiagnosticError, type DiagnosticLocation } from "../../diagnostics/diagnostic.js";
 import { placeAt, operationNamed, invalidKey } from "../errors.js";
-import { saysUpsert } from "../operations/intent.js";
+import { describedSend, saysUpsert } from "../operations/intent.js";
 import { isParameter, type PathTemplate } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { checkExtension, child, entries, type SchemaRef, nothingAt } from "../schema/index.js";
@@ -139,13 +139,9 @@ export function candidatesOf(
   }));
 }
 
-export function sendsChanges({
-  create,
-  update,
-  item,
-  options: { send },
-}: ResourceCandidate): boolean {
+export function sendsChanges({ create, update, item, options }: ResourceCandidate): boolean {
   if (!update) return false;
+  const send = options.send ?? (options.clear ? undefined : describedSend(update));
   // A write to the collection finds the object by the key in its body.
   const isUpsert = update === create && update.template.segments.length < item.segments.length;
   return send ? send === "changed" : update.method !== "PUT" && !(isUpsert && saysUpsert(update));

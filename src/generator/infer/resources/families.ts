@@ -1,6 +1,8 @@
 import type { Method } from "../../../definition/operation.js";
 import { groupBy } from "../../util/group-by.js";
 import {
+  editsDespite201,
+  namesNoCreate,
   refusesExisting,
   saysCreate,
   saysOnlyUpdate,
@@ -28,7 +30,7 @@ import { withKindNames } from "./kind-names.js";
 import { fieldsInBody, rankUpdates } from "./operation-fields.js";
 import { picksAnother } from "./other-nouns.js";
 import { pathParameterOf } from "./parameter-uses.js";
-import { nounOf, resourceName } from "./resource-name.js";
+import { nounOf, resourceName, singular } from "./resource-name.js";
 import { singletonFamily } from "./singletons.js";
 
 /** A family's operations seem to belong to one kind of object. */
@@ -121,9 +123,13 @@ function itemFamily(
       : [collectionPut(context, item)].find((one) => one && !(isCurrent && saysOnlyUpdate(one))),
     ...CREATE_VERBS.map((verb) => operations.at("POST", [...collection, verb], variant)),
   ].find((operation) => operation && mayCreate(operation));
-  const elsewhere = usual ? undefined : createdElsewhere(context, read, strays);
+  const isEdit = (write: SpecOperation): boolean => isCurrent && hasId && editsDespite201(write);
+  const edit = [put].find(
+    (one) => one && isCurrent && hasId && (saysOnlyUpdate(one) || isEdit(one)),
+  );
+  const elsewhere = usual ? undefined : createdElsewhere(context, read, strays, edit);
   const creates = (operation: SpecOperation | undefined): boolean =>
-    operation?.statuses.includes("201") === true;
+    operation?.statuses.includes("201") === true && !isEdit(operation);
   const unrivalled = !usual && !elsewhere;
   const writer = post && writesWhatIsRead(context, post, read) ? post : undefined;
 
@@ -136,6 +142,7 @@ function itemFamily(
   const postCreates =
     post &&
     mayCreate(post) &&
+    !isEdit(post) &&
     (creates(post) || (unrivalled && remove && !saysOnlyUpdate(post) && (put ?? !post.body)));
   if (postCreates && (put ?? patch ?? !usual)) creators.push({ operation: post });
   const createsInParent = isCurrent && postCreates && picksAnother(item, post.template);
@@ -145,7 +152,7 @@ function itemFamily(
     const byPut = (remove ?? put?.body) && !isList ? put : undefined;
     const byPost = writer && (remove ?? saysCreate(writer)) ? writer : undefined;
     const operation = put ? byPut : byPost;
-    if (operation) creators.push(itemCreator(operation, hasId, remove));
+    if (operation) creators.push(itemCreator(operation, hasId, isEdit(operation), remove));
   }
   // A POST that makes the object also updates it, unless it speaks only of making.
   const onlyCreates =
@@ -207,9 +214,14 @@ function itemFamily(
 }
 
 /** A write to the item creates it, unless it only updates what has an id of the server's. */
-function itemCreator(operation: SpecOperation, hasId: boolean, remove?: SpecOperation): Creator {
+function itemCreator(
+  operation: SpecOperation,
+  hasId: boolean,
+  isEdit: boolean,
+  remove?: SpecOperation,
+): Creator {
   const onlyUpdates = remove ? hasId && saysOnlyUpdate(operation) : !saysCreate(operation);
-  if (operation.body?.schema && onlyUpdates) {
+  if (operation.body?.schema && (onlyUpdates || isEdit)) {
     const guess = `Nothing creates it, so ${operation.source} takes over an object that exists, and destroy leaves that alone.`;
     return { guess, isTakeOver: true };
   }
@@ -310,17 +322,30 @@ function strayPosts({ operations, reader }: SpecContext): Map<string, SpecOperat
     const { segments, variant } = operation.template;
     if (operation.method !== "POST" || isParameter(segments.at(-1))) return [];
     if (reader.edition >= 2 && saysOtherThanCreate(operation)) return [];
-    if (operations.at("GET", [...segments, ...ONE_MORE], variant)) return [];
-    // A POST beside the GET of one object updates that object.
+    const last = attributeName(segments.at(-1)?.text ?? "");
+    const isAdding =
+      reader.edition >= 2 &&
+      singular(last) !== last &&
+      operation.statuses.join() === "201" &&
+      !namesNoCreate(operation);
     const beside = operations.at("GET", segments, variant)?.reply?.schema;
-    return beside && !unwrapList(reader, beside) ? [] : [nounOf(operation.template)];
+    const [below, ...writes] = (["GET", ...ITEM_METHODS] as const).map((method) =>
+      operations.at(method, [...segments, ...ONE_MORE], variant),
+    );
+    // What nothing writes, and answers as the collection does, is a filter of it and no item.
+    const isFilter = !writes.some(Boolean) && isSameSchema(reader, below?.reply?.schema, beside);
+    if (below && !(isAdding && isFilter)) return [];
+    // A POST beside the GET of one object updates that object.
+    return beside && !isAdding && !unwrapList(reader, beside) ? [] : [nounOf(operation.template)];
   });
 }
 
+/** `edit` is a PUT that cannot create. Weaker signs then do, as the only other choice is a take-over. */
 function createdElsewhere(
   { reader }: SpecContext,
   read: SpecOperation,
   strays: ReadonlyMap<string, readonly SpecOperation[]>,
+  edit: SpecOperation | undefined,
 ): SpecOperation | undefined {
   const noun = nounOf(read.template);
   const structure = ({ reply }: SpecOperation): string => {
@@ -341,6 +366,8 @@ function createdElsewhere(
   const takesWhatIsRead = (post: SpecOperation): boolean =>
     reader.edition >= 2 && isSameSchema(reader, post.body?.schema, read.reply?.schema);
   const isAlike = (post: SpecOperation): boolean =>
+    (edit && isSameSchema(reader, post.body?.schema, edit.body?.schema)) === true ||
+    (edit !== undefined && isSibling(post) && !namesNoCreate(post)) ||
     (structure(post) !== "" && structure(post) === structure(read)) ||
     (isSibling(post) && (structure(post) === "" || takesWhatIsRead(post)));
   return (strays.get(noun) ?? [])

@@ -237,9 +237,15 @@ export function bestKeyField(
   aliases: readonly string[],
 ): Path | undefined {
   const shown = keyField(reader, search);
-  if (shown && (reader.edition < 2 || isSureKey(reader, search, shown))) return shown;
   // A name that fits says more than a custom does.
   const named = namedField(reader, { ...search, fields: others });
+  const isOtherId =
+    shown?.join() === "id" &&
+    named !== undefined &&
+    /^(uu?id|guid)$/i.test(named) &&
+    !search.written.has(named);
+  if (shown && (reader.edition < 2 || (!isOtherId && isSureKey(reader, search, shown))))
+    return shown;
   if (named !== undefined) return [named];
   // Where the read says `{param}`, a write may say `{thingId}`.
   const name = reader.edition < 2 ? undefined : aliases.find(soundsLikeId);

@@ -8,12 +8,20 @@ import {
 } from "../operations/intent.js";
 import { isParameter, ONE_MORE } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { attributeName, type SchemaRef } from "../schema/index.js";
+import {
+  attributeName,
+  child,
+  elements,
+  entries,
+  rootRef,
+  type SchemaRef,
+} from "../schema/index.js";
 import type { Bodies } from "./bodies.js";
 import { creatorOf, operationsOf, type ResourceCandidate } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { unwrapList } from "./envelope.js";
 import { fieldsOf, isScalar, isUndescribed, itemsOf, overlap } from "./fields.js";
+import { referenceIn, soundsLikeId } from "./key-field.js";
 import type { ObjectFields } from "./object-fields.js";
 import { fieldsInBody } from "./operation-fields.js";
 import { picksAnother } from "./other-nouns.js";
@@ -35,6 +43,7 @@ const COMPUTES =
   /(^|_)(calc|calculat(e|or)|compute|convert|estimate|evaluate|validate|verify|translate|analy[sz]e|search|query|lookup|preview|render|parse|predict|geocode)$/;
 const PAGING = /^(limit|offset|cursor|page(_?size)?|per_page|(order|sort)_?by|sort_?order)$/;
 const COMMAND = /^(op|operation|action|command)$/;
+const SIGNS_CALL = /hmac|signature|sigv4|^hawk$/i;
 
 const FILTER = /^(q|query|filter|where|ids)$/i;
 
@@ -43,9 +52,10 @@ function takes({ parameters }: SpecOperation, name: string): boolean {
 }
 
 export function whyUncallable(
-  { globals, supplied }: SpecContext,
+  context: SpecContext,
   candidate: ResourceCandidate,
 ): string | undefined {
+  const { globals, supplied } = context;
   const { item, create, update, delete: remove } = candidate;
   const stranger = [update, remove].find((each) => each && picksAnother(item, each.template));
   if (stranger) return `${stranger.source} takes the id of another kind of object`;
@@ -78,7 +88,41 @@ export function whyUncallable(
       );
     if (proof) return `${source} needs a new ${proof.name} header for each call`;
   }
-  return undefined;
+  const signed = operationsOf(candidate).find((one) => needsSignature(context, one));
+  if (signed) return `${signed.source} needs a new signature for each call`;
+  const numbered = [update, remove].find(
+    (one) => one && takesNumberForName(context, candidate, one),
+  );
+  return (
+    numbered && `${candidate.read.source} takes a name where ${numbered.source} takes a number`
+  );
+}
+
+/** Each way to authenticate the call has an HTTP scheme that signs it. */
+function needsSignature({ reader }: SpecContext, { security }: SpecOperation): boolean {
+  const root = rootRef(reader.spec.document);
+  const signs = ([key]: [string, SchemaRef]): boolean => {
+    const { scheme } = reader.resolve(child(root, "components", "securitySchemes", key)).node;
+    return typeof scheme === "string" && SIGNS_CALL.test(scheme);
+  };
+  const ways = elements(rootRef(security ?? child(root, "security").node));
+  return ways.length > 0 && ways.every((way) => entries(way).some(signs));
+}
+
+/** Types alone often differ by a slip, so the read must also say that it takes only a name. */
+function takesNumberForName(
+  { reader }: SpecContext,
+  { read }: ResourceCandidate,
+  write: SpecOperation,
+): boolean {
+  const [asked, written] = [read, write].map(({ template, parameters }) =>
+    parameters.find(({ name }) => name === template.segments.at(-1)?.parameters.at(-1)),
+  );
+  if (!asked || !written || !/^(?!.*\bor\b).*\b(name|slug)\b/is.test(asked.description ?? ""))
+    return false;
+  return (
+    [asked, written].map(({ schema }) => reader.flatten(schema).type).join() === "string,integer"
+  );
 }
 
 /** A read is of no use unless it tells whether the object is as it was written. */
@@ -106,6 +150,11 @@ export function whyUnreadable(
     [...inputs].every(([wire, one]) => listsCommands(context, one, object.read.get(wire)))
   )
     return "what is written is a list of commands, which no read shows";
+  const { schema: edit } = bodies.update.request;
+  const command = [...(edit && !create ? reader.flatten(edit).required : [])].find(
+    (wire) => COMMAND.test(attributeName(wire)) && object.read.size > 0 && !object.read.has(wire),
+  );
+  if (command) return `its "${command}" is a command, which each edit would run again`;
   if (listed) return isBatch && isUnshown ? "its create adds a batch, not one object" : undefined;
   const [wrapper] = bodies.update.request.path;
   const wrapped = object.created.request.get(String(wrapper));
@@ -118,6 +167,12 @@ export function whyUnreadable(
     return `${read.source} gives a sample, not what was written`;
   if (!create && update && isBatch && /^adds?\b/i.test(update.description ?? ""))
     return `${update.source} only adds to a list, so no element could be removed`;
+  if (
+    !create &&
+    isBatch &&
+    [...inputs].some(([wire, one]) => hidesKeys(context, one, object.read.get(wire)))
+  )
+    return `${read.source} lacks the ids of the elements that are written, so one could get another's values`;
   if (!isKeyed && !create && listsItems(context, candidate, object))
     return `${read.source} lists objects that have a path of their own`;
   if (!read.reply?.schema && Array.isArray(read.reply?.example) && object.written.size > 0)
@@ -165,6 +220,15 @@ function listsCommands({ reader }: SpecContext, sent: SchemaRef, shown?: SchemaR
       !kept.has(wire) &&
       reader.flatten(one).enum?.some((verb) => /^(delete|remove)$/i.test(String(verb))),
   );
+}
+
+/** Elements are written by an id that those of the read hold only in a nested object. */
+function hidesKeys({ reader }: SpecContext, sent: SchemaRef, shown?: SchemaRef): boolean {
+  const kept = fieldsOf(reader, itemsOf(reader, shown));
+  const ids = [...fieldsOf(reader, itemsOf(reader, sent)).keys()].filter(soundsLikeId);
+  const isNested = (id: string): boolean =>
+    !kept.has(id) && [...kept.values()].some((one) => fieldsOf(reader, one).has(id));
+  return ids.length > 0 && ids.every((id) => isNested(id) && !referenceIn(reader, id, kept));
 }
 
 /** A field of the read may list what the path below gives singly. */

@@ -5,6 +5,7 @@ import { wireOf, withOptions } from "../attribute-edits.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import { ONE_MORE } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
+import { saysCreateOnly } from "../schema/described-behaviour.js";
 import { child } from "../schema/index.js";
 import { findChangers } from "./changers.js";
 import type { SpecContext } from "./context.js";
@@ -43,6 +44,11 @@ export function withChangedBy(
     const operation = changerOf(wire, attribute.type.kind === "list");
     const refused = (flag: AttributeOptions, why: string): InferredAttribute =>
       withOptions(attribute, flag, `a plan refuses that, since ${why}`);
+    const isCreateOnly = [mapping.object.written, mapping.object.read]
+      .flatMap((fields) => fields.get(wire) ?? [])
+      .some((one) => saysCreateOnly(context.reader.flatten(one)));
+    if (operation === update && isCreateOnly)
+      return refused({ directsCreate: true }, "it is only an option of the create");
     if (operation)
       return refused({ changedBy: operation.source }, `${operation.source} changes it`);
     // Another key means another object, and so does the other end of a link.

@@ -13,6 +13,8 @@ import { optionsFor, type ResourceOptions } from "./options.js";
 
 const SUCCESS_FLAG = /^(success|ok)$/;
 const MESSAGES = ["errors", "error", "message", "msg", "messages"];
+const SAYS_EMPTY =
+  /\b(nothing|null|an empty (object|response|body)) (is returned )?(if|when) (there (is|are) )?no(ne|t)?\b/i;
 const SAYS_EXISTING = /exist|already|updated|duplicate|found|unchanged/i;
 
 /** A flag for success counts only at the top of a reply, where it is no field of the object. */
@@ -105,11 +107,19 @@ export function goneOf(
   const when = path
     ? { path, ...(values && { values }) }
     : tombstone && { path: [tombstone], values: [true] };
-  const gone = { ...plainGone(stated), ...(when && { when }) };
+  const empty = candidate.options.gone === undefined && mayBeEmpty(mapping);
+  const gone = { ...plainGone({ empty, ...stated }), ...(when && { when }) };
   return {
     ...(Object.keys(gone).length > 0 && { gone }),
+    ...(empty && { guess: "It is gone once the read answers with nothing." }),
     ...(tombstone && { guess: `It is gone once "${tombstone}" is true.` }),
   };
+}
+
+/** A read says so, or gives the object in a list and knows no 404. */
+function mayBeEmpty({ candidate: { read, listed }, bodies }: ResourceMapping): boolean {
+  const isInList = bodies.read.path.includes(0) && !read.refusals.has("404");
+  return !listed && (isInList || SAYS_EMPTY.test(read.description ?? ""));
 }
 
 /** A tombstone is a flag by which a read, which still answers, says that the object was deleted. */

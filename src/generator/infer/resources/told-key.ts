@@ -23,9 +23,11 @@ export function mayTellUndescribed(
   context: SpecContext,
   candidate: ResourceCandidate,
   key: string,
+  parameter?: SpecParameter,
 ): boolean {
   const { create, listed, lookup, ref } = candidate;
   if (!create || ref.node !== undefined || context.reader.edition < 2 || lookup) return true;
+  if (parameter && repliesWithOtherType(context, candidate, parameter)) return false;
   if (create.statuses.includes("202")) {
     // A task names what it made, if there is a way to ask for it.
     const { poll, link, result, reply } = taskOf(context, candidate, create, new Map()) || {};
@@ -35,6 +37,20 @@ export function mayTellUndescribed(
   if (!soundsLikeId(key) || create.statuses.includes("204")) return false;
   // A 201 has a Location, if there is a URL that reads the object.
   return create.reply !== undefined || (create.statuses.includes("201") && !listed);
+}
+
+/** A bare UUID is not a key that is a number, nor the other way round. */
+export function repliesWithOtherType(
+  { reader }: SpecContext,
+  { create }: ResourceCandidate,
+  key: SpecParameter,
+): boolean {
+  if (reader.edition < 2 || !create?.reply?.schema) return false;
+  const both = [create.reply.schema, key.schema].map((one) => reader.flatten(one));
+  return (
+    both.some(({ type }) => type === "integer") &&
+    both.some(({ type, keywords }) => type === "string" && keywords.get("format") === "uuid")
+  );
 }
 
 /** A 202 with a status, progress or links that the object lacks describes a task, whose id is its own. */

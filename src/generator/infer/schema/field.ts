@@ -1,6 +1,7 @@
 import { isObject } from "../../load/pointer.js";
 import { saysSo } from "../origin.js";
 import type { SchemaContext } from "./context.js";
+import { saysCreateOnly } from "./described-behaviour.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { withImplied } from "./implied.js";
 import { seemsLock } from "./lock.js";
@@ -201,6 +202,8 @@ function inputsOf(
       (isOpen(object.update) || settings.forceNew === false || settings.updateAs !== undefined);
     return { create, update: takesIt ? ANYTHING : undefined };
   }
+  const isOpenQuestion = context.reader.edition >= 2 && object.top && settings.forceNew !== false;
+  if (isOpenQuestion && schemasOf(declared).some(saysCreateOnly)) return { create };
   const lenient = [create, update].every(
     (schema) => !!schema.union || isScalarKind(typeKindOf(context.reader, schema)),
   );

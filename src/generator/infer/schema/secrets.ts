@@ -1,11 +1,15 @@
 import {
+  ABOUT_A_SECRET,
+  ADMITS,
   ALSO_SECRET,
   BANKING,
+  CONNECTION,
   ENVIRONMENT,
   IDENTIFYING_KEY,
   isPublicHolder,
   isSecretHolder,
   KEY_BEARER,
+  KEY_MATERIAL,
   LIKELY_SECRET,
   PAYLOAD,
   SAYS_CREDENTIAL,
@@ -63,6 +67,8 @@ export interface FieldSurroundings {
   readonly isTop?: boolean;
   /** A sibling's enum has a word such as `password`. */
   readonly hasSecretKind?: boolean;
+  /** The example of the enclosing object gives the field this value. */
+  readonly example?: unknown;
 }
 
 /** This weaker test is only for a field that addresses nothing. */
@@ -125,6 +131,9 @@ function isDoubtful(
   const text = keywordText({ read: schema }, "description") ?? "";
   const kind = typeKindOf(reader, schema);
   if (ALSO_SECRET.test(name) || isCommunity(name, `${noun} ${path}`)) return true;
+  if (ADMITS.test(name) || isSecretByPlace(name, schema, around)) return true;
+  const examples = [schema.keywords.get("example"), around.example];
+  if (kind === "json" && (CONNECTION.test(name) || examples.some(showsSecret))) return true;
   if (kind === "string" && !NAMING.test(name) && SAYS_IS_SECRET.test(text)) return true;
   if (ENVIRONMENT.test(name) && kind !== "string")
     return kind !== "list" || /(env|^environment|env(ironment)?_var(iable)?s)$/.test(name);
@@ -142,6 +151,26 @@ function isDoubtful(
   if (/(^|_)account_number$/.test(name))
     return [name, outer, noun, ...siblings].some((one) => BANKING.test(one));
   return isSentAsCredential(reader, name, schema, around);
+}
+
+/** A name that says nothing by itself may be a secret's by what encloses it or stands beside it. */
+function isSecretByPlace(
+  name: string,
+  schema: FlatSchema,
+  { outer, siblings }: FieldSurroundings,
+): boolean {
+  if (/^(link|url)$/.test(outer)) return ALSO_SECRET.test(`${name}_link`);
+  if (KEY_MATERIAL.test(name)) return siblings.some((one) => one === "psk" || soundsSecret(one));
+  const isPlain = schema.type === "string" && !schema.keywords.has("format");
+  if (!isPlain || NAMING.test(name) || /public/.test(name) || ABOUT_A_SECRET.test(name))
+    return false;
+  return soundsSecret(outer) || /(code|password|secret)$/.test(ALSO_SECRET.exec(outer)?.[0] ?? "");
+}
+
+function showsSecret(example: unknown): boolean {
+  return Object.entries(isObject(example) ? example : {}).some(([key, value]) =>
+    typeof value === "string" ? soundsSecret(attributeName(key)) : showsSecret(value),
+  );
 }
 
 /** A `key` that names no value and addresses nothing is there to be presented. */

@@ -2,6 +2,7 @@ import { isWritable } from "../../../definition/attribute-facts.js";
 import type { AttributeOptions } from "../../../definition/attribute.js";
 import { isSecretHolder, SECRET_KIND } from "../../../definition/secret-words.js";
 import { anyWord, PARTIES, PLAIN_IDS, OWN_ID } from "../../../definition/words.js";
+import { isObject } from "../../load/pointer.js";
 import { withOptions } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { SchemaContext } from "./context.js";
@@ -57,6 +58,9 @@ export function withTraits(
     ({ attribute: { type } }) =>
       type.kind === "string" && type.enum?.some((one) => SECRET_KIND.test(one)),
   );
+  const example = schemasOf(object)
+    .map(({ keywords }) => keywords.get("example"))
+    .find(isObject);
   const marked = members.map(({ field, attribute }): Sibling => {
     const isAddress = object.hoist?.has(field.wire) === true;
     const isOpenQuestion = field.settings?.sensitive === undefined;
@@ -75,6 +79,7 @@ export function withTraits(
             noun,
             isInHolder,
             hasSecretKind,
+            example: example?.[field.wire],
             isTop: object.top === true,
             isIssued: object.top === true && attribute.mode === "computed",
           },
