@@ -90,23 +90,25 @@ async function sweep(specs: readonly VendorSpec[]): Promise<void> {
   process.exitCode = kinds.includes("crash") || kinds.includes("time-out") ? 1 : 0;
 }
 
-/** Each vendor gives one resource at most, so that no large spec decides the result. */
+/** The vendors give one resource each in turn, so that no large spec decides the result. */
 async function drawResources(specs: readonly VendorSpec[], wanted: number): Promise<void> {
   const detail = brief ? { depth: 1, text: 0 } : { depth: 3, text: 80 };
+  const turns = shuffled(specs, randomNumbers(seed)).map((spec) => ({ ...spec, round: 0 }));
   let drawn = 0;
-  for (const { vendor, file } of shuffled(specs, randomNumbers(seed))) {
+  for (const { vendor, file, round } of turns) {
     const reading = await readProvider({ spec: file }).catch((error: unknown) => {
       if (!(error instanceof DiagnosticError)) throw error;
     });
     const names = Object.keys(reading?.provider.resources ?? {});
-    const [name] = shuffled(names, randomNumbers(seed + vendor));
+    const name = shuffled(names, randomNumbers(seed + vendor))[round];
     if (!reading || name === undefined) continue;
     console.log(
       `## ${++drawn}. ${name} of ${relative(folder, file)}\n${dossier(reading, name, detail)}\n`,
     );
     if (drawn === wanted) return;
+    turns.push({ vendor, file, round: round + 1 });
   }
-  console.log(`Only ${drawn} of these vendors have a resource.`);
+  console.log(`These vendors have only ${drawn} resources.`);
 }
 
 const specs = oneSpecPerVendor(folder, vendors, seed);

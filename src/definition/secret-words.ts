@@ -37,12 +37,14 @@ export const ENVIRONMENT = /(^|_)(envs?|environments?|vars?|variables?)$/;
 export const ALSO_SECRET = new RegExp(
   [
     "(password|passwd|passcode|secret|(auth|access|private|secret|shared)key|connectionstring)(_?v?\\d)?$",
-    "(^|_)(password|secret|api_key)_(confirm\\w*|answer\\d?|private|encrypted|base64)$",
+    "(^|_)(password|secret|token|(api|private|secret)_key)_(confirm\\w*|answer\\d?|private|encrypted|" +
+      "hashed|base(64)?|b64|hex|raw|plain(text)?|value|string|pem|pkcs_?\\d+)$",
+    "(^|_)(social_security|passport|national_(id|insurance))(_(number|no))?$",
     "(^|_)(salt|totp|otp|jwt|bearer|mnemonic|user_data|keytab|(encrypted|headers?)_values?)$",
     "(^|_)(p12|pfx|pkcs_?12|keystore)(_(cert\\w*|file|data|encoded|content))?$",
-    "(^|_)(auth|authorization|access|recovery|backup|activation)_codes?$",
-    "(hook|slack|discord|(^|_)(signed|presigned|sas|upload|connection|database|db|jdbc|redis|amqp))_ur[li]$",
-    "(^|_)((trigger|join|invite|invitation|magic)_(ur[li]|link)|(db|database|sql)_connection)$",
+    "(^|_)(auth|authorization|access|recovery|backup|activation)_?codes?$",
+    "(hook|slack|discord|(^|_)(secret|signed|presigned|sas|upload|connection|database|db|jdbc|redis|amqp))_ur[li]$",
+    "(^|_)((trigger|join|invite|invitation|magic)(_accept\\w*)?_(ur[li]|link)|(db|database|sql)_connection)$",
     "(^|_)(access|login|sign_?in|reset|activation|confirmation)_link$",
     "(^|_)(deploy_hook|(slack|discord|teams|incoming)_webhook)$",
   ].join("|"),

@@ -20,7 +20,9 @@ const REMOVES = /^(deletes?|removes?|cancels?|revokes?|destroys?)$/;
 const MERGES =
   /\bonly (the |those )?((fields|properties|attributes|parameters|values) (that (are|you) )?(provided?|specified|supplied|included|sent|passed|present)|(provided|specified|supplied) (fields|properties|attributes|parameters|values))\b[^.]{0,60}\b(updated|changed|modified)\b|\b(unspecified|omitted|not (provided|specified|supplied|included))\b[^.]{0,40}\b(remains?|left|stays?) (unchanged|untouched)\b/i;
 const REPLACES =
-  /\b(is|does|doing|performs) an? (complete|full) (replace(ment)?|overwrite)\b|\b(replaces|overwrites) the (entire|whole)\b/i;
+  /\b(is|does|doing|performs) an? (complete|full) (replace(ment)?|overwrite)\b|\b(replaces|overwrites) the (entire|whole)\b|\b(completely|fully) (replace|overwrite)/i;
+const RETURNS_EXISTING =
+  /\b(or|else|otherwise)\W+returns? (an? |the )?existing\b|\bexisting( \w+){0,2} (is|will be) returned\b|\b(get|find)s? or creates?\b/i;
 
 const firstWords = memoize((text): string[] =>
   snakeWords(text.split(/\.\s|\n/)[0] ?? "").split("_"),
@@ -57,6 +59,20 @@ export function describedSend({ method, details = "" }: SpecOperation): Operatio
   const text = details.replace(/\s+/g, " ");
   if (MERGES.test(text) === REPLACES.test(text)) return undefined;
   return MERGES.test(text) ? "changed" : method === "POST" ? "all" : undefined;
+}
+
+export function saysReplacesAll({ description = "", details = "" }: SpecOperation): boolean {
+  return REPLACES.test(`${description} ${details}`);
+}
+
+/** Such a create answers with another's object as if it were new. */
+export function returnsExisting({
+  description = "",
+  details = "",
+  statuses,
+}: SpecOperation): boolean {
+  const tellsByStatus = statuses.includes("200") && statuses.includes("201");
+  return !tellsByStatus && RETURNS_EXISTING.test(`${description} ${details}`);
 }
 
 /** Some APIs answer every write with 201. Only a PUT that has another success too may mean it. */

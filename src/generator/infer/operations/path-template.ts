@@ -72,6 +72,16 @@ export function hasSelector({ segments }: PathTemplate): boolean {
   return SELECTOR.test(selector.text);
 }
 
+/** In `/policies/policy`, the second segment stands for one of the first. */
+export function isOneOf(one: Segment | undefined, many: Segment | undefined): boolean {
+  return (
+    !!one &&
+    [`${one.text}s`, `${one.text}es`, one.text.replace(/y$/, "ies")].some(
+      (plural) => plural !== one.text && plural === many?.text,
+    )
+  );
+}
+
 /** The collection is the path without the parameters that end it. */
 export function collectionOf({ segments }: PathTemplate): readonly Segment[] {
   return segments.slice(0, segments.findLastIndex((segment) => !isParameter(segment)) + 1);

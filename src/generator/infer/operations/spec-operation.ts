@@ -1,3 +1,4 @@
+import { placeholdersIn } from "../../../definition/address.js";
 import type { Method } from "../../../definition/operation.js";
 import {
   child,
@@ -110,17 +111,24 @@ function readOperation(
   ).map(([, ref]) => reader.resolve(ref));
   const contents = replies.flatMap((reply) => contentOf(reader, reply, replyMediaType) ?? []);
   const reply = contents.find(({ schema }) => schema) ?? contents[0];
+  const template = parsePath(path);
+  // In `/things?id={id}` and `/things?id=id`, the query only shows where a parameter goes.
+  const shown = [...new URLSearchParams(template.query)]
+    .filter(([name, value]) => value === name || placeholdersIn(value).length > 0)
+    .map(([name]) => name);
   return {
     method,
     source: `${method} ${path}`,
-    template: parsePath(path),
+    template,
     pointer: operation.pointer,
     operationId: trimmedText(operation.node.operationId),
     description: trimmedText(operation.node.summary) ?? trimmedText(operation.node.description),
     details: trimmedText(operation.node.description),
     deprecated: operation.node.deprecated === true,
     security: operation.node.security,
-    parameters: readParameters(reader, declared),
+    parameters: readParameters(reader, declared).map((one) =>
+      one.in === "query" && shown.includes(one.name) ? { ...one, required: true } : one,
+    ),
     body,
     bodyRequired: request.node.required === true,
     bodyDescription: trimmedText(request.node.description),

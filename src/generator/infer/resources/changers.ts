@@ -49,15 +49,22 @@ export function findChangers(
 /** The update may take at its top what the create takes in an object, or the other way round. */
 function isUpdatedElsewhere(
   { reader }: SpecContext,
-  { bodies, object }: ResourceMapping,
+  { candidate, bodies, object }: ResourceMapping,
   wire: string,
 ): boolean {
   const { request } = object.created;
+  // The `page_content` of a page's create is the `content_update` of its update.
+  const subjectOf = (name: string): string =>
+    wordsOf(name)
+      .filter((word) => !isVerb(word) && word !== nounOf(candidate.item))
+      .join("_");
+  const subject = subjectOf(wire);
   const membersOf = (schema: SchemaRef | undefined): string[] =>
     [...inputsOf(reader, schema).keys()].filter((name) => !/^(id|type)$/i.test(name)).map(stemOf);
   const members = membersOf(request.get(wire));
   return [...inputsOf(reader, bodies.update.request.schema)].some(([name, schema]) => {
     if (request.has(name)) return false;
+    if (subject !== "" && subjectOf(name) === subject) return true;
     const inner = membersOf(schema);
     const isLike = 2 * inner.filter((one) => members.includes(one)).length > inner.length;
     return members.includes(stemOf(name)) || inner.includes(stemOf(wire)) || isLike;

@@ -115,10 +115,15 @@ function unwrapOnce(
     // What has the object's id is the object, however much one of its fields looks like it.
     if (reader.edition >= 2 && !named && names.some((one) => attributeName(one) === `${noun}_id`))
       return [];
+    // A reply that has `currency` for a written `currencyId` shows the object at its top.
+    const referred = names.filter(
+      (other) => other !== name && [`${other}Id`, `${other}_id`].some((one) => known.has(one)),
+    );
+    const outside = beside(names) + (reader.edition >= 2 ? referred.length : 0);
     const wraps =
       inner.size === 0
         ? alone && named && isOpaque(reader, schema) && !known.has(name)
-        : (alone && (named || isStranger)) || (shared > 2 * beside(names) && (named || resembles));
+        : (alone && (named || isStranger)) || (shared > 2 * outside && (named || resembles));
     const path = schema === field ? [name] : [name, 0];
     return wraps ? [{ path, schema, score: shared + (schema === field ? 0.5 : 0) }] : [];
   });

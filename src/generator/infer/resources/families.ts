@@ -7,12 +7,14 @@ import {
   saysCreate,
   saysOnlyUpdate,
   saysOtherThanCreate,
+  saysReplacesAll,
   saysUpdate,
   saysUpsert,
 } from "../operations/intent.js";
 import {
   collectionOf,
   hasSelector,
+  isOneOf,
   isParameter,
   ONE_MORE,
   parsePath,
@@ -112,7 +114,8 @@ function itemFamily(
   // In `/a/{x}/{y}`, a POST on `/a` creates the `{x}` if that is an object of its own.
   const collection = operations.at("GET", parent, variant) ? parent : collectionOf(item);
   const hasId = soundsLikeId(segments.at(-1)?.parameters.at(-1) ?? "");
-  const selected = hasSelector(item) && hasId ? segments.slice(0, -2) : undefined;
+  const isSingular = isCurrent && isOneOf(segments.at(-2), segments.at(-3));
+  const selected = (hasSelector(item) && hasId) || isSingular ? segments.slice(0, -2) : undefined;
   const usual = [
     operations.at("POST", parent, variant),
     operations.at("POST", selected ?? collection, variant),
@@ -144,7 +147,10 @@ function itemFamily(
     mayCreate(post) &&
     !isEdit(post) &&
     (creates(post) || (unrivalled && remove && !saysOnlyUpdate(post) && (put ?? !post.body)));
-  if (postCreates && (put ?? patch ?? !usual)) creators.push({ operation: post });
+  // Where both say that they create, the one that takes more of the object makes it.
+  const putCreates = isCurrent && put && creates(put) && !namesNoCreate(put);
+  const isOutdone = putCreates && rankUpdates(context, [post, put])[0] === put;
+  if (postCreates && !isOutdone && (put ?? patch ?? !usual)) creators.push({ operation: post });
   const createsInParent = isCurrent && postCreates && picksAnother(item, post.template);
   if (put && creates(put)) creators.push({ operation: put });
   else if (unrivalled && !creates(post) && !createsInParent) {
@@ -169,9 +175,10 @@ function itemFamily(
     refusesExisting(put) &&
     /already exists/i.test(put.refusals.get("409") ?? "");
   const whole = isPutOnce ? undefined : put;
+  // A PUT may erase what an element of a list lacks, or what its own schema does.
+  const mayErase = read.template !== item || (put && saysReplacesAll(put));
   const updates = [
-    // An element of a list may lack fields, which a PUT would then erase.
-    rankUpdates(context, isCurrent && read.template !== item ? [patch, whole] : [whole, patch]),
+    rankUpdates(context, isCurrent && mayErase ? [patch, whole] : [whole, patch]),
     rankUpdates(context, onlyCreates ? [] : [post]),
     rankUpdates(context, [beside("PUT"), beside("PATCH")]),
     // Where something else creates, a PUT that describes no body can only replace the object.

@@ -1,9 +1,32 @@
+import { returnsExisting } from "../operations/intent.js";
+import { isParameter } from "../operations/path-template.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
 import { missedUpdate } from "./changers.js";
 import { skip, type SkipReason, type SpecContext } from "./context.js";
 import type { ResourceMapping } from "./mapping.js";
 import { soundsLikeLock } from "./object-fields.js";
+import { searchableName } from "./told-key.js";
 
 // A resource may fit its operations and still do harm. An author's entry overrules these guesses.
+
+/** An update whose URL lacks the key gets it in the key's own field, and would miss another that it requires. */
+function unaimedUpdate(
+  { reader }: SpecContext,
+  { candidate: { update }, bodies, bindings, object }: ResourceMapping,
+): SpecOperation | undefined {
+  const { schema } = bodies.update.request;
+  const isMissed = [...bindings.byUse.keys()].some(
+    ({ own, nameIn, parameter: { name } }) =>
+      own &&
+      update &&
+      !nameIn.has(update) &&
+      schema &&
+      reader.flatten(schema).required.has(name) &&
+      !object.read.has(name) &&
+      !object.created.request.has(name),
+  );
+  return isMissed ? update : undefined;
+}
 
 export function whyHazardous(
   context: SpecContext,
@@ -23,6 +46,22 @@ export function whyHazardous(
     const { name } = lock.parameter;
     const reason = `a write needs its current ${name}, which no field holds`;
     return skip(reason, "Name that field in x-terraform.", { parameters: { [name]: "FIELD" } });
+  }
+  const { options, lookup } = mapping.candidate;
+  if (
+    !isParameter(create.template.segments.at(-1)) &&
+    returnsExisting(create) &&
+    !(options.unique ?? lookup)
+  ) {
+    const reason = `${create.source} may answer with an object that exists, which destroy would delete`;
+    const name = searchableName(context, mapping.candidate, mapping.object);
+    const remedy = "Name the fields that no two objects share in x-terraform.";
+    return skip(reason, remedy, { unique: [name ?? "FIELD"] });
+  }
+  const unaimed = unaimedUpdate(context, mapping);
+  if (unaimed) {
+    const reason = `${unaimed.source} takes the key in a field that the object lacks`;
+    return skip(reason, "Give the update's schema the object's key with an overlay.");
   }
   const missed = missedUpdate(context, mapping);
   if (!missed) return undefined;

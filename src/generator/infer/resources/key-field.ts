@@ -1,6 +1,14 @@
 import type { Path } from "../../../definition/json.js";
-import { anyWord, ID_LIKE, IDS, NAMES, NUMBERS, RARER_IDS } from "../../../definition/words.js";
-import type { PathTemplate } from "../operations/path-template.js";
+import {
+  anyWord,
+  ID_LIKE,
+  IDS,
+  isGeneric,
+  NAMES,
+  NUMBERS,
+  RARER_IDS,
+} from "../../../definition/words.js";
+import { isOneOf, type PathTemplate } from "../operations/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
 import { type FieldSchemas, fieldsOf, isScalar, itemsOf } from "./fields.js";
@@ -26,13 +34,13 @@ export function soundsLikeId(name: string): boolean {
   return ID_LIKE.test(attributeName(name));
 }
 
-/** In `/things/thingId?thingId=7`, the last segment stands for the key that the query gives. */
+/** In `/things/thingId?thingId=7` and `/things/thing?thing=a`, the last segment stands for the key. */
 export function keyInQuery({ template, parameters }: SpecOperation): SpecParameter | undefined {
-  const last = template.segments.at(-1)?.text;
-  return parameters.find(
-    ({ name, in: place, required }) =>
-      required && place === "query" && name === last && soundsLikeId(name),
-  );
+  const [before, last] = [template.segments.at(-2), template.segments.at(-1)];
+  const inQuery = parameters.filter(({ in: place, required }) => required && place === "query");
+  return isOneOf(last, before)
+    ? inQuery.find(({ name }) => name === last?.text || isGeneric(name))
+    : inQuery.find(({ name }) => name === last?.text && soundsLikeId(name));
 }
 
 /** `a_b_c` gives itself, `b_c` and `c`. */
@@ -144,10 +152,16 @@ const customary: KeyRule = (reader, search) => {
   if (soundsLikeId(word)) return id;
   if (isNumeric(reader, parameter.schema)) return pick(reader, fields, [...IDS, ...NUMBERS]);
   const name = pick(reader, written, NAMES) ?? pick(reader, fields, NAMES);
+  const description = parameter.description ?? "";
+  const saysId =
+    reader.edition >= 2 && /\bid(entifier)?\b/i.test(description) && !/\bname\b/i.test(description);
+  const ownId = saysId ? pick(reader, fields, [`${noun}_id`, "identifier"]) : undefined;
+  if (/slug$/.test(word) && reader.edition >= 2 && !/\bname\b/i.test(description))
+    return saysId ? (id ?? ownId) : undefined;
   if (/(name|slug)$/.test(word)) return name;
   if (!word.split("_").some((each) => noun.includes(each))) return undefined;
-  const description = parameter.description ?? "";
   const saysName = /\bname\b/i.test(description) && !/\bid\b/i.test(description);
+  if (id === undefined && ownId !== undefined) return ownId;
   const idIsNumber = id !== undefined && isNumeric(reader, fields.get(id));
   // A server makes a slug from the name so that it can stand in a URL.
   const slug = reader.edition >= 2 && !saysName ? pick(reader, fields, ["slug"]) : undefined;

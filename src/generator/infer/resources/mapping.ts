@@ -34,14 +34,15 @@ export function mapResource(
   if (first.kind === "skipped" && first.dangling) return first;
   // A new object whose key create does not tell can be looked up by its name.
   const unique = first.kind === "skipped" ? first.entry?.unique : undefined;
-  const searched = unique && {
-    ...best,
-    options: { ...best.options, unique },
-    guesses: [
-      ...best.guesses,
-      operationGuess("lookup", `A new object is found by its ${unique.join()}.`),
-    ],
-  };
+  const searched = unique &&
+    !unique.includes("FIELD") && {
+      ...best,
+      options: { ...best.options, unique },
+      guesses: [
+        ...best.guesses,
+        operationGuess("lookup", `A new object is found by its ${unique.join()}.`),
+      ],
+    };
   const mapping =
     first.kind === "mapping"
       ? first

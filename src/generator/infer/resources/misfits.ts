@@ -2,12 +2,13 @@ import { PLAIN_ID, WRAPPER } from "../../../definition/words.js";
 import { isPerCallProof } from "../access/repeats.js";
 import {
   refusesExisting,
+  saysOnlyUpdate,
   saysOtherThanCreate,
   saysUpdate,
   saysUpsert,
 } from "../operations/intent.js";
 import { isParameter, ONE_MORE } from "../operations/path-template.js";
-import type { SpecOperation } from "../operations/spec-operation.js";
+import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import {
   attributeName,
   child,
@@ -39,6 +40,8 @@ const SAYS_SAMPLE =
 const SAYS_LIST =
   /^(lists? (?!(an?|one|single|specific|the|details?|info\w*)\b)|(get|return|retrieve)s? (all|(a |the )?list of) )/i;
 
+const SAYS_EDIT = /^(updat|edit|modif|renam)/i;
+const SAYS_ADDS = /^(add|append|insert|upsert|merge|import)s?\b/i;
 const COMPUTES =
   /(^|_)(calc|calculat(e|or)|compute|convert|estimate|evaluate|validate|verify|translate|analy[sz]e|search|query|lookup|preview|render|parse|predict|geocode)$/;
 const PAGING = /^(limit|offset|cursor|page(_?size)?|per_page|(order|sort)_?by|sort_?order)$/;
@@ -49,6 +52,16 @@ const FILTER = /^(q|query|filter|where|ids)$/i;
 
 function takes({ parameters }: SpecOperation, name: string): boolean {
   return parameters.some((one) => one.name === name && one.required);
+}
+
+/** A write that creates nothing cannot reach an object whose id only the read takes. */
+function strayKey({ create, read, update, item }: ResourceCandidate): SpecParameter | undefined {
+  if (create ?? (update?.method !== "POST" || saysUpdate(update))) return undefined;
+  if (isParameter(item.segments.at(-1))) return undefined;
+  return read.parameters.find(
+    ({ name, in: place, required }) =>
+      required && place === "query" && soundsLikeId(name) && !takes(update, name),
+  );
 }
 
 export function whyUncallable(
@@ -69,6 +82,18 @@ export function whyUncallable(
   const isEdit = SAYS_EXISTING.test(summary) && !create?.statuses.includes("201");
   if (create && isAtItem && remove && isEdit)
     return `${create.source} only updates, so destroy would delete what was there before`;
+  if (
+    create &&
+    !isAtItem &&
+    remove &&
+    create !== update &&
+    saysOnlyUpdate(create) &&
+    SAYS_EDIT.test(summary)
+  )
+    return `${create.source} only updates, so destroy would delete what was there before`;
+  const stray = strayKey(candidate);
+  if (stray && !globals.has(stray.name))
+    return `${candidate.read.source} picks one of many by ${stray.name}, which no write takes`;
   if (create && !create.body && (SAYS_VALUE.test(summary) || (!isAtItem && saysUpsert(create))))
     return `the spec gives ${create.source} no body for the value that it sets`;
   if (create && !update && !remove && SAYS_COMPUTE.test(summary))
@@ -165,8 +190,16 @@ export function whyUnreadable(
   const isKeyed = isParameter(item.segments.at(-1));
   if (!isKeyed && SAYS_SAMPLE.test(read.description ?? ""))
     return `${read.source} gives a sample, not what was written`;
-  if (!create && update && isBatch && /^adds?\b/i.test(update.description ?? ""))
-    return `${update.source} only adds to a list, so no element could be removed`;
+  const writer = creatorOf(candidate);
+  const isList = isBatch && writer?.template.url === read.template.url && !isUnshown;
+  if (writer && (isList || (isBatch && !create)) && SAYS_ADDS.test(writer.description ?? ""))
+    return `${writer.source} only adds to a list, so no element could be removed`;
+  if (
+    create &&
+    /^(get|fetch|retrieve|show)\w* .*\bpending\b/i.test(read.description ?? "") &&
+    !isKeyed
+  )
+    return `${read.source} shows it only while it is pending`;
   if (
     !create &&
     isBatch &&
@@ -181,10 +214,10 @@ export function whyUnreadable(
     creatorOf(candidate)?.body !== undefined && isUndescribed(reader, bodies.create.request.schema);
   if (isKeyed && !create && isOpaque)
     return "nothing creates it, and the spec names no field that could be updated";
-  const isList = isOpaque
+  const showsList = isOpaque
     ? bodies.read.path.length === 0 && unwrapList(reader, read.reply?.schema) !== undefined
     : object.written.size > 0 && SAYS_LIST.test(read.description ?? "");
-  if (isKeyed && isUnshown && isList)
+  if (isKeyed && isUnshown && showsList)
     return `${read.source} lists something, and shows no one object`;
 
   const names = [...object.read.keys()].map(attributeName);

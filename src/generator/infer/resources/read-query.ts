@@ -20,22 +20,31 @@ export function fieldSelectors(
   const [shown, written] = [object.read, object.written].map(
     (fields) => new Map([...fields].map(([wire, one]) => [attributeName(wire), one])),
   );
-  const selectors = candidate.read.parameters.flatMap(({ name, in: place, required, schema }) => {
-    const word = attributeName(name);
-    const picks = PICKS_FIELDS.test(word) && !/exclu|omit|ignore|sort|order|search/.test(word);
-    if (place !== "query" || required || !(picks || ADDS_FIELDS.test(word))) return [];
-    const items = itemsOf(reader, schema);
-    const offered = reader.flatten(items ?? schema).enum?.map(String) ?? [];
-    const own = offered.filter((value) => shown?.has(attributeName(value)));
-    const needed = own.filter((value) => {
-      const [sent, read] = [written, shown].map((all) => all?.get(attributeName(value)));
-      // An expansion turns an id into an object, which no longer equals what was sent.
-      return sent && read && (picks || !reader.flatten(read).union);
-    });
-    // A selector of a related object shares few fields, and one that takes a single value would hide the rest.
-    const fits = picks ? items && 2 * own.length > offered.length : (items ?? needed.length === 1);
-    return fits && needed.length > 0 ? [[name, picks ? own : needed] as const] : [];
-  });
+  const selectors = candidate.read.parameters.flatMap(
+    ({ name, in: place, required, schema }): [string, string[]][] => {
+      const word = attributeName(name);
+      const picks = PICKS_FIELDS.test(word) && !/exclu|omit|ignore|sort|order|search/.test(word);
+      if (place !== "query" || required) return [];
+      const [, added = ""] = /^(?:include|with|show)_(\w+)$/.exec(word) ?? [];
+      const field = added !== "id" && written?.has(added) ? shown?.get(added) : undefined;
+      if (field && isScalar(reader, field) && reader.flatten(schema).type === "boolean")
+        return [[name, ["true"]]];
+      if (!picks && !ADDS_FIELDS.test(word)) return [];
+      const items = itemsOf(reader, schema);
+      const offered = reader.flatten(items ?? schema).enum?.map(String) ?? [];
+      const own = offered.filter((value) => shown?.has(attributeName(value)));
+      const needed = own.filter((value) => {
+        const [sent, read] = [written, shown].map((all) => all?.get(attributeName(value)));
+        // An expansion turns an id into an object, which no longer equals what was sent.
+        return sent && read && (picks || !reader.flatten(read).union);
+      });
+      // A selector of a related object shares few fields, and one that takes a single value would hide the rest.
+      const fits = picks
+        ? items && 2 * own.length > offered.length
+        : (items ?? needed.length === 1);
+      return fits && needed.length > 0 ? [[name, picks ? own : needed]] : [];
+    },
+  );
   return Object.fromEntries(selectors);
 }
 

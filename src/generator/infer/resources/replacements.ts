@@ -3,7 +3,7 @@ import type { AttributeOptions } from "../../../definition/attribute.js";
 import type { Guess } from "../../../definition/explanations.js";
 import { wireOf, withOptions } from "../attribute-edits.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
-import { ONE_MORE } from "../operations/path-template.js";
+import { isParameter, ONE_MORE } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { saysCreateOnly } from "../schema/described-behaviour.js";
 import { child } from "../schema/index.js";
@@ -28,22 +28,30 @@ export function withChangedBy(
 ): InferredAttribute[] {
   if (context.reader.edition < 2) return [...attributes];
   const { item, ref, options, update, delete: remove } = mapping.candidate;
-  if (!attributes.some((one) => one.options.sentOn === "create")) return [...attributes];
+  const scopes =
+    remove && holdsData(mapping)
+      ? [...mapping.bindings.byUse.keys()].flatMap((use) => use.scopeField ?? [])
+      : [];
+  if (scopes.length === 0 && !attributes.some((one) => one.options.sentOn === "create"))
+    return [...attributes];
   const changerOf = findChangers(context, mapping);
   const keys = [...mapping.bindings.byUse.values()].flatMap((one) => "path" in one && one.path[0]);
   const isGuarded = !update && !!remove && (holdsData(mapping) || isContainer(context, mapping));
   return attributes.map((attribute) => {
     const wire = wireOf(attribute);
     const isGuess = attribute.options.forceNew && attribute.options.sentOn === "create";
-    if (!wire || !isGuess) return attribute;
+    if (!wire || !(isGuess || scopes.includes(wire))) return attribute;
     const isStated =
       [ref, context.defaults.ref].some(
         (one) => child(one, "attributes", wire, "forceNew").node !== undefined,
       ) || options.forceNew?.includes(wire);
     if (isStated) return attribute;
-    const operation = changerOf(wire, attribute.type.kind === "list");
     const refused = (flag: AttributeOptions, why: string): InferredAttribute =>
       withOptions(attribute, flag, `a plan refuses that, since ${why}`);
+    const guarded = refused({ guardsData: true }, "what the object holds would be lost");
+    // An optional parameter may say only how to reach the object.
+    if (scopes.includes(wire)) return guarded;
+    const operation = changerOf(wire, attribute.type.kind === "list");
     const isCreateOnly = [mapping.object.written, mapping.object.read]
       .flatMap((fields) => fields.get(wire) ?? [])
       .some((one) => saysCreateOnly(context.reader.flatten(one)));
@@ -53,7 +61,10 @@ export function withChangedBy(
       return refused({ changedBy: operation.source }, `${operation.source} changes it`);
     // Another key means another object, and so does the other end of a link.
     if (isGuarded && !keys.includes(wire) && attribute.name !== `${nounOf(item)}_id`)
-      return refused({ guardsData: true }, "what the object holds would be lost");
+      return guarded;
+    const isCredential = attribute.options.sensitive && attribute.options.returned !== false;
+    if (update && isCredential && !keys.includes(wire) && isContainer(context, mapping))
+      return guarded;
     const isOption =
       attribute.options.returned === false &&
       (attribute.type.kind === "bool" || isContainer(context, mapping));
@@ -76,7 +87,11 @@ function holdsData({ candidate: { item, delete: remove } }: ResourceMapping): bo
 /** Such an object holds data by its noun, or has collections of its own. */
 function isContainer({ operations }: SpecContext, mapping: ResourceMapping): boolean {
   const isCollection = ({ method, template }: SpecOperation): boolean =>
-    method === "POST" && !!operations.at("DELETE", [...template.segments, ...ONE_MORE]);
+    method === "POST"
+      ? !!operations.at("DELETE", [...template.segments, ...ONE_MORE])
+      : method === "PUT" &&
+        isParameter(template.segments.at(-1)) &&
+        !!operations.at("DELETE", template.segments);
   return (
     HOLDS_DATA.test(nounOf(mapping.candidate.item)) ||
     operations.below(mapping.candidate.item).some(({ operation }) => isCollection(operation))

@@ -7,6 +7,7 @@ import { operationsOf, type SeparateWrite } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { unwrap } from "./envelope.js";
 import { dotted, fieldsOf, inputsOf, isScalar, isUndescribed, overlap } from "./fields.js";
+import { soundsLikeId } from "./key-field.js";
 import type { ResourceMapping } from "./mapping.js";
 import { nounOf, singular, snakeWords } from "./resource-name.js";
 
@@ -111,10 +112,16 @@ function fieldOperation(
   const typeOf = (one: SchemaRef): string | undefined =>
     reader.flatten(one).type?.replace("integer", "number");
   const hasOwnType = (other: SchemaRef): boolean => typeOf(other) === typeOf(own);
+  // The one field of `PATCH …/role` may be called `newRoleName`.
+  const isSole = (each: string): boolean =>
+    fields.size === 1 &&
+    isScalar(reader, own) &&
+    attributeName(each).includes(name) &&
+    !soundsLikeId(each);
   const [sent] =
     [...fields].find(
       ([each, field]) =>
-        [name, `new_${name}`].includes(attributeName(each)) &&
+        ([name, `new_${name}`].includes(attributeName(each)) || (isNamed && isSole(each))) &&
         !Object.hasOwn(constants, each) &&
         hasOwnType(field),
     ) ?? [];

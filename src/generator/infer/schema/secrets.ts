@@ -79,7 +79,9 @@ export function mayBeSecret(
   around: FieldSurroundings,
 ): boolean {
   const { outer, siblings, isInHolder } = around;
-  const isCardData = /(^|_)card$/.test(outer) && /^(number|code)$/.test(name);
+  const isBesideCode =
+    reader.edition >= 2 && name === "number" && siblings.some((one) => /^cv[cv]2?$/.test(one));
+  const isCardData = isBesideCode || (/(^|_)card$/.test(outer) && /^(number|code)$/.test(name));
   if (isCardData || /^(card_number|cvc|cvv)$/.test(name))
     return typeKindOf(reader, schema) !== "object";
   if (!leafOf(reader, schema)) return false;

@@ -31,6 +31,16 @@ describe("a secret", () => {
     const links = { login_link: string, file_url: described("A signed URL."), home_url: string };
     expect(hidden("/things/{id}", {}, links)).toEqual(["login_link", "file_url"]);
   });
+
+  test("may have an ending that says how it is written, or be a person's number", () => {
+    const fields = { token_value: string, private_key_pkcs8: string, passport_number: string };
+    const harmless = { token_label: string, password_length: string };
+    expect(hidden("/things/{id}", { ...fields, ...harmless })).toEqual(Object.keys(fields));
+    expect(hidden("/things/{id}", { number: string, cvv: string })).toEqual(["number", "cvv"]);
+    expect(hidden("/things/{id}", {}, { invite_accept_url: string })).toEqual([
+      "invite_accept_url",
+    ]);
+  });
 });
 
 test("a singleton does not use a DELETE that removes everything unless it is told a name", () => {

@@ -1,0 +1,178 @@
+import { describe, expect, test } from "vitest";
+import { array, crud, infer, input, object, string, thing, things, without } from "./support.js";
+
+const query = (name: string, more = {}) => ({ name, in: "query", schema: string, ...more });
+const required = (name: string) => query(name, { required: true });
+const inPath = (name: string, description: string) => ({
+  name,
+  in: "path",
+  required: true,
+  schema: string,
+  description,
+});
+const reasons = (operations) => Object.values(infer(operations).unused).join("\n");
+
+describe("the key", () => {
+  const readOf = (name: string, description: string, fields: object) => {
+    const [item, reply] = [`/things/{${name}}`, object({ name: string, ...fields })];
+    const parameters = [inPath(name, description)];
+    return infer({ ...crud(item, input, reply), [`GET ${item}`]: { reply, parameters } }).requests
+      .read?.line;
+  };
+
+  test("is no name where the parameter is described as an id", () => {
+    expect(readOf("thing", "The thing id.", { thingId: string })).toBe("GET /things/{thing_id}");
+    expect(readOf("thing", "The thing's name.", { thingId: string })).toBe("GET /things/{name}");
+    expect(readOf("slug", "Its unique id.", { id: string })).toBe("GET /things/{id}");
+    expect(readOf("slug", "Its slug.", {})).toBeUndefined();
+  });
+
+  const belowSingular = (update: object) => ({
+    "POST /things": { send: input, reply: thing, summary: "Create" },
+    "GET /things/thing": { reply: thing, parameters: [required("thing")] },
+    "DELETE /things/thing": { parameters: [required("thing")] },
+    ...update,
+  });
+
+  test("may follow the collection's singular, in the path or the query", () => {
+    const item = without(crud("/things/thing/{id}", input, thing), "POST /things/thing");
+    const create = { "POST /things": { send: input, reply: thing } };
+    expect(infer({ ...item, ...create }).requests.create.line).toBe("POST /things");
+    const put = { "PUT /things/thing": { send: input, parameters: [required("thing")] } };
+    const { requests } = infer(belowSingular(put));
+    expect([requests.create.line, requests.read.query]).toEqual(["POST /things", { thing: "id" }]);
+  });
+
+  test("must reach the update", () => {
+    const send = object({ thing: string, name: string, color: string }, { required: ["thing"] });
+    const post = { "POST /things/thing": { send, reply: thing } };
+    expect(reasons(belowSingular(post))).toContain(
+      "takes the key in a field that the object lacks",
+    );
+  });
+
+  test("is not the word that a path's query shows in its place", () => {
+    const operations = {
+      "POST /ticket": { send: input, reply: object({ data: thing }), summary: "Generate a ticket" },
+      "GET /ticket?ticketId=ticketId": {
+        reply: object({ data: thing }),
+        parameters: [query("ticketId")],
+      },
+    };
+    expect(reasons(operations)).toContain("picks one of many by ticketId");
+  });
+});
+
+describe("the create", () => {
+  const creating = (more: object) => ({
+    ...things,
+    "POST /things": { send: input, reply: thing, ...more },
+  });
+
+  test("is not one that says only that it updates", () => {
+    expect(reasons(creating({ summary: "Update the things" }))).toContain("only updates");
+    expect(infer(creating({ summary: "Post a change" })).names).toEqual(["thing"]);
+  });
+
+  test("looks for the name first, if it may answer with an object that exists", () => {
+    const operations = creating({
+      summary: "Create",
+      description: "Creates one, or returns an existing one.",
+    });
+    expect(reasons(operations)).toContain("may answer with an object that exists");
+    const { lookup } = infer({ ...operations, "GET /things": { reply: array(thing) } }).operations;
+    expect(lookup?.find).toEqual({ name: "name" });
+  });
+
+  test("is the PUT that saves the object, where a POST on the item takes less of it", () => {
+    const createOf = (summary: string) =>
+      infer({
+        ...without(crud("/files/{name}", input, thing), "POST /files"),
+        "POST /files/{name}": { send: object({ color: string }), status: 201, summary: "Create" },
+        "PUT /files/{name}": { send: input, status: 201, summary },
+      }).requests.create.line;
+    expect(createOf("Save a file")).toBe("PUT /files/{name}");
+    expect(createOf("Update a file")).toBe("POST /files/{name}");
+  });
+
+  test("makes no resource if it only adds to a list, or what it makes soon vanishes", () => {
+    const store = (send: object, adds: string, reads: string) => ({
+      "POST /store": { send, summary: adds },
+      "GET /store": {
+        reply: object({ ...(send as typeof input).properties, size: string }),
+        summary: reads,
+      },
+      "DELETE /store": {},
+    });
+    expect(reasons(store(object({ tags: array(string) }), "Insert tags", "Get"))).toContain(
+      "only adds to a list",
+    );
+    expect(reasons(store(input, "Create", "Fetch the pending change"))).toContain(
+      "while it is pending",
+    );
+    expect(infer(store(input, "Create", "Get")).names).toEqual(["store"]);
+  });
+});
+
+describe("a change", () => {
+  const creatingWith = (item: string, field: object, more = {}) => ({
+    ...crud(item, input, object({ ...thing.properties, ...field })),
+    [`POST ${item.replace("/{id}", "")}`]: {
+      send: object({ name: string, ...field }),
+      reply: thing,
+    },
+    ...more,
+  });
+
+  test("goes through PATCH where the PUT says that it replaces everything", () => {
+    const put = { send: input, description: "Completely replace a thing." };
+    const both = { ...things, "PATCH /things/{id}": { send: input } };
+    expect(infer(both).requests.update.line).toBe("PUT /things/{id}");
+    expect(infer({ ...both, "PUT /things/{id}": put }).requests.update.line).toBe(
+      "PATCH /things/{id}",
+    );
+  });
+
+  test("uses an operation of the field's name, and a read that asks for the field", () => {
+    const parameters = [query("includeRole", { schema: { type: "boolean" } })];
+    const { operations } = infer(
+      creatingWith(
+        "/things/{id}",
+        { role: string },
+        {
+          "GET /things/{id}": { reply: object({ ...thing.properties, role: string }), parameters },
+          "PATCH /things/{id}/role": { send: object({ newRoleName: string }) },
+        },
+      ),
+    );
+    expect(operations.writes?.role.operation.path).toBe("/things/{id}/role");
+    expect(operations.read.query?.includeRole).toMatchObject({ value: "true" });
+  });
+
+  test("does not replace for what the update calls by other words", () => {
+    const put = { "PUT /things/{id}": { send: object({ name: string, contentUpdate: string }) } };
+    const { attributes } = infer(creatingWith("/things/{id}", { thingContent: string }, put));
+    expect(attributes.thing_content.changedBy).toBe("PUT /things/{id}");
+  });
+
+  test("of a credential or an optional scope does not replace what holds data", () => {
+    const guarded = (item: string) => {
+      const scoped = { parameters: [query("gateway")] };
+      const operations = creatingWith(item, { secret_key: string, gateway: string });
+      for (const method of ["GET", "DELETE"])
+        Object.assign(operations[`${method} ${item}`], scoped);
+      return Object.entries(infer(operations).attributes).flatMap(([name, one]) =>
+        one.guardsData && !name.includes("_wo") ? name : [],
+      );
+    };
+    expect(guarded("/buckets/{id}").sort()).toEqual(["gateway", "secret_key"]);
+    expect(guarded("/things/{id}")).toEqual([]);
+  });
+});
+
+test("a reply that shows the objects behind the written ids is no envelope", () => {
+  const ids = { currencyId: string, languageId: string, countryId: string };
+  const reply = object({ currency: thing, country: thing, shop: object({ ...ids, name: string }) });
+  const { requests } = infer({ "GET /basket": { reply }, "PATCH /basket": { send: object(ids) } });
+  expect(requests.read?.envelope).toBeUndefined();
+});
