@@ -34,6 +34,8 @@ actions:
         create: { operation: "POST /repos/{owner}/{repo}/contents/{filepath}", envelope: content }
         update: { operation: "PUT /repos/{owner}/{repo}/contents/{filepath}", envelope: content }
         send: changed
+        # Where a folder has taken a file's place, the read gives a list.
+        gone: { message: '^\s*\[' }
         attributes:
           filepath: { slashes: true }
           sha: { lock: true }

@@ -262,6 +262,17 @@ describe.skipIf(!spec)("Fastly's spec", () => {
       expect([size, hashsum]).toEqual([6, hash("sha512", bytes)]);
     });
 
+    test("a flat package that somebody else uploads is drift", async () => {
+      const { api, workspace } = await open(engine, "flat");
+      const ours = { package: Buffer.from("ours").toString("base64") };
+      await workspace.apply(configuration("flat", { domain: second.domain, package: ours }));
+      const { id } = workspace.state()["fastly_service.shop"];
+      api.releaseOutside(id, (version) => (version.package = Buffer.from("theirs")));
+      await workspace.apply();
+      expect(Buffer.from(api.live(id)!.package!).toString()).toBe("ours");
+      await workspace.expectEmptyPlan();
+    });
+
     test("what the server respells, withholds or refuses is no diff", async () => {
       const { api, workspace } = await open(engine, "nested");
       const service = (compression: Json, priority: number, content: string) =>

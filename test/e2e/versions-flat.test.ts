@@ -50,7 +50,7 @@ describe.each(engines)("flat children under $name", (engine) => {
     await workspace.expectEmptyPlan();
   });
 
-  test("a child that leaves the state or only the components stays live", async () => {
+  test("a child that leaves the state or only the components stays live, until it is deleted", async () => {
     const { workspace, live } = await applied(withBackends({ spare, third: spare }));
     await workspace.plan(shop(MINIMAL));
     await workspace.run("state", "rm", flat.child("shop", "backend", "spare"));
@@ -62,6 +62,11 @@ describe.each(engines)("flat children under $name", (engine) => {
     const { warnings } = await workspace.apply(shop(forgetful));
     expect(warnings).toEqual(warns("former component is still live", "third"));
     expect(live()).toEqual(["fourth", "origin", "spare", "third"]);
+
+    const target = `-target=${flat.child("shop", "backend", "third")}`;
+    await workspace.apply(shop(withBackends({ fourth: spare })), target);
+    expect((await workspace.apply()).warnings).toEqual(warns("unfinished deletion", "third"));
+    expect(live()).toEqual(["fourth", "origin", "spare"]);
   });
 
   test("a change that misses the activation is planned again", async () => {

@@ -79,14 +79,14 @@ describe.each(cases)("the $layout layout under $engine.name", ({ engine, ...layo
     api.writeTime = 100;
     await workspace.apply();
     api.writeTime = 2;
+    // The marker gains the name of each flat child that is deleted.
+    const deletions = ["backends/spare", "healthchecks/ping", "conditions/old"];
     expect(takeWrites(api)).toEqual([
       "PUT 2/clone",
       "PUT 3",
       "POST 3/conditions",
       "PUT 3/backends/eu%2Forigin",
-      "DELETE 3/backends/spare",
-      "DELETE 3/healthchecks/ping",
-      "DELETE 3/conditions/old",
+      ...deletions.flatMap((path) => [`DELETE 3/${path}`, ...(isFlat ? ["PUT 3"] : [])]),
       "PUT 3/activate",
     ]);
     expect(api.live("shop").children.backends["eu/origin"].timeout).toBe("15s");

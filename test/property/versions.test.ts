@@ -30,7 +30,7 @@ describe.each(["nested", "flat"])("in the %s layout", (layout) => {
 
   test("a wrong version goes live without the check", async () => {
     vi.spyOn(check, "lastingDifferences").mockResolvedValue([]);
-    await expect(stories(1, 40)).rejects.toThrow("strictly deep-equal");
+    await expect(stories(41, 140)).rejects.toThrow("strictly deep-equal");
   });
 
   // A nested parent finds a dropped link in its configuration, which has all the groups.

@@ -82,7 +82,8 @@ describe.skipIf(!giteaProgram)("the files of a real Gitea repository", () => {
     const files = { "conf/app.ini": "two", "new.txt": "new" };
 
     test("three edits land together, or not at all", async () => {
-      const first = { "conf/app.ini": "one", "old.txt": "old" };
+      // A file will take this folder's place.
+      const first = { "conf/app.ini": "one", "new.txt/old": "old" };
       expect((await workspace.apply(site(first))).warnings).toEqual([]);
       expect(await onMain()).toEqual(first);
 

@@ -1,10 +1,16 @@
+import { isDeepStrictEqual } from "node:util";
 import { hasGeneratedKey, isAuthored, nestedAttributes } from "../../definition/attribute-facts.js";
 import type { Attributes, Type } from "../../definition/attribute.js";
 import { fingerprint, keyOf } from "../values/fingerprint.js";
 import { shortDigest } from "../values/secrecy.js";
 import { elementsOf, entriesOf, member, type Value } from "../values/value.js";
 import { type FieldHistory, historyAt, type HistoryEntry, makeHistory } from "./field-history.js";
-import { attemptsIn, decodePrivateState, encodePrivateState } from "./private-state.js";
+import {
+  attemptsIn,
+  decodePrivateState,
+  encodePrivateState,
+  withAttempts,
+} from "./private-state.js";
 import type { Instance } from "./types.js";
 
 // An update that fails or is killed may still have written a value. The next plan is then empty, so
@@ -90,4 +96,19 @@ export function withLandedAttempts(attributes: Attributes, instance: Instance): 
   if (entries.length === 0) return instance;
   const history = makeHistory(before, [...(before?.inner ?? []), ...entries]);
   return encodePrivateState(attributes, instance.state, { ...privateState, history });
+}
+
+/** These top-level attributes hold one of the attempts, which does not count as configured. */
+export function unrecordedAmong(
+  attributes: Attributes,
+  instance: Instance,
+  attempts: readonly string[],
+): string[] {
+  const { history, unrecorded } = decodePrivateState(attributes, instance);
+  if (unrecorded || !history?.written) return [];
+  const landed = withLandedAttempts(attributes, withAttempts(instance, attempts));
+  const after = decodePrivateState(attributes, landed).history;
+  return Object.keys(attributes).filter(
+    (name) => !isDeepStrictEqual(historyAt(history, name), historyAt(after, name)),
+  );
 }

@@ -26,9 +26,19 @@ function isHashOf(shown: string, content: string): boolean {
   });
 }
 
-function pathsOfHashes(value: Value | undefined, content: string, path: string[]): string[][] {
-  if (typeof value === "string") return isHashOf(value, content) ? [path] : [];
-  return entriesOf(value).flatMap(([name, one]) => pathsOfHashes(one, content, [...path, name]));
+function pathsTo(
+  value: Value | undefined,
+  isWanted: (text: string) => boolean,
+  path: string[],
+): string[][] {
+  if (typeof value === "string") return isWanted(value) ? [path] : [];
+  return entriesOf(value).flatMap(([name, one]) => pathsTo(one, isWanted, [...path, name]));
+}
+
+function isUnread(attributes: Attributes, name: string, history?: FieldHistory): boolean {
+  const attribute = own(attributes, name);
+  if (!attribute || !history?.written) return false;
+  return !isReturned(attribute, attributes) || !!history.hidden || !!attribute.versionOf;
 }
 
 function digestAt(object: Value | undefined, path: readonly string[]): string | undefined {
@@ -38,6 +48,24 @@ function digestAt(object: Value | undefined, path: readonly string[]): string | 
 
 export function hasMoved({ path, digest }: Checksum, observed: Value | undefined): boolean {
   return (digestAt(observed, path) ?? digest) !== digest;
+}
+
+/** Where no write has recorded a checksum, the state may prove one by its content or its digest. */
+export function checksumInState(
+  attributes: Attributes,
+  name: string,
+  state: Value | undefined,
+  history: FieldHistory | undefined,
+): Checksum | undefined {
+  const held = member(state, name);
+  if (typeof held !== "string" || !isUnread(attributes, name, history)) return undefined;
+  const isDigest = own(attributes, name)?.digestOf !== undefined;
+  const isProof = (text: string): boolean =>
+    isDigest ? text.endsWith(held) : isHashOf(text, held);
+  const [path] = Object.entries(attributes).flatMap(([other, { mode, digestOf }]) =>
+    mode === "computed" && !digestOf ? pathsTo(member(state, other), isProof, [other]) : [],
+  );
+  return path && { path, digest: digestAt(state, path) ?? "" };
 }
 
 /** An object has these forms around one write. */
@@ -57,10 +85,8 @@ export function checksumOf(
   { authored, observed, prior, priorHistory, state }: WrittenObject,
   history: FieldHistory | undefined,
 ): Checksum | undefined {
-  const attribute = own(attributes, name);
-  if (!attribute || !history?.written) return undefined;
-  const { digestOf, versionOf } = attribute;
-  if (isReturned(attribute, attributes) && !history.hidden && !versionOf) return undefined;
+  if (!isUnread(attributes, name, history)) return undefined;
+  const { digestOf, versionOf } = own(attributes, name) ?? {};
   const source = digestOf ?? versionOf ?? name;
   const content = member(
     authored,
@@ -72,7 +98,9 @@ export function checksumOf(
     if (other === name || member(authored, other) !== undefined) return [];
     const isDerived = mode === "computed" && isDeepStrictEqual(follows, [source]);
     if (isDerived && isScalar(shown) && shown !== "") return [[other]];
-    return typeof content === "string" ? pathsOfHashes(shown, content, [other]) : [];
+    return pathsTo(shown, (text) => typeof content === "string" && isHashOf(text, content), [
+      other,
+    ]);
   });
   const [path] = paths;
   if (path) return { path, digest: digestAt(observed, path) ?? "" };

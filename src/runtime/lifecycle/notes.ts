@@ -1,6 +1,6 @@
+import { createCipheriv, createDecipheriv, hash, randomBytes } from "node:crypto";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { sha256 } from "../values/digest.js";
 import { fingerprint } from "../values/fingerprint.js";
 import type { ObjectValue } from "../values/value.js";
 import { formatImportId } from "./import-id.js";
@@ -13,27 +13,58 @@ export interface Notes {
   remove(state: ObjectValue): Promise<void>;
 }
 
-/** The notes lie in the engine's data folder. Only the very state that has one finds it. */
+/** All workspaces share the data folder, in which the engine names the selected one. */
+async function workspaceIn(folder: string): Promise<string> {
+  const selected = await readFile(join(folder, "environment"), "utf8").catch(() => "");
+  return [process.env.TF_WORKSPACE, selected.trim()].find(Boolean) ?? "default";
+}
+
+const CIPHER = "aes-256-gcm";
+const [IV_BYTES, TAG_BYTES] = [12, 16];
+
+function encrypted(key: Buffer, content: Uint8Array): Buffer {
+  const iv = randomBytes(IV_BYTES);
+  const cipher = createCipheriv(CIPHER, key, iv);
+  return Buffer.concat([iv, cipher.update(content), cipher.final(), cipher.getAuthTag()]);
+}
+
+function decrypted(key: Buffer, note: Buffer): Buffer {
+  const cipher = createDecipheriv(CIPHER, key, note.subarray(0, IV_BYTES));
+  cipher.setAuthTag(note.subarray(-TAG_BYTES));
+  return Buffer.concat([cipher.update(note.subarray(IV_BYTES, -TAG_BYTES)), cipher.final()]);
+}
+
+/**
+ * The notes lie in the engine's data folder. Only the very state and workspace find theirs, and can
+ * read them: private state may hold secrets, which must not lie open beside a remote state.
+ */
 export function notesInDataFolder(
   topic: string,
   typeName: string,
   { schema, address = [] }: Pick<ManagedResource, "schema" | "address">,
 ): Notes {
-  function fileFor(state: ObjectValue): string {
+  async function placeOf(state: ObjectValue): Promise<{ file: string; key: Buffer }> {
+    const folder = process.env.TF_DATA_DIR ?? ".terraform";
     const values = fingerprint({ kind: "object", attributes: schema.attributes }, state, undefined);
-    const name = sha256(JSON.stringify([typeName, formatImportId(address, state), values]));
-    return join(process.env.TF_DATA_DIR ?? ".terraform", `${topic}-${name.slice(0, 32)}.json`);
+    const parts = [await workspaceIn(folder), typeName, formatImportId(address, state), values];
+    const key = hash("sha256", JSON.stringify(parts), "buffer");
+    return { file: join(folder, `${topic}-${hash("sha256", key).slice(0, 32)}`), key };
   }
   // A folder that cannot be written must not stop a run.
   const ignore = (): undefined => undefined;
   return {
-    read: (state) => readFile(fileFor(state)).catch(ignore),
-    write(state, content) {
-      const file = fileFor(state);
-      return mkdir(dirname(file), { recursive: true })
-        .then(() => writeFile(file, content, { mode: 0o600 }))
+    async read(state) {
+      const { file, key } = await placeOf(state);
+      return readFile(file)
+        .then((note) => decrypted(key, note))
         .catch(ignore);
     },
-    remove: (state) => rm(fileFor(state), { force: true }).catch(ignore),
+    async write(state, content) {
+      const { file, key } = await placeOf(state);
+      return mkdir(dirname(file), { recursive: true })
+        .then(() => writeFile(file, encrypted(key, content), { mode: 0o600 }))
+        .catch(ignore);
+    },
+    remove: async (state) => rm((await placeOf(state)).file, { force: true }).catch(ignore),
   };
 }

@@ -29,7 +29,7 @@ import {
   type ObjectValue,
   type Value,
 } from "../values/value.js";
-import { hasMoved } from "./checksums.js";
+import { checksumInState, hasMoved } from "./checksums.js";
 import { asWritten } from "./document-history.js";
 import {
   hidesAny,
@@ -194,7 +194,9 @@ function refreshObject(attributes: Attributes, node: RefreshNode): Refreshed<Obj
       return [name, { value: null, history: undefined }];
     }
     const inner = { ...memberNode(node, name), scope, ...secrecyOf(attribute, node) };
-    if (inner.history?.checksum && hasMoved(inner.history.checksum, node.observed)) {
+    const checksum =
+      inner.history?.checksum ?? checksumInState(attributes, name, node.prior, inner.history);
+    if (checksum && hasMoved(checksum, node.observed)) {
       // A secret stays out of the state only for as long as it has a version.
       const value = attribute.versionOf === undefined ? null : Decimal.from(-1);
       return [name, { value, history: makeHistory(persistentFlags(inner.history)) }];

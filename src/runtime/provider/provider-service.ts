@@ -17,7 +17,7 @@ import { withTimeouts } from "../lifecycle/timeouts.js";
 import { hasUnknown, type ObjectValue } from "../values/value.js";
 import type { Parents } from "../versions/parents.js";
 import { connect } from "./connect.js";
-import { settingsSchema } from "./settings.js";
+import { connectionFor, settingsSchema } from "./settings.js";
 import { plannedOffline } from "../lifecycle/unknown-settings.js";
 import { withDefaultTags } from "../lifecycle/default-tags.js";
 import type { DataSourceDefinition } from "../../definition/data-source.js";
@@ -32,11 +32,16 @@ export function createService(provider: ProviderModule): ProviderService {
   let connected: ApiClient | undefined;
   const client = (): ApiClient => (connected ??= connect(provider, settings, stopping.signal));
 
+  function server(): string {
+    const connection = hasUnknown(settings) ? undefined : connectionFor(provider, settings);
+    return JSON.stringify([connection?.endpoint, connection?.globals]);
+  }
+
   let knownParents: Parents | undefined;
 
   async function loadParents(): Promise<Parents> {
     const { Parents } = await import("../versions/index.js");
-    return (knownParents ??= new Parents(client));
+    return (knownParents ??= new Parents(client, server));
   }
 
   async function definition(name: string): Promise<ResourceModule> {

@@ -20,6 +20,7 @@ import { parentHistory } from "./flat-parent.js";
 import type { VersionHistory } from "./history.js";
 import type { VersionContext } from "./parents.js";
 import {
+  findIn,
   formerComponentsIn,
   type FoundChild,
   owedDeletions,
@@ -60,6 +61,26 @@ function expectNoLostWrite(family: Family, history: VersionHistory, { now }: Rev
     "A change was lost with its draft",
     `${showName(lost)} was written to draft ${lost.version}, which never went live. Nothing was activated. Plan again, with a refresh.`,
   );
+}
+
+/** Two resources may name one child, and the end or the start of one must not take the other's. */
+async function expectComponentsKept(
+  family: Family,
+  version: string,
+  { now }: Revisions,
+  call: Call,
+): Promise<void> {
+  const { removed, deleted, written } = family.parent.draft;
+  for (const revision of parseAll(family, now)) {
+    const name = formatName(revision);
+    if (revision.version === version || !(removed.has(name) || deleted.has(name))) continue;
+    const found = await findIn(family, revision, version, call);
+    if (found && !written.has(formatName(nameOf(found.kind, found.child)))) continue;
+    throw new ProviderError(
+      "Two resources have one child",
+      `${showName(revision)} is a component, and another resource has deleted or replaced it in draft ${version}. Nothing was activated. Keep one resource for it, and apply again.`,
+    );
+  }
 }
 
 /** The apply stops if the draft has a former component that the engine may be about to delete. */
@@ -117,6 +138,7 @@ async function activate(
   await life.check(await flatMeaning(family, revisions.now), call);
   if (draft.opened?.isResumed === false) {
     const { release } = draft.opened;
+    await expectComponentsKept(family, release.version, revisions, call);
     await expectNoDoubt(family, release.version, revisions, call);
     await expectComponentsAsPlanned(family, revisions.now, { planned: seen, release }, call);
   }
@@ -139,7 +161,7 @@ function activationRemote(
     const revisions = revisionsOf(prior, components, change.versions);
     const active = await lock.run(() =>
       activate(family, revisions, versionNumbersIn(prior).active, call).finally(() => {
-        draft.close();
+        draft.close(parseAll(family, revisions.now).map(formatName));
       }),
     );
     const observed: ObjectValue = {
@@ -153,7 +175,7 @@ function activationRemote(
     }
     const left = await formerComponentsIn(family, active, revisions, call);
     if (left.length > 0) {
-      const lead = `These are no longer components, but version ${active} still has them. If one is still configured, add its revision to the components again. If it was removed and no later warning says that it was deleted, import it and remove it again.`;
+      const lead = `These are no longer components, but version ${active} still has them. If one is still configured, add its revision to the components again. If it was removed and this apply does not fail to delete it, import it and remove it again.`;
       call.report(warning("A former component is still live", lead, left));
     }
     return observed;
@@ -266,10 +288,8 @@ export function activationResource(
         hasBacklog(familyOf(activation, config, context), revisions, call);
       const isBehind = parent && (await unlessOffline(backlog, true));
       if (parent) {
-        const family = familyOf(activation, config, context);
-        watchDeletions(family, revisions, !!isBehind);
-        const applied = parseAll(family, textsIn(member(prior?.state, "components")));
-        await parent.plans.noteLeaving(applied, parseAll(family, revisions.now));
+        watchDeletions(familyOf(activation, config, context), revisions, !!isBehind);
+        await parent.plans.noteLeaving(revisions.now);
       }
       if (prior && changed.length === 0 && !isBehind) {
         if (parent) parent.plans.hasIdleActivation = true;

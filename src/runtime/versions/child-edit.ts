@@ -39,10 +39,19 @@ export interface LoggedEdit {
   readonly before?: ObjectValue | undefined;
   /** The child was read back in this form. */
   readonly after?: ObjectValue | undefined;
-  /** The write was about these attributes, because they are configured or were removed. */
-  readonly meant?: readonly string[];
+  readonly write?: SeenWrite;
   /** The state would have the child in this form, with what only a write's reply showed. */
   readonly state?: ObjectValue | undefined;
+}
+
+/** What the provider saw of a child at the very moment of a write. */
+export interface SeenWrite {
+  /** The write was about these attributes, because they are configured or were removed. */
+  readonly meant: readonly string[];
+  /** An update was built on this read. */
+  readonly fresh: ObjectValue | undefined;
+  /** The last reply is empty here unless it showed what was written. */
+  readonly reply: ObjectValue;
 }
 
 /** Where edits go. */
@@ -69,20 +78,39 @@ export function editJob(edit: ChildEdit, { client, log }: EditTarget, call: Call
       current = undefined;
     }
     const changed = current ? write.changed : new Set(Object.keys(write.desired));
-    const change = childChange({ ...write, current, changed }, () => (hasReply = true));
+    const { change, seen } = watched(
+      childChange({ ...write, current, changed }, () => (hasReply = true)),
+    );
     const observed = await (current
       ? remote.update(change, current, call)
       : remote.create(change, call));
+    const logged = { kind, before: current, write: seen() };
     const state = change.record(observed);
     const after = withAddressOf(kind, state, observed);
-    log.push({ kind, before: current, after, meant: meantBy(change), state });
+    log.push({ ...logged, after, state });
   }
   const canRepeat = (): boolean => !hasReply;
   return { kind, child: edit.planned, isDeletion: false, run: () => run(edit), canRepeat };
 }
 
-export function meantBy({ authored, changed }: Change): string[] {
-  return [...Object.keys(authored), ...changed];
+export function watched(change: Change): { change: Change; seen: () => SeenWrite } {
+  let fresh: ObjectValue | undefined;
+  let reply: ObjectValue = {};
+  return {
+    change: {
+      ...change,
+      desired(read) {
+        fresh ??= read;
+        return change.desired(read);
+      },
+      record: (object) => change.record((reply = object)),
+    },
+    seen: () => ({
+      meant: [...Object.keys(change.authored), ...change.changed],
+      fresh,
+      reply: fresh && change.unmet({ ...fresh, ...reply }).length === 0 ? reply : {},
+    }),
+  };
 }
 
 /** A fixed part is a field, at any depth, that only create sends. */

@@ -8,18 +8,15 @@ import { tryParseJson } from "../values/json.js";
 import { elementsOf, type ObjectValue } from "../values/value.js";
 import { formatName, formatRevision, type Revision, showName } from "./revision.js";
 
-/** After this long without a call for a child, the engine is taken to have no more of them. */
+/**
+ * After this long without a call for a child, the engine is taken to have no more of them. It never
+ * says so, and makes no call at all for a child that was taken out of the state.
+ */
 const QUIET_MS = 400;
 
 /** A state has this child. A new child with the same key would take its place. */
 export interface StoredChild extends Revision {
   readonly key: string | undefined;
-}
-
-/** A plan deletes or replaces this child. */
-interface LeavingChild extends StoredChild {
-  /** The child is a component and nothing takes its key, so a lost draft would show its deletion. */
-  readonly leavesGap: boolean;
 }
 
 /**
@@ -44,7 +41,7 @@ export class ChildPlans {
   private readonly configured = new Map<string, { child: StoredChild; config: ObjectValue }>();
   private readonly replaced: StoredChild[] = [];
   private readonly createdKinds = new Set<string>();
-  private readonly createdKeys = new Set<string | undefined>();
+  private taken: Promise<StoredChild[]> | undefined;
   private isMissed: (name: string) => boolean = () => false;
 
   constructor(private readonly notes: Notes) {}
@@ -68,13 +65,13 @@ export class ChildPlans {
   }
 
   /** The engine plans a replacement as an update, and then the same configuration as a create. */
-  create(resource: string, key: string | undefined, config: ObjectValue): void {
+  async create(resource: string, config: ObjectValue): Promise<void> {
     this.createdKinds.add(resource);
-    this.createdKeys.add(key);
     for (const one of this.configured.values()) {
       if (one.child.resource === resource && isDeepStrictEqual(one.config, config))
         this.replaced.push(one.child);
     }
+    await this.leaving();
   }
 
   destroy(child: StoredChild): void {
@@ -83,26 +80,28 @@ export class ChildPlans {
     this.expectNoneMissed();
   }
 
-  /** The activation's plan comes last, and tells the apply which children leave. */
-  async noteLeaving(before: readonly Revision[], now: readonly Revision[]): Promise<void> {
-    const [had, has] = [new Set(before.map(formatName)), new Set(now.map(formatRevision))];
+  /** The activation's plan comes last, and tells the apply which children a new one may replace. */
+  async noteLeaving(components: readonly string[]): Promise<void> {
+    await this.leaving();
     const tainted = [...this.found].flatMap(([name, child]) =>
-      !this.settled.has(name) && this.createdKinds.has(child.resource) ? [child] : [],
+      this.settled.has(name) ? [] : [child],
     );
-    const leaving = [...this.destroyed.values(), ...this.replaced, ...tainted]
-      .filter((child) => !has.has(formatRevision(child)))
-      .map((child): LeavingChild => ({
-        ...child,
-        leavesGap: had.has(formatName(child)) && !this.createdKeys.has(child.key),
-      }));
-    if (leaving.length === 0) return this.notes.remove({});
-    return this.notes.write({}, Buffer.from(JSON.stringify(leaving)));
+    const leaving = [...this.destroyed.values(), ...this.replaced, ...tainted].filter(
+      (child) =>
+        this.createdKinds.has(child.resource) && !components.includes(formatRevision(child)),
+    );
+    if (leaving.length > 0) await this.notes.write({}, Buffer.from(JSON.stringify(leaving)));
   }
 
-  /** The result is empty where the plan was made in another folder, or without the activation. */
-  async leaving(): Promise<LeavingChild[]> {
-    const note = Buffer.from((await this.notes.read({})) ?? []).toString();
-    return elementsOf(tryParseJson(note)) as unknown as LeavingChild[];
+  /**
+   * The first process that plans a create takes the note away, so a later plan leaves its own or
+   * none. The result is empty where the plan was made in another folder, or without the activation.
+   */
+  leaving(): Promise<StoredChild[]> {
+    return (this.taken ??= this.notes.read({}).then(async (note = new Uint8Array()) => {
+      await this.notes.remove({});
+      return elementsOf(tryParseJson(Buffer.from(note).toString())) as unknown as StoredChild[];
+    }));
   }
 
   /**
@@ -143,7 +142,7 @@ export class ChildPlans {
     if (!child) return;
     throw new ProviderError(
       "A deletion would miss the activation",
-      `This plan deletes ${showName(child)}, and the activation's refresh has not seen that. Plan again, with a refresh. If that does not help, first apply with the child as it was and among the components, and then make this change by itself.`,
+      `This plan deletes ${showName(child)}, and the activation's refresh has not seen that. Plan again, with a refresh. If that does not help, first apply with -target for that child, and then without.`,
     );
   }
 }

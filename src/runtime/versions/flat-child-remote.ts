@@ -7,7 +7,7 @@ import type { ResourceModule } from "../modules.js";
 import { HttpRemote, objectGone } from "../remote/http-remote.js";
 import { textsIn } from "../values/parts.js";
 import { member, type ObjectValue } from "../values/value.js";
-import { meantBy } from "./child-edit.js";
+import { watched } from "./child-edit.js";
 import { childrenOf, familyOf, flatKind, keyDigest, nameOf } from "./components.js";
 import { Counterparts } from "./counterpart.js";
 import type { OpenDraft } from "./draft.js";
@@ -28,13 +28,6 @@ import { formatName, formatRevision, revisionIn } from "./revision.js";
 import { canBecome, findLeftChild, hasLeftovers } from "./take-over.js";
 import { type ChildJob, isRefusal, mentions } from "./write-queue.js";
 
-const DELETED_LATE: ProviderDiagnostic = {
-  severity: "warning",
-  summary: "This change is not live until the next apply",
-  detail:
-    "The engine deleted this child after the activation had run, which happens with create_before_destroy in a plan without a refresh.",
-};
-
 const DEFERRED: ProviderDiagnostic = {
   severity: "warning",
   summary: "A child waits for a sibling",
@@ -47,6 +40,19 @@ function writtenLate(): ProviderError {
     "This change has missed the activation",
     "The activation of this apply has run, so the child was not written. Add its revision to the activation's components.",
   );
+}
+
+function deletedLate(): ProviderError {
+  return new ProviderError(
+    "This change has missed the activation",
+    "The activation of this apply has run, so the child was not deleted. That happens under create_before_destroy. Plan again, with a refresh.",
+  );
+}
+
+function withKeyAdvice(error: unknown): never {
+  if (!(error instanceof ProviderError) || error.code !== "not-ours") throw error;
+  const advice = "A child can keep its key only if the plan is applied in the folder that made it.";
+  throw error.withDetail(`${error.detail} ${advice}`);
 }
 
 function stillThere(): ProviderError {
@@ -109,7 +115,11 @@ export class FlatChildRemote implements Remote {
       const left =
         replaced?.child ??
         (await findLeftChild({ kind, counterparts, parent, draft }, planned, call));
-      if (!left) return { observed: await remote.create(tracked, call), change: tracked };
+      if (!left)
+        return {
+          observed: await remote.create(tracked, call).catch(withKeyAdvice),
+          change: tracked,
+        };
 
       const name = formatName(nameOf(kind, left));
       const { postponed, deleted } = parent.draft;
@@ -159,9 +169,15 @@ export class FlatChildRemote implements Remote {
 
     const names = [nameOf(kind, state), revisionIn(state) ?? []].flat().map(formatName);
     const isDone = (): boolean => names.some((name) => shared.deleted.has(name));
-    if (isDone()) return;
+    const expectGone = async (): Promise<void> => {
+      // A component of the same name has taken the child's place.
+      const isTaken = names.some((name) => shared.activated.includes(name));
+      if (!isDone() && !isTaken && (await this.read(state, call))) throw deletedLate();
+    };
+    if (isDone() || shared.isLate) return expectGone();
     let held: ObjectValue | null = null;
     const run = async (): Promise<void> => {
+      if (shared.isLate) return expectGone();
       const { client, release, log } = await shared.open(call);
       const at = isDone() ? null : await this.find(state, release.version, call);
       held = at && (await readChild(kind, client, at, call));
@@ -174,7 +190,9 @@ export class FlatChildRemote implements Remote {
       });
       if (left && kind.operations.create && !kind.operations.singleton) throw stillThere();
       log.push({ kind, before: held });
-      await this.markDeletion(held, names, call);
+      for (const name of names) shared.removed.add(name);
+      if (api.canMark)
+        await shared.markDeletion(formatName(nameOf(kind, held)), isListed(kind), call);
     };
     try {
       await shared
@@ -183,7 +201,6 @@ export class FlatChildRemote implements Remote {
           if (!held || !isRefusal(error) || !(await this.isReferenced(held, call))) throw error;
           await this.postpone(held, call);
         });
-      if (shared.isLate) call.report(DELETED_LATE);
     } catch (error) {
       shared.life.fail(error);
       throw error;
@@ -227,19 +244,6 @@ export class FlatChildRemote implements Remote {
     return found && !parent.draft.written.has(formatName(nameOf(kind, found.child)))
       ? found
       : undefined;
-  }
-
-  /** The marker tells a later run of a deletion that the draft alone would not show it. */
-  private async markDeletion(child: ObjectValue, names: string[], call: Call): Promise<void> {
-    const { api, draft, plans } = this.parentOf(child);
-    const leaving = draft.isLate ? [] : await plans.leaving();
-    if (!api.canMark || leaving.some((one) => one.leavesGap && names.includes(formatName(one))))
-      return;
-    const name = formatName(nameOf(this.kindOf(child), child));
-    await draft.postpone([...draft.postponed, name], call).catch((error: unknown) => {
-      // The marker may have no room left, and the activation of this apply does not need it.
-      if (draft.isLate || !isRefusal(error)) throw error;
-    });
   }
 
   /** The engine deletes a child before it updates those that named it, which the API may refuse. */
@@ -298,10 +302,12 @@ export class FlatChildRemote implements Remote {
     const run = async (): Promise<void> => {
       if (shared.isLate) throw writtenLate();
       const draft = await shared.open(call);
-      const sent = await send(draft, { ...change, record });
+      const watch = watched({ ...change, record });
+      const sent = await send(draft, watch.change);
+      const write = watch.seen();
       const at = sent.change.record(sent.observed);
       const after = withAddressOf(kind, at, sent.observed);
-      draft.log.push({ kind, before: sent.before, after, meant: meantBy(change) });
+      draft.log.push({ kind, before: sent.before, after, write });
       shared.written.set(formatName(nameOf(kind, at)), { kind, at, change });
       result = { ...sent.observed, revision: this.revision(at, draft.release.version) };
     };

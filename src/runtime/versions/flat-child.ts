@@ -41,12 +41,9 @@ export function flatChildResource(
     return readWithoutWrite(plain, current, draft?.marker?.source === history.source, call);
   }
 
-  const keyIn = (state: ObjectValue): string | undefined =>
-    keyDigest(flatKind(name, definition, state), state);
-
   function childIn({ state }: Instance): StoredChild | undefined {
     const revision = revisionIn(state);
-    return revision && { ...revision, key: keyIn(state) };
+    return revision && { ...revision, key: keyDigest(flatKind(name, definition, state), state) };
   }
 
   function planDestroy(prior: Instance): void {
@@ -67,7 +64,7 @@ export function flatChildResource(
       const plan = await plain.plan(prior, config, call);
       const [plans, child] = [plansFor(config), prior && childIn(prior)];
       if (child) plans?.keep(child, config);
-      if (!prior) plans?.create(name, keyIn(config), config);
+      if (!prior) await plans?.create(name, config);
       if (prior && plannedChanges(plan).size === 0) return plan;
       if (prior && plan.wasRead && plan.requiresReplace.length > 0) planDestroy(prior);
       if (plans) plans.hasChangedChild = true;

@@ -4,9 +4,10 @@ import type { ObjectValue } from "../values/value.js";
 import { Draft, type OpenDraft } from "./draft.js";
 import type { VersionHistory } from "./history.js";
 import type { TypedKind } from "./kinds.js";
+import { ALL_MISSING } from "./marker.js";
 import type { VersionApi } from "./version-api.js";
 import type { WriteLock } from "./write-lock.js";
-import { type ChildJob, type JobOutcome, WriteQueue } from "./write-queue.js";
+import { type ChildJob, isRefusal, type JobOutcome, WriteQueue } from "./write-queue.js";
 
 /** This process has written the flat child, and knows what its configuration means. */
 export interface WrittenChild {
@@ -22,8 +23,12 @@ export class FlatDraft {
   isLate = false;
   /** By name, the children that were written to the draft. */
   readonly written = new Map<string, WrittenChild>();
-  /** By name, the children that were deleted, or whose key a new child has taken over. */
+  /** By name, the children that the activation has deleted, or whose key a new child has taken. */
   readonly deleted = new Set<string>();
+  /** By name, the children that their own resources have deleted. */
+  readonly removed = new Set<string>();
+  /** By name, the components of the activation that has run. */
+  activated: readonly string[] = [];
   /** By name, the children that have left the state, and that the activation must delete. */
   postponed: readonly string[] = [];
   /** These writes wait for a sibling which the engine had not started. */
@@ -32,6 +37,9 @@ export class FlatDraft {
   private draft: Draft;
   /** The draft is listed and has its marker. */
   private isClaimed = false;
+  /** The marker names these deletions, and says whether a listing could show each. */
+  private readonly marked = new Map<string, { isListed: boolean }>();
+  private isMarkerFull = false;
   private readonly queue = new WriteQueue();
   private readonly outcomes = new Map<ChildJob, JobOutcome>();
   private listing: Promise<VersionHistory | null> | undefined;
@@ -102,14 +110,37 @@ export class FlatDraft {
 
   /** The draft's marker records which deletions are left to the activation. */
   async postpone(names: readonly string[], call: Call): Promise<void> {
-    const { version, source } = (await this.open(call)).release;
     const postponed = [...new Set(names)];
-    await this.api.mark({ draft: version, source, postponed }, call);
+    await this.mark(postponed, call);
     this.postponed = postponed;
   }
 
-  /** A deletion that comes after this gets another draft, for the next apply. */
-  close(): void {
+  /** A deleted child leaves the state, so only the marker can tell a later run of it. */
+  async markDeletion(name: string, isListed: boolean, call: Call): Promise<void> {
+    this.marked.set(name, { isListed });
+    if (!this.isMarkerFull || !isListed) await this.mark(this.postponed, call);
+  }
+
+  /** Where the API refuses so many names, one sign stands for those that a listing can show. */
+  private async mark(owed: readonly string[], call: Call): Promise<void> {
+    const { version, source } = (await this.open(call)).release;
+    const write = async (isFull: boolean): Promise<void> => {
+      const deleted = [...this.marked].map(([name, { isListed }]) =>
+        isListed && isFull ? ALL_MISSING : name,
+      );
+      const postponed = [...new Set([...owed, ...deleted])];
+      await this.api.mark({ draft: version, source, postponed }, call);
+      this.isMarkerFull = isFull;
+    };
+    await write(this.isMarkerFull).catch((error: unknown) => {
+      if (this.isMarkerFull || !isRefusal(error)) throw error;
+      return write(true);
+    });
+  }
+
+  /** No child is written or deleted after this. */
+  close(components: readonly string[]): void {
+    this.activated = components;
     this.draft = new Draft(this.api);
     this.listing = undefined;
     this.postponed = [];

@@ -14,6 +14,9 @@ export interface Marker {
   readonly postponed?: readonly string[];
 }
 
+/** Among the postponed names, this stands for each child of the source that the draft lacks. */
+export const ALL_MISSING = "*";
+
 const MARKER = /^Terraform draft (\S+), cloned from ([^\s,]+)(?:, to delete (.+))?$/s;
 
 export function formatMarker({ draft, source, postponed = [] }: Marker): string {
@@ -23,7 +26,9 @@ export function formatMarker({ draft, source, postponed = [] }: Marker): string 
 
 export function parseMarker(text: string): Marker | undefined {
   const [, draft, source, rest = "[]"] = MARKER.exec(text) ?? [];
-  return draft && source ? { draft, source, postponed: textsIn(tryParseJson(rest)) } : undefined;
+  // An API may cut a long marker short.
+  const postponed = textsIn(tryParseJson(rest) ?? ALL_MISSING);
+  return draft && source ? { draft, source, postponed } : undefined;
 }
 
 /** No other draft has the name, and a later run knows it as the provider's. */

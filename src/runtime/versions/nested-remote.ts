@@ -111,6 +111,8 @@ export class NestedRemote implements Remote {
   update(change: Change, prior: ObjectValue, call: Call): Promise<ObjectValue> {
     return this.parentOf(prior).lock.run(async () => {
       const state = change.record(await this.itself.update(this.ofParent(change), prior, call));
+      // The parent was only read, so an error in the draft must not say that something was applied.
+      if ([...change.changed].every((name) => this.added.includes(name))) change.disown();
       return this.write(change, state, prior, call);
     });
   }

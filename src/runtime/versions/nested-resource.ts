@@ -3,9 +3,11 @@ import { mapRecord, own } from "../../definition/records.js";
 import type { NestedParent } from "../../definition/versioning.js";
 import { type Call, type ProviderDiagnostic, ProviderError } from "../base/errors.js";
 import type { ResourceModule } from "../modules.js";
+import { attemptsOf, unrecordedAmong } from "../lifecycle/attempts.js";
 import { manageResource } from "../lifecycle/managed-resource.js";
 import { historyAt } from "../lifecycle/field-history.js";
 import {
+  attemptsIn,
   plannedChanges,
   decodePrivateState,
   versionRecordIn,
@@ -17,6 +19,7 @@ import { rewound, withoutRemovedKinds } from "./ahead.js";
 import { lastLiveIn, lostVersion, recordedApply, recordedRead } from "./nested-record.js";
 import { NestedRemote } from "./nested-remote.js";
 import { parametersOf, type VersionContext } from "./parents.js";
+import { versionNumbersIn } from "./version-attributes.js";
 
 const NO_REVIEW: ProviderDiagnostic = {
   severity: "error",
@@ -61,6 +64,25 @@ export function nestedResource(
     return plain.read({ ...current, state }, call);
   }
 
+  /** Only the marker shows that a killed run has put a version live, if that run's note is gone. */
+  async function warnOfUnfinished(current: Instance, read: Instance, call: Call): Promise<void> {
+    const { active } = versionNumbersIn(read.state);
+    const isKnown = Object.values(versionNumbersIn(current.state)).includes(active);
+    if (live || isKnown || attemptsIn(current.private).length > 0) return;
+    const shown = attemptsOf(attributes, read.state, current.state);
+    const names = unrecordedAmong(attributes, read, shown).filter(isKind);
+    if (names.length === 0) return;
+    const { api } = context.parents.get(versions, parametersOf(versions, read.state));
+    const history = await api.existingHistory(call);
+    if (!history.versions.some((one) => one.number === active && history.isOurs(one))) return;
+    const detail = `A run that this state does not know of has put version ${active} live, with new values in ${names.join(", ")}. Any of them that the configuration omits stays on the server: set it to an empty value to clear it.`;
+    call.report({
+      severity: "warning",
+      summary: "The state does not say what was configured",
+      detail,
+    });
+  }
+
   const resource: ManagedResource = {
     ...plain,
 
@@ -77,6 +99,7 @@ export function nestedResource(
       const read = lost
         ? await readConfigured(rewound(attributes, kinds, current, lost), call)
         : first;
+      if (read) await warnOfUnfinished(current, read, call);
       return read && recordedRead(versions, current, read);
     },
 

@@ -221,6 +221,7 @@ async function readClone(
 
 /** The state must get what only the reply to a write showed, such as a generated secret. */
 function recordWrites({ opened }: Draft, kinds: readonly TypedKind[], change: Change): void {
+  change.record({});
   for (const kind of kinds) {
     const written = (opened?.log ?? []).filter((edit) => edit.kind === kind);
     const states = written.flatMap(({ state }) => (state ? [state] : [])).reverse();

@@ -37,7 +37,11 @@ export function parametersOf({ parameters }: Versions, parent: ObjectValue): Obj
 export class Parents {
   private readonly known = new Map<string, Parent>();
 
-  constructor(private readonly client: () => ApiClient) {}
+  /** @param server This text tells apart the servers and accounts of several provider blocks. */
+  constructor(
+    private readonly client: () => ApiClient,
+    private readonly server = (): string => "",
+  ) {}
 
   /** Under a debugger one process serves several runs, and each starts anew. */
   clear(): void {
@@ -60,7 +64,7 @@ export class Parents {
       const api = new VersionApi(versions, this.client, parameters);
       const lock = new WriteLock();
       const plans = new ChildPlans(
-        notesInDataFolder("leaving", key, { schema: { attributes: {} } }),
+        notesInDataFolder("leaving", this.server() + key, { schema: { attributes: {} } }),
       );
       parent = { api, lock, draft: new FlatDraft(api, lock), plans };
       this.known.set(key, parent);

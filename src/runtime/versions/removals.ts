@@ -4,10 +4,11 @@ import { formatImportId, parseImportId } from "../lifecycle/import-id.js";
 import type { VersionRecord } from "../lifecycle/private-state.js";
 import { textsIn } from "../values/parts.js";
 import { member, type ObjectValue, type Value } from "../values/value.js";
-import { type Family, flatKind, nameOf } from "./components.js";
+import { childrenOf, type Family, flatKind, nameOf } from "./components.js";
 import { Counterparts } from "./counterpart.js";
 import { compareVersions, type VersionHistory } from "./history.js";
 import { childAttributes, readChild, type TypedKind } from "./kinds.js";
+import { ALL_MISSING } from "./marker.js";
 import { type ChildName, formatName, parseName, parseRevision, type Revision } from "./revision.js";
 
 /** An activation's components at its last apply and now, with what its refresh has recorded. */
@@ -132,10 +133,15 @@ export async function owedDeletions(
       family,
       names.filter(parseName).map((name) => `${name}@${number}`),
     );
-  const marked = history.unfinished.flatMap(({ number, marker }) =>
-    inVersion(marker?.postponed, number),
-  );
-  const owed = [...inVersion(postponed, version), ...marked, ...planned];
+  const owed = [...inVersion(postponed, version), ...planned];
+  for (const { number, marker } of history.unfinished) {
+    owed.push(...inVersion(marker?.postponed, number));
+    if (!marker?.postponed?.includes(ALL_MISSING)) continue;
+    for (const { kind, child } of await childrenOf(family, marker.source, call)) {
+      const revision = { ...nameOf(kind, child), version: marker.source };
+      if (!(await findIn(family, revision, number, call))) owed.push(revision);
+    }
+  }
 
   const drafts = history.drafts.filter(({ number }) => history.isAbandoned(number));
   const former =

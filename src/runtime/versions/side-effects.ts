@@ -132,12 +132,22 @@ export class SideEffects {
       (edit) => edit.kind.name === kind.name && (hasKey(edit.before) || hasKey(edit.after)),
     );
     const [original, twin] = source.filter(hasKey);
-    const { before, meant = [] } = edits[0] ?? {};
-    if (!original || twin || !before || edits.some((edit) => !edit.before || !edit.after))
+    if (!original || twin || !edits[0] || edits.some((edit) => !edit.before || !edit.after))
       return {};
-    const moved = [...meant, ...this.differing(kind, before, after)];
+    const moved = [...(edits[0].write?.meant ?? []), ...edits.flatMap((one) => this.movedBy(one))];
     const names = this.differing(kind, original, held).filter((name) => !moved.includes(name));
     return Object.fromEntries(names.map((name) => [name, member(original, name) ?? null]));
+  }
+
+  /** What changed before the write's own read, or after its reply, is somebody else's doing. */
+  private movedBy({ kind, before = {}, after = {}, write }: LoggedEdit): string[] {
+    const { fresh = before, reply, meant = [] } = write ?? {};
+    const inReply = this.differing(kind, fresh, { ...after, ...reply });
+    const follows = (name: string): boolean =>
+      own(childAttributes(kind), name)?.follows?.some((one) => meant.includes(one)) ?? false;
+    return this.differing(kind, fresh, after).filter(
+      (one) => inReply.includes(one) || follows(one),
+    );
   }
 
   /** The server made a companion for a new child. One that the provider deleted is never that. */

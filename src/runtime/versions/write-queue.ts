@@ -99,6 +99,11 @@ export class WriteQueue {
         ? !other.isDeletion || mentions(other, job)
         : !other.isDeletion && mentions(job, other),
     );
+    // A sibling that is to go may hold what a write needs, such as a port or a part of its path.
+    if (awaited.length === 0 && !job.isDeletion && !earlier.flat().some((one) => one.isDeletion))
+      awaited.push(
+        ...this.waiting.filter((one) => one.isDeletion && one.kind.name === job.kind.name),
+      );
     if (awaited.length === 0 || earlier.length >= MAX_DELAYS || job.canRepeat?.() === false)
       return false;
     this.delays.set(job, [...earlier, awaited]);

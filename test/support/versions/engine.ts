@@ -21,8 +21,14 @@ const isActivation = (address: string) => address.endsWith("_activation.it");
 export class GraphEngine {
   readonly state: Record<string, Json> = {};
   errors: string[] = [];
+  warnings: string[] = [];
+  /** How many of the activation's refresh and plan come before a removed child's refresh and plan. */
+  lateness: readonly [refresh: number, plan: number] | undefined;
+  /** Only these addresses are planned, as with `-target`. */
+  targets: string[] | undefined;
   #serial = 0;
-  readonly #dataDir = process.env.TF_DATA_DIR;
+  dataDir = process.env.TF_DATA_DIR;
+  endpoint = "http://127.0.0.1";
   readonly #tainted = new Set<string>();
 
   constructor(
@@ -37,40 +43,39 @@ export class GraphEngine {
 
   /** The action for each resource that has one. Undefined if the plan failed. */
   async plan(blocks: Blocks) {
-    this.errors = [];
+    [this.errors, this.warnings] = [[], []];
     const open = this.#launch();
     const refreshed = { ...this.state };
     const actions: Record<string, string> = {};
-    const addresses = Object.keys({ ...this.state, ...blocks });
-    const [all, last] = [
-      addresses.filter((one) => !isActivation(one)),
-      addresses.filter(isActivation),
-    ];
-    // Nothing orders the plans of removed resources before the activation's, so a late one is a fault.
-    const isLate = () => this.server.faultRate > 0 && this.dice.chance(30);
-    const orphans = all.filter((one) => !blocks[one] && isLate());
-    const order = [...all.filter((one) => !orphans.includes(one)), ...last, ...orphans];
-    for (const address of order.filter((one) => blocks[one] ?? this.state[one])) {
-      const isDone = await this.#attempt(async () => {
-        const resource = await open(address);
-        const prior = refreshed[address] && (await resource.read(refreshed[address], this.#call));
-        if (prior) refreshed[address] = prior;
-        else delete refreshed[address];
-        if (!blocks[address]) {
-          if (prior) resource.planDestroy?.(prior);
-          if (prior) actions[address] = "delete";
-          return;
-        }
-        const revision = (one: string) => (actions[one] ? UNKNOWN : refreshed[one].state.revision);
-        const config = this.#config(resource, blocks, address, revision);
-        const isTainted = prior && this.#tainted.has(address);
-        const plan = await resource.plan(isTainted ? null : (prior ?? null), config, this.#call);
-        const action = actionOf(prior?.state ?? null, plan.state, plan.requiresReplace);
-        if (action === "replace") await resource.plan(null, config, this.#call);
-        if (action !== "none") actions[address] = isTainted ? "replace" : action;
-      });
-      if (!isDone) return undefined;
-    }
+    const refresh = async (address: string) => {
+      const stored = refreshed[address];
+      refreshed[address] = stored && (await (await open(address)).read(stored, this.#call));
+      if (!refreshed[address]) delete refreshed[address];
+    };
+    const plan = async (address: string) => {
+      const [resource, prior] = [await open(address), refreshed[address]];
+      if (!blocks[address]) {
+        if (prior) resource.planDestroy?.(prior);
+        if (prior) actions[address] = "delete";
+        return;
+      }
+      const revision = (one: string) => (actions[one] ? UNKNOWN : refreshed[one].state.revision);
+      const config = this.#config(resource, blocks, address, revision);
+      const isTainted = prior && this.#tainted.has(address);
+      const plan = await resource.plan(isTainted ? null : (prior ?? null), config, this.#call);
+      const action = actionOf(prior?.state ?? null, plan.state, plan.requiresReplace);
+      if (action === "replace") await resource.plan(null, config, this.#call);
+      if (action !== "none") actions[address] = isTainted ? "replace" : action;
+    };
+    const steps = (this.targets ?? Object.keys({ ...this.state, ...blocks })).flatMap((address) => {
+      // Nothing orders the plans of removed resources before the activation's, so a late one is a fault.
+      const isLate = () => this.server.faultRate > 0 && this.dice.chance(30);
+      const late = blocks[address] ? [0, 0] : (this.lateness ?? (isLate() ? [2, 2] : [0, 0]));
+      const turns = isActivation(address) ? [0.5, 1.5] : late;
+      return [refresh, plan].map((step, at) => ({ turn: turns[at], run: () => step(address) }));
+    });
+    for (const { run } of steps.sort((one, other) => one.turn - other.turn))
+      if (!(await this.#attempt(run))) return undefined;
     for (const address of Object.keys(this.state)) delete this.state[address];
     Object.assign(this.state, refreshed);
     return actions;
@@ -80,7 +85,10 @@ export class GraphEngine {
   async apply(blocks: Blocks, deletesLast: boolean) {
     const actions = await this.plan(blocks);
     this.server.log.push(`  plan: ${JSON.stringify(actions)}`);
-    if (!actions) return false;
+    return actions ? this.applySaved(blocks, actions, deletesLast) : false;
+  }
+
+  async applySaved(blocks: Blocks, actions: Record<string, string>, deletesLast: boolean) {
     const open = this.#launch();
     const addresses = this.dice.shuffle(Object.keys(actions).filter((one) => !isActivation(one)));
     const late = addresses.filter(
@@ -157,22 +165,25 @@ export class GraphEngine {
     }
   }
 
-  readonly #call = { signal: new AbortController().signal, report: () => undefined };
+  readonly #call = {
+    signal: new AbortController().signal,
+    report: ({ summary, detail }: Json) => void this.warnings.push(`${summary}: ${detail}`),
+  };
 
   #launch() {
     this.server.isKilled = false;
-    process.env.TF_DATA_DIR = this.#dataDir;
+    process.env.TF_DATA_DIR = this.dataDir;
     // A provider that is killed here runs on, and must not touch its notes any more.
     const send = (request: Json) =>
       this.server.send(request).finally(() => {
-        if (this.server.isKilled) process.env.TF_DATA_DIR = `${this.#dataDir}/killed`;
+        if (this.server.isKilled) process.env.TF_DATA_DIR = `${this.dataDir}/killed`;
       });
     const service = createService({
       name: "x",
       resources: mapRecord(this.resources, (one: Json) => async () => ({ default: one })),
       adaptClient: () => ({ globals: {}, send }),
     });
-    service.configure({ endpoint: "http://127.0.0.1" }, this.#call);
+    service.configure({ endpoint: this.endpoint }, this.#call);
     return (address: string): Promise<Json> => service.resource(`x_${address.split(".")[0]}`);
   }
 }

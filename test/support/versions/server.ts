@@ -53,6 +53,8 @@ export class SiteServer {
   /** How many reads in a hundred meet a fault. Writes are fewer, and meet five times as many. */
   faultRate = 0;
   isKilled = false;
+  /** A version's comment may have this many characters. */
+  commentLimit = Infinity;
   /** By version, the content before its last write. */
   readonly #earlier = new Map<Json, Content>();
   #serial = 0;
@@ -168,6 +170,7 @@ export class SiteServer {
       return [200, head(at)];
     }
     if (method !== "GET" && at.locked) return [422, { message: "locked" }];
+    if (sent?.comment?.length > this.commentLimit) return [400, { message: "too long" }];
     if (!kind) return [200, head(Object.assign(at, sent))];
     const [children, { backends, groups }] = [at.content[kind], at.content];
     if (name && !children[name]) return [404, {}];

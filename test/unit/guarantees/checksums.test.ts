@@ -43,3 +43,19 @@ test("a field that is no hash of the content counts only if it follows that", as
   await queue.apply(config);
   expect(api.last.content).toBe(TEXT);
 });
+
+test.each([
+  ["a secret", unread],
+  ["a digest", { ...unread, "x-normalize": "sha256" }],
+])("a state that has %s proves a checksum that no write has recorded", async (_, content) => {
+  const { api, queue } = await queueWith({ content, sum: readOnly });
+  const config = { name: "jobs", content: TEXT };
+  api.show = ({ content, ...rest }) => rest;
+  await queue.apply(config);
+  api.show = ({ content, ...rest }) => ({ ...rest, sum: hex(content) });
+  expect(await queue.action(config)).toBe("none");
+  api.last.content = "theirs";
+  await queue.apply(config);
+  expect(api.last.content).toBe(TEXT);
+  expect(await queue.action(config)).toBe("none");
+});

@@ -4,6 +4,7 @@ import type { Json } from "../../support/engine-output.js";
 import { Dice } from "../../support/lifecycle/dice.js";
 import { scratchDir } from "../../support/paths.js";
 import { GraphEngine } from "../../support/versions/engine.js";
+import { flatEngine, flatSite } from "../../support/versions/flat.js";
 import { siteSpec, SiteServer } from "../../support/versions/server.js";
 import { inferred } from "../guarantees/support.js";
 
@@ -152,9 +153,20 @@ describe("after an activation whose apply did not finish, a removal", () => {
   test.each([true, false])("clears what that wrote (killed: %s)", async (isKilled) => {
     const { server, engine } = await cutShort(isKilled, true);
     expect(await engine.plan(noted("ours"))).toEqual({});
+    expect(engine.warnings).toEqual([]);
     expect(server.live.backends.a.note).toBe("ours");
     expect(await engine.apply(noted(), false)).toBe(true);
     expect(server.live.backends.a.note).toBe("");
+  });
+
+  test.each([
+    ["later", "ours", /already has what is configured in backend, .* stays on the server/],
+    ["at once", undefined, /version 3 live, with new values in backend\. .* stays on the server/],
+  ])("%s is warned of where the killed run's folder is gone", async (_, note, warning) => {
+    const { engine } = await cutShort(true, true);
+    engine.dataDir = scratchDir("data");
+    expect(await engine.plan(noted(note))).toEqual({});
+    expect(engine.warnings).toContainEqual(expect.stringMatching(warning));
   });
 
   test("keeps a colleague's value, if that wrote nothing", async () => {
@@ -165,62 +177,34 @@ describe("after an activation whose apply did not finish, a removal", () => {
   });
 });
 
-const flatSite = (backends: Json[]) => ({
-  ...Object.fromEntries(backends.map((one) => [`site_backend.${one.name}`, { site: "s", ...one }])),
-  "site_activation.it": { site: "s" },
-});
-
-async function flatEngine() {
-  vi.stubEnv("TF_DATA_DIR", scratchDir("data"));
-  const server = new SiteServer(new Dice(1));
-  const engine = new GraphEngine((await inferred(siteSpec("flat"))).resources, server, new Dice(1));
-  return { server, engine, send: server.send.bind(server) };
-}
-
-test.each(["nested", "flat"])(
-  "in a %s draft, somebody's edit of an updated child is undone",
-  async (layout) => {
+describe.each(["nested", "flat"])("in a %s draft, a field that is not configured", (layout) => {
+  /** The weight becomes 9 after the first request that matches, or in the course of the write. */
+  async function weightAfter(moment: RegExp | "write") {
     const { server, engine, send } = await (layout === "flat" ? flatEngine() : applied());
     const blocks = (host: string) =>
       layout === "flat" ? flatSite([{ name: "a", host }]) : site(host);
     expect(await engine.apply(blocks("one"), false)).toBe(true);
     server.live.backends.a.weight = 1;
+    let isDone = false;
     server.send = async (request) => {
       const reply = await send(request);
-      if (request.path.endsWith("/clone")) server.versions.at(-1).content.backends.a.weight = 9;
-      return reply;
+      const on = moment === "write" ? /^PUT .*\/a$/ : moment;
+      if (isDone || !on.test(reply.label)) return reply;
+      isDone = true;
+      const backend = Object.assign(server.versions.at(-1).content.backends.a, { weight: 9 });
+      return moment === "write" ? { ...reply, text: JSON.stringify(backend) } : reply;
     };
     expect(await engine.apply(blocks("two"), false), engine.errors.join()).toBe(true);
-    expect(server.live.backends.a).toEqual({ name: "a", host: "two", weight: 1 });
-  },
-);
+    expect([isDone, server.live.backends.a.host]).toEqual([true, "two"]);
+    return server.live.backends.a.weight;
+  }
 
-test("a flat child is replaced under create_before_destroy, with its key unchanged", async () => {
-  const { server, engine } = await flatEngine();
-  for (const zone of ["east", "west"])
-    expect(await engine.apply(flatSite([{ name: "a", zone }]), true), engine.errors.join()).toBe(
-      true,
-    );
-  expect(server.wentLive.map(({ after }) => after.backends.a.zone)).toEqual(["east", "west"]);
-  expect(server.versions).toHaveLength(3);
+  test.each([/clone$/, /^GET .*\/3\/backends/, /^PUT .*\/a$/])(
+    "is put back if somebody edits it after %s",
+    async (moment) => expect(await weightAfter(moment)).toBe(1),
+  );
 
-  // A second resource with that key replaces nothing.
-  const twice = flatSite([{ name: "a", zone: "west" }]);
-  await engine.apply({ ...twice, "site_backend.twin": twice["site_backend.a"] }, true);
-  expect(engine.errors).toEqual([expect.stringContaining("exists already")]);
-  expect(server.versions.filter(({ locked }) => locked)).toHaveLength(3);
-});
-
-test("a targeted deletion of a flat child that was never a component goes live", async () => {
-  const { server, engine } = await flatEngine();
-  expect(await engine.apply(flatSite([]), false)).toBe(true);
-  server.live.backends.a = { name: "a", host: "one" };
-  await engine.import("site_backend.a", "s/a");
-
-  const { "site_activation.it": activation } = engine.state;
-  delete engine.state["site_activation.it"];
-  expect(await engine.apply({}, false), engine.errors.join()).toBe(true);
-  engine.state["site_activation.it"] = activation;
-  expect(await engine.apply(flatSite([]), false), engine.errors.join()).toBe(true);
-  expect(server.live.backends).toEqual({});
+  test("keeps what the server makes of the write", async () => {
+    expect(await weightAfter("write")).toBe(9);
+  });
 });

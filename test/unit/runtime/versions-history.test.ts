@@ -1,5 +1,6 @@
 import "../../support/no-waiting.js";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
 import { inspect } from "../../../src/index.js";
@@ -79,6 +80,19 @@ test("a value that a colleague has released from staging can still be removed", 
   api.release(api.copy(api.live.STAGING), "PRODUCTION");
   await apply(policy({ rule: [rule("a")] }));
   expect(api.live.PRODUCTION.rules.a.note ?? "").toBe("");
+});
+
+test("a note in the data folder does not show the secrets of private state", async () => {
+  const { api, engine, apply } = await firewall();
+  const withToken = (token: string) => [{ ...rule("a"), token }];
+  await apply(policy({ rule: withToken("made-up-one") }));
+  await apply(policy({ rule: withToken("made-up-two"), environment: "STAGING" }));
+  const folder = engine.dataDir!;
+  const notes = api
+    .inject({ on: "POST /releases", effect: { status: 422 } })
+    .then(() => readdirSync(folder).map((file) => readFileSync(join(folder, file), "latin1")));
+  await engine.apply(policy({ rule: withToken("made-up-two") }), false);
+  expect(await notes).toEqual([expect.not.stringContaining("made-up")]);
 });
 
 test("a kind that is removed on staging is promoted as removed", async () => {

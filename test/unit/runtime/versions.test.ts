@@ -91,4 +91,16 @@ describe("the jobs for one draft", () => {
     expect(await order(jobs("b"), refuses)).toEqual(["write b", "write a"]);
     await expect(order(jobs("c"), refuses)).rejects.toThrow("refused");
   });
+
+  test("that are refused give way once to the deletions of their kind", async () => {
+    const jobs = [
+      ["write", backend, { name: "a" }],
+      ["delete", backend, { name: "b" }],
+    ];
+    const lacksRoom = (name, ran) => name === "a" && ran.length === 0;
+    expect(await order(jobs, lacksRoom)).toEqual(["delete b", "write a"]);
+    const tried = [];
+    await expect(order(jobs, (name) => tried.push(name))).rejects.toThrow("refused");
+    expect(tried).toEqual(["a", "b", "a"]);
+  });
 });
