@@ -30,7 +30,9 @@ export function withChangedBy(
   const { item, ref, options, update, delete: remove } = mapping.candidate;
   const scopes =
     remove && holdsData(mapping)
-      ? [...mapping.bindings.byUse.keys()].flatMap((use) => use.scopeField ?? [])
+      ? [...mapping.bindings.byUse.keys()]
+          .flatMap((use) => use.scopeField ?? [])
+          .filter((wire) => !mapping.object.read.has(wire))
       : [];
   if (scopes.length === 0 && !attributes.some((one) => one.options.sentOn === "create"))
     return [...attributes];
@@ -49,7 +51,7 @@ export function withChangedBy(
     const refused = (flag: AttributeOptions, why: string): InferredAttribute =>
       withOptions(attribute, flag, `a plan refuses that, since ${why}`);
     const guarded = refused({ guardsData: true }, "what the object holds would be lost");
-    // An optional parameter may say only how to reach the object.
+    // An optional parameter that no read shows may say only how to reach the object.
     if (scopes.includes(wire)) return guarded;
     const operation = changerOf(wire, attribute.type.kind === "list");
     const isCreateOnly = [mapping.object.written, mapping.object.read]

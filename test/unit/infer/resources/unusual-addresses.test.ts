@@ -159,6 +159,7 @@ describe("a change", () => {
     const guarded = (item: string) => {
       const scoped = { parameters: [query("gateway")] };
       const operations = creatingWith(item, { secret_key: string, gateway: string });
+      operations[`GET ${item}`].reply = object({ ...thing.properties, secret_key: string });
       for (const method of ["GET", "DELETE"])
         Object.assign(operations[`${method} ${item}`], scoped);
       return Object.entries(infer(operations).attributes).flatMap(([name, one]) =>
