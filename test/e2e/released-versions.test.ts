@@ -33,7 +33,8 @@ describe.each(engines)("what commit 0945b6a stored of versions, under $name", (e
   test("a nested draft in review plans nothing, and is the one that goes live", async () => {
     const { api, workspace } = await opened(nested);
     await workspace.expectEmptyPlan(stories.nested.after());
-    await workspace.apply(stories.nested.after(true));
+    const { warnings } = await workspace.apply(stories.nested.after(true));
+    expect(warnings).toEqual([expect.stringContaining("cannot be checked for edits")]);
     expect(takeWrites(api)).toEqual(["PUT 3/activate"]);
   });
 });

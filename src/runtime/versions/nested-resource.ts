@@ -14,8 +14,9 @@ import {
   withChanges,
 } from "../lifecycle/private-state.js";
 import type { Instance, ManagedResource } from "../lifecycle/types.js";
-import { isList, member, type ObjectValue, type Value } from "../values/value.js";
+import { isList, isSet, member, type ObjectValue, type Value } from "../values/value.js";
 import { rewound, withoutRemovedKinds } from "./ahead.js";
+import { compareVersions } from "./history.js";
 import { lastLiveIn, lostVersion, recordedApply, recordedRead } from "./nested-record.js";
 import { NestedRemote } from "./nested-remote.js";
 import { parametersOf, type VersionContext } from "./parents.js";
@@ -27,6 +28,14 @@ const NO_REVIEW: ProviderDiagnostic = {
   detail:
     "This API's drafts are no versions that a later run could find and trust. Remove activate = false.",
   path: ["activate"],
+};
+
+const UNCHECKED_DRAFT: ProviderDiagnostic = {
+  severity: "warning",
+  summary: "The draft in review cannot be checked for edits",
+  detail:
+    "The state has no digests of it, because an update was killed or an older provider left it. This plan builds on the draft as it is, so look at it before you apply.",
+  path: ["draft_version"],
 };
 
 /** In the nested layout, a parent is an ordinary resource whose unconfigured kinds stay null. */
@@ -66,8 +75,10 @@ export function nestedResource(
 
   /** Only the marker shows that a killed run has put a version live, if that run's note is gone. */
   async function warnOfUnfinished(current: Instance, read: Instance, call: Call): Promise<void> {
-    const { active } = versionNumbersIn(read.state);
-    const isKnown = Object.values(versionNumbersIn(current.state)).includes(active);
+    const { active = "" } = versionNumbersIn(read.state);
+    const isKnown = Object.values(versionNumbersIn(current.state)).some(
+      (one) => one !== undefined && compareVersions(active, one) <= 0,
+    );
     if (live || isKnown || attemptsIn(current.private).length > 0) return;
     const shown = attemptsOf(attributes, read.state, current.state);
     const names = unrecordedAmong(attributes, read, shown).filter(isKind);
@@ -107,6 +118,10 @@ export function nestedResource(
       const plan = await plain.plan(prior, withDefaults(config), call);
       const changed = [...plannedChanges(plan)];
       const state = withoutRemovedKinds(kinds, config, { ...plan, changed });
+      const isInReview =
+        member(prior?.state, "activate") === false && isSet(prior?.state, "draft_version");
+      if (isInReview && plan.wasRead && changed.length > 0 && !versionRecordIn(prior).ahead)
+        call.report(UNCHECKED_DRAFT);
       const isActive =
         member(state, "activate") === true && member(prior?.state, "activate") === true;
       if (!prior || !isActive || member(prior.state, "draft_version") === null)

@@ -109,6 +109,15 @@ test("a draft in review goes live with its removals, and without a colleague's e
   expect([server.live.groups, server.live.rules]).toEqual([{}, rules]);
 });
 
+test("a rollback to an earlier version of the provider's is no killed run", async () => {
+  const { server, engine } = await applied();
+  expect(await engine.apply(site("two"), false)).toBe(true);
+  for (const one of server.versions) one.active = one.number === 2;
+  server.live.backends.a.weight = 1;
+  await engine.plan(site("two"));
+  expect(engine.warnings).toEqual([]);
+});
+
 test("a flat apply fails if a component has changed since its plan", async () => {
   const { server, engine } = await flatEngine();
   const flat = (host: string) => ({
