@@ -76,7 +76,8 @@ export function nestedResource(
   /** Only the marker shows that a killed run has put a version live, if that run's note is gone. */
   async function warnOfUnfinished(current: Instance, read: Instance, call: Call): Promise<void> {
     const { active = "" } = versionNumbersIn(read.state);
-    const isKnown = Object.values(versionNumbersIn(current.state)).some(
+    const before = versionNumbersIn(current.state);
+    const isKnown = [before.active, before.draft].some(
       (one) => one !== undefined && compareVersions(active, one) <= 0,
     );
     if (live || isKnown || attemptsIn(current.private).length > 0) return;
