@@ -73,6 +73,35 @@ export const SECRET_KIND =
 export const KEY_BEARER =
   /(^|_)(app|application|client|consumer|guest|device|agent|integration|(web)?hook|licen[cs]ee?)$/;
 
+/** Such a field is a credential, although it is named like an id. */
+export const SECRET_ID = /(^|_)(secret|token)_id$/;
+/** The description of such a field may say whether its key is private or public. */
+export const KEY_NAME = /(^|_)(keys?|pem)(_|$)/;
+/** The `key` of an object with such a noun is the credential itself. */
+export const CREDENTIAL_NOUN = /(.key|token)$/;
+/** Such a field is hidden even if it is a number. */
+export const CARD_DATA = /^(card_number|cvc|cvv)$/;
+/** Beside such a field, a `number` is a card's. */
+export const CARD_CODE = /^cv[cv]2?$/;
+/** A list of this name holds values. Another, such as `environments`, holds only names. */
+export const ENVIRONMENT_LIST = /(env|^environment|env(ironment)?_var(iable)?s)$/;
+/** A server presents such a field, or these headers, to another on the user's behalf. */
+export const SENT_CREDENTIAL = /^((basic|http|proxy)_)?auth$|^cookies$/;
+export const ADDED_HEADERS = /^(custom|extra|additional|auth|webhook)_(http_)?headers$/;
+/** A health check goes to the object itself, and to nobody who asks for a credential. */
+export const HEALTH_CHECK = /probe|lifecycle|health_?check/i;
+
+/** An object of such a name holds a secret in its plain members. */
+export function enclosesSecret(name: string): boolean {
+  return soundsSecret(name) || /(code|password|secret)$/.test(ALSO_SECRET.exec(name)?.[0] ?? "");
+}
+
+/** An SNMP community is a password. Other communities, such as BGP's, are not. */
+export function isCommunity(name: string, place: string): boolean {
+  if (/(^|_)community_strings?$/.test(name)) return true;
+  return /(^|_)communit(y|ies)(_name)?$/.test(name) && /snmp/i.test(`${place} ${name}`);
+}
+
 export function isPublicHolder(noun: string): boolean {
   return PUBLIC_HOLDER.test(noun);
 }
@@ -88,6 +117,7 @@ export const SAYS_SECRET =
 export const SAYS_CREDENTIAL = /\b(authenticat\w+|API key|secret)\b/i;
 export const SAYS_KEY_OF_ACCESS =
   /\b(access|app|application|client|licen[cs]e|auth\w*|signing|encryption|shared|stream\w*) key\b/i;
+export const SAYS_MASKED = /\b(masked|redacted|obfuscated)\b/i;
 export const SAYS_SIGNED_URL = /\b(pre-?)?signed (\w+ )?(url|link)\b/i;
 export const SAYS_PUBLIC = /\b(public|ssh|gpg|pgp) keys?\b|\b(name|id|identifier|path|url) of\b/i;
 export const SAYS_IS_SECRET =

@@ -1,15 +1,24 @@
 import {
   ABOUT_A_SECRET,
+  ADDED_HEADERS,
   ADMITS,
   ALSO_SECRET,
   BANKING,
+  CARD_CODE,
+  CARD_DATA,
   CONNECTION,
+  CREDENTIAL_NOUN,
+  enclosesSecret,
   ENVIRONMENT,
+  ENVIRONMENT_LIST,
+  HEALTH_CHECK,
   IDENTIFYING_KEY,
+  isCommunity,
   isPublicHolder,
   isSecretHolder,
   KEY_BEARER,
   KEY_MATERIAL,
+  KEY_NAME,
   LIKELY_SECRET,
   PAYLOAD,
   SAYS_CREDENTIAL,
@@ -19,6 +28,8 @@ import {
   SAYS_SECRET,
   SAYS_SIGNED_URL,
   SECRET_FLAG,
+  SECRET_ID,
+  SENT_CREDENTIAL,
   SENT_HEADERS,
   SIGN_IN,
   soundsSecret,
@@ -33,9 +44,6 @@ import { keywordText, typeKindOf } from "./value-schemas.js";
 
 // A value that is hidden for nothing costs less than one that is printed.
 
-/** A health check goes to the object itself, and to nobody who asks for a credential. */
-const HEALTH_CHECK = /probe|lifecycle|health_?check/i;
-
 function leafOf(reader: SchemaReader, schema: FlatSchema): FlatSchema | undefined {
   const shape = typeKindOf(reader, schema);
   const leaf = shape === "list" || shape === "map" ? elementOf(reader, schema) : schema;
@@ -49,7 +57,7 @@ export function isSecret(reader: SchemaReader, name: string, schema: FlatSchema)
   if ((leaf ?? schema).keywords.get("format") === "password") return true;
   if (!leaf) return false;
   const isWriteOnly = leaf.type === "string" && (schema.writeOnly || leaf.writeOnly);
-  const isId = reader.edition >= 2 && NAMING.test(name) && !/(^|_)(secret|token)_id$/.test(name);
+  const isId = reader.edition >= 2 && NAMING.test(name) && !SECRET_ID.test(name);
   return soundsSecret(name) || (isWriteOnly && !isId);
 }
 
@@ -80,14 +88,13 @@ export function mayBeSecret(
 ): boolean {
   const { outer, siblings, isInHolder } = around;
   const isBesideCode =
-    reader.edition >= 2 && name === "number" && siblings.some((one) => /^cv[cv]2?$/.test(one));
+    reader.edition >= 2 && name === "number" && siblings.some((one) => CARD_CODE.test(one));
   const isCardData = isBesideCode || (/(^|_)card$/.test(outer) && /^(number|code)$/.test(name));
-  if (isCardData || /^(card_number|cvc|cvv)$/.test(name))
-    return typeKindOf(reader, schema) !== "object";
+  if (isCardData || CARD_DATA.test(name)) return typeKindOf(reader, schema) !== "object";
   if (!leafOf(reader, schema)) return false;
   const text = schema.keywords.get("description");
   const description = typeof text === "string" ? text.slice(0, 100) : "";
-  const isKey = /(^|_)(keys?|pem)(_|$)/.test(name) && !NAMING.test(name);
+  const isKey = KEY_NAME.test(name) && !NAMING.test(name);
   if (
     isKey &&
     SAYS_SECRET.test(description) &&
@@ -119,7 +126,7 @@ export function isSecretAddress(
   if (siblings.includes("value") || SAYS_PUBLIC.test(text)) return false;
   if (SAYS_IS_SECRET.test(text) || SAYS_KEY_OF_ACCESS.test(text)) return true;
   // The key of a secret is its name, unless the server makes it.
-  const isCredential = /(.key|token)$/.test(noun) && !isPublicHolder(noun);
+  const isCredential = CREDENTIAL_NOUN.test(noun) && !isPublicHolder(noun);
   return isCredential || (isIssued && (isSecretHolder(noun) || KEY_BEARER.test(noun)));
 }
 
@@ -138,7 +145,7 @@ function isDoubtful(
   if (kind === "json" && (CONNECTION.test(name) || examples.some(showsSecret))) return true;
   if (kind === "string" && !NAMING.test(name) && SAYS_IS_SECRET.test(text)) return true;
   if (ENVIRONMENT.test(name) && kind !== "string")
-    return kind !== "list" || /(env|^environment|env(ironment)?_var(iable)?s)$/.test(name);
+    return kind !== "list" || ENVIRONMENT_LIST.test(name);
   // A noun such as `apikey` marks a holder, as `api_key` does.
   if (around.isTop && soundsSecret(noun) && PAYLOAD.test(name))
     return name !== "key" || !siblings.includes("value");
@@ -166,7 +173,7 @@ function isSecretByPlace(
   const isPlain = schema.type === "string" && !schema.keywords.has("format");
   if (!isPlain || NAMING.test(name) || /public/.test(name) || ABOUT_A_SECRET.test(name))
     return false;
-  return soundsSecret(outer) || /(code|password|secret)$/.test(ALSO_SECRET.exec(outer)?.[0] ?? "");
+  return enclosesSecret(outer);
 }
 
 function showsSecret(example: unknown): boolean {
@@ -185,12 +192,6 @@ function isBareCredential(
   return isTop && !isPublicHolder(noun) && (isIssued || KEY_BEARER.test(noun));
 }
 
-/** An SNMP community is a password. Other communities, such as BGP's, are not. */
-function isCommunity(name: string, place: string): boolean {
-  if (/(^|_)community_strings?$/.test(name)) return true;
-  return /(^|_)communit(y|ies)(_name)?$/.test(name) && /snmp/i.test(`${place} ${name}`);
-}
-
 /** A server presents these to another on the user's behalf. A list of header names is harmless. */
 function isSentAsCredential(
   reader: SchemaReader,
@@ -198,13 +199,13 @@ function isSentAsCredential(
   schema: FlatSchema,
   { outer, siblings, path = "" }: Omit<FieldSurroundings, "isInHolder">,
 ): boolean {
-  if (/^((basic|http|proxy)_)?auth$|^cookies$/.test(name)) return true;
+  if (SENT_CREDENTIAL.test(name)) return true;
   // With no field for its key, a client's certificate holds that key.
   if (/^client_cert(ificate)?$/.test(name))
     return !siblings.some((one) => /(^|_)key(_|$)/.test(one));
   if (HEALTH_CHECK.test(path)) return false;
   if (/^values?$/.test(name)) return SENT_HEADERS.test(`${outer}s`) || outer === "cookie";
-  if (/^(custom|extra|additional|auth|webhook)_(http_)?headers$/.test(name)) return true;
+  if (ADDED_HEADERS.test(name)) return true;
   return SENT_HEADERS.test(name) && ["map", "json"].includes(typeKindOf(reader, schema));
 }
 

@@ -1,6 +1,6 @@
 import { isWritable } from "../../../definition/attribute-facts.js";
 import type { AttributeOptions } from "../../../definition/attribute.js";
-import { isSecretHolder, SECRET_KIND } from "../../../definition/secret-words.js";
+import { isSecretHolder, SAYS_MASKED, SECRET_KIND } from "../../../definition/secret-words.js";
 import { anyWord, PARTIES, PLAIN_IDS, OWN_ID } from "../../../definition/words.js";
 import { isObject } from "../../load/pointer.js";
 import { withOptions } from "../attribute-edits.js";
@@ -37,7 +37,6 @@ const OWNER = new RegExp(
 const CREATION =
   /^((created?|creation|inserted)(_(at|on|date|time|timestamp))?|(date|time)_created|ctime)$/;
 const LINK = /^(url|uri|href|self|self_link|links?|(html|web|api|self|resource)_ur[li])$/;
-const SAYS_MASKED = /\b(masked|redacted|obfuscated)\b/i;
 
 export function withTraits(
   context: SchemaContext,
