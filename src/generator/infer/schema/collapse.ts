@@ -1,3 +1,4 @@
+import { pick } from "../../../definition/records.js";
 import { isObject } from "../../load/pointer.js";
 import {
   declarations,
@@ -8,7 +9,7 @@ import {
   type SchemaPart,
   type SchemaParts,
 } from "./parts.js";
-import { allOf, child, elements, type SchemaRef } from "./schema-ref.js";
+import { allOf, derivedAt, child, elements, type SchemaRef } from "./schema-ref.js";
 
 export interface UnionMember extends SchemaParts {
   readonly ref: SchemaRef;
@@ -56,12 +57,14 @@ export function mergeAlike(
   };
   // The members' extensions apply to the whole, each under its own pointer.
   const extended = members.flatMap(({ parts }) =>
-    parts.map(({ node: own, pointer }) => ({
-      node: Object.fromEntries(Object.entries(own).filter(([key]) => key.startsWith("x-"))),
-      pointer,
-    })),
+    parts.map((part) =>
+      derivedAt(
+        part,
+        pick(part.node, (key) => key.startsWith("x-")),
+      ),
+    ),
   );
-  return allOf({ node, pointer: owner.pointer }, ...extended);
+  return allOf(derivedAt(owner, node), ...extended);
 }
 
 /** Members add nothing if they only narrow or require the schema's own properties. */
@@ -101,5 +104,5 @@ export function mergeSame(
     ...part,
     node: { properties: part.node.properties },
   }));
-  return allOf({ node: { type: "object", required }, pointer: owner.pointer }, ...fields);
+  return allOf(derivedAt(owner, { type: "object", required }), ...fields);
 }

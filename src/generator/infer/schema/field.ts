@@ -43,13 +43,15 @@ export function planField(
   });
   const stated = settingsOf(context, schemasAt(at, declared));
   const decision = at.override ? undefined : context.decisions.get(at.path);
-  const decided = decision ? { ...stated, [decision.setting]: true } : stated;
+  const decided = decision
+    ? { ...stated, [decision.setting]: true, because: { [decision.setting]: decision.reason } }
+    : stated;
   const settings = withImplied(context, { object, wire, path: at.path, declared }, decided);
   const { name = attributeName(wire), namedAt } = settings;
   const inputs = inputsOf(context, object, declared, settings);
 
   const hidden = (options: PendingField["options"], reason: string): PendingField[] => {
-    const schemas = { update: ANYTHING, path: at.path, pending: [] };
+    const schemas = { path: at.path, pending: [] };
     return [{ wire, wanted: name, schemas, mode: "carried", options, reasons: [reason] }];
   };
 
@@ -61,10 +63,7 @@ export function planField(
   }
   if (settings.ignore) {
     if (!inputs.update || inputs.update === ANYTHING || !replyOf(object, declared)) return [];
-    const why =
-      decision?.reason ??
-      settings.because?.ignore ??
-      saysSo(context.reader.spec, settings.ignoredAt ?? "#");
+    const why = settings.because?.ignore ?? saysSo(context.reader.spec, settings.ignoredAt ?? "#");
     return hidden({}, `sent back as it was read: ${why}`);
   }
 
@@ -86,7 +85,7 @@ export function planField(
     const reasons = [
       isLock
         ? "computed: it is a lock, which an update takes from a fresh read"
-        : `computed: ${decision?.reason ?? whyComputed(read, settings)}`,
+        : `computed: ${whyComputed(read, settings)}`,
     ];
     return [{ wire, wanted: name, namedAt, schemas, mode: "computed", options, reasons, settings }];
   }

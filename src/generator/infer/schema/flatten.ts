@@ -17,8 +17,6 @@ import { UnionReader } from "./unions.js";
 
 const STRUCTURE = ["properties", "items", "additionalProperties", "patternProperties"];
 
-const INT_OR_STRING = { type: "string", format: "int-or-string" };
-
 // Most schemas are scalars. They share their empty collections, which a large spec would keep alive.
 const NO_ENTRIES: ReadonlyMap<string, never> = new Map<string, never>();
 const NO_NAMES: ReadonlySet<string> = new Set();
@@ -39,7 +37,6 @@ export class Flattener {
     const parts = [...gathered.parts];
     const isCurrent = this.edition >= 2;
     const isIntOrString = isCurrent && parts.some(saysIntOrString);
-    if (isIntOrString) parts.unshift({ node: INT_OR_STRING, pointer: ref.pointer });
     const seen = new Set(parts.map(({ node }) => node));
     const dangling = [...gathered.dangling];
     const unions: Union[] = [];
@@ -64,6 +61,7 @@ export class Flattener {
     const described = describe(parts);
     // `type: object` beside a choice of scalars is a slip, since no value could be both.
     const scalar = isCurrent && described.type === "object" && !union && scalarTypeIn(parts);
+    if (isIntOrString) described.keywords.set("format", "int-or-string");
     // An object has one choice. The fields of any other are all offered, as optional.
     for (const { schema } of further.flatMap(({ variants }) => variants)) {
       for (const [name, refs] of declarations(this.#gather(schema).parts)) {
@@ -78,6 +76,7 @@ export class Flattener {
       dangling,
       ...(described.properties.size === 0 && { properties: NO_ENTRIES }),
       ...(scalar && { type: scalar }),
+      ...(isIntOrString && ({ type: "string" } as const)),
     });
   }
 
@@ -99,8 +98,9 @@ function scalarTypeIn(parts: readonly SchemaPart[]): SchemaType | undefined {
   return declarations(parts).size === 0 ? scalar : undefined;
 }
 
-type Described = Omit<FlatSchema, "pointer" | "identity" | "nullable" | "dangling"> & {
+type Described = Omit<FlatSchema, "pointer" | "identity" | "nullable" | "dangling" | "keywords"> & {
   readonly properties: Map<string, SchemaRef>;
+  readonly keywords: Map<string, unknown>;
 };
 
 function describe(parts: readonly SchemaPart[]): Described {

@@ -7,7 +7,6 @@ import {
   isScalarKind,
   keywordText,
   leadOf,
-  schemasOf,
   typeKindOf,
 } from "./value-schemas.js";
 
@@ -44,9 +43,12 @@ export function foreignKeysOf(
 }
 
 /** With HashiCorp's configuration, `format: set` beside `items` makes a set, as it does in their generator. */
-export function setFormatOf({ spec }: SchemaReader, list: BodySchemas): SchemaRef | undefined {
+export function setFormatOf(
+  { spec }: SchemaReader,
+  schemas: readonly FlatSchema[],
+): SchemaRef | undefined {
   if (!spec.isConfigured) return undefined;
-  return schemasOf(list)
+  return schemas
     .map(({ items, pointer }) => items && lookUp(spec.document, `${pointer}/format`))
     .find((format) => format?.node === "set");
 }

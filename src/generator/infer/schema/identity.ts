@@ -37,7 +37,7 @@ export function keysOf(
   if (leadOf(list).type !== "array") return undefined;
   const onItems = leadOf(element).type === "array" ? [] : extensionsOf(element, EXTENSION);
   const onList = extensionsOf(list, EXTENSION);
-  const format = onList.length === 0 && setFormatOf(context.reader, list);
+  const format = onList.length === 0 && setFormatOf(context.reader, schemasOf(list));
   if (format)
     return {
       keys: [],

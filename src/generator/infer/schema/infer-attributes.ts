@@ -19,6 +19,7 @@ import {
   mapSides,
   schemasOf,
   typeKindOf,
+  undescribedAt,
   withProperties,
   type BodySchemas,
   NO_FIELDS,
@@ -93,10 +94,15 @@ export function inferParameter(
   const context = new SchemaContext(reader, false);
   const overrides = new Overrides(new Map(override && [[name, override]]));
   const isTyped = reader.flatten(schema).type !== undefined && isScalar(reader, schema);
-  const value: FlatSchema = isTyped ? context.use(schema) : { ...ANYTHING, type: "string" };
+  const value: FlatSchema = isTyped
+    ? context.use(schema)
+    : { ...undescribedAt(schema), type: "string" };
   const parameter = { ...value, keywords: new Map(value.keywords).set("description", description) };
   const names = new Set([name]);
-  const create = { ...withProperties(ANYTHING, new Map([[name, schema]])), required: names };
+  const create = {
+    ...withProperties(undescribedAt(schema), new Map([[name, schema]])),
+    required: names,
+  };
   const top = { create, read: ANYTHING, parameter, path: "", top: true, hoist: names };
   const root = growTree(context, overrides, { ...top, pending: overrides.all });
   return resultOf(context, attributesOf(context, root, RESERVED_NAMES));
@@ -120,7 +126,7 @@ function wrapBodies(request: AttributeRequest, bodies: BodySchemas): BodySchemas
     if (typeof ref !== "object" || (schema.closed && schema.properties.size === 0 && !schema.union))
       return schema;
     const required = new Set(schema.type === "array" ? [WHOLE_BODY] : []);
-    return { ...withProperties(ANYTHING, new Map([[WHOLE_BODY, ref]])), required };
+    return { ...withProperties(undescribedAt(ref), new Map([[WHOLE_BODY, ref]])), required };
   });
 }
 

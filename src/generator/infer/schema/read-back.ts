@@ -4,7 +4,6 @@ import { setFormatOf } from "./foreign-keys.js";
 import { align, asReference, elementOf, holderOf, nestedHolderOf } from "./replies.js";
 import type { SchemaReader } from "./schema-reader.js";
 import {
-  extensionsOf,
   isScalarKind,
   leadOf,
   mapSides,
@@ -31,10 +30,10 @@ export function readBack(
 ): FieldReadBack {
   const input = leadOf(inputs);
   const from = (readFrom: string[], holder: FlatSchema, sides = inputs): FieldReadBack => {
-    const list = { create: holder, update: elementOf(reader, holder) };
-    const keys = extensionsOf(list, "x-identifying-keys")[0] ?? setFormatOf(reader, list);
+    const both = [holder, elementOf(reader, holder)];
+    const hasKeys = both.some(({ extensions }) => extensions.get("x-identifying-keys")?.length);
     return {
-      sides: { ...sides, unordered: keys !== undefined },
+      sides: { ...sides, unordered: hasKeys || setFormatOf(reader, both) !== undefined },
       options: { readFrom },
       reasons: [`read from ${readFrom.join(".") || "the whole reply"} (a guess)`],
     };

@@ -60,6 +60,11 @@ export function allOf(first: SchemaRef, ...rest: readonly SchemaRef[]): SchemaRe
     : { node: {}, pointer: first.pointer, members: [first, ...rest] };
 }
 
+/** The keywords restate what the spec says at `origin`, such as the values of a union's members. */
+export function derivedAt(origin: Pick<SchemaRef, "pointer">, keywords: object): SchemaRef {
+  return { node: keywords, pointer: origin.pointer };
+}
+
 /** The result describes the object at `pointer`. Each property keeps its own place in the spec. */
 export function objectOf(pointer: string, properties: ReadonlyMap<string, SchemaRef>): SchemaRef {
   return { node: { properties: {} }, pointer, properties };

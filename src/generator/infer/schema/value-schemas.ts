@@ -66,6 +66,11 @@ export const ANYTHING: FlatSchema = {
   dangling: [],
 };
 
+/** The spec has a value at this place, and messages about it should point there. */
+export function undescribedAt({ pointer }: Pick<SchemaRef, "pointer">): FlatSchema {
+  return { ...ANYTHING, pointer };
+}
+
 export const NO_FIELDS: FlatSchema = { ...ANYTHING, type: "object", closed: true };
 
 export function schemasOf({ create, update, read }: BodySchemas): FlatSchema[] {

@@ -4,7 +4,7 @@ import type { FlatSchema } from "./flat-schema.js";
 import { describeValue } from "./options.js";
 import { align } from "./replies.js";
 import type { SchemaReader } from "./schema-reader.js";
-import { allOf, type SchemaRef } from "./schema-ref.js";
+import { allOf, derivedAt, type SchemaRef } from "./schema-ref.js";
 import { settingsOf } from "./settings.js";
 import {
   ANYTHING,
@@ -16,6 +16,7 @@ import {
   mapSides,
   schemasOf,
   typeKindOf,
+  undescribedAt,
   type ValueSchemas,
 } from "./value-schemas.js";
 import { type Alternative, alternativesOf, counterpart, variantName } from "./variant-match.js";
@@ -176,9 +177,9 @@ function anyOf(reader: SchemaReader, first: SchemaRef, refs: readonly SchemaRef[
   const { enum: listed, type, readOnly } = reader.flatten(first);
   if (!listed) return first;
   const lists = refs.map((ref) => reader.flatten(ref).enum);
-  if (!lists.every(Boolean)) return { node: { type, readOnly }, pointer: first.pointer };
+  if (!lists.every(Boolean)) return derivedAt(first, { type, readOnly });
   const values = [...new Set([...listed, ...lists.flat()])];
-  return allOf({ node: { enum: values }, pointer: first.pointer }, first);
+  return allOf(derivedAt(first, { enum: values }), first);
 }
 
 /** A body describes a variant by its counterpart there, or else by the fields of the same names. */
@@ -206,7 +207,8 @@ function variantPart(
   const required = new Set([...body.required, ...(match?.schema.required ?? [])]);
   const tag = field === undefined ? undefined : properties.get(field);
   if (match && field !== undefined && tag) {
-    properties.set(field, allOf({ node: { enum: match.tags }, pointer: tag.pointer }, tag));
+    properties.set(field, allOf(derivedAt(tag, { enum: match.tags }), tag));
   }
-  return { ...(match?.schema ?? ANYTHING), type: "object", closed: true, properties, required };
+  const base = match?.schema ?? undescribedAt(body);
+  return { ...base, type: "object", closed: true, properties, required };
 }
