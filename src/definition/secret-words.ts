@@ -83,6 +83,8 @@ export const CREDENTIAL_NOUN = /(.key|token)$/;
 export const CARD_DATA = /^(card_number|cvc|cvv)$/;
 /** Beside such a field, a `number` is a card's. */
 export const CARD_CODE = /^cv[cv]2?$/;
+/** A resource that is called a card and has such a field is a payment card. */
+export const CARD_DETAIL = /^(cv[cv]|exp)/;
 /** A list of this name holds values. Another, such as `environments`, holds only names. */
 export const ENVIRONMENT_LIST = /(env|^environment|env(ironment)?_var(iable)?s)$/;
 /** A server presents such a field, or these headers, to another on the user's behalf. */

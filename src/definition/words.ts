@@ -34,6 +34,8 @@ export const OWN_ID = new RegExp(
 export const NAMING = new RegExp(`(^|_)${anyWord(PLAIN_IDS, "guid", "slug", "name")}s?$`);
 /** One object usually refers to another by one of these fields. */
 export const HANDLES = [...PLAIN_IDS, ...except(NAMES, "alias"), "number"];
+/** Some APIs refer by one of these instead, which are spelt as on the wire. */
+export const RARER_HANDLE = /^([_$]id|gid|guid|sid)$/i;
 /** A parameter picks an object by one of these. A `uid` there is as often the caller's own. */
 export const SELECTORS = [...except(PLAIN_IDS, "uid"), "name", "key", "slug"];
 /** Two objects can rarely share the value of such a field. A `code` is often one of a fixed set. */
@@ -114,6 +116,9 @@ export const OBJECT_STATUS = {
   ),
   /** Such an object may as well be waiting for a person, as an invitation does. */
   waiting: /^(pending|queued|inprogress|processing|accepted|new)$/,
+  /** Where work can be `finished`, such a status is on the way there. */
+  running: /^(running|inprogress|processing|executing|started)$/,
+  finished: /^(completed?|succeeded|success(ful)?|finished|done)$/,
   ready: /^(ready|available|running)$/,
   failed: /(failed|failure|error|errored)$/,
 };

@@ -37,6 +37,15 @@ export function nestedAttributes(type: InferredType): readonly InferredAttribute
   return "element" in type ? nestedAttributes(type.element) : [];
 }
 
+/** `change` gets what `nestedAttributes` gives, and a type without attributes stays as it is. */
+export function withNested(
+  type: InferredType,
+  change: (attributes: readonly InferredAttribute[]) => InferredAttribute[],
+): InferredType {
+  if (type.kind === "object") return { ...type, attributes: change(type.attributes) };
+  return "element" in type ? { ...type, element: withNested(type.element, change) } : type;
+}
+
 export function withAttributeAt(
   attributes: readonly InferredAttribute[],
   dotted: string,
@@ -57,12 +66,9 @@ export function mapAttributes(
   attributes: readonly InferredAttribute[],
   change: (attribute: InferredAttribute) => InferredAttribute,
 ): InferredAttribute[] {
-  const within = (type: InferredType): InferredType => {
-    if (type.kind === "object")
-      return { ...type, attributes: mapAttributes(type.attributes, change) };
-    return "element" in type ? { ...type, element: within(type.element) } : type;
-  };
-  return attributes.map((attribute) => change({ ...attribute, type: within(attribute.type) }));
+  return attributes.map((one) =>
+    change({ ...one, type: withNested(one.type, (inner) => mapAttributes(inner, change)) }),
+  );
 }
 
 export function withOptions(

@@ -1,6 +1,7 @@
 import { z } from "zod";
 
-const headerName = z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/, "write the name of one header");
+export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const headerName = z.string().regex(HEADER_NAME, "write the name of one header");
 
 const placement = {
   header: headerName.optional(),

@@ -117,7 +117,7 @@ export function inferArguments(
     } else if (required || wish !== undefined) {
       const input = argument(parameter, wanted, type ?? { kind: "string" });
       const secret = twin?.options.sensitive && { sensitive: true as const };
-      parameters.push({ ...input, options: { ...input.options, ...secret } });
+      parameters.push(withOptions(input, { ...secret }));
       sources[place].set(name, input.name);
     }
   }

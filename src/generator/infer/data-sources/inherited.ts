@@ -27,13 +27,10 @@ export function inheritedSource(
     const same = pathParameters(template).find((each) => each.position === position);
     const at = template.segments.findIndex(({ text }) => same && text === `{${same.name}}`);
     const filled = parsePath(operation.path).segments[at];
-    return filled
-      ? [
-          filled.parameters[0] ?? {
-            value: decodeURIComponent(withoutPathPrefix(style, filled.text)),
-          },
-        ]
-      : [];
+    if (!filled) return [];
+    return [
+      filled.parameters[0] ?? { value: decodeURIComponent(withoutPathPrefix(style, filled.text)) },
+    ];
   })[0];
 }
 

@@ -4,10 +4,11 @@ import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import { overridesOf } from "../resources/body-attributes.js";
 import { buildResource } from "../resources/build-resource.js";
-import { type SpecContext, danglingWarnings } from "../resources/context.js";
+import { danglingWarnings, type SpecContext } from "../resources/context.js";
 import { fieldsOf, isUndescribed, overlap } from "../resources/fields.js";
-import { child, entries, inferAttributes, type SchemaRef, nothingAt } from "../schema/index.js";
-import { hashedIn, withSecretsOf, secretFields } from "./inherited.js";
+import { child, entries, inferAttributes, nothingAt, type SchemaRef } from "../schema/index.js";
+import { isSameSchema } from "../waiting/guess-task.js";
+import { hashedIn, secretFields, withSecretsOf } from "./inherited.js";
 import type { Reply } from "./reply.js";
 import type { ChosenDataSource } from "./select.js";
 
@@ -71,10 +72,7 @@ function sharedFields(
   resource: InferredResource,
 ): string[] | "all" | null {
   if (!schema || isUndescribed(reader, schema)) return "all";
-  const flat = reader.flatten(schema);
-  if (object && flat.identity !== "" && flat.identity === reader.flatten(object).identity) {
-    return "all";
-  }
+  if (isSameSchema(reader, schema, object)) return "all";
   const [listed, known] = [fieldsOf(reader, schema), fieldsOf(reader, object)];
   const common = overlap(listed, known);
   if (common === 0 || 2 * common < Math.min(listed.size, known.size)) return null;
@@ -90,5 +88,5 @@ function sharedFields(
   });
   if (shared.length === listed.size) return "all";
   // Variants cannot be added to one by one.
-  return (flat.union ?? (object && reader.flatten(object).union)) ? null : shared;
+  return [schema, object].some((one) => one && reader.flatten(one).union) ? null : shared;
 }

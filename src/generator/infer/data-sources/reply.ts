@@ -1,5 +1,5 @@
 import { sourceOf } from "../../../definition/operation.js";
-import { placeAt, noSuchField } from "../errors.js";
+import { noSuchField, placeAt } from "../errors.js";
 import type { InferredDataSource } from "../inferred-provider.js";
 import { isParameter } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
@@ -7,15 +7,16 @@ import type { SpecContext } from "../resources/context.js";
 import { unwrap, unwrapList, type Unwrapped } from "../resources/envelope.js";
 import {
   dotted,
+  type FieldSchemas,
   fieldsOf,
   isUndescribed,
   itemsOf,
   parseWirePath,
   schemaAt,
-  type FieldSchemas,
 } from "../resources/fields.js";
 import { nounOf, singular } from "../resources/resource-name.js";
 import { child, type SchemaReader } from "../schema/index.js";
+import type { SchemaRef } from "../schema/schema-ref.js";
 import type { ChosenDataSource } from "./select.js";
 
 /** The schema is that of the object or, in a list, of an element. */
@@ -82,17 +83,26 @@ function statedReply(
   list: boolean | undefined,
 ): Reply {
   const body = read.reply?.schema;
-  const fields = fieldsOf(reader, body);
-  const path = envelope === false ? [] : parseWirePath(envelope, fields);
-  const inner = schemaAt(reader, body, path);
-  if (!inner && fields.size > 0) {
-    const place = placeAt(reader, child(ref, "envelope").pointer);
-    throw noSuchField("envelope", dotted(path), fields.keys(), place);
-  }
+  const { path, schema: inner } = enveloped(reader, body, envelope, ref, "envelope");
   // The spec shows no envelope where the API has one, so it describes the content itself.
   const schema = inner ?? body;
   const isList = list ?? (schema !== undefined && reader.flatten(schema).type === "array");
   return { path, schema: isList ? itemsOf(reader, schema) : schema, isList };
+}
+
+/** `key` of an entry states the path at which the body holds the object. */
+export function enveloped(
+  reader: SchemaReader,
+  body: SchemaRef | undefined,
+  stated: string | false | undefined,
+  ref: SchemaRef,
+  key: string,
+): Unwrapped {
+  const fields = fieldsOf(reader, body);
+  const path = stated ? parseWirePath(stated, fields) : [];
+  const schema = schemaAt(reader, body, path);
+  if (schema ?? fields.size === 0) return { path, schema };
+  throw noSuchField(key, dotted(path), fields.keys(), placeAt(reader, child(ref, key).pointer));
 }
 
 /** A list has no element fields where the spec does not describe an element. */

@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { type FeatureKind, unusableFeature } from "../../diagnostics/resource-codes.js";
-import { attempt, placeAt, collecting } from "../errors.js";
+import { placeAt } from "../errors.js";
 import type { InferredDataSource, InferredResource } from "../inferred-provider.js";
 import { isParameter, type Segment, shapeOf } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
@@ -35,7 +35,7 @@ export interface Owner {
 export class FeatureContext {
   readonly diagnostics: Diagnostic[] = [];
   readonly resources: ReadonlyMap<string, InferredResource>;
-  readonly #plans = new Map<string, ResourceMapping>();
+  readonly #byShape = new Map<string, ResourceMapping>();
 
   constructor(
     readonly context: SpecContext,
@@ -45,29 +45,17 @@ export class FeatureContext {
     for (const selectable of inferred.selectables) {
       const mapping = selectable.kind === "ready" ? selectable.mapping : undefined;
       const shape = mapping && shapeOf(mapping.candidate.item.segments);
-      if (mapping && shape && !this.#plans.has(shape)) this.#plans.set(shape, mapping);
+      if (mapping && shape && !this.#byShape.has(shape)) this.#byShape.set(shape, mapping);
     }
   }
 
   ownerOf({ template }: SpecOperation): Owner | undefined {
     const segments = template.segments.map(withoutVerb);
     for (let length = segments.length; length > 0; length--) {
-      const mapping = this.#plans.get(shapeOf(segments.slice(0, length)));
+      const mapping = this.#byShape.get(shapeOf(segments.slice(0, length)));
       if (mapping) return { mapping, resource: this.resources.get(mapping.candidate.name) };
     }
     return undefined;
-  }
-
-  /** Where `work` fails, its diagnostics are kept unless `explain` takes their text. */
-  attempt<Result>(
-    work: () => readonly Result[],
-    explain?: (reason: string) => void,
-  ): readonly Result[] {
-    if (!explain) return collecting(this.diagnostics, work);
-    return attempt(work, (diagnostics) => {
-      explain(diagnostics.map(({ message }) => message).join(" "));
-      return [];
-    });
   }
 
   refuse({ kind, name, ref }: FeatureEntry, reason: string, remedy: string): never {

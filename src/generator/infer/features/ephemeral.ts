@@ -1,12 +1,13 @@
+import { enveloped } from "../data-sources/reply.js";
 import type { InferredEphemeral } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { Unwrapped } from "../resources/envelope.js";
 import { dotted, fieldsOf, isUndescribed, parseWirePath, schemaAt } from "../resources/fields.js";
-import { child, type SchemaRef, nothingAt } from "../schema/index.js";
+import { child, nothingAt, type SchemaRef } from "../schema/index.js";
 import type { FeatureContext } from "./context.js";
 import { inferFollowUp } from "./follow-up.js";
 import { replyObject } from "./guess.js";
-import { enveloped, inferInvocation } from "./invocation.js";
+import { inferInvocation } from "./invocation.js";
 import type { EphemeralOptions } from "./options.js";
 import type { ChosenFeature } from "./select.js";
 
@@ -14,14 +15,11 @@ type Opened = ChosenFeature<EphemeralOptions, SpecOperation>;
 
 export function buildEphemeral(
   scope: FeatureContext,
-  choice: ChosenFeature<EphemeralOptions>,
+  chosen: ChosenFeature<EphemeralOptions>,
 ): InferredEphemeral {
-  const { name, origin } = choice;
+  const { name, origin } = chosen;
   if (typeof origin === "string") return { kind: "lookup", name, resource: origin };
-  return requestEphemeral(scope, { ...choice, origin });
-}
-
-function requestEphemeral(scope: FeatureContext, choice: Opened): InferredEphemeral {
+  const choice = { ...chosen, origin };
   const { renew, renewEvery, close, envelope } = choice.options ?? {};
   if ((renew === undefined) !== (renewEvery === undefined)) {
     scope.refuse(choice, "renew and renewEvery go together", "Give both, or neither.");
@@ -50,7 +48,7 @@ function resultOf(scope: FeatureContext, choice: Opened): Unwrapped {
   const { path, schema } =
     envelope === undefined
       ? withDefaultEnvelope(scope, reply.schema, replyObject(scope, origin))
-      : enveloped(scope, reply.schema, envelope, ref, "envelope");
+      : enveloped(reader, reply.schema, envelope, ref, "envelope");
   const hasFields = (each: SchemaRef | undefined): boolean => fieldsOf(reader, each).size > 0;
   if (body?.schema && !(hasFields(body.schema) && hasFields(schema))) {
     const part = hasFields(schema) ? "request" : "reply";

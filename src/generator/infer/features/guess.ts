@@ -28,15 +28,16 @@ const ACTION_LOG = /^actions?$/;
 /** `unused` holds the operations that no resource uses, as `METHOD path`. */
 export function proposeFeatures(scope: FeatureContext, unused: ReadonlySet<string>): Proposals {
   const { selectables, resources, dataSources } = scope.inferred;
-  const ofResources = new Set(selectables.flatMap(({ operations }) => operations));
-  const alsoActions = new Set(scope.context.reader.edition < 2 ? inferredWrites(scope) : []);
+  const { reader, operations } = scope.context;
+  const ofResources = new Set(selectables.flatMap((each) => each.operations));
+  const alsoActions = new Set(reader.edition < 2 ? inferredWrites(scope) : []);
   for (const operation of alsoActions) ofResources.delete(operation);
   const read = new Set(dataSources.map(({ operation }) => operation.source));
   const versions = resources.flatMap(({ versioning }) =>
     versioning ? [`${shapeOfSource(sourceOf(liveRead(versioning.versions)))}/`] : [],
   );
   const collections = new Set(
-    scope.context.operations.all.flatMap(({ template: { segments } }) =>
+    operations.all.flatMap(({ template: { segments } }) =>
       isParameter(segments.at(-1)) && !verbOf(segments.at(-1))
         ? [shapeOf(segments.slice(0, -1))]
         : [],
@@ -50,7 +51,7 @@ export function proposeFeatures(scope: FeatureContext, unused: ReadonlySet<strin
     .map(({ name }): FeatureCandidate => ({ name, origin: name }));
   const reasons = new Map<SpecOperation, string>();
 
-  for (const origin of scope.context.operations.all) {
+  for (const origin of operations.all) {
     const { method, source, template } = origin;
     const shape = shapeOf(template.segments);
     const word = lastWord(origin);
@@ -58,17 +59,12 @@ export function proposeFeatures(scope: FeatureContext, unused: ReadonlySet<strin
     if (origin.dangling.length > 0 || origin.unwritableBody !== undefined) continue;
     const isLog = method === "POST" && ACTION_LOG.test(word);
     if (!isLog && (ofResources.has(origin) || collections.has(shape))) continue;
-    const name = [
-      resourceName(template, scope.context.reader.edition),
-      verbOf(template.segments.at(-1)) && word,
-    ]
-      .filter(Boolean)
-      .join("_");
+    const verb = verbOf(template.segments.at(-1)) && word;
+    const name = [resourceName(template, reader.edition), verb].filter(Boolean).join("_");
     if (name === "") continue;
     if (method === "GET") {
       const isSecret = !read.has(source) && !origin.body?.schema && secretIn(scope, origin);
-      if (isSecret && !findList(scope.context.reader, origin, false))
-        ephemeralResources.push({ name, origin });
+      if (isSecret && !findList(reader, origin, false)) ephemeralResources.push({ name, origin });
     } else if (
       method !== "DELETE" &&
       (unused.has(source) || alsoActions.has(origin)) &&

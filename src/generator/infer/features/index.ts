@@ -2,16 +2,17 @@ import type { UnusedOperation } from "../../../definition/explanations.js";
 import { sourceOf } from "../../../definition/operation.js";
 import { operationsByRole } from "../../../definition/visit.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { attempt, collecting } from "../errors.js";
 import type { InferredFeatures } from "../inferred-provider.js";
 import type { SpecContext } from "../resources/context.js";
 import { child, type SchemaRef } from "../schema/index.js";
 import { buildAction } from "./action.js";
-import { type FeatureInputs, FeatureContext } from "./context.js";
+import { FeatureContext, type FeatureInputs } from "./context.js";
 import { buildEphemeral } from "./ephemeral.js";
 import { proposeFeatures } from "./guess.js";
 import { inferListResources } from "./list-resources.js";
 import type { FeatureOptions } from "./options.js";
-import { type ChosenFeature, type FeatureOrigin, select, type FeatureSelection } from "./select.js";
+import { type ChosenFeature, type FeatureOrigin, type FeatureSelection, select } from "./select.js";
 
 export interface FeatureResult extends InferredFeatures {
   /** An operation that a feature uses is not among these. */
@@ -44,10 +45,13 @@ export function inferFeatures(
   ): Model[] => {
     for (const [origin, reason] of selection.reasons) reasons.set(origin, reason);
     return selection.choices.flatMap((choice) => {
-      const explain = (reason: string): void => void reasons.set(choice.origin, reason);
+      const work = (): Model[] => [build(scope, choice)];
+      if (choice.ref.node !== undefined) return collecting(scope.diagnostics, work);
       // What nobody asked for never stops generation.
-      const isInferred = choice.ref.node === undefined;
-      return scope.attempt(() => [build(scope, choice)], isInferred ? explain : undefined);
+      return attempt(work, (errors) => {
+        reasons.set(choice.origin, errors.map(({ message }) => message).join(" "));
+        return [];
+      });
     });
   };
 

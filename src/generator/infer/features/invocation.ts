@@ -1,12 +1,12 @@
 import type { Operation, ParameterSource } from "../../../definition/operation.js";
 import { inferArguments } from "../data-sources/arguments.js";
-import { placeAt, noSuchField } from "../errors.js";
+import { enveloped } from "../data-sources/reply.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredInvocation } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { danglingWarnings } from "../resources/context.js";
 import type { Unwrapped } from "../resources/envelope.js";
-import { dotted, fieldsOf, parseWirePath, schemaAt } from "../resources/fields.js";
+import { dotted } from "../resources/fields.js";
 import { defaultRefusals } from "../resources/replies.js";
 import { buildRequest } from "../resources/request.js";
 import { child, entries, inferAttributes, type SchemaRef } from "../schema/index.js";
@@ -32,8 +32,9 @@ export function inferInvocation(
   const { name, origin, options = {}, ref } = choice;
   checkSendable(scope, choice, origin, options.mediaType);
   const { query, headers, fields, mediaType, idempotent, idempotencyKey } = options;
+  const { reader } = scope.context;
   const body = enveloped(
-    scope,
+    reader,
     origin.body?.schema,
     options.requestEnvelope,
     ref,
@@ -79,21 +80,6 @@ export function checkSendable(
   if (unwritableBody === undefined || mediaType !== undefined) return;
   const reason = `${source} takes ${unwritableBody}, not JSON or a form of text fields`;
   scope.refuse(subject, reason, "If the API takes JSON too, add that body with an overlay.");
-}
-
-/** `key` of an entry states the path at which the body holds the object. */
-export function enveloped(
-  { context: { reader } }: FeatureContext,
-  body: SchemaRef | undefined,
-  stated: string | false | undefined,
-  ref: SchemaRef,
-  key: string,
-): Unwrapped {
-  const fields = fieldsOf(reader, body);
-  const path = stated ? parseWirePath(stated, fields) : [];
-  const schema = schemaAt(reader, body, path);
-  if (schema ?? fields.size === 0) return { path, schema };
-  throw noSuchField(key, dotted(path), fields.keys(), placeAt(reader, child(ref, key).pointer));
 }
 
 function attributesOf(

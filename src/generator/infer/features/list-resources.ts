@@ -1,12 +1,12 @@
 import { addressOf } from "../../../definition/address.js";
-import { DiagnosticError } from "../../diagnostics/diagnostic.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { unknownFeature } from "../../diagnostics/resource-codes.js";
 import { suggest } from "../../diagnostics/wording.js";
 import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import { attributeAt, attributesAlong } from "../attribute-edits.js";
 import { elementFields } from "../data-sources/reply.js";
-import { placeAt } from "../errors.js";
+import { collecting, placeAt } from "../errors.js";
 import { finishAttributes } from "../finish.js";
 import type {
   InferredDataSource,
@@ -26,7 +26,7 @@ export function inferListResources(
   ref: SchemaRef,
 ): InferredListResource[] {
   const stated = new Map(Object.entries(entries));
-  scope.attempt(() => checkNames(scope, stated, ref));
+  scope.diagnostics.push(...unknownNames(scope, stated, ref));
   const lists = groupBy(scope.inferred.dataSources, ({ kind, resource }) =>
     kind === "list" ? [resource] : [],
   );
@@ -40,19 +40,19 @@ export function inferListResources(
         ? (lists.get(name) ?? []).filter(
             (source) => obstacleOf(scope, resource, source) === undefined,
           )
-        : scope.attempt(() => statedSource(scope, subject, resource, wish));
+        : collecting(scope.diagnostics, () => statedSource(scope, subject, resource, wish));
     return usable.slice(0, 1).map((source) => ({ name, dataSource: source.name }));
   });
 }
 
-function checkNames(
+function unknownNames(
   scope: FeatureContext,
   stated: ReadonlyMap<string, unknown>,
   ref: SchemaRef,
-): [] {
+): Diagnostic[] {
   const names = scope.inferred.selectables.map(({ name }) => name);
   const remedy = "A list resource has the name of its resource.";
-  const problems = [...stated]
+  return [...stated]
     .filter(([name, wish]) => !names.includes(name) && !(name === "*" && wish === false))
     .map(([name]) =>
       unknownFeature(
@@ -60,8 +60,6 @@ function checkNames(
         placeAt(scope.context.reader, child(ref, name).pointer),
       ),
     );
-  if (problems.length > 0) throw new DiagnosticError(problems);
-  return [];
 }
 
 function statedSource(

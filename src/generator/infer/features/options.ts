@@ -1,15 +1,15 @@
 import { z } from "zod";
 import { repeatOptions } from "../access/options.js";
-import { attributeOverride, word, pathOrNone } from "../schema/extensions.js";
+import { constant, constants, parameters } from "../data-sources/options.js";
+import { attributeOverride, pathOrNone } from "../schema/extensions.js";
 import { duration, taskOption } from "../waiting/options.js";
 
-const constant = z.strictObject({ value: word });
 const envelope = pathOrNone.optional();
 
 const request = {
   operation: z.string().optional(),
-  query: z.record(z.string(), word).optional(),
-  headers: z.record(z.string(), word).optional(),
+  query: constants,
+  headers: constants,
   fields: z.record(z.string(), z.json()).optional(),
   mediaType: z.string().optional(),
   idempotent: repeatOptions.idempotent,
@@ -20,8 +20,7 @@ const invocationOptions = z.strictObject({
   ...request,
   description: z.string().optional(),
   requestEnvelope: envelope,
-  /** A value is the argument's name, a constant, or false to leave the parameter out. */
-  parameters: z.record(z.string(), z.union([z.string(), z.literal(false), constant])).optional(),
+  parameters,
   attributes: z.record(z.string(), attributeOverride).optional(),
 });
 export type InvocationOptions = z.infer<typeof invocationOptions>;

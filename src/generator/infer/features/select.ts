@@ -2,12 +2,12 @@ import { type FeatureKind, unknownFeature } from "../../diagnostics/resource-cod
 import { suggest } from "../../diagnostics/wording.js";
 import { groupBy } from "../../util/group-by.js";
 import { nearestWord } from "../../util/nearest-word.js";
-import { placeAt, operationNamed } from "../errors.js";
+import { collecting, operationNamed, placeAt } from "../errors.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { whyNotInferred } from "../origin.js";
-import { child, type SchemaRef, BLOCK_NAME, nothingAt } from "../schema/index.js";
+import { BLOCK_NAME, child, nothingAt, type SchemaRef } from "../schema/index.js";
 import type { FeatureContext, FeatureEntry } from "./context.js";
-import type { StatedFeatures, StatedFeature, InvocationOptions } from "./options.js";
+import type { InvocationOptions, StatedFeature, StatedFeatures } from "./options.js";
 
 /** A feature is made from an operation, or from a resource of this name. */
 export type FeatureOrigin = SpecOperation | string;
@@ -41,7 +41,7 @@ export function select<Options extends InvocationOptions>(
 ): FeatureSelection<Options> {
   const reasons = new Map<FeatureOrigin, string>();
   const stated = Object.entries(entries).flatMap(([name, entry]) =>
-    scope.attempt((): ChosenFeature<Options>[] => {
+    collecting(scope.diagnostics, (): ChosenFeature<Options>[] => {
       const subject = { kind, name, ref: child(ref, name) };
       if (entry !== false) return [statedChoice(scope, subject, entry, guesses)];
       if (isOfAbsentResource(scope, name)) return [];

@@ -1,4 +1,5 @@
 import type { Operation } from "../../../definition/operation.js";
+import { mapRecord } from "../../../definition/records.js";
 import { unusedSetting } from "../../diagnostics/config-codes.js";
 import type { Diagnostic, SourceLocation } from "../../diagnostics/diagnostic.js";
 import { formatPointer } from "../../load/pointer.js";
@@ -8,8 +9,8 @@ import type { InferredBlocks } from "../inferred-provider.js";
 import type { OperationIndex } from "../operations/operation-index.js";
 import { pathParameters } from "../operations/path-template.js";
 import { unwrap } from "../resources/envelope.js";
-import { nounOf } from "../resources/resource-name.js";
 import { fieldsOf } from "../resources/fields.js";
+import { nounOf } from "../resources/resource-name.js";
 import { attributeName, type SchemaReader } from "../schema/index.js";
 import type { ConfigFile, ResourceConfig, SchemaConfig } from "./config.js";
 
@@ -41,14 +42,14 @@ export class Translation {
   ) {}
 
   resources(): TranslatedEntries {
-    const entries = Object.entries(this.file.config.resources ?? {});
-    return Object.fromEntries(entries.map(([name, entry]) => [name, this.#resource(name, entry)]));
+    return mapRecord(this.file.config.resources ?? {}, (entry, name) =>
+      this.#resource(name, entry),
+    );
   }
 
   dataSources(): TranslatedEntries {
-    const entries = Object.entries(this.file.config.data_sources ?? {});
-    return Object.fromEntries(
-      entries.map(([name, { read, schema }]) => [name, this.#dataSource(name, read, schema)]),
+    return mapRecord(this.file.config.data_sources ?? {}, ({ read, schema }, name) =>
+      this.#dataSource(name, read, schema),
     );
   }
 
@@ -121,7 +122,7 @@ export class Translation {
     for (const each of Object.values(this.file.config.resources ?? {})) {
       if (!plain || !each.read.path.startsWith(read.path)) continue;
       for (const location of each.schema?.ignores ?? []) {
-        const path = wirePathOf(location, plain.attributes, plain.requests);
+        const path = wirePathOf(location, plain);
         if (path !== undefined) attributes.set(path, { ignore: false, ...attributes.get(path) });
       }
     }
@@ -159,17 +160,18 @@ export class Translation {
       attributes.set(path, keys);
       this.#note(at, "attributes", path);
     };
-    const pathOf = (location: string): string | undefined =>
-      wirePathOf(location, plain.attributes, plain.requests);
     for (const [location, override] of Object.entries(schema?.attributes?.overrides ?? {})) {
-      const [path, description] = [pathOf(location), override?.description];
+      const [path, description] = [wirePathOf(location, plain), override?.description];
       const at = [...entry, "schema", "attributes", "overrides", location];
       if (path === undefined)
         this.#unused(at, `The override of "${location}"`, "no field is there");
       else if (description) set(path, { description }, at);
     }
     for (const [index, location] of (schema?.ignores ?? []).entries()) {
-      const [path, at] = [pathOf(location), [...entry, "schema", "ignores", String(index)]];
+      const [path, at] = [
+        wirePathOf(location, plain),
+        [...entry, "schema", "ignores", String(index)],
+      ];
       const setting = `Ignoring "${location}"`;
       if (isNeeded(location)) this.#unused(at, setting, "requests cannot be sent without it");
       else if (path !== undefined) set(path, { ignore: true }, at);
@@ -184,15 +186,14 @@ export class Translation {
     return locations.flatMap((location) => {
       const operation = location && this.operations.named(operationText(location));
       if (!operation) return [];
+      const inQuery = operation.parameters.filter((each) => each.in === "query");
       return [
         ...pathParameters(operation.template).map(({ name }) => ({
           name,
           inPath: true,
           needed: true,
         })),
-        ...operation.parameters
-          .filter((each) => each.in === "query")
-          .map(({ name, required }) => ({ name, inPath: false, needed: required })),
+        ...inQuery.map(({ name, required }) => ({ name, inPath: false, needed: required })),
       ];
     });
   }
@@ -201,12 +202,10 @@ export class Translation {
     const names = locations.flatMap((location) => {
       const operation = this.operations.named(operationText(location));
       if (!operation) return [];
-      return [operation.body, operation.reply].flatMap((body) => [
-        ...fieldsOf(
-          this.reader,
-          unwrap(this.reader, body?.schema, { noun: nounOf(operation.template) }).schema,
-        ).keys(),
-      ]);
+      const noun = nounOf(operation.template);
+      return [operation.body, operation.reply]
+        .map((body) => unwrap(this.reader, body?.schema, { noun }).schema)
+        .flatMap((object) => [...fieldsOf(this.reader, object).keys()]);
     });
     return new Set(names);
   }
@@ -222,11 +221,7 @@ export class Translation {
  * The configuration names a field from the top of a body, and a wire path from inside any envelope.
  * The result is undefined where no attribute is there.
  */
-export function wirePathOf(
-  location: string,
-  attributes: readonly InferredAttribute[],
-  requests: PlainBlock["requests"],
-): string | undefined {
+function wirePathOf(location: string, { attributes, requests }: PlainBlock): string | undefined {
   const envelopes = requests
     .flatMap(({ envelope, requestEnvelope }) => [envelope, requestEnvelope])
     .flatMap((path) => (path ? [`${path.filter((it) => typeof it === "string").join(".")}.`] : []));

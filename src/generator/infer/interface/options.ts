@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { HEADER_NAME } from "../access/options.js";
 import { terraformName } from "../schema/extensions.js";
 
 // These keys give a provider the names and forms that its users already know.
@@ -33,10 +34,7 @@ const setting = addedAttribute.extend({
   name: terraformName.optional(),
   env: texts(z.string().regex(/^\w+$/, "write the name of an environment variable")).optional(),
   suffix: z.string().min(1).optional(),
-  header: z
-    .string()
-    .regex(/^[\w!#$%&'*+.^`|~-]+$/, "write the name of a header")
-    .optional(),
+  header: z.string().regex(HEADER_NAME, "write the name of a header").optional(),
 });
 
 export const settingEntries = z.record(terraformName, setting);

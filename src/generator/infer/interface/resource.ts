@@ -9,6 +9,7 @@ import type { Attribute, Attributes, Type } from "../../../definition/attribute.
 import type { ResourceDefinition } from "../../../definition/provider.js";
 import { own } from "../../../definition/records.js";
 import type { ResourceOptions } from "../resources/options.js";
+import { terraformName } from "../schema/extensions.js";
 import { claimName, RESERVED_NAMES } from "../schema/index.js";
 import { addedAttribute, type Refuse } from "./added-attribute.js";
 
@@ -107,7 +108,7 @@ function withAdded(
     };
     return { ...attributes, [name]: { ...there, type: inside(there.type) } };
   }
-  if (!/^(?!__proto__$)[a-z_][a-z0-9_]*$/.test(name))
+  if (!terraformName.safeParse(name).success)
     refuse("use lower-case letters, digits and underscores");
   if (!there) return { ...attributes, [name]: added };
   if (there.mode !== "carried") refuse("there is already an attribute of this name");

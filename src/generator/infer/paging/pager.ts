@@ -3,8 +3,7 @@ import { type Operation, sourceOf } from "../../../definition/operation.js";
 import type { Paging } from "../../../definition/paging.js";
 import { visitOperations, type Visitor, visitVersioning } from "../../../definition/visit.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { unknownOperation } from "../../diagnostics/resource-codes.js";
-import { placeAt } from "../errors.js";
+import { collecting, operationNamed } from "../errors.js";
 import type { InferredResource } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { SpecContext } from "../resources/context.js";
@@ -26,14 +25,11 @@ export class Pager {
     entries: PagingEntries,
     ref: SchemaRef,
   ) {
-    const { operations, reader } = context;
     for (const [text, options] of Object.entries(entries)) {
-      const key = text === EVERY_LIST ? text : operations.named(text);
-      if (key) this.#stated.set(key, options);
-      else {
-        const place = placeAt(reader, child(ref, text).pointer);
-        this.diagnostics.push(unknownOperation({ text, nearest: operations.nearest(text) }, place));
-      }
+      const keys = collecting<SpecOperation | typeof EVERY_LIST>(this.diagnostics, () => [
+        text === EVERY_LIST ? text : operationNamed(context, text, child(ref, text)),
+      ]);
+      for (const key of keys) this.#stated.set(key, options);
     }
   }
 

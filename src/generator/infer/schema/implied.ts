@@ -38,16 +38,14 @@ export function withImplied(
   field: DeclaredField,
   stated: FieldSettings,
 ): FieldSettings {
-  const isHeld = context.reader.edition < 2;
-  const found = isHeld
-    ? []
-    : [
-        context.conventions.get(field.path),
-        ...byExtensions(field),
-        byReference(context, field),
-        byRedeclaration(context, field),
-        ...byDescription(field),
-      ];
+  if (context.reader.edition < 2) return stated;
+  const found = [
+    context.conventions.get(field.path),
+    ...byExtensions(field),
+    byReference(context, field),
+    byRedeclaration(context, field),
+    ...byDescription(field),
+  ];
   return found.reduce<FieldSettings>((settings, implied) => {
     if (!implied || contradicts(settings, implied.settings)) return settings;
     const added = Object.keys(implied.settings).filter((key) => !Object.hasOwn(settings, key));

@@ -1,13 +1,12 @@
 import { oncePerObject } from "../../../definition/records.js";
-import { HANDLES } from "../../../definition/words.js";
+import { HANDLES, RARER_HANDLE } from "../../../definition/words.js";
 import type { FlatSchema } from "./flat-schema.js";
 import { attributeName } from "./names.js";
 import type { SchemaReader } from "./schema-reader.js";
-import { ANYTHING, elementRef, isScalarKind, typeKindOf, keywordText } from "./value-schemas.js";
+import { ANYTHING, elementRef, isScalarKind, keywordText, typeKindOf } from "./value-schemas.js";
 
 /** Collections are compared this deep, since one may hold itself. */
 const COMPARED_DEPTH = 4;
-const OTHER_ID = /^([_$]id|gid|guid|sid)$/i;
 
 function variantsOf(reader: SchemaReader, schema: FlatSchema): FlatSchema[] {
   return schema.union?.variants.map((variant) => reader.flatten(variant.schema)) ?? [];
@@ -49,16 +48,11 @@ export function align(
   return mine === theirs || keyed ? other : undefined;
 }
 
-function pair(reader: SchemaReader, input: FlatSchema, reply: FlatSchema): FlatSchema[] {
-  const lists = input.type === "array" && reply.type === "array";
-  return [input, reply].map((schema) => (lists ? elementOf(reader, schema) : schema));
-}
-
 function candidates(reader: SchemaReader, input: FlatSchema, reply: FlatSchema): string[] {
-  const [scalar = input, object = reply] = pair(reader, input, reply);
-  const shape = typeKindOf(reader, scalar);
+  const areLists = input.type === "array" && reply.type === "array";
+  const shape = typeKindOf(reader, areLists ? elementOf(reader, input) : input);
   if (!isScalarKind(shape)) return [];
-  return [...object.properties]
+  return [...(areLists ? elementOf(reader, reply) : reply).properties]
     .filter(([, ref]) => !reader.flatten(ref).writeOnly)
     .filter(([, ref]) => typeKindOf(reader, reader.flatten(ref)) === shape)
     .map(([name]) => name);
@@ -74,7 +68,7 @@ export function holderOf(
   const names = candidates(reader, input, reply);
   const plain = [wire, "value"].find((name) => names.includes(name));
   if (plain !== undefined) return plain;
-  const isId = (name: string): boolean => reader.edition >= 2 && OTHER_ID.test(name);
+  const isId = (name: string): boolean => reader.edition >= 2 && RARER_HANDLE.test(name);
   const handles = names.filter((name) => HANDLES.includes(name.toLowerCase()) || isId(name));
   if (handles.length === 1) return handles[0];
   const words = new Set(keywordText({ create: input }, "description")?.toLowerCase().split(/\W+/));

@@ -1,6 +1,7 @@
 import { isWritable } from "../../../definition/attribute-facts.js";
+import type { AttributeOptions } from "../../../definition/attribute.js";
 import type { Literal } from "../../../definition/json.js";
-import { nestedAttributes, withOptions } from "../attribute-edits.js";
+import { nestedAttributes, withNested, withOptions } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { SchemaContext } from "./context.js";
 import type { PropertySettings } from "./extensions.js";
@@ -21,13 +22,8 @@ export function withStatedForm(
   if (settings.type) attribute = { ...given, type: withKind(given.type, settings.type, refuse) };
   if (settings.as) attribute = withCollection(attribute, settings.as, refuse);
   if (settings.default !== undefined) attribute = withDefault(attribute, settings.default, refuse);
-  if (settings.defaultFrom !== undefined) {
-    const options = { impliesDefault: true, defaultFrom: settings.defaultFrom };
-    attribute = {
-      ...withOptions(attribute, options, "optional: it has a default"),
-      mode: "optional",
-    };
-  }
+  const { defaultFrom } = settings;
+  if (defaultFrom !== undefined) attribute = defaulted(attribute, { defaultFrom });
   if (settings.block && isWritable(attribute)) return asBlock(attribute, refuse);
   const inner = nestedAttributes(attribute.type).find(({ options }) => options.block);
   if (inner)
@@ -75,11 +71,13 @@ function withDefault(
   if (!isWritable(attribute)) refuse("default", "it needs an attribute that users can set");
   else if (nestedAttributes(type).length > 0) refuse("default", "put it on the object's fields");
   else if (!fits(type, value)) refuse("default", `it is no ${type.kind}`);
-  else {
-    const options = { default: value, impliesDefault: true };
-    return { ...withOptions(attribute, options, "optional: it has a default"), mode: "optional" };
-  }
+  else return defaulted(attribute, { default: value });
   return attribute;
+}
+
+function defaulted(attribute: InferredAttribute, source: AttributeOptions): InferredAttribute {
+  const options = { ...source, impliesDefault: true };
+  return { ...withOptions(attribute, options, "optional: it has a default"), mode: "optional" };
 }
 
 function fits(type: InferredType, value: unknown): boolean {
@@ -104,10 +102,6 @@ function asBlock(attribute: InferredAttribute, refuse: RefuseKey): InferredAttri
 /** The engines have no sensitive blocks, so the attributes inside are sensitive. */
 function concealed(attribute: InferredAttribute): InferredAttribute {
   if (!attribute.options.block) return withOptions(attribute, { sensitive: true });
-  const inside = (type: InferredType): InferredType => {
-    if (type.kind === "object") return { ...type, attributes: type.attributes.map(concealed) };
-    return "element" in type ? { ...type, element: inside(type.element) } : type;
-  };
   const { sensitive, ...options } = attribute.options;
-  return { ...attribute, type: inside(attribute.type), options };
+  return { ...attribute, type: withNested(attribute.type, (all) => all.map(concealed)), options };
 }

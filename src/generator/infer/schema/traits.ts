@@ -1,22 +1,27 @@
 import { isWritable } from "../../../definition/attribute-facts.js";
 import type { AttributeOptions } from "../../../definition/attribute.js";
-import { isSecretHolder, SAYS_MASKED, SECRET_KIND } from "../../../definition/secret-words.js";
-import { anyWord, PARTIES, PLAIN_IDS, OWN_ID } from "../../../definition/words.js";
+import {
+  CARD_DETAIL,
+  isSecretHolder,
+  SAYS_MASKED,
+  SECRET_KIND,
+} from "../../../definition/secret-words.js";
+import { anyWord, OWN_ID, PARTIES, PLAIN_IDS } from "../../../definition/words.js";
 import { isObject } from "../../load/pointer.js";
 import { withOptions } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { SchemaContext } from "./context.js";
 import { describedFollows } from "./described-follows.js";
 import { attributeName } from "./names.js";
-import { isSecretAddress, mayBeSecret } from "./secrets.js";
+import { type FieldSurroundings, isSecretAddress, mayBeSecret } from "./secrets.js";
 import {
   defined,
-  type PendingField,
   hasInput,
-  schemasOf,
-  type ValueSchemas,
   keywordText,
+  type PendingField,
+  schemasOf,
   settingsPointer,
+  type ValueSchemas,
 } from "./value-schemas.js";
 
 // What the names of an object's attributes suggest of how each behaves among the others.
@@ -46,13 +51,10 @@ export function withTraits(
   const siblings = members.map(({ attribute }) => attribute.name);
   const noun = context.resource?.noun ?? "";
   const enclosing = attributeName(object.path.replace(/.*\./, "") || "_").replace(/^field$|s$/, "");
-  const outer =
-    object.top === true &&
-    noun.endsWith("card") &&
-    siblings.some((one) => /^(cv[cv]|exp)/.test(one))
-      ? noun
-      : enclosing;
-  const isInHolder = (object.top === true || noun === "secret") && isSecretHolder(noun);
+  const isTop = object.top === true;
+  const isCard = isTop && noun.endsWith("card") && siblings.some((one) => CARD_DETAIL.test(one));
+  const outer = isCard ? noun : enclosing;
+  const isInHolder = (isTop || noun === "secret") && isSecretHolder(noun);
   const hasSecretKind = members.some(
     ({ attribute: { type } }) =>
       type.kind === "string" && type.enum?.some((one) => SECRET_KIND.test(one)),
@@ -61,29 +63,23 @@ export function withTraits(
     .map(({ keywords }) => keywords.get("example"))
     .find(isObject);
   const marked = members.map(({ field, attribute }): Sibling => {
-    const isAddress = object.hoist?.has(field.wire) === true;
-    const isOpenQuestion = field.settings?.sensitive === undefined;
-    const isSecret =
-      isOpenQuestion &&
-      attribute.mode !== "carried" &&
-      schemasOf(field.schemas).some((schema) =>
-        (isAddress ? isSecretAddress : mayBeSecret)(
-          context.reader,
-          attributeName(field.wire),
-          schema,
-          {
-            outer,
-            siblings,
-            path: object.path,
-            noun,
-            isInHolder,
-            hasSecretKind,
-            example: example?.[field.wire],
-            isTop: object.top === true,
-            isIssued: object.top === true && attribute.mode === "computed",
-          },
-        ),
-      );
+    if (field.settings?.sensitive !== undefined || attribute.mode === "carried")
+      return { field, attribute };
+    const around: FieldSurroundings = {
+      outer,
+      siblings,
+      path: object.path,
+      noun,
+      isInHolder,
+      hasSecretKind,
+      example: example?.[field.wire],
+      isTop,
+      isIssued: isTop && attribute.mode === "computed",
+    };
+    const test = object.hoist?.has(field.wire) ? isSecretAddress : mayBeSecret;
+    const isSecret = schemasOf(field.schemas).some((schema) =>
+      test(context.reader, attributeName(field.wire), schema, around),
+    );
     return { field, attribute: isSecret ? withOptions(attribute, { sensitive: true }) : attribute };
   });
   if (!context.resource || !hasInput(object)) return marked.map(({ attribute }) => attribute);

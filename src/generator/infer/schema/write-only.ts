@@ -1,4 +1,4 @@
-import { nestedAttributes } from "../attribute-edits.js";
+import { nestedAttributes, withNested } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import { defined } from "./value-schemas.js";
 
@@ -43,12 +43,11 @@ function withSecretsBelow(type: InferredType, keys: readonly string[]): Inferred
 }
 
 export function withoutWriteOnlySecrets(type: InferredType): InferredType {
-  if ("element" in type) return { ...type, element: withoutWriteOnlySecrets(type.element) };
-  if (type.kind !== "object") return type;
-  const attributes = type.attributes
-    .filter(({ options }) => (options.insteadOf ?? options.versionOf) === undefined)
-    .map((attribute) => ({ ...attribute, type: withoutWriteOnlySecrets(attribute.type) }));
-  return { ...type, attributes };
+  return withNested(type, (attributes) =>
+    attributes
+      .filter(({ options }) => (options.insteadOf ?? options.versionOf) === undefined)
+      .map((attribute) => ({ ...attribute, type: withoutWriteOnlySecrets(attribute.type) })),
+  );
 }
 
 /** The engines take no write-only set. */

@@ -1,5 +1,7 @@
 import type { Path } from "../../../definition/json.js";
+import { oncePerObject } from "../../../definition/records.js";
 import { anyWord, PLAIN_ID, PLAIN_IDS, plainWord } from "../../../definition/words.js";
+import { OperationIndex } from "../operations/operation-index.js";
 import { pathParameters } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import type { ResourceCandidate } from "../resources/candidate.js";
@@ -9,10 +11,10 @@ import type { OperationRole } from "../resources/options.js";
 import type { SchemaReader, SchemaRef } from "../schema/index.js";
 import {
   isTaskLink,
-  type ScalarField,
   leavesOf,
   type Poller,
   pollersOf,
+  type ScalarField,
   statusOf,
   taskWordOf,
 } from "./task-signs.js";
@@ -53,30 +55,21 @@ export function showsObject(fields: FieldSchemas, object: FieldSchemas): boolean
 
 const REQUEST_ID = new RegExp(`^(async)?(request|process)${anyWord(PLAIN_IDS)}$`);
 
-const likelyByAll = new WeakMap<readonly Poller[], readonly Poller[]>();
-
-function likelyPollers(context: SpecContext): readonly Poller[] {
-  const all = pollersOf(context);
-  const likely =
-    likelyByAll.get(all) ??
-    all.filter(
-      (one) => one.isOfTasks || REQUEST_ID.test(one.parameter) || namesakeOf(one).length > 0,
-    );
-  likelyByAll.set(all, likely);
-  return likely;
-}
+const likelyPollers = oncePerObject((operations: OperationIndex): readonly Poller[] =>
+  pollersOf(operations).filter(
+    (one) => one.isOfTasks || REQUEST_ID.test(one.parameter) || namesakeOf(one).length > 0,
+  ),
+);
 
 /** The body of a write's reply may lead to its task. `stated` is the only poll to consider. */
 export function guessTask(
-  context: SpecContext,
-  start: TaskWrite,
+  { reader, globals, operations }: SpecContext,
+  { candidate, write, reply, object }: TaskWrite,
   stated?: SpecOperation,
 ): TaskAddress {
-  const { reader, globals } = context;
-  const { candidate, write, reply, object } = start;
   const isAccepted = write.statuses.includes("202");
   const given = pathParameters(write.template).map(({ name }) => name);
-  const pollers = (stated ? pollersOf(context) : likelyPollers(context))
+  const pollers = (stated ? pollersOf(operations) : likelyPollers(operations))
     .filter(({ operation }) => (stated ? operation === stated : operation !== candidate.read))
     .filter(({ isOfTasks }) => isOfTasks || isAccepted || stated)
     .filter(({ otherParameters }) =>

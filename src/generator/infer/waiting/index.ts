@@ -1,6 +1,7 @@
 import type { Guess } from "../../../definition/explanations.js";
 import type { Path } from "../../../definition/json.js";
 import type { Operation, Operations, ParameterSource } from "../../../definition/operation.js";
+import { mapRecord } from "../../../definition/records.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
@@ -38,14 +39,9 @@ export function withWaiting(
     return { ...built, task };
   };
   const { create, update, delete: deletion, writes } = resource.operations;
-  const awaitedWrites = Object.entries(writes ?? {}).map(([name, write]) => {
-    const spec = candidate.writes.find(
-      ({ operation }) => operation.source === write.operation.source,
-    );
-    return [
-      name,
-      { ...write, operation: withTask(write.operation, spec?.operation, "writes", name) },
-    ] as const;
+  const awaitedWrites = mapRecord(writes ?? {}, (write, name) => {
+    const spec = candidate.writes.find((one) => one.operation.source === write.operation.source);
+    return { ...write, operation: withTask(write.operation, spec?.operation, "writes", name) };
   });
   const { guesses: ofStatus = [], ...readiness } = readinessOf(context, mapping, resource);
   const operations: Operations = {
@@ -53,7 +49,7 @@ export function withWaiting(
     ...(create && { create: withTask(create, candidate.create, "create") }),
     ...(update && { update: withTask(update, candidate.update, "update") }),
     ...(deletion && { delete: withTask(deletion, candidate.delete, "delete") }),
-    ...(writes && { writes: Object.fromEntries(awaitedWrites) }),
+    ...(writes && { writes: awaitedWrites }),
     ...readiness,
   };
   const { timeouts } = candidate.options;

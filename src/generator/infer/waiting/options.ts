@@ -1,10 +1,8 @@
 import { z } from "zod";
 import { durationMs } from "../../../runtime/values/index.js";
+import { word } from "../schema/extensions.js";
 
-const values = z
-  .array(z.union([z.string(), z.number(), z.boolean()]))
-  .min(1)
-  .optional();
+const values = z.array(word).min(1).optional();
 const field = z.string().min(1).optional();
 
 const task = z.strictObject({

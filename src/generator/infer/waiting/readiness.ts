@@ -10,8 +10,6 @@ const HOLDER_NAME = /^(status|state|properties|attributes)$/;
 
 /** These words stand in for a status whose values the spec does not list. */
 const USUAL_PENDING = ["in_progress", "creating", "provisioning", "updating", "deleting"];
-const UNDER_WAY = /^(running|inprogress|processing|executing|started)$/;
-const FINISHED = /^(completed?|succeeded|success(ful)?|finished|done)$/;
 
 export interface GuessedReadiness {
   readonly path: Path;
@@ -56,8 +54,8 @@ export function guessReadiness(
     const [making, failed] = [like(OBJECT_STATUS.making), like(OBJECT_STATUS.failed)];
     const isLifecycle =
       isAccepted || (like(OBJECT_STATUS.ready).length > 0 && like(/^(failed|error)$/).length > 0);
-    // Where work can be finished, "running" is on the way there.
-    const running = !isWritten && like(FINISHED).length > 0 ? like(UNDER_WAY) : [];
+    const running =
+      !isWritten && like(OBJECT_STATUS.finished).length > 0 ? like(OBJECT_STATUS.running) : [];
     const isWork = making.length > 0 || (running.length > 0 && failed.length > 0);
     const waiting = like(OBJECT_STATUS.waiting);
     const pending = [

@@ -1,17 +1,18 @@
 import type { Path } from "../../../definition/json.js";
+import { oncePerObject } from "../../../definition/records.js";
 import {
+  anyWord,
+  PLAIN_IDS,
   plainWord,
   STATUS_FIELDS,
   TASK_WORDS,
-  anyWord,
-  PLAIN_IDS,
 } from "../../../definition/words.js";
 import { parsePointer } from "../../load/pointer.js";
 import { replyMediaType } from "../operations/media-type.js";
+import { OperationIndex } from "../operations/operation-index.js";
 import { pathParameters } from "../operations/path-template.js";
 import { contentOf } from "../operations/request-body.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import type { SpecContext } from "../resources/context.js";
 import { fieldsOf, isScalar, schemaAt } from "../resources/fields.js";
 import { child, entries, rootRef, type SchemaReader, type SchemaRef } from "../schema/index.js";
 
@@ -89,12 +90,8 @@ export interface Poller {
   readonly otherParameters: readonly string[];
 }
 
-const pollersByIndex = new WeakMap<SpecContext["operations"], readonly Poller[]>();
-
-export function pollersOf({ operations }: SpecContext): readonly Poller[] {
-  const known = pollersByIndex.get(operations);
-  if (known) return known;
-  const pollers = operations.all.flatMap((operation): Poller[] => {
+export const pollersOf = oncePerObject((operations: OperationIndex): readonly Poller[] =>
+  operations.all.flatMap((operation): Poller[] => {
     const parameters = pathParameters(operation.template);
     const last = parameters.at(-1);
     const end = operation.template.segments.at(-1);
@@ -104,7 +101,5 @@ export function pollersOf({ operations }: SpecContext): readonly Poller[] {
     const otherParameters = parameters.slice(0, -1).map(({ name }) => name);
     const isOfTasks = TASK_NOUN.test(noun);
     return [{ operation, noun, parameter: plainWord(last.name), isOfTasks, otherParameters }];
-  });
-  pollersByIndex.set(operations, pollers);
-  return pollers;
-}
+  }),
+);

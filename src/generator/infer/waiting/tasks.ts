@@ -2,7 +2,6 @@ import type { Path } from "../../../definition/json.js";
 import type { ParameterSource } from "../../../definition/operation.js";
 import type { Task } from "../../../definition/waiting.js";
 import { PLAIN_ID, plainWord } from "../../../definition/words.js";
-import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { unknownField } from "../../diagnostics/schema-codes.js";
 import { nearestWord } from "../../util/nearest-word.js";
 import { placeAt, operationNamed, invalidKey } from "../errors.js";
@@ -115,16 +114,14 @@ function statedPath(
   ref: SchemaRef,
   key: string,
 ): Path | undefined {
-  const path = text === undefined ? undefined : parseWirePath(text, fieldsOf(reader, schema));
-  for (const [at, step] of (path ?? []).entries()) {
-    const fields = fieldsOf(reader, schemaAt(reader, schema, path?.slice(0, at) ?? []));
+  if (text === undefined) return undefined;
+  const path = parseWirePath(text, fieldsOf(reader, schema));
+  for (const [at, step] of path.entries()) {
+    const fields = fieldsOf(reader, schemaAt(reader, schema, path.slice(0, at)));
     if (fields.size === 0 || fields.has(String(step))) continue;
-    const details = {
-      user: `task.${key}`,
-      field: text ?? "",
-      nearest: nearestWord(String(step), fields.keys()),
-    };
-    throw new DiagnosticError([unknownField(details, placeAt(reader, ref.pointer))]);
+    const nearest = nearestWord(String(step), fields.keys());
+    const place = placeAt(reader, ref.pointer);
+    throw unknownField.asError({ user: `task.${key}`, field: text, nearest }, place);
   }
   return path;
 }
