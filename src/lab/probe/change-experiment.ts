@@ -15,10 +15,10 @@ import {
 } from "../../runtime/values/index.js";
 import { namedIn } from "../sandbox/index.js";
 import { likeness } from "../sandbox/likeness.js";
-import { Candidates } from "./candidates.js";
+import { ChangedValues } from "./changed-values.js";
 import {
   type Channel,
-  fieldsOf,
+  probedFields,
   isReference,
   isSettable,
   type ProbedField,
@@ -57,7 +57,7 @@ const EXCEPTIONS = /\b(?:except(?: for)?|other than)\b((?:(?!\\n|\. ).){1,200})/
 export class ChangeExperiment {
   /** This field is set once an update has changed the field. */
   change: ObservedChange | undefined;
-  readonly #candidates: Candidates;
+  readonly #changedValues: ChangedValues;
   readonly #inUpdate: Failures = { accepted: [], refusals: [] };
   readonly #inCreate: Failures = { accepted: [], refusals: [] };
   #created: ObservedChange | undefined;
@@ -72,7 +72,7 @@ export class ChangeExperiment {
     settings: readonly TrialInput[],
     private readonly notes: FindingsRecorder,
   ) {
-    this.#candidates = new Candidates(field, settings, runner.mark);
+    this.#changedValues = new ChangedValues(field, settings, runner.mark);
   }
 
   /** An update, or else a create, may have stored another value. */
@@ -83,10 +83,11 @@ export class ChangeExperiment {
   async update(): Promise<void> {
     const { field, runner } = this;
     this.#initial = (await runner.subject()).initial;
-    this.#held = valueAt(this.#initial, this.#candidates.path);
+    this.#held = valueAt(this.#initial, this.#changedValues.path);
     if (field.channel !== "update") return;
     this.change = await this.#find("update", this.#inUpdate);
-    if (this.change) return confirmTwins(runner, field, this.change, this.#candidates, this.notes);
+    if (this.change)
+      return confirmTwins(runner, field, this.change, this.#changedValues, this.notes);
     if ((await this.#explain(this.#inUpdate)) || this.field.isUnread || field.sensitive) return;
     const { accepted, refusals } = this.#inUpdate;
     const isSent = field.chain.every(([, { sentOn }]) => sentOn !== "update");
@@ -130,7 +131,7 @@ export class ChangeExperiment {
 
   async #find(channel: Channel, failures: Failures): Promise<ObservedChange | undefined> {
     const held = this.#held;
-    for (const input of this.#candidates.all(held, failures.refusals)) {
+    for (const input of this.#changedValues.all(held, failures.refusals)) {
       // A value that was accepted and not stored is a finding, which this trial confirms.
       const isUrgent = this.#inUpdate.accepted.some(({ outcome }) => outcome.stored === undefined);
       // A refusal of another field often names a map that the server fills.
@@ -178,7 +179,7 @@ export class ChangeExperiment {
     const copy = first && this.#copyOf(first);
     const isMasked = first && hasMaskForm(first.outcome.stored) && !this.field.sensitive;
     if (!first || !(copy ?? isMasked)) return false;
-    const other = this.#candidates.other(first.input, this.#held);
+    const other = this.#changedValues.other(first.input, this.#held);
     const second = other && (await this.runner.attempt({ ...other, isUrgent: true }, "update"));
     if (!other || second?.kind !== "stored") return false;
     const witness = [first.outcome, second] as const;
@@ -257,7 +258,9 @@ export class ChangeExperiment {
     const names: string[] = EXCEPTIONS.exec(refusal)?.[1]?.match(/\w[\w.-]*\w/g) ?? [];
     const isAmong = ({ wire }: ProbedField, some: readonly string[]): boolean =>
       some.some((name) => `.${wire}.`.includes(`.${name}.`));
-    const isList = fieldsOf(this.runner.target, []).some((one) => isAmong(one, names.slice(0, 1)));
+    const isList = probedFields(this.runner.target, []).some((one) =>
+      isAmong(one, names.slice(0, 1)),
+    );
     return isList && !isAmong(this.field, names);
   }
 
@@ -272,7 +275,7 @@ export class ChangeExperiment {
   #noteUnwritable(): void {
     const { field, notes, runner } = this;
     const held = this.#held;
-    const { path } = this.#candidates;
+    const { path } = this.#changedValues;
     const tried = [...this.#inUpdate.accepted, ...this.#inCreate.accepted];
     const isOptional = field.attribute.mode === "optional";
     const isSure = this.#inCreate.accepted.length > 0 && isOptional && !valueAt(runner.usual, path);

@@ -78,7 +78,7 @@ export function isReference([name, { variant, type }]: NamedAttribute): boolean 
 }
 
 /** Fields of every depth count, except those that say in which parent the object lies. */
-export function fieldsOf(target: ProbeTarget, address: readonly string[]): ProbedField[] {
+export function probedFields(target: ProbeTarget, address: readonly string[]): ProbedField[] {
   const { create, update, writes = {} } = target.operations;
   const parents = [...(create?.path ?? "").matchAll(/\{([^{}]+)\}(?=\/.)/g)];
   const fixed = [...target.linked, ...parents.map(([, name]) => name)];

@@ -1,7 +1,7 @@
 import type { ObjectValue } from "../../runtime/values/index.js";
 import { type ObservedChange, ChangeExperiment } from "./change-experiment.js";
 import { ClearExperiment } from "./clear-experiment.js";
-import { fieldsOf, isPlainField, type ProbedField, reachOf } from "./fields.js";
+import { probedFields, isPlainField, type ProbedField, reachOf } from "./fields.js";
 import { type Findings, FindingsRecorder } from "./findings.js";
 import { probeOptionalKey, probeRequired } from "./required-experiment.js";
 import { probeReset } from "./reset-experiment.js";
@@ -44,7 +44,7 @@ async function nearestFirst(runner: TrialRunner): Promise<ProbedField[]> {
   const { target, usual } = runner;
   const keys = [...object.address, ...Object.values(target.operations.lookup?.find ?? {})];
   const reaches = new Map(
-    fieldsOf(target, keys).map((one) => [one, reachOf(one, [usual, initial])]),
+    probedFields(target, keys).map((one) => [one, reachOf(one, [usual, initial])]),
   );
   return [...reaches].sort((left, right) => left[1] - right[1]).map(([field]) => field);
 }

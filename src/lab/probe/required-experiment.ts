@@ -1,7 +1,7 @@
 import { wireName } from "../../definition/attribute-facts.js";
 import { sampleValue } from "../../generator/samples/index.js";
 import { valueAt, withValueAt } from "../../runtime/values/index.js";
-import { namedIn, readRefusal } from "../sandbox/index.js";
+import { mentions, namedIn } from "../sandbox/index.js";
 import { likeness } from "../sandbox/likeness.js";
 import { isSettable, type ProbedField, siblingsOf } from "./fields.js";
 import type { FindingsRecorder } from "./findings.js";
@@ -24,11 +24,10 @@ export async function probeRequired(
   if (outcome.kind === "refused" && !isNamed)
     outcome = await runner.attempt({ ...input, isAlone: true }, "create");
   if (outcome.kind === "stored") return;
-  const { mentions } = readRefusal(outcome.reason);
   const alternative = siblingsOf(runner.target.attributes, field).find(
     (one) =>
       isSettable(one[1]) &&
-      mentions(wireName(one)) &&
+      mentions(outcome.reason, wireName(one)) &&
       /\b(or|either|one of)\b/i.test(outcome.reason) &&
       valueAt(runner.usual, [...path.slice(0, -1), one[0]]) === undefined,
   );

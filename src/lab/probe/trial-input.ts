@@ -19,6 +19,7 @@ import {
   toLiteral,
   type Value,
   valueAt,
+  withoutNulls,
 } from "../../runtime/values/index.js";
 import { asState, type GivenValues } from "../sandbox/index.js";
 import { ObjectValues, type SampleStyle } from "../sandbox/object-values.js";
@@ -61,11 +62,6 @@ export function overlaid(base: Value | undefined, over: ObjectValue): ObjectValu
   return { ...(isObject(base) && base), ...parts };
 }
 
-/** The author's nulls leave an attribute out. */
-function withoutNulls(object: ObjectValue): ObjectValue {
-  return mapRecord(object, (part) => (isObject(part) ? withoutNulls(part) : (part ?? undefined)));
-}
-
 /** The least create has what it needs, a key of the run's own, and what the author gave. */
 export function leastValues(target: ProbeTarget, suffix: string): ObjectValues {
   const links = target.linked.map((attribute) => ({ attribute }));
@@ -88,7 +84,8 @@ export function usualValues(
     ([one, own]) => [one, learnt.get(one.name) ?? own] as const,
   );
   const sample = asState(target.attributes, values.created(new Map(styles)));
-  return withoutNulls(overlaid(sample, target.given));
+  // The author's nulls leave an attribute out.
+  return withoutNulls(overlaid(sample, target.given)) as ObjectValue;
 }
 
 /** The server makes an optional id, if it is left to. */
@@ -127,7 +124,7 @@ export function settingsFor(runner: TrialRunner, field: ProbedField): TrialInput
     return words.slice(0, 2).map((one) => ({ values: { [top]: one }, path: [top], isGiven: true }));
   }
   const usual = member(runner.usual, top);
-  const second = withoutNulls(overlaid({ [top]: usual ?? null }, target.updates))[top];
+  const second = member(withoutNulls(overlaid({ [top]: usual ?? null }, target.updates)), top);
   const reach = (value: Value | undefined, isGiven: boolean): TrialInput[] =>
     narrowed({ [top]: value ?? null }, field.steps).map((found) => ({
       values: found.value as ObjectValue,

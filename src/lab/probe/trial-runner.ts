@@ -212,7 +212,7 @@ export class TrialRunner {
       await object.update((now) => {
         // A server may refuse the very "" that it gives.
         const held = mapRecord(now, (value) => (value === "" ? undefined : value));
-        const fresh = stale.reduce(without, withoutTwins(attributes, held, changed));
+        const fresh = stale.reduce(without, withoutFollowers(attributes, held, changed));
         const nulls = mapRecord(authored, (value) => (value === null ? null : undefined));
         const desired = { ...desiredOver(attributes, fresh, authored), ...nulls };
         const sent = inputs.some(({ isWhole }) => isWhole) ? Object.keys(desired) : changed;
@@ -253,7 +253,7 @@ export class TrialRunner {
     const kept = mapRecord(this.usual, (value, name) =>
       isSwitched && own(attributes, name)?.variant ? undefined : value,
     );
-    return overlaid(withoutTwins(attributes, kept, Object.keys(values)), values);
+    return overlaid(withoutFollowers(attributes, kept, Object.keys(values)), values);
   }
 
   #hasLittered(): boolean {
@@ -261,7 +261,7 @@ export class TrialRunner {
   }
 }
 
-function withoutTwins(
+function withoutFollowers(
   attributes: Attributes,
   object: ObjectValue,
   changed: readonly string[],

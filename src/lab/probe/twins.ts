@@ -12,7 +12,7 @@ import {
   type Value,
   valueAt,
 } from "../../runtime/values/index.js";
-import type { Candidates } from "./candidates.js";
+import type { ChangedValues } from "./changed-values.js";
 import type { ObservedChange } from "./change-experiment.js";
 import { isSettable, type ProbedField, siblingsOf } from "./fields.js";
 import { demote, type Findings, type FindingsRecorder } from "./findings.js";
@@ -28,11 +28,11 @@ export async function confirmTwins(
   runner: TrialRunner,
   field: ProbedField,
   { input, outcome }: ObservedChange,
-  candidates: Candidates,
+  changedValues: ChangedValues,
   notes: FindingsRecorder,
 ): Promise<void> {
   if (twinsIn(runner, field, outcome).length === 0) return;
-  const other = outcome.wasAlone ? undefined : candidates.other(input, outcome.stored);
+  const other = outcome.wasAlone ? undefined : changedValues.other(input, outcome.stored);
   const alone = other ? await runner.attempt({ ...other, isAlone: true }, "update") : outcome;
   if (alone.kind !== "stored" || !alone.wasAlone) return;
   proposeFollows(field, twinsIn(runner, field, alone), "An update of", notes);

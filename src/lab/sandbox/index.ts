@@ -6,7 +6,7 @@ export { type Leftover, renderLeftovers } from "./leftovers.js";
 export { addressAttributes, type Link } from "./parents.js";
 export { type AuthorValues, type GivenValues, readValues, runSuffix } from "./values-file.js";
 export { Narrowing } from "./narrowing.js";
-export { namedIn, readRefusal } from "./refusals.js";
+export { mentions, namedIn } from "./refusals.js";
 export { asState, holding, merge } from "./values.js";
 
 /** Every command that writes to a server takes these options. */

@@ -1,5 +1,5 @@
 import { namesFor, narrow } from "./narrowing.js";
-import { complaintAbout, namedIn, notationSamples, readRefusal } from "./refusals.js";
+import { namedIn, offeredIn, textsAskedFor } from "./refusals.js";
 import { neighbourOf } from "./spellings.js";
 import type { Field } from "./fields.js";
 import type { ObjectValues, SampleStyle } from "./object-values.js";
@@ -23,12 +23,12 @@ function restyled(
 
 /** A text can take the words that a refusal offers, or a notation that it names. A name must stay unique. */
 function stylesAskedFor(field: Field, words: string): SampleStyle[] {
-  const [{ type }, refusal] = [field.attribute, complaintAbout(words, namesFor(field))];
+  const { type } = field.attribute;
   const isText = ("element" in type ? type.element : type).kind === "string";
   if (!isText || OWN_NAME.test(field.name)) return [];
-  const { offered } = readRefusal(refusal);
-  const notations = notationSamples(refusal).map((text) => [text, neighbourOf(text)]);
-  return offered.length > 0 ? [offered, ...notations] : notations;
+  const { offered, notations } = textsAskedFor(words, namesFor(field));
+  const pairs = notations.map((text) => [text, neighbourOf(text)]);
+  return offered.length > 0 ? [offered, ...pairs] : pairs;
 }
 
 /**
@@ -105,7 +105,7 @@ export async function leastAccepted(
     const words = await once(styles);
     if (words === undefined) return styles;
     for (const field of namedIn(words, fields, namesFor)) {
-      const isNew = styles.get(field) === "absent" && readRefusal(words).offered.length === 0;
+      const isNew = styles.get(field) === "absent" && offeredIn(words).length === 0;
       const [asked] = isNew ? [] : stylesAskedFor(field, words);
       styles = restyled(styles, [field], asked ?? "lean");
     }

@@ -19,14 +19,10 @@ export class Narrowing<Part> {
   /** By refusal, these parts count as refused on its word alone. */
   readonly #blamed = new Map<string, readonly Part[]>();
 
-  /**
-   * @param namesOf This callback gives the dotted names by which a server may call a part.
-   * @param trustsNames A part that a refusal names counts as refused without a write of its own.
-   */
+  /** @param namesOf This callback gives the dotted names by which a server may call a part. */
   constructor(
     parts: readonly Part[],
     private readonly namesOf: (part: Part) => readonly string[],
-    private readonly trustsNames = true,
   ) {
     this.#groups = parts.length > 0 ? [parts] : [];
   }
@@ -57,7 +53,7 @@ export class Narrowing<Part> {
       this.namesOf(part).some(
         (name) => name.includes(".") && text.includes(name.split(".", 2).join(".")),
       );
-    const isSure = this.trustsNames && (named.length === 1 || named.every(isDotted));
+    const isSure = named.length === 1 || named.every(isDotted);
     if (group.length === 1) {
       for (const part of group) this.refused.set(part, refusal);
     } else if (named.length > 0 && isSure) {

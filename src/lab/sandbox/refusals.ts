@@ -9,7 +9,7 @@ const FATAL_CODES: readonly ErrorCode[] = ["no-reply", "interrupted", "timed-out
 const NOISE = /(?<!\\)"[\w-]+":|https?:\/\/[^\s"]+|\b(GET|POST|PUT|PATCH|DELETE) \/\S*/g;
 
 /** A field that takes no plain word may take one of these notations, which a refusal calls so. */
-const NOTATION_SAMPLES: readonly (readonly [string, RegExp])[] = [
+export const NOTATION_SAMPLES: readonly (readonly [string, RegExp])[] = [
   ["2h", /duration|interval/i],
   ['{"key":"value"}', /\bjson\b(?!")/i],
   ["192.0.2.0/29", /\b(ip|cidr|address(es)?)\b/i],
@@ -39,17 +39,15 @@ export function isInDoubt(error: unknown): error is ProviderError {
   return error instanceof ProviderError && error.effect !== "none";
 }
 
-/** A server's refusal may name the fields at fault, and the values that it would take. */
-export function readRefusal(text: string): {
-  mentions: (field: string) => boolean;
-  offered: readonly string[];
-} {
-  const words = new Set(text.split(/[^\w-]+/).map(plainWord));
-  return {
-    mentions: (field) => words.has(plainWord(field)),
-    // The text may be JSON, in which quotes are escaped.
-    offered: valuesOfferedIn(text.replaceAll('\\"', "'")),
-  };
+/** The field's name is among the words of the refusal, wherever it stands. */
+export function mentions(refusal: string, field: string): boolean {
+  return refusal.split(/[^\w-]+/).some((word) => plainWord(word) === plainWord(field));
+}
+
+/** A refusal may list the values that the server would take. */
+export function offeredIn(refusal: string): string[] {
+  // The text may be JSON, in which quotes are escaped.
+  return valuesOfferedIn(refusal.replaceAll('\\"', "'"));
 }
 
 /**
@@ -80,14 +78,17 @@ export function namedIn<Part>(
   return found.find(({ length }) => length > 0) ?? [];
 }
 
-/** A refusal may complain of several fields in turn. This gives what it says of one, or else all. */
-export function complaintAbout(refusal: string, names: readonly string[]): string {
+/**
+ * A refusal may offer words for the field of these names, or name notations, which give one text
+ * each. Of several complaints, only the field's own count. An empty refusal rules out no notation.
+ */
+export function textsAskedFor(
+  refusal: string,
+  names: readonly string[],
+): { offered: string[]; notations: string[] } {
   const complaints = refusal.split(/[,;] (?=\w+\.[\w.[\]]+: )/);
   const own = complaints.filter((one) => namedIn(one, [names], (all) => all).length > 0);
-  return own.length > 0 ? own.join(", ") : refusal;
-}
-
-/** Each notation that the refusal names gives one text. With no refusal, all do. */
-export function notationSamples(refusal?: string): string[] {
-  return NOTATION_SAMPLES.flatMap(([text, clue]) => (!refusal || clue.test(refusal) ? text : []));
+  const complaint = own.length > 0 ? own.join(", ") : refusal;
+  const named = NOTATION_SAMPLES.filter(([, clue]) => complaint === "" || clue.test(complaint));
+  return { offered: offeredIn(complaint), notations: named.map(([text]) => text) };
 }

@@ -1,9 +1,9 @@
 import { nestedAttributes } from "../../definition/attribute-facts.js";
 import type { Path } from "../../definition/json.js";
 import { Decimal, entriesOf, isList, isObject, type Value } from "../../runtime/values/index.js";
-import { holding, readRefusal } from "../sandbox/index.js";
+import { holding } from "../sandbox/index.js";
 import { likeness } from "../sandbox/likeness.js";
-import { complaintAbout, notationSamples } from "../sandbox/refusals.js";
+import { NOTATION_SAMPLES, textsAskedFor } from "../sandbox/refusals.js";
 import { isSelfContained, neighbourOf } from "../sandbox/spellings.js";
 import { fitsText, sampleState } from "../sandbox/values.js";
 import { isReference, type ProbedField } from "./fields.js";
@@ -11,9 +11,10 @@ import { holdsMark } from "./marks.js";
 import { partOf, type TrialInput, withPart } from "./trial-input.js";
 
 const MAX_OFFERED = 2;
+const USUAL_NOTATIONS = NOTATION_SAMPLES.slice(0, 2).map(([text]) => text);
 
-/** Candidates are values for one field that differ from what the server holds. The likeliest is first. */
-export class Candidates {
+/** These values for one field differ from what the server holds. The likeliest is first. */
+export class ChangedValues {
   readonly path: Path;
   readonly #sent = new Set<string>();
 
@@ -87,12 +88,13 @@ export class Candidates {
     }
     const text = "element" in type ? type.element : type;
     if (text.kind !== "string" || text.enum) return yield* [this.#sample(0), this.#sample(1)];
-    const refusal = complaintAbout(refusals.at(-1) ?? "", [this.field.wire]);
-    const offered = readRefusal(refusal).offered.slice(0, MAX_OFFERED);
+    const { offered, notations } = textsAskedFor(refusals.at(-1) ?? "", [this.field.wire]);
     const described = text.hints?.described?.values.slice(0, MAX_OFFERED) ?? [];
-    const words = [...offered, ...described];
+    const words = [...offered.slice(0, MAX_OFFERED), ...described];
     const isName = holdsMark(partOf(setting), this.mark) || holdsMark(held, this.mark);
-    const texts = words.length > 0 || isName ? words : byRefusal(refusal);
+    // A refusal that names a notation saves the others' writes.
+    const likely = notations.length > 0 ? notations : USUAL_NOTATIONS;
+    const texts = words.length > 0 || isName ? words : likely;
     for (const one of texts) if (fitsText(text, one)) yield holding(type, one);
   }
 
@@ -106,12 +108,6 @@ export class Candidates {
     const { name, attribute } = this.field;
     return sampleState([name, attribute], { suffix: this.mark, variation });
   }
-}
-
-/** A refusal that names a notation saves the others' writes. */
-function byRefusal(refusal: string): readonly string[] {
-  const named = notationSamples(refusal);
-  return named.length > 0 ? named : notationSamples().slice(0, 2);
 }
 
 /** A word near one that the author gave might name another of their objects, so it gets none. */
