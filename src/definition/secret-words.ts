@@ -93,6 +93,12 @@ export const ADDED_HEADERS = /^(custom|extra|additional|auth|webhook)_(http_)?he
 /** A health check goes to the object itself, and to nobody who asks for a credential. */
 export const HEALTH_CHECK = /probe|lifecycle|health_?check/i;
 
+/** An extension with such a name marks its schema as a secret, whoever defined it. */
+export const SECRET_MARK =
+  /^x(?!.*[-_]no[nt]?[-_]).*[-_](secret|sensitive|encrypted|confidential|password|redact(ed)?)$/i;
+/** These members of a JSON Web Key are private (RFC 7518). */
+export const PRIVATE_IN_JWK = /^(d|p|q|dp|dq|qi|k|oth)$/;
+
 /** An object of such a name holds a secret in its plain members. */
 export function enclosesSecret(name: string): boolean {
   return soundsSecret(name) || /(code|password|secret)$/.test(ALSO_SECRET.exec(name)?.[0] ?? "");
@@ -123,10 +129,10 @@ export const SAYS_MASKED = /\b(masked|redacted|obfuscated)\b/i;
 export const SAYS_SIGNED_URL = /\b(pre-?)?signed (\w+ )?(url|link)\b/i;
 export const SAYS_PUBLIC = /\b(public|ssh|gpg|pgp) keys?\b|\b(name|id|identifier|path|url) of\b/i;
 export const SAYS_IS_SECRET =
-  /^\W*((?!of |for |to |if |when |whether |in |with |use )[\w'-]+ ){0,4}(secret|password|passphrase|(api|access|auth\w*|bearer) (key|token))( value| string)?( (for|to|used|that|which|of|with)\b|[.,;]|$)/i;
+  /^\W*((?!of |for |to |if |when |whether |in |with |use )[\w'-]+ ){0,4}(secret|password|passphrase|(social security|credit card) number|(api|access|auth\w*|bearer) (key|token))( value| string)?( (for|to|used|that|which|of|with)\b|[.,;]|$)/i;
 /** A parameter is hidden only if its description begins by calling it a key or a token. */
 export const SAYS_IS_CREDENTIAL =
-  /^\W*(your |the |an? )?(api|secret|access) (key|token)\b(?! (id|name|uuid)|'s)/i;
+  /^\W*(your |the |an? |\w+ (?=auth))?(api|secret|access|auth\w*) (key|token)\b(?! (id|name|uuid)|'s)/i;
 
 // The third group is for headers and security schemes, whose names say less than a field's.
 

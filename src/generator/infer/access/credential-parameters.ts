@@ -42,7 +42,11 @@ export function credentialParameters(
   const isCredential = ({ name, in: place }: TokenPlacement): boolean => {
     const word = attributeName(name);
     if (NO_CREDENTIAL.test(word)) return false;
-    return soundsSecret(word) || (place === "header" && CREDENTIAL_HEADER.test(word));
+    return (
+      soundsSecret(word) ||
+      word.endsWith("_auth") ||
+      (place === "header" && CREDENTIAL_HEADER.test(word))
+    );
   };
   const uses = groupBy(wanted.filter(isCredential), (one) => [
     `${one.in} ${one.name.toLowerCase()}`,

@@ -100,7 +100,16 @@ export function writeExtras(
     .map(
       ({ path, name }) => [dotted([...mapping.bodies.update.request.path, ...path]), name] as const,
     );
-  return inBody.length > 0 ? { fieldsFrom: Object.fromEntries(inBody) } : {};
+  // What the read's query says of the object's place, the update may take in its body.
+  const scopes = [...sources].flatMap(([{ scopeField, nameIn }, name]) => {
+    const { path, schema } = mapping.bodies.update.request;
+    const isTaken = scopeField !== undefined && fieldsOf(context.reader, schema).has(scopeField);
+    return isTaken && update && !nameIn.has(update) && typeof name === "string"
+      ? [[dotted([...path, scopeField]), name] as const]
+      : [];
+  });
+  const all = [...inBody, ...scopes];
+  return all.length > 0 ? { fieldsFrom: Object.fromEntries(all) } : {};
 }
 
 /** A read that the spec gives no body only says whether the object, often a link, exists. */

@@ -27,6 +27,7 @@ import type { SpecContext } from "./context.js";
 import { dotted } from "./fields.js";
 import { findKeys, type ResourceMapping } from "./mapping.js";
 import { optionsFor } from "./options.js";
+import { withMoves } from "./moves.js";
 import { ownershipOf } from "./ownership.js";
 import type { ParameterUse } from "./parameter-uses.js";
 import { fieldSelectors, parentFilters } from "./read-query.js";
@@ -152,7 +153,11 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
   const { gone, guess: goneGuess } = goneOf(context, mapping);
   const deleting = optionsFor(options, "delete");
   const description = describe(context, mapping);
-  const listed = withChangedBy(context, mapping, attributes.list());
+  const listed = withChangedBy(
+    context,
+    mapping,
+    withMoves(context, mapping, attributes.list(), sources),
+  );
   const resource: InferredResource = {
     name: candidate.name,
     ...(description !== undefined && { description }),

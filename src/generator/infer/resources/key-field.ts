@@ -12,7 +12,7 @@ import { isOneOf, type PathTemplate } from "../operations/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
 import { type FieldSchemas, fieldsOf, isScalar, itemsOf } from "./fields.js";
-import { nounOf } from "./resource-name.js";
+import { nounOf, snakeWords } from "./resource-name.js";
 
 export interface KeySearch {
   readonly parameter: SpecParameter;
@@ -92,9 +92,16 @@ function isNoun({ parameter, noun }: KeySearch): boolean {
   return endingsOf(noun).includes(attributeName(parameter.name));
 }
 
+function saysId({ parameter: { description = "" } }: KeySearch): boolean {
+  return /\bid(entifier)?\b/i.test(description) && !/\bname\b/i.test(description);
+}
+
 /** The name of a top-level field may say that it holds the parameter. */
 export function namedField(reader: SchemaReader, search: KeySearch): string | undefined {
-  return pick(reader, search.fields, spellings(search).slice(0, isNoun(search) ? 1 : undefined));
+  if (!isNoun(search)) return pick(reader, search.fields, spellings(search));
+  // A comment's `comment` is its text.
+  const hasId = reader.edition >= 2 && saysId(search) && pick(reader, search.fields, IDS);
+  return hasId ? undefined : pick(reader, search.fields, spellings(search).slice(0, 1));
 }
 
 /** A reply may hold `user_id` as `user.id`. */
@@ -153,14 +160,17 @@ const customary: KeyRule = (reader, search) => {
   if (isNumeric(reader, parameter.schema)) return pick(reader, fields, [...IDS, ...NUMBERS]);
   const name = pick(reader, written, NAMES) ?? pick(reader, fields, NAMES);
   const description = parameter.description ?? "";
-  const saysId =
-    reader.edition >= 2 && /\bid(entifier)?\b/i.test(description) && !/\bname\b/i.test(description);
-  const ownId = saysId ? pick(reader, fields, [`${noun}_id`, "identifier"]) : undefined;
+  const isId = reader.edition >= 2 && saysId(search);
+  const ownId = isId ? pick(reader, fields, [`${noun}_id`, "identifier"]) : undefined;
   if (/slug$/.test(word) && reader.edition >= 2 && !/\bname\b/i.test(description))
-    return saysId ? (id ?? ownId) : undefined;
+    return isId ? (id ?? ownId) : undefined;
   if (/(name|slug)$/.test(word)) return name;
   if (!word.split("_").some((each) => noun.includes(each))) return undefined;
   const saysName = /\bname\b/i.test(description) && !/\bid\b/i.test(description);
+  const title = reader.flatten(parameter.schema).keywords.get("title") ?? description;
+  const saysKey =
+    reader.edition >= 2 && snakeWords(String(title)).replace(/^(the|an?)_/, "") === `${noun}_key`;
+  if (saysKey && fields.has("key")) return "key";
   if (id === undefined && ownId !== undefined) return ownId;
   const idIsNumber = id !== undefined && isNumeric(reader, fields.get(id));
   // A server makes a slug from the name so that it can stand in a URL.

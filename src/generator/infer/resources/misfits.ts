@@ -17,6 +17,7 @@ import {
   rootRef,
   type SchemaRef,
 } from "../schema/index.js";
+import { isSameSchema } from "../waiting/guess-task.js";
 import type { Bodies } from "./bodies.js";
 import { creatorOf, operationsOf, type ResourceCandidate } from "./candidate.js";
 import type { SpecContext } from "./context.js";
@@ -188,6 +189,14 @@ export function whyUnreadable(
   if (create && !update && !candidate.delete && isUnshown && object.read.size > 0)
     return "nothing updates or deletes it, and no read shows what was written";
   const isKeyed = isParameter(item.segments.at(-1));
+  const part = item.segments.at(-1)?.text ?? "";
+  const whole = context.operations.at("GET", item.segments.slice(0, -1), item.variant);
+  if (
+    !create &&
+    fieldsOf(reader, object.read.get(part)).size > 0 &&
+    isSameSchema(reader, whole?.reply?.schema, read.reply?.schema)
+  )
+    return `${read.source} gives all of another object, of which only "${part}" is written`;
   if (!isKeyed && SAYS_SAMPLE.test(read.description ?? ""))
     return `${read.source} gives a sample, not what was written`;
   const writer = creatorOf(candidate);

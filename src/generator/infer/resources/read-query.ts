@@ -38,6 +38,8 @@ export function fieldSelectors(
         // An expansion turns an id into an object, which no longer equals what was sent.
         return sent && read && (picks || !reader.flatten(read).union);
       });
+      const everything = items ? undefined : offered.find((value) => /^all$/i.test(value));
+      if (everything && needed.length > 0) return [[name, [everything]]];
       // A selector of a related object shares few fields, and one that takes a single value would hide the rest.
       const fits = picks
         ? items && 2 * own.length > offered.length

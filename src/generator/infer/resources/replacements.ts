@@ -77,7 +77,7 @@ export function withChangedBy(
 }
 
 /** Its noun says so, or the summary of its delete does. */
-function holdsData({ candidate: { item, delete: remove } }: ResourceMapping): boolean {
+export function holdsData({ candidate: { item, delete: remove } }: ResourceMapping): boolean {
   const summary = remove?.description?.split(/\.\s|\n/)[0] ?? "";
   const [, deleted = ""] = /^deletes? (?:an? |the |this )?(\w+)\W*$/i.exec(summary) ?? [];
   return (

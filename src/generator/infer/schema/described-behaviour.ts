@@ -30,6 +30,10 @@ const SAYS_IMMUTABLE = sentence(
   `(?:${THIS} )?${UNCHANGING}${AFTER_CREATION}?`,
   `(?:${THIS} is )?read[- ]?only${AFTER_CREATION}`,
 );
+const SAYS_INPUT_ONLY = sentence(
+  `(?:${THIS} is )?(?:input|write)[- ]only(?: ${FIELD})?`,
+  `(?:this (?:field|property|attribute) )?(?:is |will |must )?(?:never|not) (?:be )?(?:returned(?: in (?:api )?responses?| by the (?:api|server))?|sent by the server)`,
+);
 const MAY_BE_SET =
   /\b(except|unless|otherwise|required|optional|(can|may|must|should) (only |also )?be (set|specified|provided|used|updated|changed)|(on|at|during|when|for|after|upon) (creat|insert|updat)\w*|if (set|specified|provided|not|un\w+))\b/;
 const MAY_CHANGE =
@@ -48,14 +52,14 @@ function sentencesOf(text: string): string[] {
 
 export const describedBehaviour = memoize((description): DescribedBehaviour => {
   const text = description.toLowerCase().replaceAll("**", "").trim();
-  const sentences = /only|immutable|required| be /.test(text) ? sentencesOf(text) : [];
+  const sentences = /only|immutable|required|returned| be /.test(text) ? sentencesOf(text) : [];
   const says = (form: RegExp): boolean => sentences.some((one) => form.test(one));
   const readOnly = says(SAYS_READ_ONLY);
   return {
     readOnly: readOnly && !MAY_BE_SET.test(text),
     immutable: says(SAYS_IMMUTABLE) && !MAY_CHANGE.test(text),
     required: sentences[0] === "required" && !readOnly && !MAY_BE_OMITTED.test(text),
-    inputOnly: says(/^input[- ]only$/),
+    inputOnly: says(SAYS_INPUT_ONLY),
   };
 });
 

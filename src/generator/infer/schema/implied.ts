@@ -1,3 +1,4 @@
+import { SECRET_MARK } from "../../../definition/secret-words.js";
 import { HANDLES, PLAIN_ID, PLAIN_IDS } from "../../../definition/words.js";
 import type { SchemaContext } from "./context.js";
 import { describedBehaviour } from "./described-behaviour.js";
@@ -71,9 +72,10 @@ function keywordOf(declared: BodySchemas, name: string): unknown {
 
 function byExtensions({ object, declared }: DeclaredField): Implied[] {
   const found: Implied[] = [];
-  if (keywordOf(declared, "x-ms-secret") === true) {
-    found.push({ settings: { sensitive: true }, reason: "x-ms-secret says so" });
-  }
+  const mark = schemasOf(declared)
+    .flatMap(({ extensions }) => [...extensions.keys()])
+    .find((key) => SECRET_MARK.test(key) && keywordOf(declared, key) === true);
+  if (mark) found.push({ settings: { sensitive: true }, reason: `${mark} says so` });
   const mutability = keywordOf(declared, "x-ms-mutability");
   if (!Array.isArray(mutability) || mutability.length === 0) return found;
   const lacks = (word: string): boolean => !mutability.includes(word);

@@ -21,6 +21,7 @@ import {
   KEY_NAME,
   LIKELY_SECRET,
   PAYLOAD,
+  PRIVATE_IN_JWK,
   SAYS_CREDENTIAL,
   SAYS_IS_SECRET,
   SAYS_KEY_OF_ACCESS,
@@ -147,7 +148,8 @@ function isDoubtful(
   if (ENVIRONMENT.test(name) && kind !== "string")
     return kind !== "list" || ENVIRONMENT_LIST.test(name);
   // A noun such as `apikey` marks a holder, as `api_key` does.
-  if (around.isTop && soundsSecret(noun) && PAYLOAD.test(name))
+  const isOwn = around.isTop === true || (/^(value|item|data)s?$/.test(path) && name === "value");
+  if (isOwn && soundsSecret(noun) && PAYLOAD.test(name))
     return name !== "key" || !siblings.includes("value");
   if (around.isIssued && /^session_?id$/.test(name)) return true;
   if (around.isIssued && name === "url" && /(hook|trigger)$/.test(noun)) return true;
@@ -168,6 +170,7 @@ function isSecretByPlace(
   schema: FlatSchema,
   { outer, siblings }: FieldSurroundings,
 ): boolean {
+  if (PRIVATE_IN_JWK.test(name)) return siblings.includes("kty");
   if (/^(link|url)$/.test(outer)) return ALSO_SECRET.test(`${name}_link`);
   if (KEY_MATERIAL.test(name)) return siblings.some((one) => one === "psk" || soundsSecret(one));
   const isPlain = schema.type === "string" && !schema.keywords.has("format");

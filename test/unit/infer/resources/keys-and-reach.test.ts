@@ -32,6 +32,15 @@ describe("a secret", () => {
     expect(hidden("/things/{id}", {}, links)).toEqual(["login_link", "file_url"]);
   });
 
+  test("may be marked by any extension, or be the private part of a JSON Web Key", () => {
+    const marks = { a: { ...string, "x-encrypted": true }, b: { ...string, "x-not-secret": true } };
+    expect(hidden("/things/{id}", { ...marks, c: { ...string, "x-secret": false } })).toEqual([
+      "a",
+    ]);
+    expect(hidden("/things/{id}", { kty: string, n: string, d: string })).toEqual(["d"]);
+    expect(hidden("/things/{id}", { n: string, d: string })).toEqual([]);
+  });
+
   test("may have an ending that says how it is written, or be a person's number", () => {
     const fields = { token_value: string, private_key_pkcs8: string, passport_number: string };
     const harmless = { token_label: string, password_length: string };

@@ -23,6 +23,8 @@ describe("the key", () => {
   test("is no name where the parameter is described as an id", () => {
     expect(readOf("thing", "The thing id.", { thingId: string })).toBe("GET /things/{thing_id}");
     expect(readOf("thing", "The thing's name.", { thingId: string })).toBe("GET /things/{name}");
+    expect(readOf("thing", "Its id.", { id: string, thing: string })).toBe("GET /things/{id}");
+    expect(readOf("thing", "Thing key", { id: string, key: string })).toBe("GET /things/{key}");
     expect(readOf("slug", "Its unique id.", { id: string })).toBe("GET /things/{id}");
     expect(readOf("slug", "Its slug.", {})).toBeUndefined();
   });
@@ -155,6 +157,29 @@ describe("a change", () => {
     expect(attributes.thing_content.changedBy).toBe("PUT /things/{id}");
   });
 
+  test("of the key or a parent does not replace what the API can rename or move", () => {
+    const rename = { "PUT /tags/{name}/{to}": { summary: "Rename a tag" } };
+    const tags = without(crud("/tags/{name}", input, input), "PUT /tags/{name}");
+    expect(infer(tags).attributes.name.changedBy).toBeUndefined();
+    expect(infer({ ...tags, ...rename }).attributes.name.changedBy).toBe("PUT /tags/{name}/{to}");
+    const item = "/owners/{owner}/repos/{id}";
+    const transfer = { [`POST ${item}/transfer`]: { send: object({ new_owner: string }) } };
+    const repos = crud(item, object({ name: string, owner: string }), thing);
+    expect(infer(repos).attributes.owner.changedBy).toBeUndefined();
+    expect(infer({ ...repos, ...transfer }).attributes.owner.changedBy).toContain("/transfer");
+  });
+
+  test("carries the scope in its body, where only the read's query has it", () => {
+    const scoped = { parameters: [query("color")] };
+    const { requests } = infer({
+      ...without(things, "PUT /things/{id}"),
+      "GET /things/{id}": { reply: thing, ...scoped },
+      "PATCH /things/{id}": { send: input },
+      "DELETE /things/{id}": scoped,
+    });
+    expect(requests.update.fieldsFrom).toEqual({ color: "color" });
+  });
+
   test("of a credential or an optional scope does not replace what holds data", () => {
     const guarded = (item: string) => {
       const scoped = { parameters: [query("gateway")] };
@@ -169,6 +194,22 @@ describe("a change", () => {
     expect(guarded("/buckets/{id}").sort()).toEqual(["gateway", "secret_key"]);
     expect(guarded("/things/{id}")).toEqual([]);
   });
+});
+
+test("a read whose selector takes one value asks for all", () => {
+  const parameters = [query("fields", { schema: { ...string, enum: ["None", "Color", "All"] } })];
+  const { requests } = infer({ ...things, "GET /things/{id}": { reply: thing, parameters } });
+  expect(requests.read.query.fields.value).toBe("All");
+});
+
+test("a part whose read gives the whole object is no resource", () => {
+  const Thing = object({ ...thing.properties, status: object({ phase: string }) });
+  const [reply, more] = [
+    { $ref: "#/components/schemas/Thing" },
+    { components: { schemas: { Thing } } },
+  ];
+  const part = { "GET /things/{id}/status": { reply }, "PUT /things/{id}/status": { send: reply } };
+  expect(infer({ ...crud("/things/{id}", input, reply), ...part }, more).names).toEqual(["thing"]);
 });
 
 test("a reply that shows the objects behind the written ids is no envelope", () => {

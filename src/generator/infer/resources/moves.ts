@@ -1,0 +1,90 @@
+import type { ParameterSource } from "../../../definition/operation.js";
+import { wireOf, withOptions } from "../attribute-edits.js";
+import type { InferredAttribute } from "../inferred-attribute.js";
+import { ONE_MORE } from "../operations/path-template.js";
+import type { SpecOperation } from "../operations/spec-operation.js";
+import { child } from "../schema/index.js";
+import { stemOf } from "./changers.js";
+import type { SpecContext } from "./context.js";
+import { inputsOf } from "./fields.js";
+import type { ResourceMapping } from "./mapping.js";
+import { fieldsInBody } from "./operation-fields.js";
+import { namesOf, type ParameterUse } from "./parameter-uses.js";
+import { holdsData } from "./replacements.js";
+import { snakeWords } from "./resource-name.js";
+
+/** A new key or parent needs no new object where the API can rename or move the one that exists. */
+export function withMoves(
+  context: SpecContext,
+  mapping: ResourceMapping,
+  attributes: readonly InferredAttribute[],
+  sources: ReadonlyMap<ParameterUse, ParameterSource>,
+): readonly InferredAttribute[] {
+  const { ref, options, delete: remove } = mapping.candidate;
+  if (context.reader.edition < 2 || !remove) return attributes;
+  return attributes.map((attribute) => {
+    const uses = [...sources].flatMap(([one, source]) => (source === attribute.name ? [one] : []));
+    const [use] = uses;
+    if (use?.parameter.in !== "path" || !attribute.options.forceNew) return attribute;
+    const isStated = [attribute.name, wireOf(attribute) || use.parameter.name].some(
+      (key) =>
+        options.forceNew?.includes(key) === true ||
+        [ref, context.defaults.ref].some(
+          (one) => child(one, "attributes", key, "forceNew").node !== undefined,
+        ),
+    );
+    const source = isStated
+      ? undefined
+      : (use.own ? renamer(context, mapping, use) : mover(context, mapping, uses))?.source;
+    return source === undefined
+      ? attribute
+      : withOptions(
+          attribute,
+          { changedBy: source },
+          `a plan refuses that, since ${source} changes it`,
+        );
+  });
+}
+
+/** A rename is at the item, below it, or has the new key as a further parameter. */
+function renamer(
+  { operations }: SpecContext,
+  { candidate: { item }, bindings }: ResourceMapping,
+  use: ParameterUse,
+): SpecOperation | undefined {
+  if (use !== [...bindings.byUse.keys()].findLast(({ own }) => own)) return undefined;
+  const near = (["PUT", "PATCH", "POST"] as const).flatMap((method) =>
+    [item.segments, [...item.segments, ...ONE_MORE]].flatMap(
+      (path) => operations.at(method, path, item.variant) ?? [],
+    ),
+  );
+  const below = operations.below(item).filter(({ words }) => words === "rename");
+  return [...below.map(({ operation }) => operation), ...near].find(
+    ({ description = "", operationId = "", template }) =>
+      [description, operationId, template.url.split("/").at(-1) ?? ""].some((text) =>
+        /^renames?(_|$)/.test(snakeWords(text)),
+      ),
+  );
+}
+
+function mover(
+  context: SpecContext,
+  mapping: ResourceMapping,
+  uses: readonly ParameterUse[],
+): SpecOperation | undefined {
+  const { item, read, update } = mapping.candidate;
+  const stems = uses.flatMap(namesOf).map(stemOf);
+  const takesIt = (wires: Iterable<string>): boolean =>
+    [...wires].some((wire) => stems.includes(stemOf(wire)));
+  // A parent that is part of the address is only repeated by the update's body.
+  const updated = inputsOf(context.reader, mapping.bodies.update.request.schema).keys();
+  const addresses = (one: SpecOperation): boolean => uses.some(({ nameIn }) => nameIn.has(one));
+  if (update && !addresses(read) && !addresses(update) && takesIt(updated)) return update;
+  if (!holdsData(mapping)) return undefined;
+  return context.operations
+    .below(item)
+    .find(
+      ({ operation, words }) =>
+        /^(move|transfer)$/.test(words) && takesIt(fieldsInBody(context, operation, "body").keys()),
+    )?.operation;
+}
