@@ -93,6 +93,11 @@ export const ADDED_HEADERS = /^(custom|extra|additional|auth|webhook)_(http_)?he
 /** A health check goes to the object itself, and to nobody who asks for a credential. */
 export const HEALTH_CHECK = /probe|lifecycle|health_?check/i;
 
+/** An object with such a noun signs in to another system, with what its open `SETTINGS` hold. */
+export const CONNECTS =
+  /(^|_)(integration|connection|connector|(data_?)?source|destination|provider|sink|notifier|transport)$/;
+export const SETTINGS =
+  /(^|_)(config|configuration|settings|options|param(eter)?s|properties)$|^(data|extra)$/;
 /** An extension with such a name marks its schema as a secret, whoever defined it. */
 export const SECRET_MARK =
   /^x(?!.*[-_]no[nt]?[-_]).*[-_](secret|sensitive|encrypted|confidential|password|redact(ed)?)$/i;
@@ -125,6 +130,8 @@ export const SAYS_SECRET =
 export const SAYS_CREDENTIAL = /\b(authenticat\w+|API key|secret)\b/i;
 export const SAYS_KEY_OF_ACCESS =
   /\b(access|app|application|client|licen[cs]e|auth\w*|signing|encryption|shared|stream\w*) key\b/i;
+export const SAYS_HOLDS_CREDENTIALS =
+  /^[^.]{0,80}\b(credentials|secrets|auth(entication)? (data|details|info\w*|config\w*|param\w+))\b/i;
 export const SAYS_MASKED = /\b(masked|redacted|obfuscated)\b/i;
 export const SAYS_SIGNED_URL = /\b(pre-?)?signed (\w+ )?(url|link)\b/i;
 export const SAYS_PUBLIC = /\b(public|ssh|gpg|pgp) keys?\b|\b(name|id|identifier|path|url) of\b/i;

@@ -139,6 +139,8 @@ function takenBy(
       : new Map([
           ...fieldsInBody(context, operation, "body"),
           ...fieldsOf(reader, itemsOf(reader, operation.body?.schema)),
+          // A batch may have its changes beside the keys that it applies them to.
+          ...fieldsOf(reader, fieldsOf(reader, operation.body?.schema).get("data")),
         ]);
   const taken = new Set(
     [

@@ -83,6 +83,9 @@ function unwrapOnce(
     if (!names.includes(name)) return [];
     const schema = element(field) ?? field;
     const inner = fieldsOf(reader, schema);
+    // What is an id unless it is expanded refers to another object.
+    const variants = reader.edition >= 2 ? reader.flatten(schema).union?.variants : undefined;
+    if (names.length > 1 && variants?.some((one) => isScalar(reader, one.schema))) return [];
     const word = singular(name);
     const isNoun = [word, `${word}s`].some((each) => `_${noun}`.endsWith(`_${each}`));
     const named = WRAPPER.test(word) || WRAPPER.test(name) || isNoun;

@@ -3,6 +3,7 @@ import { isGeneric } from "../../../definition/words.js";
 import { attributeName } from "../schema/index.js";
 import { creatorOf, type ResourceCandidate } from "./candidate.js";
 import type { SpecContext } from "./context.js";
+import { isScalar } from "./fields.js";
 import { referenceIn, soundsLikeId } from "./key-field.js";
 import type { ObjectFields } from "./object-fields.js";
 import { nounOf } from "./resource-name.js";
@@ -46,6 +47,13 @@ export function memberKey(
     const readFrom = read.has(linked) ? undefined : referenceIn(reader, linked, read);
     if (readFrom || read.has(linked) || !candidate.listed) return { path: [linked], readFrom };
   }
+  const hasNoId = [...read.keys(), ...created.reply.keys()].every((name) => !soundsLikeId(name));
+  const [bare] =
+    [...created.request].find(
+      ([name, one]) =>
+        `${attributeName(name)}_id` === word && required.has(name) && isScalar(reader, one),
+    ) ?? [];
+  if (reader.edition >= 2 && hasNoId && bare && read.has(bare)) return { path: [bare] };
   const sent = [...created.request.keys()].find((name) => attributeName(name) === word);
   if (sent === undefined || read.has(sent) || !soundsLikeId(word) || isGeneric(word)) {
     return undefined;

@@ -189,6 +189,17 @@ export function whyUnreadable(
   if (create && !update && !candidate.delete && isUnshown && object.read.size > 0)
     return "nothing updates or deletes it, and no read shows what was written";
   const isKeyed = isParameter(item.segments.at(-1));
+  const { reply } = object.created;
+  const key = item.segments.at(-1)?.parameters.at(-1) ?? "";
+  const makesAnother =
+    create?.method === "POST" &&
+    create.template.url === read.template.url &&
+    reply.has("id") &&
+    !object.read.has("id") &&
+    object.read.has(key) &&
+    !reply.has(key);
+  if (makesAnother)
+    return `${create.source} makes another kind of object than the one that is read`;
   const part = item.segments.at(-1)?.text ?? "";
   const whole = context.operations.at("GET", item.segments.slice(0, -1), item.variant);
   if (

@@ -62,12 +62,19 @@ export function defaultRefusals(
   return refusalsOf(context.defaults.options, guess);
 }
 
-/** The status says that a create met an existing object. Some tools list 200 and 201 for every POST. */
+/**
+ * The status says that a create met an existing object. Some specs list 200 and 201 for every POST,
+ * or describe both in one sentence.
+ */
 export function existingStatus({ candidate }: ResourceMapping): number | undefined {
   const stated = optionsFor(candidate.options, "create").existing;
   if (stated !== undefined) return stated || undefined;
   const [ok, created] = ["200", "201"].map((status) => candidate.create?.successes.get(status));
   if (!ok || !created) return undefined;
+  const [first, second] = [ok, created].map(({ description }) =>
+    description.replace(/20[01] \w+/, ""),
+  );
+  if (first === second && String(first).split(/\s+/).length > 4) return undefined;
   return SAYS_EXISTING.test(ok.description) || created.hasBody ? 200 : undefined;
 }
 

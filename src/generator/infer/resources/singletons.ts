@@ -59,6 +59,9 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
   const isAlone = post && !put && !patch && !hasItems && !isList;
   if (isAlone && !isAdding(post) && postUpdates(context, post, read)) updates.push(post);
 
+  const isCollection = isList
+    ? hasItems || post
+    : reader.edition >= 2 && hasItems && post && !read.reply?.schema;
   const creators: Creator[] = [];
   // `GET /job?id=` reads one of many, whose key the POST gives.
   const isKeyed = read.parameters.some(
@@ -90,7 +93,7 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
   } else if (isOfMany && post && (saysCreate(post) || !saysUpdate(post))) {
     // The POST adds one of many, and nothing says which one the other operations mean.
     updates.length = 0;
-  } else if (updates.length > 0 && !(isList && (hasItems || post))) {
+  } else if (updates.length > 0 && !isCollection) {
     const isOthers = isOwner(read.template) || picksById(read, updates);
     creators.push(remove && isOthers ? { guess: OWNER_GUESS, isTakeOver: true } : {});
   } else if (

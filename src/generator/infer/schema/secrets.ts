@@ -7,6 +7,7 @@ import {
   CARD_CODE,
   CARD_DATA,
   CONNECTION,
+  CONNECTS,
   CREDENTIAL_NOUN,
   enclosesSecret,
   ENVIRONMENT,
@@ -23,6 +24,7 @@ import {
   PAYLOAD,
   PRIVATE_IN_JWK,
   SAYS_CREDENTIAL,
+  SAYS_HOLDS_CREDENTIALS,
   SAYS_IS_SECRET,
   SAYS_KEY_OF_ACCESS,
   SAYS_PUBLIC,
@@ -32,6 +34,7 @@ import {
   SECRET_ID,
   SENT_CREDENTIAL,
   SENT_HEADERS,
+  SETTINGS,
   SIGN_IN,
   soundsSecret,
 } from "../../../definition/secret-words.js";
@@ -74,7 +77,7 @@ export interface FieldSurroundings {
   /** The field is at the top of a resource, and only the server sets it. */
   readonly isIssued?: boolean;
   readonly isTop?: boolean;
-  /** A sibling's enum has a word such as `password`. */
+  /** A sibling's enum has a word such as `password`, or its description speaks of the secret. */
   readonly hasSecretKind?: boolean;
   /** The example of the enclosing object gives the field this value. */
   readonly example?: unknown;
@@ -144,6 +147,9 @@ function isDoubtful(
   if (ADMITS.test(name) || isSecretByPlace(name, schema, around)) return true;
   const examples = [schema.keywords.get("example"), around.example];
   if (kind === "json" && (CONNECTION.test(name) || examples.some(showsSecret))) return true;
+  const isOpen = kind === "json" || kind === "map";
+  if (isOpen && SAYS_HOLDS_CREDENTIALS.test(text)) return true;
+  if (isOpen && around.isTop && CONNECTS.test(noun) && SETTINGS.test(name)) return true;
   if (kind === "string" && !NAMING.test(name) && SAYS_IS_SECRET.test(text)) return true;
   if (ENVIRONMENT.test(name) && kind !== "string")
     return kind !== "list" || ENVIRONMENT_LIST.test(name);

@@ -56,8 +56,9 @@ export function withTraits(
   const outer = isCard ? noun : enclosing;
   const isInHolder = (isTop || noun === "secret") && isSecretHolder(noun);
   const hasSecretKind = members.some(
-    ({ attribute: { type } }) =>
-      type.kind === "string" && type.enum?.some((one) => SECRET_KIND.test(one)),
+    ({ attribute: { type, options } }) =>
+      (type.kind === "string" && type.enum?.some((one) => SECRET_KIND.test(one)) === true) ||
+      (siblings.includes("value") && /\bthe secret\b/.test(options.description ?? "")),
   );
   const example = schemasOf(object)
     .map(({ keywords }) => keywords.get("example"))

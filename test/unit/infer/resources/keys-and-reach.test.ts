@@ -41,6 +41,16 @@ describe("a secret", () => {
     expect(hidden("/things/{id}", { n: string, d: string })).toEqual([]);
   });
 
+  test("may be the open settings of a connection, or be told by a description", () => {
+    const config = { type: "object" };
+    expect(hidden("/connectors/{id}", { config })).toEqual(["config"]);
+    expect(hidden("/things/{id}", { config })).toEqual([]);
+    const data = { ...config, description: "The authentication data." };
+    expect(hidden("/things/{id}", { data })).toEqual(["data"]);
+    const drop = described("Whether to drop the secret.");
+    expect(hidden("/things/{id}", { value: string, drop })).toEqual(["value"]);
+  });
+
   test("may have an ending that says how it is written, or be a person's number", () => {
     const fields = { token_value: string, private_key_pkcs8: string, passport_number: string };
     const harmless = { token_label: string, password_length: string };

@@ -1,5 +1,16 @@
 import { describe, expect, test } from "vitest";
-import { array, crud, infer, input, object, string, thing, things, without } from "./support.js";
+import {
+  array,
+  crud,
+  infer,
+  input,
+  object,
+  smallSpec,
+  string,
+  thing,
+  things,
+  without,
+} from "./support.js";
 
 const query = (name: string, more = {}) => ({ name, in: "query", schema: string, ...more });
 const required = (name: string) => query(name, { required: true });
@@ -27,6 +38,14 @@ describe("the key", () => {
     expect(readOf("thing", "Thing key", { id: string, key: string })).toBe("GET /things/{key}");
     expect(readOf("slug", "Its unique id.", { id: string })).toBe("GET /things/{id}");
     expect(readOf("slug", "Its slug.", {})).toBeUndefined();
+  });
+
+  test("of a link with no id is the target that the create names", () => {
+    const link = object({ space: string, color: string }, { required: ["space"] });
+    const reply = object({ space: { oneOf: [string, thing] }, color: string });
+    expect(infer(crud("/links/{spaceId}", link, reply)).requests.read.line).toBe(
+      "GET /links/{space}",
+    );
   });
 
   const belowSingular = (update: object) => ({
@@ -95,6 +114,29 @@ describe("the create", () => {
       }).requests.create.line;
     expect(createOf("Save a file")).toBe("PUT /files/{name}");
     expect(createOf("Update a file")).toBe("POST /files/{name}");
+  });
+
+  test("is no POST on the item that answers with another kind of object", () => {
+    const template = object({ code: string, name: string });
+    const operations = {
+      ...without(crud("/templates/{code}", input, template), "POST /templates"),
+      "POST /templates/{code}": { send: input, reply: thing, status: 201 },
+    };
+    expect(reasons(operations)).toContain("makes another kind of object");
+  });
+
+  test("takes a 200 for another's object, unless the spec describes it as it does the 201", () => {
+    const existing = (ok: string) => {
+      const content = { "application/json": { schema: thing } };
+      const document = smallSpec(things);
+      document.paths["/things"].post.responses = {
+        200: { description: ok, content },
+        201: { description: "The call answers 201 Created and shows the thing.", content },
+      };
+      return infer({}, document).requests.create.existing;
+    };
+    expect(existing("OK")).toBe(200);
+    expect(existing("The call answers 200 OK and shows the thing.")).toBeUndefined();
   });
 
   test("makes no resource if it only adds to a list, or what it makes soon vanishes", () => {
@@ -180,6 +222,12 @@ describe("a change", () => {
     expect(requests.update.fieldsFrom).toEqual({ color: "color" });
   });
 
+  test("does not replace for what a batch update takes", () => {
+    const batch = { send: object({ keys: array(string), data: object({ size: string }) }) };
+    const operations = creatingWith("/things/{id}", { size: string }, { "PATCH /things": batch });
+    expect(infer(operations).attributes.size.changedBy).toBe("PATCH /things");
+  });
+
   test("of a credential or an optional scope does not replace what holds data", () => {
     const guarded = (item: string) => {
       const scoped = { parameters: [query("gateway")] };
@@ -194,6 +242,21 @@ describe("a change", () => {
     expect(guarded("/buckets/{id}").sort()).toEqual(["gateway", "secret_key"]);
     expect(guarded("/things/{id}")).toEqual([]);
   });
+});
+
+test("a collection with a bulk PUT is no singleton, even if its reply is not described", () => {
+  expect(
+    infer({ ...things, "GET /things": { status: 200 }, "PUT /things": { send: input } }).names,
+  ).toEqual(["thing"]);
+});
+
+test("a field that is an id or the object behind it is no envelope", () => {
+  const reply = object({ thing: { oneOf: [string, thing] }, size: string });
+  const { requests } = infer({
+    "GET /thing": { reply },
+    "PATCH /thing": { send: object({ name: string, color: string, id: string, thing: string }) },
+  });
+  expect(requests.read.envelope).toBeUndefined();
 });
 
 test("a read whose selector takes one value asks for all", () => {
