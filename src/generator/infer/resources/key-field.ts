@@ -9,7 +9,11 @@ import {
   RARER_IDS,
 } from "../../../definition/words.js";
 import { isOneOf, type PathTemplate } from "../operations/path-template.js";
-import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
+import {
+  type SpecOperation,
+  type SpecParameter,
+  trimmedText,
+} from "../operations/spec-operation.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
 import { type FieldSchemas, fieldsOf, isScalar, itemsOf } from "./fields.js";
 import { nounOf, snakeWords } from "./resource-name.js";
@@ -167,9 +171,9 @@ const customary: KeyRule = (reader, search) => {
   if (/(name|slug)$/.test(word)) return name;
   if (!word.split("_").some((each) => noun.includes(each))) return undefined;
   const saysName = /\bname\b/i.test(description) && !/\bid\b/i.test(description);
-  const title = reader.flatten(parameter.schema).keywords.get("title") ?? description;
+  const title = trimmedText(reader.flatten(parameter.schema).keywords.get("title")) ?? description;
   const saysKey =
-    reader.edition >= 2 && snakeWords(String(title)).replace(/^(the|an?)_/, "") === `${noun}_key`;
+    reader.edition >= 2 && snakeWords(title).replace(/^(the|an?)_/, "") === `${noun}_key`;
   if (saysKey && fields.has("key")) return "key";
   if (id === undefined && ownId !== undefined) return ownId;
   const idIsNumber = id !== undefined && isNumeric(reader, fields.get(id));
