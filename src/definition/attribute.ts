@@ -172,6 +172,8 @@ export interface AttributeOptions extends Relations {
   /** Requests send this for a `carried` attribute, in place of what was read. */
   readonly constant?: string | number | boolean;
   readonly nullable?: boolean;
+  /** A whole object must have the field, so it gets null where the attribute is omitted. */
+  readonly nullIfOmitted?: boolean;
   /** Without a `default`, a full update clears it by leaving it out. */
   readonly omitToClear?: boolean;
   /** Every update of the resource changes it, such as a modification time. */

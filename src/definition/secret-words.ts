@@ -95,7 +95,7 @@ export const HEALTH_CHECK = /probe|lifecycle|health_?check/i;
 
 /** An object with such a noun signs in to another system, with what its open `SETTINGS` hold. */
 export const CONNECTS =
-  /(^|_)(integration|connection|connector|(data_?)?source|destination|provider|sink|notifier|transport)$/;
+  /(^|_)(integration|connection|connector|(data_?)?source|destination|provider|sink|notifier|transport)(_config(uration)?)?$/;
 export const SETTINGS =
   /(^|_)(config|configuration|settings|options|param(eter)?s|properties)$|^(data|extra)$/;
 /** An extension with such a name marks its schema as a secret, whoever defined it. */

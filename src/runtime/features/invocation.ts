@@ -20,7 +20,10 @@ export async function sendConfigured(
   const isBare = operation.method === "GET" || operation.method === "DELETE";
   const hasBody = !isBare || Object.values(attributes).some(({ mode }) => mode !== "computed");
   const json = hasBody
-    ? encodeValue({ kind: "object", attributes }, withoutNulls(config), { purpose: "create" })
+    ? encodeValue({ kind: "object", attributes }, withoutNulls(config), {
+        purpose: "create",
+        isWhole: true,
+      })
     : undefined;
   const request = filtered(operation, invocation);
   return expectSuccess(await api.send(request, config, call, { desired: config, json }));

@@ -62,7 +62,7 @@ export class HttpSteps implements Steps {
     const operation = repeatableCreate(this.api, { ...this.operations, create }, write, call);
     const inBody = pick(write.desired, (name) => !isWrittenAfterCreate(this.operations, name));
     const type = { kind: "object", attributes: this.api.attributes } as const;
-    const json = encodeValue(type, inBody, { purpose: "create" });
+    const json = encodeValue(type, inBody, { purpose: "create", isWhole: true });
     return this.completion.create(
       create,
       write,

@@ -244,7 +244,7 @@ export class UpdateRequest {
     authored: UpdateValues["authored"],
     over: Snapshot | undefined,
   ): Json | undefined {
-    const encoded = this.#encode(desired);
+    const encoded = encodeValue(this.#type, desired, { purpose: "update", isWhole: this.#isWhole });
     if (encoded === undefined) return undefined;
     const layers: BodySources = { desired, authored, fresh: over?.object, raw: over?.json };
     return overReply(this.attributes, encoded, layers, this.operation.omit);

@@ -20,6 +20,8 @@ import { withJsonAt } from "./json-path.js";
 
 export interface EncodeOptions {
   readonly purpose: "create" | "update";
+  /** The value is sent in full, as a new object, a whole update and each element of a list are. */
+  readonly isWhole?: boolean;
 }
 
 interface EncodeNode extends EncodeOptions {
@@ -51,7 +53,7 @@ function encode(type: Type, value: Value, node: EncodeNode): Json | undefined {
   if (type.kind === "list") {
     const keys = (type.identity?.keys ?? []).map((key) => key.split("."));
     return elementsOf(value)
-      .map((element) => encode(type.element, element, { ...node, keys }))
+      .map((element) => encode(type.element, element, { ...node, keys, isWhole: true }))
       .filter((element) => element !== undefined);
   }
   return mapRecord(Object.fromEntries(entriesOf(value)), (entry) =>
@@ -76,7 +78,8 @@ function encodeObject(attributes: Attributes, object: Value, node: EncodeNode): 
       fields.push([attribute.wire || name, fromLiteral(attribute.constant)]);
       continue;
     }
-    const value = member(object, name);
+    const given = member(object, name);
+    const value = given === undefined && attribute.nullIfOmitted && node.isWhole ? null : given;
     if (attribute.variant && value === null) continue;
     const keys = node.keys.filter(([first]) => first === name).map((path) => path.slice(1));
     const isKey = keys.length > 0 && attribute.wire !== false;

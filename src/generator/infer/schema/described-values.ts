@@ -5,12 +5,16 @@ const LISTED = /\b(?:one|any) of\W{1,3}((?:[\w.-]+(?:,? or |, ?| ?\| ?| ))*[\w-]
 /** The rest of a long description is about something else. */
 const REACH = 300;
 
+export function quotedIn(text: string): string[] {
+  return [...text.slice(0, REACH).matchAll(QUOTED)].map(([, word = ""]) => word);
+}
+
 /** A sentence offers values as in "one of `a` or `b`" or "must be one of: a, b". */
 export function valuesOfferedIn(text: string): string[] {
   const start = text.search(CUE);
   if (start < 0) return [];
   const rest = text.slice(start, start + REACH);
-  const quoted = [...rest.matchAll(QUOTED)].map(([, word = ""]) => word);
+  const quoted = quotedIn(rest);
   const parts = (LISTED.exec(rest.split(/\.\s/)[0] ?? "")?.[1] ?? "").split(/,? or |, ?| ?\| ?/);
   const isWordList = parts.length > 1 && parts.every((part) => !part.includes(" "));
   return [...new Set(isWordList ? parts : quoted)];

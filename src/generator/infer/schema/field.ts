@@ -99,7 +99,15 @@ export function planField(
     : readBack(context.reader, object, wire, inputs, replyOf(object, declared));
   const schemas = schemasAt(at, back.sides);
   const first = object.create ? "create" : "update";
-  const required = settings.required ?? (!!inputs[first] && leadOf(object).required.has(wire));
+  const isDemanded = !!inputs[first] && leadOf(object).required.has(wire);
+  // An engine does not let a required attribute be null.
+  const takesNull =
+    isDemanded &&
+    context.reader.edition >= 2 &&
+    !object.parameter &&
+    !object.hoist?.has(wire) &&
+    !!inputs.create?.nullable;
+  const required = settings.required ?? (isDemanded && !takesNull);
   const sent = sending(object, inputs, settings);
   const field: PendingField = {
     wire,
@@ -112,11 +120,14 @@ export function planField(
       ...describeValue(context.reader, schemas, name, settings),
       ...sent.options,
       ...back.options,
+      ...(takesNull && !required && { nullIfOmitted: true }),
       ...(settings.updateAs !== undefined && { updatePath: stepsOf(settings.updateAs) }),
       ...(settings.returned === false && { returned: false }),
     },
     reasons: [
-      whyWritable(required, settings),
+      takesNull && !required
+        ? "optional: the request requires it, but takes null"
+        : whyWritable(required, settings),
       ...sent.reasons,
       ...(settings.returned === false
         ? [`not read back: ${sourceOfSetting(settings, "returned")}`]

@@ -3,6 +3,7 @@ import type { FlatSchema } from "./flat-schema.js";
 import { setFormatOf } from "./foreign-keys.js";
 import { align, asReference, elementOf, holderOf, nestedHolderOf } from "./replies.js";
 import type { SchemaReader } from "./schema-reader.js";
+import { canNeverMatch } from "./spellings.js";
 import {
   isScalarKind,
   leadOf,
@@ -60,7 +61,8 @@ export function readBack(
     const holder = path?.[0] === undefined ? undefined : object.read.properties.get(path[0]);
     return path && holder ? from(path, reader.flatten(holder)) : kept("no reply has it");
   }
-  const read = align(reader, input, reply);
+  const read =
+    reader.edition >= 2 && canNeverMatch(input, reply) ? undefined : align(reader, input, reply);
   if (read) return { ...NOTHING, sides: { ...inputs, read: object.read && read } };
 
   const shapes = [input, reply].map((schema) => typeKindOf(reader, schema));

@@ -149,6 +149,8 @@ function isDoubtful(
   if (kind === "json" && (CONNECTION.test(name) || examples.some(showsSecret))) return true;
   const isOpen = kind === "json" || kind === "map";
   if (isOpen && SAYS_HOLDS_CREDENTIALS.test(text)) return true;
+  if (isOpen && schema.type === "object" && (name.endsWith("_auth") || schema.writeOnly))
+    return true;
   if (isOpen && around.isTop && CONNECTS.test(noun) && SETTINGS.test(name)) return true;
   if (kind === "string" && !NAMING.test(name) && SAYS_IS_SECRET.test(text)) return true;
   if (ENVIRONMENT.test(name) && kind !== "string")
@@ -215,7 +217,13 @@ function isSentAsCredential(
   if (HEALTH_CHECK.test(path)) return false;
   if (/^values?$/.test(name)) return SENT_HEADERS.test(`${outer}s`) || outer === "cookie";
   if (ADDED_HEADERS.test(name)) return true;
-  return SENT_HEADERS.test(name) && ["map", "json"].includes(typeKindOf(reader, schema));
+  const said = ["example", "description"]
+    .map((key) => keywordText({ read: schema }, key))
+    .join(" ");
+  const isText = schema.type === "string" && /\b(authorization|bearer|api-?key)\b/i.test(said);
+  return (
+    SENT_HEADERS.test(name) && (isText || ["map", "json"].includes(typeKindOf(reader, schema)))
+  );
 }
 
 /** A field counts if it would be sensitive as an attribute. */

@@ -12,6 +12,7 @@ import { withRelations } from "./relations.js";
 import { type DeclaredRules, rulesOf, selectRules } from "./rules.js";
 import { hasSecretField } from "./secrets.js";
 import { settingsOf } from "./settings.js";
+import { differsInCase } from "./spellings.js";
 import { withStatedForm } from "./stated-form.js";
 import { type Sibling, withTraits } from "./traits.js";
 import type { ValueNode } from "./tree.js";
@@ -167,9 +168,11 @@ function bareTypeOf(
       return withRules({ kind: "object", attributes }, selectRules(rules, true));
     }
     case "string": {
-      const name = schemasOf(schemas)
-        .map(({ keywords }) => IMPLIED_RULES.get(keywords.get("format")))
-        .find(Boolean);
+      const name =
+        schemasOf(schemas)
+          .map(({ keywords }) => IMPLIED_RULES.get(keywords.get("format")))
+          .find(Boolean) ??
+        (differsInCase(leadOf(schemas), schemas.read) ? "lowercase" : undefined);
       const stated = rules.some((rule) => rule.kind === "plain" && rule.name === name);
       const implied: Rule[] = name && !stated ? [{ kind: "plain", name }] : [];
       return withRules(stringType(context, schemas), [...rules, ...implied]);

@@ -47,6 +47,9 @@ describe("a secret", () => {
     expect(hidden("/things/{id}", { config })).toEqual([]);
     const data = { ...config, description: "The authentication data." };
     expect(hidden("/things/{id}", { data })).toEqual(["data"]);
+    expect(hidden("/things/{id}", { client_auth: config })).toEqual(["client_auth"]);
+    const headers = described("Pairs such as `authorization=Bearer abc`.");
+    expect(hidden("/things/{id}", { headers })).toEqual(["headers"]);
     const drop = described("Whether to drop the secret.");
     expect(hidden("/things/{id}", { value: string, drop })).toEqual(["value"]);
   });
