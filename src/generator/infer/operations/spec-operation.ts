@@ -127,7 +127,9 @@ function readOperation(
     deprecated: operation.node.deprecated === true,
     security: operation.node.security,
     parameters: readParameters(reader, declared).map((one) =>
-      one.in === "query" && shown.includes(one.name) ? { ...one, required: true } : one,
+      reader.edition >= 2 && one.in === "query" && shown.includes(one.name)
+        ? { ...one, required: true }
+        : one,
     ),
     body,
     bodyRequired: request.node.required === true,

@@ -274,7 +274,8 @@ export class ResourceAttributes {
     const ofSchema =
       reader.edition >= 2 && reader.flatten(use.parameter.schema).keywords.get("description");
     const said = use.parameter.description ?? trimmedText(ofSchema) ?? "";
-    const isCredential = !use.own && !isStated && SAYS_IS_CREDENTIAL.test(said);
+    const isCredential =
+      reader.edition >= 2 && !use.own && !isStated && SAYS_IS_CREDENTIAL.test(said);
     this.#makeRoom(attribute);
     this.#inputs.set(input, {
       name: this.#freeName(attribute.name),
