@@ -170,10 +170,13 @@ function reviewAttribute(attribute: Attribute, node: ReviewNode): FieldHistory |
   const found = mismatches.length;
   const history = review(type, node);
   if (!attribute.forceNew || authored === undefined) return history;
-  // No request can change a create-only value, so a later difference is the server's doing too.
+  // A server may go on filling a create-only list. Other drift is repaired by a replacement.
   const isServers =
     mismatches.length > found ||
-    (attribute.sentOn === "create" && !holdsSecret(attribute) && !node.sensitive);
+    (attribute.sentOn === "create" &&
+      type.kind === "list" &&
+      !holdsSecret(attribute) &&
+      !node.sensitive);
   const digest = isServers ? shortDigest(fingerprint(type, authored, scope)) : undefined;
   return { ...history, ignored: node.isShown ? digest : priorHistory?.ignored };
 }

@@ -54,10 +54,10 @@ export const PROPERTIES: Record<string, (scenario: Scenario) => Promise<void>> =
       const isIntact = holds(s.root, s.config, s.server.stored);
       // Nor can a read tell a zero that is left out from one that is gone.
       if (!isIntact && holds(s.root, s.config, s.server.stored, true)) return;
-      // No request changes a create-only value, so the server did, and would in a new object too.
+      // A server that changes a create-only list would do so in a new object too.
       const fixed = pick(
         s.root.attributes,
-        (_, one) => one.sentOn === "create" && !holdsSecret(one),
+        (_, one) => one.sentOn === "create" && one.type.kind === "list" && !holdsSecret(one),
       );
       const configured = pick(s.config, (name) => name in fixed);
       if (!holds({ ...s.root, attributes: fixed }, configured, s.server.stored)) {

@@ -81,7 +81,18 @@ test("a read names each field that it needs", async () => {
   expect(await queue.action({ name: "a" })).toBe("none");
 });
 
-test("a create-only value that the server alters later is a diff, and no replacement", async () => {
+test("a create-only text that drifts is repaired by a replacement", async () => {
+  const update = { send: object({ name: string }) };
+  const { api, queue } = await queueWith({ region: string }, { verb: "PATCH", update });
+  const config = { name: "a", region: "north" };
+  await queue.apply(config);
+  api.last.region = "south";
+  expect(await queue.action(config)).toBe("replace");
+  await queue.apply(config);
+  expect([...api.objects.values()]).toMatchObject([config]);
+});
+
+test("a create-only list that the server alters later is a diff, and no replacement", async () => {
   const { api, queue } = await queueWith(
     { aliases: array(string) },
     { verb: "PATCH", update: { send: object({ name: string }) } },
