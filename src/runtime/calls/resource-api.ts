@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { randomInt } from "node:crypto";
 import { addressOf } from "../../definition/address.js";
 import { attributeAt, hasInline, isScalarType } from "../../definition/attribute-facts.js";
@@ -221,7 +222,12 @@ export class ResourceApi {
     const object = isMany
       ? theOneSent(this.attributes, sent, objects)
       : objects.find((one) => !isAnother(this.attributes, sent, one));
-    return this.withValuesAt(object ?? {}, operation.beside, whole);
+    // The new object's parts may each name it. No two objects of a collection share a key.
+    const [key, ...others] = candidates.map((json) =>
+      this.withValuesAt({}, operation.returns, json),
+    );
+    const isShared = others.length > 0 && others.every((one) => isDeepStrictEqual(one, key));
+    return this.withValuesAt(object ?? (isShared ? key : undefined) ?? {}, operation.beside, whole);
   }
 
   /** The candidates lie at the envelope or, where that leads into a list, in each element. */

@@ -151,11 +151,11 @@ function canStandIn(attribute: Attribute, config: Value = null, prior: Value = n
 
 /** A plan must not destroy the object only for changes that need no new object. */
 export function checkNeeded(attributes: Attributes, requiresReplace: readonly Path[]): void {
-  const names = requiresReplace.map(([name]) => String(name));
-  const [name] = names;
-  if (name === undefined || !names.every((one) => refusesReplacement(own(attributes, one) ?? {})))
-    return;
-  const { changedBy: operation, guardsData } = own(attributes, name) ?? {};
+  const causes = requiresReplace.map((path) => causeOf(attributes, path));
+  const [cause] = causes;
+  if (!cause || !causes.every(({ attribute }) => refusesReplacement(attribute ?? {}))) return;
+  const { changedBy: operation, guardsData } = cause.attribute ?? {};
+  const name = cause.path.join(".");
   const [why, how] =
     operation === undefined
       ? [guardsData ? "it may hold data" : "it is only an option of the create", ""]
@@ -166,6 +166,17 @@ export function checkNeeded(attributes: Attributes, requiresReplace: readonly Pa
   throw new ProviderError(
     "A replacement may not be meant",
     `A change of ${name} would destroy the object, though ${why}. To keep the object, remove ${name} from the configuration or add it to ignore_changes${how}. To replace the object, run taint on it first.`,
-    [name],
+    cause.path,
   );
+}
+
+/** The cause is the top-level attribute on the path, or the field of a variant. */
+function causeOf(
+  attributes: Attributes,
+  [name = "", ...below]: Path,
+): { path: Path; attribute: Attribute | undefined } {
+  const attribute = own(attributes, String(name));
+  if (!attribute?.variant || below.length === 0) return { path: [name], attribute };
+  const inner = causeOf(nestedAttributes(attribute.type), below);
+  return { ...inner, path: [name, ...inner.path] };
 }

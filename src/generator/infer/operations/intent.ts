@@ -24,6 +24,11 @@ const REPLACES =
 const RETURNS_EXISTING =
   /\b(or|else|otherwise)\W+returns? (an? |the )?existing\b|\bexisting( \w+){0,2} (is|will be) returned\b|\b(get|find)s? or creates?\b/i;
 
+const IF_EXISTS =
+  /\b(if|when)\b[^.]*\b(exists?|existing|same|match(es|ing)?)\b[^.]*\b(update[sd]?|overwrit(es?|ten)|replace[sd]?)\b/i;
+const IF_SENT =
+  /\b(?:replace|update|change|rotate)s\b[^.]*\b(?:when|if) `?(\w+)`? is (?:sent|provided|given|supplied|present|included)\b/i;
+
 const firstWords = memoize((text): string[] =>
   snakeWords(text.split(/\.\s|\n/)[0] ?? "").split("_"),
 );
@@ -59,6 +64,22 @@ export function describedSend({ method, details = "" }: SpecOperation): Operatio
   const text = details.replace(/\s+/g, " ");
   if (MERGES.test(text) === REPLACES.test(text)) return undefined;
   return MERGES.test(text) ? "changed" : method === "POST" ? "all" : undefined;
+}
+
+/** The description says what the update does if this field is sent. */
+export function fieldSentAtWill({ details = "" }: SpecOperation): string | undefined {
+  return IF_SENT.exec(details.replace(/\s+/g, " "))?.[1];
+}
+
+/** The result is the clause that says when a create writes over an object that exists. */
+export function overwriteCondition({ details = "" }: SpecOperation): string | undefined {
+  const clause = IF_EXISTS.exec(details.replace(/\s+/g, " "))?.[0];
+  return clause === undefined || /\b(not|no|never)\b|n't/i.test(clause) ? undefined : clause;
+}
+
+/** Of two writes to one path, the first speaks only of adding and the second only of updating. */
+export function isAddedAndUpdatedBy(add: SpecOperation, update: SpecOperation): boolean {
+  return says(add, CREATES) && !saysUpdate(add) && saysOnlyUpdate(update);
 }
 
 export function saysReplacesAll({ description = "", details = "" }: SpecOperation): boolean {

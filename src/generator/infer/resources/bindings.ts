@@ -345,7 +345,7 @@ class Binder {
       const reason = `${creator?.source ?? "create"} answers with a task, which does not tell {${name}}`;
       return skip(reason, "Say how the task is awaited in x-terraform.");
     }
-    const respelt = isOpen ? respeltKey(this.context, this.object, found) : undefined;
+    const respelt = isOpen && respeltKey(this.context, this.candidate, this.object, found);
     if (respelt) this.#returned.set(use, respelt);
     let isTold =
       isStated !== undefined || request.has(top) || reply.has(top) || this.#returned.has(use);

@@ -38,6 +38,7 @@ import {
 } from "./fields.js";
 import { soundsLikeId } from "./key-field.js";
 import type { ResourceMapping } from "./mapping.js";
+import { newKeyField } from "./moves.js";
 import { attributeEntry, optionsFor } from "./options.js";
 import { chosenKey } from "./told-key.js";
 import { updateMaskOf } from "./update-mask.js";
@@ -137,6 +138,7 @@ export function bodyAttributes(
         { setting: "computed", reason: "it repeats a parent's parameter" },
       ]),
       ...markerFields(context, mapping),
+      ...renamingFields(context, mapping),
       ...describedAsGenerated(reader.edition < 2 ? "" : candidate.create?.bodyDescription)
         .filter((wire) => object.created.request.has(wire) && object.read.has(wire))
         .map((wire): Decided => [
@@ -224,6 +226,12 @@ function serverKeys(
       ];
     return isEchoed ? [[wire, { setting: "computed", reason }]] : [];
   });
+}
+
+function renamingFields(context: SpecContext, mapping: ResourceMapping): Decided[] {
+  const wire = newKeyField(context, mapping);
+  const reason = "it would move the object away from the key that reads it";
+  return wire === undefined ? [] : [[wire, { setting: "ignore", reason }]];
 }
 
 /** The fields that `upsert` and `remove` fill are not the author's to set. */

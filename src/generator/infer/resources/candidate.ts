@@ -2,7 +2,12 @@ import type { Guess } from "../../../definition/explanations.js";
 import type { Operations } from "../../../definition/operation.js";
 import { DiagnosticError, type DiagnosticLocation } from "../../diagnostics/diagnostic.js";
 import { placeAt, operationNamed, invalidKey } from "../errors.js";
-import { describedSend, saysUpsert } from "../operations/intent.js";
+import {
+  describedSend,
+  fieldSentAtWill,
+  saysReplacesAll,
+  saysUpsert,
+} from "../operations/intent.js";
 import { isParameter, type PathTemplate } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { checkExtension, child, entries, type SchemaRef, nothingAt } from "../schema/index.js";
@@ -122,11 +127,13 @@ export function candidatesOf(
   const create = choose("create");
   const isStated = create ?? (options.create === false || (stated && family.creators.length === 0));
   const creators = isStated ? [{ operation: create }] : family.creators;
+  const isPartial = !(options.send ?? options.clear) && isPartialPut(context, update);
   const listed = family.listed || options.find !== undefined;
   const atItem =
     [remove, update].find((one) => isParameter(one?.template.segments.at(-1))) ?? remove ?? update;
   return creators.map((creator: Creator) => ({
     ...entry,
+    ...(update !== creator.operation && isPartial && { options: { ...options, send: "changed" } }),
     item: (listed ? atItem?.template : undefined) ?? family.item,
     listed,
     create: creator.operation,
@@ -137,6 +144,14 @@ export function candidatesOf(
     writes,
     guesses: creator.guess === undefined ? [] : [operationGuess("create", creator.guess)],
   }));
+}
+
+/** A PUT that requires no field is partial if it wants at least one, or says what sending one does. */
+function isPartialPut({ reader }: SpecContext, update: SpecOperation | undefined): boolean {
+  if (reader.edition < 2 || update?.method !== "PUT" || !update.body?.schema) return false;
+  const { properties, required, keywords } = reader.flatten(update.body.schema);
+  if (required.size > 0 || properties.size < 2 || saysReplacesAll(update)) return false;
+  return keywords.get("minProperties") === 1 || properties.has(fieldSentAtWill(update) ?? "");
 }
 
 export function sendsChanges({ create, update, item, options }: ResourceCandidate): boolean {

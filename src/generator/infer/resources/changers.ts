@@ -9,6 +9,7 @@ import {
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { attributeName, type SchemaRef } from "../schema/index.js";
 import type { SpecContext } from "./context.js";
+import { isUpsert } from "./families.js";
 import { fieldsOf, inputsOf, itemsOf } from "./fields.js";
 import type { ResourceMapping } from "./mapping.js";
 import { fieldsInBody } from "./operation-fields.js";
@@ -20,6 +21,7 @@ import { findFieldOperations } from "./sub-operations.js";
 const EDITS = /^(update|edit|modify|change|set|rename|move|transfer|patch|save)$/;
 const EDITS_FIELD = /^(actions?|reset|rotate|assign|add|to)$/;
 const FILLER = /^(async|bulk|batch|many|multiple|all|by|id|name|v\d+)$/;
+const SETTINGS = /^(options|settings|config|configuration|properties|attributes|params|spec)$/;
 /** The verb on the left changes the fields on the right. */
 const VERBS: readonly (readonly [RegExp, RegExp])[] = [
   [/^rename$/, /^(name|title)$/],
@@ -43,7 +45,38 @@ export function findChangers(
     taking.find((each) => each.wire === wire)?.operation ??
     edits.find(([, taken]) => taken.has(stemOf(wire)))?.[0] ??
     updateOfPart(context, mapping, wire) ??
-    (isUpdatedElsewhere(context, mapping, wire) ? mapping.candidate.update : undefined);
+    (isUpdatedElsewhere(context, mapping, wire) ? mapping.candidate.update : undefined) ??
+    moveTo(context, mapping, [stemOf(wire)]) ??
+    upsertOf(context, mapping, wire);
+}
+
+/** A `move` or a `transfer` below the item may call the new `project` its `destination_project`. */
+export function moveTo(
+  context: SpecContext,
+  { candidate }: ResourceMapping,
+  stems: readonly string[],
+): SpecOperation | undefined {
+  const isTarget = (wire: string): boolean =>
+    [stemOf(wire), stemOf(wire).replace(/^(destination|dest|target|to)_/, "")].some((stem) =>
+      stems.includes(stem),
+    );
+  return context.operations
+    .below(candidate.item)
+    .find(
+      ({ operation, words }) =>
+        /^(move|transfer)$/.test(words) &&
+        [...fieldsInBody(context, operation, "body").keys()].some(isTarget),
+    )?.operation;
+}
+
+/** A create that updates the object whose key it is sent changes each field but that key. */
+function upsertOf(
+  context: SpecContext,
+  { candidate: { item, create }, bindings }: ResourceMapping,
+  wire: string,
+): SpecOperation | undefined {
+  const isKey = [...bindings.byUse.values()].some((one) => "path" in one && one.path[0] === wire);
+  return create && !isKey && isUpsert(context, item, create) ? create : undefined;
 }
 
 /** The update may take at its top what the create takes in an object, or the other way round. */
@@ -63,7 +96,9 @@ function isUpdatedElsewhere(
     [...inputsOf(reader, schema).keys()].filter((name) => !/^(id|type)$/i.test(name)).map(stemOf);
   const members = membersOf(request.get(wire));
   return [...inputsOf(reader, bodies.update.request.schema)].some(([name, schema]) => {
-    if (request.has(name)) return false;
+    // In any other object that the create has too, a field of the same name is that object's own.
+    if (request.has(name))
+      return SETTINGS.test(attributeName(name)) && membersOf(schema).includes(stemOf(wire));
     if (subject !== "" && subjectOf(name) === subject) return true;
     const inner = membersOf(schema);
     const isLike = 2 * inner.filter((one) => members.includes(one)).length > inner.length;

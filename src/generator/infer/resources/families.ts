@@ -2,6 +2,7 @@ import type { Method } from "../../../definition/operation.js";
 import { groupBy } from "../../util/group-by.js";
 import {
   editsDespite201,
+  isAddedAndUpdatedBy,
   namesNoCreate,
   refusesExisting,
   saysCreate,
@@ -24,6 +25,7 @@ import {
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { attributeName } from "../schema/index.js";
 import { isSameSchema } from "../waiting/guess-task.js";
+import { keyInBatch } from "./batch-delete.js";
 import type { SpecContext } from "./context.js";
 import { unwrap, unwrapList } from "./envelope.js";
 import { fieldsOf, overlap } from "./fields.js";
@@ -174,7 +176,8 @@ function itemFamily(
     creators[0]?.operation === put &&
     refusesExisting(put) &&
     /already exists/i.test(put.refusals.get("409") ?? "");
-  const whole = isPutOnce ? undefined : put;
+  const onlyAdds = isCurrent && put && writer && isAddedAndUpdatedBy(put, writer);
+  const whole = isPutOnce || onlyAdds ? undefined : put;
   // A PUT may erase what an element of a list lacks, or what its own schema does.
   const mayErase = read.template !== item || (put && saysReplacesAll(put));
   const updates = [
@@ -215,7 +218,7 @@ function itemFamily(
       beside("DELETE") ??
       byVerb.find((each) => each && !each.bodyRequired) ??
       (isCurrent
-        ? (deleteWithScope(context, item, read) ?? deleteByQuery(context, item))
+        ? (deleteWithScope(context, item, read) ?? deleteOnCollection(context, item))
         : undefined),
   };
 }
@@ -267,9 +270,10 @@ function deleteWithScope(
   return key?.text === segments.at(-1)?.text && isShown ? remove : undefined;
 }
 
-/** `DELETE /things?thingId=7` deletes what `/things/{id}` reads. */
-function deleteByQuery(context: SpecContext, item: PathTemplate): SpecOperation | undefined {
+/** `DELETE /things?thingId=7` deletes what `/things/{id}` reads, and so does one with a list of ids. */
+function deleteOnCollection(context: SpecContext, item: PathTemplate): SpecOperation | undefined {
   const remove = context.operations.at("DELETE", item.segments.slice(0, -1), item.variant);
+  if (remove && keyInBatch(context.reader, item, remove)) return remove;
   return remove?.parameters.some((one) => isKeyOf(item, one)) ? remove : undefined;
 }
 
@@ -295,7 +299,7 @@ function collectionUpdates(
 }
 
 /** A create that says it also updates does so, if its body holds each part of the key. */
-function isUpsert(context: SpecContext, item: PathTemplate, create: SpecOperation): boolean {
+export function isUpsert(context: SpecContext, item: PathTemplate, create: SpecOperation): boolean {
   if (!saysUpsert(create)) return false;
   const { reader } = context;
   const fields = new Map(

@@ -1,10 +1,12 @@
-import { returnsExisting } from "../operations/intent.js";
+import { overwriteCondition, returnsExisting } from "../operations/intent.js";
 import { isParameter } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { missedUpdate } from "./changers.js";
 import { skip, type SkipReason, type SpecContext } from "./context.js";
+import { isScalar } from "./fields.js";
 import type { ResourceMapping } from "./mapping.js";
 import { soundsLikeLock } from "./object-fields.js";
+import { snakeWords } from "./resource-name.js";
 import { searchableName } from "./told-key.js";
 
 // A resource may fit its operations and still do harm. An author's entry overrules these guesses.
@@ -26,6 +28,22 @@ function unaimedUpdate(
       !object.created.request.has(name),
   );
   return isMissed ? update : undefined;
+}
+
+/** The create says that it updates the object which has the same value in this field, and no URL has that. */
+function matchedField(
+  { reader }: SpecContext,
+  { candidate: { create }, bindings, object }: ResourceMapping,
+): string | undefined {
+  const clause = create && overwriteCondition(create);
+  if (clause === undefined) return undefined;
+  const words = `_${snakeWords(clause)}_`;
+  const named = [...object.created.request]
+    .filter(([wire, one]) => isScalar(reader, one) && words.includes(`_${snakeWords(wire)}_`))
+    .map(([wire]) => wire)
+    .filter((wire) => wire !== "id");
+  const keys = [...bindings.byUse.values()].flatMap((one) => "path" in one && one.path[0]);
+  return named.length === 1 ? named.find((wire) => !keys.includes(wire)) : undefined;
 }
 
 export function whyHazardous(
@@ -55,6 +73,19 @@ export function whyHazardous(
   ) {
     const reason = `${create.source} may answer with an object that exists, which destroy would delete`;
     const name = searchableName(context, mapping.candidate, mapping.object);
+    const remedy = "Name the fields that no two objects share in x-terraform.";
+    return skip(reason, remedy, { unique: [name ?? "FIELD"] });
+  }
+  const isAddressed = isParameter(create.template.segments.at(-1)) || (options.unique ?? lookup);
+  const matched = isAddressed ? undefined : matchedField(context, mapping);
+  if (matched !== undefined) {
+    const reason = `${create.source} overwrites an object that has the same ${matched}`;
+    const name = searchableName(
+      context,
+      mapping.candidate,
+      mapping.object,
+      (one) => one === matched,
+    );
     const remedy = "Name the fields that no two objects share in x-terraform.";
     return skip(reason, remedy, { unique: [name ?? "FIELD"] });
   }

@@ -27,7 +27,7 @@ import { referenceIn, soundsLikeId } from "./key-field.js";
 import type { ObjectFields } from "./object-fields.js";
 import { fieldsInBody } from "./operation-fields.js";
 import { picksAnother } from "./other-nouns.js";
-import { nounOf } from "./resource-name.js";
+import { nounOf, snakeWords } from "./resource-name.js";
 
 // Operations may share a path and still not write, read and delete one object.
 
@@ -40,6 +40,11 @@ const SAYS_SAMPLE =
   /^((gets?|returns?) (an? |the )?)?(test|sample|demo)( api)?( (response|reply|output|request|call|endpoint)\b|\W*$)/i;
 const SAYS_LIST =
   /^(lists? (?!(an?|one|single|specific|the|details?|info\w*)\b)|(get|return|retrieve)s? (all|(a |the )?list of) )/i;
+
+const SAYS_FORWARDS =
+  /^(makes?|sends?|forwards?|prox(y|ies)) (an? |any |the )?(GET|HTTP) (requests?|calls?)\b/i;
+const SAYS_DUMP = /^(dump|export|back ?up)s?\b/i;
+const SAYS_LOAD = /^(load|import|restore)s?\b/i;
 
 const SAYS_EDIT = /^(updat|edit|modif|renam)/i;
 const SAYS_ADDS = /^(add|append|insert|upsert|merge|import)s?\b/i;
@@ -92,6 +97,8 @@ export function whyUncallable(
     SAYS_EDIT.test(summary)
   )
     return `${create.source} only updates, so destroy would delete what was there before`;
+  const maker = makerElsewhere(context, candidate);
+  if (maker) return `its write only updates what ${maker.source} makes`;
   const stray = strayKey(candidate);
   if (stray && !globals.has(stray.name))
     return `${candidate.read.source} picks one of many by ${stray.name}, which no write takes`;
@@ -122,6 +129,22 @@ export function whyUncallable(
   return (
     numbered && `${candidate.read.source} takes a name where ${numbered.source} takes a number`
   );
+}
+
+/** What can be deleted does not always exist. A POST of its noun higher up, which no GET reads, makes it. */
+function makerElsewhere(
+  { operations }: SpecContext,
+  { item, create, update, delete: remove }: ResourceCandidate,
+): SpecOperation | undefined {
+  if (create ?? (!remove || !update || !saysOnlyUpdate(update))) return undefined;
+  const last = item.segments.at(-1);
+  if (!last || snakeWords(last.text) !== nounOf(item) || !isParameter(item.segments.at(-2)))
+    return undefined;
+  // Objects of many kinds have these.
+  if (/^(config|configuration|setting|policy|status|state)$/.test(nounOf(item))) return undefined;
+  const higher = [...item.segments.slice(0, -3), last];
+  const post = operations.at("GET", higher) ? undefined : operations.at("POST", higher);
+  return post && !saysUpdate(post) && !saysOtherThanCreate(post) ? post : undefined;
 }
 
 /** Each way to authenticate the call has an HTTP scheme that signs it. */
@@ -161,6 +184,17 @@ export function whyUnreadable(
   const { reader } = context;
   const { item, create, read, update, listed } = candidate;
   if (read.onlyRedirects) return `${read.source} only redirects`;
+  if (object.read.size === 0 && SAYS_FORWARDS.test(read.description ?? ""))
+    return `${read.source} passes a request on to another server`;
+  const format = read.reply?.schema && reader.flatten(read.reply.schema).keywords.get("format");
+  if (format === "binary" && create && !create.body && object.written.size === 0)
+    return `${read.source} gives a file, and nothing could be configured`;
+  if (
+    !create &&
+    SAYS_DUMP.test(read.description ?? "") &&
+    SAYS_LOAD.test(update?.description ?? "")
+  )
+    return "it dumps and loads other objects in bulk";
   const inputs = new Map([...object.written].filter(([wire]) => !PLAIN_ID.test(wire)));
   const isUnshown = overlap(inputs, object.read) === 0;
   const isBatch = inputs.size === 1 && [...inputs.values()].every((one) => itemsOf(reader, one));

@@ -4,11 +4,10 @@ import type { InferredAttribute } from "../inferred-attribute.js";
 import { ONE_MORE } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { child } from "../schema/index.js";
-import { stemOf } from "./changers.js";
+import { moveTo, stemOf } from "./changers.js";
 import type { SpecContext } from "./context.js";
 import { inputsOf } from "./fields.js";
 import type { ResourceMapping } from "./mapping.js";
-import { fieldsInBody } from "./operation-fields.js";
 import { namesOf, type ParameterUse } from "./parameter-uses.js";
 import { holdsData } from "./replacements.js";
 import { snakeWords } from "./resource-name.js";
@@ -46,13 +45,37 @@ export function withMoves(
   });
 }
 
+/** Where only URLs carry the key, an update may take `new_KEY`, which moves the object away from its address. */
+export function newKeyField(
+  { reader }: SpecContext,
+  { candidate: { create }, bodies, bindings, object }: ResourceMapping,
+): string | undefined {
+  const [use, binding] = [...bindings.byUse].findLast(([{ own }]) => own) ?? [];
+  const { schema } = bodies.update.request;
+  if (reader.edition < 2 || !create || !schema || !use?.nameIn.has(create)) return undefined;
+  const names = [...namesOf(use), ...(binding?.kind === "field" ? binding.path : [])].map((name) =>
+    snakeWords(String(name)),
+  );
+  if ([...object.created.request.keys()].some((wire) => names.includes(snakeWords(wire))))
+    return undefined;
+  return [...inputsOf(reader, schema).keys()].find(
+    (wire) =>
+      names.some((name) => snakeWords(wire) === `new_${name}`) &&
+      !object.read.has(wire) &&
+      !reader.flatten(schema).required.has(wire),
+  );
+}
+
 /** A rename is at the item, below it, or has the new key as a further parameter. */
 function renamer(
-  { operations }: SpecContext,
-  { candidate: { item }, bindings }: ResourceMapping,
+  context: SpecContext,
+  mapping: ResourceMapping,
   use: ParameterUse,
 ): SpecOperation | undefined {
-  if (use !== [...bindings.byUse.keys()].findLast(({ own }) => own)) return undefined;
+  const { operations } = context;
+  const { item, update } = mapping.candidate;
+  if (use !== [...mapping.bindings.byUse.keys()].findLast(({ own }) => own)) return undefined;
+  if (newKeyField(context, mapping) !== undefined) return update;
   const near = (["PUT", "PATCH", "POST"] as const).flatMap((method) =>
     [item.segments, [...item.segments, ...ONE_MORE]].flatMap(
       (path) => operations.at(method, path, item.variant) ?? [],
@@ -72,7 +95,7 @@ function mover(
   mapping: ResourceMapping,
   uses: readonly ParameterUse[],
 ): SpecOperation | undefined {
-  const { item, read, update } = mapping.candidate;
+  const { read, update } = mapping.candidate;
   const stems = uses.flatMap(namesOf).map(stemOf);
   const takesIt = (wires: Iterable<string>): boolean =>
     [...wires].some((wire) => stems.includes(stemOf(wire)));
@@ -80,11 +103,5 @@ function mover(
   const updated = inputsOf(context.reader, mapping.bodies.update.request.schema).keys();
   const addresses = (one: SpecOperation): boolean => uses.some(({ nameIn }) => nameIn.has(one));
   if (update && !addresses(read) && !addresses(update) && takesIt(updated)) return update;
-  if (!holdsData(mapping)) return undefined;
-  return context.operations
-    .below(item)
-    .find(
-      ({ operation, words }) =>
-        /^(move|transfer)$/.test(words) && takesIt(fieldsInBody(context, operation, "body").keys()),
-    )?.operation;
+  return holdsData(mapping) ? moveTo(context, mapping, stems) : undefined;
 }

@@ -4,6 +4,7 @@ import { collectionOf, isParameter, pathParameters, shapeOf } from "../operation
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { guessPaging } from "../paging/guess-paging.js";
 import { attributeName, type SchemaReader, nothingAt } from "../schema/index.js";
+import { keyInBatch } from "./batch-delete.js";
 import { creatorOf, operationsOf, type ResourceCandidate } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { isScalar } from "./fields.js";
@@ -45,7 +46,10 @@ export function findParameterUses(
   const key = inPaths.findLast(({ own }) => own);
   const { item, delete: remove } = candidate;
   const needsKey = remove && key && !key.nameIn.has(remove) && context.reader.edition >= 2;
-  const parameter = needsKey ? remove.parameters.find((one) => isKeyOf(item, one)) : undefined;
+  const parameter = needsKey
+    ? (remove.parameters.find((one) => isKeyOf(item, one)) ??
+      keyInBatch(context.reader, item, remove))
+    : undefined;
   const others = otherUses(context, candidate, object);
   if (!remove || !parameter) return [...inPaths, ...others];
   const repeat = { ...soleUse(remove, parameter), repeats: key };
@@ -163,8 +167,18 @@ function otherUses(
   );
   const isStated = ({ name }: SpecParameter): boolean =>
     globals.has(name) || Object.hasOwn(candidate.options.parameters ?? {}, name);
+  // A header may sound like a credential and be a field by which the read addresses the object.
+  const isAddress = (name: string): boolean =>
+    reader.edition >= 2 &&
+    candidate.read.parameters.some(
+      (one) =>
+        one.required &&
+        !supplied.has(one.name.toLowerCase()) &&
+        object.written.has(one.name) &&
+        attributeName(one.name) === attributeName(name),
+    );
   const isRuntimes = ({ name, in: place }: SpecParameter): boolean =>
-    supplied.has(name.toLowerCase()) ||
+    (supplied.has(name.toLowerCase()) && !isAddress(name)) ||
     (place === "header" && (isRepeatHeader(name) || (reader.edition >= 2 && isRequestId(name))));
   const isRequired = (position: string): boolean =>
     declared.some((each) => each.position === position && each.parameter.required);

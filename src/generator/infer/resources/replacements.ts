@@ -1,7 +1,7 @@
 import { refusesReplacement } from "../../../definition/attribute-facts.js";
 import type { AttributeOptions } from "../../../definition/attribute.js";
 import type { Guess } from "../../../definition/explanations.js";
-import { wireOf, withOptions } from "../attribute-edits.js";
+import { nestedAttributes, wireOf, withNested, withOptions } from "../attribute-edits.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import { isParameter, ONE_MORE } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
@@ -9,6 +9,7 @@ import { saysCreateOnly } from "../schema/described-behaviour.js";
 import { child } from "../schema/index.js";
 import { findChangers } from "./changers.js";
 import type { SpecContext } from "./context.js";
+import { fieldsOf } from "./fields.js";
 import { nounOf } from "./resource-name.js";
 import type { ResourceMapping } from "./mapping.js";
 import { findFieldOperations } from "./sub-operations.js";
@@ -34,12 +35,19 @@ export function withChangedBy(
           .flatMap((use) => use.scopeField ?? [])
           .filter((wire) => !mapping.object.read.has(wire))
       : [];
-  if (scopes.length === 0 && !attributes.some((one) => one.options.sentOn === "create"))
-    return [...attributes];
+  const hasCreateOnly = ({ type, options }: InferredAttribute): boolean =>
+    options.sentOn === "create" ||
+    (!!options.variant && nestedAttributes(type).some(hasCreateOnly));
+  if (scopes.length === 0 && !attributes.some(hasCreateOnly)) return [...attributes];
   const changerOf = findChangers(context, mapping);
   const keys = [...mapping.bindings.byUse.values()].flatMap((one) => "path" in one && one.path[0]);
   const isGuarded = !update && !!remove && (holdsData(mapping) || isContainer(context, mapping));
-  return attributes.map((attribute) => {
+  const judge = (attribute: InferredAttribute, isInVariant = false): InferredAttribute => {
+    // The fields of a variant lie at the top of the body too.
+    if (attribute.options.variant) {
+      const type = withNested(attribute.type, (inner) => inner.map((one) => judge(one, true)));
+      return { ...attribute, type };
+    }
     const wire = wireOf(attribute);
     const isGuess = attribute.options.forceNew && attribute.options.sentOn === "create";
     if (!wire || !(isGuess || scopes.includes(wire))) return attribute;
@@ -54,6 +62,9 @@ export function withChangedBy(
     // An optional parameter that no read shows may say only how to reach the object.
     if (scopes.includes(wire)) return guarded;
     const operation = changerOf(wire, attribute.type.kind === "list");
+    // The update takes such a field only for another variant.
+    const updated = fieldsOf(context.reader, mapping.bodies.update.request.schema);
+    if (isInVariant && operation === update && updated.has(wire)) return attribute;
     const isCreateOnly = [mapping.object.written, mapping.object.read]
       .flatMap((fields) => fields.get(wire) ?? [])
       .some((one) => saysCreateOnly(context.reader.flatten(one)));
@@ -61,6 +72,7 @@ export function withChangedBy(
       return refused({ directsCreate: true }, "it is only an option of the create");
     if (operation)
       return refused({ changedBy: operation.source }, `${operation.source} changes it`);
+    if (isInVariant) return attribute;
     // Another key means another object, and so does the other end of a link.
     if (isGuarded && !keys.includes(wire) && attribute.name !== `${nounOf(item)}_id`)
       return guarded;
@@ -73,7 +85,8 @@ export function withChangedBy(
     return update && (isOption || STATE.test(attribute.name))
       ? refused({ directsCreate: true }, "it is only an option of the create")
       : attribute;
-  });
+  };
+  return attributes.map((attribute) => judge(attribute));
 }
 
 /** Its noun says so, or the summary of its delete does. */

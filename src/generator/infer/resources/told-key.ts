@@ -9,13 +9,14 @@ import { taskOf } from "../waiting/tasks.js";
 import type { ResourceCandidate } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { unwrapList } from "./envelope.js";
-import { fieldsOf } from "./fields.js";
+import { fieldsOf, overlap } from "./fields.js";
 import { soundsLikeId } from "./key-field.js";
 import type { ObjectFields } from "./object-fields.js";
 import { nounOf, snakeWords } from "./resource-name.js";
 
 // A create that does not tell the new object's key leaves that object behind, outside the state.
 
+const SCALAR = /^(string|integer|number|boolean)$/;
 const TASK_FIELD = /^_?(status|progress|links)$/i;
 
 /** A reply that the spec does not describe may be likely to tell the key all the same. */
@@ -105,19 +106,25 @@ export function leavesIdUntold(
 /** Where the spec shows no id at all, only a reply that it shows to wrap an object is trusted to hold one. */
 export function mayHideId({ reader }: SpecContext, candidate: ResourceCandidate): boolean {
   if (candidate.ref.node !== undefined || reader.edition < 2) return true;
-  return fieldsOf(reader, candidate.create?.reply?.schema).size > 0;
+  const reply = fieldsOf(reader, candidate.create?.reply?.schema);
+  // Scalars that are neither an id nor what was sent make a whole reply, such as a token or a message.
+  const isWhole = [...reply].every(
+    ([wire, one]) => !soundsLikeId(wire) && SCALAR.test(reader.flatten(one).type ?? ""),
+  );
+  return !isWhole || overlap(reply, fieldsOf(reader, candidate.create?.body?.schema)) > 0;
 }
 
-/** The collection may be searchable for a new object by its name. */
+/** The collection may be searchable for a new object by its name, or by the field that `isName` picks. */
 export function searchableName(
   { reader, operations }: SpecContext,
   { create }: ResourceCandidate,
   { created }: ObjectFields,
+  isName = (wire: string): boolean => /^name$/i.test(wire),
 ): string | undefined {
   if (!create || !saysCreate(create)) return undefined;
   const list = operations.at("GET", create.template.segments);
   const shown = fieldsOf(reader, unwrapList(reader, list?.reply?.schema)?.schema);
-  return [...created.request.keys()].find((wire) => /^name$/i.test(wire) && shown.has(wire));
+  return [...created.request.keys()].find((wire) => isName(wire) && shown.has(wire));
 }
 
 /** In `POST /things?thingId=a`, the author chooses the key, and `name` is the whole path to the object. */
@@ -141,13 +148,25 @@ export function chosenKey(
   );
 }
 
-/** The reply to a create may hold the key `id` as `Id`, or inside that. */
+/** The reply to a create may hold the key `id` as `Id`, or inside that. Another kind of object holds it as `NOUN_id`. */
 export function respeltKey(
   { reader }: SpecContext,
-  { created: { request, reply } }: ObjectFields,
+  { item }: ResourceCandidate,
+  { read, created: { request, reply } }: ObjectFields,
   key: Path,
 ): Path | undefined {
   const top = String(key[0]);
+  const reference = [...reply.keys()].find((each) => snakeWords(each) === `${nounOf(item)}_id`);
+  const isAnother =
+    key.join() === "id" && read.has(top) && reply.has(top) && 2 * overlap(reply, read) < reply.size;
+  if (
+    reader.edition >= 2 &&
+    isAnother &&
+    reference &&
+    !read.has(reference) &&
+    !request.has(reference)
+  )
+    return [reference];
   const wire = [...reply.keys()].find((each) => each.toLowerCase() === top.toLowerCase());
   if (reader.edition < 2 || wire === undefined || reply.has(top) || request.has(top))
     return undefined;
