@@ -134,6 +134,9 @@ export const SAYS_HOLDS_CREDENTIALS =
   /^[^.]{0,80}\b(credentials|secrets|auth(entication)? (data|details|info\w*|config\w*|param\w+))\b/i;
 export const SAYS_MASKED = /\b(masked|redacted|obfuscated)\b/i;
 export const SAYS_SIGNED_URL = /\b(pre-?)?signed (\w+ )?(url|link)\b/i;
+/** Such a key is all that a link needs to let someone in. */
+export const SAYS_KEY_OF_LINK =
+  /\b(key|slug|code|token)\b[^.]{0,40}\b(signing|invit(e|ation)|unsubscribe|reset|login|magic) (link|url)\b/i;
 export const SAYS_PUBLIC = /\b(public|ssh|gpg|pgp) keys?\b|\b(name|id|identifier|path|url) of\b/i;
 export const SAYS_IS_SECRET =
   /^\W*((?!of |for |to |if |when |whether |in |with |use )[\w'-]+ ){0,4}(secret|password|passphrase|(social security|credit card) number|(api|access|auth\w*|bearer) (key|token))( value| string)?( (for|to|used|that|which|of|with)\b|[.,;]|$)/i;

@@ -80,6 +80,12 @@ export function mayRefer(name: string): boolean {
 export const WRAPPER =
   /^(data|results?|items?|response|payload|resource|entity|object|record|body)$/;
 
+/** Such a field tells when an object was made, and the next when it last changed. */
+export const CREATION_TIME =
+  /^((created?|creation|inserted)(_(at|on|date|time|timestamp))?|(date|time)_created|ctime)$/;
+export const MODIFICATION_TIME =
+  /^(updated|modified|last_modified|last_updated)(_(at|on|date|time))?$/;
+
 /** An object belongs to one of these. */
 export const PARTIES =
   "owner user account parent project org organization organisation team tenant".split(" ");

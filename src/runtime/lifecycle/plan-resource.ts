@@ -32,7 +32,7 @@ import {
 import type { Remote } from "./remote.js";
 import { type Call, ProviderError } from "../base/errors.js";
 import type { Instance, Plan } from "./types.js";
-import { checkUnshown, unkeptSecretsWarning } from "./unkept-secrets.js";
+import { checkUnshown, takeOverWarning, unkeptSecretsWarning } from "./unkept-secrets.js";
 
 interface PlanContext {
   readonly attributes: Attributes;
@@ -78,20 +78,24 @@ function planRecorded(
   const privateState = prior
     ? decodePrivateState(attributes, prior)
     : { history: undefined, imported: false };
-  const plan = planState(attributes, withDigests(attributes, config), prior?.state, privateState);
+  const given = withDigests(attributes, config);
+  const plan = planState(attributes, given, prior?.state, privateState);
   remote.checkAddress?.(plan.state);
   const planned = { state: plan.state, private: withChanges(prior, plan.changed), wasRead };
-  if (!prior) return { ...planned, requiresReplace: [] };
+  if (!prior) {
+    for (const warning of takeOverWarning(attributes, remote, given)) call.report(warning);
+    return { ...planned, requiresReplace: [] };
+  }
   checkNeeded(attributes, plan.requiresReplace);
 
   const isRewritten = plan.requiresReplace.length === 0 && remote.rewrites?.(plan.changed);
   const unshown =
     isRewritten && privateState.imported
-      ? checkUnshown(attributes, remote, prior.state, config)
+      ? checkUnshown(attributes, remote, prior.state, given)
       : [];
   if (wasRead) {
     const lost = isRewritten
-      ? unkeptSecretsWarning(attributes, prior.state, config, privateState)
+      ? unkeptSecretsWarning(attributes, prior.state, given, privateState)
       : [];
     for (const warning of [...planWarnings(plan), ...lost, ...unshown]) call.report(warning);
   }

@@ -19,6 +19,8 @@ export interface Remote {
   readonly rewrites?: ((changed: readonly string[]) => boolean) | undefined;
   /** A read gives an element of a list, which may hold only a part of the object. */
   readonly isReadInList?: boolean;
+  /** The object is there already, and a create updates it. */
+  readonly takesOver?: boolean | undefined;
   readonly position?: Position | undefined;
   /** The result is null for an object that is gone. */
   read(state: ObjectValue, call: Call): Promise<ObjectValue | null>;

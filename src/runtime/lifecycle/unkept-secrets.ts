@@ -48,19 +48,41 @@ export function unkeptSecretsWarning(
  */
 export function checkUnshown(
   attributes: Attributes,
-  { rewrites, isReadInList }: Remote,
+  remote: Remote,
   prior: ObjectValue,
   config: ObjectValue,
 ): ProviderDiagnostic[] {
-  const names = Object.entries(attributes)
-    .filter(([, one]) => one.mode === "optional" && one.returned === false && one.wire !== false)
-    .filter(([name, one]) => !one.sensitive && !isSet(prior, name) && !isSet(config, name))
-    .flatMap(([name]) => (rewrites?.([name]) ? [name] : []));
+  const names = leftOutUnshown(attributes, remote, config).filter(
+    (name) => !attributes[name]?.sensitive && !isSet(prior, name),
+  );
   if (names.length === 0) return [];
-  const summary = "This update may erase values";
+  const warning = erasureWarning(names);
+  if (remote.isReadInList) throw new ProviderError(warning.summary, warning.detail);
+  return [warning];
+}
+
+/** An object that is there before its create may hold such values too, and secrets. */
+export function takeOverWarning(
+  attributes: Attributes,
+  remote: Remote,
+  config: ObjectValue,
+): ProviderDiagnostic[] {
+  const names = remote.takesOver ? leftOutUnshown(attributes, remote, config) : [];
+  return names.length === 0 ? [] : [erasureWarning(names)];
+}
+
+function leftOutUnshown(attributes: Attributes, remote: Remote, config: ObjectValue): string[] {
+  return Object.entries(attributes)
+    .filter(([, one]) => one.mode === "optional" && one.returned === false && one.wire !== false)
+    .filter(([, one]) => !one.writeOnly)
+    .map(([name]) => name)
+    .filter((name) => !isSet(config, name) && !isKeptOut(attributes, name, config))
+    .filter((name) => remote.rewrites?.([name]));
+}
+
+function erasureWarning(names: readonly string[]): ProviderDiagnostic & { detail: string } {
   const detail = `The update replaces the whole object, and the API does not show ${names.join(", ")}. Configure what they should be. If the server keeps what an update leaves out, the provider's spec needs send: changed.`;
-  if (isReadInList) throw new ProviderError(summary, detail);
-  return [{ severity: "warning", summary, detail }];
+  return { severity: "warning", summary: "This update may erase values", detail };
 }
 
 function unkeptBelow(type: Type, node: SecretNode): string[] {

@@ -35,6 +35,7 @@ export class HttpRemote implements Remote {
   readonly address: readonly string[];
   readonly scope: readonly string[];
   readonly isReadInList: boolean;
+  readonly takesOver: boolean;
   readonly position: Remote["position"];
   private readonly api: ResourceApi;
   private readonly steps: Steps;
@@ -51,6 +52,7 @@ export class HttpRemote implements Remote {
     this.address = addressOf(attributes, operations.read);
     this.scope = scopeOf(attributes, operations.read);
     this.isReadInList = operations.read.find !== undefined;
+    this.takesOver = operations.create === undefined;
     const { position: name, read } = operations;
     if (name !== undefined)
       this.position = { name, exclusively: (call, work) => withParentLock(read.path, call, work) };

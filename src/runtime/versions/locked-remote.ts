@@ -14,6 +14,7 @@ export function lockedRemote(
     scope: remote.scope,
     checkAddress: remote.checkAddress,
     rewrites: remote.rewrites,
+    takesOver: remote.takesOver,
     read: (state, call) => remote.read(state, call),
     create: (change, call) => locked(change.planned, () => remote.create(change, call)),
     update: (change, prior, call) => locked(prior, () => remote.update(change, prior, call)),

@@ -62,6 +62,35 @@ describe("an object that is read through a list", () => {
   });
 });
 
+test.each([
+  [{}, "does not show note, password."],
+  [{ note: "n", password: "p" }, undefined],
+  [{ note: "n", password_wo: "p" }, undefined],
+])("the first PUT of a singleton with %j says what it may erase", async (config, said) => {
+  const api = new (class extends FakeApi {})();
+  let held: Json = { name: "a" };
+  api.route("GET /settings", () => ({ body: { name: held.name } }));
+  api.route("PUT /settings", ({ body }) => ({ body: { name: (held = body).name } }));
+  const reply = object({ name: string });
+  const send = object({ name: string, note: string, password: string });
+  const spec = smallSpec({ "GET /settings": { reply }, "PUT /settings": { send, reply } });
+  const settings = await managed(spec, api);
+  await settings.plan({ name: "b", ...config });
+  expect(settings.warnings()).toEqual(said ? [expect.stringContaining(said)] : []);
+});
+
+test("an unread value that overrides another is sent with an edit of that other", async () => {
+  const unread = { ...string, writeOnly: true };
+  const { api, queue } = await queueWith(
+    { region_name: unread, backup_name: { ...unread, description: "Overrides `region_name`." } },
+    { verb: "PATCH" },
+  );
+  await queue.apply({ name: "a", region_name: "north", backup_name: "south" });
+  await queue.apply({ name: "a", region_name: "west", backup_name: "south" });
+  const patch = api.requests.find(({ method }) => method === "PATCH");
+  expect(patch?.body).toMatchObject({ region_name: "west", backup_name: "south" });
+});
+
 test("a read names each field that it needs", async () => {
   const fields = {
     name: "fields",

@@ -96,6 +96,13 @@ export function describedSource(
   return word === undefined ? undefined : { word, isTwin: false };
 }
 
+/** A description may name a field that this one wins over when a request has both. */
+export function describedOverride(description: string): string | undefined {
+  return /\b(?:overrid(?:es|ing)|takes (?:precedence|priority) over) (?:the )?[`'"]?(\w+)/i.exec(
+    description,
+  )?.[1];
+}
+
 /** A field may exist only for some values of a word such as `type` or `eventType`. */
 export function describedCondition(description: string): string | undefined {
   const only = /\b(?:present only|only (?:be set|present|valid|applies)) (?:if|for|when|to) /i;

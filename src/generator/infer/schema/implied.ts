@@ -1,5 +1,11 @@
 import { SECRET_MARK } from "../../../definition/secret-words.js";
-import { HANDLES, PLAIN_ID, PLAIN_IDS } from "../../../definition/words.js";
+import {
+  CREATION_TIME,
+  HANDLES,
+  MODIFICATION_TIME,
+  PLAIN_ID,
+  PLAIN_IDS,
+} from "../../../definition/words.js";
 import type { SchemaContext } from "./context.js";
 import { describedBehaviour } from "./described-behaviour.js";
 import type { PropertySettings } from "./extensions.js";
@@ -46,6 +52,7 @@ export function withImplied(
     byReference(context, field),
     byRedeclaration(context, field),
     ...byDescription(field),
+    byReplySchema(field),
   ];
   return found.reduce<FieldSettings>((settings, implied) => {
     if (!implied || contradicts(settings, implied.settings)) return settings;
@@ -113,6 +120,26 @@ function byDescription({ object, wire, declared }: DeclaredField): Implied[] {
       : []),
     ...(said.inputOnly ? [{ settings: { returned: false as const }, reason }] : []),
   ];
+}
+
+/**
+ * A create may take the schema of its reply, whose `required` then lists what the server makes.
+ * Such a field stays an input, since a strict server may want a value all the same.
+ */
+function byReplySchema({ object, wire, declared }: DeclaredField): Implied | undefined {
+  const { top, create, read, created } = object;
+  if (!top || !create?.required.has(wire) || create.identity !== read?.identity) return undefined;
+  const isTime = (one: string): boolean =>
+    [CREATION_TIME, MODIFICATION_TIME].some((time) => time.test(attributeName(one)));
+  const isMadeId = (): boolean =>
+    PLAIN_ID.test(attributeName(wire)) &&
+    created?.properties.has(wire) === true &&
+    (leadOf(declared).type === "integer" ||
+      keywordOf(declared, "format") === "uuid" ||
+      [...create.required].some(isTime));
+  return !leadOf(declared).readOnly && (isTime(wire) || isMadeId())
+    ? { settings: { required: false }, reason: "the schema requires it for replies" }
+    : undefined;
 }
 
 /** A nested object that requires its id and has only read-only fields is a reference to another. */

@@ -1,5 +1,6 @@
 import type { AttributeOptions } from "../../../definition/attribute.js";
 import type { Literal } from "../../../definition/json.js";
+import { MODIFICATION_TIME } from "../../../definition/words.js";
 import { isObject } from "../../load/pointer.js";
 import type { PropertySettings } from "./extensions.js";
 import type { FlatSchema } from "./flat-schema.js";
@@ -28,7 +29,11 @@ export function describeValue(
   // An update is what clears a value.
   const clearing = sides.update && sides.update !== ANYTHING ? sides.update : lead;
   const secret = (): boolean => schemasOf(sides).some((schema) => isSecret(reader, name, schema));
-  const volatile = (): boolean => typeKindOf(reader, lead) !== "bool" && soundsVolatile(name);
+  // A spec that marks nothing `readOnly` lets a modification time be written.
+  const volatile = (): boolean =>
+    writable
+      ? MODIFICATION_TIME.test(name)
+      : typeKindOf(reader, lead) !== "bool" && soundsVolatile(name);
   return defined({
     description: settings.description ?? keywordText(sides, "description")?.trim(),
     renamedFrom: settings.renamedFrom ? [settings.renamedFrom].flat().map(formerName) : undefined,
@@ -39,13 +44,8 @@ export function describeValue(
       ? (settings.serverDefault ?? defaultOf(lead, [clearing, ...schemasOf(sides)]))
       : undefined,
     nullable: (writable && clearing.nullable) || undefined,
-    volatile: (settings.volatile ?? (writable ? isWritableStamp(name) : volatile())) || undefined,
+    volatile: (settings.volatile ?? volatile()) || undefined,
   });
-}
-
-/** A spec that marks nothing `readOnly` lets a modification time be written. */
-function isWritableStamp(name: string): boolean {
-  return /^(updated|modified|last_modified|last_updated)(_(at|on|date|time))?$/.test(name);
 }
 
 /** An attribute's name stays as it is, and a field's becomes the name that it had. */

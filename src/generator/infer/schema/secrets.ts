@@ -27,6 +27,7 @@ import {
   SAYS_HOLDS_CREDENTIALS,
   SAYS_IS_SECRET,
   SAYS_KEY_OF_ACCESS,
+  SAYS_KEY_OF_LINK,
   SAYS_PUBLIC,
   SAYS_SECRET,
   SAYS_SIGNED_URL,
@@ -162,6 +163,7 @@ function isDoubtful(
   if (around.isIssued && /^session_?id$/.test(name)) return true;
   if (around.isIssued && name === "url" && /(hook|trigger)$/.test(noun)) return true;
   if (/(^|_)(ur[li]|link)$/.test(name) && SAYS_SIGNED_URL.test(text)) return true;
+  if (/(^|_)(key|slug|code|hash)$/.test(name) && SAYS_KEY_OF_LINK.test(text)) return true;
   if (name === "key" && kind === "string" && isBareCredential(text, around)) return true;
   // A variable that can refer to a secret need not hold one.
   const isVariable = ENVIRONMENT.test(outer) && !siblings.includes("value_from");

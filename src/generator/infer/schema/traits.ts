@@ -6,11 +6,12 @@ import {
   SAYS_MASKED,
   SECRET_KIND,
 } from "../../../definition/secret-words.js";
-import { anyWord, OWN_ID, PARTIES, PLAIN_IDS } from "../../../definition/words.js";
+import { anyWord, CREATION_TIME, OWN_ID, PARTIES, PLAIN_IDS } from "../../../definition/words.js";
 import { isObject } from "../../load/pointer.js";
 import { withOptions } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import type { SchemaContext } from "./context.js";
+import { describedOverride } from "./described-behaviour.js";
 import { describedFollows } from "./described-follows.js";
 import { attributeName } from "./names.js";
 import { type FieldSurroundings, isSecretAddress, mayBeSecret } from "./secrets.js";
@@ -39,8 +40,6 @@ const TITLES = [
 const OWNER = new RegExp(
   `^(${anyWord(PARTIES, "creator", "author", "created_by", "workspace")})(_${anyWord(PLAIN_IDS, "sid", "name")})?$`,
 );
-const CREATION =
-  /^((created?|creation|inserted)(_(at|on|date|time|timestamp))?|(date|time)_created|ctime)$/;
 const LINK = /^(url|uri|href|self|self_link|links?|(html|web|api|self|resource)_ur[li])$/;
 
 export function withTraits(
@@ -93,7 +92,7 @@ export function withTraits(
       follows: follows.get(attribute.name),
       identifies: attribute.name === name || undefined,
       masked: isMasked(member) || undefined,
-      resend: isResent(context, member.field.holder ?? object, member) || undefined,
+      resend: isResent(context, member.field.holder ?? object, member, siblings) || undefined,
       ...(attribute.mode === "computed" && stability(context, object, member, marked, name)),
       ...statedFollows(context, member, marked),
     };
@@ -130,8 +129,9 @@ function isResent(
   { resource }: SchemaContext,
   { update }: ValueSchemas,
   { field, attribute }: Sibling,
+  siblings: readonly string[],
 ): boolean {
-  const { variant, lock, constant, sentOn } = attribute.options;
+  const { variant, lock, constant, sentOn, returned } = attribute.options;
   if (
     !resource?.isPartial ||
     !update ||
@@ -142,7 +142,12 @@ function isResent(
     return false;
   if (variant) return variant.discriminator !== undefined && !variant.fixed;
   const isSent = attribute.mode === "computed" ? sentOn === "update" : sentOn !== "create";
-  return isSent && (update.required.has(field.wire) || field.settings?.required === true);
+  if (!isSent) return false;
+  if (update.required.has(field.wire) || field.settings?.required === true) return true;
+  // An edit of the sibling alone would undo this value, and no read would show that.
+  const description = keywordText(field.schemas, "description") ?? "";
+  const overridden = returned === false ? describedOverride(description) : undefined;
+  return overridden !== undefined && siblings.includes(attributeName(overridden));
 }
 
 function stability(
@@ -174,7 +179,7 @@ function stability(
   if (owner !== undefined) {
     return { stable: true, follows: among(({ attribute }) => attribute.name.includes(owner)) };
   }
-  return CREATION.test(name) ? { stable: true } : {};
+  return CREATION_TIME.test(name) ? { stable: true } : {};
 }
 
 function statedFollows(

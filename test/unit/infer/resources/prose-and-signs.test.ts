@@ -45,6 +45,8 @@ describe("secrets", () => {
     [{ keys: array(string) }, []],
     [{ wrap_kek: string, pairing_code: string, zip_code: string }, ["pairing_code", "wrap_kek"]],
     [{ headersVerification: { ...open, additionalProperties: string } }, ["headers_verification"]],
+    [{ slug: { ...string, description: "The key in the signing link." } }, ["slug"]],
+    [{ slug: { ...string, description: "The last part of the page's link." } }, []],
     [{ links: object({ invitation: string, next: string }) }, ["links.invitation"]],
   ])("%j hides %j", (fields, names) => {
     expect(sensitive(fields).sort()).toEqual(names);
@@ -53,6 +55,23 @@ describe("secrets", () => {
   test("the example of the enclosing object counts too", () => {
     expect(sensitive({ extra: open }, { example: { extra: { token: "x" } } })).toEqual(["extra"]);
   });
+});
+
+test.each([
+  [{ id: integer }, { id: "optional" }],
+  [{ id: string }, { id: "required" }],
+  [
+    { id: string, createdAt: string },
+    { id: "optional", created_at: "optional" },
+  ],
+])("of %j, which a shared schema requires, the server may make some", (fields, modes) => {
+  const required = ["name", ...Object.keys(fields)];
+  const Thing = object({ name: string, ...fields }, { required });
+  const shared = { $ref: "#/components/schemas/Thing" };
+  const more = { components: { schemas: { Thing } } };
+  const { attributes } = infer(crud("/things/{id}", shared, shared), more);
+  const found = Object.entries<Json>(attributes).map(([name, { mode }]) => [name, mode]);
+  expect(Object.fromEntries(found)).toEqual({ name: "required", ...modes });
 });
 
 test.each(["POST", "PUT"])("a %s that says Update and answers 201 creates nothing", (method) => {
