@@ -87,7 +87,7 @@ actions:
           pki_role:
             name: pki_secret_backend_role
             id: "{backend}/roles/{name}" # Edited.
-            attributes: { pki_mount_path: { name: backend }, backend: { ignore: true } } # Added.
+            attributes: { pki_mount_path: { name: backend } } # Added.
             addedAttributes:
               namespace: { type: string, unsupported: true }
               no_store_metadata: { type: bool, unsupported: true }

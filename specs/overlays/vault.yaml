@@ -19,6 +19,7 @@ actions:
           kv_secret: { read: kv-v2-read, delete: kv-v2-delete-metadata-and-all-versions }
           pki_role: # Its POST replaces the whole role.
             { read: pki-read-role, update: pki-write-role, send: all, clear: omit }
+  - { target: $..PkiWriteRoleRequest.properties.backend, update: { x-terraform: { ignore: true } } }
   - target: $..properties[?@.format == 'duration' && !@.default]
     update: { default: "0" } # A zero clears a duration.
   - target: $..properties['default_lease_ttl', 'max_lease_ttl']

@@ -23,7 +23,11 @@ const SPEC = collectionsSpec({
   "/users": {
     update: "patch",
     schema: {
-      ...thingSchema({ name: text, password: text, seed_secret: text }),
+      ...thingSchema({
+        name: text,
+        password: text,
+        seed_secret: { ...text, "x-terraform": { forceNew: true } },
+      }),
       required: ["password"],
     },
     updateSchema: thingSchema({ name: text, password: text }),

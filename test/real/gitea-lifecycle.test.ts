@@ -90,7 +90,13 @@ describe.skipIf(!giteaProgram)("a real Gitea", () => {
       await workspace.expectEmptyPlan();
     });
 
-    test("replace", async () => {
+    test("a new owner is refused for the repository, and replaces it once it is tainted", async () => {
+      const ids = await expectInGitea(firstOrg, "two");
+      const { errors } = await workspace.failingPlan(configuration(org, "two"));
+      expect(errors.join()).toContain("would destroy the object");
+      expect(await expectInGitea(firstOrg, "two")).toEqual(ids);
+
+      for (const address of addresses.slice(0, 2)) await workspace.run("taint", address);
       expect((await workspace.apply(configuration(org, "two"))).actions).toEqual(all("replace"));
       await expectInGitea(org, "two");
       expect(await gitea.status(`/orgs/${firstOrg}`)).toBe(404);

@@ -3,7 +3,6 @@ import { wireOf, withOptions } from "../attribute-edits.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import { ONE_MORE } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { child } from "../schema/index.js";
 import { moveTo, stemOf } from "./changers.js";
 import type { SpecContext } from "./context.js";
 import { inputsOf } from "./fields.js";
@@ -11,6 +10,7 @@ import type { ResourceMapping } from "./mapping.js";
 import { namesOf, type ParameterUse } from "./parameter-uses.js";
 import { holdsData } from "./replacements.js";
 import { snakeWords } from "./resource-name.js";
+import { isStatedFor } from "./stated.js";
 
 /** A new key or parent needs no new object where the API can rename or move the one that exists. */
 export function withMoves(
@@ -19,18 +19,13 @@ export function withMoves(
   attributes: readonly InferredAttribute[],
   sources: ReadonlyMap<ParameterUse, ParameterSource>,
 ): readonly InferredAttribute[] {
-  const { ref, options, delete: remove } = mapping.candidate;
-  if (context.reader.edition < 2 || !remove) return attributes;
+  if (context.reader.edition < 2 || !mapping.candidate.delete) return attributes;
   return attributes.map((attribute) => {
     const uses = [...sources].flatMap(([one, source]) => (source === attribute.name ? [one] : []));
     const [use] = uses;
     if (use?.parameter.in !== "path" || !attribute.options.forceNew) return attribute;
-    const isStated = [attribute.name, wireOf(attribute) || use.parameter.name].some(
-      (key) =>
-        options.forceNew?.includes(key) === true ||
-        [ref, context.defaults.ref].some(
-          (one) => child(one, "attributes", key, "forceNew").node !== undefined,
-        ),
+    const isStated = [attribute.name, wireOf(attribute) || use.parameter.name].some((key) =>
+      isStatedFor(context, mapping, key, "forceNew"),
     );
     const source = isStated
       ? undefined

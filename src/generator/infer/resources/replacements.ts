@@ -6,12 +6,12 @@ import type { InferredAttribute } from "../inferred-attribute.js";
 import { isParameter, ONE_MORE } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { saysCreateOnly } from "../schema/described-behaviour.js";
-import { child } from "../schema/index.js";
 import { findChangers } from "./changers.js";
 import type { SpecContext } from "./context.js";
 import { fieldsOf } from "./fields.js";
 import { nounOf } from "./resource-name.js";
 import type { ResourceMapping } from "./mapping.js";
+import { isStatedFor } from "./stated.js";
 import { findFieldOperations } from "./sub-operations.js";
 
 const HOLDS_DATA =
@@ -28,7 +28,7 @@ export function withChangedBy(
   attributes: readonly InferredAttribute[],
 ): InferredAttribute[] {
   if (context.reader.edition < 2) return [...attributes];
-  const { item, ref, options, update, delete: remove } = mapping.candidate;
+  const { item, update, delete: remove } = mapping.candidate;
   const scopes =
     remove && holdsData(mapping)
       ? [...mapping.bindings.byUse.keys()]
@@ -51,11 +51,7 @@ export function withChangedBy(
     const wire = wireOf(attribute);
     const isGuess = attribute.options.forceNew && attribute.options.sentOn === "create";
     if (!wire || !(isGuess || scopes.includes(wire))) return attribute;
-    const isStated =
-      [ref, context.defaults.ref].some(
-        (one) => child(one, "attributes", wire, "forceNew").node !== undefined,
-      ) || options.forceNew?.includes(wire);
-    if (isStated) return attribute;
+    if (isStatedFor(context, mapping, wire, "forceNew")) return attribute;
     const refused = (flag: AttributeOptions, why: string): InferredAttribute =>
       withOptions(attribute, flag, `a plan refuses that, since ${why}`);
     const guarded = refused({ guardsData: true }, "what the object holds would be lost");
@@ -119,12 +115,12 @@ export function doubtfulReplacements(
   mapping: ResourceMapping,
   attributes: readonly InferredAttribute[],
 ): Guess[] {
-  const { name: resource, ref, delete: remove } = mapping.candidate;
+  const { name: resource, delete: remove } = mapping.candidate;
   if (!remove) return [];
   const replacing = new Map(
     attributes.flatMap((attribute) => {
       const wire = wireOf(attribute);
-      const isStated = wire && child(ref, "attributes", wire, "forceNew").node !== undefined;
+      const isStated = wire && isStatedFor(context, mapping, wire, "forceNew");
       const isGuess = attribute.options.forceNew && attribute.options.sentOn === "create";
       return wire && isGuess && !isStated ? [[wire, attribute.name]] : [];
     }),

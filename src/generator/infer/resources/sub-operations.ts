@@ -2,7 +2,7 @@ import type { Path } from "../../../definition/json.js";
 import { PLAIN_ID } from "../../../definition/words.js";
 import { saysCreate, saysUpdate } from "../operations/intent.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { attributeName, child, type SchemaReader, type SchemaRef } from "../schema/index.js";
+import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
 import { operationsOf, type SeparateWrite } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { unwrap } from "./envelope.js";
@@ -10,6 +10,7 @@ import { dotted, fieldsOf, inputsOf, isScalar, isUndescribed, overlap } from "./
 import { soundsLikeId } from "./key-field.js";
 import type { ResourceMapping } from "./mapping.js";
 import { nounOf, singular, snakeWords } from "./resource-name.js";
+import { isStatedFor } from "./stated.js";
 
 // Operations below an item, such as `…/actions/resize`, that change a field which the update cannot.
 
@@ -47,7 +48,7 @@ export function findFieldOperations(
   mapping: ResourceMapping,
 ): FieldOperation[] {
   const { candidate, bodies, object, bindings } = mapping;
-  const { reader, defaults } = context;
+  const { reader } = context;
   const { create, update } = candidate;
   if (!create || create === update) return [];
   if (update && isUndescribed(reader, bodies.update.request.schema)) return [];
@@ -63,9 +64,7 @@ export function findFieldOperations(
     binding.kind === "field" && binding.given ? [dotted(binding.path)] : [],
   );
   const isSettled = (wire: string): boolean =>
-    [candidate.ref, defaults.ref].some((ref) =>
-      SETTLING_KEYS.some((key) => child(ref, "attributes", wire, key).node !== undefined),
-    );
+    SETTLING_KEYS.some((key) => isStatedFor(context, mapping, wire, key));
   return [...object.created.request]
     .filter(([wire]) => !updated.includes(attributeName(wire)) && !inCreateUrl.includes(wire))
     .filter(([wire]) => !isSettled(wire) && !PLAIN_ID.test(attributeName(wire)))
