@@ -112,10 +112,7 @@ function readOperation(
   const contents = replies.flatMap((reply) => contentOf(reader, reply, replyMediaType) ?? []);
   const reply = contents.find(({ schema }) => schema) ?? contents[0];
   const template = parsePath(path);
-  // In `/things?id={id}` and `/things?id=id`, the query only shows where a parameter goes.
-  const shown = [...new URLSearchParams(template.query)]
-    .filter(([name, value]) => value === name || placeholdersIn(value).length > 0)
-    .map(([name]) => name);
+  const parameters = readParameters(reader, declared);
   return {
     method,
     source: `${method} ${path}`,
@@ -126,11 +123,7 @@ function readOperation(
     details: trimmedText(operation.node.description),
     deprecated: operation.node.deprecated === true,
     security: operation.node.security,
-    parameters: readParameters(reader, declared).map((one) =>
-      reader.edition >= 2 && one.in === "query" && shown.includes(one.name)
-        ? { ...one, required: true }
-        : one,
-    ),
+    parameters: reader.edition < 2 ? parameters : withShownQuery(template, parameters),
     body,
     bodyRequired: request.node.required === true,
     bodyDescription: trimmedText(request.node.description),
@@ -169,6 +162,21 @@ function readOperation(
       .filter(({ target }) => !path.includes(`{${target.slice(target.lastIndexOf("/") + 1)}}`)),
     danglingReply: reply ? undefined : replies.find(({ dangling }) => dangling)?.dangling,
   };
+}
+
+/** In `/things?id={thing}` and `/things?id=id`, the query shows where a parameter goes, whatever its `in` says. */
+function withShownQuery({ url, query }: PathTemplate, all: SpecParameter[]): SpecParameter[] {
+  const shown = [...new URLSearchParams(query)].filter(
+    ([name, value]) => value === name || placeholdersIn(value).length > 0,
+  );
+  return all.map((one) => {
+    const isMisplaced = one.in === "path" && !placeholdersIn(url).includes(one.name);
+    const [name] =
+      shown.find(([key, value]) =>
+        isMisplaced ? value === `{${one.name}}` : one.in === "query" && key === one.name,
+      ) ?? [];
+    return name === undefined ? one : { ...one, name, in: "query", required: true };
+  });
 }
 
 function styleOf(reader: SchemaReader, place: string, parameter: Resolved): Style | undefined {

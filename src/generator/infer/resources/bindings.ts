@@ -23,6 +23,7 @@ import {
   type KeySearch,
   namedField,
   soundsLikeId,
+  withoutJoinedIds,
 } from "./key-field.js";
 import { memberKey } from "./member-key.js";
 import { type ObjectFields, parentField, statedField, wrappedLock } from "./object-fields.js";
@@ -240,7 +241,7 @@ class Binder {
     const isKeyInQuery = use.own && use.parameter.in === "query";
     if (use.parameter.in !== "path" && !isKeyInQuery) return this.#outsidePath(use);
     if (!this.#isGiven(use)) return this.#learnt(use);
-    const search = this.#search(use, this.object.all);
+    const search = this.#search(use, withoutJoinedIds(this.context.reader, this.object.all));
     const isLast = use === this.#uses.findLast(({ own }) => own);
     const field = isLast ? namedField(this.context.reader, search) : undefined;
     if (field !== undefined) return this.#guess(use, [field]);

@@ -126,7 +126,9 @@ function itemFamily(
           (one) => one && isCurrent && saysOnlyUpdate(put) && saysCreate(one),
         )
       : [collectionPut(context, item)].find((one) => one && !(isCurrent && saysOnlyUpdate(one))),
-    ...CREATE_VERBS.map((verb) => operations.at("POST", [...collection, verb], variant)),
+    ...[collection, ...(selected && isCurrent ? [selected] : [])].flatMap((path) =>
+      CREATE_VERBS.map((verb) => operations.at("POST", [...path, verb], variant)),
+    ),
   ].find((operation) => operation && mayCreate(operation));
   const isEdit = (write: SpecOperation): boolean => isCurrent && hasId && editsDespite201(write);
   const edit = [put].find(
@@ -332,7 +334,8 @@ function strayPosts({ operations, reader }: SpecContext): Map<string, SpecOperat
   return groupBy(operations.all, (operation) => {
     const { segments, variant } = operation.template;
     if (operation.method !== "POST" || isParameter(segments.at(-1))) return [];
-    if (reader.edition >= 2 && saysOtherThanCreate(operation)) return [];
+    const isAid = segments.some(({ text }) => text === "debug");
+    if (reader.edition >= 2 && (isAid || saysOtherThanCreate(operation))) return [];
     const last = attributeName(segments.at(-1)?.text ?? "");
     const isAdding =
       reader.edition >= 2 &&

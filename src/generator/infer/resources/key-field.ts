@@ -47,6 +47,25 @@ export function keyInQuery({ template, parameters }: SpecOperation): SpecParamet
     : inQuery.find(({ name }) => name === last?.text && soundsLikeId(name));
 }
 
+/** The object's own id in the query picks one of many. */
+export function idInQuery({ template, parameters }: SpecOperation): SpecParameter | undefined {
+  const ids = ["id", `${nounOf(template)}_id`];
+  return parameters.find(
+    ({ name, in: place, required }) =>
+      required && place === "query" && ids.includes(snakeWords(name)),
+  );
+}
+
+/** An id that the server joins from several parts is not the part that the author gives. */
+export function withoutJoinedIds(reader: SchemaReader, fields: FieldSchemas): FieldSchemas {
+  const isJoined = ([wire, schema]: [string, SchemaRef]): boolean =>
+    soundsLikeId(wire) &&
+    /\b(concatenation|combination) of\b|\bcomposite (id|key)/i.test(
+      String(reader.flatten(schema).keywords.get("description")),
+    );
+  return reader.edition < 2 ? fields : new Map([...fields].filter((one) => !isJoined(one)));
+}
+
 /** `a_b_c` gives itself, `b_c` and `c`. */
 function endingsOf(name: string): string[] {
   return name.split("_").map((_, at, words) => words.slice(at).join("_"));

@@ -2,6 +2,7 @@ import { PLAIN_ID, WRAPPER } from "../../../definition/words.js";
 import { isPerCallProof } from "../access/repeats.js";
 import {
   refusesExisting,
+  saysCreate,
   saysOnlyUpdate,
   saysOtherThanCreate,
   saysUpdate,
@@ -66,7 +67,10 @@ function strayKey({ create, read, update, item }: ResourceCandidate): SpecParame
   if (isParameter(item.segments.at(-1))) return undefined;
   return read.parameters.find(
     ({ name, in: place, required }) =>
-      required && place === "query" && soundsLikeId(name) && !takes(update, name),
+      required &&
+      place === "query" &&
+      (soundsLikeId(name) || saysCreate(update)) &&
+      !takes(update, name),
   );
 }
 

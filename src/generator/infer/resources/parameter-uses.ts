@@ -8,7 +8,7 @@ import { keyInBatch } from "./batch-delete.js";
 import { creatorOf, operationsOf, type ResourceCandidate } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { isScalar } from "./fields.js";
-import { isKeyOf, keyInQuery } from "./key-field.js";
+import { idInQuery, isKeyOf, keyInQuery } from "./key-field.js";
 import type { ObjectFields } from "./object-fields.js";
 import { optionsFor } from "./options.js";
 import { picksAnother } from "./other-nouns.js";
@@ -147,6 +147,19 @@ function scopeFieldOf(
   )?.[0];
 }
 
+/** The read may take in its query a key that the create lacks, so that only the server can tell it. */
+function learntKey(
+  { item, create, read, listed }: ResourceCandidate,
+  { created }: ObjectFields,
+): SpecParameter | undefined {
+  if (!create) return undefined;
+  // The path of the create lacks the last segment, which stands for the key.
+  if (create.template.segments.length === item.segments.length - 1) return keyInQuery(read);
+  const id = listed || isParameter(item.segments.at(-1)) ? undefined : idInQuery(read);
+  const taken = [...create.parameters.map(({ name }) => name), ...created.request.keys()];
+  return id && !taken.map(attributeName).includes(attributeName(id.name)) ? id : undefined;
+}
+
 /** Outside the path, a parameter is used if it is required, addresses the object, or has a stated value. */
 function otherUses(
   context: SpecContext,
@@ -182,11 +195,7 @@ function otherUses(
     (place === "header" && (isRepeatHeader(name) || (reader.edition >= 2 && isRequestId(name))));
   const isRequired = (position: string): boolean =>
     declared.some((each) => each.position === position && each.parameter.required);
-  // The path of the create lacks the last segment, which stands for the key.
-  const isLearnt = (parameter: SpecParameter): boolean =>
-    parameter === keyInQuery(candidate.read) &&
-    candidate.create?.template.segments.length === candidate.item.segments.length - 1 &&
-    reader.edition >= 2;
+  const learnt = reader.edition >= 2 ? learntKey(candidate, object) : undefined;
 
   const chosen = chosenKey(context, candidate, object);
   const uses = new Map<string, ParameterUse>();
@@ -199,7 +208,7 @@ function otherUses(
       parameter: parameter === chosen ? { ...parameter, required: true } : parameter,
       position,
       noun: "",
-      own: operation === candidate.read && (parameter.in === "body" || isLearnt(parameter)),
+      own: operation === candidate.read && (parameter.in === "body" || parameter === learnt),
       scopeField: isRequired(position) ? undefined : field,
       nameIn: new Map(),
     };

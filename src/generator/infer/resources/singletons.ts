@@ -6,7 +6,7 @@ import type { SpecContext } from "./context.js";
 import { unwrap, unwrapList } from "./envelope.js";
 import type { Creator, PathFamily } from "./families.js";
 import { type FieldSchemas, fieldsOf, isUndescribed, overlap } from "./fields.js";
-import { keyInQuery, soundsLikeId } from "./key-field.js";
+import { idInQuery, keyInQuery, soundsLikeId } from "./key-field.js";
 import { fieldsInBody, rankUpdates } from "./operation-fields.js";
 import { nounOf, resourceName, singular, snakeWords } from "./resource-name.js";
 
@@ -65,13 +65,12 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
   const creators: Creator[] = [];
   // `GET /job?id=` reads one of many, whose key the POST gives.
   const isKeyed = read.parameters.some(
-    ({ name, in: place, required }) =>
-      place === "query" &&
-      required &&
-      replied.has(name) &&
-      soundsLikeId(name) &&
-      !post?.parameters.some((each) => each.name === name) &&
-      !fieldsOf(reader, post?.body?.schema).has(name),
+    (one) =>
+      one.in === "query" &&
+      one.required &&
+      (one === idInQuery(read) || (replied.has(one.name) && soundsLikeId(one.name))) &&
+      !post?.parameters.some(({ name }) => name === one.name) &&
+      !fieldsOf(reader, post?.body?.schema).has(one.name),
   );
   const isCurrent = reader.edition >= 2;
   const above = keyInQuery(read) && operations.at("POST", segments.slice(0, -1), variant);
@@ -80,15 +79,9 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
   } else if (post && isCurrent && isKeyed && !hasItems && writesIt(post)) {
     creators.push({ operation: post });
     if (updates.at(-1) === post) updates.pop();
+    updates.push(...rankUpdates(context, [postWithId(context, read)]));
   } else if (post && remove && !hasItems && !isList && writesIt(post)) {
-    // A delete that must be told which one is meant shows that there are many.
-    const isMany = remove.parameters.some(
-      ({ name, in: place, required }) =>
-        required &&
-        place === "query" &&
-        replied.has(name) &&
-        !read.parameters.some((each) => each.name === name),
-    );
+    const isMany = picksOneOfMany(context, remove, read);
     if (!isCurrent || (!isMany && !isOwner(read.template))) creators.push({ operation: post });
   } else if (isOfMany && post && (saysCreate(post) || !saysUpdate(post))) {
     // The POST adds one of many, and nothing says which one the other operations mean.
@@ -167,12 +160,31 @@ function selectorsOf({ globals, supplied }: SpecContext, remove: SpecOperation):
 
 /** The object's own id in the query picks one of many, which a write that only updates did not make. */
 function picksById(read: SpecOperation, updates: readonly SpecOperation[]): boolean {
-  const ids = ["id", `${nounOf(read.template)}_id`];
-  const hasId = read.parameters.some(
-    ({ name, in: place, required }) =>
-      required && place === "query" && ids.includes(snakeWords(name)),
+  return (idInQuery(read) ?? keyInQuery(read)) !== undefined && !updates.some(saysCreate);
+}
+
+/** Of `POST /things` and `POST /things?id={id}`, the second updates what `GET /things?id={id}` reads. */
+function postWithId({ operations }: SpecContext, read: SpecOperation): SpecOperation | undefined {
+  const { url, query } = read.template;
+  return query === ""
+    ? undefined
+    : operations.all.find(
+        (one) => one.method === "POST" && one.template.url === url && idInQuery(one),
+      );
+}
+
+/** A delete that must be told which one is meant shows that there are many. */
+function picksOneOfMany(context: SpecContext, remove: SpecOperation, read: SpecOperation): boolean {
+  const { reader } = context;
+  const body = remove.body?.schema && reader.flatten(remove.body.schema);
+  const needed = [
+    ...remove.parameters.flatMap((one) => (one.required && one.in === "query" ? one.name : [])),
+    ...[...(body?.required ?? [])].filter((name) => SELECTOR.test(snakeWords(name))),
+  ];
+  const replied = fieldsOf(reader, read.reply?.schema);
+  return needed.some(
+    (name) => replied.has(name) && !read.parameters.some((each) => each.name === name),
   );
-  return (hasId || keyInQuery(read) !== undefined) && !updates.some(saysCreate);
 }
 
 /** A link says all in its URL. Any other PUT with no body has one that the spec forgets. */

@@ -9,6 +9,8 @@ export interface DescribedBehaviour {
   readonly immutable: boolean;
   readonly required: boolean;
   readonly inputOnly: boolean;
+  /** Only some reads show it. */
+  readonly withheld: boolean;
 }
 
 const FIELD = "(?:field|property|attribute|value)";
@@ -59,7 +61,8 @@ export const describedBehaviour = memoize((description): DescribedBehaviour => {
     readOnly: readOnly && !MAY_BE_SET.test(text),
     immutable: says(SAYS_IMMUTABLE) && !MAY_CHANGE.test(text),
     required: sentences[0] === "required" && !readOnly && !MAY_BE_OMITTED.test(text),
-    inputOnly: says(SAYS_INPUT_ONLY),
+    inputOnly: says(SAYS_INPUT_ONLY) || /\bmust not be sent by the server\b/.test(text),
+    withheld: /(^|[.\s_*(])only returned (for|if|when|to|on|in)\b/.test(text),
   };
 });
 

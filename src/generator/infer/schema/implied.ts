@@ -111,6 +111,9 @@ function byDescription({ object, wire, declared }: DeclaredField): Implied[] {
   }
   const isImmutable =
     isOwn && describedBehaviour(keywordText({ update }, "description") ?? "").immutable;
+  const isWithheld = describedBehaviour(
+    keywordText({ read: declared.read }, "description") ?? "",
+  ).withheld;
   // A schema for both requests and replies may call its key required, although the server makes it.
   const isKey = object.top === true && (name === "name" || PLAIN_ID.test(name));
   return [
@@ -118,6 +121,7 @@ function byDescription({ object, wire, declared }: DeclaredField): Implied[] {
     ...(said.required && !isKey && (create ?? !object.create)
       ? [{ settings: { required: true }, reason }]
       : []),
+    ...(isWithheld ? [{ settings: { withheld: true }, reason }] : []),
     ...(said.inputOnly ? [{ settings: { returned: false as const }, reason }] : []),
   ];
 }

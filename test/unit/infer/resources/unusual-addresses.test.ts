@@ -80,7 +80,9 @@ describe("the key", () => {
         parameters: [query("ticketId")],
       },
     };
-    expect(reasons(operations)).toContain("picks one of many by ticketId");
+    expect(infer(operations).names).toEqual([]);
+    const remove = { "DELETE /ticket?ticketId=ticketId": { parameters: [query("ticketId")] } };
+    expect(infer({ ...operations, ...remove }).requests.read.query).toEqual({ ticketId: "id" });
   });
 });
 
