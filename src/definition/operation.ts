@@ -81,12 +81,19 @@ export interface Operation {
   readonly ifMatch?: boolean | "required";
   /** The write starts this task. With false, not even a link in a 202 is followed. */
   readonly task?: Task | false;
+  /** This write of a list takes one element in each request. */
+  readonly each?: boolean;
 }
 
 /** An operation of its own writes one top-level attribute, which the update then leaves out. */
 export interface AttributeWrite {
-  /** Its body is the attribute's value, inside `requestEnvelope`. */
+  /** Its body is the attribute's value, inside `requestEnvelope`, unless its URL has `$value`. */
   readonly operation: Operation;
+  /**
+   * For a boolean, `operation` makes it true and this makes it false, and neither takes the value.
+   * For a list of scalars, `operation` adds elements and this removes them.
+   */
+  readonly opposite?: Operation;
   /** With false, the create takes the attribute, so only a change runs the operation. */
   readonly afterCreate?: boolean;
   /**
@@ -96,6 +103,26 @@ export interface AttributeWrite {
   readonly elements?: {
     readonly upsert: Readonly<Record<string, Literal>>;
     readonly remove: Readonly<Record<string, Literal>>;
+  };
+}
+
+/** In the URL of an attribute's own write, this parameter is the new value or one element. */
+export const VALUE_PARAMETER = "$value";
+
+export function hasValueInUrl({ path, query = {} }: Operation): boolean {
+  return path.includes(`{${VALUE_PARAMETER}}`) || Object.values(query).includes(VALUE_PARAMETER);
+}
+
+/** Each operation of the write gives way to what `change` makes of it. */
+export function mapWrite(
+  write: AttributeWrite,
+  change: (operation: Operation, role: "write" | "opposite") => Operation,
+): AttributeWrite {
+  const { operation, opposite } = write;
+  return {
+    ...write,
+    operation: change(operation, "write"),
+    ...(opposite && { opposite: change(opposite, "opposite") }),
   };
 }
 

@@ -1,14 +1,14 @@
 import type { Attribute, Attributes, Type } from "./attribute.js";
 import type { DataSourceDefinition, ResourceLookup } from "./data-source.js";
 import type { ActionDefinition, EphemeralDefinition, VersionActivation } from "./features.js";
-import type { Operation, Operations } from "./operation.js";
+import { mapWrite, type Operation, type Operations } from "./operation.js";
 import type { ProviderDefinition, ResourceDefinition } from "./provider.js";
 import { mapRecord } from "./records.js";
 import type { Versioning, Versions } from "./versioning.js";
 
 /** Each function gives what takes the place of its argument, and that is then visited further. */
 export interface Visitor {
-  /** `role` is the key that holds it, such as `create` or `list`, or `write NAME`. */
+  /** `role` is the key that holds it, such as `create` or `list`, or `write NAME` or `opposite NAME`. */
   readonly operation?: (operation: Operation, role: string) => Operation;
   readonly attribute?: (attribute: Attribute, name: string) => Attribute;
   readonly type?: (type: Type) => Type;
@@ -84,10 +84,9 @@ function visitOwnOperations<Holder extends object>(holder: Holder, visitor: Visi
 export function visitOperations(operations: Operations, visitor: Visitor): Operations {
   const own = visitOwnOperations(operations, visitor);
   if (!own.writes) return own;
-  const writes = mapRecord(own.writes, (write, name) => ({
-    ...write,
-    operation: visitOperation(write.operation, `write ${name}`, visitor),
-  }));
+  const writes = mapRecord(own.writes, (write, name) =>
+    mapWrite(write, (one, role) => visitOperation(one, `${role} ${name}`, visitor)),
+  );
   return { ...own, writes };
 }
 
@@ -159,8 +158,7 @@ export function operationsByRole(holder: object): [role: string, Operation][] {
   const found: [string, Operation][] = [];
   mapFields(holder, OPERATION_KEYS, (one: Operation, role) => (found.push([role, one]), one));
   const writes = Object.entries((holder as Pick<Operations, "writes">).writes ?? {});
-  return [
-    ...found,
-    ...writes.map(([name, { operation }]): [string, Operation] => [`write ${name}`, operation]),
-  ];
+  for (const [name, write] of writes)
+    mapWrite(write, (one, role) => (found.push([`${role} ${name}`, one]), one));
+  return found;
 }

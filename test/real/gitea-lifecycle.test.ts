@@ -90,16 +90,18 @@ describe.skipIf(!giteaProgram)("a real Gitea", () => {
       await workspace.expectEmptyPlan();
     });
 
-    test("a new owner is refused for the repository, and replaces it once it is tainted", async () => {
+    test("the org is renamed in place, but its repository is refused until it is tainted", async () => {
       const ids = await expectInGitea(firstOrg, "two");
       const { errors } = await workspace.failingPlan(configuration(org, "two"));
       expect(errors.join()).toContain("would destroy the object");
       expect(await expectInGitea(firstOrg, "two")).toEqual(ids);
 
-      for (const address of addresses.slice(0, 2)) await workspace.run("taint", address);
-      expect((await workspace.apply(configuration(org, "two"))).actions).toEqual(all("replace"));
-      await expectInGitea(org, "two");
-      expect(await gitea.status(`/orgs/${firstOrg}`)).toBe(404);
+      await workspace.run("taint", "gitea_repo.this");
+      const { actions, warnings } = await workspace.apply(configuration(org, "two"));
+      expect(actions).toEqual({ ...all("replace"), "gitea_org.this": "update" });
+      expect(warnings).toEqual([]);
+      expect((await expectInGitea(org, "two"))[0]).toBe(ids[0]);
+      await workspace.expectEmptyPlan();
     });
 
     test("a change made outside is shown and repaired", async () => {

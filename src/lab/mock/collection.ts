@@ -1,7 +1,7 @@
 import { placeholdersIn } from "../../definition/address.js";
 import { attributeAt, isScalarType } from "../../definition/attribute-facts.js";
 import type { Attributes, ScalarType } from "../../definition/attribute.js";
-import type { Operation, Operations } from "../../definition/operation.js";
+import { type Operation, type Operations, VALUE_PARAMETER } from "../../definition/operation.js";
 import { own } from "../../definition/records.js";
 import { canonicalText, isScalar, type Json } from "../../runtime/values/index.js";
 import type { Parameters } from "./exchange.js";
@@ -34,7 +34,8 @@ export class Collection {
     readonly operations: Operations,
   ) {
     const { read, update, delete: deletion, writes = {} } = operations;
-    const others = [update, deletion, ...Object.values(writes).map(({ operation }) => operation)];
+    const alone = Object.values(writes).flatMap(({ operation, opposite }) => [operation, opposite]);
+    const others = [update, deletion, ...alone];
     this.keyNames = this.#namesIn(read);
     const names = others.flatMap((operation) => (operation ? this.#namesIn(operation) : []));
     this.addressNames = [...new Set([...this.keyNames, ...names])];
@@ -93,6 +94,7 @@ export class Collection {
         const mode = attributeAt(this.attributes, name)?.mode;
         return name === "$version" || (mode !== undefined && mode !== "optional");
       });
-    return [...new Set([...placeholdersIn(path), ...Object.values(find ?? {}), ...others])];
+    const inPath = placeholdersIn(path).filter((name) => name !== VALUE_PARAMETER);
+    return [...new Set([...inPath, ...Object.values(find ?? {}), ...others])];
   }
 }

@@ -1,7 +1,7 @@
 import { PLACEHOLDER } from "../../definition/address.js";
 import type { Attribute, Attributes, ObjectType, Type } from "../../definition/attribute.js";
 import type { Literal } from "../../definition/json.js";
-import type { AttributeWrite, Operation } from "../../definition/operation.js";
+import { type AttributeWrite, hasValueInUrl, type Operation } from "../../definition/operation.js";
 import { own } from "../../definition/records.js";
 import { jsonAt } from "../../runtime/api.js";
 import { canonicalJson, fromLiteral, type Json } from "../../runtime/values/index.js";
@@ -19,7 +19,14 @@ import { addressValue } from "./replies.js";
 import { refuseEmptyTexts, respelt } from "./respell.js";
 import type { VersionStore } from "./versions.js";
 import type { MockContext } from "./context.js";
-import { accepted, afterOwnWrite, objectIn, updated } from "./writing.js";
+import {
+  accepted,
+  afterOwnWrite,
+  givenToOwnWrite,
+  objectIn,
+  updated,
+  withCompanions,
+} from "./writing.js";
 
 /** A collection's objects have these versions, or belong to them. */
 export interface VersionLinks {
@@ -49,7 +56,7 @@ export class ObjectRoutes {
       !read.find && this.#route(read, (call) => this.#read(read, call)),
       update && this.#route(update, (call) => this.#update(update, call), this.#type),
       deletion && this.#route(deletion, (call) => this.#delete(deletion, call)),
-      ...Object.entries(writes).map(([name, write]) => this.#writeRoute(name, write)),
+      ...Object.entries(writes).flatMap(([name, write]) => this.#writeRoutes(name, write)),
     ];
     return routes.filter((route) => route !== undefined && route !== false);
   }
@@ -164,28 +171,29 @@ export class ObjectRoutes {
     });
   }
 
-  #writeRoute(name: string, write: AttributeWrite): MockRoute | undefined {
-    const { operation } = write;
-    const attribute = own(this.collection.attributes, name);
-    if (!attribute) return undefined;
+  #writeRoutes(name: string, write: AttributeWrite): MockRoute[] {
+    const { attributes } = this.collection;
+    const attribute = own(attributes, name);
+    if (!attribute) return [];
+    const { type } = attribute;
     const path = wirePathOf(name, attribute) ?? [name];
-    const givenIn = ({ body }: RoutedRequest): Json | undefined =>
-      jsonAt(body, operation.requestEnvelope ?? []);
-    const serve = (call: RoutedRequest): MockReply =>
-      this.#change(operation, call, ({ written }) => {
-        const value = afterOwnWrite(
-          attribute.type,
-          write,
-          jsonAt(written, path),
-          givenIn(call) ?? null,
-        );
-        return replacedAt(written, path, value);
-      });
-    const route = this.#route(operation, serve, attribute.type);
-    // The operation may share its URL with the update, whose body lacks the attribute.
-    const fit = (call: RoutedRequest): number =>
-      (route.fit?.(call) ?? 0) + (givenIn(call) === undefined ? -1 : 1);
-    return { ...route, fit };
+    const operations = [write.operation, write.opposite].filter((one) => one !== undefined);
+    return operations.map((operation) => {
+      const givenIn = (call: RoutedRequest): Json | undefined =>
+        givenToOwnWrite(type, write, operation, call);
+      const serve = (call: RoutedRequest): MockReply =>
+        this.#change(operation, call, ({ written }) => {
+          const [held, given] = [jsonAt(written, path), givenIn(call) ?? null];
+          const value = afterOwnWrite(type, write, held, given, operation === write.opposite);
+          return withCompanions(attributes, operation, replacedAt(written, path, value), call);
+        });
+      const isInBody = !write.opposite && !hasValueInUrl(operation);
+      const route = this.#route(operation, serve, isInBody ? type : undefined);
+      // The operation may share its URL with the update, whose body lacks the attribute.
+      const fit = (call: RoutedRequest): number =>
+        (route.fit?.(call) ?? 0) + (givenIn(call) === undefined ? -1 : 1);
+      return { ...route, fit };
+    });
   }
 
   #change(

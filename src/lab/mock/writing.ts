@@ -12,14 +12,15 @@ import {
   type Json,
   member,
   toLiteral,
+  tryParseJson,
 } from "../../runtime/values/index.js";
 import { isMergePatch } from "./contract.js";
 import { type RoutedRequest, Refusal } from "./exchange.js";
-import { fieldsOf, replacedAt } from "./fields.js";
+import { fieldsOf, replacedAt, wirePathOf } from "./fields.js";
 import { isForm } from "./read-body.js";
 import { identityOf } from "./render.js";
 import { respelt } from "./respell.js";
-import { hasBrackets } from "../../definition/operation.js";
+import { hasBrackets, hasValueInUrl, VALUE_PARAMETER } from "../../definition/operation.js";
 
 export function objectIn({ requestEnvelope = [] }: Operation, body: Json | undefined): Json {
   return jsonAt(body, requestEnvelope) ?? {};
@@ -92,14 +93,56 @@ function patched(held: Json, patch: Json | undefined): Json {
   }
 }
 
+/** A request to one of a write's operations gives this value, or these elements to add or remove. */
+export function givenToOwnWrite(
+  type: Type,
+  { opposite }: AttributeWrite,
+  operation: Operation,
+  { body, parameters }: RoutedRequest,
+): Json | undefined {
+  if (opposite && type.kind !== "list") return operation !== opposite;
+  if (!hasValueInUrl(operation)) {
+    const given = jsonAt(body, operation.requestEnvelope ?? []);
+    return operation.each && given !== undefined ? [given] : given;
+  }
+  const text = own(parameters, VALUE_PARAMETER);
+  if (text === undefined) return undefined;
+  const { kind } = type.kind === "list" ? type.element : type;
+  const value = kind === "string" ? text : (tryParseJson(text) ?? text);
+  return type.kind === "list" ? [value] : value;
+}
+
+/** A write also stores the other fields of the object that its body has. */
+export function withCompanions(
+  attributes: Attributes,
+  { fieldsFrom = {} }: Operation,
+  held: Json,
+  { body }: RoutedRequest,
+): Json {
+  return Object.entries(fieldsFrom).reduce((object, [dotted, name]) => {
+    const [attribute, given] = [own(attributes, name), jsonAt(body, dotted.split("."))];
+    const path = attribute && isSent(attribute, "update") && wirePathOf(name, attribute);
+    return path && given !== undefined ? replacedAt(object, path, given) : object;
+  }, held);
+}
+
 /** The result is the value of an attribute after its own write operation. */
 export function afterOwnWrite(
   type: Type,
-  { elements: markers }: AttributeWrite,
+  { elements: markers, opposite }: AttributeWrite,
   held: Json | undefined,
   given: Json,
+  isOpposite: boolean,
 ): Json {
-  if (!markers || type.kind !== "list" || !isList(given)) return given;
+  if (type.kind !== "list" || !isList(given)) return given;
+  if (opposite) {
+    const textOf = (one: Json): string => canonicalJson(respelt(type.element, one) ?? one);
+    const kept = (isList(held) ? held : []).filter(
+      (one) => !given.map(textOf).includes(textOf(one)),
+    );
+    return isOpposite ? kept : [...kept, ...given];
+  }
+  if (!markers) return given;
   const keyOf = (one: Json): string => identityOf(type, respelt(type.element, one) ?? one);
   const byKey = new Map((isList(held) ? held : []).map((one) => [keyOf(one), one]));
   const marks = [...Object.keys(markers.upsert), ...Object.keys(markers.remove)];

@@ -1,4 +1,4 @@
-import type { Operation, Operations } from "../../definition/operation.js";
+import { mapWrite, type Operation, type Operations } from "../../definition/operation.js";
 import { mapRecord } from "../../definition/records.js";
 import type { StateUpgrade } from "../lifecycle/types.js";
 import type { ResourceModule } from "../modules.js";
@@ -56,10 +56,7 @@ function hookedOperations(
     ...(lookup && { lookup: intercepted("read", lookup) }),
     ...(update && { update: intercepted("update", update) }),
     ...(deletion && { delete: intercepted("delete", deletion) }),
-    writes: mapRecord(writes, (write) => ({
-      ...write,
-      operation: intercepted("update", write.operation),
-    })),
+    writes: mapRecord(writes, (write) => mapWrite(write, (one) => intercepted("update", one))),
     adapt: (generated, api) => new HookedSteps(name, hooks, generated, api, shared),
   };
 }

@@ -1,12 +1,74 @@
 import type { ListType, Type } from "../../definition/attribute.js";
 import type { Literal } from "../../definition/json.js";
-import type { AttributeWrite } from "../../definition/operation.js";
+import { type AttributeWrite, hasValueInUrl, type Operation } from "../../definition/operation.js";
+import { toFlatText } from "../values/flat-text.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { fromLiteral, type Json, type JsonObject } from "../values/json.js";
 import { matchElements } from "../values/matching.js";
 import { at, unpaired } from "../values/pairing.js";
 import { elementsOf, isObject, type Value, valueAt, withValueAt } from "../values/value.js";
 import { encodeValue } from "../wire/encode.js";
+
+/** The value goes in the body as `json`, in the URL as `text`, or nowhere. */
+export interface AttributeRequest {
+  readonly operation: Operation;
+  readonly json?: Json | undefined;
+  readonly text?: string | undefined;
+}
+
+type Versions = Readonly<Record<"desired" | "fresh" | "prior", Value | undefined>>;
+
+/** These requests, in this order, bring an attribute from its fresh value to the desired one. */
+export function attributeRequests(
+  type: Type,
+  write: AttributeWrite,
+  versions: Versions,
+): AttributeRequest[] {
+  const { operation, opposite } = write;
+  const { desired, fresh } = versions;
+  if (desired === undefined) return [];
+  if (opposite && type.kind === "list") {
+    const { added, removed } = differences(type, versions);
+    // With the additions first, a list that must not be empty never is.
+    return [...forElements(type, operation, added), ...forElements(type, opposite, removed)];
+  }
+  if (opposite) {
+    const isOn = desired === true;
+    return isOn === fresh ? [] : [{ operation: isOn ? operation : opposite }];
+  }
+  if (hasValueInUrl(operation)) {
+    const text = toFlatText(desired);
+    // No URL can say that a value is to be cleared.
+    return !text || desired === fresh ? [] : [{ operation, text }];
+  }
+  const json = attributeWriteBody(type, write, desired, fresh);
+  return json === undefined ? [] : [{ operation, json }];
+}
+
+/** An element that came after the plan was made is not the plan's to remove. */
+function differences(type: ListType, versions: Versions): Record<"added" | "removed", Value[]> {
+  const byPrint = (list: Value | undefined): Map<string, Value> =>
+    new Map(elementsOf(list).map((one) => [fingerprint(type.element, one, undefined), one]));
+  const desired = byPrint(versions.desired);
+  const fresh = byPrint(versions.fresh);
+  const prior = byPrint(versions.prior);
+  const those = (all: Map<string, Value>, test: (print: string) => boolean): Value[] =>
+    [...all].filter(([print]) => test(print)).map(([, one]): Value => one);
+  return {
+    added: those(desired, (print) => !fresh.has(print)),
+    removed: those(fresh, (print) => prior.has(print) && !desired.has(print)),
+  };
+}
+
+function forElements(type: ListType, given: Operation, elements: Value[]): AttributeRequest[] {
+  // An element that is posted twice may be there twice.
+  const operation = { idempotent: given.method !== "POST", ...given };
+  if (hasValueInUrl(operation))
+    return elements.map((one) => ({ operation, text: toFlatText(one) }));
+  const all = elementsOf(encodeValue(type, elements, { purpose: "update" })) as readonly Json[];
+  if (operation.each) return all.map((json) => ({ operation, json }));
+  return all.length > 0 ? [{ operation, json: all }] : [];
+}
 
 /** The body is for an attribute's own write. It is undefined if there is nothing to send. */
 export function attributeWriteBody(

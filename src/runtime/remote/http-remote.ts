@@ -104,12 +104,18 @@ export class HttpRemote implements Remote {
           : (member(prior, name) ?? null),
       );
       const back = this.readBack(change, call, withAddress(old, this.address, prior), fresh);
-      await this.writeAttributes(change, back, call, keys);
+      // A lock comes off before the other writes, and goes on after them.
+      const turning = (to: boolean): string[] =>
+        this.ownWrites(change).filter(
+          (name) => own(this.operations.writes, name)?.opposite && change.planned[name] === to,
+        );
+      const [first, last] = [[...turning(false), ...keys], turning(true)];
+      await this.writeAttributes(change, back, call, first);
       if (isWritten) await this.writeBody(change, back, change.changed, call);
       else change.foundAt(back.at);
       if (isMoved) await this.checkOldAddress(prior, back, call);
-      const others = this.ownWrites(change).filter((name) => !keys.includes(name));
-      return this.writeAttributes(change, back, call, others);
+      const others = this.ownWrites(change).filter((name) => ![...first, ...last].includes(name));
+      return this.writeAttributes(change, back, call, [...others, ...last]);
     });
   }
 
@@ -345,17 +351,19 @@ export class HttpRemote implements Remote {
     names = this.ownWrites(change),
   ): Promise<ObjectValue> {
     const { record } = change;
+    const prior = change.before.state;
     const carried: string[] = [];
     for (const name of names) {
       const fresh = back.object;
       // An earlier operation that also required this attribute has written it.
       if (carried.includes(name) && !change.unmet(fresh).includes(name)) continue;
       carried.push(...Object.values(own(this.operations.writes, name)?.operation.fieldsFrom ?? {}));
-      const write = { at: back.at, desired: change.desired(fresh), fresh, record };
+      const write = { at: back.at, desired: change.desired(fresh), fresh, prior, record };
       if (!(await this.steps.writeAttribute(name, write, call))) continue;
       change.record({});
       if (this.address.includes(name))
         back.expectAt(withAddress(back.at, [name], change.planned), undefined, back.at);
+      else change.foundAt(back.at);
       await back.until(
         (object) => back.isSame(name, fresh, object) && change.unmet(object).includes(name),
       );

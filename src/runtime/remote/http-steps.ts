@@ -1,4 +1,5 @@
 import { addressOf } from "../../definition/address.js";
+import { isScalarType } from "../../definition/attribute-facts.js";
 import {
   isWrittenAfterCreate,
   type Operation,
@@ -7,16 +8,17 @@ import {
 import { mapRecord, own, pick } from "../../definition/records.js";
 import { shownImportId } from "../lifecycle/import-id.js";
 import { type Call, warning } from "../base/errors.js";
-import type { Json } from "../values/json.js";
+import { withContext } from "../calls/parameters.js";
+import { type Json, toLiteral } from "../values/json.js";
 import { isScalar, type ObjectValue } from "../values/value.js";
 import { Completion } from "./completion.js";
 import type { ObjectWatch } from "./object-watch.js";
 import { encodeValue } from "../wire/encode.js";
-import { attributeWriteBody } from "./attribute-write.js";
+import { attributeRequests } from "./attribute-write.js";
 import type { ApiReply } from "../http/types.js";
 import { repeatableCreate, repeatableUpdate } from "./repeatable.js";
 import { ApiError, expectSuccess } from "../http/reply.js";
-import type { ResourceApi, Snapshot } from "../calls/resource-api.js";
+import { ResourceApi, type Snapshot } from "../calls/resource-api.js";
 import { withIfMatch, retryOnStaleWrite } from "./stale-write.js";
 import type { Steps, Write } from "./steps.js";
 import { type UpdateAttempt, UpdateRequest } from "./update-request.js";
@@ -97,19 +99,46 @@ export class HttpSteps implements Steps {
   async writeAttribute(name: string, write: Write, call: Call): Promise<boolean> {
     const [attribute, how] = [own(this.api.attributes, name), own(this.operations.writes, name)];
     if (!attribute || !how) return false;
-    const { desired, fresh } = write;
-    const json = attributeWriteBody(attribute.type, how, own(desired, name), own(fresh, name));
-    if (json === undefined) return false;
-    // The other fields that it requires go as they should be, so that no write undoes another.
-    const companions = Object.values(how.operation.fieldsFrom ?? {});
-    const address = addressOf(this.api.attributes, this.operations.read);
-    const planned = mapRecord({ ...fresh, ...desired }, (value, key) =>
-      companions.includes(key) && !address.includes(key) && isScalar(value) ? value : undefined,
+    const { desired, fresh, prior } = write;
+    const requests = attributeRequests(attribute.type, how, {
+      desired: own(desired, name),
+      fresh: own(fresh, name),
+      prior: own(prior, name),
+    });
+    for (const [index, { operation, json, text = "" }] of requests.entries()) {
+      if (index > 0 && operation.ifMatch) await this.read(write.at, call);
+      const client = withContext(this.api.client(), { value: text });
+      const api = new ResourceApi(this.api.attributes, () => client);
+      const [filled, at] = this.withCompanions(this.withIfMatch(operation, call), write);
+      const reply = expectSuccess(await api.send(filled, at, call, { desired, json }));
+      await this.completion.update(operation, write.at, reply, call);
+    }
+    return requests.length > 0;
+  }
+
+  /** The other fields that a write takes go as they should be, so that no write undoes another. */
+  private withCompanions(
+    operation: Operation,
+    { at, desired, fresh }: Write,
+  ): [Operation, ObjectValue] {
+    const { fieldsFrom } = operation;
+    if (!fieldsFrom) return [operation, at];
+    const { attributes } = this.api;
+    const address = addressOf(attributes, this.operations.read);
+    const values = pick(
+      { ...fresh, ...desired },
+      (name) => Object.values(fieldsFrom).includes(name) && !address.includes(name),
     );
-    const moved = { ...write, at: { ...write.at, ...planned } };
-    const reply = await this.send(this.withIfMatch(how.operation, call), moved, json, call);
-    await this.completion.update(how.operation, write.at, reply, call);
-    return true;
+    const compound = mapRecord(fieldsFrom, (name) => {
+      const [type, value] = [own(attributes, name)?.type, own(values, name)] as const;
+      if (!type || isScalarType(type) || value === undefined) return undefined;
+      const json = encodeValue(type, value, { purpose: "update" });
+      return json === undefined ? undefined : toLiteral(json);
+    });
+    return [
+      { ...operation, fields: { ...operation.fields, ...compound } },
+      { ...at, ...pick(values, (_, value) => isScalar(value)) },
+    ];
   }
 
   async delete(state: ObjectValue, call: Call): Promise<void> {

@@ -28,6 +28,8 @@ export interface Write {
   readonly desired: ObjectValue;
   /** The server holds this now. */
   readonly fresh?: ObjectValue | undefined;
+  /** The plan starts from this state. */
+  readonly prior?: ObjectValue | undefined;
   /** The edit says what an update changes. Without it, `desired` is sent as it is. */
   readonly edit?: Pick<Change, "authored" | "changed"> | undefined;
   /** A read has just shown that the object does not exist. */

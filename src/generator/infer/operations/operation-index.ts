@@ -8,6 +8,7 @@ import type { SpecOperation } from "./spec-operation.js";
 export class OperationIndex {
   readonly #byShape: ReadonlyMap<string, readonly SpecOperation[]>;
   readonly #byItem: ReadonlyMap<string, readonly SpecOperation[]>;
+  readonly #withValue: ReadonlyMap<string, readonly SpecOperation[]>;
   readonly #byName = new Map<string, SpecOperation>();
 
   constructor(readonly all: readonly SpecOperation[]) {
@@ -17,6 +18,10 @@ export class OperationIndex {
     this.#byItem = groupBy(all, ({ template }) => {
       const { item, words } = splitAtItem(template);
       return words === "" ? [] : [item];
+    });
+    this.#withValue = groupBy(all, ({ template: { segments } }) => {
+      const { item, words } = splitAtItem({ segments: segments.slice(0, -1) });
+      return words !== "" && shapeOf(segments.slice(-1)) === "/{}" ? [item] : [];
     });
     for (const operation of all) {
       for (const name of [operation.source, operation.operationId]) {
@@ -39,6 +44,17 @@ export class OperationIndex {
     return found.map((operation) => ({ operation, words: splitAtItem(operation.template).words }));
   }
 
+  /** The paths add words and then one parameter to an item's, as `{id}/rename/{name}` does. */
+  belowWithValue({
+    segments,
+  }: PathTemplate): { operation: SpecOperation; words: string; parameter: string }[] {
+    return (this.#withValue.get(shapeOf(segments)) ?? []).map((operation) => {
+      const all = operation.template.segments;
+      const { words } = splitAtItem({ segments: all.slice(0, -1) });
+      return { operation, words, parameter: all.at(-1)?.parameters[0] ?? "" };
+    });
+  }
+
   named(text: string): SpecOperation | undefined {
     const tidy = text
       .trim()
@@ -51,7 +67,10 @@ export class OperationIndex {
   }
 }
 
-function splitAtItem({ segments }: PathTemplate): { item: string; words: string } {
+function splitAtItem({ segments }: Pick<PathTemplate, "segments">): {
+  item: string;
+  words: string;
+} {
   const end = segments.findLastIndex(isParameter) + 1;
   const [item = "", verb] = shapeOf(segments.slice(0, end)).split(/(?<=\}):(?=\w+$)/);
   const words = [...(verb ? [verb] : []), ...segments.slice(end).map(({ text }) => text)];

@@ -40,6 +40,7 @@ import { soundsLikeId } from "./key-field.js";
 import type { ResourceMapping } from "./mapping.js";
 import { newKeyField } from "./moves.js";
 import { attributeEntry, optionsFor } from "./options.js";
+import { schemaInCreate } from "./own-writes.js";
 import { chosenKey } from "./told-key.js";
 import { updateMaskOf } from "./update-mask.js";
 
@@ -204,7 +205,9 @@ function writtenAlone(
   const fields = candidate.writes.flatMap((write) => {
     const body = write.operation.body?.schema;
     const schema =
-      schemaAt(context.reader, body, writeEnvelope(context, write)) ?? object.all.get(write.wire);
+      schemaInCreate(object, write) ??
+      schemaAt(context.reader, body, writeEnvelope(context, write)) ??
+      object.all.get(write.wire);
     return schema && !updated.has(write.wire) ? [[write.wire, schema] as const] : [];
   });
   return new Map(fields);

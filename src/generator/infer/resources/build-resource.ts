@@ -1,28 +1,16 @@
-import { isWritable } from "../../../definition/attribute-facts.js";
 import type { Path } from "../../../definition/json.js";
-import type {
-  AttributeWrite,
-  Failure,
-  Operation,
-  ParameterSource,
-} from "../../../definition/operation.js";
+import type { Failure, Operation, ParameterSource } from "../../../definition/operation.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { writeNeedsKeys } from "../../diagnostics/resource-codes.js";
 import { lookupOf, lookupFields } from "../access/lookup.js";
 import type { InferredResource } from "../inferred-provider.js";
 import { type SpecOperation, trimmedText } from "../operations/spec-operation.js";
 import { defined, withWriteOnlySecrets } from "../schema/index.js";
 import { withWaiting } from "../waiting/index.js";
 import { withAliases } from "./aliases.js";
-import { secretsBeside, writeEnvelope } from "./body-attributes.js";
+import { secretsBeside } from "./body-attributes.js";
 import { impliedFields, readExtras, writeExtras } from "./body-extras.js";
-import {
-  creatorOf,
-  optionPlace,
-  sendsChanges,
-  invalidOption,
-  operationGuess,
-} from "./candidate.js";
+import { buildWrites, scalarCompanions, withUnorderedLists } from "./build-writes.js";
+import { creatorOf, sendsChanges, operationGuess } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { dotted } from "./fields.js";
 import { findKeys, type ResourceMapping } from "./mapping.js";
@@ -52,9 +40,7 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
   const unbound = keys.filter(({ binding }) => !binding).map(({ path }) => path);
   const attributes = new ResourceAttributes(context, mapping, [
     ...unbound,
-    ...candidate.writes.flatMap(({ companions = {} }) =>
-      Object.values(companions).map((wire) => [wire]),
-    ),
+    ...scalarCompanions(context, mapping),
     ...lookupFields(context, mapping),
   ]);
   const sources = new Map(
@@ -118,37 +104,13 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
     const source = binding && attributes.sourceOf(binding);
     return [dotted(path), typeof source === "string" ? source : attributes.nameAt(path)];
   });
-  const keyless: Diagnostic[] = [];
-  const writes = candidate.writes.flatMap((each): [string, AttributeWrite][] => {
-    const attribute = attributes.fieldAt(each.wire);
-    const at = ["attributes", each.wire, "write"];
-    const isSet = attribute?.type.kind === "list" && attribute.type.identity !== undefined;
-    const isInferred = each.companions !== undefined;
-    if (isInferred && (!attribute || !isWritable(attribute) || attribute.options.forceNew))
-      return [];
-    if (!attribute)
-      throw invalidOption(context, candidate, "only a top-level attribute can have one", ...at);
-    if ((each.upsert ?? each.remove) && !isSet) {
-      if (attribute.type.kind !== "list") {
-        throw invalidOption(context, candidate, "upsert and remove need a list", ...at);
-      }
-      keyless.push(writeNeedsKeys({ field: each.wire }, optionPlace(context, candidate, ...at)));
-    }
-    const companions = Object.entries(each.companions ?? {}).map(
-      ([path, wire]) => [path, attributes.nameAt([wire])] as const,
-    );
-    const operation = build(each.operation, {
-      options: { fields: each.fields },
-      requestEnvelope: writeEnvelope(context, each),
-      more: companions.length > 0 ? { fieldsFrom: Object.fromEntries(companions) } : {},
-    });
-    const elements = { upsert: each.upsert ?? {}, remove: each.remove ?? {} };
-    const more = defined({
-      afterCreate: each.afterCreate,
-      elements: (each.upsert ?? each.remove) && elements,
-    });
-    return [[attribute.name, { operation, ...more }]];
-  });
+  const { writes, diagnostics } = buildWrites(
+    context,
+    mapping,
+    attributes,
+    sources,
+    (built, spec) => finish(built, flagIn(spec)),
+  );
   const lookup = lookupOf(context, mapping, sources, (path) => attributes.nameAt(path));
   const { gone, guess: goneGuess } = goneOf(context, mapping);
   const deleting = optionsFor(options, "delete");
@@ -156,7 +118,7 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
   const listed = withChangedBy(
     context,
     mapping,
-    withMoves(context, mapping, attributes.list(), sources),
+    withMoves(context, mapping, withUnorderedLists(attributes.list(), writes), sources),
   );
   const resource: InferredResource = {
     name: candidate.name,
@@ -188,7 +150,7 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
       ...ownershipOf(context, mapping, sources),
       ...(lookup && { lookup: finish(lookup) }),
       ...(gone && { gone }),
-      ...(writes.length > 0 && { writes: Object.fromEntries(writes) }),
+      ...(Object.keys(writes).length > 0 && { writes }),
     },
     attributes: withWriteOnlySecrets(
       withClearing(context, mapping, withRequestExample(context, mapping, withAliases(listed))),
@@ -222,7 +184,7 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
       withoutReplyOnlyFields(context, mapping, resource),
     ),
     sources,
-    diagnostics: [...attributes.diagnostics, ...keyless],
+    diagnostics: [...attributes.diagnostics, ...diagnostics],
   };
 }
 

@@ -1,7 +1,7 @@
 import type { Guess } from "../../../definition/explanations.js";
 import type { Operations } from "../../../definition/operation.js";
 import { DiagnosticError, type DiagnosticLocation } from "../../diagnostics/diagnostic.js";
-import { placeAt, operationNamed, invalidKey } from "../errors.js";
+import { placeAt, operationNamed, invalidKey, noSuchParameter } from "../errors.js";
 import {
   describedSend,
   fieldSentAtWill,
@@ -19,6 +19,7 @@ import {
   writeOptions,
   type ResourceOptions,
   type OperationRole,
+  type WriteCallOptions,
   type WriteOptions,
 } from "./options.js";
 
@@ -28,9 +29,15 @@ export interface ResourceEntry {
   readonly ref: SchemaRef;
 }
 
-export interface SeparateWrite extends Omit<WriteOptions, "operation"> {
-  readonly wire: string;
+export interface WriteCall extends Omit<WriteCallOptions, "operation"> {
   readonly operation: SpecOperation;
+}
+
+export interface SeparateWrite extends WriteCall, Omit<WriteOptions, "operation" | "opposite"> {
+  readonly wire: string;
+  readonly opposite?: WriteCall | undefined;
+  /** The field is the object's key, and the operation moves the object to a new one. */
+  readonly renames?: boolean;
   /** Its body requires these other fields of the object, by their dotted path in the body. */
   readonly companions?: Readonly<Record<string, string>>;
 }
@@ -56,9 +63,24 @@ export interface ResourceCandidate {
   readonly guesses: readonly Guess[];
 }
 
+export function writeCallsOf({ writes }: Pick<ResourceCandidate, "writes">): WriteCall[] {
+  return writes.flatMap((write) => (write.opposite ? [write, write.opposite] : [write]));
+}
+
+/** Such a parameter carries what an attribute's own write sets, and is no attribute itself. */
+export function carriesValue(
+  candidate: ResourceCandidate,
+  operation: SpecOperation,
+  name: string,
+): boolean {
+  return writeCallsOf(candidate).some(
+    (one) => one.operation === operation && one.parameter === name,
+  );
+}
+
 export function operationsOf(candidate: ResourceCandidate): SpecOperation[] {
   const all = [candidate.read, candidate.create, candidate.update, candidate.delete];
-  const writes = candidate.writes.map(({ operation }) => operation);
+  const writes = writeCallsOf(candidate).map(({ operation }) => operation);
   return [...new Set([...all, ...writes])].filter((operation) => operation !== undefined);
 }
 
@@ -102,9 +124,23 @@ function statedWrites(context: SpecContext, entry: ResourceEntry): SeparateWrite
     if (ref.node === undefined || ref.node === false) return [];
     const { value, diagnostics } = checkExtension(context.reader.spec, writeOptions, ref);
     if (!value) throw new DiagnosticError(diagnostics);
-    const operation = operationNamed(context, value.operation, child(ref, "operation"));
-    return [{ ...value, wire, operation }];
+    const given =
+      typeof value.opposite === "string" ? { operation: value.opposite } : value.opposite;
+    const opposite = given && statedCall(context, given, child(ref, "opposite"));
+    return [{ ...value, ...statedCall(context, value, ref), wire, opposite }];
   });
+}
+
+function statedCall(context: SpecContext, stated: WriteCallOptions, ref: SchemaRef): WriteCall {
+  const at = typeof ref.node === "string" ? ref : child(ref, "operation");
+  const operation = operationNamed(context, stated.operation, at);
+  const known = [
+    ...operation.template.segments.flatMap(({ parameters }) => parameters),
+    ...operation.parameters.filter((one) => one.in === "query").map(({ name }) => name),
+  ];
+  const { parameter } = stated;
+  if (parameter === undefined || known.includes(parameter)) return { ...stated, operation };
+  throw noSuchParameter(parameter, known, placeAt(context.reader, child(ref, "parameter").pointer));
 }
 
 /** Each way to create the object gives a candidate, best first. What an entry states overrides. */
@@ -120,7 +156,9 @@ export function candidatesOf(
     options[role] === false ? undefined : (statedOperation(context, entry, role) ?? inferred);
 
   const writes = statedWrites(context, entry);
-  const free = family.updates.filter((each) => !writes.some(({ operation }) => operation === each));
+  const free = family.updates.filter(
+    (each) => !writeCallsOf({ writes }).some(({ operation }) => operation === each),
+  );
   const partial = free.find(({ method }) => method === "PATCH" && options.send === "changed");
   const update = choose("update", partial ?? free[0]);
   const remove = choose("delete", family.delete);

@@ -15,6 +15,7 @@ import type { ResourceMapping } from "./mapping.js";
 import { fieldsInBody } from "./operation-fields.js";
 import { nounOf, singular, snakeWords } from "./resource-name.js";
 import { findFieldOperations } from "./sub-operations.js";
+import { takingInUrl } from "./value-in-url.js";
 
 // An operation that the provider cannot call may still show that a field needs no new object.
 
@@ -42,6 +43,7 @@ export function findChangers(
   );
   return (wire, isList) =>
     namedAfter(context, mapping, wire, isList) ??
+    takingInUrl(context, mapping, wire)[0]?.operation ??
     taking.find((each) => each.wire === wire)?.operation ??
     edits.find(([, taken]) => taken.has(stemOf(wire)))?.[0] ??
     updateOfPart(context, mapping, wire) ??

@@ -13,7 +13,7 @@ import { soundsLikeId } from "./key-field.js";
 import { whyNoObject } from "./not-objects.js";
 import { objectFields, type ObjectFields, statedField } from "./object-fields.js";
 import { optionsFor } from "./options.js";
-import { findFieldOperations } from "./sub-operations.js";
+import { inferWrites } from "./own-writes.js";
 
 /** A mapped resource can be generated. Mapping looks only at the top of its schemas. */
 export interface ResourceMapping {
@@ -60,7 +60,7 @@ function onlyUpdates({ reader }: SpecContext, { item, create, ref }: ResourceCan
 
 function withFieldOperations(context: SpecContext, mapping: ResourceMapping): ResourceMapping {
   const { candidate } = mapping;
-  const writes = findFieldOperations(context, mapping).flatMap(({ write }) => write ?? []);
+  const writes = inferWrites(context, mapping);
   if (writes.length === 0) return mapping;
   const extended = mapCandidate(context, {
     ...candidate,

@@ -76,10 +76,12 @@ function renamer(
       (path) => operations.at(method, path, item.variant) ?? [],
     ),
   );
-  const below = operations.below(item).filter(({ words }) => words === "rename");
+  const below = [...operations.below(item), ...operations.belowWithValue(item)].filter(
+    ({ words, operation }) => words === "rename" && operation.method !== "GET",
+  );
   return [...below.map(({ operation }) => operation), ...near].find(
     ({ description = "", operationId = "", template }) =>
-      [description, operationId, template.url.split("/").at(-1) ?? ""].some((text) =>
+      [description, operationId, ...template.url.split("/").slice(-2)].some((text) =>
         /^renames?(_|$)/.test(snakeWords(text)),
       ),
   );

@@ -30,10 +30,17 @@ export type OperationOptions = z.infer<typeof operationOptions>;
 const operation = z.union([z.string(), operationOptions]);
 const optionalOperation = z.union([z.string(), z.literal(false), operationOptions]);
 
-export const writeOptions = z.strictObject({
+const writeCall = z.strictObject({
   operation: z.string(),
   field: pathOrNone.optional(),
+  parameter: z.string().optional(),
+  each: z.boolean().optional(),
   fields: constants.optional(),
+});
+export type WriteCallOptions = z.infer<typeof writeCall>;
+
+export const writeOptions = writeCall.extend({
+  opposite: z.union([z.string(), writeCall]).optional(),
   afterCreate: z.boolean().optional(),
   upsert: constants.optional(),
   remove: constants.optional(),

@@ -5,7 +5,7 @@ import type { SpecOperation, SpecParameter } from "../operations/spec-operation.
 import { guessPaging } from "../paging/guess-paging.js";
 import { attributeName, type SchemaReader, nothingAt } from "../schema/index.js";
 import { keyInBatch } from "./batch-delete.js";
-import { creatorOf, operationsOf, type ResourceCandidate } from "./candidate.js";
+import { carriesValue, creatorOf, operationsOf, type ResourceCandidate } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { isScalar } from "./fields.js";
 import { idInQuery, isKeyOf, keyInQuery } from "./key-field.js";
@@ -63,6 +63,7 @@ function pathUses({ reader }: SpecContext, candidate: ResourceCandidate): Parame
   for (const operation of operationsOf(candidate)) {
     const parameters = pathParameters(operation.template);
     for (const { name, position, noun } of parameters) {
+      if (carriesValue(candidate, operation, name)) continue;
       // A create path that goes on after `{id}` means a parent's id, not the new object's.
       const namesParent =
         operation === creatorOf(candidate) && position !== shapeOf(operation.template.segments);
@@ -171,6 +172,7 @@ function otherUses(
   const declared = operationsOf(candidate).flatMap((operation) =>
     [...operation.parameters, ...bodyParameters(reader, candidate, operation)]
       .filter(({ in: place }) => ["query", "header", "cookie", "body"].includes(place))
+      .filter(({ name }) => !carriesValue(candidate, operation, name))
       .filter(({ name }) => !(mask && "query" in mask && mask.query === name))
       .map((parameter) => ({
         operation,

@@ -14,10 +14,10 @@ import { isStatedFor } from "./stated.js";
 
 // Operations below an item, such as `…/actions/resize`, that change a field which the update cannot.
 
-const EDITS =
+export const EDITS =
   /(^|_)(resize|rename|retype|relabel|(re)?scale|tune|update|edit|modify|change|set|(re)?configure|upgrade|extend|expand|grow|move|attach|assign)(_|$)/;
 /** These verbs make another object, or start this one afresh. */
-const NO_EDITS =
+export const NO_EDITS =
   /(^|_)(clone|copy|duplicate|fork|snapshots?|backups?|rebuild|reinstall|restore|reset|test|validate|check|preview|search|add|remove|delete)(_|$)/;
 /** What lies below the item may have such a field of its own. */
 const ANY_OBJECTS_FIELD =
@@ -47,31 +47,67 @@ export function findFieldOperations(
   context: SpecContext,
   mapping: ResourceMapping,
 ): FieldOperation[] {
-  const { candidate, bodies, object, bindings } = mapping;
+  const { candidate } = mapping;
   const { reader } = context;
-  const { create, update } = candidate;
-  if (!create || create === update) return [];
-  if (update && isUndescribed(reader, bodies.update.request.schema)) return [];
   const used = operationsOf(candidate);
   const forms = context.operations
     .below(candidate.item)
     .filter(({ operation }) => !used.includes(operation) && !operation.deprecated)
     .flatMap(({ operation, words }) => formsOf(reader, mapping, operation, words));
   if (forms.length === 0) return [];
-
-  const updated = [...inputsOf(reader, bodies.update.request.schema).keys()].map(attributeName);
-  const inCreateUrl = [...bindings.byUse.values()].flatMap((binding) =>
-    binding.kind === "field" && binding.given ? [dotted(binding.path)] : [],
-  );
-  const isSettled = (wire: string): boolean =>
-    SETTLING_KEYS.some((key) => isStatedFor(context, mapping, wire, key));
-  return [...object.created.request]
-    .filter(([wire]) => !updated.includes(attributeName(wire)) && !inCreateUrl.includes(wire))
-    .filter(([wire]) => !isSettled(wire) && !PLAIN_ID.test(attributeName(wire)))
+  return createOnlyFields(context, mapping)
+    .filter(([wire]) => !isGivenInUrl(mapping, wire))
     .flatMap(([wire, schema]) => {
       const found = forms.flatMap((form) => fieldOperation(reader, mapping, form, wire, schema));
       return found.find(({ write }) => write) ?? found[0] ?? [];
     });
+}
+
+/** The create takes these fields, the update does not, and no author has said what then happens. */
+export function createOnlyFields(
+  context: SpecContext,
+  mapping: ResourceMapping,
+): [wire: string, schema: SchemaRef][] {
+  const { candidate, bodies, object } = mapping;
+  const { reader } = context;
+  const { create, update } = candidate;
+  if (!create || create === update) return [];
+  if (update && isUndescribed(reader, bodies.update.request.schema)) return [];
+  const updated = [...inputsOf(reader, bodies.update.request.schema).keys()].map(attributeName);
+  const isSettled = (wire: string): boolean =>
+    SETTLING_KEYS.some((key) => isStatedFor(context, mapping, wire, key));
+  return [...object.created.request]
+    .filter(([wire]) => !updated.includes(attributeName(wire)))
+    .filter(([wire]) => !isSettled(wire) && !PLAIN_ID.test(attributeName(wire)));
+}
+
+/** URLs need such a field before any reply gives it. */
+export function isGivenInUrl({ bindings }: ResourceMapping, wire: string): boolean {
+  return [...bindings.byUse.values()].some(
+    (binding) => binding.kind === "field" && binding.given && dotted(binding.path) === wire,
+  );
+}
+
+/** The operation requires a parameter that the resource has no value for. */
+export function needsMore(
+  { edition }: SchemaReader,
+  { candidate }: ResourceMapping,
+  operation: SpecOperation,
+): boolean {
+  const known = [candidate.read, edition >= 2 ? candidate.delete : undefined]
+    .flatMap(
+      (one) => one?.parameters.filter((each) => each.required || one === candidate.read) ?? [],
+    )
+    .map((each) => attributeName(each.name));
+  return operation.parameters.some(
+    (each) => each.required && each.in !== "path" && !known.includes(attributeName(each.name)),
+  );
+}
+
+export function hasSameType(reader: SchemaReader, one: SchemaRef, other: SchemaRef): boolean {
+  const typeOf = (schema: SchemaRef): string | undefined =>
+    reader.flatten(schema).type?.replace("integer", "number");
+  return typeOf(one) === typeOf(other);
 }
 
 function formsOf(
@@ -100,17 +136,16 @@ function formsOf(
 
 function fieldOperation(
   reader: SchemaReader,
-  { candidate, object }: ResourceMapping,
+  mapping: ResourceMapping,
   { operation, verb, path, schema, constants }: RequestForm,
   wire: string,
   own: SchemaRef,
 ): FieldOperation[] {
+  const { object } = mapping;
   const name = attributeName(wire);
   const isNamed = singular(verb) === singular(name);
   const fields = fieldsOf(reader, schema);
-  const typeOf = (one: SchemaRef): string | undefined =>
-    reader.flatten(one).type?.replace("integer", "number");
-  const hasOwnType = (other: SchemaRef): boolean => typeOf(other) === typeOf(own);
+  const hasOwnType = (other: SchemaRef): boolean => hasSameType(reader, own, other);
   // The one field of `PATCH …/role` may be called `newRoleName`.
   const isSole = (each: string): boolean =>
     fields.size === 1 &&
@@ -154,11 +189,8 @@ function fieldOperation(
     const held = object.read.get(each);
     return held !== undefined && isScalar(reader, held);
   };
-  const addressed = candidate.read.parameters.map((each) => attributeName(each.name));
-  const needsMore = operation.parameters.some(
-    (each) => each.required && each.in !== "path" && !addressed.includes(attributeName(each.name)),
-  );
-  if (!edits || needsMore || !others.every(isHeld)) return [{ wire, operation, field }];
+  if (!edits || needsMore(reader, mapping, operation) || !others.every(isHeld))
+    return [{ wire, operation, field }];
   const write: SeparateWrite = {
     wire,
     operation,

@@ -1,11 +1,16 @@
 import type { Guess } from "../../../definition/explanations.js";
 import type { Path } from "../../../definition/json.js";
-import type { Operation, Operations, ParameterSource } from "../../../definition/operation.js";
+import {
+  mapWrite,
+  type Operation,
+  type Operations,
+  type ParameterSource,
+} from "../../../definition/operation.js";
 import { mapRecord } from "../../../definition/records.js";
 import type { InferredAttribute } from "../inferred-attribute.js";
 import type { InferredResource } from "../inferred-provider.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
-import { invalidOption, operationGuess } from "../resources/candidate.js";
+import { invalidOption, operationGuess, operationsOf } from "../resources/candidate.js";
 import type { SpecContext } from "../resources/context.js";
 import { dotted } from "../resources/fields.js";
 import type { ResourceMapping } from "../resources/mapping.js";
@@ -39,10 +44,12 @@ export function withWaiting(
     return { ...built, task };
   };
   const { create, update, delete: deletion, writes } = resource.operations;
-  const awaitedWrites = mapRecord(writes ?? {}, (write, name) => {
-    const spec = candidate.writes.find((one) => one.operation.source === write.operation.source);
-    return { ...write, operation: withTask(write.operation, spec?.operation, "writes", name) };
-  });
+  const awaitedWrites = mapRecord(writes ?? {}, (write, name) =>
+    mapWrite(write, (built) => {
+      const spec = operationsOf(candidate).find(({ source }) => source === built.source);
+      return withTask(built, spec, "writes", name);
+    }),
+  );
   const { guesses: ofStatus = [], ...readiness } = readinessOf(context, mapping, resource);
   const operations: Operations = {
     ...resource.operations,
