@@ -1,13 +1,24 @@
-import type { ListType, Type } from "../../definition/attribute.js";
+import { isScalarType } from "../../definition/attribute-facts.js";
+import type { Attributes, ListType, Type } from "../../definition/attribute.js";
 import type { Literal } from "../../definition/json.js";
 import { type AttributeWrite, hasValueInUrl, type Operation } from "../../definition/operation.js";
+import { own, pick } from "../../definition/records.js";
 import { toFlatText } from "../values/flat-text.js";
 import { fingerprint } from "../values/fingerprint.js";
 import { fromLiteral, type Json, type JsonObject } from "../values/json.js";
 import { matchElements } from "../values/matching.js";
 import { at, unpaired } from "../values/pairing.js";
-import { elementsOf, isObject, type Value, valueAt, withValueAt } from "../values/value.js";
+import {
+  elementsOf,
+  isObject,
+  isScalar,
+  type ObjectValue,
+  type Value,
+  valueAt,
+  withValueAt,
+} from "../values/value.js";
 import { encodeValue } from "../wire/encode.js";
+import { withJsonAt } from "../wire/json-path.js";
 
 /** The value goes in the body as `json`, in the URL as `text`, or nowhere. */
 export interface AttributeRequest {
@@ -43,6 +54,35 @@ export function attributeRequests(
   }
   const json = attributeWriteBody(type, write, desired, fresh);
   return json === undefined ? [] : [{ operation, json }];
+}
+
+/**
+ * The other fields that a write takes go as `values` has them, so that no write undoes another.
+ * Scalars are given in `at`, to fill in `fieldsFrom`. Any other value joins the body.
+ */
+export function withCompanions(
+  attributes: Attributes,
+  request: AttributeRequest,
+  values: ObjectValue,
+): AttributeRequest & { readonly at: ObjectValue } {
+  const { fieldsFrom = {}, requestEnvelope = [] } = request.operation;
+  const at = pick(values, (name, one) => Object.values(fieldsFrom).includes(name) && isScalar(one));
+  const compound = Object.entries(fieldsFrom).flatMap(([path, name]) => {
+    const type = own(attributes, name)?.type;
+    return type && !isScalarType(type) ? [{ path, name, type }] : [];
+  });
+  if (compound.length === 0 || request.json === undefined) return { ...request, at };
+  let json = withJsonAt(undefined, requestEnvelope, request.json);
+  for (const { path, name, type } of compound) {
+    const part = encodeValue(type, own(values, name) ?? null, { purpose: "update" }) ?? null;
+    if (part !== null) json = withJsonAt(json, path.split("."), part);
+  }
+  const scalars = pick(fieldsFrom, (key) => !compound.some(({ path }) => path === key));
+  return {
+    operation: { ...request.operation, requestEnvelope: [], fieldsFrom: scalars },
+    json,
+    at,
+  };
 }
 
 /** An element that came after the plan was made is not the plan's to remove. */

@@ -1,20 +1,19 @@
 import { addressOf } from "../../definition/address.js";
-import { isScalarType } from "../../definition/attribute-facts.js";
 import {
   isWrittenAfterCreate,
   type Operation,
   type Operations,
 } from "../../definition/operation.js";
-import { mapRecord, own, pick } from "../../definition/records.js";
+import { own, pick } from "../../definition/records.js";
 import { shownImportId } from "../lifecycle/import-id.js";
 import { type Call, warning } from "../base/errors.js";
 import { withContext } from "../calls/parameters.js";
-import { type Json, toLiteral } from "../values/json.js";
-import { isScalar, type ObjectValue } from "../values/value.js";
+import type { Json } from "../values/json.js";
+import type { ObjectValue } from "../values/value.js";
 import { Completion } from "./completion.js";
 import type { ObjectWatch } from "./object-watch.js";
 import { encodeValue } from "../wire/encode.js";
-import { attributeRequests } from "./attribute-write.js";
+import { attributeRequests, withCompanions } from "./attribute-write.js";
 import type { ApiReply } from "../http/types.js";
 import { repeatableCreate, repeatableUpdate } from "./repeatable.js";
 import { ApiError, expectSuccess } from "../http/reply.js";
@@ -105,40 +104,19 @@ export class HttpSteps implements Steps {
       fresh: own(fresh, name),
       prior: own(prior, name),
     });
-    for (const [index, { operation, json, text = "" }] of requests.entries()) {
+    const { attributes } = this.api;
+    const address = addressOf(attributes, this.operations.read);
+    const values = pick({ ...fresh, ...desired }, (key) => !address.includes(key));
+    for (const [index, request] of requests.entries()) {
+      const { operation, json, text = "", at } = withCompanions(attributes, request, values);
       if (index > 0 && operation.ifMatch) await this.read(write.at, call);
       const client = withContext(this.api.client(), { value: text });
-      const api = new ResourceApi(this.api.attributes, () => client);
-      const [filled, at] = this.withCompanions(this.withIfMatch(operation, call), write);
-      const reply = expectSuccess(await api.send(filled, at, call, { desired, json }));
+      const api = new ResourceApi(attributes, () => client);
+      const [sent, state] = [this.withIfMatch(operation, call), { ...write.at, ...at }];
+      const reply = expectSuccess(await api.send(sent, state, call, { desired, json }));
       await this.completion.update(operation, write.at, reply, call);
     }
     return requests.length > 0;
-  }
-
-  /** The other fields that a write takes go as they should be, so that no write undoes another. */
-  private withCompanions(
-    operation: Operation,
-    { at, desired, fresh }: Write,
-  ): [Operation, ObjectValue] {
-    const { fieldsFrom } = operation;
-    if (!fieldsFrom) return [operation, at];
-    const { attributes } = this.api;
-    const address = addressOf(attributes, this.operations.read);
-    const values = pick(
-      { ...fresh, ...desired },
-      (name) => Object.values(fieldsFrom).includes(name) && !address.includes(name),
-    );
-    const compound = mapRecord(fieldsFrom, (name) => {
-      const [type, value] = [own(attributes, name)?.type, own(values, name)] as const;
-      if (!type || isScalarType(type) || value === undefined) return undefined;
-      const json = encodeValue(type, value, { purpose: "update" });
-      return json === undefined ? undefined : toLiteral(json);
-    });
-    return [
-      { ...operation, fields: { ...operation.fields, ...compound } },
-      { ...at, ...pick(values, (_, value) => isScalar(value)) },
-    ];
   }
 
   async delete(state: ObjectValue, call: Call): Promise<void> {

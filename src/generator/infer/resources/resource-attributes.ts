@@ -193,7 +193,7 @@ export class ResourceAttributes {
     const { candidate, bodies, bindings } = this.mapping;
     const { create, update } = candidate;
     const wire = dotted(binding.path);
-    if (candidate.writes.some((one) => one.wire === wire && one.renames)) return true;
+    if (reader.edition >= 2 && candidate.writes.some((one) => one.wire === wire)) return true;
     if (reader.edition < 2 || !create || !update || soundsLikeId(wire)) return false;
     const field = fieldsOf(reader, bodies.update.request.schema).get(wire);
     // A schema that the create shares only repeats the key.

@@ -154,3 +154,32 @@ describe("an author's write", () => {
     expect(JSON.stringify(stating(opposite, type).diagnostics)).toContain(message);
   });
 });
+
+test("a key that an author gives a write is renamed by it", () => {
+  const team = object({ slug: string }, { required: ["slug"] });
+  const write = {
+    operation: "POST /teams/{slug}/become/{to}",
+    parameter: "to",
+    afterCreate: false,
+  };
+  const { attributes } = infer(
+    {
+      "POST /teams": { send: team },
+      "GET /teams/{slug}": { reply: team },
+      ...bare("DELETE /teams/{slug}", write.operation),
+    },
+    { "x-terraform": { resources: { team: { attributes: { slug: { write } } } } } },
+  );
+  expect(attributes.slug).not.toHaveProperty("forceNew");
+});
+
+test("a write may require a parameter that only the delete has too", () => {
+  const parameters = [{ name: "realm", in: "query", required: true, schema: string }];
+  const { operations } = infer({
+    "POST /things": { send: object({ pin: string }), reply: object({ id: string }) },
+    "GET /things/{id}": { reply: object({ id: string, pin: string }) },
+    "DELETE /things/{id}": { parameters },
+    "PUT /things/{id}/pin": { send: object({ pin: string }), parameters },
+  });
+  expect(operations.writes?.pin.operation.query).toEqual({ realm: "realm" });
+});
