@@ -21,7 +21,7 @@ import { encodeValue } from "../wire/encode.js";
 import { withJsonAt } from "../wire/json-path.js";
 
 /** The value goes in the body as `json`, in the URL as `text`, or nowhere. */
-export interface AttributeRequest {
+export interface OwnWriteRequest {
   readonly operation: Operation;
   readonly json?: Json | undefined;
   readonly text?: string | undefined;
@@ -34,7 +34,7 @@ export function attributeRequests(
   type: Type,
   write: AttributeWrite,
   versions: Versions,
-): AttributeRequest[] {
+): OwnWriteRequest[] {
   const { operation, opposite } = write;
   const { desired, fresh } = versions;
   if (desired === undefined) return [];
@@ -62,9 +62,9 @@ export function attributeRequests(
  */
 export function withCompanions(
   attributes: Attributes,
-  request: AttributeRequest,
+  request: OwnWriteRequest,
   values: ObjectValue,
-): AttributeRequest & { readonly at: ObjectValue } {
+): OwnWriteRequest & { readonly at: ObjectValue } {
   const { fieldsFrom = {}, requestEnvelope = [] } = request.operation;
   const at = pick(values, (name, one) => Object.values(fieldsFrom).includes(name) && isScalar(one));
   const compound = Object.entries(fieldsFrom).flatMap(([path, name]) => {
@@ -100,7 +100,7 @@ function differences(type: ListType, versions: Versions): Record<"added" | "remo
   };
 }
 
-function forElements(type: ListType, given: Operation, elements: Value[]): AttributeRequest[] {
+function forElements(type: ListType, given: Operation, elements: Value[]): OwnWriteRequest[] {
   // An element that is posted twice may be there twice.
   const operation = { idempotent: given.method !== "POST", ...given };
   if (hasValueInUrl(operation))

@@ -24,6 +24,7 @@ import { partsOf } from "../values/parts.js";
 import { isScalar, member, type ObjectValue } from "../values/value.js";
 import { isSent } from "../wire/encode.js";
 import { HttpSteps } from "./http-steps.js";
+import { ignoredByCreate, unlessRefused } from "./ignored-by-create.js";
 import { ObjectWatch } from "./object-watch.js";
 import { withParentLock } from "./parent-lock.js";
 import { ReadBack, withKnownAliases } from "./read-back.js";
@@ -204,6 +205,11 @@ export class HttpRemote implements Remote {
       throw unfindable(address);
     }
     if (late.length > 0) await this.writeBody(change, back, new Set(late), call);
+    const ignored = ignoredByCreate(attributes, this.operations, change, back.object).filter(
+      (name) => this.needsUpdate(name) && !late.includes(name),
+    );
+    if (ignored.length > 0)
+      await this.writeBody(change, back, new Set(ignored), call).catch(unlessRefused);
     return this.writeAttributes(change, back, call, after);
   }
 

@@ -91,6 +91,32 @@ test("an unread value that overrides another is sent with an edit of that other"
   expect(patch?.body).toMatchObject({ region_name: "west", backup_name: "south" });
 });
 
+describe("a value that the create ignores", () => {
+  const config = { name: "a", note: "n", paused: true };
+  async function ignoring(save: (sent: Json, old: Json) => Json) {
+    const fields = { note: string, paused: { type: "boolean" } };
+    const { api, queue } = await queueWith(fields, { verb: "PATCH" });
+    api.save = (sent, old) => (old ? save(sent, old) : { name: sent.name, paused: false });
+    await queue.apply(config);
+    return { api, queue };
+  }
+
+  test("is set by an update in the same apply", async () => {
+    const { api, queue } = await ignoring((sent, old) => ({ ...old, ...sent }));
+    expect(api.last).toMatchObject(config);
+    expect([queue.warnings(), await queue.action(config)]).toEqual([[], "none"]);
+  });
+
+  test("is a warning and a diff if that update is refused", async () => {
+    const { api, queue } = await ignoring(() => {
+      throw new Refusal(422, "not on this plan");
+    });
+    expect([...api.objects.keys()]).toEqual(["q1"]);
+    expect(queue.warnings().join()).toContain("paused");
+    expect(await queue.action(config)).toBe("update");
+  });
+});
+
 test("a read names each field that it needs", async () => {
   const fields = {
     name: "fields",
