@@ -40,7 +40,7 @@ export const ALSO_SECRET = new RegExp(
     "(^|_)(password|secret|token|(api|private|secret)_key)_(confirm\\w*|answer\\d?|private|encrypted|" +
       "hashed|base(64)?|b64|hex|raw|plain(text)?|value|string|pem|pkcs_?\\d+)$",
     "(^|_)(social_security|passport|national_(id|insurance))(_(number|no))?$",
-    "(^|_)(salt|totp|otp|jwt|bearer|mnemonic|user_data|keytab|(encrypted|headers?)_values?)$",
+    "(^|_)(auth_hash|salt|totp|otp|jwt|bearer|mnemonic|user_data|keytab|(encrypted|headers?)_values?)$",
     "(^|_)(p12|pfx|pkcs_?12|keystore)(_(cert\\w*|file|data|encoded|content))?$",
     "(^|_)(auth|authorization|access|recovery|backup|activation)_?codes?$",
     "(hook|slack|discord|(^|_)(secret|signed|presigned|sas|upload|connection|database|db|jdbc|redis|amqp))_ur[li]$",
@@ -101,6 +101,8 @@ export const SETTINGS =
 /** An extension with such a name marks its schema as a secret, whoever defined it. */
 export const SECRET_MARK =
   /^x(?!.*[-_]no[nt]?[-_]).*[-_](secret|sensitive|encrypted|confidential|password|redact(ed)?)$/i;
+/** These are the private numbers of an RSA key, by their longer names. */
+export const PRIVATE_IN_RSA = /^(prime_?[pq12]|private_exponent)$/;
 /** These members of a JSON Web Key are private (RFC 7518). */
 export const PRIVATE_IN_JWK = /^(d|p|q|dp|dq|qi|k|oth)$/;
 
@@ -134,6 +136,8 @@ export const SAYS_HOLDS_CREDENTIALS =
   /^[^.]{0,80}\b(credentials|secrets|auth(entication)? (data|details|info\w*|config\w*|param\w+))\b/i;
 export const SAYS_MASKED = /\b(masked|redacted|obfuscated)\b/i;
 export const SAYS_SIGNED_URL = /\b(pre-?)?signed (\w+ )?(url|link)\b/i;
+/** A description that is no more than this names a private key, whatever the field is called. */
+export const SAYS_IS_PRIVATE_KEY = /^\W*((?!of |for |to |if |use )[\w-]+ ){0,3}private key\W*$/i;
 /** Such a key is all that a link needs to let someone in. */
 export const SAYS_KEY_OF_LINK =
   /\b(key|slug|code|token)\b[^.]{0,40}\b(signing|invit(e|ation)|unsubscribe|reset|login|magic) (link|url)\b/i;

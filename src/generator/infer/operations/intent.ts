@@ -47,7 +47,15 @@ export function saysCreate(operation: SpecOperation): boolean {
 
 /** Only the words count, since some specs list a 201 for every write. */
 export function namesNoCreate(operation: SpecOperation): boolean {
-  return !says(operation, CREATES) && !says(operation, MAY_CREATE);
+  return !says(operation, CREATES) && !mayCreate(operation);
+}
+
+/** In "Update a scale set", the last word is no verb. */
+function mayCreate(operation: SpecOperation): boolean {
+  const words = wordsOf(operation);
+  const isVerb = (at: number): boolean =>
+    !/^updates?$/.test(words[0] ?? "") || /^(or|and)$/.test(words[at - 1] ?? "");
+  return words.some((word, at) => MAY_CREATE.test(word) && (word !== "set" || isVerb(at)));
 }
 
 export function saysUpdate(operation: SpecOperation): boolean {
@@ -103,6 +111,15 @@ export function editsDespite201(operation: SpecOperation): boolean {
   return isIdle && saysUpdate(operation) && namesNoCreate(operation);
 }
 
+/** A write whose conflict is that the object exists, and that speaks of no change, makes none. */
+export function saysOnlyCreates(operation: SpecOperation): boolean {
+  const conflict = operation.refusals.get("409") ?? "";
+  const makes =
+    operation.statuses.join() === "201" ||
+    /^(create|add|import|register)s?$/.test(wordsOf(operation)[0] ?? "");
+  return makes && /already exists/i.test(conflict) && !says(operation, CHANGES);
+}
+
 /** A write that can only answer "created" or "conflict" does not change what exists. */
 export function refusesExisting(operation: SpecOperation): boolean {
   const { statuses, refusals } = operation;
@@ -115,7 +132,8 @@ export function saysOnlyUpdate(operation: SpecOperation): boolean {
   return (
     saysUpdate(operation) &&
     !operation.statuses.includes("201") &&
-    !tells.some((word) => CREATES.test(word) || MAY_CREATE.test(word))
+    !tells.some((word) => CREATES.test(word)) &&
+    !mayCreate(operation)
   );
 }
 

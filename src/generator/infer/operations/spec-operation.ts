@@ -106,10 +106,9 @@ function readOperation(
   const body = readBody(reader, request, method === "PATCH" || isOnlyJsonPatch(method, request));
   const responses = entries(operation.field("responses"));
   const successes = responses.filter(([status]) => status.startsWith("2"));
-  const replies = (
-    successes.length > 0 ? successes : responses.filter(([s]) => s === "default")
-  ).map(([, ref]) => reader.resolve(ref));
-  const contents = replies.flatMap((reply) => contentOf(reader, reply, replyMediaType) ?? []);
+  const answers = successes.length > 0 ? successes : responses.filter(([s]) => s === "default");
+  const replies = answers.map(([, ref]) => reader.resolve(ref));
+  const contents = answers.flatMap(([, ref]) => replyOf(reader, ref) ?? []);
   const reply = contents.find(({ schema }) => schema) ?? contents[0];
   const template = parsePath(path);
   const parameters = readParameters(reader, declared);
@@ -162,6 +161,14 @@ function readOperation(
       .filter(({ target }) => !path.includes(`{${target.slice(target.lastIndexOf("/") + 1)}}`)),
     danglingReply: reply ? undefined : replies.find(({ dangling }) => dangling)?.dangling,
   };
+}
+
+/** A response may wrongly refer straight to a schema, which is then that of its JSON. */
+function replyOf(reader: SchemaReader, response: SchemaRef): Content | undefined {
+  const resolved = reader.resolve(response);
+  const isSchema = reader.edition >= 2 && resolved.pointer.startsWith("#/components/schemas/");
+  const content = contentOf(reader, resolved, replyMediaType);
+  return content ?? (isSchema ? { mediaType: "application/json", schema: response } : undefined);
 }
 
 /** In `/things?id={thing}` and `/things?id=id`, the query shows where a parameter goes, whatever its `in` says. */

@@ -3,6 +3,7 @@ import {
   collectionOf,
   isParameter,
   ONE_MORE,
+  parsePath,
   type PathTemplate,
   shapeOf,
 } from "../operations/path-template.js";
@@ -23,6 +24,7 @@ const EDITS = /^(update|edit|modify|change|set|rename|move|transfer|patch|save)$
 const EDITS_FIELD = /^(actions?|reset|rotate|assign|add|to)$/;
 const FILLER = /^(async|bulk|batch|many|multiple|all|by|id|name|v\d+)$/;
 const SETTINGS = /^(options|settings|config|configuration|properties|attributes|params|spec)$/;
+const REORDERS = parsePath("order/reorder/sort").segments;
 /** The verb on the left changes the fields on the right. */
 const VERBS: readonly (readonly [RegExp, RegExp])[] = [
   [/^rename$/, /^(name|title)$/],
@@ -49,7 +51,22 @@ export function findChangers(
     updateOfPart(context, mapping, wire) ??
     (isUpdatedElsewhere(context, mapping, wire) ? mapping.candidate.update : undefined) ??
     moveTo(context, mapping, [stemOf(wire)]) ??
+    reorderOf(context, mapping, wire) ??
     upsertOf(context, mapping, wire);
+}
+
+/** An `order` beside the items changes the rank of each. */
+function reorderOf(
+  { operations }: SpecContext,
+  { candidate: { item } }: ResourceMapping,
+  wire: string,
+): SpecOperation | undefined {
+  if (!/^(rank|position|priority|(sort_)?order)$/.test(attributeName(wire))) return undefined;
+  return REORDERS.flatMap((verb) =>
+    (["PUT", "PATCH", "POST"] as const).flatMap(
+      (method) => operations.at(method, [...collectionOf(item), verb], item.variant) ?? [],
+    ),
+  )[0];
 }
 
 /** A `move` or a `transfer` below the item may call the new `project` its `destination_project`. */

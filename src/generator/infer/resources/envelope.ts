@@ -1,5 +1,6 @@
 import type { Path } from "../../../definition/json.js";
 import { IDENTITY, PLAIN_ID, WRAPPER } from "../../../definition/words.js";
+import type { FlatSchema } from "../schema/flat-schema.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
 import {
   dotted,
@@ -73,6 +74,7 @@ function unwrapOnce(
   if (element(body)) return { path: [0], schema: element(body) };
 
   const outer = fieldsOf(reader, body);
+  const choice = body && reader.edition >= 2 ? reader.flatten(body) : undefined;
   // Whatever stands beside a request's envelope could not be set any more.
   const names = isRequest
     ? [...outer.keys()].filter((name) => !HYPERMEDIA.test(name) && !soundsLikeUpdateMask(name))
@@ -80,7 +82,7 @@ function unwrapOnce(
   if (names.some((name) => IDENTITY.test(attributeName(name)))) return undefined;
   if (isRequest && names.length > 1) return undefined;
   const candidates = [...outer].flatMap(([name, field]) => {
-    if (!names.includes(name)) return [];
+    if (!names.includes(name) || isOfOneVariant(reader, choice, name)) return [];
     const schema = element(field) ?? field;
     const inner = fieldsOf(reader, schema);
     // What is an id unless it is expanded refers to another object.
@@ -131,6 +133,14 @@ function unwrapOnce(
     return wraps ? [{ path, schema, score: shared + (schema === field ? 0.5 : 0) }] : [];
   });
   return candidates.sort((a, b) => b.score - a.score)[0];
+}
+
+/** A field that another object among the variants lacks cannot hold the object in every body. */
+function isOfOneVariant(reader: SchemaReader, body: FlatSchema | undefined, name: string): boolean {
+  const others = body?.union?.variants
+    .map(({ schema }) => fieldsOf(reader, schema))
+    .filter((fields) => !fields.has(name));
+  return !body?.properties.has(name) && !!others?.some((fields) => content(fields).length > 0);
 }
 
 /**

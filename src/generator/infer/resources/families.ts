@@ -1,10 +1,8 @@
 import type { Method } from "../../../definition/operation.js";
-import { groupBy } from "../../util/group-by.js";
 import {
   editsDespite201,
   isAddedAndUpdatedBy,
   namesNoCreate,
-  refusesExisting,
   saysCreate,
   saysOnlyUpdate,
   saysOtherThanCreate,
@@ -20,21 +18,20 @@ import {
   ONE_MORE,
   parsePath,
   type PathTemplate,
-  shapeOf,
 } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
 import { attributeName } from "../schema/index.js";
-import { isSameSchema } from "../waiting/guess-task.js";
 import { keyInBatch } from "./batch-delete.js";
 import type { SpecContext } from "./context.js";
-import { unwrap, unwrapList } from "./envelope.js";
+import { createdElsewhere, namedCreate, putsOnce, strayPosts } from "./creates.js";
+import { unwrapList } from "./envelope.js";
 import { fieldsOf, overlap } from "./fields.js";
 import { isKeyOf, namedField, soundsLikeId } from "./key-field.js";
 import { withKindNames } from "./kind-names.js";
 import { fieldsInBody, rankUpdates } from "./operation-fields.js";
 import { picksAnother } from "./other-nouns.js";
 import { pathParameterOf } from "./parameter-uses.js";
-import { nounOf, resourceName, singular } from "./resource-name.js";
+import { nounOf, resourceName } from "./resource-name.js";
 import { singletonFamily } from "./singletons.js";
 
 /** A family's operations seem to belong to one kind of object. */
@@ -134,16 +131,22 @@ function itemFamily(
   const edit = [put].find(
     (one) => one && isCurrent && hasId && (saysOnlyUpdate(one) || isEdit(one)),
   );
-  const elsewhere = usual ? undefined : createdElsewhere(context, read, strays, edit);
+  const alike = usual ? undefined : createdElsewhere(context, read, strays, edit);
+  const named =
+    isCurrent && remove && !hasId && !(usual ?? alike)
+      ? namedCreate(context, item, strays)
+      : undefined;
+  const elsewhere = alike ?? named;
   const creates = (operation: SpecOperation | undefined): boolean =>
-    operation?.statuses.includes("201") === true && !isEdit(operation);
+    operation?.statuses.includes("201") === true && !isEdit(operation) && !named;
   const unrivalled = !usual && !elsewhere;
   const writer = post && writesWhatIsRead(context, post, read) ? post : undefined;
 
   const creators: Creator[] = [];
   if (usual) creators.push({ operation: usual });
   if (elsewhere && !creates(put) && !creates(post)) {
-    const guess = `${elsewhere.source} creates it, because its noun and its reply fit.`;
+    const why = named ? "the write to its item only updates" : "its noun and its reply fit";
+    const guess = `${elsewhere.source} creates it, because ${why}.`;
     creators.push({ operation: elsewhere, guess });
   }
   const postCreates =
@@ -171,13 +174,7 @@ function itemFamily(
       : false;
   const beside = (method: Method): SpecOperation | undefined =>
     elsewhere && operations.at(method, [...elsewhere.template.segments, ...ONE_MORE], variant);
-  const isPutOnce =
-    isCurrent &&
-    remove &&
-    put &&
-    creators[0]?.operation === put &&
-    refusesExisting(put) &&
-    /already exists/i.test(put.refusals.get("409") ?? "");
+  const isPutOnce = isCurrent && remove && put && putsOnce(context, put);
   const onlyAdds = isCurrent && put && writer && isAddedAndUpdatedBy(put, writer);
   const whole = isPutOnce || onlyAdds ? undefined : put;
   // A PUT may erase what an element of a list lacks, or what its own schema does.
@@ -187,7 +184,7 @@ function itemFamily(
     rankUpdates(context, onlyCreates ? [] : [post]),
     rankUpdates(context, [beside("PUT"), beside("PATCH")]),
     // Where something else creates, a PUT that describes no body can only replace the object.
-    put?.body && creators[0]?.operation !== put ? [put] : [],
+    whole?.body && creators[0]?.operation !== put ? [whole] : [],
     patch?.body ? [patch] : [],
     usual?.method === "POST" ? collectionUpdates(context, item, usual) : [],
     rankUpdates(context, isCurrent ? updatesByVerb(context, item) : []),
@@ -204,7 +201,7 @@ function itemFamily(
     read.template === item &&
     operations.at("GET", [...segments, ...ONE_MORE], variant) !== undefined &&
     unwrapList(reader, read.reply?.schema) !== undefined;
-  const named = NAME_SELECTORS.map(
+  const lookups = NAME_SELECTORS.map(
     (end) => selected && operations.at("GET", [...selected, ...end]),
   );
   return {
@@ -213,7 +210,7 @@ function itemFamily(
     read,
     listed: false,
     creators: isView || isCollection ? [] : creators,
-    lookup: named.find(Boolean),
+    lookup: lookups.find(Boolean),
     updates: updates ?? [],
     delete:
       remove ??
@@ -327,69 +324,4 @@ function collectionPut(context: SpecContext, item: PathTemplate): SpecOperation 
   if (!put || fieldsOf(reader, put.body?.schema).size === 0) return undefined;
   if (unwrapList(reader, put.body?.schema)) return undefined;
   return !list || unwrapList(reader, list.reply?.schema) ? put : undefined;
-}
-
-/** A stray POST is on a collection that has no item to read below it. The keys are nouns. */
-function strayPosts({ operations, reader }: SpecContext): Map<string, SpecOperation[]> {
-  return groupBy(operations.all, (operation) => {
-    const { segments, variant } = operation.template;
-    if (operation.method !== "POST" || isParameter(segments.at(-1))) return [];
-    const isAid = segments.some(({ text }) => text === "debug");
-    if (reader.edition >= 2 && (isAid || saysOtherThanCreate(operation))) return [];
-    const last = attributeName(segments.at(-1)?.text ?? "");
-    const isAdding =
-      reader.edition >= 2 &&
-      singular(last) !== last &&
-      operation.statuses.join() === "201" &&
-      !namesNoCreate(operation);
-    const beside = operations.at("GET", segments, variant)?.reply?.schema;
-    const [below, ...writes] = (["GET", ...ITEM_METHODS] as const).map((method) =>
-      operations.at(method, [...segments, ...ONE_MORE], variant),
-    );
-    // What nothing writes, and answers as the collection does, is a filter of it and no item.
-    const isFilter = !writes.some(Boolean) && isSameSchema(reader, below?.reply?.schema, beside);
-    if (below && !(isAdding && isFilter)) return [];
-    // A POST beside the GET of one object updates that object.
-    return beside && !isAdding && !unwrapList(reader, beside) ? [] : [nounOf(operation.template)];
-  });
-}
-
-/** `edit` is a PUT that cannot create. Weaker signs then do, as the only other choice is a take-over. */
-function createdElsewhere(
-  { reader }: SpecContext,
-  read: SpecOperation,
-  strays: ReadonlyMap<string, readonly SpecOperation[]>,
-  edit: SpecOperation | undefined,
-): SpecOperation | undefined {
-  const noun = nounOf(read.template);
-  const structure = ({ reply }: SpecOperation): string => {
-    const { schema } = unwrap(reader, reply?.schema, { noun });
-    return schema && fieldsOf(reader, schema).size > 0 ? reader.flatten(schema).identity : "";
-  };
-  const parameters = ({ template }: SpecOperation): number =>
-    template.segments.filter(isParameter).length;
-  // The scope of the object must agree: `/user/keys` makes nothing that `/teams/{}/keys/{}` reads.
-  const scope = shapeOf(read.template.segments.slice(0, collectionOf(read.template).length - 1));
-  const inScope = ({ template }: SpecOperation): boolean =>
-    shapeOf(template.segments).startsWith(scope.slice(0, scope.lastIndexOf("}") + 1));
-  const distance = (post: SpecOperation): number =>
-    Math.abs(parameters(post) - (parameters(read) - 1));
-  // `/users` beside `/user/{id}` differs only in number.
-  const isSibling = ({ template }: SpecOperation): boolean =>
-    shapeOf(template.segments.slice(0, -1)) === scope;
-  const takesWhatIsRead = (post: SpecOperation): boolean =>
-    reader.edition >= 2 && isSameSchema(reader, post.body?.schema, read.reply?.schema);
-  const isAlike = (post: SpecOperation): boolean =>
-    (edit && isSameSchema(reader, post.body?.schema, edit.body?.schema)) === true ||
-    (edit !== undefined && isSibling(post) && !namesNoCreate(post)) ||
-    (structure(post) !== "" && structure(post) === structure(read)) ||
-    (isSibling(post) && (structure(post) === "" || takesWhatIsRead(post)));
-  return (strays.get(noun) ?? [])
-    .filter((post) => inScope(post) && isAlike(post))
-    .sort(
-      (a, b) =>
-        Number(a.deprecated) - Number(b.deprecated) ||
-        distance(a) - distance(b) ||
-        a.template.segments.length - b.template.segments.length,
-    )[0];
 }

@@ -127,6 +127,19 @@ export function whyUncallable(
   }
   const signed = operationsOf(candidate).find((one) => needsSignature(context, one));
   if (signed) return `${signed.source} needs a new signature for each call`;
+  if (
+    create &&
+    create.template.url === item.url &&
+    hasOtherKeyType(context, create, candidate.read)
+  )
+    return `${create.source} takes a number where ${candidate.read.source} takes a UUID`;
+  if (
+    !create &&
+    remove &&
+    update?.method === "PATCH" &&
+    deletesWhatItIsSent(context, update, remove)
+  )
+    return `${update.source} adds and ${remove.source} removes what it is sent`;
   const numbered = [update, remove].find(
     (one) => one && takesNumberForName(context, candidate, one),
   );
@@ -162,15 +175,37 @@ function needsSignature({ reader }: SpecContext, { security }: SpecOperation): b
   return ways.length > 0 && ways.every((way) => entries(way).some(signs));
 }
 
+/** A number in the create's URL only stands in for the UUID that the server gives. */
+function hasOtherKeyType(
+  { reader }: SpecContext,
+  create: SpecOperation,
+  read: SpecOperation,
+): boolean {
+  const [sent, asked] = [create, read]
+    .map((one) => keyParameterOf(one)?.schema)
+    .map((one) => one && reader.flatten(one));
+  return sent?.type === "integer" && asked?.keywords.get("format") === "uuid";
+}
+
+function deletesWhatItIsSent(
+  { reader }: SpecContext,
+  write: SpecOperation,
+  remove: SpecOperation,
+): boolean {
+  return remove.bodyRequired && isSameSchema(reader, write.body?.schema, remove.body?.schema);
+}
+
+function keyParameterOf({ template, parameters }: SpecOperation): SpecParameter | undefined {
+  return parameters.find(({ name }) => name === template.segments.at(-1)?.parameters.at(-1));
+}
+
 /** Types alone often differ by a slip, so the read must also say that it takes only a name. */
 function takesNumberForName(
   { reader }: SpecContext,
   { read }: ResourceCandidate,
   write: SpecOperation,
 ): boolean {
-  const [asked, written] = [read, write].map(({ template, parameters }) =>
-    parameters.find(({ name }) => name === template.segments.at(-1)?.parameters.at(-1)),
-  );
+  const [asked, written] = [read, write].map(keyParameterOf);
   if (!asked || !written || !/^(?!.*\bor\b).*\b(name|slug)\b/is.test(asked.description ?? ""))
     return false;
   return (
@@ -252,12 +287,10 @@ export function whyUnreadable(
   const isList = isBatch && writer?.template.url === read.template.url && !isUnshown;
   if (writer && (isList || (isBatch && !create)) && SAYS_ADDS.test(writer.description ?? ""))
     return `${writer.source} only adds to a list, so no element could be removed`;
-  if (
-    create &&
-    /^(get|fetch|retrieve|show)\w* .*\bpending\b/i.test(read.description ?? "") &&
-    !isKeyed
-  )
-    return `${read.source} shows it only while it is pending`;
+  const isPending =
+    (create && /^(get|fetch|retrieve|show)\w* .*\bpending\b/i.test(read.description ?? "")) ||
+    /\bis pending\b/i.test(read.successes.get("200")?.description ?? "");
+  if (isPending && !isKeyed) return `${read.source} shows it only while it is pending`;
   if (
     !create &&
     isBatch &&

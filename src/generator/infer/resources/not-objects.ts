@@ -1,4 +1,4 @@
-import { saysCreate, saysUpdate } from "../operations/intent.js";
+import { saysCreate, saysOnlyCreates, saysUpdate } from "../operations/intent.js";
 import { isParameter } from "../operations/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { attributeName } from "../schema/index.js";
@@ -21,6 +21,8 @@ const AMOUNT = /(^|_)(amount|price|total|currency)(_|$)/;
 const GOODS = /^(recipient|ship(ping|_to)(_\w+)?|(line_)?items)$/;
 const HAPPENS_ONCE =
   /(^|_)(message|sms|mms|call|fax|export|import|search|verification|conversion|login)$/;
+/** A delete that only cancels such a thing leaves it as it is once it has gone out. */
+const SENT_OUT = /(^|_)(notification|email|broadcast|batch)$/;
 const RECORDS_EVENT =
   /(^|_)(event|log|job|task|request|report|session|token|email|notification|invoice|quote|check|scan|test|batch|upload|result|history|activity|action|operation|run|execution|comment|post|reply|review|feedback|vote|entry|record)$/;
 /** The server adds no more than an id and a few times to an object that it only stores. */
@@ -104,8 +106,12 @@ function whyUnsafe(
     !create.body &&
     !create.parameters.some(isRequiredQuery) &&
     /^(begin|start|run|trigger|launch)s?\b/i.test(create.description ?? "");
+  const isOnlyStopped =
+    SENT_OUT.test(noun) && /^(stop|cancel)s?\b/i.test(remove?.description ?? "");
   const runsOnce =
-    HAPPENS_ONCE.test(noun) || (hasStatus && (isBegun || /(^|_)(run|execution)$/.test(noun)));
+    isOnlyStopped ||
+    HAPPENS_ONCE.test(noun) ||
+    (hasStatus && (isBegun || /(^|_)(run|execution)$/.test(noun)));
   if (isSent || (runsOnce && !update && create.method === "POST"))
     return "it seems to be sent or run once, which each edit would repeat";
   return undefined;
@@ -120,7 +126,13 @@ function whyDestructive(
   if (!create || update || !remove) return undefined;
   const edit = (["PUT", "PATCH", "POST"] as const)
     .map((method) => operations.at(method, item.segments, item.variant))
-    .find((one) => one && one !== create && (one.method === "PATCH" || saysUpdate(one)));
+    .find(
+      (one) =>
+        one &&
+        one !== create &&
+        !saysOnlyCreates(one) &&
+        (one.method === "PATCH" || saysUpdate(one)),
+    );
   const hasInputs = written.size > 0 || create.parameters.some(isRequiredQuery);
   return edit && hasInputs
     ? `${edit.source} has no body that the provider can write, so each edit would destroy the object`

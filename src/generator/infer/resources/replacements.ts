@@ -20,6 +20,8 @@ const HOLDS_DATA =
 const STATE =
   /^((is_)?(active|(en|dis)abled|locked|suspended|archived|paused|verified|confirmed)|status|(created|published)_at|created)$/;
 const SAYS_CASCADE = /\b(and|with|including) (all|its|their|everything)\b/i;
+const SAYS_ALSO_DELETES = /\balso (removes?|deletes?) all\b/i;
+const HISTORY = /^(versions|revisions)$/;
 
 /** A field that another operation changes never needs a new object, nor does an option of the create. */
 export function withChangedBy(
@@ -85,17 +87,18 @@ export function withChangedBy(
   return attributes.map((attribute) => judge(attribute));
 }
 
-/** Its noun says so, or the summary of its delete does. */
+/** Its noun says so, or its delete does. */
 export function holdsData({ candidate: { item, delete: remove } }: ResourceMapping): boolean {
   const summary = remove?.description?.split(/\.\s|\n/)[0] ?? "";
   const [, deleted = ""] = /^deletes? (?:an? |the |this )?(\w+)\W*$/i.exec(summary) ?? [];
   return (
     [nounOf(item), deleted.toLowerCase()].some((noun) => HOLDS_DATA.test(noun)) ||
-    SAYS_CASCADE.test(summary)
+    SAYS_CASCADE.test(summary) ||
+    SAYS_ALSO_DELETES.test(remove?.details ?? "")
   );
 }
 
-/** Such an object holds data by its noun, or has collections of its own. */
+/** Such an object holds data by its noun, or has collections or versions of its own. */
 function isContainer({ operations }: SpecContext, mapping: ResourceMapping): boolean {
   const isCollection = ({ method, template }: SpecOperation): boolean =>
     method === "POST"
@@ -105,7 +108,9 @@ function isContainer({ operations }: SpecContext, mapping: ResourceMapping): boo
         !!operations.at("DELETE", template.segments);
   return (
     HOLDS_DATA.test(nounOf(mapping.candidate.item)) ||
-    operations.below(mapping.candidate.item).some(({ operation }) => isCollection(operation))
+    operations
+      .below(mapping.candidate.item)
+      .some(({ operation, words }) => HISTORY.test(words) || isCollection(operation))
   );
 }
 

@@ -75,7 +75,10 @@ export function existingStatus({ candidate }: ResourceMapping): number | undefin
     description.replace(/20[01] \w+/, ""),
   );
   if (first === second && String(first).split(/\s+/).length > 4) return undefined;
-  return SAYS_EXISTING.test(ok.description) || created.hasBody ? 200 : undefined;
+  if (SAYS_EXISTING.test(ok.description)) return 200;
+  // Beside a 409, a 200 and a 201 that have no description are only two successes.
+  const isAlike = first === "" && second === "" && candidate.create?.refusals.has("409");
+  return created.hasBody && !isAlike ? 200 : undefined;
 }
 
 export function plainGone({

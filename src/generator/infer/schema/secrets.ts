@@ -23,8 +23,10 @@ import {
   LIKELY_SECRET,
   PAYLOAD,
   PRIVATE_IN_JWK,
+  PRIVATE_IN_RSA,
   SAYS_CREDENTIAL,
   SAYS_HOLDS_CREDENTIALS,
+  SAYS_IS_PRIVATE_KEY,
   SAYS_IS_SECRET,
   SAYS_KEY_OF_ACCESS,
   SAYS_KEY_OF_LINK,
@@ -152,7 +154,9 @@ function isDoubtful(
   if (isOpen && SAYS_HOLDS_CREDENTIALS.test(text)) return true;
   if (isOpen && schema.type === "object" && (name.endsWith("_auth") || schema.writeOnly))
     return true;
-  if (isOpen && around.isTop && CONNECTS.test(noun) && SETTINGS.test(name)) return true;
+  const isOwnSetting = around.isTop === true || SETTINGS.test(path);
+  if (isOpen && isOwnSetting && CONNECTS.test(noun) && SETTINGS.test(name)) return true;
+  if (kind === "string" && (PRIVATE_IN_RSA.test(name) || holdsKey(name, schema, text))) return true;
   if (kind === "string" && !NAMING.test(name) && SAYS_IS_SECRET.test(text)) return true;
   if (ENVIRONMENT.test(name) && kind !== "string")
     return kind !== "list" || ENVIRONMENT_LIST.test(name);
@@ -172,6 +176,16 @@ function isDoubtful(
   if (/(^|_)account_number$/.test(name))
     return [name, outer, noun, ...siblings].some((one) => BANKING.test(one));
   return isSentAsCredential(reader, name, schema, around);
+}
+
+/** A field may hold a private key by its description, or as the bytes of a key's file. */
+function holdsKey(name: string, { keywords }: FlatSchema, description: string): boolean {
+  if (NAMING.test(name) || /public|path/.test(name)) return false;
+  const isContent = /^(byte|binary)$/.test(String(keywords.get("format")));
+  return (
+    (isContent && /(^|_)key_file$/.test(name)) ||
+    (!name.endsWith("file") && SAYS_IS_PRIVATE_KEY.test(description))
+  );
 }
 
 /** A name that says nothing by itself may be a secret's by what encloses it or stands beside it. */

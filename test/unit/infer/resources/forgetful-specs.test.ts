@@ -1,5 +1,17 @@
 import { describe, expect, test } from "vitest";
-import { array, crud, infer, input, object, string, thing, things, without } from "./support.js";
+import {
+  array,
+  crud,
+  infer,
+  input,
+  integer,
+  object,
+  smallSpec,
+  string,
+  thing,
+  things,
+  without,
+} from "./support.js";
 
 const inQuery = (name: string, place = "query") => [
   { name, in: place, required: true, schema: string },
@@ -118,3 +130,117 @@ test.each([undefined, true])(
     expect(attributes.region.guardsData).toBe(forceNew ? undefined : true);
   },
 );
+
+describe("a PUT", () => {
+  const item = (put: object) => ({
+    "GET /spaces/{space}/things/{name}": { reply: placed },
+    "PUT /spaces/{space}/things/{name}": { send: input, ...put },
+    "DELETE /spaces/{space}/things/{name}": {},
+  });
+  const placed = object(
+    { name: string, space: string, color: string },
+    { required: ["name", "space"] },
+  );
+  const higher = { "POST /things": { send: placed, summary: "Create a thing" } };
+
+  test.each([
+    [{ summary: "Update a thing" }, "POST /things"],
+    [{ summary: "Update a thing set", status: 201 }, "POST /things"],
+    [{ summary: "Update or set a thing" }, "PUT /spaces/{space}/things/{name}"],
+  ])("with %j leaves the create to %s", (put, line) => {
+    expect(infer({ ...item(put), ...higher }).requests.create.line).toBe(line);
+  });
+
+  test.each([
+    ["Import a thing", false],
+    ["Save a thing", true],
+  ])("that says %j and refuses what exists updates: %s", (summary, updates) => {
+    const put = { send: input, summary, refusals: { 409: "It already exists." } };
+    const { requests } = infer({ ...things, "PUT /things/{id}": put });
+    expect(Object.keys(requests).includes("update")).toBe(updates);
+  });
+
+  test("with the create's body leaves a field to that field's own PUT", () => {
+    const send = { $ref: "#/components/schemas/CreateThingBody" };
+    const size = { "PUT /spaces/{space}/things/{name}/color": { send: object({ color: string }) } };
+    const more = { components: { schemas: { CreateThingBody: input } } };
+    expect(infer(item({ send }), more).operations?.update).toBeDefined();
+    const { operations } = infer({ ...item({ send }), ...size }, more);
+    expect([operations?.update, Object.keys(operations?.writes ?? {})]).toEqual([
+      undefined,
+      ["color"],
+    ]);
+  });
+});
+
+describe("no resource is made of", () => {
+  test("a create whose number only stands in for a UUID", () => {
+    const keyed = (schema: object) => [{ name: "id", in: "path", required: true, schema }];
+    const parameters = keyed({ ...string, format: "uuid" });
+    const namesWith = (key: object) =>
+      infer({
+        "POST /things/{id}": { send: input, parameters: keyed(key), status: 201 },
+        "GET /things/{id}": { reply: thing, parameters },
+        "DELETE /things/{id}": { parameters },
+      }).names;
+    expect([namesWith(string), namesWith(integer)]).toEqual([["thing"], []]);
+  });
+
+  test("a notification that can only be stopped", () => {
+    const namesWith = (summary: string) =>
+      infer({
+        ...without(crud("/notifications/{id}", input, thing), "PUT /notifications/{id}"),
+        "DELETE /notifications/{id}": { summary },
+      }).names;
+    expect([namesWith("Delete it"), namesWith("Stop it")]).toEqual([["notification"], []]);
+  });
+});
+
+describe("a plan refuses to replace", () => {
+  const schema = object({ id: { ...string, readOnly: true }, rank: integer });
+  const fixed = without(crud("/things/{id}", schema, schema), "PUT /things/{id}");
+
+  test.each([
+    [{}, {}],
+    [
+      { "PUT /things/order": { send: object({ ids: array(string) }) } },
+      { changedBy: "PUT /things/order" },
+    ],
+    [{ "GET /things/{id}/versions": { reply: array(schema) } }, { guardsData: true }],
+    [
+      { "DELETE /things/{id}": { description: "Removes it. It also removes all files." } },
+      { guardsData: true },
+    ],
+  ])("beside %j: %j", (more, refusal) => {
+    const { changedBy, guardsData } = infer({ ...fixed, ...more }).attributes.rank;
+    expect({ changedBy, guardsData }).toEqual(refusal);
+  });
+});
+
+test("an envelope does not lead into one variant", () => {
+  const reply = object({
+    data: { oneOf: [object({ near: input }), object({ far: object({ url: string }) })] },
+  });
+  const { requests } = infer({
+    "GET /thing": { reply },
+    "PUT /thing": {
+      send: { oneOf: [object({ near: input }), object({ far: object({ url: string }) })] },
+    },
+  });
+  expect(requests.read.envelope).toEqual(["data"]);
+});
+
+test("a response that refers to a schema has that body", () => {
+  const get = { responses: { 200: { $ref: "#/components/schemas/Thing" } } };
+  const { paths } = smallSpec(things);
+  const { attributes } = infer(
+    {},
+    {
+      paths: { ...paths, "/things/{id}": { ...paths["/things/{id}"], get } },
+      components: {
+        schemas: { Thing: object({ id: string, name: string, color: string, age: integer }) },
+      },
+    },
+  );
+  expect(attributes.age.mode).toBe("computed");
+});

@@ -47,6 +47,10 @@ describe("secrets", () => {
     [{ headersVerification: { ...open, additionalProperties: string } }, ["headers_verification"]],
     [{ slug: { ...string, description: "The key in the signing link." } }, ["slug"]],
     [{ slug: { ...string, description: "The last part of the page's link." } }, []],
+    [{ private: { ...string, description: "SSH private key." } }, ["private"]],
+    [{ where: { ...string, description: "Path to the private key." } }, []],
+    [{ key_file: { ...string, format: "byte" }, tls_key_file: string }, ["key_file"]],
+    [{ primeP: string, email_auth_hash: string }, ["email_auth_hash", "prime_p"]],
     [{ links: object({ invitation: string, next: string }) }, ["links.invitation"]],
   ])("%j hides %j", (fields, names) => {
     expect(sensitive(fields).sort()).toEqual(names);
