@@ -6,6 +6,7 @@ import { specOf } from "../support/cli.js";
 import { writeFiles } from "../support/files.js";
 import { engines, inRepository, providerAt, scratchDir, Workspace } from "../support/index.js";
 import { run } from "../support/programs.js";
+import { isFullRun } from "../support/required.js";
 import { describeTutorial } from "./tutorial.js";
 
 const PACKAGED = [
@@ -88,6 +89,10 @@ describe("installed from npm pack", { timeout: 480_000 }, () => {
   describeTutorial(() => installed);
 });
 
-it("installed from a git URL, it generates and builds", { timeout: 480_000 }, async () => {
-  await generatesAndBuilds(await install(`git+${pathToFileURL(copy)}`));
-});
+it.runIf(isFullRun)(
+  "installed from a git URL, it generates and builds",
+  { timeout: 480_000 },
+  async () => {
+    await generatesAndBuilds(await install(`git+${pathToFileURL(copy)}`));
+  },
+);

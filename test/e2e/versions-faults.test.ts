@@ -7,6 +7,7 @@ import { CdnApi, type Service } from "../fakes/cdn-api.js";
 import type { Fault } from "../fakes/fake-api.js";
 import { contentOf, layouts, type Layout } from "../support/cdn.js";
 import { engines, exampleProvider, scratchDir, Workspace, type Engine } from "../support/index.js";
+import { isFullRun } from "../support/required.js";
 
 const OLD = {
   domain: { "shop.example.test": { comment: "to be cleared" } },
@@ -89,7 +90,7 @@ async function prepare(api: CdnApi, engine: Engine, layout: Layout) {
 
 const cases = engines.flatMap((engine) => layouts.map((one) => ({ engine, ...one })));
 
-describe.each(cases)(
+describe.runIf(isFullRun).each(cases)(
   "each call of a $layout change under $engine.name",
   ({ engine, ...layout }) => {
     const api = new CdnApi();

@@ -17,3 +17,6 @@ export function findInCorpus(name: string) {
   const path = resolve(corpus, name);
   return existsSync(corpus) ? required(existsSync(path) ? path : undefined, path) : undefined;
 }
+
+/** The slowest tests run only where none may be skipped, which keeps a plain `npm test` short. */
+export const isFullRun = !!process.env.REQUIRE_PROGRAMS;

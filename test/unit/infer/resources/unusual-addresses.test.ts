@@ -141,6 +141,17 @@ describe("the create", () => {
     expect(existing("The call answers 200 OK and shows the thing.")).toBeUndefined();
   });
 
+  test("takes no 200 for another's object where only a 409 is set apart", () => {
+    const content = { "application/json": { schema: thing } };
+    const existing = (more: object) => {
+      const document = smallSpec(things);
+      const success = { description: "", content };
+      document.paths["/things"].post.responses = { 200: success, 201: success, ...more };
+      return infer({}, document).requests.create.existing;
+    };
+    expect([existing({}), existing({ 409: { description: "" } })]).toEqual([200, undefined]);
+  });
+
   test("makes no resource if it only adds to a list, or what it makes soon vanishes", () => {
     const store = (send: object, adds: string, reads: string) => ({
       "POST /store": { send, summary: adds },
