@@ -126,7 +126,12 @@ export function findBodies(context: SpecContext, candidate: ResourceCandidate): 
   if (create && candidate.create.body && isUndescribed(reader, create.request.schema)) {
     const isEmpty = /^(an? )?empty\b/i.test(candidate.create.bodyDescription ?? "");
     if (isEmpty && reader.edition >= 2)
-      return { read, create: { ...create, request: { path: [] } }, update, guesses };
+      return {
+        read,
+        create: { ...create, request: { path: [], schema: undefined } },
+        update,
+        guesses,
+      };
     const request = update.request.schema
       ? update.request
       : { ...create.request, schema: read.schema };
