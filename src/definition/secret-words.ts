@@ -42,10 +42,11 @@ export const ALSO_SECRET = new RegExp(
     "(^|_)(social_security|passport|national_(id|insurance))(_(number|no))?$",
     "(^|_)(auth_hash|salt|totp|otp|jwt|bearer|mnemonic|user_data|keytab|(encrypted|headers?)_values?)$",
     "(^|_)(p12|pfx|pkcs_?12|keystore)(_(cert\\w*|file|data|encoded|content))?$",
-    "(^|_)(auth|authorization|access|recovery|backup|activation)_?codes?$",
+    "(^|_)(auth|authorization|access|recovery|backup|activation|pass)_?codes?$",
     "(hook|slack|discord|(^|_)(secret|signed|presigned|sas|upload|connection|database|db|jdbc|redis|amqp))_ur[li]$",
     "(^|_)((trigger|join|invite|invitation|magic)(_accept\\w*)?_(ur[li]|link)|(db|database|sql)_connection)$",
-    "(^|_)(access|login|sign_?in|reset|activation|confirmation)_link$",
+    "(^|_)(access|login|sign_?in|reset|activation|confirmation|auth_setup)_link$",
+    "(^|_)(auth_conf|(payment(_method)?|card)_nonce)$",
     "(^|_)(deploy_hook|(slack|discord|teams|incoming)_webhook)$",
   ].join("|"),
 );

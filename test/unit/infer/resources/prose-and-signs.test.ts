@@ -51,6 +51,7 @@ describe("secrets", () => {
     [{ where: { ...string, description: "Path to the private key." } }, []],
     [{ key_file: { ...string, format: "byte" }, tls_key_file: string }, ["key_file"]],
     [{ primeP: string, email_auth_hash: string }, ["email_auth_hash", "prime_p"]],
+    [{ passCode: string, cardNonce: string, nonce: string }, ["card_nonce", "pass_code"]],
     [{ links: object({ invitation: string, next: string }) }, ["links.invitation"]],
   ])("%j hides %j", (fields, names) => {
     expect(sensitive(fields).sort()).toEqual(names);
