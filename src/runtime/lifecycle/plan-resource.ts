@@ -89,10 +89,9 @@ function planRecorded(
   checkNeeded(attributes, plan.requiresReplace);
 
   const isRewritten = plan.requiresReplace.length === 0 && remote.rewrites?.(plan.changed);
-  const unshown =
-    isRewritten && privateState.imported
-      ? checkUnshown(attributes, remote, prior.state, given)
-      : [];
+  const unshown = isRewritten
+    ? checkUnshown(attributes, remote, prior.state, given, privateState)
+    : [];
   if (wasRead) {
     const lost = isRewritten
       ? unkeptSecretsWarning(attributes, prior.state, given, privateState)

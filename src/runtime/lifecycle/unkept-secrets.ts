@@ -2,6 +2,7 @@ import { isWritable } from "../../definition/attribute-facts.js";
 import type { Attribute, Attributes, Type } from "../../definition/attribute.js";
 import { showPath } from "../values/display.js";
 import { documentOf } from "../values/documents.js";
+import { isZero } from "../values/equality.js";
 import { textsIn } from "../values/parts.js";
 import { isMask, OPEN, secrecyOf, type Secrecy } from "../values/secrecy.js";
 import {
@@ -43,21 +44,30 @@ export function unkeptSecretsWarning(
 }
 
 /**
- * An imported object may hold values that no read shows, and that a whole update would leave out.
- * That is an error where the read is a list's, whose elements are often only summaries.
+ * An object may hold values that no read shows, and that a whole update would leave out: it was
+ * imported, or shows them in another form. After an import that is an error where the read is a list's, whose elements are often only summaries.
  */
 export function checkUnshown(
   attributes: Attributes,
   remote: Remote,
   prior: ObjectValue,
   config: ObjectValue,
+  { imported }: PrivateState,
 ): ProviderDiagnostic[] {
+  const isShownOtherwise = (name: string): boolean =>
+    Object.entries(attributes).some(
+      ([other, { mode, type, wire }]) =>
+        mode === "computed" &&
+        wire === (attributes[name]?.wire ?? name) &&
+        !isZero(type, member(prior, other) ?? null, undefined),
+    );
   const names = leftOutUnshown(attributes, remote, config).filter(
-    (name) => !attributes[name]?.sensitive && !isSet(prior, name),
+    (name) =>
+      !attributes[name]?.sensitive && !isSet(prior, name) && (imported || isShownOtherwise(name)),
   );
   if (names.length === 0) return [];
   const warning = erasureWarning(names);
-  if (remote.isReadInList) throw new ProviderError(warning.summary, warning.detail);
+  if (imported && remote.isReadInList) throw new ProviderError(warning.summary, warning.detail);
   return [warning];
 }
 

@@ -79,6 +79,20 @@ test.each([
   expect(settings.warnings()).toEqual(said ? [expect.stringContaining(said)] : []);
 });
 
+test("a PUT says that it may erase what a read shows only in another form", async () => {
+  const send = object({ name: string, peers: array(string) });
+  const peers = array(object({ id: string, name: string }));
+  const api = new StoreApi();
+  const spec = smallSpec(crud("/queues/{id}", send, object({ id: readOnly, name: string, peers })));
+  const queue = await managed(spec, api);
+  await queue.apply({ name: "a" });
+  await queue.plan({ name: "b" });
+  expect(queue.warnings()).toEqual([]);
+  api.last.peers = [{ id: "p1", name: "joined" }];
+  await queue.plan({ name: "b" });
+  expect(queue.warnings().join()).toContain("does not show peers");
+});
+
 test("an unread value that overrides another is sent with an edit of that other", async () => {
   const unread = { ...string, writeOnly: true };
   const { api, queue } = await queueWith(

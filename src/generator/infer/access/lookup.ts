@@ -10,7 +10,7 @@ import { unwrapList } from "../resources/envelope.js";
 import { dotted } from "../resources/fields.js";
 import type { ResourceMapping } from "../resources/mapping.js";
 import { statedField } from "../resources/object-fields.js";
-import { namesOf, type ParameterUse, soleUse } from "../resources/parameter-uses.js";
+import { anyOrder, namesOf, type ParameterUse, soleUse } from "../resources/parameter-uses.js";
 import { buildRequest } from "../resources/request.js";
 import { child } from "../schema/index.js";
 
@@ -41,13 +41,18 @@ export function lookupOf(
   // The list is addressed as the create is, so it takes the same values for the same parameters.
   const addressed: SpecOperation = { ...list, template: create.template };
   const shared = [...sources].flatMap(([use, source]) => {
-    const name = use.nameIn.get(create);
+    const name =
+      use.nameIn.get(create) ?? (use.parameter.in === "path" ? undefined : use.nameIn.get(list));
     const isTaken = use.parameter.in === "path" || list.parameters.some((p) => p.name === name);
     if (name === undefined || !isTaken) return [];
     return [[{ ...use, nameIn: new Map([[addressed, name]]) }, source] as const];
   });
+  const sorting = list.parameters.flatMap((one) => {
+    const value = one.required ? anyOrder(context.reader, one) : undefined;
+    return value === undefined ? [] : [[soleUse(addressed, one), { value }] as const];
+  });
   const parts = { envelope: elements.path, find: Object.fromEntries(find) };
-  return buildRequest(addressed, new Map(shared), parts);
+  return buildRequest(addressed, new Map([...sorting, ...shared]), parts);
 }
 
 function lookupName({ candidate, object }: ResourceMapping): string | undefined {

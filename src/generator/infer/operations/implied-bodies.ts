@@ -44,7 +44,13 @@ function withBodiesOfCreates(reader: SchemaReader, all: SpecOperation[]): SpecOp
     if (!create?.schema || !isParameter(template.segments.at(-1))) return operation;
     const { schema, ...encoding } = create;
     const fields = reader.allProperties(reader.flatten(schema));
+    // A create that takes a batch says nothing of how one object is sent.
+    const [only, ...others] = [...fields.values()].map((one) => reader.flatten(one));
+    const element = reader.edition >= 2 && others.length === 0 ? only?.items : undefined;
+    const isBatch = element && reader.flatten(element).properties.size > 0;
     const takesQuery = parameters.some((each) => each.in === "query" && fields.has(each.name));
-    return saysUpdate(operation) && !takesQuery ? { ...operation, body: encoding } : operation;
+    return saysUpdate(operation) && !takesQuery
+      ? { ...operation, body: { ...encoding, ...(isBatch && { schema: element }) } }
+      : operation;
   });
 }

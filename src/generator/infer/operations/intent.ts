@@ -17,6 +17,7 @@ const UPSERTS =
   /\bupserts?\b|\b(add|create|insert)s? (or )?(update|replace)s?\b|\bupdates? or (add|create|insert)s?\b/;
 const CHANGES = /^(updat(e|es|ing)|upserts?|edits?|modif(y|ies)|replaces?|overwrites?|sets?)$/;
 const REMOVES = /^(deletes?|removes?|cancels?|revokes?|destroys?)$/;
+const RENEWS = /^(resets?|rotates?|refresh(es)?|regenerates?)$/;
 const MERGES =
   /\bonly (the |those )?((fields|properties|attributes|parameters|values) (that (are|you) )?(provided?|specified|supplied|included|sent|passed|present)|(provided|specified|supplied) (fields|properties|attributes|parameters|values))\b[^.]{0,60}\b(updated|changed|modified)\b|\b(unspecified|omitted|not (provided|specified|supplied|included))\b[^.]{0,40}\b(remains?|left|stays?) (unchanged|untouched)\b/i;
 const REPLACES =
@@ -142,5 +143,8 @@ export function saysOtherThanCreate(operation: SpecOperation): boolean {
   const words = firstWords(operation.description ?? operation.operationId ?? "");
   const verb =
     words.find((word) => !/^(p|batch|bulk|this|endpoint|method|will|to)$/.test(word)) ?? "";
-  return (ASKS.test(verb) || REMOVES.test(verb)) && !saysCreate(operation);
+  return (
+    (ASKS.test(verb) || REMOVES.test(verb) || (!operation.body && RENEWS.test(verb))) &&
+    !saysCreate(operation)
+  );
 }

@@ -15,7 +15,7 @@ import {
 } from "./candidate.js";
 import { type SpecContext, skip, type SkipReason } from "./context.js";
 import { nounOf } from "./resource-name.js";
-import { dotted, type FieldSchemas, isScalar, overlap, parseWirePath } from "./fields.js";
+import { dotted, type FieldSchemas, isScalar, parseWirePath } from "./fields.js";
 import {
   bestKeyField,
   isSureKey,
@@ -31,11 +31,11 @@ import { optionsFor } from "./options.js";
 import {
   answersWithTask,
   chosenKey,
+  isLikelyTold,
   isOptional,
   isRequiredName,
   leavesIdUntold,
   mayHideId,
-  mayTellUndescribed,
   repliesWithOtherType,
   respeltKey,
   searchableName,
@@ -339,8 +339,6 @@ class Binder {
     // With `find` or a lookup, a read tells what create does not.
     const { find, unique, lookup } = this.candidate.options;
     const isStated = find ?? unique ?? lookup ?? this.#statedReturn(use);
-    // A spec that gives the request's schema for the reply has left out what the server adds.
-    const isEcho = overlap(reply, request) === reply.size && reply.size === request.size;
     const isOpen = isLast && isStated === undefined;
     if (isOpen && !request.has(top) && answersWithTask(this.context, this.candidate, this.object)) {
       const reason = `${creator?.source ?? "create"} answers with a task, which does not tell {${name}}`;
@@ -363,12 +361,9 @@ class Binder {
         return { ...this.#guess(use, found), kind: "field", path: found, given: true };
       isTold = !leavesIdUntold(this.context, this.candidate, this.object, top);
     }
-    const mayTell =
-      creator?.repliesWithLocation === true ||
-      (reply.size === 0 && mayTellUndescribed(this.context, this.candidate, top, use.parameter));
-    if (isTold || (isLast && this.#guessReturn(use)) || mayTell || (isEcho && reply.size > 0)) {
+    const isSure = isTold || (isLast && this.#guessReturn(use)) || creator?.repliesWithLocation;
+    if (isSure || isLikelyTold(this.context, this.candidate, this.object, top, use.parameter))
       return this.#guess(use, found);
-    }
     const searched = searchableName(this.context, this.candidate, this.object);
     const where = `the ${request.has(top) ? "" : "request or the "}reply of ${creator?.source ?? "create"}`;
     return skip(

@@ -1,4 +1,5 @@
 import type { Path } from "../../../definition/json.js";
+import { CONNECTS, SETTINGS } from "../../../definition/secret-words.js";
 import { WRAPPER } from "../../../definition/words.js";
 import { DiagnosticError } from "../../diagnostics/diagnostic.js";
 import { isObject } from "../../load/pointer.js";
@@ -24,7 +25,7 @@ import {
 } from "./candidate.js";
 import { parentCopies } from "./body-extras.js";
 import type { SpecContext } from "./context.js";
-import { nounOf } from "./resource-name.js";
+import { nounOf, singular, snakeWords } from "./resource-name.js";
 import {
   dotted,
   fieldsOf,
@@ -146,6 +147,7 @@ export function bodyAttributes(
           wire,
           { setting: "computed", reason: "the create's body says that the server makes it" },
         ]),
+      ...matchedByUpsert(context, mapping),
       ...(chosenKey(context, candidate, object) ? [PATH_NAME] : []),
     ]),
     omit: [...constantFields(mapping), ...(mask && "field" in mask ? [dotted(mask.field)] : [])],
@@ -163,7 +165,10 @@ function subjectOf({ reader, operations }: SpecContext, { item }: ResourceCandid
       template.url.startsWith(item.url.replace(/variables?\b.*$/i, "secret")),
     );
   const isVariable = reader.edition >= 2 && noun === "variable" && !hasSecrets();
+  const owner = singular(snakeWords(item.segments.at(-3)?.text ?? ""));
+  const isConnection = reader.edition >= 2 && SETTINGS.test(noun) && CONNECTS.test(owner);
   return isPayload ||
+    isConnection ||
     isVariable ||
     /(^|_)(env|environment|(env|environment|config)_var(iable)?)$/.test(noun)
     ? "secret"
@@ -229,6 +234,16 @@ function serverKeys(
       ];
     return isEchoed ? [[wire, { setting: "computed", reason }]] : [];
   });
+}
+
+/** An upsert makes another object for another value of a field that it matches by. */
+function matchedByUpsert({ reader }: SpecContext, { candidate }: ResourceMapping): Decided[] {
+  const { create, update, options } = candidate;
+  const wires = reader.edition >= 2 && create === update ? (options.unique ?? []) : [];
+  return wires.map((wire) => [
+    wire,
+    { setting: "forceNew", reason: "the upsert finds the object by it" },
+  ]);
 }
 
 function renamingFields(context: SpecContext, mapping: ResourceMapping): Decided[] {

@@ -1,9 +1,10 @@
-import { overwriteCondition, returnsExisting } from "../operations/intent.js";
+import { overwriteCondition, returnsExisting, saysUpsert } from "../operations/intent.js";
 import { isParameter } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
+import type { Binding } from "./bindings.js";
 import { missedUpdate } from "./changers.js";
 import { skip, type SkipReason, type SpecContext } from "./context.js";
-import { isScalar } from "./fields.js";
+import { fieldsOf, isScalar } from "./fields.js";
 import type { ResourceMapping } from "./mapping.js";
 import { soundsLikeLock } from "./object-fields.js";
 import { snakeWords } from "./resource-name.js";
@@ -44,6 +45,18 @@ function matchedField(
     .filter((wire) => wire !== "id");
   const keys = [...bindings.byUse.values()].flatMap((one) => "path" in one && one.path[0]);
   return named.length === 1 ? named.find((wire) => !keys.includes(wire)) : undefined;
+}
+
+/** An upsert that takes no key matches objects by something that the spec does not name. */
+function isBlindUpsert(
+  { reader }: SpecContext,
+  { candidate: { create, delete: remove }, bindings, bodies }: ResourceMapping,
+): boolean {
+  const sent = fieldsOf(reader, bodies.create.request.schema);
+  const keys = [...bindings.byUse].filter(([{ own }]) => own).map(([, binding]) => binding);
+  const isSent = (key: Binding): boolean =>
+    key.kind !== "field" || key.given || sent.has(String(key.path[0]));
+  return !!create && !!remove && saysUpsert(create) && keys.length > 0 && !keys.some(isSent);
 }
 
 export function whyHazardous(
@@ -88,6 +101,11 @@ export function whyHazardous(
     );
     const remedy = "Name the fields that no two objects share in x-terraform.";
     return skip(reason, remedy, { unique: [name ?? "FIELD"] });
+  }
+  if (!isAddressed && isBlindUpsert(context, mapping)) {
+    const reason = `${create.source} may write over an object that exists, and does not take its key`;
+    const remedy = "Name the fields that no two objects share in x-terraform.";
+    return skip(reason, remedy, { unique: ["FIELD"] });
   }
   const unaimed = unaimedUpdate(context, mapping);
   if (unaimed) {

@@ -71,6 +71,15 @@ function renamer(
   const { item, update } = mapping.candidate;
   if (use !== [...mapping.bindings.byUse.keys()].findLast(({ own }) => own)) return undefined;
   if (newKeyField(context, mapping) !== undefined) return update;
+  const binding = mapping.bindings.byUse.get(use);
+  const field = binding?.kind === "field" ? snakeWords(binding.path.join(" ")) : undefined;
+  const named = operations
+    .below(item)
+    .find(
+      ({ words, operation }) =>
+        snakeWords(words) === field && /^(PUT|PATCH)$/.test(operation.method),
+    );
+  if (named) return named.operation;
   const near = (["PUT", "PATCH", "POST"] as const).flatMap((method) =>
     [item.segments, [...item.segments, ...ONE_MORE]].flatMap(
       (path) => operations.at(method, path, item.variant) ?? [],

@@ -9,9 +9,10 @@ import { nounOf } from "./resource-name.js";
 import { unwrapList } from "./envelope.js";
 import { fieldsOf, isUndescribed, overlap } from "./fields.js";
 import { referenceIn } from "./key-field.js";
-import { whyUncallable, whyUnreadable } from "./misfits.js";
+import { whyUncallable } from "./misfits.js";
 import type { ObjectFields } from "./object-fields.js";
 import { optionsFor } from "./options.js";
+import { whyUnreadable } from "./unreadable.js";
 
 // Some operations look like an object's, but do or record something that cannot be taken back.
 
@@ -108,8 +109,12 @@ function whyUnsafe(
     /^(begin|start|run|trigger|launch)s?\b/i.test(create.description ?? "");
   const isOnlyStopped =
     SENT_OUT.test(noun) && /^(stop|cancel)s?\b/i.test(remove?.description ?? "");
+  const isSubmitted =
+    /(^|_)(job|task)$/.test(noun) &&
+    /^(submit|start|run|launch|trigger)s?\b/i.test(create.description ?? "");
   const runsOnce =
     isOnlyStopped ||
+    isSubmitted ||
     HAPPENS_ONCE.test(noun) ||
     (hasStatus && (isBegun || /(^|_)(run|execution)$/.test(noun)));
   if (isSent || (runsOnce && !update && create.method === "POST"))

@@ -238,7 +238,19 @@ export function needsNewObject(
   return creates === true && parameter.in !== "header" && parameter.in !== "cookie";
 }
 
-/** A list may require the parameters that page it. This gives their values for its first page. */
+/** A search through a whole list can take it in any order that the parameter allows. */
+export function anyOrder(
+  reader: SchemaReader,
+  { name, in: place, schema }: SpecParameter,
+): string | undefined {
+  const isOrder =
+    place === "query" &&
+    /^((sort|order)(_by|_order|_direction)?|direction)$/.test(attributeName(name));
+  const [first] = (isOrder ? reader.flatten(schema).enum : undefined) ?? [];
+  return typeof first === "string" ? first : undefined;
+}
+
+/** A list may require the parameters that page or sort it. This gives their values for its first page. */
 export function firstPageValue(
   { reader }: SpecContext,
   { read, listed }: ResourceCandidate,
@@ -251,7 +263,7 @@ export function firstPageValue(
     [offset, 0],
     [size, pageSize],
   ]);
-  return values.get(parameter.name)?.toString();
+  return values.get(parameter.name)?.toString() ?? anyOrder(reader, parameter);
 }
 
 /** A spec need not declare the parameters that its path names. */

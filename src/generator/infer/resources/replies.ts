@@ -129,7 +129,8 @@ export function goneOf(
 /** A read says so, or gives the object in a list and knows no 404. */
 function mayBeEmpty({ candidate: { read, listed }, bodies }: ResourceMapping): boolean {
   const isInList = bodies.read.path.includes(0) && !read.refusals.has("404");
-  return !listed && (isInList || SAYS_EMPTY.test(read.description ?? ""));
+  const mayBeNull = /\bor \W*null\b/i.test(read.successes.get("200")?.description ?? "");
+  return !listed && (isInList || mayBeNull || SAYS_EMPTY.test(read.description ?? ""));
 }
 
 /** A tombstone is a flag by which a read, which still answers, says that the object was deleted. */

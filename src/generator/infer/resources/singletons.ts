@@ -1,5 +1,5 @@
 import { anyWord, PARTIES, SELECTORS } from "../../../definition/words.js";
-import { saysCreate, saysUpdate } from "../operations/intent.js";
+import { namesNoCreate, saysCreate, saysOnlyUpdate, saysUpdate } from "../operations/intent.js";
 import { ONE_MORE, type PathTemplate } from "../operations/path-template.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import type { SpecContext } from "./context.js";
@@ -62,6 +62,13 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
   const isCollection = isList
     ? hasItems || post
     : reader.edition >= 2 && hasItems && post && !read.reply?.schema;
+  // What one write says that it creates, and another that it only updates, is not there from the start.
+  const isMadeFirst = (one: SpecOperation): boolean =>
+    !namesNoCreate(one) &&
+    !saysUpdate(one) &&
+    updates.some(saysOnlyUpdate) &&
+    !isOwner(read.template) &&
+    !read.parameters.some((each) => each.in === "query");
   const creators: Creator[] = [];
   // `GET /job?id=` reads one of many, whose key the POST gives.
   const isKeyed = read.parameters.some(
@@ -83,6 +90,16 @@ export function singletonFamily(context: SpecContext, read: SpecOperation): Path
   } else if (post && remove && !hasItems && !isList && writesIt(post)) {
     const isMany = picksOneOfMany(context, remove, read);
     if (!isCurrent || (!isMany && !isOwner(read.template))) creators.push({ operation: post });
+  } else if (
+    post &&
+    isCurrent &&
+    isMadeFirst(post) &&
+    !hasItems &&
+    !isList &&
+    !isOfMany &&
+    writesIt(post)
+  ) {
+    creators.push({ operation: post });
   } else if (isOfMany && post && (saysCreate(post) || !saysUpdate(post))) {
     // The POST adds one of many, and nothing says which one the other operations mean.
     updates.length = 0;

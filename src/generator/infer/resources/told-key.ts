@@ -19,8 +19,33 @@ import { nounOf, snakeWords } from "./resource-name.js";
 const SCALAR = /^(string|integer|number|boolean)$/;
 const TASK_FIELD = /^_?(status|progress|links)$/i;
 
+/** The spec shows no key in the create's reply. A lookup by name is surer than the hope for one. */
+export function isLikelyTold(
+  context: SpecContext,
+  candidate: ResourceCandidate,
+  object: ObjectFields,
+  key: string,
+  parameter: SpecParameter,
+): boolean {
+  const { request, reply } = object.created;
+  const { create, lookup } = candidate;
+  const isFree = context.reader.edition >= 2 && !lookup;
+  const isSilent = create?.reply === undefined || reply.size > 0;
+  if (
+    isFree &&
+    isSilent &&
+    !create?.statuses.includes("202") &&
+    searchableName(context, candidate, object) !== undefined
+  )
+    return false;
+  // A spec that gives the request's schema for the reply has left out what the server adds.
+  return reply.size === 0
+    ? mayTellUndescribed(context, candidate, key, parameter)
+    : overlap(reply, request) === reply.size && reply.size === request.size;
+}
+
 /** A reply that the spec does not describe may be likely to tell the key all the same. */
-export function mayTellUndescribed(
+function mayTellUndescribed(
   context: SpecContext,
   candidate: ResourceCandidate,
   key: string,

@@ -38,6 +38,8 @@ const SAYS_INPUT_ONLY = sentence(
 );
 const SAYS_UNREADABLE =
   /\bmust not be sent by the server\b|\b(secret|password|key|token|value) is (encrypted|hashed) before (saving|storing|being (saved|stored))\b/;
+const SAYS_WITHHELD =
+  /(^|[.\s_*(])only returned (for|if|when|to|on|in)\b|\bin (an? |the )?(result|response)\b[^.]{0,40}\bleft blank\b/;
 const MAY_BE_SET =
   /\b(except|unless|otherwise|required|optional|(can|may|must|should) (only |also )?be (set|specified|provided|used|updated|changed)|(on|at|during|when|for|after|upon) (creat|insert|updat)\w*|if (set|specified|provided|not|un\w+))\b/;
 const MAY_CHANGE =
@@ -64,7 +66,7 @@ export const describedBehaviour = memoize((description): DescribedBehaviour => {
     immutable: says(SAYS_IMMUTABLE) && !MAY_CHANGE.test(text),
     required: sentences[0] === "required" && !readOnly && !MAY_BE_OMITTED.test(text),
     inputOnly: says(SAYS_INPUT_ONLY) || SAYS_UNREADABLE.test(text),
-    withheld: /(^|[.\s_*(])only returned (for|if|when|to|on|in)\b/.test(text),
+    withheld: SAYS_WITHHELD.test(text),
   };
 });
 

@@ -1,4 +1,4 @@
-import { SECRET_MARK } from "../../../definition/secret-words.js";
+import { CREDENTIAL_NOUN, SECRET_MARK } from "../../../definition/secret-words.js";
 import {
   CREATION_TIME,
   HANDLES,
@@ -53,6 +53,7 @@ export function withImplied(
     byRedeclaration(context, field),
     ...byDescription(field),
     byReplySchema(field),
+    byBareToken(context, field),
   ];
   return found.reduce<FieldSettings>((settings, implied) => {
     if (!implied || contradicts(settings, implied.settings)) return settings;
@@ -144,6 +145,31 @@ function byReplySchema({ object, wire, declared }: DeclaredField): Implied | und
   return !leadOf(declared).readOnly && (isTime(wire) || isMadeId())
     ? { settings: { required: false }, reason: "the schema requires it for replies" }
     : undefined;
+}
+
+/** A token that is made from nothing, and has no other text than its id, is that id. */
+function byBareToken(
+  { reader, resource }: SchemaContext,
+  { object, wire }: DeclaredField,
+): Implied | undefined {
+  const { top, create, read, created } = object;
+  if (!top || wire !== "id" || create?.properties.size !== 0) return undefined;
+  if (!CREDENTIAL_NOUN.test(resource?.noun ?? "")) return undefined;
+  const texts = [read, created]
+    .flatMap((reply) => [...(reply?.properties ?? [])])
+    .filter(([name, ref]) => !isScalarFact(attributeName(name), reader.flatten(ref)));
+  return texts.length > 0 && texts.every(([name]) => name === wire)
+    ? { settings: { name: "token", sensitive: true }, reason: "no other field can hold the token" }
+    : undefined;
+}
+
+/** A number, a flag, a time or a UUID is no credential. */
+function isScalarFact(name: string, { type, keywords }: FlatSchema): boolean {
+  return (
+    /^(integer|number|boolean)$/.test(String(type)) ||
+    CREATION_TIME.test(name) ||
+    /^(date|uuid)/.test(String(keywords.get("format")))
+  );
 }
 
 /** A nested object that requires its id and has only read-only fields is a reference to another. */

@@ -8,7 +8,7 @@ export type Body = SchemaRef | "empty";
 
 /** Inference settles this about a field from outside its schemas. The author's entry overrules it. */
 export interface FieldDecision {
-  readonly setting: "computed" | "ignore";
+  readonly setting: "computed" | "ignore" | "forceNew";
   readonly reason: string;
 }
 

@@ -44,7 +44,7 @@ describe("a plan refuses to replace an object", () => {
       infer(creating({ size: string, ...fields }, { summary })).attributes.size.changedBy;
     expect(changer({ id: string }, "Upsert a thing")).toBe("POST /things");
     expect(changer({ id: string }, "Create a thing")).toBeUndefined();
-    expect(changer({}, "Upsert a thing")).toBeUndefined();
+    expect(infer(creating({ size: string }, { summary: "Upsert a thing" })).names).toEqual([]);
   });
 
   test("for a field that a transfer takes as its destination", () => {
