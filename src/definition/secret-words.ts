@@ -46,6 +46,7 @@ export const ALSO_SECRET = new RegExp(
     "(hook|slack|discord|(^|_)(secret|signed|presigned|sas|upload|connection|database|db|jdbc|redis|amqp))_ur[li]$",
     "(^|_)((trigger|join|invite|invitation|magic)(_accept\\w*)?_(ur[li]|link)|(db|database|sql)_connection)$",
     "(^|_)(access|login|sign_?in|reset|activation|confirmation|auth_setup)_link$",
+    "(^|_)(api_key_(server|client)(_side)?|service_account_(contents?|key_file_contents?))$",
     "(^|_)(auth_conf|(payment(_method)?|card)_nonce)$",
     "(^|_)(deploy_hook|(slack|discord|teams|incoming)_webhook)$",
   ].join("|"),
@@ -96,9 +97,11 @@ export const HEALTH_CHECK = /probe|lifecycle|health_?check/i;
 
 /** An object with such a noun signs in to another system, with what its open `SETTINGS` hold. */
 export const CONNECTS =
-  /(^|_)(integration|connection|connector|(data_?)?source|destination|provider|sink|notifier|transport)(_config(uration)?)?$/;
+  /(^|_)(integration|connection|connector|(data_?)?source|destination|plugin|provider|sink|notifier|transport)(_config(uration)?)?$/;
 export const SETTINGS =
   /(^|_)(config|configuration|settings|options|param(eter)?s|properties)$|^(data|extra)$/;
+/** Beside a choice of such services, a `url` is one that lets anybody post there. */
+export const CHAT_SERVICE = /^(slack|discord|(ms_?)?teams|mattermost)$/i;
 /** An extension with such a name marks its schema as a secret, whoever defined it. */
 export const SECRET_MARK =
   /^x(?!.*[-_]no[nt]?[-_]).*[-_](secret|sensitive|encrypted|confidential|password|redact(ed)?)$/i;

@@ -84,7 +84,9 @@ export const WRAPPER =
 export const CREATION_TIME =
   /^((created?|creation|inserted)(_(at|on|date|time|timestamp))?|(date|time)_created|ctime)$/;
 export const MODIFICATION_TIME =
-  /^(updated|modified|last_modified|last_updated)(_(at|on|date|time))?$/;
+  /^((updated|modified|last_modified|last_updated)(_(at|on|date|time))?|update_at)$/;
+/** Such a field tells who made or changed an object. */
+export const AUTHORSHIP = /^(created|(last_)?(updated|modified))_by$/;
 
 /** An object belongs to one of these. */
 export const PARTIES =

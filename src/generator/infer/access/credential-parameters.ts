@@ -2,6 +2,7 @@ import type { TokenPlacement } from "../../../definition/access.js";
 import {
   CREDENTIAL_HEADER,
   NO_CREDENTIAL,
+  SAYS_CREDENTIAL,
   soundsSecret,
 } from "../../../definition/secret-words.js";
 import { groupBy } from "../../util/group-by.js";
@@ -39,11 +40,19 @@ export function credentialParameters(
         place === "header" || place === "query" ? [{ in: place, name }] : [],
       ),
   );
+  const described = new Set(
+    operations.flatMap(({ parameters }) =>
+      parameters.flatMap(({ name, description = "" }) =>
+        name === "key" && SAYS_CREDENTIAL.test(description) ? [name] : [],
+      ),
+    ),
+  );
   const isCredential = ({ name, in: place }: TokenPlacement): boolean => {
     const word = attributeName(name);
     if (NO_CREDENTIAL.test(word)) return false;
     return (
       soundsSecret(word) ||
+      described.has(name) ||
       word.endsWith("_auth") ||
       (place === "header" && CREDENTIAL_HEADER.test(word))
     );

@@ -24,6 +24,8 @@ const EDITS = /^(update|edit|modify|change|set|rename|move|transfer|patch|save)$
 const EDITS_FIELD = /^(actions?|reset|rotate|assign|add|to)$/;
 const FILLER = /^(async|bulk|batch|many|multiple|all|by|id|name|v\d+)$/;
 const SETTINGS = /^(options|settings|config|configuration|properties|attributes|params|spec)$/;
+/** An update's `added_tags` changes `tags`. */
+const EDITED = /^(add(ed)?|removed?|deleted?|updated?)_(?=.*s$)/;
 const REORDERS = parsePath("order/reorder/sort").segments;
 /** The verb on the left changes the fields on the right. */
 const VERBS: readonly (readonly [RegExp, RegExp])[] = [
@@ -200,7 +202,7 @@ function takenBy(
     [
       ...[...fields].filter(([, one]) => !reader.flatten(one).readOnly).map(([wire]) => wire),
       ...operation.parameters.filter((one) => one.in === "query").map(({ name }) => name),
-    ].map(stemOf),
+    ].flatMap((wire) => [wire, attributeName(wire).replace(EDITED, "")].map(stemOf)),
   );
   for (const binding of bindings.byUse.values())
     if (binding.kind === "field") taken.delete(stemOf(String(binding.path[0])));

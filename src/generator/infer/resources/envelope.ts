@@ -92,6 +92,12 @@ function unwrapOnce(
     const isNoun = [word, `${word}s`].some((each) => `_${noun}`.endsWith(`_${each}`));
     const named = WRAPPER.test(word) || WRAPPER.test(name) || isNoun;
     const alone = names.length === 1;
+    // Of two fields that are alike, neither is the object.
+    const isTwin = (other: string): boolean => {
+      const twin = fieldsOf(reader, outer.get(other));
+      return other !== name && twin.size === inner.size && overlap(twin, inner) === inner.size;
+    };
+    if (reader.edition >= 2 && !named && inner.size > 0 && names.some(isTwin)) return [];
     const shared = overlap(inner, known);
     const beside = (keys: Iterable<string>): number =>
       [...keys].filter((other) => other !== name && known.has(other)).length;

@@ -1,6 +1,7 @@
 import { overwriteCondition, returnsExisting, saysUpsert } from "../operations/intent.js";
 import { isParameter } from "../operations/path-template.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
+import type { SchemaRef } from "../schema/index.js";
 import type { Binding } from "./bindings.js";
 import { missedUpdate } from "./changers.js";
 import { skip, type SkipReason, type SpecContext } from "./context.js";
@@ -11,6 +12,8 @@ import { snakeWords } from "./resource-name.js";
 import { searchableName } from "./told-key.js";
 
 // A resource may fit its operations and still do harm. An author's entry overrules these guesses.
+
+const SAYS_SAME_UPDATES = /\bsame name as an existing\b[^.]*\b(update|overwrit|replace)/i;
 
 /** An update whose URL lacks the key gets it in the key's own field, and would miss another that it requires. */
 function unaimedUpdate(
@@ -47,7 +50,7 @@ function matchedField(
   return named.length === 1 ? named.find((wire) => !keys.includes(wire)) : undefined;
 }
 
-/** An upsert that takes no key matches objects by something that the spec does not name. */
+/** An upsert that takes no key matches objects by something that no lookup checks. */
 function isBlindUpsert(
   { reader }: SpecContext,
   { candidate: { create, delete: remove }, bindings, bodies }: ResourceMapping,
@@ -56,7 +59,11 @@ function isBlindUpsert(
   const keys = [...bindings.byUse].filter(([{ own }]) => own).map(([, binding]) => binding);
   const isSent = (key: Binding): boolean =>
     key.kind !== "field" || key.given || sent.has(String(key.path[0]));
-  return !!create && !!remove && saysUpsert(create) && keys.length > 0 && !keys.some(isSent);
+  const saysSo = (schema: SchemaRef): boolean =>
+    SAYS_SAME_UPDATES.test(String(reader.flatten(schema).keywords.get("description")));
+  const fields = [...sent.values()].flatMap((one) => [one, ...fieldsOf(reader, one).values()]);
+  if (!create || !remove || keys.length === 0 || keys.some(isSent)) return false;
+  return saysUpsert(create) || fields.some(saysSo);
 }
 
 export function whyHazardous(

@@ -121,7 +121,9 @@ function saysId({ parameter: { description = "" } }: KeySearch): boolean {
 
 /** The name of a top-level field may say that it holds the parameter. */
 export function namedField(reader: SchemaReader, search: KeySearch): string | undefined {
-  if (!isNoun(search)) return pick(reader, search.fields, spellings(search));
+  const isGlued =
+    reader.edition >= 2 && attributeName(search.parameter.name).replaceAll("_", "") === search.noun;
+  if (!isNoun(search) && !isGlued) return pick(reader, search.fields, spellings(search));
   // A comment's `comment` is its text.
   const hasId = reader.edition >= 2 && saysId(search) && pick(reader, search.fields, IDS);
   return hasId ? undefined : pick(reader, search.fields, spellings(search).slice(0, 1));
@@ -181,7 +183,13 @@ const customary: KeyRule = (reader, search) => {
     return pick(reader, fields, [...NUMBERS, ...IDS]);
   if (soundsLikeId(word)) return id;
   if (isNumeric(reader, parameter.schema)) return pick(reader, fields, [...IDS, ...NUMBERS]);
-  const name = pick(reader, written, NAMES) ?? pick(reader, fields, NAMES);
+  // A `username` beside an address signs in to another system.
+  const isLogin =
+    reader.edition >= 2 &&
+    ["url", "password"].every((one) => written.has(one)) &&
+    !noun.includes("user");
+  const names = NAMES.filter((one) => !isLogin || one !== "username");
+  const name = pick(reader, written, names) ?? pick(reader, fields, names);
   const description = parameter.description ?? "";
   const isId = reader.edition >= 2 && saysId(search);
   const ownId = isId ? pick(reader, fields, [`${noun}_id`, "identifier"]) : undefined;

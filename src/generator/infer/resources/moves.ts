@@ -80,6 +80,10 @@ function renamer(
         snakeWords(words) === field && /^(PUT|PATCH)$/.test(operation.method),
     );
   if (named) return named.operation;
+  const updated = inputsOf(context.reader, mapping.bodies.update.request.schema);
+  const isName =
+    binding?.kind === "input" && /^(the )?name of\b/i.test(use.parameter.description ?? "");
+  if (isName && updated.has("name") && !mapping.object.created.request.has("name")) return update;
   const near = (["PUT", "PATCH", "POST"] as const).flatMap((method) =>
     [item.segments, [...item.segments, ...ONE_MORE]].flatMap(
       (path) => operations.at(method, path, item.variant) ?? [],

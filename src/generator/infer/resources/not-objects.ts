@@ -103,6 +103,8 @@ function whyUnsafe(
     /^(upload|booking)$/.test(noun) ||
     (!remove && noun === "session") ||
     ((!remove || HAPPENS_ONCE.test(noun)) && sent.some((name) => RECIPIENT.test(name)));
+  if (/(^|_)(lease|lock)$/.test(noun) && sent.includes("ttl"))
+    return "it expires by itself, and may then be somebody else's";
   const isBegun =
     !create.body &&
     !create.parameters.some(isRequiredQuery) &&

@@ -223,12 +223,16 @@ export class ResourceAttributes {
   }
 
   /** An update can move an object only from the key in its URL to the key in its body. */
-  #fixIfImmovable({ own, nameIn, scopeField }: ParameterUse, path: Path): void {
-    const { create, update } = this.mapping.candidate;
+  #fixIfImmovable({ own, nameIn, scopeField, parameter }: ParameterUse, path: Path): void {
+    const { create, read, update } = this.mapping.candidate;
     // An update that takes the id only repeats it.
     const isId =
       PLAIN_ID.test(attributeName(String(path.at(-1)))) && this.context.reader.edition >= 2;
-    const isImmovable = own && update && (update === create || !nameIn.has(update) || isId);
+    const isInQuery =
+      parameter.in === "query" && nameIn.has(read) && this.context.reader.edition >= 2;
+    const isImmovable =
+      update &&
+      (own ? update === create || !nameIn.has(update) || isId : isInQuery && !nameIn.has(update));
     if (scopeField === undefined && !isImmovable) return;
     const reason = "replaces: it addresses the object";
     const name = this.#hold(path);

@@ -1,5 +1,6 @@
 import { CREDENTIAL_NOUN, SECRET_MARK } from "../../../definition/secret-words.js";
 import {
+  AUTHORSHIP,
   CREATION_TIME,
   HANDLES,
   MODIFICATION_TIME,
@@ -128,21 +129,24 @@ function byDescription({ object, wire, declared }: DeclaredField): Implied[] {
 }
 
 /**
- * A create may take the schema of its reply, whose `required` then lists what the server makes.
+ * A write may take the schema of its reply, whose `required` then lists what the server makes.
  * Such a field stays an input, since a strict server may want a value all the same.
  */
 function byReplySchema({ object, wire, declared }: DeclaredField): Implied | undefined {
   const { top, create, read, created } = object;
-  if (!top || !create?.required.has(wire) || create.identity !== read?.identity) return undefined;
-  const isTime = (one: string): boolean =>
-    [CREATION_TIME, MODIFICATION_TIME].some((time) => time.test(attributeName(one)));
+  const { required, identity } = leadOf(object);
+  if (!top || !hasInput(object) || !required.has(wire) || !declared.read) return undefined;
+  const name = attributeName(wire);
+  if (identity !== read?.identity && !MODIFICATION_TIME.test(name)) return undefined;
+  const isTime = (one: string): boolean => CREATION_TIME.test(one) || MODIFICATION_TIME.test(one);
   const isMadeId = (): boolean =>
-    PLAIN_ID.test(attributeName(wire)) &&
+    !!create &&
+    PLAIN_ID.test(name) &&
     created?.properties.has(wire) === true &&
     (leadOf(declared).type === "integer" ||
       keywordOf(declared, "format") === "uuid" ||
-      [...create.required].some(isTime));
-  return !leadOf(declared).readOnly && (isTime(wire) || isMadeId())
+      [...required].map(attributeName).some(isTime));
+  return !leadOf(declared).readOnly && (isTime(name) || AUTHORSHIP.test(name) || isMadeId())
     ? { settings: { required: false }, reason: "the schema requires it for replies" }
     : undefined;
 }

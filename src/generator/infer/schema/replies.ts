@@ -68,8 +68,20 @@ export function holderOf(
   const names = candidates(reader, input, reply);
   const plain = [wire, "value"].find((name) => names.includes(name));
   if (plain !== undefined) return plain;
-  const isId = (name: string): boolean => reader.edition >= 2 && RARER_HANDLE.test(name);
-  const handles = names.filter((name) => HANDLES.includes(name.toLowerCase()) || isId(name));
+  const isCurrent = reader.edition >= 2;
+  const isChoice = !!(input.enum ?? elementOf(reader, input).enum);
+  const singular = names.find((name) => `${name}s` === wire);
+  if (isCurrent && isChoice && singular !== undefined) return singular;
+  // A choice of words, or what is called a name, is never a UUID.
+  const isWord = isChoice || /(^|_|user)name$/.test(attributeName(wire));
+  const isId = (name: string): boolean => isCurrent && RARER_HANDLE.test(name);
+  const isUuid = (name: string): boolean => {
+    const ref = (reply.items ? elementOf(reader, reply) : reply).properties.get(name);
+    return !!ref && /^uuid/.test(String(reader.flatten(ref).keywords.get("format")));
+  };
+  const handles = names
+    .filter((name) => HANDLES.includes(name.toLowerCase()) || isId(name))
+    .filter((name) => !(isCurrent && isWord && isUuid(name)));
   if (handles.length === 1) return handles[0];
   const words = new Set(keywordText({ create: input }, "description")?.toLowerCase().split(/\W+/));
   const named = handles.filter((name) => ["", "s"].some((s) => words.has(name.toLowerCase() + s)));

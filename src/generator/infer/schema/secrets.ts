@@ -82,6 +82,8 @@ export interface FieldSurroundings {
   readonly isTop?: boolean;
   /** A sibling's enum has a word such as `password`, or its description speaks of the secret. */
   readonly hasSecretKind?: boolean;
+  /** A sibling's enum names a chat service. */
+  readonly hasChatService?: boolean;
   /** The example of the enclosing object gives the field this value. */
   readonly example?: unknown;
 }
@@ -165,6 +167,7 @@ function isDoubtful(
   if (isOwn && soundsSecret(noun) && PAYLOAD.test(name))
     return name !== "key" || !siblings.includes("value");
   if (around.isIssued && /^session_?id$/.test(name)) return true;
+  if (name === "url" && around.hasChatService) return true;
   if (around.isIssued && name === "url" && /(hook|trigger)$/.test(noun)) return true;
   if (/(^|_)(ur[li]|link)$/.test(name) && SAYS_SIGNED_URL.test(text)) return true;
   if (/(^|_)(key|slug|code|hash)$/.test(name) && SAYS_KEY_OF_LINK.test(text)) return true;
@@ -197,7 +200,8 @@ function isSecretByPlace(
   if (PRIVATE_IN_JWK.test(name)) return siblings.includes("kty");
   if (/^(link|url)$/.test(outer)) return ALSO_SECRET.test(`${name}_link`);
   if (KEY_MATERIAL.test(name)) return siblings.some((one) => one === "psk" || soundsSecret(one));
-  const isPlain = schema.type === "string" && !schema.keywords.has("format");
+  const isOpen = schema.type === "object" && schema.properties.size === 0;
+  const isPlain = isOpen || (schema.type === "string" && !schema.keywords.has("format"));
   if (!isPlain || NAMING.test(name) || /public/.test(name) || ABOUT_A_SECRET.test(name))
     return false;
   return enclosesSecret(outer);

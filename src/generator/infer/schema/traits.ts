@@ -2,6 +2,7 @@ import { isWritable } from "../../../definition/attribute-facts.js";
 import type { AttributeOptions } from "../../../definition/attribute.js";
 import {
   CARD_DETAIL,
+  CHAT_SERVICE,
   isSecretHolder,
   SAYS_MASKED,
   SECRET_KIND,
@@ -59,6 +60,10 @@ export function withTraits(
       (type.kind === "string" && type.enum?.some((one) => SECRET_KIND.test(one)) === true) ||
       (siblings.includes("value") && /\bthe secret\b/.test(options.description ?? "")),
   );
+  const hasChatService = members.some(
+    ({ attribute: { type } }) =>
+      type.kind === "string" && type.enum?.some((one) => CHAT_SERVICE.test(one)),
+  );
   const example = schemasOf(object)
     .map(({ keywords }) => keywords.get("example"))
     .find(isObject);
@@ -72,6 +77,7 @@ export function withTraits(
       noun,
       isInHolder,
       hasSecretKind,
+      hasChatService,
       example: example?.[field.wire],
       isTop,
       isIssued: isTop && attribute.mode === "computed",

@@ -37,8 +37,17 @@ export function alternativesOf(
 }
 
 type Index = Readonly<
-  Record<"tag" | "shape" | "structure" | "field" | "name" | "title", Map<unknown, Alternative[]>>
+  Record<
+    "tag" | "shape" | "structure" | "field" | "name" | "subject" | "title",
+    Map<unknown, Alternative[]>
+  >
 >;
+
+/** `ThingCreateMail` and `ThingUpdateMail` are one variant in two bodies. */
+function subjectOf({ name }: FlatSchema): string {
+  const words = name === undefined ? [] : attributeName(name).split("_");
+  return words.filter((word) => !/^(create|update|patch|request|response)$/.test(word)).join("_");
+}
 
 const indexes = new WeakMap<readonly Alternative[], Index>();
 
@@ -49,13 +58,14 @@ function indexOf(reader: SchemaReader, all: readonly Alternative[]): Index {
     structure: groupBy(all, ({ schema }) => [`${typeKindOf(reader, schema)} ${schema.identity}`]),
     field: groupBy(all, ({ schema }) => schema.properties.keys()),
     name: groupBy(all, ({ schema }) => [schema.name]),
+    subject: groupBy(all, ({ schema }) => (subjectOf(schema) === "" ? [] : [subjectOf(schema)])),
     title: groupBy(all, ({ schema }) => [keywordText({ read: schema }, "title")]),
   };
   indexes.set(all, index);
   return index;
 }
 
-/** A variant is found in another body by its tag, its schema, its type, or most shared fields. */
+/** A variant is found in another body by its tag, its schema, its type, its name, or most shared fields. */
 export function counterpart(
   reader: SchemaReader,
   { schema, tags }: Alternative,
@@ -67,6 +77,9 @@ export function counterpart(
   const shape = typeKindOf(reader, schema);
   const same = index.structure.get(`${shape} ${schema.identity}`)?.[0];
   if (same || shape !== "object") return same ?? index.shape.get(shape)?.[0];
+  const [namesake, ...rivals] =
+    reader.edition >= 2 ? (index.subject.get(subjectOf(schema)) ?? []) : [];
+  if (namesake && rivals.length === 0) return namesake;
   // A field that all of several have tells none from the others.
   const names = [...schema.properties.keys()];
   const suggested = names

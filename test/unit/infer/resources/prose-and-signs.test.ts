@@ -52,6 +52,9 @@ describe("secrets", () => {
     [{ key_file: { ...string, format: "byte" }, tls_key_file: string }, ["key_file"]],
     [{ primeP: string, email_auth_hash: string }, ["email_auth_hash", "prime_p"]],
     [{ passCode: string, cardNonce: string, nonce: string }, ["card_nonce", "pass_code"]],
+    [{ credential: object({ params: open, type: string }) }, ["credential.params"]],
+    [{ url: string, format: { ...string, enum: ["json", "slack"] } }, ["url"]],
+    [{ apiKeyServerSide: string, apiKeyName: string }, ["api_key_server_side"]],
     [{ links: object({ invitation: string, next: string }) }, ["links.invitation"]],
   ])("%j hides %j", (fields, names) => {
     expect(sensitive(fields).sort()).toEqual(names);
