@@ -30,7 +30,7 @@ export const IDENTIFYING_KEY = new RegExp(
 const HOLDER = /(^|_)(secret|key|token|credential|password)$/;
 const PUBLIC_HOLDER = /(^|_)(public|ssh|gpg|pgp|deploy)_?key$/;
 export const PAYLOAD =
-  /^(value|data|string_data|raw_(value|data)|content|payload|plaintext|text|key|material|code)$/;
+  /^(value|data|string_data|content|payload|plaintext|text|key|material|code)$/;
 export const SENT_HEADERS = /^(?!.*(response|security|passthrough|allow|expose))\w*headers$/;
 export const ENVIRONMENT = /(^|_)(envs?|environments?|vars?|variables?)$/;
 /** Some secrets have rarer names, and some URLs let in whoever knows them. */
@@ -173,3 +173,5 @@ export const POSSIBLE_CREDENTIAL_HEADER = new RegExp(
 );
 export const NO_CREDENTIAL =
   /^authorization$|idempoten|(request|partition|csrf|xsrf)_?(key|token)$/;
+/** A parameter `key` is the caller's own by such a description, and otherwise picks an object. */
+export const SAYS_CALLERS_KEY = /\bfor authentication\b|^\W*your (\w+ )?API key\b/i;

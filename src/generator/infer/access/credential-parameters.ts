@@ -2,7 +2,7 @@ import type { TokenPlacement } from "../../../definition/access.js";
 import {
   CREDENTIAL_HEADER,
   NO_CREDENTIAL,
-  SAYS_CREDENTIAL,
+  SAYS_CALLERS_KEY,
   soundsSecret,
 } from "../../../definition/secret-words.js";
 import { groupBy } from "../../util/group-by.js";
@@ -35,31 +35,12 @@ export function credentialParameters(
     !hasScheme && (place === "header" || !PAGE_TOKEN.test(name));
   const wanted = operations.flatMap(({ parameters }) =>
     parameters
-      .filter((one) => one.required || mayBeOptional(one))
+      .filter((one) => (one.required || mayBeOptional(one)) && isCredential(one))
       .flatMap(({ name, in: place }): TokenPlacement[] =>
         place === "header" || place === "query" ? [{ in: place, name }] : [],
       ),
   );
-  const described = new Set(
-    operations.flatMap(({ parameters }) =>
-      parameters.flatMap(({ name, description = "" }) =>
-        name === "key" && SAYS_CREDENTIAL.test(description) ? [name] : [],
-      ),
-    ),
-  );
-  const isCredential = ({ name, in: place }: TokenPlacement): boolean => {
-    const word = attributeName(name);
-    if (NO_CREDENTIAL.test(word)) return false;
-    return (
-      soundsSecret(word) ||
-      described.has(name) ||
-      word.endsWith("_auth") ||
-      (place === "header" && CREDENTIAL_HEADER.test(word))
-    );
-  };
-  const uses = groupBy(wanted.filter(isCredential), (one) => [
-    `${one.in} ${one.name.toLowerCase()}`,
-  ]);
+  const uses = groupBy(wanted, (one) => [`${one.in} ${one.name.toLowerCase()}`]);
   return [...uses.values()]
     .filter(([one, ...more]) => {
       const isUsual = more.length > 0 && more.length + 1 >= USUAL_SHARE * operations.length;
@@ -67,4 +48,15 @@ export function credentialParameters(
     })
     .sort((a, b) => b.length - a.length)
     .flatMap((all) => all.slice(0, 1));
+}
+
+function isCredential({ name, in: place, description = "" }: SpecParameter): boolean {
+  const word = attributeName(name);
+  if (NO_CREDENTIAL.test(word)) return false;
+  return (
+    soundsSecret(word) ||
+    word.endsWith("_auth") ||
+    (word === "key" && SAYS_CALLERS_KEY.test(description)) ||
+    (place === "header" && CREDENTIAL_HEADER.test(word))
+  );
 }

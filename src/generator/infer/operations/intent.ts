@@ -133,8 +133,7 @@ export function saysOnlyUpdate(operation: SpecOperation): boolean {
   return (
     saysUpdate(operation) &&
     !operation.statuses.includes("201") &&
-    !tells.some((word) => CREATES.test(word)) &&
-    !mayCreate(operation)
+    !tells.some((word) => CREATES.test(word) || MAY_CREATE.test(word))
   );
 }
 

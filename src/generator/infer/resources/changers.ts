@@ -1,3 +1,6 @@
+import { groupBy } from "../../util/group-by.js";
+import { oncePerObject } from "../../../definition/records.js";
+import type { OperationIndex } from "../operations/operation-index.js";
 import { saysCreate, saysOtherThanCreate, saysUpdate } from "../operations/intent.js";
 import {
   collectionOf,
@@ -152,17 +155,11 @@ export function stemOf(wire: string): string {
 /** These write the same kind of object: their paths end in its noun, and at most in verbs after it. */
 function editsOf({ operations }: SpecContext, { candidate }: ResourceMapping): SpecOperation[] {
   const { item, create, update, delete: remove } = candidate;
-  const noun = nounOf(item);
   const parents = collectionOf(item).filter(isParameter).length;
-  const others = operations.all.filter((operation) => {
-    const { method, template, deprecated } = operation;
-    if (method === "GET" || method === "DELETE" || deprecated) return false;
+  const others = (writesByNoun(operations).get(nounOf(item)) ?? []).filter((operation) => {
+    const { method, template } = operation;
     if ([create, update, remove].includes(operation)) return false;
-    const at = template.segments.findLastIndex(
-      (one) => !isParameter(one) && !wordsOf(one.text).every(isVerb),
-    );
-    const named = wordsOf(template.segments[at]?.text ?? "").filter((word) => !isVerb(word));
-    if (singular(named.join("_")) !== noun) return false;
+    const at = nounIndex(template);
     // The same noun below another parent is another kind of object.
     const scope = template.segments.slice(0, at);
     const isHere = shapeOf(item.segments).startsWith(shapeOf(scope));
@@ -173,6 +170,18 @@ function editsOf({ operations }: SpecContext, { candidate }: ResourceMapping): S
   });
   return update ? [update, ...others] : others;
 }
+
+function nounIndex({ segments }: PathTemplate): number {
+  return segments.findLastIndex((one) => !isParameter(one) && !wordsOf(one.text).every(isVerb));
+}
+
+const writesByNoun = oncePerObject(({ all }: OperationIndex) =>
+  groupBy(all, ({ method, template, deprecated }) => {
+    if (method === "GET" || method === "DELETE" || deprecated) return [];
+    const words = wordsOf(template.segments[nounIndex(template)]?.text ?? "");
+    return [singular(words.filter((word) => !isVerb(word)).join("_"))];
+  }),
+);
 
 function wordsOf(text: string): string[] {
   return snakeWords(text).split("_");

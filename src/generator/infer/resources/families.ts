@@ -127,7 +127,14 @@ function itemFamily(
       CREATE_VERBS.map((verb) => operations.at("POST", [...path, verb], variant)),
     ),
   ].find((operation) => operation && mayCreate(operation));
-  const isEdit = (write: SpecOperation): boolean => isCurrent && hasId && editsDespite201(write);
+  const isEdit = (write: SpecOperation): boolean =>
+    isCurrent &&
+    hasId &&
+    (editsDespite201(write) ||
+      (write === put &&
+        !write.statuses.includes("201") &&
+        saysUpdate(write) &&
+        namesNoCreate(write)));
   const edit = [put].find(
     (one) => one && isCurrent && hasId && (saysOnlyUpdate(one) || isEdit(one)),
   );

@@ -247,7 +247,10 @@ export function anyOrder(
     place === "query" &&
     /^((sort|order)(_by|_order|_direction)?|direction)$/.test(attributeName(name));
   const [first] = (isOrder ? reader.flatten(schema).enum : undefined) ?? [];
-  return typeof first === "string" ? first : undefined;
+  // With other words, a `direction` or an `order` may be a filter.
+  const isSorting =
+    name.includes("sort") || /by$/i.test(name) || /^(asc|desc)/i.test(String(first));
+  return typeof first === "string" && isSorting ? first : undefined;
 }
 
 /** A list may require the parameters that page or sort it. This gives their values for its first page. */

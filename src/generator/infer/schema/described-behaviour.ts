@@ -37,7 +37,7 @@ const SAYS_INPUT_ONLY = sentence(
   `(?:this (?:field|property|attribute) )?(?:is |will |must )?(?:never|not) (?:be )?(?:returned(?: in (?:api )?responses?| by the (?:api|server))?|sent by the server)`,
 );
 const SAYS_UNREADABLE =
-  /\bmust not be sent by the server\b|\b(secret|password|key|token|value) is (encrypted|hashed) before (saving|storing|being (saved|stored))\b/;
+  /\bmust not be sent by the server\b|(^|\. )(the|this) (secret|password|key|token) is (encrypted|hashed) before (saving|storing|being (saved|stored))\b/;
 const SAYS_WITHHELD =
   /(^|[.\s_*(])only returned (for|if|when|to|on|in)\b|\bin (an? |the )?(result|response)\b[^.]{0,40}\bleft blank\b/;
 const MAY_BE_SET =

@@ -32,7 +32,7 @@ export function describeValue(
   // A spec that marks nothing `readOnly` lets a modification time be written.
   const volatile = (): boolean =>
     writable
-      ? MODIFICATION_TIME.test(name)
+      ? MODIFICATION_TIME.test(name) && (reader.edition >= 2 || name !== "update_at")
       : typeKindOf(reader, lead) !== "bool" && soundsVolatile(name);
   return defined({
     description: settings.description ?? keywordText(sides, "description")?.trim(),

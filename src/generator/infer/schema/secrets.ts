@@ -164,7 +164,7 @@ function isDoubtful(
     return kind !== "list" || ENVIRONMENT_LIST.test(name);
   // A noun such as `apikey` marks a holder, as `api_key` does.
   const isOwn = around.isTop === true || (/^(value|item|data)s?$/.test(path) && name === "value");
-  if (isOwn && soundsSecret(noun) && PAYLOAD.test(name))
+  if (isOwn && soundsSecret(noun) && PAYLOAD.test(name.replace(/^raw_/, "")))
     return name !== "key" || !siblings.includes("value");
   if (around.isIssued && /^session_?id$/.test(name)) return true;
   if (name === "url" && around.hasChatService) return true;
