@@ -1,5 +1,6 @@
 import { PLACEHOLDER, placeholdersIn } from "../../../definition/address.js";
 import { anyWord, PLAIN_IDS } from "../../../definition/words.js";
+import { memoize } from "../../util/memoize.js";
 
 const SELECTOR = new RegExp(
   `^(by[-_]?)?${anyWord(PLAIN_IDS, "name", "slug", "username", "email")}$`,
@@ -51,8 +52,10 @@ export function isParameter(segment: Segment | undefined): boolean {
 
 /** The shape is equal for paths that differ only in parameter names, a final `/` or `.json`. */
 export function shapeOf(segments: readonly Segment[]): string {
-  return segments.map(({ text }) => `/${text.replace(PLACEHOLDER, "{}")}`).join("");
+  return segments.reduce((shape, { text }) => shape + shapeOfSegment(text), "");
 }
+
+const shapeOfSegment = memoize((text) => `/${text.replace(PLACEHOLDER, "{}")}`);
 
 export function pathParameters({ segments }: Pick<PathTemplate, "segments">): PathParameter[] {
   return segments.flatMap(({ parameters }, at) => {

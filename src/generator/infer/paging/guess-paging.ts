@@ -1,5 +1,6 @@
 import type { Path } from "../../../definition/json.js";
 import type { Paging } from "../../../definition/paging.js";
+import { memoize } from "../../util/memoize.js";
 import type { SpecOperation, SpecParameter } from "../operations/spec-operation.js";
 import { dotted, fieldsOf, itemsOf, schemaAt } from "../resources/fields.js";
 import { attributeName, type SchemaReader, type SchemaRef } from "../schema/index.js";
@@ -45,6 +46,13 @@ function first<T extends Named>(all: readonly T[], patterns: readonly RegExp[]):
 const isWhole = ({ type }: Named): boolean => type === "integer" || type === "number";
 const isText = ({ type }: Named): boolean => type === "string" || type === undefined;
 
+/** A list may have hundreds of filters, whose schemas need not be read. */
+const mayPage = memoize((name) =>
+  [PAGE, OFFSET, JOINED_OFFSET, CURSOR, AFTER_ELEMENT, SIZE, LOOSE_SIZE]
+    .flat()
+    .some((pattern) => pattern.test(attributeName(name))),
+);
+
 /** The guess rests on the names of a list's query parameters and of its reply's fields. */
 export function guessPaging(
   reader: SchemaReader,
@@ -52,7 +60,7 @@ export function guessPaging(
   envelope: Path,
 ): Paging {
   const query = operation.parameters
-    .filter((parameter) => parameter.in === "query")
+    .filter((parameter) => parameter.in === "query" && mayPage(parameter.name))
     .map((parameter) => ({
       ...parameter,
       word: attributeName(parameter.name),

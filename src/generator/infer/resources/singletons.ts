@@ -134,6 +134,8 @@ function deletesPart(
   remove: SpecOperation,
   others: readonly (SpecOperation | undefined)[],
 ): boolean {
+  const needed = selectorsOf(context, remove).filter(({ required }) => required);
+  if (needed.length === 0) return false;
   const known = others
     .filter((one) => one !== undefined)
     .flatMap((one) => [
@@ -142,9 +144,7 @@ function deletesPart(
       ...fieldsInBody(context, one, "reply").keys(),
     ])
     .map(snakeWords);
-  return selectorsOf(context, remove).some(
-    ({ name, required }) => required && !known.includes(snakeWords(name)),
-  );
+  return needed.some(({ name }) => !known.includes(snakeWords(name)));
 }
 
 /** A DELETE that may be told what to remove removes everything if it is not told. */
