@@ -51,6 +51,8 @@ export interface Snapshot {
 export interface Payload {
   readonly desired: ObjectValue;
   readonly json: Json | undefined;
+  /** The request or its reply may hold these too, although the desired object does not. */
+  readonly secrets?: readonly string[];
 }
 
 /** Each method makes one call for an object of this schema. `state` fills in the parameters. */
@@ -86,7 +88,10 @@ export class ResourceApi {
       idempotencyKey: operation.idempotencyKey,
       retry: operation.retry,
       signal: call.signal,
-      secrets: [state, payload?.desired].flatMap((object) => secretsIn(this.attributes, object)),
+      secrets: [
+        ...[state, payload?.desired].flatMap((object) => secretsIn(this.attributes, object)),
+        ...(payload?.secrets ?? []),
+      ],
     };
   }
 

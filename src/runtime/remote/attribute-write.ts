@@ -1,5 +1,5 @@
-import { isScalarType } from "../../definition/attribute-facts.js";
-import type { Attributes, ListType, Type } from "../../definition/attribute.js";
+import { hasAttribute, isScalarType } from "../../definition/attribute-facts.js";
+import type { Attribute, Attributes, ListType, Type } from "../../definition/attribute.js";
 import type { Literal } from "../../definition/json.js";
 import { type AttributeWrite, hasValueInUrl, type Operation } from "../../definition/operation.js";
 import { own, pick } from "../../definition/records.js";
@@ -8,6 +8,7 @@ import { fingerprint } from "../values/fingerprint.js";
 import { fromLiteral, type Json, type JsonObject } from "../values/json.js";
 import { matchElements } from "../values/matching.js";
 import { at, unpaired } from "../values/pairing.js";
+import { secrecyOf } from "../values/secrecy.js";
 import {
   elementsOf,
   isObject,
@@ -57,15 +58,24 @@ export function attributeRequests(
 }
 
 /**
- * The other fields that a write takes go as `values` has them, so that no write undoes another.
+ * The other fields that a write takes go as desired or as read, so that no write undoes another.
+ * A secret goes only as desired, since a read may have given its mask.
  * Scalars are given in `at`, to fill in `fieldsFrom`. Any other value joins the body.
  */
 export function withCompanions(
   attributes: Attributes,
-  request: OwnWriteRequest,
-  values: ObjectValue,
+  given: OwnWriteRequest,
+  desired: ObjectValue,
+  fresh: ObjectValue,
 ): OwnWriteRequest & { readonly at: ObjectValue } {
-  const { fieldsFrom = {}, requestEnvelope = [] } = request.operation;
+  const { fieldsFrom: all, requestEnvelope = [] } = given.operation;
+  if (!all) return { ...given, at: {} };
+  const values = { ...fresh, ...desired };
+  const fieldsFrom = pick(
+    all,
+    (_, name) => own(desired, name) !== undefined || !mayBeMasked(own(attributes, name)),
+  );
+  const request = { ...given, operation: { ...given.operation, fieldsFrom } };
   const at = pick(values, (name, one) => Object.values(fieldsFrom).includes(name) && isScalar(one));
   const compound = Object.entries(fieldsFrom).flatMap(([path, name]) => {
     const type = own(attributes, name)?.type;
@@ -83,6 +93,11 @@ export function withCompanions(
     json,
     at,
   };
+}
+
+function mayBeMasked(attribute: Attribute | undefined): boolean {
+  const isMasked = (one: Attribute): boolean => secrecyOf(one).masked;
+  return !!attribute && (isMasked(attribute) || hasAttribute(attribute.type, isMasked));
 }
 
 /** An element that came after the plan was made is not the plan's to remove. */

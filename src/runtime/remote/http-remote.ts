@@ -24,12 +24,16 @@ import { partsOf } from "../values/parts.js";
 import { isScalar, member, type ObjectValue } from "../values/value.js";
 import { isSent } from "../wire/encode.js";
 import { HttpSteps } from "./http-steps.js";
-import { ignoredByCreate, unlessRefused } from "./ignored-by-create.js";
+import { ignoredByCreate, warnOfRefusal, wouldErase } from "./ignored-by-create.js";
 import { ObjectWatch } from "./object-watch.js";
 import { withParentLock } from "./parent-lock.js";
 import { ReadBack, withKnownAliases } from "./read-back.js";
 import { retryOnStaleWrite } from "./stale-write.js";
 import type { HookedOperations, Steps } from "./steps.js";
+import { orderOfWrites, type WriteOrder } from "./write-order.js";
+
+/** A singleton's `create` is its update, and its `first` has no read before. A `resend` may be refused. */
+type BodyStep = "create" | "first" | "update" | "resend";
 
 /** This remote manages an object through its operations, and checks each result. */
 export class HttpRemote implements Remote {
@@ -91,9 +95,9 @@ export class HttpRemote implements Remote {
   update(change: Change, prior: ObjectValue, call: Call): Promise<ObjectValue> {
     return this.locked(prior, call, async () => {
       const isWritten = [...change.changed].some((name) => this.needsUpdate(name));
-      const keys = this.ownWrites(change).filter((name) => this.address.includes(name));
-      const isMoved =
-        (isWritten || keys.length > 0) && (await this.checkNewAddress(change, prior, call));
+      const { before, after } = this.ownWrites(change);
+      const isRenamed = before.some((name) => this.address.includes(name));
+      const isMoved = (isWritten || isRenamed) && (await this.checkNewAddress(change, prior, call));
       const fresh = await this.read(prior, call);
       if (!fresh) throw objectGone();
       // The object is still at its old address, but other parameters take their new values.
@@ -105,18 +109,11 @@ export class HttpRemote implements Remote {
           : (member(prior, name) ?? null),
       );
       const back = this.readBack(change, call, withAddress(old, this.address, prior), fresh);
-      // A lock comes off before the other writes, and goes on after them.
-      const turning = (to: boolean): string[] =>
-        this.ownWrites(change).filter(
-          (name) => own(this.operations.writes, name)?.opposite && change.planned[name] === to,
-        );
-      const [first, last] = [[...turning(false), ...keys], turning(true)];
-      await this.writeAttributes(change, back, call, first);
+      await this.writeAttributes(change, back, call, before);
       if (isWritten) await this.writeBody(change, back, change.changed, call);
       else change.foundAt(back.at);
       if (isMoved) await this.checkOldAddress(prior, back, call);
-      const others = this.ownWrites(change).filter((name) => ![...first, ...last].includes(name));
-      return this.writeAttributes(change, back, call, [...others, ...last]);
+      return this.writeAttributes(change, back, call, after);
     });
   }
 
@@ -152,8 +149,7 @@ export class HttpRemote implements Remote {
     if (!create) {
       const fresh = await this.read(planned, call);
       const back = this.readBack(change, call, planned, fresh ?? undefined);
-      await this.writeBody(change, back, change.changed, call, fresh ? "create" : "first");
-      return this.writeAttributes(change, back, call);
+      return this.writeAll(change, back, call, fresh ? "create" : "first");
     }
     const existing = singleton ? undefined : await this.lookFor(planned, call);
     if (existing && !adopt)
@@ -171,8 +167,20 @@ export class HttpRemote implements Remote {
     const at = withAddress(withAddress(planned, this.address, existing), this.address, planned);
     const back = this.readBack(change, call, at);
     await back.until();
-    await this.writeBody(change, back, change.changed, call);
-    return this.writeAttributes(change, back, call);
+    return this.writeAll(change, back, call, "update");
+  }
+
+  private async writeAll(
+    change: Change,
+    back: ReadBack,
+    call: Call,
+    step: BodyStep,
+  ): Promise<ObjectValue> {
+    const { before, after } = this.ownWrites(change);
+    const isThere = step !== "first";
+    if (isThere) await this.writeAttributes(change, back, call, before);
+    await this.writeBody(change, back, change.changed, call, step);
+    return this.writeAttributes(change, back, call, isThere ? after : [...before, ...after]);
   }
 
   private async createNew(change: Change, isAbsent: boolean, call: Call): Promise<ObjectValue> {
@@ -190,10 +198,8 @@ export class HttpRemote implements Remote {
     const back = this.readBack(change, call, state);
     back.expectAt(state, withAddress(state, address, reply));
     const late = [...change.changed].filter((name) => this.isLate(name, desired));
-    const after = this.ownWrites(change).filter((name) =>
-      isWrittenAfterCreate(this.operations, name),
-    );
-    const isOwnWrite = (name: string): boolean => late.includes(name) || after.includes(name);
+    const { before, after } = this.ownWrites(change, true);
+    const isOwnWrite = (name: string): boolean => [...before, ...late, ...after].includes(name);
     const isConfirmed = (name: string, object: ObjectValue): boolean =>
       member(reply, name) !== undefined && back.isSame(name, reply, object);
     const isTold = !isFindable(this.address, planned);
@@ -204,12 +210,13 @@ export class HttpRemote implements Remote {
       change.disown();
       throw unfindable(address);
     }
+    await this.writeAttributes(change, back, call, before);
     if (late.length > 0) await this.writeBody(change, back, new Set(late), call);
     const ignored = ignoredByCreate(attributes, this.operations, change, back.object).filter(
       (name) => this.needsUpdate(name) && !late.includes(name),
     );
-    if (ignored.length > 0)
-      await this.writeBody(change, back, new Set(ignored), call).catch(unlessRefused);
+    if (ignored.length > 0 && !wouldErase(attributes, this.operations, change, back.object, call))
+      await this.writeBody(change, back, new Set(ignored), call, "resend");
     return this.writeAttributes(change, back, call, after);
   }
 
@@ -274,8 +281,10 @@ export class HttpRemote implements Remote {
     return own(this.operations.writes, name) !== undefined;
   }
 
-  private ownWrites({ changed }: Change): string[] {
-    return Object.keys(this.operations.writes ?? {}).filter((name) => changed.has(name));
+  private ownWrites({ changed, planned }: Change, isNew = false): WriteOrder {
+    const { attributes, operations, address } = this;
+    const names = [...changed].filter((name) => !isNew || isWrittenAfterCreate(operations, name));
+    return orderOfWrites(attributes, operations, address, names, planned);
   }
 
   private needsUpdate(name: string): boolean {
@@ -296,16 +305,13 @@ export class HttpRemote implements Remote {
     );
   }
 
-  /**
-   * The update is sent over the last read, and corrected until a read shows the result. A
-   * singleton's `create` is its update, and its `first` has nothing to read before.
-   */
+  /** The update is sent over the last read, and corrected until a read shows the result. */
   private async writeBody(
     change: Change,
     back: ReadBack,
     names: ReadonlySet<string>,
     call: Call,
-    step: "create" | "first" | "update" = "update",
+    step: BodyStep = "update",
   ): Promise<void> {
     const { update } = this.operations;
     if (!update) {
@@ -324,8 +330,15 @@ export class HttpRemote implements Remote {
     const reply = await retryOnStaleWrite(attributes, update, async (isAgain) => {
       const fresh = step === "first" ? undefined : isAgain ? await back.until() : back.object;
       const write = { at, desired: change.desired(fresh), fresh, edit, record };
-      return this.steps[step === "update" ? step : "create"](write, call);
+      return this.steps[step === "create" || step === "first" ? "create" : "update"](write, call);
+    }).catch((error: unknown) => {
+      if (step !== "resend") throw error;
+      warnOfRefusal(error, names, call);
     });
+    if (!reply) return;
+    // An earlier write has noted the old address, which must not outlast a failed read.
+    const moves = (name: string): boolean => names.has(name) && !this.hasOwnWrite(name);
+    if (address.some((part) => moves(part.replace(/\..*/, "")))) change.foundAt(change.planned);
     const before = back.object;
     const state = withAddress(record(reply), address, withAddress(at, address, change.planned));
     back.expectAt(state, withAddress(state, address, reply), at);
@@ -354,7 +367,7 @@ export class HttpRemote implements Remote {
     change: Change,
     back: ReadBack,
     call: Call,
-    names = this.ownWrites(change),
+    names: readonly string[],
   ): Promise<ObjectValue> {
     const { record } = change;
     const prior = change.before.state;
@@ -369,7 +382,7 @@ export class HttpRemote implements Remote {
       change.record({});
       if (this.address.includes(name))
         back.expectAt(withAddress(back.at, [name], change.planned), undefined, back.at);
-      else change.foundAt(back.at);
+      change.foundAt(back.at);
       await back.until(
         (object) => back.isSame(name, fresh, object) && change.unmet(object).includes(name),
       );

@@ -13,6 +13,7 @@ import type { ObjectValue } from "../values/value.js";
 import { Completion } from "./completion.js";
 import type { ObjectWatch } from "./object-watch.js";
 import { encodeValue } from "../wire/encode.js";
+import { secretsIn } from "../wire/secrets.js";
 import { attributeRequests, withCompanions } from "./attribute-write.js";
 import type { ApiReply } from "../http/types.js";
 import { repeatableCreate, repeatableUpdate } from "./repeatable.js";
@@ -106,14 +107,20 @@ export class HttpSteps implements Steps {
     });
     const { attributes } = this.api;
     const address = addressOf(attributes, this.operations.read);
-    const values = pick({ ...fresh, ...desired }, (key) => !address.includes(key));
     for (const [index, request] of requests.entries()) {
-      const { operation, json, text = "", at } = withCompanions(attributes, request, values);
+      const {
+        operation,
+        json,
+        text = "",
+        at,
+      } = withCompanions(attributes, request, desired, fresh ?? {});
       if (index > 0 && operation.ifMatch) await this.read(write.at, call);
       const client = withContext(this.api.client(), { value: text });
       const api = new ResourceApi(attributes, () => client);
-      const [sent, state] = [this.withIfMatch(operation, call), { ...write.at, ...at }];
-      const reply = expectSuccess(await api.send(sent, state, call, { desired, json }));
+      const sent = this.withIfMatch(operation, call);
+      const state = { ...write.at, ...pick(at, (key) => !address.includes(key)) };
+      const secrets = [...this.formerSecrets(write), ...(attribute.sensitive ? [text] : [])];
+      const reply = expectSuccess(await api.send(sent, state, call, { desired, json, secrets }));
       await this.completion.update(operation, write.at, reply, call);
     }
     return requests.length > 0;
@@ -187,11 +194,16 @@ export class HttpSteps implements Steps {
 
   private async send(
     operation: Operation,
-    { at, desired }: Write,
+    write: Write,
     json: Json | undefined,
     call: Call,
   ): Promise<ApiReply> {
-    return expectSuccess(await this.api.send(operation, at, call, { desired, json }));
+    const payload = { desired: write.desired, json, secrets: this.formerSecrets(write) };
+    return expectSuccess(await this.api.send(operation, write.at, call, payload));
+  }
+
+  private formerSecrets({ fresh, prior }: Write): string[] {
+    return [fresh, prior].flatMap((object) => secretsIn(this.api.attributes, object));
   }
 }
 

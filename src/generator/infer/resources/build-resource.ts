@@ -9,8 +9,14 @@ import { withWaiting } from "../waiting/index.js";
 import { withAliases } from "./aliases.js";
 import { secretsBeside } from "./body-attributes.js";
 import { impliedFields, readExtras, writeExtras } from "./body-extras.js";
-import { buildWrites, scalarCompanions, withUnorderedLists } from "./build-writes.js";
-import { creatorOf, sendsChanges, operationGuess } from "./candidate.js";
+import {
+  buildWrites,
+  scalarCompanions,
+  withRefusedWrites,
+  withUnorderedLists,
+  writesExposingSecrets,
+} from "./build-writes.js";
+import { creatorOf, sendsChanges, operationGuess, type SeparateWrite } from "./candidate.js";
 import type { SpecContext } from "./context.js";
 import { dotted } from "./fields.js";
 import { findKeys, type ResourceMapping } from "./mapping.js";
@@ -33,7 +39,12 @@ export interface BuiltResource {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export function buildResource(context: SpecContext, mapping: ResourceMapping): BuiltResource {
+/** `uncalled` holds the inferred writes that were taken out of the mapping. */
+export function buildResource(
+  context: SpecContext,
+  mapping: ResourceMapping,
+  uncalled: readonly SeparateWrite[] = [],
+): BuiltResource {
   const { candidate, bodies, bindings } = mapping;
   const { options } = candidate;
   const keys = findKeys(context, mapping);
@@ -43,6 +54,13 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
     ...scalarCompanions(context, mapping),
     ...lookupFields(context, mapping),
   ]);
+  // Only the finished attributes show what is secret.
+  const exposing = writesExposingSecrets(context, mapping, attributes);
+  if (exposing.length > 0) {
+    const writes = candidate.writes.filter((one) => !exposing.includes(one));
+    const without = { ...mapping, candidate: { ...candidate, writes } };
+    return buildResource(context, without, [...uncalled, ...exposing]);
+  }
   const sources = new Map(
     [...bindings.byUse].map(([use, binding]) => [use, attributes.sourceOf(binding)]),
   );
@@ -115,11 +133,13 @@ export function buildResource(context: SpecContext, mapping: ResourceMapping): B
   const { gone, guess: goneGuess } = goneOf(context, mapping);
   const deleting = optionsFor(options, "delete");
   const description = describe(context, mapping);
-  const listed = withChangedBy(
+  const moving = withMoves(
     context,
     mapping,
-    withMoves(context, mapping, withUnorderedLists(attributes.list(), writes), sources),
+    withUnorderedLists(attributes.list(), writes),
+    sources,
   );
+  const listed = withRefusedWrites(withChangedBy(context, mapping, moving), uncalled);
   const resource: InferredResource = {
     name: candidate.name,
     ...(description !== undefined && { description }),

@@ -9,6 +9,7 @@ import {
 import { own } from "../../../definition/records.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { writeNeedsKeys } from "../../diagnostics/resource-codes.js";
+import { nestedAttributes, wireOf, withOptions } from "../attribute-edits.js";
 import type { InferredAttribute, InferredType } from "../inferred-attribute.js";
 import { isPlainJson } from "../operations/media-type.js";
 import type { SpecOperation } from "../operations/spec-operation.js";
@@ -34,6 +35,42 @@ export function scalarCompanions({ reader }: SpecContext, mapping: ResourceMappi
       return !schema || isScalar(reader, schema);
     })
     .map((wire) => [wire]);
+}
+
+/** These inferred writes would put a secret in a URL, or need one that no read may show. */
+export function writesExposingSecrets(
+  { reader }: SpecContext,
+  { candidate }: ResourceMapping,
+  attributes: ResourceAttributes,
+): SeparateWrite[] {
+  if (reader.edition < 2) return [];
+  const isSecret = (one: InferredAttribute | undefined): boolean =>
+    !!one &&
+    ([one.options.sensitive, one.options.masked, one.options.withheld].includes(true) ||
+      nestedAttributes(one.type).some(isSecret));
+  return candidate.writes.filter(({ wire, parameter, opposite, companions }) => {
+    // Only an inferred write has companions, even if there are none.
+    if (!companions) return false;
+    const inUrl = (parameter ?? opposite?.parameter) === undefined ? [] : [wire];
+    return [...inUrl, ...Object.values(companions)].some((one) =>
+      isSecret(attributes.fieldAt(one)),
+    );
+  });
+}
+
+/** A write that is not called still shows that its field needs no new object. */
+export function withRefusedWrites(
+  attributes: readonly InferredAttribute[],
+  uncalled: readonly SeparateWrite[],
+): InferredAttribute[] {
+  return attributes.map((attribute) => {
+    const changedBy = uncalled.find(({ wire }) => wire === wireOf(attribute))?.operation.source;
+    const { directsCreate, guardsData, ...options } = attribute.options;
+    if (changedBy === undefined || !options.forceNew || options.changedBy) return attribute;
+    const reasons = attribute.reasons.filter((one) => !one.startsWith("a plan refuses"));
+    const reason = `a plan refuses that, since ${changedBy} changes it`;
+    return withOptions({ ...attribute, options, reasons }, { changedBy }, reason);
+  });
 }
 
 /** `finish` adds to a request what all of the resource's have. */

@@ -12,6 +12,9 @@ import { EDITS, hasSameType, needsMore, NO_EDITS } from "./sub-operations.js";
 
 // Operations below an item that have a field's new value in their path, as `…/rename/{newName}` does.
 
+/** The value after such a verb may be an amount to add. */
+const INCREMENTS = /^(extend|expand|grow)$/;
+
 export interface UrlCall extends WriteCall {
   /** Nothing shows that its parameter is something else than the value, or that it needs more. */
   readonly isCallable: boolean;
@@ -41,11 +44,18 @@ export function takingInUrl(
     const isRename = verb === "rename" && (name === "name" || (name === "title" && isValue));
     if (!isRename && !isNamed && !(isValue && EDITS.test(verb) && !verb.includes("_"))) return [];
     const declared = pathParameterOf(operation, parameter).schema;
+    const isNewValue =
+      isValue ||
+      ["new", "to", "value", `${name}_name`, `${name}_value`].includes(given) ||
+      (isRename && given.endsWith("name"));
+    // A POST to `…/email/{email}` may as well send one.
+    const sets = (method !== "POST" || EDITS.test(verb)) && !INCREMENTS.test(verb);
     const isCallable =
       !deprecated &&
       !soundsSecret(name) &&
       soundsLikeId(parameter) === soundsLikeId(wire) &&
-      (isValue || isNamed || /^(.*name|new|to|value)$/.test(given)) &&
+      isNewValue &&
+      sets &&
       (hasSameType(reader, declared, schema) ||
         (reader.flatten(declared).type ?? "string") === "string") &&
       needsNoBody(reader, operation) &&
