@@ -41,8 +41,8 @@ export function wouldErase(
   const type = { kind: "object", attributes: inBody } as const;
   const names = [...new Set(unshownOmissions(type, change.desired(held), held, OPEN))].join(", ");
   if (names === "") return false;
-  const detail = `The create ignored a value, and no update followed: it replaces the whole object, and the API does not show ${names}. Configure that before the next apply, or the server may erase it.`;
-  call.report(warning("The next update may erase values", detail));
+  const detail = `The create ignored a value, so the next plan has an update. That replaces the whole object, and the API does not show ${names}. Configure it first, or the server may erase it.`;
+  call.report(warning("This update may erase values", detail));
   return true;
 }
 
@@ -80,5 +80,5 @@ export function warnOfRefusal(error: unknown, names: ReadonlySet<string>, call: 
   const { isInDoubt, label } = error.reply;
   if (isInDoubt || label.startsWith("GET ")) throw error;
   const detail = `The create ignored ${[...names].join(", ")}, so an update followed.\n\n${error.detail}`;
-  call.report(warning("The API refused the update after the create", detail));
+  call.report(warning(error.summary, detail));
 }
