@@ -138,3 +138,48 @@ test.each([
     infer(crud(`/${plural}/{id}`, object({ name: string, color: string, ...more }), thing)).names;
   expect([namesWith({}).length, namesWith(fields).length]).toEqual([1, 0]);
 });
+
+test.each([
+  [["asc", "desc"], { value: "asc" }],
+  [["inbound", "outbound"], "direction"],
+])("a list's required direction among %j is filled with %j", (values, source) => {
+  const direction = { ...string, enum: values };
+  const parameters = [{ name: "direction", in: "query", required: true, schema: direction }];
+  const rule = object({ id: string, name: string, direction });
+  const { requests } = infer({
+    "POST /rules": { send: rule, reply: rule },
+    "GET /rules": { reply: array(rule), parameters },
+    "DELETE /rules/{id}": {},
+  });
+  expect(requests.read.query).toEqual({ direction: source });
+});
+
+test("a query's key that names a secret is no credential", () => {
+  const parameters = [
+    { name: "key", in: "query", required: true, description: "Name of the secret", schema: string },
+  ];
+  const { provider, attributes } = infer({
+    "GET /secret": { reply: input, parameters },
+    "PUT /secret": { send: input, parameters },
+    "DELETE /secret": { parameters },
+  });
+  expect([provider.token, attributes.key.mode]).toEqual([undefined, "required"]);
+});
+
+test.each([
+  ["The secret is encrypted before saving.", false],
+  ["If true, the secret is encrypted before saving.", undefined],
+])("a field that says %j has returned: %s", (description, returned) => {
+  const schema = object({ id: string, note: { ...string, description } });
+  expect(infer(crud("/things/{id}", schema, schema)).attributes.note.returned).toBe(returned);
+});
+
+test("a set is no verb in an update's summary, except to the first edition", () => {
+  const operations = {
+    "GET /things/{id}": { reply: thing },
+    "PUT /things/{id}": { send: input, summary: "Update a scale set" },
+    "DELETE /things/{id}": {},
+  };
+  expect(Object.keys(infer(operations).requests)).toEqual(["read", "update"]);
+  expect(Object.keys(infer(operations, {}, 1).requests)).toContain("delete");
+});

@@ -11,10 +11,10 @@ export function without(operations: Record<string, Sketch>, ...lines: string[]) 
   return Object.fromEntries(Object.entries(operations).filter(([line]) => !lines.includes(line)));
 }
 
-export function infer(operations: Record<string, Sketch>, more?: object) {
+export function infer(operations: Record<string, Sketch>, more?: object, edition?: 1) {
   const document = smallSpec(operations, more);
   const spec = { document, locate: () => ({ file: "api.yaml" }), files: [], diagnostics: [] };
-  const { provider, explanations, diagnostics } = inferProvider(spec);
+  const { provider, explanations, diagnostics } = inferProvider(spec, edition && { edition });
   const names = Object.keys(provider.resources);
   const first = provider.resources[names[0]];
   const roles = (["create", "read", "update", "delete"] as const).flatMap((role) => {
