@@ -13,6 +13,7 @@ import { searchableName } from "./told-key.js";
 
 // A resource may fit its operations and still do harm. An author's entry overrules these guesses.
 
+const SAYS_ELSE_UPDATES = /\botherwise\b[^.]{0,40}\bwill be (updated|overwritten|replaced)\b/i;
 const SAYS_SAME_UPDATES = /\bsame name as an existing\b[^.]*\b(update|overwrit|replace)/i;
 
 /** An update whose URL lacks the key gets it in the key's own field, and would miss another that it requires. */
@@ -63,7 +64,11 @@ function isBlindUpsert(
     SAYS_SAME_UPDATES.test(String(reader.flatten(schema).keywords.get("description")));
   const fields = [...sent.values()].flatMap((one) => [one, ...fieldsOf(reader, one).values()]);
   if (!create || !remove || keys.length === 0 || keys.some(isSent)) return false;
-  return saysUpsert(create) || fields.some(saysSo);
+  return (
+    saysUpsert(create) ||
+    SAYS_ELSE_UPDATES.test(create.details ?? create.description ?? "") ||
+    fields.some(saysSo)
+  );
 }
 
 export function whyHazardous(

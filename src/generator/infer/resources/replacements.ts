@@ -15,7 +15,7 @@ import { isStatedFor } from "./stated.js";
 import { findFieldOperations } from "./sub-operations.js";
 
 const HOLDS_DATA =
-  /(^|_)(volume|disk|drive|database|db|bucket|cluster|instance|server|vm|machine|droplet|mount|repo|repository|registry|index|table|dataset|store|storage|share|file_?system|queue|topic|stream|vault|mailbox|project|workspace|account|user|customer|organization|tenant|site|zone|group|namespace|folder|collection|post|thread|conversation|issue|ticket)$/;
+  /(^|_)(volume|disk|drive|database|db|bucket|cluster|instance|server|vm|machine|droplet|mount|repo|repository|registry|index|table|dataset|store|storage|share|file_?system|queue|topic|stream|vault|mailbox|project|workspace|account|user|customer|organization|tenant|site|zone|group|namespace|folder|collection|post|thread|conversation|issue|ticket|board|postgres(ql)?|mysql|redis|ca|authority)$/;
 /** A create gives only the first value of these, and the object then goes on by itself. */
 const STATE =
   /^((is_)?(active|(en|dis)abled|locked|suspended|archived|paused|verified|confirmed)|status|(created|published)_at|created)$/;

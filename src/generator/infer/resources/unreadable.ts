@@ -38,7 +38,7 @@ export function whyUnreadable(
   const { item, create, read, update, listed } = candidate;
   const isTwin =
     create?.template.url === read.template.url && create.description === read.description;
-  if (isTwin && SAYS_WRITES.test(read.description ?? ""))
+  if (isTwin && !create.body && SAYS_WRITES.test(read.description ?? ""))
     return `${read.source} changes something, as ${create.source} does`;
   if (!create && object.written.size === 1 && /^(time|clock)$/.test(nounOf(item)))
     return "it sets a clock, which never stays as it was set";

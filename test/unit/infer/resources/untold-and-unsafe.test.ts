@@ -135,6 +135,20 @@ describe("what a summary says leaves out", () => {
   });
 });
 
+test("a create that would update the caller's one object is left out", () => {
+  const description = "You can have only one. Otherwise yours will be updated.";
+  const create = { ...things["POST /things"], description };
+  expect(infer({ ...things, "POST /things": create }).names).toEqual([]);
+});
+
+test.each([
+  ["authorities", true],
+  ["lamps", undefined],
+])("one of the %s that has no update is guarded: %s", (plural, isGuarded) => {
+  const fixed = without(crud(`/${plural}/{id}`, input, thing), `PUT /${plural}/{id}`);
+  expect(infer(fixed).attributes.color.guardsData).toBe(isGuarded);
+});
+
 test("a clock is no setting", () => {
   const namesAt = (word: string) => {
     const body = object({ [word]: string });
