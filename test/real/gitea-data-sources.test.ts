@@ -46,17 +46,20 @@ describe.skipIf(!giteaProgram)("a real Gitea", () => {
 
   test.runIf(recentTerraform)("answers a query and an action under Terraform", async () => {
     const { gitea, workspace } = open(recentTerraform!);
-    await gitea.call("POST", "/orgs", { username: "before" });
+    for (const username of ["before", "after"]) await gitea.call("POST", "/orgs", { username });
+    await gitea.call("POST", "/orgs/before/repos", { name: "site" });
     for (const name of ["bug", "idea"]) {
-      await gitea.call("POST", "/orgs/before/labels", { name, color: "00aabb" });
+      await gitea.call("POST", "/orgs/after/labels", { name, color: "00aabb" });
     }
-    const rename = `action "gitea_org_rename" "it" {
+    const transfer = `action "gitea_repo_transfer" "it" {
       config {
-        username = "before"
-        new_name = "after"
+        org       = "before"
+        name      = "site"
+        new_owner = "after"
       }
     }`;
-    await workspace.apply(rename, "-invoke=action.gitea_org_rename.it");
+    await workspace.apply(transfer, "-invoke=action.gitea_repo_transfer.it");
+    expect(await gitea.call("GET", "/orgs/after/repos")).toMatchObject([{ name: "site" }]);
 
     const query = 'list "gitea_org_label" "all" {\n provider = gitea\n config { org = "after" }\n}';
     workspace.write(query, "labels.tfquery.hcl");
