@@ -148,7 +148,7 @@ function servesResource({ operations, reader }: SpecContext, operation: SpecOper
     operations.at(each, [...template.segments, ...ONE_MORE]),
   );
   if (method === "GET") return isSingle || hasItems;
-  return entries(child(rootRef(reader.spec), "x-terraform", "resources"))
+  return entries(child(rootRef(reader.spec.document), "x-terraform", "resources"))
     .flatMap(([, entry]) => [child(entry, "create"), child(entry, "create", "operation")])
     .some(({ node }) => typeof node === "string" && operations.named(node) === operation);
 }

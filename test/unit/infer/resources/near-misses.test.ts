@@ -183,3 +183,19 @@ test("a set is no verb in an update's summary, except to the first edition", () 
   expect(Object.keys(infer(operations).requests)).toEqual(["read", "update"]);
   expect(Object.keys(infer(operations, {}, 1).requests)).toContain("delete");
 });
+
+test("a list whose elements an author makes a resource gets no write of its own", () => {
+  const schema = object({ id: string, name: string, tags: array(string) });
+  const operations = {
+    ...crud("/things/{id}", schema, schema),
+    "PUT /things/{id}": { send: object({ name: string }) },
+    "PUT /things/{id}/tags/{tag}": {},
+    "DELETE /things/{id}/tags/{tag}": {},
+    "GET /tags": { reply: array(object({ tag: string })) },
+  };
+  const tag = { create: "PUT /things/{id}/tags/{tag}", read: "GET /tags" };
+  const writesWith = (resources: object) =>
+    infer(operations, { "x-terraform": { resources } }).provider.resources.thing.operations.writes;
+  expect(Object.keys(writesWith({}) ?? {})).toEqual(["tags"]);
+  expect(writesWith({ thing_tag: tag })).toBeUndefined();
+});
